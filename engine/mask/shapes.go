@@ -61,9 +61,6 @@ func isUnnamedKey(value string) bool { return looksRandom(value) && !uuid().Matc
 
 var uuid = lazy(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
-// IsSecretDefault reports whether the default of a parameter with this name is a credential.
-func IsSecretDefault(name, value string) bool { return isSecretName(name) && isUnnamedKey(value) }
-
 func findShapes(text string) []Match {
 	matches := findPrivateKeys(text)
 	for _, shape := range shapes {
@@ -128,8 +125,12 @@ var (
 	nameSeparator = strings.NewReplacer("-", "_", ".", "_")
 )
 
+func snakeCase(name string) string {
+	return nameSeparator.Replace(strings.ToLower(wordBreak().ReplaceAllString(name, "${1}_$2")))
+}
+
 func isSecretName(name string) bool {
-	words := nameSeparator.Replace(strings.ToLower(wordBreak().ReplaceAllString(name, "${1}_$2")))
+	words := snakeCase(name)
 	return secretWord().MatchString(words) && !aboutASecret().MatchString(words)
 }
 

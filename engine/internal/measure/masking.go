@@ -104,10 +104,16 @@ var (
 		`^(?:my)?(?:pass|passwd|password|pwd|secret|postgres|root|guest|user|true|false|\d{0,4})$`)
 	// A config may well hold a weak password, but in a description it is an example.
 	exampleWord = regexp.MustCompile(`^[a-z_]{1,16}\d{0,4}$`)
+
+	template      = regexp.MustCompile(`<.*>|\{.*\}`)
+	templateMarks = strings.NewReplacer("<", "_", "{", "_", "$", "_")
 )
 
 func isPlaceholder(text string, match mask.Match, isProse bool) bool {
 	value := text[match.Start:match.End]
+	if match.Kind == "credential" && !template.MatchString(value) {
+		value = templateMarks.Replace(value) // inside a password they are only characters
+	}
 	return standIn.MatchString(value) || isProse && match.Kind == "connection_string" && exampleWord.MatchString(value)
 }
 

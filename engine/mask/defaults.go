@@ -1,0 +1,26 @@
+package mask
+
+var (
+	passwordName = lazy(`(?:password|passwd|passphrase|(?:^|_)(?:db|admin|user|smtp)_(?:pass|pw)|_pwd)$`)
+	// Alone, "key" and "token" are as often a field to sort by or a coin.
+	keyName    = lazy(`(?:secret|(?:api|access|secret|private|auth)_?key|(?:api|access|auth|bearer|refresh|bot)_?token)$`)
+	switchName = lazy(`^(?:use|ask|has|is|show|hide|include|require|reset|generate|prompt)_`)
+	noPassword = lazy(`(?i)^(?:|none|null|true|false|yes|no|auto|prompt)$`)
+	// Words, such as the name of a variable or of a vault's entry.
+	keyLabel = lazy(`^(?:.{0,7}|[a-z_./ -]+|[A-Z]+(?:_[A-Z]+)+|.* .*)$`)
+)
+
+// IsSecretDefault reports whether the default of a parameter with this name is a credential.
+// People choose passwords, so under a name that leaves no doubt the value need not look generated.
+func IsSecretDefault(name, value string) bool {
+	switch words := snakeCase(name); {
+	case isSecretName(name) && isUnnamedKey(value):
+		return true
+	case switchName().MatchString(words) || !isNotReference(value):
+		return false
+	case passwordName().MatchString(words):
+		return !noPassword().MatchString(value)
+	default:
+		return keyName().MatchString(words) && !keyLabel().MatchString(value)
+	}
+}
