@@ -58,7 +58,7 @@ func (s *scorecardCommand) choose(args []string) error {
 		return errors.New("name one Python file, folder or manifest: mcp-checkup scorecard [footprint | scoping | security | name] PATH")
 	}
 	s.layers = slices.DeleteFunc(slices.Clone(scorecard.Layers), func(layer string) bool { return s.layers != nil && !slices.Contains(s.layers, layer) })
-	s.checks.view = func(check engine.Check) bool { return slices.Contains(s.layers, scorecard.LayerOf(check)) }
+	s.checks.view = func(check engine.Check) bool { return scorecard.LayerAmong(s.layers, check) != "" }
 	// A proposed name may well be that of a folder here.
 	if info, err := os.Stat(args[0]); isName && (err != nil || info.IsDir() && info.Name() == args[0] && args[0] != "." && args[0] != "..") {
 		s.sources.given = []engine.Source{source.Named(args[0])}

@@ -2,10 +2,8 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/scorecard"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -29,6 +27,8 @@ type Card struct {
 type cardLayer struct {
 	Band   scorecard.Band `json:"band"`
 	Letter string         `json:"grade"`
+	// Incomplete says that gaps in the source keep the layer from being green.
+	Incomplete bool `json:"incomplete,omitzero"`
 	// Tokens and PerTool are the footprint's, in cl100k_base.
 	Tokens   *int            `json:"initial_token_load,omitempty"`
 	PerTool  []toolFootprint `json:"per_tool,omitempty"`
@@ -66,7 +66,7 @@ func (r *Report) Card(layers []string) *Card {
 		card.Unknown = server.Code.Gaps
 	}
 	for _, name := range layers {
-		layer := r.cardLayer(card, name)
+		layer := r.cardLayer(card, layers, name)
 		if card.Layers[name], card.Band = layer, max(card.Band, layer.Band); name == scorecard.Footprint {
 			layer.weigh(server.Tools)
 		}
@@ -75,10 +75,10 @@ func (r *Report) Card(layers []string) *Card {
 	return card
 }
 
-func (r *Report) cardLayer(card *Card, name string) *cardLayer {
+func (r *Report) cardLayer(card *Card, layers []string, name string) *cardLayer {
 	layer, checks := &cardLayer{Findings: []findingJSON{}}, map[string]engine.Check{}
 	for _, outcome := range r.Outcomes {
-		if scorecard.LayerOf(outcome.Check) == name {
+		if scorecard.LayerAmong(layers, outcome.Check) == name {
 			checks[outcome.ID], card.Checks = outcome.Check, append(card.Checks, newCheckJSON(outcome))
 		}
 	}
@@ -97,9 +97,23 @@ func (r *Report) cardLayer(card *Card, name string) *cardLayer {
 		}
 	}
 	card.Findings = append(card.Findings, layer.Findings...)
-	layer.Band = scorecard.Judge(name, slices.DeleteFunc(findings, func(finding sdk.Finding) bool { return r.ReportOnly[finding.Check] }), card.ToolCount)
+	// Gaps set a floor. They are no faults of the tools, so they do not add up with those.
+	findings = slices.DeleteFunc(findings, func(finding sdk.Finding) bool {
+		return r.ReportOnly[finding.Check] || finding.Check == scorecard.GapCheck
+	})
+	floor := r.gapBand()
+	layer.Band, layer.Incomplete = max(floor, scorecard.Judge(name, findings, card.ToolCount)), floor > scorecard.Green
 	layer.Letter = layer.Band.Letter()
 	return layer
+}
+
+func (r *Report) gapBand() (worst scorecard.Band) {
+	for _, finding := range r.Findings {
+		if finding.Check == scorecard.GapCheck && !r.ReportOnly[finding.Check] {
+			worst = max(worst, scorecard.BandOf(finding))
+		}
+	}
+	return worst
 }
 
 func (l *cardLayer) weigh(tools []sdk.Tool) {
@@ -110,28 +124,4 @@ func (l *cardLayer) weigh(tools []sdk.Tool) {
 		l.PerTool, *l.Tokens = append(l.PerTool, toolFootprint{tool.Name, parts.Description, parts.Schema, parts.Name, total}), *l.Tokens+total
 	}
 	slices.SortStableFunc(l.PerTool, func(a, b toolFootprint) int { return b.Total - a.Total })
-}
-
-// ForModel returns a short card that quotes none of the server's prose, which may be written to steer a model.
-func (c *Card) ForModel() *Card {
-	const mostEntries, longest = 30, 200
-	short := &Card{SchemaVersion: c.SchemaVersion, ToolCount: c.ToolCount, Letter: c.Letter, Band: c.Band, Layers: map[string]*cardLayer{}}
-	clip := func(text string) string { return fmt.Sprintf("%.*s", longest, inert.Line(text)) }
-	short.ServerName = clip(c.ServerName)
-	for name, layer := range c.Layers {
-		kept := &cardLayer{Band: layer.Band, Letter: layer.Letter, Tokens: layer.Tokens, Findings: []findingJSON{}, Omitted: max(0, len(layer.Findings)-mostEntries)}
-		for _, tool := range layer.PerTool[:min(len(layer.PerTool), mostEntries)] {
-			tool.Name = clip(tool.Name)
-			kept.PerTool = append(kept.PerTool, tool)
-		}
-		for i, f := range layer.Findings[:len(layer.Findings)-kept.Omitted] {
-			next := findingJSON{Check: f.Check, Severity: f.Severity, Band: f.Band, Summary: clip(f.Summary), File: clip(f.File), Line: f.Line, Fingerprint: f.Fingerprint}
-			if next.Tool = nullIfEmpty(clip(*cmp.Or(f.Tool, new("")))); i == 0 || layer.Findings[i-1].Check != f.Check {
-				next.Remedy = f.Remedy
-			}
-			kept.Findings = append(kept.Findings, next)
-		}
-		short.Layers[name] = kept
-	}
-	return short
 }

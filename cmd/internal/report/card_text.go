@@ -26,6 +26,9 @@ func (c *Card) Text(style Style) string {
 		if layer.Tokens != nil {
 			summary = fmt.Sprintf("%s in %s · %s", counted(*layer.Tokens, "cl100k token"), counted(c.ToolCount, "tool"), summary)
 		}
+		if layer.Incomplete {
+			summary += " · incomplete"
+		}
 		rows = append(rows, row{cells: []span{{name, plain}, {layer.Band.String(), bandStyles[layer.Band.String()]}, {layer.Letter, plain}, {summary, plain}}})
 	}
 	p.blank()

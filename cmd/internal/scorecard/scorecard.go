@@ -45,12 +45,26 @@ func (b Band) Letter() string { return []string{"A", "B", "D", "F"}[b] }
 // ExitCode is 0 up to yellow, 1 for orange and 2 for red.
 func (b Band) ExitCode() int { return max(0, int(b-Yellow)) }
 
-// LayerOf puts a third-party check that names no layer under security. For a built-in one it is then "".
-func LayerOf(check engine.Check) string {
+// layerOf puts a third-party check that names no layer under security. For a built-in one it is then "".
+func layerOf(check engine.Check) string {
 	if check.Pack == engine.BuiltInPack {
 		return check.Layer
 	}
 	return cmp.Or(check.Layer, Security)
+}
+
+// GapCheck reports what a source does not tell. Every layer judges the tools, so it bears on them all.
+const GapCheck = "F03"
+
+// LayerAmong returns the one of these layers that lists a check's findings, or "".
+func LayerAmong(layers []string, check engine.Check) string {
+	switch own := layerOf(check); {
+	case slices.Contains(layers, own):
+		return own
+	case check.ID == GapCheck:
+		return layers[0]
+	}
+	return ""
 }
 
 // BandOf returns the band that a finding names, or else that of its severity.

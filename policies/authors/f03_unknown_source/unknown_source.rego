@@ -1,6 +1,6 @@
 # METADATA
 # title: Part of the source is unknown
-# description: Only running the server would tell this, so the card may be better than the server.
+# description: Only running the server would tell this, so any layer of the card may be better than the server.
 # custom:
 #   id: F03
 #   severity: low
