@@ -54,7 +54,7 @@ func newBuilder(source Source) *measure.Builder {
 		builder.Fail(sdk.StatusFailed, err.Error())
 	}
 	if code := source.Code; code != nil {
-		builder.AddCode(code.Files, code.Origins, code.Gaps)
+		builder.AddCode(code.Files, code.Origins, code.Places, code.Gaps)
 	}
 	return builder
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -23,6 +24,9 @@ func locationsOf(inventory *sdk.Inventory) locations {
 				all[locationKey{server: server.Name, tool: tool.Name}] = tool.Origin.Location
 			}
 		}
+		for pointer, location := range server.Code.Places {
+			all[locationKey{server: server.Name, pointer: pointer}] = location
+		}
 		for i, gap := range server.Code.Gaps {
 			all[locationKey{server: server.Name, pointer: fmt.Sprint("/code/gaps/", i)}] = gap.Location
 		}
@@ -34,8 +38,15 @@ func locationsOf(inventory *sdk.Inventory) locations {
 }
 
 func (l locations) of(finding *sdk.Finding) sdk.Location {
-	for _, key := range []locationKey{{server: finding.Server, pointer: finding.Pointer}, {server: finding.Server, tool: finding.Tool}} {
-		if location, isKnown := l[key]; isKnown && (key.pointer != "" || key.tool != "") {
+	if location, isKnown := l[locationKey{server: finding.Server, pointer: finding.Pointer}]; isKnown && strings.HasPrefix(finding.Pointer, "/code/") {
+		return location
+	}
+	if location, isKnown := l[locationKey{server: finding.Server, tool: finding.Tool}]; isKnown && finding.Tool != "" {
+		return location
+	}
+	// A part of a prompt or resource stands where the whole does.
+	for pointer := finding.Pointer; pointer != "" && finding.Tool == ""; pointer = pointer[:max(0, strings.LastIndexByte(pointer, '/'))] {
+		if location, isKnown := l[locationKey{server: finding.Server, pointer: pointer}]; isKnown {
 			return location
 		}
 	}

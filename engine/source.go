@@ -40,6 +40,8 @@ type Code struct {
 	// Origins holds those of the tools with each name, in order.
 	Origins map[string][]sdk.Origin
 	Gaps    []sdk.Gap
+	// Places is as in [sdk.Code].
+	Places map[string]sdk.Location
 }
 
 // Written holds a server's values as one config file spells them, before any expansion.

@@ -6,6 +6,8 @@ type Code struct {
 	Gaps []Gap `json:"gaps"`
 	// The credentials that stand in its files.
 	Secrets []CodeSecret `json:"secrets"`
+	// Where the name, the instructions and each prompt and resource are declared, by pointer, such as "/prompts/0".
+	Places map[string]Location `json:"places,omitempty"`
 }
 
 // Location is a line of a file.

@@ -10,8 +10,8 @@ import (
 )
 
 // AddCode adds what was read from source. origins holds those of the tools with each name, in order.
-func (b *Builder) AddCode(files map[string]string, origins map[string][]sdk.Origin, gaps []sdk.Gap) {
-	code := &sdk.Code{Gaps: []sdk.Gap{}, Secrets: []sdk.CodeSecret{}}
+func (b *Builder) AddCode(files map[string]string, origins map[string][]sdk.Origin, places map[string]sdk.Location, gaps []sdk.Gap) {
+	code := &sdk.Code{Gaps: []sdk.Gap{}, Secrets: []sdk.CodeSecret{}, Places: places}
 	for _, gap := range gaps {
 		gap.Tool, gap.What = b.masker.Text(gap.Tool), b.masker.Text(gap.What)
 		code.Gaps = append(code.Gaps, gap)
