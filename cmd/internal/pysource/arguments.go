@@ -103,7 +103,12 @@ func (r *reader) parameterValue(fn *function, index, position int, args argument
 	case !passed && !args.open && parameter.Default != nil && fn.doubt == "":
 		return fn.defaults[index]
 	case v == nil && parameter.Annotation != nil:
-		return r.standIn(r.annotation(fn.scope, parameter.Annotation))
+		v = r.standIn(r.annotation(fn.scope, parameter.Annotation))
+	}
+	if text, isText := fn.defaults[index].(string); isText && r.unconfigured && (v == nil || isVague(v)) {
+		return text
+	} else if v == nil && !passed {
+		return r.anyOf(fn.defaults[index])
 	}
 	return v
 }

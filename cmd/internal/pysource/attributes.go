@@ -14,7 +14,7 @@ func (r *reader) attribute(of value, name string) value {
 		return v + external("."+name)
 	case *module:
 		return r.moduleAttribute(v, name)
-	case string, partial:
+	case string, partial, oneOf:
 		return method(of, name, r.textMethod)
 	case *list:
 		return method(v, name, r.listMethod)

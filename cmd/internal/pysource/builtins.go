@@ -12,7 +12,10 @@ func (r *reader) callBuiltin(name string, args arguments) value {
 	case "str":
 		out := &textBuilder{reader: r}
 		out.add(printed(first), "")
-		return unless(out.partial, out.value())
+		if _, _, isText := textOf(first); out.partial && !isText {
+			return nil
+		}
+		return out.value()
 	case "int":
 		if text, ok := first.(string); ok {
 			whole, err := strconv.ParseInt(text, 10, 64)
@@ -49,6 +52,14 @@ func (r *reader) callBuiltin(name string, args arguments) value {
 		}
 	case "getattr", "hasattr", "setattr":
 		return r.reflect(name, args)
+	case "map":
+		return r.mapItems(args)
+	case "__import__":
+		r.importByCall(args)
+		return nil
+	case "exec":
+		r.gap(loadsCode)
+		return nil
 	}
 	return r.iterate(name, args)
 }
@@ -88,6 +99,19 @@ func (r *reader) iterate(name string, args arguments) value {
 	default:
 		return nil
 	}
+	return all
+}
+
+func (r *reader) mapItems(args arguments) value {
+	if len(args.positional) != 2 {
+		r.noteEscape("", args)
+		return nil
+	}
+	all := r.newList()
+	r.each(args.at(1), func(item value) flow {
+		r.extend(all, r.newList(r.call(args.at(0), positional(item))))
+		return onward
+	})
 	return all
 }
 
@@ -131,6 +155,8 @@ func (r *reader) reflect(action string, args arguments) value {
 		return unless(!missing && (truth(found) == nil || isPlayed), !missing)
 	case missing:
 		return args.at(2)
+	case found == nil:
+		return r.anyOf(args.at(2))
 	}
 	return found
 }

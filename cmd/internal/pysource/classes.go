@@ -163,15 +163,18 @@ func (r *reader) instantiate(c *class, args arguments) value {
 }
 
 func (r *reader) fillFields(self *instance, args arguments) {
-	fromEnvironment := self.class.derives("pydantic_settings.BaseSettings") && !r.bareEnvironment
+	fromEnvironment := self.class.derives("pydantic_settings.BaseSettings") && !r.unconfigured
 	for i, f := range r.allFields(self.class) {
 		v, passed := args.find(i, f.name)
-		if !passed && !args.open && !fromEnvironment {
+		if !passed && (!args.open || r.unconfigured) {
 			v = f.fallback()
 			if spec := recordOf(v, fieldMakers...); spec != nil {
 				if v, passed = spec.args.find(0, "default"); !passed {
 					v = r.call(spec.args.keywords.get("default_factory"), positional())
 				}
+			}
+			if fromEnvironment {
+				v = r.anyOf(v)
 			}
 		}
 		self.attributes.names[f.name] = v

@@ -3,6 +3,7 @@ package pysource
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -11,7 +12,7 @@ import (
 func (r *reader) surface() *Surface {
 	r.runListers()
 	r.granted = r.steps + stepsInAll // what was found is written out even if following has used all steps
-	surface := &Surface{}
+	surface := &Surface{Places: map[string]Place{}}
 	type identity struct {
 		kind entryKind
 		name string
@@ -38,12 +39,15 @@ func (r *reader) surface() *Surface {
 	}
 	if main != nil {
 		surface.Name, _ = plain(main.attributes.names["name"]).(string)
+		made := Place{main.at.file, main.at.line}
+		surface.Places["/name"], surface.Places["/instructions"] = made, made
 		instructions, set := main.attributes.names["instructions"]
-		text, whole, _ := textOf(instructions)
+		text, whole, _ := textOf(r.prose(instructions))
 		if surface.Instructions = text; set && !whole && (instructions != none{}) {
 			r.gapAt(main.at, "", "The server's instructions depend on run-time data.")
 		}
 	}
+	r.noteUnreached()
 	surface.Gaps = r.gaps
 	return surface
 }
@@ -95,6 +99,8 @@ func (r *reader) mounted(m mount, e entry) *entry {
 	}
 	switch {
 	case truth(m.prefix) == false:
+	case !known && r.unconfigured:
+		e.guessed = true
 	case !known:
 		r.nameless[e.at] = true
 		r.gapAt(e.at, "", namelessTool)
@@ -108,10 +114,12 @@ func (r *reader) mounted(m mount, e entry) *entry {
 	return &e
 }
 
+var listNames = map[entryKind]string{promptEntry: "prompts", resourceEntry: "resources", templateEntry: "resource_templates"}
+
 var partNames = map[value]string{"description": "description", "inputSchema": "input_schema"}
 
 func (r *reader) write(surface *Surface, e *entry) {
-	tool := Tool{Name: e.name, File: e.at.file, Line: e.at.line}
+	tool := Tool{Name: e.name, File: e.at.file, Line: e.at.line, guessed: e.guessed}
 	owner := ""
 	if e.kind == toolEntry {
 		owner = e.name
@@ -144,5 +152,6 @@ func (r *reader) write(surface *Surface, e *entry) {
 	others := map[entryKind]*[]json.RawMessage{
 		promptEntry: &surface.Prompts, resourceEntry: &surface.Resources, templateEntry: &surface.ResourceTemplates,
 	}[e.kind]
+	surface.Places[fmt.Sprintf("/%s/%d", listNames[e.kind], len(*others))] = Place{e.at.file, e.at.line}
 	*others = append(*others, tool.Definition)
 }

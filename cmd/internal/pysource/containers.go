@@ -121,7 +121,9 @@ func (r *reader) dictMethod(d *dict, name string, args arguments) value {
 	case "get", "pop", "setdefault":
 		found := d.get(key)
 		if !d.has(key) {
-			found = unless(d.open || !isKey(key), args.optional(1, "default"))
+			if found = args.optional(1, "default"); d.open || !isKey(key) {
+				found = r.anyOf(r.entryOf(d, key), found)
+			}
 		}
 		switch {
 		case name == "setdefault" && !d.has(key):

@@ -26,6 +26,7 @@ func (r *reader) encodePart(key string, v value) (text []byte, doubts []string) 
 	if longer, found := partPhrases[key]; found {
 		phrase = longer
 	}
+	v = r.prose(v)
 	if _, _, isText := textOf(v); !isText && phrase == key {
 		v = nil
 	}
@@ -91,6 +92,9 @@ func (e *encoder) object(d *dict, depth int) {
 		e.reader.spendOn(key)
 		name, ok := plain(key).(string)
 		e.out, e.vaguely = append(appendString(e.out, name), ':'), e.vaguely || !ok
+		if name == "description" || name == "title" {
+			return e.value(e.reader.prose(d.get(key)), depth+1)
+		}
 		return ok && e.value(d.get(key), depth+1)
 	})
 }

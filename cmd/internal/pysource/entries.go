@@ -24,6 +24,7 @@ type entry struct {
 	at     place
 	notes  []string // sentences for Gaps
 
+	guessed      bool // the name is only the known part of one
 	titledByName bool // the final name, with the prefix of any mount
 }
 
@@ -50,7 +51,7 @@ func (r *reader) newEntry(s *server, kind entryKind, callee, name value) (*entry
 		name = fn.attributes.names["__name__"]
 	}
 	e := &entry{kind: kind, fields: r.newDict(), at: fn.place()}
-	if e.name, ok = plain(name).(string); !ok {
+	if e.name, e.guessed, ok = r.toolName(name); !ok {
 		if kind == toolEntry {
 			r.nameless[e.at] = true
 			r.gapAt(e.at, "", namelessTool)
@@ -91,7 +92,7 @@ func (r *reader) addTool(s *server, callee value, options arguments) {
 	if e == nil {
 		return
 	}
-	if enabled == nil && options.keywords.has("enabled") {
+	if truth(enabled) == nil && options.keywords.has("enabled") {
 		e.notes = append(e.notes, "Whether it is enabled is decided at run time, and it is listed as if it is.")
 	}
 	hints := r.hints(options.optional(-1, "annotations"))
@@ -112,7 +113,7 @@ func (r *reader) addTool(s *server, callee value, options arguments) {
 func (r *reader) describeFunction(s *server, e *entry, fn *function, given value) (parameters map[string]string) {
 	doc := fn.attributes.names["__doc__"]
 	if s.dialect >= fastmcp2 {
-		doc = r.convertText(doc, docstring.Clean)
+		doc = r.getdoc(fn)
 	} else if (doc == none{}) {
 		doc = ""
 	}
@@ -130,8 +131,15 @@ func (r *reader) describeFunction(s *server, e *entry, fn *function, given value
 			r.gapAt(s.at, "", "No lock file or requirement names the version of fastmcp, so docstrings are split as version 4 does it.")
 		}
 	}
-	if truth(given) != false {
+	switch truth(given) {
+	case true:
 		doc = given
+	case nil: // if it turns out empty, the docstring is served
+		if _, isPartial := given.(partial); isPartial {
+			doc = given
+		} else {
+			doc = r.anyOf(r.prose(given), doc)
+		}
 	}
 	e.setUnlessNone("description", doc)
 	return parameters

@@ -30,10 +30,7 @@ func (r *reader) evalByKind(f *frame, expression syntax.Expr) value {
 	case *syntax.Attribute:
 		of := r.eval(f, e.Of)
 		r.at = place{f.scope.module.file, e.Line}
-		if untraced := r.untracedMethod(e, of); untraced != nil {
-			return untraced
-		}
-		return r.attribute(of, e.Name)
+		return r.member(e, of)
 	case *syntax.Subscript:
 		return r.subscript(f, e)
 	case *syntax.Call:
@@ -41,6 +38,10 @@ func (r *reader) evalByKind(f *frame, expression syntax.Expr) value {
 		r.at = place{f.scope.module.file, e.Line}
 		if callee == external("builtins.super") {
 			return r.super(f.scope, args)
+		}
+		if method, ok := e.Func.(*syntax.Attribute); ok && callee == nil && method.Name == "get" {
+			r.noteEscape("", args)
+			return r.anyOf(args.optional(1, "default"))
 		}
 		return r.call(callee, args)
 	case *syntax.Unary:
@@ -75,6 +76,21 @@ func (r *reader) evalByKind(f *frame, expression syntax.Expr) value {
 	return nil
 }
 
+func (r *reader) member(e *syntax.Attribute, of value) (v value) {
+	if mayRegister(e) && isVague(of) {
+		of = nil // it is then no text after all
+	}
+	if untraced := r.untracedMethod(e, of); untraced != nil {
+		v = untraced
+	} else {
+		v = r.attribute(of, e.Name)
+	}
+	if mayRegister(e) || e.Name == "tool" { // also where it is only passed on
+		return r.watch(e, of, v)
+	}
+	return v
+}
+
 func (r *reader) evalAside(f *frame, e syntax.Expr) (v value) {
 	r.either(func() flow { v = r.eval(f, e); return onward }, nothing)
 	return v
@@ -83,7 +99,7 @@ func (r *reader) evalAside(f *frame, e syntax.Expr) (v value) {
 var (
 	constants    = map[string]value{"None": none{}, "True": true, "False": false, "...": ellipsis{}}
 	builtinNames = setOf(`str int float bool bytes list dict set frozenset tuple object type len sorted reversed enumerate zip
-		range isinstance callable getattr setattr hasattr super staticmethod classmethod property print repr`)
+		range isinstance callable getattr setattr hasattr super staticmethod classmethod property print repr map exec __import__`)
 	typingNames = setOf(`Annotated Any Dict List Literal Mapping NotRequired Optional Required Sequence Set Tuple TypedDict Union`)
 )
 
@@ -179,7 +195,7 @@ func (r *reader) subscript(f *frame, e *syntax.Subscript) value {
 	index := r.eval(f, e.Index)
 	switch of := of.(type) {
 	case *dict:
-		return of.get(index)
+		return r.entryOf(of, index)
 	case *list:
 		if at, ok := index.(int64); ok && !of.open && -int64(len(of.items)) <= at && at < int64(len(of.items)) {
 			return of.items[(int(at)+len(of.items))%len(of.items)]

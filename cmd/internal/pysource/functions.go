@@ -98,7 +98,7 @@ func (r *reader) call(callee value, args arguments) value {
 		return r.call(r.attribute(c, "__call__"), args)
 	case external:
 		return r.callExternal(c, args)
-	case nil:
+	case nil, oneOf:
 		r.noteEscape("", args)
 	}
 	return nil
@@ -118,7 +118,7 @@ func (r *reader) callFunction(fn *function, args arguments) value {
 	defer func() {
 		r.at, r.since, used.since = at, since, outerSince
 		used.active--
-		if _, isText := result.(partial); r.effects == effects && (result == nil || result == none{} || isText) {
+		if r.effects == effects && (result == nil || result == none{} || isVague(result)) {
 			used.wasted += r.steps - steps
 		}
 	}()

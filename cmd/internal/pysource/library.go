@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/pysource/docstring"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/pysource/syntax"
 )
 
 // keepSignature lists decorators that are known to leave a function's declaration as it is.
@@ -22,7 +21,10 @@ func (r *reader) callExternal(callee external, args arguments) value {
 		r.configure(s, args)
 		return s
 	case callee == "os.getenv" || callee == "os.environ.get":
-		return unless(!r.bareEnvironment, args.optional(1, "default"))
+		if r.unconfigured {
+			return args.optional(1, "default")
+		}
+		return r.anyOf(args.optional(1, "default"))
 	case callee.within("builtins"):
 		return r.callBuiltin(strings.TrimPrefix(name, "builtins."), args)
 	case keepSignature[name]:
@@ -41,7 +43,7 @@ func (r *reader) callExternal(callee external, args arguments) value {
 	case "inspect.cleandoc":
 		return r.convertText(first, docstring.Clean)
 	case "inspect.getdoc":
-		return r.convertText(r.attribute(first, "__doc__"), docstring.Clean)
+		return r.getdoc(first)
 	case "inspect.isroutine", "inspect.isfunction":
 		_, isClass := first.(*class)
 		return unless(isClass, isCallable(first))
@@ -63,6 +65,10 @@ func (r *reader) callExternal(callee external, args arguments) value {
 		return r.callBuiltin("property", args)
 	case "importlib.import_module":
 		return r.importByCall(args)
+	case "importlib.spec_from_file_location", "importlib.SourceFileLoader", "runpy.run_path", "runpy.run_module":
+		r.gap(loadsCode)
+	case "mcp.model_validate", "mcp.model_construct":
+		return r.buildModel(callee, args)
 	case "asyncio.run":
 		return first
 	case "anyio.run":
@@ -97,21 +103,6 @@ func (r *reader) convertText(v value, convert func(string) string) value {
 	}
 	r.spend(len(text) / 4)
 	return asText(convert(text), whole)
-}
-
-func (r *reader) docstring(body []syntax.Stmt) value {
-	if first, ok := body[0].(*syntax.Assign); ok && first.Targets == nil {
-		if text, ok := first.Value.(*syntax.String); ok {
-			if !slices.ContainsFunc(text.Parts, func(part syntax.Part) bool { return part.Value != nil }) {
-				doc := r.interpolate(nil, text)
-				if r.project.compilerTrimsDocstrings {
-					return r.convertText(doc, docstring.Compiled)
-				}
-				return doc
-			}
-		}
-	}
-	return none{}
 }
 
 func (r *reader) wrap(wrapper, wrapped value) value {

@@ -1,6 +1,9 @@
 package pysource
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // runListers asks each low-level server for its tools, once everything else has been followed.
 func (r *reader) runListers() {
@@ -43,27 +46,37 @@ func (r *reader) runLister(s *server, l lister) {
 	}
 }
 
+// buildModel turns Tool.model_validate({...}) and its like into the plain call, so that later edits reach the fields.
+func (r *reader) buildModel(method external, args arguments) value {
+	fields := r.newDict()
+	switch given := args.optional(0, "obj").(type) {
+	case *record:
+		return unless(!given.of.within("mcp"), given)
+	case none:
+		r.update(fields, args.keywords)
+	default:
+		r.update(fields, given)
+	}
+	class := method[:strings.LastIndexByte(string(method), '.')]
+	return unless(len(fields.keys) == 0, r.callExternal(class, arguments{keywords: fields, open: fields.open}))
+}
+
 // toolCall also takes a dictionary in the place of a Tool.
 func toolCall(tool value, at place) *record {
 	if d, ok := tool.(*dict); ok {
 		return &record{args: arguments{keywords: d, open: d.open}, at: at}
 	}
-	if made := recordOf(tool, "mcp.model_validate"); made != nil {
-		if d, ok := made.args.at(0).(*dict); ok {
-			return toolCall(d, made.at)
-		}
-	}
 	return recordOf(tool, "mcp.Tool")
 }
 
 func (r *reader) addListed(s *server, made *record) {
-	name, known := plain(made.args.keywords.get("name")).(string)
+	name, guessed, known := r.toolName(made.args.keywords.get("name"))
 	if !known {
 		r.nameless[made.at] = true
 		r.gapAt(made.at, "", namelessTool)
 		return
 	}
-	e := &entry{name: name, fields: r.newDict(), at: made.at}
+	e := &entry{name: name, fields: r.newDict(), at: made.at, guessed: guessed}
 	e.setUnlessNone("title", made.args.optional(-1, "title"))
 	e.setUnlessNone("description", made.args.optional(-1, "description"))
 	schema, ok := made.args.optional(-1, "inputSchema", "input_schema").(*dict)

@@ -161,12 +161,3 @@ func (r *reader) importAll(s *scope, from value) {
 		}
 	}
 }
-
-func (r *reader) importByCall(args arguments) value {
-	name, known := args.at(0).(string)
-	if !known {
-		return nil
-	}
-	dotted := strings.TrimLeft(name, ".")
-	return r.importModule(r.at.file, len(name)-len(dotted), dotted)
-}

@@ -85,9 +85,8 @@ func (r *reader) binary(f *frame, e *syntax.Binary) value {
 }
 
 func (r *reader) shortCircuit(f *frame, e *syntax.Binary, left value) value {
-	_, isPartial := left.(partial)
 	switch decisive := e.Op == "or"; {
-	case truth(left) == decisive, isPartial && decisive:
+	case truth(left) == decisive:
 		return left
 	case truth(left) != nil:
 		return r.eval(f, e.Right)
@@ -105,6 +104,8 @@ func (r *reader) equal(a, b value) value {
 	_, aIsExternal := a.(external)
 	_, bIsExternal := b.(external)
 	switch {
+	case isVague(a) && isVague(b):
+		return nil
 	case a != nil && a == b:
 		return true
 	case a == none{} && isSomething(b), b == none{} && isSomething(a):
@@ -113,6 +114,11 @@ func (r *reader) equal(a, b value) value {
 		return nil
 	}
 	return calculate("-", a, b) == 0.0
+}
+
+func isVague(v value) bool {
+	_, whole, isText := textOf(v)
+	return isText && !whole
 }
 
 // isSomething reports whether v is certainly not None.

@@ -20,16 +20,17 @@ const (
 
 // project is the files, each parsed once.
 type project struct {
-	fsys         fs.FS
-	target       string
-	folders      map[string]map[string]fs.FileMode
-	bodies       map[string][]syntax.Stmt
-	sizes        map[string]int
-	makers       map[string]bool // files that seem to make a server
-	total        int
-	gaps         []Gap
-	rootName     string          // under which the root is imported, once an import shows it
-	ownInstalled map[string]bool // what is installed along with the target
+	fsys          fs.FS
+	target        string
+	folders       map[string]map[string]fs.FileMode
+	bodies        map[string][]syntax.Stmt
+	sizes         map[string]int
+	makers        map[string]bool // files that seem to make a server
+	registrations map[string][]*syntax.Attribute
+	total         int
+	gaps          []Gap
+	rootName      string          // under which the root is imported, once an import shows it
+	ownInstalled  map[string]bool // what is installed along with the target
 	versions
 }
 
@@ -37,6 +38,7 @@ func newProject(fsys fs.FS, target string) *project {
 	return &project{
 		fsys: fsys, target: target, folders: map[string]map[string]fs.FileMode{},
 		bodies: map[string][]syntax.Stmt{}, sizes: map[string]int{}, makers: map[string]bool{},
+		registrations: map[string][]*syntax.Attribute{},
 	}
 }
 
@@ -133,6 +135,9 @@ func (p *project) text(file string) (string, error) {
 	if p.total += len(data); len(data) > maxFileSize {
 		return "", fmt.Errorf("it passes the limit of %d MiB", maxFileSize>>20)
 	}
+	if strings.HasSuffix(file, ".py") {
+		return Decode(data)
+	}
 	data, err = textfile.Decode(data)
 	return string(data), err
 }
@@ -148,12 +153,13 @@ func (p *project) parse(file string) []syntax.Stmt {
 		p.gap(file, 0, "The file is not read: "+cause(err)+".")
 		return nil
 	}
-	body, fault := syntax.Parse(source)
+	parsed, fault := syntax.Parse(source)
 	if fault != nil {
 		p.gap(file, fault.Line, "The file is not read, because of a syntax error: "+fault.What+".")
 		return nil
 	}
-	p.bodies[file], p.sizes[file] = body, len(source)
+	p.bodies[file], p.sizes[file] = parsed.Body, len(source)
+	p.registrations[file] = slices.Clone(slices.DeleteFunc(parsed.Attributes, func(e *syntax.Attribute) bool { return !mayRegister(e) }))
 	p.makers[file] = strings.Contains(source, "FastMCP(") || strings.Contains(source, "Server(")
-	return body
+	return parsed.Body
 }

@@ -31,8 +31,8 @@ func Read(fsys fs.FS, name string) (*Surface, error) {
 	surface := r.read(files)
 	if len(r.nameless) > 0 {
 		bare := newReader(p)
-		bare.bareEnvironment = true
-		surface.addNamedByEnvironment(bare.read(files), r.nameless)
+		bare.unconfigured = true
+		surface.addNamedByDefault(bare.read(files), r.nameless)
 	}
 	surface.Files, surface.Gaps = len(p.sizes), append(surface.Gaps, p.gaps...)
 	surface.explainRenamed()
@@ -44,6 +44,7 @@ func newReader(p *project) *reader {
 	return &reader{
 		project: p, granted: stepsInAll,
 		modules: map[string]*module{}, usage: map[*syntax.Function]*usage{}, nameless: map[place]bool{},
+		taken: map[*syntax.Attribute]bool{}, registrars: map[*builtin]bool{},
 	}
 }
 

@@ -108,11 +108,11 @@ def one(id): "One."
 
 func TestWhatIsUnknownIsSaid(t *testing.T) {
 	for name, c := range map[string]struct{ source, tools, gap string }{
-		"loop over run-time data": {"def f(): ...\nfor n in load('hunter2'): mcp.tool(n + 'hunter2')(f)", "", "name depends on run-time data"},
+		"loop over run-time data": {"def f(): ...\nfor n in load('hunter2'): mcp.tool(n)(f)", "", "name depends on run-time data"},
 		"name from environment":   {"@mcp.tool(name=os.getenv('P', 'a') + '_f')\ndef f(): ...", "a_f", "no variable set"},
 		"condition":               {"if os.getenv('X'):\n  @mcp.tool()\n  def f(): ...", "f", "under a condition"},
 		"early return":            {"def main():\n  if input(): return\n  @mcp.tool()\n  def f(): ...", "f", "under a condition"},
-		"false condition":         {"ON = False\nif ON:\n  @mcp.tool()\n  def f(): ...", "", ""},
+		"false condition":         {"ON = False\nif ON:\n  @mcp.tool()\n  def f(): ...", "", "not seen to run"},
 		"branches disagree":       {"D = 'a'\nif input(): D = 'hunter2'\n@mcp.tool(description=D)\ndef f(): ...", "f?description", "description depends"},
 		"branches agree":          {"if input(): D = 'a'\nelse: D = 'a'\n@mcp.tool(description=D)\ndef f(): ...", "f", ""},
 		"foreign type":            {"from lib import T\n@mcp.tool()\ndef f(a: T): ...", "f?input_schema", "type of a"},

@@ -16,19 +16,21 @@ const (
 // reader holds the state of one pass over a project.
 type reader struct {
 	project *project
-	// bareEnvironment takes every environment variable as unset, where they are otherwise unknown.
-	bareEnvironment bool
+	// unconfigured takes every environment variable as unset and an unknown argument as its default, to find names.
+	unconfigured bool
 
-	modules   map[string]*module
-	functions []*function // the first that each def made
-	usage     map[*syntax.Function]*usage
-	mainCode  []func()
-	servers   []*server
-	toolCalls []*record // every Tool(...) of the protocol's types
-	harvested bool      // every function that makes a Tool has been called
-	gaps      []Gap
-	nameless  map[place]bool // functions and Tool( calls whose tool has no known name
-	effects   int            // counts what is done to servers
+	modules    map[string]*module
+	functions  []*function // the first that each def made
+	usage      map[*syntax.Function]*usage
+	mainCode   []func()
+	servers    []*server
+	toolCalls  []*record // every Tool(...) of the protocol's types
+	harvested  bool      // every function that makes a Tool has been called
+	gaps       []Gap
+	nameless   map[place]bool             // functions and Tool( calls whose tool has no known name
+	taken      map[*syntax.Attribute]bool // registrations that were followed
+	registrars map[*builtin]bool          // their values
+	effects    int                        // counts what is done to servers
 
 	at      place
 	clock   int // orders the births of objects and the starts of branches

@@ -148,7 +148,7 @@ func (r *reader) join(a, b value) value {
 			}
 		}
 	}
-	return nil
+	return r.anyOf(a, b)
 }
 
 func (r *reader) joinLists(a, b *list) *list {

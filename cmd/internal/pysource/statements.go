@@ -54,11 +54,7 @@ func (r *reader) statement(f *frame, statement syntax.Stmt) flow {
 	case *syntax.Loop:
 		return r.loop(f, s)
 	case *syntax.Try:
-		ending := r.block(f, s.Body)
-		if ending == raised && len(s.Handlers) > 0 {
-			ending = r.block(f, s.Handlers[0])
-		}
-		return max(ending, r.block(f, s.Finally))
+		return max(r.try(f, s), r.block(f, s.Finally))
 	case *syntax.With:
 		for _, item := range s.Items {
 			r.eval(f, item.Of)

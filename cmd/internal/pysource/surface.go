@@ -18,10 +18,18 @@ type Surface struct {
 	Tools []Tool
 	// Prompts, Resources and ResourceTemplates are in wire form.
 	Prompts, Resources, ResourceTemplates []json.RawMessage
+	// Places says where the other parts are declared, by their pointers in an inventory, such as "/prompts/0".
+	Places map[string]Place
 	// Gaps is everything that could not be worked out.
 	Gaps []Gap
 	// Files counts the Python files read.
 	Files int
+}
+
+// Place is a line of a file.
+type Place struct {
+	File string
+	Line int
 }
 
 // Tool is a tool whose name is known.
@@ -34,6 +42,8 @@ type Tool struct {
 	Line int
 	// Unknown holds "description" or "input_schema" if that part is not worked out in full.
 	Unknown []string
+
+	guessed bool // Name is only the known part of one
 }
 
 // Gap is something that could not be worked out.
@@ -42,39 +52,6 @@ type Gap struct {
 	Line int    // 0 if it concerns the whole file
 	Tool string // "" if it concerns no tool with a known name
 	What string // one sentence, which quotes no string from the source
-}
-
-// addNamedByEnvironment takes, from a reading with no environment variable set, the tools that had no name before.
-func (s *Surface) addNamedByEnvironment(bare *Surface, nameless map[place]bool) {
-	listed, added, named := map[string]bool{}, map[string]bool{}, map[place]bool{}
-	for _, tool := range s.Tools {
-		listed[tool.Name] = true
-	}
-	for _, tool := range bare.Tools {
-		if at := (place{tool.File, tool.Line}); nameless[at] && !listed[tool.Name] {
-			s.Tools, added[tool.Name], named[at] = append(s.Tools, tool), true, true
-			s.Gaps = append(s.Gaps, Gap{tool.File, tool.Line, tool.Name, "Its name depends on the environment, so it is shown as with no variable set."})
-		}
-	}
-	s.Gaps = slices.DeleteFunc(s.Gaps, func(g Gap) bool { return g.What == namelessTool && named[place{g.File, g.Line}] })
-	for _, g := range bare.Gaps {
-		if added[g.Tool] || g.What == namelessTool {
-			s.Gaps = append(s.Gaps, g)
-		}
-	}
-}
-
-// explainRenamed rewords the Gap of a tool that one call adds with a known name, and another with an unknown one.
-func (s *Surface) explainRenamed() {
-	names := map[place]string{}
-	for _, tool := range s.Tools {
-		names[place{tool.File, tool.Line}] = tool.Name
-	}
-	for i, g := range s.Gaps {
-		if name := names[place{g.File, g.Line}]; g.What == namelessTool && name != "" {
-			s.Gaps[i].Tool, s.Gaps[i].What = name, "It may also be served under a name that depends on run-time data."
-		}
-	}
 }
 
 func (s *Surface) sort() {

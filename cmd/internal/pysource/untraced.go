@@ -47,12 +47,9 @@ func (r *reader) untracedMethod(e *syntax.Attribute, of value) *builtin {
 	}
 	name := describe(e.Of)
 	last := strings.ToLower(name[strings.LastIndexByte(name, '.')+1:])
-	origin, isForeign := of.(external)
-	if made, ok := of.(*record); ok {
-		origin, isForeign = made.of, true
-	}
+	origin, isForeign := foreignOrigin(of)
 	seemsServer := strings.Contains(last+strings.ToLower(string(origin)), "mcp") && !origin.within("mcp", "fastmcp") ||
-		of == nil && (strings.Contains(last, "server") || last == "app")
+		(of == nil || isForeign && !origin.within("mcp", "fastmcp") && !origin.within(otherFrameworks...)) && (strings.Contains(last, "server") || last == "app")
 	switch {
 	case of != nil && (!isForeign || !seemsServer):
 		return nil
@@ -76,6 +73,15 @@ func (r *reader) untracedMethod(e *syntax.Attribute, of value) *builtin {
 	return &builtin{assume}
 }
 
+// foreignOrigin returns the name of something outside the source, or of what made it.
+func foreignOrigin(v value) (origin external, isForeign bool) {
+	if made, ok := v.(*record); ok {
+		return made.of, true
+	}
+	origin, isForeign = v.(external)
+	return origin, isForeign
+}
+
 // noteEscape leaves a Gap where a server is handed to code that is not followed, since that may add tools.
 func (r *reader) noteEscape(callee external, args arguments) {
 	if callee.within("mcp", "fastmcp", "uvicorn", "starlette", "logging", "inspect", "types") {
@@ -83,7 +89,8 @@ func (r *reader) noteEscape(callee external, args arguments) {
 	}
 	for _, v := range slices.Concat(args.positional, r.items(r.dictMethod(args.keywords, "values", positional())).items) {
 		object, isInstance := v.(*instance)
-		if _, isServer := v.(*server); isServer || isInstance && object.server != nil {
+		method, _ := v.(*builtin)
+		if _, isServer := v.(*server); isServer || r.registrars[method] || isInstance && object.server != nil {
 			r.gap("The server is handed to code that cannot be followed, which may add tools that are not listed.")
 		}
 	}

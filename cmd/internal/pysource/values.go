@@ -16,6 +16,8 @@ type (
 	ellipsis struct{}
 	// partial is text with {expr} in the place of what is unknown.
 	partial string
+	// oneOf is an unknown value, with the texts that it may be as paragraphs.
+	oneOf string
 	// external is the dotted name of something outside the source.
 	external string
 )
@@ -126,6 +128,8 @@ func textOf(v value) (text string, whole, ok bool) {
 	case string:
 		return v, true, true
 	case partial:
+		return string(v), false, true
+	case oneOf:
 		return string(v), false, true
 	}
 	return "", false, false

@@ -2,7 +2,6 @@
 package source
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/pysource"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -32,29 +30,6 @@ func Read(path, limit string) (source engine.Source, err error) {
 	}
 	if source, err = readManifest(path); err != nil && !strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json") {
 		return source, fmt.Errorf("%s: this is neither Python nor a JSON manifest; %s", path, dumpCure)
-	}
-	return source, err
-}
-
-func readManifest(path string) (engine.Source, error) {
-	source, err := engine.ReadDump(path)
-	if err != nil {
-		return source, err
-	}
-	if len(source.Surface.Tools) == 0 {
-		return source, fmt.Errorf("%s: it lists no tools, so there is nothing to judge; %s", path, dumpCure)
-	}
-	data, err := textfile.ReadJSON(path)
-	source.Code = &engine.Code{Files: map[string]string{path: string(data)}, Origins: map[string][]sdk.Origin{}}
-	line := 1
-	for _, tool := range source.Surface.Tools {
-		before, after, isFound := bytes.Cut(data, tool)
-		if line += bytes.Count(before, []byte("\n")); !isFound {
-			break // the path is a pipe
-		}
-		name := wire.ObjectOf(tool).Text("name")
-		source.Code.Origins[name] = append(source.Code.Origins[name], sdk.Origin{Location: sdk.Location{File: path, Line: line}})
-		data, line = after, line+bytes.Count(tool, []byte("\n"))
 	}
 	return source, err
 }
@@ -85,15 +60,23 @@ func readPython(path string, isFolder bool, limit string) (source engine.Source,
 	}
 	if len(read.Tools) == 0 {
 		reasons := append([]string{fmt.Sprintf("%s: no tools found in %d Python file(s), which is not a pass; %s", path, read.Files, dumpCure)}, source.Warnings...)
+		if read.Files == 0 && len(read.Gaps) > 0 {
+			reasons = source.Warnings // the files are at fault, not their tools
+		}
 		return source, errors.New(strings.Join(reasons[:min(len(reasons), 6)], "\n"))
 	}
 	for _, tool := range read.Tools {
 		origin := sdk.Origin{Location: sdk.Location{File: shown(tool.File), Line: tool.Line}, Unknown: tool.Unknown}
 		source.Surface.Tools, source.Code.Origins[tool.Name] = append(source.Surface.Tools, tool.Definition), append(source.Code.Origins[tool.Name], origin)
 	}
+	source.Code.Places = map[string]sdk.Location{}
+	for pointer, place := range read.Places {
+		source.Code.Places[pointer] = sdk.Location{File: shown(place.File), Line: place.Line}
+	}
 	for file := range files.opened {
-		if text, err := textfile.Read(shown(file)); err == nil { // the reader has reported any other
-			source.Code.Files[shown(file)] = string(text)
+		data, _ := textfile.ReadBytes(shown(file)) // the reader has reported any fault
+		if text, err := pysource.Decode(data); err == nil {
+			source.Code.Files[shown(file)] = text
 		}
 	}
 	source.Name = cmp.Or(read.Name, strings.TrimSuffix(filepath.Base(filepath.Join(folder, name)), ".py"))

@@ -8,7 +8,7 @@ func (p *parser) compound() Stmt {
 	defer p.leave()
 	var decorators []Decorator
 	for line := p.line(); p.accept("@"); line = p.line() {
-		decorators = append(decorators, Decorator{p.expression(), line})
+		decorators = append(decorators, Decorator{p.decorator(), line})
 		p.expectKind(newline, "the end of the line")
 	}
 	p.accept("async")
@@ -38,6 +38,18 @@ func (p *parser) compound() Stmt {
 		}
 	}
 	return nil
+}
+
+func (p *parser) decorator() Expr {
+	whole := p.expression()
+	callee := whole
+	if call, ok := whole.(*Call); ok {
+		callee = call.Func
+	}
+	if attribute, ok := callee.(*Attribute); ok {
+		attribute.Decorates = true
+	}
+	return whole
 }
 
 func (p *parser) block() (body []Stmt) {

@@ -118,7 +118,8 @@ func (p *parser) unary() Expr {
 		case p.accept("."):
 			name := p.name()
 			p.mentions = append(p.mentions, "."+name)
-			value = &Attribute{value, name, line}
+			attribute := &Attribute{Of: value, Name: name, Line: line, Called: p.sees("(")}
+			value, p.attributes = attribute, append(p.attributes, attribute)
 		case p.accept("("):
 			value = &Call{value, p.arguments(), line}
 		case p.accept("["):

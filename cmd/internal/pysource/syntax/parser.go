@@ -26,13 +26,13 @@ func fail(line int, what string) { panic(&Error{line, what}) }
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Parse returns the statements of a module, or the first fault.
-func Parse(source string) (body []Stmt, fault *Error) {
+// Parse returns a module, or the first fault.
+func Parse(source string) (file File, fault *Error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case *Error:
-			body, fault = nil, cause
+			file, fault = File{}, cause
 		default:
 			panic(cause)
 		}
@@ -40,15 +40,16 @@ func Parse(source string) (body []Stmt, fault *Error) {
 	source = lineBreaks.Replace(strings.TrimPrefix(source, "\uFEFF"))
 	p := &parser{source: source, tokens: tokenize(source)}
 	for p.peek().kind != endOfFile {
-		body = p.statement(body)
+		file.Body = p.statement(file.Body)
 	}
-	return body, nil
+	file.Attributes = p.attributes
+	return file, nil
 }
 
 // ParseExpr returns the expression in a string annotation, or nil if it holds none.
 func ParseExpr(source string) Expr {
-	if body, _ := Parse("(" + source + "\n)"); len(body) == 1 {
-		if bare, ok := body[0].(*Assign); ok {
+	if file, _ := Parse("(" + source + "\n)"); len(file.Body) == 1 {
+		if bare, ok := file.Body[0].(*Assign); ok {
 			return bare.Value
 		}
 	}
@@ -56,12 +57,13 @@ func ParseExpr(source string) Expr {
 }
 
 type parser struct {
-	source   string
-	tokens   []token
-	at       int
-	depth    int
-	mentions []string
-	yields   bool // in the function being read
+	source     string
+	tokens     []token
+	at         int
+	depth      int
+	mentions   []string
+	attributes []*Attribute
+	yields     bool // in the function being read
 }
 
 var keywords = setOf(`and as assert async await break class continue def del elif else except finally for from global

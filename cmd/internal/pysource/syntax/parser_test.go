@@ -17,8 +17,8 @@ func TestCurrentSyntax(t *testing.T) {
 		"\uFEFFif a:\r\n\tb = 1 + \\\r\n 2\r\f\rc = 1if d else 0x_f; é = 1_0.e-3j":                              3,
 		"@a[0].b\nasync def f():\n async for x in y: await x\n return [i async for i in z if i], *a[::2, ...]":  1,
 	} {
-		if body, fault := syntax.Parse(source); fault != nil || len(body) != statements {
-			t.Errorf("%q has %d statements, want %d: %v", source, len(body), statements, fault)
+		if file, fault := syntax.Parse(source); fault != nil || len(file.Body) != statements {
+			t.Errorf("%q has %d statements, want %d: %v", source, len(file.Body), statements, fault)
 		}
 	}
 }

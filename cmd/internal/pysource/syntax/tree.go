@@ -2,6 +2,13 @@
 // It accepts some programs that Python rejects. Its work is linear in the text, and its errors never quote it.
 package syntax
 
+// File is a parsed module.
+type File struct {
+	Body []Stmt
+	// Attributes are all those in Body, at any depth.
+	Attributes []*Attribute
+}
+
 // Expr is one of the expression types below. A part that is left out is nil.
 type Expr interface{ expr() }
 
@@ -20,6 +27,8 @@ type (
 		Of   Expr
 		Name string
 		Line int
+		// Called is set if a call follows, and Decorates if it or that call is a decorator.
+		Called, Decorates bool
 	}
 	// Subscript is Of[Index].
 	Subscript struct{ Of, Index Expr }
