@@ -10,6 +10,9 @@ const (
 	FactBaseline = "baseline" // Server.Baseline
 	FactCall     = "call"     // Inventory.Call
 	FactDesign   = "design"   // Server.Design and Tool.Design
+	FactExact    = "exact"    // Server.Exact
+	FactProbe    = "probe"    // Server.Probe
+	FactReview   = "review"   // Server.Review
 	FactText     = "text"     // Server.Passages and Server.Hidden
 )
 
@@ -34,7 +37,7 @@ type Inventory struct {
 	Version int `json:"inventory_version"`
 	// The --label values, which name a machine or team.
 	Labels map[string]string `json:"labels"`
-	// The optional parts that are present: "baseline", "call", "design" and "text".
+	// The optional parts that are present: "baseline", "call", "design", "exact", "probe", "review" and "text".
 	Facts []string `json:"facts"`
 	// The servers, in the order in which they were found or named.
 	Servers []Server `json:"servers"`
@@ -96,6 +99,12 @@ type Server struct {
 	Code *Code `json:"code,omitempty"`
 	// The calls that the user had made, to measure their results.
 	Results []Result `json:"results,omitempty"`
+	// The providers' own counts of what a client is served, one for each model that was named.
+	Exact []Exact `json:"exact,omitempty"`
+	// How a model chose among its tools.
+	Probe *Probe `json:"probe,omitempty"`
+	// A model's opinion on its texts.
+	Review *Review `json:"review,omitempty"`
 }
 
 // Config says where a server is configured and how it is reached. A text that does not apply is absent.

@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/settings"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/policies"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 func (c *checkFlags) addAuthorChecks(command *cobra.Command) {
@@ -25,6 +26,10 @@ func isAuthorCheck(check engine.Check) bool {
 }
 
 func (c *checkFlags) isInView(check engine.Check) bool {
+	// Saying on every run that a model was not asked would be noise.
+	if check.Pack == engine.BuiltInPack && slices.Contains(check.Needs, sdk.FactReview) && !c.listsAll {
+		return c.hasReview || c.settings.IsLocked(check.ID) || slices.ContainsFunc(c.chosen.Only, func(id string) bool { return strings.EqualFold(id, check.ID) })
+	}
 	if c.view != nil {
 		return c.view(check)
 	}

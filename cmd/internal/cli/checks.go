@@ -28,8 +28,9 @@ type checkFlags struct {
 	chosen          settings.Flags
 	forAuthors      bool
 	// view chooses the checks of a command for authors. listsAll loads those for authors also where they would not run.
-	view     func(engine.Check) bool
-	listsAll bool
+	view      func(engine.Check) bool
+	listsAll  bool
+	hasReview bool
 
 	settings settings.Settings // once readSettings has run
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 )
 
-// checkup measures and judges a setup. If a check fails, it returns the report as well as the error.
+// checkup measures and judges a setup. If a check or a call to a model fails, it returns the report as well as the error.
 func (s *setup) checkup(ctx context.Context, console *console, costs *costFlags, quiet bool) (*report.Report, error) {
 	// The checks compile while the servers start. If they cannot, the servers are stopped.
 	measuring, stopMeasuring := context.WithCancelCause(ctx)
@@ -42,14 +42,21 @@ func (s *setup) checkup(ctx context.Context, console *console, costs *costFlags,
 	if err != nil {
 		return nil, err
 	}
-	if totals := result.Totals(); totals != nil {
+	var askErr error
+	if s.ask != nil && result.Totals() != nil {
+		askErr = s.ask(ctx, result.Inventory)
+	}
+	if errors.As(askErr, &beforeAsking{}) {
+		return nil, askErr
+	}
+	if result.Price(models, costs.turns); result.Costs != nil {
 		result.PriceSource = priceSource
-		for _, model := range models {
-			result.Costs = append(result.Costs, model.Cost(*totals, costs.turns))
-		}
 	}
 	if err = checks.judge(ctx, result); ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	return result, err
+	return result, errors.Join(askErr, err)
 }
+
+// beforeAsking is a fault in the user's input that shows only once the server is measured. No report follows it.
+type beforeAsking struct{ error }

@@ -93,7 +93,7 @@ func newRoot(console *console) *cobra.Command {
 	hideFlags(root)
 	console.addFlags(root)
 	root.AddCommand(newScan(console), newWeigh(console), newFix(console), newServe(console), newGateway(console), newAudit(console))
-	root.AddCommand(newAnalyze(console), newConsolidate(console), newReport(console), newDump(console), newCapturePhases(console), newScorecard(console), newMCP())
+	root.AddCommand(newAnalyze(console), newConsolidate(console), newValidate(console), newReport(console), newDump(console), newCapturePhases(console), newScorecard(console), newMCP())
 	root.AddCommand(newInventory(console), newDiff(console), newLogin(console), newLogout(console), newPolicy(console))
 	return root
 }

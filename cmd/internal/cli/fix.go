@@ -21,6 +21,7 @@ type fixCommand struct {
 	shape   shapeFlags
 	costs   costFlags
 	emit    emitFlags
+	trial   trialFlags
 	output  outputFlags
 }
 
@@ -35,12 +36,19 @@ call that was valid is still valid. The exit code is 3 if no server is reached.`
 		Example: `  mcp-checkup fix 'npx -y @modelcontextprotocol/server-filesystem /tmp'
   mcp-checkup fix --tools-json tools.json --emit lean --emit-pr-text pr.md
   mcp-checkup fix --config .mcp.json --server github --emit-proxy-config new.json`,
-		RunE: func(command *cobra.Command, args []string) error { return fix.run(command.Context(), console, args) },
+		RunE: func(command *cobra.Command, args []string) error {
+			fix.trial.asks = fix.trial.queries != ""
+			if err := fix.trial.refuseIdle(command, "--queries FILE"); err != nil {
+				return err
+			}
+			return fix.run(command.Context(), console, args)
+		},
 	}
 	fix.sources.add(command)
 	fix.shape.add(command)
 	fix.emit.add(command)
 	fix.costs.add(command)
+	fix.trial.add(command, "recommend the strongest level at which a model still gets the golden queries in `FILE` right")
 	fix.output.add(command, "show every tool")
 	return command
 }
@@ -48,6 +56,9 @@ call that was valid is still valid. The exit code is 3 if no server is reached.`
 func (f *fixCommand) run(ctx context.Context, console *console, target []string) error {
 	if f.sources.addTarget(target); !f.sources.areNamed() && !f.sources.areNarrowed() {
 		return errors.New("name what to trim: a command, a URL, --config FILE, --tools-json FILE, --server NAME or --client NAME")
+	}
+	if err := f.trial.prepare(ctx, console, &f.costs, f.sources.timeout); err != nil {
+		return err
 	}
 	setup, err := findSetup(ctx, console, &f.sources, nil, nil)
 	if err != nil {
@@ -80,7 +91,12 @@ func (f *fixCommand) run(ctx context.Context, console *console, target []string)
 		return cmp.Or(f.show(console, result, false), error(exitCode(exitUnreachable)))
 	}
 	warnOfUnknownTools(console, f.shape.shape(), sources)
-	if err := f.show(console, result, true); err != nil {
+	if f.trial.asks {
+		if result.Trial, err = f.tryLevels(ctx, console, sources); result.Trial == nil || ctx.Err() != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(f.show(console, result, true), err); err != nil {
 		return err
 	}
 	return f.emit.write(console, result, setup, measured, f.shape.shape())

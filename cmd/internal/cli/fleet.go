@@ -62,7 +62,7 @@ func (s *scanCommand) runFleet(ctx context.Context, console *console, command *c
 // measuringFlag returns a flag that was given and has no meaning for a fleet, or "".
 func measuringFlag(command *cobra.Command) (found string) {
 	command.Flags().Visit(func(flag *pflag.Flag) {
-		if isMeasuring(flag) && flag.Name != "inventory" {
+		if isMeasuring(flag) && flag.Name != "inventory" || flag.Name == "llm" || flag.Name == "precise" {
 			found = flag.Name
 		}
 	})

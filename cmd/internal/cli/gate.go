@@ -26,11 +26,15 @@ func (g *gateFlags) add(command *cobra.Command) {
 	flags := command.Flags()
 	flags.Var(wholeNumber(0, "", func(n int) { g.serverBudget = &n }), "fail-over", "exit 1 if any one server has more than N tokens")
 	flags.Var(wholeNumber(0, "", func(n int) { g.totalBudget = &n }), "fail-over-total", "exit 1 if all together have more than N tokens")
-	addChoice(command, "fail-on-severity", "LEVEL", "exit 2 on a finding at or above this level", []string{"low", "medium", "high"},
-		func(level string) { g.severity = sdk.Severity(level) })
+	g.addSeverity(command)
 	flags.BoolVar(&g.onlyNew, "fail-on-new", false, "exit 2 only on findings that the baseline lacks")
 	flags.BoolVar(&g.everyServer, "fail-on-unreachable", false, "exit 3 if any server or config cannot be read")
 	group(command, "Gates")
+}
+
+func (g *gateFlags) addSeverity(command *cobra.Command) {
+	addChoice(command, "fail-on-severity", "LEVEL", "exit 2 on a finding at or above this level", []string{"low", "medium", "high"},
+		func(level string) { g.severity = sdk.Severity(level) })
 }
 
 type gateFailure struct {
@@ -67,13 +71,18 @@ func (g *gateFlags) failures(result *report.Report) (failures []gateFailure) {
 		fail(exitUnreachable, "unreachable: a config could not be read, so its servers were not measured")
 	}
 	comma := func(n int) string { return humanize.Comma(int64(n)) }
+	total := 0
 	for _, server := range result.Served() {
-		if g.serverBudget != nil && server.Tokens != nil && server.Tokens.Anthropic > *g.serverBudget {
-			fail(exitOverBudget, "budget exceeded: server '%s' is %s tokens (limit %s)", server.Name, comma(server.Tokens.Anthropic), comma(*g.serverBudget))
+		if server.Tokens == nil {
+			continue
+		}
+		tokens := report.HeadlineTokens(server)
+		if total += tokens; g.serverBudget != nil && tokens > *g.serverBudget {
+			fail(exitOverBudget, "budget exceeded: server '%s' is %s tokens (limit %s)", server.Name, comma(tokens), comma(*g.serverBudget))
 		}
 	}
-	if totals := result.Totals(); g.totalBudget != nil && totals != nil && totals.Anthropic > *g.totalBudget {
-		fail(exitOverBudget, "budget exceeded: total %s tokens (limit %s)", comma(totals.Anthropic), comma(*g.totalBudget))
+	if g.totalBudget != nil && total > *g.totalBudget {
+		fail(exitOverBudget, "budget exceeded: total %s tokens (limit %s)", comma(total), comma(*g.totalBudget))
 	}
 	if count := g.gatingFindings(result); count > 0 {
 		fail(exitFindings, "hygiene gate: %d %sfinding(s) at or above severity %s", count, map[bool]string{true: "new "}[g.onlyNew], cmp.Or(g.severity, sdk.Low))

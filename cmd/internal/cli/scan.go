@@ -2,17 +2,20 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 type scanCommand struct {
 	sources sourceFlags
 	checks  checkFlags
 	costs   costFlags
+	model   modelFlags
 	pins    pinFlags
 	gate    gateFlags
 	output  outputFlags
@@ -38,6 +41,9 @@ A source that a flag names replaces the search.
   mcp-checkup scan --write-baseline --server github   accept one server's change`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if err := scan.model.refuseIdle(command, "--llm or --precise"); err != nil {
+				return err
+			}
 			if len(scan.inventories) > 0 {
 				return scan.runFleet(command.Context(), console, command)
 			}
@@ -50,6 +56,9 @@ A source that a flag names replaces the search.
 	scan.checks.add(command)
 	scan.checks.addAuthorChecks(command)
 	scan.costs.add(command)
+	scan.model.addPrecise(command)
+	command.Flags().BoolVar(&scan.model.asks, "llm", false, "have a model judge each text for poisoning")
+	scan.model.add(command)
 	scan.pins.addRead(command)
 	scan.pins.addWrite(command)
 	scan.gate.add(command)
@@ -60,9 +69,16 @@ A source that a flag names replaces the search.
 }
 
 func (s *scanCommand) run(ctx context.Context, console *console) error {
+	s.checks.hasReview = s.model.asks
+	if err := s.model.prepare(ctx, console, &s.costs, s.sources.timeout); err != nil {
+		return err
+	}
 	setup, err := findSetup(ctx, console, &s.sources, &s.pins, &s.checks)
 	if err != nil {
 		return err
+	}
+	setup.ask = func(ctx context.Context, inventory *sdk.Inventory) error {
+		return errors.Join(s.model.count(ctx, inventory, setup.served), s.model.review(ctx, console, inventory))
 	}
 	result, checkErr := setup.checkup(ctx, console, &s.costs, s.quiet)
 	if result == nil {

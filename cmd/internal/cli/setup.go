@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/capture"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/llm"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/loading"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/progress"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/proxy"
@@ -31,7 +32,11 @@ type setup struct {
 	collected []collect.Result
 	// proxied holds what our own proxy serves of each server that stands behind it.
 	proxied map[*discover.Server]*proxy.Shape
-	labels  map[string]string
+	// served holds those tools, by the index of their server.
+	served map[int][]sdk.Tool
+	// ask adds what only a model can tell, before the checks run. It may be nil.
+	ask    func(context.Context, *sdk.Inventory) error
+	labels map[string]string
 
 	pins      baseline.Pins
 	baselines []string
@@ -39,7 +44,7 @@ type setup struct {
 
 // findSetup is the first stage of the pipeline. pins and checks are nil for a command that has none.
 func findSetup(ctx context.Context, console *console, sources *sourceFlags, pins *pinFlags, checks *checkFlags) (*setup, error) {
-	s := &setup{sources: sources, checks: checks}
+	s := &setup{sources: sources, checks: checks, served: map[int][]sdk.Tool{}}
 	var err error
 	if s.labels, err = pairs("label", sources.labels, "="); err != nil {
 		return nil, err
@@ -103,7 +108,7 @@ func (s *setup) collectSources(ctx context.Context, console *console, quiet bool
 		if result.Source.Surface == nil {
 			result, results = results[0], results[1:]
 		}
-		result.Source.Name = server.Name
+		result.Source.Name, result.Source.Masker = server.Name, llm.WithKeys(result.Source.Masker)
 		sources, s.collected = append(sources, result.Source), append(s.collected, result)
 	}
 	return sources, nil
@@ -133,7 +138,9 @@ func (s *setup) measure(ctx context.Context, console *console, quiet bool) (*rep
 		}
 		server.Results = s.collected[i].Results
 		if shape := s.proxied[s.servers[i]]; shape != nil && server.Status == sdk.StatusOK {
-			noteServed(server, measureServed(sources[i], *shape))
+			served := measureServed(sources[i], *shape)
+			noteServed(server, served)
+			s.served[i] = served.Tools
 		}
 		measured = append(measured, loading.Server{Server: *server, Uses: s.servers[i].Uses, Surface: sources[i].Surface})
 		measured[i].MarkFiltered()

@@ -5,12 +5,15 @@ import (
 	"context"
 
 	"github.com/spf13/cobra"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 type weighCommand struct {
 	sources sourceFlags
 	checks  checkFlags
 	costs   costFlags
+	model   modelFlags
 	output  outputFlags
 }
 
@@ -24,20 +27,33 @@ func newWeigh(console *console) *cobra.Command {
   mcp-checkup weigh -- uvx mcp-server-time --local-timezone UTC
   mcp-checkup weigh https://example.com/mcp --header "Authorization: Bearer $T"
   mcp-checkup weigh --config .mcp.json --server github --json`,
-		RunE: func(command *cobra.Command, args []string) error { return weigh.run(command.Context(), console, args) },
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := weigh.model.refuseIdle(command, "--precise"); err != nil {
+				return err
+			}
+			return weigh.run(command.Context(), console, args)
+		},
 	}
 	weigh.sources.add(command)
 	weigh.checks.add(command)
 	weigh.costs.add(command)
+	weigh.model.addPrecise(command)
+	weigh.model.add(command)
 	weigh.output.add(command, "show every finding, with its reason and place")
 	return command
 }
 
 func (w *weighCommand) run(ctx context.Context, console *console, target []string) error {
 	w.sources.addTarget(target)
+	if err := w.model.prepare(ctx, console, &w.costs, w.sources.timeout); err != nil {
+		return err
+	}
 	setup, err := findOne(ctx, console, "weigh", &w.sources, &w.checks)
 	if err != nil {
 		return err
+	}
+	setup.ask = func(ctx context.Context, inventory *sdk.Inventory) error {
+		return w.model.count(ctx, inventory, setup.served)
 	}
 	result, checkErr := setup.checkup(ctx, console, &w.costs, false)
 	if result == nil {

@@ -24,6 +24,7 @@ type Cost struct {
 	// Tokens includes Overhead.
 	Tokens              int      `json:"tokens"`
 	Overhead            int      `json:"overhead_tokens"`
+	Exact               bool     `json:"exact,omitempty"`
 	USDPerRequest       float64  `json:"usd_per_request"`
 	USDPerSession       float64  `json:"usd_per_session"`
 	USDPerRequestCached *float64 `json:"usd_per_request_cached"`
@@ -34,17 +35,22 @@ type Cost struct {
 
 // Cost prices tools that are sent with each of a session's requests.
 func (m Model) Cost(tools sdk.Tokens, turns int) Cost {
-	cost := Cost{Model: m.ID, Provider: m.provider(), Turns: turns}
-	cost.Tokens = m.tokensOf(tools)
+	overhead := 0
 	// The overhead comes once in a request, however many servers there are, and only with tools.
-	if cost.Provider == "anthropic" && cost.Tokens > 0 {
-		cost.Overhead = defaultOverhead
-		if overhead, known := m.fields.number(fieldOverhead); known {
-			cost.Overhead = int(overhead)
+	if m.provider() == "anthropic" && m.tokensOf(tools) > 0 {
+		overhead = defaultOverhead
+		if own, known := m.fields.number(fieldOverhead); known {
+			overhead = int(own)
 		}
 	}
-	cost.Tokens += cost.Overhead
+	cost := m.ExactCost(m.tokensOf(tools), overhead, turns)
+	cost.Exact = false
+	return cost
+}
 
+// ExactCost is like [Model.Cost], for the provider's own count.
+func (m Model) ExactCost(tokens, overhead, turns int) Cost {
+	cost := Cost{Model: m.ID, Provider: m.provider(), Turns: turns, Tokens: tokens + overhead, Overhead: overhead, Exact: true}
 	request, _ := m.dollars(fieldInput, cost.Tokens)
 	cost.USDPerRequest, cost.USDPerSession = round(request, 6), round(request*float64(turns), 6)
 	if read, cached := m.dollars(fieldCacheRead, cost.Tokens); cached {

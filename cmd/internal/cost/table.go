@@ -24,6 +24,7 @@ const (
 	fieldProvider   = "litellm_provider"
 	fieldWindow     = "max_input_tokens"
 	fieldInput      = "input_cost_per_token"
+	fieldOutput     = "output_cost_per_token"
 	fieldCacheRead  = "cache_read_input_token_cost"
 	fieldCacheWrite = "cache_creation_input_token_cost"
 	fieldOverhead   = "tool_use_system_prompt_tokens"
@@ -83,7 +84,7 @@ func parseModels(data []byte) (map[string]entry, error) {
 	}
 	delete(file.Models, "sample_spec") // documents the format, with texts for numbers
 	for _, fields := range file.Models {
-		for _, field := range []string{fieldInput, fieldCacheRead, fieldCacheWrite, fieldWindow, fieldOverhead} {
+		for _, field := range []string{fieldInput, fieldOutput, fieldCacheRead, fieldCacheWrite, fieldWindow, fieldOverhead} {
 			if fields[field] != nil {
 				return file.Models, nil
 			}
@@ -94,7 +95,7 @@ func parseModels(data []byte) (map[string]entry, error) {
 
 func checkNumbers(models map[string]entry) error {
 	for _, id := range slices.Sorted(maps.Keys(models)) {
-		for _, field := range []string{fieldInput, fieldCacheRead, fieldCacheWrite, fieldWindow, fieldOverhead} {
+		for _, field := range []string{fieldInput, fieldOutput, fieldCacheRead, fieldCacheWrite, fieldWindow, fieldOverhead} {
 			if _, isNumber := models[id].number(field); !isNumber && models[id][field] != nil {
 				return fmt.Errorf("%s of %q must be a number that is not negative, without quotes", field, id)
 			}

@@ -32,7 +32,7 @@ func convertYAML(path string, keepsNumbers bool) (*document, error) {
 	var file yaml.Node
 	if err := yaml.Unmarshal(text, &file); err != nil {
 		// The parser's own message may quote a value.
-		fault := &textfile.Error{Path: path, Err: errors.New("invalid YAML: check the indentation, and quote a value that holds a colon or starts with a symbol")}
+		fault := &textfile.Error{Path: path, Err: errors.New("invalid YAML: check the indentation, and quote a value that holds a colon or a question mark, or starts with a symbol")}
 		_, _ = fmt.Sscanf(err.Error(), "yaml: line %d", &fault.Line)
 		return nil, fault
 	}

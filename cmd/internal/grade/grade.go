@@ -11,9 +11,10 @@ import (
 )
 
 // Names are the dimensions, in the order in which they are shown.
-var Names = []string{"context_efficiency", needsModel, "surface_redundancy", "schema_hygiene", "description_quality"}
+var Names = []string{"context_efficiency", NeedsModel, "surface_redundancy", "schema_hygiene", "description_quality"}
 
-const needsModel = "selection_robustness"
+// NeedsModel is the dimension that the probe measures.
+const NeedsModel = "selection_robustness"
 
 // The weights and letters are mcp-xray's.
 var (
@@ -98,8 +99,8 @@ func (s *Sheet) Grade() Grade {
 			dimension.Score, score = new(round(left, 1)), score+left*s.shares[name]
 		case !s.hasTools:
 			dimension.Reason = "there is no tool"
-		case name == needsModel:
-			dimension.Reason = "it needs a model"
+		case name == NeedsModel:
+			dimension.Reason = "it needs --llm"
 		default:
 			dimension.Reason = "no check ran"
 		}

@@ -23,6 +23,7 @@ type Analysis struct {
 	Phases        []PhaseTax   `json:"phases,omitempty"`
 	Merges        []sdk.Merge  `json:"merges"`
 	Results       []sdk.Result `json:"results,omitempty"`
+	Probe         *sdk.Probe   `json:"probe,omitempty"`
 	verdictJSON
 }
 
@@ -40,14 +41,18 @@ type Headline struct {
 	Phase  string `json:"phase,omitempty"`
 	Tools  int    `json:"tools"`
 	Tokens int    `json:"tokens"`
+	// Estimate is set if Tokens is a provider's count.
+	Estimate int `json:"estimated_tokens,omitempty"`
 	// AllAtOnce is the weight of the tools of all phases, if there are phases.
 	AllAtOnce int `json:"all_at_once_tokens,omitempty"`
 }
 
 // ToolTax is what one tool costs.
 type ToolTax struct {
-	Name        string   `json:"name"`
-	Tokens      int      `json:"tokens"`
+	Name   string `json:"name"`
+	Tokens int    `json:"tokens"`
+	// Exact is a provider's count, where Tokens is the estimate.
+	Exact       *int     `json:"exact_tokens,omitempty"`
 	ProseTokens int      `json:"prose_tokens"`
 	Phases      []string `json:"phases,omitempty"`
 }
@@ -69,7 +74,7 @@ type PhaseTax struct {
 }
 
 // Analysis grades a report on one server that was measured, with its design. The costs are those of the headline.
-func (r *Report) Analysis(subject Subject, fingerprint string, price func(sdk.Tokens) []cost.Cost) *Analysis {
+func (r *Report) Analysis(subject Subject, fingerprint string, models []cost.Model, turns int) *Analysis {
 	server := r.Inventory.Servers[0]
 	scored := engine.Result{Outcomes: r.Outcomes, Findings: slices.Clone(r.Findings)}
 	for i, finding := range scored.Findings {
@@ -78,17 +83,43 @@ func (r *Report) Analysis(subject Subject, fingerprint string, price func(sdk.To
 		}
 	}
 	sheet := grade.New(scored, len(server.Tools) > 0)
-	subject.Name, subject.Warnings = server.Name, server.Warnings
+	subject.Name, subject.Warnings = server.Name, slices.Concat(server.Warnings, modelNotes(server))
 	a := &Analysis{
 		SchemaVersion: SchemaVersion, Server: subject, Fingerprint: fingerprint, Grade: sheet.Grade(), Fixes: sheet.Fixes(),
-		Tools: []ToolTax{}, Injectors: injectorsOf(server), Merges: r.advisedMerges(), Results: server.Results, verdictJSON: r.verdictJSON(),
+		Tools: []ToolTax{}, Injectors: injectorsOf(server), Merges: r.advisedMerges(), Results: server.Results, Probe: server.Probe,
+		verdictJSON: r.verdictJSON(),
 	}
 	for i, finding := range scored.Findings {
 		a.Findings[i].Cost = sheet.Cost(finding)
 	}
 	totals := a.weigh(server)
-	a.Totals, a.Costs = totals, price(totals)
+	a.useExact(server)
+	a.Totals, a.Costs = totals, price(models, totals, a.Exact, turns)
+	if unmeasured := a.Grade.Dimensions[grade.NeedsModel]; server.Probe != nil && !slices.Contains(r.Inventory.Facts, sdk.FactProbe) {
+		unmeasured.Reason = map[bool]string{true: "no call was answered", false: "the probe was stopped"}[server.Probe.Accuracy == nil]
+		a.Grade.Dimensions[grade.NeedsModel] = unmeasured
+	}
 	return a
+}
+
+func (a *Analysis) isInHeadline(tool sdk.Tool) bool {
+	return a.Phases == nil || slices.Contains(tool.Phases, a.Headline.Phase)
+}
+
+// useExact narrows the providers' counts to the heaviest phase, and makes the first the headline.
+func (a *Analysis) useExact(server sdk.Server) {
+	for i, exact := range server.Exact {
+		total, counted := &a.Exact[i], map[string]bool{}
+		total.Tokens = 0
+		for _, tool := range server.Tools {
+			if a.isInHeadline(tool) && !counted[tool.Name] {
+				total.Tokens, counted[tool.Name] = total.Tokens+exact.Tools[tool.Name], true
+			}
+		}
+		if total.Total = total.Tokens + total.Overhead; i == 0 {
+			a.Headline.Tokens, a.Headline.Estimate = total.Tokens, a.Headline.Tokens
+		}
+	}
 }
 
 // weigh returns the totals of the heaviest phase.
@@ -113,8 +144,8 @@ func (a *Analysis) weigh(server sdk.Server) (totals sdk.Tokens) {
 		}
 	}
 	for _, tool := range server.Tools {
-		a.Tools = append(a.Tools, ToolTax{tool.Name, tool.Tokens.Anthropic, max(0, tool.Tokens.Anthropic-tool.Design.BareTokens), tool.Phases})
-		if a.Phases == nil || slices.Contains(tool.Phases, a.Headline.Phase) {
+		a.Tools = append(a.Tools, ToolTax{tool.Name, tool.Tokens.Anthropic, exactTokens(server, tool), max(0, tool.Tokens.Anthropic-tool.Design.BareTokens), tool.Phases})
+		if a.isInHeadline(tool) {
 			totals = totals.Plus(tool.Tokens)
 		}
 	}

@@ -25,6 +25,11 @@ type runSide struct {
 	Headline    Headline    `json:"headline"`
 }
 
+// estimate is comparable between any two runs, where an exact count is not.
+func (s runSide) estimate() *float64 {
+	return new(float64(cmp.Or(s.Headline.Estimate, s.Headline.Tokens)))
+}
+
 // DiffRuns matches findings by check and place, as the server's name may differ.
 func DiffRuns(before, after *Analysis, drift []baseline.Drift) RunDiff {
 	placeOf := func(finding findingJSON) [3]string {
@@ -62,7 +67,7 @@ func (d RunDiff) Text(style Style) string {
 		add("  "+spaced(name), d.Before.Grade.Dimensions[name].Score, d.After.Grade.Dimensions[name].Score, ".1f")
 	}
 	add("tools", new(float64(d.Before.Headline.Tools)), new(float64(d.After.Headline.Tools)), ".0f")
-	add("tokens", new(float64(d.Before.Headline.Tokens)), new(float64(d.After.Headline.Tokens)), ".0f")
+	add("tokens", d.Before.estimate(), d.After.estimate(), ".0f")
 	if !isChanged {
 		return DiffText(nil, style)
 	}

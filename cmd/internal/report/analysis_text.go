@@ -24,6 +24,7 @@ func (a *Analysis) Text(style Style) string {
 	a.summary(p)
 	a.dimensions(p)
 	a.fixes(p)
+	a.probe(p)
 	a.tokenTax(p)
 	a.injectors(p)
 	a.phases(p)
@@ -71,7 +72,12 @@ func (a *Analysis) summary(p *page) {
 	if len(a.Costs) > 0 {
 		load += fmt.Sprintf(": %s for 1,000 on %s, uncached", dollars(new(1000*a.Costs[0].USDPerRequest)), a.Costs[0].Model)
 	}
-	p.paragraph(2, 0, span{load + ". Counts are o200k_base estimates.", plain})
+	method := ". Counts are o200k_base estimates."
+	if len(a.Exact) > 0 {
+		method = fmt.Sprintf(". That is the provider's count for %s, without an overhead of %s. The estimate is %s, and the score goes by that.",
+			a.Exact[0].Model, number(a.Exact[0].Overhead), number(a.Headline.Estimate))
+	}
+	p.paragraph(2, 0, span{load + method, plain})
 	for _, warning := range a.Server.Warnings {
 		p.paragraph(2, 2, span{warning, yellow})
 	}
@@ -160,11 +166,19 @@ func (a *Analysis) tokenTax(p *page) {
 			rows = append(rows, row{cells: []span{{fmt.Sprintf("and %s more", number(len(a.Tools)-i)), faint}}})
 			break
 		}
-		rows = append(rows, row{cells: []span{{tool.Name, plain}, {number(tool.Tokens), plain}, {number(tool.ProseTokens), plain}, {bar(tool.Tokens, max(tool.Tokens, a.Tools[0].Tokens), 16), cyan}}})
+		cells := []span{{tool.Name, plain}, {number(tool.Tokens), plain}, {number(tool.ProseTokens), plain}, {bar(tool.Tokens, max(tool.Tokens, a.Tools[0].Tokens), 16), cyan}}
+		if len(a.Exact) > 0 {
+			cells = slices.Insert(cells, 1, exactCell(tool.Exact))
+		}
+		rows = append(rows, row{cells: cells})
+	}
+	columns := []column{{title: "TOOL", shrinksTo: 16}, {title: "TOKENS", right: true}, {title: "OF PROSE", right: true}, {}}
+	if len(a.Exact) > 0 {
+		columns = slices.Replace(columns, 1, 2, column{title: "EXACT", right: true}, column{title: "ESTIMATE", right: true})
 	}
 	if rows != nil {
 		p.heading("Token tax", "")
-		p.table([]column{{title: "TOOL", shrinksTo: 16}, {title: "TOKENS", right: true}, {title: "OF PROSE", right: true}, {}}, rows)
+		p.table(columns, rows)
 	}
 }
 
@@ -184,7 +198,7 @@ func (a *Analysis) phases(p *page) {
 	if a.Phases == nil {
 		return
 	}
-	saved := a.Headline.AllAtOnce - a.Headline.Tokens
+	saved := a.Headline.AllAtOnce - cmp.Or(a.Headline.Estimate, a.Headline.Tokens)
 	p.heading("Phases", fmt.Sprintf("progressive loading saves %s of %s", number(saved), counted(a.Headline.AllAtOnce, "token")))
 	var rows []row
 	for _, phase := range a.Phases {

@@ -19,6 +19,8 @@ type Fix struct {
 	Models      []cost.Model
 	Turns       int
 	PriceSource string
+	// Trial is nil unless a model was asked.
+	Trial *LevelTrial
 }
 
 // Trimmed is a server whose served tokens are set, unless it was not measured.
@@ -102,8 +104,9 @@ func (f *Fix) JSON() any {
 		Totals        any         `json:"totals"`
 		Costs         []costRow   `json:"costs,omitempty"`
 		Prices        string      `json:"prices,omitempty"`
+		Trial         *LevelTrial `json:"validation,omitempty"`
 		Note          string      `json:"note"`
-	}{SchemaVersion: SchemaVersion, Level: f.Level, Tools: []toolRow{}, Totals: struct{}{}, Prices: f.PriceSource, Note: estimateNote}
+	}{SchemaVersion: SchemaVersion, Level: f.Level, Tools: []toolRow{}, Totals: struct{}{}, Prices: f.PriceSource, Note: estimateNote, Trial: f.Trial}
 	for _, server := range f.Servers {
 		row := serverRow{Name: server.Name, Status: server.Status, Error: server.Error, Filters: server.Filters}
 		if server.ServedTokens != nil {
@@ -142,6 +145,9 @@ func (f *Fix) Text(style Style) string {
 		notes += fmt.Sprintf(" A session is %s, without caching; a tool's is on %s. Prices: %s.", counted(f.Turns, "request"), f.Models[0].ID, f.PriceSource)
 	}
 	p.paragraph(2, 0, span{notes, faint})
+	if f.Trial != nil {
+		f.Trial.show(p)
+	}
 	p.heading("Next", "")
 	p.paragraph(2, 2, span{"--emit-proxy-config FILE", bold}, span{" serves this list to your client.", plain})
 	p.paragraph(2, 2, span{"--emit DIR --emit-pr-text FILE", bold}, span{" writes it for the server's author.", plain})

@@ -25,7 +25,10 @@ const (
 // verdictJSON is what the documents of scan and weigh share.
 type verdictJSON struct {
 	// Totals is an empty object, and not zeros, if nothing was measured.
-	Totals   any                `json:"totals"`
+	Totals any `json:"totals"`
+	// Exact and Precise are there only if a provider has counted. Precise is the Python program's name for Anthropic's total.
+	Exact    []ExactTotal       `json:"exact,omitempty"`
+	Precise  *int               `json:"precise_anthropic_tokens,omitempty"`
 	Findings []findingJSON      `json:"findings"`
 	Waived   []findingJSON      `json:"waived"`
 	Waivers  []*settings.Waiver `json:"waivers,omitempty"`
@@ -92,6 +95,8 @@ type serverJSON struct {
 	Protocol  string      `json:"protocol,omitempty"`
 	Totals    *sdk.Tokens `json:"totals,omitempty"`
 	Untrimmed *sdk.Tokens `json:"untrimmed_totals,omitempty"`
+	Exact     []sdk.Exact `json:"exact,omitempty"`
+	Review    *sdk.Review `json:"review,omitempty"`
 	Tools     []toolJSON  `json:"tools,omitzero"`
 }
 
@@ -99,6 +104,7 @@ type toolJSON struct {
 	Name             string     `json:"name"`
 	DescriptionChars *int       `json:"description_chars,omitempty"`
 	Tokens           sdk.Tokens `json:"tokens"`
+	Exact            *int       `json:"exact_tokens,omitempty"`
 }
 
 type configErrorJSON struct {
@@ -179,6 +185,7 @@ func (r *Report) serverJSON(server sdk.Server) serverJSON {
 	row := serverJSON{
 		Name: server.Name, Transport: server.Transport, Clients: server.Clients, Source: server.Config.File, Line: server.Config.Line,
 		Status: server.Status, Error: server.Error, Warnings: r.warnings(server), Protocol: server.Protocol, Totals: server.Tokens,
+		Exact: server.Exact, Review: server.Review,
 	}
 	if original := r.original(server); original != nil {
 		row.Untrimmed = original.Tokens
@@ -187,7 +194,7 @@ func (r *Report) serverJSON(server sdk.Server) serverJSON {
 		row.Tools = []toolJSON{}
 	}
 	for _, tool := range server.Tools {
-		row.Tools = append(row.Tools, toolJSON{Name: tool.Name, Tokens: tool.Tokens})
+		row.Tools = append(row.Tools, toolJSON{Name: tool.Name, Tokens: tool.Tokens, Exact: exactTokens(server, tool)})
 	}
 	return row
 }
@@ -200,6 +207,7 @@ func (r *Report) verdictJSON() verdictJSON {
 	if totals := r.Totals(); totals != nil {
 		verdict.Totals = totals
 	}
+	verdict.setExact(r.exactTotals())
 	checks := map[string]engine.Check{}
 	for _, outcome := range r.Outcomes {
 		checks[outcome.ID] = outcome.Check

@@ -78,7 +78,7 @@ func (r *Report) Unmeasured() int {
 // overhead returns the Anthropic tool-use prompt that goes with the headline figure.
 func (r *Report) overhead() int {
 	for _, row := range r.Costs {
-		if row.Provider == "anthropic" {
+		if row.Provider == "anthropic" && !row.Exact {
 			return row.Overhead
 		}
 	}
@@ -96,9 +96,9 @@ func (r *Report) original(server sdk.Server) *sdk.Server {
 	return &r.Inventory.Servers[slices.IndexFunc(r.Inventory.Servers, func(other sdk.Server) bool { return other.Name == server.Name })]
 }
 
-func (r *Report) warnings(server sdk.Server) []string {
+func (r *Report) warnings(server sdk.Server) (warnings []string) {
 	if took, slow := r.SlowStarts[server.Name]; slow {
-		return append([]string{"slow start: it took " + took.Round(time.Second/10).String() + " to answer"}, server.Warnings...)
+		warnings = []string{"slow start: it took " + took.Round(time.Second/10).String() + " to answer"}
 	}
-	return server.Warnings
+	return slices.Concat(warnings, server.Warnings, modelNotes(server))
 }

@@ -44,21 +44,32 @@ func (r *Report) ScanText(style Style) string {
 	return p.String()
 }
 
-func anthropicTokens(server sdk.Server) int {
+func weightOf(server sdk.Server) int {
 	if server.Tokens == nil {
 		return -1
 	}
-	return server.Tokens.Anthropic
+	return HeadlineTokens(server)
 }
 
 func (r *Report) serverTable(p *page, tools int) {
 	servers := r.Served()
-	slices.SortStableFunc(servers, func(a, b sdk.Server) int { return anthropicTokens(b) - anthropicTokens(a) })
+	slices.SortStableFunc(servers, func(a, b sdk.Server) int { return weightOf(b) - weightOf(a) })
 	findings := map[string][]sdk.Finding{}
 	for _, finding := range r.Findings {
 		findings[finding.Server] = append(findings[finding.Server], finding)
 	}
-	var rows []row
+	// Beside an exact count stands the estimate, in place of the bar.
+	isExact, tokens, aside := r.exactTotals() != nil, column{title: "TOKENS", right: true}, column{}
+	if isExact {
+		tokens.title, aside = "EXACT", column{title: "ESTIMATE", right: true}
+	}
+	beside := func(estimate int, share string) span {
+		if isExact {
+			return span{number(estimate), faint}
+		}
+		return span{share, cyan}
+	}
+	rows, total := []row{}, 0
 	for _, server := range servers {
 		clients := server.Clients[0]
 		if more := len(server.Clients) - 1; more > 0 {
@@ -68,18 +79,19 @@ func (r *Report) serverTable(p *page, tools int) {
 		if server.Tokens == nil {
 			cells = append(cells, span{"–", faint}, span{"–", faint}, span{strings.ReplaceAll(server.Status, "_", " "), red})
 		} else {
-			cells = append(cells, span{number(len(server.Tools)), plain}, span{number(server.Tokens.Anthropic), plain},
-				span{bar(server.Tokens.Anthropic, anthropicTokens(servers[0]), 11), cyan})
+			total += weightOf(server)
+			cells = append(cells, span{number(len(server.Tools)), plain}, span{number(weightOf(server)), plain},
+				beside(server.Tokens.Anthropic, bar(weightOf(server), weightOf(servers[0]), 11)))
 		}
 		cells = append(cells, worstFindings(findings[server.Name], server))
 		rows = append(rows, row{cells, func() { r.serverNotes(p, server) }})
 	}
 	if totals := r.Totals(); totals != nil && len(servers) > 1 {
-		rows = append(rows, row{}, row{cells: []span{{"Total", bold}, {}, {number(tools), bold}, {number(totals.Anthropic), bold}}})
+		rows = append(rows, row{}, row{cells: []span{{"Total", bold}, {}, {number(tools), bold}, {number(total), bold}, beside(totals.Anthropic, "")}})
 	}
 	p.table([]column{
 		{title: "SERVER", shrinksTo: 12}, {title: "CLIENT", shrinksTo: 9},
-		{title: "TOOLS", right: true}, {title: "TOKENS", right: true}, {}, {title: "FINDINGS"},
+		{title: "TOOLS", right: true}, tokens, aside, {title: "FINDINGS"},
 	}, rows)
 }
 

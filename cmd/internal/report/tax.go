@@ -10,16 +10,25 @@ func (r *Report) contextTax(p *page) {
 	if totals == nil {
 		return
 	}
-	p.heading("Context tax", fmt.Sprintf("~%s tokens before your first message", number(totals.Anthropic+r.overhead())))
-	var notes []string
+	estimate, exact := number(totals.Anthropic+r.overhead()), r.exactTotals()
+	notes := []string{"All figures are estimates, from o200k_base counts."}
+	if overhead := r.overhead(); overhead > 0 {
+		notes = append(notes, fmt.Sprintf("Anthropic's include its tool-use prompt of %d tokens, once.", overhead))
+	}
+	if exact == nil {
+		p.heading("Context tax", "~"+estimate+" tokens before your first message")
+	} else {
+		p.heading("Context tax", fmt.Sprintf("%s tokens before your first message (estimate ~%s)", number(exact[0].Total), estimate))
+		notes = nil
+		for _, total := range exact {
+			notes = append(notes, fmt.Sprintf("The provider counts %s for %s, with an overhead of %s, once.", number(total.Total), total.Model, number(total.Overhead)))
+		}
+		notes = append(notes, "All other figures are estimates, from o200k_base counts.")
+	}
 	if r.Costs != nil {
 		p.blank()
 		r.costTable(p)
 		p.blank()
-	}
-	notes = append(notes, "All figures are estimates, from o200k_base counts.")
-	if overhead := r.overhead(); overhead > 0 {
-		notes = append(notes, fmt.Sprintf("Anthropic's include its tool-use prompt of %d tokens, once.", overhead))
 	}
 	instructions := 0
 	for _, server := range r.Inventory.Servers {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,20 +16,8 @@ func (r *Report) WeighText(style Style) string {
 	p.heading(server.Name, counted(len(server.Tools), "tool"))
 	r.serverNotes(p, server)
 
-	tools := slices.Clone(server.Tools)
-	slices.SortStableFunc(tools, func(a, b sdk.Tool) int { return b.Tokens.Anthropic - a.Tokens.Anthropic })
-	cells := func(name span, tokens sdk.Tokens) []span {
-		return []span{name, {number(tokens.Anthropic), name.style}, {number(tokens.OpenAI), name.style}, {number(tokens.Gemini), name.style}}
-	}
-	var rows []row
-	for _, tool := range tools {
-		share := span{bar(tool.Tokens.Anthropic, tools[0].Tokens.Anthropic, 12), cyan}
-		rows = append(rows, row{cells: append(cells(span{tool.Name, plain}, tool.Tokens), share)})
-	}
 	p.blank()
-	p.table([]column{
-		{title: "TOOL", shrinksTo: 16}, {title: "ANTHROPIC", right: true}, {title: "OPENAI", right: true}, {title: "GEMINI", right: true}, {},
-	}, append(rows, row{}, row{cells: cells(span{"Total", bold}, *server.Tokens)}))
+	toolWeights(p, server)
 
 	var others []string
 	if count := len(server.Resources); count > 0 {
@@ -43,4 +32,25 @@ func (r *Report) WeighText(style Style) string {
 	r.contextTax(p)
 	r.findings(p)
 	return p.String()
+}
+
+func toolWeights(p *page, server sdk.Server) {
+	weight := func(tool sdk.Tool) int { return *cmp.Or(exactTokens(server, tool), &tool.Tokens.Anthropic) }
+	tools := slices.SortedStableFunc(slices.Values(server.Tools), func(a, b sdk.Tool) int { return weight(b) - weight(a) })
+	columns := []column{{title: "TOOL", shrinksTo: 16}, {title: "ANTHROPIC", right: true}, {title: "OPENAI", right: true}, {title: "GEMINI", right: true}, {}}
+	cells := func(name, exact span, tokens sdk.Tokens) []span {
+		if exactOf(server) != nil {
+			return []span{name, exact, {number(tokens.Anthropic), faint}}
+		}
+		return []span{name, {number(tokens.Anthropic), name.style}, {number(tokens.OpenAI), name.style}, {number(tokens.Gemini), name.style}}
+	}
+	var total span
+	if exact := exactOf(server); exact != nil {
+		total, columns = span{number(exact.Tokens), bold}, []column{columns[0], {title: "EXACT", right: true}, {title: "ESTIMATE", right: true}, {}}
+	}
+	var rows []row
+	for _, tool := range tools {
+		rows = append(rows, row{cells: append(cells(span{tool.Name, plain}, exactCell(exactTokens(server, tool)), tool.Tokens), span{bar(weight(tool), weight(tools[0]), 12), cyan})})
+	}
+	p.table(columns, append(rows, row{}, row{cells: cells(span{"Total", bold}, total, *server.Tokens)}))
 }

@@ -27,6 +27,9 @@ const (
 	dumpsFolder   = "dumps"
 )
 
+// AnswersFile holds what a model has answered.
+const AnswersFile = "answers.jsonl"
+
 // Run is what a folder holds.
 type Run struct {
 	Analysis  *report.Analysis
@@ -56,7 +59,7 @@ func Fingerprint(server sdk.Server) string {
 
 // Write replaces nothing but an earlier run of the same surface. The report comes last, so a folder that has one is whole.
 func (r Run) Write(folder string, dumps []File) error {
-	if err := checkIsFree(folder, r.Analysis.Fingerprint); err != nil {
+	if err := CheckIsFree(folder, r.Analysis.Fingerprint); err != nil {
 		return err
 	}
 	inventory, inventoryErr := inert.JSON(r.Inventory)
@@ -82,7 +85,8 @@ func WriteFiles(folder string, files []File) error {
 	return nil
 }
 
-func checkIsFree(folder, fingerprint string) error {
+// CheckIsFree fails if the folder holds a run of another surface, or files of those names.
+func CheckIsFree(folder, fingerprint string) error {
 	if earlier, err := fleet.Read(filepath.Join(folder, inventoryFile)); err == nil && len(earlier.Servers) == 1 && Fingerprint(earlier.Servers[0]) == fingerprint {
 		return nil
 	}

@@ -1,0 +1,37 @@
+package progress
+
+import (
+	"fmt"
+	"sync/atomic"
+	"time"
+)
+
+// Count shows how much of a known amount of work is done: as the status on a terminal, and else now and then.
+func Count(line *Line, what string, done *atomic.Int64, total int) (stop func()) {
+	every := 10 * time.Second
+	if line.terminal {
+		every = 200 * time.Millisecond
+	}
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for ticks, said := time.Tick(every), ""; ; {
+			select {
+			case <-ticks:
+			case <-stopping:
+				line.show("")
+				return
+			}
+			if status := fmt.Sprintf("%d of %d %s", done.Load(), total, what); line.terminal {
+				line.show(status)
+			} else if status != said {
+				said = status
+				fmt.Fprintln(line, status)
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
+	}
+}
