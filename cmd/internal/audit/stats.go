@@ -14,6 +14,8 @@ import (
 // Stats says which tools earn their tokens.
 type Stats struct {
 	Tools []*Usage `json:"tools"`
+	// Hours holds those in which there was traffic, in order.
+	Hours []Hour `json:"hours"`
 	// Offered counts the tools that are on offer.
 	Offered int `json:"offered"`
 	// NeverCalled are those of them that nobody called, dearest first. They add WastedTokens to each request.
@@ -26,16 +28,29 @@ type Stats struct {
 
 // Usage is what happened to one tool.
 type Usage struct {
-	Server   string   `json:"server"`
-	Tool     string   `json:"tool"`
-	Calls    int      `json:"calls"`
-	Errors   int      `json:"errors"`
-	Refusals int      `json:"refusals"`
-	MedianMS *float64 `json:"median_duration_ms"`
-	Tokens   int      `json:"tokens"`
+	Server string `json:"server"`
+	Tool   string `json:"tool"`
+	Traffic
+	// RefusedFor counts the refusals by the type of their event.
+	RefusedFor map[string]int `json:"refused_for,omitempty"`
+	MedianMS   *float64       `json:"median_duration_ms"`
+	Tokens     int            `json:"tokens"`
 
 	wasCalled bool
 	durations []float64
+}
+
+// Traffic counts what came of requests. Calls includes Errors.
+type Traffic struct {
+	Calls    int `json:"calls"`
+	Errors   int `json:"errors"`
+	Refusals int `json:"refusals"`
+}
+
+// Hour is the traffic of all tools in one hour.
+type Hour struct {
+	Start time.Time `json:"start"`
+	Traffic
 }
 
 type toolID struct{ server, tool string }
@@ -43,6 +58,7 @@ type toolID struct{ server, tool string }
 // Summarize reads the chain from a time on. Spine's rows are left out: they spread a call over several.
 func Summarize(ctx context.Context, path string, since time.Time) (*Stats, error) {
 	usages := map[toolID]*Usage{}
+	hours := map[time.Time]Traffic{}
 	var offered map[toolID]Offered
 	err := view(ctx, path, func(s snapshot) (err error) {
 		if !s.hasChain {
@@ -54,26 +70,37 @@ func Summarize(ctx context.Context, path string, since time.Time) (*Stats, error
 		return s.eachIn("audit_log", "tool_name NOTNULL AND timestamp >= ?", []any{seconds(since)}, func(row Row) error {
 			id := toolID{row.Server, row.Tool}
 			if usages[id] == nil {
-				usages[id] = &Usage{Server: row.Server, Tool: row.Tool}
+				usages[id] = &Usage{Server: row.Server, Tool: row.Tool, RefusedFor: map[string]int{}}
 			}
-			usages[id].add(row)
+			if counts, start := usages[id].add(row), row.Time.UTC().Truncate(time.Hour); counts != (Traffic{}) {
+				hours[start] = hours[start].plus(counts)
+			}
 			return nil
 		})
 	})
 	if err != nil {
 		return nil, explain(path, err)
 	}
-	return newStats(usages, offered), nil
+	stats := newStats(usages, offered)
+	for _, start := range slices.SortedFunc(maps.Keys(hours), time.Time.Compare) {
+		stats.Hours = append(stats.Hours, Hour{start, hours[start]})
+	}
+	return stats, nil
 }
 
-func (u *Usage) add(row Row) {
+func (t Traffic) plus(other Traffic) Traffic {
+	return Traffic{t.Calls + other.Calls, t.Errors + other.Errors, t.Refusals + other.Refusals}
+}
+
+// add returns what the row has added.
+func (u *Usage) add(row Row) (counts Traffic) {
 	u.Tokens += row.Tokens
 	success := gjson.Get(row.Details, "success").Type
 	switch {
 	case row.Type == ToolCall:
-		u.Calls, u.wasCalled = u.Calls+1, true
+		counts.Calls, u.wasCalled = 1, true
 		if success == gjson.False {
-			u.Errors++
+			counts.Errors = 1
 		}
 		if duration := gjson.Get(row.Details, "duration_ms"); duration.Type == gjson.Number {
 			u.durations = append(u.durations, duration.Num)
@@ -81,8 +108,11 @@ func (u *Usage) add(row Row) {
 	case row.Type == Cancelled:
 		u.wasCalled = true
 	case slices.Contains(refusalTypes, row.Type) && success != gjson.True, slices.Contains(alertTypes, row.Type) && success == gjson.False:
-		u.Refusals++
+		counts.Refusals = 1
+		u.RefusedFor[row.Type]++
 	}
+	u.Traffic = u.plus(counts)
+	return counts
 }
 
 // offered joins the last lists of the sessions that have been active since the newest list.
@@ -103,7 +133,7 @@ func (s snapshot) offered(since time.Time) (map[toolID]Offered, error) {
 }
 
 func newStats(usages map[toolID]*Usage, offered map[toolID]Offered) *Stats {
-	stats := &Stats{Tools: []*Usage{}, Offered: len(offered), NeverCalled: []Offered{}}
+	stats := &Stats{Tools: []*Usage{}, Hours: []Hour{}, Offered: len(offered), NeverCalled: []Offered{}}
 	called := map[string]bool{}
 	for id, usage := range usages {
 		if count := len(usage.durations); count > 0 {

@@ -71,6 +71,25 @@ func changedFields(was, now Tool) []sdk.FieldChange {
 	return fields
 }
 
+func wholeFields(was, now Server, change sdk.Change) (fields []sdk.FieldChange) {
+	for _, field := range change.Fields {
+		inFull := func(server Server) string {
+			if change.Kind == instructionsChanged {
+				return server.Instructions.Text
+			}
+			value := decode(server.Tools[change.Tool].Definition[field.Field])
+			text, isText := value.(string)
+			if value != nil && !isText {
+				document, _ := inert.JSON(value) // it was decoded from JSON
+				text = strings.TrimSpace(string(document))
+			}
+			return text
+		}
+		fields = append(fields, sdk.FieldChange{Field: field.Field, Pointer: "/" + field.Field, Before: inFull(was), After: inFull(now)})
+	}
+	return fields
+}
+
 func decode(raw json.RawMessage) (value any) {
 	decoder := json.NewDecoder(strings.NewReader(string(raw)))
 	decoder.UseNumber()

@@ -26,6 +26,10 @@ type Drift struct {
 	Fields []sdk.FieldChange `json:"fields,omitempty"`
 	// Summary is worded as the Python program words it, for the scripts that search its output.
 	Summary string `json:"summary"`
+	// Growth is in tokens, and is set only where a server is the subject.
+	Growth int `json:"-"`
+	// Whole is like Fields, with each field in full.
+	Whole []sdk.FieldChange `json:"-"`
 }
 
 // Direction is 1 for more surface, -1 for less and 0 for any other change.
@@ -60,11 +64,11 @@ func Diff(before, after *File) []Drift {
 }
 
 func added(name string, now Server) Drift {
-	return Drift{Kind: serverAdded, Server: name, Summary: fmt.Sprintf("new server '%s' (%s tokens)", name, comma(now.TotalAnthropic))}
+	return Drift{Kind: serverAdded, Server: name, Growth: now.TotalAnthropic, Summary: fmt.Sprintf("new server '%s' (%s tokens)", name, comma(now.TotalAnthropic))}
 }
 
 func removed(name string, was Server) Drift {
-	return Drift{Kind: serverRemoved, Server: name, Summary: fmt.Sprintf("removed server '%s' (was %s tokens)", name, comma(was.TotalAnthropic))}
+	return Drift{Kind: serverRemoved, Server: name, Growth: -was.TotalAnthropic, Summary: fmt.Sprintf("removed server '%s' (was %s tokens)", name, comma(was.TotalAnthropic))}
 }
 
 func (w wording) describe(name string, was, now Server, changes []sdk.Change) []Drift {
@@ -74,7 +78,7 @@ func (w wording) describe(name string, was, now Server, changes []sdk.Change) []
 		if growth > 0 {
 			kind, verb = serverGrew, "grew +"
 		}
-		drift = append(drift, Drift{Kind: kind, Server: name, Summary: fmt.Sprintf("server '%s' %s%s %s (%s -> %s)",
+		drift = append(drift, Drift{Kind: kind, Server: name, Growth: growth, Summary: fmt.Sprintf("server '%s' %s%s %s (%s -> %s)",
 			name, verb, comma(growth), w.tokens, comma(was.TotalAnthropic), comma(now.TotalAnthropic))})
 	}
 	for _, change := range changes {
@@ -89,7 +93,7 @@ func (w wording) describe(name string, was, now Server, changes []sdk.Change) []
 		case instructionsChanged:
 			summary = fmt.Sprintf("instructions of '%s' changed", name)
 		}
-		drift = append(drift, Drift{Kind: change.Kind, Server: name, Tool: change.Tool, Fields: change.Fields, Summary: summary})
+		drift = append(drift, Drift{Kind: change.Kind, Server: name, Tool: change.Tool, Fields: change.Fields, Whole: wholeFields(was, now, change), Summary: summary})
 	}
 	return drift
 }

@@ -3,10 +3,13 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/runfolder"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
@@ -16,7 +19,7 @@ type analyzeCommand struct {
 	costs   costFlags
 	model   modelFlags
 	gate    gateFlags
-	output  outputFlags
+	output  reportFlags
 
 	replayed, out, runs string
 	minScore            *float64
@@ -48,8 +51,7 @@ Exit codes: 0 passed, 1 below --min-score, 2 findings at --fail-on-severity,
 	group(command, "Gates")
 	flags.Var(filePath(&analyze.out), "out", "save the run in the folder `DIR`")
 	flags.Var(filePath(&analyze.runs), "runs-dir", "save it in a folder below `DIR`, named by server and fingerprint")
-	flags.BoolVar(&analyze.output.verbose, "verbose", false, "show every finding and tool")
-	analyze.output.addFormats(command, formatMarkdown)
+	analyze.output.add(command, "show every finding and tool")
 	return command
 }
 
@@ -95,24 +97,37 @@ func (a *analyzeCommand) run(command *cobra.Command, console *console, target []
 	if a.out != "" && a.runs != "" {
 		return errors.New("--out and --runs-dir both name the run's folder; leave one of them out")
 	}
-	if err := a.model.refuseIdle(command, "--llm"); err != nil {
+	if err := cmp.Or(a.model.refuseIdle(command, "--llm"), a.output.resolve(console)); err != nil {
 		return err
 	}
 	run, checkErr := a.analyze(command, console, target)
 	if run == nil {
 		return checkErr
 	}
-	if err := errors.Join(a.output.show(console, run.analysis), checkErr, run.save(console, checkErr == nil)); err != nil {
+	shown := analysisDocument(runfolder.Run{Analysis: run.analysis, Inventory: run.result.Inventory})
+	shown.inputs, shown.fault, shown.gates = append(run.result.Inputs(), a.model.queries), checkErr, a.gates(run)
+	if err := errors.Join(a.output.write(console, shown), checkErr, run.save(console, checkErr == nil)); err != nil {
 		return err
 	}
-	verdict := a.gate.apply(console, run.result)
-	switch score := run.analysis.Grade.Score; {
-	case a.minScore == nil || score != nil && *score >= *a.minScore || errors.Is(verdict, exitCode(exitFailure)):
-		return verdict
-	case score == nil:
-		console.notice("score gate: nothing could be graded")
-	default:
-		console.notice("score gate: %.1f is below %v", *score, *a.minScore)
+	return verdictOf(console, shown.gates)
+}
+
+func analysisDocument(run runfolder.Run) document {
+	return document{
+		command: "analyze", text: run.Analysis.Text, json: func() any { return run.Analysis },
+		shared: func() *share.Report { return run.Analysis.Shared(run.Inventory) },
 	}
-	return exitCode(exitOverBudget)
+}
+
+// gates puts the score before the findings, and after a failure of the checkup itself.
+func (a *analyzeCommand) gates(run *analysisRun) []gateFailure {
+	failures, score := a.gate.failures(run.result), run.analysis.Grade.Score
+	if a.minScore == nil || score != nil && *score >= *a.minScore || len(failures) > 0 && failures[0].code == exitFailure {
+		return failures
+	}
+	message := "score gate: nothing could be graded"
+	if score != nil {
+		message = fmt.Sprintf("score gate: %.1f is below %v", *score, *a.minScore)
+	}
+	return append([]gateFailure{{exitOverBudget, message}}, failures...)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
 )
 
 const defaultAuditDatabase = "spine_audit.db"
@@ -63,31 +64,44 @@ func newAuditVerify(console *console) *cobra.Command {
 func newAuditStats(console *console) *cobra.Command {
 	var database string
 	var since time.Time
-	var output outputFlags
+	var output reportFlags
 	command := &cobra.Command{
 		Use:     "stats",
 		Short:   "Show which tools are used, and which only cost tokens",
-		Example: "  mcp-checkup audit stats --hours 168",
+		Example: "  mcp-checkup audit stats --hours 168 --output audit.html",
 		Args:    auditArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if err := output.resolve(console); err != nil {
+				return err
+			}
 			stats, err := audit.Summarize(command.Context(), database, since)
 			if err != nil {
 				return err
 			}
-			if output.format() == formatJSON {
-				return console.printJSON(struct {
-					SchemaVersion int `json:"schema_version"`
-					*audit.Stats
-				}{1, stats})
-			}
-			return console.print(report.AuditStatsText(stats, console.style(false)))
+			return output.write(console, document{
+				command: "audit stats", inputs: auditFiles(database),
+				text:   func(style report.Style) string { return report.AuditStatsText(stats, style) },
+				shared: func() *share.Report { return report.SharedAudit(stats) },
+				json: func() any {
+					return struct {
+						SchemaVersion int `json:"schema_version"`
+						*audit.Stats
+					}{report.SchemaVersion, stats}
+				},
+			})
 		},
 	}
 	addAuditDatabase(command, &database)
 	addHours(command, &since)
 	group(command, "Which events")
-	output.addFormats(command)
+	output.addFormats(command, formatMarkdown, "html")
 	return command
+}
+
+// auditFiles are those that no output may replace.
+func auditFiles(database string) []string {
+	key, _ := audit.KeyPath()
+	return []string{database, database + "-wal", database + "-shm", key}
 }
 
 func auditArgs(command *cobra.Command, args []string) error {

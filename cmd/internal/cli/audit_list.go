@@ -120,8 +120,7 @@ func (l auditListing) checkFile() error {
 	if !target.Mode().IsRegular() {
 		return fmt.Errorf("cannot write %s: it is not a regular file; name one", l.file)
 	}
-	key, _ := audit.KeyPath()
-	for _, path := range []string{l.database, l.database + "-wal", l.database + "-shm", key} {
+	for _, path := range auditFiles(l.database) {
 		if kept, err := os.Stat(path); err == nil && os.SameFile(kept, target) {
 			return fmt.Errorf("cannot write %s: it is part of the audit; name another file", l.file)
 		}

@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/fleet"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 )
 
@@ -34,12 +33,12 @@ func (s *scanCommand) runFleet(ctx context.Context, console *console, command *c
 	defer checks.Close()
 
 	summary, gates := report.NewFleet(checks.policy), fleetGates{gate: &s.gate, console: console}
-	document := &jsonStream{console: console, off: s.quiet || s.output.format() != formatJSON}
+	members := s.output.takeJSON(console)
 	for _, file := range files {
 		inventory, err := fleet.Read(file)
 		if err != nil {
 			summary.AddUnreadable(file)
-			document.add(map[string]string{"file": file, "error": err.Error()})
+			members.add(map[string]string{"file": file, "error": err.Error()})
 			gates.fail(err)
 			continue
 		}
@@ -50,13 +49,11 @@ func (s *scanCommand) runFleet(ctx context.Context, console *console, command *c
 			gates.fail(fmt.Errorf("%s: %w", file, err))
 		}
 		summary.Add(file, result)
-		document.add(result.MemberJSON(file))
+		members.add(result.MemberJSON(file))
 		gates.apply(file, result)
 	}
-	if err = document.end(summary.JSON()); err == nil && !s.quiet && s.output.format() == formatTable {
-		err = console.print(summary.Text(console.style(s.output.verbose)))
-	}
-	return cmp.Or(err, gates.verdict())
+	shown := document{command: "scan", text: summary.Text, shared: summary.Shared, inputs: files, gates: gates.told}
+	return cmp.Or(errors.Join(members.end(summary.JSON(), files), s.output.write(console, shown)), gates.verdict())
 }
 
 // measuringFlag returns a flag that was given and has no meaning for a fleet, or "".
@@ -78,29 +75,30 @@ func isMeasuring(flag *pflag.Flag) bool {
 type fleetGates struct {
 	gate     *gateFlags
 	console  *console
-	codes    []exitCode
+	told     []gateFailure
 	messages int
 }
 
 const maxFleetMessages = 20
 
-func (g *fleetGates) note(code exitCode, tell func()) {
-	if !slices.Contains(g.codes, code) {
-		g.codes = append(g.codes, code)
-	} else if g.messages >= maxFleetMessages {
-		tell = func() {}
+func (g *fleetGates) note(failure gateFailure, tell func()) {
+	isFirst := !slices.ContainsFunc(g.told, func(other gateFailure) bool { return other.code == failure.code })
+	if g.messages++; isFirst || g.messages <= maxFleetMessages {
+		g.told = append(g.told, failure)
+		tell()
 	}
-	g.messages++
-	tell()
 }
 
-func (g *fleetGates) fail(err error) { g.note(exitFailure, func() { g.console.fail(err) }) }
+func (g *fleetGates) fail(err error) {
+	g.note(gateFailure{exitFailure, err.Error()}, func() { g.console.fail(err) })
+}
 
 func (g *fleetGates) apply(file string, result *report.Report) {
 	for _, failure := range g.gate.failures(result) {
 		// One laptop whose servers are all down does not make the fleet unreachable.
 		if failure.code != exitUnreachable || g.gate.everyServer {
-			g.note(failure.code, func() { g.console.notice("%s: %s", file, failure.message) })
+			failure.message = file + ": " + failure.message
+			g.note(failure, func() { g.console.notice("%s", failure.message) })
 		}
 	}
 }
@@ -110,43 +108,9 @@ func (g *fleetGates) verdict() error {
 		g.console.notice("%d such messages in all", g.messages)
 	}
 	for _, code := range []exitCode{exitFailure, exitUnreachable, exitOverBudget, exitFindings} {
-		if slices.Contains(g.codes, code) {
+		if slices.ContainsFunc(g.told, func(failure gateFailure) bool { return failure.code == code }) {
 			return code
 		}
 	}
 	return nil
-}
-
-// jsonStream prints {"schema_version", "inventories": [...], ...} piece by piece.
-type jsonStream struct {
-	console *console
-	off     bool
-	started bool
-	err     error
-}
-
-func (s *jsonStream) add(member any) {
-	before := ",\n    "
-	if !s.started {
-		before, s.started = "{\n  \"schema_version\": 1,\n  \"inventories\": [\n    ", true
-	}
-	s.print(member, func(text []byte) string {
-		return before + string(bytes.ReplaceAll(bytes.TrimSpace(text), []byte("\n"), []byte("\n    ")))
-	})
-}
-
-// end closes the list, and adds the keys of an object.
-func (s *jsonStream) end(object any) error {
-	s.print(object, func(text []byte) string { return "\n  ]," + string(text[1:]) })
-	return s.err
-}
-
-func (s *jsonStream) print(value any, frame func([]byte) string) {
-	if s.off || s.err != nil {
-		return
-	}
-	var text []byte
-	if text, s.err = inert.JSON(value); s.err == nil {
-		s.err = s.console.print(frame(text))
-	}
 }

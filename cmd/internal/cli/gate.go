@@ -42,9 +42,8 @@ type gateFailure struct {
 	message string
 }
 
-// apply says which gates have failed, and returns the exit code of the first, or nil.
-func (g *gateFlags) apply(console *console, result *report.Report) error {
-	failures := g.failures(result)
+// verdictOf says which gates have failed, and returns the exit code of the first, or nil.
+func verdictOf(console *console, failures []gateFailure) error {
 	for _, failure := range failures {
 		console.notice("%s", failure.message)
 	}

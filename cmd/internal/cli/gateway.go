@@ -148,7 +148,7 @@ func checkGateway(ctx context.Context, console *console, file *gatewayfile.File,
 	} else {
 		err = console.print(result.ScanText(console.style(output.verbose)))
 	}
-	return cmp.Or(err, checkErr, (&gateFlags{everyServer: true}).apply(console, result))
+	return cmp.Or(err, checkErr, verdictOf(console, (&gateFlags{everyServer: true}).failures(result)))
 }
 
 func readGatewayFile(console *console, path string) (*gatewayfile.File, error) {

@@ -36,7 +36,7 @@ func newInventory(console *console) *cobra.Command {
 			if err := console.printJSON(result.Inventory); err != nil {
 				return err
 			}
-			return new(gateFlags).apply(console, result)
+			return verdictOf(console, new(gateFlags).failures(result))
 		},
 	}
 	sources.add(command)

@@ -14,7 +14,7 @@ const (
 	formatMarkdown = "markdown"
 )
 
-// outputFlags choose how a result is printed.
+// outputFlags choose how a result is printed that is no report to share.
 type outputFlags struct {
 	named   string
 	json    bool
@@ -35,11 +35,8 @@ func (o *outputFlags) addFormats(command *cobra.Command, more ...string) {
 
 // show prints a document that is its own report.
 func (o *outputFlags) show(console *console, document interface{ Text(report.Style) string }) error {
-	switch o.format() {
-	case formatJSON:
+	if o.format() == formatJSON {
 		return console.printJSON(document)
-	case formatMarkdown:
-		return console.print(document.Text(report.Style{Markdown: true, Verbose: o.verbose}))
 	}
 	return console.print(document.Text(console.style(o.verbose)))
 }

@@ -3,20 +3,16 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/runfolder"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 )
 
 func newReport(console *console) *cobra.Command {
 	var folder, file string
-	var output outputFlags
+	var output reportFlags
 	command := &cobra.Command{
 		Use:     "report RUN",
 		Short:   "Show a saved analysis again",
@@ -28,25 +24,26 @@ func newReport(console *console) *cobra.Command {
 				return errors.New("name the folder that analyze --out has written")
 			}
 			run, err := runfolder.Read(folder)
-			switch {
-			case err != nil:
-				return err
-			case file == "":
-				return output.show(console, run.Analysis)
-			}
-			content := []byte(run.Analysis.Text(report.Style{Markdown: output.named != formatTable, Verbose: true}))
-			if output.format() == formatJSON || output.named == "" && strings.EqualFold(filepath.Ext(file), ".json") {
-				content, err = inert.JSON(run.Analysis)
-			}
 			if err != nil {
 				return err
 			}
-			return store.Write(file, content, 0o644)
+			if file != "" && output.formats == nil && !output.json && formatOf(file) != formatJSON {
+				return store.Write(file, run.Markdown(), 0o644)
+			}
+			if file != "" {
+				output.files, output.verbose = append(output.files, file), true
+			}
+			if output.formats == nil && formatOf(file) == formatJSON {
+				output.json = true
+			}
+			if err := output.resolve(console); err != nil {
+				return err
+			}
+			return output.write(console, analysisDocument(run))
 		},
 	}
 	command.Flags().Var(filePath(&folder), "run", "the same as RUN, a folder `DIR`")
 	command.Flags().Var(filePath(&file), "out", "write all of it to `FILE`, by default as Markdown")
-	command.Flags().BoolVar(&output.verbose, "verbose", false, "show every finding and tool")
-	output.addFormats(command, formatMarkdown)
+	output.add(command, "show every finding and tool")
 	return command
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -18,8 +19,7 @@ type scanCommand struct {
 	model   modelFlags
 	pins    pinFlags
 	gate    gateFlags
-	output  outputFlags
-	quiet   bool
+	output  reportFlags
 
 	inventories []string
 }
@@ -37,11 +37,12 @@ A source that a flag names replaces the search.
 		Example: `  mcp-checkup scan --client cursor --model claude-opus-5
   mcp-checkup scan --config .mcp.json --policy ./policy --fail-on-severity high
   mcp-checkup scan --tools-json tools.json --fail-over-total 20000 --json
+  mcp-checkup scan --output report.html --output results.sarif
   mcp-checkup scan --write-baseline --user            pin all that you use today
   mcp-checkup scan --write-baseline --server github   accept one server's change`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := scan.model.refuseIdle(command, "--llm or --precise"); err != nil {
+			if err := cmp.Or(scan.model.refuseIdle(command, "--llm or --precise"), scan.output.resolve(console)); err != nil {
 				return err
 			}
 			if len(scan.inventories) > 0 {
@@ -63,7 +64,7 @@ A source that a flag names replaces the search.
 	scan.pins.addWrite(command)
 	scan.gate.add(command)
 	scan.output.add(command, "show every finding, with its reason and place")
-	command.Flags().BoolVar(&scan.quiet, "quiet", false, "print no report, only why a gate failed")
+	command.Flags().BoolVar(&scan.output.quiet, "quiet", false, "print no report, only why a gate failed")
 	group(command, "Output")
 	return command
 }
@@ -80,21 +81,20 @@ func (s *scanCommand) run(ctx context.Context, console *console) error {
 	setup.ask = func(ctx context.Context, inventory *sdk.Inventory) error {
 		return errors.Join(s.model.count(ctx, inventory, setup.served), s.model.review(ctx, console, inventory))
 	}
-	result, checkErr := setup.checkup(ctx, console, &s.costs, s.quiet)
+	result, checkErr := setup.checkup(ctx, console, &s.costs, s.output.quiet)
 	if result == nil {
 		return checkErr
 	}
-	if err := s.show(console, result); err != nil {
-		return err
-	}
-	if checkErr != nil {
-		return checkErr
-	}
+	shown := document{command: "scan", text: result.ScanText, json: result.ScanJSON, shared: result.SharedScan, inputs: result.Inputs(), fault: checkErr}
+	err = s.show(console, result, shown)
 	// With nothing found, the wrong directory is likelier than the wish to drop every pin.
-	if len(result.Inventory.Servers) > 0 {
-		if err := s.pins.writePins(console, &s.sources, result); err != nil {
-			return err
-		}
+	if err == nil && checkErr == nil && len(result.Inventory.Servers) > 0 {
+		shown.fault = s.pins.writePins(console, &s.sources, result)
+	}
+	// The gates come after the pins, which can make a finding known.
+	shown.gates = s.gate.failures(result)
+	if err := errors.Join(err, shown.fault, s.output.writeShared(console, shown)); err != nil {
+		return err
 	}
 	if result.NoConnect && result.Unmeasured() > 0 && (s.gate.serverBudget != nil || s.gate.totalBudget != nil) {
 		console.notice("with --no-connect, the budgets cover only dumps")
@@ -102,18 +102,15 @@ func (s *scanCommand) run(ctx context.Context, console *console) error {
 	if s.gate.onlyNew && result.Known == nil {
 		console.notice("there is no baseline, so every finding is new")
 	}
-	return s.gate.apply(console, result)
+	return verdictOf(console, shown.gates)
 }
 
-func (s *scanCommand) show(console *console, result *report.Report) (err error) {
+func (s *scanCommand) show(console *console, result *report.Report, shown document) error {
 	isEmpty := len(result.Inventory.Servers)+len(result.Findings)+len(result.Waived)+len(result.Drift) == 0
-	showsTable := !s.quiet && !isEmpty && s.output.format() == formatTable
-	switch {
-	case showsTable:
-		err = console.print(result.ScanText(console.style(s.output.verbose)))
-	case !s.quiet && s.output.format() == formatJSON:
-		err = console.printJSON(result.ScanJSON())
+	if isEmpty {
+		shown.text = func(report.Style) string { return "" }
 	}
+	err, showsTable := s.output.writeOwn(console, shown), !isEmpty && s.output.prints(formatTable)
 	// Someone who is looking at the table needs none of it twice.
 	if !showsTable || !isTerminal(os.Stdout) {
 		noteConfigErrors(console, result)
@@ -121,7 +118,7 @@ func (s *scanCommand) show(console *console, result *report.Report) (err error) 
 			console.notice("baseline: %s", drift.Summary)
 		}
 	}
-	if !showsTable && !s.quiet {
+	if !showsTable && !s.output.quiet {
 		for _, note := range result.WaiverNotes() {
 			console.notice("warning: %s", note)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/scorecard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/source"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
@@ -18,7 +19,7 @@ import (
 type scorecardCommand struct {
 	sources sourceFlags
 	checks  checkFlags
-	output  outputFlags
+	output  reportFlags
 	layers  []string
 }
 
@@ -41,8 +42,7 @@ check itself failed.`,
 	addChoice(command, "layer", "LAYER", "judge only this layer (repeats)", scorecard.Layers, func(layer string) { card.layers = append(card.layers, layer) })
 	card.sources.trust.add(command)
 	card.checks.add(command)
-	command.Flags().BoolVar(&card.output.verbose, "verbose", false, "show every finding and tool")
-	card.output.addFormats(command, formatMarkdown)
+	card.output.add(command, "show every finding and tool")
 	return command
 }
 
@@ -69,7 +69,7 @@ func (s *scorecardCommand) choose(args []string) error {
 }
 
 func (s *scorecardCommand) run(ctx context.Context, console *console, args []string) error {
-	if err := s.choose(args); err != nil {
+	if err := cmp.Or(s.choose(args), s.output.resolve(console)); err != nil {
 		return err
 	}
 	setup, err := findOne(ctx, console, "judge", &s.sources, &s.checks)
@@ -87,7 +87,11 @@ func (s *scorecardCommand) run(ctx context.Context, console *console, args []str
 		console.notice("warning: %s", note)
 	}
 	card := result.Card(s.layers)
-	if err := cmp.Or(s.output.show(console, card), checkErr); err != nil || card.Band.ExitCode() == exitOK {
+	shown := document{
+		command: "scorecard", text: card.Text, json: func() any { return card }, inputs: result.Inputs(), fault: checkErr,
+		shared: func() *share.Report { return card.Shared(result.Inventory) },
+	}
+	if err := cmp.Or(s.output.write(console, shown), checkErr); err != nil || card.Band.ExitCode() == exitOK {
 		return err
 	}
 	return exitCode(card.Band.ExitCode())

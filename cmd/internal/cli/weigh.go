@@ -14,7 +14,7 @@ type weighCommand struct {
 	checks  checkFlags
 	costs   costFlags
 	model   modelFlags
-	output  outputFlags
+	output  reportFlags
 }
 
 func newWeigh(console *console) *cobra.Command {
@@ -28,7 +28,7 @@ func newWeigh(console *console) *cobra.Command {
   mcp-checkup weigh https://example.com/mcp --header "Authorization: Bearer $T"
   mcp-checkup weigh --config .mcp.json --server github --json`,
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := weigh.model.refuseIdle(command, "--precise"); err != nil {
+			if err := cmp.Or(weigh.model.refuseIdle(command, "--precise"), weigh.output.resolve(console)); err != nil {
 				return err
 			}
 			return weigh.run(command.Context(), console, args)
@@ -60,11 +60,6 @@ func (w *weighCommand) run(ctx context.Context, console *console, target []strin
 		return checkErr
 	}
 	verdict := ifUnreachable(console, result.Inventory.Servers[0])
-	switch {
-	case w.output.format() == formatJSON:
-		err = console.printJSON(result.WeighJSON())
-	case verdict == nil:
-		err = console.print(result.WeighText(console.style(w.output.verbose)))
-	}
+	err = w.output.write(console, document{command: "weigh", text: result.WeighText, json: result.WeighJSON, shared: result.SharedWeigh, inputs: result.Inputs(), fault: checkErr})
 	return cmp.Or(err, checkErr, verdict)
 }

@@ -8,7 +8,8 @@ import (
 	"unicode"
 )
 
-func isUnsafe(r rune) bool {
+// IsUnsafe is true for a control character, and for one that a person does not see.
+func IsUnsafe(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Other_Default_Ignorable_Code_Point) ||
 		r >= 0xE0100 && r <= 0xE01EF
 }
@@ -20,7 +21,7 @@ func Line(text string) string {
 		switch {
 		case r == '\n' || r == '\r' || r == '\t':
 			line.WriteByte(' ')
-		case isUnsafe(r):
+		case IsUnsafe(r):
 			fmt.Fprintf(&line, `\u{%x}`, r)
 		default:
 			line.WriteRune(r)
@@ -46,16 +47,4 @@ var (
 // ForLog breaks the marks that CI runners obey. It must see the final lines, because wrapping makes new line starts.
 func ForLog(text string) string {
 	return runnerCommand.ReplaceAllString(githubCommand.ReplaceAllString(text, "$1 :"), "# $1")
-}
-
-var markdownMark = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&#!@$]|://|www\\.")
-
-// Markdown returns text as one line that makes no link, image, mention or markup.
-func Markdown(text string) string {
-	return markdownMark.ReplaceAllStringFunc(Line(text), func(mark string) string {
-		if len(mark) > 1 || mark == "@" {
-			return mark[:1] + "<!-- -->" + mark[1:] // GitHub links these even when they are escaped
-		}
-		return `\` + mark
-	})
 }

@@ -39,7 +39,7 @@ func (e *escaper) Write(data []byte) (int, error) {
 	}
 	for len(text) > 0 {
 		r, size := utf8.DecodeRune(text)
-		if r < utf8.RuneSelf-1 || !isUnsafe(r) {
+		if r < utf8.RuneSelf-1 || !IsUnsafe(r) {
 			_, _ = e.out.Write(text[:size])
 		} else {
 			for _, unit := range utf16.AppendRune(nil, r) {

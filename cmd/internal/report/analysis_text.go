@@ -63,12 +63,21 @@ func (a *Analysis) gradeText() string {
 	return fmt.Sprintf("%s, %.1f of 100", *a.Grade.Letter, *a.Grade.Score)
 }
 
-func (a *Analysis) summary(p *page) {
-	p.heading(strings.TrimSpace(cmp.Or(a.Server.ReportedName, a.Server.Name)+" "+a.Server.Version), a.gradeText())
+func (a *Analysis) title() string {
+	return strings.TrimSpace(cmp.Or(a.Server.ReportedName, a.Server.Name) + " " + a.Server.Version)
+}
+
+func (a *Analysis) load() string {
 	load := fmt.Sprintf("%s · %s with each request", counted(a.Headline.Tools, "tool"), counted(a.Headline.Tokens, "token"))
 	if a.Headline.Phase != "" {
 		load += fmt.Sprintf(", in the heaviest phase (%s)", a.Headline.Phase)
 	}
+	return load
+}
+
+func (a *Analysis) summary(p *page) {
+	p.heading(a.title(), a.gradeText())
+	load := a.load()
 	if len(a.Costs) > 0 {
 		load += fmt.Sprintf(": %s for 1,000 on %s, uncached", dollars(new(1000*a.Costs[0].USDPerRequest)), a.Costs[0].Model)
 	}
@@ -84,6 +93,7 @@ func (a *Analysis) summary(p *page) {
 }
 
 func (a *Analysis) dimensions(p *page) {
+	const scoreCells = 20
 	var rows []row
 	for _, name := range grade.Names {
 		cells := []span{{spaced(name), faint}, {"–", faint}, {"–", faint}, {"–", faint}, {"not measured: " + a.Grade.Dimensions[name].Reason, faint}}
@@ -91,13 +101,13 @@ func (a *Analysis) dimensions(p *page) {
 			score := *dimension.Score
 			cells = []span{
 				{spaced(name), plain}, {fmt.Sprintf("%.0f%%", 100*dimension.Share), plain}, {fmt.Sprintf("%.1f", score), scoreStyle(score)},
-				{fmt.Sprintf("%.1f", (100-score)*dimension.Share), plain}, {bar(int(min(100, score)), 100, 20), scoreStyle(score)},
+				{fmt.Sprintf("%.1f", (100-score)*dimension.Share), plain}, {bar(int(min(100, score)), 100, scoreCells), scoreStyle(score)},
 			}
 		}
 		rows = append(rows, row{cells: cells})
 	}
 	p.blank()
-	p.table([]column{{title: "DIMENSION"}, {title: "WEIGHT", right: true}, {title: "SCORE", right: true}, {title: "COSTS", right: true}, {shrinksTo: 12}}, rows)
+	p.table([]column{{title: "DIMENSION"}, {title: "WEIGHT", right: true}, {title: "SCORE", right: true}, {title: "COSTS", right: true}, {shrinksTo: 12, barCells: scoreCells}}, rows)
 }
 
 func (a *Analysis) fixes(p *page) {

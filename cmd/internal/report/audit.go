@@ -84,9 +84,13 @@ func AuditStatsText(stats *audit.Stats, style Style) string {
 	if stats.AllowList == "" {
 		return p.String()
 	}
+	allowListHeading(p, stats)
+	return p.String() + "\n" + stats.AllowList
+}
+
+func allowListHeading(p *page, stats *audit.Stats) {
 	p.heading("Allow-list", "saves "+counted(stats.SavedTokens, "token")+" on each request")
 	p.paragraph(2, 0, span{"The first rule that matches wins, so put these after your own deny and confirmation rules.", faint})
-	return p.String() + "\n" + stats.AllowList
 }
 
 func usageTable(p *page, tools []*audit.Usage) {

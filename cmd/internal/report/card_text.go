@@ -18,9 +18,26 @@ var bandStyles = map[string]lipgloss.Style{"GREEN": green, "YELLOW": yellow, "OR
 func (c *Card) Text(style Style) string {
 	p := &page{Style: style}
 	p.heading(c.ServerName, fmt.Sprintf("%s (%s)", c.Band, c.Letter))
+	p.blank()
+	c.layerTable(p)
+	for _, name := range c.layerNames() {
+		if layer := c.Layers[name]; len(layer.Findings)+len(layer.PerTool) > 0 {
+			p.heading(strings.ToUpper(name[:1])+name[1:], "")
+			layer.footprint(p)
+			c.layerFindings(p, layer.Findings)
+		}
+	}
+	c.notes(p)
+	return p.String()
+}
+
+func (c *Card) layerNames() []string {
+	return slices.DeleteFunc(slices.Clone(scorecard.Layers), func(name string) bool { return c.Layers[name] == nil })
+}
+
+func (c *Card) layerTable(p *page) {
 	var rows []row
-	layers := slices.DeleteFunc(slices.Clone(scorecard.Layers), func(name string) bool { return c.Layers[name] == nil })
-	for _, name := range layers {
+	for _, name := range c.layerNames() {
 		layer := c.Layers[name]
 		summary := counted(len(layer.Findings), "finding")
 		if layer.Tokens != nil {
@@ -31,17 +48,7 @@ func (c *Card) Text(style Style) string {
 		}
 		rows = append(rows, row{cells: []span{{name, plain}, {layer.Band.String(), bandStyles[layer.Band.String()]}, {layer.Letter, plain}, {summary, plain}}})
 	}
-	p.blank()
 	p.table([]column{{title: "LAYER"}, {title: "BAND"}, {title: "GRADE"}, {}}, rows)
-	for _, name := range layers {
-		if layer := c.Layers[name]; len(layer.Findings)+len(layer.PerTool) > 0 {
-			p.heading(strings.ToUpper(name[:1])+name[1:], "")
-			layer.footprint(p)
-			c.layerFindings(p, layer.Findings)
-		}
-	}
-	c.notes(p)
-	return p.String()
 }
 
 func (l *cardLayer) footprint(p *page) {

@@ -15,6 +15,8 @@ var shownInFull = map[sdk.Severity]int{sdk.High: 20, sdk.Medium: 5, sdk.Low: 5}
 
 const shownByName = 40
 
+const noConnectNote = "of servers that were not started, only the configs were checked"
+
 func (r *Report) findings(p *page) {
 	bySeverity, byCheck := map[sdk.Severity]int{}, map[string][]sdk.Finding{}
 	for _, finding := range r.Findings {
@@ -123,7 +125,7 @@ func (r *Report) checkSummary(p *page) {
 		}
 	}
 	if r.NoConnect {
-		others = append(others, "of servers that were not started, only the configs were checked")
+		others = append(others, noConnectNote)
 	}
 	if len(disabled) > 0 {
 		others = append(others, strings.Join(disabled, ", ")+" disabled")

@@ -155,16 +155,26 @@ func (f *Fleet) summary() (*Report, []*fleetServer) {
 func (f *Fleet) Text(style Style) string {
 	p := &page{Style: style}
 	r, servers := f.summary()
+	p.heading("MCP checkup", f.remark(servers))
+	if f.unreadable.Count > 0 {
+		p.paragraph(2, 2, span{"Not read: ", red}, span{f.unreadable.String(), plain})
+	}
+	f.serverTable(p, servers)
+	r.findings(p)
+	return p.String()
+}
+
+func (f *Fleet) remark(servers []*fleetServer) string {
 	remark := fmt.Sprintf("%s judged · %s", strings.Replace(counted(f.judged, "inventory"), "ys", "ies", 1), counted(len(servers), "server"))
 	if f.waived > 0 {
 		remark += " · " + counted(f.waived, "finding") + " waived"
 	}
-	p.heading("MCP checkup", remark)
-	if f.unreadable.Count > 0 {
-		p.paragraph(2, 2, span{"Not read: ", red}, span{f.unreadable.String(), plain})
-	}
+	return remark
+}
+
+func (f *Fleet) serverTable(p *page, servers []*fleetServer) {
 	shown := len(servers)
-	if !style.Verbose {
+	if !p.Verbose {
 		shown = min(shown, serversShown)
 	}
 	var rows []row
@@ -186,8 +196,6 @@ func (f *Fleet) Text(style Style) string {
 	if f.unlisted > 0 {
 		p.paragraph(2, 2, span{fmt.Sprintf("The summary is full, and leaves out %s findings and servers; --json lists all.", number(f.unlisted)), yellow})
 	}
-	r.findings(p)
-	return p.String()
 }
 
 // JSON returns the sums. The document of a fleet has them after the list of [Report.MemberJSON].

@@ -77,10 +77,12 @@ type checkJSON struct {
 	Severity sdk.Severity  `json:"severity"`
 	Status   engine.Status `json:"status"`
 	Reason   string        `json:"reason,omitempty"`
+
+	declared sdk.Check // empty in a stored document
 }
 
 func newCheckJSON(outcome engine.Outcome) checkJSON {
-	return checkJSON{outcome.ID, outcome.Title, outcome.Severity, outcome.Status, outcome.Reason}
+	return checkJSON{outcome.ID, outcome.Title, outcome.Severity, outcome.Status, outcome.Reason, outcome.Check.Check}
 }
 
 type serverJSON struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -22,8 +23,6 @@ const longestText = 4000
 type Style struct {
 	Color   bool
 	Verbose bool
-	// Markdown is for the reports that have no layout of their own for it.
-	Markdown bool
 }
 
 // The terminal's own sixteen colours suit both light and dark themes.
@@ -48,6 +47,8 @@ type span struct {
 type page struct {
 	Style
 	lines []string
+	// recording, if set, takes the place of lines.
+	recording *recording
 }
 
 func (p *page) String() string { return inert.ForLog(strings.Join(p.lines, "\n")) + "\n" }
@@ -56,9 +57,6 @@ func (p *page) paint(s span) string {
 	if len(s.text) > longestText {
 		s.text = strings.ToValidUTF8(s.text[:longestText], "") + "…"
 	}
-	if p.Markdown {
-		return markdownSpan(s)
-	}
 	text := inert.ForLog(inert.Line(s.text))
 	if !p.Color || text == "" {
 		return text
@@ -66,30 +64,24 @@ func (p *page) paint(s span) string {
 	return s.style.Render(text)
 }
 
-func (p *page) blank() {
-	if !p.Markdown || p.lines[len(p.lines)-1] != "" {
-		p.lines = append(p.lines, "")
-	}
-}
+func (p *page) blank() { p.lines = append(p.lines, "") }
 
 // place keeps a file and line in one piece, so that a terminal can open it.
 func (p *page) place(indent int, where string) {
-	if p.Markdown && where != "" {
-		p.markdownParagraph(indent, p.paint(span{where, faint}))
-	} else if where != "" {
+	if where != "" {
 		p.lines = append(p.lines, strings.Repeat(" ", indent)+p.paint(span{where, faint}))
 	}
 }
 
 // paragraph wraps spans. Lines after the first are indented by hang more.
 func (p *page) paragraph(indent, hang int, spans ...span) {
+	if p.recording != nil {
+		p.recording.paragraph(spans)
+		return
+	}
 	var text strings.Builder
 	for _, s := range spans {
 		text.WriteString(p.paint(s))
-	}
-	if p.Markdown {
-		p.markdownParagraph(indent, text.String())
-		return
 	}
 	line, width, margin := "", 0, indent
 	flush := func() {
@@ -116,12 +108,12 @@ func (p *page) paragraph(indent, hang int, spans ...span) {
 }
 
 func (p *page) heading(title, remark string) {
+	if p.recording != nil {
+		p.recording.sections = append(p.recording.sections, share.Section{Title: title, Remark: remark})
+		return
+	}
 	if len(p.lines) > 0 {
 		p.blank()
-	}
-	if p.Markdown {
-		p.lines = append(p.lines, "## "+p.paint(span{strings.TrimSuffix(title+": "+remark, ": "), plain}), "")
-		return
 	}
 	if remark != "" {
 		title += "  "
@@ -155,11 +147,13 @@ func dollars(value *float64) string {
 	return fmt.Sprintf("$%.6f", *value)
 }
 
+var barEnds = []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
+
 // bar draws part of whole in eighths of a cell. Anything above nothing shows.
 func bar(part, whole, cells int) string {
 	if part <= 0 {
 		return ""
 	}
 	eighths := max(1, part*cells*8/whole)
-	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+	return strings.Repeat("█", eighths/8) + barEnds[eighths%8]
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -14,21 +15,10 @@ const heaviestShown = 5
 // ScanText returns the terminal report of a scan.
 func (r *Report) ScanText(style Style) string {
 	p := &page{Style: style}
-	tools := 0
-	for _, server := range r.Served() {
-		tools += len(server.Tools)
-	}
-	remark := counted(len(r.Inventory.Servers), "server")
-	if r.Totals() != nil {
-		remark += " · " + counted(tools, "tool")
-	}
-	if unmeasured := r.Unmeasured(); unmeasured > 0 {
-		remark += fmt.Sprintf(" · %d not measured", unmeasured)
-	}
-	p.heading("MCP checkup", remark)
+	p.heading("MCP checkup", r.scanRemark())
 	if len(r.Inventory.Servers) > 0 {
 		p.blank()
-		r.serverTable(p, tools)
+		r.serverTable(p)
 	}
 	r.configNotes(p)
 	r.contextTax(p)
@@ -44,6 +34,24 @@ func (r *Report) ScanText(style Style) string {
 	return p.String()
 }
 
+func (r *Report) toolCount() (tools int) {
+	for _, server := range r.Served() {
+		tools += len(server.Tools)
+	}
+	return tools
+}
+
+func (r *Report) scanRemark() string {
+	remark := counted(len(r.Inventory.Servers), "server")
+	if r.Totals() != nil {
+		remark += " · " + counted(r.toolCount(), "tool")
+	}
+	if unmeasured := r.Unmeasured(); unmeasured > 0 {
+		remark += fmt.Sprintf(" · %d not measured", unmeasured)
+	}
+	return remark
+}
+
 func weightOf(server sdk.Server) int {
 	if server.Tokens == nil {
 		return -1
@@ -51,7 +59,7 @@ func weightOf(server sdk.Server) int {
 	return HeadlineTokens(server)
 }
 
-func (r *Report) serverTable(p *page, tools int) {
+func (r *Report) serverTable(p *page) {
 	servers := r.Served()
 	slices.SortStableFunc(servers, func(a, b sdk.Server) int { return weightOf(b) - weightOf(a) })
 	findings := map[string][]sdk.Finding{}
@@ -59,7 +67,7 @@ func (r *Report) serverTable(p *page, tools int) {
 		findings[finding.Server] = append(findings[finding.Server], finding)
 	}
 	// Beside an exact count stands the estimate, in place of the bar.
-	isExact, tokens, aside := r.exactTotals() != nil, column{title: "TOKENS", right: true}, column{}
+	isExact, tokens, aside := r.exactTotals() != nil, column{title: "TOKENS", right: true}, column{barCells: 11}
 	if isExact {
 		tokens.title, aside = "EXACT", column{title: "ESTIMATE", right: true}
 	}
@@ -81,13 +89,13 @@ func (r *Report) serverTable(p *page, tools int) {
 		} else {
 			total += weightOf(server)
 			cells = append(cells, span{number(len(server.Tools)), plain}, span{number(weightOf(server)), plain},
-				beside(server.Tokens.Anthropic, bar(weightOf(server), weightOf(servers[0]), 11)))
+				beside(server.Tokens.Anthropic, bar(weightOf(server), weightOf(servers[0]), aside.barCells)))
 		}
 		cells = append(cells, worstFindings(findings[server.Name], server))
 		rows = append(rows, row{cells, func() { r.serverNotes(p, server) }})
 	}
 	if totals := r.Totals(); totals != nil && len(servers) > 1 {
-		rows = append(rows, row{}, row{cells: []span{{"Total", bold}, {}, {number(tools), bold}, {number(total), bold}, beside(totals.Anthropic, "")}})
+		rows = append(rows, row{}, row{cells: []span{{"Total", bold}, {}, {number(r.toolCount()), bold}, {number(total), bold}, beside(totals.Anthropic, "")}})
 	}
 	p.table([]column{
 		{title: "SERVER", shrinksTo: 12}, {title: "CLIENT", shrinksTo: 9},
@@ -122,7 +130,7 @@ func (r *Report) serverNotes(p *page, server sdk.Server) {
 		}
 		p.paragraph(4, 2, span{strings.TrimSpace(line), style})
 	}
-	if where := location(server.Config.File, server.Config.Line); where != "" && (server.Error != "" || p.Verbose) && !strings.Contains(server.Error, where) {
+	if where := location(server.Config.File, server.Config.Line); where != "" && (server.Error != "" || p.Verbose && p.recording == nil) && !strings.Contains(server.Error, where) {
 		p.paragraph(4, 2, span{"configured at " + where, faint})
 	}
 	if original := r.original(server); original != nil {
@@ -149,8 +157,12 @@ func (r *Report) configNotes(p *page) {
 		p.paragraph(2, 2, span{"Config not read: ", red}, span{err.Error(), plain})
 	}
 	for _, skipped := range r.Skipped {
-		p.paragraph(2, 2, span{fmt.Sprintf("Skipped %s (%s): %s", skipped.Name, skipped.Client, skipped.Reason), faint})
+		p.paragraph(2, 2, span{skippedText(skipped), faint})
 	}
+}
+
+func skippedText(skipped discover.Skipped) string {
+	return fmt.Sprintf("Skipped %s (%s): %s", skipped.Name, skipped.Client, skipped.Reason)
 }
 
 func (r *Report) heaviestTools(p *page) {

@@ -16,6 +16,8 @@ type column struct {
 	right bool
 	// shrinksTo is the width to which the column may be cut. Zero keeps it whole.
 	shrinksTo int
+	// barCells is the length of a full bar, if the column holds bars.
+	barCells int
 }
 
 // row is a line of a table, and what to print below it. A row without cells is a rule.
@@ -25,8 +27,8 @@ type row struct {
 }
 
 func (p *page) table(columns []column, rows []row) {
-	if p.Markdown {
-		p.markdownTable(columns, rows)
+	if p.recording != nil {
+		p.recording.table(columns, rows)
 		return
 	}
 	header := row{}

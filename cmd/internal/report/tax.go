@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"strings"
+
+	"charm.land/lipgloss/v2"
 )
 
 func (r *Report) contextTax(p *page) {
@@ -45,18 +47,22 @@ func (r *Report) contextTax(p *page) {
 	p.paragraph(2, 0, span{strings.Join(notes, " "), faint})
 }
 
+func windowStyle(percent float64) lipgloss.Style {
+	switch {
+	case percent >= 25:
+		return red
+	case percent >= 10:
+		return yellow
+	}
+	return plain
+}
+
 func (r *Report) costTable(p *page) {
 	var rows []row
 	for _, cost := range r.Costs {
 		window := span{"n/a", plain}
 		if share := cost.ContextPercent; share != nil {
-			window.text = fmt.Sprintf("%.2f%%", *share)
-			switch {
-			case *share >= 25:
-				window.style = red
-			case *share >= 10:
-				window.style = yellow
-			}
+			window = span{fmt.Sprintf("%.2f%%", *share), windowStyle(*share)}
 		}
 		rows = append(rows, row{cells: []span{
 			{cost.Model, plain}, {number(cost.Tokens), plain}, window,

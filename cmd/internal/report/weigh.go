@@ -9,16 +9,29 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// WeighText returns the terminal report on one server that was measured.
+// WeighText returns the terminal report on one server, or "" if it was not measured.
 func (r *Report) WeighText(style Style) string {
 	p := &page{Style: style}
 	server := r.Served()[0]
+	if server.Status != sdk.StatusOK {
+		return ""
+	}
 	p.heading(server.Name, counted(len(server.Tools), "tool"))
 	r.serverNotes(p, server)
 
 	p.blank()
 	toolWeights(p, server)
 
+	if others := otherWeights(server); others != "" {
+		p.paragraph(2, 2, span{others, faint})
+	}
+	r.contextTax(p)
+	r.findings(p)
+	return p.String()
+}
+
+// otherWeights is "" if the server has only tools.
+func otherWeights(server sdk.Server) string {
 	var others []string
 	if count := len(server.Resources); count > 0 {
 		others = append(others, fmt.Sprintf("%s (%s)", counted(count, "resource"), counted(server.OtherTokens.Resources, "token")))
@@ -26,12 +39,10 @@ func (r *Report) WeighText(style Style) string {
 	if count := len(server.Prompts); count > 0 {
 		others = append(others, fmt.Sprintf("%s (%s)", counted(count, "prompt"), counted(server.OtherTokens.Prompts, "token")))
 	}
-	if len(others) > 0 {
-		p.paragraph(2, 2, span{"Not in the total: " + strings.Join(others, " and "), faint})
+	if others == nil {
+		return ""
 	}
-	r.contextTax(p)
-	r.findings(p)
-	return p.String()
+	return "Not in the total: " + strings.Join(others, " and ")
 }
 
 func toolWeights(p *page, server sdk.Server) {

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -68,11 +69,18 @@ func (r Run) Write(folder string, dumps []File) error {
 	for _, file := range dumps {
 		files = append(files, File{filepath.Join(dumpsFolder, file.Name), file.Content})
 	}
-	files = append(files, File{markdownFile, []byte(r.Analysis.Text(report.Style{Markdown: true, Verbose: true}))}, File{reportFile, analysis})
+	files = append(files, File{markdownFile, r.Markdown()}, File{reportFile, analysis})
 	if err := cmp.Or(inventoryErr, analysisErr); err != nil {
 		return err
 	}
 	return WriteFiles(folder, files)
+}
+
+// Markdown returns the whole report.
+func (r Run) Markdown() []byte {
+	shared := r.Analysis.Shared(r.Inventory)
+	shared.Verbose = true
+	return shared.Markdown(math.MaxInt)
 }
 
 // WriteFiles writes each file whole, in order.

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
+)
+
+// document is a command's result. Only the forms that are asked for are made.
+type document struct {
+	command string
+	text    func(report.Style) string
+	json    func() any
+	shared  func() *share.Report
+	// inputs are the files that it was made from.
+	inputs []string
+	// fault and gates say why the command will not exit with 0.
+	fault error
+	gates []gateFailure
+}
+
+// write goes on after a destination has failed, so that the others are not lost.
+func (r *reportFlags) write(console *console, d document) error {
+	return errors.Join(r.writeOwn(console, d), r.writeShared(console, d))
+}
+
+// writeOwn writes the table and the JSON.
+func (r *reportFlags) writeOwn(console *console, d document) (failures error) {
+	for _, to := range r.destinations {
+		switch {
+		case to == destination{format: formatTable}:
+			failures = errors.Join(failures, console.print(d.text(console.style(r.verbose))))
+		case to == destination{format: formatJSON}:
+			failures = errors.Join(failures, console.printJSON(d.json()))
+		case to.format == formatTable:
+			failures = errors.Join(failures, to.deliver(console, []byte(d.text(report.Style{Verbose: r.verbose})), d.inputs))
+		case to.format == formatJSON:
+			content, err := inert.JSON(d.json())
+			if err == nil {
+				err = to.deliver(console, content, d.inputs)
+			}
+			failures = errors.Join(failures, err)
+		}
+	}
+	return failures
+}
+
+// writeShared writes the other formats, which also tell of the gates.
+func (r *reportFlags) writeShared(console *console, d document) (failures error) {
+	shared := sync.OnceValue(func() *share.Report {
+		shared := d.shared()
+		shared.Command, shared.Version, shared.Verbose = d.command, programVersion(), r.verbose
+		if d.fault != nil {
+			shared.Fault = d.fault.Error()
+		}
+		for _, gate := range d.gates {
+			shared.Gates = append(shared.Gates, gate.message)
+		}
+		return shared
+	})
+	for _, to := range r.destinations {
+		if i := slices.IndexFunc(share.Formats, func(format share.Format) bool { return format.Name == to.format }); i >= 0 {
+			content, err := share.Formats[i].Write(shared())
+			if err == nil {
+				err = to.deliver(console, content, d.inputs)
+			}
+			failures = errors.Join(failures, err)
+		}
+	}
+	return failures
+}
+
+func (to destination) deliver(console *console, content []byte, inputs []string) error {
+	if to.file == "" {
+		return console.print(string(content))
+	}
+	if target, err := os.Stat(to.file); err == nil && slices.ContainsFunc(inputs, func(input string) bool {
+		read, err := os.Stat(input)
+		return err == nil && os.SameFile(read, target)
+	}) {
+		return fmt.Errorf("cannot write %s: the report is made from it; name another file", to.file)
+	}
+	if err := store.Write(to.file, content, 0o644); err != nil {
+		return err
+	}
+	console.notice("%s written to %s", to.format, to.file)
+	return nil
+}

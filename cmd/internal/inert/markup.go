@@ -1,0 +1,39 @@
+package inert
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+var (
+	markdownMark = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("(?i)[\\pL\\pN]+(?:_+[\\pL\\pN]+)+|[\\\\`*_\\[\\]<|~&#$]")
+	})
+	blockStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\s*\d*)(>|[-+=.)]\B)`) })
+	// GitHub finds these in the text that Markdown gives, so no escape stops them.
+	linkStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(:)(//)|(www)(\.)|(@)()|(#|\bGH-)(\d)`) })
+	// A message is plain text, in which a package's version should stay as it is.
+	plainLinkStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(:)(//)|(www)(\.)|(\B@)(\w)`) })
+)
+
+// Markdown returns text as one line that makes no link, image, mention or markup.
+func Markdown(text string) string {
+	text = markdownMark().ReplaceAllStringFunc(Line(text), func(mark string) string {
+		switch {
+		case len(mark) > 1:
+			return mark // an underscore inside a word marks nothing
+		case mark == "<":
+			return "&lt;"
+		}
+		return `\` + mark
+	})
+	return linkStart().ReplaceAllString(blockStart().ReplaceAllString(text, `$1\$2`), "$1$3$5$7<!-- -->$2$4$8")
+}
+
+var sarifMarks = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}", "<", "‹")
+
+// SARIF returns the text of a message that has no link or placeholder, also in a viewer that takes it for Markdown.
+func SARIF(text string) string {
+	return plainLinkStart().ReplaceAllString(sarifMarks.Replace(Line(text)), "$1$3$5 $2$4$6")
+}

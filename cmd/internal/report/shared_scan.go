@@ -1,0 +1,182 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+const windowTitle = "Where the context window goes"
+
+// SharedScan returns the report of scan for the formats that leave the terminal.
+func (r *Report) SharedScan() *share.Report {
+	r = r.timeless()
+	shared := r.shared()
+	shared.Title, shared.Subtitle = "MCP checkup", r.scanRemark()
+	if len(r.Inventory.Servers) > 0 {
+		shared.Lead = record(titled("Servers"), r.serverTable)
+	} else {
+		shared.Warnings = append(shared.Warnings, "No MCP servers were found.")
+	}
+	shared.Sections = record(r.contextTax, r.clientTable)
+	for _, err := range r.ConfigErrors {
+		shared.Warnings = append(shared.Warnings, "Config not read: "+err.Error())
+	}
+	for _, skipped := range r.Skipped {
+		shared.Footer = append(shared.Footer, skippedText(skipped))
+	}
+	if r.NoConnect {
+		shared.Footer = append(shared.Footer, noConnectNote)
+	}
+	if len(r.Baselines) > 0 {
+		shared.Changes = r.sharedChanges()
+	}
+	return shared
+}
+
+// SharedWeigh is like [Report.SharedScan], for a report on one server.
+func (r *Report) SharedWeigh() *share.Report {
+	shared, server := r.shared(), r.Served()[0]
+	shared.Title, shared.Subtitle, shared.Sections = server.Name, counted(len(server.Tools), "tool"), record(r.contextTax)
+	if server.Status != sdk.StatusOK {
+		shared.Subtitle, shared.Gates = "not measured", []string{server.Error}
+	}
+	shared.Warnings = append(shared.Warnings, r.timeless().warnings(server)...)
+	shared.Weights.Parts = []string{"OpenAI", "Gemini"}
+	for i, tool := range server.Tools {
+		shared.Servers[0].Tools[i].Parts = []string{number(tool.Tokens.OpenAI), number(tool.Tokens.Gemini)}
+	}
+	if others := otherWeights(server); others != "" {
+		shared.Weights.Note += " " + others + "."
+	}
+	return shared
+}
+
+// timeless leaves out how slow this machine was, so that the same servers give the same report.
+func (r *Report) timeless() *Report {
+	same := *r
+	same.SlowStarts = nil
+	return &same
+}
+
+func (r *Report) shared() *share.Report {
+	shared := &share.Report{
+		Weights:  share.Weights{Title: windowTitle, ToolsTitle: "Tools", Note: weightsNote(r.exactTotals()), Windows: windowsOf(r.Costs)},
+		Warnings: r.WaiverNotes(),
+	}
+	total := 0
+	for _, server := range r.Served() {
+		next := sharedServer(server)
+		next.IsHeldBack = r.NoConnect && server.Status == sdk.StatusNotStarted
+		shared.Servers, total = append(shared.Servers, next), total+next.Tokens()
+	}
+	verdict := r.verdictJSON()
+	addVerdict(shared, r.Inventory, verdict.Checks, slices.Concat(verdict.Findings, verdict.Waived), verdict.Packs)
+	shared.Badge.Label = "context tax"
+	tax := share.Figure{Label: "Context tax", Value: "not measured", Tone: share.Muted}
+	if r.Totals() != nil {
+		shared.Badge.Message, shared.Badge.Color = number(total)+" tokens", taxColor(total)
+		tax = share.Figure{Label: tax.Label, Value: "~" + number(total+r.overhead()), Note: "tokens before your first message"}
+		if exact := r.exactTotals(); exact != nil {
+			tax.Value = number(exact[0].Total)
+		}
+	}
+	shared.Figures = append(append([]share.Figure{tax}, costFigures(r.Costs)...), findingsFigure(shared))
+	return shared
+}
+
+func taxColor(tokens int) string {
+	switch {
+	case tokens < 5_000:
+		return "green"
+	case tokens < 20_000:
+		return "yellow"
+	case tokens < 40_000:
+		return "orange"
+	}
+	return "red"
+}
+
+func weightsNote(exact []ExactTotal) string {
+	if exact != nil {
+		return "Tokens are the provider's count for " + exact[0].Model + "."
+	}
+	return "Tokens are o200k_base estimates, in Anthropic's request format."
+}
+
+func sharedServer(server sdk.Server) share.Server {
+	shared := share.Server{Name: server.Name}
+	if server.Status != sdk.StatusOK {
+		shared.Error = cmp.Or(server.Error, spaced(server.Status))
+	}
+	for _, tool := range server.Tools {
+		shared.Tools = append(shared.Tools, share.Tool{Name: tool.Name, Description: tool.Description, Tokens: *cmp.Or(exactTokens(server, tool), &tool.Tokens.Anthropic)})
+	}
+	return shared
+}
+
+func windowsOf(costs []cost.Cost) (windows []share.Window) {
+	for _, row := range costs {
+		if row.ContextPercent != nil {
+			windows = append(windows, share.Window{Model: row.Model, Percent: *row.ContextPercent})
+		}
+	}
+	return windows
+}
+
+// costFigures are those of the first model.
+func costFigures(costs []cost.Cost) (figures []share.Figure) {
+	if len(costs) == 0 {
+		return nil
+	}
+	first := costs[0]
+	if used := first.ContextPercent; used != nil {
+		figures = append(figures, share.Figure{Label: "Context window", Value: fmt.Sprintf("%.2f%%", *used), Note: "of " + first.Model, Tone: toneOf(windowStyle(*used))})
+	}
+	return append(figures, share.Figure{Label: "Session cost", Value: dollars(&first.USDPerSession), Note: counted(first.Turns, "request") + ", uncached"})
+}
+
+func (r *Report) sharedChanges() *share.Changes {
+	changes := &share.Changes{Against: strings.Join(r.Baselines, " and ")}
+	for _, drift := range r.Drift {
+		changes.Tokens += drift.Growth
+		changes.Items = append(changes.Items, share.Change{Summary: drift.Summary, Tone: toneOf(driftStyles[drift.Direction()]), Fields: drift.Whole})
+	}
+	return changes
+}
+
+// Shared returns the sums for the formats that leave the terminal.
+func (f *Fleet) Shared() *share.Report {
+	r, servers := f.summary()
+	shared := &share.Report{Title: "MCP checkup", Subtitle: f.remark(servers), Badge: share.Badge{Label: "context tax"}, Warnings: r.WaiverNotes()}
+	shared.Sections = record(titled("Servers"), func(p *page) { f.serverTable(p, servers) })
+	for _, server := range servers {
+		if !slices.ContainsFunc(shared.Servers, func(other share.Server) bool { return other.Name == server.Name }) {
+			shared.Servers = append(shared.Servers, share.Server{Name: server.Name})
+		}
+	}
+	if f.unreadable.Count > 0 {
+		shared.Warnings = append(shared.Warnings, "Not read: "+f.unreadable.String())
+	}
+	verdict := r.verdictJSON()
+	addVerdict(shared, r.Inventory, verdict.Checks, verdict.Findings, verdict.Packs)
+	shared.Figures = []share.Figure{{Label: "Inventories", Value: number(f.judged)}, {Label: "Servers", Value: number(len(servers))}, findingsFigure(shared)}
+	return shared
+}
+
+// Inputs lists the files that the report was made from.
+func (r *Report) Inputs() []string {
+	files := slices.Concat(r.Baselines, r.Settings.Files, r.Searched)
+	for _, server := range r.Inventory.Servers {
+		files = append(files, server.Config.File)
+	}
+	for _, pack := range r.Packs {
+		files = append(files, pack.Path)
+	}
+	return files
+}
