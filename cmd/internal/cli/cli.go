@@ -30,19 +30,6 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
-// version is set by the linker for a release.
-var version string
-
-func programVersion() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return strings.TrimPrefix(info.Main.Version, "v")
-	}
-	return "2.0.0-dev"
-}
-
 // Main runs a command line and returns its exit code.
 func Main(args []string) (code int) {
 	console := newConsole()
