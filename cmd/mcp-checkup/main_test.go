@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -17,6 +18,11 @@ var binaries string
 var repository, _ = filepath.Abs(filepath.Join("..", ".."))
 
 func TestMain(m *testing.M) {
+	// Under Wine there is no Go to build with.
+	if binaries = os.Getenv("MCP_CHECKUP_TEST_BINARIES"); binaries != "" {
+		m.Run()
+		return
+	}
 	var err error
 	if binaries, err = os.MkdirTemp("", "mcp-checkup-test"); err != nil {
 		panic(err)
@@ -35,8 +41,15 @@ func command(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	cmd := exec.Command(filepath.Join(binaries, "mcp-checkup"), args...)
 	cmd.Dir = t.TempDir()
-	cmd.Env = []string{"HOME=" + t.TempDir(), "PATH=" + binaries + string(os.PathListSeparator) + os.Getenv("PATH")}
+	cmd.Env = append(homeVariables(t.TempDir()), "PATH="+binaries+string(os.PathListSeparator)+os.Getenv("PATH"))
 	return cmd
+}
+
+func homeVariables(home string) []string {
+	if runtime.GOOS != "windows" {
+		return []string{"HOME=" + home}
+	}
+	return []string{"USERPROFILE=" + home, "APPDATA=" + home + `\AppData\Roaming`, "LOCALAPPDATA=" + home + `\AppData\Local`, "TEMP=" + os.TempDir()}
 }
 
 func exitCodeOf(err error) int {

@@ -142,12 +142,3 @@ func TestStockOPAGivesTheSameFindings(t *testing.T) {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
-
-func readText(t testing.TB, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
-}

@@ -33,14 +33,6 @@ func guest(t *testing.T) string {
 	return path
 }
 
-func writeText(t testing.TB, path, text string) string {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 type verdict struct {
 	Findings []struct{ Check, Severity, Summary, File string }
 	Checks   []struct{ ID, Status, Reason string }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/url"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -116,8 +117,9 @@ func (f *fields) splitCommand() {
 	if err != nil {
 		return
 	}
-	// "/opt/My Tools/server" is one word.
-	if _, missing := os.Stat(words[0]); missing != nil && strings.ContainsAny(words[0], `/\`) {
+	// "/opt/My Tools/server" is one word. On Windows, a program's path may lack its extension.
+	_, missing := os.Stat(words[0])
+	if _, notProgram := exec.LookPath(words[0]); missing != nil && notProgram != nil && strings.ContainsAny(words[0], `/\`) {
 		return
 	}
 	f.Command = words[0]

@@ -9,6 +9,8 @@ import (
 var (
 	needsNoQuotes       = regexp.MustCompile(`^[\w#$*+./:?@\\-]*[\w#$*+./:?@-]$`)
 	backslashesAndQuote = regexp.MustCompile(`(\\*)"`)
+	// cmd.exe takes the text inside each pair of quotes as unquoted, so that text must mean nothing to it.
+	harmlessQuotes = regexp.MustCompile(`^[^"]*("[^"&|<>^()%!]*"[^"]*)*$`)
 )
 
 // batchCommandLine returns the arguments with which cmd.exe runs a .cmd or .bat file.
@@ -28,8 +30,13 @@ func quoteForBatch(arg string) string {
 	if needsNoQuotes.MatchString(arg) {
 		return arg
 	}
-	// A doubled quote keeps cmd.exe inside the quotes, and the program reads it as one.
-	arg = backslashesAndQuote.ReplaceAllString(arg, `$1$1""`)
+	// A doubled quote keeps cmd.exe inside the quotes. Node and Python read it as one, but a Go program
+	// also ends the quoting there, so the backslash that all understand is used wherever it is safe.
+	quote := `""`
+	if harmlessQuotes.MatchString(arg) {
+		quote = `\"`
+	}
+	arg = backslashesAndQuote.ReplaceAllString(arg, `$1$1`+quote)
 	arg += arg[len(strings.TrimRight(arg, `\`)):]
 	// An empty slice of %cd% after each percent sign keeps %NAME% from expanding.
 	return `"` + strings.ReplaceAll(arg, "%", "%%cd:~,%") + `"`
