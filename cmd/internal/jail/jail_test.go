@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,9 @@ var denied = []string{"**/.env", "**/.env.*", "**/*.pem", "**/id_rsa*", "**/.ssh
 // newJail returns a jail and its root. Beside the root lie "work-old" and "hidden", and the home is above it.
 func newJail(t testing.TB) (*jail.Jail, string) {
 	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("the cases use Unix's folders and links; jail_windows_test.go has those for Windows")
+	}
 	must := func(err error) {
 		if err != nil {
 			t.Fatal(err)
@@ -24,7 +28,6 @@ func newJail(t testing.TB) (*jail.Jail, string) {
 	base, err := filepath.EvalSymlinks(t.TempDir())
 	must(err)
 	t.Setenv("HOME", base)
-	t.Setenv("USERPROFILE", base)
 	for name, size := range map[string]int{
 		"work/a.txt": 1, "work/big.bin": 101, "work/.env": 1, "work/sub/deep/b.txt": 1, "work/old~1": 1, "work/my notes.txt": 1,
 		"work-old/a.txt": 1, "hidden/inner/c.txt": 1,
