@@ -3,24 +3,9 @@ package main_test
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 )
-
-// runIn runs another program, which must succeed, and returns its stdout.
-func runIn(t *testing.T, folder, program string, args ...string) string {
-	t.Helper()
-	cmd := exec.Command(program, args...)
-	var stderr strings.Builder
-	cmd.Dir, cmd.Stderr = folder, &stderr
-	stdout, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%v: %v\n%s%s", cmd, err, stdout, &stderr)
-	}
-	return string(stdout)
-}
 
 func readText(t testing.TB, path string) string {
 	t.Helper()

@@ -157,3 +157,16 @@ func withoutNetwork(t *testing.T) []string {
 	t.Log("unshare is not permitted, so the network stays reachable")
 	return nil
 }
+
+// runIn runs another program, which must succeed, and returns its stdout.
+func runIn(t *testing.T, folder, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(program, args...)
+	var stderr strings.Builder
+	cmd.Dir, cmd.Stderr = folder, &stderr
+	stdout, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s%s", cmd, err, stdout, &stderr)
+	}
+	return string(stdout)
+}
