@@ -24,6 +24,8 @@ arguments=(scan "--format=json=$work/report.json" "--format=markdown=$work/repor
 [[ -z $INPUT_FAIL_ON_SEVERITY ]] || arguments+=("--fail-on-severity=$INPUT_FAIL_ON_SEVERITY")
 [[ -z $INPUT_SARIF ]] || arguments+=("--format=sarif=$work/report.sarif")
 [[ $INPUT_SARIF != *[$'\r\n']* ]] || fail "the input sarif has a line break; give one path"
+[[ ! -f $INPUT_SARIF || ! -s $INPUT_SARIF ]] || grep -q '"runs"' -- "$INPUT_SARIF" ||
+  fail "the input sarif names a file that is not SARIF; give another path"
 while IFS=$' \t\r' read -r policy; do
   [[ -z $policy ]] || arguments+=("--policy=$policy")
 done <<<"$INPUT_POLICIES"

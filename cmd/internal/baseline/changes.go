@@ -71,21 +71,36 @@ func changedFields(was, now Tool) []sdk.FieldChange {
 	return fields
 }
 
+// wholeFields returns every value that differs, in full. Of a new tool that is its description.
 func wholeFields(was, now Server, change sdk.Change) (fields []sdk.FieldChange) {
+	switch change.Kind {
+	case instructionsChanged:
+		return appendDifferences(nil, "/instructions", was.Instructions.Text, now.Instructions.Text)
+	case toolAdded:
+		return appendDifferences(nil, "/description", "", spell(decode(now.Tools[change.Tool].Definition["description"])))
+	}
 	for _, field := range change.Fields {
-		inFull := func(server Server) string {
-			if change.Kind == instructionsChanged {
-				return server.Instructions.Text
-			}
-			value := decode(server.Tools[change.Tool].Definition[field.Field])
-			text, isText := value.(string)
-			if value != nil && !isText {
-				document, _ := inert.JSON(value) // it was decoded from JSON
-				text = strings.TrimSpace(string(document))
-			}
-			return text
+		fields = appendDifferences(fields, "/"+field.Field, decode(was.Tools[change.Tool].Definition[field.Field]), decode(now.Tools[change.Tool].Definition[field.Field]))
+	}
+	return fields
+}
+
+func appendDifferences(fields []sdk.FieldChange, pointer string, was, now any) []sdk.FieldChange {
+	wasObject, wasIsObject := was.(map[string]any)
+	nowObject, nowIsObject := now.(map[string]any)
+	wasList, _ := was.([]any)
+	nowList, _ := now.([]any)
+	switch {
+	case wasIsObject && nowIsObject:
+		for _, key := range keysOfBoth(wasObject, nowObject) {
+			fields = appendDifferences(fields, string(jsontext.Pointer(pointer).AppendToken(key)), wasObject[key], nowObject[key])
 		}
-		fields = append(fields, sdk.FieldChange{Field: field.Field, Pointer: "/" + field.Field, Before: inFull(was), After: inFull(now)})
+	case len(wasList) > 0 && len(wasList) == len(nowList):
+		for i := range wasList {
+			fields = appendDifferences(fields, pointer+"/"+strconv.Itoa(i), wasList[i], nowList[i])
+		}
+	case !reflect.DeepEqual(was, now):
+		fields = append(fields, sdk.FieldChange{Pointer: pointer, Before: spell(was), After: spell(now)})
 	}
 	return fields
 }

@@ -28,7 +28,7 @@ type Drift struct {
 	Summary string `json:"summary"`
 	// Growth is in tokens, and is set only where a server is the subject.
 	Growth int `json:"-"`
-	// Whole is like Fields, with each field in full.
+	// Whole has every value that differs, in full, where Fields has an excerpt of the first.
 	Whole []sdk.FieldChange `json:"-"`
 }
 

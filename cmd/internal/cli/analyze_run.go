@@ -69,7 +69,8 @@ func (r *analysisRun) measure(ctx context.Context, console *console) error {
 		return checkErr
 	}
 	if err := ifUnreachable(console, result.Inventory.Servers[0]); err != nil {
-		return err
+		// An earlier run's badge must not stay.
+		return cmp.Or(r.output.writeShared(console, document{command: "analyze", shared: result.SharedUngraded, inputs: result.Inputs()}), err)
 	}
 	r.result = result
 	return checkErr

@@ -79,7 +79,7 @@ func newAuditStats(console *console) *cobra.Command {
 				return err
 			}
 			return output.write(console, document{
-				command: "audit stats", inputs: auditFiles(database),
+				command: "audit stats", inputs: auditFiles(database), mode: 0o600,
 				text:   func(style report.Style) string { return report.AuditStatsText(stats, style) },
 				shared: func() *share.Report { return report.SharedAudit(stats) },
 				json: func() any {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -114,11 +115,13 @@ func (r *reportFlags) resolve(console *console) error {
 	if len(formats) > 0 && !r.quiet {
 		r.destinations = append(r.destinations, destination{format: formats[len(formats)-1]})
 	}
-	return r.checkFiles()
+	return r.checkFiles(nil)
 }
 
-func (r *reportFlags) checkFiles() error {
+// checkFiles takes what else the command writes, by its absolute path.
+func (r *reportFlags) checkFiles(others map[string]string) error {
 	taken := map[string]string{}
+	maps.Copy(taken, others)
 	for i, to := range r.destinations {
 		if to.file == "-" {
 			r.destinations[i].file, to.file = "", ""

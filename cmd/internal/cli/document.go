@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
@@ -21,6 +25,8 @@ type document struct {
 	shared  func() *share.Report
 	// inputs are the files that it was made from.
 	inputs []string
+	// mode is that of a new file, if others are not to read it.
+	mode fs.FileMode
 	// fault and gates say why the command will not exit with 0.
 	fault error
 	gates []gateFailure
@@ -40,11 +46,11 @@ func (r *reportFlags) writeOwn(console *console, d document) (failures error) {
 		case to == destination{format: formatJSON}:
 			failures = errors.Join(failures, console.printJSON(d.json()))
 		case to.format == formatTable:
-			failures = errors.Join(failures, to.deliver(console, []byte(d.text(report.Style{Verbose: r.verbose})), d.inputs))
+			failures = errors.Join(failures, to.deliver(console, []byte(d.text(report.Style{Verbose: r.verbose})), d))
 		case to.format == formatJSON:
 			content, err := inert.JSON(d.json())
 			if err == nil {
-				err = to.deliver(console, content, d.inputs)
+				err = to.deliver(console, content, d)
 			}
 			failures = errors.Join(failures, err)
 		}
@@ -69,7 +75,7 @@ func (r *reportFlags) writeShared(console *console, d document) (failures error)
 		if i := slices.IndexFunc(share.Formats, func(format share.Format) bool { return format.Name == to.format }); i >= 0 {
 			content, err := share.Formats[i].Write(shared())
 			if err == nil {
-				err = to.deliver(console, content, d.inputs)
+				err = to.deliver(console, content, d)
 			}
 			failures = errors.Join(failures, err)
 		}
@@ -77,17 +83,22 @@ func (r *reportFlags) writeShared(console *console, d document) (failures error)
 	return failures
 }
 
-func (to destination) deliver(console *console, content []byte, inputs []string) error {
+// sourceEndings are those of the files that are read from a folder, or that other files name.
+var sourceEndings = []string{".rego", ".wasm", ".py", ".toml", ".yaml", ".yml", ".env"}
+
+func (to destination) deliver(console *console, content []byte, d document) error {
 	if to.file == "" {
 		return console.print(string(content))
 	}
-	if target, err := os.Stat(to.file); err == nil && slices.ContainsFunc(inputs, func(input string) bool {
+	if target, err := os.Stat(to.file); err == nil && slices.ContainsFunc(d.inputs, func(input string) bool {
 		read, err := os.Stat(input)
 		return err == nil && os.SameFile(read, target)
 	}) {
 		return fmt.Errorf("cannot write %s: the report is made from it; name another file", to.file)
+	} else if err == nil && slices.Contains(sourceEndings, strings.ToLower(filepath.Ext(to.file))) {
+		return fmt.Errorf("cannot write %s: it is there, and is no report; name another file", to.file)
 	}
-	if err := store.Write(to.file, content, 0o644); err != nil {
+	if err := store.Write(to.file, content, cmp.Or(d.mode, 0o644)); err != nil {
 		return err
 	}
 	console.notice("%s written to %s", to.format, to.file)

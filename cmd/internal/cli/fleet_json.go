@@ -46,7 +46,7 @@ func (s *jsonStream) end(object any, inputs []string) error {
 	failures := s.err
 	for _, to := range s.files {
 		if s.err == nil {
-			failures = errors.Join(failures, to.deliver(s.console, s.kept, inputs))
+			failures = errors.Join(failures, to.deliver(s.console, s.kept, document{inputs: inputs}))
 		}
 	}
 	return failures

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -70,6 +71,12 @@ A source that a flag names replaces the search.
 }
 
 func (s *scanCommand) run(ctx context.Context, console *console) error {
+	if pins, _ := s.pins.target(); pins != "" {
+		pins, _ = filepath.Abs(pins)
+		if err := s.output.checkFiles(map[string]string{pins: "the baseline"}); err != nil {
+			return err
+		}
+	}
 	s.checks.hasReview = s.model.asks
 	if err := s.model.prepare(ctx, console, &s.costs, s.sources.timeout); err != nil {
 		return err

@@ -38,6 +38,8 @@ type Fleet struct {
 type occurrences struct {
 	Count int      `json:"inventories"`
 	Where []string `json:"where"`
+
+	firstFile string
 }
 
 func (o *occurrences) add(place string) {
@@ -70,7 +72,14 @@ type fleetServer struct {
 	fleetServerKey
 	// MostTokens is nil if no inventory has measured the server.
 	MostTokens *int `json:"most_tokens"`
+	// Failed counts the inventories in which it could not be reached, and Error is from the first.
+	Failed int    `json:"failed,omitzero"`
+	Error  string `json:"error,omitempty"`
 	occurrences
+}
+
+func (s *fleetServer) failure() string {
+	return fmt.Sprintf("not measured in %s of %s, such as %s", number(s.Failed), number(s.Count), s.Error)
 }
 
 // NewFleet returns an empty summary.
@@ -97,7 +106,7 @@ func (f *Fleet) Add(file string, r *Report) {
 	}
 	for _, finding := range r.Findings {
 		finding.File, finding.Line = "", 0 // they differ from machine to machine
-		if group := groupOf(f, f.findings, finding.Fingerprint, fleetFinding{Finding: finding}); group != nil {
+		if group := groupOf(f, f.findings, finding.Fingerprint, fleetFinding{finding, occurrences{firstFile: file}}); group != nil {
 			group.add(place)
 		}
 	}
@@ -106,6 +115,9 @@ func (f *Fleet) Add(file string, r *Report) {
 		if group := groupOf(f, f.servers, key, fleetServer{fleetServerKey: key}); group != nil {
 			if group.add(place); server.Tokens != nil && (group.MostTokens == nil || *group.MostTokens < server.Tokens.Anthropic) {
 				group.MostTokens = new(server.Tokens.Anthropic)
+			}
+			if server.Status != sdk.StatusOK && server.Status != sdk.StatusNotStarted {
+				group.Failed, group.Error = group.Failed+1, cmp.Or(group.Error, fmt.Sprintf("%s: %.300s", file, server.Error))
 			}
 		}
 	}
@@ -185,7 +197,11 @@ func (f *Fleet) serverTable(p *page, servers []*fleetServer) {
 		}
 		rows = append(rows, row{
 			cells: []span{{server.Name, bold}, {strings.TrimSpace(server.Package + server.Host + " " + server.Version), plain}, {tokens, plain}, {number(server.Count), plain}},
-			below: func() { p.paragraph(4, 2, span{"in " + server.String(), faint}) },
+			below: func() {
+				if p.paragraph(4, 2, span{"in " + server.String(), faint}); server.Failed > 0 {
+					p.paragraph(4, 2, span{server.failure(), red})
+				}
+			},
 		})
 	}
 	p.blank()

@@ -74,7 +74,9 @@ func periodsOf(hours []audit.Hour) []share.Period {
 		return nil
 	}
 	first, last, step, format := hours[0].Start, hours[len(hours)-1].Start, time.Hour, hourFormat
-	if last.Sub(first) >= mostBars*time.Hour {
+	if last.Sub(first) < day {
+		first = last.Add(time.Hour - day) // a lone bar would fill the page
+	} else if last.Sub(first) >= mostBars*time.Hour {
 		first = first.Truncate(day)
 		step, format = day*(last.Sub(first)/day/mostBars+1), time.DateOnly
 	}

@@ -18,7 +18,9 @@ import (
 // addVerdict takes the rows of a JSON document, since a stored analysis has nothing else.
 func addVerdict(shared *share.Report, inventory *sdk.Inventory, checks []checkJSON, findings []findingJSON, packs []packJSON) {
 	shared.Checks = []share.Check{}
+	tellsOfChanges := map[string]bool{}
 	for _, check := range checks {
+		tellsOfChanges[check.ID] = slices.Contains(check.declared.Needs, sdk.FactBaseline)
 		full := sdk.Check{
 			ID: check.ID, Title: check.Title, Severity: check.Severity, Description: check.declared.Description,
 			Remedy: check.declared.Remedy, OWASP: check.declared.OWASP, Layer: check.declared.Layer,
@@ -31,6 +33,7 @@ func addVerdict(shared *share.Report, inventory *sdk.Inventory, checks []checkJS
 	sources := newSources(inventory)
 	for _, finding := range findings {
 		next := sharedFinding(finding)
+		next.IsChange = tellsOfChanges[finding.Check]
 		next.Context, next.Line = sources.text(next.Finding), sources.line(next.Finding)
 		shared.Findings = append(shared.Findings, next)
 	}
@@ -44,13 +47,16 @@ func sharedFinding(f findingJSON) share.Finding {
 		Check: f.Check, Severity: f.Severity, Server: *cmp.Or(f.Server, new("")), Tool: *cmp.Or(f.Tool, new("")), Summary: f.Summary,
 		Pointer: f.Pointer, Evidence: f.Evidence, File: f.File, Line: f.Line, Fingerprint: f.Fingerprint,
 	}}
+	if f.Evidence == f.File {
+		finding.Evidence = ""
+	}
 	switch {
 	case f.Waiver != nil:
 		finding.Waiver = &share.Waiver{Reason: f.Waiver.Reason, Expires: f.Waiver.Expires}
 	case f.Cost > 0:
 		finding.Remark = fmt.Sprintf("−%.2f points", f.Cost)
 	case f.occurrences != nil:
-		finding.Remark = "in " + f.String()
+		finding.Remark, finding.File = "in "+f.String(), f.firstFile
 	}
 	return finding
 }

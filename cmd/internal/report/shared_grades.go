@@ -15,7 +15,7 @@ var toneColors = map[share.Tone]string{share.Good: "green", share.Warn: "yellow"
 // Shared returns the report for the formats that leave the terminal. The inventory is the one that was analyzed.
 func (a *Analysis) Shared(inventory *sdk.Inventory) *share.Report {
 	shared := &share.Report{
-		Title: a.title(), Subtitle: a.load(), Warnings: a.Server.Warnings, Badge: share.Badge{Label: "MCP grade"},
+		Title: a.title(), Subtitle: a.load(), Warnings: a.Server.Warnings, Badge: share.Badge{Label: gradeLabel},
 		Grade:   &share.Grade{Letter: "–", Caption: "not graded", Tone: share.Muted},
 		Weights: share.Weights{Title: windowTitle, ToolsTitle: "Tools", Note: weightsNote(a.Exact), Parts: []string{"Of prose"}, Windows: windowsOf(a.Costs)},
 		Lead:    record(titled("Grade"), a.dimensions, a.fixTable, a.probe), Sections: record(a.injectors, a.phases, a.results),
@@ -47,6 +47,15 @@ func (a *Analysis) Shared(inventory *sdk.Inventory) *share.Report {
 	shared.Footer = append(shared.Footer, "fingerprint "+a.Fingerprint)
 	tax := share.Figure{Label: "Token tax", Value: number(a.Headline.Tokens), Note: "with each request"}
 	shared.Figures = append(append([]share.Figure{tax}, costFigures(a.Costs)...), findingsFigure(shared))
+	return shared
+}
+
+const gradeLabel = "MCP grade"
+
+// SharedUngraded stands for the analysis of a server that was not measured.
+func (r *Report) SharedUngraded() *share.Report {
+	shared := r.SharedWeigh()
+	shared.Badge.Label = gradeLabel
 	return shared
 }
 

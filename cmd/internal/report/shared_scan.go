@@ -155,9 +155,18 @@ func (f *Fleet) Shared() *share.Report {
 	r, servers := f.summary()
 	shared := &share.Report{Title: "MCP checkup", Subtitle: f.remark(servers), Badge: share.Badge{Label: "context tax"}, Warnings: r.WaiverNotes()}
 	shared.Sections = record(titled("Servers"), func(p *page) { f.serverTable(p, servers) })
+	positions := map[string]int{} // findings do not tell two versions apart
 	for _, server := range servers {
-		if !slices.ContainsFunc(shared.Servers, func(other share.Server) bool { return other.Name == server.Name }) {
-			shared.Servers = append(shared.Servers, share.Server{Name: server.Name})
+		next := share.Server{Name: server.Name}
+		if server.Failed > 0 {
+			next.Error = server.failure()
+		} else if server.MostTokens == nil {
+			next.Error, next.IsHeldBack = "not started", true
+		}
+		if i, isKnown := positions[server.Name]; !isKnown {
+			positions[server.Name], shared.Servers = len(shared.Servers), append(shared.Servers, next)
+		} else if server.Failed > 0 {
+			shared.Servers[i] = next
 		}
 	}
 	if f.unreadable.Count > 0 {

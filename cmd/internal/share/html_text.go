@@ -92,16 +92,16 @@ func quotes(finding Finding) (shown []template.HTML) {
 	if finding.Evidence == "" {
 		return nil
 	}
-	// Several lines are the check's own account, and no quotation.
-	if strings.Contains(finding.Evidence, "\n") {
+	// Several lines are the check's own account, unless they are found in the text.
+	pieces, absent := marked(finding.Context, finding.Evidence)
+	if strings.Contains(finding.Evidence, "\n") && !slices.ContainsFunc(pieces, func(p piece) bool { return p.element != "" }) {
 		return []template.HTML{visible(finding.Evidence)}
 	}
-	pieces, isFound := marked(finding.Context, finding.Evidence)
 	if len(pieces) > 0 {
 		shown = append(shown, visiblePieces(pieces, ""))
 	}
-	if !isFound {
-		shown = append(shown, visiblePieces([]piece{{finding.Evidence, "mark"}}, ""))
+	if absent != nil {
+		shown = append(shown, visiblePieces([]piece{{strings.Join(absent, " … "), "mark"}}, ""))
 	}
 	return shown
 }

@@ -144,7 +144,7 @@ func findingLines(findings []Finding, remedy string, paths *paths) string {
 	var lines []string
 	for _, finding := range findings {
 		lines = append(lines, "* "+junitText(describe(finding)))
-		for _, more := range append(strings.Split(finding.Evidence, "\n"), paths.place(finding)) {
+		for _, more := range append(strings.Split(finding.Evidence, "\n"), finding.Remark, paths.place(finding)) {
 			if more != "" {
 				lines = append(lines, "  | "+junitText(more))
 			}

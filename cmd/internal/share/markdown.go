@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // commentLimit is in bytes. GitHub takes 65,536 characters, and a bot may add a few.
@@ -24,16 +25,17 @@ const (
 type comment struct {
 	strings.Builder
 	*Report
-	paths *paths
+	paths       *paths
+	differences map[sdk.FieldChange][]piece
 	// entries bounds each list, and length each text.
 	entries, length int
 }
 
 // Markdown shortens every list and text alike until the report has at most this many bytes, so that no part is lost whole.
 func (r *Report) Markdown(limit int) []byte {
-	paths := newPaths()
+	paths, differences := newPaths(), map[sdk.FieldChange][]piece{}
 	for entries, length := math.MaxInt, 2000; ; entries, length = min(entries, 512)/2, max(100, min(length/2, 500)) {
-		c := &comment{Report: r, paths: paths, entries: entries, length: length}
+		c := &comment{Report: r, paths: paths, differences: differences, entries: entries, length: length}
 		c.write()
 		if text := inert.ForLog(strings.ReplaceAll(c.String(), "\n\n\n", "\n\n")); len(text) <= limit || entries == 0 {
 			return []byte(text)
@@ -73,8 +75,8 @@ func list[T any](c *comment, all []T, usual int, write func(T)) {
 
 func (c *comment) write() {
 	c.line("## %s", c.text(strings.TrimSuffix(c.Title+": "+c.headline(), ": ")))
-	c.changes()
 	list(c, c.Problems(), usualEntries, func(problem string) { c.line("> ❌ **Failed:** %s\n", c.text(problem)) })
+	c.changes()
 	list(c, c.Warnings, usualEntries, func(warning string) { c.line("> ⚠️ %s\n", c.text(warning)) })
 	c.figures()
 	for _, section := range c.Lead {
@@ -121,15 +123,27 @@ func (c *comment) changes() {
 	if c.changeSummary() == "" {
 		c.line("\nAll is as in %s.", c.text(c.Changes.Against))
 	}
-	list(c, c.findingsThat(Finding.IsNew), usualEntries, func(finding Finding) {
+	list(c, c.findingsThat(func(finding Finding) bool { return finding.IsNew() && !finding.IsChange }), usualEntries, func(finding Finding) {
 		c.line("- New: %s **%s** %s", severityMarks[finding.Severity], c.text(finding.Check), c.finding(finding))
 	})
 	list(c, c.Changes.Items, usualEntries, func(change Change) {
 		c.line("- %s", c.text(capitalized(change.Summary)))
-		for _, field := range change.Fields {
-			c.line("  - %s: %s", c.text(strings.TrimPrefix(field.Pointer, "/")), c.pieces(difference(field.Before, field.After, 60)))
+		fields, rest := some(c, change.Fields, usualFindings)
+		for _, field := range fields {
+			c.line("  - %s: %s", c.text(strings.TrimPrefix(field.Pointer, "/")), c.pieces(c.differenceOf(field)))
+		}
+		if rest != "" {
+			c.line("  - *%s*", rest)
 		}
 	})
+}
+
+// differenceOf remembers, as a long report is written several times.
+func (c *comment) differenceOf(field sdk.FieldChange) []piece {
+	if c.differences[field] == nil {
+		c.differences[field] = difference(field.Before, field.After, 60)
+	}
+	return c.differences[field]
 }
 
 func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
@@ -139,7 +153,7 @@ func (c *comment) pieces(pieces []piece) string {
 	var text strings.Builder
 	for _, next := range pieces {
 		if text.Len() > 4*c.length {
-			return text.String() + "…"
+			return text.String() + " *and more changes*"
 		}
 		text.WriteString(next.wrap(c.text(next.text)))
 	}

@@ -51,7 +51,7 @@ func (c *comment) findings() {
 		c.line("\n%s **%s** %s", severityMarks[check.Severity], c.text(check.ID), c.text(check.Title))
 		list(c, group, usual, func(finding Finding) {
 			c.line("- %s", c.finding(finding))
-			if finding.Evidence != "" {
+			if finding.Evidence != "" && (!finding.IsChange || c.Changes == nil) {
 				var lines []string
 				for line := range strings.Lines(clip(finding.Evidence, c.length)) {
 					lines = append(lines, c.text(strings.TrimSpace(line)))

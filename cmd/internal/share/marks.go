@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
 // piece is a part of a text, and the element that marks it: "mark", "del", "ins" or none.
@@ -24,6 +22,10 @@ func (p piece) wrap(escaped string) string {
 func trimPlain(pieces []piece, around int) []piece {
 	pieces = slices.DeleteFunc(pieces, func(p piece) bool { return p.text == "" })
 	for i, p := range pieces {
+		// A change may hide at the end of a long insertion.
+		if half := longestShown/2 - 10; p.element != "" && len(p.text) > longestShown {
+			pieces[i].text = clip(p.text, half) + " " + strings.ToValidUTF8(p.text[len(p.text)-half:], "")
+		}
 		if p.element != "" || len(p.text) <= 2*around {
 			continue
 		}
@@ -76,62 +78,30 @@ func isSign(r rune) bool { return unicode.IsPunct(r) || unicode.IsSymbol(r) }
 // The search looks at this many bytes of a text, so that a huge one costs little for each of its findings.
 const searched = 100_000
 
-// marked finds the evidence in its text, and reports whether it did. It goes by letters alone, since a check sees text without its disguises.
-func marked(text, evidence string) (pieces []piece, isFound bool) {
+// marked finds the parts of the evidence in its text, and returns those that are not there as such.
+// It goes by letters alone, since a check sees text without its disguises.
+func marked(text, evidence string) (pieces []piece, absent []string) {
 	const around = 240
 	text = clip(text, searched)
 	haystack, offsets := letters(text)
-	done, from := 0, 0
+	var spans [][2]int
 	for part := range strings.SplitSeq(evidence, " … ") {
 		needle, _ := letters(part)
-		at := strings.Index(haystack[from:], needle)
+		at := strings.Index(haystack, needle)
 		if needle == "" || at < 0 {
+			absent = append(absent, part)
 			continue
 		}
-		start, last := offsets[from+at], offsets[from+at+len(needle)-1]
+		last := offsets[at+len(needle)-1]
 		_, size := utf8.DecodeRuneInString(text[last:])
-		start, end := max(done, len(strings.TrimRightFunc(text[:start], isSign))), len(text)-len(strings.TrimLeftFunc(text[last+size:], isSign))
-		pieces = append(pieces, piece{text[done:start], ""}, piece{text[start:end], "mark"})
-		done, from = end, from+at+len(needle)
+		spans = append(spans, [2]int{len(strings.TrimRightFunc(text[:offsets[at]], isSign)), len(text) - len(strings.TrimLeftFunc(text[last+size:], isSign))})
 	}
-	return trimPlain(append(pieces, piece{text[done:], ""}), around), done > 0
-}
-
-var word = regexp.MustCompile(`[\pL\pN_]+|\s+|.`)
-
-// difference compares two texts word by word, and keeps this many bytes around each change.
-func difference(before, after string, around int) (pieces []piece) {
-	// Comparing is quadratic, so longer texts are cut to where they start to differ.
-	const longest = 6000
-	if len(before) > longest || len(after) > longest {
-		shared := 0
-		for shared < min(len(before), len(after)) && before[shared] == after[shared] {
-			shared++
+	slices.SortFunc(spans, func(a, b [2]int) int { return a[0] - b[0] })
+	done := 0
+	for _, span := range spans {
+		if start := max(done, span[0]); span[1] > start {
+			pieces, done = append(pieces, piece{text[done:start], ""}, piece{text[start:span[1]], "mark"}), span[1]
 		}
-		cut := func(text string) string {
-			return clip(strings.ToValidUTF8(text[max(0, shared-2*around-1):], ""), longest)
-		}
-		before, after = cut(before), cut(after)
 	}
-	var words []string
-	numbers := map[string]rune{}
-	encode := func(text string) (codes []rune) {
-		for _, next := range word.FindAllString(text, -1) {
-			if _, isKnown := numbers[next]; !isKnown {
-				numbers[next], words = rune(len(words)), append(words, next)
-			}
-			codes = append(codes, numbers[next])
-		}
-		return codes
-	}
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0 // the same input must give the same report
-	for _, edit := range differ.DiffCleanupSemantic(differ.DiffMainRunes(encode(before), encode(after), false)) {
-		var text strings.Builder
-		for _, code := range edit.Text {
-			text.WriteString(words[code])
-		}
-		pieces = append(pieces, piece{text.String(), map[diffmatchpatch.Operation]string{diffmatchpatch.DiffDelete: "del", diffmatchpatch.DiffInsert: "ins"}[edit.Type]})
-	}
-	return trimPlain(pieces, around)
+	return trimPlain(append(pieces, piece{text[done:], ""}), around), absent
 }

@@ -141,6 +141,8 @@ type Finding struct {
 	// Remark is what it means for a grade, or where in a fleet it occurs.
 	Remark     string
 	ReportOnly bool
+	// IsChange is true if it tells of a difference from the baseline.
+	IsChange bool
 	// New is nil without a baseline.
 	New    *bool
 	Waiver *Waiver
