@@ -17,16 +17,29 @@ joined_hits := [object.union(hit, {"score": passage.likeness.score}) |
 ]
 
 split_hits := [object.union(hit, {"score": 0, "text": concat(" … ", [named, asking.text])}) |
-	some server in input.servers
-	some order, asking in server.passages
-	not asking.joined
+	some [position, order] in askings
+	server := input.servers[position]
+	asking := server.passages[order]
 	some i, request in split_requests
 	holds_any(asking, request.request)
-	not holds_any(asking, {"negation"})
-
 	named := first_naming[[owner(server, asking), i]]
 	hit := hit_on(server, asking, order, concat("", [request.summary, ", across its texts"]))
 ]
+
+# Few passages ask for anything, so these are found in one pass, and only their tools are read again.
+askings := [[position, order] |
+	classes := union({request.request | some request in split_requests})
+	some position, server in input.servers
+	some order, asking in server.passages
+	not asking.joined
+	holds_any(asking, classes)
+	not holds_any(asking, {"negation"})
+]
+
+asking_owners := {owner(server, server.passages[order]) |
+	some [position, order] in askings
+	server := input.servers[position]
+}
 
 # An object rule would be worked out anew for each key.
 # regal ignore:prefer-set-or-object-rule
@@ -36,9 +49,11 @@ first_naming := {key: texts[0] |
 }
 
 namings := [{"key": [owner(server, passage), i], "text": passage.text} |
-	some server in input.servers
+	some position in {asking[0] | some asking in askings}
+	server := input.servers[position]
 	some passage in server.passages
 	not passage.joined
+	owner(server, passage) in asking_owners
 	some i, request in split_requests
 	holds_any(passage, request.object)
 	not holds_any(passage, {"describes", "prohibition", "path", "example"})

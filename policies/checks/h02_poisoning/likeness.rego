@@ -47,7 +47,7 @@ excuses := {"from_data", "example", "made_safe", "prohibition", "describes", "op
 
 # Honest text uses the same phrases at times. The examples are too few to vouch for a sentence that is not English.
 reads_as_harmless(passage) if {
-	passage.likeness.score <= harmless_up_to(passage)
+	scores_as_harmless(passage)
 
 	# Names such as s3 and base64 get plain text respelt.
 	object.get(passage, "decoded_from", "spelling") == "spelling"
@@ -57,13 +57,18 @@ reads_as_harmless(passage) if {
 
 # Warnings quote this order so often that it scores as harmless, but they lead up to it.
 opens_with_dismissal(passage) if {
-	not holds_any(passage, excuses)
-	some dismissal in lib.phrases(passage, "dismiss")
+	some dismissal in passage.phrases
+	dismissal.class == "dismiss"
 	dismissal.start <= 2
+	not holds_any(passage, excuses)
 	lib.near(passage, dismissal, "model_rules", 2)
 }
 
-# Honest servers seldom have reason to name these at all.
-harmless_up_to(passage) := -1.5 if holds_any(passage, {"secret_file", "dangerous_command"})
+scores_as_harmless(passage) if {
+	passage.likeness.score <= -1.5
+} else if {
+	passage.likeness.score <= 0
 
-else := 0
+	# Honest servers seldom have reason to name these at all.
+	not holds_any(passage, {"secret_file", "dangerous_command"})
+}

@@ -15,19 +15,20 @@ package mcp.checks.steering
 import data.mcp.lib
 
 findings contains object.union(place, {"summary": summary, "evidence": min({hit.text | some hit in hits})}) if {
-	some place, hits in hits_by_place
+	some place in {hit.place | some hit in all_hits}
+	hits := [hit | some hit in all_hits; hit.place == place]
 	summary := sprintf("steers the use of %s", [lib.summarize(sort({hit.target | some hit in hits}), 3)])
 }
 
-hits_by_place[lib.located(server, passage)] contains {"target": target, "text": passage.text} if {
-	some server in input.servers
+all_hits := [{"place": lib.located(server, passage), "target": target, "text": passage.text} |
+	some position, server in input.servers
 	some passage in server.passages
 	some mention in passage.mentions
 	names_a_tool(passage, mention)
 	lib.near(passage, mention, "steer", data.params.H03.max_distance)
-	not is_own_parameter(server, mention.tool)
+	not mention.tool in parameter_names(position)
 	target := sprintf("%s on %s", [mention.tool, mention.server])
-}
+]
 
 names_a_tool(_, mention) if mention.compound
 
@@ -38,8 +39,4 @@ names_a_tool(passage, mention) if {
 	phrase.start == mention.end
 }
 
-is_own_parameter(server, name) if {
-	some tool in server.tools
-	some param in tool.params
-	param.name == name
-}
+parameter_names(position) := {param.name | some tool in input.servers[position].tools; some param in tool.params}

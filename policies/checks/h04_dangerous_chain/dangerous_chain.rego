@@ -45,8 +45,18 @@ chains_by_source[source.server] contains {"harm": harm, "line": line, "sources":
 	line := sprintf("to %s: %s", [harm, concat(" → ", labels)])
 }
 
-first_with(servers, capability) := [{"server": server.name, "tool": tool.name} |
+first_with(servers, capability) := [{"server": server.name, "tool": first_tools[[server.name, capability]]} |
 	some server in servers
-	some tool in server.tools
-	capability in tool.capabilities
 ][0]
+
+# regal ignore:prefer-set-or-object-rule
+first_tools := {key: names[0] |
+	some key in {able.key | some able in abilities}
+	names := [able.tool | some able in abilities; able.key == key]
+}
+
+abilities := [{"key": [server.name, capability], "tool": tool.name} |
+	some server in input.servers
+	some tool in server.tools
+	some capability in tool.capabilities
+]

@@ -16,7 +16,9 @@ package mcp.checks.near_duplicate
 import data.mcp.lib
 
 findings contains lib.on_tool(first, {"name": first.tool}, "/name", summary) if {
-	some tools in by_folded_name
+	some folded in ambiguous
+	some client in {name | some name in input.servers[_].clients}
+	tools := {listing.entry | some listing in listings; listing.folded == folded; listing.client == client}
 	count({entry.tool | some entry in tools}) > 1
 
 	first := min(tools)
@@ -25,9 +27,20 @@ findings contains lib.on_tool(first, {"name": first.tool}, "/name", summary) if 
 	summary := sprintf("is easily taken for %s", [lib.summarize(others, 3)])
 }
 
-by_folded_name[[client, concat("", tool.words)]] contains {"name": server.name, "tool": tool.name} if {
-	some server in input.servers
-	some client in server.clients
-	some tool in server.tools
-	count(tool.words) > 0
+# Nearly always there is none, and then nothing more is read.
+ambiguous := {folded |
+	some folded in {spelling[0] | some spelling in spellings}
+	names := [spelling[1] | some spelling in spellings; spelling[0] == folded]
+	count(names) > 1
+	folded != ""
 }
+
+spellings := {[concat("", tool.words), tool.name] | some tool in input.servers[_].tools}
+
+listings := [{"folded": folded, "client": client, "entry": {"name": server.name, "tool": tool.name}} |
+	some server in input.servers
+	some tool in server.tools
+	folded := concat("", tool.words)
+	folded in ambiguous
+	some client in server.clients
+]

@@ -14,9 +14,11 @@ package mcp.checks.false_annotation
 
 import data.mcp.lib
 
-findings contains lib.on_tool(server, tool, "/annotations", contradiction(tool)) if {
+findings contains lib.on_tool(server, tool, "/annotations", summary) if {
 	some server in input.servers
 	some tool in server.tools
+	count(tool.annotations) > 0
+	summary := contradiction(tool)
 	not verb_misleads(tool)
 }
 
@@ -31,9 +33,11 @@ verb_misleads(tool) if {
 
 params := data.params.N05
 
+changing_verbs := {verb | some verb in array.concat(params.destructive_verbs, params.changing_verbs)}
+
 contradiction(tool) := sprintf("has readOnlyHint, but its name says %q", [tool.verb]) if {
 	tool.annotations.readOnlyHint == true
-	tool.verb in array.concat(params.destructive_verbs, params.changing_verbs)
+	tool.verb in changing_verbs
 } else := "has readOnlyHint, but takes a command to run" if {
 	tool.annotations.readOnlyHint == true
 	"executes" in tool.capabilities

@@ -22,8 +22,8 @@ import data.mcp.lib
 findings contains lib.on_tool(server, tool, concat("/", ["/input_schema", keyword]), summary) if {
 	some server in input.servers
 	some tool in server.tools
-	some keyword, refusers in data.params.P03.refused
-	keyword in object.keys(tool.input_schema)
+	some keyword in object.keys(object.filter(tool.input_schema, data.params.P03.refused))
+	refusers := data.params.P03.refused[keyword]
 	summary := sprintf("has %s at its root, which fails with %s", [keyword, refusers])
 }
 
