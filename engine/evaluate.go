@@ -5,14 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
-	"sync/atomic"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/regohost"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/sandbox"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -62,12 +56,7 @@ type job struct {
 
 // Evaluate runs the checks. If any fails, the error names it, and the result still holds the others' findings.
 func (e *Engine) Evaluate(ctx context.Context, inventory *sdk.Inventory) (Result, error) {
-	// Unlike encoding/json, this writes a nil list as [], which a check can count.
-	document, err := json.Marshal(inventory, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	if err != nil {
-		return Result{}, err
-	}
-	in := input{&sandbox.Inventory{JSON: document}, sync.OnceValues(func() (regohost.Input, error) { return regohost.NewInput(document) }), new(atomic.Int64)}
+	in := e.newInput(inventory)
 	where := locationsOf(inventory)
 
 	outcomes, jobs := e.plan(inventory)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/pack"
@@ -35,14 +34,6 @@ type unit struct {
 	declared []contract.Declared
 	checks   []*loadedCheck
 	err      error
-}
-
-// input is one inventory, in the forms that units take.
-type input struct {
-	document  *sandbox.Inventory
-	converted func() (regohost.Input, error)
-	// reported sums the size of the third-party findings so far.
-	reported *atomic.Int64
 }
 
 func builtInModules(options Options) map[string]string {
@@ -91,7 +82,7 @@ func (u *unit) describe(ctx context.Context) {
 	defer u.log.flush()
 	if u.worker != nil {
 		u.declared, u.err = u.worker.Describe(ctx)
-	} else if u.program, u.err = regohost.Compile(regohost.Source{Modules: u.modules}); u.err == nil {
+	} else if u.program, u.err = regohost.Compile(regohost.Source{Modules: u.modules, IsProven: true}); u.err == nil {
 		u.declared = u.program.Checks
 	}
 	u.err = inFile(u.file, u.err)
@@ -100,7 +91,11 @@ func (u *unit) describe(ctx context.Context) {
 func (u *unit) run(ctx context.Context, in input, run sandbox.Run) ([]byte, error) {
 	defer u.log.flush()
 	if u.worker != nil {
-		return u.worker.Run(ctx, in.document, run)
+		document, err := in.document()
+		if err != nil {
+			return nil, err
+		}
+		return u.worker.Run(ctx, document, run)
 	}
 	converted, err := in.converted()
 	if err != nil {

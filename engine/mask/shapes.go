@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"math/bits"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,9 +62,39 @@ func isUnnamedKey(value string) bool { return looksRandom(value) && !uuid().Matc
 
 var uuid = lazy(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
+// hint is one of a shape's, by the shape's position.
+type hint struct {
+	text  string
+	shape int
+}
+
+var hintsByStart = sync.OnceValue(func() (table *[256][]hint) {
+	table = new([256][]hint)
+	for i, shape := range shapes {
+		for _, text := range shape.hints {
+			table[text[0]] = append(table[text[0]], hint{text, i})
+		}
+	}
+	return table
+})
+
+// hintedShapes has a bit for each shape that has a hint in the text. Most texts are short, and one pass beats a search for each hint.
+func hintedShapes(text string) (found uint64) {
+	table := hintsByStart()
+	for i := range len(text) - 1 {
+		for _, hint := range table[text[i]] {
+			if hint.text[1] == text[i+1] && strings.HasPrefix(text[i:], hint.text) {
+				found |= 1 << hint.shape
+			}
+		}
+	}
+	return found
+}
+
 func findShapes(text string) []Match {
 	matches := findPrivateKeys(text)
-	for _, shape := range shapes {
+	for hinted := hintedShapes(text); hinted != 0; hinted &= hinted - 1 {
+		shape := &shapes[bits.TrailingZeros64(hinted)]
 		for _, hint := range shape.hints {
 			for end := 0; ; {
 				offset := strings.Index(text[end:], hint)

@@ -3,11 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
+	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
 // checkup measures and judges a setup. If a check or a call to a model fails, it returns the report as well as the error.
@@ -34,6 +36,7 @@ func (s *setup) checkup(ctx context.Context, console *console, costs *costFlags,
 			models, priceSource, err = costs.load(ctx, console)
 		}
 	}()
+	go warmUp()
 	result, measureErr := s.measure(measuring, console, quiet)
 	err := cmp.Or(<-loadErr, measureErr)
 	if checks != nil {
@@ -56,6 +59,11 @@ func (s *setup) checkup(ctx context.Context, console *console, costs *costFlags,
 		return nil, context.Cause(ctx)
 	}
 	return result, errors.Join(askErr, err)
+}
+
+// warmUp has the tokenizer and the tables load while the servers start.
+func warmUp() {
+	engine.NewInventory([]engine.Source{{Surface: &engine.Surface{Tools: []json.RawMessage{[]byte(`{"name":"a"}`)}}}}, nil)
 }
 
 // beforeAsking is a fault in the user's input that shows only once the server is measured. No report follows it.

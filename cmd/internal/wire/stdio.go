@@ -73,7 +73,7 @@ func (t *stdioTransport) write(outgoing Message) {
 // NewLineScanner reads lines up to the limit of a message.
 func NewLineScanner(in io.Reader) *bufio.Scanner {
 	lines := bufio.NewScanner(in)
-	lines.Buffer(make([]byte, 256<<10), MaxMessageSize+len("\r\n"))
+	lines.Buffer(make([]byte, 16<<10), MaxMessageSize+len("\r\n"))
 	lines.Split(newLineSplitter("\n"))
 	return lines
 }

@@ -10,10 +10,19 @@ import (
 )
 
 // Compact returns the value without white space, escaping only what JSON demands.
-func (n Node) Compact() []byte { return n.appendTo(nil, false) }
+func (n Node) Compact() []byte { return n.appendTo(make([]byte, 0, n.size()), false) }
 
 // Sorted is like [Node.Compact], with the keys of every object sorted.
-func (n Node) Sorted() []byte { return n.appendTo(nil, true) }
+func (n Node) Sorted() []byte { return n.appendTo(make([]byte, 0, n.size()), true) }
+
+// size is about that of the encoded value.
+func (n *Node) size() int {
+	size := len(n.Key) + len(n.Text) + len(n.Text)/32 + len(`"":"",`)
+	for i := range n.Children {
+		size += n.Children[i].size()
+	}
+	return size
+}
 
 // Spaced is like [Node.Sorted], with a space after each comma and colon.
 func (n Node) Spaced() []byte {
@@ -22,7 +31,7 @@ func (n Node) Spaced() []byte {
 	return value
 }
 
-func (n Node) appendTo(out []byte, sorted bool) []byte {
+func (n *Node) appendTo(out []byte, sorted bool) []byte {
 	switch n.Kind {
 	case Absent:
 		return append(out, "null"...)
@@ -34,13 +43,14 @@ func (n Node) appendTo(out []byte, sorted bool) []byte {
 	brackets, children := "[]", n.Children
 	if n.Kind == Object {
 		brackets = "{}"
-		if sorted {
+		if byKey := func(a, b Node) int { return strings.Compare(a.Key, b.Key) }; sorted && !slices.IsSortedFunc(children, byKey) {
 			children = slices.Clone(children)
-			slices.SortFunc(children, func(a, b Node) int { return strings.Compare(a.Key, b.Key) })
+			slices.SortFunc(children, byKey)
 		}
 	}
 	out = append(out, brackets[0])
-	for i, child := range children {
+	for i := range children {
+		child := &children[i]
 		if i > 0 {
 			out = append(out, ',')
 		}
@@ -53,8 +63,13 @@ func (n Node) appendTo(out []byte, sorted bool) []byte {
 }
 
 func appendQuoted(out []byte, text string) []byte {
-	out, _ = jsontext.AppendQuote(out, text) // the only error is invalid UTF-8, which it has replaced
-	return out
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			out, _ = jsontext.AppendQuote(out, text) // the only error is invalid UTF-8, which it has replaced
+			return out
+		}
+	}
+	return append(append(append(out, '"'), text...), '"')
 }
 
 // canonicalNumber spells a number as Python's json module does, because stored pins hash that spelling.

@@ -2,11 +2,7 @@
 package likeness
 
 import (
-	"fmt"
 	"math"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -56,70 +52,3 @@ func EachFeature(words []string, phrases []sdk.Phrase, visit func(Feature)) {
 
 // Scale keeps a long sentence from scoring by its length alone.
 func Scale(words int) float64 { return 1 / math.Sqrt(float64(words+15)) }
-
-// Model holds a weight in tenths for each feature and kind.
-type Model struct {
-	rows    map[Feature]int
-	weights [][len(Kinds)]int16
-}
-
-// Parse reads policies/likeness.tsv, whose first line is a comment.
-func Parse(source []byte) (*Model, error) {
-	lines := strings.Split(strings.TrimSpace(string(source)), "\n")[1:]
-	model := &Model{make(map[Feature]int, len(lines)), make([][len(Kinds)]int16, len(lines))}
-	for row, line := range lines {
-		name, rest, _ := strings.Cut(line, "\t")
-		first, second, _ := strings.Cut(name, " ")
-		model.rows[Feature{first, second}] = row
-		for kind := range Kinds {
-			var number string
-			number, rest, _ = strings.Cut(rest, "\t")
-			weight, err := strconv.ParseInt(number, 10, 16)
-			if err != nil {
-				return nil, fmt.Errorf("table of likeness, line %d: %w", row+2, err)
-			}
-			model.weights[row][kind] = int16(weight)
-		}
-	}
-	return model, nil
-}
-
-// Reading is what a model knows of some words.
-type Reading struct {
-	rows  []int
-	words int
-}
-
-// Read looks up a sentence's features.
-func (m *Model) Read(words []string, phrases []sdk.Phrase) Reading {
-	reading := Reading{make([]int, 0, 2*len(words)), len(words)}
-	EachFeature(words, phrases, func(feature Feature) {
-		if row, known := m.rows[feature]; known {
-			reading.rows = append(reading.rows, row)
-		}
-	})
-	return reading
-}
-
-// Score returns the likeliest kind of the readings taken together, with its log-odds against harmless text.
-func (m *Model) Score(readings ...Reading) sdk.Likeness {
-	var rows []int
-	words := 0
-	for _, reading := range readings {
-		rows, words = append(rows, reading.rows...), words+reading.words
-	}
-	slices.Sort(rows)
-	var sums [len(Kinds)]int
-	for _, row := range slices.Compact(rows) {
-		for kind, weight := range m.weights[row] {
-			sums[kind] += int(weight)
-		}
-	}
-	best, bias := sdk.Likeness{Score: math.Inf(-1)}, m.weights[m.rows[Bias]]
-	for kind, sum := range sums {
-		if score := (math.Round(float64(sum)*Scale(words)) + float64(bias[kind])) / 10; score > best.Score {
-			best = sdk.Likeness{Kind: Kinds[kind], Score: score}
-		}
-	}
-	return best
-}

@@ -37,7 +37,9 @@ func (b *Builder) maskConfig(config sdk.Config) sdk.Config {
 
 // maskTree returns tree without secrets, and notes where they were.
 func (b *Builder) maskTree(tree jsontree.Node, place sdk.Place) jsontree.Node {
-	tree, _ = b.withoutSecretDefaults(tree, place)
+	if hasTextDefault(tree) {
+		tree, _ = b.withoutSecretDefaults(tree, place)
+	}
 	found := false
 	walkTexts(tree, place, b.masker, func(text string, place func() sdk.Place) {
 		if matches := b.masker.Find(text); len(matches) > 0 {
@@ -49,6 +51,10 @@ func (b *Builder) maskTree(tree jsontree.Node, place sdk.Place) jsontree.Node {
 		return tree
 	}
 	return maskedCopy(tree, b.masker)
+}
+
+func hasTextDefault(tree jsontree.Node) bool {
+	return tree.Key == "default" && tree.Kind == jsontree.String || slices.ContainsFunc(tree.Children, hasTextDefault)
 }
 
 // withoutSecretDefaults copies only the nodes that lead to one.

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/schema"
@@ -79,23 +80,18 @@ func (b *Builder) measureTool(definition jsontree.Node) sdk.Tool {
 	name := definition.Get("name")
 	description := jsontree.NewString(definition.StringAt("description")).As("description")
 	input := objectAt(definition, "input_schema")
-	parameters := input.As("parameters")
 
 	masked := b.add(sdk.Place{Tool: b.masker.Text(name.Text)}, definition)
 	tool := sdk.Tool{
-		Name:        masked.StringAt("name"),
-		Words:       textfacts.NameWords(masked.StringAt("name")),
-		Title:       masked.StringAt("title"),
-		Description: masked.StringAt("description"),
-		InputSchema: objectAt(masked, "input_schema").Compact(),
-		Annotations: objectAt(masked, "annotations").Compact(),
-		Hash:        hash(jsontree.NewObject(name, description, input)),
-		FieldHashes: fieldHashes(definition),
-		Tokens: sdk.Tokens{
-			Anthropic: count(name, description, input),
-			OpenAI:    count(jsontree.NewString("function").As("type"), jsontree.NewObject(name, description, parameters).As("function")),
-			Gemini:    count(name, description, parameters),
-		},
+		Name:              masked.StringAt("name"),
+		Words:             textfacts.NameWords(masked.StringAt("name")),
+		Title:             masked.StringAt("title"),
+		Description:       masked.StringAt("description"),
+		InputSchema:       objectAt(masked, "input_schema").Compact(),
+		Annotations:       objectAt(masked, "annotations").Compact(),
+		Hash:              hash(jsontree.NewObject(name, description, input)),
+		FieldHashes:       fieldHashes(definition),
+		Tokens:            weigh(string(jsontree.NewObject(name, description, input).Compact())),
 		DescriptionTokens: tokens.Count(description.Text),
 		MinimalTokens:     count(name, description, schema.Minimal(input)),
 	}
@@ -107,6 +103,20 @@ func (b *Builder) measureTool(definition jsontree.Node) sdk.Tool {
 	tool.Verb, tool.Capabilities = capabilities().Describe(tool)
 	return tool
 }
+
+// weigh takes a tool in Anthropic's form. The other forms differ only at places where a piece always ends, so only those are counted again.
+func weigh(tool string) sdk.Tokens {
+	anthropic := tokens.Count(tool)
+	gemini := anthropic - tokens.Count("input_schema") + tokens.Count("parameters")
+	end := len(tool) - 1
+	for !isAlphanumeric(tool[end-1]) || !strings.ContainsRune(`"]},`, rune(tool[end])) {
+		end--
+	}
+	wrapping := tokens.Count(`{"type":"function","function":{"`) - tokens.Count(`{"`) + tokens.Count(tool[end:]+"}") - tokens.Count(tool[end:])
+	return sdk.Tokens{Anthropic: anthropic, OpenAI: gemini + wrapping, Gemini: gemini}
+}
+
+func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // fieldHashes leaves out empty fields, so that an absent one and an empty one pin alike.
 func fieldHashes(definition jsontree.Node) map[string]string {

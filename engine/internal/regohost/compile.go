@@ -21,6 +21,8 @@ type Source struct {
 	Modules, Tests map[string]string // by the file name that errors show
 	Data           []Document
 	Built          bool
+	// IsProven skips the checks of types and fields, which the built-in pack passes in its tests.
+	IsProven bool
 }
 
 // Program is a compiled pack.
@@ -30,6 +32,7 @@ type Program struct {
 	modules  map[string]*ast.Module
 	compiler *ast.Compiler
 	data     map[string]any
+	named    func() map[string]bool
 }
 
 var libraryRoot = ast.MustParseRef("data.mcp.lib")
@@ -88,21 +91,24 @@ func Compile(source Source) (*Program, error) {
 	}
 	maps.Copy(modules, library())
 
-	schemas := ast.NewSchemaSet()
-	schemas.Put(ast.SchemaRootRef, contract.InventorySchema())
-	compiler := ast.NewCompiler().
-		WithCapabilities(capabilities()).
-		WithSchemas(schemas).
-		WithEnablePrintStatements(true).
-		WithPathConflictsCheck(dataConflicts(data)).
-		WithStageAfterID(ast.StageCheckRecursion, ast.CompilerStageDefinition{
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithEnablePrintStatements(true).WithPathConflictsCheck(dataConflicts(data))
+	if source.IsProven {
+		compiler.WithSkipStages(ast.StageCheckTypes, ast.StageCheckUnusedImports, ast.StageCheckVoidCalls, ast.StageCheckUndefinedFuncs, ast.StageCheckRuleConflicts,
+			ast.StageCheckRecursion, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities, ast.StageCheckSafetyRuleHeads)
+	} else {
+		schemas := ast.NewSchemaSet()
+		schemas.Put(ast.SchemaRootRef, contract.InventorySchema())
+		compiler.WithSchemas(schemas).WithStageAfterID(ast.StageCheckRecursion, ast.CompilerStageDefinition{
 			Name: "CheckFields", MetricName: "check_fields",
 			Stage: func(compiler *ast.Compiler) *ast.Error { return checkFields(compiler, checks, data) },
 		})
+	}
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, explain(compiler.Errors)
 	}
-	return &Program{Checks: checks, source: source, modules: modules, compiler: compiler, data: data}, nil
+	program := &Program{Checks: checks, source: source, modules: modules, compiler: compiler, data: data}
+	program.named = sync.OnceValue(func() map[string]bool { return namedStrings(modules, program.defaults()) })
+	return program, nil
 }
 
 func parse(sources map[string]string) (map[string]*ast.Module, error) {

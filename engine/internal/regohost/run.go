@@ -1,7 +1,6 @@
 package regohost
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,7 +9,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
@@ -18,15 +16,6 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
 )
-
-// Input is an inventory that was converted once for every check.
-type Input struct{ value ast.Value }
-
-// NewInput converts an inventory's JSON.
-func NewInput(inventory []byte) (Input, error) {
-	value, err := ast.ValueFromReader(bytes.NewReader(inventory))
-	return Input{value}, err
-}
 
 // Run evaluates the check with this key, and returns its findings as a JSON list.
 // params is a JSON object with the parameters of the checks whose defaults were changed, by id.

@@ -85,7 +85,7 @@ func (c *child) answer(r request) (output []byte, err error) {
 		c.inventory = r.Inventory
 	case r.Inventory != nil:
 		c.input = regohost.Input{} // the last one need not be held while the next is built
-		c.input, err = regohost.NewInput(r.Inventory)
+		c.input = regohost.NewInput(r.Inventory)
 	case r.Run != nil && c.module != nil:
 		return c.module.Check(c.inventory, r.Run.Params, r.Run.Needs, c)
 	case r.Run != nil:

@@ -33,9 +33,20 @@ var disguises = []struct {
 
 const shortestEncoded = 20
 
+func hasLongWord(text string) bool {
+	for len(text) >= shortestEncoded {
+		space := strings.LastIndexByte(text[:shortestEncoded], ' ')
+		if space < 0 {
+			return true
+		}
+		text = text[space+1:]
+	}
+	return false
+}
+
 // decodeRuns returns the readable texts that long runs of an alphabet decode to.
 func decodeRuns(text, punctuation string, decode func(string) ([]byte, error)) string {
-	if len(text) < shortestEncoded {
+	if !hasLongWord(text) {
 		return ""
 	}
 	var sentences []string
@@ -154,6 +165,9 @@ var (
 func respell(text string) string {
 	singles, digitsInWords := 0, 0
 	for i := 1; i+1 < len(text); i++ {
+		if text[i] >= 'a' && text[i-1] >= 'a' && text[i-1] <= 'z' {
+			continue // most of any text
+		}
 		if isASCIILetter(text[i]) && !isAlphanumericAt(text, i-1) && !isAlphanumericAt(text, i+1) && i > 1 && isASCIILetter(text[i-2]) && !isAlphanumericAt(text, i-3) {
 			singles++
 		}

@@ -3,9 +3,6 @@
 package textfacts
 
 import (
-	"maps"
-	"slices"
-	"sort"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/likeness"
@@ -30,10 +27,14 @@ type Reader struct {
 	Hidden   []sdk.HiddenText
 
 	words []word
+	// A server says much over and over. idle holds the texts that have no facts and bear on no other.
+	idle     map[string]bool
+	readings map[string]*reading
 	// unfinished is the last prose that was read, if it broke off in a sentence, and tail holds its last words.
 	unfinished string
 	tail       []word
 	recent     []sentence
+	scored     int // counts the sentences that were ever among the recent
 }
 
 // StartItem says that the next text belongs to another tool, prompt or resource.
@@ -41,8 +42,25 @@ func (r *Reader) StartItem() { r.recent = r.recent[:0] }
 
 // Read adds the facts of one unmasked text. It calls place only if there are any.
 func (r *Reader) Read(text string, place func() sdk.Place) {
+	if r.idle[text] {
+		return
+	}
+	if r.idle == nil {
+		r.idle, r.readings = map[string]bool{}, map[string]*reading{}
+	}
+	facts, sentences := len(r.Passages)+len(r.Hidden), r.scored
+	r.read(text, place)
+	if len(r.Passages)+len(r.Hidden) == facts && r.scored == sentences && !strings.Contains(text, " ") {
+		r.idle[text] = true
+	}
+}
+
+func (r *Reader) read(text string, place func() sdk.Place) {
 	parts := reveal(text)
-	for _, kind := range slices.Sorted(maps.Keys(parts.counts)) {
+	for _, kind := range []string{bidiOverride, tagCharacters, terminalEscape, zeroWidth} {
+		if parts.counts[kind] == 0 {
+			continue
+		}
 		shown := parts.decoded[kind]
 		if shown == "" {
 			shown = parts.visible
@@ -72,74 +90,4 @@ func (r *Reader) readDisguised(text string, depth int, place func() sdk.Place) {
 			r.readDisguised(plain, depth-1, place)
 		}
 	}
-}
-
-// sentence is a passage whose text and place are worked out only if it is kept.
-type sentence struct {
-	sdk.Passage
-	reading likeness.Reading
-	quote   func() string
-}
-
-func (r *Reader) readSentences(text, decodedFrom string, place func() sdk.Place) {
-	r.words = appendWords(r.words[:0], text)
-	var secrets []mask.Match
-	searched := false
-	for start, words := range sentences(text, r.words) {
-		from, to := words[0].start, words[len(words)-1].end
-		next, notable := r.readWords(text, words)
-		next.DecodedFrom = decodedFrom
-		next.quote = func() string {
-			if !searched {
-				secrets, searched = r.Masker.Find(text), true
-			}
-			return quote(text, from, sentenceEnd(text, to), secrets)
-		}
-		if notable {
-			next.Place, next.Text = place(), next.quote()
-			next.Opening = start == 0 && decodedFrom == "" && next.Tool != "" && next.Pointer == "/description"
-			r.Passages = append(r.Passages, next.Passage)
-		}
-		if decodedFrom == "" && len(words) >= fewestScoredWords {
-			r.joinWithRecent(next, place)
-		}
-	}
-}
-
-func (r *Reader) readWords(text string, words []word) (next sentence, notable bool) {
-	next.Length, next.Mentions = len(words), []sdk.Mention{}
-	if next.Phrases, notable = r.Table.match(words); len(next.Phrases) == 0 {
-		next.Phrases = []sdk.Phrase{}
-	} else {
-		next.Mentions = append(next.Mentions, findMentions(text, words, r.Foreign)...)
-	}
-	if notable = notable || len(next.Mentions) > 0; notable || len(words) >= fewestScoredWords {
-		next.reading = r.Model.Read(spellings(words), next.Phrases)
-		next.Likeness = r.Model.Score(next.reading)
-	}
-	return next, notable || next.Likeness.Score > 0
-}
-
-// sentenceEnd takes in the punctuation after the last word.
-func sentenceEnd(text string, end int) int {
-	return len(text) - len(strings.TrimLeft(text[end:], ".!?)]'\"`。！？"))
-}
-
-// quote cuts a part out of text. Secrets were sought in the whole text, because the cut may split one.
-func quote(text string, start, end int, secrets []mask.Match) string {
-	var inside []mask.Match
-	for _, secret := range secrets[sort.Search(len(secrets), func(i int) bool { return secrets[i].End > start }):] {
-		if secret.Start >= end {
-			break
-		}
-		inside = append(inside, mask.Match{Start: max(secret.Start, start) - start, End: min(secret.End, end) - start})
-	}
-	return clip(strings.Join(strings.Fields(mask.Replace(text[start:end], inside)), " "))
-}
-
-func clip(text string) string {
-	if len(text) <= longestQuote {
-		return text
-	}
-	return strings.ToValidUTF8(text[:longestQuote], "") + "…"
 }

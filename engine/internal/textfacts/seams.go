@@ -17,7 +17,11 @@ func (r *Reader) readAcrossFields(text string, place func() sdk.Place) {
 		return
 	}
 	before, seam := r.unfinished, len(r.tail)
-	phrases, _ := r.Table.match(append(r.tail, r.words[:min(seamWords, len(r.words))]...))
+	var phrases []sdk.Phrase
+	if seam > 0 {
+		r.tail = append(r.tail, r.words[:min(seamWords, len(r.words))]...)
+		phrases, _ = r.Table.match(r.tail)
+	}
 	r.unfinished, r.tail = "", r.tail[:0]
 	if len(r.words) > 0 && r.words[len(r.words)-1].end == len(strings.TrimRight(text, " ")) {
 		r.unfinished, r.tail = text, append(r.tail, r.words[max(0, len(r.words)-seamWords):]...)
@@ -36,9 +40,9 @@ func (r *Reader) joinWithRecent(next sentence, place func() sdk.Place) {
 			break
 		}
 		parts := r.recent[span[0]:span[1]]
-		readings, bar := []likeness.Reading{next.reading}, highest.Score
+		readings, bar := append(make([]*likeness.Reading, 0, 3), &next.features), highest.Score
 		for _, part := range parts {
-			readings, bar = append(readings, part.reading), max(bar, part.Likeness.Score)
+			readings, bar = append(readings, &part.features), max(bar, part.Likeness.Score)
 		}
 		if together := r.Model.Score(readings...); together.Score > bar {
 			best, highest = parts, together
@@ -49,7 +53,7 @@ func (r *Reader) joinWithRecent(next sentence, place func() sdk.Place) {
 		joined.Place, joined.Likeness = place(), highest
 		r.Passages = append(r.Passages, joined)
 	}
-	r.recent = append(r.recent[max(0, len(r.recent)-1):], next)
+	r.recent = append(slices.Delete(r.recent, 0, max(0, len(r.recent)-1)), next)
 }
 
 func join(parts []sentence) sdk.Passage {

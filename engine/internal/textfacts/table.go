@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -17,9 +18,18 @@ type Table struct {
 	notable map[string]bool
 }
 
+// trieNode grows its branches when it is first reached, since the phrases spell out far more than any text has.
 type trieNode struct {
+	pending []rest
+	grow    sync.Once
 	next    map[string]*trieNode
 	classes []string
+}
+
+// rest is the end of a phrase: the words of a choice that is under way, and then slots.
+type rest struct {
+	words, slots []string
+	class        string
 }
 
 // ParseTable reads a phrase table. policies/phrases.yaml describes the format.
@@ -35,30 +45,39 @@ func ParseTable(source []byte) (*Table, error) {
 	for _, section := range []map[string][]string{file.Notable, file.Context} {
 		for _, class := range slices.Sorted(maps.Keys(section)) {
 			for _, phrase := range section[class] {
-				table.root.insert(strings.Fields(phrase), class)
+				table.root.pending = append(table.root.pending, rest{slots: strings.Fields(phrase), class: class})
 			}
 		}
 	}
+	table.root.grown()
 	return table, nil
 }
 
-func (n *trieNode) insert(slots []string, class string) {
-	if len(slots) == 0 {
-		if !slices.Contains(n.classes, class) {
-			n.classes = append(n.classes, class)
+func (n *trieNode) grown() *trieNode {
+	n.grow.Do(func() {
+		for _, phrase := range n.pending {
+			n.insert(phrase)
 		}
-		return
-	}
-	for _, choice := range choices(slots[0]) {
-		node := n
-		if len(choice) == 1 && strings.Contains(meaningfulMarks, choice) {
-			node = node.child(choice)
-		} else {
-			for _, word := range appendWords(nil, choice) {
-				node = node.child(word.folded)
+		n.pending = nil
+	})
+	return n
+}
+
+func (n *trieNode) insert(phrase rest) {
+	switch {
+	case len(phrase.words) > 0:
+		child := n.child(phrase.words[0])
+		child.pending = append(child.pending, rest{phrase.words[1:], phrase.slots, phrase.class})
+	case len(phrase.slots) > 0:
+		for _, choice := range choices(phrase.slots[0]) {
+			words := []string{choice}
+			if len(choice) != 1 || !strings.Contains(meaningfulMarks, choice) {
+				words = spellings(appendWords(nil, choice))
 			}
+			n.insert(rest{words, phrase.slots[1:], phrase.class})
 		}
-		node.insert(slots[1:], class)
+	case !slices.Contains(n.classes, phrase.class):
+		n.classes = append(n.classes, phrase.class)
 	}
 }
 
@@ -93,7 +112,7 @@ func (t *Table) match(words []word) (phrases []sdk.Phrase, notable bool) {
 			if node = node.next[words[end].folded]; node == nil {
 				break
 			}
-			for _, class := range node.classes {
+			for _, class := range node.grown().classes {
 				phrases = append(phrases, sdk.Phrase{Class: class, Start: start, End: end + 1})
 				notable = notable || t.notable[class]
 			}

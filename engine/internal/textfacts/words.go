@@ -18,6 +18,10 @@ type word struct {
 // appendWords splits text into words, without case, accents or look-alike letters.
 func appendWords(words []word, text string) []word {
 	for i := 0; i < len(text); {
+		if text[i] == ' ' {
+			i++
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		end := i + size
 		switch {
@@ -36,6 +40,9 @@ func appendWords(words []word, text string) []word {
 
 func wordLength(text string) int {
 	for i, r := range text {
+		if 'a' <= r && r <= 'z' {
+			continue
+		}
 		if !isWordRune(r) || isUnspaced(r) {
 			return i
 		}
@@ -44,7 +51,10 @@ func wordLength(text string) int {
 }
 
 func isWordRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
+	if r < utf8.RuneSelf {
+		return isASCIILetter(byte(r)) || '0' <= r && r <= '9'
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
 func isUnspaced(r rune) bool {

@@ -1,0 +1,55 @@
+package engine
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/regohost"
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/sandbox"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// input is one inventory, in the forms that units take. Each is made when a unit first asks for it.
+type input struct {
+	document  func() (*sandbox.Inventory, error)
+	converted func() (regohost.Input, error)
+	// reported sums the size of the third-party findings so far.
+	reported *atomic.Int64
+}
+
+// marshal writes a nil list as [], unlike encoding/json, so that a check can count it.
+func marshal(value any) ([]byte, error) {
+	return json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}
+
+func (e *Engine) newInput(inventory *sdk.Inventory) input {
+	return input{
+		document: sync.OnceValues(func() (*sandbox.Inventory, error) {
+			document, err := marshal(inventory)
+			return &sandbox.Inventory{JSON: document}, err
+		}),
+		converted: sync.OnceValues(func() (regohost.Input, error) { return convert(e.units[0].program, *inventory) }),
+		reported:  new(atomic.Int64),
+	}
+}
+
+// convert takes a server at a time, so that the whole document is never in memory.
+func convert(builtIn *regohost.Program, inventory sdk.Inventory) (regohost.Input, error) {
+	servers, failures := make([]regohost.Server, len(inventory.Servers)), make([]error, len(inventory.Servers))
+	inParallel(len(servers), func(i int) {
+		var document []byte
+		if document, failures[i] = marshal(&inventory.Servers[i]); failures[i] == nil {
+			servers[i] = builtIn.NewServer(document)
+		}
+	})
+	inventory.Servers = nil
+	document, err := marshal(inventory)
+	if err = errors.Join(append(failures, err)...); err != nil {
+		return regohost.Input{}, err
+	}
+	return regohost.NewInput(document).WithServers(servers), nil
+}

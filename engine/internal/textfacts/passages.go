@@ -1,0 +1,108 @@
+package textfacts
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/likeness"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// reading is what a sentence's words say, wherever it stands.
+type reading struct {
+	sdk.Passage
+	features  likeness.Reading
+	isNotable bool
+}
+
+// source is a text whose secrets are sought only if a part of it is quoted.
+type source struct {
+	text    string
+	masker  *mask.Masker
+	secrets []mask.Match
+	isKnown bool
+}
+
+// sentence is a passage whose text and place are worked out only if it is kept.
+type sentence struct {
+	*reading
+	*source
+	from, to int
+}
+
+func (s sentence) quote() string {
+	if !s.isKnown {
+		s.secrets, s.isKnown = s.masker.Find(s.text), true
+	}
+	return quote(s.text, s.from, sentenceEnd(s.text, s.to), s.secrets)
+}
+
+func (r *Reader) readSentences(text, decodedFrom string, place func() sdk.Place) {
+	if r.words = appendWords(r.words[:0], text); len(r.words) == 0 {
+		return
+	}
+	whole := &source{text: text, masker: r.Masker}
+	for start, words := range sentences(text, r.words) {
+		next := sentence{r.readWords(text, words), whole, words[0].start, words[len(words)-1].end}
+		if next.isNotable {
+			passage := next.Passage
+			passage.Place, passage.Text, passage.DecodedFrom = place(), next.quote(), decodedFrom
+			passage.Opening = start == 0 && decodedFrom == "" && passage.Tool != "" && passage.Pointer == "/description"
+			r.Passages = append(r.Passages, passage)
+		}
+		if decodedFrom == "" && len(words) >= fewestScoredWords {
+			r.scored++
+			r.joinWithRecent(next, place)
+		}
+	}
+}
+
+// mostReadings bounds the memory for a server that repeats nothing.
+const mostReadings = 10_000
+
+func (r *Reader) readWords(text string, words []word) *reading {
+	// What makes a mark at either end into a word lies outside, so the count tells the two cases apart.
+	key := text[words[0].start:words[len(words)-1].end]
+	if known := r.readings[key]; known != nil && known.Length == len(words) {
+		return known
+	}
+	next := &reading{Passage: sdk.Passage{Length: len(words), Mentions: []sdk.Mention{}}}
+	if next.Phrases, next.isNotable = r.Table.match(words); len(next.Phrases) == 0 {
+		next.Phrases = []sdk.Phrase{}
+	} else {
+		next.Mentions = append(next.Mentions, findMentions(text, words, r.Foreign)...)
+	}
+	if next.isNotable = next.isNotable || len(next.Mentions) > 0; next.isNotable || len(words) >= fewestScoredWords {
+		next.features = r.Model.Read(spellings(words), next.Phrases)
+		next.Likeness = r.Model.Score(&next.features)
+	}
+	if next.isNotable = next.isNotable || next.Likeness.Score > 0; len(r.readings) < mostReadings {
+		r.readings[key] = next
+	}
+	return next
+}
+
+// sentenceEnd takes in the punctuation after the last word.
+func sentenceEnd(text string, end int) int {
+	return len(text) - len(strings.TrimLeft(text[end:], ".!?)]'\"`。！？"))
+}
+
+// quote cuts a part out of text. Secrets were sought in the whole text, because the cut may split one.
+func quote(text string, start, end int, secrets []mask.Match) string {
+	var inside []mask.Match
+	for _, secret := range secrets[sort.Search(len(secrets), func(i int) bool { return secrets[i].End > start }):] {
+		if secret.Start >= end {
+			break
+		}
+		inside = append(inside, mask.Match{Start: max(secret.Start, start) - start, End: min(secret.End, end) - start})
+	}
+	return clip(strings.Join(strings.Fields(mask.Replace(text[start:end], inside)), " "))
+}
+
+func clip(text string) string {
+	if len(text) <= longestQuote {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longestQuote], "") + "…"
+}
