@@ -1,7 +1,12 @@
 package tokens_test
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -45,6 +50,23 @@ func TestCountEqualsTiktoken(t *testing.T) {
 func TestLongWordsEqualTiktoken(t *testing.T) {
 	for _, unit := range []string{"a", "ab", "天", " ", "=", "xq"} {
 		assertSameCount(t, strings.Repeat(unit, 2001))
+	}
+}
+
+func TestRealToolsEqualTiktoken(t *testing.T) {
+	files, _ := filepath.Glob("../../../shared/corpus/servers/*.json")
+	if files == nil {
+		t.Skip("the reference data in ../shared is absent")
+	}
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		var compact bytes.Buffer
+		if err = errors.Join(err, json.Compact(&compact, data)); err != nil {
+			t.Fatal(err)
+		}
+		if got, want := tokens.Count(compact.String()), len(oracle().EncodeOrdinary(compact.String())); got != want {
+			t.Errorf("%s: %d, tiktoken gives %d", file, got, want)
+		}
 	}
 }
 

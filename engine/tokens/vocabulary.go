@@ -26,7 +26,7 @@ type vocabulary struct {
 // slot packs a token's length (8 bits), its start in bytes (22), its rank (18) and the top of its hash (16). It is 0 where free.
 type slot uint64
 
-func newSlot(start, length, rank int) slot { return slot(length | start<<8) | slot(rank)<<30 }
+func newSlot(start, length, rank int) slot { return slot(length|start<<8) | slot(rank)<<30 }
 
 func (s slot) rank() int32 { return int32(s >> 30 & (1<<18 - 1)) }
 
