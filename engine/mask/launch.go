@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"encoding/base64"
 	"net/url"
 	"slices"
 	"strconv"
@@ -29,6 +30,7 @@ func (m *Masker) Learn(name, value string) {
 				m.learnSecret(part)
 			}
 		}
+		m.learnParts(value)
 	case strings.Contains(value, "://"):
 		m.LearnURL(value)
 	case filePath().MatchString(value):
@@ -36,6 +38,20 @@ func (m *Masker) Learn(name, value string) {
 		m.learnSecret(value)
 	case len(value) >= shortestSecret && !isPlainWord(value):
 		m.private = appendSpellings(m.private, value)
+	}
+}
+
+// learnParts remembers what a server takes out of a header: a cookie's value, or the password of a Basic login.
+func (m *Masker) learnParts(value string) {
+	for cookie := range strings.SplitSeq(value, ";") {
+		if _, content, _ := strings.Cut(cookie, "="); looksRandom(content) {
+			m.learnSecret(content)
+		}
+	}
+	if scheme, encoded, _ := strings.Cut(value, " "); strings.EqualFold(scheme, "Basic") {
+		login, _ := base64.StdEncoding.DecodeString(encoded)
+		_, password, _ := strings.Cut(string(login), ":")
+		m.learnSecret(password)
 	}
 }
 
@@ -54,7 +70,14 @@ func (m *Masker) LearnArgs(args []string) {
 }
 
 // LearnURL remembers the secrets in an address.
-func (m *Masker) LearnURL(address string) { m.learnMatches(address, m.FindInURL(address)) }
+func (m *Masker) LearnURL(address string) {
+	m.learnMatches(address, m.FindInURL(address))
+	// The server gets a login in base64, and may repeat it so.
+	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
+		password, _ := parsed.User.Password()
+		m.learnSecret(base64.StdEncoding.EncodeToString([]byte(parsed.User.Username() + ":" + password)))
+	}
+}
 
 func (m *Masker) learnMatches(text string, matches []Match) {
 	for _, match := range matches {
@@ -79,7 +102,7 @@ func (m *Masker) learnSecret(value string) {
 
 func appendSpellings(values []string, value string) []string {
 	quoted := strconv.Quote(value)
-	for _, spelling := range []string{value, url.QueryEscape(value), quoted[1 : len(quoted)-1]} {
+	for _, spelling := range []string{value, url.QueryEscape(value), url.PathEscape(value), quoted[1 : len(quoted)-1]} {
 		if !slices.Contains(values, spelling) {
 			values = append(values, spelling)
 		}

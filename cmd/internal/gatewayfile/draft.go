@@ -100,6 +100,8 @@ func whyLeftOut(server *discover.Server, command string) string {
 		return "its address is not http:// or https://"
 	case server.RunsThisProgram() || command == "mcp-spine":
 		return "it is a gateway itself"
+	case new(mask.Masker).FindInArg([]string{launch.Command}, 0) != nil:
+		return "its command holds a secret; name only the program there, and put the rest in args or env"
 	case launch.URL == "" && shellguard.CheckLaunch(launch.Command, launch.Args, []string{command}) != nil:
 		return "its command line has shell syntax; move that into a script"
 	}
