@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 )
 
 func readText(t testing.TB, path string) string {
@@ -22,6 +23,15 @@ func writeText(t testing.TB, path, text string) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+func waitUntil(t *testing.T, what string, isSo func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !isSo(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("waited in vain until %s", what)
+		}
+	}
 }
 
 func copyFile(t *testing.T, from, to string) {

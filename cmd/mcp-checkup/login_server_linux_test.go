@@ -24,6 +24,7 @@ type guardedServer struct {
 	code, access, refresh    string     // those that are valid now
 	secrets, presented       []string   // all that were issued, and all Authorization headers
 	registrations, refreshes int
+	redirectsTokensTo        string
 }
 
 // guardedHabits are the ways in which a guardedServer differs from a plain one.
@@ -110,6 +111,10 @@ func (s *guardedServer) authorize(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *guardedServer) issue(w http.ResponseWriter, r *http.Request) {
+	if s.redirectsTokensTo != "" {
+		http.Redirect(w, r, s.redirectsTokensTo, http.StatusTemporaryRedirect)
+		return
+	}
 	isRefresh := r.FormValue("grant_type") == "refresh_token"
 	isValid := r.FormValue("code") == s.code && r.FormValue("redirect_uri") == s.consent.Get("redirect_uri") &&
 		s.consent.Get("code_challenge_method") == "S256" && oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) == s.consent.Get("code_challenge")

@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/redirect"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
@@ -26,7 +27,7 @@ func (t *Table) Refresh(ctx context.Context) error {
 	if err != nil {
 		return errors.New("MCP_CHECKUP_PRICES_URL is not a URL")
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := (&http.Client{CheckRedirect: redirect.Check}).Do(request)
 	if err != nil {
 		return errors.Unwrap(err) // without the URL, which may hold a key
 	}

@@ -10,12 +10,11 @@ import (
 	"strings"
 
 	"oras.land/oras-go/v2/registry/remote/retry"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/redirect"
 )
 
-const (
-	userAgent    = "mcp-checkup"
-	maxRedirects = 10
-)
+const userAgent = "mcp-checkup"
 
 func isLoopback(host string) bool {
 	address, err := netip.ParseAddr(host)
@@ -39,23 +38,11 @@ func newHTTPClient(plainHTTP bool) *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	// Some servers label a .tar.gz as gzip-encoded, and net/http would then unzip it.
 	transport.DisableCompression = true
-	client := &http.Client{Transport: retry.NewTransport(transport), CheckRedirect: checkRedirect}
+	client := &http.Client{Transport: retry.NewTransport(transport), CheckRedirect: redirect.Check}
 	if !plainHTTP {
 		client.Transport = plainGuard{client.Transport}
 	}
 	return client
-}
-
-func checkRedirect(next *http.Request, earlier []*http.Request) error {
-	// The referrer would hand the query to the next host.
-	next.Header.Del("Referer")
-	switch {
-	case len(earlier) >= maxRedirects:
-		return fmt.Errorf("it redirects more than %d times", maxRedirects)
-	case earlier[len(earlier)-1].URL.Scheme == "https" && next.URL.Scheme != "https":
-		return errors.New("it redirects from HTTPS to plain HTTP")
-	}
-	return nil
 }
 
 func (s source) download(ctx context.Context) ([]byte, error) {

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/redirect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 )
 
@@ -96,7 +97,7 @@ func get(ctx context.Context, address string) ([]byte, error) {
 	if err != nil {
 		return nil, withoutURL(err)
 	}
-	response, err := (&http.Client{Timeout: downloadTimeout}).Do(request)
+	response, err := (&http.Client{Timeout: downloadTimeout, CheckRedirect: redirect.Check}).Do(request)
 	if err != nil {
 		return nil, withoutURL(err)
 	}

@@ -14,12 +14,11 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/redirect"
 )
 
-const (
-	maxRedirects = 10
-	maxErrorBody = 64 << 10
-)
+const maxErrorBody = 64 << 10
 
 // StatusError is an HTTP reply that is not a success.
 type StatusError struct {
@@ -97,10 +96,9 @@ func newHTTPClient(endpoint Endpoint, identity Identity) (*httpClient, error) {
 
 // checkRedirect keeps credentials from another origin. net/http would pass on every header that it does not know.
 func (c *httpClient) checkRedirect(next *http.Request, earlier []*http.Request) error {
-	if len(earlier) >= maxRedirects {
-		return fmt.Errorf("it redirected more than %d times", maxRedirects)
+	if err := redirect.Check(next, earlier); err != nil {
+		return err
 	}
-	next.Header.Del("Referer")
 	if !c.isOwnOrigin(next.URL) {
 		for name := range c.headers {
 			next.Header.Del(name)
