@@ -52,10 +52,12 @@ func (e *emitFlags) checkTargets(s *setup) error {
 func (e *emitFlags) write(console *console, result *report.Fix, s *setup, measured []*discover.Server, shape proxy.Shape) error {
 	if e.folder != "" {
 		files := result.SchemaFiles()
+		var all []store.File
 		for _, name := range slices.Sorted(maps.Keys(files)) {
-			if err := store.Write(filepath.Join(e.folder, name), files[name], 0o644); err != nil {
-				return err
-			}
+			all = append(all, store.File{Path: filepath.Join(e.folder, name), Content: files[name], Mode: 0o644})
+		}
+		if err := store.WriteAll(all...); err != nil {
+			return err
 		}
 		console.notice("%d files written to %s", len(files), e.folder)
 	}

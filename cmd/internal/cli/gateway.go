@@ -53,9 +53,6 @@ func newGatewayInit(console *console) *cobra.Command {
 }
 
 func (g *gatewayInit) run(ctx context.Context, console *console, path string) error {
-	if _, err := os.Lstat(path); err == nil && !g.force {
-		return fmt.Errorf("%s exists, and was left as it is; name another file, or pass --force", path)
-	}
 	if len(g.sources.dumps)+len(g.sources.code) > 0 {
 		return errors.New("a dump cannot be served; name the server's command, URL or config")
 	}
@@ -74,7 +71,12 @@ func (g *gatewayInit) run(ctx context.Context, console *console, path string) er
 	}
 	absolute, _ := filepath.Abs(path)
 	draft := gatewayfile.NewDraft(setup.servers, g.roots, filepath.Join(filepath.Dir(absolute), "spine_audit.db"))
-	if err := store.Write(path, []byte(draft.Text), 0o600); err != nil {
+	if file := (store.File{Path: path, Content: []byte(draft.Text), Mode: 0o600}); g.force {
+		err = store.WriteAll(file)
+	} else {
+		err = store.Create("name another file, or pass --force", file)
+	}
+	if err != nil {
 		return err
 	}
 	for _, fault := range setup.configs.Errors {

@@ -110,6 +110,7 @@ func (p *pinFlags) writePins(console *console, sources *sourceFlags, result *rep
 	}
 	// A project's server may be hiding one of the user's.
 	keepOthers := sources.areNarrowed() || p.forUser && (sources.areNamed() || slices.ContainsFunc(servers, baseline.BelongsToProject))
+	defer store.Lock()()
 	file := baseline.New()
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 		switch earlier, err := baseline.Read(path); {

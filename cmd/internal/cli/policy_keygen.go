@@ -6,8 +6,6 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
-	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -27,11 +25,6 @@ func newPolicyKeygen(console *console) *cobra.Command {
 				return errors.New("name the keys: mcp-checkup policy keygen NAME")
 			}
 			privatePath, publicPath := args[0]+".key", args[0]+".pub"
-			for _, path := range []string{privatePath, publicPath} {
-				if _, err := os.Lstat(path); err == nil {
-					return fmt.Errorf("%s exists, and was left as it is; choose another name", path)
-				}
-			}
 			key, err := rsa.GenerateKey(rand.Reader, keyBits)
 			if err != nil {
 				return err
@@ -41,10 +34,10 @@ func newPolicyKeygen(console *console) *cobra.Command {
 			if err := errors.Join(privateErr, publicErr); err != nil {
 				return err
 			}
-			if err := store.Write(privatePath, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}), 0o600); err != nil {
-				return err
-			}
-			if err := store.Write(publicPath, pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}), 0o644); err != nil {
+			if err := store.Create("choose another name",
+				store.File{Path: privatePath, Content: pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}), Mode: 0o600},
+				store.File{Path: publicPath, Content: pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}), Mode: 0o644},
+			); err != nil {
 				return err
 			}
 			console.notice("wrote %s, which signs and must stay secret, and %s, which verifies", privatePath, publicPath)

@@ -90,13 +90,14 @@ func (e *entry) check() (err error) {
 	return checkPackPath(e.Path)
 }
 
-// record adds an entry in place of those with its source or path, and saves the file if that changes it.
-func (l *lock) record(added entry) error {
+// record saves a pack together with its entry, which takes the place of those with its source or path.
+func (l *lock) record(added entry, archive []byte) error {
+	pack := store.File{Path: l.file(added.Path), Content: archive, Mode: 0o644}
 	isSame := func(e entry) bool {
 		return e.Source == added.Source && e.Resolved == added.Resolved && e.Digest == added.Digest && e.Path == added.Path
 	}
 	if slices.ContainsFunc(l.Packs, isSame) {
-		return nil
+		return store.WriteAll(pack)
 	}
 	l.Version = lockVersion
 	l.Packs = append(slices.DeleteFunc(l.Packs, func(e entry) bool {
@@ -107,7 +108,7 @@ func (l *lock) record(added entry) error {
 	if err != nil {
 		return err
 	}
-	return store.Write(l.path, document, 0o644)
+	return store.WriteAll(pack, store.File{Path: l.path, Content: document, Mode: 0o644})
 }
 
 func (l *lock) find(matches func(entry) bool) (found entry, ok bool) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
@@ -62,7 +61,7 @@ func Restore(ctx context.Context, options PullOptions) ([]Pulled, error) {
 	}
 	var restored []Pulled
 	var faults []error
-	for _, locked := range slices.Clone(l.Packs) {
+	for _, locked := range l.Packs {
 		if pulled, err := l.restore(ctx, locked, options); err != nil {
 			faults = append(faults, err)
 		} else {
@@ -103,14 +102,16 @@ func (l *lock) pull(ctx context.Context, wanted entry, options PullOptions) (Pul
 		return Pulled{}, err
 	}
 	wanted.Resolved, wanted.Digest = resolved, pack.Digest
+	// Another pull may have changed the lock file during the download.
+	defer store.Lock()()
+	if l, err = readLock(l.path); err != nil {
+		return Pulled{}, err
+	}
 	if wanted.Path, err = l.place(wanted, pack.Name, options.Update); err != nil {
 		return Pulled{}, err
 	}
 	pack.Path = l.file(wanted.Path)
-	if err := store.Write(pack.Path, archive, 0o644); err != nil {
-		return Pulled{}, err
-	}
-	return Pulled{pack, wanted.Source, resolved}, l.record(wanted)
+	return Pulled{pack, wanted.Source, resolved}, l.record(wanted, archive)
 }
 
 // place returns the path for a pack. A pack chooses its own name, so the name alone never lets it replace another.

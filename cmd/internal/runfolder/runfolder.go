@@ -60,6 +60,7 @@ func Fingerprint(server sdk.Server) string {
 
 // Write replaces nothing but an earlier run of the same surface. The report comes last, so a folder that has one is whole.
 func (r Run) Write(folder string, dumps []File) error {
+	defer store.Lock()()
 	if err := CheckIsFree(folder, r.Analysis.Fingerprint); err != nil {
 		return err
 	}
@@ -83,14 +84,13 @@ func (r Run) Markdown() []byte {
 	return shared.Markdown(math.MaxInt)
 }
 
-// WriteFiles writes each file whole, in order.
+// WriteFiles writes all of the files or none, in order.
 func WriteFiles(folder string, files []File) error {
+	var all []store.File
 	for _, file := range files {
-		if err := store.Write(filepath.Join(folder, file.Name), file.Content, 0o644); err != nil {
-			return err
-		}
+		all = append(all, store.File{Path: filepath.Join(folder, file.Name), Content: file.Content, Mode: 0o644})
 	}
-	return nil
+	return store.WriteAll(all...)
 }
 
 // CheckIsFree fails if the folder holds a run of another surface, or files of those names.

@@ -56,15 +56,12 @@ func Write(folder, language, id string) ([]string, error) {
 			return nil, err
 		}
 	}
+	var all []store.File
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		if _, err := os.Lstat(path); err == nil {
-			return nil, fmt.Errorf("%s exists, so nothing was written; choose another folder or --id", path)
-		}
+		all = append(all, store.File{Path: path, Content: []byte(files[path]), Mode: 0o644})
 	}
-	for path, content := range files {
-		if err := store.Write(path, []byte(content), 0o644); err != nil {
-			return nil, err
-		}
+	if err := store.Create("choose another folder or --id", all...); err != nil {
+		return nil, err
 	}
 	return written, nil
 }
