@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -24,6 +25,8 @@ const (
 	exitFailure     = 4
 	exitInterrupted = 130
 )
+
+const longestShutdown = 10 * time.Second
 
 // exitCode ends a command that has already said why.
 type exitCode int
@@ -42,6 +45,8 @@ func Main(args []string) (code int) {
 	}()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
+	// Reading a pipe or writing to a full one heeds no context. Ending the servers takes far less than this wait.
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(longestShutdown, func() { os.Exit(exitInterrupted) }) })()
 	// A closed pipe must give an error, and not end the program before its servers.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
