@@ -48,6 +48,9 @@ type Seconds float64
 // Duration converts it.
 func (s Seconds) Duration() time.Duration { return time.Duration(min(s, 1e9) * Seconds(time.Second)) }
 
+// isValid is false for TOML's nan too.
+func (s Seconds) isValid() bool { return s >= 0 }
+
 // Server is one upstream.
 type Server struct {
 	Name             string            `toml:"name"`

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -169,7 +170,9 @@ func (f *File) validate() (err error) {
 		return errors.New("a limit is below 0; use 0 for none")
 	case min(security.MaxMessageSize, f.Routing.MaxTools, f.StateGuard.MaxTrackedFiles) < 1:
 		return errors.New("max_message_size, max_tools and max_tracked_files must be at least 1")
-	case f.Budget.WarnAt < 0 || f.Budget.WarnAt > 1:
+	case !f.Spine.StartupWait.isValid():
+		return errors.New("spine.startup_wait_seconds must be a number, and not below 0")
+	case f.Budget.WarnAt < 0 || f.Budget.WarnAt > 1 || math.IsNaN(f.Budget.WarnAt):
 		return errors.New("token_budget.warn_at is a share of the limit; use a number from 0 to 1")
 	case f.Routing.EmbeddingsURL != "" && f.Routing.EmbeddingModel == "":
 		return errors.New("routing.embeddings_url needs the model's name; add embedding_model")

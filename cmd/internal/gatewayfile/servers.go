@@ -53,8 +53,8 @@ func (s *Server) resolve(path string, allowedCommands []string) (err error) {
 		return errors.New(`it has no address; add url = "https://..."`)
 	case !isRemote && s.Command == "":
 		return errors.New(`it has no command; add command = "...", or a url with its transport`)
-	case s.Timeout < 0 || s.TokenLimit < 0:
-		return errors.New("timeout_seconds and token_limit cannot be below 0")
+	case !s.Timeout.isValid() || s.TokenLimit < 0:
+		return errors.New("timeout_seconds and token_limit must be numbers, and not below 0")
 	}
 	s.Timeout, s.BreakerThreshold = cmp.Or(s.Timeout, 30), cmp.Or(s.BreakerThreshold, new(3))
 
