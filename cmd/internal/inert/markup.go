@@ -19,7 +19,11 @@ var (
 
 // Markdown returns text as one line that makes no link, image, mention or markup.
 func Markdown(text string) string {
-	text = markdownMark().ReplaceAllStringFunc(Line(text), func(mark string) string {
+	// Four spaces would start a block of code.
+	if text = Line(text); strings.HasPrefix(text, "    ") {
+		text = " " + strings.TrimLeft(text, " ")
+	}
+	text = markdownMark().ReplaceAllStringFunc(text, func(mark string) string {
 		switch {
 		case len(mark) > 1:
 			return mark // an underscore inside a word marks nothing
