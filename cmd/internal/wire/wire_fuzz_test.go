@@ -1,0 +1,58 @@
+package wire
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/hashicorp/go-hclog"
+)
+
+func FuzzEventsDoNotDependOnReadsOrLineEnds(f *testing.F) {
+	f.Add("\ufeff: hi\r\n\r\nevent: a\rid: 7\nretry: 10\ndata: {\"id\":\r\ndata: 1}\r\n\r\ndata: {}")
+	f.Fuzz(func(t *testing.T, text string) {
+		read := func(body io.Reader) (events []string) {
+			var stream eventStream
+			err := stream.read(body, func(name string, data []byte) { events = append(events, name, string(data)) })
+			return append(events, fmt.Sprint(stream, err))
+		}
+		plain := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+		want := read(strings.NewReader(plain))
+		for _, body := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text)), iotest.DataErrReader(strings.NewReader(text))} {
+			if got := read(body); !slices.Equal(got, want) {
+				t.Fatalf("got %q, want %q", got, want)
+			}
+		}
+	})
+}
+
+type collector []Message
+
+func (c *collector) deliver(incoming Message, _ error) { *c = append(*c, incoming) }
+func (*collector) isPending(Message) bool              { return false }
+
+func FuzzNoOutputCostsTheNextMessage(f *testing.F) {
+	f.Add("ready {\"id\":1,\"result\":{}}\r\n[{\"jsonrpc\":\"2.0\",\"method\":\"a\",\"params\":[]},1]\n{\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{")
+	f.Fuzz(func(t *testing.T, output string) {
+		var got collector
+		line := newLine(hclog.NewNullLogger(), &got)
+		lines := bufio.NewScanner(iotest.HalfReader(strings.NewReader(output + "\n" + `{"jsonrpc":"2.0","id":"last","result":{}}`)))
+		lines.Buffer(nil, MaxMessageSize)
+		for lines.Split(newLineSplitter("\n")); lines.Scan(); {
+			line.receive(lines.Bytes())
+		}
+		if len(got) == 0 || string(got[len(got)-1].ID) != `"last"` {
+			t.Fatalf("got %+v", got)
+		}
+		for _, message := range got {
+			if len(message.ID) > 0 && !json.Valid(message.ID) {
+				t.Fatalf("the id %s could not be sent back", message.ID)
+			}
+		}
+	})
+}
