@@ -101,6 +101,29 @@ func TestNoClientTakesCredentialsToAnotherOrigin(t *testing.T) {
 	}
 }
 
+func TestGitTakesNoLoginToAnotherOrigin(t *testing.T) {
+	t.Parallel()
+	var atOther witness
+	desk := newPackDesk(t)
+	askForLogin := func(w http.ResponseWriter) {
+		w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
+		w.WriteHeader(http.StatusUnauthorized)
+	}
+	other, _ := startPackSite(desk, func(w http.ResponseWriter, r *http.Request) { atOther.note(r); askForLogin(w) })
+	first, env := startPackSite(desk, func(w http.ResponseWriter, r *http.Request) {
+		if _, _, hasLogin := r.BasicAuth(); hasLogin {
+			http.Redirect(w, r, "https://"+other+r.RequestURI, http.StatusFound)
+		} else {
+			askForLogin(w)
+		}
+	})
+	desk.env = env
+	desk.pull(4, "", "git+https://me:"+packSecret+"@"+first+"/a.git")
+	if !atOther.hasSeen("info/refs") || atOther.hasSeen("Authorization") {
+		t.Errorf("the other origin got:\n%s", &atOther)
+	}
+}
+
 func TestALoginTakesNoCodeOrRefreshTokenToAnotherOrigin(t *testing.T) {
 	t.Parallel()
 	var atOther witness

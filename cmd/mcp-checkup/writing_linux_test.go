@@ -53,7 +53,7 @@ func newInputs(t *testing.T, faults string) (variables []string, journal string)
 func inShell(t *testing.T, variables []string, script string, prefix ...string) *exec.Cmd {
 	plain, words := command(t), slices.Concat(prefix, []string{"sh", "-c", script})
 	cmd := exec.Command(words[0], words[1:]...)
-	cmd.Dir, cmd.Env = plain.Dir, append(plain.Env, variables...)
+	cmd.Dir, cmd.Env = plain.Dir, slices.Concat(plain.Env, variables)
 	return cmd
 }
 
@@ -172,6 +172,49 @@ func TestCtrlCLeavesNoFileAndNoProcess(t *testing.T) {
 		}
 		assertNoneLeft(t, journal)
 	}
+}
+
+func TestCtrlCDuringAPullLeavesNothing(t *testing.T) {
+	t.Parallel()
+	for _, source := range []string{"https://%s/a.tar.gz", "oci://%s/a:1", "git+https://%s/a.git"} {
+		var asked, left witness
+		host, env := startPackSite(newPackDesk(t), func(_ http.ResponseWriter, r *http.Request) {
+			asked.note(r)
+			<-r.Context().Done()
+			left.note(r)
+		})
+		cmd := command(t, "policy", "pull", fmt.Sprintf(source, host))
+		if cmd.Env = slices.Concat(cmd.Env, env, []string{"TMPDIR=" + cmd.Dir}); cmd.Start() != nil {
+			t.Fatal("cannot start")
+		}
+		waitUntil(t, source+" is asked", func() bool { return asked.hasSeen("GET") })
+		_ = cmd.Process.Signal(os.Interrupt)
+		code := exitCodeOf(cmd.Wait())
+		if entries, _ := os.ReadDir(cmd.Dir); code != 130 || len(entries) > 0 {
+			t.Errorf("%s: exit code %d, and it left %v", source, code, entries)
+		}
+		waitUntil(t, "no process holds the connection", func() bool { return left.hasSeen("GET") })
+	}
+}
+
+func TestCtrlCDuringABuildLeavesNothing(t *testing.T) {
+	t.Parallel()
+	const slowGo = `#!/bin/sh
+mkdir "${GOTMPDIR:-$TMPDIR}/work"; fixture -faults outlive -journal ../journal; true`
+	cmd := inShell(t, nil, `chmod +x go; mkdir tmp; TMPDIR=$PWD/tmp PATH=$PWD:$PATH exec mcp-checkup policy build check`)
+	writeText(t, filepath.Join(cmd.Dir, "go"), slowGo)
+	writeText(t, filepath.Join(cmd.Dir, "check", "go.mod"), "")
+	journal := writeText(t, filepath.Join(cmd.Dir, "journal"), "")
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	waitUntil(t, "the compiler runs", func() bool { return readText(t, journal) != "" })
+	_ = cmd.Process.Signal(os.Interrupt)
+	code := exitCodeOf(cmd.Wait())
+	if entries, err := os.ReadDir(filepath.Join(cmd.Dir, "tmp")); code != 130 || err != nil || len(entries) > 0 {
+		t.Errorf("exit code %d, and it left %v (%v)", code, entries, err)
+	}
+	assertNoneLeft(t, journal)
 }
 
 func TestCtrlCEndsARunThatWaitsForAFile(t *testing.T) {

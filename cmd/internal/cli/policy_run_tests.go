@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/fixture"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
@@ -134,12 +134,29 @@ func (t *policyTest) finish(err error) error {
 // buildGoCheck keeps a stale module from being tested or shipped. Building runs none of the pack's code.
 func buildGoCheck(ctx context.Context, folder string) error {
 	if _, err := os.Stat(filepath.Join(folder, "go.mod")); err != nil {
-		return nil //nolint:nilerr // It is not a Go check.
+		return nil // It is not a Go check.
 	}
-	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-o", "check.wasm", ".")
-	build.Dir, build.Env = folder, append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOWORK=off")
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: go build failed (%w); install Go, or correct this:\n%s", folder, err, output)
+	// A go that is stopped would leave its compilers and its work folder behind.
+	scratch, err := os.MkdirTemp("", "mcp-checkup-build")
+	if err != nil {
+		return fmt.Errorf("%w; check the folder for temporary files", err)
+	}
+	defer os.RemoveAll(scratch)
+	env := launch.InheritedEnvironment()
+	for name, value := range map[string]string{"GOOS": "wasip1", "GOARCH": "wasm", "CGO_ENABLED": "0", "GOTOOLCHAIN": "local", "GOWORK": "off", "GOTMPDIR": scratch} {
+		env.Set(name, value)
+	}
+	build, err := launch.Start(launch.Command{Program: "go", Args: strings.Fields("build -trimpath -buildvcs=false -o check.wasm ."), Dir: folder, Env: env})
+	if err != nil {
+		return fmt.Errorf("%s: go build failed (%w); install Go", folder, err)
+	}
+	select {
+	case <-build.Exited():
+	case <-ctx.Done():
+	}
+	build.Stop()
+	if state := build.State(time.Second); state == nil || !state.Success() {
+		return fmt.Errorf("%s: go build failed; correct this:\n%s", folder, build.Stderr())
 	}
 	return nil
 }
