@@ -4,16 +4,16 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 )
 
 const (
@@ -79,51 +79,22 @@ func (l auditListing) write(ctx context.Context, to io.Writer) (err error) {
 	}
 	// The buffer keeps the error of any write that failed.
 	if _, failed := out.Write(nil); failed != nil {
-		return fmt.Errorf("cannot write the result: %w", failed)
+		return fmt.Errorf("%w: %w", errCannotPrint, failed)
 	}
 	return err
 }
 
-// save replaces the file whole or not at all, as store.Write does, but without holding the export in memory.
 func (l auditListing) save(ctx context.Context) error {
-	if err := l.checkFile(); err != nil {
-		return err
+	if isAmong(l.file, auditFiles(l.database)) {
+		return fmt.Errorf("cannot write %s: it is part of the audit; name another file", l.file)
 	}
-	folder := filepath.Dir(l.file)
-	cannotWrite := func(err error) error {
-		return fmt.Errorf("cannot write %s: %w; check that its folder exists, and its permissions and free space", l.file, err)
+	var listErr error
+	err := store.WriteAll(store.File{Path: l.file, Mode: 0o600, Stream: func(draft io.Writer) error {
+		listErr = l.write(ctx, draft)
+		return listErr
+	}})
+	if listErr != nil && !errors.Is(listErr, errCannotPrint) {
+		return listErr
 	}
-	draft, err := os.CreateTemp(folder, ".audit-export")
-	if err != nil {
-		return cannotWrite(err)
-	}
-	defer os.Remove(draft.Name())
-	defer draft.Close()
-	if err := l.write(ctx, draft); err != nil {
-		return err
-	}
-	if err = cmp.Or(draft.Sync(), draft.Close()); err == nil {
-		err = atomic.ReplaceFile(draft.Name(), l.file)
-	}
-	if err != nil {
-		return cannotWrite(err)
-	}
-	return nil
-}
-
-// checkFile keeps a slip of the hand from replacing the evidence.
-func (l auditListing) checkFile() error {
-	target, _ := os.Stat(l.file)
-	if target == nil {
-		return nil
-	}
-	if !target.Mode().IsRegular() {
-		return fmt.Errorf("cannot write %s: it is not a regular file; name one", l.file)
-	}
-	for _, path := range auditFiles(l.database) {
-		if kept, err := os.Stat(path); err == nil && os.SameFile(kept, target) {
-			return fmt.Errorf("cannot write %s: it is part of the audit; name another file", l.file)
-		}
-	}
-	return nil
+	return err
 }

@@ -73,11 +73,7 @@ func (c *checkFlags) findProjectSettings() *projectFile {
 	if c == nil {
 		return nil
 	}
-	found, err := os.Stat(settings.ProjectFile)
-	if err != nil || slices.ContainsFunc(c.settingsFiles, func(path string) bool {
-		named, err := os.Stat(path)
-		return err == nil && os.SameFile(named, found)
-	}) {
+	if _, err := os.Stat(settings.ProjectFile); err != nil || isAmong(settings.ProjectFile, c.settingsFiles) {
 		return nil
 	}
 	return findProjectFile(settings.ProjectFile, "adds checks, turns them off, and waives findings", textfile.Read)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -70,16 +71,18 @@ func (c *console) checkLog(line string) { c.notice("%s", line) }
 
 func (c *console) fail(err error) { fmt.Fprintln(c.stderr, inert.Lines("error: "+err.Error())) }
 
+var errCannotPrint = errors.New("cannot write the result")
+
 func (c *console) print(text string) error {
 	if _, err := io.WriteString(os.Stdout, text); err != nil {
-		return fmt.Errorf("cannot write the result: %w", err)
+		return fmt.Errorf("%w: %w", errCannotPrint, err)
 	}
 	return nil
 }
 
 func (c *console) printJSON(value any) error {
 	if err := inert.WriteJSON(os.Stdout, value); err != nil {
-		return fmt.Errorf("cannot write the result: %w", err)
+		return fmt.Errorf("%w: %w", errCannotPrint, err)
 	}
 	return nil
 }

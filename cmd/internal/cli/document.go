@@ -90,12 +90,10 @@ func (to destination) deliver(console *console, content []byte, d document) erro
 	if to.file == "" {
 		return console.print(string(content))
 	}
-	if target, err := os.Stat(to.file); err == nil && slices.ContainsFunc(d.inputs, func(input string) bool {
-		read, err := os.Stat(input)
-		return err == nil && os.SameFile(read, target)
-	}) {
+	if isAmong(to.file, d.inputs) {
 		return fmt.Errorf("cannot write %s: the report is made from it; name another file", to.file)
-	} else if err == nil && slices.Contains(sourceEndings, strings.ToLower(filepath.Ext(to.file))) {
+	}
+	if _, err := os.Stat(to.file); err == nil && slices.Contains(sourceEndings, strings.ToLower(filepath.Ext(to.file))) {
 		return fmt.Errorf("cannot write %s: it is there, and is no report; name another file", to.file)
 	}
 	if err := store.Write(to.file, content, cmp.Or(d.mode, 0o644)); err != nil {
@@ -103,4 +101,13 @@ func (to destination) deliver(console *console, content []byte, d document) erro
 	}
 	console.notice("%s written to %s", to.format, to.file)
 	return nil
+}
+
+// isAmong is true for a file that exists, under whatever name the others have it.
+func isAmong(file string, others []string) bool {
+	info, err := os.Stat(file)
+	return err == nil && slices.ContainsFunc(others, func(path string) bool {
+		other, err := os.Stat(path)
+		return err == nil && os.SameFile(other, info)
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,12 +18,14 @@ type File struct {
 	Path    string
 	Content []byte
 	Mode    fs.FileMode
+	// Stream, if set, writes a content that is too large to hold.
+	Stream func(io.Writer) error
 }
 
 // Write replaces a file whole or not at all, and makes its folder. A new file gets the given mode.
 // A link is replaced and not followed, since a repository could point one at any file of the user's.
 func Write(path string, data []byte, mode fs.FileMode) error {
-	return WriteAll(File{path, data, mode})
+	return WriteAll(File{Path: path, Content: data, Mode: mode})
 }
 
 // WriteAll is [Write] for files that belong together. All are on the disk before the first takes its place,
@@ -88,11 +91,19 @@ func (f File) draft() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = draft.Write(f.Content)
+	if f.Stream != nil {
+		err = f.Stream(draft)
+	} else {
+		_, err = draft.Write(f.Content)
+	}
 	return draft.Name(), cmp.Or(err, draft.Sync(), draft.Close(), os.Chmod(draft.Name(), f.Mode))
 }
 
 // cannotWrite leaves out the draft's name, which would mean nothing to the user.
 func cannotWrite(path string, err error) error {
-	return fmt.Errorf("cannot write %s: %w; check the folder's permissions and free space", path, cmp.Or(errors.Unwrap(err), err))
+	cause := cmp.Or(errors.Unwrap(err), err)
+	if failed, isOfDraft := errors.AsType[*fs.PathError](err); isOfDraft {
+		cause = failed.Err
+	}
+	return fmt.Errorf("cannot write %s: %w; check the folder's permissions and free space", path, cause)
 }
