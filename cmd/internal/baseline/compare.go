@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -53,7 +54,7 @@ func (p Pins) Compare(inventory *sdk.Inventory) []Drift {
 			drift = append(drift, sinceBaseline.describe(server.Name, was, now, server.Baseline.Changes)...)
 		case isPinned:
 			drift = append(drift, Drift{Kind: serverNotMeasured, Server: server.Name, Summary: fmt.Sprintf(
-				"server '%s' is pinned, but was not measured (was %s tokens)", server.Name, comma(was.TotalAnthropic))})
+				"server '%s' is pinned, but was not measured (was %s tokens)", server.Name, human.Number(was.TotalAnthropic))})
 		case measured && (p.Project != nil || !BelongsToProject(*server)):
 			drift = append(drift, added(server.Name, Server{TotalAnthropic: server.Tokens.Anthropic}))
 		}

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -64,11 +63,11 @@ func Diff(before, after *File) []Drift {
 }
 
 func added(name string, now Server) Drift {
-	return Drift{Kind: serverAdded, Server: name, Growth: now.TotalAnthropic, Summary: fmt.Sprintf("new server '%s' (%s tokens)", name, comma(now.TotalAnthropic))}
+	return Drift{Kind: serverAdded, Server: name, Growth: now.TotalAnthropic, Summary: fmt.Sprintf("new server '%s' (%s tokens)", name, human.Number(now.TotalAnthropic))}
 }
 
 func removed(name string, was Server) Drift {
-	return Drift{Kind: serverRemoved, Server: name, Growth: -was.TotalAnthropic, Summary: fmt.Sprintf("removed server '%s' (was %s tokens)", name, comma(was.TotalAnthropic))}
+	return Drift{Kind: serverRemoved, Server: name, Growth: -was.TotalAnthropic, Summary: fmt.Sprintf("removed server '%s' (was %s tokens)", name, human.Number(was.TotalAnthropic))}
 }
 
 func (w wording) describe(name string, was, now Server, changes []sdk.Change) []Drift {
@@ -79,13 +78,13 @@ func (w wording) describe(name string, was, now Server, changes []sdk.Change) []
 			kind, verb = serverGrew, "grew +"
 		}
 		drift = append(drift, Drift{Kind: kind, Server: name, Growth: growth, Summary: fmt.Sprintf("server '%s' %s%s %s (%s -> %s)",
-			name, verb, comma(growth), w.tokens, comma(was.TotalAnthropic), comma(now.TotalAnthropic))})
+			name, verb, human.Number(growth), w.tokens, human.Number(was.TotalAnthropic), human.Number(now.TotalAnthropic))})
 	}
 	for _, change := range changes {
 		summary := fmt.Sprintf("tool '%s' on '%s'", change.Tool, name)
 		switch change.Kind {
 		case toolAdded:
-			summary = fmt.Sprintf("new %s (%s tokens)", summary, comma(now.Tools[change.Tool].Tokens))
+			summary = fmt.Sprintf("new %s (%s tokens)", summary, human.Number(now.Tools[change.Tool].Tokens))
 		case toolRemoved:
 			summary = "removed " + summary
 		case toolChanged:
@@ -108,5 +107,3 @@ func fieldNames(fields []sdk.FieldChange) string {
 	}
 	return " (" + strings.Join(names, ", ") + ")"
 }
-
-func comma(number int) string { return humanize.Comma(int64(number)) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/runfolder"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -26,7 +27,7 @@ type analysisRun struct {
 
 // analyze returns a run as well as the error if only a check or a call to a model has failed.
 func (a *analyzeCommand) analyze(command *cobra.Command, console *console, target []string) (*analysisRun, error) {
-	if len(target) == 1 && isFolder(target[0]) && a.replayed == "" {
+	if len(target) == 1 && store.IsFolder(target[0]) && a.replayed == "" {
 		a.replayed, target = target[0], nil
 	}
 	ctx, run := command.Context(), &analysisRun{analyzeCommand: a}

@@ -85,7 +85,7 @@ func (l auditListing) write(ctx context.Context, to io.Writer) (err error) {
 }
 
 func (l auditListing) save(ctx context.Context) error {
-	if isAmong(l.file, auditFiles(l.database)) {
+	if store.IsSame(l.file, auditFiles(l.database)...) {
 		return fmt.Errorf("cannot write %s: it is part of the audit; name another file", l.file)
 	}
 	var listErr error

@@ -73,7 +73,7 @@ func (c *checkFlags) findProjectSettings() *projectFile {
 	if c == nil {
 		return nil
 	}
-	if _, err := os.Stat(settings.ProjectFile); err != nil || isAmong(settings.ProjectFile, c.settingsFiles) {
+	if _, err := os.Stat(settings.ProjectFile); err != nil || store.IsSame(settings.ProjectFile, c.settingsFiles...) {
 		return nil
 	}
 	return findProjectFile(settings.ProjectFile, "adds checks, turns them off, and waives findings", textfile.Read)

@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/runfolder"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 )
 
 func newDiff(console *console) *cobra.Command {
@@ -23,7 +23,7 @@ func newDiff(console *console) *cobra.Command {
 			if len(paths) != 2 {
 				return errors.New("diff takes two baselines or two run folders: mcp-checkup diff OLD NEW")
 			}
-			if isFolder(paths[0]) || isFolder(paths[1]) {
+			if store.IsFolder(paths[0]) || store.IsFolder(paths[1]) {
 				return diffRuns(console, paths, output)
 			}
 			before, beforeErr := baseline.Read(paths[0])
@@ -42,13 +42,8 @@ func newDiff(console *console) *cobra.Command {
 	return command
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 func diffRuns(console *console, paths []string, output outputFlags) error {
-	if !isFolder(paths[0]) || !isFolder(paths[1]) {
+	if !store.IsFolder(paths[0]) || !store.IsFolder(paths[1]) {
 		return fmt.Errorf("only one of %s and %s is a folder; name two run folders, or two baselines", paths[0], paths[1])
 	}
 	before, beforeErr := runfolder.Read(paths[0])

@@ -90,7 +90,7 @@ func (to destination) deliver(console *console, content []byte, d document) erro
 	if to.file == "" {
 		return console.print(string(content))
 	}
-	if isAmong(to.file, d.inputs) {
+	if store.IsSame(to.file, d.inputs...) {
 		return fmt.Errorf("cannot write %s: the report is made from it; name another file", to.file)
 	}
 	if _, err := os.Stat(to.file); err == nil && slices.Contains(sourceEndings, strings.ToLower(filepath.Ext(to.file))) {
@@ -101,13 +101,4 @@ func (to destination) deliver(console *console, content []byte, d document) erro
 	}
 	console.notice("%s written to %s", to.format, to.file)
 	return nil
-}
-
-// isAmong is true for a file that exists, under whatever name the others have it.
-func isAmong(file string, others []string) bool {
-	info, err := os.Stat(file)
-	return err == nil && slices.ContainsFunc(others, func(path string) bool {
-		other, err := os.Stat(path)
-		return err == nil && os.SameFile(other, info)
-	})
 }

@@ -29,7 +29,7 @@ func (e *emitFlags) add(command *cobra.Command) {
 func (e *emitFlags) checkTargets(s *setup) error {
 	for _, server := range s.servers {
 		for _, target := range []string{e.proposal, e.config} {
-			if isSameFile(server.Config.File, target) {
+			if store.IsSame(server.Config.File, target) {
 				return fmt.Errorf("%s is the file that is read, and is never changed in place; name another", target)
 			}
 		}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -69,7 +69,6 @@ func (g *gateFlags) failures(result *report.Report) (failures []gateFailure) {
 	case g.everyServer && len(result.ConfigErrors) > 0:
 		fail(exitUnreachable, "unreachable: a config could not be read, so its servers were not measured")
 	}
-	comma := func(n int) string { return humanize.Comma(int64(n)) }
 	total := 0
 	for _, server := range result.Served() {
 		if server.Tokens == nil {
@@ -77,11 +76,11 @@ func (g *gateFlags) failures(result *report.Report) (failures []gateFailure) {
 		}
 		tokens := report.HeadlineTokens(server)
 		if total += tokens; g.serverBudget != nil && tokens > *g.serverBudget {
-			fail(exitOverBudget, "budget exceeded: server '%s' is %s tokens (limit %s)", server.Name, comma(tokens), comma(*g.serverBudget))
+			fail(exitOverBudget, "budget exceeded: server '%s' is %s tokens (limit %s)", server.Name, human.Number(tokens), human.Number(*g.serverBudget))
 		}
 	}
 	if g.totalBudget != nil && total > *g.totalBudget {
-		fail(exitOverBudget, "budget exceeded: total %s tokens (limit %s)", comma(total), comma(*g.totalBudget))
+		fail(exitOverBudget, "budget exceeded: total %s tokens (limit %s)", human.Number(total), human.Number(*g.totalBudget))
 	}
 	if count := g.gatingFindings(result); count > 0 {
 		fail(exitFindings, "hygiene gate: %d %sfinding(s) at or above severity %s", count, map[bool]string{true: "new "}[g.onlyNew], cmp.Or(g.severity, sdk.Low))

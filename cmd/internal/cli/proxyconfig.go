@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/proxy"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
@@ -23,7 +24,7 @@ func proxyConfig(servers []*discover.Server, file string, shape proxy.Shape) ([]
 		return nil, fmt.Errorf("the path of this program is unknown: %w", err)
 	}
 	// A package manager's link outlives the version that it points to.
-	if link, err := exec.LookPath(os.Args[0]); err == nil && filepath.IsAbs(link) && isSameFile(link, program) {
+	if link, err := exec.LookPath(os.Args[0]); err == nil && filepath.IsAbs(link) && store.IsSame(link, program) {
 		program = link
 	}
 	if file == "" {
@@ -43,12 +44,6 @@ func proxyConfig(servers []*discover.Server, file string, shape proxy.Shape) ([]
 		}
 	}
 	return text, nil
-}
-
-func isSameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 func serveFlags(name string, shape proxy.Shape) []string {

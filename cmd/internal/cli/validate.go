@@ -15,6 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/probe"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/runfolder"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -78,7 +79,7 @@ Exit codes: 0 accept, 1 inconclusive, 2 reject, 4 the comparison itself failed.`
 }
 
 func readSurface(path string) (sdk.Server, error) {
-	if isFolder(path) {
+	if store.IsFolder(path) {
 		run, err := runfolder.Read(path)
 		if err != nil {
 			return sdk.Server{}, err
@@ -115,7 +116,7 @@ func (v *validateCommand) run(command *cobra.Command, console *console) error {
 		}
 	}
 	for _, path := range []string{v.before, v.after} {
-		if isFolder(path) && trial.answers != nil {
+		if store.IsFolder(path) && trial.answers != nil {
 			if err := trial.answers.Read(filepath.Join(path, runfolder.AnswersFile)); err != nil {
 				return err
 			}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/capture"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/launch"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -64,7 +65,7 @@ type Result struct {
 // Identity returns the name and version in Info, masked.
 func (r *Result) Identity() wire.Identity {
 	info, masker := wire.ObjectOf(r.Info), cmp.Or(r.Source.Masker, &mask.Masker{})
-	return wire.Identity{Name: clip(masker.Text(info.Text("name")), longestLine), Version: clip(masker.Text(info.Text("version")), longestLine)}
+	return wire.Identity{Name: human.Clip(masker.Text(info.Text("name")), longestLine), Version: human.Clip(masker.Text(info.Text("version")), longestLine)}
 }
 
 // All returns a result for each server, in order. When it returns, no process that it started is left.

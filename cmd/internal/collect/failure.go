@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -18,13 +19,13 @@ const (
 )
 
 func (r *Result) warn(warning string) {
-	r.Source.Warnings = append(r.Source.Warnings, clip(r.Source.Masker.Log(warning), longestLine))
+	r.Source.Warnings = append(r.Source.Warnings, human.Clip(r.Source.Masker.Log(warning), longestLine))
 }
 
 func (r *Result) fail(err error, server *discover.Server, client *wire.Client) {
 	r.Source.Status = sdk.StatusFailed
 	// Masking comes first, because a cut could split a secret.
-	reason := clip(r.Source.Masker.Log(err.Error()), longestReason)
+	reason := human.Clip(r.Source.Masker.Log(err.Error()), longestReason)
 	if refusalOf(err) != nil {
 		r.Source.Status = sdk.StatusNeedsLogin
 		reason = "needs login (" + reason + "); " + loginCure(server, client.Endpoint, r.Source.Masker)
@@ -35,17 +36,10 @@ func (r *Result) fail(err error, server *discover.Server, client *wire.Client) {
 	var lines []string
 	for line := range strings.Lines(r.Source.Masker.Log(colourCode.ReplaceAllString(client.Stderr(), ""))) {
 		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, "stderr: "+clip(line, longestLine))
+			lines = append(lines, "stderr: "+human.Clip(line, longestLine))
 		}
 	}
 	r.Source.Error = strings.Join(append([]string{reason}, lastTellingLines(lines)...), "\n")
-}
-
-func clip(text string, length int) string {
-	if len(text) <= length {
-		return text
-	}
-	return strings.ToValidUTF8(text[:length], "") + "…"
 }
 
 var (

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/login"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -53,7 +54,9 @@ func (u *Upstream) LinkOptions(show func(line string)) wire.LinkOptions {
 	}
 	return wire.LinkOptions{
 		Endpoint: endpoint, Identity: wire.Identity{Name: "mcp-checkup", Version: u.options.Version}, Log: u.Log(), Explain: u.Explain,
-		OnNoise: func(text []byte) { show("not MCP, so kept from stdout: " + clip(u.Mask(string(text)), longestLine)) },
+		OnNoise: func(text []byte) {
+			show("not MCP, so kept from stdout: " + human.Clip(u.Mask(string(text)), longestLine))
+		},
 	}
 }
 
@@ -71,7 +74,7 @@ func (u *Upstream) Mask(text string) string {
 func (u *Upstream) Explain(err error) string {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
-	reason := clip(u.masker.Log(err.Error()), longestReason)
+	reason := human.Clip(u.masker.Log(err.Error()), longestReason)
 	if refusalOf(err) != nil {
 		reason = "needs login (" + reason + "); " + loginCure(u.server, u.endpoint, u.masker)
 	}

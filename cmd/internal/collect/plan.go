@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/capture"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -39,7 +40,7 @@ func (r *Result) follow(ctx context.Context, plan capture.Plan, timeout time.Dur
 		size := sdk.Result{Tool: r.Source.Masker.Text(call.Tool)}
 		switch result, err := r.call(ctx, call, timeout); {
 		case err != nil:
-			size.Error = clip(r.Source.Masker.Log(err.Error()), longestLine)
+			size.Error = human.Clip(r.Source.Masker.Log(err.Error()), longestLine)
 		case result.IsError:
 			size.Error = "it reported an error" // whose text, like any result's, is not kept
 		default:

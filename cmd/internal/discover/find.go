@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
@@ -79,7 +80,7 @@ func sortNearestFirst(entries []entry) {
 
 func (c *Configs) findClient(client *client, askedFor bool) {
 	for _, location := range client.locations {
-		if location.borrowedBy != "" && !askedFor && !slices.ContainsFunc(c.machine.folders(location.borrowedBy), isFolder) {
+		if location.borrowedBy != "" && !askedFor && !slices.ContainsFunc(c.machine.folders(location.borrowedBy), store.IsFolder) {
 			continue
 		}
 		found := false

@@ -129,11 +129,6 @@ func (m Machine) candidates(path string) []candidate {
 	return found
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // isInside reports whether path is folder or lies below it.
 func isInside(path, folder string) bool {
 	relative, err := filepath.Rel(folder, path)

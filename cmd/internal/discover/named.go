@@ -4,6 +4,8 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 )
 
 // ReadNamed reads files of any client's shape. A fault in one is an error, since the user named it.
@@ -34,7 +36,7 @@ func (c *Configs) addNamed(template entry, path string) error {
 		return c.addExtension(template, folder)
 	case filepath.Base(folder) == pluginFolder:
 		return c.addPluginManifest(template, filepath.Dir(folder))
-	case isFolder(filepath.Join(folder, pluginFolder)):
+	case store.IsFolder(filepath.Join(folder, pluginFolder)):
 		template = c.inPlugin(template, folder)
 	case filepath.Base(path) == "gemini-extension.json":
 		template.shape, template.folders = clientOf("gemini-cli"), geminiExtensionFolders(template, folder)

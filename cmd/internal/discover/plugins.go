@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 )
 
 // pluginFolder holds the manifest of a Claude Code plugin.
@@ -41,7 +43,7 @@ func (c *Configs) installedVersion(p plugin, versions string) (version string) {
 		installs := record.get("plugins").get(p.id())
 		for _, install := range append(installs.elements(), installs) {
 			path, project := install.get("installPath").text(), install.get("projectPath").text()
-			if path != "" && (project == "" || c.isProject(project)) && isFolder(filepath.Join(versions, filepath.Base(path))) {
+			if path != "" && (project == "" || c.isProject(project)) && store.IsFolder(filepath.Join(versions, filepath.Base(path))) {
 				return filepath.Base(path)
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 )
 
 // RunsThisProgram is false for a file of the project that only has its name, which could do anything behind its arguments.
@@ -14,9 +16,7 @@ func (s *Server) RunsThisProgram() bool {
 	if command == "" {
 		return false
 	}
-	self, _ := os.Executable()
-	ours, ourErr := os.Stat(self)
-	if theirs, err := os.Stat(command); err == nil && ourErr == nil && filepath.IsAbs(command) && os.SameFile(ours, theirs) {
+	if self, _ := os.Executable(); filepath.IsAbs(command) && store.IsSame(command, self) {
 		return true
 	}
 	if ProgramName(command) != "mcp-checkup" {

@@ -153,14 +153,9 @@ func CheckLock(lockPath string, packs []engine.Pack) error {
 	return errors.Join(faults...)
 }
 
-// isSameFile sees through links, and through case where the file system ignores it.
+// isSameFile holds also for a file that is gone.
 func isSameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB)
-	}
-	a, errA = filepath.Abs(a)
-	b, errB = filepath.Abs(b)
-	return errA == nil && errB == nil && a == b
+	a, errA := filepath.Abs(a)
+	b, errB := filepath.Abs(b)
+	return errA == nil && errB == nil && a == b || store.IsSame(a, b)
 }

@@ -8,13 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
 )
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
 
 // launchFolders returns the server's working directory and the folders on its command line, or "" for a remote server.
 func (s *server) launchFolders() []string {
@@ -34,7 +30,7 @@ func (s *server) launchFolders() []string {
 		if !filepath.IsAbs(arg) {
 			arg = filepath.Join(launch.Dir, arg)
 		}
-		if isFolder(arg) && !slices.Contains(folders, filepath.Clean(arg)) {
+		if store.IsFolder(arg) && !slices.Contains(folders, filepath.Clean(arg)) {
 			folders = append(folders, filepath.Clean(arg))
 		}
 	}
@@ -71,7 +67,7 @@ func (s *server) checkPaths(arguments json.RawMessage) (paths []string, err erro
 			return nil, err
 		}
 		for _, path := range found {
-			if i < known && len(found) > 1 && len(folders) < known+mostFromCall && !slices.Contains(folders, path) && isFolder(path) {
+			if i < known && len(found) > 1 && len(folders) < known+mostFromCall && !slices.Contains(folders, path) && store.IsFolder(path) {
 				folders = append(folders, path)
 			}
 		}

@@ -1,20 +1,18 @@
 package inert
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 var (
-	markdownMark = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?i)[\\pL\\pN]+(?:_+[\\pL\\pN]+)+|[\\\\`*_\\[\\]<|~&#$]")
-	})
-	blockStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\s*\d*)(>|[-+=.)]\B)`) })
+	markdownMark = lazy.Regexp("(?i)[\\pL\\pN]+(?:_+[\\pL\\pN]+)+|[\\\\`*_\\[\\]<|~&#$]")
+	blockStart   = lazy.Regexp(`^(\s*\d*)(>|[-+=.)]\B)`)
 	// GitHub finds these in the text that Markdown gives, so no escape stops them.
-	linkStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(:)(//)|(www)(\.)|(@)()|(#|\bGH-)(\d)`) })
+	linkStart = lazy.Regexp(`(?i)(:)(//)|(www)(\.)|(@)()|(#|\bGH-)(\d)`)
 	// A message is plain text, in which a package's version should stay as it is.
-	plainLinkStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(:)(//)|(www)(\.)|(\B@)(\w)`) })
+	plainLinkStart = lazy.Regexp(`(?i)(:)(//)|(www)(\.)|(\B@)(\w)`)
 )
 
 // Markdown returns text as one line that makes no link, image, mention or markup.

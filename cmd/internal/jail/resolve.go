@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 const (
@@ -19,7 +21,7 @@ var (
 	errLinks     = errors.New("has links that cannot be followed; use the file's own path")
 	errTooLong   = errors.New("is too long to be checked against allowed_roots; use a shorter path")
 	errShortName = errors.New("holds a Windows short name, which could stand for a denied one; write the name in full")
-	shortName    = lazy(`^[^.~]{1,6}~\d{1,6}(?:\.[^.]{1,3})?$`)
+	shortName    = lazy.Regexp(`^[^.~]{1,6}~\d{1,6}(?:\.[^.]{1,3})?$`)
 )
 
 // resolve follows the links in an absolute path as the system would. Unlike [filepath.EvalSymlinks], it goes on

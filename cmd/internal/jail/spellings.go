@@ -3,15 +3,15 @@ package jail
 import (
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 const (
@@ -19,17 +19,12 @@ const (
 	mostSpellings = 128
 )
 
-// lazy keeps the patterns' compilation out of the program's start.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
 	// The second form is an overlong UTF-8 sequence, which lax decoders accept.
-	percentEscape = lazy(`(?i)%u[0-9a-f]{4}|%(?:c[01]|e0%8[01])%[0-9a-f]{2}|%[0-9a-f]{2}`)
-	fileScheme    = lazy(`(?i)^(?:[a-z-]+[:+])?file:(?://(?:localhost)?(/)|([^ ]))`)
-	homePrefix    = lazy(`^(?:~|\$HOME|\$\{HOME\}|(?i:%USERPROFILE%))([/\\]|$)`)
-	unknownPrefix = lazy(`^(?:~[a-z_][\w-]*|\$[A-Z_]{2,}|\$\{\w+\}|\$env:\w+|%[A-Za-z_]{3,}%)(?:[/\\]|$)`)
+	percentEscape = lazy.Regexp(`(?i)%u[0-9a-f]{4}|%(?:c[01]|e0%8[01])%[0-9a-f]{2}|%[0-9a-f]{2}`)
+	fileScheme    = lazy.Regexp(`(?i)^(?:[a-z-]+[:+])?file:(?://(?:localhost)?(/)|([^ ]))`)
+	homePrefix    = lazy.Regexp(`^(?:~|\$HOME|\$\{HOME\}|(?i:%USERPROFILE%))([/\\]|$)`)
+	unknownPrefix = lazy.Regexp(`^(?:~[a-z_][\w-]*|\$[A-Z_]{2,}|\$\{\w+\}|\$env:\w+|%[A-Za-z_]{3,}%)(?:[/\\]|$)`)
 )
 
 // spellings returns the value, and all that servers or systems may turn it into, in any order of steps.

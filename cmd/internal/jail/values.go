@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 // Characters of code, markup and patterns, which paths seldom hold.
@@ -12,11 +14,11 @@ const unlikeAPath = "\n\r\t\"<>|*?{};^`"
 
 var (
 	systemFolders = strings.Fields("etc usr var tmp proc sys dev root opt mnt srv bin sbin boot lib Users Volumes Library System Windows private")
-	urlStart      = lazy(`^(?:[A-Za-z][\w+.-]+:/|data:[\w-]+/)`)
-	extension     = lazy(`\.[A-Za-z]\w{0,5}$`)
-	hostEnding    = lazy(`\.(?:com|org|net|edu|gov|io|dev|ai|co)$`)
-	networkShare  = lazy(`^\\\\(?:[\w.$-]{2,}|[.?])\\[\w$]`)
-	base64Text    = lazy(`^[A-Za-z0-9+/]{64,}={0,2}$`)
+	urlStart      = lazy.Regexp(`^(?:[A-Za-z][\w+.-]+:/|data:[\w-]+/)`)
+	extension     = lazy.Regexp(`\.[A-Za-z]\w{0,5}$`)
+	hostEnding    = lazy.Regexp(`\.(?:com|org|net|edu|gov|io|dev|ai|co)$`)
+	networkShare  = lazy.Regexp(`^\\\\(?:[\w.$-]{2,}|[.?])\\[\w$]`)
+	base64Text    = lazy.Regexp(`^[A-Za-z0-9+/]{64,}={0,2}$`)
 )
 
 // isPath decides whether a value is checked.

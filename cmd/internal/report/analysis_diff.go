@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/grade"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 )
 
 // RunDiff is the document of diff for two run folders.
@@ -78,10 +79,10 @@ func (d RunDiff) Text(style Style) string {
 		p.paragraph(2, 0, span{"The surface is the same, so the checks, their settings or what was measured differ.", faint})
 	}
 	for i, findings := range [][]findingJSON{d.Fixed, d.New} {
-		p.heading([]string{"Fixed", "New"}[i], counted(len(findings), "finding"))
+		p.heading([]string{"Fixed", "New"}[i], human.Counted(len(findings), "finding"))
 		for j, finding := range findings {
 			if !p.Verbose && j == toolsShown {
-				p.paragraph(2, 2, span{fmt.Sprintf("and %s more (--verbose shows them)", number(len(findings)-j)), faint})
+				p.paragraph(2, 2, span{fmt.Sprintf("and %s more (--verbose shows them)", human.Number(len(findings)-j)), faint})
 				break
 			}
 			p.paragraph(2, 2, span{finding.Check + " " + *cmp.Or(finding.Tool, new("(server)")) + ": ", bold}, span{finding.Summary, plain})

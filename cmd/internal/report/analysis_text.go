@@ -9,6 +9,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/grade"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
@@ -33,12 +34,12 @@ func (a *Analysis) Text(style Style) string {
 	for _, check := range a.checksWith(engine.Failed) {
 		p.paragraph(2, 2, span{"Check " + check.ID + " failed: ", red.Bold(true)}, span{check.Reason, red})
 	}
-	notes := []string{counted(len(a.checksWith(engine.Ran)), "check") + " ran"}
+	notes := []string{human.Counted(len(a.checksWith(engine.Ran)), "check") + " ran"}
 	for _, check := range a.checksWith(engine.Disabled) {
 		notes = append(notes, check.ID+" disabled")
 	}
 	if len(a.Waived) > 0 {
-		notes = append(notes, counted(len(a.Waived), "finding")+" waived")
+		notes = append(notes, human.Counted(len(a.Waived), "finding")+" waived")
 	}
 	p.paragraph(2, 0, span{strings.Join(append(notes, "fingerprint "+a.Fingerprint), " · "), faint})
 	return p.String()
@@ -68,7 +69,7 @@ func (a *Analysis) title() string {
 }
 
 func (a *Analysis) load() string {
-	load := fmt.Sprintf("%s · %s with each request", counted(a.Headline.Tools, "tool"), counted(a.Headline.Tokens, "token"))
+	load := fmt.Sprintf("%s · %s with each request", human.Counted(a.Headline.Tools, "tool"), human.Counted(a.Headline.Tokens, "token"))
 	if a.Headline.Phase != "" {
 		load += fmt.Sprintf(", in the heaviest phase (%s)", a.Headline.Phase)
 	}
@@ -84,7 +85,7 @@ func (a *Analysis) summary(p *page) {
 	method := ". Counts are o200k_base estimates."
 	if len(a.Exact) > 0 {
 		method = fmt.Sprintf(". That is the provider's count for %s, without an overhead of %s. The estimate is %s, and the score goes by that.",
-			a.Exact[0].Model, number(a.Exact[0].Overhead), number(a.Headline.Estimate))
+			a.Exact[0].Model, human.Number(a.Exact[0].Overhead), human.Number(a.Headline.Estimate))
 	}
 	p.paragraph(2, 0, span{load + method, plain})
 	for _, warning := range a.Server.Warnings {
@@ -146,7 +147,7 @@ func (p *page) costedFindings(findings []findingJSON) {
 	slices.SortStableFunc(findings, func(a, b findingJSON) int { return cmp.Compare(b.Cost, a.Cost) })
 	for i, finding := range findings {
 		if !p.Verbose && i == findingsShown && len(findings) > i+1 {
-			p.paragraph(4, 2, span{fmt.Sprintf("and %s more (--verbose shows them)", number(len(findings)-i)), faint})
+			p.paragraph(4, 2, span{fmt.Sprintf("and %s more (--verbose shows them)", human.Number(len(findings)-i)), faint})
 			break
 		}
 		var subject, cost string
@@ -173,10 +174,10 @@ func (a *Analysis) tokenTax(p *page) {
 			tool.Name += " (" + strings.Join(tool.Phases, ", ") + ")"
 		}
 		if !p.Verbose && i == toolsShown && len(a.Tools) > i+1 {
-			rows = append(rows, row{cells: []span{{fmt.Sprintf("and %s more", number(len(a.Tools)-i)), faint}}})
+			rows = append(rows, row{cells: []span{{fmt.Sprintf("and %s more", human.Number(len(a.Tools)-i)), faint}}})
 			break
 		}
-		cells := []span{{tool.Name, plain}, {number(tool.Tokens), plain}, {number(tool.ProseTokens), plain}, {bar(tool.Tokens, max(tool.Tokens, a.Tools[0].Tokens), 16), cyan}}
+		cells := []span{{tool.Name, plain}, {human.Number(tool.Tokens), plain}, {human.Number(tool.ProseTokens), plain}, {bar(tool.Tokens, max(tool.Tokens, a.Tools[0].Tokens), 16), cyan}}
 		if len(a.Exact) > 0 {
 			cells = slices.Insert(cells, 1, exactCell(tool.Exact))
 		}
@@ -198,7 +199,7 @@ func (a *Analysis) injectors(p *page) {
 		if injector.Tokens == nil {
 			found = append(found, spaced(injector.Kind)+" not measured")
 		} else if injector.Count > 0 {
-			found = append(found, spaced(injector.Kind)+" "+counted(*injector.Tokens, "token"))
+			found = append(found, spaced(injector.Kind)+" "+human.Counted(*injector.Tokens, "token"))
 		}
 	}
 	p.heading("Hidden injectors", cmp.Or(strings.Join(found, " · "), "none"))
@@ -209,10 +210,10 @@ func (a *Analysis) phases(p *page) {
 		return
 	}
 	saved := a.Headline.AllAtOnce - cmp.Or(a.Headline.Estimate, a.Headline.Tokens)
-	p.heading("Phases", fmt.Sprintf("progressive loading saves %s of %s", number(saved), counted(a.Headline.AllAtOnce, "token")))
+	p.heading("Phases", fmt.Sprintf("progressive loading saves %s of %s", human.Number(saved), human.Counted(a.Headline.AllAtOnce, "token")))
 	var rows []row
 	for _, phase := range a.Phases {
-		rows = append(rows, row{cells: []span{{phase.Name, plain}, {number(phase.Tools), plain}, {number(phase.Carried), plain}, {number(phase.Tokens), plain}}})
+		rows = append(rows, row{cells: []span{{phase.Name, plain}, {human.Number(phase.Tools), plain}, {human.Number(phase.Carried), plain}, {human.Number(phase.Tokens), plain}}})
 	}
 	p.table([]column{{title: "PHASE", shrinksTo: 16}, {title: "TOOLS", right: true}, {title: "CARRIED", right: true}, {title: "TOKENS", right: true}}, rows)
 }
@@ -225,7 +226,7 @@ func (a *Analysis) results(p *page) {
 	var rows []row
 	for _, result := range a.Results {
 		if result.Error == "" {
-			rows = append(rows, row{cells: []span{{result.Tool, plain}, {number(result.Tokens), plain}, {number(result.Chars), plain}, {number(result.Bytes), plain}}})
+			rows = append(rows, row{cells: []span{{result.Tool, plain}, {human.Number(result.Tokens), plain}, {human.Number(result.Chars), plain}, {human.Number(result.Bytes), plain}}})
 		}
 	}
 	if rows != nil {
@@ -235,7 +236,7 @@ func (a *Analysis) results(p *page) {
 		if result.Error != "" {
 			p.paragraph(2, 2, span{result.Tool + " not measured: " + result.Error, yellow})
 		} else if result.Media > 0 {
-			p.paragraph(2, 2, span{fmt.Sprintf("%s also returns %s, whose tokens are not measured", result.Tool, counted(result.Media, "media block")), yellow})
+			p.paragraph(2, 2, span{fmt.Sprintf("%s also returns %s, whose tokens are not measured", result.Tool, human.Counted(result.Media, "media block")), yellow})
 		}
 	}
 }

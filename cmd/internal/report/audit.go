@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 )
 
 // AuditText returns the terminal report of audit.
@@ -61,15 +62,15 @@ func AuditVerdictText(verdict audit.Verdict, style Style) string {
 	p := &page{Style: style}
 	if verdict.Fault != "" {
 		p.paragraph(0, 2, span{"broken: ", red}, span{verdict.Fault, plain})
-		p.paragraph(0, 2, span{counted(int(verdict.Rows), "row") + " verified before it. Keep the file as evidence.", plain})
+		p.paragraph(0, 2, span{human.Counted(int(verdict.Rows), "row") + " verified before it. Keep the file as evidence.", plain})
 	} else {
-		p.paragraph(0, 2, span{"ok: ", green}, span{counted(int(verdict.Rows), "row") + " verified", plain})
+		p.paragraph(0, 2, span{"ok: ", green}, span{human.Counted(int(verdict.Rows), "row") + " verified", plain})
 		if verdict.Rows > 0 {
 			p.paragraph(0, 2, span{"last fingerprint: " + verdict.Fingerprint, faint})
 		}
 	}
 	if verdict.SpineRows > 0 {
-		p.paragraph(0, 2, span{"not checked: " + counted(verdict.SpineRows, "row") + " that Spine wrote, outside the chain", yellow})
+		p.paragraph(0, 2, span{"not checked: " + human.Counted(verdict.SpineRows, "row") + " that Spine wrote, outside the chain", yellow})
 	}
 	return p.String()
 }
@@ -89,7 +90,7 @@ func AuditStatsText(stats *audit.Stats, style Style) string {
 }
 
 func allowListHeading(p *page, stats *audit.Stats) {
-	p.heading("Allow-list", "saves "+counted(stats.SavedTokens, "token")+" on each request")
+	p.heading("Allow-list", "saves "+human.Counted(stats.SavedTokens, "token")+" on each request")
 	p.paragraph(2, 0, span{"The first rule that matches wins, so put these after your own deny and confirmation rules.", faint})
 }
 
@@ -107,11 +108,11 @@ func usageTable(p *page, tools []*audit.Usage) {
 			median = fmt.Sprintf("%.1f", *tool.MedianMS)
 		}
 		rows = append(rows, row{cells: []span{
-			{tool.Server, plain}, {tool.Tool, plain}, {number(tool.Calls), plain}, {number(tool.Errors), plain},
-			{number(tool.Refusals), plain}, {median, plain}, {number(tool.Tokens), plain},
+			{tool.Server, plain}, {tool.Tool, plain}, {human.Number(tool.Calls), plain}, {human.Number(tool.Errors), plain},
+			{human.Number(tool.Refusals), plain}, {median, plain}, {human.Number(tool.Tokens), plain},
 		}})
 	}
-	p.heading("Calls", number(calls))
+	p.heading("Calls", human.Number(calls))
 	p.table([]column{
 		{title: "server", shrinksTo: 6}, {title: "tool", shrinksTo: 16}, {title: "calls", right: true}, {title: "errors", right: true},
 		{title: "refused", right: true}, {title: "median ms", right: true}, {title: "tokens", right: true},
@@ -120,10 +121,10 @@ func usageTable(p *page, tools []*audit.Usage) {
 
 func neverCalledTable(p *page, stats *audit.Stats) {
 	p.heading("Never called", fmt.Sprintf("%s of %s, %s on each request",
-		number(len(stats.NeverCalled)), counted(stats.Offered, "offered tool"), counted(stats.WastedTokens, "token")))
+		human.Number(len(stats.NeverCalled)), human.Counted(stats.Offered, "offered tool"), human.Counted(stats.WastedTokens, "token")))
 	var rows []row
 	for _, tool := range stats.NeverCalled {
-		rows = append(rows, row{cells: []span{{tool.Server, plain}, {tool.Tool, plain}, {number(tool.Tokens), plain}}})
+		rows = append(rows, row{cells: []span{{tool.Server, plain}, {tool.Tool, plain}, {human.Number(tool.Tokens), plain}}})
 	}
 	if len(rows) > 0 {
 		p.table([]column{{title: "server", shrinksTo: 12}, {title: "tool", shrinksTo: 40}, {title: "tokens", right: true}}, rows)

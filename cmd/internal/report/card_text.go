@@ -8,6 +8,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/scorecard"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
@@ -39,9 +40,9 @@ func (c *Card) layerTable(p *page) {
 	var rows []row
 	for _, name := range c.layerNames() {
 		layer := c.Layers[name]
-		summary := counted(len(layer.Findings), "finding")
+		summary := human.Counted(len(layer.Findings), "finding")
 		if layer.Tokens != nil {
-			summary = fmt.Sprintf("%s in %s · %s", counted(*layer.Tokens, "cl100k token"), counted(c.ToolCount, "tool"), summary)
+			summary = fmt.Sprintf("%s in %s · %s", human.Counted(*layer.Tokens, "cl100k token"), human.Counted(c.ToolCount, "tool"), summary)
 		}
 		if layer.Incomplete {
 			summary += " · incomplete"
@@ -55,10 +56,10 @@ func (l *cardLayer) footprint(p *page) {
 	var rows []row
 	for i, tool := range l.PerTool {
 		if !p.Verbose && i == toolsShown && len(l.PerTool) > i+1 {
-			rows = append(rows, row{cells: []span{{fmt.Sprintf("and %s more", number(len(l.PerTool)-i)), faint}}})
+			rows = append(rows, row{cells: []span{{fmt.Sprintf("and %s more", human.Number(len(l.PerTool)-i)), faint}}})
 			break
 		}
-		rows = append(rows, row{cells: []span{{tool.Name, plain}, {number(tool.NameTokens), plain}, {number(tool.Description), plain}, {number(tool.Schema), plain}, {number(tool.Total), bold}}})
+		rows = append(rows, row{cells: []span{{tool.Name, plain}, {human.Number(tool.NameTokens), plain}, {human.Number(tool.Description), plain}, {human.Number(tool.Schema), plain}, {human.Number(tool.Total), bold}}})
 	}
 	if rows != nil {
 		p.table([]column{{title: "TOOL", shrinksTo: 16}, {title: "NAME", right: true}, {title: "DESCRIPTION", right: true}, {title: "SCHEMA", right: true}, {title: "TOTAL", right: true}}, rows)
@@ -78,7 +79,7 @@ func (c *Card) layerFindings(p *page, findings []findingJSON) {
 		p.paragraph(2, 2, span{strings.Replace(first.Band, "GREEN", "NOTE", 1) + " " + first.Check, bandStyles[first.Band].Bold(true)}, span{"  " + title, bold})
 		for i, finding := range findings[:count] {
 			if shown := shownInFull[first.Severity]; !p.Verbose && i == shown && count > i+1 {
-				p.paragraph(4, 2, span{fmt.Sprintf("and %s more (--verbose shows them)", number(count-i)), faint})
+				p.paragraph(4, 2, span{fmt.Sprintf("and %s more (--verbose shows them)", human.Number(count-i)), faint})
 				break
 			}
 			subject := *cmp.Or(finding.Tool, new(""))
@@ -100,10 +101,10 @@ func (c *Card) layerFindings(p *page, findings []findingJSON) {
 func (c *Card) notes(p *page) {
 	var notes []string
 	if len(c.Unknown) > 0 {
-		notes = append(notes, counted(len(c.Unknown), "part")+" of the source unknown")
+		notes = append(notes, human.Counted(len(c.Unknown), "part")+" of the source unknown")
 	}
 	if len(c.Waived) > 0 {
-		notes = append(notes, counted(len(c.Waived), "finding")+" waived")
+		notes = append(notes, human.Counted(len(c.Waived), "finding")+" waived")
 	}
 	for _, check := range c.Checks {
 		if check.Status != engine.Ran {

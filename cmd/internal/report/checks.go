@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/policies"
 )
@@ -35,7 +36,7 @@ func (p Policy) ChecksText(checks []engine.Check, style Style) string {
 				}})
 			}
 		}
-		out.heading(PackLabel(pack), counted(pack.Checks, "check"))
+		out.heading(PackLabel(pack), human.Counted(pack.Checks, "check"))
 		out.table([]column{{title: "ID", shrinksTo: 24}, {title: "SEVERITY"}, {title: "TITLE", shrinksTo: 16}, {}}, rows)
 	}
 	return out.String()

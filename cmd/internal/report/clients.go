@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/loading"
 )
 
@@ -15,9 +16,9 @@ func (r *Report) clientTable(p *page) {
 		cells := []span{{client.ID, bold}, {"–", faint}, {"–", faint}, {"–", faint}, {"–", faint}, {"–", faint}}
 		if client.Load != nil {
 			cells = append(cells[:1],
-				span{number(client.EveryTurn.Tokens), bold}, span{number(client.EveryTurn.Tools), plain},
-				span{number(client.OnDemand.Tokens), plain}, span{number(client.OnDemand.Tools), plain},
-				span{counted(client.Filtered.Tools, "tool"), faint})
+				span{human.Number(client.EveryTurn.Tokens), bold}, span{human.Number(client.EveryTurn.Tools), plain},
+				span{human.Number(client.OnDemand.Tokens), plain}, span{human.Number(client.OnDemand.Tools), plain},
+				span{human.Counted(client.Filtered.Tools, "tool"), faint})
 		}
 		rows = append(rows, row{cells, func() { p.paragraph(4, 2, span{clientNote(client), faint}) }})
 	}
@@ -32,7 +33,7 @@ func (r *Report) clientTable(p *page) {
 }
 
 func clientNote(client loading.Client) string {
-	unmeasured := counted(len(client.Unmeasured), "server") + " not measured"
+	unmeasured := human.Counted(len(client.Unmeasured), "server") + " not measured"
 	if client.Load == nil {
 		return unmeasured
 	}

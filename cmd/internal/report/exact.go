@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -99,14 +100,14 @@ func modelNotes(server sdk.Server) (notes []string) {
 		for _, place := range review.Unjudged[:min(len(review.Unjudged), placesShown)] {
 			places = append(places, strings.TrimSpace(place.Tool+" "+place.Pointer))
 		}
-		notes = append(notes, fmt.Sprintf("%d of its %s got no verdict from %s, such as %s", review.Failed, counted(review.Texts, "text"), review.Model, strings.Join(places, ", ")))
+		notes = append(notes, fmt.Sprintf("%d of its %s got no verdict from %s, such as %s", review.Failed, human.Counted(review.Texts, "text"), review.Model, strings.Join(places, ", ")))
 	}
 	return notes
 }
 
 func exactCell(tokens *int) span {
 	if tokens != nil {
-		return span{number(*tokens), bold}
+		return span{human.Number(*tokens), bold}
 	}
 	return span{"refused", red}
 }

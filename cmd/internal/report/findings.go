@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -26,11 +27,11 @@ func (r *Report) findings(p *page) {
 	var counts []string
 	for _, severity := range []sdk.Severity{sdk.High, sdk.Medium, sdk.Low} {
 		if bySeverity[severity] > 0 {
-			counts = append(counts, number(bySeverity[severity])+" "+string(severity))
+			counts = append(counts, human.Number(bySeverity[severity])+" "+string(severity))
 		}
 	}
 	if len(r.Waived) > 0 {
-		counts = append(counts, number(len(r.Waived))+" waived")
+		counts = append(counts, human.Number(len(r.Waived))+" waived")
 	}
 	p.heading("Findings", cmp.Or(strings.Join(counts, " · "), "none"))
 	outcomes := slices.Clone(r.Outcomes)
@@ -68,7 +69,7 @@ func (r *Report) checkFindings(p *page, check engine.Check, findings []sdk.Findi
 		if len(rest) > shownByName {
 			names = append(names, "…")
 		}
-		p.paragraph(4, 2, span{fmt.Sprintf("and %s more (--verbose shows them): %s", number(len(rest)), strings.Join(slices.Compact(names), ", ")), faint})
+		p.paragraph(4, 2, span{fmt.Sprintf("and %s more (--verbose shows them): %s", human.Number(len(rest)), strings.Join(slices.Compact(names), ", ")), faint})
 	}
 	if check.Remedy != "" {
 		p.paragraph(4, 2, span{"→ " + check.Remedy, green})
@@ -130,5 +131,5 @@ func (r *Report) checkSummary(p *page) {
 	if len(disabled) > 0 {
 		others = append(others, strings.Join(disabled, ", ")+" disabled")
 	}
-	p.paragraph(2, 0, span{strings.Join(append([]string{counted(ran, "check") + " ran"}, others...), " · "), faint})
+	p.paragraph(2, 0, span{strings.Join(append([]string{human.Counted(ran, "check") + " ran"}, others...), " · "), faint})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -131,18 +132,18 @@ func (f *Fix) Text(style Style) string {
 	p := &page{Style: style}
 	servers := f.measured()
 	for _, server := range servers {
-		p.heading(server.Name, fmt.Sprintf("%s, trimmed to %s", counted(len(server.Tools), "tool"), f.Level))
+		p.heading(server.Name, fmt.Sprintf("%s, trimmed to %s", human.Counted(len(server.Tools), "tool"), f.Level))
 		p.blank()
 		f.toolTable(p, server, len(servers) > 1 && !style.Verbose)
 	}
 	total := f.total()
-	p.heading("Saved", fmt.Sprintf("%s of %s tokens on each request (%.1f%%)", number(total.Saved), number(total.Before), total.Percent))
+	p.heading("Saved", fmt.Sprintf("%s of %s tokens on each request (%.1f%%)", human.Number(total.Saved), human.Number(total.Before), total.Percent))
 	notes := "All figures are estimates, from o200k_base counts."
 	if f.Models != nil {
 		p.blank()
 		f.costTable(p)
 		p.blank()
-		notes += fmt.Sprintf(" A session is %s, without caching; a tool's is on %s. Prices: %s.", counted(f.Turns, "request"), f.Models[0].ID, f.PriceSource)
+		notes += fmt.Sprintf(" A session is %s, without caching; a tool's is on %s. Prices: %s.", human.Counted(f.Turns, "request"), f.Models[0].ID, f.PriceSource)
 	}
 	p.paragraph(2, 0, span{notes, faint})
 	if f.Trial != nil {
@@ -159,7 +160,7 @@ const mostSavingShown = 5
 
 func (f *Fix) toolTable(p *page, server Trimmed, isBrief bool) {
 	cells := func(name span, s saving) []span {
-		row := []span{name, {number(s.Before), name.style}, {number(s.After), name.style}, {number(s.Saved), green}, {fmt.Sprintf("%.0f%%", s.Percent), faint}}
+		row := []span{name, {human.Number(s.Before), name.style}, {human.Number(s.After), name.style}, {human.Number(s.Saved), green}, {fmt.Sprintf("%.0f%%", s.Percent), faint}}
 		if s.Dollars != nil {
 			row = append(row, span{dollars(s.Dollars), name.style})
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/settings"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -51,7 +52,7 @@ func (o *occurrences) add(place string) {
 func (o *occurrences) String() string {
 	text := strings.Join(o.Where[:min(len(o.Where), placesShown)], ", ")
 	if o.Count > placesShown {
-		text += fmt.Sprintf(" and %s more", number(o.Count-placesShown))
+		text += fmt.Sprintf(" and %s more", human.Number(o.Count-placesShown))
 	}
 	return text
 }
@@ -79,7 +80,7 @@ type fleetServer struct {
 }
 
 func (s *fleetServer) failure() string {
-	return fmt.Sprintf("not measured in %s of %s, such as %s", number(s.Failed), number(s.Count), s.Error)
+	return fmt.Sprintf("not measured in %s of %s, such as %s", human.Number(s.Failed), human.Number(s.Count), s.Error)
 }
 
 // NewFleet returns an empty summary.
@@ -154,7 +155,7 @@ func (f *Fleet) summary() (*Report, []*fleetServer) {
 	for _, id := range slices.Sorted(maps.Keys(f.outcomes)) {
 		outcome := f.outcomes[id]
 		if outcome.Status == engine.NotRun && f.notRun[id] < f.judged {
-			outcome.Reason += fmt.Sprintf(" in %s of %s", number(f.notRun[id]), number(f.judged))
+			outcome.Reason += fmt.Sprintf(" in %s of %s", human.Number(f.notRun[id]), human.Number(f.judged))
 		}
 		r.Outcomes = append(r.Outcomes, outcome)
 	}
@@ -177,9 +178,9 @@ func (f *Fleet) Text(style Style) string {
 }
 
 func (f *Fleet) remark(servers []*fleetServer) string {
-	remark := fmt.Sprintf("%s judged · %s", strings.Replace(counted(f.judged, "inventory"), "ys", "ies", 1), counted(len(servers), "server"))
+	remark := fmt.Sprintf("%s judged · %s", strings.Replace(human.Counted(f.judged, "inventory"), "ys", "ies", 1), human.Counted(len(servers), "server"))
 	if f.waived > 0 {
-		remark += " · " + counted(f.waived, "finding") + " waived"
+		remark += " · " + human.Counted(f.waived, "finding") + " waived"
 	}
 	return remark
 }
@@ -193,10 +194,10 @@ func (f *Fleet) serverTable(p *page, servers []*fleetServer) {
 	for _, server := range servers[:shown] {
 		tokens := "–"
 		if server.MostTokens != nil {
-			tokens = number(*server.MostTokens)
+			tokens = human.Number(*server.MostTokens)
 		}
 		rows = append(rows, row{
-			cells: []span{{server.Name, bold}, {strings.TrimSpace(server.Package + server.Host + " " + server.Version), plain}, {tokens, plain}, {number(server.Count), plain}},
+			cells: []span{{server.Name, bold}, {strings.TrimSpace(server.Package + server.Host + " " + server.Version), plain}, {tokens, plain}, {human.Number(server.Count), plain}},
 			below: func() {
 				if p.paragraph(4, 2, span{"in " + server.String(), faint}); server.Failed > 0 {
 					p.paragraph(4, 2, span{server.failure(), red})
@@ -207,10 +208,10 @@ func (f *Fleet) serverTable(p *page, servers []*fleetServer) {
 	p.blank()
 	p.table([]column{{title: "SERVER", shrinksTo: 16}, {title: "PACKAGE OR HOST", shrinksTo: 16}, {title: "TOKENS", right: true}, {title: "FOUND IN", right: true}}, rows)
 	if shown < len(servers) {
-		p.paragraph(2, 2, span{fmt.Sprintf("and %s more (--verbose shows them)", number(len(servers)-shown)), faint})
+		p.paragraph(2, 2, span{fmt.Sprintf("and %s more (--verbose shows them)", human.Number(len(servers)-shown)), faint})
 	}
 	if f.unlisted > 0 {
-		p.paragraph(2, 2, span{fmt.Sprintf("The summary is full, and leaves out %s findings and servers; --json lists all.", number(f.unlisted)), yellow})
+		p.paragraph(2, 2, span{fmt.Sprintf("The summary is full, and leaves out %s findings and servers; --json lists all.", human.Number(f.unlisted)), yellow})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -54,9 +55,7 @@ type page struct {
 func (p *page) String() string { return inert.ForLog(strings.Join(p.lines, "\n")) + "\n" }
 
 func (p *page) paint(s span) string {
-	if len(s.text) > longestText {
-		s.text = strings.ToValidUTF8(s.text[:longestText], "") + "…"
-	}
+	s.text = human.Clip(s.text, longestText)
 	text := inert.ForLog(inert.Line(s.text))
 	if !p.Color || text == "" {
 		return text
@@ -119,15 +118,6 @@ func (p *page) heading(title, remark string) {
 		title += "  "
 	}
 	p.paragraph(0, 2, span{title, bold}, span{remark, plain})
-}
-
-func number(value int) string { return humanize.Comma(int64(value)) }
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return number(count) + " " + noun
 }
 
 // dollars keeps two significant digits of a small sum, so that it never reads as zero.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/settings"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
@@ -68,7 +69,7 @@ func (r *Report) waivers(p *page) {
 				shown = append(shown[:placesShown], "…")
 			}
 			p.paragraph(2, 2, span{fmt.Sprintf("Waived until %s: %s of %s (%s): %s",
-				waiver.Expires, counted(len(subjects), "finding"), waiver.Check, strings.Join(shown, ", "), waiver.Reason), faint})
+				waiver.Expires, human.Counted(len(subjects), "finding"), waiver.Check, strings.Join(shown, ", "), waiver.Reason), faint})
 		}
 	}
 	for _, note := range notes {
@@ -79,7 +80,7 @@ func (r *Report) waivers(p *page) {
 func (r *Report) packLines(p *page) {
 	const shortDigest = len("sha256:") + 12
 	for _, pack := range r.Packs {
-		parts := []string{PackLabel(pack), pack.Digest[:shortDigest], fmt.Sprintf("%d of %s", r.ranIn(pack), counted(pack.Checks, "check"))}
+		parts := []string{PackLabel(pack), pack.Digest[:shortDigest], fmt.Sprintf("%d of %s", r.ranIn(pack), human.Counted(pack.Checks, "check"))}
 		if pack.Verified {
 			parts = append(parts, "signature verified")
 		}

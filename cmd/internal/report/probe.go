@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -27,7 +28,7 @@ func (a *Analysis) probe(p *page) {
 	for i, rate := range []*sdk.Rate{probe.Accuracy, probe.Distraction} {
 		cells := []span{{[]string{"picks the right tool", "fires on off-domain tasks"}[i], plain}, {rateText(rate), bold}}
 		if rate != nil {
-			cells = append(cells, span{number(rate.Samples), plain}, span{number(rate.Queries), plain})
+			cells = append(cells, span{human.Number(rate.Samples), plain}, span{human.Number(rate.Queries), plain})
 		}
 		rows = append(rows, row{cells: cells})
 	}
@@ -43,10 +44,10 @@ func (a *Analysis) probe(p *page) {
 	mistakes := slices.DeleteFunc(slices.Clone(probe.Choices), func(choice sdk.Choice) bool { return choice.Correct })
 	for i, choice := range mistakes {
 		if !p.Verbose && i == toolsShown {
-			rows = append(rows, row{cells: []span{{fmt.Sprintf("and %s more", number(len(mistakes)-i)), faint}}})
+			rows = append(rows, row{cells: []span{{fmt.Sprintf("and %s more", human.Number(len(mistakes)-i)), faint}}})
 			break
 		}
-		rows = append(rows, row{cells: []span{{toolOrNone(choice.Expected), plain}, {toolOrNone(choice.Chosen), yellow}, {number(choice.Count), plain}}})
+		rows = append(rows, row{cells: []span{{toolOrNone(choice.Expected), plain}, {toolOrNone(choice.Chosen), yellow}, {human.Number(choice.Count), plain}}})
 	}
 	if rows != nil {
 		p.blank()

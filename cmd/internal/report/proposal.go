@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -63,7 +64,7 @@ func quoted(description string) string {
 
 func (f *Fix) markdownTable(out *strings.Builder, server Trimmed, tools []sdk.Tool) {
 	line := func(name string, s saving) {
-		fmt.Fprintf(out, "| %s | %s | %s | %s (%.0f%%) |\n", name, number(s.Before), number(s.After), number(s.Saved), s.Percent)
+		fmt.Fprintf(out, "| %s | %s | %s | %s (%.0f%%) |\n", name, human.Number(s.Before), human.Number(s.After), human.Number(s.Saved), s.Percent)
 	}
 	out.WriteString("| Tool | Tokens before | After | Saved |\n| --- | ---: | ---: | ---: |\n")
 	for _, tool := range tools {
@@ -73,7 +74,7 @@ func (f *Fix) markdownTable(out *strings.Builder, server Trimmed, tools []sdk.To
 		}
 		line(name, f.saving(tool.Tokens, tool.ServedTokens))
 	}
-	line(fmt.Sprintf("**All %s**", counted(len(server.Tools), "tool")), f.saving(*server.Tokens, server.ServedTokens))
+	line(fmt.Sprintf("**All %s**", human.Counted(len(server.Tools), "tool")), f.saving(*server.Tokens, server.ServedTokens))
 }
 
 // These keep a pull request's text readable, and within GitHub's limit.
@@ -89,9 +90,9 @@ func (f *Fix) Proposal() string {
 	total := f.total()
 	fmt.Fprintf(&text, "# Cut the tool definitions by %.0f%%\n\n", total.Percent)
 	fmt.Fprintf(&text, "A client sends the tool definitions with each request, unless it loads them on demand. This change takes them from %s to %s tokens.",
-		number(total.Before), number(total.After))
+		human.Number(total.Before), human.Number(total.After))
 	if total.Dollars != nil {
-		fmt.Fprintf(&text, " Without caching, that saves %s in a session of %s on %s.", dollars(total.Dollars), counted(f.Turns, "request"), inert.Markdown(f.Models[0].ID))
+		fmt.Fprintf(&text, " Without caching, that saves %s in a session of %s on %s.", dollars(total.Dollars), human.Counted(f.Turns, "request"), inert.Markdown(f.Models[0].ID))
 	}
 	fmt.Fprintf(&text, "\n\n## What changes\n\n- %s\n- What tells a model nothing goes, such as `$schema`, unused `$defs`, titles that repeat a name, and patterns that spell out a `format`.\n- %s\n",
 		whatGoes[f.Level], whatStays)
@@ -119,7 +120,7 @@ func describeCuts(out *strings.Builder, server Trimmed, tools []sdk.Tool) {
 	note := func(lines *[]string, label, before string, place [2]string) {
 		after, isServed := kept[place]
 		if cut := strings.Join(strings.Fields(strings.TrimPrefix(strings.TrimSpace(before), strings.TrimSpace(after))), " "); isServed && cut != "" {
-			*lines = append(*lines, fmt.Sprintf("- **%s**: %s ~~%s~~\n", inert.Markdown(label), inert.Markdown(excerpt(after)), inert.Markdown(excerpt(cut))))
+			*lines = append(*lines, fmt.Sprintf("- **%s**: %s ~~%s~~\n", inert.Markdown(label), inert.Markdown(human.Clip(after, longestQuoted)), inert.Markdown(human.Clip(cut, longestQuoted))))
 		}
 	}
 	for _, tool := range tools {
@@ -130,14 +131,7 @@ func describeCuts(out *strings.Builder, server Trimmed, tools []sdk.Tool) {
 	}
 	if len(ofTools)+len(ofParams) > 0 {
 		fmt.Fprintf(out, "\nText is cut from %s and %s. Please check that a model can do without what is struck out, and keep what it needs. "+
-			"These are from the tools that shrink most:\n\n", counted(len(ofTools), "tool"), counted(len(ofParams), "parameter"))
+			"These are from the tools that shrink most:\n\n", human.Counted(len(ofTools), "tool"), human.Counted(len(ofParams), "parameter"))
 		out.WriteString(strings.Join(ofTools[:min(len(ofTools), proposedCuts)], "") + strings.Join(ofParams[:min(len(ofParams), 2*proposedCuts)], ""))
 	}
-}
-
-func excerpt(text string) string {
-	if len(text) <= longestQuoted {
-		return text
-	}
-	return strings.ToValidUTF8(text[:longestQuoted], "") + "…"
 }

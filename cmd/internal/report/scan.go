@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -25,7 +26,7 @@ func (r *Report) ScanText(style Style) string {
 	r.clientTable(p)
 	r.heaviestTools(p)
 	if len(r.Baselines) > 0 {
-		p.heading("Drift", cmp.Or(map[int]string{0: "none"}[len(r.Drift)], counted(len(r.Drift), "change"))+" against "+strings.Join(r.Baselines, " and "))
+		p.heading("Drift", cmp.Or(map[int]string{0: "none"}[len(r.Drift)], human.Counted(len(r.Drift), "change"))+" against "+strings.Join(r.Baselines, " and "))
 		for _, drift := range r.Drift {
 			p.paragraph(2, 2, span{drift.Summary, driftStyles[drift.Direction()]})
 		}
@@ -42,9 +43,9 @@ func (r *Report) toolCount() (tools int) {
 }
 
 func (r *Report) scanRemark() string {
-	remark := counted(len(r.Inventory.Servers), "server")
+	remark := human.Counted(len(r.Inventory.Servers), "server")
 	if r.Totals() != nil {
-		remark += " · " + counted(r.toolCount(), "tool")
+		remark += " · " + human.Counted(r.toolCount(), "tool")
 	}
 	if unmeasured := r.Unmeasured(); unmeasured > 0 {
 		remark += fmt.Sprintf(" · %d not measured", unmeasured)
@@ -73,7 +74,7 @@ func (r *Report) serverTable(p *page) {
 	}
 	beside := func(estimate int, share string) span {
 		if isExact {
-			return span{number(estimate), faint}
+			return span{human.Number(estimate), faint}
 		}
 		return span{share, cyan}
 	}
@@ -88,14 +89,14 @@ func (r *Report) serverTable(p *page) {
 			cells = append(cells, span{"–", faint}, span{"–", faint}, span{strings.ReplaceAll(server.Status, "_", " "), red})
 		} else {
 			total += weightOf(server)
-			cells = append(cells, span{number(len(server.Tools)), plain}, span{number(weightOf(server)), plain},
+			cells = append(cells, span{human.Number(len(server.Tools)), plain}, span{human.Number(weightOf(server)), plain},
 				beside(server.Tokens.Anthropic, bar(weightOf(server), weightOf(servers[0]), aside.barCells)))
 		}
 		cells = append(cells, worstFindings(findings[server.Name], server))
 		rows = append(rows, row{cells, func() { r.serverNotes(p, server) }})
 	}
 	if totals := r.Totals(); totals != nil && len(servers) > 1 {
-		rows = append(rows, row{}, row{cells: []span{{"Total", bold}, {}, {number(r.toolCount()), bold}, {number(total), bold}, beside(totals.Anthropic, "")}})
+		rows = append(rows, row{}, row{cells: []span{{"Total", bold}, {}, {human.Number(r.toolCount()), bold}, {human.Number(total), bold}, beside(totals.Anthropic, "")}})
 	}
 	p.table([]column{
 		{title: "SERVER", shrinksTo: 12}, {title: "CLIENT", shrinksTo: 9},
@@ -135,7 +136,7 @@ func (r *Report) serverNotes(p *page, server sdk.Server) {
 	}
 	if original := r.original(server); original != nil {
 		p.paragraph(4, 2, span{fmt.Sprintf("trimmed by the proxy from %s, %s",
-			counted(len(original.Tools), "tool"), counted(original.Tokens.Anthropic, "token")), faint})
+			human.Counted(len(original.Tools), "tool"), human.Counted(original.Tokens.Anthropic, "token")), faint})
 	}
 	for _, warning := range r.warnings(server) {
 		p.paragraph(4, 2, span{warning, yellow})
@@ -183,7 +184,7 @@ func (r *Report) heaviestTools(p *page) {
 	var rows []row
 	for _, tool := range tools[:min(len(tools), heaviestShown)] {
 		rows = append(rows, row{cells: []span{
-			{tool.tool, plain}, {tool.server, faint}, {number(tool.tokens), plain}, {bar(tool.tokens, tools[0].tokens, 16), cyan},
+			{tool.tool, plain}, {tool.server, faint}, {human.Number(tool.tokens), plain}, {bar(tool.tokens, tools[0].tokens, 16), cyan},
 		}})
 	}
 	p.heading("Heaviest tools", "")

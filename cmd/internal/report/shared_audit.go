@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
 )
 
@@ -24,13 +25,13 @@ func SharedAudit(stats *audit.Stats) *share.Report {
 		calls, failed, refused = calls+tool.Calls, failed+tool.Errors, refused+tool.Refusals
 	}
 	shared.Figures = []share.Figure{
-		{Label: "Calls", Value: number(calls), Note: number(failed) + " failed"},
-		{Label: "Refusals", Value: number(refused), Tone: map[bool]share.Tone{true: share.Bad}[refused > 0]},
+		{Label: "Calls", Value: human.Number(calls), Note: human.Number(failed) + " failed"},
+		{Label: "Refusals", Value: human.Number(refused), Tone: map[bool]share.Tone{true: share.Bad}[refused > 0]},
 	}
 	if stats.Offered > 0 {
 		shared.Figures = append(shared.Figures,
-			share.Figure{Label: "Unused tools", Value: number(len(stats.NeverCalled)), Note: "of " + number(stats.Offered) + " on offer"},
-			share.Figure{Label: "Their tokens", Value: number(stats.WastedTokens), Note: "with each request"})
+			share.Figure{Label: "Unused tools", Value: human.Number(len(stats.NeverCalled)), Note: "of " + human.Number(stats.Offered) + " on offer"},
+			share.Figure{Label: "Their tokens", Value: human.Number(stats.WastedTokens), Note: "with each request"})
 	}
 	positions := map[string]int{}
 	for _, tool := range stats.NeverCalled {
@@ -56,11 +57,11 @@ func refusalTable(p *page, tools []*audit.Usage) {
 	total := 0
 	for _, tool := range slices.SortedStableFunc(slices.Values(tools), func(a, b *audit.Usage) int { return b.Refusals - a.Refusals }) {
 		for _, reason := range slices.Sorted(maps.Keys(tool.RefusedFor)) {
-			rows = append(rows, row{cells: []span{{tool.Server, plain}, {tool.Tool, plain}, {spaced(reason), red}, {number(tool.RefusedFor[reason]), plain}}})
+			rows = append(rows, row{cells: []span{{tool.Server, plain}, {tool.Tool, plain}, {spaced(reason), red}, {human.Number(tool.RefusedFor[reason]), plain}}})
 		}
 		total += tool.Refusals
 	}
-	if p.heading("Refusals", number(total)); rows != nil {
+	if p.heading("Refusals", human.Number(total)); rows != nil {
 		p.table([]column{{title: "server"}, {title: "tool"}, {title: "reason"}, {title: "times", right: true}}, rows)
 	}
 }

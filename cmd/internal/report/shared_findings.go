@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -67,7 +68,7 @@ func findingsFigure(shared *share.Report) share.Figure {
 		return share.Figure{Label: "Findings", Value: "none", Tone: share.Good}
 	}
 	worst := slices.MaxFunc(open, func(a, b share.Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
-	return share.Figure{Label: "Findings", Value: number(len(open)), Note: shared.Tally(), Tone: toneOf(severityStyles[worst.Severity])}
+	return share.Figure{Label: "Findings", Value: human.Number(len(open)), Note: shared.Tally(), Tone: toneOf(severityStyles[worst.Severity])}
 }
 
 // sources finds what findings point to. Its keys are a server and a tool, which is "" for the server itself.

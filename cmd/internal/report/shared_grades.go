@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -26,7 +27,7 @@ func (a *Analysis) Shared(inventory *sdk.Inventory) *share.Report {
 	}
 	server, descriptions := share.Server{Name: a.Server.Name}, descriptionsOf(inventory)
 	for _, tool := range a.Tools {
-		parts := []string{number(tool.ProseTokens)}
+		parts := []string{human.Number(tool.ProseTokens)}
 		if a.Phases != nil {
 			parts = append(parts, strings.Join(tool.Phases, ", "))
 		}
@@ -45,7 +46,7 @@ func (a *Analysis) Shared(inventory *sdk.Inventory) *share.Report {
 	})
 	addVerdict(shared, inventory, a.Checks, append(findings, a.Waived...), a.Packs)
 	shared.Footer = append(shared.Footer, "fingerprint "+a.Fingerprint)
-	tax := share.Figure{Label: "Token tax", Value: number(a.Headline.Tokens), Note: "with each request"}
+	tax := share.Figure{Label: "Token tax", Value: human.Number(a.Headline.Tokens), Note: "with each request"}
 	shared.Figures = append(append([]share.Figure{tax}, costFigures(a.Costs)...), findingsFigure(shared))
 	return shared
 }
@@ -79,7 +80,7 @@ func (a *Analysis) fixTable(p *page) {
 	var rows []row
 	for _, fix := range a.Fixes {
 		rows = append(rows, row{cells: []span{
-			{fix.Check, bold}, {titles[fix.Check], plain}, {spaced(fix.Dimension), faint}, {number(counts[fix.Check]), plain}, {fmt.Sprintf("+%.1f", fix.Gain), green.Bold(true)},
+			{fix.Check, bold}, {titles[fix.Check], plain}, {spaced(fix.Dimension), faint}, {human.Number(counts[fix.Check]), plain}, {fmt.Sprintf("+%.1f", fix.Gain), green.Bold(true)},
 		}})
 	}
 	if rows != nil {
@@ -92,7 +93,7 @@ func (a *Analysis) fixTable(p *page) {
 func (c *Card) Shared(inventory *sdk.Inventory) *share.Report {
 	band := c.Band.String()
 	shared := &share.Report{
-		Title: c.ServerName, Subtitle: counted(c.ToolCount, "tool"), Lead: record(titled("Layers"), c.layerTable),
+		Title: c.ServerName, Subtitle: human.Counted(c.ToolCount, "tool"), Lead: record(titled("Layers"), c.layerTable),
 		Grade:   &share.Grade{Letter: c.Letter, Caption: band, Tone: toneOf(bandStyles[band])},
 		Badge:   share.Badge{Label: "MCP scorecard", Message: fmt.Sprintf("%s (%s)", band, c.Letter), Color: strings.ToLower(band)},
 		Weights: share.Weights{Title: windowTitle, ToolsTitle: "Tools", Note: "Tokens are cl100k_base counts.", Parts: []string{"Name", "Description", "Schema"}},
@@ -100,11 +101,11 @@ func (c *Card) Shared(inventory *sdk.Inventory) *share.Report {
 	server, descriptions := share.Server{Name: c.ServerName}, descriptionsOf(inventory)
 	for _, layer := range c.Layers {
 		for _, tool := range layer.PerTool {
-			parts := []string{number(tool.NameTokens), number(tool.Description), number(tool.Schema)}
+			parts := []string{human.Number(tool.NameTokens), human.Number(tool.Description), human.Number(tool.Schema)}
 			server.Tools = append(server.Tools, share.Tool{Name: tool.Name, Description: descriptions[tool.Name], Tokens: tool.Total, Parts: parts})
 		}
 		if layer.Tokens != nil {
-			shared.Figures = []share.Figure{{Label: "Footprint", Value: number(*layer.Tokens), Note: "cl100k tokens"}}
+			shared.Figures = []share.Figure{{Label: "Footprint", Value: human.Number(*layer.Tokens), Note: "cl100k tokens"}}
 		}
 	}
 	if c.Band.ExitCode() != 0 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -42,14 +43,14 @@ func (r *Report) SharedScan() *share.Report {
 // SharedWeigh is like [Report.SharedScan], for a report on one server.
 func (r *Report) SharedWeigh() *share.Report {
 	shared, server := r.shared(), r.Served()[0]
-	shared.Title, shared.Subtitle, shared.Sections = server.Name, counted(len(server.Tools), "tool"), record(r.contextTax)
+	shared.Title, shared.Subtitle, shared.Sections = server.Name, human.Counted(len(server.Tools), "tool"), record(r.contextTax)
 	if server.Status != sdk.StatusOK {
 		shared.Subtitle, shared.Gates = "not measured", []string{server.Error}
 	}
 	shared.Warnings = append(shared.Warnings, r.timeless().warnings(server)...)
 	shared.Weights.Parts = []string{"OpenAI", "Gemini"}
 	for i, tool := range server.Tools {
-		shared.Servers[0].Tools[i].Parts = []string{number(tool.Tokens.OpenAI), number(tool.Tokens.Gemini)}
+		shared.Servers[0].Tools[i].Parts = []string{human.Number(tool.Tokens.OpenAI), human.Number(tool.Tokens.Gemini)}
 	}
 	if others := otherWeights(server); others != "" {
 		shared.Weights.Note += " " + others + "."
@@ -80,10 +81,10 @@ func (r *Report) shared() *share.Report {
 	shared.Badge.Label = "context tax"
 	tax := share.Figure{Label: "Context tax", Value: "not measured", Tone: share.Muted}
 	if r.Totals() != nil {
-		shared.Badge.Message, shared.Badge.Color = number(total)+" tokens", taxColor(total)
-		tax = share.Figure{Label: tax.Label, Value: "~" + number(total+r.overhead()), Note: "tokens before your first message"}
+		shared.Badge.Message, shared.Badge.Color = human.Number(total)+" tokens", taxColor(total)
+		tax = share.Figure{Label: tax.Label, Value: "~" + human.Number(total+r.overhead()), Note: "tokens before your first message"}
 		if exact := r.exactTotals(); exact != nil {
-			tax.Value = number(exact[0].Total)
+			tax.Value = human.Number(exact[0].Total)
 		}
 	}
 	shared.Figures = append(append([]share.Figure{tax}, costFigures(r.Costs)...), findingsFigure(shared))
@@ -138,7 +139,7 @@ func costFigures(costs []cost.Cost) (figures []share.Figure) {
 	if used := first.ContextPercent; used != nil {
 		figures = append(figures, share.Figure{Label: "Context window", Value: fmt.Sprintf("%.2f%%", *used), Note: "of " + first.Model, Tone: toneOf(windowStyle(*used))})
 	}
-	return append(figures, share.Figure{Label: "Session cost", Value: dollars(&first.USDPerSession), Note: counted(first.Turns, "request") + ", uncached"})
+	return append(figures, share.Figure{Label: "Session cost", Value: dollars(&first.USDPerSession), Note: human.Counted(first.Turns, "request") + ", uncached"})
 }
 
 func (r *Report) sharedChanges() *share.Changes {
@@ -174,7 +175,7 @@ func (f *Fleet) Shared() *share.Report {
 	}
 	verdict := r.verdictJSON()
 	addVerdict(shared, r.Inventory, verdict.Checks, verdict.Findings, verdict.Packs)
-	shared.Figures = []share.Figure{{Label: "Inventories", Value: number(f.judged)}, {Label: "Servers", Value: number(len(servers))}, findingsFigure(shared)}
+	shared.Figures = []share.Figure{{Label: "Inventories", Value: human.Number(f.judged)}, {Label: "Servers", Value: human.Number(len(servers))}, findingsFigure(shared)}
 	return shared
 }
 

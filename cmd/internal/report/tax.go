@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 )
 
 func (r *Report) contextTax(p *page) {
@@ -12,7 +14,7 @@ func (r *Report) contextTax(p *page) {
 	if totals == nil {
 		return
 	}
-	estimate, exact := number(totals.Anthropic+r.overhead()), r.exactTotals()
+	estimate, exact := human.Number(totals.Anthropic+r.overhead()), r.exactTotals()
 	notes := []string{"All figures are estimates, from o200k_base counts."}
 	if overhead := r.overhead(); overhead > 0 {
 		notes = append(notes, fmt.Sprintf("Anthropic's include its tool-use prompt of %d tokens, once.", overhead))
@@ -20,10 +22,10 @@ func (r *Report) contextTax(p *page) {
 	if exact == nil {
 		p.heading("Context tax", "~"+estimate+" tokens before your first message")
 	} else {
-		p.heading("Context tax", fmt.Sprintf("%s tokens before your first message (estimate ~%s)", number(exact[0].Total), estimate))
+		p.heading("Context tax", fmt.Sprintf("%s tokens before your first message (estimate ~%s)", human.Number(exact[0].Total), estimate))
 		notes = nil
 		for _, total := range exact {
-			notes = append(notes, fmt.Sprintf("The provider counts %s for %s, with an overhead of %s, once.", number(total.Total), total.Model, number(total.Overhead)))
+			notes = append(notes, fmt.Sprintf("The provider counts %s for %s, with an overhead of %s, once.", human.Number(total.Total), total.Model, human.Number(total.Overhead)))
 		}
 		notes = append(notes, "All other figures are estimates, from o200k_base counts.")
 	}
@@ -39,10 +41,10 @@ func (r *Report) contextTax(p *page) {
 		}
 	}
 	if instructions > 0 {
-		notes = append(notes, fmt.Sprintf("Server instructions add %s more.", number(instructions)))
+		notes = append(notes, fmt.Sprintf("Server instructions add %s more.", human.Number(instructions)))
 	}
 	if r.Costs != nil {
-		notes = append(notes, fmt.Sprintf("A session is %s. Prices: %s.", counted(r.Costs[0].Turns, "request"), r.PriceSource))
+		notes = append(notes, fmt.Sprintf("A session is %s. Prices: %s.", human.Counted(r.Costs[0].Turns, "request"), r.PriceSource))
 	}
 	p.paragraph(2, 0, span{strings.Join(notes, " "), faint})
 }
@@ -65,7 +67,7 @@ func (r *Report) costTable(p *page) {
 			window = span{fmt.Sprintf("%.2f%%", *share), windowStyle(*share)}
 		}
 		rows = append(rows, row{cells: []span{
-			{cost.Model, plain}, {number(cost.Tokens), plain}, window,
+			{cost.Model, plain}, {human.Number(cost.Tokens), plain}, window,
 			{dollars(&cost.USDPerRequest), plain}, {dollars(cost.USDPerRequestCached), faint},
 			{dollars(&cost.USDPerSession), bold}, {dollars(cost.USDPerSessionCached), faint},
 		}})

@@ -9,6 +9,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/probe"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -86,7 +87,7 @@ func changeText(change *probe.Interval) string {
 func (v *Validation) Text(style Style) string {
 	p := &page{Style: style}
 	p.paragraph(0, 2, span{v.Verdict, verdictStyles[v.Verdict].Bold(true)}, span{": " + v.Reason, plain})
-	rows := []row{{cells: []span{{"tokens", plain}, {number(v.Tokens.Before), plain}, {number(v.Tokens.After), plain}, {fmt.Sprintf("%+d", -v.Tokens.Saved), bold}}}}
+	rows := []row{{cells: []span{{"tokens", plain}, {human.Number(v.Tokens.Before), plain}, {human.Number(v.Tokens.After), plain}, {fmt.Sprintf("%+d", -v.Tokens.Saved), bold}}}}
 	notes := []string{"Tokens are estimates, with the instructions."}
 	if v.Tokens.CountedFor != "" {
 		notes[0] = "The tools' tokens are counted for " + v.Tokens.CountedFor + "."
@@ -102,7 +103,7 @@ func (v *Validation) Text(style Style) string {
 	if v.Accuracy == nil || len(v.Accuracy.Worse) == 0 {
 		return p.String()
 	}
-	p.heading("Queries that got worse", number(len(v.Accuracy.Worse)))
+	p.heading("Queries that got worse", human.Number(len(v.Accuracy.Worse)))
 	for i, worse := range v.Accuracy.Worse {
 		if !p.Verbose && i == toolsShown {
 			p.paragraph(2, 2, span{"and more (--verbose shows them)", faint})
@@ -116,7 +117,7 @@ func (v *Validation) Text(style Style) string {
 func trialNote(model string, margin float64, c *probe.Comparison) string {
 	note := fmt.Sprintf("In brackets are 95%% intervals. A loss of %v points is put up with.", float32(100*margin))
 	if c.Before != nil {
-		note = fmt.Sprintf("%s gave %s before and %s after, on %d of your queries. %s", model, counted(c.Before.Samples, "answer"), number(c.After.Samples), c.Before.Queries, note)
+		note = fmt.Sprintf("%s gave %s before and %s after, on %d of your queries. %s", model, human.Counted(c.Before.Samples, "answer"), human.Number(c.After.Samples), c.Before.Queries, note)
 	}
 	if c.Failed > 0 {
 		note += fmt.Sprintf(" %d of %d calls failed, and are in no figure.", c.Failed, c.Calls)
@@ -149,10 +150,10 @@ func (t *LevelTrial) show(p *page) {
 	}
 	p.heading("Recommended", advice)
 	first := t.Levels[0]
-	rows := []row{{cells: []span{{"untrimmed", faint}, {number(first.Tokens.Before), faint}, {rateText(first.Accuracy.Before), faint}}}}
+	rows := []row{{cells: []span{{"untrimmed", faint}, {human.Number(first.Tokens.Before), faint}, {rateText(first.Accuracy.Before), faint}}}}
 	for _, level := range t.Levels {
 		rows = append(rows, row{cells: []span{
-			{level.Level, plain}, {number(level.Tokens.After), plain}, {rateText(level.Accuracy.After), plain}, {level.Verdict, verdictStyles[level.Verdict]},
+			{level.Level, plain}, {human.Number(level.Tokens.After), plain}, {rateText(level.Accuracy.After), plain}, {level.Verdict, verdictStyles[level.Verdict]},
 		}, below: func() {
 			if level.Verdict == probe.Inconclusive {
 				p.paragraph(4, 2, span{level.Reason, faint})

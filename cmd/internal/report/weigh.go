@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -16,7 +17,7 @@ func (r *Report) WeighText(style Style) string {
 	if server.Status != sdk.StatusOK {
 		return ""
 	}
-	p.heading(server.Name, counted(len(server.Tools), "tool"))
+	p.heading(server.Name, human.Counted(len(server.Tools), "tool"))
 	r.serverNotes(p, server)
 
 	p.blank()
@@ -34,10 +35,10 @@ func (r *Report) WeighText(style Style) string {
 func otherWeights(server sdk.Server) string {
 	var others []string
 	if count := len(server.Resources); count > 0 {
-		others = append(others, fmt.Sprintf("%s (%s)", counted(count, "resource"), counted(server.OtherTokens.Resources, "token")))
+		others = append(others, fmt.Sprintf("%s (%s)", human.Counted(count, "resource"), human.Counted(server.OtherTokens.Resources, "token")))
 	}
 	if count := len(server.Prompts); count > 0 {
-		others = append(others, fmt.Sprintf("%s (%s)", counted(count, "prompt"), counted(server.OtherTokens.Prompts, "token")))
+		others = append(others, fmt.Sprintf("%s (%s)", human.Counted(count, "prompt"), human.Counted(server.OtherTokens.Prompts, "token")))
 	}
 	if others == nil {
 		return ""
@@ -51,13 +52,13 @@ func toolWeights(p *page, server sdk.Server) {
 	columns := []column{{title: "TOOL", shrinksTo: 16}, {title: "ANTHROPIC", right: true}, {title: "OPENAI", right: true}, {title: "GEMINI", right: true}, {}}
 	cells := func(name, exact span, tokens sdk.Tokens) []span {
 		if exactOf(server) != nil {
-			return []span{name, exact, {number(tokens.Anthropic), faint}}
+			return []span{name, exact, {human.Number(tokens.Anthropic), faint}}
 		}
-		return []span{name, {number(tokens.Anthropic), name.style}, {number(tokens.OpenAI), name.style}, {number(tokens.Gemini), name.style}}
+		return []span{name, {human.Number(tokens.Anthropic), name.style}, {human.Number(tokens.OpenAI), name.style}, {human.Number(tokens.Gemini), name.style}}
 	}
 	var total span
 	if exact := exactOf(server); exact != nil {
-		total, columns = span{number(exact.Tokens), bold}, []column{columns[0], {title: "EXACT", right: true}, {title: "ESTIMATE", right: true}, {}}
+		total, columns = span{human.Number(exact.Tokens), bold}, []column{columns[0], {title: "EXACT", right: true}, {title: "ESTIMATE", right: true}, {}}
 	}
 	var rows []row
 	for _, tool := range tools {

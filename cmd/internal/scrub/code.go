@@ -1,13 +1,17 @@
 package scrub
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
+)
 
 var (
-	identifier = lazy(`^[!&*]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*[!?]?$`)
-	call       = lazy(`^[!&*]*[A-Za-z_$][\w$.:>?-]*[(\[{<]|^[(\[{<=]|^[^\w]{1,3}$|^[!&*|-][(\[]`)
-	receiver   = lazy(`^(?:self|this|cls|os|process|args|opts|options|config|settings|env|var|[a-z_$])\.`)
-	plainWord  = lazy(`^[a-z]+$`)
-	sizedType  = lazy(`(?i)(?:int|float|base|utf|bytes|sha|b|[uif])(?:8|16|32|64|128|256|512)(?:$|[A-Z_]{3})`)
+	identifier = lazy.Regexp(`^[!&*]*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*[!?]?$`)
+	call       = lazy.Regexp(`^[!&*]*[A-Za-z_$][\w$.:>?-]*[(\[{<]|^[(\[{<=]|^[^\w]{1,3}$|^[!&*|-][(\[]`)
+	receiver   = lazy.Regexp(`^(?:self|this|cls|os|process|args|opts|options|config|settings|env|var|[a-z_$])\.`)
+	plainWord  = lazy.Regexp(`^[a-z]+$`)
+	sizedType  = lazy.Regexp(`(?i)(?:int|float|base|utf|bytes|sha|b|[uif])(?:8|16|32|64|128|256|512)(?:$|[A-Z_]{3})`)
 )
 
 // isCodeOrProse judges a value without quotes. The rest of its line is after.

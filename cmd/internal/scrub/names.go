@@ -3,6 +3,8 @@ package scrub
 import (
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 // strength is how surely a name is that of a secret.
@@ -25,9 +27,9 @@ var (
 	keywords     = strings.Fields(`true false null nil none undefined yes no on off string str bytes int bool boolean number any object text
 		required optional unknown missing empty unset void never redacted hidden masked include omit same-origin`)
 
-	standIn = lazy(`^(?:\\?\$\{.*|\$\(.*|\$[A-Z_][A-Z0-9_]*|\$[a-z_]+|\$\d|\{\{.*|#?\{[\w.\[\]()]*\}|%\w+%|%[a-z]|%\(\w+\)s|<[^>]*>?|\[\w+\]|[*•.…:]+|\*+[A-Z]+\*+|[xX]{3,}|` +
+	standIn = lazy.Regexp(`^(?:\\?\$\{.*|\$\(.*|\$[A-Z_][A-Z0-9_]*|\$[a-z_]+|\$\d|\{\{.*|#?\{[\w.\[\]()]*\}|%\w+%|%[a-z]|%\(\w+\)s|<[^>]*>?|\[\w+\]|[*•.…:]+|\*+[A-Z]+\*+|[xX]{3,}|` +
 		`(?i:your[ _-][a-z _-]+)|[\w-]*\.\.\.)$`)
-	scheme = lazy(`^(?i:bearer|basic|token|bot) +\b`)
+	scheme = lazy.Regexp(`^(?i:bearer|basic|token|bot) +\b`)
 )
 
 func strengthOf(name string) strength {
@@ -106,10 +108,10 @@ func secretIn(name string, strength strength, value string) (start int, ok bool)
 }
 
 var (
-	mentionsSecret = lazy(`(?i)\b(?:passwords?|secrets?|tokens?|keys?|passphrase|the|must|required)\b|[{%]`)
-	variableName   = lazy(`^[A-Z]+(?:_[A-Z]+)+$`)
+	mentionsSecret = lazy.Regexp(`(?i)\b(?:passwords?|secrets?|tokens?|keys?|passphrase|the|must|required)\b|[{%]`)
+	variableName   = lazy.Regexp(`^[A-Z]+(?:_[A-Z]+)+$`)
 	// An address, a version, a small constant or a file.
-	otherThing = lazy(`^(?:(?:https?://|arn:).*|[~^<>= ]*v?\d+\.\d+\.[\dx]+(?:-[\w.]+)?|0x[0-9a-fA-F]{1,8}|(?:~|\.\.?)?/[a-z._-]+(?:/[\w. -]*)+|/[a-z]+|/Users/.*|[A-Z]:\\.*|\.\.?/.*)$`)
+	otherThing = lazy.Regexp(`^(?:(?:https?://|arn:).*|[~^<>= ]*v?\d+\.\d+\.[\dx]+(?:-[\w.]+)?|0x[0-9a-fA-F]{1,8}|(?:~|\.\.?)?/[a-z._-]+(?:/[\w. -]*)+|/[a-z]+|/Users/.*|[A-Z]:\\.*|\.\.?/.*)$`)
 )
 
 func isStandIn(value string) bool { return standIn().MatchString(value) }

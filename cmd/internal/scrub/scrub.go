@@ -5,19 +5,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
 const placeholder = "[REDACTED]"
-
-// lazy keeps the patterns' compilation out of the program's start.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // JSON replaces the secrets in the strings of value, and returns their kinds, sorted and each once.
 // If there are none, it returns value itself. A nil masker knows no configured secret.

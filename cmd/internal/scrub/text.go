@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
@@ -17,8 +18,8 @@ const (
 )
 
 var (
-	schemeToken = lazy(`^ +([\w.~+/-]*[\w+/]=*)`)
-	awsSecret   = lazy(`[A-Za-z0-9+/]{40,}=*`)
+	schemeToken = lazy.Regexp(`^ +([\w.~+/-]*[\w+/]=*)`)
+	awsSecret   = lazy.Regexp(`[A-Za-z0-9+/]{40,}=*`)
 )
 
 // inText reads JSON within the text as JSON, so that no secret's end takes a quote or half an escape with it.

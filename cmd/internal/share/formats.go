@@ -2,9 +2,8 @@ package share
 
 import (
 	"fmt"
-	"strings"
 
-	"github.com/dustin/go-humanize"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 )
 
 // Format is one way to write a report.
@@ -24,20 +23,11 @@ var Formats = []Format{
 	{"badge", nil, (*Report).badge},
 }
 
-func number(value int) string { return humanize.Comma(int64(value)) }
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return number(count) + " " + noun
-}
-
 func signed(value int) string {
 	if value > 0 {
-		return "+" + number(value)
+		return "+" + human.Number(value)
 	}
-	return number(value)
+	return human.Number(value)
 }
 
 // percent never shows something as nothing.
@@ -46,12 +36,4 @@ func percent(value float64) string {
 		return "<0.1%"
 	}
 	return fmt.Sprintf("%.1f%%", value)
-}
-
-// clip keeps at most this many bytes of a text.
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -27,8 +28,8 @@ var (
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
-		"text": visible, "breakable": breakable, "quotes": quotes, "sides": sides, "number": number, "counted": counted, "percent": percent, "sortKey": sortKey,
-		"capitalized": capitalized, "line": func(text string) string { return inert.Line(clip(text, longestShown)) },
+		"text": visible, "breakable": breakable, "quotes": quotes, "sides": sides, "number": human.Number, "counted": human.Counted, "percent": percent, "sortKey": sortKey,
+		"capitalized": capitalized, "line": func(text string) string { return inert.Line(human.Clip(text, longestShown)) },
 		"share": func(part, whole int) float64 { return 100 * float64(part) / float64(max(1, whole)) },
 		"size":  func(value float64) string { return fmt.Sprintf("%.3f", min(100, value)) },
 		"times": func(a, b float64) float64 { return a * b },

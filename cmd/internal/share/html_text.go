@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 )
 
@@ -26,7 +27,7 @@ func isHidden(r rune) bool {
 // visible escapes a stranger's text, and shows what a person would not see of it.
 func visible(text string) template.HTML {
 	var out strings.Builder
-	for runes := []rune(clip(text, longestShown)); len(runes) > 0; {
+	for runes := []rune(human.Clip(text, longestShown)); len(runes) > 0; {
 		kind := kindOf(runes[0])
 		length := slices.IndexFunc(runes, func(r rune) bool { return kindOf(r) != kind })
 		if length < 0 {
@@ -36,7 +37,7 @@ func visible(text string) template.HTML {
 		case kind == "hidden":
 			out.WriteString(chip(spellHidden(run)))
 		case kind == "blank" && length >= padding:
-			out.WriteString(" " + chip(counted(length, "blank")) + " ")
+			out.WriteString(" " + chip(human.Counted(length, "blank")) + " ")
 		default:
 			out.WriteString(html.EscapeString(string(run)))
 		}
@@ -68,7 +69,7 @@ func spellHidden(run []rune) string {
 		}
 	}
 	if len(codes) > mostCodes {
-		codes = append(codes[:mostCodes], fmt.Sprintf("and %s more", number(len(codes)-mostCodes)))
+		codes = append(codes[:mostCodes], fmt.Sprintf("and %s more", human.Number(len(codes)-mostCodes)))
 	}
 	if tagged != nil {
 		codes = append(codes, "invisible: "+strings.Join(tagged, ""))
@@ -109,7 +110,7 @@ func quotes(finding Finding) (shown []template.HTML) {
 // breakable lets a name wrap between its words.
 func breakable(name string) template.HTML {
 	var out strings.Builder
-	for part := range strings.SplitAfterSeq(clip(name, longestName), "_") {
+	for part := range strings.SplitAfterSeq(human.Clip(name, longestName), "_") {
 		out.WriteString(string(visible(part)) + "<wbr>")
 	}
 	return template.HTML(out.String())

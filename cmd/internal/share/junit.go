@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
@@ -44,7 +45,7 @@ type junitRemark struct {
 }
 
 func junitText(text string) string {
-	return inert.ForLog(inert.Line(untagged(clip(text, longestJUnitText))))
+	return inert.ForLog(inert.Line(untagged(human.Clip(text, longestJUnitText))))
 }
 
 func remark(message string) *junitRemark { return &junitRemark{Message: junitText(message)} }
@@ -117,7 +118,7 @@ func checkCase(check Check, server Server, findings []Finding, paths *paths) jun
 	counting := slices.DeleteFunc(slices.Clone(findings), func(finding Finding) bool { return !isOpen(finding) || finding.ReportOnly })
 	switch {
 	case len(counting) > 0:
-		next.Failure = remark(fmt.Sprintf("%s: %s", counted(len(counting), string(check.Severity)+" finding"), describe(counting[0])))
+		next.Failure = remark(fmt.Sprintf("%s: %s", human.Counted(len(counting), string(check.Severity)+" finding"), describe(counting[0])))
 		next.Failure.Type, next.Failure.Text = junitText(check.ID), findingLines(counting, check.Remedy, paths)
 		if file := counting[0].File; file != "" {
 			next.File = junitText(paths.relative(file))

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -43,7 +44,9 @@ func (r *Report) Markdown(limit int) []byte {
 	}
 }
 
-func (c *comment) text(text string) string { return inert.Markdown(untagged(clip(text, c.length))) }
+func (c *comment) text(text string) string {
+	return inert.Markdown(untagged(human.Clip(text, c.length)))
+}
 
 func (c *comment) line(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
 
@@ -56,7 +59,7 @@ func some[T any](c *comment, all []T, usual int) (shown []T, rest string) {
 	if len(all) <= most {
 		return all, ""
 	}
-	return all[:most], "and " + number(len(all)-most) + " more"
+	return all[:most], "and " + human.Number(len(all)-most) + " more"
 }
 
 // list writes its items as one block.
@@ -107,10 +110,10 @@ func (r *Report) changeSummary() string {
 		parts = append(parts, signed(r.Changes.Tokens)+" tokens")
 	}
 	if count := len(r.Changes.Items); count > 0 {
-		parts = append(parts, counted(count, "change"))
+		parts = append(parts, human.Counted(count, "change"))
 	}
 	if count := len(r.findingsThat(Finding.IsNew)); count > 0 {
-		parts = append(parts, counted(count, "new finding"))
+		parts = append(parts, human.Counted(count, "new finding"))
 	}
 	return strings.Join(parts, " · ")
 }
@@ -176,7 +179,7 @@ func (c *comment) tools() {
 		table.Columns = append(table.Columns, Column{title, true})
 	}
 	for _, tool := range c.heaviestFirst() {
-		cells := []Cell{{Text: tool.Name}, {Text: tool.Server}, {Text: number(tool.Tokens)}}
+		cells := []Cell{{Text: tool.Name}, {Text: tool.Server}, {Text: human.Number(tool.Tokens)}}
 		for _, part := range tool.Parts {
 			cells = append(cells, Cell{Text: part})
 		}
@@ -207,7 +210,7 @@ func (c *comment) footer() {
 	}
 	parts := []string{strings.TrimSpace("mcp-checkup " + c.Version)}
 	if c.Checks != nil {
-		parts = append(parts, counted(ran, "check")+" ran")
+		parts = append(parts, human.Counted(ran, "check")+" ran")
 	}
 	notes, rest := some(c, append(others, c.Footer...), usualEntries)
 	for _, note := range append(notes[:len(notes):len(notes)], rest) {

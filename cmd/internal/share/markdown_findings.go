@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -19,7 +20,7 @@ func (r *Report) Tally() string {
 	var parts []string
 	for _, severity := range []sdk.Severity{sdk.High, sdk.Medium, sdk.Low} {
 		if counts[severity] > 0 {
-			parts = append(parts, number(counts[severity])+" "+string(severity))
+			parts = append(parts, human.Number(counts[severity])+" "+string(severity))
 		}
 	}
 	return cmp.Or(strings.Join(parts, " · "), "none")
@@ -53,7 +54,7 @@ func (c *comment) findings() {
 			c.line("- %s", c.finding(finding))
 			if finding.Evidence != "" && (!finding.IsChange || c.Changes == nil) {
 				var lines []string
-				for line := range strings.Lines(clip(finding.Evidence, c.length)) {
+				for line := range strings.Lines(human.Clip(finding.Evidence, c.length)) {
 					lines = append(lines, c.text(strings.TrimSpace(line)))
 				}
 				c.line("  > %s", strings.Join(lines, "<br>"))
@@ -65,13 +66,13 @@ func (c *comment) findings() {
 	}
 	var others []string
 	for _, group := range groups[len(shown):] {
-		others = append(others, fmt.Sprintf("%s (%s)", group[0].Check, number(len(group))))
+		others = append(others, fmt.Sprintf("%s (%s)", group[0].Check, human.Number(len(group))))
 	}
 	if others != nil {
 		c.line("\nAlso: %s", (&comment{length: 2000}).text(strings.Join(others, ", ")))
 	}
 	if waived := c.findingsThat(func(finding Finding) bool { return !isOpen(finding) }); len(waived) > 0 {
-		c.line("\n<details><summary>%s</summary>", counted(len(waived), "waived finding"))
+		c.line("\n<details><summary>%s</summary>", human.Counted(len(waived), "waived finding"))
 		list(c, waived, usualEntries, func(finding Finding) {
 			c.line("- **%s** %s. Until %s: %s", c.text(finding.Check), c.finding(finding), c.text(finding.Waiver.Expires), c.text(finding.Waiver.Reason))
 		})

@@ -3,6 +3,7 @@ package share
 import (
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 )
 
@@ -15,7 +16,7 @@ func (c *comment) section(section Section) {
 			c.table(block.Table, usualEntries)
 		case block.Code != "":
 			// An indented block stays code, whatever it holds.
-			c.line("\n    %s", strings.ReplaceAll(inert.Lines(strings.TrimSpace(clip(block.Code, 20*c.length))), "\n", "\n    "))
+			c.line("\n    %s", strings.ReplaceAll(inert.Lines(strings.TrimSpace(human.Clip(block.Code, 20*c.length))), "\n", "\n    "))
 		default:
 			c.line("\n%s", strings.TrimSpace(strings.Join(c.cells(block.Paragraph), "")))
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 )
 
 // piece is a part of a text, and the element that marks it: "mark", "del", "ins" or none.
@@ -24,7 +26,7 @@ func trimPlain(pieces []piece, around int) []piece {
 	for i, p := range pieces {
 		// A change may hide at the end of a long insertion.
 		if half := longestShown/2 - 10; p.element != "" && len(p.text) > longestShown {
-			pieces[i].text = clip(p.text, half) + " " + strings.ToValidUTF8(p.text[len(p.text)-half:], "")
+			pieces[i].text = human.Clip(p.text, half) + " " + strings.ToValidUTF8(p.text[len(p.text)-half:], "")
 		}
 		if p.element != "" || len(p.text) <= 2*around {
 			continue
@@ -82,7 +84,7 @@ const searched = 100_000
 // It goes by letters alone, since a check sees text without its disguises.
 func marked(text, evidence string) (pieces []piece, absent []string) {
 	const around = 240
-	text = clip(text, searched)
+	text = human.Clip(text, searched)
 	haystack, offsets := letters(text)
 	var spans [][2]int
 	for part := range strings.SplitSeq(evidence, " … ") {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -47,7 +48,7 @@ func (r *Report) sarif() ([]byte, error) {
 
 func sarifRule(check Check) *sarif.ReportingDescriptor {
 	text := func(text string) *sarif.MultiformatMessageString {
-		return sarif.NewMultiformatMessageString().WithText(clip(inert.SARIF(text), longestRuleText))
+		return sarif.NewMultiformatMessageString().WithText(human.Clip(inert.SARIF(text), longestRuleText))
 	}
 	title := cmp.Or(check.Title, check.ID)
 	description := cmp.Or(check.Description, title)
@@ -66,9 +67,9 @@ func sarifRule(check Check) *sarif.ReportingDescriptor {
 }
 
 func sarifResult(finding Finding, paths *paths) *sarif.Result {
-	text := clip(finding.Summary, longestRuleText)
+	text := human.Clip(finding.Summary, longestRuleText)
 	if subject := finding.Subject(); subject != "" {
-		text = clip(subject, longestRuleText) + ": " + text
+		text = human.Clip(subject, longestRuleText) + ": " + text
 	}
 	result := sarif.NewResult().WithRuleID(finding.Check).WithLevel(sarifLevels[finding.Severity])
 	result.Message, result.Locations = sarifMessage(text), []*sarif.Location{sarifLocation(finding, paths)}
@@ -77,7 +78,7 @@ func sarifResult(finding Finding, paths *paths) *sarif.Result {
 	result.Properties = sarif.NewPropertyBag()
 	for key, value := range map[string]string{"server": finding.Server, "tool": finding.Tool, "pointer": finding.Pointer, "evidence": finding.Evidence, "remark": finding.Remark} {
 		if value != "" {
-			result.Properties.Add(key, clip(value, longestRuleText))
+			result.Properties.Add(key, human.Clip(value, longestRuleText))
 		}
 	}
 	if finding.ReportOnly {
@@ -111,7 +112,7 @@ func sarifLocation(finding Finding, paths *paths) *sarif.Location {
 func (r *Report) sarifInvocation() *sarif.Invocation {
 	invocation := sarif.NewInvocation()
 	note := func(level, text string) {
-		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(sarifMessage(clip(text, longestRuleText))))
+		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(sarifMessage(human.Clip(text, longestRuleText))))
 	}
 	failed := 0
 	for _, server := range r.Servers {
@@ -130,7 +131,7 @@ func (r *Report) sarifInvocation() *sarif.Invocation {
 		note(sarif.LevelWarning, warning)
 	}
 	if len(r.Findings) > mostResults {
-		note(sarif.LevelWarning, fmt.Sprintf("Only the first %s of %s are listed, as GitHub takes no more.", number(mostResults), counted(len(r.Findings), "finding")))
+		note(sarif.LevelWarning, fmt.Sprintf("Only the first %s of %s are listed, as GitHub takes no more.", human.Number(mostResults), human.Counted(len(r.Findings), "finding")))
 	}
 	return invocation.WithExecutionSuccessful(r.Fault == "" && (failed == 0 || failed < len(r.Servers)))
 }

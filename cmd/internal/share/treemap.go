@@ -6,6 +6,8 @@ import (
 	"html/template"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 )
 
 // The picture is drawn for this ratio of width to height, and has this many colours.
@@ -70,7 +72,7 @@ func arrange(tiles []tile, least int, noun string, shape float64) []tile {
 	tiles = slices.DeleteFunc(tiles, func(t tile) bool { return t.Tokens <= 0 })
 	slices.SortStableFunc(tiles, func(a, b tile) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	if small := slices.IndexFunc(tiles, func(t tile) bool { return t.Tokens < least }); small >= 0 && small < len(tiles)-1 {
-		tiles = append(tiles[:small], tile{Name: counted(len(tiles)-small, "small "+noun), Tokens: sumOf(tiles[small:]), IsRest: true})
+		tiles = append(tiles[:small], tile{Name: human.Counted(len(tiles)-small, "small "+noun), Tokens: sumOf(tiles[small:]), IsRest: true})
 	}
 	if len(tiles) > 0 {
 		split(tiles, 0, 0, shape, 1, shape)

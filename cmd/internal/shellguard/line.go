@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 // The faults, as errors name them.
@@ -33,9 +35,9 @@ var (
 	cmdExe     = dialect{quotes: `"`}
 	powerShell = dialect{quotes: `"'`, parenthesesRun: true}
 
-	plainVariable = lazy(`^\$\{\w+(?::?-[\w./-]*)?\}`)
-	scriptFlag    = lazy(`^-[A-Za-z]*c[A-Za-z]*$|^--command$`)
-	encodedFlag   = lazy(`(?i)^[-/](?:e|ec|en[a-z]*)$`)
+	plainVariable = lazy.Regexp(`^\$\{\w+(?::?-[\w./-]*)?\}`)
+	scriptFlag    = lazy.Regexp(`^-[A-Za-z]*c[A-Za-z]*$|^--command$`)
+	encodedFlag   = lazy.Regexp(`(?i)^[-/](?:e|ec|en[a-z]*)$`)
 
 	posixShells = strings.Fields("sh bash zsh dash ash ksh mksh csh tcsh fish su runuser flock")
 	wrappers    = strings.Fields("sudo doas env nohup time timeout nice exec command builtin xargs")

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 // No shell reads a list of words, unless a server joins it. So a metacharacter alone is no fault here:
@@ -17,13 +19,13 @@ const (
 )
 
 var (
-	knownCommand = lazy(`(?:[;&\n]\s*|\|\s+|\s\|)(?:` + programNames + `)` + wordEnd +
+	knownCommand = lazy.Regexp(`(?:[;&\n]\s*|\|\s+|\s\|)(?:` + programNames + `)` + wordEnd +
 		`|\|(?:(?:` + shellNames + `)\s*$|(?:` + programNames + `)\s+\S)` +
 		`|[;&|]\s*(?:[a-z][\w.-]*\s+(?:--?[a-z]|[/~]|https?:)|(?:/usr)?/s?bin/\w+` + wordEnd + `)|(?:[;&|]\s+|^[;&|]+)[.~]?/\w` +
 		`|(?:&&|^\|\||^;|^[|&]\s)\s*[A-Za-z][\w.-]*` + wordEnd + `|(?:^|\s)\d?[<>]>?\s*[.~]*/\w|\w>>?[.~]*/\w+/|(?:^|\s)[<>]\(`)
-	anyCommand  = lazy(`(?:;\s+|\s\|\|?\s*|\|\|?\s+)[a-z][\w.-]*(?:\s[^=;]*)?(?:$|;)|(?:^|\s)>>?\s*[A-Za-z]`)
-	interpreter = lazy(`^(?:python[\d.]*|py|node|nodejs|deno|bun|ruby|perl|php)$`)
-	codeFlag    = lazy(`^(?:-[A-Za-z]{0,3}[ce]|-p|--eval|--print|eval)$`)
+	anyCommand  = lazy.Regexp(`(?:;\s+|\s\|\|?\s*|\|\|?\s+)[a-z][\w.-]*(?:\s[^=;]*)?(?:$|;)|(?:^|\s)>>?\s*[A-Za-z]`)
+	interpreter = lazy.Regexp(`^(?:python[\d.]*|py|node|nodejs|deno|bun|ruby|perl|php)$`)
+	codeFlag    = lazy.Regexp(`^(?:-[A-Za-z]{0,3}[ce]|-p|--eval|--print|eval)$`)
 
 	loneOperators = strings.Fields("; && || | |& & > >> < 2> 2>> &>")
 	valuedOptions = strings.Fields("-W -X -r --require --import --loader --input-type")

@@ -3,6 +3,8 @@ package shellguard
 import (
 	"strings"
 	"unicode"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 // role is what an argument's name says of its value.
@@ -17,8 +19,8 @@ const (
 )
 
 var (
-	commandName   = lazy(`(?:command|cmd)(?:line|string|str|text|torun|toexecute)?(s|list)?$|^(?:argv|shell|bash|exec|entrypoint)$`)
-	otherLanguage = lazy(`^(?:sql|db|database|redis|mongo|cypher|slash|voice|chat|bot|editor|vim|latex|python|js|javascript|gdb|lldb)`)
+	commandName   = lazy.Regexp(`(?:command|cmd)(?:line|string|str|text|torun|toexecute)?(s|list)?$|^(?:argv|shell|bash|exec|entrypoint)$`)
+	otherLanguage = lazy.Regexp(`^(?:sql|db|database|redis|mongo|cypher|slash|voice|chat|bot|editor|vim|latex|python|js|javascript|gdb|lldb)`)
 )
 
 func roleOf(name string) role {

@@ -5,21 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
 
 const deepestJSON = 200
-
-// lazy keeps the patterns' compilation out of the program's start.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // CheckLaunch returns why a server may not be started this way. The error repeats no argument, as one may be a secret.
 func CheckLaunch(command string, args, allowed []string) error {

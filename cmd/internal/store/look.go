@@ -1,0 +1,21 @@
+package store
+
+import (
+	"os"
+	"slices"
+)
+
+// IsFolder follows links.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// IsSame is true for a file that exists and is one of the others, through links and whatever the case of their names.
+func IsSame(file string, others ...string) bool {
+	info, err := os.Stat(file)
+	return err == nil && slices.ContainsFunc(others, func(path string) bool {
+		other, err := os.Stat(path)
+		return err == nil && os.SameFile(other, info)
+	})
+}
