@@ -7,11 +7,14 @@ import (
 	"io"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
 )
 
 // maxNesting keeps the recursive parser from overflowing the stack, which cannot be recovered from.
 const maxNesting = 10_000
+
+const maxLenientCommas = 1_000_000
 
 // ErrEmpty is the cause when a JSON file holds only white space and comments.
 var ErrEmpty = errors.New("the file is empty; it should hold JSON")
@@ -30,6 +33,12 @@ func ReadJSON(path string) ([]byte, error) {
 		return nil, &Error{Path: path, Err: ErrEmpty}
 	case nesting > maxNesting:
 		return nil, &Error{Path: path, Err: fmt.Errorf("JSON is nested deeper than the limit of %d levels; flatten it", maxNesting)}
+	}
+	// The lenient parser takes about 200 bytes for each value.
+	if jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+		return text, nil
+	} else if bytes.Count(text, []byte(",")) > maxLenientCommas {
+		return nil, &Error{Path: path, Err: fmt.Errorf("it is not standard JSON, and passes the limit of %d commas for such a file; remove its comments, trailing commas and errors", maxLenientCommas)}
 	}
 	standard, err := hujson.Standardize(text)
 	if err != nil {
