@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
@@ -92,6 +94,8 @@ func readPage(key string, ask func() (json.RawMessage, error)) (entries []json.R
 		return nil, nil, errors.New("its reply is unreadable: the result is not an object")
 	case string(fields["resultType"]) == `"input_required"`:
 		return nil, nil, errors.New("it asks for input before it lists")
+	case gjson.GetBytes(fields[key], "#").Int() > maxEntries: // before millions are decoded
+		return nil, nil, fmt.Errorf("a page passes the limit of %d %s", maxEntries, key)
 	case !isSet(fields[key]) || Decode(fields[key], &entries) != nil:
 		return nil, nil, fmt.Errorf("its reply is unreadable: there is no %q list in it", key)
 	}
