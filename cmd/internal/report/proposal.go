@@ -22,7 +22,7 @@ const whatStays = "Names, types, required fields, enums, annotations and output 
 
 // SchemaFiles returns each trimmed input schema and TOOLS.md, by their file names.
 func (f *Fix) SchemaFiles() map[string][]byte {
-	files, taken := map[string][]byte{}, map[string]bool{}
+	files, taken := map[string][]byte{}, map[string]int{} // the last number that each name was given
 	var index strings.Builder
 	fmt.Fprintf(&index, "# Trimmed tools\n\nEach file replaces a tool's `inputSchema`. %s %s\n", whatGoes[f.Level], whatStays)
 	for _, server := range f.measured() {
@@ -32,10 +32,11 @@ func (f *Fix) SchemaFiles() map[string][]byte {
 			stem := fileName(server.Name) + "." + fileName(tool.Name)
 			name := stem + ".schema.json"
 			// Two names can give one file name, and some file systems ignore case.
-			for n := 2; taken[strings.ToLower(name)]; n++ {
-				name = fmt.Sprintf("%s-%d.schema.json", stem, n)
+			for wanted := strings.ToLower(name); taken[strings.ToLower(name)] > 0; {
+				taken[wanted]++
+				name = fmt.Sprintf("%s-%d.schema.json", stem, taken[wanted])
 			}
-			taken[strings.ToLower(name)] = true
+			taken[strings.ToLower(name)] = 1
 			files[name], _ = inert.JSON(tool.InputSchema) // it is valid JSON
 			fmt.Fprintf(&index, "\n### %s\n\nSchema: [`%s`](%[2]s)\n\n%s\n", inert.Markdown(tool.Name), name, quoted(tool.Description))
 		}
