@@ -92,10 +92,12 @@ func ReadSteps(path string) (steps []Step, err error) {
 	if len(steps) == 0 {
 		return nil, &textfile.Error{Path: path, Err: errors.New("it lists no phase; add one, such as {name: start}")}
 	}
+	isTaken := map[string]bool{"": true}
 	for i, step := range steps {
-		if step.Name == "" || slices.ContainsFunc(steps[:i], func(earlier Step) bool { return earlier.Name == step.Name }) {
+		if isTaken[step.Name] {
 			return nil, &textfile.Error{Path: path, Err: fmt.Errorf("phase %d has no name, or that of another; give it one of its own", i+1)}
 		}
+		isTaken[step.Name] = true
 		if err := checkCalls(path, step.Advance); err != nil {
 			return nil, err
 		}

@@ -26,6 +26,9 @@ var (
 
 const longestMeaningfulPattern = 50
 
+// A name is compared with the prose of every schema below it.
+const longestRepeatedName = 256
+
 type schemaTrimmer struct {
 	level Level
 	links links
@@ -53,6 +56,9 @@ func trimSchema(root *hujson.Value, tool string, level Level) {
 
 // trim takes a schema or a list of them, and the name of the parameter, definition or tool that it describes.
 func (t schemaTrimmer) trim(value *hujson.Value, name string) {
+	if len(name) > longestRepeatedName {
+		name = ""
+	}
 	switch schema := value.Value.(type) {
 	case *hujson.Array:
 		for i := range schema.Elements {

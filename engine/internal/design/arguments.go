@@ -13,9 +13,11 @@ import (
 func arguments(references schema.References, input jsontree.Node) (all []jsontree.Node) {
 	properties := func(object jsontree.Node) (all []jsontree.Node) {
 		object = references.Follow(object)
+		followed := map[string]bool{} // many references to one definition would multiply it
 		for _, part := range slices.Concat([]jsontree.Node{object}, schema.Alternatives(object)) {
-			if all = append(all, references.Follow(part).Get("properties").Children...); len(all) > mostArguments {
-				break
+			ref := part.StringAt("$ref")
+			if _, isKnown := references[ref]; !isKnown || !followed[ref] {
+				all, followed[ref] = append(all, references.Follow(part).Get("properties").Children...), true
 			}
 		}
 		return all
@@ -30,8 +32,9 @@ func arguments(references schema.References, input jsontree.Node) (all []jsontre
 	})
 }
 
-// Many references to one definition would otherwise multiply it.
-const mostArguments = 100_000
+func isDescribed(schema jsontree.Node) bool {
+	return strings.ContainsFunc(schema.StringAt("description"), unicode.IsLetter)
+}
 
 // readArguments takes a line of a docstring, such as "limit (int): ...", for a description too.
 func readArguments(next tool) {
@@ -43,11 +46,14 @@ func readArguments(next tool) {
 		}
 	}
 	names, references := []string{}, schema.NewReferences(next.input)
-	all := arguments(references, next.input)
+	all, described := arguments(references, next.input), map[string]bool{}
+	for ref, target := range references {
+		described[ref] = isDescribed(target)
+	}
 	for _, property := range all {
 		variants := slices.Concat([]jsontree.Node{property}, schema.Alternatives(property))
 		if !explained[property.Key] && !slices.ContainsFunc(variants, func(variant jsontree.Node) bool {
-			return strings.ContainsFunc(variant.StringAt("description")+references.Follow(variant).StringAt("description"), unicode.IsLetter)
+			return isDescribed(variant) || described[variant.StringAt("$ref")]
 		}) {
 			names = append(names, property.Key)
 		}

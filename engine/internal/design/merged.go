@@ -174,13 +174,17 @@ func requiredByAll(group []tool) (names []string) {
 // describeActions says in prose what the schema no longer does: which parameters each action needs and takes.
 func describeActions(group []tool, selector string, requiredByAll []string, allParams int) string {
 	lines := []string{fmt.Sprintf("By %s:", selector)}
+	isCommon := map[string]bool{}
+	for _, name := range requiredByAll {
+		isCommon[name] = true
+	}
 	for i, label := range labels(group) {
 		var needs, takes []string
 		required, params := group[i].required(), group[i].input.Get("properties").Children
 		for _, param := range params {
 			if !required[param.Key] && len(params) < allParams {
 				takes = append(takes, param.Key)
-			} else if required[param.Key] && !slices.Contains(requiredByAll, param.Key) {
+			} else if required[param.Key] && !isCommon[param.Key] {
 				needs = append(needs, param.Key)
 			}
 		}

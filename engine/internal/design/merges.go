@@ -20,11 +20,12 @@ func findMerges(tools []tool, prefix []string) []sdk.Merge {
 	for _, next := range tools {
 		names[next.Name] = true
 	}
+	numbered := map[string]int{} // how many numbers after each name are taken
 	for _, kind := range []string{"subject", "shape"} {
 		for _, group := range groupTools(tools, kind, isTaken) {
 			name := mergedName(group, kind, prefix)
-			for n, wanted := 2, name; names[name] && !slices.ContainsFunc(group, func(member tool) bool { return member.Name == name }); n++ {
-				name = fmt.Sprint(wanted, n)
+			for n, wanted := numbered[name], name; names[name] && !slices.ContainsFunc(group, func(member tool) bool { return member.Name == name }); n++ {
+				name, numbered[wanted] = fmt.Sprint(wanted, n+2), n
 			}
 			if merge, ok := build(name, group); ok {
 				merge.Kind, names[name] = kind, true
