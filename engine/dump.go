@@ -18,18 +18,38 @@ import (
 const dumpShapes = `a dump is {"tools": [...]}, a list of tools, or a JSON-RPC reply to tools/list`
 
 type dump struct {
-	ServerName        string            `json:"serverName"`
-	ManifestName      string            `json:"server_name"` // as mcp-scorecard has it
-	ProtocolVersion   string            `json:"protocolVersion"`
-	Instructions      string            `json:"instructions"`
-	Tools             []json.RawMessage `json:"tools"`
-	Prompts           []json.RawMessage `json:"prompts"`
-	Resources         []json.RawMessage `json:"resources"`
-	ResourceTemplates []json.RawMessage `json:"resourceTemplates"`
-	NextCursor        any               `json:"nextCursor"`
+	ServerName        string  `json:"serverName"`
+	ManifestName      string  `json:"server_name"` // as mcp-scorecard has it
+	ProtocolVersion   string  `json:"protocolVersion"`
+	Instructions      string  `json:"instructions"`
+	Tools             entries `json:"tools"`
+	Prompts           entries `json:"prompts"`
+	Resources         entries `json:"resources"`
+	ResourceTemplates entries `json:"resourceTemplates"`
+	NextCursor        any     `json:"nextCursor"`
 
 	Result *dump `json:"result"`
 	Error  any   `json:"error"`
+}
+
+// entries keeps one more than a list may have, which is enough to refuse it.
+type entries []json.RawMessage
+
+func (e *entries) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '[' {
+		return jsonv2.UnmarshalDecode(decoder, (*[]json.RawMessage)(e))
+	}
+	_, err := decoder.ReadToken()
+	for *e = (entries{}); err == nil && decoder.PeekKind() != ']'; {
+		var entry jsontext.Value
+		if entry, err = decoder.ReadValue(); len(*e) <= MaxTools {
+			*e = append(*e, json.RawMessage(entry.Clone()))
+		}
+	}
+	if err == nil {
+		_, err = decoder.ReadToken()
+	}
+	return err
 }
 
 // ReadDump reads a saved surface: {"tools": [...]} with optional instructions, prompts and resources,

@@ -4,8 +4,6 @@ package jsontree
 import (
 	"bytes"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -41,6 +39,21 @@ func Parse(data []byte) (Node, error) { return parse(newParser(data, MaxDepth)) 
 
 // ParseDocument is like [Parse], for a document that holds such values a few levels down.
 func ParseDocument(data []byte) (Node, error) { return parse(newParser(data, 2*MaxDepth)) }
+
+// Count returns the number of values, at any depth and up to a fault, without holding them.
+func Count(data []byte) (values int) {
+	decoder := newParser(data, 0)
+	for {
+		parent, length := decoder.StackIndex(decoder.StackDepth())
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return values
+		}
+		if isKey := parent == '{' && length%2 == 0; !isKey && token.Kind() != ']' {
+			values++
+		}
+	}
+}
 
 type parser struct {
 	*jsontext.Decoder
@@ -140,16 +153,3 @@ func (n Node) StringAt(key string) string {
 
 // IsNull reports whether the node is null or absent.
 func (n Node) IsNull() bool { return n.Kind == Absent || n.Kind == Literal && n.Text == "null" }
-
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
-// Step returns the JSON Pointer segment, with its slash, that leads from n to its child i.
-func (n Node) Step(i int) string {
-	if n.Kind == Array {
-		return "/" + strconv.Itoa(i)
-	}
-	return KeyStep(n.Children[i].Key)
-}
-
-// KeyStep returns the part of a JSON pointer that leads to an object's key.
-func KeyStep(key string) string { return "/" + pointerEscaper.Replace(key) }

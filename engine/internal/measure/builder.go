@@ -14,9 +14,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// MaxTools is the number of tools beyond which a server fails.
-const MaxTools = 50_000
-
 // maxWarnings keeps a server with thousands of broken tools from flooding a report.
 const maxWarnings = 20
 
@@ -34,6 +31,7 @@ type Surface struct {
 // Builder builds one server's entry: [Builder.Measure] or [Builder.Fail], then [Builder.Finish].
 type Builder struct {
 	server       sdk.Server
+	unmeasured   sdk.Server // the entry before its surface was added
 	masker       *mask.Masker
 	texts        []advertised
 	moreWarnings int
@@ -74,6 +72,10 @@ func (b *Builder) Fail(status, reason string) {
 
 // Measure adds the surface. After an error it has added no tool.
 func (b *Builder) Measure(surface Surface) error {
+	b.unmeasured = b.server
+	if err := cmp.Or(checkName(b.server.Name), checkValues(surface)); err != nil {
+		return err
+	}
 	tools, err := b.parseTools(surface.Tools)
 	if err != nil {
 		return err
@@ -106,6 +108,9 @@ func (b *Builder) add(place sdk.Place, tree jsontree.Node) jsontree.Node {
 
 // parseEntries returns the entries of a list that have a text under key, and warns of the others.
 func (b *Builder) parseEntries(list string, entries []json.RawMessage, key string) ([]jsontree.Node, error) {
+	if len(entries) > MaxTools {
+		return nil, fmt.Errorf("its %s pass the limit of %d; split the server", list, MaxTools)
+	}
 	var trees []jsontree.Node
 	for i, entry := range entries {
 		tree, err := jsontree.Parse(entry)

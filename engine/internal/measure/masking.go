@@ -38,7 +38,7 @@ func (b *Builder) maskConfig(config sdk.Config) sdk.Config {
 // maskTree returns tree without secrets, and notes where they were.
 func (b *Builder) maskTree(tree jsontree.Node, place sdk.Place) jsontree.Node {
 	if hasTextDefault(tree) {
-		tree, _ = b.withoutSecretDefaults(tree, place)
+		tree, _ = b.withoutSecretDefaults(tree, place.Tool, jsontree.NewPointer(place.Pointer))
 	}
 	found := false
 	walkTexts(tree, place, b.masker, func(text string, place func() sdk.Place) {
@@ -58,18 +58,18 @@ func hasTextDefault(tree jsontree.Node) bool {
 }
 
 // withoutSecretDefaults copies only the nodes that lead to one.
-func (b *Builder) withoutSecretDefaults(tree jsontree.Node, place sdk.Place) (masked jsontree.Node, isChanged bool) {
+func (b *Builder) withoutSecretDefaults(tree jsontree.Node, tool string, pointer jsontree.Pointer) (masked jsontree.Node, isChanged bool) {
 	for i, child := range tree.Children {
 		isSecret := child.Key == "default" && child.Kind == jsontree.String && mask.IsSecretDefault(tree.Key, child.Text) && b.masker.Find(child.Text) == nil
 		if !isSecret && child.Children == nil {
 			continue
 		}
-		below := sdk.Place{Tool: place.Tool, Pointer: place.Pointer + tree.Step(i)}
+		below := pointer.Below(tree.Step(i))
 		if isSecret {
-			below.Pointer = b.masker.Text(below.Pointer)
-			b.noteSecrets(below, child.Text, []mask.Match{{End: len(child.Text), Kind: "credential"}})
+			place := sdk.Place{Tool: tool, Pointer: b.masker.Text(below.String())}
+			b.noteSecrets(place, child.Text, []mask.Match{{End: len(child.Text), Kind: "credential"}})
 			child.Text = mask.Placeholder
-		} else if child, isSecret = b.withoutSecretDefaults(child, below); !isSecret {
+		} else if child, isSecret = b.withoutSecretDefaults(child, tool, below); !isSecret {
 			continue
 		}
 		if !isChanged {

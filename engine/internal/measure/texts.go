@@ -42,6 +42,10 @@ func (b *Builder) Finish(index ToolIndex) sdk.Server {
 		reader.StartItem()
 		walkTexts(text.tree, text.place, b.masker, reader.Read)
 	}
+	if reader.IsFull() {
+		b.server, reader.Passages, reader.Hidden = b.unmeasured, []sdk.Passage{}, []sdk.HiddenText{}
+		b.Fail(sdk.StatusFailed, fmt.Sprintf("its texts pass the limit of %d passages that the checks must judge; shorten them", textfacts.MaxFacts))
+	}
 	b.texts, b.server.Lookalikes = nil, findLookalikes(b.server)
 	b.server.Passages, b.server.Hidden = reader.Passages, reader.Hidden
 	if b.moreWarnings > 0 {
@@ -67,34 +71,35 @@ func (b *Builder) foreignTools(index ToolIndex) textfacts.ForeignTool {
 
 // walkTexts visits every key and string of a tree. A place is worked out only when asked for, as few are.
 func walkTexts(tree jsontree.Node, root sdk.Place, masker *mask.Masker, visit func(text string, place func() sdk.Place)) {
-	var path []int
-	place := func() sdk.Place {
-		var pointer strings.Builder
-		node := tree
-		for _, i := range path {
-			child := node.Children[i]
-			if node.Kind == jsontree.Object {
-				pointer.WriteString(jsontree.NewObject(child.As(masker.Text(child.Key))).Step(0))
-			} else {
-				pointer.WriteString(node.Step(i))
-			}
-			node = child
-		}
-		return sdk.Place{Tool: root.Tool, Pointer: root.Pointer + pointer.String()}
+	type step struct {
+		parent *jsontree.Node
+		child  int
 	}
-	var walk func(node jsontree.Node)
-	walk = func(node jsontree.Node) {
+	var path []step
+	pointers := []jsontree.Pointer{jsontree.NewPointer(root.Pointer)} // of the root, and of the first steps of the path
+	place := func() sdk.Place {
+		for _, next := range path[len(pointers)-1:] {
+			segment := next.parent.Step(next.child)
+			if next.parent.Kind == jsontree.Object {
+				segment = jsontree.KeyStep(masker.Text(next.parent.Children[next.child].Key))
+			}
+			pointers = append(pointers, pointers[len(pointers)-1].Below(segment))
+		}
+		return sdk.Place{Tool: root.Tool, Pointer: pointers[len(path)].String()}
+	}
+	var walk func(node *jsontree.Node)
+	walk = func(node *jsontree.Node) {
 		if node.Key != "" {
 			visit(node.Key, place)
 		}
 		if node.Kind == jsontree.String {
 			visit(node.Text, place)
 		}
-		for i, child := range node.Children {
-			path = append(path, i)
-			walk(child)
-			path = path[:len(path)-1]
+		for i := range node.Children {
+			path = append(path, step{node, i})
+			walk(&node.Children[i])
+			path, pointers = path[:len(path)-1], pointers[:min(len(pointers), len(path))]
 		}
 	}
-	walk(tree)
+	walk(&tree)
 }

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -29,9 +30,6 @@ var toolFields = []struct {
 
 // parseTools returns the tools with the inventory's field names.
 func (b *Builder) parseTools(entries []json.RawMessage) ([]jsontree.Node, error) {
-	if len(entries) > MaxTools {
-		return nil, fmt.Errorf("it lists %d tools, more than the limit of %d", len(entries), MaxTools)
-	}
 	tools, err := b.parseEntries("tools", entries, "name")
 	if err != nil {
 		return nil, err
@@ -41,10 +39,9 @@ func (b *Builder) parseTools(entries []json.RawMessage) ([]jsontree.Node, error)
 	}
 	for i := range tools {
 		tools[i] = b.renameFields(tools[i])
-		for _, field := range []string{"input_schema", "output_schema"} {
-			if err := schema.CheckDepth(tools[i].Get(field)); err != nil {
-				return nil, fmt.Errorf("tool %s: %w", b.toolLabel(tools[i]), err)
-			}
+		tool := tools[i]
+		if err := cmp.Or(checkName(tool.StringAt("name")), schema.CheckDepth(tool.Get("input_schema")), schema.CheckDepth(tool.Get("output_schema"))); err != nil {
+			return nil, fmt.Errorf("tool %s: %w", b.toolLabel(tool), err)
 		}
 	}
 	return tools, nil

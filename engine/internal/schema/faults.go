@@ -15,7 +15,7 @@ const maxFaults = 100
 func Faults(root jsontree.Node, pointer string) []sdk.SchemaFault {
 	dialect := root.StringAt("$schema")
 	f := faultFinder{faults: []sdk.SchemaFault{}, old: strings.Contains(dialect, "draft-0") || strings.Contains(dialect, "2019-09"), root: root}
-	f.visit(root, pointer)
+	f.visit(root, jsontree.NewPointer(pointer))
 	return f.faults
 }
 
@@ -23,12 +23,12 @@ type faultFinder struct {
 	root    jsontree.Node
 	old     bool // an earlier draft, which has tuples in items and boolean bounds
 	faults  []sdk.SchemaFault
-	targets map[string]bool // of $ref; filled when the first is met
+	targets targets // of $ref; filled when the first is met
 }
 
-func (f *faultFinder) add(kind, pointer, detail string) {
+func (f *faultFinder) add(kind string, pointer jsontree.Pointer, detail string) {
 	if len(f.faults) < maxFaults {
-		f.faults = append(f.faults, sdk.SchemaFault{Kind: kind, Pointer: pointer, Detail: detail})
+		f.faults = append(f.faults, sdk.SchemaFault{Kind: kind, Pointer: pointer.String(), Detail: detail})
 	}
 }
 
@@ -48,7 +48,7 @@ func areDistinctTexts(list jsontree.Node) bool {
 	})
 }
 
-func (f *faultFinder) visit(schema jsontree.Node, pointer string) {
+func (f *faultFinder) visit(schema jsontree.Node, pointer jsontree.Pointer) {
 	if schema.Kind != jsontree.Object {
 		if !isBoolean(schema) {
 			f.add("invalid", pointer, "a schema must be an object")
@@ -62,15 +62,15 @@ func (f *faultFinder) visit(schema jsontree.Node, pointer string) {
 	}
 	for i, keyword := range schema.Children {
 		if expected := f.expectation(keyword); expected != "" {
-			f.add("invalid", pointer+schema.Step(i), keyword.Key+" must be "+expected)
+			f.add("invalid", pointer.Below(schema.Step(i)), keyword.Key+" must be "+expected)
 			continue
 		}
 		switch holding := holds[keyword.Key]; {
 		case holding == oneSchema && keyword.Kind != jsontree.Array:
-			f.visit(keyword, pointer+schema.Step(i))
+			f.visit(keyword, pointer.Below(schema.Step(i)))
 		case holding != 0:
 			for j, child := range keyword.Children {
-				f.visit(child, pointer+schema.Step(i)+keyword.Step(j))
+				f.visit(child, pointer.Below(schema.Step(i)+keyword.Step(j)))
 			}
 		}
 	}
@@ -136,18 +136,28 @@ func (f *faultFinder) resolves(reference string) bool {
 		return true
 	}
 	if f.targets == nil {
-		f.targets = map[string]bool{}
-		f.collectTargets(f.root, "#")
+		f.targets = targetsIn(f.root)
 	}
-	decoded, _ := url.PathUnescape(reference)
-	return f.targets[reference] || f.targets[decoded]
+	decoded, err := url.PathUnescape(reference)
+	return f.targets.has(reference) || err == nil && f.targets.has(decoded)
 }
 
-func (f *faultFinder) collectTargets(node jsontree.Node, pointer string) {
-	f.targets[pointer] = true
+// targets holds the values that could be a schema, by the step that leads to each.
+type targets map[string]targets
+
+func targetsIn(node jsontree.Node) targets {
+	below := targets{}
 	for i, child := range node.Children {
 		if child.Kind >= jsontree.Array || isBoolean(child) {
-			f.collectTargets(child, pointer+node.Step(i))
+			below[node.Step(i)[1:]] = targetsIn(child)
 		}
 	}
+	return below
+}
+
+func (t targets) has(reference string) bool {
+	for step := range strings.SplitSeq(reference[len("#/"):], "/") {
+		t = t[step]
+	}
+	return t != nil
 }

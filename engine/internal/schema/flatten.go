@@ -17,9 +17,12 @@ func Flatten(root jsontree.Node, pointer string) ([]sdk.Param, []sdk.Enum) {
 			f.definitionTypes["#/"+keyword+definitions.Step(i)] = f.types(definition)
 		}
 	}
-	f.visit(root, pointer, sdk.Param{})
+	f.visit(root, jsontree.NewPointer(pointer), sdk.Param{})
 	return f.params, f.enums
 }
+
+// longestOwner bounds a parameter's name where each enum below it repeats it.
+const longestOwner = 1024 // bytes
 
 type flattener struct {
 	params          []sdk.Param
@@ -29,15 +32,15 @@ type flattener struct {
 }
 
 // visit walks a schema, or a list of schemas, that stands inside the parameter owner.
-func (f *flattener) visit(schema jsontree.Node, pointer string, owner sdk.Param) {
+func (f *flattener) visit(schema jsontree.Node, pointer jsontree.Pointer, owner sdk.Param) {
 	for i, child := range schema.Children {
 		switch {
 		case len(child.Children) == 0:
 		case child.Key == "enum" && child.Kind == jsontree.Array:
-			f.enums = append(f.enums, sdk.Enum{Pointer: pointer + "/enum", Param: owner.Name, Size: len(child.Children)})
+			f.enums = append(f.enums, sdk.Enum{Pointer: pointer.Below("/enum").String(), Param: owner.Name, Size: len(child.Children)})
 		case holdsData(child):
 		case child.Key == "properties" && holdsNames(child):
-			f.visitProperties(child, schema.Get("required"), pointer+"/properties", owner.Depth+1)
+			f.visitProperties(child, schema.Get("required"), pointer.Below("/properties"), owner.Depth+1)
 		case holdsNames(child):
 			for j, named := range child.Children {
 				path, inner := schema.Step(i)+child.Step(j), owner
@@ -45,30 +48,34 @@ func (f *flattener) visit(schema jsontree.Node, pointer string, owner sdk.Param)
 				if (child.Key == "$defs" || child.Key == "definitions") && f.rootRef != "#"+path {
 					inner.Depth = max(inner.Depth, 1)
 				}
-				f.visit(named, pointer+path, inner)
+				f.visit(named, pointer.Below(path), inner)
 			}
 		default:
-			f.visit(child, pointer+schema.Step(i), owner)
+			f.visit(child, pointer.Below(schema.Step(i)), owner)
 		}
 	}
 }
 
-func (f *flattener) visitProperties(properties, required jsontree.Node, pointer string, depth int) {
+func (f *flattener) visitProperties(properties, required jsontree.Node, pointer jsontree.Pointer, depth int) {
 	isRequired := make(map[string]bool, len(required.Children))
 	for _, name := range required.Children {
 		isRequired[name.Text] = true
 	}
 	for i, property := range properties.Children {
+		below := pointer.Below(properties.Step(i))
 		param := sdk.Param{
 			Name:        property.Key,
-			Pointer:     pointer + properties.Step(i),
+			Pointer:     below.String(),
 			Depth:       depth,
 			Type:        strings.Join(f.types(property), "|"),
 			Required:    isRequired[property.Key],
 			Description: property.StringAt("description"),
 		}
 		f.params = append(f.params, param)
-		f.visit(property, param.Pointer, param)
+		if len(param.Name) > longestOwner {
+			param.Name = strings.ToValidUTF8(param.Name[:longestOwner], "") + "…"
+		}
+		f.visit(property, below, param)
 	}
 }
 

@@ -22,6 +22,23 @@ type source struct {
 	masker  *mask.Masker
 	secrets []mask.Match
 	isKnown bool
+	copies  map[[3]*reading]int // of each sentence, or of each that were joined
+}
+
+// A finding quotes three passages of a text at most.
+const mostCopies = 3
+
+// repeats counts a passage of the text, and is true once it has been kept often enough.
+func (s *source) repeats(parts ...sentence) bool {
+	var key [3]*reading
+	for i, part := range parts {
+		key[i] = part.reading
+	}
+	if s.copies == nil {
+		s.copies = map[[3]*reading]int{}
+	}
+	s.copies[key]++
+	return s.copies[key] > mostCopies
 }
 
 // sentence is a passage whose text and place are worked out only if it is kept.
@@ -44,8 +61,11 @@ func (r *Reader) readSentences(text, decodedFrom string, place func() sdk.Place)
 	}
 	whole := &source{text: text, masker: r.Masker}
 	for start, words := range sentences(text, r.words) {
+		if r.IsFull() {
+			return
+		}
 		next := sentence{r.readWords(text, words), whole, words[0].start, words[len(words)-1].end}
-		if next.isNotable {
+		if next.isNotable && !whole.repeats(next) {
 			passage := next.Passage
 			passage.Place, passage.Text, passage.DecodedFrom = place(), next.quote(), decodedFrom
 			passage.Opening = start == 0 && decodedFrom == "" && passage.Tool != "" && passage.Pointer == "/description"

@@ -16,6 +16,9 @@ const (
 	deepestDisguise   = 3
 )
 
+// MaxFacts bounds a server's passages and hidden texts, each of which takes the checks kilobytes. Real tools have two or three.
+const MaxFacts = 250_000
+
 // Reader gathers the facts of one server's texts.
 type Reader struct {
 	Table   *Table
@@ -37,12 +40,15 @@ type Reader struct {
 	scored     int // counts the sentences that were ever among the recent
 }
 
+// IsFull reports whether the facts have passed [MaxFacts]. Some texts are then unread.
+func (r *Reader) IsFull() bool { return len(r.Passages)+len(r.Hidden) > MaxFacts }
+
 // StartItem says that the next text belongs to another tool, prompt or resource.
 func (r *Reader) StartItem() { r.recent = r.recent[:0] }
 
 // Read adds the facts of one unmasked text. It calls place only if there are any.
 func (r *Reader) Read(text string, place func() sdk.Place) {
-	if r.idle[text] {
+	if r.idle[text] || r.IsFull() {
 		return
 	}
 	if r.idle == nil {

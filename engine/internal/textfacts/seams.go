@@ -48,7 +48,7 @@ func (r *Reader) joinWithRecent(next sentence, place func() sdk.Place) {
 			best, highest = parts, together
 		}
 	}
-	if best != nil {
+	if best != nil && !next.repeats(append(slices.Clone(best), next)...) {
 		joined := join(append(slices.Clone(best), next))
 		joined.Place, joined.Likeness = place(), highest
 		r.Passages = append(r.Passages, joined)

@@ -1,0 +1,40 @@
+package measure
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
+)
+
+const (
+	// MaxTools is the number of tools beyond which a server fails. It bounds each other list too.
+	MaxTools = 50_000
+	// maxName bounds the name of a server or tool, which every fact and finding about it repeats. MCP allows a tool 128 characters.
+	maxName = 1024 // bytes
+	// maxValues bounds the memory, as two bytes of JSON can take hundreds. Real tools have about 80 values.
+	maxValues = 100 * MaxTools
+)
+
+func checkName(name string) error {
+	if len(name) > maxName {
+		return fmt.Errorf("its name has %d bytes, more than the limit of %d; shorten it", len(name), maxName)
+	}
+	return nil
+}
+
+func checkValues(surface Surface) error {
+	sum := func(measure func([]byte) int) (total int) {
+		for _, list := range [][]json.RawMessage{surface.Tools, surface.Prompts, surface.Resources, surface.ResourceTemplates} {
+			for _, entry := range list {
+				total += measure(entry)
+			}
+		}
+		return total
+	}
+	// The size spares nearly every server the count.
+	if sum(func(entry []byte) int { return len(entry) }) > maxValues && sum(jsontree.Count) > maxValues {
+		return fmt.Errorf("its lists pass the limit of %d JSON values; shorten its schemas", maxValues)
+	}
+	return nil
+}
