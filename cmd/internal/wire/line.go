@@ -5,9 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/hashicorp/go-hclog"
+	"github.com/tidwall/gjson"
 )
 
 // transport carries messages. It hands what arrives to the line's receive, and its own end to the line's end.
@@ -57,6 +59,8 @@ func (c *line) receive(data []byte) {
 	var batch []json.RawMessage
 	switch {
 	case len(data) == 0:
+	case data[0] == '[' && gjson.GetBytes(data, "#").Int() > maxEntries: // before millions are decoded
+		c.end(fmt.Errorf("it sent a batch that passes the limit of %d messages", maxEntries))
 	case data[0] == '[' && Decode(data, &batch) == nil:
 		for _, entry := range batch {
 			c.dispatch(entry)
