@@ -3,6 +3,7 @@
 package trim
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -28,10 +29,14 @@ func Levels() []string {
 	return []string{string(Full), string(FirstSentence), string(ToolOnly), string(None)}
 }
 
-// Tool returns a tool's definition, trimmed and without white space. What is no JSON object comes back as it is.
+// The parser takes about 200 bytes for each value.
+const mostCommas = 1_000_000
+
+// Tool returns a tool's definition, trimmed and without white space. What is no JSON object, or has too many parts, comes back as it is.
 func Tool(definition json.RawMessage, level Level) json.RawMessage {
 	// The first parser bounds the depth for the second, which recurses.
-	if level == Off || !jsontext.Value(definition).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+	if level == Off || bytes.Count(definition, []byte(",")) > mostCommas ||
+		!jsontext.Value(definition).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 		return definition
 	}
 	root, err := hujson.Parse(slices.Clone(definition))
