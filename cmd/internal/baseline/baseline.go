@@ -100,7 +100,13 @@ func Parse(path string, data []byte) (*File, error) {
 }
 
 // Encode returns the file's content. The same pins give the same bytes.
-func (f *File) Encode() ([]byte, error) { return inert.JSON(f) }
+func (f *File) Encode() ([]byte, error) {
+	content, err := inert.JSON(f)
+	if len(content) > textfile.MaxSize { // no later scan could read it
+		return nil, fmt.Errorf("the baseline would pass the limit of %d MiB; pin fewer servers in each file, with --server", textfile.MaxSize>>20)
+	}
+	return content, err
+}
 
 // Pin returns the pins of a server that was measured.
 func Pin(server sdk.Server) Server {
