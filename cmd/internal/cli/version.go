@@ -1,9 +1,10 @@
 package cli
 
 import (
-	"regexp"
 	"runtime/debug"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 // sourceVersion is the release that this source is, or follows. Go cannot tell us: it passes over
@@ -13,7 +14,7 @@ const sourceVersion = "2.0.0"
 // version is set by the linker for a release.
 var version string
 
-var beforePseudoCommit = regexp.MustCompile(`^v.*[-.]\d{14}-`)
+var beforePseudoCommit = lazy.Regexp(`^v.*[-.]\d{14}-`)
 
 func programVersion() string {
 	if version != "" {
@@ -30,5 +31,5 @@ func versionOfModule(module string) string {
 	if !strings.HasPrefix(module, "v") {
 		return sourceVersion + "+dev"
 	}
-	return sourceVersion + "+" + strings.ReplaceAll(beforePseudoCommit.ReplaceAllString(module, ""), "+", ".")
+	return sourceVersion + "+" + strings.ReplaceAll(beforePseudoCommit().ReplaceAllString(module, ""), "+", ".")
 }

@@ -1,13 +1,13 @@
 package collect
 
 import (
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/launch"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/login"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
@@ -45,16 +45,16 @@ func loginCommand(server *discover.Server, masker *mask.Masker) string {
 }
 
 var (
-	plainWord        = regexp.MustCompile(`^[\w./:-]+$`)
-	plainWindowsText = regexp.MustCompile(`^[\w./:\\ ()@~?=&-]+$`)
+	plainWord        = lazy.Regexp(`^[\w./:-]+$`)
+	plainWindowsText = lazy.Regexp(`^[\w./:\\ ()@~?=&-]+$`)
 )
 
 // quote makes a word safe to paste into a shell.
 func quote(word string) string {
 	switch {
-	case plainWord.MatchString(word):
+	case plainWord().MatchString(word):
 		return word
-	case runtime.GOOS == "windows" && plainWindowsText.MatchString(word):
+	case runtime.GOOS == "windows" && plainWindowsText().MatchString(word):
 		return `"` + word + `"`
 	}
 	return launch.Join([]string{word})

@@ -1,12 +1,12 @@
 package collect
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -34,7 +34,7 @@ func (r *Result) fail(err error, server *discover.Server, client *wire.Client) {
 		reason += "\nit wrote text to stdout that is not MCP, which has one JSON message a line"
 	}
 	var lines []string
-	for line := range strings.Lines(r.Source.Masker.Log(colourCode.ReplaceAllString(client.Stderr(), ""))) {
+	for line := range strings.Lines(r.Source.Masker.Log(colourCode().ReplaceAllString(client.Stderr(), ""))) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, "stderr: "+human.Clip(line, longestLine))
 		}
@@ -43,12 +43,12 @@ func (r *Result) fail(err error, server *discover.Server, client *wire.Client) {
 }
 
 var (
-	colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
-	stackFrame = regexp.MustCompile(`^stderr: at .*(:\d+\)?|\))( \{)?$`)
+	colourCode = lazy.Regexp(`\x1b\[[0-9;]*m`)
+	stackFrame = lazy.Regexp(`^stderr: at .*(:\d+\)?|\))( \{)?$`)
 )
 
 // lastTellingLines leaves out stack frames, which in Node and Java follow the message and would push it out.
 func lastTellingLines(lines []string) []string {
-	lines = slices.DeleteFunc(lines, stackFrame.MatchString)
+	lines = slices.DeleteFunc(lines, stackFrame().MatchString)
 	return lines[max(0, len(lines)-stderrLines):]
 }

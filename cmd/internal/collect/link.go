@@ -47,7 +47,7 @@ func (u *Upstream) LinkOptions(show func(line string)) wire.LinkOptions {
 	if endpoint.Command != nil {
 		endpoint.Command = new(*endpoint.Command)
 		endpoint.Command.Stderr = func(stderr io.Reader) {
-			eachLogLine(stderr, func(line string) { show(u.Mask(colourCode.ReplaceAllString(line, ""))) })
+			eachLogLine(stderr, func(line string) { show(u.Mask(colourCode().ReplaceAllString(line, ""))) })
 		}
 	}
 	return wire.LinkOptions{

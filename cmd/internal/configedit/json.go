@@ -2,11 +2,12 @@ package configedit
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 func editJSON(text []byte, edit Edit) ([]byte, error) {
@@ -37,14 +38,14 @@ func editJSON(text []byte, edit Edit) ([]byte, error) {
 	return splice(text, at.keyStart, at.valueEnd, strings.Join(members, ","+cmp.Or(lineBreakBefore(text, at.keyStart), " "))), nil
 }
 
-var endsItsLine = regexp.MustCompile(`^[ \t,]*(?:\r?\n|//)`)
+var endsItsLine = lazy.Regexp(`^[ \t,]*(?:\r?\n|//)`)
 
 // removeJSON takes out a member and one comma, and leaves the comments around them.
 func removeJSON(text []byte, parent *hujson.Object, i int) []byte {
 	member := parent.Members[i]
 	start, end := member.Name.StartOffset, member.Value.EndOffset
 	// What else stands on its line must not move up, where a comment could swallow it.
-	if endsItsLine.Match(text[end:]) {
+	if endsItsLine().Match(text[end:]) {
 		start -= len(lineBreakBefore(text, start))
 	}
 	if comma := end + len(member.Value.AfterExtra); text[comma] == ',' {

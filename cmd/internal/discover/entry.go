@@ -196,7 +196,7 @@ func describe(config *sdk.Config, launch Launch, command string, args []string, 
 		config.Auth = append(config.Auth, "headers_helper")
 	}
 	// A reference that was not expanded may stand where a URL allows none.
-	parsed, err := url.Parse(enclosedVariable.ReplaceAllString(launch.URL, "0"))
+	parsed, err := url.Parse(enclosedVariable().ReplaceAllString(launch.URL, "0"))
 	if err != nil || parsed.Scheme == "unix" || parsed.Scheme == "pipe" {
 		return
 	}

@@ -2,14 +2,14 @@ package discover
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
 // The editors pass over any other line and expand nothing. Go's dotenv libraries either expand $NAME or refuse the file.
-var envLine = regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*` +
+var envLine = lazy.Regexp(`(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*` +
 	`(?:"((?:\\"|[^"])*)"|'([^']*)'|(.*?))[ \t]*(?:[ \t]#.*)?$`)
 
 var (
@@ -24,7 +24,7 @@ func (l *Launch) addEnvFile(path string) error {
 		return fmt.Errorf("its envFile cannot be read: %w", err)
 	}
 	variables := map[string]string{}
-	for _, groups := range envLine.FindAllStringSubmatch(envLineBreaks.Replace(string(text)), -1) {
+	for _, groups := range envLine().FindAllStringSubmatch(envLineBreaks.Replace(string(text)), -1) {
 		variables[groups[1]] = envEscapes.Replace(groups[2]) + groups[3] + groups[4]
 	}
 	for name, value := range variables {

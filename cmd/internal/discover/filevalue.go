@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
 // OpenCode fills in {env:NAME} first, so a path may hold one.
-var fileReference = regexp.MustCompile(`\{file:(?:\{env:[^}]+\}|[^}"])+\}`)
+var fileReference = lazy.Regexp(`\{file:(?:\{env:[^}]+\}|[^}"])+\}`)
 
 // fileValue answers {file:PATH}. An entry that is not trusted reads no file.
 func (e *expander) fileValue(written string) (string, bool) {
@@ -55,7 +55,7 @@ func (e entry) anchored() entry {
 	}
 	folder, _ := filepath.Abs(filepath.Dir(e.document.path))
 	quoted, _ := jsontext.AppendQuote(nil, folder+string(filepath.Separator))
-	e.raw = fileReference.ReplaceAllFunc(e.raw, func(reference []byte) []byte {
+	e.raw = fileReference().ReplaceAllFunc(e.raw, func(reference []byte) []byte {
 		path := strings.TrimPrefix(string(reference), "{file:")
 		if filepath.IsAbs(path) || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, "{env:") {
 			return reference

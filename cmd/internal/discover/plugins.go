@@ -4,10 +4,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 )
 
@@ -85,14 +85,14 @@ func (c *Configs) addPluginManifest(template entry, root string) error {
 	return nil
 }
 
-var notInPluginFolder = regexp.MustCompile(`[^\w-]`)
+var notInPluginFolder = lazy.Regexp(`[^\w-]`)
 
 // inPlugin gives an entry the folders and options of the plugin at root.
 func (c *Configs) inPlugin(template entry, root string) entry {
 	template.folders = map[string]string{"CLAUDE_PLUGIN_ROOT": root, "CLAUDE_PROJECT_DIR": template.project}
 	for _, claude := range c.machine.folders("{claude}") {
 		if template.plugin.name != "" {
-			template.folders["CLAUDE_PLUGIN_DATA"] = filepath.Join(claude, "plugins", "data", notInPluginFolder.ReplaceAllString(template.plugin.id(), "-"))
+			template.folders["CLAUDE_PLUGIN_DATA"] = filepath.Join(claude, "plugins", "data", notInPluginFolder().ReplaceAllString(template.plugin.id(), "-"))
 		}
 	}
 	var values node

@@ -3,11 +3,11 @@ package discover
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
@@ -43,7 +43,7 @@ func (c *Configs) ProjectFiles() []ProjectFile {
 	return files
 }
 
-var oneOpaqueWord = regexp.MustCompile(`^\w[\w+=.@-]*$`)
+var oneOpaqueWord = lazy.Regexp(`^\w[\w+=.@-]*$`)
 
 // action says what trusting an entry would do.
 func (e entry) action(merged bool) string {
@@ -91,7 +91,7 @@ func (f *fields) spell() string {
 	for i, word := range words {
 		// What could be a command is shown, even where it stands in a secret's place.
 		secrets := slices.DeleteFunc(new(mask.Masker).FindInArg(words, i), func(secret mask.Match) bool {
-			return !oneOpaqueWord.MatchString(word[secret.Start:secret.End])
+			return !oneOpaqueWord().MatchString(word[secret.Start:secret.End])
 		})
 		if shown[i] = mask.Replace(word, secrets); strings.ContainsAny(shown[i], " \t\r\n") {
 			shown[i] = strconv.Quote(shown[i])

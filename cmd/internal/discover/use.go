@@ -1,10 +1,10 @@
 package discover
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wildcard"
 )
 
@@ -27,10 +27,10 @@ type Preferences struct {
 	Deferral map[string]string
 }
 
-var notInToolName = regexp.MustCompile(`[^\w-]`)
+var notInToolName = lazy.Regexp(`[^\w-]`)
 
 // AsToolName replaces the characters that a client leaves out of the names that it gives to tools.
-func AsToolName(name string) string { return notInToolName.ReplaceAllString(name, "_") }
+func AsToolName(name string) string { return notInToolName().ReplaceAllString(name, "_") }
 
 // ToolRule offers or hides the tools that a pattern matches.
 type ToolRule struct {

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 // variableKinds is the set of forms of reference that a client expands. It leaves any other as it is.
@@ -26,11 +27,11 @@ const (
 )
 
 var (
-	enclosedVariable = regexp.MustCompile(`\$\{\{[^}]+\}\}|\$\{[^}]+\}|\{env:[^}]+\}|` + fileReference.String())
-	anyVariable      = regexp.MustCompile(enclosedVariable.String() + `|\$[A-Za-z_]\w*`)
-	percentVariable  = regexp.MustCompile(`%(\w+)%`)
-	shellName        = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	notInEnvName     = regexp.MustCompile(`[^A-Z0-9]`)
+	enclosedVariable = lazy.Regexp(`\$\{\{[^}]+\}\}|\$\{[^}]+\}|\{env:[^}]+\}|` + fileReference().String())
+	anyVariable      = lazy.Regexp(enclosedVariable().String() + `|\$[A-Za-z_]\w*`)
+	percentVariable  = lazy.Regexp(`%(\w+)%`)
+	shellName        = lazy.Regexp(`^[A-Za-z_]\w*$`)
+	notInEnvName     = lazy.Regexp(`[^A-Z0-9]`)
 )
 
 // expander fills in the variables of one entry.
@@ -48,7 +49,7 @@ type expander struct {
 
 // replace hands each reference of a form that the client knows to value, as the NAME of ${NAME}.
 func (e *expander) replace(text string, value func(name string) (string, bool)) string {
-	return anyVariable.ReplaceAllStringFunc(text, func(reference string) string {
+	return anyVariable().ReplaceAllStringFunc(text, func(reference string) string {
 		var name string
 		switch {
 		case strings.HasPrefix(reference, "${"):
@@ -105,7 +106,7 @@ func (e *expander) expandFromEnv(launch *Launch) {
 func (e *expander) respellPercents(env map[string]*scalar) {
 	for _, value := range env {
 		if value != nil && e.has(percentVariables) && e.machine.OS == "windows" {
-			*value = scalar(percentVariable.ReplaceAllString(string(*value), "$${$1}"))
+			*value = scalar(percentVariable().ReplaceAllString(string(*value), "$${$1}"))
 		}
 	}
 }
@@ -134,7 +135,7 @@ func (e *expander) showOwnFolders(text string) string {
 
 // usesWorkspace reports whether a text depends on the working directory.
 func (e *expander) usesWorkspace(text string) bool {
-	return workspaceReference.MatchString(e.replace(text, func(name string) (string, bool) { return "${" + name + "}", true }))
+	return workspaceReference().MatchString(e.replace(text, func(name string) (string, bool) { return "${" + name + "}", true }))
 }
 
 func (e *expander) has(kind variableKinds) bool { return e.entry.shape.variables&kind != 0 }
@@ -174,7 +175,7 @@ func (e *expander) valueVariable(reference string) (value string, known bool) {
 		return e.input(id)
 	}
 	name, fallback, hasFallback := strings.Cut(reference, ":-")
-	if !e.has(shellVariables) || !shellName.MatchString(name) {
+	if !e.has(shellVariables) || !shellName().MatchString(name) {
 		return "", false
 	}
 	value, isSet := e.lookUp(name)
@@ -259,7 +260,7 @@ func (e *expander) input(id string) (string, bool) {
 }
 
 func inputVariable(id string) string {
-	return "MCP_CHECKUP_INPUT_" + notInEnvName.ReplaceAllString(strings.ToUpper(id), "_")
+	return "MCP_CHECKUP_INPUT_" + notInEnvName().ReplaceAllString(strings.ToUpper(id), "_")
 }
 
 func needsInput(client, reference, variable string) string {

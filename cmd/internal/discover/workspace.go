@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 var (
-	workspaceReference = regexp.MustCompile(`\$\{(?:workspace|CLAUDE_PROJECT_DIR|(?:env:)?PWD\b|file:[^}]*\{env:PWD\b)`)
+	workspaceReference = lazy.Regexp(`\$\{(?:workspace|CLAUDE_PROJECT_DIR|(?:env:)?PWD\b|file:[^}]*\{env:PWD\b)`)
 	// codeSetting matches the flags and variables from which a runtime takes code.
-	codeSetting  = regexp.MustCompile(`^(?:--(?:directory|project|prefix|cwd|dir|from|with|with-editable|package)|-C|-cp|run|(?i:\w*PATH|\w*_OPTIONS|(?:LD|DYLD|UV|NPM|NODE|PYTHON)\w*|HOME))$`)
+	codeSetting  = lazy.Regexp(`^(?:--(?:directory|project|prefix|cwd|dir|from|with|with-editable|package)|-C|-cp|run|(?i:\w*PATH|\w*_OPTIONS|(?:LD|DYLD|UV|NPM|NODE|PYTHON)\w*|HOME))$`)
 	interpreters = []string{"node", "python", "python3", "bun", "deno", "go", "npx", "uvx", "tsx"}
 )
 
@@ -61,7 +62,7 @@ func (c *Configs) runsProjectCode(variables *expander, f fields, launch Launch) 
 
 // isOnlyData accepts the workspace itself, and a path in it at which there is nothing to run.
 func (c *Configs) isOnlyData(setting, value string) bool {
-	if codeSetting.MatchString(setting) {
+	if codeSetting().MatchString(setting) {
 		return false
 	}
 	if value == filepath.Base(c.machine.Dir) || c.machine.isSamePath(value, c.machine.Dir) {

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
@@ -36,8 +36,8 @@ func (s source) transfer(ctx context.Context, timeout time.Duration, work func(c
 }
 
 var (
-	loginInURL = regexp.MustCompile(`(://)[^/\s]*@`)
-	queryInURL = regexp.MustCompile(`([/=][^\s"?]*)\?[^\s"]+`)
+	loginInURL = lazy.Regexp(`(://)[^/\s]*@`)
+	queryInURL = lazy.Regexp(`([/=][^\s"?]*)\?[^\s"]+`)
 )
 
 // shortestSecret keeps a value such as the 1 of ?raw=1 from being masked all over a message.
@@ -45,7 +45,7 @@ const shortestSecret = 6
 
 // withoutCredentials cleans the words of git, of a library or of a server. They may quote the login, or a signed URL that a redirect led to.
 func (s source) withoutCredentials(text string) string {
-	text = queryInURL.ReplaceAllString(loginInURL.ReplaceAllString(text, "$1"), "$1")
+	text = queryInURL().ReplaceAllString(loginInURL().ReplaceAllString(text, "$1"), "$1")
 	if s.address == nil || s.address.Scheme == "ssh" {
 		return text
 	}

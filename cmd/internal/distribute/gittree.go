@@ -45,7 +45,7 @@ func (t *tree) read(name string) (gitObject, error) {
 	switch {
 	case strings.HasPrefix(header, "symlink "):
 		return gitObject{}, fmt.Errorf("%s is a link that leads out of the repository; commit the file itself", name)
-	case len(fields) != 3 || fields[1] != "blob" && fields[1] != "tree" || !commitID.MatchString(fields[0]):
+	case len(fields) != 3 || fields[1] != "blob" && fields[1] != "tree" || !commitID().MatchString(fields[0]):
 		return gitObject{}, fmt.Errorf("commit %s has no file or folder %s, or only a broken link; check the path after //", t.commit, name)
 	}
 	size, err := strconv.Atoi(fields[2])

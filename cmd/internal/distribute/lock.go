@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
@@ -40,9 +40,9 @@ type entry struct {
 }
 
 var (
-	packDigest     = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
-	manifestDigest = regexp.MustCompile(`^sha(256:[0-9a-f]{64}|512:[0-9a-f]{128})$`)
-	commitID       = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+	packDigest     = lazy.Regexp(`^sha256:[0-9a-f]{64}$`)
+	manifestDigest = lazy.Regexp(`^sha(256:[0-9a-f]{64}|512:[0-9a-f]{128})$`)
+	commitID       = lazy.Regexp(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 )
 
 // readLock returns an empty lock for a file that is absent. The file may be a stranger's, so every field is checked.
@@ -82,9 +82,9 @@ func (e *entry) check() (err error) {
 	}
 	e.Source = e.from.name
 	switch {
-	case !packDigest.MatchString(e.Digest):
+	case !packDigest().MatchString(e.Digest):
 		return errors.New("its digest is not sha256: and 64 hex digits; remove the entry and pull the pack again")
-	case e.from.kind == fromRegistry && !manifestDigest.MatchString(e.Resolved), e.from.kind == fromGit && !commitID.MatchString(e.Resolved):
+	case e.from.kind == fromRegistry && !manifestDigest().MatchString(e.Resolved), e.from.kind == fromGit && !commitID().MatchString(e.Resolved):
 		return errors.New(`"resolved" is not a manifest's digest or a full commit id; remove the entry and pull the pack again`)
 	}
 	return checkPackPath(e.Path)

@@ -6,18 +6,19 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 const packsFolder = ".mcp-checkup/packs"
 
-var notInFileName = regexp.MustCompile(`[^\w.-]+|^[.-]`)
+var notInFileName = lazy.Regexp(`[^\w.-]+|^[.-]`)
 
 // FileName makes a stranger's text the name of a file that is not hidden.
 func FileName(text string) string {
-	name := cmp.Or(notInFileName.ReplaceAllString(text, "_"), "pack")
+	name := cmp.Or(notInFileName().ReplaceAllString(text, "_"), "pack")
 	return name[:min(len(name), 100)]
 }
 

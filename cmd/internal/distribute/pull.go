@@ -143,7 +143,7 @@ func (l *lock) place(wanted entry, name string, update bool) (string, error) {
 
 func (s source) fetch(ctx context.Context, locked string, options PullOptions) (archive []byte, resolved string, err error) {
 	// A lock file must not lead away from the digest or commit that the source itself names.
-	if manifestDigest.MatchString(s.reference.Reference) || commitID.MatchString(s.ref) {
+	if manifestDigest().MatchString(s.reference.Reference) || commitID().MatchString(s.ref) {
 		locked = ""
 	}
 	err = s.transfer(ctx, options.Timeout, func(ctx context.Context) (err error) {

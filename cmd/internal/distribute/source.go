@@ -7,10 +7,11 @@ import (
 	"errors"
 	"io/fs"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"oras.land/oras-go/v2/registry"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 type kind int
@@ -86,7 +87,7 @@ func parseWeb(address *url.URL) (source, error) {
 }
 
 // gitRef has nothing that git would read as an option, a refspec or a pattern.
-var gitRef = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./+@=-]*$`)
+var gitRef = lazy.Regexp(`^[\pL\pN_][\pL\pN_./+@=-]*$`)
 
 func parseGit(address *url.URL) (source, error) {
 	repository, path, _ := strings.Cut(address.Path, "//")
@@ -115,7 +116,7 @@ func parseGit(address *url.URL) (source, error) {
 		fault = "a host or account cannot start with a dash; correct it"
 	case strings.Trim(repository, "/") == "" || s.address.Scheme == "file" && address.Host != "":
 		fault = "it names no repository; write git+https://HOST/REPOSITORY or git+file:///ABSOLUTE/PATH"
-	case s.ref != "" && !gitRef.MatchString(s.ref):
+	case s.ref != "" && !gitRef().MatchString(s.ref):
 		fault = "the ref is not valid; after # name a branch, a tag or a full commit id"
 	case s.path == "." || !fs.ValidPath(cmp.Or(s.path, ".")) || strings.ContainsAny(s.path, notInGitName):
 		fault = "the path after // must lead from the top of the repository to a file or folder in it; write it without . and .."

@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
-var notInVariable = regexp.MustCompile(`\W+`)
+var notInVariable = lazy.Regexp(`\W+`)
 
 // withReferences undoes the client's expansion of the environment.
 func withReferences(server *discover.Server, text string) string {
@@ -30,7 +30,7 @@ func (d *Draft) withoutSecret(server *discover.Server, name, value, what string)
 	masker.Learn(name, value)
 	referring := withReferences(server, value)
 	// The masker knows a weak password only by its name.
-	isSecret := masker.Text(referring) != referring || !reference.MatchString(referring) && new(mask.Masker).Log(name+"="+value) != name+"="+value
+	isSecret := masker.Text(referring) != referring || !reference().MatchString(referring) && new(mask.Masker).Log(name+"="+value) != name+"="+value
 	if !isSecret {
 		return referring
 	}
@@ -40,7 +40,7 @@ func (d *Draft) withoutSecret(server *discover.Server, name, value, what string)
 func (d *Draft) withoutMatches(server *discover.Server, text string, secrets []mask.Match, what string) string {
 	for _, secret := range slices.Backward(secrets) {
 		value := text[secret.Start:secret.End]
-		if value = withReferences(server, value); !reference.MatchString(value) {
+		if value = withReferences(server, value); !reference().MatchString(value) {
 			value = d.newVariable(server.Name+"_secret", "the secret in "+what+" of "+server.Name)
 		}
 		text = text[:secret.Start] + value + text[secret.End:]
@@ -49,7 +49,7 @@ func (d *Draft) withoutMatches(server *discover.Server, text string, secrets []m
 }
 
 func (d *Draft) newVariable(stem, meaning string) string {
-	stem = strings.ToUpper(notInVariable.ReplaceAllString(stem, "_"))
+	stem = strings.ToUpper(notInVariable().ReplaceAllString(stem, "_"))
 	name := stem
 	for n := 2; d.Variables[name] != ""; n++ {
 		name = fmt.Sprint(stem, "_", n)

@@ -5,18 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/shellguard"
 )
 
-var reference = regexp.MustCompile(`\$\{(\w+)\}`)
+var reference = lazy.Regexp(`\$\{(\w+)\}`)
 
 // expand fills in each ${NAME}, and notes its value.
 func expand(text string, values map[string]string) (expanded string, err error) {
-	expanded = reference.ReplaceAllStringFunc(text, func(written string) string {
+	expanded = reference().ReplaceAllStringFunc(text, func(written string) string {
 		name := written[2 : len(written)-1]
 		value, isSet := os.LookupEnv(name)
 		if !isSet {
@@ -85,7 +85,7 @@ func (s *Server) resolve(path string, allowedCommands []string) (err error) {
 		// What a variable holds is the operator's own, and may be a password with any character.
 		unexpanded := slices.Clone(s.Args)
 		for i, arg := range unexpanded {
-			unexpanded[i] = reference.ReplaceAllString(arg, "$1")
+			unexpanded[i] = reference().ReplaceAllString(arg, "$1")
 		}
 		err = cmp.Or(err, shellguard.CheckLaunch(s.Command, unexpanded, allowedCommands))
 	}

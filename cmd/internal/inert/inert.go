@@ -3,9 +3,10 @@ package inert
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 // IsUnsafe is true for a control character, and for one that a person does not see.
@@ -40,11 +41,11 @@ func Lines(text string) string {
 }
 
 var (
-	githubCommand = regexp.MustCompile(`(?m)^((?:[\pZ\t]|\x1b\[[0-9;]*m)*:):`)
-	runnerCommand = regexp.MustCompile(`(?i)#(#(?:vso|teamcity)?\[)`)
+	githubCommand = lazy.Regexp(`(?m)^((?:[\pZ\t]|\x1b\[[0-9;]*m)*:):`)
+	runnerCommand = lazy.Regexp(`(?i)#(#(?:vso|teamcity)?\[)`)
 )
 
 // ForLog breaks the marks that CI runners obey. It must see the final lines, because wrapping makes new line starts.
 func ForLog(text string) string {
-	return runnerCommand.ReplaceAllString(githubCommand.ReplaceAllString(text, "$1 :"), "# $1")
+	return runnerCommand().ReplaceAllString(githubCommand().ReplaceAllString(text, "$1 :"), "# $1")
 }

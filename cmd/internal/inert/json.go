@@ -35,7 +35,7 @@ type escaper struct{ out *bufio.Writer }
 func (e *escaper) Write(data []byte) (int, error) {
 	text := data
 	if bytes.Contains(text, []byte("##")) {
-		text = runnerCommand.ReplaceAll(text, []byte(`\u0023$1`))
+		text = runnerCommand().ReplaceAll(text, []byte(`\u0023$1`))
 	}
 	for len(text) > 0 {
 		r, size := utf8.DecodeRune(text)

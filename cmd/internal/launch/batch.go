@@ -2,15 +2,16 @@ package launch
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 var (
-	needsNoQuotes       = regexp.MustCompile(`^[\w#$*+./:?@\\-]*[\w#$*+./:?@-]$`)
-	backslashesAndQuote = regexp.MustCompile(`(\\*)"`)
+	needsNoQuotes       = lazy.Regexp(`^[\w#$*+./:?@\\-]*[\w#$*+./:?@-]$`)
+	backslashesAndQuote = lazy.Regexp(`(\\*)"`)
 	// cmd.exe takes the text inside each pair of quotes as unquoted, so that text must mean nothing to it.
-	harmlessQuotes = regexp.MustCompile(`^[^"]*("[^"&|<>^()%!]*"[^"]*)*$`)
+	harmlessQuotes = lazy.Regexp(`^[^"]*("[^"&|<>^()%!]*"[^"]*)*$`)
 )
 
 // batchCommandLine returns the arguments with which cmd.exe runs a .cmd or .bat file.
@@ -27,16 +28,16 @@ func batchCommandLine(script string, args []string) (string, error) {
 }
 
 func quoteForBatch(arg string) string {
-	if needsNoQuotes.MatchString(arg) {
+	if needsNoQuotes().MatchString(arg) {
 		return arg
 	}
 	// A doubled quote keeps cmd.exe inside the quotes. Node and Python read it as one, but a Go program
 	// also ends the quoting there, so the backslash that all understand is used wherever it is safe.
 	quote := `""`
-	if harmlessQuotes.MatchString(arg) {
+	if harmlessQuotes().MatchString(arg) {
 		quote = `\"`
 	}
-	arg = backslashesAndQuote.ReplaceAllString(arg, `$1$1`+quote)
+	arg = backslashesAndQuote().ReplaceAllString(arg, `$1$1`+quote)
 	arg += arg[len(strings.TrimRight(arg, `\`)):]
 	// An empty slice of %cd% after each percent sign keeps %NAME% from expanding.
 	return `"` + strings.ReplaceAll(arg, "%", "%%cd:~,%") + `"`

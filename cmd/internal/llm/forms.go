@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 type object = map[string]any
@@ -110,13 +110,13 @@ func (e *Endpoint) withoutChoice(isAnswer bool, stop string) error {
 }
 
 // OpenAI's own models refuse max_tokens, and some other servers know only that.
-var ofOpenAI = regexp.MustCompile(`^(gpt-\d|o\d)`)
+var ofOpenAI = lazy.Regexp(`^(gpt-\d|o\d)`)
 
 func (e *Endpoint) chatOpenAI(ctx context.Context, question Question) (answer Answer, usage cost.Usage, err error) {
 	path, limit := "chat/completions", "max_tokens"
 	if e.Provider == Gemini {
 		path = "v1beta/openai/" + path
-	} else if !e.isCustom || ofOpenAI.MatchString(e.Model) {
+	} else if !e.isCustom || ofOpenAI().MatchString(e.Model) {
 		limit = "max_completion_tokens"
 	}
 	body := object{"model": e.Model, limit: MaxOutput, "messages": []message{{"system", question.System}, {"user", question.User}}}

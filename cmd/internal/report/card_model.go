@@ -3,15 +3,15 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
-var identifier = regexp.MustCompile(`^[\w./:@$-]{0,64}$`)
+var identifier = lazy.Regexp(`^[\w./:@$-]{0,64}$`)
 
 // ForModel returns a short card that quotes none of the server's prose, which may be written to steer a model.
 func (c *Card) ForModel() *Card {
@@ -52,7 +52,7 @@ func (c *Card) ForModel() *Card {
 func lineForModel(text string) string { return fmt.Sprintf("%.200s", inert.Line(text)) }
 
 func nameForModel(name string) string {
-	if identifier.MatchString(name) {
+	if identifier().MatchString(name) {
 		return name
 	}
 	return "(not an identifier)"
@@ -71,7 +71,7 @@ func (c *Card) summaryForModel(f findingJSON, prose []string) string {
 // proseOpenings returns the first letters of the names that are not identifiers, since a summary may cut or escape them.
 func proseOpenings(names []string) (openings []string) {
 	for _, name := range names {
-		if !identifier.MatchString(name) {
+		if !identifier().MatchString(name) {
 			openings = append(openings, fmt.Sprintf("%.12s", lettersOf(name)))
 		}
 	}

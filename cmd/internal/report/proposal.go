@@ -3,11 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -46,13 +46,13 @@ func (f *Fix) SchemaFiles() map[string][]byte {
 }
 
 var (
-	notInFileName = regexp.MustCompile(`^[.-]|[^\pL\pN_.@-]`)
-	windowsDevice = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+	notInFileName = lazy.Regexp(`^[.-]|[^\pL\pN_.@-]`)
+	windowsDevice = lazy.Regexp(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 )
 
 func fileName(name string) string {
 	const longest = 100 // bytes
-	name = windowsDevice.ReplaceAllString(notInFileName.ReplaceAllString(strings.ReplaceAll(name, "..", "__"), "_"), "${1}_$2")
+	name = windowsDevice().ReplaceAllString(notInFileName().ReplaceAllString(strings.ReplaceAll(name, "..", "__"), "_"), "${1}_$2")
 	return strings.ToValidUTF8(name[:min(len(name), longest)], "")
 }
 

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
@@ -75,11 +75,11 @@ func maskJSON(value json.RawMessage, masker *mask.Masker) (json.RawMessage, erro
 	}
 }
 
-var notInFileName = regexp.MustCompile(`[^\w-]+`)
+var notInFileName = lazy.Regexp(`[^\w-]+`)
 
 // SafeName makes a part of a file's name from any text.
 func SafeName(text string) string {
-	return fmt.Sprintf("%.60s", cmp.Or(strings.Trim(notInFileName.ReplaceAllString(text, "-"), "-"), "unnamed"))
+	return fmt.Sprintf("%.60s", cmp.Or(strings.Trim(notInFileName().ReplaceAllString(text, "-"), "-"), "unnamed"))
 }
 
 // Dumps returns tools.json, or else a dump of each phase and the list of them.

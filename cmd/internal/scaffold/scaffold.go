@@ -8,10 +8,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -26,11 +26,11 @@ const (
 var templates embed.FS
 
 // The id also names a package, so it has a digit or an underscore and cannot be a keyword.
-var validID = regexp.MustCompile(`^[A-Za-z]\w{0,30}[\d_]\w{0,30}$`)
+var validID = lazy.Regexp(`^[A-Za-z]\w{0,30}[\d_]\w{0,30}$`)
 
 // Write adds a check to a folder, and returns the files that its author will edit. It replaces no file.
 func Write(folder, language, id string) ([]string, error) {
-	if !validID.MatchString(id) {
+	if !validID().MatchString(id) {
 		return nil, fmt.Errorf("the id %q will not do; use letters and a number, as in ACME01", id)
 	}
 	name := strings.ToLower(id)

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -60,12 +60,12 @@ func (w *Waiver) Place() string {
 }
 
 var (
-	waiverHeader = regexp.MustCompile(`(?m)^[ \t]*\[\[\s*waiver\s*\]\]`)
-	toolHash     = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	waiverHeader = lazy.Regexp(`(?m)^[ \t]*\[\[\s*waiver\s*\]\]`)
+	toolHash     = lazy.Regexp(`^[0-9a-f]{64}$`)
 )
 
 func readWaivers(path string, text []byte, written []waiverFields) ([]*Waiver, error) {
-	headers := waiverHeader.FindAllIndex(text, -1)
+	headers := waiverHeader().FindAllIndex(text, -1)
 	var waivers []*Waiver
 	for i, f := range written {
 		hasEmptyKey := false
@@ -93,7 +93,7 @@ func readWaivers(path string, text []byte, written []waiverFields) ([]*Waiver, e
 			fault = "an empty server, tool, fingerprint or hash would widen this waiver; fill it in or remove it"
 		case w.Expires == "":
 			fault = "this waiver needs an expiry; add expires = YYYY-MM-DD"
-		case w.Hash != "" && !toolHash.MatchString(w.Hash):
+		case w.Hash != "" && !toolHash().MatchString(w.Hash):
 			fault = "the hash of this waiver is not 64 hex digits; copy the tool's from mcp-checkup inventory"
 		}
 		if fault != "" {

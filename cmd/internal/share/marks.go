@@ -1,13 +1,13 @@
 package share
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 // piece is a part of a text, and the element that marks it: "mark", "del", "ins" or none.
@@ -52,11 +52,11 @@ func untag(r rune) (rune, bool) {
 	return r, false
 }
 
-var tagRun = regexp.MustCompile(`[\x{E0020}-\x{E007E}]+`)
+var tagRun = lazy.Regexp(`[\x{E0020}-\x{E007E}]+`)
 
 // untagged spells out what tag characters say.
 func untagged(text string) string {
-	return tagRun.ReplaceAllStringFunc(text, func(run string) string {
+	return tagRun().ReplaceAllStringFunc(text, func(run string) string {
 		return "‹invisible: " + strings.Map(func(r rune) rune { r, _ = untag(r); return r }, run) + "›"
 	})
 }

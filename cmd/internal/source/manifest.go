@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-var instructionsKey = regexp.MustCompile(`"instructions"\s*:\s*"`)
+var instructionsKey = lazy.Regexp(`"instructions"\s*:\s*"`)
 
 func readManifest(path string) (engine.Source, error) {
 	source, err := engine.ReadDump(path)
@@ -34,7 +34,7 @@ func readManifest(path string) (engine.Source, error) {
 			code.Places[fmt.Sprintf("/%s/%d", list, i)] = sdk.Location{File: path, Line: line}
 		}
 	}
-	if at := instructionsKey.FindIndex(data); at != nil {
+	if at := instructionsKey().FindIndex(data); at != nil {
 		code.Places["/instructions"] = sdk.Location{File: path, Line: 1 + bytes.Count(data[:at[0]], []byte("\n"))}
 	}
 	source.Code = code

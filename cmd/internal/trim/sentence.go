@@ -1,11 +1,12 @@
 package trim
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 const (
@@ -18,14 +19,14 @@ const (
 
 var (
 	// abbreviation matches the end of a text whose last dot ends no sentence: "e.g.", "U.S.", "z. B.", and a list's "1.".
-	abbreviation = regexp.MustCompile(`(?i)(?:(?:^|[^\pL\pN.])(?:(?:\pL\. ?)+\pL|eg|ie|ex|vs|cf|approx|incl|excl|esp|resp|viz|mr|mrs|dr|prof|st|fig|bzw|ggf|ej)|(?:^|\n|: )\s*\d{1,2})\.$`)
+	abbreviation = lazy.Regexp(`(?i)(?:(?:^|[^\pL\pN.])(?:(?:\pL\. ?)+\pL|eg|ie|ex|vs|cf|approx|incl|excl|esp|resp|viz|mr|mrs|dr|prof|st|fig|bzw|ggf|ej)|(?:^|\n|: )\s*\d{1,2})\.$`)
 	// shortForm ends a sentence only before a capital: "etc. Then", but not "etc. are" or "max. 5".
-	shortForm = regexp.MustCompile(`(?i)(?:(?:^|[^\pL\pN])(?:etc|max|min|no|nr|inc|ltd|co|corp|sec|avg|ca|al)\.|\.\.\.|…|\s[?!])$`)
+	shortForm = lazy.Regexp(`(?i)(?:(?:^|[^\pL\pN])(?:etc|max|min|no|nr|inc|ltd|co|corp|sec|avg|ca|al)\.|\.\.\.|…|\s[?!])$`)
 	// newBlock matches a line break that does not merely wrap a line.
-	newBlock = regexp.MustCompile(`^\r?\n[ \t]*(?:\r?\n|[-*•#>|]+[ \t]|\d{1,2}[.)] |` + "```" + `|(?:\*\*)?\p{Lu}[\pL ]{1,24}(?:\*\*)?:(?:\*\*)?\s|<[\w/])`)
-	listItem = regexp.MustCompile(`^\s*(?:[-*•]|\d{1,2}[.)])[ \t]`)
+	newBlock = lazy.Regexp(`^\r?\n[ \t]*(?:\r?\n|[-*•#>|]+[ \t]|\d{1,2}[.)] |` + "```" + `|(?:\*\*)?\p{Lu}[\pL ]{1,24}(?:\*\*)?:(?:\*\*)?\s|<[\w/])`)
+	listItem = lazy.Regexp(`^\s*(?:[-*•]|\d{1,2}[.)])[ \t]`)
 	// leadIn is a start that says nothing yet: a heading, a tag, or a label such as "Purpose:" or "Optional.".
-	leadIn = regexp.MustCompile(`^(?:\s*(?:#+ [^\n]*|<[\w -]+>|[^\pL\pN\n]*(?:\pL+ ?){1,2}[:：!]\**|[\p{So}*][^\pL\pN\n]*(?:\pL+ ?){1,2}\**(?:\r?\n|$)|[^\pL\pN]+|` +
+	leadIn = lazy.Regexp(`^(?:\s*(?:#+ [^\n]*|<[\w -]+>|[^\pL\pN\n]*(?:\pL+ ?){1,2}[:：!]\**|[\p{So}*][^\pL\pN\n]*(?:\pL+ ?){1,2}\**(?:\r?\n|$)|[^\pL\pN]+|` +
 		`(?i:optional|required|mandatory|read-only|deprecated|experimental|beta|important|nullable|可选|必填|任意|必須)[.。]))+\s*$`)
 )
 
@@ -45,7 +46,7 @@ func firstSentence(text string) string {
 			ahead, behind := text[i:min(len(text), i+longestLookAround)], strings.TrimRight(text[max(0, i-longestLookAround):i], " \t\r\n*")
 			isOpen := strings.HasSuffix(behind, ":") || strings.HasSuffix(behind, "：")
 			inList = inList || isOpen
-			end, isEnd = i, newBlock.MatchString(ahead) && !isOpen && (!inList || !listItem.MatchString(ahead))
+			end, isEnd = i, newBlock().MatchString(ahead) && !isOpen && (!inList || !listItem().MatchString(ahead))
 		case strings.ContainsRune(unspacedStops, r):
 			end, isEnd = len(text)-len(strings.TrimLeft(text[end:], unspacedStops+closers)), true
 			if strings.HasPrefix(text[end:], "**") && strings.Count(text[:end], "**")%2 == 1 {
@@ -55,9 +56,9 @@ func firstSentence(text string) string {
 			before := text[max(0, end-longestLookAround):end]
 			end = len(text) - len(strings.TrimLeft(text[end:], trailers))
 			next, _ := utf8.DecodeRuneInString(text[end:])
-			isEnd = unicode.IsSpace(next) && !abbreviation.MatchString(before) && (!shortForm.MatchString(before) || startsWithCapital(text[end:]))
+			isEnd = unicode.IsSpace(next) && !abbreviation().MatchString(before) && (!shortForm().MatchString(before) || startsWithCapital(text[end:]))
 		}
-		if isEnd && (end > longestLeadIn || !leadIn.MatchString(text[:end])) {
+		if isEnd && (end > longestLeadIn || !leadIn().MatchString(text[:end])) {
 			return strings.TrimSpace(text[:end])
 		}
 		i = max(end, i+size)

@@ -3,17 +3,18 @@ package wire
 import (
 	"encoding/base64"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
 const paramHeaderPrefix = "Mcp-Param-"
 
 var (
-	headerName  = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
-	plainHeader = regexp.MustCompile(`^([!-~]([ -~]*[!-~])?)?$`)
+	headerName  = lazy.Regexp("^[\\w!#$%&'*+.^`|~-]+$")
+	plainHeader = lazy.Regexp(`^([!-~]([ -~]*[!-~])?)?$`)
 	nameKeys    = map[string]string{MethodCallTool: "name", "prompts/get": "name", "resources/read": "uri"}
 )
 
@@ -46,7 +47,7 @@ func findMarks(value json.RawMessage, path []string) (marks []mark) {
 	if !strings.Contains(string(value), "x-mcp-header") || len(path) > deepest || Decode(value, &schema) != nil {
 		return nil
 	}
-	if header, _ := schema.Header.(string); len(path) > 0 && headerName.MatchString(header) {
+	if header, _ := schema.Header.(string); len(path) > 0 && headerName().MatchString(header) {
 		marks = append(marks, mark{paramHeaderPrefix + header, path})
 	}
 	for name, property := range schema.Properties {
@@ -91,7 +92,7 @@ func (h *HeaderMarks) Headers(request Message) map[string]string {
 const base64Start, base64End = "=?base64?", "?="
 
 func encodeHeader(value string) string {
-	if decoded, ok := DecodeHeader(value); ok && decoded == value && plainHeader.MatchString(value) {
+	if decoded, ok := DecodeHeader(value); ok && decoded == value && plainHeader().MatchString(value) {
 		return value
 	}
 	return base64Start + base64.StdEncoding.EncodeToString([]byte(value)) + base64End

@@ -41,7 +41,7 @@ func (r *remote) forward(ctx context.Context, outgoing Message) {
 	case outgoing.Method == MethodInitialize && outgoing.IsRequest():
 		r.greeting.Store(&outgoing)
 		answered := r.link.observe(outgoing, func(result json.RawMessage) {
-			if protocol := ObjectOf(result).Text("protocolVersion"); revision.MatchString(protocol) {
+			if protocol := ObjectOf(result).Text("protocolVersion"); revision().MatchString(protocol) {
 				r.link.line.setNegotiated(protocol)
 			}
 		})

@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
-var revision = regexp.MustCompile(`^[\w.-]{1,40}$`)
+var revision = lazy.Regexp(`^[\w.-]{1,40}$`)
 
 // Identity is how this client names itself to a server.
 type Identity struct {
@@ -143,7 +144,7 @@ func initialize(ctx context.Context, c *conn, identity Identity, protocol string
 		return nil, errors.New("its reply is unreadable: initialize has no result")
 	}
 	// Lists have the same form in every revision, so one that we do not know is worth a try.
-	if revision.MatchString(greeted.ProtocolVersion) && greeted.ProtocolVersion != Modern {
+	if revision().MatchString(greeted.ProtocolVersion) && greeted.ProtocolVersion != Modern {
 		protocol = greeted.ProtocolVersion
 	}
 	c.setNegotiated(protocol)

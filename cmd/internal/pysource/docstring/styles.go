@@ -2,12 +2,13 @@ package docstring
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
 )
 
-var googleHeading = regexp.MustCompile(`^([\pL\pN_][\pL\pN_\s-]*):(?:\s+(\S.*))?\s*$`)
+var googleHeading = lazy.Regexp(`^([\pL\pN_][\pL\pN_\s-]*):(?:\s+(\S.*))?\s*$`)
 
 // google finds headings that follow a blank line and have an indented block right below.
 func google(lines []string) (sections []section) {
@@ -17,7 +18,7 @@ func google(lines []string) (sections []section) {
 		if fenced || at > 0 && !isBlank(lines[at-1]) || isBlank(lines[at+1]) || indentOf(lines[at+1]) == 0 {
 			continue
 		}
-		heading := googleHeading.FindStringSubmatch(lines[at])
+		heading := googleHeading().FindStringSubmatch(lines[at])
 		if heading == nil {
 			continue
 		}
@@ -113,17 +114,17 @@ func numpy(lines []string) []section {
 	return sections
 }
 
-var sphinxField = regexp.MustCompile(`^:(param|parameter|arg|argument|key|keyword|type|returns?|rtype|raises?|except|exception|[ic]?var)\b([^:]*):(.*)`)
+var sphinxField = lazy.Regexp(`^:(param|parameter|arg|argument|key|keyword|type|returns?|rtype|raises?|except|exception|[ic]?var)\b([^:]*):(.*)`)
 
 // sphinx finds fields such as ":param name:", each of which runs to the next line that opens with a colon.
 func sphinx(lines []string) []section {
-	first := slices.IndexFunc(lines, sphinxField.MatchString)
+	first := slices.IndexFunc(lines, sphinxField().MatchString)
 	if first < 0 {
 		return nil
 	}
 	described := section{role: parameters, items: map[string]string{}}
 	for at := first; at < len(lines); at++ {
-		field := sphinxField.FindStringSubmatch(lines[at])
+		field := sphinxField().FindStringSubmatch(lines[at])
 		if field == nil || !strings.HasPrefix(field[1], "param") && !strings.HasPrefix(field[1], "arg") && !strings.HasPrefix(field[1], "key") {
 			continue
 		}
