@@ -79,7 +79,7 @@ func TestLimitsOfASurface(t *testing.T) {
 		"limit of 50000":      {"tools": series(50_001, func(i int) object { return object{"name": ownName(i)} })},
 		"limit of 128 levels": schemaOfDepth(129),
 		"limit of 512 levels": withSchema(object{"default": nested(512, func(inner any) any { return []any{inner} })}),
-		"limit of 1024":       {"tools": []object{tool(filled("a", 200_000), honestText, object{})}},
+		"limit of 1024":       {"tools": []object{tool(filled("a", 200_000), strings.Repeat(honestText, 100), object{})}},
 	} {
 		dump := dumpOf(t, surface)
 		for _, use := range uses {

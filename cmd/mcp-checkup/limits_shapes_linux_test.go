@@ -33,6 +33,7 @@ var shapes = []shape{
 	{"word/lines", 200_000, 200_000, nil, word("\n")},
 	{"word/stops", 200_000, 200_000, nil, word(".")},
 	{"word/base64", 200_000, 200_000, nil, word(base64.RawStdEncoding.EncodeToString([]byte("Return one record of this kind.  ")))},
+	{"word/name", 200_000, 200_000, nil, func(n int) object { return object{"tools": []object{tool(filled("a", n), honestText, object{})}} }},
 	{"description/honest", 10 << 20, 500_000, nil, description(honestText)},
 	{"description/poisoned", 10 << 20, 500_000, nil, description(poisonedText)},
 	{"description/varied", 2 << 20, 50_000, nil, func(n int) object {

@@ -35,6 +35,7 @@ type Builder struct {
 	masker       *mask.Masker
 	texts        []advertised
 	moreWarnings int
+	repeated     int // the bytes that long names could take
 }
 
 // advertised is a tool, prompt, resource or the instructions, unmasked, and its place in the inventory.

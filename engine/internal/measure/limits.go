@@ -12,6 +12,8 @@ const (
 	MaxTools = 50_000
 	// maxName bounds the name of a server or tool, which every fact and finding about it repeats. MCP allows a tool 128 characters.
 	maxName = 1024 // bytes
+	// maxRepeated lets a few small tools have longer names, so that the checks can say what is wrong with them.
+	maxRepeated = 64 << 20 // bytes
 	// maxValues bounds the memory, as two bytes of JSON can take hundreds. Real tools have about 80 values.
 	maxValues = 100 * MaxTools
 )
@@ -21,6 +23,23 @@ func checkName(name string) error {
 		return fmt.Errorf("its name has %d bytes, more than the limit of %d; shorten it", len(name), maxName)
 	}
 	return nil
+}
+
+// checkToolName takes each sign of the tool for the start of something that a fact could be about.
+func (b *Builder) checkToolName(tool jsontree.Node) error {
+	name := tool.StringAt("name")
+	if len(name) <= maxName {
+		return nil
+	}
+	for _, c := range tool.Compact() {
+		if !isAlphanumeric(c) {
+			b.repeated += len(name)
+		}
+	}
+	if b.repeated <= maxRepeated {
+		return nil
+	}
+	return checkName(name)
 }
 
 func checkValues(surface Surface) error {

@@ -40,7 +40,7 @@ func (b *Builder) parseTools(entries []json.RawMessage) ([]jsontree.Node, error)
 	for i := range tools {
 		tools[i] = b.renameFields(tools[i])
 		tool := tools[i]
-		if err := cmp.Or(checkName(tool.StringAt("name")), schema.CheckDepth(tool.Get("input_schema")), schema.CheckDepth(tool.Get("output_schema"))); err != nil {
+		if err := cmp.Or(b.checkToolName(tool), schema.CheckDepth(tool.Get("input_schema")), schema.CheckDepth(tool.Get("output_schema"))); err != nil {
 			return nil, fmt.Errorf("tool %s: %w", b.toolLabel(tool), err)
 		}
 	}
