@@ -62,6 +62,7 @@ func (e *Engine) Tune(id string, tuning Tuning) error {
 		return err
 	}
 	check.Params, check.Disabled = params, check.Disabled || tuning.Disabled
+	check.hasOwnParams = check.hasOwnParams || len(tuning.Params) > 0
 	if tuning.Severity != "" {
 		check.Severity = tuning.Severity
 	}

@@ -28,8 +28,9 @@ type Engine struct {
 
 type loadedCheck struct {
 	Check
-	declared contract.Declared
-	unit     *unit
+	declared     contract.Declared
+	unit         *unit
+	hasOwnParams bool
 }
 
 // Load compiles the checks. An error names the file and line of each fault. The caller must call [Engine.Close].
@@ -110,7 +111,7 @@ func (e *Engine) addChecks() error {
 	for _, u := range e.units {
 		owner := &e.packs[u.pack]
 		for _, declared := range u.declared {
-			check := &loadedCheck{Check{Check: declared.Check, Pack: owner.Name, File: declared.File, Language: u.language}, declared, u}
+			check := &loadedCheck{Check: Check{Check: declared.Check, Pack: owner.Name, File: declared.File, Language: u.language}, declared: declared, unit: u}
 			// Conftest's policies are all in package main.
 			if declared.Derived && e.find(check.ID) != nil {
 				check.ID = owner.Name + "." + check.ID

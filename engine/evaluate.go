@@ -107,11 +107,13 @@ func (e *Engine) plan(inventory *sdk.Inventory) (outcomes []Outcome, jobs []*job
 func (j *job) run(ctx context.Context, in input, where locations) ([]sdk.Finding, error) {
 	run, params, needsAll := sandbox.Run{Key: j.key}, map[string]map[string]any{}, false
 	for _, check := range j.checks {
-		params[check.declared.ID] = check.Params
+		if j.unit.language == languageWASM {
+			params[check.declared.ID] = check.Params
+		}
 		run.Needs, needsAll = append(run.Needs, check.Needs...), needsAll || len(check.Needs) == 0
 	}
 	for _, sibling := range j.unit.checks {
-		if j.unit.language == languageRego { // one check may read another's parameters
+		if j.unit.language == languageRego && sibling.hasOwnParams { // Rego knows the defaults, and one check may read another's parameters
 			params[sibling.declared.ID] = sibling.Params
 		}
 	}

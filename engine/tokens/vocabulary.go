@@ -38,21 +38,26 @@ func loader(encoding string) func() *vocabulary {
 	return sync.OnceValue(func() *vocabulary { return loadVocabulary(encoding) })
 }
 
-// loadVocabulary reads lines of "BASE64 RANK", in order of rank. Decoding a thousand at a time is three times as fast as one by one.
+// loadVocabulary reads lines of "BASE64 RANK", in order of rank. It decodes many at once, as the library is slow on a short text.
 func loadVocabulary(encoding string) *vocabulary {
 	file, err := assets.Assets.Open(encoding + ".tiktoken")
 	if err != nil {
 		panic(err)
 	}
 	v := &vocabulary{seed: maphash.MakeSeed(), bytes: make([]byte, 0, 1<<21), slots: make([]slot, slotCount)}
+	clear(v.slots) // a page that is first read and then written would fault twice
 	var encoded []byte
-	batch := make([]slot, 0, 1024)
+	var hashes [1024]uint64
+	batch := make([]slot, 0, len(hashes))
 	flush := func() {
 		if v.bytes, err = base64.StdEncoding.AppendDecode(v.bytes, encoded); err != nil {
 			panic(err)
 		}
-		for _, next := range batch {
-			v.insert(next)
+		for i, next := range batch {
+			hashes[i] = maphash.Bytes(v.seed, v.token(next))
+		}
+		for i, next := range batch {
+			v.insert(next, hashes[i])
 		}
 		encoded, batch = encoded[:0], batch[:0]
 	}
@@ -71,8 +76,7 @@ func loadVocabulary(encoding string) *vocabulary {
 	return v
 }
 
-func (v *vocabulary) insert(next slot) {
-	hash := maphash.Bytes(v.seed, v.token(next))
+func (v *vocabulary) insert(next slot, hash uint64) {
 	i := hash % slotCount
 	for v.slots[i] != 0 {
 		i = (i + 1) % slotCount

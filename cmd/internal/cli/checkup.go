@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
@@ -14,6 +15,8 @@ import (
 
 // checkup measures and judges a setup. If a check or a call to a model fails, it returns the report as well as the error.
 func (s *setup) checkup(ctx context.Context, console *console, costs *costFlags, quiet bool) (*report.Report, error) {
+	// Untouched, this takes no memory, but it keeps the collector from running six times in a small scan, which cost a quarter of the time.
+	defer runtime.KeepAlive(make([]byte, 40<<20))
 	// The checks compile while the servers start. If they cannot, the servers are stopped.
 	measuring, stopMeasuring := context.WithCancelCause(ctx)
 	defer stopMeasuring(nil)

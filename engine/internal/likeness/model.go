@@ -13,7 +13,7 @@ import (
 
 // Model holds a weight in tenths for each feature and kind.
 type Model struct {
-	// rows goes by a feature's hash, which loads and finds several times faster than its words.
+	// rows goes by a feature's hash, which is quicker to load and to find than its words.
 	rows    map[uint64]int32
 	seed    maphash.Seed
 	weights [][len(Kinds)]int16

@@ -47,7 +47,9 @@ func findLookalikes(server sdk.Server) []sdk.Lookalike {
 		add(sdk.Place{Pointer: "/config/package"}, "package", server.Config.Package, knownNames().Package)
 	}
 	add(sdk.Place{Pointer: "/name"}, "brand", server.Name, knownNames().Brand)
-	add(sdk.Place{Pointer: "/config/host"}, "brand", server.Config.Host, knownNames().Host)
+	if server.Config.Host != "" {
+		add(sdk.Place{Pointer: "/config/host"}, "brand", server.Config.Host, knownNames().Host)
+	}
 	for _, tool := range server.Tools {
 		add(sdk.Place{Tool: tool.Name, Pointer: "/name"}, "brand", tool.Name, knownNames().Brand)
 	}

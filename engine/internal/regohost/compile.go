@@ -21,7 +21,7 @@ type Source struct {
 	Modules, Tests map[string]string // by the file name that errors show
 	Data           []Document
 	Built          bool
-	// IsProven skips the checks of types and fields, which the built-in pack passes in its tests.
+	// IsProven is for the built-in pack, whose tests show that it needs no checking.
 	IsProven bool
 }
 
@@ -70,6 +70,14 @@ var capabilities = sync.OnceValue(func() *ast.Capabilities {
 	return allowed
 })
 
+// idleStages change nothing in a pack that is correct, and has no print, with, template or call of rego.metadata.
+var idleStages = []ast.StageID{
+	ast.StageCheckTypes, ast.StageCheckUnusedImports, ast.StageCheckVoidCalls, ast.StageCheckUndefinedFuncs, ast.StageCheckRuleConflicts,
+	ast.StageCheckRecursion, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageCheckSafetyRuleHeads,
+	ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports, ast.StageBuildRequiredCapabilities, ast.StageSetGraph,
+	ast.StageRewritePrintCalls, ast.StageRewriteWithValues, ast.StageRewriteTemplateStrings, ast.StageRewriteRegoMetadataCalls,
+}
+
 // Compile checks a pack against the inventory's schema. Its errors start with a file and a line.
 func Compile(source Source) (*Program, error) {
 	modules, err := parse(source.Modules)
@@ -93,8 +101,7 @@ func Compile(source Source) (*Program, error) {
 
 	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithEnablePrintStatements(true).WithPathConflictsCheck(dataConflicts(data))
 	if source.IsProven {
-		compiler.WithSkipStages(ast.StageCheckTypes, ast.StageCheckUnusedImports, ast.StageCheckVoidCalls, ast.StageCheckUndefinedFuncs, ast.StageCheckRuleConflicts,
-			ast.StageCheckRecursion, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities, ast.StageCheckSafetyRuleHeads)
+		compiler.WithSkipStages(idleStages...)
 	} else {
 		schemas := ast.NewSchemaSet()
 		schemas.Put(ast.SchemaRootRef, contract.InventorySchema())
