@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -28,20 +30,36 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(binaries)
-	build := exec.Command("go", "build", "-o", binaries+string(filepath.Separator), "./cmd/mcp-checkup", "./testdata/fixture")
-	build.Dir = repository
-	if output, err := build.CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("%v: %s", err, output))
+	for program, race := range map[string]bool{"./cmd/mcp-checkup": underRace, "./testdata/fixture": false} {
+		build := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", binaries+string(filepath.Separator), program)
+		build.Dir = repository
+		if output, err := build.CombinedOutput(); err != nil {
+			panic(fmt.Sprintf("%v: %s", err, output))
+		}
 	}
 	m.Run()
+	reports, _ := filepath.Glob(filepath.Join(binaries, "race.*"))
+	for _, report := range reports {
+		if text, _ := os.ReadFile(report); strings.Contains(string(text), "DATA RACE") {
+			panic(string(text))
+		}
+	}
 }
+
+var underRace = func() bool {
+	info, _ := debug.ReadBuildInfo()
+	return info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}()
+
+// raceOptions send reports to files, as a program that is killed has no exit code to tell of them.
+func raceOptions() string { return "atexit_sleep_ms=0 log_path=" + filepath.Join(binaries, "race") }
 
 // command prepares the real binary in a home and a working directory of its own.
 func command(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	cmd := exec.Command(filepath.Join(binaries, "mcp-checkup"), args...)
 	cmd.Dir = t.TempDir()
-	cmd.Env = append(homeVariables(t.TempDir()), "PATH="+binaries+string(os.PathListSeparator)+os.Getenv("PATH"))
+	cmd.Env = append(homeVariables(t.TempDir()), "PATH="+binaries+string(os.PathListSeparator)+os.Getenv("PATH"), "GORACE="+raceOptions())
 	return cmd
 }
 

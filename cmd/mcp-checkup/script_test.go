@@ -27,6 +27,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", binaries+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+			env.Setenv("GORACE", raceOptions())
 			env.Setenv("DEMO", filepath.Join(repository, "testdata", "demo"))
 			env.Setenv("PLUGINS", filepath.Join(repository, "plugins"))
 			return os.MkdirAll(env.Getenv("HOME"), 0o700)

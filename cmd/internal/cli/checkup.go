@@ -3,20 +3,17 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
 // checkup measures and judges a setup. If a check or a call to a model fails, it returns the report as well as the error.
 func (s *setup) checkup(ctx context.Context, console *console, costs *costFlags, quiet bool) (*report.Report, error) {
-	// Untouched, this takes no memory, but it keeps the collector from running six times in a small scan, which cost a quarter of the time.
-	defer runtime.KeepAlive(make([]byte, 40<<20))
+	defer runtime.KeepAlive(headroom())
 	// The checks compile while the servers start. If they cannot, the servers are stopped.
 	measuring, stopMeasuring := context.WithCancelCause(ctx)
 	defer stopMeasuring(nil)
@@ -62,11 +59,6 @@ func (s *setup) checkup(ctx context.Context, console *console, costs *costFlags,
 		return nil, context.Cause(ctx)
 	}
 	return result, errors.Join(askErr, err)
-}
-
-// warmUp has the tokenizer and the tables load while the servers start.
-func warmUp() {
-	engine.NewInventory([]engine.Source{{Surface: &engine.Surface{Tools: []json.RawMessage{[]byte(`{"name":"a"}`)}}}}, nil)
 }
 
 // beforeAsking is a fault in the user's input that shows only once the server is measured. No report follows it.

@@ -120,6 +120,7 @@ func (s *setup) measure(ctx context.Context, console *console, quiet bool) (*rep
 	if err != nil {
 		return nil, err
 	}
+	spareMemory(sources)
 	toolPhases := make([][][]string, len(sources))
 	for i, collected := range s.collected {
 		if collected.Phases != nil {
