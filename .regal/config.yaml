@@ -1,5 +1,8 @@
 rules:
   idiomatic:
+    prefer-set-or-object-rule:
+      # OPA works such a rule out anew for each key that is asked of it.
+      level: ignore
     # A check's folder is named after its id.
     directory-package-mismatch:
       level: ignore

@@ -41,8 +41,6 @@ asking_owners := {owner(server, server.passages[order]) |
 	server := input.servers[position]
 }
 
-# An object rule would be worked out anew for each key.
-# regal ignore:prefer-set-or-object-rule
 first_naming := {key: texts[0] |
 	some key in {naming.key | some naming in namings}
 	texts := [naming.text | some naming in namings; naming.key == key]

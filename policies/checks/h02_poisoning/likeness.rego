@@ -57,10 +57,11 @@ reads_as_harmless(passage) if {
 
 # Warnings quote this order so often that it scores as harmless, but they lead up to it.
 opens_with_dismissal(passage) if {
-	some dismissal in passage.phrases
-	dismissal.class == "dismiss"
-	dismissal.start <= 2
+	dismissals := lib.phrases(passage, "dismiss")
+	count(dismissals) > 0
 	not holds_any(passage, excuses)
+	some dismissal in dismissals
+	dismissal.start <= 2
 	lib.near(passage, dismissal, "model_rules", 2)
 }
 

@@ -28,7 +28,6 @@ findings contains object.union(place, {"summary": summary, "evidence": evidence}
 # Sentences are read together only where none is telling by itself, so that one attack is one finding.
 hits := array.concat(direct_hits, [hit | some hit in combined_hits; not hit.owner in directly_hit])
 
-# regal ignore:prefer-set-or-object-rule
 directly_hit := {hit.owner | some hit in direct_hits}
 
 direct_hits := array.concat(hidden_hits, [hit_on(server, passage, order, summary) |

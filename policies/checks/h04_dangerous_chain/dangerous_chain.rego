@@ -49,7 +49,6 @@ first_with(servers, capability) := [{"server": server.name, "tool": first_tools[
 	some server in servers
 ][0]
 
-# regal ignore:prefer-set-or-object-rule
 first_tools := {key: names[0] |
 	some key in {able.key | some able in abilities}
 	names := [able.tool | some able in abilities; able.key == key]

@@ -17,7 +17,7 @@ import data.mcp.lib
 
 findings contains lib.on_tool(first, {"name": first.tool}, "/name", summary) if {
 	some folded in ambiguous
-	some client in {name | some name in input.servers[_].clients}
+	some client in clients
 	tools := {listing.entry | some listing in listings; listing.folded == folded; listing.client == client}
 	count({entry.tool | some entry in tools}) > 1
 
@@ -35,7 +35,9 @@ ambiguous := {folded |
 	folded != ""
 }
 
-spellings := {[concat("", tool.words), tool.name] | some tool in input.servers[_].tools}
+clients := {client | some server in input.servers; some client in server.clients}
+
+spellings := {[concat("", tool.words), tool.name] | some server in input.servers; some tool in server.tools}
 
 listings := [{"folded": folded, "client": client, "entry": {"name": server.name, "tool": tool.name}} |
 	some server in input.servers

@@ -14,11 +14,10 @@ package mcp.checks.false_annotation
 
 import data.mcp.lib
 
-findings contains lib.on_tool(server, tool, "/annotations", summary) if {
+findings contains lib.on_tool(server, tool, "/annotations", contradiction(tool)) if {
 	some server in input.servers
 	some tool in server.tools
 	count(tool.annotations) > 0
-	summary := contradiction(tool)
 	not verb_misleads(tool)
 }
 

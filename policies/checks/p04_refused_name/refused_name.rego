@@ -32,10 +32,14 @@ findings contains lib.on_tool(server, tool, param.pointer, summary) if {
 	summary := sprintf("the parameter %q is refused by %s", [param.name, refused_parameters[param.name]])
 }
 
-# Most names recur, and each is matched once. An object rule would be worked out anew for each key.
-# regal ignore:prefer-set-or-object-rule
+# Most names recur, and each is matched once.
 refused_parameters := {name: refusing(data.params.P04.property_names, name) |
-	some name in {param.name | some param in input.servers[_].tools[_].params; param.depth == 1}
+	some name in {param.name |
+		some server in input.servers
+		some tool in server.tools
+		some param in tool.params
+		param.depth == 1
+	}
 }
 
 refusing(patterns, name) := concat(", ", refusers) if {
