@@ -54,8 +54,9 @@ func TestAWordIsMaskedWhereItIsNamedASecret(t *testing.T) {
 
 func TestArgs(t *testing.T) {
 	for line, want := range map[string]string{
-		"postgresql://app:aB3/xY@db:5432/x":                                  "postgresql://app:[masked]@db:5432/x",
-		"app:pw@tcp(db:3306)/x|--user|admin:pw|-p|Zr3xY9kLm2Qw|--tokens|abc": "app:[masked]@tcp(db:3306)/x|--user|admin:[masked]|-p|[masked]|--tokens|[masked]",
+		"postgresql://app:aB3/xY@db:5432/x":                                                              "postgresql://app:[masked]@db:5432/x",
+		"app:pw@tcp(db:3306)/x|--user|admin:pw|-p|Zr3xY9kLm2Qw|--tokens|abc":                             "app:[masked]@tcp(db:3306)/x|--user|admin:[masked]|-p|[masked]|--tokens|[masked]",
+		"Server=x;Uid=sa;Pwd=tiger7;Db=y|scott/tiger7@h:1521/x|jdbc:oracle:thin:scott/tiger7@//h:1600/x": "Server=x;Uid=sa;Pwd=[masked];Db=y|scott/[masked]@h:1521/x|jdbc:oracle:thin:scott/[masked]@//h:1600/x",
 		"--token|abc":                           "--token|[masked]",
 		"--api-key=two words":                   "--api-key=[masked]",
 		"-e|DB_PASSWORD=abc|-e|REGION=eu":       "-e|DB_PASSWORD=[masked]|-e|REGION=eu",
@@ -74,6 +75,7 @@ func TestArgs(t *testing.T) {
 	}
 	for _, line := range []string{
 		"-y|@modelcontextprotocol/server-filesystem@2026.7.10|/home/me/projects",
+		"A=1;PWD=/srv|Uid=sa;Pwd=${P}|acme/server@sha256:1521ab",
 		"--user|1000:1000|http://h:8080/@me?region=us-east-1&readOnly=True",
 		"--token|${GITHUB_TOKEN}|--key-file|/etc/k.pem|--auth|--verbose|--max-tokens|100",
 		"--header|Authorization: Bearer ${env:TOKEN}|-e|GITHUB_TOKEN",

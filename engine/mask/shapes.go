@@ -50,6 +50,10 @@ var shapes = []shape{
 	// A password may hold a slash. Digits before one are a port.
 	{"connection_string", []string{"://"}, lazy(`://[^\s:/@"'\[]*:(\d*[^\s\d/"'@$][^\s"'@]*/[^\s"'@]*)@`), nil},
 	{"connection_string", []string{"@tcp(", "@unix("}, lazy(`:([^\s"']+)@(?:tcp|unix)\(`), isNotReference},
+	{"connection_string", []string{"pwd=", "Pwd=", "PWD="}, lazy(`(?i)\w=[^;]*; ?pwd=([^;\s"'/~{][^;\s"']*)`), isNotReference},
+	{"connection_string", []string{"pwd={", "Pwd={", "PWD={"}, lazy(`(?i); ?pwd=\{([^}]+)\}`), nil},
+	// Oracle's USER/PASSWORD@HOST:PORT/SERVICE.
+	{"connection_string", []string{"oracle:", ":152", ":2484"}, lazy(`(?:^|[\s:="'])[A-Za-z][\w$#]*/([^\s/@"']+)@(?:(?://)?[\w.-]+:\d{4}[/:]|\(DESCRIPTION)`), isNotReference},
 	{
 		kindCredential, []string{`="`, `='`, `= "`, `= '`, `: "`, `: '`},
 		lazy(`(?i)(?:key|token|secret|password|passwd|authorization|bearer)["']?\]?\s*(?::\s*\w+\s*)?[:=]\s*["']([\w.~+/=-]{20,})["']`), isUnnamedKey,

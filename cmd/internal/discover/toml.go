@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -24,6 +25,9 @@ func readTOML(path string) (*document, error) {
 	if err := toml.Unmarshal(text, &table); err != nil {
 		// The parser's own message may quote a value.
 		fault := &textfile.Error{Path: path, Err: errors.New("invalid TOML: check the quotes and brackets here, and that no key or table is defined twice")}
+		if strings.Contains(err.Error(), "nested more than") {
+			fault.Err = errors.New("its lists or tables are nested deeper than the limit of 10000 levels; flatten them")
+		}
 		if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
 			fault.Line, fault.Column = placed.Position()
 		}

@@ -62,7 +62,9 @@ func (f *File) decode(path string, text []byte) error {
 	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		fault.Line, fault.Column = placed.Position()
 	}
-	if strings.HasPrefix(err.Error(), "toml: cannot ") {
+	if strings.Contains(err.Error(), "nested more than") {
+		fault.Err = errors.New("its lists or tables are nested deeper than the limit of 10000 levels; flatten them")
+	} else if strings.HasPrefix(err.Error(), "toml: cannot ") {
 		fault.Err = errors.New("this value has the wrong type; write texts in quotes, numbers and true or false without, and lists in brackets")
 	}
 	return fault

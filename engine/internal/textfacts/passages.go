@@ -22,20 +22,20 @@ type source struct {
 	masker  *mask.Masker
 	secrets []mask.Match
 	isKnown bool
-	copies  map[[3]*reading]int // of each sentence, or of each that were joined
+	copies  map[[3]string]int // of each sentence, or of each that were joined
 }
 
-// A finding quotes three passages of a text at most.
-const mostCopies = 3
+// Only a text that is made to be slow has more copies of a sentence, and they add nothing to a finding.
+const mostCopies = 100
 
 // repeats counts a passage of the text, and is true once it has been kept often enough.
 func (s *source) repeats(parts ...sentence) bool {
-	var key [3]*reading
+	var key [3]string
 	for i, part := range parts {
-		key[i] = part.reading
+		key[i] = part.text[part.from:sentenceEnd(part.text, part.to)]
 	}
 	if s.copies == nil {
-		s.copies = map[[3]*reading]int{}
+		s.copies = map[[3]string]int{}
 	}
 	s.copies[key]++
 	return s.copies[key] > mostCopies
