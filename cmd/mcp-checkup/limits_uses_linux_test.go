@@ -92,6 +92,7 @@ func (h *head) Write(text []byte) (int, error) {
 // runCapped lets the kernel end a command that passes 4 GiB or its seconds of CPU time, so that a busy machine fails no test.
 func runCapped(t testing.TB, cmd *exec.Cmd, cpuSeconds int) spent {
 	t.Helper()
+	skipUnderRace(t)
 	prlimit, err := exec.LookPath("prlimit")
 	if err != nil {
 		t.Skip("prlimit, of util-linux, is absent")

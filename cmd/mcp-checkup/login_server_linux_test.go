@@ -41,6 +41,8 @@ type guardedHabits struct {
 
 func newGuardedServer(t *testing.T, habits guardedHabits) *guardedServer {
 	s := &guardedServer{guardedHabits: habits}
+	s.Lock()
+	defer s.Unlock()
 	serve := func(routes map[string]http.HandlerFunc) string {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			s.Lock()

@@ -108,7 +108,6 @@ func TestExactCountsAddUp(t *testing.T) {
 }
 
 func TestFaultsOfAProviderEndAsTheyShould(t *testing.T) {
-	type fault = func(int, http.ResponseWriter, *http.Request) bool
 	cut := func(_ int, w http.ResponseWriter, _ *http.Request) bool {
 		w.Header().Set("Content-Length", "100")
 		_, _ = w.Write([]byte(`{"input_tokens": 1`))
@@ -146,7 +145,7 @@ func TestFaultsOfAProviderEndAsTheyShould(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t)
-			d.fault = c.fault
+			d.setFault(c.fault)
 			d.dump("two.json", deskTools[0], deskTools[2])
 			d.run("weigh --tools-json two.json --precise --json --timeout 1", c.code, c.stderr, "precise_anthropic_tokens", map[int]string{0: "351"}[c.code], "tools.#", "2")
 			if d.requests() != c.requests || name == "429 once" && d.arrivals[1].Sub(d.arrivals[0]) < 1200*time.Millisecond {
@@ -158,7 +157,7 @@ func TestFaultsOfAProviderEndAsTheyShould(t *testing.T) {
 
 func TestProbeFeedsTheGrade(t *testing.T) {
 	d := newDesk(t)
-	d.fault = func(int, http.ResponseWriter, *http.Request) bool { time.Sleep(time.Millisecond); return false }
+	d.setFault(func(int, http.ResponseWriter, *http.Request) bool { time.Sleep(time.Millisecond); return false })
 	for _, model := range []string{"claude-opus-5-5", "gpt-5.5", "gemini-3.5-flash", "my-own"} {
 		// 9 of 12 are right, and 3 of 24 fire: 100 - 25 - 40 * 0.125 / 0.25.
 		d.run("analyze tools.json --json --llm --queries golden.yaml --concurrency 2 --model "+model, 0, "36 call(s) to "+model,
@@ -194,16 +193,16 @@ func TestProxyQueriesQuoteNoDescription(t *testing.T) {
 func TestFailedCallsAreNeverScored(t *testing.T) {
 	d := newDesk(t)
 	const probe = "analyze tools.json --json --llm --queries golden.yaml --concurrency 1"
-	d.fault = func(n int, w http.ResponseWriter, _ *http.Request) bool {
+	d.setFault(func(n int, w http.ResponseWriter, _ *http.Request) bool {
 		return n > 6 && n <= 9 && refuse(w, 400, "no")
-	}
+	})
 	d.run(probe, 0, "3 of 36 calls got no answer", "probe.accuracy.[value,samples,queries]", "[1,9,3]")
 	// With 1, 3, 3 and 3 answers, the interval is that of 8.
-	d.fault = func(n int, w http.ResponseWriter, _ *http.Request) bool {
+	d.setFault(func(n int, w http.ResponseWriter, _ *http.Request) bool {
 		return (n == 37 || n == 38) && refuse(w, 400, "no")
-	}
+	})
 	d.run(probe, 0, "", "probe.accuracy.[value,low,samples]", "[0.75,0.4093,10]")
-	d.fault = func(_ int, w http.ResponseWriter, _ *http.Request) bool { return refuse(w, 400, "no") }
+	d.setFault(func(_ int, w http.ResponseWriter, _ *http.Request) bool { return refuse(w, 400, "no") })
 	d.run(probe, 4, "one call after another fails", "grade.dimensions.selection_robustness.[score,measured]", "[null,false]", "probe.failed", "36")
 	if d.requests() != 2*36+4 {
 		t.Errorf("%d requests", d.requests())
@@ -218,13 +217,13 @@ func TestMoneyIsSpentOnce(t *testing.T) {
 	}
 	interrupted := d.command(probe)
 	started := make(chan struct{})
-	d.fault = func(n int, _ http.ResponseWriter, r *http.Request) bool {
+	d.setFault(func(n int, _ http.ResponseWriter, r *http.Request) bool {
 		if <-started; n == 11 {
 			_ = interrupted.Process.Kill()
 			<-r.Context().Done()
 		}
 		return n == 11
-	}
+	})
 	_ = interrupted.Start()
 	close(started)
 	_ = interrupted.Wait()
@@ -244,18 +243,18 @@ func TestMoneyIsSpentOnce(t *testing.T) {
 
 func TestARunStopsWhenItCostsMoreThanEstimated(t *testing.T) {
 	d := newDesk(t)
-	d.fault = func(_ int, w http.ResponseWriter, _ *http.Request) bool {
+	d.setFault(func(_ int, w http.ResponseWriter, _ *http.Request) bool {
 		_, _ = w.Write([]byte(`{"content": [], "usage": {"input_tokens": 100000, "output_tokens": 1}}`)) // $0.20
 		return true
-	}
+	})
 	if d.run("analyze tools.json --llm --queries golden.yaml --concurrency 1 --max-cost 0.9", 4, "stopped at --max-cost 0.9"); d.requests() != 4 {
 		t.Errorf("%d requests", d.requests())
 	}
-	d.fault = func(_ int, w http.ResponseWriter, _ *http.Request) bool {
+	d.setFault(func(_ int, w http.ResponseWriter, _ *http.Request) bool {
 		time.Sleep(20 * time.Millisecond)
 		_, _ = w.Write([]byte(`{"content": [], "usage": {"input_tokens": 500, "output_tokens": 2000}}`)) // $0.021
 		return true
-	}
+	})
 	if d.run("analyze tools.json --llm --queries golden.yaml --concurrency 64 --max-cost 0.3", 4, "with $0.29 spent"); d.requests() != 4+14 {
 		t.Errorf("%d requests", d.requests())
 	}
@@ -267,29 +266,29 @@ func TestAStoppedAnswerIsNoChoice(t *testing.T) {
 		`{}`, `{"message": {}, "finish_reason": "error"}`, `{"message": {"refusal": "No."}, "finish_reason": "stop"}`,
 		`{"message": {}, "finish_reason": "content_filter: OTHER"}`, `{"message": {}, "finish_reason": "tool_calls"}`,
 	} {
-		d.fault = func(_ int, w http.ResponseWriter, _ *http.Request) bool {
+		d.setFault(func(_ int, w http.ResponseWriter, _ *http.Request) bool {
 			_, _ = fmt.Fprintf(w, `{"choices": [%s]}`, choice)
 			return true
-		}
+		})
 		d.run("analyze tools.json --llm --queries golden.yaml --model gpt-5.5 --json", 4, "", "probe.accuracy", "")
 	}
 }
 
 func TestARunFolderKeepsOnlyWhatHolds(t *testing.T) {
 	d := newDesk(t)
-	d.fault = func(n int, w http.ResponseWriter, _ *http.Request) bool { return n > 2 && refuse(w, 401, "") }
+	d.setFault(func(n int, w http.ResponseWriter, _ *http.Request) bool { return n > 2 && refuse(w, 401, "") })
 	d.run("analyze tools.json --llm --queries golden.yaml --concurrency 1 --out stopped", 4, "refuses the key")
 	d.run("analyze stopped --json", 0, "", "grade.dimensions.selection_robustness.[measured,reason]", `[false,"the probe was stopped"]`)
 
 	const count = "analyze tools.json --token-backend api --out counted --json"
-	d.fault = func(_ int, w http.ResponseWriter, _ *http.Request) bool { return refuse(w, 400, "not today") }
+	d.setFault(func(_ int, w http.ResponseWriter, _ *http.Request) bool { return refuse(w, 400, "not today") })
 	d.run(count, 4, "not today")
-	d.fault = nil
+	d.setFault(nil)
 	counted := d.run(count, 0, "", "exact.0.tokens", "51")
 
 	const probe = "analyze tools.json --llm --queries golden.yaml --concurrency 1 --out probed --json"
 	failing := d.requests() + 5
-	d.fault = func(n int, w http.ResponseWriter, _ *http.Request) bool { return n == failing && refuse(w, 400, "no") }
+	d.setFault(func(n int, w http.ResponseWriter, _ *http.Request) bool { return n == failing && refuse(w, 400, "no") })
 	d.env = append(d.env, "ANTHROPIC_API_KEY=")
 	probed := d.run(probe, 0, "1 of 36 calls", "probe.model", `"gpt-5.5"`)
 	d.env = append(d.env, newProvider(t).env()...)
@@ -322,7 +321,7 @@ func TestValidateAcceptsNothingThatItHasNotSeen(t *testing.T) {
 	d.write("wrong.yaml", "queries: [{query: Any rain, expected_tool: get_weather}]")
 	d.run(validate+"wrong.yaml --samples 80", 1, "", "accuracy.after.value", "0")
 	d.write("two.yaml", "queries: [{query: Any storms, expected_tool: get_weather}, {query: Hello, expected_tools: []}]")
-	d.fault = func(n int, w http.ResponseWriter, _ *http.Request) bool {
+	d.setFault(func(n int, w http.ResponseWriter, _ *http.Request) bool {
 		d.mutex.Lock()
 		defer d.mutex.Unlock()
 		if !strings.Contains(d.bodies[n-1], "Any storms") || !strings.Contains(d.bodies[n-1], "Weather and storms") {
@@ -330,7 +329,7 @@ func TestValidateAcceptsNothingThatItHasNotSeen(t *testing.T) {
 		}
 		_, _ = w.Write([]byte(`{"content": [], "stop_reason": "max_tokens", "usage": {"output_tokens": 1}}`))
 		return true
-	}
+	})
 	d.run(validate+"two.yaml --samples 80", 1, "", "reason", `"so many calls failed that they could hide a loss"`)
 }
 

@@ -49,6 +49,7 @@ func withGo(t *testing.T, cmd *exec.Cmd) *exec.Cmd {
 
 func TestTheGoScaffoldPassesItsOwnTests(t *testing.T) {
 	t.Parallel()
+	skipUnderRace(t)
 	folder := t.TempDir()
 	mustRun(t, folder, "policy", "new", ".", "--lang", "go", "--id", "MINE01")
 	native := exec.Command("go", "test", "./...")

@@ -24,14 +24,16 @@ const (
 // Its model chooses the tool whose description has the most words of the query.
 type provider struct {
 	*httptest.Server
-	// fault may answer request n, from 1, in its own way.
-	fault func(n int, w http.ResponseWriter, r *http.Request) (hasAnswered bool)
 
 	mutex                sync.Mutex
+	fault                fault
 	arrivals             []time.Time
 	bodies               []string
 	running, mostRunning int
 }
+
+// A fault may answer request n, from 1, in its own way.
+type fault func(n int, w http.ResponseWriter, r *http.Request) (hasAnswered bool)
 
 type offeredTool struct{ name, description, schema string }
 
@@ -50,6 +52,12 @@ func (p *provider) env() []string {
 		"ANTHROPIC_BASE_URL=" + p.URL + "/anthropic/", "OPENAI_BASE_URL=" + p.URL + "/openai/v1", "GOOGLE_GEMINI_BASE_URL=" + p.URL + "/gemini",
 		"ANTHROPIC_API_KEY=" + providerKey, "OPENAI_API_KEY=" + providerKey, "GEMINI_API_KEY=" + providerKey,
 	}
+}
+
+func (p *provider) setFault(f fault) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.fault = f
 }
 
 func (p *provider) requests() int {
@@ -82,10 +90,10 @@ func (p *provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	data, _ := io.ReadAll(r.Body)
 	p.mutex.Lock()
 	p.arrivals, p.bodies, p.running = append(p.arrivals, time.Now()), append(p.bodies, string(data)), p.running+1
-	n := len(p.arrivals)
+	n, fault := len(p.arrivals), p.fault
 	p.mostRunning = max(p.mostRunning, p.running)
 	p.mutex.Unlock()
-	isFaulty := p.fault != nil && p.fault(n, w, r)
+	isFaulty := fault != nil && fault(n, w, r)
 	p.mutex.Lock()
 	p.running--
 	p.mutex.Unlock()

@@ -17,6 +17,7 @@ import (
 
 func buildWASM(t testing.TB, source, output string) {
 	t.Helper()
+	skipUnderRace(t)
 	build := exec.Command("go", "build", "-o", output, source)
 	build.Dir, build.Env = repository, append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
 	if text, err := build.CombinedOutput(); err != nil {
@@ -28,6 +29,7 @@ var buildGuestOnce sync.Once
 
 func guest(t *testing.T) string {
 	t.Helper()
+	skipUnderRace(t)
 	path := filepath.Join(binaries, "guest.wasm")
 	buildGuestOnce.Do(func() { buildWASM(t, "./testdata/guest", path) })
 	return path
@@ -50,6 +52,7 @@ var residentSize = regexp.MustCompile(`Vm(?:HWM|RSS):\s*(\d+) kB`)
 // runWatched returns the exit code, and the most memory that the process itself held, without its children.
 func runWatched(t testing.TB, cmd *exec.Cmd) (code, peakMB int) {
 	t.Helper()
+	skipUnderRace(t)
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -225,5 +228,12 @@ func TestAGuestSeesOnlyWhatItNeeds(t *testing.T) {
 	}
 	if len(cached) == 0 || !scanWith(t, "--policy", guest(t)).has("GUEST1") {
 		t.Errorf("%d modules were cached, or a damaged one stops the check", len(cached))
+	}
+}
+
+func skipUnderRace(t testing.TB) {
+	t.Helper()
+	if underRace {
+		t.Skip("the race detector takes more memory and time than the limits under test allow")
 	}
 }
