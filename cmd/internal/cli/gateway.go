@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -60,7 +59,7 @@ func (g *gatewayInit) run(ctx context.Context, console *console, path string) er
 		g.roots = []string{"."}
 	}
 	for i, root := range g.roots {
-		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+		if !store.IsFolder(root) {
 			return fmt.Errorf("--root: %s is not a folder; create it, or name another", root)
 		}
 		g.roots[i], _ = filepath.Abs(root)

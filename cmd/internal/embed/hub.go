@@ -25,7 +25,7 @@ const (
 
 // openLocal loads a folder, or else the first sound copy of a Hugging Face model, or else downloads one.
 func openLocal(ctx context.Context, name string) (*bert, error) {
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
+	if store.IsFolder(name) {
 		return load(name)
 	}
 	if isID, _ := regexp.MatchString(`^(\w[\w.-]*/)?\w[\w.-]*$`, name); !isID {

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"sync"
 	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
 )
 
 // How long a server gets after its stdin is closed, and after it is asked to stop.
@@ -44,7 +46,7 @@ type Process struct {
 // Start starts the command. The caller must call [Process.Stop].
 func Start(command Command) (*Process, error) {
 	if command.Dir != "" {
-		if info, err := os.Stat(command.Dir); err != nil || !info.IsDir() {
+		if !store.IsFolder(command.Dir) {
 			return nil, fmt.Errorf("its working directory %s does not exist; create it or correct cwd", command.Dir)
 		}
 	}
