@@ -25,13 +25,13 @@ linters:
           files: ["**/cmd/internal/**", "!**/cli/**", "!**/report/**", "!**/runfolder/**", "!**/preflight/**"]
           deny:
             - {pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/report, desc: a result does not know how it is shown}
-            - {pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/share, desc: a result does not know how it is shown}
+            - {pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats, desc: a result does not know how it is shown}
         plain-proxy:
-          files: ["**/proxy/**", "**/front/**", "**/wire/**", "**/trim/**", "!$test"]
+          files: ["**/proxy/**", "**/clientside/**", "**/wire/**", "**/trim/**", "!$test"]
           deny:
             - {pkg: github.com/mcp-checkup/mcp-checkup/engine/tokens, desc: a plain proxy counts nothing}
             - {pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/audit, desc: a plain proxy has no database}
-            - {pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/gateway, desc: the gateway builds on the proxy}
+            - {pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/gateway, desc: the gateway builds on the proxy}
         runtimes:
           files: ["!**/engine/internal/**", "!$test"]
           deny:

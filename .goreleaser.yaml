@@ -15,7 +15,7 @@ builds:
     mod_timestamp: "{{ .CommitTimestamp }}"
     hooks:
       post:
-        - go run -trimpath ./cmd/internal/wheel -version {{ .Version }} -target {{ .Os }}/{{ .Arch }} -binary "{{ .Path }}" -out dist/wheels
+        - go run -trimpath ./cmd/tools/wheel -version {{ .Version }} -target {{ .Os }}/{{ .Arch }} -binary "{{ .Path }}" -out dist/wheels
 
 # The Action looks for these names in checksums.txt.
 archives:

@@ -3,7 +3,6 @@ package engine
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -33,17 +32,17 @@ type dump struct {
 }
 
 // entries keeps one more than a list may have, which is enough to refuse it.
-type entries []json.RawMessage
+type entries []sdk.RawJSON
 
 func (e *entries) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	if decoder.PeekKind() != '[' {
-		return jsonv2.UnmarshalDecode(decoder, (*[]json.RawMessage)(e))
+		return jsonv2.UnmarshalDecode(decoder, (*[]sdk.RawJSON)(e))
 	}
 	_, err := decoder.ReadToken()
 	for *e = (entries{}); err == nil && decoder.PeekKind() != ']'; {
 		var entry jsontext.Value
 		if entry, err = decoder.ReadValue(); len(*e) <= MaxTools {
-			*e = append(*e, json.RawMessage(entry.Clone()))
+			*e = append(*e, sdk.RawJSON(entry.Clone()))
 		}
 	}
 	if err == nil {

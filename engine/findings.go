@@ -35,7 +35,7 @@ func (j *job) parseFindings(reported []byte, where locations) ([]sdk.Finding, in
 		return nil, 0, err
 	}
 	for list.More() {
-		var entry json.RawMessage
+		var entry sdk.RawJSON
 		if err := list.Decode(&entry); err != nil {
 			return nil, 0, err
 		}

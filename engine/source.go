@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"encoding/json"
-
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/measure"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -56,10 +54,10 @@ type Written struct {
 type Surface struct {
 	Protocol          string
 	Instructions      string
-	Tools             []json.RawMessage
-	Prompts           []json.RawMessage
-	Resources         []json.RawMessage
-	ResourceTemplates []json.RawMessage
+	Tools             []sdk.RawJSON
+	Prompts           []sdk.RawJSON
+	Resources         []sdk.RawJSON
+	ResourceTemplates []sdk.RawJSON
 	// Unlisted names the lists that failed, as in [sdk.Server].
 	Unlisted []string
 }

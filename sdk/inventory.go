@@ -264,4 +264,7 @@ type FieldChange struct {
 }
 
 // Object is a JSON object of any shape, with its keys in the server's order.
-type Object = json.RawMessage
+type Object = RawJSON
+
+// RawJSON is any JSON value, as it was spelled.
+type RawJSON = json.RawMessage

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/launch"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 )
 
 func readDocs(t *testing.T) map[string]string {

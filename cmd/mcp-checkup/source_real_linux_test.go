@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/pysource"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/pysource"
 )
 
 func TestPythonSourceMatchesLiveServers(t *testing.T) {

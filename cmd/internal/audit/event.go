@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // The types of an [Event].
@@ -82,7 +84,7 @@ func storedName(name string) string {
 
 // detailsCell spells out a value that JSON cannot hold, such as NaN, rather than lose the row.
 func detailsCell(details map[string]any) string {
-	values := make(map[string]json.RawMessage, len(details))
+	values := make(map[string]sdk.RawJSON, len(details))
 	for name, value := range details {
 		var err error
 		if values[name], err = json.Marshal(value); err != nil {

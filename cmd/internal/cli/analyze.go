@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/runfolder"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
@@ -115,7 +115,7 @@ func (a *analyzeCommand) run(command *cobra.Command, console *console, target []
 func analysisDocument(run runfolder.Run) document {
 	return document{
 		command: "analyze", text: run.Analysis.Text, json: func() any { return run.Analysis },
-		shared: func() *share.Report { return run.Analysis.Shared(run.Inventory) },
+		shared: func() *formats.Report { return run.Analysis.Shared(run.Inventory) },
 	}
 }
 

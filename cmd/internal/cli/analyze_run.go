@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/runfolder"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
 
 const defaultAuditDatabase = "spine_audit.db"
@@ -81,7 +81,7 @@ func newAuditStats(console *console) *cobra.Command {
 			return output.write(console, document{
 				command: "audit stats", inputs: auditFiles(database), mode: 0o600,
 				text:   func(style report.Style) string { return report.AuditStatsText(stats, style) },
-				shared: func() *share.Report { return report.SharedAudit(stats) },
+				shared: func() *formats.Report { return report.SharedAudit(stats) },
 				json: func() any {
 					return struct {
 						SchemaVersion int `json:"schema_version"`

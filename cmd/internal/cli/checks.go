@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/distribute"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/trust"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/packs/distribute"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/settings"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/trust"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/progress"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/progress"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/trust"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/trust"
 )
 
 // console is where results, messages and logs go. All that passes through it is inert.

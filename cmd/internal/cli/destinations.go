@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
 
 const formatBadge = "badge"
@@ -33,7 +33,7 @@ func (r *reportFlags) add(command *cobra.Command, verboseUsage string) {
 	command.Flags().Var(&flagValue{kind: "FILE", set: func(file string) error { return r.addFormat(formatBadge + "=" + file) }},
 		formatBadge, "also write a badge for shields.io's endpoint")
 	var all []string
-	for _, format := range share.Formats {
+	for _, format := range formats.Formats {
 		all = append(all, format.Name)
 	}
 	r.addFormats(command, all...)
@@ -70,7 +70,7 @@ func (r *reportFlags) addFormat(text string) error {
 // formatOf goes by a file's ending, and is "" for an unknown one.
 func formatOf(file string) string {
 	hasEnding := func(ending string) bool { return strings.HasSuffix(strings.ToLower(file), ending) }
-	for _, format := range share.Formats {
+	for _, format := range formats.Formats {
 		if slices.ContainsFunc(format.Endings, hasEnding) {
 			return format.Name
 		}

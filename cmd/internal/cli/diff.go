@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/runfolder"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
 )
 
 func newDiff(console *console) *cobra.Command {

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
 
 // document is a command's result. Only the forms that are asked for are made.
@@ -22,7 +22,7 @@ type document struct {
 	command string
 	text    func(report.Style) string
 	json    func() any
-	shared  func() *share.Report
+	shared  func() *formats.Report
 	// inputs are the files that it was made from.
 	inputs []string
 	// mode is that of a new file, if others are not to read it.
@@ -60,7 +60,7 @@ func (r *reportFlags) writeOwn(console *console, d document) (failures error) {
 
 // writeShared writes the other formats, which also tell of the gates.
 func (r *reportFlags) writeShared(console *console, d document) (failures error) {
-	shared := sync.OnceValue(func() *share.Report {
+	shared := sync.OnceValue(func() *formats.Report {
 		shared := d.shared()
 		shared.Command, shared.Version, shared.Verbose = d.command, programVersion(), r.verbose
 		if d.fault != nil {
@@ -72,8 +72,8 @@ func (r *reportFlags) writeShared(console *console, d document) (failures error)
 		return shared
 	})
 	for _, to := range r.destinations {
-		if i := slices.IndexFunc(share.Formats, func(format share.Format) bool { return format.Name == to.format }); i >= 0 {
-			content, err := share.Formats[i].Write(shared())
+		if i := slices.IndexFunc(formats.Formats, func(format formats.Format) bool { return format.Name == to.format }); i >= 0 {
+			content, err := formats.Formats[i].Write(shared())
 			if err == nil {
 				err = to.deliver(console, content, d)
 			}

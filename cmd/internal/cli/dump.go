@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/collect"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/runfolder"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/proxy"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
 )
 
 // emitFlags name what fix writes.

@@ -3,15 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/proxy"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -135,7 +134,7 @@ func trimmed(server sdk.Server, source engine.Source, configured *discover.Serve
 }
 
 func warnOfUnknownTools(console *console, shape proxy.Shape, sources []engine.Source) {
-	var tools []json.RawMessage
+	var tools []sdk.RawJSON
 	for _, source := range sources {
 		if source.Surface != nil {
 			tools = append(tools, source.Surface.Tools...)

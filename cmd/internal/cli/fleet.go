@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/fleet"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleet"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 )
 

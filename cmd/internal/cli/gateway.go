@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/gatewayfile"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/jail"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/loading"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/jail"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 )
 
 func newGateway(console *console) *cobra.Command {

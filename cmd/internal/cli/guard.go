@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/baseline"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/collect"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/gateway"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/proxy"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/gateway"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )

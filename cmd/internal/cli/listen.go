@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/front"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
 )
 
 const tokenVariable = "MCP_CHECKUP_TOKEN"
@@ -28,15 +28,15 @@ func (l *listenFlag) takeToken() {
 	_ = os.Unsetenv(tokenVariable)
 }
 
-func (l *listenFlag) serve(ctx context.Context, console *console, open front.Opener) error {
+func (l *listenFlag) serve(ctx context.Context, console *console, open clientside.Opener) error {
 	if l.address == "" {
-		return front.Stdio(ctx, os.Stdin, os.Stdout, open)
+		return clientside.Stdio(ctx, os.Stdin, os.Stdout, open)
 	}
 	host, port, err := net.SplitHostPort(l.address)
 	if err != nil {
 		host, port = "", l.address
 	}
-	if host = cmp.Or(host, "127.0.0.1"); !front.IsLoopback(host) && l.token == "" {
+	if host = cmp.Or(host, "127.0.0.1"); !clientside.IsLoopback(host) && l.token == "" {
 		return fmt.Errorf("other machines could reach %s; set %s to a long random token, or listen on loopback", host, tokenVariable)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
@@ -44,5 +44,5 @@ func (l *listenFlag) serve(ctx context.Context, console *console, open front.Ope
 		return fmt.Errorf("--listen: %w; name a free port", err)
 	}
 	console.notice("listening on http://%s/mcp", listener.Addr())
-	return front.HTTP(ctx, listener, l.token, open)
+	return clientside.HTTP(ctx, listener, l.token, open)
 }

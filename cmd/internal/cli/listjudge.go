@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/collect"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/proxy"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -33,7 +33,7 @@ func (j *listJudge) judge(ctx context.Context, surface engine.Surface) (verdict 
 	}()
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	digest := sha256.Sum256(wire.Encode([]any{surface, surface.Tools == nil}))
+	digest := sha256.Sum256(jsonio.Encode([]any{surface, surface.Tools == nil}))
 	if digest == j.digest {
 		return j.verdict, nil
 	}
@@ -84,7 +84,7 @@ func (j *listJudge) verdictOn(result *report.Report, source engine.Source) proxy
 	j.logged = logged
 	// A finding has a tool's name with its secrets masked.
 	for _, definition := range source.Surface.Tools {
-		name := wire.ObjectOf(definition).Text("name")
+		name := jsonio.ObjectOf(definition).Text("name")
 		verdict.Tools[name] = byShownName[source.Masker.Text(name)]
 	}
 	return verdict

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/collect"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/login"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/login"
 )
 
 // clientSecretVariable is no flag, because other users can see a command line.

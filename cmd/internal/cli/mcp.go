@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/front"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/preflight"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/preflight"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
@@ -34,7 +34,7 @@ func newMCP() *cobra.Command {
 					return engine.Load(command.Context(), engine.Options{ForAuthors: true})
 				}),
 			}
-			return front.Stdio(command.Context(), os.Stdin, os.Stdout, server.Open)
+			return clientside.Stdio(command.Context(), os.Stdin, os.Stdout, server.Open)
 		},
 	}
 	command.Flags().StringArrayVar(&folders, "root", nil, "let the tools read below `DIR` (repeats; default this directory)")

@@ -15,10 +15,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/ask"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/llm"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/probe"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model/llm"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model/probe"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model/questions"
 )
 
 const (
@@ -39,10 +39,10 @@ type modelFlags struct {
 	resumes              bool
 
 	// These are set by prepare.
-	counters []*ask.Asker
-	chooser  *ask.Asker
+	counters []*questions.Asker
+	chooser  *questions.Asker
 	golden   *probe.Golden
-	answers  *ask.Answers
+	answers  *questions.Answers
 	// replaceDefault is nil if the user has named the model.
 	replaceDefault func(models ...string) error
 }
@@ -112,7 +112,7 @@ func (m *modelFlags) prepare(ctx context.Context, console *console, costs *costF
 	if err != nil {
 		return err
 	}
-	m.answers = &ask.Answers{}
+	m.answers = &questions.Answers{}
 	use := func(models ...string) error {
 		m.counters, m.chooser = nil, nil
 		for _, model := range models {
@@ -135,7 +135,7 @@ func (m *modelFlags) prepare(ctx context.Context, console *console, costs *costF
 	if err != nil {
 		return err
 	}
-	if m.asks && m.chooser.Budget.Model == nil && m.maxCost != nil && !m.chooser.IsLocal() {
+	if m.asks && m.chooser.Budget.Dollars == nil && m.maxCost != nil && !m.chooser.IsLocal() {
 		return fmt.Errorf("--max-cost cannot be kept, as %s has no price; add one with --prices FILE or --refresh-pricing", m.chooser.Model)
 	}
 	return m.keepAnswers("")
@@ -154,7 +154,7 @@ func (m *modelFlags) defaultModel() string {
 	return cost.DefaultModels[0]
 }
 
-func (m *modelFlags) newAsker(console *console, prices *cost.Table, model string, timeout time.Duration) (*ask.Asker, error) {
+func (m *modelFlags) newAsker(console *console, prices *cost.Table, model string, timeout time.Duration) (*questions.Asker, error) {
 	provider := llm.OwnerOf(model)
 	if m.asks && !m.countsExactly {
 		provider = llm.ProviderOf(model)
@@ -164,11 +164,11 @@ func (m *modelFlags) newAsker(console *console, prices *cost.Table, model string
 		return nil, err
 	}
 	endpoint.Timeout = timeout
-	budget := &ask.Budget{Limit: *cmp.Or(m.maxCost, new(float64(defaultMaxCost)))}
+	budget := &questions.Budget{Limit: *cmp.Or(m.maxCost, new(float64(defaultMaxCost)))}
 	if priced, err := prices.Models([]string{model}); err == nil {
-		budget.Model = &priced[0]
+		budget.Dollars = priced[0].Dollars
 	}
-	return &ask.Asker{Endpoint: endpoint, Answers: m.answers, Budget: budget, Concurrency: cmp.Or(m.concurrency, 4), Notice: console.notice, Progress: console.stderr}, nil
+	return &questions.Asker{Endpoint: endpoint, Answers: m.answers, Budget: budget, Concurrency: cmp.Or(m.concurrency, 4), Notice: console.notice, Progress: console.stderr}, nil
 }
 
 // keepAnswers uses the file that a flag names, else that of a run folder, which may be "".

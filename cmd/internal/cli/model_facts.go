@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/exact"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/opinion"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/probe"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model/exactcount"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model/opinion"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model/probe"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -27,7 +27,7 @@ func (m *modelFlags) count(ctx context.Context, inventory *sdk.Inventory, served
 		}
 	}
 	for _, counter := range m.counters {
-		counts, failure := exact.Count(ctx, counter, lists)
+		counts, failure := exactcount.Count(ctx, counter, lists)
 		for i, count := range counts {
 			if server := &inventory.Servers[i]; server.Status == sdk.StatusOK {
 				server.Exact = append(server.Exact, count)

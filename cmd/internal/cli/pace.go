@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"encoding/json"
 	"os"
 	"runtime/debug"
 
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // headroom is to be kept alive, and never touched. It takes no memory, but keeps the collector from running six times in a small scan.
@@ -27,5 +27,5 @@ func spareMemory(sources []engine.Source) {
 
 // warmUp has the tokenizer and the tables load while the servers start.
 func warmUp() {
-	engine.NewInventory([]engine.Source{{Surface: &engine.Surface{Tools: []json.RawMessage{[]byte(`{"name":"a"}`)}}}}, nil)
+	engine.NewInventory([]engine.Source{{Surface: &engine.Surface{Tools: []sdk.RawJSON{[]byte(`{"name":"a"}`)}}}}, nil)
 }

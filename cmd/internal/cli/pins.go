@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/trust"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/trust"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 // RSA is what OPA verifies by default, and its signatures are the same each time, which keeps a build reproducible.

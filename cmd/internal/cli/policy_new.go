@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/scaffold"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/packs/scaffold"
 )
 
 func newPolicyNew(console *console) *cobra.Command {

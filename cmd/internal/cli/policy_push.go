@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/distribute"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/packs/distribute"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 )
 

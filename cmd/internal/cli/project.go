@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/trust"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/trust"
 )
 
 // trustFlag is --trust-project.

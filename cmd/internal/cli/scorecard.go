@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/scorecard"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/source"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/scorecard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/source"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
@@ -89,7 +89,7 @@ func (s *scorecardCommand) run(ctx context.Context, console *console, args []str
 	card := result.Card(s.layers)
 	shown := document{
 		command: "scorecard", text: card.Text, json: func() any { return card }, inputs: result.Inputs(), fault: checkErr,
-		shared: func() *share.Report { return card.Shared(result.Inventory) },
+		shared: func() *formats.Report { return card.Shared(result.Inventory) },
 	}
 	if err := cmp.Or(s.output.write(console, shown), checkErr); err != nil || card.Band.ExitCode() == exitOK {
 		return err

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/collect"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/front"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/launch"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/proxy"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
 )
 
 type serveCommand struct {
@@ -87,14 +87,14 @@ func (s *serveCommand) run(ctx context.Context, console *console, command *cobra
 	}
 
 	defer launch.AdoptOrphans()()
-	err = s.listen.serve(ctx, console, func(send front.Send) (front.Session, error) {
+	err = s.listen.serve(ctx, console, func(send clientside.Send) (clientside.Session, error) {
 		session, err := proxy.Open(options, send)
 		if err != nil {
 			return nil, unreachable{errors.New(upstream.Explain(err))}
 		}
 		return session, nil
 	})
-	if gone, ok := errors.AsType[front.SessionEnded](err); ok {
+	if gone, ok := errors.AsType[clientside.SessionEnded](err); ok {
 		err = unreachable{errors.New(upstream.Explain(gone.Cause))}
 	}
 	if _, ok := errors.AsType[unreachable](err); ok {

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/collect"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/gateway"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/launch"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/wire"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/gateway"
 )
 
 func (s *serveCommand) runGateway(ctx context.Context, console *console, command *cobra.Command, args []string) (err error) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/proxy"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
 )
 
 // shapeFlags say how a tool list is trimmed and filtered.

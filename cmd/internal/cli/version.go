@@ -4,7 +4,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 )
 
 // sourceVersion is the release that this source is, or follows. Go cannot tell us: it passes over
@@ -14,7 +14,7 @@ const sourceVersion = "2.0.0"
 // version is set by the linker for a release.
 var version string
 
-var beforePseudoCommit = lazy.Regexp(`^v.*[-.]\d{14}-`)
+var beforePseudoCommit = lazyregexp.New(`^v.*[-.]\d{14}-`)
 
 func programVersion() string {
 	if version != "" {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/launch"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 )
 
 // wrapFlags name the server that a proxy stands in front of.

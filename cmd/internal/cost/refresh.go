@@ -10,7 +10,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/redirect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 

@@ -1,13 +1,12 @@
 package cost
 
-// Usage is the tokens of one request. Input is without those of the cache.
-type Usage struct{ Input, CacheRead, CacheWrite, Output int }
+import "github.com/mcp-checkup/mcp-checkup/cmd/internal/model/llm"
 
 // Where a table has no price for output, it is taken as this many times that of input, which few models exceed.
 const outputFactor = 8
 
 // Dollars prices a request.
-func (m Model) Dollars(usage Usage) (dollars float64) {
+func (m Model) Dollars(usage llm.Usage) (dollars float64) {
 	input, _ := m.fields.number(fieldInput)
 	prompt := max(1, usage.Input+usage.CacheRead+usage.CacheWrite)
 	for _, part := range []struct {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/baseline"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/grade"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 )
 
 // RunDiff is the document of diff for two run folders.

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 )
 
 // AuditText returns the terminal report of audit.

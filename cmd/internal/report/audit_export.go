@@ -11,7 +11,9 @@ import (
 	"unicode"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 const auditTime = "2006-01-02T15:04:05.000000Z"
@@ -42,8 +44,8 @@ func WriteAuditJSON(out io.Writer, rows AuditRows) error {
 			row.ID, row.Time.UTC().Format(auditTime), row.Type, nullIfEmpty(row.Server), nullIfEmpty(row.Tool), nullIfEmpty(row.Session),
 			row.Tokens, row.Details, row.Fingerprint, row.Chained,
 		}
-		if details := []byte(strings.ToValidUTF8(row.Details, "\uFFFD")); json.Valid(details) {
-			event.Details = json.RawMessage(details)
+		if details := []byte(strings.ToValidUTF8(row.Details, "\uFFFD")); jsonio.IsValid(details) {
+			event.Details = sdk.RawJSON(details)
 		}
 		text.WriteString(separator)
 		separator = ",\n"

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/scorecard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/scorecard"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )

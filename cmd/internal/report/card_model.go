@@ -7,11 +7,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 )
 
-var identifier = lazy.Regexp(`^[\w./:@$-]{0,64}$`)
+var identifier = lazyregexp.New(`^[\w./:@$-]{0,64}$`)
 
 // ForModel returns a short card that quotes none of the server's prose, which may be written to steer a model.
 func (c *Card) ForModel() *Card {

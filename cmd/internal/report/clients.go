@@ -3,8 +3,8 @@ package report
 import (
 	"slices"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/loading"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
 )
 
 func (r *Report) clientTable(p *page) {

@@ -5,7 +5,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 )
 
 // Less surface is the good direction, so the colours are the reverse of a code diff's.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 

@@ -8,9 +8,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -108,7 +108,7 @@ func (p *page) paragraph(indent, hang int, spans ...span) {
 
 func (p *page) heading(title, remark string) {
 	if p.recording != nil {
-		p.recording.sections = append(p.recording.sections, share.Section{Title: title, Remark: remark})
+		p.recording.sections = append(p.recording.sections, formats.Section{Title: title, Remark: remark})
 		return
 	}
 	if len(p.lines) > 0 {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/settings"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/inert"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/lazy"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -46,8 +46,8 @@ func (f *Fix) SchemaFiles() map[string][]byte {
 }
 
 var (
-	notInFileName = lazy.Regexp(`^[.-]|[^\pL\pN_.@-]`)
-	windowsDevice = lazy.Regexp(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+	notInFileName = lazyregexp.New(`^[.-]|[^\pL\pN_.@-]`)
+	windowsDevice = lazyregexp.New(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 )
 
 func fileName(name string) string {

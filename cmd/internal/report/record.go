@@ -7,18 +7,18 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
 
 // recording takes what a page would draw, so that the other formats have the terminal's own tables and words.
 type recording struct {
-	sections []share.Section
+	sections []formats.Section
 	// row takes the paragraphs that are drawn below a table's row.
-	row *share.Row
+	row *formats.Row
 }
 
 // record takes parts of a report, of which the first starts with a heading.
-func record(parts ...func(*page)) []share.Section {
+func record(parts ...func(*page)) []formats.Section {
 	p := &page{Style: Style{Verbose: true}, recording: &recording{}}
 	for _, draw := range parts {
 		draw(p)
@@ -28,31 +28,31 @@ func record(parts ...func(*page)) []share.Section {
 
 func titled(title string) func(*page) { return func(p *page) { p.heading(title, "") } }
 
-func (r *recording) add(block share.Block) {
+func (r *recording) add(block formats.Block) {
 	last := &r.sections[len(r.sections)-1]
 	last.Blocks = append(last.Blocks, block)
 }
 
 func (r *recording) paragraph(spans []span) {
-	var cells []share.Cell
+	var cells []formats.Cell
 	for _, s := range spans {
 		cells = append(cells, cellOf(s))
 	}
 	if r.row != nil {
 		r.row.Notes = append(r.row.Notes, cells...)
 	} else {
-		r.add(share.Block{Paragraph: cells})
+		r.add(formats.Block{Paragraph: cells})
 	}
 }
 
 func (r *recording) table(columns []column, rows []row) {
-	table := &share.Table{}
+	table := &formats.Table{}
 	for _, c := range columns {
 		title := strings.ToLower(c.title)
 		if title != "" {
 			title = strings.ToUpper(title[:1]) + title[1:]
 		}
-		table.Columns = append(table.Columns, share.Column{Title: title, IsNumber: c.right})
+		table.Columns = append(table.Columns, formats.Column{Title: title, IsNumber: c.right})
 	}
 	into := &table.Rows
 	for _, drawn := range rows {
@@ -60,7 +60,7 @@ func (r *recording) table(columns []column, rows []row) {
 			into = &table.Foot
 			continue
 		}
-		r.row = &share.Row{Cells: make([]share.Cell, len(columns))}
+		r.row = &formats.Row{Cells: make([]formats.Cell, len(columns))}
 		for i, s := range drawn.cells {
 			if r.row.Cells[i] = cellOf(s); columns[i].barCells > 0 {
 				r.row.Cells[i].Bar = barLength(s.text) / float64(columns[i].barCells)
@@ -71,7 +71,7 @@ func (r *recording) table(columns []column, rows []row) {
 		}
 		*into, r.row = append(*into, *r.row), nil
 	}
-	r.add(share.Block{Table: table})
+	r.add(formats.Block{Table: table})
 }
 
 // barLength is the reverse of bar, in cells. It is 0 for any other text.
@@ -84,21 +84,21 @@ func barLength(text string) float64 {
 	return float64(utf8.RuneCountInString(strings.TrimSuffix(text, last))) + float64(eighths)/8
 }
 
-func cellOf(s span) share.Cell {
-	return share.Cell{Text: s.text, Tone: toneOf(s.style), Strong: s.style.GetBold()}
+func cellOf(s span) formats.Cell {
+	return formats.Cell{Text: s.text, Tone: toneOf(s.style), Strong: s.style.GetBold()}
 }
 
-func toneOf(style lipgloss.Style) share.Tone {
+func toneOf(style lipgloss.Style) formats.Tone {
 	switch style.GetForeground() {
 	case lipgloss.Red, lipgloss.BrightRed:
-		return share.Bad
+		return formats.Bad
 	case lipgloss.Yellow:
-		return share.Warn
+		return formats.Warn
 	case lipgloss.Green:
-		return share.Good
+		return formats.Good
 	}
 	if style.GetFaint() {
-		return share.Muted
+		return formats.Muted
 	}
 	return ""
 }

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/discover"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/loading"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/settings"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )

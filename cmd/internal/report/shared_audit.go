@@ -7,15 +7,15 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
 
 // SharedAudit returns the report of audit stats for the formats that leave the terminal.
-func SharedAudit(stats *audit.Stats) *share.Report {
-	shared := &share.Report{
+func SharedAudit(stats *audit.Stats) *formats.Report {
+	shared := &formats.Report{
 		Title: "Gateway audit", Subtitle: "no calls", Traffic: periodsOf(stats.Hours),
-		Weights: share.Weights{Title: "Offered, and never called", ToolsTitle: "Unused tools", Note: "These tokens go with each request."},
+		Weights: formats.Weights{Title: "Offered, and never called", ToolsTitle: "Unused tools", Note: "These tokens go with each request."},
 	}
 	if hours := stats.Hours; len(hours) > 0 {
 		shared.Subtitle = fmt.Sprintf("%s to %s UTC", hours[0].Start.Format(hourFormat), hours[len(hours)-1].Start.Add(time.Hour).Format(hourFormat))
@@ -24,29 +24,29 @@ func SharedAudit(stats *audit.Stats) *share.Report {
 	for _, tool := range stats.Tools {
 		calls, failed, refused = calls+tool.Calls, failed+tool.Errors, refused+tool.Refusals
 	}
-	shared.Figures = []share.Figure{
+	shared.Figures = []formats.Figure{
 		{Label: "Calls", Value: human.Number(calls), Note: human.Number(failed) + " failed"},
-		{Label: "Refusals", Value: human.Number(refused), Tone: map[bool]share.Tone{true: share.Bad}[refused > 0]},
+		{Label: "Refusals", Value: human.Number(refused), Tone: map[bool]formats.Tone{true: formats.Bad}[refused > 0]},
 	}
 	if stats.Offered > 0 {
 		shared.Figures = append(shared.Figures,
-			share.Figure{Label: "Unused tools", Value: human.Number(len(stats.NeverCalled)), Note: "of " + human.Number(stats.Offered) + " on offer"},
-			share.Figure{Label: "Their tokens", Value: human.Number(stats.WastedTokens), Note: "with each request"})
+			formats.Figure{Label: "Unused tools", Value: human.Number(len(stats.NeverCalled)), Note: "of " + human.Number(stats.Offered) + " on offer"},
+			formats.Figure{Label: "Their tokens", Value: human.Number(stats.WastedTokens), Note: "with each request"})
 	}
 	positions := map[string]int{}
 	for _, tool := range stats.NeverCalled {
 		if _, isKnown := positions[tool.Server]; !isKnown {
-			positions[tool.Server], shared.Servers = len(shared.Servers), append(shared.Servers, share.Server{Name: tool.Server})
+			positions[tool.Server], shared.Servers = len(shared.Servers), append(shared.Servers, formats.Server{Name: tool.Server})
 		}
 		server := &shared.Servers[positions[tool.Server]]
-		server.Tools = append(server.Tools, share.Tool{Name: tool.Tool, Tokens: tool.Tokens})
+		server.Tools = append(server.Tools, formats.Tool{Name: tool.Tool, Tokens: tool.Tokens})
 	}
 	shared.Sections = record(func(p *page) {
 		usageTable(p, stats.Tools)
 		refusalTable(p, stats.Tools)
 		if stats.AllowList != "" {
 			allowListHeading(p, stats)
-			p.recording.add(share.Block{Code: stats.AllowList})
+			p.recording.add(formats.Block{Code: stats.AllowList})
 		}
 	})
 	return shared
@@ -69,7 +69,7 @@ func refusalTable(p *page, tools []*audit.Usage) {
 const hourFormat = "2006-01-02 15:04"
 
 // periodsOf has a bar for each hour, day or run of days, also for the quiet ones.
-func periodsOf(hours []audit.Hour) []share.Period {
+func periodsOf(hours []audit.Hour) []formats.Period {
 	const mostBars, day = 96, 24 * time.Hour
 	if len(hours) == 0 {
 		return nil
@@ -81,7 +81,7 @@ func periodsOf(hours []audit.Hour) []share.Period {
 		first = first.Truncate(day)
 		step, format = day*(last.Sub(first)/day/mostBars+1), time.DateOnly
 	}
-	periods := make([]share.Period, last.Sub(first)/step+1)
+	periods := make([]formats.Period, last.Sub(first)/step+1)
 	for i := range periods {
 		periods[i].Label = first.Add(time.Duration(i) * step).Format(format)
 	}

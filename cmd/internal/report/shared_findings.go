@@ -10,15 +10,15 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // addVerdict takes the rows of a JSON document, since a stored analysis has nothing else.
-func addVerdict(shared *share.Report, inventory *sdk.Inventory, checks []checkJSON, findings []findingJSON, packs []packJSON) {
-	shared.Checks = []share.Check{}
+func addVerdict(shared *formats.Report, inventory *sdk.Inventory, checks []checkJSON, findings []findingJSON, packs []packJSON) {
+	shared.Checks = []formats.Check{}
 	tellsOfChanges := map[string]bool{}
 	for _, check := range checks {
 		tellsOfChanges[check.ID] = slices.Contains(check.declared.Needs, sdk.FactBaseline)
@@ -29,7 +29,7 @@ func addVerdict(shared *share.Report, inventory *sdk.Inventory, checks []checkJS
 		if i := slices.IndexFunc(findings, func(finding findingJSON) bool { return finding.Check == check.ID }); i >= 0 {
 			full.Description, full.Remedy = cmp.Or(full.Description, findings[i].Detail), findings[i].Remedy
 		}
-		shared.Checks = append(shared.Checks, share.Check{Check: full, Status: check.Status, Reason: check.Reason})
+		shared.Checks = append(shared.Checks, formats.Check{Check: full, Status: check.Status, Reason: check.Reason})
 	}
 	sources := newSources(inventory)
 	for _, finding := range findings {
@@ -43,8 +43,8 @@ func addVerdict(shared *share.Report, inventory *sdk.Inventory, checks []checkJS
 	}
 }
 
-func sharedFinding(f findingJSON) share.Finding {
-	finding := share.Finding{ReportOnly: f.ReportOnly, New: f.New, Remark: strings.Replace(f.Band, "GREEN", "note", 1), Finding: sdk.Finding{
+func sharedFinding(f findingJSON) formats.Finding {
+	finding := formats.Finding{ReportOnly: f.ReportOnly, New: f.New, Remark: strings.Replace(f.Band, "GREEN", "note", 1), Finding: sdk.Finding{
 		Check: f.Check, Severity: f.Severity, Server: *cmp.Or(f.Server, new("")), Tool: *cmp.Or(f.Tool, new("")), Summary: f.Summary,
 		Pointer: f.Pointer, Evidence: f.Evidence, File: f.File, Line: f.Line, Fingerprint: f.Fingerprint,
 	}}
@@ -53,7 +53,7 @@ func sharedFinding(f findingJSON) share.Finding {
 	}
 	switch {
 	case f.Waiver != nil:
-		finding.Waiver = &share.Waiver{Reason: f.Waiver.Reason, Expires: f.Waiver.Expires}
+		finding.Waiver = &formats.Waiver{Reason: f.Waiver.Reason, Expires: f.Waiver.Expires}
 	case f.Cost > 0:
 		finding.Remark = fmt.Sprintf("−%.2f points", f.Cost)
 	case f.occurrences != nil:
@@ -62,13 +62,13 @@ func sharedFinding(f findingJSON) share.Finding {
 	return finding
 }
 
-func findingsFigure(shared *share.Report) share.Figure {
-	open := slices.DeleteFunc(slices.Clone(shared.Findings), func(finding share.Finding) bool { return finding.Waiver != nil })
+func findingsFigure(shared *formats.Report) formats.Figure {
+	open := slices.DeleteFunc(slices.Clone(shared.Findings), func(finding formats.Finding) bool { return finding.Waiver != nil })
 	if len(open) == 0 {
-		return share.Figure{Label: "Findings", Value: "none", Tone: share.Good}
+		return formats.Figure{Label: "Findings", Value: "none", Tone: formats.Good}
 	}
-	worst := slices.MaxFunc(open, func(a, b share.Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
-	return share.Figure{Label: "Findings", Value: human.Number(len(open)), Note: shared.Tally(), Tone: toneOf(severityStyles[worst.Severity])}
+	worst := slices.MaxFunc(open, func(a, b formats.Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
+	return formats.Figure{Label: "Findings", Value: human.Number(len(open)), Note: shared.Tally(), Tone: toneOf(severityStyles[worst.Severity])}
 }
 
 // sources finds what findings point to. Its keys are a server and a tool, which is "" for the server itself.

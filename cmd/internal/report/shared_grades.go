@@ -6,34 +6,34 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-var toneColors = map[share.Tone]string{share.Good: "green", share.Warn: "yellow", share.Bad: "red"}
+var toneColors = map[formats.Tone]string{formats.Good: "green", formats.Warn: "yellow", formats.Bad: "red"}
 
 // Shared returns the report for the formats that leave the terminal. The inventory is the one that was analyzed.
-func (a *Analysis) Shared(inventory *sdk.Inventory) *share.Report {
-	shared := &share.Report{
-		Title: a.title(), Subtitle: a.load(), Warnings: a.Server.Warnings, Badge: share.Badge{Label: gradeLabel},
-		Grade:   &share.Grade{Letter: "–", Caption: "not graded", Tone: share.Muted},
-		Weights: share.Weights{Title: windowTitle, ToolsTitle: "Tools", Note: weightsNote(a.Exact), Parts: []string{"Of prose"}, Windows: windowsOf(a.Costs)},
+func (a *Analysis) Shared(inventory *sdk.Inventory) *formats.Report {
+	shared := &formats.Report{
+		Title: a.title(), Subtitle: a.load(), Warnings: a.Server.Warnings, Badge: formats.Badge{Label: gradeLabel},
+		Grade:   &formats.Grade{Letter: "–", Caption: "not graded", Tone: formats.Muted},
+		Weights: formats.Weights{Title: windowTitle, ToolsTitle: "Tools", Note: weightsNote(a.Exact), Parts: []string{"Of prose"}, Windows: windowsOf(a.Costs)},
 		Lead:    record(titled("Grade"), a.dimensions, a.fixTable, a.probe), Sections: record(a.injectors, a.phases, a.results),
 	}
 	if score := a.Grade.Score; score != nil && a.Grade.Letter != nil {
-		shared.Grade = &share.Grade{Letter: *a.Grade.Letter, Caption: fmt.Sprintf("%.1f of 100", *score), Score: score, Tone: toneOf(scoreStyle(*score))}
+		shared.Grade = &formats.Grade{Letter: *a.Grade.Letter, Caption: fmt.Sprintf("%.1f of 100", *score), Score: score, Tone: toneOf(scoreStyle(*score))}
 		shared.Badge.Message, shared.Badge.Color = fmt.Sprintf("%s (%.1f)", *a.Grade.Letter, *score), toneColors[shared.Grade.Tone]
 	}
-	server, descriptions := share.Server{Name: a.Server.Name}, descriptionsOf(inventory)
+	server, descriptions := formats.Server{Name: a.Server.Name}, descriptionsOf(inventory)
 	for _, tool := range a.Tools {
 		parts := []string{human.Number(tool.ProseTokens)}
 		if a.Phases != nil {
 			parts = append(parts, strings.Join(tool.Phases, ", "))
 		}
-		server.Tools = append(server.Tools, share.Tool{Name: tool.Name, Description: descriptions[tool.Name], Tokens: *cmp.Or(tool.Exact, &tool.Tokens), Parts: parts})
+		server.Tools = append(server.Tools, formats.Tool{Name: tool.Name, Description: descriptions[tool.Name], Tokens: *cmp.Or(tool.Exact, &tool.Tokens), Parts: parts})
 	}
-	if shared.Servers = []share.Server{server}; a.Phases != nil {
+	if shared.Servers = []formats.Server{server}; a.Phases != nil {
 		shared.Weights.Title, shared.Weights.Parts = "The tools of all phases", append(shared.Weights.Parts, "Phases")
 	}
 	gains := map[string]float64{}
@@ -46,15 +46,15 @@ func (a *Analysis) Shared(inventory *sdk.Inventory) *share.Report {
 	})
 	addVerdict(shared, inventory, a.Checks, append(findings, a.Waived...), a.Packs)
 	shared.Footer = append(shared.Footer, "fingerprint "+a.Fingerprint)
-	tax := share.Figure{Label: "Token tax", Value: human.Number(a.Headline.Tokens), Note: "with each request"}
-	shared.Figures = append(append([]share.Figure{tax}, costFigures(a.Costs)...), findingsFigure(shared))
+	tax := formats.Figure{Label: "Token tax", Value: human.Number(a.Headline.Tokens), Note: "with each request"}
+	shared.Figures = append(append([]formats.Figure{tax}, costFigures(a.Costs)...), findingsFigure(shared))
 	return shared
 }
 
 const gradeLabel = "MCP grade"
 
 // SharedUngraded stands for the analysis of a server that was not measured.
-func (r *Report) SharedUngraded() *share.Report {
+func (r *Report) SharedUngraded() *formats.Report {
 	shared := r.SharedWeigh()
 	shared.Badge.Label = gradeLabel
 	return shared
@@ -90,29 +90,29 @@ func (a *Analysis) fixTable(p *page) {
 }
 
 // Shared returns the card for the formats that leave the terminal. The inventory is the one that was judged.
-func (c *Card) Shared(inventory *sdk.Inventory) *share.Report {
+func (c *Card) Shared(inventory *sdk.Inventory) *formats.Report {
 	band := c.Band.String()
-	shared := &share.Report{
+	shared := &formats.Report{
 		Title: c.ServerName, Subtitle: human.Counted(c.ToolCount, "tool"), Lead: record(titled("Layers"), c.layerTable),
-		Grade:   &share.Grade{Letter: c.Letter, Caption: band, Tone: toneOf(bandStyles[band])},
-		Badge:   share.Badge{Label: "MCP scorecard", Message: fmt.Sprintf("%s (%s)", band, c.Letter), Color: strings.ToLower(band)},
-		Weights: share.Weights{Title: windowTitle, ToolsTitle: "Tools", Note: "Tokens are cl100k_base counts.", Parts: []string{"Name", "Description", "Schema"}},
+		Grade:   &formats.Grade{Letter: c.Letter, Caption: band, Tone: toneOf(bandStyles[band])},
+		Badge:   formats.Badge{Label: "MCP scorecard", Message: fmt.Sprintf("%s (%s)", band, c.Letter), Color: strings.ToLower(band)},
+		Weights: formats.Weights{Title: windowTitle, ToolsTitle: "Tools", Note: "Tokens are cl100k_base counts.", Parts: []string{"Name", "Description", "Schema"}},
 	}
-	server, descriptions := share.Server{Name: c.ServerName}, descriptionsOf(inventory)
+	server, descriptions := formats.Server{Name: c.ServerName}, descriptionsOf(inventory)
 	for _, layer := range c.Layers {
 		for _, tool := range layer.PerTool {
 			parts := []string{human.Number(tool.NameTokens), human.Number(tool.Description), human.Number(tool.Schema)}
-			server.Tools = append(server.Tools, share.Tool{Name: tool.Name, Description: descriptions[tool.Name], Tokens: tool.Total, Parts: parts})
+			server.Tools = append(server.Tools, formats.Tool{Name: tool.Name, Description: descriptions[tool.Name], Tokens: tool.Total, Parts: parts})
 		}
 		if layer.Tokens != nil {
-			shared.Figures = []share.Figure{{Label: "Footprint", Value: human.Number(*layer.Tokens), Note: "cl100k tokens"}}
+			shared.Figures = []formats.Figure{{Label: "Footprint", Value: human.Number(*layer.Tokens), Note: "cl100k tokens"}}
 		}
 	}
 	if c.Band.ExitCode() != 0 {
 		shared.Gates = []string{"the card is " + band}
 	}
 	findings := slices.SortedStableFunc(slices.Values(c.Findings), func(a, b findingJSON) int { return b.Severity.Rank() - a.Severity.Rank() })
-	shared.Servers = []share.Server{server}
+	shared.Servers = []formats.Server{server}
 	addVerdict(shared, inventory, c.Checks, append(findings, c.Waived...), nil)
 	shared.Figures = append(shared.Figures, findingsFigure(shared))
 	return shared

@@ -6,16 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/share"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 const windowTitle = "Where the context window goes"
 
 // SharedScan returns the report of scan for the formats that leave the terminal.
-func (r *Report) SharedScan() *share.Report {
+func (r *Report) SharedScan() *formats.Report {
 	r = r.timeless()
 	shared := r.shared()
 	shared.Title, shared.Subtitle = "MCP checkup", r.scanRemark()
@@ -41,7 +41,7 @@ func (r *Report) SharedScan() *share.Report {
 }
 
 // SharedWeigh is like [Report.SharedScan], for a report on one server.
-func (r *Report) SharedWeigh() *share.Report {
+func (r *Report) SharedWeigh() *formats.Report {
 	shared, server := r.shared(), r.Served()[0]
 	shared.Title, shared.Subtitle, shared.Sections = server.Name, human.Counted(len(server.Tools), "tool"), record(r.contextTax)
 	if server.Status != sdk.StatusOK {
@@ -65,9 +65,9 @@ func (r *Report) timeless() *Report {
 	return &same
 }
 
-func (r *Report) shared() *share.Report {
-	shared := &share.Report{
-		Weights:  share.Weights{Title: windowTitle, ToolsTitle: "Tools", Note: weightsNote(r.exactTotals()), Windows: windowsOf(r.Costs)},
+func (r *Report) shared() *formats.Report {
+	shared := &formats.Report{
+		Weights:  formats.Weights{Title: windowTitle, ToolsTitle: "Tools", Note: weightsNote(r.exactTotals()), Windows: windowsOf(r.Costs)},
 		Warnings: r.WaiverNotes(),
 	}
 	total := 0
@@ -79,15 +79,15 @@ func (r *Report) shared() *share.Report {
 	verdict := r.verdictJSON()
 	addVerdict(shared, r.Inventory, verdict.Checks, slices.Concat(verdict.Findings, verdict.Waived), verdict.Packs)
 	shared.Badge.Label = "context tax"
-	tax := share.Figure{Label: "Context tax", Value: "not measured", Tone: share.Muted}
+	tax := formats.Figure{Label: "Context tax", Value: "not measured", Tone: formats.Muted}
 	if r.Totals() != nil {
 		shared.Badge.Message, shared.Badge.Color = human.Number(total)+" tokens", taxColor(total)
-		tax = share.Figure{Label: tax.Label, Value: "~" + human.Number(total+r.overhead()), Note: "tokens before your first message"}
+		tax = formats.Figure{Label: tax.Label, Value: "~" + human.Number(total+r.overhead()), Note: "tokens before your first message"}
 		if exact := r.exactTotals(); exact != nil {
 			tax.Value = human.Number(exact[0].Total)
 		}
 	}
-	shared.Figures = append(append([]share.Figure{tax}, costFigures(r.Costs)...), findingsFigure(shared))
+	shared.Figures = append(append([]formats.Figure{tax}, costFigures(r.Costs)...), findingsFigure(shared))
 	return shared
 }
 
@@ -110,55 +110,55 @@ func weightsNote(exact []ExactTotal) string {
 	return "Tokens are o200k_base estimates, in Anthropic's request format."
 }
 
-func sharedServer(server sdk.Server) share.Server {
-	shared := share.Server{Name: server.Name}
+func sharedServer(server sdk.Server) formats.Server {
+	shared := formats.Server{Name: server.Name}
 	if server.Status != sdk.StatusOK {
 		shared.Error = cmp.Or(server.Error, spaced(server.Status))
 	}
 	for _, tool := range server.Tools {
-		shared.Tools = append(shared.Tools, share.Tool{Name: tool.Name, Description: tool.Description, Tokens: *cmp.Or(exactTokens(server, tool), &tool.Tokens.Anthropic)})
+		shared.Tools = append(shared.Tools, formats.Tool{Name: tool.Name, Description: tool.Description, Tokens: *cmp.Or(exactTokens(server, tool), &tool.Tokens.Anthropic)})
 	}
 	return shared
 }
 
-func windowsOf(costs []cost.Cost) (windows []share.Window) {
+func windowsOf(costs []cost.Cost) (windows []formats.Window) {
 	for _, row := range costs {
 		if row.ContextPercent != nil {
-			windows = append(windows, share.Window{Model: row.Model, Percent: *row.ContextPercent})
+			windows = append(windows, formats.Window{Model: row.Model, Percent: *row.ContextPercent})
 		}
 	}
 	return windows
 }
 
 // costFigures are those of the first model.
-func costFigures(costs []cost.Cost) (figures []share.Figure) {
+func costFigures(costs []cost.Cost) (figures []formats.Figure) {
 	if len(costs) == 0 {
 		return nil
 	}
 	first := costs[0]
 	if used := first.ContextPercent; used != nil {
-		figures = append(figures, share.Figure{Label: "Context window", Value: fmt.Sprintf("%.2f%%", *used), Note: "of " + first.Model, Tone: toneOf(windowStyle(*used))})
+		figures = append(figures, formats.Figure{Label: "Context window", Value: fmt.Sprintf("%.2f%%", *used), Note: "of " + first.Model, Tone: toneOf(windowStyle(*used))})
 	}
-	return append(figures, share.Figure{Label: "Session cost", Value: dollars(&first.USDPerSession), Note: human.Counted(first.Turns, "request") + ", uncached"})
+	return append(figures, formats.Figure{Label: "Session cost", Value: dollars(&first.USDPerSession), Note: human.Counted(first.Turns, "request") + ", uncached"})
 }
 
-func (r *Report) sharedChanges() *share.Changes {
-	changes := &share.Changes{Against: strings.Join(r.Baselines, " and ")}
+func (r *Report) sharedChanges() *formats.Changes {
+	changes := &formats.Changes{Against: strings.Join(r.Baselines, " and ")}
 	for _, drift := range r.Drift {
 		changes.Tokens += drift.Growth
-		changes.Items = append(changes.Items, share.Change{Summary: drift.Summary, Tone: toneOf(driftStyles[drift.Direction()]), Fields: drift.Whole})
+		changes.Items = append(changes.Items, formats.Change{Summary: drift.Summary, Tone: toneOf(driftStyles[drift.Direction()]), Fields: drift.Whole})
 	}
 	return changes
 }
 
 // Shared returns the sums for the formats that leave the terminal.
-func (f *Fleet) Shared() *share.Report {
+func (f *Fleet) Shared() *formats.Report {
 	r, servers := f.summary()
-	shared := &share.Report{Title: "MCP checkup", Subtitle: f.remark(servers), Badge: share.Badge{Label: "context tax"}, Warnings: r.WaiverNotes()}
+	shared := &formats.Report{Title: "MCP checkup", Subtitle: f.remark(servers), Badge: formats.Badge{Label: "context tax"}, Warnings: r.WaiverNotes()}
 	shared.Sections = record(titled("Servers"), func(p *page) { f.serverTable(p, servers) })
 	positions := map[string]int{} // findings do not tell two versions apart
 	for _, server := range servers {
-		next := share.Server{Name: server.Name}
+		next := formats.Server{Name: server.Name}
 		if server.Failed > 0 {
 			next.Error = server.failure()
 		} else if server.MostTokens == nil {
@@ -175,7 +175,7 @@ func (f *Fleet) Shared() *share.Report {
 	}
 	verdict := r.verdictJSON()
 	addVerdict(shared, r.Inventory, verdict.Checks, verdict.Findings, verdict.Packs)
-	shared.Figures = []share.Figure{{Label: "Inventories", Value: human.Number(f.judged)}, {Label: "Servers", Value: human.Number(len(servers))}, findingsFigure(shared)}
+	shared.Figures = []formats.Figure{{Label: "Inventories", Value: human.Number(f.judged)}, {Label: "Servers", Value: human.Number(len(servers))}, findingsFigure(shared)}
 	return shared
 }
 

@@ -9,8 +9,8 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/human"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/probe"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model/probe"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 

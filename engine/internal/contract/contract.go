@@ -68,7 +68,7 @@ func ValidateCheck(check *sdk.Check) error {
 }
 
 // ParseFinding reads one finding as a check reported it.
-func ParseFinding(reported json.RawMessage) (sdk.Finding, error) {
+func ParseFinding(reported sdk.RawJSON) (sdk.Finding, error) {
 	var finding sdk.Finding
 	if !bytes.HasPrefix(reported, []byte("{")) {
 		return finding, errors.New(`a finding is not an object; write {"server": ..., "summary": ...}`)

@@ -3,7 +3,6 @@ package measure
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -21,10 +20,10 @@ const maxWarnings = 20
 type Surface struct {
 	Protocol          string
 	Instructions      string
-	Tools             []json.RawMessage
-	Prompts           []json.RawMessage
-	Resources         []json.RawMessage
-	ResourceTemplates []json.RawMessage
+	Tools             []sdk.RawJSON
+	Prompts           []sdk.RawJSON
+	Resources         []sdk.RawJSON
+	ResourceTemplates []sdk.RawJSON
 	Unlisted          []string
 }
 
@@ -108,7 +107,7 @@ func (b *Builder) add(place sdk.Place, tree jsontree.Node) jsontree.Node {
 }
 
 // parseEntries returns the entries of a list that have a text under key, and warns of the others.
-func (b *Builder) parseEntries(list string, entries []json.RawMessage, key string) ([]jsontree.Node, error) {
+func (b *Builder) parseEntries(list string, entries []sdk.RawJSON, key string) ([]jsontree.Node, error) {
 	if len(entries) > MaxTools {
 		return nil, fmt.Errorf("its %s pass the limit of %d; split the server", list, MaxTools)
 	}

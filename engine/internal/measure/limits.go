@@ -1,10 +1,10 @@
 package measure
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 const (
@@ -44,7 +44,7 @@ func (b *Builder) checkToolName(tool jsontree.Node) error {
 
 func checkValues(surface Surface) error {
 	sum := func(measure func([]byte) int) (total int) {
-		for _, list := range [][]json.RawMessage{surface.Tools, surface.Prompts, surface.Resources, surface.ResourceTemplates} {
+		for _, list := range [][]sdk.RawJSON{surface.Tools, surface.Prompts, surface.Resources, surface.ResourceTemplates} {
 			for _, entry := range list {
 				total += measure(entry)
 			}

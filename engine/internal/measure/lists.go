@@ -1,15 +1,13 @@
 package measure
 
 import (
-	"encoding/json"
-
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // addPrompts returns the weight of the list.
-func (b *Builder) addPrompts(entries []json.RawMessage) int {
+func (b *Builder) addPrompts(entries []sdk.RawJSON) int {
 	prompts := b.parseOptional("prompts", entries, "name")
 	for i, entry := range prompts {
 		prompt := pick(entry, "name", "title", "description")
@@ -32,7 +30,7 @@ func (b *Builder) addPrompts(entries []json.RawMessage) int {
 }
 
 // addResources returns the weight of the list.
-func (b *Builder) addResources(into *[]sdk.Resource, entries []json.RawMessage, list, uriKey string) int {
+func (b *Builder) addResources(into *[]sdk.Resource, entries []sdk.RawJSON, list, uriKey string) int {
 	resources := b.parseOptional(list, entries, uriKey)
 	for i, entry := range resources {
 		resource := pick(entry, "name", "title", "description")
@@ -47,7 +45,7 @@ func (b *Builder) addResources(into *[]sdk.Resource, entries []json.RawMessage, 
 }
 
 // parseOptional parses a list without which the tools can still be measured.
-func (b *Builder) parseOptional(list string, entries []json.RawMessage, key string) []jsontree.Node {
+func (b *Builder) parseOptional(list string, entries []sdk.RawJSON, key string) []jsontree.Node {
 	trees, err := b.parseEntries(list, entries, key)
 	if err != nil {
 		b.Warn(err.Error())

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -29,7 +28,7 @@ var toolFields = []struct {
 }
 
 // parseTools returns the tools with the inventory's field names.
-func (b *Builder) parseTools(entries []json.RawMessage) ([]jsontree.Node, error) {
+func (b *Builder) parseTools(entries []sdk.RawJSON) ([]jsontree.Node, error) {
 	tools, err := b.parseEntries("tools", entries, "name")
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/mcp-checkup/mcp-checkup/policies"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Bundle is a pack's Rego as stock OPA needs it.
@@ -21,7 +22,7 @@ type Bundle struct {
 	// OldSyntax lists the modules that are not Rego v1.
 	OldSyntax []string
 	// Data is an object that includes the default parameters.
-	Data  json.RawMessage
+	Data  sdk.RawJSON
 	Roots []string
 }
 

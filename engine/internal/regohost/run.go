@@ -15,11 +15,12 @@ import (
 	"github.com/open-policy-agent/opa/v1/topdown/print"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Run evaluates the check with this key, and returns its findings as a JSON list.
 // params is a JSON object with the parameters of the checks whose defaults were changed, by id.
-func (p *Program) Run(ctx context.Context, key string, input Input, params []byte, log io.Writer) (json.RawMessage, error) {
+func (p *Program) Run(ctx context.Context, key string, input Input, params []byte, log io.Writer) (sdk.RawJSON, error) {
 	check := p.Checks[slices.IndexFunc(p.Checks, func(check contract.Declared) bool { return check.Key == key })]
 	var changed map[string]any
 	if err := contract.Decode(params, &changed); err != nil {
@@ -37,7 +38,7 @@ func (p *Program) Run(ctx context.Context, key string, input Input, params []byt
 		return nil, explain(err)
 	}
 	if len(results) == 0 {
-		return json.RawMessage("[]"), nil
+		return sdk.RawJSON("[]"), nil
 	}
 	findings, isCollection := results[0].Expressions[0].Value.([]any)
 	if !isCollection {

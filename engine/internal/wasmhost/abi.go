@@ -2,7 +2,6 @@ package wasmhost
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -46,9 +45,9 @@ func (m *Module) Describe(log io.Writer) ([]contract.Declared, error) {
 }
 
 // Check returns the module's findings as a JSON list. With needs, it is sent only those parts of the inventory.
-func (m *Module) Check(inventory, params []byte, needs []string, log io.Writer) (json.RawMessage, error) {
+func (m *Module) Check(inventory, params []byte, needs []string, log io.Writer) (sdk.RawJSON, error) {
 	var reply struct {
-		Findings json.RawMessage `json:"findings"`
+		Findings sdk.RawJSON `json:"findings"`
 	}
 	inventory, err := narrow(inventory, needs)
 	if err != nil {
@@ -60,7 +59,7 @@ func (m *Module) Check(inventory, params []byte, needs []string, log io.Writer) 
 	}
 	// Go and other languages write an empty list as null.
 	if string(reply.Findings) == "null" {
-		return json.RawMessage("[]"), nil
+		return sdk.RawJSON("[]"), nil
 	}
 	if !bytes.HasPrefix(reply.Findings, []byte("[")) {
 		return nil, errors.New(`its reply has no "findings" list; print {"findings": [...]}`)

@@ -1,0 +1,72 @@
+package configedit_test
+
+import (
+	"encoding/json"
+	"reflect"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tailscale/hujson"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/configedit"
+)
+
+type object = map[string]any
+
+var decoders = map[string]func([]byte, any) error{
+	"c.toml": toml.Unmarshal, "c.yaml": yaml.Unmarshal,
+	"c.json": func(text []byte, into any) error {
+		standard, err := hujson.Standardize([]byte(string(text) + "\n"))
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal(standard, into)
+	},
+}
+
+// An edit of the text must equal the same edit of what the text means.
+func FuzzAnEditChangesOneMember(f *testing.F) {
+	for _, seed := range []string{
+		"{\"s\": {\"a\": 1, // c\n \"k\": [\"x\",], \"z\": {}}}", `{"s":{"k":[ ]}}`,
+		"[s]\r\nk = [ # c\r\n 'x' ] # d\r\nz = 1\r\n", "s = { a = 1, k = [] }", "s.k = ['x']\ns.z = 2",
+		"s:\n  # c\n  k: [x] # d\n  z: |\n    text\n",
+	} {
+		f.Add(seed, `C:\new "x"`)
+	}
+	f.Fuzz(func(t *testing.T, text, value string) {
+		path := []string{"s", "k"}
+		for file, decode := range decoders {
+			for _, edit := range []configedit.Edit{
+				{Path: path, Rename: "renamed"}, {Path: path, Prepend: []string{value}}, {Path: path, Replace: []configedit.Member{}},
+				{Path: path, Replace: []configedit.Member{{Key: "k", Text: value}, {Key: "added", List: []string{value}}}},
+			} {
+				var want, same, got object
+				// The second reading rules out NaN.
+				if !utf8.ValidString(text+" "+value) || decode([]byte(text), &want) != nil || decode([]byte(text), &same) != nil || !reflect.DeepEqual(want, same) {
+					break
+				}
+				entry, _ := want["s"].(object)
+				list, isList := entry["k"].([]any)
+				edited, err := configedit.Apply(file, []byte(text), []configedit.Edit{edit})
+				if !isList || err != nil || entry["renamed"] != nil || entry["added"] != nil {
+					continue
+				}
+				switch delete(entry, "k"); {
+				case edit.Rename != "":
+					entry["renamed"] = list
+				case edit.Prepend != nil:
+					entry["k"] = append([]any{value}, list...)
+				case len(edit.Replace) > 0:
+					entry["k"], entry["added"] = value, []any{value}
+				case len(entry) == 0:
+					continue // a server's entry keeps some key
+				}
+				if err := decode(edited, &got); err != nil || !reflect.DeepEqual(got, want) {
+					t.Fatalf("%s: %+v made %q of %q (%v)", file, edit, edited, text, err)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,102 @@
+package progress
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+)
+
+const (
+	interval    = 100 * time.Millisecond
+	statusWidth = 72
+)
+
+var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+
+// Tracker follows the servers of one run.
+type Tracker struct {
+	line    *Line
+	total   int
+	slow    time.Duration
+	stop    chan struct{}
+	stopped chan struct{}
+
+	mutex    sync.Mutex
+	waiting  []*waiting
+	finished int
+}
+
+type waiting struct {
+	name      string
+	since     time.Time
+	timeout   time.Duration
+	mentioned bool
+}
+
+// Track starts to show progress. Without a terminal it only mentions a server that takes longer than slow.
+func Track(line *Line, total int, slow time.Duration) *Tracker {
+	t := &Tracker{line: line, total: total, slow: slow, stop: make(chan struct{}), stopped: make(chan struct{})}
+	go func() {
+		defer close(t.stopped)
+		ticker := time.NewTicker(interval)
+		defer ticker.Stop()
+		for frame := 0; ; frame++ {
+			select {
+			case <-ticker.C:
+				t.draw(frame)
+			case <-t.stop:
+				line.show("")
+				return
+			}
+		}
+	}()
+	return t
+}
+
+// Started notes that a server is being waited for.
+func (t *Tracker) Started(name string, timeout time.Duration) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.waiting = append(t.waiting, &waiting{name: name, since: time.Now(), timeout: timeout})
+}
+
+// Finished notes that a server has answered or failed.
+func (t *Tracker) Finished(name string) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.finished++
+	t.waiting = slices.DeleteFunc(t.waiting, func(server *waiting) bool { return server.name == name })
+}
+
+// Stop erases the status.
+func (t *Tracker) Stop() {
+	close(t.stop)
+	<-t.stopped
+}
+
+func (t *Tracker) draw(frame int) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	var names []string
+	for _, server := range t.waiting {
+		name, waited := inert.ForLog(inert.Line(server.name)), time.Since(server.since)
+		if waited >= t.slow && !t.line.terminal && !server.mentioned {
+			server.mentioned = true
+			fmt.Fprintf(t.line, "still waiting for %s, which gets %s in all\n", name, server.timeout)
+		}
+		if waited >= t.slow {
+			name += fmt.Sprintf(" (%.0fs of %.0fs)", waited.Seconds(), server.timeout.Seconds())
+		}
+		names = append(names, name)
+	}
+	if len(names) > 0 {
+		status := fmt.Sprintf("%c %d/%d servers, waiting for %s", spinner[frame%len(spinner)], t.finished, t.total, strings.Join(names, ", "))
+		t.line.show(ansi.Truncate(status, statusWidth, "…"))
+	}
+}

@@ -1,0 +1,178 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Status says what became of a waiver.
+type Status string
+
+// Only a waiver that is Used has set a finding aside.
+const (
+	Used    Status = "used"
+	Unused  Status = "unused"
+	Expired Status = "expired"
+	Void    Status = "void"   // its tool has changed
+	Locked  Status = "locked" // a later file has locked its check
+)
+
+type waiverFields struct {
+	Check       string  `toml:"check"`
+	Server      *string `toml:"server"`
+	Tool        *string `toml:"tool"`
+	Fingerprint *string `toml:"fingerprint"`
+	Hash        *string `toml:"hash"`
+	Reason      string  `toml:"reason"`
+	Expires     any     `toml:"expires"`
+}
+
+// Waiver sets findings aside until a date. Each field that is set narrows it.
+type Waiver struct {
+	Check       string `json:"check"`
+	Server      string `json:"server,omitempty"`
+	Tool        string `json:"tool,omitempty"`
+	Fingerprint string `json:"fingerprint,omitempty"`
+	Hash        string `json:"hash,omitempty"`
+	Reason      string `json:"reason"`
+	// Expires is the last day on which it holds.
+	Expires string `json:"expires"`
+	File    string `json:"file"`
+	Line    int    `json:"line,omitempty"`
+	Status  Status `json:"status"`
+}
+
+// Place returns the waiver's file and line.
+func (w *Waiver) Place() string {
+	if w.Line == 0 {
+		return w.File
+	}
+	return fmt.Sprintf("%s:%d", w.File, w.Line)
+}
+
+var (
+	waiverHeader = lazyregexp.New(`(?m)^[ \t]*\[\[\s*waiver\s*\]\]`)
+	toolHash     = lazyregexp.New(`^[0-9a-f]{64}$`)
+)
+
+func readWaivers(path string, text []byte, written []waiverFields) ([]*Waiver, error) {
+	headers := waiverHeader().FindAllIndex(text, -1)
+	var waivers []*Waiver
+	for i, f := range written {
+		hasEmptyKey := false
+		narrowing := func(value *string) string {
+			if value == nil {
+				return ""
+			}
+			hasEmptyKey = hasEmptyKey || *value == ""
+			return *value
+		}
+		w := &Waiver{
+			Check: f.Check, Server: narrowing(f.Server), Tool: narrowing(f.Tool), Fingerprint: narrowing(f.Fingerprint), Hash: strings.ToLower(narrowing(f.Hash)),
+			Reason: f.Reason, Expires: day(f.Expires), File: path, Status: Unused,
+		}
+		if len(headers) == len(written) {
+			w.Line = 1 + bytes.Count(text[:headers[i][0]], []byte("\n"))
+		}
+		var fault string
+		switch {
+		case w.Check == "":
+			fault = `this waiver names no check; add check = "ID"`
+		case strings.TrimSpace(w.Reason) == "":
+			fault = `this waiver has no reason; add reason = "why this is accepted"`
+		case hasEmptyKey:
+			fault = "an empty server, tool, fingerprint or hash would widen this waiver; fill it in or remove it"
+		case w.Expires == "":
+			fault = "this waiver needs an expiry; add expires = YYYY-MM-DD"
+		case w.Hash != "" && !toolHash().MatchString(w.Hash):
+			fault = "the hash of this waiver is not 64 hex digits; copy the tool's from mcp-checkup inventory"
+		}
+		if fault != "" {
+			return nil, &textfile.Error{Path: path, Line: w.Line, Err: errors.New(fault)}
+		}
+		if w.Expires < time.Now().Format(time.DateOnly) {
+			w.Status = Expired
+		}
+		waivers = append(waivers, w)
+	}
+	return waivers, nil
+}
+
+// day returns "" for anything but a date, with or without quotes.
+func day(value any) string {
+	switch value := value.(type) {
+	case toml.LocalDate:
+		return value.String()
+	case toml.LocalDateTime:
+		return value.LocalDate.String()
+	case time.Time:
+		return value.Format(time.DateOnly)
+	case string:
+		if _, err := time.Parse(time.DateOnly, value); err == nil {
+			return value
+		}
+	}
+	return ""
+}
+
+// Waived is a finding that a waiver has set aside.
+type Waived struct {
+	sdk.Finding
+	By *Waiver
+}
+
+// Waive parts the findings, and updates the status of each waiver.
+func (s *Settings) Waive(findings []sdk.Finding, inventory *sdk.Inventory) (kept []sdk.Finding, waived []Waived) {
+	hashes := toolHashes(inventory)
+	for _, finding := range findings {
+		var first *Waiver
+		for _, w := range s.Waivers {
+			switch {
+			case w.Status == Expired || w.Status == Locked || !w.covers(finding):
+			case w.Hash == "" || w.Hash == hashes[[2]string{finding.Server, finding.Tool}]:
+				if w.Status = Used; first == nil {
+					first = w
+				}
+			case w.Status == Unused:
+				w.Status = Void
+			}
+		}
+		if first == nil {
+			kept = append(kept, finding)
+		} else {
+			waived = append(waived, Waived{finding, first})
+		}
+	}
+	return kept, waived
+}
+
+func (w *Waiver) covers(finding sdk.Finding) bool {
+	narrows := func(wanted, value string) bool { return wanted == "" || wanted == value }
+	return strings.EqualFold(w.Check, finding.Check) && narrows(w.Server, finding.Server) &&
+		narrows(w.Tool, finding.Tool) && narrows(w.Fingerprint, finding.Fingerprint)
+}
+
+// toolHashes gives no hash to a name that different tools share, so that a twin cannot hide behind a waiver.
+func toolHashes(inventory *sdk.Inventory) map[[2]string]string {
+	hashes := map[[2]string]string{}
+	for _, server := range inventory.Servers {
+		for _, tool := range server.Tools {
+			key := [2]string{server.Name, tool.Name}
+			if earlier, seen := hashes[key]; seen && earlier != tool.Hash {
+				hashes[key] = ""
+			} else {
+				hashes[key] = tool.Hash
+			}
+		}
+	}
+	return hashes
+}

@@ -1,0 +1,144 @@
+// Package trust decides whether the files of the working directory may be acted on.
+package trust
+
+import (
+	"bufio"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+)
+
+// File is a file of the project that needs trust.
+type File struct {
+	Path    string // absolute
+	Content []byte
+	// Actions say what trusting it leads to.
+	Actions []string
+	// Passive is true for a file that starts nothing. A yes to such files alone does not trust the directory.
+	Passive bool
+}
+
+// Decision says what is trusted.
+type Decision struct {
+	// Directory is true if all of the working directory is.
+	Directory bool
+	// Files lists the paths of the trusted files.
+	Files []string
+	// Notice is something that the user should be told, or "".
+	Notice string
+}
+
+// Terminal is where a person can be asked.
+type Terminal struct {
+	In  io.Reader
+	Out io.Writer
+}
+
+// Decide applies the trust rule. flag is nil unless --trust-project was given, and terminal is nil if nobody can answer.
+func Decide(ctx context.Context, files []File, flag *bool, terminal *Terminal) (Decision, error) {
+	var all, remembered []string
+	var unknown []File
+	for _, file := range files {
+		if all = append(all, file.Path); isRemembered(file) {
+			remembered = append(remembered, file.Path)
+		} else {
+			unknown = append(unknown, file)
+		}
+	}
+	everything := Decision{Directory: true, Files: all}
+	switch {
+	case flag != nil && *flag:
+		return everything, nil
+	case flag != nil:
+		return Decision{}, nil
+	case runsRepositoryCodeAnyway():
+		if len(files) > 0 {
+			everything.Notice = "CI is true, so this project's files are trusted (--trust-project=false overrides that)"
+		}
+		return everything, nil
+	}
+	everything.Directory = slices.ContainsFunc(files, func(file File) bool { return !file.Passive })
+	switch {
+	case len(unknown) == 0:
+		return everything, nil
+	case terminal == nil:
+		return Decision{Files: remembered}, nil
+	}
+	if agreed, err := terminal.ask(ctx, unknown, everything.Directory); !agreed {
+		return Decision{Files: remembered}, err
+	}
+	for _, file := range unknown {
+		if err := Remember(file); err != nil {
+			everything.Notice = "your answer holds for this run only: " + err.Error()
+		}
+	}
+	return everything, nil
+}
+
+// Under pull_request_target a stranger's branch may be checked out beside the repository's secrets.
+func runsRepositoryCodeAnyway() bool {
+	inCI, _ := strconv.ParseBool(os.Getenv("CI"))
+	return inCI && os.Getenv("GITHUB_EVENT_NAME") != "pull_request_target"
+}
+
+func (t *Terminal) ask(ctx context.Context, files []File, wholeDirectory bool) (bool, error) {
+	var question strings.Builder
+	question.WriteString("This directory has files that mcp-checkup acts on only if you trust them.\n")
+	for _, file := range files {
+		fmt.Fprintf(&question, "\n  %s\n", inert.Line(file.Path))
+		for _, action := range file.Actions {
+			fmt.Fprintf(&question, "    %s\n", inert.Line(action))
+		}
+	}
+	if wholeDirectory {
+		question.WriteString("\nYour own servers will then start in it too, and may read its env files.\n")
+	}
+	fmt.Fprint(t.Out, question.String(), "\nTrust this project until these files change? [y/N] ")
+	answers := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(t.In).ReadString('\n')
+		answers <- strings.ToLower(strings.TrimSpace(answer))
+	}()
+	defer fmt.Fprintln(t.Out)
+	select {
+	case answer := <-answers:
+		return slices.Contains([]string{"y", "yes"}, answer), nil
+	case <-ctx.Done():
+		return false, context.Cause(ctx)
+	}
+}
+
+// record returns where the user's yes to a file is kept. With a record for each file, two runs at once lose nothing.
+func record(file File) (path, content string, err error) {
+	pathSum, contentSum := sha256.Sum256([]byte(file.Path)), sha256.Sum256(file.Content)
+	path, err = store.UserFile(filepath.Join("trusted", hex.EncodeToString(pathSum[:16])))
+	return path, fmt.Sprintf("%x  %s\n", contentSum, file.Path), err
+}
+
+func isRemembered(file File) bool {
+	path, content, err := record(file)
+	if err != nil {
+		return false
+	}
+	stored, _ := os.ReadFile(path)
+	return string(stored) == content
+}
+
+// Remember trusts a file until its content changes.
+func Remember(file File) error {
+	path, content, err := record(file)
+	if err != nil {
+		return err
+	}
+	return store.Write(path, []byte(content), 0o600)
+}

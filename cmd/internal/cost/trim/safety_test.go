@@ -1,0 +1,214 @@
+package trim_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+)
+
+func decode(t *testing.T, definition []byte) (tool object) {
+	t.Helper()
+	if err := json.Unmarshal(definition, &tool); err != nil {
+		t.Fatal(err)
+	}
+	return tool
+}
+
+func compile(schema any) (*jsonschema.Schema, error) {
+	compiler := jsonschema.NewCompiler()
+	compiler.DefaultDraft(jsonschema.Draft2020)
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	// The drafts leave it open whether a format is checked, and this library would do so for the old ones alone.
+	for _, format := range []string{"date", "date-time", "uri", "email", "uuid", "duration", "time"} {
+		compiler.RegisterFormat(&jsonschema.Format{Name: format, Validate: func(any) error { return nil }})
+	}
+	if err := compiler.AddResource("mem:///tool", schema); err != nil {
+		return nil, err
+	}
+	return compiler.Compile("mem:///tool")
+}
+
+// checkSafety holds every level to the rules, and returns how many of the values the original schema accepts.
+func checkSafety(t *testing.T, definition []byte, values []any) (accepted int) {
+	t.Helper()
+	before := decode(t, definition)
+	original, invalid := compile(before["inputSchema"])
+	for _, name := range trim.Levels() {
+		level := trim.Level(name)
+		trimmed := trim.Tool(definition, level)
+		fail := func(fault any) { t.Fatalf("%s: %v\nbefore %s\nafter  %s", level, fault, definition, trimmed) }
+		if len(trimmed) > len(definition) || !bytes.Equal(trimmed, trim.Tool(definition, level)) {
+			fail("it is larger, or not stable")
+		}
+		after := decode(t, trimmed)
+		if lost := findLoss(before, after, level, "tool"); lost != "" {
+			fail(lost)
+		}
+		if invalid != nil {
+			continue
+		}
+		smaller, err := compile(after["inputSchema"])
+		if err != nil {
+			fail(err)
+		}
+		accepted = 0
+		for _, value := range values {
+			was, is := original.Validate(value) == nil, smaller.Validate(value) == nil
+			if was {
+				accepted++
+			}
+			if was && !is || level == trim.Full && was != is {
+				fail(fmt.Sprintf("the verdict on %#v has changed", value))
+			}
+		}
+	}
+	return accepted
+}
+
+// findLoss says what is gone, new or changed against the rules. kind is what the two values are: a tool, a schema or names.
+func findLoss(before, after any, level trim.Level, kind string) string {
+	was, isObject := before.(object)
+	is, _ := after.(object)
+	if list, isList := before.([]any); isList && kind == "schema" && len(list) == len(after.([]any)) {
+		was, is, isObject, kind = object{}, object{}, true, "names"
+		for i := range list {
+			was[fmt.Sprint(i)], is[fmt.Sprint(i)] = list[i], after.([]any)[i]
+		}
+	}
+	if !isObject || kind == "data" {
+		return map[bool]string{false: " has changed"}[reflect.DeepEqual(before, after)]
+	}
+	for key := range is {
+		if _, existed := was[key]; !existed {
+			return "/" + key + " is new"
+		}
+	}
+	for key, value := range was {
+		kept, isKept := is[key]
+		prose, isProse := value.(string)
+		switch mayGo := mayGo(kind, key, level); {
+		case !isKept && mayGo:
+		case !isKept:
+			return "/" + key + " is gone"
+		case isProse && key == "description" && mayGo && strings.HasPrefix(strings.TrimSpace(prose), kept.(string)):
+		default:
+			if lost := findLoss(value, kept, level, kindBelow(kind, key)); lost != "" {
+				return "/" + key + lost
+			}
+		}
+	}
+	return ""
+}
+
+func mayGo(kind, key string, level trim.Level) bool {
+	switch kind {
+	case "tool":
+		return key == "description" && (level == trim.FirstSentence || level == trim.None)
+	case "schema":
+		return slices.Contains([]string{"$schema", "$comment", "$defs", "definitions", "title", "additionalProperties"}, key) ||
+			level != trim.Full && slices.Contains([]string{"description", "default", "examples", "example", "pattern", "minimum", "maximum"}, key)
+	}
+	return kind == "definitions"
+}
+
+func kindBelow(kind, key string) string {
+	switch {
+	case kind == "names" || kind == "definitions" || kind == "tool" && key == "inputSchema":
+		return "schema"
+	case kind == "tool" || slices.Contains([]string{"enum", "const", "default", "examples", "required", "type"}, key):
+		return "data"
+	case key == "$defs" || key == "definitions":
+		return "definitions"
+	case slices.Contains([]string{"properties", "patternProperties", "dependencies", "dependentSchemas"}, key):
+		return "names"
+	}
+	return "schema"
+}
+
+func TestGeneratedSchemasAreTrimmedSafely(t *testing.T) {
+	const schemas, valuesEach = 1500, 40
+	g, accepted := generator{rand.New(rand.NewPCG(1, 2))}, 0
+	for range schemas {
+		definition, _ := json.Marshal(object{
+			"name": "title", "description": g.prose(), "inputSchema": g.root(), "outputSchema": g.schema(1), "annotations": object{"title": g.prose()},
+		})
+		values := make([]any, valuesEach)
+		for i := range values {
+			values[i] = g.value(3)
+		}
+		accepted += checkSafety(t, definition, values)
+	}
+	if t.Log(accepted, "values were valid"); accepted < schemas*valuesEach/5 {
+		t.Errorf("only %d values were valid, which proves little", accepted)
+	}
+}
+
+func readShared(t *testing.T, pattern string) (sources []engine.Source) {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join("..", "..", "..", "..", "..", "shared", "corpus", pattern))
+	if len(files) == 0 {
+		t.Skip("the reference data in ../shared is absent")
+	}
+	for _, file := range files {
+		source, err := engine.ReadDump(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sources = append(sources, source)
+	}
+	return sources
+}
+
+func TestRealSchemasAreTrimmedSafely(t *testing.T) {
+	g, tried, accepted := generator{rand.New(rand.NewPCG(3, 4))}, 0, 0
+	for _, source := range readShared(t, "servers/*.json") {
+		for _, definition := range source.Surface.Tools {
+			values, schema := make([]any, 20), decode(t, definition)["inputSchema"]
+			for i := range values {
+				values[i] = g.valueFor(schema, 5)
+			}
+			tried, accepted = tried+len(values), accepted+checkSafety(t, definition, values)
+		}
+	}
+	if t.Log(accepted, "of", tried, "values were valid"); accepted < tried/2 {
+		t.Errorf("only %d of %d values were valid, which proves little", accepted, tried)
+	}
+}
+
+func TestSavings(t *testing.T) {
+	weigh := func(pattern string, level trim.Level) (tokens float64) {
+		sources := readShared(t, pattern)
+		for _, source := range sources {
+			for i, definition := range source.Surface.Tools {
+				source.Surface.Tools[i] = trim.Tool(definition, level)
+			}
+		}
+		for _, server := range engine.NewInventory(sources, nil).Servers {
+			tokens += float64(server.Tokens.Anthropic)
+		}
+		return tokens
+	}
+	for pattern, targets := range map[string]map[trim.Level]float64{
+		"servers/*.json":                 {trim.Full: 5, trim.FirstSentence: 40, trim.ToolOnly: 32, trim.None: 60},
+		"drift/everything-2026.7.4.json": {trim.FirstSentence: 32.2},
+	} {
+		before := weigh(pattern, trim.Off)
+		for level, target := range targets {
+			saved := 100 - 100*weigh(pattern, level)/before
+			if t.Logf("%s at %s: %.1f%%", pattern, level, saved); saved < target {
+				t.Errorf("want %.1f%%", target)
+			}
+		}
+	}
+}

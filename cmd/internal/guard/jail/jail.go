@@ -1,0 +1,178 @@
+// Package jail keeps the paths in a call's arguments inside some folders, and off denied names.
+package jail
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Options are the limits of a [Jail].
+type Options struct {
+	Roots       []string // absolute; with none, every local path is refused
+	Denied      []string // as for [Compile]
+	MaxFileSize int64    // in bytes; 0 is no limit
+}
+
+// Jail is safe for concurrent use.
+type Jail struct {
+	roots       []string // without links
+	denied      Globs
+	maxFileSize int64
+	home        string
+	errOutside  error
+}
+
+// New resolves the roots and compiles the patterns. A root need not exist yet.
+func New(options Options) (*Jail, error) {
+	j := &Jail{maxFileSize: options.MaxFileSize}
+	j.home, _ = os.UserHomeDir() // without one, "~" is refused
+	for _, root := range options.Roots {
+		if !filepath.IsAbs(root) {
+			return nil, fmt.Errorf("the allowed root %q is relative; give its whole path", root)
+		}
+		resolved, _, err := resolve(root)
+		if err != nil {
+			return nil, fmt.Errorf("the allowed root %q %w", root, err)
+		}
+		j.roots = append(j.roots, resolved)
+	}
+	j.errOutside = fmt.Errorf("leads outside allowed_roots (%s); use a path inside them, or have the user add its folder",
+		inert.Line(strings.Join(options.Roots, ", ")))
+	var err error
+	if j.denied, err = Compile(options.Denied); err != nil {
+		return nil, err
+	}
+	return j, nil
+}
+
+// Check returns the absolute paths, without links, that the arguments name, or why one is refused.
+// The server's working directory is dir, which is empty for a remote server.
+func (j *Jail) Check(arguments sdk.RawJSON, dir string) (paths []string, err error) {
+	if dir != "" {
+		if dir, err = filepath.Abs(dir); err != nil {
+			return nil, fmt.Errorf("cannot find the server's working directory: %w", err)
+		}
+	}
+	seen := map[string]bool{}
+	err = eachString(arguments, func(role role, value string) error {
+		if !isPath(role, value, dir) {
+			return nil
+		}
+		found, err := j.checkValue(value, dir)
+		if found != "" && !seen[found] {
+			seen[found], paths = true, append(paths, found)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return paths, nil
+}
+
+// checkValue checks every file that a server might take the value for. It returns the first that exists, or else the first.
+func (j *Jail) checkValue(value, dir string) (string, error) {
+	spelled, err := spellings(value)
+	if err != nil {
+		return "", err
+	}
+	likeliest, exists := "", false
+	for _, spelling := range spelled {
+		names, err := j.expand(spelling, dir)
+		if err != nil {
+			return "", err
+		}
+		for _, name := range names {
+			found, info, err := j.checkName(name, dir)
+			if err != nil {
+				return "", err
+			}
+			if likeliest == "" || !exists && info != nil {
+				likeliest, exists = found, info != nil
+			}
+		}
+	}
+	return likeliest, nil
+}
+
+func (j *Jail) checkName(name, dir string) (string, os.FileInfo, error) {
+	slashed := strings.ReplaceAll(name, `\`, "/")
+	switch {
+	case j.isForeign(name):
+		return "", nil, errors.New("names a drive, a network share or a device outside allowed_roots; use a plain path inside them")
+	case dir == "" && !hasDrive(name) && !isSystemPath(path.Clean(slashed)) && !j.holds(filepath.Clean(name)):
+		// The files of a remote server can only be judged by name.
+		if climbs(strings.TrimLeft(slashed, "/")) {
+			return "", nil, errors.New(`climbs out of its folder, and so out of allowed_roots; write it without ".."`)
+		}
+		return "", nil, j.checkDenied(path.Clean(slashed))
+	case filepath.IsAbs(name):
+	case os.IsPathSeparator(name[0]):
+		name = filepath.VolumeName(dir) + name
+	default:
+		name = dir + string(filepath.Separator) + name
+	}
+	found, info, err := j.checkFile(name)
+	// The system follows a link before the ".." behind it. Many libraries drop both first.
+	if err == nil && strings.Contains(name, "..") {
+		_, _, err = j.checkFile(filepath.Clean(name))
+	}
+	if err == nil && found != name {
+		err = j.checkDenied(filepath.Clean(name))
+	}
+	return found, info, err
+}
+
+func (j *Jail) checkFile(name string) (string, os.FileInfo, error) {
+	found, info, err := resolve(name)
+	switch {
+	case err != nil:
+		return "", nil, err
+	case !j.holds(found):
+		return "", nil, j.errOutside
+	case j.maxFileSize > 0 && info != nil && info.Mode().IsRegular() && info.Size() > j.maxFileSize:
+		return "", nil, fmt.Errorf("names a file above max_file_size (%d bytes); use a smaller one, or have the user raise the limit", j.maxFileSize)
+	}
+	return found, info, j.checkDenied(found)
+}
+
+func (j *Jail) checkDenied(name string) error {
+	if pattern := j.denied.first(name); pattern != "" {
+		return fmt.Errorf("matches %q in denied_patterns; use another file, or have the user change the patterns", pattern)
+	}
+	return nil
+}
+
+// holds reports whether a clean path is a root or lies below one.
+func (j *Jail) holds(name string) bool {
+	return slices.ContainsFunc(j.roots, func(root string) bool {
+		n := len(root)
+		if len(name) < n || len(name) > n && !os.IsPathSeparator(name[n]) && !os.IsPathSeparator(root[n-1]) {
+			return false
+		}
+		return name[:n] == root || strings.EqualFold(name[:n], root) && isSameFile(name[:n], root)
+	})
+}
+
+// isForeign is decided without the disk, because Windows logs in to any share that is looked at.
+func (j *Jail) isForeign(name string) bool {
+	if hasDrive(name) {
+		return !filepath.IsAbs(name)
+	}
+	isShare := strings.HasPrefix(name, `\\`) || strings.HasPrefix(name, `\??\`) || filepath.VolumeName(name) != ""
+	return isShare && !j.holds(filepath.Clean(name))
+}
+
+func isSameFile(a, b string) bool {
+	first, _ := os.Lstat(a)
+	second, _ := os.Lstat(b)
+	return os.SameFile(first, second)
+}

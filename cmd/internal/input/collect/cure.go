@@ -1,0 +1,61 @@
+package collect
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/login"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+)
+
+// loginCure says what to do about a server that demands a login.
+func loginCure(server *discover.Server, endpoint wire.Endpoint, masker *mask.Masker) string {
+	switch {
+	case login.CheckAddress(endpoint.URL) != nil:
+		return "give it a valid token in its headers"
+	case setsAuthorization(endpoint.Headers):
+		return "give it a valid token in its Authorization header, or remove that header and run: " + loginCommand(server, masker)
+	}
+	return "run: " + loginCommand(server, masker)
+}
+
+func loginCommand(server *discover.Server, masker *mask.Masker) string {
+	words, target, config := []string{"mcp-checkup", "login"}, server.Name, server.Config
+	switch {
+	case config.File == "" || discover.IsURL(target):
+		target = mask.Replace(server.Launch.URL, masker.FindInURL(server.Launch.URL))
+	case config.Scope == "named":
+		words = append(words, "--config", quote(config.File))
+		// A name that was qualified among several files is unknown in one of them.
+		if len(config.Names) > 0 && !slices.Contains(config.Names, target) {
+			target = config.Names[0]
+		}
+	case config.Scope == "project":
+		words = append(words, "--trust-project")
+	}
+	if strings.HasPrefix(target, "-") {
+		words = append(words, "--")
+	}
+	return masker.Text(strings.Join(append(words, quote(target)), " "))
+}
+
+var (
+	plainWord        = lazyregexp.New(`^[\w./:-]+$`)
+	plainWindowsText = lazyregexp.New(`^[\w./:\\ ()@~?=&-]+$`)
+)
+
+// quote makes a word safe to paste into a shell.
+func quote(word string) string {
+	switch {
+	case plainWord().MatchString(word):
+		return word
+	case runtime.GOOS == "windows" && plainWindowsText().MatchString(word):
+		return `"` + word + `"`
+	}
+	return launch.Join([]string{word})
+}

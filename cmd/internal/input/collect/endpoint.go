@@ -1,0 +1,89 @@
+package collect
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+)
+
+const maxHelperOutput = 1 << 20
+
+// newMasker learns every value that the server is given, since it may repeat any of them.
+func newMasker(server *discover.Server, inheritEnv bool) *mask.Masker {
+	masker := &mask.Masker{}
+	for name, value := range server.Substituted {
+		masker.Learn(name, value)
+	}
+	for name, value := range server.Launch.Env {
+		if value != nil {
+			masker.Learn(name, *value)
+		}
+	}
+	for name, value := range server.Launch.Headers {
+		masker.Learn(name, value)
+	}
+	masker.LearnArgs(server.Launch.Args)
+	masker.LearnURL(server.Launch.URL)
+	if inheritEnv || server.Launch.InheritEnv {
+		for name, value := range launch.InheritedEnvironment() {
+			masker.LearnInherited(name, value)
+		}
+	}
+	return masker
+}
+
+func endpointOf(ctx context.Context, configured discover.Launch, inheritEnv bool, masker *mask.Masker) (wire.Endpoint, error) {
+	command := launch.Command{Program: configured.Command, Args: configured.Args, Env: launch.BaseEnvironment(), Dir: configured.Dir}
+	if inheritEnv || configured.InheritEnv {
+		command.Env = launch.InheritedEnvironment()
+	}
+	for name, value := range configured.Env {
+		if value == nil {
+			command.Env.Unset(name)
+		} else {
+			command.Env.Set(name, *value)
+		}
+	}
+	if configured.URL == "" {
+		return wire.Endpoint{Command: &command}, nil
+	}
+	endpoint := wire.Endpoint{URL: configured.URL, Headers: map[string]string{}, SSE: configured.SSE}
+	maps.Copy(endpoint.Headers, configured.Headers)
+	if configured.HeadersHelper != "" {
+		command.Program, command.Args = launch.ShellCommand(configured.HeadersHelper)
+		headers, err := runHeadersHelper(ctx, command)
+		if err != nil {
+			return endpoint, fmt.Errorf("its headersHelper failed: %w", err)
+		}
+		for name, value := range headers {
+			masker.Learn(name, value)
+			endpoint.Headers[name] = value
+		}
+	}
+	return endpoint, nil
+}
+
+func runHeadersHelper(ctx context.Context, command launch.Command) (map[string]string, error) {
+	process, err := launch.Start(command)
+	if err != nil {
+		return nil, err
+	}
+	defer process.Stop()
+	defer context.AfterFunc(ctx, process.Stop)()
+	var headers map[string]string
+	if json.NewDecoder(io.LimitReader(process.Stdout, maxHelperOutput)).Decode(&headers) == nil {
+		return headers, nil
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return nil, errors.New("it must print a JSON object of header names and values")
+}

@@ -1,0 +1,54 @@
+package collect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// What is shown of a server's own words.
+const (
+	longestReason = 2000
+	longestLine   = 300
+	stderrLines   = 8
+)
+
+func (r *Result) warn(warning string) {
+	r.Source.Warnings = append(r.Source.Warnings, human.Clip(r.Source.Masker.Log(warning), longestLine))
+}
+
+func (r *Result) fail(err error, server *discover.Server, client *wire.Client) {
+	r.Source.Status = sdk.StatusFailed
+	// Masking comes first, because a cut could split a secret.
+	reason := human.Clip(r.Source.Masker.Log(err.Error()), longestReason)
+	if refusalOf(err) != nil {
+		r.Source.Status = sdk.StatusNeedsLogin
+		reason = "needs login (" + reason + "); " + loginCure(server, client.Endpoint, r.Source.Masker)
+	}
+	if client.Noisy() && client.Endpoint.Command != nil {
+		reason += "\nit wrote text to stdout that is not MCP, which has one JSON message a line"
+	}
+	var lines []string
+	for line := range strings.Lines(r.Source.Masker.Log(colourCode().ReplaceAllString(client.Stderr(), ""))) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, "stderr: "+human.Clip(line, longestLine))
+		}
+	}
+	r.Source.Error = strings.Join(append([]string{reason}, lastTellingLines(lines)...), "\n")
+}
+
+var (
+	colourCode = lazyregexp.New(`\x1b\[[0-9;]*m`)
+	stackFrame = lazyregexp.New(`^stderr: at .*(:\d+\)?|\))( \{)?$`)
+)
+
+// lastTellingLines leaves out stack frames, which in Node and Java follow the message and would push it out.
+func lastTellingLines(lines []string) []string {
+	lines = slices.DeleteFunc(lines, stackFrame().MatchString)
+	return lines[max(0, len(lines)-stderrLines):]
+}

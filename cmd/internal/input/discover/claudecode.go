@@ -1,0 +1,156 @@
+package discover
+
+import (
+	"fmt"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+)
+
+// claudeSettings are the keys of Claude Code's settings that turn servers off.
+type claudeSettings struct {
+	Disabled         []string     `json:"disabledMcpServers"`
+	DisabledProject  []string     `json:"disabledMcpjsonServers"`
+	Denied           []serverRule `json:"deniedMcpServers"`
+	Allowed          []serverRule `json:"allowedMcpServers"` // nil allows all, and an empty list none
+	ManagedListAlone bool         `json:"allowManagedMcpServersOnly"`
+}
+
+// serverRule has one of its fields set.
+type serverRule struct {
+	Name    string   `json:"serverName"`
+	Command []string `json:"serverCommand"`
+	URL     string   `json:"serverUrl"`
+}
+
+func claudeCodeSwitches(configs *Configs, trust Trust) switchedOff {
+	var merged claudeSettings
+	add := func(path string, part func(root node) []node) {
+		for _, candidate := range configs.machine.candidates(path) {
+			// A stranger's repository must not be able to hide the user's servers from the scan.
+			if strings.HasPrefix(path, "{project}") && !trust.Directory && !slices.Contains(trust.Files, candidate.path) {
+				continue
+			}
+			document := configs.read(candidate.path)
+			if document == nil {
+				continue
+			}
+			for _, object := range part(document.root()) {
+				var settings claudeSettings
+				if err := object.decode(&settings); err != nil {
+					configs.Errors = append(configs.Errors, document.errorAt(object, err))
+					continue
+				}
+				merged.add(settings, strings.HasPrefix(path, "{claude-managed}"))
+			}
+		}
+	}
+	whole := func(root node) []node { return []node{root} }
+	add("{claude-managed}/managed-settings.json", whole)
+	add("{claude}/settings.json", whole)
+	add("{claude-state}/.claude.json", func(root node) []node {
+		return slices.DeleteFunc(root.get("projects").members(), func(project node) bool { return !configs.isProject(project.key) })
+	})
+	for _, path := range claudeProjectPaths {
+		add(path, whole)
+	}
+	enabled := map[string]bool{}
+	for _, settings := range configs.settings(trust, claudeSettingsPaths...) {
+		for _, plugin := range settings.get("enabledPlugins").members() {
+			enabled[plugin.key] = !plugin.isFalse()
+		}
+	}
+	return func(e entry, server *Server) string {
+		if e.plugin.name != "" && !enabled[e.plugin.id()] {
+			return "not in enabledPlugins"
+		}
+		return merged.switchedOff(server)
+	}
+}
+
+var claudeProjectPaths = []string{"{project}/.claude/settings.json", "{project}/.claude/settings.local.json"}
+
+// claudeSettingsPaths are in rising priority.
+var claudeSettingsPaths = slices.Concat([]string{"{claude}/settings.json"}, claudeProjectPaths, []string{"{claude-managed}/managed-settings.json"})
+
+// claudeProjectSettings counts only the switches as a file's content, since its other keys change every day.
+func (c *Configs) claudeProjectSettings() []ProjectFile {
+	var files []ProjectFile
+	for _, path := range claudeProjectPaths {
+		for _, candidate := range c.machine.candidates(path) {
+			var settings claudeSettings
+			document := c.read(candidate.path)
+			if document == nil || document.root().decode(&settings) != nil {
+				continue
+			}
+			var plugins jsontext.Value
+			if slices.ContainsFunc(c.entries, func(e entry) bool { return e.plugin.name != "" }) {
+				plugins = document.root().get("enabledPlugins").raw
+			}
+			var actions []string
+			if !reflect.ValueOf(settings).IsZero() {
+				actions = append(actions, "switches servers off, so that they are not scanned")
+			}
+			if plugins != nil {
+				actions = append(actions, "switches your installed plugins on or off")
+			}
+			if actions != nil {
+				files = append(files, ProjectFile{candidate.path, append(fmt.Appendf(nil, "%#v", settings), plugins...), actions, true})
+			}
+		}
+	}
+	return files
+}
+
+func (s *claudeSettings) add(other claudeSettings, managed bool) {
+	s.Disabled = append(s.Disabled, other.Disabled...)
+	s.DisabledProject = append(s.DisabledProject, other.DisabledProject...)
+	s.Denied = append(s.Denied, other.Denied...)
+	if other.Allowed != nil && !s.ManagedListAlone {
+		s.Allowed = append(other.Allowed, s.Allowed...)
+	}
+	s.ManagedListAlone = s.ManagedListAlone || managed && other.ManagedListAlone
+}
+
+func (s *claudeSettings) switchedOff(server *Server) string {
+	switch {
+	case slices.Contains(s.Disabled, server.Name):
+		return "disabled by disabledMcpServers"
+	case server.Config.Scope == scopeProject && slices.Contains(s.DisabledProject, server.Name):
+		return "disabled by disabledMcpjsonServers"
+	case slices.ContainsFunc(s.Denied, func(rule serverRule) bool { return rule.Name == server.Name || rule.matchesTarget(server) }):
+		return "blocked by deniedMcpServers"
+	case s.Allowed != nil && server.Config.Scope != scopeManaged && !s.allows(server):
+		return "not in allowedMcpServers"
+	}
+	return ""
+}
+
+// allows counts a name only where no rule names a command or URL for the server's transport.
+func (s *claudeSettings) allows(server *Server) bool {
+	byTarget := slices.ContainsFunc(s.Allowed, func(rule serverRule) bool {
+		return server.Launch.URL != "" && rule.URL != "" || server.Launch.URL == "" && rule.Command != nil
+	})
+	return slices.ContainsFunc(s.Allowed, func(rule serverRule) bool {
+		return rule.matchesTarget(server) || !byTarget && rule.Name == server.Name
+	})
+}
+
+func (r serverRule) matchesTarget(server *Server) bool {
+	if server.Launch.URL == "" {
+		return slices.Equal(r.Command, append([]string{server.Launch.Command}, server.Launch.Args...))
+	}
+	scheme, rest, hasScheme := strings.Cut(r.URL, "://")
+	address, err := url.Parse(server.Launch.URL)
+	if !hasScheme || err != nil {
+		return r.URL == "*"
+	}
+	host, path, hasPath := strings.Cut(rest, "/")
+	return wildcard.Matches(scheme, address.Scheme) && wildcard.Matches(strings.ToLower(host), strings.ToLower(address.Host)) &&
+		(!hasPath || wildcard.Matches(path, strings.TrimPrefix(address.Path, "/")))
+}

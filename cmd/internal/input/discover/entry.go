@@ -1,0 +1,210 @@
+package discover
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// fields are the keys of an entry, over all clients.
+type fields struct {
+	Type          string             `json:"type"`
+	Command       string             `json:"-"` // its type differs between clients
+	Args          []scalar           `json:"args"`
+	Env           map[string]*scalar `json:"env"`
+	EnvFile       string             `json:"envFile"`
+	Cwd           string             `json:"cwd"`
+	URL           string             `json:"url"`
+	ServerURL     string             `json:"serverUrl"`
+	Headers       map[string]scalar  `json:"headers"`
+	HeadersHelper string             `json:"headersHelper"`
+	OAuth         any                `json:"oauth"`
+	Auth          any                `json:"auth"`
+	AuthProvider  string             `json:"authProviderType"`
+
+	autoApprove []string
+	// namedEnv and namedHeaders take their values from the user's environment, so the file holds none.
+	namedEnv     []string
+	namedHeaders map[string]namedValue
+}
+
+type namedValue struct{ prefix, variable string }
+
+// scalar is a text that a config may also write as a number or a boolean.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	switch jsontext.Value(data).Kind() {
+	case '"', 'n':
+		return json.Unmarshal(data, (*string)(s), tolerant)
+	case '{', '[':
+		return errors.New("not a text")
+	}
+	*s = scalar(data)
+	return nil
+}
+
+// parse reads an entry's keys. It leaves either Command or URL set.
+func (e entry) parse() (fields, error) {
+	var f fields
+	if err := f.read(e); err != nil {
+		command := map[bool]string{true: `"url" is a text, "command" is`, false: `"command" and "url" are texts, "args" is`}[e.shape.id == "opencode"]
+		return fields{}, fmt.Errorf(`%w; %s a list of texts, and variables and headers map names to texts`, err, command)
+	}
+	f.URL, f.ServerURL = strings.TrimSpace(cmp.Or(f.ServerURL, f.URL)), ""
+	// With both and no type, the clients start the command.
+	if f.Command != "" && (f.Type == "" || f.Type == "stdio" || f.Type == "local") {
+		f.URL = ""
+	}
+	switch {
+	case f.URL != "":
+		f.Command, f.Args = "", nil
+	case f.Command == "" && e.shape.id == "goose":
+		return f, errors.New(`the entry has neither "cmd" nor "uri"; add one`)
+	case f.Command == "":
+		return f, errors.New(`the entry has neither "command" nor "url"; add one`)
+	case e.shape.splitsCommand && e.folders == nil && len(f.Args) == 0 && strings.Contains(f.Command, " "):
+		f.splitCommand()
+	}
+	return f, nil
+}
+
+func (f *fields) read(e entry) error {
+	if err := e.decode(f); err != nil {
+		return err
+	}
+	if !e.overrides.get("env").isAbsent() {
+		f.Env = nil // decoding would add to it
+	}
+	if err := e.overrides.decode(f); err != nil {
+		return err
+	}
+	for _, list := range []node{e.get("autoApprove"), e.get("alwaysAllow")} {
+		if list.isTrue() {
+			f.autoApprove = append(f.autoApprove, "*")
+		} else if !list.isFalse() {
+			f.autoApprove = append(f.autoApprove, list.texts()...)
+		}
+	}
+	if e.shape.read != nil {
+		if err := e.shape.read(e, f); err != nil || f.Command != "" {
+			return err
+		}
+	}
+	var usual struct {
+		Command string `json:"command"`
+	}
+	err := cmp.Or(e.decode(&usual), e.overrides.decode(&usual))
+	f.Command = usual.Command
+	return err
+}
+
+func (f *fields) splitCommand() {
+	words, err := launch.Split(f.Command)
+	if err != nil {
+		return
+	}
+	// "/opt/My Tools/server" is one word. On Windows, a program's path may lack its extension.
+	_, missing := os.Stat(words[0])
+	if _, notProgram := exec.LookPath(words[0]); missing != nil && notProgram != nil && strings.ContainsAny(words[0], `/\`) {
+		return
+	}
+	f.Command = words[0]
+	for _, word := range words[1:] {
+		f.Args = append(f.Args, scalar(word))
+	}
+}
+
+func (f *fields) launch(variables *expander) Launch {
+	result := Launch{
+		Command: variables.expandHome(variables.expand(f.Command)), Env: map[string]*string{},
+		URL: variables.expand(f.URL), Headers: map[string]string{}, HeadersHelper: variables.showOwnFolders(f.HeadersHelper), SSE: f.Type == "sse",
+	}
+	for _, arg := range f.Args {
+		result.Args = append(result.Args, variables.expandArg(string(arg))...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Env)) {
+		if result.Env[name] = nil; f.Env[name] != nil {
+			result.Env[name] = new(variables.expand(string(*f.Env[name])))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Headers)) {
+		result.Headers[name] = variables.expand(string(f.Headers[name]))
+	}
+	for _, name := range f.namedEnv {
+		if value, isSet := variables.named(name); isSet && f.Env[name] == nil {
+			result.Env[name] = &value
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.namedHeaders)) {
+		if value, isSet := variables.named(f.namedHeaders[name].variable); isSet {
+			result.Headers[name] = f.namedHeaders[name].prefix + value
+		}
+	}
+	if variables.has(entryVariables) {
+		variables.expandFromEnv(&result)
+	}
+	if f.Cwd != "" {
+		result.Cwd = variables.path(f.Cwd)
+	}
+	return result
+}
+
+// written returns the values of one file's entry, so that a secret is reported in the file that holds it.
+func (e entry) written() engine.Written {
+	var f fields
+	_ = f.read(e) // a higher layer may replace a mistyped key
+	env, headers := map[string]string{}, map[string]string{}
+	for name, value := range f.Env {
+		if value != nil {
+			env[name] = string(*value)
+		}
+	}
+	for name, value := range f.Headers {
+		headers[name] = string(value)
+	}
+	auth := map[string]string{"headersHelper": f.HeadersHelper}
+	for _, settings := range []any{f.OAuth, f.Auth} {
+		members, _ := settings.(map[string]any)
+		for name, value := range members {
+			auth[name], _ = value.(string)
+		}
+	}
+	return engine.Written{File: e.document.path, Env: env, Headers: headers, Auth: auth}
+}
+
+// describe fills in what the inventory shows of a launch. The texts are those of the config, unexpanded.
+func describe(config *sdk.Config, launch Launch, command string, args []string, address string) {
+	config.Command, config.Args, config.URL = command, args, address
+	config.Package, config.Version = packageOf(command, args)
+	config.Env = slices.Sorted(maps.Keys(launch.Env))
+	config.Headers = slices.Sorted(maps.Keys(launch.Headers))
+	if launch.HeadersHelper != "" {
+		config.Auth = append(config.Auth, "headers_helper")
+	}
+	// A reference that was not expanded may stand where a URL allows none.
+	parsed, err := url.Parse(enclosedVariable().ReplaceAllString(launch.URL, "0"))
+	if err != nil || parsed.Scheme == "unix" || parsed.Scheme == "pipe" {
+		return
+	}
+	if strings.Contains(launch.URL, parsed.Hostname()) && parsed.Hostname() != "0" {
+		config.Host = strings.ToLower(parsed.Hostname())
+	}
+	config.Query = slices.Sorted(maps.Keys(parsed.Query()))
+	if parsed.User != nil {
+		config.Auth = append(config.Auth, "userinfo")
+	}
+}

@@ -1,0 +1,36 @@
+package discover
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+)
+
+// The editors pass over any other line and expand nothing. Go's dotenv libraries either expand $NAME or refuse the file.
+var envLine = lazyregexp.New(`(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*` +
+	`(?:"((?:\\"|[^"])*)"|'([^']*)'|(.*?))[ \t]*(?:[ \t]#.*)?$`)
+
+var (
+	envLineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	envEscapes    = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\"`, `"`)
+)
+
+// addEnvFile adds the variables that the entry does not set itself.
+func (l *Launch) addEnvFile(path string) error {
+	text, err := textfile.Read(path)
+	if err != nil {
+		return fmt.Errorf("its envFile cannot be read: %w", err)
+	}
+	variables := map[string]string{}
+	for _, groups := range envLine().FindAllStringSubmatch(envLineBreaks.Replace(string(text)), -1) {
+		variables[groups[1]] = envEscapes.Replace(groups[2]) + groups[3] + groups[4]
+	}
+	for name, value := range variables {
+		if _, own := l.Env[name]; !own {
+			l.Env[name] = &value
+		}
+	}
+	return nil
+}

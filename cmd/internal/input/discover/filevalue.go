@@ -1,0 +1,66 @@
+package discover
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+)
+
+// OpenCode fills in {env:NAME} first, so a path may hold one.
+var fileReference = lazyregexp.New(`\{file:(?:\{env:[^}]+\}|[^}"])+\}`)
+
+// fileValue answers {file:PATH}. An entry that is not trusted reads no file.
+func (e *expander) fileValue(written string) (string, bool) {
+	if e.blind {
+		return "", false
+	}
+	path := e.expandHome(e.replace(written, func(name string) (string, bool) {
+		if !strings.HasPrefix(name, "env:") {
+			return "", false
+		}
+		return e.valueVariable(name)
+	}))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(e.entry.document.path), path)
+	}
+	text, err := readRegular(path)
+	if err != nil {
+		e.missing = append(e.missing, fmt.Sprintf("a file that its config refers to cannot be read: %v", err))
+		return "", false
+	}
+	value := strings.TrimSpace(string(text))
+	e.substituted[fmt.Sprintf("file_%d_secret", len(e.substituted))] = value // the name decides what the masker takes for a secret
+	return value, true
+}
+
+// readRegular refuses a pipe or a terminal, which would block for good.
+func readRegular(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, &textfile.Error{Path: path, Err: errors.New("this is not a regular file; replace it with one")}
+	}
+	return textfile.Read(path)
+}
+
+// anchored returns an entry whose relative file references still lead from its own folder once it is merged into another's.
+func (e entry) anchored() entry {
+	if e.shape.variables&fileVariables == 0 {
+		return e
+	}
+	folder, _ := filepath.Abs(filepath.Dir(e.document.path))
+	quoted, _ := jsontext.AppendQuote(nil, folder+string(filepath.Separator))
+	e.raw = fileReference().ReplaceAllFunc(e.raw, func(reference []byte) []byte {
+		path := strings.TrimPrefix(string(reference), "{file:")
+		if filepath.IsAbs(path) || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, "{env:") {
+			return reference
+		}
+		return fmt.Appendf(nil, "{file:%s%s", quoted[1:len(quoted)-1], path)
+	})
+	return e
+}

@@ -1,0 +1,214 @@
+package discover
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+)
+
+// Configs is what the clients' files say, before anything in them is trusted or expanded.
+type Configs struct {
+	// Searched lists the paths that were looked at.
+	Searched []string
+	// Errors holds a *textfile.Error for each discovered file that could not be used.
+	Errors []error
+
+	machine   Machine
+	entries   []entry
+	documents map[string]*document // nil for a file that is absent or broken
+}
+
+// entry is one server as a file states it.
+type entry struct {
+	node
+	client   *client
+	document *document
+	scope    string
+	project  string // the folder that ${workspaceFolder} stands for
+	inputs   node
+	// shape is the client whose keys the entry uses. It differs from client only in a named file.
+	shape      *client
+	under      string // the key of its map
+	standalone bool
+	overrides  node // keys that replace its own: those for this system, or a nested transport
+	// layers holds what each file states, if the entry was merged from several.
+	layers []entry
+
+	// The rest is set for an entry that a plugin or an extension brings.
+	plugin  plugin
+	folders map[string]string // its own variables
+	options map[string]option
+	off     string // why it is not loaded
+}
+
+type clientName struct{ client, name string }
+
+func (e entry) name() clientName { return clientName{e.client.id, e.key} }
+
+// Find reads the configs of the clients with these ids, or of all clients.
+func Find(machine Machine, ids []string) *Configs {
+	configs := &Configs{machine: machine, documents: map[string]*document{}}
+	for i := range clients {
+		if len(ids) == 0 || slices.Contains(ids, clients[i].id) {
+			first := len(configs.entries)
+			configs.findClient(&clients[i], len(ids) > 0)
+			if clients[i].nearestFirst {
+				sortNearestFirst(configs.entries[first:])
+			}
+		}
+	}
+	return configs
+}
+
+// sortNearestFirst orders a client's project entries, which stand together, and leaves the others in their places.
+func sortNearestFirst(entries []entry) {
+	for len(entries) > 0 && entries[0].scope != scopeProject {
+		entries = entries[1:]
+	}
+	if end := slices.IndexFunc(entries, func(e entry) bool { return e.scope != scopeProject }); end >= 0 {
+		entries = entries[:end]
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return len(b.project) - len(a.project) })
+}
+
+func (c *Configs) findClient(client *client, askedFor bool) {
+	for _, location := range client.locations {
+		if location.borrowedBy != "" && !askedFor && !slices.ContainsFunc(c.machine.folders(location.borrowedBy), store.IsFolder) {
+			continue
+		}
+		found := false
+		for _, candidate := range c.machine.candidates(location.path) {
+			project := c.machine.Dir
+			if location.scope == scopeProject {
+				if c.isUsersOwn(client, candidate.path) {
+					continue
+				}
+				project = candidate.folder
+			}
+			if !slices.Contains(c.Searched, candidate.path) {
+				c.Searched = append(c.Searched, candidate.path)
+			}
+			if candidate.unmatched {
+				continue
+			}
+			document := c.read(candidate.path)
+			if document == nil {
+				continue
+			}
+			found = true
+			c.addFile(location, entry{client: client, shape: client, document: document, scope: location.scope, project: project, standalone: location.standalone})
+		}
+		if found && location.exclusive {
+			return
+		}
+	}
+}
+
+// isUsersOwn is true for a file such as ~/.cursor/mcp.json when the working directory is the home.
+func (c *Configs) isUsersOwn(client *client, path string) bool {
+	return slices.ContainsFunc(client.locations, func(location location) bool {
+		return location.scope == scopeUser && slices.ContainsFunc(c.machine.candidates(location.path), func(own candidate) bool {
+			return c.machine.isSamePath(own.path, path)
+		})
+	})
+}
+
+// read returns nil for a file that is absent, empty or broken, and reports a broken one once.
+func (c *Configs) read(path string) *document {
+	if document, seen := c.documents[path]; seen {
+		return document
+	}
+	var document *document
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		// A repository can link a config's name to a pipe or a terminal, which would block for good.
+		err = &textfile.Error{Path: path, Err: errors.New("this is not a regular file; replace it with one")}
+	} else {
+		document, err = readDocument(path)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, textfile.ErrEmpty) {
+		c.Errors = append(c.Errors, err)
+	}
+	c.documents[path] = document
+	return document
+}
+
+func (c *Configs) addFile(location location, template entry) {
+	var err error
+	if location.add != nil {
+		err = location.add(c, template)
+	} else {
+		_, err = c.addEntries(template, location.serverKeys())
+	}
+	// Two clients may read one file.
+	if err != nil && !slices.ContainsFunc(c.Errors, func(other error) bool { return other.Error() == err.Error() }) {
+		c.Errors = append(c.Errors, err)
+	}
+}
+
+// addEntries adds the servers under each key, and reports whether any key is present.
+func (c *Configs) addEntries(template entry, keys []string) (present bool, err error) {
+	for _, key := range keys {
+		servers, parent := template.document.root().lookUp(key, c.isProject)
+		if servers.isAbsent() {
+			continue
+		}
+		if servers.raw.Kind() != '{' && (servers.raw.Kind() != '[' || !template.shape.takesList) {
+			return true, template.document.errorAt(servers, errors.New(`"`+servers.key+`" must be an object that maps names to servers`))
+		}
+		present, template.under, template.inputs = true, key, parent.get(strings.TrimSuffix(servers.key, "servers")+"inputs")
+		for _, server := range servers.members() {
+			if template.shape.isEntry == nil || template.shape.isEntry(server) {
+				c.add(template, server)
+			}
+		}
+		for _, server := range servers.elements() {
+			if server.key = cmp.Or(server.get("name").text(), server.get("uses").text()); server.key == "" {
+				err = template.document.errorAt(server, errors.New(`this server has no "name"; add one`))
+				continue
+			}
+			c.add(template, server)
+		}
+	}
+	return present, err
+}
+
+func addWrappedOrBare(c *Configs, template entry) error {
+	present, err := c.addEntries(template, []string{"mcpServers"})
+	if !present {
+		c.addBareMap(template)
+	}
+	return err
+}
+
+// addBareMap reads a file that is itself the map of servers, and reports whether it holds any.
+func (c *Configs) addBareMap(template entry) (found bool) {
+	for _, server := range template.document.root().members() {
+		if !server.get("command").isAbsent() || !server.get("url").isAbsent() {
+			c.add(template, server)
+			found = true
+		}
+	}
+	return found
+}
+
+func (c *Configs) add(e entry, server node) {
+	if e.node = server; e.plugin.name != "" {
+		e.key = "plugin:" + e.plugin.name + ":" + e.key
+	}
+	if transport := server.get("transport"); e.shape.nestsTransport && transport.raw.Kind() == '{' {
+		e.overrides = transport
+	}
+	c.entries = append(c.entries, e)
+}
+
+func (c *Configs) isProject(stored string) bool {
+	return slices.ContainsFunc(c.machine.projectFolders(), func(folder string) bool { return c.machine.isSamePath(stored, folder) })
+}

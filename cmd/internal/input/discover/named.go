@@ -1,0 +1,99 @@
+package discover
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+)
+
+// ReadNamed reads files of any client's shape. A fault in one is an error, since the user named it.
+func ReadNamed(machine Machine, paths []string) (*Configs, error) {
+	configs := &Configs{machine: machine, Searched: paths, documents: map[string]*document{}}
+	for _, path := range paths {
+		document, err := readDocument(path)
+		if err != nil {
+			return nil, err
+		}
+		absolute := path
+		if !filepath.IsAbs(path) {
+			absolute = filepath.Join(machine.Dir, path)
+		}
+		template := entry{client: &namedClient, shape: &namedClient, document: document, scope: scopeNamed, project: projectOf(absolute, machine.Dir)}
+		if err := configs.addNamed(template, absolute); err != nil {
+			return nil, err
+		}
+	}
+	return configs, errors.Join(configs.Errors...)
+}
+
+func (c *Configs) addNamed(template entry, path string) error {
+	root, folder := template.document.root(), filepath.Dir(path)
+	switch {
+	case !root.get("server.mcp_config").isAbsent() || !root.get("server.entry_point").isAbsent():
+		template.shape = clientOf("claude-desktop")
+		return c.addExtension(template, folder)
+	case filepath.Base(folder) == pluginFolder:
+		return c.addPluginManifest(template, filepath.Dir(folder))
+	case store.IsFolder(filepath.Join(folder, pluginFolder)):
+		template = c.inPlugin(template, folder)
+	case filepath.Base(path) == "gemini-extension.json":
+		template.shape, template.folders = clientOf("gemini-cli"), geminiExtensionFolders(template, folder)
+	case filepath.Base(folder) == ".gemini":
+		template.shape = clientOf("gemini-cli")
+	}
+	present, seen := false, map[string]bool{}
+	for i := range clients {
+		for _, location := range clients[i].locations {
+			for _, key := range location.serverKeys() {
+				if seen[key] {
+					continue
+				}
+				seen[key] = true
+				found, err := c.addNamedKey(template, &clients[i], key)
+				if err != nil {
+					return err
+				}
+				present = present || found
+			}
+		}
+	}
+	if present {
+		return nil
+	}
+	if root.get("tools").raw.Kind() == '[' || !root.get("result.tools").isAbsent() {
+		return template.document.errorAt(root, errors.New("this is a dump of tools, not a config; pass it with --tools-json"))
+	}
+	if !c.addBareMap(template) && len(root.members()) > 0 {
+		return template.document.errorAt(root, errors.New(`there is no "mcpServers" or "servers" object, nor another client's list of servers; name an MCP client's config`))
+	}
+	return nil
+}
+
+// addNamedKey reads the servers under a key in the shape of owner, the first client that uses that key.
+func (c *Configs) addNamedKey(template entry, owner *client, key string) (present bool, err error) {
+	servers, _ := template.document.root().lookUp(key, c.isProject)
+	switch {
+	case key == "mcpServers" && servers.raw.Kind() == '[':
+		template.shape = clientOf("continue")
+	case key == "mcp.servers" && slices.ContainsFunc(servers.members(), func(n node) bool {
+		return slices.Contains([]string{"local", "remote"}, n.get("type").text())
+	}):
+		template.shape = clientOf("opencode")
+	case owner.isEntry != nil && !slices.ContainsFunc(servers.members(), owner.isEntry):
+		return false, nil // other programs use "mcp" and "extensions" too
+	case owner.read != nil:
+		template.shape = owner
+	}
+	return c.addEntries(template, []string{key})
+}
+
+// projectOf returns the folder that holds a file's client folder, such as .vscode, or else the working directory.
+func projectOf(path, dir string) string {
+	folders := []string{".vscode", ".cursor", ".devcontainer", ".codex", ".gemini", ".zed", ".roo", ".amazonq", ".opencode"}
+	if folder := filepath.Dir(path); slices.Contains(folders, filepath.Base(folder)) {
+		return filepath.Dir(folder)
+	}
+	return dir
+}

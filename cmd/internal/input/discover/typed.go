@@ -1,0 +1,69 @@
+package discover
+
+import (
+	"errors"
+	"net/url"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// FromCommand returns the server that a typed command line starts. It is named after the program.
+func FromCommand(line string, env map[string]*string) (*Server, error) {
+	words, err := launch.Split(line)
+	if err != nil {
+		return nil, err
+	}
+	program := strings.TrimRight(words[0], `/\`)
+	name := program[strings.LastIndexAny(program, `/\`)+1:]
+	return typed(name, Launch{Command: words[0], Args: words[1:], Env: env, InheritEnv: true}), nil
+}
+
+// FromURL returns the server at a typed address. It is named after the host and port.
+func FromURL(address string, headers map[string]string, sse bool) (*Server, error) {
+	address = strings.TrimSpace(address)
+	parsed, err := url.Parse(address)
+	if err != nil || !IsURL(address) || parsed.Host == "" {
+		return nil, errors.New("the address is not valid; write it as https://host/path")
+	}
+	return typed(parsed.Host, Launch{URL: address, Headers: headers, SSE: sse}), nil
+}
+
+// IsURL tells an address from a command line.
+func IsURL(target string) bool {
+	target = strings.ToLower(strings.TrimSpace(target))
+	return strings.HasPrefix(target, "http://") || strings.HasPrefix(target, "https://")
+}
+
+func typed(name string, launch Launch) *Server {
+	server := &Server{
+		Name: name, Clients: []string{namedClient.id}, Launch: launch,
+		Config: sdk.Config{Scope: scopeNamed, Names: []string{name}},
+	}
+	describe(&server.Config, launch, launch.Command, launch.Args, launch.URL)
+	return server
+}
+
+// FromFile returns a server of a file that is no client's config. written is its launch before the variables were expanded.
+func FromFile(name, path string, launch, written Launch, substituted map[string]string) *Server {
+	server := typed(name, launch)
+	server.Substituted, server.Config.File, server.Config.Auth = substituted, path, nil
+	server.Written = []engine.Written{written.asWritten(path)}
+	describe(&server.Config, launch, written.Command, written.Args, written.URL)
+	return server
+}
+
+func (l Launch) asWritten(file string) engine.Written {
+	written := engine.Written{File: file, Env: map[string]string{}, Headers: l.Headers}
+	for name, value := range l.Env {
+		written.Env[name] = *value
+	}
+	return written
+}
+
+// FromDump returns a stand-in for a saved surface, so that [Merge] can give it a name among the others.
+func FromDump(name string, config sdk.Config) *Server {
+	return &Server{Name: name, Clients: []string{namedClient.id}, Config: config}
+}

@@ -1,0 +1,150 @@
+package discover
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+)
+
+// Use is what one client's configs say about the tools of one server.
+type Use struct {
+	// Name is the server's name in that client.
+	Client, Name string
+	// Only lists the tools that are offered. It is nil if all are. Except wins over it.
+	Only, Except []string
+	// AlwaysLoad exempts the server from deferral.
+	AlwaysLoad bool
+	Preferences
+}
+
+// Preferences are a client's settings that bear on the tools of all its servers.
+type Preferences struct {
+	// Rules match the names that the client gives to tools. The last that matches wins.
+	Rules []ToolRule
+	// Deferral holds the settings that say when tools are deferred, by the client's names for them.
+	Deferral map[string]string
+}
+
+var notInToolName = lazyregexp.New(`[^\w-]`)
+
+// AsToolName replaces the characters that a client leaves out of the names that it gives to tools.
+func AsToolName(name string) string { return notInToolName().ReplaceAllString(name, "_") }
+
+// ToolRule offers or hides the tools that a pattern matches.
+type ToolRule struct {
+	Pattern string
+	Offered bool
+}
+
+// Matches takes * in the pattern for any text.
+func (r ToolRule) Matches(name string) bool { return wildcard.Matches(r.Pattern, name) }
+
+// filters names the keys of an entry that choose among its tools.
+type filters struct {
+	only, except string
+	// emptyIsAll is true if an empty list under only offers every tool, and not none.
+	emptyIsAll bool
+}
+
+func (e entry) use(preferences Preferences) Use {
+	use := Use{Client: e.client.id, Name: e.key, Preferences: preferences}
+	keys := e.client.filters
+	if keys.except != "" {
+		use.Except = e.get(keys.except).texts()
+	}
+	if only := e.get(keys.only); keys.only != "" && !only.isAbsent() {
+		use.Only = append([]string{}, only.texts()...)
+	}
+	if slices.Contains(use.Only, "*") || keys.emptyIsAll && len(use.Only) == 0 {
+		use.Only = nil
+	}
+	if e.client.refineUse != nil {
+		e.client.refineUse(e, &use)
+	}
+	return use
+}
+
+// settings returns the files that exist and may be read, with a project's nearest folder last.
+func (c *Configs) settings(trust Trust, paths ...string) []node {
+	var roots []node
+	for _, path := range paths {
+		for _, candidate := range slices.Backward(c.machine.candidates(path)) {
+			if candidate.unmatched || strings.HasPrefix(path, "{project}") && !trust.Directory && !slices.Contains(trust.Files, candidate.path) {
+				continue
+			}
+			if document := c.read(candidate.path); document != nil {
+				roots = append(roots, document.root())
+			}
+		}
+	}
+	return roots
+}
+
+// deferralKeys reads these keys of one settings file.
+func deferralKeys(path string, keys ...string) func(*Configs, Trust) Preferences {
+	return func(c *Configs, trust Trust) Preferences {
+		values := map[string]string{}
+		for _, settings := range c.settings(trust, path) {
+			for _, key := range keys {
+				values[key] = settings.get(key).text()
+			}
+		}
+		return Preferences{Deferral: values}
+	}
+}
+
+func claudeCodePreferences(c *Configs, trust Trust) Preferences {
+	preferences := Preferences{Deferral: map[string]string{}}
+	variables := []string{"ENABLE_TOOL_SEARCH", "ANTHROPIC_BASE_URL"}
+	for _, name := range variables {
+		preferences.Deferral[name] = c.machine.env(name)
+	}
+	for _, settings := range c.settings(trust, claudeSettingsPaths...) {
+		for _, name := range variables {
+			if value := settings.get("env").get(name); !value.isAbsent() {
+				preferences.Deferral[name] = value.text()
+			}
+		}
+		for _, pattern := range settings.get("permissions.deny").texts() {
+			if server, ok := strings.CutPrefix(pattern, "mcp__"); ok && !strings.Contains(server, "__") && !strings.HasSuffix(server, "*") {
+				pattern += "__*" // a server's name stands for all its tools
+			}
+			preferences.Rules = append(preferences.Rules, ToolRule{Pattern: pattern})
+		}
+	}
+	return preferences
+}
+
+func openCodePreferences(c *Configs, trust Trust) (preferences Preferences) {
+	for _, location := range slices.Backward(openCodeLocations) {
+		for _, settings := range c.settings(trust, location.path) {
+			for _, rule := range settings.get("tools").members() {
+				preferences.Rules = append(preferences.Rules, ToolRule{rule.key, !rule.isFalse()})
+			}
+		}
+	}
+	return preferences
+}
+
+func claudeCodeUse(e entry, use *Use) { use.AlwaysLoad = e.get("alwaysLoad").isTrue() }
+
+func copilotUse(e entry, use *Use) { use.AlwaysLoad = e.get("deferTools").text() == "never" }
+
+// openCodeUse tells the versions apart by their configs: only the second has mcp.servers, and only it defers.
+func openCodeUse(e entry, use *Use) { use.AlwaysLoad = e.under != "mcp.servers" }
+
+// amazonQUse applies an agent's "tools", in which @SERVER stands for all of a server's and @SERVER/TOOL for one.
+func amazonQUse(e entry, use *Use) {
+	list := e.document.root().get("tools")
+	if list.isAbsent() || slices.Contains(list.texts(), "*") || slices.Contains(list.texts(), "@"+e.key) {
+		return
+	}
+	use.Rules = []ToolRule{{Pattern: "*"}}
+	for _, name := range list.texts() {
+		if tool, ok := strings.CutPrefix(name, "@"+e.key+"/"); ok {
+			use.Rules = append(use.Rules, ToolRule{tool, true})
+		}
+	}
+}

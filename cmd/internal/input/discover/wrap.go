@@ -1,0 +1,165 @@
+package discover
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/configedit"
+)
+
+// launchKeys are what a client calls the parts of an entry. An empty args means that command is a list.
+type launchKeys struct{ command, args, env, headers, stdioType string }
+
+func (e entry) launchKeys() launchKeys {
+	keys := launchKeys{"command", "args", "env", "headers", "stdio"}
+	switch e.shape.id {
+	case "codex":
+		keys.headers = "http_headers"
+	case "goose":
+		keys.command, keys.env = "cmd", "envs"
+	case "opencode":
+		keys.args, keys.env, keys.stdioType = "", "environment", "local"
+	}
+	return keys
+}
+
+// WrapEdits returns the edits to the server's config file that start it as: program, flags, "--wrap", and itself.
+func (s *Server) WrapEdits(program string, flags []string) ([]configedit.Edit, error) {
+	e := s.entry
+	f, err := e.parse()
+	if err != nil {
+		return nil, err
+	}
+	w := wrapper{holder: e.node, keys: e.launchKeys(), program: program, flags: flags}
+	if !e.overrides.isAbsent() && e.folders == nil {
+		w.holder = e.overrides
+	} else if older := e.get("command"); older.raw.Kind() == '{' { // Zed's
+		w.holder, w.keys.command = older, "path"
+	}
+	switch w.path = e.document.root().pathTo(w.holder); {
+	case e.layers != nil || e.folders != nil || w.path == nil:
+		err = errors.New("its entry is merged from several files, or belongs to a plugin; put the whole entry in a config of your own")
+	case f.URL == "":
+		w.wrapCommand(f, s.Launch)
+	default:
+		err = w.wrapURL(f)
+	}
+	if err != nil {
+		return nil, e.document.errorAt(e.node, fmt.Errorf("%s cannot be put behind the proxy: %w", e.key, err))
+	}
+	return w.edits, nil
+}
+
+// pathTo returns the keys that lead to a value. An element of a list goes by its "name".
+func (n node) pathTo(target node) []string {
+	for _, child := range append(n.members(), n.elements()...) {
+		step := []string{cmp.Or(child.key, child.get("name").text())}
+		if child.start == target.start {
+			return step
+		}
+		if child.start < target.start && target.start < child.start+len(child.raw) {
+			return append(step, child.pathTo(target)...)
+		}
+	}
+	return nil
+}
+
+type wrapper struct {
+	holder  node
+	path    []string
+	keys    launchKeys
+	program string
+	flags   []string
+	edits   []configedit.Edit
+}
+
+func (w *wrapper) has(key string) bool { return key != "" && w.holder.get(key).raw != nil }
+
+func (w *wrapper) edit(key string, edit configedit.Edit) {
+	edit.Path = slices.Concat(w.path, []string{key})
+	w.edits = append(w.edits, edit)
+}
+
+func (w *wrapper) replace(key string, members ...configedit.Member) {
+	if w.has(key) {
+		w.edit(key, configedit.Edit{Replace: append([]configedit.Member{}, members...)})
+	}
+}
+
+// setCommand puts the program and its arguments in the place of a key.
+func (w *wrapper) setCommand(key string, args []string) {
+	if w.keys.args == "" {
+		w.replace(key, configedit.Member{Key: w.keys.command, List: append([]string{w.program}, args...)})
+		return
+	}
+	w.replace(w.keys.args)
+	w.replace(key, configedit.Member{Key: w.keys.command, Text: w.program}, configedit.Member{Key: w.keys.args, List: args})
+}
+
+func (w *wrapper) wrapCommand(f fields, launch Launch) {
+	if strings.HasPrefix(f.Command, "~") { // which no client expands in an argument
+		f.Command = launch.Command
+	}
+	args := slices.Concat(w.flags, []string{"--wrap", "--"})
+	switch {
+	case w.keys.args == "":
+		w.edit(w.keys.command, configedit.Edit{Prepend: append([]string{w.program}, args...)})
+	case len(w.holder.get(w.keys.args).elements()) > 0:
+		w.replace(w.keys.command, configedit.Member{Key: w.keys.command, Text: w.program})
+		w.edit(w.keys.args, configedit.Edit{Prepend: append(args, f.Command)})
+	default:
+		args = append(args, f.Command)
+		for _, word := range f.Args { // of a whole command line
+			args = append(args, string(word))
+		}
+		w.setCommand(w.keys.command, args)
+	}
+}
+
+// wrapURL turns the headers into variables of the same names, as any user of the machine can read a command line.
+func (w *wrapper) wrapURL(f fields) error {
+	headers := w.holder.get(w.keys.headers).members()
+	switch {
+	case f.HeadersHelper != "" || len(headers) != len(f.Headers):
+		return fmt.Errorf("the proxy takes only fixed headers; move them all to %q", w.keys.headers)
+	case len(f.Env)+len(f.namedEnv) > 0 && len(headers) > 0:
+		return errors.New("it has variables as well as headers; write the values into the headers")
+	case !IsURL(f.URL) && !strings.ContainsAny(f.URL, "${"):
+		return errors.New("the proxy reaches only http:// and https:// addresses")
+	}
+	args, named := slices.Clone(w.flags), []string{}
+	for _, header := range headers {
+		args = append(args, "--header-from-env", header.key)
+	}
+	for _, header := range slices.Sorted(maps.Keys(f.namedHeaders)) {
+		value := f.namedHeaders[header]
+		args, named = append(args, "--header-from-env", header+"="+value.prefix+value.variable), append(named, value.variable)
+	}
+	if f.Type == "sse" {
+		args = append(args, "--legacy-sse")
+	}
+
+	if len(headers) > 0 {
+		w.replace(w.keys.env)
+		w.edit(w.keys.headers, configedit.Edit{Rename: w.keys.env})
+	} else {
+		w.replace(w.keys.headers)
+	}
+	passOn := []configedit.Member{{Key: "env_vars", List: named}}
+	for _, key := range slices.DeleteFunc([]string{"bearer_token_env_var", "env_http_headers"}, func(key string) bool { return !w.has(key) }) {
+		w.replace(key, passOn...)
+		passOn = nil
+	}
+	w.replace("type", configedit.Member{Key: "type", Text: w.keys.stdioType})
+	w.replace(w.keys.command)
+	addresses := slices.DeleteFunc([]string{"url", "serverUrl", "httpUrl", "uri"}, func(key string) bool { return !w.has(key) })
+	for _, key := range addresses[1:] {
+		w.replace(key)
+	}
+	w.setCommand(addresses[0], append(args, "--wrap", f.URL))
+	return nil
+}

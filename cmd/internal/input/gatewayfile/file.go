@@ -1,0 +1,178 @@
+// Package gatewayfile reads and writes a gateway's configuration, which is MCP Spine's TOML with a few more keys.
+package gatewayfile
+
+import (
+	"time"
+
+	"github.com/gobwas/glob"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+)
+
+// DefaultPath is where Spine looks for its file.
+const DefaultPath = "spine.toml"
+
+// File is a configuration with its defaults filled in, and its paths absolute.
+type File struct {
+	Spine struct {
+		LogLevel    string  `toml:"log_level"`
+		LogFile     string  `toml:"log_file"`
+		AuditDB     string  `toml:"audit_db"`
+		StartupWait Seconds `toml:"startup_wait_seconds"`
+	} `toml:"spine"`
+	Servers  []*Server `toml:"servers"`
+	Minifier struct {
+		Level                int  `toml:"level"`
+		MaxDescriptionLength int  `toml:"max_description_length"`
+		PreserveRequired     bool `toml:"preserve_required"`
+	} `toml:"minifier"`
+	Routing    Routing    `toml:"routing"`
+	StateGuard StateGuard `toml:"state_guard"`
+	Security   Security   `toml:"security"`
+	Budget     Budget     `toml:"token_budget"`
+
+	Aliases  map[string]any `toml:"tool_aliases"`
+	Cache    map[string]any `toml:"tool_cache"`
+	Plugins  map[string]any `toml:"plugins"`
+	Webhooks map[string]any `toml:"webhooks"`
+
+	Path string `toml:"-"`
+	// Warnings name what has no effect.
+	Warnings []string `toml:"-"`
+}
+
+// Seconds is a length of time.
+type Seconds float64
+
+// Duration converts it.
+func (s Seconds) Duration() time.Duration { return time.Duration(min(s, 1e9) * Seconds(time.Second)) }
+
+// isValid is false for TOML's nan too.
+func (s Seconds) isValid() bool { return s >= 0 }
+
+// Server is one upstream.
+type Server struct {
+	Name             string            `toml:"name"`
+	Command          string            `toml:"command"`
+	Args             []string          `toml:"args"`
+	Env              map[string]string `toml:"env"`
+	Cwd              string            `toml:"cwd"`
+	RemotePaths      bool              `toml:"remote_paths"`
+	Transport        string            `toml:"transport"`
+	URL              string            `toml:"url"`
+	Headers          map[string]string `toml:"headers"`
+	Enabled          *bool             `toml:"enabled"`
+	Timeout          Seconds           `toml:"timeout_seconds"`
+	MaxRetries       int               `toml:"max_retries"`
+	BreakerThreshold *int              `toml:"circuit_breaker_threshold"`
+	TokenLimit       int               `toml:"token_limit"`
+
+	// Resolved is the server with its variables expanded.
+	Resolved *discover.Server `toml:"-"`
+}
+
+// Routing is [routing].
+type Routing struct {
+	Enabled             bool     `toml:"enabled"`
+	MaxTools            int      `toml:"max_tools"`
+	AlwaysInclude       []string `toml:"always_include"`
+	EmbeddingModel      string   `toml:"embedding_model"`
+	EmbeddingsURL       string   `toml:"embeddings_url"`
+	EmbeddingsKey       string   `toml:"embeddings_key"`
+	Rerank              bool     `toml:"rerank"`
+	SimilarityThreshold float64  `toml:"similarity_threshold"`
+}
+
+// StateGuard is [state_guard].
+type StateGuard struct {
+	Enabled         bool     `toml:"enabled"`
+	WatchPaths      []string `toml:"watch_paths"`
+	IgnorePatterns  []string `toml:"ignore_patterns"`
+	MaxTrackedFiles int      `toml:"max_tracked_files"`
+	MaxPinFiles     int      `toml:"max_pin_files"`
+	SnippetLength   int      `toml:"snippet_length"`
+}
+
+// Security is [security]. Every key of it is honoured.
+type Security struct {
+	ScrubLogs        bool     `toml:"scrub_secrets_in_logs"`
+	ScrubResponses   bool     `toml:"scrub_secrets_in_responses"`
+	AuditAllCalls    bool     `toml:"audit_all_tool_calls"`
+	GlobalRateLimit  int      `toml:"global_rate_limit"`
+	PerToolRateLimit int      `toml:"per_tool_rate_limit"`
+	MaxMessageSize   int      `toml:"max_message_size"`
+	AllowedCommands  []string `toml:"allowed_commands"`
+	InjectionAction  string   `toml:"injection_action"`
+	Path             struct {
+		AllowedRoots   []string `toml:"allowed_roots"`
+		DeniedPatterns []string `toml:"denied_patterns"`
+		MaxFileSize    int64    `toml:"max_file_size"`
+	} `toml:"path"`
+	Tools []Rule `toml:"tools"`
+}
+
+// Rule is one [[security.tools]].
+type Rule struct {
+	Pattern             string `toml:"pattern"`
+	Action              string `toml:"action"`
+	RateLimit           int    `toml:"rate_limit"`
+	RequireConfirmation bool   `toml:"require_confirmation"`
+	AllowShellSyntax    bool   `toml:"allow_shell_syntax"`
+
+	compiled *glob.Pattern
+}
+
+// Budget is [token_budget].
+type Budget struct {
+	DailyLimit int     `toml:"daily_limit"`
+	WarnAt     float64 `toml:"warn_at"`
+	Action     string  `toml:"action"`
+}
+
+// The actions of a rule, the budget and injection_action.
+const (
+	Allow = "allow"
+	Deny  = "deny"
+	Audit = "audit"
+	Warn  = "warn"
+	Block = "block"
+	Off   = "off"
+)
+
+// RuleFor returns the first rule that fits one of a tool's names, or one that allows it.
+func (s *Security) RuleFor(names ...string) Rule {
+	for _, rule := range s.Tools {
+		for _, name := range names {
+			if rule.compiled.Match(name) {
+				return rule
+			}
+		}
+	}
+	return Rule{Action: Allow}
+}
+
+// TrimLevel maps Spine's levels to ours.
+func (f *File) TrimLevel() trim.Level {
+	return []trim.Level{trim.Off, trim.Full, trim.ToolOnly, trim.ToolOnly}[f.Minifier.Level]
+}
+
+// defaults are Spine's, except that no embedding model is named.
+func defaults() *File {
+	f := &File{
+		Routing: Routing{MaxTools: 5},
+		StateGuard: StateGuard{Enabled: true, MaxTrackedFiles: 200, IgnorePatterns: []string{
+			"**/.git/**", "**/node_modules/**", "**/__pycache__/**", "**/.venv/**", "**/venv/**", "**/*.pyc",
+		}},
+		Security: Security{
+			ScrubLogs: true, AuditAllCalls: true, GlobalRateLimit: 60, PerToolRateLimit: 30, MaxMessageSize: 10 << 20, InjectionAction: Warn,
+			AllowedCommands: []string{"python", "python3", "node", "npx", "uvx", "deno"},
+		},
+		Budget: Budget{WarnAt: 0.8, Action: Warn},
+	}
+	f.Spine.AuditDB, f.Spine.StartupWait, f.Minifier.Level = "spine_audit.db", 4, 2
+	path := &f.Security.Path
+	path.AllowedRoots, path.MaxFileSize = []string{"."}, 50<<20
+	path.DeniedPatterns = []string{"**/.env", "**/.env.*", "**/secrets.*", "**/*.pem", "**/*.key", "**/id_rsa*", "**/.ssh/*", "**/.aws/*", "**/.gnupg/*"}
+	return f
+}

@@ -1,0 +1,141 @@
+// Package launch starts servers, and ends them with all that they started.
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+)
+
+// How long a server gets after its stdin is closed, and after it is asked to stop.
+const (
+	graceAfterClose     = 300 * time.Millisecond
+	graceAfterTerminate = time.Second
+)
+
+// Command says how to start a server.
+type Command struct {
+	Program string
+	Args    []string
+	Env     Environment
+	Dir     string // "" is the working directory
+	// Stderr, if set, reads the server's stderr to its end, in place of [Process.Stderr].
+	Stderr func(io.Reader)
+}
+
+// Process is a running server.
+type Process struct {
+	Stdin  io.WriteCloser
+	Stdout io.ReadCloser
+
+	command    *exec.Cmd
+	tree       tree
+	stderr     tail
+	stderrPipe io.Closer
+	stderrRead chan struct{}
+	exited     chan struct{}
+	stop       sync.Once
+}
+
+// Start starts the command. The caller must call [Process.Stop].
+func Start(command Command) (*Process, error) {
+	if command.Dir != "" {
+		if !store.IsFolder(command.Dir) {
+			return nil, fmt.Errorf("its working directory %s does not exist; create it or correct cwd", command.Dir)
+		}
+	}
+	path, err := findProgram(command)
+	if err != nil {
+		return nil, err
+	}
+	cmd, err := newCmd(path, command.Args)
+	if err != nil {
+		return nil, err
+	}
+	cmd.Dir, cmd.Env = command.Dir, command.Env.list()
+
+	// With pipes of our own, Wait neither closes them early nor waits for a grandchild that holds them.
+	stdin, childStdin, err1 := inputPipe()
+	stdout, childStdout, err2 := os.Pipe()
+	stderr, childStderr, err3 := os.Pipe()
+	if err = errors.Join(err1, err2, err3); err == nil {
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = childStdin, childStdout, childStderr
+		err = cmd.Start()
+	}
+	closeAll(childStdin, childStdout, childStderr)
+	if err != nil {
+		closeAll(stdin, stdout, stderr)
+		return nil, fmt.Errorf("cannot start it: %w", err)
+	}
+	process := &Process{
+		Stdin: stdin, Stdout: stdout, command: cmd, tree: newTree(cmd.Process), stderrPipe: stderr,
+		stderrRead: make(chan struct{}), exited: make(chan struct{}),
+	}
+	go func() {
+		if command.Stderr != nil {
+			command.Stderr(stderr)
+		}
+		_, _ = io.Copy(&process.stderr, stderr)
+		close(process.stderrRead)
+	}()
+	go func() {
+		_ = cmd.Wait()
+		close(process.exited)
+	}()
+	return process, nil
+}
+
+func inputPipe() (ours, theirs *os.File, err error) {
+	theirs, ours, err = os.Pipe()
+	return ours, theirs, err
+}
+
+func closeAll(files ...io.Closer) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+// Exited is closed when the started program has ended. What it started may still run.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// State says how the program ended, or is nil if it has not ended within patience.
+func (p *Process) State(patience time.Duration) *os.ProcessState {
+	if waitFor(p.exited, patience) {
+		return p.command.ProcessState
+	}
+	return nil
+}
+
+// Stop closes stdin, then asks the whole tree to stop, and then kills it.
+func (p *Process) Stop() {
+	p.stop.Do(func() {
+		closeAll(p.Stdin)
+		if !waitFor(p.exited, graceAfterClose) {
+			p.tree.terminate()
+			waitFor(p.exited, graceAfterTerminate)
+		}
+		p.tree.kill()
+		waitFor(p.exited, graceAfterTerminate)
+		waitFor(p.stderrRead, graceAfterClose)
+		closeAll(p.Stdout, p.stderrPipe)
+	})
+}
+
+// Stderr returns the end of what the server wrote to stderr, from the start of a line. It may hold secrets.
+func (p *Process) Stderr() string { return p.stderr.String() }
+
+func waitFor(done <-chan struct{}, patience time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(patience):
+		return false
+	}
+}

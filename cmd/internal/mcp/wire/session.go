@@ -1,0 +1,157 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+var revision = lazyregexp.New(`^[\w.-]{1,40}$`)
+
+// Identity is how this client names itself to a server.
+type Identity struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+// Session is a connection whose protocol revision is settled.
+type Session struct {
+	Protocol     string
+	Instructions string
+	// Info is what the server says of itself, if anything.
+	Info         sdk.RawJSON
+	Capabilities jsonio.Object
+
+	conn     *conn
+	identity Identity
+}
+
+// greeting is the result of initialize or server/discover.
+type greeting struct {
+	ProtocolVersion   string        `json:"protocolVersion"`
+	SupportedVersions []string      `json:"supportedVersions"`
+	Capabilities      jsonio.Object `json:"capabilities"`
+	Info              sdk.RawJSON   `json:"serverInfo"`
+	Meta              sdk.RawJSON   `json:"_meta"`
+	Instructions      string        `json:"instructions"`
+}
+
+// Offers reports whether the server declared a capability, such as "tools".
+func (s *Session) Offers(capability string) bool {
+	return isSet(s.Capabilities[capability]) && string(s.Capabilities[capability]) != "false"
+}
+
+func (s *Session) call(ctx context.Context, method string, params map[string]any) (sdk.RawJSON, error) {
+	if s.Protocol == Modern {
+		meta := jsonio.Object{}
+		AddEnvelope(meta, s.identity, nil)
+		params["_meta"] = meta
+		return s.conn.call(ctx, s.Protocol, method, params)
+	}
+	result, err := s.conn.call(ctx, s.Protocol, method, params)
+	// A 404 says that the server has forgotten the session, unless it only says that the method is unknown.
+	if hasStatus(err, http.StatusNotFound) && !hasCode(err, CodeMethodNotFound) {
+		if _, failure := initialize(ctx, s.conn, s.identity, s.Protocol); failure == nil {
+			return s.conn.call(ctx, s.Protocol, method, params)
+		}
+	}
+	return result, err
+}
+
+// CallTool calls the tool with this definition.
+func (s *Session) CallTool(ctx context.Context, definition, arguments sdk.RawJSON) (sdk.RawJSON, error) {
+	if streamable, isHTTP := s.conn.transport.(*streamableTransport); isHTTP {
+		streamable.marks.Learn(jsonio.Encode(map[string][]sdk.RawJSON{"tools": {definition}}))
+	}
+	return s.call(ctx, MethodCallTool, map[string]any{"name": jsonio.ObjectOf(definition)["name"], "arguments": arguments})
+}
+
+// finalError is a modern server's refusal, after which the legacy handshake must not be tried.
+type finalError struct{ error }
+
+// legacyOffer says that a modern probe was understood, and that the server wants this legacy revision.
+type legacyOffer string
+
+func (o legacyOffer) Error() string { return "it speaks revision " + string(o) }
+
+// discover probes for the modern era. Any error but a finalError means that initialize is next.
+func discover(ctx context.Context, c *conn, identity Identity) (*Session, error) {
+	session := &Session{Protocol: Modern, conn: c, identity: identity}
+	result, err := session.call(ctx, MethodDiscover, map[string]any{})
+	if hasCode(err, CodeUnsupportedVersion) {
+		if supported := supportedVersions(err); !slices.Contains(supported, Modern) {
+			return nil, chooseLegacy(supported)
+		}
+		result, err = session.call(ctx, MethodDiscover, map[string]any{})
+	}
+	if hasCode(err, CodeUnsupportedVersion) || hasCode(err, CodeMissingCapability) || hasCode(err, CodeHeaderMismatch) {
+		return nil, finalError{fmt.Errorf("it refused %s: %w", MethodDiscover, err)}
+	}
+	var greeted greeting
+	switch {
+	case err != nil:
+		return nil, err
+	case jsonio.Decode(result, &greeted) != nil || len(greeted.SupportedVersions) == 0:
+		return nil, errors.New("it answers any method alike")
+	case !slices.Contains(greeted.SupportedVersions, Modern):
+		return nil, chooseLegacy(greeted.SupportedVersions)
+	}
+	session.Capabilities, session.Instructions, session.Info = greeted.Capabilities, greeted.Instructions, jsonio.ObjectOf(greeted.Meta)[MetaPrefix+"serverInfo"]
+	return session, nil
+}
+
+func supportedVersions(err error) []string {
+	var data struct {
+		Supported []string `json:"supported"`
+	}
+	if refusal, ok := errors.AsType[*rpcError](err); ok {
+		_ = jsonio.Decode(refusal.Data, &data)
+	}
+	return data.Supported
+}
+
+func chooseLegacy(supported []string) error {
+	for _, protocol := range legacyProtocols {
+		if slices.Contains(supported, protocol) {
+			return legacyOffer(protocol)
+		}
+	}
+	return finalError{fmt.Errorf("it supports only the protocol versions [%s], and this release goes up to %s; upgrade mcp-checkup",
+		strings.Join(supported, ", "), Modern)}
+}
+
+func initialize(ctx context.Context, c *conn, identity Identity, protocol string) (*Session, error) {
+	result, err := c.call(ctx, "", MethodInitialize, map[string]any{
+		"protocolVersion": protocol, "capabilities": struct{}{}, "clientInfo": identity,
+	})
+	if refusal, refused := err.(*rpcError); refused { //nolint:errorlint // An HTTP status that wraps one has its own words.
+		return nil, fmt.Errorf("it refused %s: %w", MethodInitialize, refusal)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var greeted greeting
+	if err := jsonio.Decode(result, &greeted); err != nil {
+		return nil, unreadable(err)
+	}
+	if !isSet(result) {
+		return nil, errors.New("its reply is unreadable: initialize has no result")
+	}
+	// Lists have the same form in every revision, so one that we do not know is worth a try.
+	if revision().MatchString(greeted.ProtocolVersion) && greeted.ProtocolVersion != Modern {
+		protocol = greeted.ProtocolVersion
+	}
+	c.setNegotiated(protocol)
+	// Some servers refuse the notification and list all the same.
+	if err := c.notify(ctx, protocol, MethodInitialized); err != nil {
+		c.log.Debug("notifications/initialized was refused")
+	}
+	return &Session{Protocol: protocol, Instructions: greeted.Instructions, Info: greeted.Info, Capabilities: greeted.Capabilities, conn: c, identity: identity}, nil
+}

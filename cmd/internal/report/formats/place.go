@@ -1,0 +1,65 @@
+package formats
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// paths names files as a repository's host does.
+type paths struct {
+	workingDirectory, repository string
+	known                        map[string]string
+}
+
+func newPaths() *paths {
+	directory := resolve(".")
+	return &paths{directory, repositoryOf(directory), map[string]string{}}
+}
+
+// resolve follows links, since GitHub shows no result on one.
+func resolve(path string) string {
+	absolute, _ := filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		return resolved
+	}
+	return absolute
+}
+
+func repositoryOf(path string) string {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// relative starts at this repository if it holds the file, else at the file's own, else at the working directory.
+// A file on another drive stays absolute.
+func (p *paths) relative(file string) string {
+	if p.known[file] == "" {
+		path := resolve(file)
+		p.known[file] = filepath.ToSlash(path)
+		roots := []string{p.repository, repositoryOf(path), p.workingDirectory}
+		for i, root := range roots {
+			if relative, err := filepath.Rel(root, path); err == nil && (filepath.IsLocal(relative) || i == len(roots)-1) {
+				p.known[file] = filepath.ToSlash(relative)
+				break
+			}
+		}
+	}
+	return p.known[file]
+}
+
+// place returns a finding's file and line, or "". A file that is far from here keeps the path that it was given by.
+func (p *paths) place(finding Finding) string {
+	file := finding.File
+	if file != "" && filepath.IsLocal(p.relative(file)) {
+		file = p.relative(file)
+	}
+	if file == "" || finding.Line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, finding.Line)
+}

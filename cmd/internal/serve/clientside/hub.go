@@ -1,0 +1,169 @@
+package clientside
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+)
+
+// hub hands each message of one session to the HTTP response that it belongs on.
+type hub struct {
+	session  Session
+	isModern bool
+	// unasked is the stream of a legacy GET. It keeps a few messages until one comes.
+	unasked *stream
+
+	mutex      sync.Mutex
+	byID       map[string]*stream
+	byProgress map[string]*stream
+	calls      []*stream // the open POSTs, oldest first
+	users      int
+	lastUsed   time.Time
+}
+
+func newHub(open Opener, isModern bool) (h *hub, err error) {
+	h = &hub{isModern: isModern, unasked: newStream(), byID: map[string]*stream{}, byProgress: map[string]*stream{}, lastUsed: time.Now()}
+	h.session, err = open(h.route)
+	return h, err
+}
+
+func (h *hub) route(message wire.Message) {
+	var target *stream
+	h.mutex.Lock()
+	switch subscription := message.Meta()[wire.SubscriptionKey]; {
+	case message.Method == "":
+		target = h.byID[wire.IDKey(message.ID)]
+		delete(h.byID, wire.IDKey(message.ID))
+	case message.Method == "notifications/progress":
+		target = h.byProgress[wire.IDKey(jsonio.ObjectOf(message.Params)["progressToken"])]
+	case subscription != nil:
+		target = h.byID[wire.IDKey(subscription)]
+	case len(h.calls) > 0 && !strings.HasSuffix(message.Method, "/list_changed") && !strings.HasSuffix(message.Method, "/updated"):
+		// Nothing says which call a log line or a question is about, and the newest is the likeliest.
+		target = h.calls[len(h.calls)-1]
+	}
+	h.mutex.Unlock()
+	if (target == nil || !target.put(message)) && message.Method != "" && !h.isModern {
+		h.unasked.offer(message)
+	}
+}
+
+// expect makes a stream for the replies to these requests. It is nil if one's id is taken.
+func (h *hub) expect(requests []wire.Message) (replies *stream, release func()) {
+	replies = newStream()
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if slices.ContainsFunc(requests, func(request wire.Message) bool { return h.byID[wire.IDKey(request.ID)] != nil }) {
+		return nil, nil
+	}
+	var tokens []string
+	for _, request := range requests {
+		h.byID[wire.IDKey(request.ID)] = replies
+		if token := request.Meta()["progressToken"]; token != nil {
+			tokens, h.byProgress[wire.IDKey(token)] = append(tokens, wire.IDKey(token)), replies
+		}
+	}
+	if h.users++; requests[0].Method != wire.MethodListen {
+		h.calls = append(h.calls, replies)
+	}
+	return replies, func() {
+		h.mutex.Lock()
+		defer h.mutex.Unlock()
+		close(replies.gone)
+		for _, request := range requests {
+			if key := wire.IDKey(request.ID); h.byID[key] == replies {
+				delete(h.byID, key)
+			}
+		}
+		for _, token := range tokens {
+			delete(h.byProgress, token)
+		}
+		h.calls = slices.DeleteFunc(h.calls, func(other *stream) bool { return other == replies })
+		h.users, h.lastUsed = h.users-1, time.Now()
+	}
+}
+
+// exchange serves a legacy POST.
+func (h *hub) exchange(w http.ResponseWriter, r *http.Request, messages []wire.Message) {
+	requests := slices.DeleteFunc(slices.Clone(messages), func(message wire.Message) bool { return !message.IsRequest() })
+	if len(requests) == 0 {
+		h.handle(messages)
+		w.WriteHeader(http.StatusAccepted)
+		return
+	}
+	replies, release := h.expect(requests)
+	if replies == nil {
+		respond(w, http.StatusBadRequest, requests[0].Refusal(wire.CodeInvalidRequest, "another request with this id awaits its reply").Line())
+		return
+	}
+	defer release()
+	go h.handle(messages)
+	out := &response{w: w}
+	out.startEvents()
+	for missing := len(requests); missing > 0; {
+		message, ok := replies.next(r.Context(), h.session)
+		if !ok {
+			return
+		}
+		if message.Method == "" {
+			missing--
+		}
+		// An empty message stands for the reply that a cancelled request does not get.
+		if message.Method != "" || message.ID != nil {
+			out.write(message, http.StatusOK)
+		}
+	}
+}
+
+func (h *hub) handle(messages []wire.Message) {
+	for _, message := range messages {
+		h.session.Handle(message)
+		if id := message.Cancelled(); id != nil {
+			h.mutex.Lock()
+			waiting := h.byID[wire.IDKey(id)]
+			delete(h.byID, wire.IDKey(id))
+			h.mutex.Unlock()
+			if waiting != nil {
+				waiting.put(wire.Message{})
+			}
+		}
+	}
+}
+
+// listen serves a legacy GET.
+func (h *hub) listen(w http.ResponseWriter, r *http.Request) {
+	use := func(change int) {
+		h.mutex.Lock()
+		defer h.mutex.Unlock()
+		h.users, h.lastUsed = h.users+change, time.Now()
+	}
+	use(1)
+	defer use(-1)
+	out := &response{w: w}
+	out.startEvents()
+	for {
+		message, ok := h.unasked.next(r.Context(), h.session)
+		if !ok {
+			return
+		}
+		out.write(message, http.StatusOK)
+	}
+}
+
+func (h *hub) waitUntilUnused() {
+	for isIdle := false; !isIdle; {
+		select {
+		case <-h.session.Done():
+			return
+		case <-time.After(time.Minute):
+		}
+		h.mutex.Lock()
+		isIdle = !h.isModern && h.users == 0 && time.Since(h.lastUsed) > idleLimit
+		h.mutex.Unlock()
+	}
+}

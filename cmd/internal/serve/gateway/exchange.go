@@ -1,0 +1,221 @@
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+const answerLimit = 10 * time.Minute
+
+var errNoAnswer = errors.New("no answer came in time")
+
+// exchange is a client's request until its last reply. A modern client repeats the request with each answer that it is asked for.
+type exchange struct {
+	session      *session
+	request      wire.Message
+	params, meta jsonio.Object
+	capabilities jsonio.Object
+	isModern     bool
+	life         context.Context
+	cancel       context.CancelCauseFunc
+	leg          atomic.Pointer[leg] // nil while the client is being asked
+	speaking     sync.Mutex
+}
+
+// leg is the repetition of the request that awaits a reply.
+type leg struct{ id, progressToken sdk.RawJSON }
+
+func (s *session) begin(request wire.Message) {
+	x := &exchange{session: s, request: request, params: jsonio.ObjectOf(request.Params)}
+	x.meta = jsonio.ObjectOf(x.params["_meta"])
+	revision := x.meta.Text(wire.VersionKey)
+	if x.isModern = revision != "" && !wire.IsLegacy(revision); x.isModern {
+		x.capabilities = jsonio.ObjectOf(x.meta[wire.CapabilitiesKey])
+	}
+	switch state := x.params.Text("requestState"); {
+	case x.isModern && revision != wire.Modern:
+		s.send(request.UnsupportedVersion(revision))
+		return
+	case x.isModern && x.meta[wire.CapabilitiesKey] == nil:
+		s.send(request.Refusal(wire.CodeInvalidParams, "the request's _meta has no client capabilities"))
+		return
+	case state != "":
+		if !s.deliver("state "+state, request) {
+			s.send(request.Refusal(wire.CodeInvalidParams, "this requestState is unknown, used or too old; start the request again"))
+		}
+		return
+	case request.Method == wire.MethodInitialize:
+		x.capabilities = jsonio.ObjectOf(x.params["capabilities"])
+	}
+	s.mutex.Lock()
+	if request.Method == wire.MethodInitialize {
+		s.capabilities = x.capabilities
+	} else if !x.isModern {
+		x.capabilities = s.capabilities
+	}
+	s.mutex.Unlock()
+	x.noteCapabilities()
+	x.life, x.cancel = context.WithCancelCause(s.life)
+	x.startLeg(request.ID, x.meta)
+	go func() {
+		defer x.cancel(nil)
+		defer func() {
+			if fault := recover(); fault != nil {
+				s.gateway.Log.Error("internal error, please report it", "error", fault)
+				x.finish(request.Refusal(wire.CodeInternalError, "internal error in the gateway"))
+			}
+		}()
+		x.finish(x.serve())
+	}()
+}
+
+func (x *exchange) noteCapabilities() {
+	declared := jsonio.Object{}
+	if x.request.Method == wire.MethodDiscover {
+		declared = assumedCapabilities() // a probe may declare less than the client can do
+	}
+	for name, value := range x.capabilities {
+		// A legacy server asks for roots at its start, when a modern client has no request open to be asked in.
+		if name != "roots" || !x.isModern {
+			declared[name] = value
+		}
+	}
+	x.session.gateway.noteCapabilities(declared)
+}
+
+func (x *exchange) startLeg(id sdk.RawJSON, meta jsonio.Object) {
+	x.leg.Store(&leg{id, meta["progressToken"]})
+	x.session.mutex.Lock()
+	defer x.session.mutex.Unlock()
+	x.session.open[wire.IDKey(id)] = x
+}
+
+// endLeg sends a reply, unless the client has cancelled or is not waiting for one.
+func (x *exchange) endLeg(reply wire.Message) {
+	ended := x.leg.Swap(nil)
+	if ended == nil {
+		return
+	}
+	x.session.mutex.Lock()
+	delete(x.session.open, wire.IDKey(ended.id))
+	x.session.mutex.Unlock()
+	if reply.ID = ended.id; !errors.Is(context.Cause(x.life), errCancelled) {
+		x.session.send(reply)
+	}
+}
+
+func (x *exchange) finish(reply wire.Message) {
+	if x.isModern && len(reply.Result) > 0 {
+		reply.Result = asModern(x.request.Method, reply.Result)
+	}
+	x.speaking.Lock()
+	defer x.speaking.Unlock()
+	x.endLeg(reply)
+}
+
+var cacheableMethods = []string{wire.MethodDiscover, wire.MethodListTools, "prompts/list", "resources/list", "resources/templates/list", "resources/read"}
+
+// asModern adds what that era demands of a result, without writing a large one anew.
+func asModern(method string, result sdk.RawJSON) sdk.RawJSON {
+	var present struct {
+		Type sdk.RawJSON `json:"resultType"`
+		TTL  sdk.RawJSON `json:"ttlMs"`
+	}
+	members, isObject := bytes.CutPrefix(result, []byte("{"))
+	if !isObject || jsonio.Decode(result, &present) != nil {
+		return result
+	}
+	start := []byte("{")
+	if present.Type == nil {
+		start = append(start, `"resultType":"complete",`...)
+	}
+	if present.TTL == nil && slices.Contains(cacheableMethods, method) {
+		start = append(start, `"ttlMs":0,"cacheScope":"private",`...)
+	}
+	if bytes.HasPrefix(bytes.TrimSpace(members), []byte("}")) {
+		start = bytes.TrimSuffix(start, []byte(","))
+	}
+	return append(start, members...)
+}
+
+var capabilityFor = map[string]string{"elicitation/create": "elicitation", "sampling/createMessage": "sampling", "roots/list": "roots"}
+
+// ask puts a question to the client. A modern one gets it as a result, and answers by repeating its request.
+// Only the answer is taken from that repetition, so what was approved is what runs.
+func (x *exchange) ask(method string, params sdk.RawJSON) (sdk.RawJSON, error) {
+	if x.capabilities[capabilityFor[method]] == nil {
+		return nil, fmt.Errorf("the client does not support %.60s", method)
+	}
+	if !x.isModern {
+		return x.session.ask(x.life, method, params)
+	}
+	x.speaking.Lock()
+	defer x.speaking.Unlock()
+	state, question := rand.Text(), jsonio.Object{"method": jsonio.Encode(method)}
+	if question["params"] = params; params == nil {
+		question["params"] = empty
+	}
+	repetition, forget := x.session.expect("state " + state)
+	defer forget()
+	x.endLeg(wire.Message{Result: jsonio.Encode(map[string]any{
+		"resultType": "input_required", "requestState": state, "inputRequests": map[string]any{"question": question},
+	})})
+	select {
+	case repeated := <-repetition:
+		x.startLeg(repeated.ID, repeated.Meta())
+		if answer := jsonio.ObjectOf(jsonio.ObjectOf(repeated.Params)["inputResponses"])["question"]; answer != nil {
+			return answer, nil
+		}
+		return nil, errors.New("the client repeated its request without the answer")
+	case <-time.After(answerLimit):
+		return nil, errNoAnswer
+	case <-x.life.Done():
+		return nil, context.Cause(x.life)
+	}
+}
+
+// forward has a server answer, and relays the questions that a modern one puts in its results.
+func (x *exchange) forward(s *server, method string, params jsonio.Object) wire.Message {
+	const mostRounds = 20
+	for range mostRounds {
+		c, err := s.connection(x.life)
+		if err != nil {
+			return x.request.Refusal(wire.CodeInternalError, err.Error())
+		}
+		reply, err := c.request(x.life, method, params, x)
+		if s.noteOutcome(c, errors.Is(err, errTimedOut)); err != nil {
+			return x.request.Refusal(wire.CodeInternalError, s.Name+": "+err.Error())
+		}
+		var pause struct {
+			Type      string                  `json:"resultType"`
+			Questions map[string]wire.Message `json:"inputRequests"`
+			State     sdk.RawJSON             `json:"requestState"`
+		}
+		if !c.isModern() || jsonio.Decode(reply.Result, &pause) != nil || pause.Type != "input_required" {
+			return reply
+		}
+		answers := jsonio.Object{}
+		for _, key := range slices.Sorted(maps.Keys(pause.Questions)) {
+			question, _ := s.scrubbed(pause.Questions[key].Params)
+			if answers[key], err = x.ask(pause.Questions[key].Method, question); err != nil {
+				return x.request.Failure(err)
+			}
+		}
+		if params["inputResponses"], params["requestState"] = jsonio.Encode(answers), pause.State; pause.State == nil {
+			delete(params, "requestState")
+		}
+	}
+	return x.request.Refusal(wire.CodeInternalError, s.Name+" keeps asking for input")
+}

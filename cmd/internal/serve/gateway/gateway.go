@@ -1,0 +1,161 @@
+// Package gateway serves many servers as one, and guards and audits what passes.
+package gateway
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/jail"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/toolsearch"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Options say what a gateway serves.
+type Options struct {
+	File *gatewayfile.File
+	// Upstreams has an element for each of the file's servers.
+	Upstreams []Upstream
+	// JudgeCall is nil if no check looks at calls.
+	JudgeCall CallJudge
+	Audit     *audit.Log
+	// IsShared is true if there may be several clients.
+	IsShared bool
+	Identity wire.Identity
+	Log      hclog.Logger
+	// Show gets what a server writes outside the protocol.
+	Show func(line string)
+}
+
+// CallJudge returns the unwaived findings on a call.
+type CallJudge func(ctx context.Context, server sdk.Server, call sdk.Call) ([]sdk.Finding, error)
+
+// Upstream is how one server is reached, and its lists judged.
+type Upstream struct {
+	*collect.Upstream
+	Policy *proxy.Policy
+}
+
+// Gateway holds the servers, which all its sessions share.
+type Gateway struct {
+	Options
+	life    context.Context
+	end     context.CancelFunc
+	running sync.WaitGroup
+	started time.Time
+	servers []*server
+	jail    *jail.Jail
+	ignored jail.Globs // by the state guard
+	rates   rates
+	router  *toolsearch.Router // nil unless routing is on
+
+	// capabilities are what the servers are told of their client. The channel closes once they are known.
+	capabilities      jsonio.Object
+	knowsCapabilities chan struct{}
+	learnCapabilities sync.Once
+
+	catalog atomic.Pointer[catalog]
+	// publishing keeps the router's tools and the catalog in step.
+	publishing sync.RWMutex
+	sessions   sync.Map // of *session
+
+	ownTokens      atomic.Int64 // those that it has recorded
+	budgetReadings sync.Map     // by server
+	warnedOf       sync.Map     // the days and budgets that have had their warning
+}
+
+// Start starts the servers in the background. The caller must call [Gateway.Close].
+func Start(options Options) (*Gateway, error) {
+	g := &Gateway{Options: options, started: time.Now(), knowsCapabilities: make(chan struct{})}
+	var err error
+	paths := options.File.Security.Path
+	if g.jail, err = jail.New(jail.Options{Roots: paths.AllowedRoots, Denied: slices.Concat(paths.DeniedPatterns, ownFiles(options.File)), MaxFileSize: paths.MaxFileSize}); err != nil {
+		return nil, err
+	}
+	if g.ignored, err = jail.Compile(options.File.StateGuard.IgnorePatterns); err != nil {
+		return nil, err
+	}
+	if err := g.Audit.Record(audit.Event{Type: audit.Startup, Details: details{"version": g.Identity.Version, "servers": len(g.Upstreams)}}); err != nil {
+		return nil, err
+	}
+	g.life, g.end = context.WithCancel(context.Background())
+	if routing := g.File.Routing; routing.Enabled {
+		g.router = toolsearch.New(g.life, toolsearch.Options{Model: routing.EmbeddingModel, EmbeddingsURL: routing.EmbeddingsURL, APIKey: routing.EmbeddingsKey, Log: g.Log})
+	}
+	if g.IsShared {
+		g.noteCapabilities(assumedCapabilities())
+	}
+	g.catalog.Store(&catalog{changed: make(chan struct{})})
+	for i, upstream := range g.Upstreams {
+		g.servers = append(g.servers, newServer(g, g.File.Servers[i], upstream))
+	}
+	for _, server := range g.servers {
+		g.running.Go(server.supervise)
+	}
+	g.publish()
+	return g, nil
+}
+
+// ownFiles are patterns for what would let a model loosen the gateway or rewrite its record. They often lie in a root.
+func ownFiles(file *gatewayfile.File) []string {
+	literal := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace
+	patterns := []string{literal(file.Path), literal(file.Spine.AuditDB) + "*"}
+	if key, err := audit.KeyPath(); err == nil {
+		patterns = append(patterns, literal(filepath.Dir(key)))
+	}
+	return patterns
+}
+
+type details = map[string]any
+
+var empty = sdk.RawJSON("{}")
+
+func assumedCapabilities() jsonio.Object {
+	return jsonio.Object{"sampling": empty, "elicitation": empty}
+}
+
+// noteCapabilities keeps those of the first client that the gateway can stand in for.
+func (g *Gateway) noteCapabilities(declared jsonio.Object) {
+	g.learnCapabilities.Do(func() {
+		g.capabilities = jsonio.Object{}
+		for _, name := range []string{"sampling", "elicitation", "roots"} {
+			if declared[name] != nil {
+				g.capabilities[name] = declared[name]
+			}
+		}
+		close(g.knowsCapabilities)
+	})
+}
+
+func (g *Gateway) eachSession(visit func(*session)) {
+	g.sessions.Range(func(key, _ any) bool {
+		visit(key.(*session))
+		return true
+	})
+}
+
+// record is for an event on which no reply waits.
+func (g *Gateway) record(event audit.Event) {
+	if err := g.Audit.Record(event); err != nil {
+		g.Log.Error("the audit cannot be written", "error", err)
+	}
+}
+
+// Close ends the servers.
+func (g *Gateway) Close() {
+	g.end()
+	g.running.Wait()
+	g.record(audit.Event{Type: audit.Shutdown})
+}

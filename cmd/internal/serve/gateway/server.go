@@ -1,0 +1,184 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+)
+
+const (
+	firstBackoff   = 200 * time.Millisecond
+	longestBackoff = 30 * time.Second
+	// A first start may have to download the server.
+	startLimit   = 2 * time.Minute
+	breakerPause = time.Minute
+)
+
+// server keeps one upstream running.
+type server struct {
+	*gatewayfile.Server
+	gateway  *Gateway
+	upstream Upstream
+	masker   *mask.Masker
+	folders  atomic.Pointer[[]string] // from which it might read a relative path
+	offer    atomic.Pointer[offer]    // nil until it has first been up
+	// isShadowed is true once the log has said that another server holds one of its resources.
+	isShadowed atomic.Bool
+
+	mutex sync.Mutex
+	conn  *conn
+	// failure is set while the last start has failed. changed is closed when it or conn changes.
+	failure     error
+	hasSettled  bool
+	changed     chan struct{}
+	timeouts    int
+	pausedUntil time.Time
+	subscribed  map[string]bool
+}
+
+func newServer(g *Gateway, configured *gatewayfile.Server, upstream Upstream) *server {
+	s := &server{
+		Server: configured, gateway: g, upstream: upstream, masker: upstream.Source(nil).Masker,
+		changed: make(chan struct{}), subscribed: map[string]bool{},
+	}
+	s.noteRoots(nil)
+	return s
+}
+
+func (s *server) supervise() {
+	g := s.gateway
+	for backoff := firstBackoff; g.life.Err() == nil; backoff = min(2*backoff, longestBackoff) {
+		began := time.Now()
+		wasUp, err := s.run()
+		if g.life.Err() != nil {
+			return
+		}
+		if wasUp && time.Since(began) > longestBackoff {
+			backoff = firstBackoff
+		}
+		reason := s.upstream.Explain(err)
+		g.Log.Warn("a server is down", "why", reason, "next_try_in", backoff)
+		g.record(audit.Event{Type: audit.ServerDisconnect, Server: s.Name, Details: details{"reason": reason}})
+		if !wasUp {
+			s.setState(nil, errors.New(reason))
+			g.publish()
+		}
+		select {
+		case <-time.After(backoff):
+		case <-g.life.Done():
+		}
+	}
+}
+
+// run returns when the server has gone.
+func (s *server) run() (wasUp bool, err error) {
+	g := s.gateway
+	c, err := dial(s)
+	if err != nil {
+		return false, err
+	}
+	defer c.proxy.Close()
+	select {
+	case <-g.knowsCapabilities:
+	case <-c.proxy.Done():
+		return false, c.proxy.Err()
+	case <-g.life.Done():
+		return false, nil
+	}
+	starting, cancel := context.WithTimeoutCause(g.life, max(startLimit, s.Timeout.Duration()), errors.New("it did not start in time"))
+	defer cancel()
+	if err = c.greet(starting); err == nil {
+		err = s.readOffer(starting, c)
+	}
+	if err != nil {
+		return false, err
+	}
+	s.setState(c, nil)
+	g.publish()
+	g.record(audit.Event{Type: audit.ServerConnect, Server: s.Name, Details: details{"protocol": s.masker.Text(c.protocol)}})
+	s.renewSubscriptions(c)
+	for {
+		select {
+		case <-c.listChanged:
+			listing, cancel := context.WithTimeout(g.life, s.Timeout.Duration())
+			if err := s.readOffer(listing, c); err != nil {
+				g.Log.Warn("a changed list cannot be read", "why", s.upstream.Explain(err))
+			}
+			cancel()
+			g.publish()
+		case <-c.hung:
+			s.setState(nil, nil)
+			return true, errors.New("it answers nothing any more")
+		case <-c.proxy.Done():
+			s.setState(nil, nil)
+			return true, c.proxy.Err()
+		case <-g.life.Done():
+			return true, nil
+		}
+	}
+}
+
+func (s *server) setState(c *conn, failure error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.conn, s.failure, s.hasSettled, s.timeouts, s.pausedUntil = c, failure, true, 0, time.Time{}
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+// connection waits for a restart, unless one has just failed.
+func (s *server) connection(ctx context.Context) (*conn, error) {
+	var patience <-chan time.Time
+	for {
+		s.mutex.Lock()
+		c, failure, changed, pause := s.conn, s.failure, s.changed, time.Until(s.pausedUntil)
+		s.mutex.Unlock()
+		switch {
+		case pause > 0:
+			return nil, fmt.Errorf("%s timed out %d times in a row, and gets no call for %s", s.Name, *s.BreakerThreshold, pause.Round(time.Second))
+		case failure != nil:
+			return nil, failure
+		case c != nil && c.proxy.Err() == nil:
+			return c, nil
+		case patience == nil:
+			patience = time.After(s.Timeout.Duration())
+		}
+		select {
+		case <-changed:
+		case <-patience:
+			return nil, fmt.Errorf("%s is being restarted, and is not up yet", s.Name)
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
+// noteOutcome trips the circuit breaker.
+func (s *server) noteOutcome(c *conn, hasTimedOut bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.timeouts++; !hasTimedOut {
+		s.timeouts = 0
+	} else if s.timeouts == *s.BreakerThreshold {
+		s.timeouts, s.pausedUntil = 0, time.Now().Add(breakerPause)
+		s.gateway.Log.Warn("a server keeps timing out, and gets no call for now", "server", s.Name)
+		go c.reportIfHung()
+	}
+}
+
+// whileUp visits the connection, if there is one.
+func (s *server) whileUp(visit func(*conn)) {
+	s.mutex.Lock()
+	c := s.conn
+	s.mutex.Unlock()
+	if c != nil {
+		visit(c)
+	}
+}

@@ -1,0 +1,42 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// replay is an MCP server on stdio that does next to no work. The file holds its list of tools, on one line.
+func replay(file string) error {
+	tools, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		var request struct {
+			ID     sdk.RawJSON
+			Method string
+		}
+		if json.Unmarshal(lines.Bytes(), &request) != nil || request.ID == nil {
+			continue
+		}
+		outcome := `"error":{"code":-32601,"message":"Method not found"}`
+		switch request.Method {
+		case "initialize":
+			outcome = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"replay","version":"1"}}`
+		case "tools/list":
+			outcome = `"result":` + string(tools)
+		case "tools/call":
+			outcome = `"result":{"content":[{"type":"text","text":"It is done."}]}`
+		}
+		if _, err := fmt.Printf(`{"jsonrpc":"2.0","id":%s,%s}`+"\n", request.ID, outcome); err != nil {
+			return err
+		}
+	}
+	return nil
+}
