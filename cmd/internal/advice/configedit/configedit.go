@@ -7,29 +7,14 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 )
-
-// Member is a key with a text, or with a list if that is not nil.
-type Member struct {
-	Key, Text string
-	List      []string
-}
-
-// Edit changes the member at a path of keys. A step into a list is the "name" of an element. One other field is set.
-type Edit struct {
-	Path []string
-	// Rename gives the member another key.
-	Rename string
-	// Prepend puts texts at the start of its list.
-	Prepend []string
-	// Replace puts these in its place, or removes it if it is empty but not nil.
-	Replace []Member
-}
 
 var errNotFound = errors.New("a key of the entry is inherited or written in a form that cannot be edited; spell it out in the entry")
 
 // Apply returns the text with the edits made in turn. The file's extension tells its format.
-func Apply(file string, text []byte, edits []Edit) (edited []byte, err error) {
+func Apply(file string, text []byte, edits []discover.Edit) (edited []byte, err error) {
 	apply := editJSON
 	switch strings.ToLower(filepath.Ext(file)) {
 	case ".toml":
@@ -59,7 +44,7 @@ func quoteAll(texts []string) string {
 	return strings.Join(quoted, ", ")
 }
 
-func (m Member) value() string {
+func valueOf(m discover.Member) string {
 	if m.List == nil {
 		return quote(m.Text)
 	}

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/configedit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 )
 
 type object = map[string]any
@@ -38,9 +39,9 @@ func FuzzAnEditChangesOneMember(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, value string) {
 		path := []string{"s", "k"}
 		for file, decode := range decoders {
-			for _, edit := range []configedit.Edit{
-				{Path: path, Rename: "renamed"}, {Path: path, Prepend: []string{value}}, {Path: path, Replace: []configedit.Member{}},
-				{Path: path, Replace: []configedit.Member{{Key: "k", Text: value}, {Key: "added", List: []string{value}}}},
+			for _, edit := range []discover.Edit{
+				{Path: path, Rename: "renamed"}, {Path: path, Prepend: []string{value}}, {Path: path, Replace: []discover.Member{}},
+				{Path: path, Replace: []discover.Member{{Key: "k", Text: value}, {Key: "added", List: []string{value}}}},
 			} {
 				var want, same, got object
 				// The second reading rules out NaN.
@@ -49,7 +50,7 @@ func FuzzAnEditChangesOneMember(f *testing.F) {
 				}
 				entry, _ := want["s"].(object)
 				list, isList := entry["k"].([]any)
-				edited, err := configedit.Apply(file, []byte(text), []configedit.Edit{edit})
+				edited, err := configedit.Apply(file, []byte(text), []discover.Edit{edit})
 				if !isList || err != nil || entry["renamed"] != nil || entry["added"] != nil {
 					continue
 				}

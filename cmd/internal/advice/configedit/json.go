@@ -8,9 +8,10 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 )
 
-func editJSON(text []byte, edit Edit) ([]byte, error) {
+func editJSON(text []byte, edit discover.Edit) ([]byte, error) {
 	root, err := hujson.Parse(append(slices.Clone(text), '\n')) // the parser wants a last line comment to end in a line break
 	if err != nil {
 		return nil, err
@@ -33,7 +34,7 @@ func editJSON(text []byte, edit Edit) ([]byte, error) {
 	}
 	var members []string
 	for _, next := range edit.Replace {
-		members = append(members, quote(next.Key)+": "+next.value())
+		members = append(members, quote(next.Key)+": "+valueOf(next))
 	}
 	return splice(text, at.keyStart, at.valueEnd, strings.Join(members, ","+cmp.Or(lineBreakBefore(text, at.keyStart), " "))), nil
 }

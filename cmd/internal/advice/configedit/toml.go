@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 )
 
 // tomlKey is one part of a dotted key or of a table's header.
@@ -23,7 +25,7 @@ type tomlKey struct {
 
 var commaAfter, commaBefore = regexp.MustCompile(`^\s*,\s*`), regexp.MustCompile(`,\s*$`)
 
-func editTOML(text []byte, edit Edit) ([]byte, error) {
+func editTOML(text []byte, edit discover.Edit) ([]byte, error) {
 	keys := slices.DeleteFunc(tomlKeys(text), func(key tomlKey) bool { return !slices.Equal(key.path, edit.Path) })
 	if len(keys) == 0 || edit.Rename == "" && !keys[0].hasValue || edit.Prepend != nil && !keys[0].isList {
 		return nil, errNotFound
@@ -46,7 +48,7 @@ func editTOML(text []byte, edit Edit) ([]byte, error) {
 	}
 	var members []string
 	for _, next := range edit.Replace {
-		members = append(members, string(text[key.lineStart:key.keyStart])+next.Key+" = "+next.value())
+		members = append(members, string(text[key.lineStart:key.keyStart])+next.Key+" = "+valueOf(next))
 	}
 	separator := cmp.Or(lineBreakBefore(text, key.lineStart), "\n")
 	if key.isInline {

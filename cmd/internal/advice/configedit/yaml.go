@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 )
 
 // editYAML keeps comments and quotes, but not blank lines or a depth of indentation other than two.
-func editYAML(text []byte, edit Edit) ([]byte, error) {
+func editYAML(text []byte, edit discover.Edit) ([]byte, error) {
 	if crlf, lf := []byte("\r\n"), []byte("\n"); bytes.Contains(text, crlf) { // the library writes LF, and reads CR as a line of its own
 		edited, err := editYAML(bytes.ReplaceAll(text, crlf, lf), edit)
 		return bytes.ReplaceAll(edited, lf, crlf), err

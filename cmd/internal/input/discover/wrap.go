@@ -7,9 +7,24 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/configedit"
 )
+
+// Member is a key with a text, or with a list if that is not nil.
+type Member struct {
+	Key, Text string
+	List      []string
+}
+
+// Edit is a change to the member of a config at a path of keys. A step into a list is the "name" of an element. One other field is set.
+type Edit struct {
+	Path []string
+	// Rename gives the member another key.
+	Rename string
+	// Prepend puts texts at the start of its list.
+	Prepend []string
+	// Replace puts these in its place, or removes it if it is empty but not nil.
+	Replace []Member
+}
 
 // launchKeys are what a client calls the parts of an entry. An empty args means that command is a list.
 type launchKeys struct{ command, args, env, headers, stdioType string }
@@ -28,7 +43,7 @@ func (e entry) launchKeys() launchKeys {
 }
 
 // WrapEdits returns the edits to the server's config file that start it as: program, flags, "--wrap", and itself.
-func (s *Server) WrapEdits(program string, flags []string) ([]configedit.Edit, error) {
+func (s *Server) WrapEdits(program string, flags []string) ([]Edit, error) {
 	e := s.entry
 	f, err := e.parse()
 	if err != nil {
@@ -74,30 +89,30 @@ type wrapper struct {
 	keys    launchKeys
 	program string
 	flags   []string
-	edits   []configedit.Edit
+	edits   []Edit
 }
 
 func (w *wrapper) has(key string) bool { return key != "" && w.holder.get(key).raw != nil }
 
-func (w *wrapper) edit(key string, edit configedit.Edit) {
+func (w *wrapper) edit(key string, edit Edit) {
 	edit.Path = slices.Concat(w.path, []string{key})
 	w.edits = append(w.edits, edit)
 }
 
-func (w *wrapper) replace(key string, members ...configedit.Member) {
+func (w *wrapper) replace(key string, members ...Member) {
 	if w.has(key) {
-		w.edit(key, configedit.Edit{Replace: append([]configedit.Member{}, members...)})
+		w.edit(key, Edit{Replace: append([]Member{}, members...)})
 	}
 }
 
 // setCommand puts the program and its arguments in the place of a key.
 func (w *wrapper) setCommand(key string, args []string) {
 	if w.keys.args == "" {
-		w.replace(key, configedit.Member{Key: w.keys.command, List: append([]string{w.program}, args...)})
+		w.replace(key, Member{Key: w.keys.command, List: append([]string{w.program}, args...)})
 		return
 	}
 	w.replace(w.keys.args)
-	w.replace(key, configedit.Member{Key: w.keys.command, Text: w.program}, configedit.Member{Key: w.keys.args, List: args})
+	w.replace(key, Member{Key: w.keys.command, Text: w.program}, Member{Key: w.keys.args, List: args})
 }
 
 func (w *wrapper) wrapCommand(f fields, launch Launch) {
@@ -107,10 +122,10 @@ func (w *wrapper) wrapCommand(f fields, launch Launch) {
 	args := slices.Concat(w.flags, []string{"--wrap", "--"})
 	switch {
 	case w.keys.args == "":
-		w.edit(w.keys.command, configedit.Edit{Prepend: append([]string{w.program}, args...)})
+		w.edit(w.keys.command, Edit{Prepend: append([]string{w.program}, args...)})
 	case len(w.holder.get(w.keys.args).elements()) > 0:
-		w.replace(w.keys.command, configedit.Member{Key: w.keys.command, Text: w.program})
-		w.edit(w.keys.args, configedit.Edit{Prepend: append(args, f.Command)})
+		w.replace(w.keys.command, Member{Key: w.keys.command, Text: w.program})
+		w.edit(w.keys.args, Edit{Prepend: append(args, f.Command)})
 	default:
 		args = append(args, f.Command)
 		for _, word := range f.Args { // of a whole command line
@@ -145,16 +160,16 @@ func (w *wrapper) wrapURL(f fields) error {
 
 	if len(headers) > 0 {
 		w.replace(w.keys.env)
-		w.edit(w.keys.headers, configedit.Edit{Rename: w.keys.env})
+		w.edit(w.keys.headers, Edit{Rename: w.keys.env})
 	} else {
 		w.replace(w.keys.headers)
 	}
-	passOn := []configedit.Member{{Key: "env_vars", List: named}}
+	passOn := []Member{{Key: "env_vars", List: named}}
 	for _, key := range slices.DeleteFunc([]string{"bearer_token_env_var", "env_http_headers"}, func(key string) bool { return !w.has(key) }) {
 		w.replace(key, passOn...)
 		passOn = nil
 	}
-	w.replace("type", configedit.Member{Key: "type", Text: w.keys.stdioType})
+	w.replace("type", Member{Key: "type", Text: w.keys.stdioType})
 	w.replace(w.keys.command)
 	addresses := slices.DeleteFunc([]string{"url", "serverUrl", "httpUrl", "uri"}, func(key string) bool { return !w.has(key) })
 	for _, key := range addresses[1:] {

@@ -1,4 +1,4 @@
-package discover_test
+package configedit_test
 
 import (
 	"os"
@@ -33,7 +33,7 @@ func TestWrappingKeepsTheRestOfAConfig(t *testing.T) {
 			}
 			servers, _ := configs.Resolve(discover.Trust{Directory: true}, nil)
 			for j := 0; j < len(servers) && err == nil; j++ {
-				var edits []configedit.Edit
+				var edits []discover.Edit
 				if edits, err = servers[j].WrapEdits(`C:\bin\mc`, []string{"serve"}); err == nil {
 					text, err = configedit.Apply(path, text, edits)
 				}
