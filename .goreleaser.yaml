@@ -11,7 +11,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/mcp-checkup/mcp-checkup/cmd/internal/cli.version={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
     hooks:
       post:

@@ -1,11 +1,12 @@
 package engine
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
 	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
@@ -25,10 +26,15 @@ type Check struct {
 	// Language is "rego" or "wasm".
 	Language string `json:"language"`
 	Disabled bool   `json:"disabled"`
+	// ReadsOnlyConfig is true if it judges a server that was not started as well as one that was.
+	ReadsOnlyConfig bool `json:"-"`
 }
 
 // JudgesCalls is true for a check that needs a call. It runs on an inventory with one, and no other check does.
-func (c Check) JudgesCalls() bool { return contract.NeedsCall(c.Needs) }
+func (c Check) JudgesCalls() bool { return contract.Moment(c.Needs) == sdk.FactCall }
+
+// JudgesResults is like [Check.JudgesCalls], for what a call has returned.
+func (c Check) JudgesResults() bool { return contract.Moment(c.Needs) == sdk.FactResult }
 
 // NeedsDesign is true for a check that runs only after [AddDesign].
 func (c Check) NeedsDesign() bool { return contract.NeedsFact(c.Needs, sdk.FactDesign) }
@@ -90,7 +96,7 @@ func (c *loadedCheck) changeParams(changes map[string]any) (map[string]any, erro
 		case !isDeclared:
 			return nil, fmt.Errorf("%s has no parameter %q; %s", c.ID, name, nearest.Hint(name, slices.Collect(maps.Keys(declared))))
 		case fallback != nil && reflect.TypeOf(fallback) != reflect.TypeOf(changed[name]):
-			example, _ := json.Marshal(fallback)
+			example, _ := json.Marshal(fallback, json.Deterministic(true))
 			return nil, fmt.Errorf("the parameter %q of %s must be of the same type as its default, %.80s", name, c.ID, example)
 		}
 	}

@@ -112,6 +112,7 @@ func (e *Engine) addChecks() error {
 		owner := &e.packs[u.pack]
 		for _, declared := range u.declared {
 			check := &loadedCheck{Check: Check{Check: declared.Check, Pack: owner.Name, File: declared.File, Language: u.language}, declared: declared, unit: u}
+			check.ReadsOnlyConfig = declared.ReadsOnlyConfig || u.language == languageWASM && contract.NeedsOnlyConfig(check.Needs)
 			// Conftest's policies are all in package main.
 			if declared.Derived && e.find(check.ID) != nil {
 				check.ID = owner.Name + "." + check.ID

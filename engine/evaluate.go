@@ -56,16 +56,22 @@ type job struct {
 
 // Evaluate runs the checks. If any fails, the error names it, and the result still holds the others' findings.
 func (e *Engine) Evaluate(ctx context.Context, inventory *sdk.Inventory) (Result, error) {
+	return e.EvaluateSome(ctx, inventory, func(Check) bool { return true })
+}
+
+// EvaluateSome is like [Engine.Evaluate], but the checks that are not chosen neither run nor have an outcome.
+func (e *Engine) EvaluateSome(ctx context.Context, inventory *sdk.Inventory, isChosen func(Check) bool) (Result, error) {
 	in := e.newInput(inventory)
 	where := locationsOf(inventory)
 
-	outcomes, jobs := e.plan(inventory)
+	outcomes, jobs := e.plan(inventory, isChosen)
 	inParallel(len(jobs), func(i int) { jobs[i].findings, jobs[i].err = jobs[i].run(ctx, in, where) })
 	result := Result{Outcomes: append(outcomes, e.brokenModules()...)}
 	for _, job := range jobs {
 		result.Findings = append(result.Findings, job.findings...)
 		for _, check := range job.checks {
-			if outcome := &result.Outcomes[slices.Index(e.checks, check)]; job.err != nil {
+			if job.err != nil {
+				outcome := &result.Outcomes[slices.IndexFunc(outcomes, func(outcome Outcome) bool { return outcome.ID == check.ID })]
 				outcome.Status, outcome.Reason = Failed, inFile(check.File, job.err).Error()
 			}
 		}
@@ -81,16 +87,19 @@ func (e *Engine) Evaluate(ctx context.Context, inventory *sdk.Inventory) (Result
 	return result, errors.Join(failures...)
 }
 
-// plan returns an outcome for each check, and the jobs for those that can run.
-func (e *Engine) plan(inventory *sdk.Inventory) (outcomes []Outcome, jobs []*job) {
+// plan returns an outcome for each chosen check, and the jobs for those that can run.
+func (e *Engine) plan(inventory *sdk.Inventory, isChosen func(Check) bool) (outcomes []Outcome, jobs []*job) {
 	for _, check := range e.checks {
+		if !isChosen(check.Check) {
+			continue
+		}
 		outcome := Outcome{Check: check.Check, Status: Ran}
 		if need := contract.Unmet(check.Needs, inventory.Facts); check.Disabled {
 			outcome.Status = Disabled
 		} else if need != "" {
 			outcome.Status, outcome.Reason = NotRun, "no "+need
-		} else if inventory.Call != nil && !check.JudgesCalls() {
-			outcome.Status, outcome.Reason = NotRun, "it does not judge calls"
+		} else if moment := contract.Moment(inventory.Facts); moment != contract.Moment(check.Needs) {
+			outcome.Status, outcome.Reason = NotRun, "it does not judge "+moment+"s"
 		}
 		if outcomes = append(outcomes, outcome); outcome.Status != Ran {
 			continue

@@ -5,9 +5,10 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -23,23 +24,23 @@ func marshalParams(params map[string]map[string]any) ([]byte, error) {
 			params[id] = map[string]any{}
 		}
 	}
-	return json.Marshal(params)
+	return marshal(params)
 }
 
 // parseFindings validates a job's list, and says how large it is in a report. One bad finding fails the job, so that no part of it is trusted.
 func (j *job) parseFindings(reported []byte, where locations) ([]sdk.Finding, int, error) {
 	var findings []sdk.Finding
 	size := escapedSize(reported)
-	list := json.NewDecoder(bytes.NewReader(reported))
-	if _, err := list.Token(); err != nil {
+	list := jsontext.NewDecoder(bytes.NewBuffer(reported), jsontext.AllowInvalidUTF8(true))
+	if _, err := list.ReadToken(); err != nil {
 		return nil, 0, err
 	}
-	for list.More() {
-		var entry sdk.RawJSON
-		if err := list.Decode(&entry); err != nil {
+	for list.PeekKind() != ']' {
+		entry, err := list.ReadValue()
+		if err != nil {
 			return nil, 0, err
 		}
-		finding, err := contract.ParseFinding(entry)
+		finding, err := contract.ParseFinding(sdk.RawJSON(entry))
 		if err != nil {
 			return nil, 0, err
 		}
@@ -52,6 +53,9 @@ func (j *job) parseFindings(reported []byte, where locations) ([]sdk.Finding, in
 		}
 		if _, known := where[locationKey{server: finding.Server}]; !known && finding.Server != "" {
 			return nil, 0, fmt.Errorf(`a finding names the server %.80q, which is not in the inventory; leave "server" out for the whole setup`, finding.Server)
+		}
+		if _, known := where[locationKey{artifact: finding.Artifact}]; !known && finding.Artifact != "" {
+			return nil, 0, fmt.Errorf("a finding names the artifact %.80q, which is not in the inventory", finding.Artifact)
 		}
 		// Very many tiny findings would otherwise fit the limit, and still fill this process's memory.
 		if size += findingOverhead + len(check.Description) + len(check.Remedy); size > contract.MaxOutput && j.unit.worker != nil {
@@ -94,7 +98,7 @@ func (j *job) checkOf(finding sdk.Finding) (*loadedCheck, error) {
 func (e *Engine) complete(findings []sdk.Finding, where locations) {
 	slices.SortStableFunc(findings, func(a, b sdk.Finding) int {
 		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Server, b.Server),
-			cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Pointer, b.Pointer))
+			cmp.Compare(a.Artifact, b.Artifact), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Pointer, b.Pointer))
 	})
 	seen := map[string]int{}
 	for i := range findings {
@@ -102,8 +106,9 @@ func (e *Engine) complete(findings []sdk.Finding, where locations) {
 		location := where.of(finding)
 		finding.File, finding.Line = location.File, location.Line
 		place := fmt.Sprintf("%q %q %q %q", finding.Check, finding.Server, finding.Tool, finding.Pointer)
-		// A Conftest message has nothing else to be told apart by.
-		if finding.Server == "" && e.find(finding.Check).declared.Derived {
+		if finding.Artifact != "" {
+			place += fmt.Sprintf(" %q", finding.Artifact)
+		} else if finding.Server == "" && e.find(finding.Check).declared.Derived { // a Conftest message has nothing else to be told apart by
 			place += finding.Summary
 		}
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s %d", place, seen[place]))

@@ -10,10 +10,13 @@ import (
 // locations holds the file and line of each server, and of those parts of it that have their own.
 type locations map[locationKey]sdk.Location
 
-type locationKey struct{ server, tool, pointer string }
+type locationKey struct{ server, artifact, tool, pointer string }
 
 func locationsOf(inventory *sdk.Inventory) locations {
 	all := locations{}
+	for _, artifact := range inventory.Artifacts {
+		all[locationKey{artifact: artifact.Name}] = sdk.Location{File: artifact.File, Line: 1}
+	}
 	for _, server := range inventory.Servers {
 		all[locationKey{server: server.Name}] = sdk.Location{File: server.Config.File, Line: server.Config.Line}
 		if server.Code == nil {
@@ -50,5 +53,5 @@ func (l locations) of(finding *sdk.Finding) sdk.Location {
 			return location
 		}
 	}
-	return l[locationKey{server: finding.Server}]
+	return l[locationKey{server: finding.Server, artifact: finding.Artifact}]
 }

@@ -27,3 +27,17 @@ type EarlierCall struct {
 	// How often it was called.
 	Count int `json:"count"`
 }
+
+// CallResult is what a tool or a resource has returned, or its error.
+type CallResult struct {
+	// The server's name.
+	Server string `json:"server"`
+	// The tool's name on that server; "" for a resource.
+	Tool string `json:"tool"`
+	// Its texts, each once, with secrets masked and without the bytes of images and files.
+	Text string `json:"text"`
+	// Its sentences that hold a notable phrase, or whose likeness is above 0.
+	Passages []Passage `json:"passages"`
+	// Its characters that a model reads and a person does not see.
+	Hidden []HiddenText `json:"hidden"`
+}

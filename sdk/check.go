@@ -18,9 +18,19 @@ type Check struct {
 	Dimension string `json:"dimension,omitempty"`
 	// Layer is the part of a scorecard that it judges: "footprint", "scoping", "security" or "name".
 	Layer string `json:"layer,omitempty"`
+	// Traits tell the host how to treat its findings. See [TraitNeverWithholds] and the constants beside it.
+	Traits []string `json:"traits,omitempty"`
 	// Params are its parameters, with their defaults. [Define] fills them in.
 	Params map[string]any `json:"params,omitempty"`
 	// Needs names the parts of the inventory that it reads, such as "config", "tools.description" or "baseline".
 	// It is reported as not run on an inventory that lacks one. A WASM module is sent only what its checks need.
 	Needs []string `json:"needs,omitempty"`
 }
+
+// The values of [Check.Traits].
+const (
+	TraitNeverWithholds = "never_withholds" // its findings keep no server from being started or served
+	TraitNotGraded      = "not_graded"      // analyze and scorecard leave it out, as their own checks cover its ground
+	TraitMarksGap       = "marks_gap"       // its findings say what is unknown, which bears on every layer of a scorecard
+	TraitAdvisesMerge   = "advises_merge"   // each finding recommends the merge of the design that starts with its tool
+)

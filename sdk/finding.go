@@ -31,6 +31,8 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	// The server's name, unless the finding is about the whole setup.
 	Server string `json:"server,omitempty"`
+	// The artifact's name, in place of a server's.
+	Artifact string `json:"artifact,omitempty"`
 	// The tool's name, unless the finding is about the whole server.
 	Tool string `json:"tool,omitempty"`
 	// What is wrong, in one line.

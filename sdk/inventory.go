@@ -12,6 +12,7 @@ const (
 	FactDesign   = "design"   // Server.Design and Tool.Design
 	FactExact    = "exact"    // Server.Exact
 	FactProbe    = "probe"    // Server.Probe
+	FactResult   = "result"   // Inventory.Result
 	FactReview   = "review"   // Server.Review
 	FactText     = "text"     // Server.Passages and Server.Hidden
 )
@@ -31,18 +32,52 @@ const (
 	TransportDump  = "dump"
 )
 
+// The values of [Config.Behind].
+const (
+	BehindProxy   = "proxy"
+	BehindGateway = "gateway"
+)
+
 // Inventory is everything that is known about the servers of one run. Secrets that were recognised are masked.
 type Inventory struct {
 	// The version of this format.
 	Version int `json:"inventory_version"`
 	// The --label values, which name a machine or team.
 	Labels map[string]string `json:"labels"`
-	// The optional parts that are present: "baseline", "call", "design", "exact", "probe", "review" and "text".
+	// The optional parts that are present: "baseline", "call", "design", "exact", "probe", "result", "review" and "text".
 	Facts []string `json:"facts"`
 	// The servers, in the order in which they were found or named.
 	Servers []Server `json:"servers"`
 	// The call that a gateway is about to make. Servers then holds only its server, with only its tool.
 	Call *Call `json:"call,omitempty"`
+	// The result that a gateway is about to pass on. Servers is then as for a call.
+	Result *CallResult `json:"result,omitempty"`
+	// What an agent loads beside servers. Nothing collects them yet, so only an inventory that is written by other means has any.
+	Artifacts []Artifact `json:"artifacts,omitempty"`
+	// The configs that could not be parsed, and whose servers are therefore missing.
+	ConfigErrors []ConfigError `json:"config_errors,omitempty"`
+}
+
+// ConfigError is a config that was not understood.
+type ConfigError struct {
+	// The file.
+	File string `json:"file"`
+	// The line, from 1, if it is known.
+	Line int `json:"line,omitempty"`
+	// The column, from 1, if it is known.
+	Column int `json:"column,omitempty"`
+	// The whole message.
+	Error string `json:"error"`
+}
+
+// Artifact is something that an agent loads and that is no server.
+type Artifact struct {
+	// "skill", "instructions", "subagent", "command", "hook", "plugin" or "permissions".
+	Kind string `json:"kind"`
+	// Unique among the artifacts of a run.
+	Name string `json:"name"`
+	// The file that holds it.
+	File string `json:"file"`
 }
 
 // Server is one MCP server. Its lists are empty unless its status is "ok".
@@ -71,7 +106,7 @@ type Server struct {
 	InstructionsHash string `json:"instructions_hash,omitempty"`
 	// The sum over its tools. Absent if the server was not measured.
 	Tokens *Tokens `json:"tokens,omitempty"`
-	// The sum over what a client is served. Absent unless the server stands behind serve --wrap.
+	// The sum over what a client is served. Absent unless the server stands behind mcp-checkup serve.
 	ServedTokens *Tokens `json:"served_tokens,omitempty"`
 	// The weight of what is not a tool. Absent if the server was not measured.
 	OtherTokens *OtherTokens `json:"other_tokens,omitempty"`
@@ -91,7 +126,7 @@ type Server struct {
 	Hidden []HiddenText `json:"hidden"`
 	// Names of it that are nearly, but not exactly, well-known ones.
 	Lookalikes []Lookalike `json:"lookalikes"`
-	// How it differs from its pins. Absent if it is not pinned or was not measured.
+	// How it differs from its pins. Absent if it is not pinned, and if it was not measured unless its launch has changed.
 	Baseline *Baseline `json:"baseline,omitempty"`
 	// How its tools relate. Present with the fact "design".
 	Design *Design `json:"design,omitempty"`
@@ -141,6 +176,10 @@ type Config struct {
 	AutoApprove []string `json:"auto_approve"`
 	// The discovered clients whose settings those come from.
 	ApprovedBy []string `json:"approved_by,omitempty"`
+	// "proxy" or "gateway", if its client reaches it through mcp-checkup serve.
+	Behind string `json:"behind,omitempty"`
+	// Whether a project has switched it off. Such a server is listed only where a check is locked, and only those judge it.
+	SwitchedOff bool `json:"switched_off,omitempty"`
 }
 
 // Tokens is an o200k_base count over each provider's request format.
@@ -243,9 +282,9 @@ type Baseline struct {
 
 // Change is one difference from a baseline.
 type Change struct {
-	// "tool_added", "tool_removed", "tool_changed" or "instructions_changed".
+	// "tool_added", "tool_removed", "tool_changed", "instructions_changed" or "launch_changed".
 	Kind string `json:"kind"`
-	// The tool, unless the instructions changed.
+	// The tool, unless the instructions or the launch changed.
 	Tool string `json:"tool,omitempty"`
 	// What changed. Empty for a changed tool whose pin is only a hash.
 	Fields []FieldChange `json:"fields"`
@@ -253,7 +292,8 @@ type Change struct {
 
 // FieldChange shows the first place where a field differs from its pin.
 type FieldChange struct {
-	// "title", "description", "input_schema", "output_schema", "annotations" or "instructions".
+	// "title", "description", "input_schema", "output_schema", "annotations" or "instructions"; of a launch "command", "args",
+	// "package", "version", "url" or "host".
 	Field string `json:"field"`
 	// A JSON Pointer into the tool, or else into the server.
 	Pointer string `json:"pointer"`

@@ -29,7 +29,7 @@ type Tool struct {
 	FieldHashes map[string]string `json:"field_hashes"`
 	// The weight of name, description and input schema.
 	Tokens Tokens `json:"tokens"`
-	// Its weight as serve --wrap serves it. Absent without that proxy, and for a tool that it hides.
+	// Its weight as the proxy or gateway serves it. Absent without one, and for a tool that it hides.
 	ServedTokens *Tokens `json:"served_tokens,omitempty"`
 	// The weight of the description alone.
 	DescriptionTokens int `json:"description_tokens"`

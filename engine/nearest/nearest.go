@@ -15,12 +15,18 @@ func Hint(typed string, choices []string) string {
 		return "there is none"
 	}
 	choices = slices.Sorted(slices.Values(choices))
-	distance := func(choice string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(choice))
-	}
-	best := slices.MinFunc(choices, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(best) <= max(2, len(typed)/3) {
+	best := slices.MinFunc(choices, func(a, b string) int { return distance(typed, a) - distance(typed, b) })
+	if distance(typed, best) <= max(2, len(typed)/3) {
 		return fmt.Sprintf("did you mean %q?", best)
 	}
 	return fmt.Sprintf("the nearest is %q, among: %s", best, strings.Join(choices, ", "))
+}
+
+// IsNear reports whether a word is one of the choices, but for its case or one slip of the hand.
+func IsNear(typed string, choices []string) bool {
+	return slices.ContainsFunc(choices, func(choice string) bool { return distance(typed, choice) <= len(choice)/5 })
+}
+
+func distance(a, b string) int {
+	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b))
 }

@@ -75,9 +75,9 @@ func Compare(got, want []sdk.Finding) (missing, unexpected []sdk.Finding) {
 	return missing, unexpected
 }
 
-func fields(f sdk.Finding) [8][2]string {
+func fields(f sdk.Finding) [9][2]string {
 	return [...][2]string{
-		{"check", f.Check}, {"severity", string(f.Severity)}, {"server", f.Server}, {"tool", f.Tool},
+		{"check", f.Check}, {"severity", string(f.Severity)}, {"server", f.Server}, {"artifact", f.Artifact}, {"tool", f.Tool},
 		{"summary", f.Summary}, {"detail", f.Detail}, {"pointer", f.Pointer}, {"evidence", f.Evidence},
 	}
 }

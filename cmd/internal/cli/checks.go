@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/trust"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/packs/distribute"
@@ -140,7 +141,7 @@ func (c *checkFlags) load(ctx context.Context, console *console) (*loadedChecks,
 		return nil, err
 	}
 	packs := checks.Packs()
-	packs[0].Version = programVersion()
+	packs[0].Version = version.String()
 	applied, err := c.settings.Apply(checks, c.chosen)
 	if err == nil && len(packs) > 1 {
 		err = distribute.CheckLock(distribute.DefaultLock, packs)

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 )
 
 // The exit codes. Of 1 to 3 the first that applies is 3, then 1, then 2; a failure wins over all.
@@ -70,7 +72,7 @@ func Main(args []string) (code int) {
 func newRoot(console *console) *cobra.Command {
 	// Without a command, the program scans.
 	root := newScan(console)
-	root.Use, root.Version = "mcp-checkup [command]", programVersion()
+	root.Use, root.Version = "mcp-checkup [command]", version.String()
 	root.Long = "Measure what your MCP servers cost in tokens and dollars, and find what is wrong\nwith them. Without a command, it runs scan.\n\n" + exitCodeHelp
 	root.Example = `  mcp-checkup                      check every server of your clients
   mcp-checkup scan --policy ./policy --fail-on-severity high

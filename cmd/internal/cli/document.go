@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
@@ -62,7 +63,7 @@ func (r *reportFlags) writeOwn(console *console, d document) (failures error) {
 func (r *reportFlags) writeShared(console *console, d document) (failures error) {
 	shared := sync.OnceValue(func() *formats.Report {
 		shared := d.shared()
-		shared.Command, shared.Version, shared.Verbose = d.command, programVersion(), r.verbose
+		shared.Command, shared.Version, shared.Verbose = d.command, version.String(), r.verbose
 		if d.fault != nil {
 			shared.Fault = d.fault.Error()
 		}

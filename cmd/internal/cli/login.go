@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/login"
@@ -63,7 +64,7 @@ func (l *loginCommand) run(ctx context.Context, console *console, args []string)
 	flow := &l.flow
 	flow.Address, flow.ClientSecret = server.Launch.URL, os.Getenv(clientSecretVariable)
 	flow.Show = func(page string) { l.show(console, page) }
-	flow.Challenges, flow.Masker, err = collect.Challenges(ctx, server, collect.Options{Version: programVersion(), Log: console.log})
+	flow.Challenges, flow.Masker, err = collect.Challenges(ctx, server, collect.Options{Version: version.String(), Log: console.log})
 	if err == nil {
 		err = flow.Run(ctx)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/preflight"
@@ -29,7 +30,7 @@ func newMCP() *cobra.Command {
 				return err
 			}
 			server := &preflight.Server{
-				Identity: wire.Identity{Name: "mcp-checkup", Version: programVersion()}, Roots: roots,
+				Identity: wire.Identity{Name: "mcp-checkup", Version: version.String()}, Roots: roots,
 				Checks: sync.OnceValues(func() (*engine.Engine, error) {
 					return engine.Load(command.Context(), engine.Options{ForAuthors: true})
 				}),

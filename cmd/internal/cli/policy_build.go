@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/packs/distribute"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -31,7 +32,7 @@ func newPolicyBuild(console *console) *cobra.Command {
 					return err
 				}
 			case len(args) == 0 && builtIn:
-				options.Version = cmp.Or(options.Version, programVersion())
+				options.Version = cmp.Or(options.Version, version.String())
 			default:
 				return errors.New("name one folder of checks, or pass --built-in")
 			}

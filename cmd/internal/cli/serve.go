@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
@@ -67,7 +68,7 @@ func (s *serveCommand) run(ctx context.Context, console *console, command *cobra
 	if err != nil {
 		return err
 	}
-	upstream, err := collect.NewUpstream(ctx, server, collect.Options{Version: programVersion(), Log: console.log})
+	upstream, err := collect.NewUpstream(ctx, server, collect.Options{Version: version.String(), Log: console.log})
 	if err != nil {
 		return err
 	}

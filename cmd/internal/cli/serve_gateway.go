@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
@@ -35,7 +36,7 @@ func (s *serveCommand) runGateway(ctx context.Context, console *console, command
 		console.log.SetLevel(level)
 	}
 	options := gateway.Options{
-		File: file, IsShared: s.listen.address != "", Identity: wire.Identity{Name: "mcp-checkup", Version: programVersion()},
+		File: file, IsShared: s.listen.address != "", Identity: wire.Identity{Name: "mcp-checkup", Version: version.String()},
 		Log: console.log, Show: console.checkLog,
 	}
 	policy, err := s.guard.load(ctx, console, command)
@@ -46,7 +47,7 @@ func (s *serveCommand) runGateway(ctx context.Context, console *console, command
 	options.JudgeCall = policy.callJudge()
 	for _, server := range file.Servers {
 		next := gateway.Upstream{}
-		if next.Upstream, err = collect.NewUpstream(ctx, server.Resolved, collect.Options{Version: programVersion(), Log: console.log}); err == nil {
+		if next.Upstream, err = collect.NewUpstream(ctx, server.Resolved, collect.Options{Version: version.String(), Log: console.log}); err == nil {
 			next.Policy, err = policy.listPolicy(next.Upstream, max(s.timeout, server.Timeout.Duration()))
 		}
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/progress"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/trust"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
@@ -179,6 +180,6 @@ func (s *setup) collect(ctx context.Context, console *console, servers []*discov
 	tracker := progress.Track(line, startable, collect.SlowStart)
 	defer tracker.Stop()
 	return collect.All(ctx, servers, collect.Options{
-		Timeout: s.sources.timeout, InheritEnv: s.sources.inheritEnv, Version: programVersion(), Log: console.log, Progress: tracker, Plan: s.plan,
+		Timeout: s.sources.timeout, InheritEnv: s.sources.inheritEnv, Version: version.String(), Log: console.log, Progress: tracker, Plan: s.plan,
 	})
 }

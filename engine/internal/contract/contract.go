@@ -4,7 +4,6 @@ package contract
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -12,6 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -37,11 +40,14 @@ type Declared struct {
 	Key string
 	// Derived is true for a Conftest rule, whose id comes from its name.
 	Derived bool
+	// ReadsOnlyConfig is true if it can tell nothing more of a server that was measured than of one that was not.
+	ReadsOnlyConfig bool
 }
 
 var (
 	dimensions = []string{"context_efficiency", "selection_robustness", "surface_redundancy", "schema_hygiene", "description_quality"}
 	layers     = []string{"footprint", "scoping", "security", "name"}
+	traits     = []string{sdk.TraitNeverWithholds, sdk.TraitNotGraded, sdk.TraitMarksGap, sdk.TraitAdvisesMerge}
 	bands      = []string{"", "green", "yellow", "orange", "red"}
 )
 
@@ -60,6 +66,8 @@ func ValidateCheck(check *sdk.Check) error {
 		return fmt.Errorf("the dimension of %s is %.40q; use one of %s", check.ID, check.Dimension, strings.Join(dimensions, ", "))
 	case check.Layer != "" && !slices.Contains(layers, check.Layer):
 		return fmt.Errorf("the layer of %s is %.40q; use one of %s", check.ID, check.Layer, strings.Join(layers, ", "))
+	case slices.ContainsFunc(check.Traits, func(trait string) bool { return !slices.Contains(traits, trait) }):
+		return fmt.Errorf("%s has an unknown trait; use those among %s", check.ID, strings.Join(traits, ", "))
 	case len(check.Title)+len(check.Description)+len(check.Remedy) > longestMetadata:
 		return fmt.Errorf("the title, description and remedy of %s pass the limit of %d KiB; shorten them", check.ID, longestMetadata>>10)
 	}
@@ -67,14 +75,25 @@ func ValidateCheck(check *sdk.Check) error {
 	return nil
 }
 
+// FindingKeys are those that a check may set.
+var FindingKeys = []string{"summary", "server", "artifact", "tool", "detail", "pointer", "evidence", "points", "band"}
+
 // ParseFinding reads one finding as a check reported it.
 func ParseFinding(reported sdk.RawJSON) (sdk.Finding, error) {
 	var finding sdk.Finding
 	if !bytes.HasPrefix(reported, []byte("{")) {
 		return finding, errors.New(`a finding is not an object; write {"server": ..., "summary": ...}`)
 	}
-	if err := Decode(reported, &finding); err != nil {
-		return finding, fmt.Errorf("a finding's %w", err)
+	err := json.Unmarshal(reported, &finding, json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true))
+	if unknown, ok := errors.AsType[*json.SemanticError](err); ok && errors.Is(err, json.ErrUnknownName) {
+		key := unknown.JSONPointer.LastToken()
+		return finding, fmt.Errorf("a finding has the unknown key %.80q; %s", key, nearest.Hint(key, FindingKeys))
+	}
+	if err != nil {
+		return finding, fmt.Errorf("a finding's %w", describe(err))
+	}
+	if finding.Artifact != "" && finding.Server+finding.Tool != "" {
+		return finding, errors.New(`a finding names an "artifact" beside a "server" or "tool"; name one subject`)
 	}
 	if strings.TrimSpace(finding.Summary) == "" {
 		return finding, errors.New(`a finding has no "summary"; say in it what is wrong`)
@@ -90,16 +109,27 @@ var kindNames = map[reflect.Kind]string{
 	reflect.Float64: "a number",
 }
 
+var jsonKindNames = map[jsontext.Kind]string{'"': "string", '0': "number", 't': "bool", 'f': "bool", '[': "array", '{': "object"}
+
+// exactNumbers keeps a number of any size as it is spelled.
+var exactNumbers = json.WithUnmarshalers(json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, value *any) error {
+	if decoder.PeekKind() == '0' {
+		*value = jsontext.Value(nil)
+	}
+	return errors.ErrUnsupported
+}))
+
 // Decode unmarshals one value. It keeps numbers exact, and starts a type error with the field's name.
 func Decode(data []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	err := decoder.Decode(into)
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s must be %s, not %s", cmp.Or(mistyped.Field, "the value"), kindNames[mistyped.Type.Kind()], mistyped.Value)
+	lenient := json.JoinOptions(json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return describe(json.Unmarshal(data, into, exactNumbers, lenient))
+}
+
+func describe(err error) error {
+	mistyped, ok := errors.AsType[*json.SemanticError](err)
+	if !ok || mistyped.GoType == nil {
+		return err
 	}
-	if err == nil && len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
-		return errors.New("more text follows the JSON value")
-	}
-	return err
+	field := strings.Join(slices.Collect(mistyped.JSONPointer.Tokens()), ".")
+	return fmt.Errorf("%s must be %s, not %s", cmp.Or(field, "the value"), kindNames[mistyped.GoType.Kind()], jsonKindNames[mistyped.JSONKind])
 }

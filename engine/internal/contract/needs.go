@@ -1,10 +1,11 @@
 package contract
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -58,7 +59,7 @@ func exists(schema map[string]any, path []string) bool {
 func Unmet(needs, facts []string) string {
 	for _, need := range needs {
 		paths := Paths(need)
-		if paths == nil || paths[0][0] == sdk.FactCall && !slices.Contains(facts, sdk.FactCall) {
+		if paths == nil || slices.Contains(moments, paths[0][0]) && !slices.Contains(facts, paths[0][0]) {
 			return need
 		}
 		for fact := range optionalParts {
@@ -82,7 +83,29 @@ func NeedsFact(needs []string, fact string) bool {
 	return false
 }
 
-// NeedsCall is true for the needs of a check that judges a gateway's calls.
-func NeedsCall(needs []string) bool {
-	return slices.ContainsFunc(needs, func(need string) bool { return need == sdk.FactCall || strings.HasPrefix(need, sdk.FactCall+".") })
+// moments are the facts that exist only while a gateway serves, the later first.
+var moments = []string{sdk.FactResult, sdk.FactCall}
+
+// Moment returns "result" or "call" if one of the names is that fact or lies within it, and otherwise "".
+// It tells from a check's needs when it runs, and from an inventory's facts what is being judged.
+func Moment(names []string) string {
+	for _, moment := range moments {
+		if slices.ContainsFunc(names, func(name string) bool { return name == moment || strings.HasPrefix(name, moment+".") }) {
+			return moment
+		}
+	}
+	return ""
+}
+
+// IsMeasured is true for a field of a server that says more once the server has been listed.
+func IsMeasured(field string) bool {
+	known := []string{"name", "transport", "clients", "status", "error", "config"}
+	return exists(InventorySchema(), []string{"servers", field}) && !slices.Contains(known, field)
+}
+
+// NeedsOnlyConfig is true if a module with these needs is sent nothing that was measured.
+func NeedsOnlyConfig(needs []string) bool {
+	return len(needs) > 0 && !slices.ContainsFunc(needs, func(need string) bool {
+		return slices.ContainsFunc(Paths(need), func(path []string) bool { return path[0] == "servers" && (len(path) == 1 || IsMeasured(path[1])) })
+	})
 }

@@ -2,19 +2,21 @@ package regohost
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown/print"
+	"github.com/open-policy-agent/opa/v1/util"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
+	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -47,7 +49,7 @@ func (p *Program) Run(ctx context.Context, key string, input Input, params []byt
 	for i := 0; i < len(findings) && check.Derived; i++ {
 		findings[i] = fromConftest(findings[i])
 	}
-	return json.Marshal(findings)
+	return util.MustMarshalJSON(findings), nil
 }
 
 func (p *Program) store(changedParams map[string]any) storage.Store {
@@ -68,18 +70,25 @@ func (p *Program) defaults() map[string]any {
 	return params
 }
 
-// fromConftest turns a message, or an object with "msg", into a finding.
+// fromConftest turns a message, or an object with "msg", into a finding. Conftest lets such an object hold
+// the author's own keys, which become the detail. One that is nearly a key of ours is left for the host to refuse.
 func fromConftest(result any) any {
 	object, isObject := result.(map[string]any)
 	if !isObject {
 		return map[string]any{"summary": result}
 	}
-	finding := map[string]any{"summary": object["msg"]}
-	// Conftest allows any other key, with any value.
-	for _, key := range []string{"summary", "server", "tool", "detail", "pointer", "evidence"} {
-		if text, isText := object[key].(string); isText {
-			finding[key] = text
+	finding, own := map[string]any{"summary": object["msg"]}, map[string]any{}
+	for key, value := range object {
+		_, isText := value.(string)
+		if isText && key != "details" && nearest.IsNear(key, contract.FindingKeys) || key == "points" {
+			finding[key] = value
+		} else if key != "msg" {
+			own[key] = value
 		}
+	}
+	if len(own) > 0 {
+		detail, _ := finding["detail"].(string)
+		finding["detail"] = strings.TrimSpace(detail + " " + string(util.MustMarshalJSON(own)))
 	}
 	return finding
 }

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"context"
 	"encoding/gob"
-	"encoding/json"
 	"errors"
 	"os"
 	"os/signal"
@@ -11,6 +10,8 @@ import (
 	"runtime/metrics"
 	"sync"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/regohost"

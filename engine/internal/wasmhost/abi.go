@@ -72,7 +72,7 @@ func (m *Module) exchange(command string, request []byte, log io.Writer, reply a
 	if err != nil {
 		return err
 	}
-	if err = contract.Decode(stdout, reply); errors.Is(err, io.EOF) {
+	if err = contract.Decode(stdout, reply); len(bytes.TrimSpace(stdout)) == 0 {
 		err = errors.New("it is empty")
 	} else if err == nil && !jsontext.Value(stdout).IsValid(jsontext.AllowInvalidUTF8(true)) {
 		err = errors.New("it repeats a key")

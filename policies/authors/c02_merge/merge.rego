@@ -6,6 +6,7 @@
 # custom:
 #   id: C02
 #   severity: low
+#   traits: [advises_merge]
 #   dimension: surface_redundancy
 #   remedy: >-
 #     Merge them; analyze --json has the merged definition. Keep them apart if users must allow one without the other.

@@ -4,6 +4,7 @@
 # custom:
 #   id: F03
 #   severity: low
+#   traits: [marks_gap]
 #   layer: footprint
 #   remedy: Save what the running server lists, with mcp-checkup dump, and grade that.
 #   needs: [design]

@@ -6,6 +6,7 @@
 # custom:
 #   id: S02
 #   severity: high
+#   traits: [never_withholds]
 #   owasp: [MCP01]
 #   remedy: Move the value into an environment variable or an env file, and change it if the file was ever shared.
 #   params:

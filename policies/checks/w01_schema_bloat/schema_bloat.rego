@@ -6,6 +6,7 @@
 # custom:
 #   id: W01
 #   severity: medium
+#   traits: [not_graded]
 #   remedy: Shorten the parameter descriptions and drop repeated examples, or switch the tool off in your client.
 #   params: {min_tokens: 300, max_ratio: 3.0}
 package mcp.checks.schema_bloat

@@ -4,6 +4,7 @@
 # custom:
 #   id: W02
 #   severity: low
+#   traits: [not_graded]
 #   remedy: Keep what the tool does and when to use it, and move the rest into a resource or the tool's result.
 #   params: {max_tokens: 1000}
 package mcp.checks.long_description

@@ -4,6 +4,7 @@
 # custom:
 #   id: W03
 #   severity: low
+#   traits: [not_graded]
 #   remedy: Name the format of the values in a sentence, and have the server check them.
 #   params: {max_values: 50}
 package mcp.checks.large_enum

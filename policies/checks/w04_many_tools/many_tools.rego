@@ -4,6 +4,7 @@
 # custom:
 #   id: W04
 #   severity: low
+#   traits: [not_graded]
 #   remedy: Turn on only the tool sets that you use, in the server's options or in your client.
 #   params: {max_tools: 30}
 package mcp.checks.many_tools

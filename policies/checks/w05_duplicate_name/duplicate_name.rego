@@ -4,6 +4,7 @@
 # custom:
 #   id: W05
 #   severity: low
+#   traits: [not_graded]
 #   remedy: Switch one of the tools off, or load the servers in different projects.
 #   params: {ignored_names: []}
 package mcp.checks.duplicate_name

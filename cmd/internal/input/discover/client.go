@@ -115,6 +115,8 @@ type Server struct {
 	// Untrusted is true if only the project's lack of trust holds the server back.
 	Untrusted bool
 	Warnings  []string
+	// Gateway names the entry of the gateway that it stands behind, if it does.
+	Gateway string
 
 	entry entry // unset for a server that was typed or is a dump
 }
@@ -150,4 +152,6 @@ type Skipped struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Reason string `json:"reason"`
+	// SwitchedOff is the server, if it is a project's and one switch would have it loaded.
+	SwitchedOff *Server `json:"-"`
 }

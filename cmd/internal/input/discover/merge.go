@@ -27,8 +27,7 @@ func Merge(entries []*Server) []*Server {
 		position := positions[identity][i]
 		servers[position] = join(servers[position], entry)
 	}
-	qualifyNames(servers)
-	return servers
+	return QualifyNames(servers)
 }
 
 func (s *Server) identity() string {
@@ -96,7 +95,8 @@ var qualifiers = []func(*Server) string{
 	},
 }
 
-func qualifyNames(servers []*Server) {
+// QualifyNames gives each server a name of its own.
+func QualifyNames(servers []*Server) []*Server {
 	byName, taken := map[string][]*Server{}, map[string]bool{}
 	for _, server := range servers {
 		byName[server.Name] = append(byName[server.Name], server)
@@ -128,6 +128,7 @@ func qualifyNames(servers []*Server) {
 			taken[server.Name] = true
 		}
 	}
+	return servers
 }
 
 // distinguishing returns the first qualifier that tells all of a group apart, or else the one that comes nearest.

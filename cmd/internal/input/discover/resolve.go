@@ -61,17 +61,23 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 			server.Config.AutoApprove, server.Config.ApprovedBy = winner.Config.AutoApprove, winner.Config.ApprovedBy
 		}
 		isAskedFor := e.scope == scopeNamed && slices.Contains(askedFor, e.key)
-		if reason == "" && e.client.honoursDisabled && e.isDisabled() && !isAskedFor {
-			reason = "disabled in its entry"
-		}
-		if reason = cmp.Or(reason, e.off); reason == "" && e.shape.elsewhere != nil {
+		if reason == "" && e.shape.elsewhere != nil {
 			reason = e.shape.elsewhere(e)
 		}
+		mayLoad := reason == ""
+		if mayLoad && e.honoursDisabled() && e.isDisabled() && !isAskedFor {
+			reason = "disabled in its entry"
+		}
+		reason = cmp.Or(reason, e.off)
 		hides := trust.allows(e)
 		if off := switches[e.client]; reason == "" && off != nil {
 			reason = off(e, server)
 			// A project's server that was turned down leaves the user's own in force.
 			hides = hides && (reason == "" || e.scope != scopeProject)
+		}
+		var off *Server
+		if mayLoad && reason != "" && (e.scope == scopeProject || e.scope == scopeNamed) {
+			off = server
 		}
 		if reason == "" && e.plugin.name != "" && slices.ContainsFunc(servers, server.repeatsTarget) {
 			reason = "overridden by an entry with the same command or URL"
@@ -82,10 +88,15 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		if reason == "" {
 			servers = append(servers, server)
 		} else {
-			skipped = append(skipped, Skipped{e.key, e.client.id, server.Config.File, server.Config.Line, reason})
+			skipped = append(skipped, Skipped{e.key, e.client.id, server.Config.File, server.Config.Line, reason, off})
 		}
 	}
 	return servers, skipped
+}
+
+// honoursDisabled is false for a named .mcp.json, since Claude Code starts its servers whatever that key says.
+func (e entry) honoursDisabled() bool {
+	return e.client.honoursDisabled && (e.scope != scopeNamed || filepath.Base(e.document.path) != ".mcp.json")
 }
 
 func (e entry) isDisabled() bool {

@@ -1,4 +1,5 @@
-package cli
+// Package version tells which release this program is.
+package version
 
 import (
 	"runtime/debug"
@@ -16,7 +17,8 @@ var version string
 
 var beforePseudoCommit = lazyregexp.New(`^v.*[-.]\d{14}-`)
 
-func programVersion() string {
+// String returns the release, and for another build what Go knows of its source.
+func String() string {
 	if version != "" {
 		return version
 	}

@@ -1,0 +1,52 @@
+package trim
+
+import (
+	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Shape says which tools are served, and how far they are trimmed.
+type Shape struct {
+	Level Level
+	// Allow and Deny hold names, in which * stands for any text. Deny wins, and a nil Allow allows all.
+	Allow, Deny []string
+	// Hides stands for a gateway's rules. It may be nil.
+	Hides func(tool string) bool
+	// Added are the definitions that a gateway lists of its own.
+	Added []sdk.RawJSON
+}
+
+// SpineLevel maps a level of Spine's minifier, from 0 to 3, to ours.
+func SpineLevel(level int) Level { return []Level{Off, Full, ToolOnly, ToolOnly}[level] }
+
+// Filters is true if some tool may be hidden.
+func (s Shape) Filters() bool { return s.Allow != nil || len(s.Deny) > 0 || s.Hides != nil }
+
+// Shows reports whether a tool can be seen and called.
+func (s Shape) Shows(tool string) bool {
+	return (s.Allow == nil || wildcard.MatchesAny(s.Allow, tool)) && !wildcard.MatchesAny(s.Deny, tool) && (s.Hides == nil || !s.Hides(tool))
+}
+
+// Tools returns the definitions that are served, in their order.
+func (s Shape) Tools(definitions []sdk.RawJSON) []sdk.RawJSON {
+	served := []sdk.RawJSON{}
+	for _, definition := range definitions {
+		if !s.Filters() || s.Shows(jsonio.ObjectOf(definition).Text("name")) {
+			served = append(served, Tool(definition, s.Level))
+		}
+	}
+	return append(served, s.Added...)
+}
+
+// Unmatched returns the names of Allow and Deny that fit none of the tools.
+func (s Shape) Unmatched(definitions []sdk.RawJSON) []string {
+	unmatched := slices.Concat(s.Allow, s.Deny)
+	for i := 0; i < len(definitions) && len(unmatched) > 0; i++ {
+		name := jsonio.ObjectOf(definitions[i]).Text("name")
+		unmatched = slices.DeleteFunc(unmatched, func(pattern string) bool { return wildcard.Matches(pattern, name) })
+	}
+	return unmatched
+}
