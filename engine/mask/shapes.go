@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/identifier"
 )
 
 const (
@@ -150,7 +152,6 @@ func findAssignments(text string) []Match {
 }
 
 var (
-	wordBreak     = lazy(`([a-z0-9])([A-Z])`)
 	secretWord    = lazy(`key|tokens?(?:_|$)|secret|passw|passphrase|credential|cookie|signature|bearer|authorization|(?:^|_)(?:auth|pass|pw|pat|dsn|sig|jwt|session)(?:_|$)|.pwd|^pwd_`)
 	aboutASecret  = lazy(`_(?:file|path|dir|url|uri|name|type|mode|method|env|var|header|sock|limit|length)$|(?:max|min|num)_\w*tokens|keyword|keyboard|keyspace`)
 	reference     = lazy(`^(?:\$\{(?:\w+:)?[\w.-]+\}|\$[A-Z_][A-Z0-9_]*|%\w+%|<[\w -]+>|\[masked\])$`)
@@ -161,12 +162,14 @@ var (
 )
 
 func snakeCase(name string) string {
-	return nameSeparator.Replace(strings.ToLower(wordBreak().ReplaceAllString(name, "${1}_$2")))
+	name = strings.ReplaceAll(name, "OAuth", "Oauth") // one word, and not "auth"
+	return nameSeparator.Replace(strings.ToLower(identifier.Separate(name, "_")))
 }
 
 func isSecretName(name string) bool {
 	words := snakeCase(name)
-	return secretWord().MatchString(words) && !aboutASecret().MatchString(words)
+	// An odd case, as in PASSword, must not hide the word.
+	return (secretWord().MatchString(words) || secretWord().MatchString(strings.ToLower(name))) && !aboutASecret().MatchString(words)
 }
 
 func isNotReference(value string) bool { return !reference().MatchString(value) }

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/identifier"
 )
 
 // word is a run of letters and digits, one character of an unspaced script, or a mark that carries meaning.
@@ -128,23 +130,11 @@ func isASCII(text string) bool {
 	return true
 }
 
-// NameWords splits an identifier at separators and changes of case.
+// NameWords returns the words of an identifier, folded.
 func NameWords(name string) []string {
-	var spaced strings.Builder
-	runes := []rune(name)
-	for i, r := range runes {
-		if i > 0 && unicode.IsUpper(r) {
-			// The S of "HTTPStatus" starts a word; the L of "URLs" does not.
-			startsWord := i+2 < len(runes) && unicode.IsLower(runes[i+1]) && unicode.IsLower(runes[i+2])
-			if !unicode.IsUpper(runes[i-1]) || startsWord {
-				spaced.WriteByte(' ')
-			}
-		}
-		spaced.WriteRune(r)
-	}
-	words := []string{}
-	for field := range strings.FieldsFuncSeq(spaced.String(), func(r rune) bool { return !isWordRune(r) }) {
-		words = append(words, Fold(field))
+	words := identifier.Words(name)
+	for i, word := range words {
+		words[i] = Fold(word)
 	}
 	return words
 }

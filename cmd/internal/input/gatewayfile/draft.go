@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/gobwas/glob"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/shellguard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
@@ -78,7 +78,7 @@ func toolRules(server *discover.Server) string {
 	add := func(action string, tools ...string) {
 		for _, tool := range slices.Compact(slices.Sorted(slices.Values(tools))) {
 			if tool != "*" {
-				tool = glob.QuoteMeta(tool)
+				tool = wildcard.Quote(tool)
 			}
 			fmt.Fprintf(&rules, "\n[[security.tools]] # from a client's config\npattern = %s\naction = %q\n", quote(Qualified(server.Name, tool)), action)
 		}

@@ -4,8 +4,7 @@ package gatewayfile
 import (
 	"time"
 
-	"github.com/gobwas/glob"
-
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 )
@@ -120,7 +119,7 @@ type Rule struct {
 	RequireConfirmation bool   `toml:"require_confirmation"`
 	AllowShellSyntax    bool   `toml:"allow_shell_syntax"`
 
-	compiled *glob.Pattern
+	compiled *wildcard.Pattern
 }
 
 // Budget is [token_budget].

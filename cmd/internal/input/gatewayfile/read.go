@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gobwas/glob"
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
@@ -182,7 +182,7 @@ func (f *File) validate() (err error) {
 	for i := range security.Tools {
 		rule := &security.Tools[i]
 		rule.Action = cmp.Or(rule.Action, Allow)
-		if rule.compiled, err = glob.Compile(rule.Pattern); err != nil || rule.Pattern == "" || rule.RateLimit < 0 {
+		if rule.compiled, err = wildcard.Compile(rule.Pattern); err != nil || rule.Pattern == "" || rule.RateLimit < 0 {
 			return fmt.Errorf(`rule %d of [[security.tools]] needs a pattern such as "write_*", and no rate_limit below 0`, i+1)
 		}
 		if err := oneOf(fmt.Sprintf("the action of rule %d of [[security.tools]]", i+1), rule.Action, Allow, Deny, Audit); err != nil {

@@ -6,32 +6,22 @@ import (
 
 	"github.com/kljensen/snowball/english"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/engine/identifier"
 )
+
+var cjkRun = lazyregexp.New(`[ー\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+`)
 
 // splitWords cuts text at punctuation, inside camelCase, and where CJK text starts or ends.
 func splitWords(text string) []string {
-	runes := []rune(text)
-	var spaced strings.Builder
-	for i, r := range runes {
-		if isSeparator(r) {
-			r = ' '
-		} else if i > 0 && startsWord(runes[i-1], r, runes[i+1:]) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(r)
+	if strings.ContainsFunc(text, isCJK) {
+		text = cjkRun().ReplaceAllString(text, " $0 ")
 	}
-	return strings.Fields(spaced.String())
+	return identifier.Words(text)
 }
 
-func isSeparator(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
-
-func startsWord(previous, r rune, rest []rune) bool {
-	if !unicode.IsUpper(r) {
-		return isCJK(previous) != isCJK(r)
-	}
-	// It takes two small letters to end an acronym: "HTTPServer" is two words, and "URLs" is one.
-	return !unicode.IsUpper(previous) || len(rest) > 1 && unicode.IsLower(rest[0]) && unicode.IsLower(rest[1])
-}
+func isSeparator(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
 
 func isCJK(r rune) bool {
 	return r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
