@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/tidwall/gjson"
@@ -21,27 +22,31 @@ type transport interface {
 	close()
 }
 
-// owner is a lister's conn or a proxy's Link.
-type owner interface {
-	// deliver gets a fault with a reply of which only the id could be read.
-	deliver(incoming Message, fault error)
-	isPending(request Message) bool
+// flight is a request that awaits its reply.
+type flight struct {
+	request Message
+	// onReply gets the reply, or the fault for which there is none.
+	onReply func(reply Message, fault error)
+	abort   context.CancelFunc
+	started time.Time
 }
 
 // line is an open transport, and makes messages of what arrives on it.
 type line struct {
 	transport transport
-	owner     owner
-	log       hclog.Logger
-	life      context.Context
-	end       context.CancelCauseFunc
-	protocol  atomic.Value // the negotiated revision
-	noisy     atomic.Bool  // something that is not MCP has arrived
-	onNoise   func(text []byte)
+	pending   *Pending[*flight]
+	// deliver gets a fault with a reply of which only the id could be read.
+	deliver  func(incoming Message, fault error)
+	log      hclog.Logger
+	life     context.Context
+	end      context.CancelCauseFunc
+	protocol atomic.Value // the negotiated revision
+	noisy    atomic.Bool  // something that is not MCP has arrived
+	onNoise  func(text []byte)
 }
 
-func newLine(log hclog.Logger, owner owner) *line {
-	c := &line{log: log, owner: owner, onNoise: func([]byte) {}}
+func newLine(log hclog.Logger, pending *Pending[*flight], deliver func(Message, error)) *line {
+	c := &line{log: log, pending: pending, deliver: deliver, onNoise: func([]byte) {}}
 	c.protocol.Store("")
 	c.life, c.end = context.WithCancelCause(context.Background())
 	return c
@@ -50,6 +55,13 @@ func newLine(log hclog.Logger, owner owner) *line {
 func (c *line) close() {
 	c.end(errors.New("the connection was closed"))
 	c.transport.close()
+}
+
+// fail ends a request, unless it has its reply.
+func (c *line) fail(request Message, fault error) {
+	if failed := c.pending.Take(request.ID); failed != nil {
+		failed.onReply(Message{}, fault)
+	}
 }
 
 func (c *line) negotiated() string            { return c.protocol.Load().(string) }
@@ -83,11 +95,11 @@ func (c *line) dispatch(data []byte) {
 	isReply := incoming.Method == "" && (incoming.Version != "" || isSet(incoming.ID) && (isSet(incoming.Result) || isSet(incoming.Error)))
 	switch {
 	case err != nil && isReply && isSet(incoming.ID):
-		c.owner.deliver(incoming, unreadable(err))
+		c.deliver(incoming, unreadable(err))
 	case err != nil || !isReply && incoming.Version == "":
 		c.noteNoise(data)
 	default:
-		c.owner.deliver(incoming, nil)
+		c.deliver(incoming, nil)
 	}
 }
 

@@ -3,8 +3,6 @@ package wire
 import (
 	"context"
 	"fmt"
-	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,69 +28,64 @@ type LinkOptions struct {
 // Link carries a client's own messages to a server, whatever their era, and leaves their ids as they are.
 type Link struct {
 	LinkOptions
-	line    *line
-	forward func(ctx context.Context, outgoing Message)
-	hangUp  func()
-	lastID  atomic.Int64
-	done    chan struct{}
-
-	mutex   sync.Mutex
-	pending map[string]*flight // nil once the link has ended
+	line   *line
+	stdio  *stdioTransport // for a started server
+	remote *remote         // for any other
+	lastID atomic.Int64
+	done   chan struct{}
 }
 
 // lingering is the time that a server gets to close a reply's stream, so that the connection can be used again.
 const lingering = time.Second
 
-// flight is a request that awaits its reply.
-type flight struct {
-	request Message
-	onReply func(Message)
-	abort   context.CancelFunc
-	started time.Time
-}
-
 // Dial starts the server, or prepares to reach it. The caller must call [Link.Close].
 func Dial(options LinkOptions) (*Link, error) {
-	l := &Link{LinkOptions: options, pending: map[string]*flight{}, done: make(chan struct{})}
-	l.line = newLine(options.Log, l)
+	l := &Link{LinkOptions: options, done: make(chan struct{})}
+	l.line = newLine(options.Log, new(Pending[*flight]), l.deliver)
 	l.line.onNoise = options.OnNoise
 	if options.Endpoint.Command == nil {
 		remote, err := newRemote(l)
 		if err != nil {
 			return nil, err
 		}
-		l.forward, l.hangUp = remote.forward, remote.close
+		l.remote = remote
 	} else {
 		process, err := launch.Start(*options.Endpoint.Command)
 		if err != nil {
 			return nil, err
 		}
-		l.line.dialStdio(process)
-		l.forward = func(_ context.Context, outgoing Message) { l.line.transport.(*stdioTransport).write(outgoing) }
-		l.hangUp = func() {}
+		l.stdio = l.line.dialStdio(process)
 	}
 	context.AfterFunc(l.line.life, l.failPending)
 	return l, nil
 }
 
 // Request sends a request. onReply is called once, with an error if the server dies, unless the request is cancelled.
+// On HTTP it returns at once, except for initialize, on whose answer all that follows depends.
 func (l *Link) Request(request Message, onReply func(Message)) {
-	ctx, next := context.Background(), &flight{request: request, onReply: onReply, started: time.Now()}
-	ctx, next.abort = context.WithCancel(ctx)
-	key := IDKey(request.ID)
-	l.mutex.Lock()
-	hasEnded, isTaken := l.pending == nil, l.pending[key] != nil
-	if !hasEnded && !isTaken {
-		l.pending[key] = next
-	}
-	l.mutex.Unlock()
+	ctx, abort := context.WithCancel(context.Background())
+	answered := make(chan struct{})
+	next := &flight{request: request, abort: abort, started: time.Now(), onReply: func(reply Message, fault error) {
+		defer close(answered)
+		if fault != nil {
+			reply = request.Refusal(CodeInternalError, l.Explain(fault))
+		} else if l.remote != nil {
+			l.remote.learn(request, reply.Result)
+		}
+		onReply(reply)
+	}}
 	switch {
-	case hasEnded:
-		onReply(l.failure(request, l.Err()))
-	case isTaken:
-		onReply(request.Refusal(CodeInvalidRequest, "another request with this id awaits its reply"))
+	case !l.line.pending.Add(request.ID, next):
+		onReply(request.IDIsTaken())
+	case l.Err() != nil:
+		l.line.fail(request, l.Err())
+	case l.remote == nil:
+		l.stdio.write(request)
 	default:
-		l.forward(ctx, request)
+		go l.remote.request(ctx, request)
+		if request.Method == MethodInitialize {
+			<-answered
+		}
 	}
 }
 
@@ -116,33 +109,21 @@ func (l *Link) Ask(ctx context.Context, request Message) (sdk.RawJSON, error) {
 func (l *Link) Send(outgoing Message) {
 	var cancelled *flight
 	if id := outgoing.Cancelled(); id != nil {
-		cancelled = l.take(IDKey(id))
+		cancelled = l.line.pending.Take(id)
 	}
 	switch {
-	case cancelled == nil || l.Endpoint.Command != nil:
-		l.forward(l.line.life, outgoing)
+	case l.remote == nil:
+		l.stdio.write(outgoing)
+	case cancelled == nil:
+		l.remote.send(outgoing)
 	case cancelled.request.Revision() != "": // on modern HTTP, closing the stream is what cancels
 		cancelled.abort()
 	default:
 		time.AfterFunc(time.Until(cancelled.started.Add(orderLimit)), func() {
-			l.forward(l.line.life, outgoing)
+			l.remote.send(outgoing)
 			cancelled.abort()
 		})
 	}
-}
-
-func (l *Link) take(key string) *flight {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	found := l.pending[key]
-	delete(l.pending, key)
-	return found
-}
-
-func (l *Link) isPending(request Message) bool {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return l.pending[IDKey(request.ID)] != nil
 }
 
 // deliver drops a reply that nothing awaits, since it could pass for one that the proxy has read.
@@ -151,39 +132,24 @@ func (l *Link) deliver(incoming Message, fault error) {
 		l.OnMessage(incoming)
 		return
 	}
-	key := IDKey(incoming.ID)
-	answered := l.take(key)
-	if number, isText := strings.CutPrefix(key, `"`); answered == nil && isText {
-		answered = l.take(number) // some servers answer 1 with "1"
-	}
+	answered := l.line.pending.takeAnswered(incoming.ID)
 	if answered == nil {
 		l.Log.Debug("a reply that nothing awaits was dropped")
 		return
 	}
-	switch incoming.ID = answered.request.ID; {
-	case fault != nil:
-		incoming = l.failure(answered.request, fault)
-	case len(incoming.Result) == 0 && !isSet(incoming.Error):
+	incoming.ID = answered.request.ID
+	if len(incoming.Result) == 0 && !isSet(incoming.Error) {
 		incoming.Result = sdk.RawJSON("null")
 	}
-	answered.onReply(incoming)
-	if l.Endpoint.Command == nil {
+	answered.onReply(incoming, fault)
+	if l.remote != nil {
 		time.AfterFunc(lingering, answered.abort)
 	}
 }
 
-func (l *Link) failure(request Message, err error) Message {
-	return request.Refusal(CodeInternalError, l.Explain(err))
-}
-
 func (l *Link) failPending() {
-	l.mutex.Lock()
-	pending := l.pending
-	l.pending = nil
-	l.mutex.Unlock()
-	for _, unanswered := range pending {
-		unanswered.abort()
-		unanswered.onReply(l.failure(unanswered.request, l.Err()))
+	for _, unanswered := range l.line.pending.All() {
+		l.line.fail(unanswered.request, l.Err())
 	}
 	close(l.done)
 }
@@ -196,13 +162,15 @@ func (l *Link) Err() error { return context.Cause(l.line.life) }
 
 // CloseInput tells a started server that no more messages will come.
 func (l *Link) CloseInput() {
-	if stdio, isStdio := l.line.transport.(*stdioTransport); isStdio {
-		_ = stdio.process.Stdin.Close()
+	if l.stdio != nil {
+		_ = l.stdio.process.Stdin.Close()
 	}
 }
 
 // Close ends the server's process, or its session.
 func (l *Link) Close() {
 	l.line.close()
-	l.hangUp()
+	if l.remote != nil {
+		l.remote.close()
+	}
 }

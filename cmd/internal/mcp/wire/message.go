@@ -45,9 +45,6 @@ type Message struct {
 	Error   sdk.RawJSON `json:"error,omitzero"`
 }
 
-// key lets the id "1" answer the request 1.
-func (m Message) key() string { return strings.Trim(string(m.ID), `"`) }
-
 // IsRequest is false for a notification and for a reply.
 func (m Message) IsRequest() bool { return m.Method != "" && isSet(m.ID) }
 
@@ -88,6 +85,11 @@ func (m Message) Refusal(code int, text string) Message {
 	return m.Failure(&rpcError{Code: code, Message: text})
 }
 
+// IDIsTaken answers a request that [Pending.Add] has turned away.
+func (m Message) IDIsTaken() Message {
+	return m.Refusal(CodeInvalidRequest, "another request with this id awaits its reply")
+}
+
 // Failure answers a request with the server's refusal, if err holds one, and else with an internal error.
 func (m Message) Failure(err error) Message {
 	refusal, ok := errors.AsType[*rpcError](err)
@@ -118,10 +120,13 @@ func (m Message) ErrorCode() int {
 
 // IDKey is equal for the ids that are, however they are spelled.
 func IDKey(id sdk.RawJSON) string {
+	if !bytes.ContainsAny(id, `".eE`) {
+		return string(id)
+	}
 	if text, err := jsontext.AppendUnquote([]byte{'"'}, id); err == nil {
 		return string(text)
 	}
-	if number, err := strconv.ParseFloat(string(id), 64); err == nil && bytes.ContainsAny(id, ".eE") {
+	if number, err := strconv.ParseFloat(string(id), 64); err == nil {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	return string(id)

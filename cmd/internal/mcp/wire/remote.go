@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -37,36 +38,24 @@ func newRemote(link *Link) (*remote, error) {
 	return &remote{link: link, streamable: link.line.dialStreamable(client)}, nil
 }
 
-// forward returns at once for a request, except for initialize, on whose answer all that follows depends.
-func (r *remote) forward(ctx context.Context, outgoing Message) {
-	switch {
-	case outgoing.Method == MethodInitialize && outgoing.IsRequest():
-		r.greeting.Store(&outgoing)
-		answered := r.link.observe(outgoing, func(result sdk.RawJSON) {
-			if protocol := jsonio.ObjectOf(result).Text("protocolVersion"); revision().MatchString(protocol) {
-				r.link.line.setNegotiated(protocol)
-			}
-		})
-		go r.request(ctx, outgoing)
-		<-answered
-	case outgoing.IsRequest():
-		go r.request(ctx, outgoing)
-	case outgoing.Method == MethodInitialized:
-		if r.notify(ctx, outgoing) && r.old.Load() == nil {
+// send takes a notification or a reply.
+func (r *remote) send(outgoing Message) {
+	if outgoing.Method == MethodInitialized {
+		if r.notify(outgoing) && r.old.Load() == nil {
 			r.listen()
 		}
-	default:
-		sent := make(chan bool, 1)
-		go func() { sent <- r.notify(ctx, outgoing) }()
-		select {
-		case <-sent:
-		case <-time.After(orderLimit):
-		}
+		return
+	}
+	sent := make(chan bool, 1)
+	go func() { sent <- r.notify(outgoing) }()
+	select {
+	case <-sent:
+	case <-time.After(orderLimit):
 	}
 }
 
-func (r *remote) notify(ctx context.Context, outgoing Message) (isTaken bool) {
-	ctx, cancel := context.WithTimeout(ctx, notifyLimit)
+func (r *remote) notify(outgoing Message) (isTaken bool) {
+	ctx, cancel := context.WithTimeout(r.link.line.life, notifyLimit)
 	defer cancel()
 	err := r.transport().send(ctx, outgoing, r.link.line.negotiated())
 	if err != nil {
@@ -75,23 +64,16 @@ func (r *remote) notify(ctx context.Context, outgoing Message) (isTaken bool) {
 	return err == nil
 }
 
-// observe shows a pending request's result to see before the client gets it. The channel closes when it has any reply.
-func (l *Link) observe(request Message, see func(result sdk.RawJSON)) <-chan struct{} {
-	answered := make(chan struct{})
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	pending := l.pending[IDKey(request.ID)]
-	if pending == nil {
-		close(answered)
-		return answered
+// learn takes from a result what later requests must repeat in their headers.
+func (r *remote) learn(request Message, result sdk.RawJSON) {
+	switch {
+	case request.Method == MethodInitialize:
+		if protocol := jsonio.ObjectOf(result).Text("protocolVersion"); revision().MatchString(protocol) {
+			r.link.line.setNegotiated(protocol)
+		}
+	case request.Method == MethodListTools && request.Revision() != "":
+		r.streamable.marks.Learn(result)
 	}
-	onReply := pending.onReply
-	pending.onReply = func(reply Message) {
-		defer close(answered)
-		see(reply.Result)
-		onReply(reply)
-	}
-	return answered
 }
 
 func (r *remote) listen() {
@@ -114,17 +96,15 @@ func (r *remote) request(ctx context.Context, request Message) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(r.link.line.life, cancel)()
-	err := r.try(ctx, request)
-	if err == nil {
-		return
+	if request.Method == MethodInitialize {
+		r.greeting.Store(&request)
 	}
-	if failed := r.link.take(IDKey(request.ID)); failed != nil {
-		// The client must see a refusal as it is, to tell which era the server speaks.
-		if status, ok := errors.AsType[*StatusError](err); ok && status.refusal != nil && !status.WantsLogin() {
-			failed.onReply(request.Failure(err))
-		} else {
-			failed.onReply(r.link.failure(request, err))
-		}
+	err := r.try(ctx, request)
+	// The client must see a refusal as it is, to tell which era the server speaks.
+	if status, ok := errors.AsType[*StatusError](err); ok && status.refusal != nil && !status.WantsLogin() {
+		r.link.deliver(request.Failure(err), nil)
+	} else if err != nil {
+		r.link.line.fail(request, cmp.Or(r.link.Err(), err))
 	}
 }
 
@@ -155,11 +135,7 @@ func (r *remote) isForgotten(ctx context.Context, session *string, err error) bo
 }
 
 func (r *remote) tryModern(ctx context.Context, request Message, protocol string) error {
-	marks := r.streamable.marks
-	if request.Method == MethodListTools {
-		r.link.observe(request, marks.Learn)
-	}
-	if marks.Lacks(request) {
+	if r.streamable.marks.Lacks(request) {
 		// If the list fails, the call may succeed all the same.
 		_, _ = ReadList(MethodListTools, "tools", protocol, func(cursor sdk.RawJSON) (sdk.RawJSON, error) {
 			return r.link.Ask(ctx, request.Alike(MethodListTools, cursor))
@@ -173,10 +149,10 @@ func (r *remote) tryInitialize(ctx context.Context, request Message) error {
 	if !r.link.Endpoint.SSE {
 		err = r.streamable.send(ctx, request, "")
 	}
-	if !mayBeSSE(err) || !r.link.isPending(request) {
+	if !mayBeSSE(err) || r.link.line.pending.Find(request.ID) == nil {
 		return err
 	}
-	old := newLine(r.link.Log, r.link)
+	old := newLine(r.link.Log, r.link.line.pending, r.link.deliver)
 	if sseErr := old.dialSSE(ctx, r.streamable.client); sseErr != nil {
 		if r.link.Endpoint.SSE {
 			return sseErr

@@ -150,7 +150,7 @@ func initialize(ctx context.Context, c *conn, identity Identity, protocol string
 	}
 	c.setNegotiated(protocol)
 	// Some servers refuse the notification and list all the same.
-	if err := c.notify(ctx, protocol, MethodInitialized); err != nil {
+	if err := c.transport.send(ctx, Message{Method: MethodInitialized}, protocol); err != nil {
 		c.log.Debug("notifications/initialized was refused")
 	}
 	return &Session{Protocol: protocol, Instructions: greeted.Instructions, Info: greeted.Info, Capabilities: greeted.Capabilities, conn: c, identity: identity}, nil

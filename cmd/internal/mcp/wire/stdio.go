@@ -20,8 +20,9 @@ type stdioTransport struct {
 	writing sync.Mutex
 }
 
-func (c *line) dialStdio(process *launch.Process) {
-	c.transport = &stdioTransport{process: process}
+func (c *line) dialStdio(process *launch.Process) *stdioTransport {
+	transport := &stdioTransport{process: process}
+	c.transport = transport
 	drained := make(chan struct{})
 	go func() {
 		lines := NewLineScanner(process.Stdout)
@@ -48,6 +49,7 @@ func (c *line) dialStdio(process *launch.Process) {
 			}
 		}
 	}()
+	return transport
 }
 
 // send returns no error: a write fails when the server has gone, and the reader can say how it went.

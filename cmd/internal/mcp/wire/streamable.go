@@ -87,7 +87,7 @@ func (t *streamableTransport) follow(ctx context.Context, body io.Reader, reques
 	receive := func(_ string, data []byte) { t.line.receive(data) }
 	err := stream.read(body, receive)
 	for range maxResumes {
-		if errors.Is(err, errTooLarge) || stream.lastID == "" || IsModern(protocol) || !t.line.owner.isPending(request) {
+		if errors.Is(err, errTooLarge) || stream.lastID == "" || IsModern(protocol) || t.line.pending.Find(request.ID) == nil {
 			break
 		}
 		select {

@@ -31,16 +31,11 @@ func FuzzEventsDoNotDependOnReadsOrLineEnds(f *testing.F) {
 	})
 }
 
-type collector []Message
-
-func (c *collector) deliver(incoming Message, _ error) { *c = append(*c, incoming) }
-func (*collector) isPending(Message) bool              { return false }
-
 func FuzzNoOutputCostsTheNextMessage(f *testing.F) {
 	f.Add("ready {\"id\":1,\"result\":{}}\r\n[{\"jsonrpc\":\"2.0\",\"method\":\"a\",\"params\":[]},1]\n{\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{")
 	f.Fuzz(func(t *testing.T, output string) {
-		var got collector
-		line := newLine(hclog.NewNullLogger(), &got)
+		var got []Message
+		line := newLine(hclog.NewNullLogger(), nil, func(incoming Message, _ error) { got = append(got, incoming) })
 		lines := bufio.NewScanner(iotest.HalfReader(strings.NewReader(output + "\n" + `{"jsonrpc":"2.0","id":"last","result":{}}`)))
 		lines.Buffer(nil, MaxMessageSize)
 		for lines.Split(newLineSplitter("\n")); lines.Scan(); {

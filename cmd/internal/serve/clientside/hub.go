@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // hub hands each message of one session to the HTTP response that it belongs on.
@@ -16,38 +17,38 @@ type hub struct {
 	session  Session
 	isModern bool
 	// unasked is the stream of a legacy GET. It keeps a few messages until one comes.
-	unasked *stream
+	unasked          *stream
+	byID, byProgress wire.Pending[*stream]
 
-	mutex      sync.Mutex
-	byID       map[string]*stream
-	byProgress map[string]*stream
-	calls      []*stream // the open POSTs, oldest first
-	users      int
-	lastUsed   time.Time
+	mutex    sync.Mutex
+	calls    []*stream // the open POSTs, oldest first
+	users    int
+	lastUsed time.Time
 }
 
 func newHub(open Opener, isModern bool) (h *hub, err error) {
-	h = &hub{isModern: isModern, unasked: newStream(), byID: map[string]*stream{}, byProgress: map[string]*stream{}, lastUsed: time.Now()}
+	h = &hub{isModern: isModern, unasked: newStream(), lastUsed: time.Now()}
 	h.session, err = open(h.route)
 	return h, err
 }
 
 func (h *hub) route(message wire.Message) {
 	var target *stream
-	h.mutex.Lock()
 	switch subscription := message.Meta()[wire.SubscriptionKey]; {
 	case message.Method == "":
-		target = h.byID[wire.IDKey(message.ID)]
-		delete(h.byID, wire.IDKey(message.ID))
+		target = h.byID.Take(message.ID)
 	case message.Method == "notifications/progress":
-		target = h.byProgress[wire.IDKey(jsonio.ObjectOf(message.Params)["progressToken"])]
+		target = h.byProgress.Find(jsonio.ObjectOf(message.Params)["progressToken"])
 	case subscription != nil:
-		target = h.byID[wire.IDKey(subscription)]
-	case len(h.calls) > 0 && !strings.HasSuffix(message.Method, "/list_changed") && !strings.HasSuffix(message.Method, "/updated"):
+		target = h.byID.Find(subscription)
+	case !strings.HasSuffix(message.Method, "/list_changed") && !strings.HasSuffix(message.Method, "/updated"):
 		// Nothing says which call a log line or a question is about, and the newest is the likeliest.
-		target = h.calls[len(h.calls)-1]
+		h.mutex.Lock()
+		if len(h.calls) > 0 {
+			target = h.calls[len(h.calls)-1]
+		}
+		h.mutex.Unlock()
 	}
-	h.mutex.Unlock()
 	if (target == nil || !target.put(message)) && message.Method != "" && !h.isModern {
 		h.unasked.offer(message)
 	}
@@ -58,14 +59,14 @@ func (h *hub) expect(requests []wire.Message) (replies *stream, release func()) 
 	replies = newStream()
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if slices.ContainsFunc(requests, func(request wire.Message) bool { return h.byID[wire.IDKey(request.ID)] != nil }) {
+	if slices.ContainsFunc(requests, func(request wire.Message) bool { return h.byID.Find(request.ID) != nil }) {
 		return nil, nil
 	}
-	var tokens []string
+	var tokens []sdk.RawJSON
 	for _, request := range requests {
-		h.byID[wire.IDKey(request.ID)] = replies
-		if token := request.Meta()["progressToken"]; token != nil {
-			tokens, h.byProgress[wire.IDKey(token)] = append(tokens, wire.IDKey(token)), replies
+		h.byID.Add(request.ID, replies)
+		if token := request.Meta()["progressToken"]; token != nil && h.byProgress.Add(token, replies) {
+			tokens = append(tokens, token)
 		}
 	}
 	if h.users++; requests[0].Method != wire.MethodListen {
@@ -76,12 +77,12 @@ func (h *hub) expect(requests []wire.Message) (replies *stream, release func()) 
 		defer h.mutex.Unlock()
 		close(replies.gone)
 		for _, request := range requests {
-			if key := wire.IDKey(request.ID); h.byID[key] == replies {
-				delete(h.byID, key)
+			if h.byID.Find(request.ID) == replies {
+				h.byID.Take(request.ID)
 			}
 		}
 		for _, token := range tokens {
-			delete(h.byProgress, token)
+			h.byProgress.Take(token)
 		}
 		h.calls = slices.DeleteFunc(h.calls, func(other *stream) bool { return other == replies })
 		h.users, h.lastUsed = h.users-1, time.Now()
@@ -98,7 +99,7 @@ func (h *hub) exchange(w http.ResponseWriter, r *http.Request, messages []wire.M
 	}
 	replies, release := h.expect(requests)
 	if replies == nil {
-		respond(w, http.StatusBadRequest, requests[0].Refusal(wire.CodeInvalidRequest, "another request with this id awaits its reply").Line())
+		respond(w, http.StatusBadRequest, requests[0].IDIsTaken().Line())
 		return
 	}
 	defer release()
@@ -123,14 +124,8 @@ func (h *hub) exchange(w http.ResponseWriter, r *http.Request, messages []wire.M
 func (h *hub) handle(messages []wire.Message) {
 	for _, message := range messages {
 		h.session.Handle(message)
-		if id := message.Cancelled(); id != nil {
-			h.mutex.Lock()
-			waiting := h.byID[wire.IDKey(id)]
-			delete(h.byID, wire.IDKey(id))
-			h.mutex.Unlock()
-			if waiting != nil {
-				waiting.put(wire.Message{})
-			}
+		if cancelled := h.byID.Take(message.Cancelled()); cancelled != nil {
+			cancelled.put(wire.Message{})
 		}
 	}
 }

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 const (
@@ -26,26 +28,26 @@ type SessionEnded struct{ Cause error }
 func (e SessionEnded) Error() string { return e.Cause.Error() }
 
 type stdioClient struct {
-	out io.Writer
+	// awaited holds the requests that have no reply yet, each with its batch or nil.
+	awaited wire.Pending[*batch]
 	// broken is closed when the client has stopped reading.
 	broken     chan struct{}
 	noteBroken func()
-	writing    sync.Mutex
 
-	mutex sync.Mutex
-	// awaited holds the requests that have no reply yet, each with its batch or nil.
-	awaited   map[string]*batch
+	// Holding this keeps the program from ending between the last reply's bookkeeping and its write.
+	writing   sync.Mutex
+	out       io.Writer
 	onDrained func() // set when the end is near
 }
 
 type batch struct {
 	replies []wire.Message
-	missing int
+	missing atomic.Int64
 }
 
 // Stdio serves one client until its input ends, the session ends or ctx is done.
 func Stdio(ctx context.Context, in io.Reader, out io.Writer, open Opener) error {
-	client := &stdioClient{out: out, broken: make(chan struct{}), awaited: map[string]*batch{}}
+	client := &stdioClient{out: out, broken: make(chan struct{})}
 	client.noteBroken = sync.OnceFunc(func() { close(client.broken) })
 	session, err := open(client.send)
 	if err != nil {
@@ -81,7 +83,7 @@ func (c *stdioClient) read(in io.Reader, session Session) error {
 		for _, message := range c.await(messages, refusals, isBatch) {
 			session.Handle(message)
 			if id := message.Cancelled(); id != nil {
-				c.settle(wire.IDKey(id), nil)
+				c.settle(id)
 			}
 		}
 	}
@@ -97,80 +99,63 @@ func (c *stdioClient) await(messages, refusals []wire.Message, isBatch bool) (ac
 	if isBatch {
 		group = &batch{}
 	}
-	c.mutex.Lock()
 	for _, message := range messages {
-		// A subscription is answered only when it ends.
-		if key := wire.IDKey(message.ID); message.IsRequest() && message.Method != wire.MethodListen {
-			if _, isTaken := c.awaited[key]; isTaken {
-				refusals = append(refusals, message.Refusal(wire.CodeInvalidRequest, "another request with this id awaits its reply"))
-				continue
-			}
-			if c.awaited[key] = group; isBatch {
-				group.missing++
-			}
+		switch {
+		case !message.IsRequest() || message.Method == wire.MethodListen: // a subscription is answered only when it ends
+		case !c.awaited.Add(message.ID, group):
+			refusals = append(refusals, message.IDIsTaken())
+			continue
+		case isBatch:
+			group.missing.Add(1)
 		}
 		accepted = append(accepted, message)
 	}
-	isDeferred := isBatch && group.missing > 0
-	if isDeferred {
-		group.replies = refusals
+	if len(refusals) == 0 {
+		return accepted
 	}
-	c.mutex.Unlock()
-	switch {
-	case len(refusals) == 0 || isDeferred:
-	case isBatch:
-		c.write(batchLine(refusals))
-	default:
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	if isBatch {
+		c.gather(group, refusals)
+	} else {
 		c.write(refusals[0].Line())
 	}
 	return accepted
 }
 
 func (c *stdioClient) send(message wire.Message) {
-	if message.Method != "" {
-		c.write(message.Line())
-	} else {
-		c.settle(wire.IDKey(message.ID), &message)
+	if message.Method == "" {
+		c.settle(message.ID, message)
+		return
+	}
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	c.write(message.Line())
+}
+
+// settle ends the wait for a request. One that was cancelled has no reply.
+func (c *stdioClient) settle(id sdk.RawJSON, reply ...wire.Message) {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	if group := c.awaited.Take(id); group != nil {
+		group.missing.Add(-1)
+		c.gather(group, reply)
+	} else if len(reply) > 0 {
+		c.write(reply[0].Line())
+	}
+	if c.onDrained != nil && c.awaited.Len() == 0 {
+		c.onDrained()
 	}
 }
 
-// settle ends the wait for a request. The reply is nil if it was cancelled.
-func (c *stdioClient) settle(key string, reply *wire.Message) {
-	// Holding this keeps the program from ending between the last reply's bookkeeping and its write.
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	c.mutex.Lock()
-	group := c.awaited[key]
-	delete(c.awaited, key)
-	var line []byte
-	switch {
-	case group != nil:
-		if reply != nil {
-			group.replies = append(group.replies, *reply)
-		}
-		if group.missing--; group.missing == 0 && len(group.replies) > 0 {
-			line = batchLine(group.replies)
-		}
-	case reply != nil:
-		line = reply.Line()
+// gather writes a batch's replies once it has them all.
+func (c *stdioClient) gather(group *batch, replies []wire.Message) {
+	if group.replies = append(group.replies, replies...); group.missing.Load() == 0 && len(group.replies) > 0 {
+		c.write(batchLine(group.replies))
 	}
-	if len(c.awaited) == 0 && c.onDrained != nil {
-		defer c.onDrained()
-	}
-	c.mutex.Unlock()
-	c.writeLocked(line)
 }
 
 func (c *stdioClient) write(line []byte) {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	c.writeLocked(line)
-}
-
-func (c *stdioClient) writeLocked(line []byte) {
-	if len(line) == 0 {
-		return
-	}
 	if _, err := c.out.Write(line); err != nil {
 		c.noteBroken()
 	}
@@ -178,17 +163,12 @@ func (c *stdioClient) writeLocked(line []byte) {
 
 // drain waits until every request has its reply.
 func (c *stdioClient) drain(ctx context.Context, limit time.Duration) {
-	drained := make(chan struct{})
+	ctx, drained := context.WithTimeout(ctx, limit)
+	defer drained()
 	c.writing.Lock()
-	c.mutex.Lock()
-	if c.onDrained = sync.OnceFunc(func() { close(drained) }); len(c.awaited) == 0 {
-		c.onDrained()
+	if c.onDrained = drained; c.awaited.Len() == 0 {
+		drained()
 	}
-	c.mutex.Unlock()
 	c.writing.Unlock()
-	select {
-	case <-drained:
-	case <-time.After(limit):
-	case <-ctx.Done():
-	}
+	<-ctx.Done()
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,10 +25,8 @@ type conn struct {
 	hung        chan struct{}
 	lastID      atomic.Int64
 	// asking counts the server's questions that a person or model is answering. No call times out meanwhile.
-	asking atomic.Int32
-
-	mutex   sync.Mutex
-	pending map[string]*pending
+	asking  atomic.Int32
+	pending wire.Pending[*pending]
 }
 
 type pending struct {
@@ -42,7 +39,7 @@ type pending struct {
 }
 
 func dial(s *server) (c *conn, err error) {
-	c = &conn{server: s, listChanged: make(chan struct{}, 1), hung: make(chan struct{}, 1), pending: map[string]*pending{}}
+	c = &conn{server: s, listChanged: make(chan struct{}, 1), hung: make(chan struct{}, 1)}
 	link := s.upstream.LinkOptions(func(line string) { s.gateway.Show(s.Name + ": " + line) })
 	c.proxy, err = proxy.Open(proxy.Options{Link: link, Policy: s.upstream.Policy, Mask: s.upstream.Mask}, c.receive)
 	return c, err
@@ -128,9 +125,7 @@ var errTimedOut = errors.New("it did not answer within its timeout_seconds")
 func (c *conn) request(ctx context.Context, method string, params jsonio.Object, x *exchange) (wire.Message, error) {
 	p := &pending{id: c.lastID.Add(1), reply: make(chan wire.Message, 1), exchange: x}
 	request := c.newRequest(p.id, method, params, x)
-	c.mutex.Lock()
-	c.pending[string(request.ID)] = p
-	c.mutex.Unlock()
+	c.pending.Add(request.ID, p)
 	// The write blocks if the server has stopped reading.
 	sent := make(chan struct{})
 	go func() {
@@ -139,7 +134,7 @@ func (c *conn) request(ctx context.Context, method string, params jsonio.Object,
 	}()
 	reply, err := c.await(ctx, p)
 	if err != nil {
-		c.take(string(request.ID))
+		c.pending.Take(request.ID)
 		go func() {
 			<-sent
 			c.proxy.Handle(request.Cancellation())
@@ -169,12 +164,4 @@ func (c *conn) await(ctx context.Context, p *pending) (wire.Message, error) {
 		}
 		timer.Reset(left)
 	}
-}
-
-func (c *conn) take(key string) *pending {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	found := c.pending[key]
-	delete(c.pending, key)
-	return found
 }

@@ -52,7 +52,9 @@ func (s *session) begin(request wire.Message) {
 		s.send(request.Refusal(wire.CodeInvalidParams, "the request's _meta has no client capabilities"))
 		return
 	case state != "":
-		if !s.deliver("state "+state, request) {
+		if repetition := s.paused.Take(x.params["requestState"]); repetition != nil {
+			repetition <- request
+		} else {
 			s.send(request.Refusal(wire.CodeInvalidParams, "this requestState is unknown, used or too old; start the request again"))
 		}
 		return
@@ -97,9 +99,7 @@ func (x *exchange) noteCapabilities() {
 
 func (x *exchange) startLeg(id sdk.RawJSON, meta jsonio.Object) {
 	x.leg.Store(&leg{id, meta["progressToken"]})
-	x.session.mutex.Lock()
-	defer x.session.mutex.Unlock()
-	x.session.open[wire.IDKey(id)] = x
+	x.session.open.Add(id, x)
 }
 
 // endLeg sends a reply, unless the client has cancelled or is not waiting for one.
@@ -108,9 +108,7 @@ func (x *exchange) endLeg(reply wire.Message) {
 	if ended == nil {
 		return
 	}
-	x.session.mutex.Lock()
-	delete(x.session.open, wire.IDKey(ended.id))
-	x.session.mutex.Unlock()
+	x.session.open.Take(ended.id)
 	if reply.ID = ended.id; !errors.Is(context.Cause(x.life), errCancelled) {
 		x.session.send(reply)
 	}
@@ -163,12 +161,13 @@ func (x *exchange) ask(method string, params sdk.RawJSON) (sdk.RawJSON, error) {
 	}
 	x.speaking.Lock()
 	defer x.speaking.Unlock()
-	state, question := rand.Text(), jsonio.Object{"method": jsonio.Encode(method)}
+	state, question := jsonio.Encode(rand.Text()), jsonio.Object{"method": jsonio.Encode(method)}
 	if question["params"] = params; params == nil {
 		question["params"] = empty
 	}
-	repetition, forget := x.session.expect("state " + state)
-	defer forget()
+	repetition := make(chan wire.Message, 1)
+	x.session.paused.Add(state, repetition)
+	defer x.session.paused.Take(state)
 	x.endLeg(wire.Message{Result: jsonio.Encode(map[string]any{
 		"resultType": "input_required", "requestState": state, "inputRequests": map[string]any{"question": question},
 	})})

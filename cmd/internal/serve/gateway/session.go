@@ -27,11 +27,12 @@ type session struct {
 	// isInitialized is true for a legacy client, which is told of changes unasked.
 	isInitialized atomic.Bool
 	lastID        atomic.Int64
+	open          wire.Pending[*exchange]         // the client's requests
+	asked         wire.Pending[chan wire.Message] // ours to a legacy client
+	paused        wire.Pending[chan wire.Message] // ours to a modern client, by their requestState
 
 	mutex        sync.Mutex
 	capabilities jsonio.Object
-	open         map[string]*exchange         // by the id of the request that awaits a reply
-	answers      map[string]chan wire.Message // by the id of our request, or by a requestState
 	listeners    map[*listener]bool
 	subscribed   map[string]bool
 	// listed holds the lists that the client has seen, by their keys.
@@ -41,7 +42,7 @@ type session struct {
 // Open starts a client's session.
 func (g *Gateway) Open(send clientside.Send) (clientside.Session, error) {
 	s := &session{
-		gateway: g, id: strings.ToLower(rand.Text()[:12]), send: send, open: map[string]*exchange{}, answers: map[string]chan wire.Message{},
+		gateway: g, id: strings.ToLower(rand.Text()[:12]), send: send,
 		listeners: map[*listener]bool{}, subscribed: map[string]bool{}, listed: map[string]sdk.RawJSON{},
 	}
 	s.life, s.end = context.WithCancel(g.life)
@@ -62,16 +63,15 @@ func (s *session) Close() {
 func (s *session) Handle(incoming wire.Message) {
 	switch {
 	case incoming.Method == "":
-		s.deliver(wire.IDKey(incoming.ID), incoming)
+		if answer := s.asked.Take(incoming.ID); answer != nil {
+			answer <- incoming
+		}
 	case incoming.IsRequest():
 		s.begin(incoming)
 	case incoming.Method == wire.MethodInitialized:
 		s.isInitialized.Store(true)
 	case incoming.Method == wire.MethodCancelled:
-		s.mutex.Lock()
-		x := s.open[wire.IDKey(incoming.Cancelled())]
-		s.mutex.Unlock()
-		if x != nil {
+		if x := s.open.Find(incoming.Cancelled()); x != nil {
 			x.cancel(errCancelled)
 		}
 	case incoming.Method == "notifications/roots/list_changed" && !s.gateway.IsShared:
@@ -83,32 +83,14 @@ func (s *session) Handle(incoming wire.Message) {
 
 var errCancelled = errors.New("the client cancelled it")
 
-// deliver reports whether something awaited the message.
-func (s *session) deliver(key string, incoming wire.Message) bool {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	awaiting := s.answers[key]
-	if delete(s.answers, key); awaiting != nil {
-		awaiting <- incoming
-	}
-	return awaiting != nil
-}
-
-func (s *session) expect(key string) (answer <-chan wire.Message, forget func()) {
-	awaiting := make(chan wire.Message, 1)
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.answers[key] = awaiting
-	return awaiting, func() { s.deliver(key, wire.Message{}) }
-}
-
 // ask sends a request to a legacy client.
 func (s *session) ask(ctx context.Context, method string, params sdk.RawJSON) (sdk.RawJSON, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, answerLimit, errNoAnswer)
 	defer cancel()
 	request := wire.Message{ID: fmt.Appendf(nil, `"gateway-%d"`, s.lastID.Add(1)), Method: method, Params: params}
-	answer, forget := s.expect(wire.IDKey(request.ID))
-	defer forget()
+	answer := make(chan wire.Message, 1)
+	s.asked.Add(request.ID, answer)
+	defer s.asked.Take(request.ID)
 	s.send(request)
 	select {
 	case reply := <-answer:

@@ -17,7 +17,7 @@ func (c *conn) receive(incoming wire.Message) {
 	}
 	switch {
 	case incoming.Method == "":
-		if p := c.take(wire.IDKey(incoming.ID)); p != nil {
+		if p := c.pending.Take(incoming.ID); p != nil {
 			p.reply <- incoming
 		}
 	case incoming.IsRequest():
@@ -41,9 +41,7 @@ func (c *conn) receive(incoming wire.Message) {
 
 func (c *conn) relayProgress(incoming wire.Message) {
 	params := jsonio.ObjectOf(incoming.Params)
-	c.mutex.Lock()
-	p := c.pending[wire.IDKey(params["progressToken"])]
-	c.mutex.Unlock()
+	p := c.pending.Find(params["progressToken"])
 	if p == nil || p.exchange == nil {
 		return
 	}
@@ -58,10 +56,8 @@ func (c *conn) relayProgress(incoming wire.Message) {
 // Nothing in the message says so, and it must not reach another client.
 func (c *conn) addressee() (meant *session, newest *exchange) {
 	g := c.server.gateway
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
 	var newestID int64
-	for _, p := range c.pending {
+	for _, p := range c.pending.All() {
 		switch x := p.exchange; {
 		case x == nil:
 		case newest != nil && (x.session != meant || g.IsShared && x.isModern):
@@ -99,11 +95,9 @@ func (c *conn) answer(request wire.Message) {
 		} else if request.Method == "roots/list" {
 			c.server.noteRoots(reply.Result)
 		}
-		c.mutex.Lock()
-		for _, p := range c.pending {
+		for _, p := range c.pending.All() {
 			p.lastSign.Store(time.Now().UnixNano())
 		}
-		c.mutex.Unlock()
 		c.asking.Add(-1)
 	}
 	c.proxy.Handle(reply)
