@@ -12,9 +12,9 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/packlock"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/trust"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/packs/distribute"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
@@ -144,7 +144,7 @@ func (c *checkFlags) load(ctx context.Context, console *console) (*loadedChecks,
 	packs[0].Version = version.String()
 	applied, err := c.settings.Apply(checks, c.chosen)
 	if err == nil && len(packs) > 1 {
-		err = distribute.CheckLock(distribute.DefaultLock, packs)
+		err = packlock.Check(packlock.DefaultFile, packs)
 	}
 	if err != nil {
 		checks.Close()

@@ -4,7 +4,9 @@ package redirect
 import (
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"strings"
 )
 
 const maxHops = 10
@@ -20,4 +22,9 @@ func Check(next *http.Request, earlier []*http.Request) error {
 		return errors.New("it redirects from HTTPS to plain HTTP")
 	}
 	return nil
+}
+
+// IsLoopback takes a host without its port. Only such a host may be reached over plain HTTP.
+func IsLoopback(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }

@@ -32,7 +32,7 @@ func (s source) transfer(ctx context.Context, timeout time.Duration, work func(c
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %s", s.name, s.withoutCredentials(err.Error()))
+	return fmt.Errorf("%s: %s", s.Name, s.withoutCredentials(err.Error()))
 }
 
 var (
@@ -46,12 +46,12 @@ const shortestSecret = 6
 // withoutCredentials cleans the words of git, of a library or of a server. They may quote the login, or a signed URL that a redirect led to.
 func (s source) withoutCredentials(text string) string {
 	text = queryInURL().ReplaceAllString(loginInURL().ReplaceAllString(text, "$1"), "$1")
-	if s.address == nil || s.address.Scheme == "ssh" {
+	if s.Address == nil || s.Address.Scheme == "ssh" {
 		return text
 	}
-	password, _ := s.address.User.Password()
-	secrets := []string{password, s.address.User.Username()}
-	for _, values := range s.address.Query() {
+	password, _ := s.Address.User.Password()
+	secrets := []string{password, s.Address.User.Username()}
+	for _, values := range s.Address.Query() {
 		secrets = append(secrets, values...)
 	}
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })

@@ -37,7 +37,7 @@ func (s source) newClone(ctx context.Context, folder string) (*clone, error) {
 	for _, name := range callersRepository {
 		c.env.Unset(name)
 	}
-	c.env.Set(urlVariable, s.address.String())
+	c.env.Set(urlVariable, s.Address.String())
 	c.env.Set("GIT_TERMINAL_PROMPT", "0")
 	// This also binds redirects, so none leads to plain HTTP.
 	c.env.Set("GIT_ALLOW_PROTOCOL", "https:ssh:file")

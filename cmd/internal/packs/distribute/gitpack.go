@@ -25,7 +25,7 @@ func (s source) pullCommit(ctx context.Context, locked string, mustBeSigned bool
 	if err != nil {
 		return nil, "", err
 	}
-	if commit, err = repository.fetch(ctx, s.ref, locked); err != nil {
+	if commit, err = repository.fetch(ctx, s.Ref, locked); err != nil {
 		return nil, "", err
 	}
 	reader, stop, err := repository.start(ctx, "cat-file", "--batch", "--follow-symlinks")
@@ -34,8 +34,8 @@ func (s source) pullCommit(ctx context.Context, locked string, mustBeSigned bool
 	}
 	defer stop()
 	files := &tree{commit: commit, requests: reader.Stdin, replies: bufio.NewReader(reader.Stdout)}
-	object, err := files.read(s.path)
-	switch extension := strings.ToLower(path.Ext(s.path)); {
+	object, err := files.read(s.Path)
+	switch extension := strings.ToLower(path.Ext(s.Path)); {
 	case err != nil:
 		return nil, "", err
 	case !object.isFolder && extension != ".rego" && extension != ".wasm":
@@ -44,13 +44,13 @@ func (s source) pullCommit(ctx context.Context, locked string, mustBeSigned bool
 		return nil, "", errors.New("these are a pack's sources, which have no signature to verify; after // name a pack built with --signing-key")
 	}
 	// A pack without a manifest is named after its folder.
-	base := path.Base(cmp.Or(s.path, strings.TrimSuffix(path.Clean(s.address.Path), ".git")))
+	base := path.Base(cmp.Or(s.Path, strings.TrimSuffix(path.Clean(s.Address.Path), ".git")))
 	sources := filepath.Join(scratch, FileName(base))
-	if err := files.export(object, s.path, sources, nil); err != nil {
+	if err := files.export(object, s.Path, sources, nil); err != nil {
 		return nil, "", err
 	}
 	if archive, _, err = engine.Build(ctx, engine.BuildOptions{Source: sources}); err != nil {
-		return nil, "", errors.New(strings.ReplaceAll(err.Error(), sources, cmp.Or(s.path, base)))
+		return nil, "", errors.New(strings.ReplaceAll(err.Error(), sources, cmp.Or(s.Path, base)))
 	}
 	return archive, commit, nil
 }

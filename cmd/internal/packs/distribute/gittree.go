@@ -12,12 +12,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/packlock"
 )
 
 const (
-	maxFiles = 10_000
-	// notInGitName would end a request to git, or part a path on Windows.
-	notInGitName  = "\x00\r\n\\"
+	maxFiles      = 10_000
 	submoduleMode = "160000"
 )
 
@@ -45,7 +45,7 @@ func (t *tree) read(name string) (gitObject, error) {
 	switch {
 	case strings.HasPrefix(header, "symlink "):
 		return gitObject{}, fmt.Errorf("%s is a link that leads out of the repository; commit the file itself", name)
-	case len(fields) != 3 || fields[1] != "blob" && fields[1] != "tree" || !commitID().MatchString(fields[0]):
+	case len(fields) != 3 || fields[1] != "blob" && fields[1] != "tree" || !packlock.IsCommitID(fields[0]):
 		return gitObject{}, fmt.Errorf("commit %s has no file or folder %s, or only a broken link; check the path after //", t.commit, name)
 	}
 	size, err := strconv.Atoi(fields[2])
@@ -80,7 +80,7 @@ func (t *tree) export(object gitObject, name, to string, ancestors []string) err
 		switch {
 		case isLeftOutOfBuild(base):
 			continue
-		case !filepath.IsLocal(base) || strings.ContainsAny(base, "/"+notInGitName):
+		case !filepath.IsLocal(base) || strings.ContainsAny(base, "/"+packlock.NotInGitName):
 			return fmt.Errorf("%.200q is not a safe file name; rename it in the repository", childName)
 		case mode == submoduleMode:
 			// Passing over it could drop checks in silence.

@@ -1,6 +1,8 @@
+// Package distribute moves built packs to and from registries, web servers and git repositories.
 package distribute
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -8,10 +10,18 @@ import (
 	"os"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/packlock"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
+
+// DefaultLock is the lock file in the working directory.
+const DefaultLock = packlock.DefaultFile
+
+// source is where a pack is moved from or to.
+type source packlock.Source
 
 // PullOptions say what to accept, and where to record it.
 type PullOptions struct {
@@ -32,37 +42,37 @@ type Pulled struct {
 
 // Pull fetches one pack and locks it. If output is "", the file is the locked one, or is named after the pack.
 func Pull(ctx context.Context, address, output string, options PullOptions) (Pulled, error) {
-	from, err := parseSource(address)
+	from, err := packlock.ParseSource(address)
 	if err != nil {
 		return Pulled{}, err
 	}
-	l, err := readLock(options.Lock)
+	l, err := packlock.Read(options.Lock)
 	if err != nil {
 		return Pulled{}, err
 	}
-	wanted, _ := l.find(func(e entry) bool { return e.Source == from.name })
-	wanted.Source, wanted.from = from.name, from
+	wanted, _ := l.Find(func(e packlock.Entry) bool { return e.Source == from.Name })
+	wanted.Source, wanted.From = from.Name, from
 	if output != "" {
-		if wanted.Path, err = l.locate(output); err != nil {
+		if wanted.Path, err = l.Locate(output); err != nil {
 			return Pulled{}, err
 		}
 	}
-	return l.pull(ctx, wanted, options)
+	return pull(ctx, l, wanted, options)
 }
 
 // Restore puts every locked pack in place. One that fails does not stop the others.
 func Restore(ctx context.Context, options PullOptions) ([]Pulled, error) {
-	l, err := readLock(options.Lock)
+	l, err := packlock.Read(options.Lock)
 	if err != nil {
 		return nil, err
 	}
 	if len(l.Packs) == 0 {
-		return nil, fmt.Errorf("%s: it is absent or records no pack; name a source to pull, or the lock file with --lock", l.path)
+		return nil, fmt.Errorf("%s: it is absent or records no pack; name a source to pull, or the lock file with --lock", l.Path)
 	}
 	var restored []Pulled
 	var faults []error
 	for _, locked := range l.Packs {
-		if pulled, err := l.restore(ctx, locked, options); err != nil {
+		if pulled, err := restore(ctx, l, locked, options); err != nil {
 			faults = append(faults, err)
 		} else {
 			restored = append(restored, pulled)
@@ -72,30 +82,30 @@ func Restore(ctx context.Context, options PullOptions) ([]Pulled, error) {
 }
 
 // restore needs no network for a file that has the locked bytes already.
-func (l *lock) restore(ctx context.Context, locked entry, options PullOptions) (Pulled, error) {
-	file := l.file(locked.Path)
-	if _, err := l.locate(file); err != nil {
+func restore(ctx context.Context, l *packlock.Lock, locked packlock.Entry, options PullOptions) (Pulled, error) {
+	file := l.File(locked.Path)
+	if _, err := l.Locate(file); err != nil {
 		return Pulled{}, err
 	}
 	if archive := readIfRegular(file); !options.Update && archive != nil && digestOf(archive) == locked.Digest {
 		pack, err := engine.Inspect(file, archive, options.VerificationKey)
 		return Pulled{pack, locked.Source, locked.Resolved}, err
 	}
-	return l.pull(ctx, locked, options)
+	return pull(ctx, l, locked, options)
 }
 
 // pull writes nothing until every check has passed. The fields of wanted that are "" are not yet locked.
-func (l *lock) pull(ctx context.Context, wanted entry, options PullOptions) (Pulled, error) {
+func pull(ctx context.Context, l *packlock.Lock, wanted packlock.Entry, options PullOptions) (Pulled, error) {
 	if options.Update {
 		wanted.Resolved, wanted.Digest = "", ""
 	}
-	archive, resolved, err := wanted.from.fetch(ctx, wanted.Resolved, options)
+	archive, resolved, err := source(wanted.From).fetch(ctx, wanted.Resolved, options)
 	if err != nil {
 		return Pulled{}, err
 	}
 	if digest := digestOf(archive); wanted.Digest != "" && digest != wanted.Digest {
 		return Pulled{}, fmt.Errorf("%s: the pack's digest is %s, but %s records %s; find out why it changed, and pass --update to accept it",
-			wanted.Source, digest, l.path, wanted.Digest)
+			wanted.Source, digest, l.Path, wanted.Digest)
 	}
 	pack, err := engine.Inspect(wanted.Source, archive, options.VerificationKey)
 	if err != nil {
@@ -104,33 +114,33 @@ func (l *lock) pull(ctx context.Context, wanted entry, options PullOptions) (Pul
 	wanted.Resolved, wanted.Digest = resolved, pack.Digest
 	// Another pull may have changed the lock file during the download.
 	defer store.Lock()()
-	if l, err = readLock(l.path); err != nil {
+	if l, err = packlock.Read(l.Path); err != nil {
 		return Pulled{}, err
 	}
-	if wanted.Path, err = l.place(wanted, pack.Name, options.Update); err != nil {
+	if wanted.Path, err = place(l, wanted, pack.Name, options.Update); err != nil {
 		return Pulled{}, err
 	}
-	pack.Path = l.file(wanted.Path)
-	return Pulled{pack, wanted.Source, resolved}, l.record(wanted, archive)
+	pack.Path = l.File(wanted.Path)
+	return Pulled{pack, wanted.Source, resolved}, l.Record(wanted, archive)
 }
 
 // place returns the path for a pack. A pack chooses its own name, so the name alone never lets it replace another.
-func (l *lock) place(wanted entry, name string, update bool) (string, error) {
+func place(l *packlock.Lock, wanted packlock.Entry, name string, update bool) (string, error) {
 	path, chosen := wanted.Path, wanted.Path != ""
 	if !chosen {
-		path = packsFolder + "/" + FileName(name) + ".tar.gz"
+		path = packlock.PacksFolder + "/" + FileName(name) + ".tar.gz"
 	}
-	file := l.file(path)
-	path, err := l.locate(file)
+	file := l.File(path)
+	path, err := l.Locate(file)
 	if err != nil {
 		return "", err
 	}
-	owner, taken := l.find(func(e entry) bool { return strings.EqualFold(e.Path, path) })
-	isOtherVersion := owner.from.origin == wanted.from.origin
+	owner, taken := l.Find(func(e packlock.Entry) bool { return strings.EqualFold(e.Path, path) })
+	isOtherVersion := owner.From.Origin == wanted.From.Origin
 	switch {
 	case !taken:
 		if _, err := os.Lstat(file); err == nil && !chosen && digestOf(readIfRegular(file)) != wanted.Digest {
-			return "", fmt.Errorf("%s: it exists, and %s does not record it; delete it, or name the file for %s with -o", file, l.path, wanted.Source)
+			return "", fmt.Errorf("%s: it exists, and %s does not record it; delete it, or name the file for %s with -o", file, l.Path, wanted.Source)
 		}
 	case owner.Source == wanted.Source, update && (chosen || isOtherVersion):
 	case isOtherVersion || chosen:
@@ -143,16 +153,16 @@ func (l *lock) place(wanted entry, name string, update bool) (string, error) {
 
 func (s source) fetch(ctx context.Context, locked string, options PullOptions) (archive []byte, resolved string, err error) {
 	// A lock file must not lead away from the digest or commit that the source itself names.
-	if manifestDigest().MatchString(s.reference.Reference) || commitID().MatchString(s.ref) {
+	if packlock.Source(s).IsExact() {
 		locked = ""
 	}
 	err = s.transfer(ctx, options.Timeout, func(ctx context.Context) (err error) {
-		switch s.kind {
-		case fromRegistry:
+		switch s.Kind {
+		case packlock.FromRegistry:
 			archive, resolved, err = s.pullImage(ctx, locked, options.PlainHTTP)
-		case fromWeb:
+		case packlock.FromWeb:
 			archive, err = s.download(ctx)
-		case fromGit:
+		case packlock.FromGit:
 			archive, resolved, err = s.pullCommit(ctx, locked, options.VerificationKey != "")
 		}
 		return err
@@ -169,4 +179,12 @@ func readIfRegular(file string) []byte {
 	}
 	content, _ := textfile.ReadBytes(file)
 	return content
+}
+
+var notInFileName = lazyregexp.New(`[^\w.-]+|^[.-]`)
+
+// FileName makes a stranger's text the name of a file that is not hidden.
+func FileName(text string) string {
+	name := cmp.Or(notInFileName().ReplaceAllString(text, "_"), "pack")
+	return name[:min(len(name), 100)]
 }

@@ -12,6 +12,7 @@ import (
 	"oras.land/oras-go/v2"
 	"oras.land/oras-go/v2/content"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/packlock"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
@@ -40,14 +41,15 @@ func Push(ctx context.Context, path, reference string, network Network) (Pushed,
 	if err != nil {
 		return Pushed{}, err
 	}
-	target, err := parseSource(reference)
+	parsed, err := packlock.ParseSource(reference)
 	if err != nil {
 		return Pushed{}, err
 	}
-	if target.kind != fromRegistry || target.reference.ValidateReferenceAsTag() != nil {
-		return Pushed{}, fmt.Errorf("%s: a pack is pushed to a tag in a registry; write oci://HOST/REPOSITORY:TAG", target.name)
+	target := source(parsed)
+	if target.Kind != packlock.FromRegistry || target.Reference.ValidateReferenceAsTag() != nil {
+		return Pushed{}, fmt.Errorf("%s: a pack is pushed to a tag in a registry; write oci://HOST/REPOSITORY:TAG", target.Name)
 	}
-	pushed := Pushed{Pack: pack, Reference: target.name}
+	pushed := Pushed{Pack: pack, Reference: target.Name}
 	err = target.transfer(ctx, network.Timeout, func(ctx context.Context) (err error) {
 		if pushed.Manifest, err = target.pushImage(ctx, archive, pack, network.PlainHTTP); err != nil {
 			return target.explain(err)
@@ -82,6 +84,6 @@ func (s source) pushImage(ctx context.Context, archive []byte, pack engine.Pack,
 	if err := repository.Push(ctx, manifest.Layers[0], bytes.NewReader(archive)); err != nil {
 		return "", err
 	}
-	described, err := oras.TagBytes(ctx, repository, manifest.MediaType, document, s.reference.Reference)
+	described, err := oras.TagBytes(ctx, repository, manifest.MediaType, document, s.Reference.Reference)
 	return described.Digest.String(), err
 }

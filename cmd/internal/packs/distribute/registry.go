@@ -21,6 +21,8 @@ import (
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/credentials"
 	"oras.land/oras-go/v2/registry/remote/errcode"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
 )
 
 // packMediaType is that of the layer which OPA's downloader takes for the bundle.
@@ -30,10 +32,10 @@ const packMediaType = ocispec.MediaTypeImageLayerGzip
 const maxManifest = 4 << 20
 
 func (s source) repository(ctx context.Context, plainHTTP bool) *remote.Repository {
-	address := url.URL{Host: s.reference.Registry}
+	address := url.URL{Host: s.Reference.Registry}
 	return &remote.Repository{
-		Reference: s.reference,
-		PlainHTTP: plainHTTP || isLoopback(address.Hostname()) && !speaksTLS(ctx, address),
+		Reference: s.Reference,
+		PlainHTTP: plainHTTP || redirect.IsLoopback(address.Hostname()) && !speaksTLS(ctx, address),
 		Client: &auth.Client{
 			Client: newHTTPClient(plainHTTP), Header: http.Header{"User-Agent": {userAgent}},
 			Cache: auth.NewCache(), Credential: dockerCredential,
@@ -73,10 +75,10 @@ func (s source) explain(err error) error {
 	reply, _ := errors.AsType[*errcode.ErrorResponse](err)
 	switch {
 	case errors.Is(err, errDockerConfig):
-		return fmt.Errorf("%w; check DOCKER_CONFIG, or run docker login %s", err, s.reference.Registry)
+		return fmt.Errorf("%w; check DOCKER_CONFIG, or run docker login %s", err, s.Reference.Registry)
 	case errors.Is(err, auth.ErrBasicCredentialNotFound),
 		reply != nil && (reply.StatusCode == http.StatusUnauthorized || reply.StatusCode == http.StatusForbidden):
-		return fmt.Errorf("the registry denies access (%w); run docker login %s with an account that may use this repository", err, s.reference.Registry)
+		return fmt.Errorf("the registry denies access (%w); run docker login %s with an account that may use this repository", err, s.Reference.Registry)
 	case errors.Is(err, errdef.ErrNotFound):
 		return fmt.Errorf("%w; check the repository and the tag, and that the pack was not deleted", err)
 	case errors.Is(err, http.ErrSchemeMismatch):
@@ -88,7 +90,7 @@ func (s source) explain(err error) error {
 // pullImage returns the pack and its manifest's digest. A locked digest takes the place of the tag.
 func (s source) pullImage(ctx context.Context, locked string, plainHTTP bool) (archive []byte, digest string, err error) {
 	repository := s.repository(ctx, plainHTTP)
-	described, body, err := repository.FetchReference(ctx, cmp.Or(locked, s.reference.Reference))
+	described, body, err := repository.FetchReference(ctx, cmp.Or(locked, s.Reference.Reference))
 	if err != nil {
 		return nil, "", s.explain(err)
 	}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/netip"
-	"strings"
 
 	"oras.land/oras-go/v2/registry/remote/retry"
 
@@ -16,16 +14,11 @@ import (
 
 const userAgent = "mcp-checkup"
 
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
-}
-
 // plainGuard sits in the transport, because a registry also names addresses without a redirect, such as its token service.
 type plainGuard struct{ http.RoundTripper }
 
 func (g plainGuard) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.URL.Scheme != "https" && !isLoopback(request.URL.Hostname()) {
+	if request.URL.Scheme != "https" && !redirect.IsLoopback(request.URL.Hostname()) {
 		if request.Body != nil {
 			_ = request.Body.Close()
 		}
@@ -46,7 +39,7 @@ func newHTTPClient(plainHTTP bool) *http.Client {
 }
 
 func (s source) download(ctx context.Context) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.address.String(), nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.Address.String(), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package distribute
+package packlock
 
 import (
 	"cmp"
@@ -8,42 +8,33 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 )
 
-const packsFolder = ".mcp-checkup/packs"
-
-var notInFileName = lazyregexp.New(`[^\w.-]+|^[.-]`)
-
-// FileName makes a stranger's text the name of a file that is not hidden.
-func FileName(text string) string {
-	name := cmp.Or(notInFileName().ReplaceAllString(text, "_"), "pack")
-	return name[:min(len(name), 100)]
-}
+// PacksFolder is where a pull puts a pack unless told otherwise.
+const PacksFolder = ".mcp-checkup/packs"
 
 // checkPackPath keeps a lock file from naming a file outside its folder, one of git's, or one that is not a pack.
 func checkPackPath(path string) error {
 	switch {
 	case !fs.ValidPath(path) || !filepath.IsLocal(path) || strings.ContainsAny(path, `\:`) || slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git"):
-		return fmt.Errorf("the path %q is not inside the lock file's folder, or is in .git; name one such as %s/NAME.tar.gz", path, packsFolder)
+		return fmt.Errorf("the path %q is not inside the lock file's folder, or is in .git; name one such as %s/NAME.tar.gz", path, PacksFolder)
 	case !strings.HasSuffix(path, ".tar.gz") && !strings.HasSuffix(path, ".tgz"):
 		return fmt.Errorf("the path %q is not that of a pack; end it in .tar.gz", path)
 	}
 	return nil
 }
 
-// locate returns the path to record for a file, once the links among its folders are resolved.
+// Locate returns the path to record for a file, once the links among its folders are resolved.
 // The file itself may be a link, which store.Write replaces.
-func (l *lock) locate(file string) (string, error) {
-	top, topErr := realFolder(filepath.Dir(l.path))
+func (l *Lock) Locate(file string) (string, error) {
+	top, topErr := realFolder(filepath.Dir(l.Path))
 	folder, err := realFolder(filepath.Dir(file))
 	if err = cmp.Or(topErr, err); err != nil {
 		return "", fmt.Errorf("%s: %w; check the path and its permissions", file, err)
 	}
 	path, err := filepath.Rel(top, filepath.Join(folder, filepath.Base(file)))
 	if err != nil || !filepath.IsLocal(path) {
-		return "", fmt.Errorf("%s: it is outside the folder of %s, or a link leads it there; name a file inside, or another --lock", file, l.path)
+		return "", fmt.Errorf("%s: it is outside the folder of %s, or a link leads it there; name a file inside, or another --lock", file, l.Path)
 	}
 	path = filepath.ToSlash(path)
 	return path, checkPackPath(path)

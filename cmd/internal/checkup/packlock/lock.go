@@ -1,7 +1,6 @@
-package distribute
+package packlock
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,24 +10,27 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
-// DefaultLock is the lock file in the working directory.
-const DefaultLock = "mcp-checkup.lock"
+// DefaultFile is the lock file in the working directory.
+const DefaultFile = "mcp-checkup.lock"
 
 const lockVersion = 1
 
-type lock struct {
-	path    string
+// Lock is the content of a lock file.
+type Lock struct {
+	Path    string  `json:"-"`
 	Version int     `json:"version"`
-	Packs   []entry `json:"packs"`
+	Packs   []Entry `json:"packs"`
 }
 
-type entry struct {
+// Entry is one locked pack.
+type Entry struct {
 	Source string `json:"source"`
 	// Resolved is a manifest's digest or a commit. A URL has neither.
 	Resolved string `json:"resolved,omitempty"`
@@ -36,7 +38,7 @@ type entry struct {
 	// Path is relative to the lock file, with slashes.
 	Path string `json:"path"`
 
-	from source
+	From Source `json:"-"`
 }
 
 var (
@@ -45,9 +47,12 @@ var (
 	commitID       = lazyregexp.New(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 )
 
-// readLock returns an empty lock for a file that is absent. The file may be a stranger's, so every field is checked.
-func readLock(path string) (*lock, error) {
-	l := &lock{path: path}
+// IsCommitID is true for the full id of a git object.
+func IsCommitID(text string) bool { return commitID().MatchString(text) }
+
+// Read returns an empty lock for a file that is absent. The file may be a stranger's, so every field is checked.
+func Read(path string) (*Lock, error) {
+	l := &Lock{Path: path}
 	text, err := textfile.ReadJSON(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -55,7 +60,7 @@ func readLock(path string) (*lock, error) {
 	case err != nil:
 		return nil, err
 	}
-	switch err := json.Unmarshal(text, l); {
+	switch err := jsonio.Decode(text, l); {
 	case l.Version > lockVersion:
 		return nil, fmt.Errorf("%s: this lock file is from a later release; upgrade mcp-checkup", path)
 	case err != nil || l.Version != lockVersion:
@@ -76,64 +81,65 @@ func readLock(path string) (*lock, error) {
 	return l, nil
 }
 
-func (e *entry) check() (err error) {
-	if e.from, err = parseSource(e.Source); err != nil {
+func (e *Entry) check() (err error) {
+	if e.From, err = ParseSource(e.Source); err != nil {
 		return err
 	}
-	e.Source = e.from.name
+	e.Source = e.From.Name
 	switch {
 	case !packDigest().MatchString(e.Digest):
 		return errors.New("its digest is not sha256: and 64 hex digits; remove the entry and pull the pack again")
-	case e.from.kind == fromRegistry && !manifestDigest().MatchString(e.Resolved), e.from.kind == fromGit && !commitID().MatchString(e.Resolved):
+	case e.From.Kind == FromRegistry && !manifestDigest().MatchString(e.Resolved), e.From.Kind == FromGit && !IsCommitID(e.Resolved):
 		return errors.New(`"resolved" is not a manifest's digest or a full commit id; remove the entry and pull the pack again`)
 	}
 	return checkPackPath(e.Path)
 }
 
-// record saves a pack together with its entry, which takes the place of those with its source or path.
-func (l *lock) record(added entry, archive []byte) error {
-	pack := store.File{Path: l.file(added.Path), Content: archive, Mode: 0o644}
-	isSame := func(e entry) bool {
+// Record saves a pack together with its entry, which takes the place of those with its source or path.
+func (l *Lock) Record(added Entry, archive []byte) error {
+	pack := store.File{Path: l.File(added.Path), Content: archive, Mode: 0o644}
+	isSame := func(e Entry) bool {
 		return e.Source == added.Source && e.Resolved == added.Resolved && e.Digest == added.Digest && e.Path == added.Path
 	}
 	if slices.ContainsFunc(l.Packs, isSame) {
 		return store.WriteAll(pack)
 	}
 	l.Version = lockVersion
-	l.Packs = append(slices.DeleteFunc(l.Packs, func(e entry) bool {
+	l.Packs = append(slices.DeleteFunc(l.Packs, func(e Entry) bool {
 		return e.Source == added.Source || strings.EqualFold(e.Path, added.Path)
 	}), added)
-	slices.SortFunc(l.Packs, func(a, b entry) int { return strings.Compare(a.Source, b.Source) })
+	slices.SortFunc(l.Packs, func(a, b Entry) int { return strings.Compare(a.Source, b.Source) })
 	document, err := inert.JSON(l)
 	if err != nil {
 		return err
 	}
-	return store.WriteAll(pack, store.File{Path: l.path, Content: document, Mode: 0o644})
+	return store.WriteAll(pack, store.File{Path: l.Path, Content: document, Mode: 0o644})
 }
 
-func (l *lock) find(matches func(entry) bool) (found entry, ok bool) {
+// Find returns the first entry that matches.
+func (l *Lock) Find(matches func(Entry) bool) (found Entry, ok bool) {
 	if i := slices.IndexFunc(l.Packs, matches); i >= 0 {
 		return l.Packs[i], true
 	}
 	return found, false
 }
 
-// file returns a recorded path as seen from the working directory.
-func (l *lock) file(recorded string) string {
-	return filepath.Join(filepath.Dir(l.path), filepath.FromSlash(recorded))
+// File returns a recorded path as seen from the working directory.
+func (l *Lock) File(recorded string) string {
+	return filepath.Join(filepath.Dir(l.Path), filepath.FromSlash(recorded))
 }
 
-// CheckLock fails for each loaded pack that the lock file records with another digest, and for a locked pack that
+// Check fails for each loaded pack that the lock file records with another digest, and for a locked pack that
 // is missing from a folder of loaded ones. An absent lock file is no fault.
-func CheckLock(lockPath string, packs []engine.Pack) error {
-	l, err := readLock(lockPath)
+func Check(lockPath string, packs []engine.Pack) error {
+	l, err := Read(lockPath)
 	if err != nil {
 		return err
 	}
 	var faults []error
 	for _, pack := range packs {
 		for _, e := range l.Packs {
-			if pack.Path != "" && pack.Digest != e.Digest && isSameFile(pack.Path, l.file(e.Path)) {
+			if pack.Path != "" && pack.Digest != e.Digest && isSameFile(pack.Path, l.File(e.Path)) {
 				faults = append(faults, fmt.Errorf("%s: its digest is %s, but %s records %s; run mcp-checkup policy pull to restore it",
 					pack.Path, pack.Digest, lockPath, e.Digest))
 			}
@@ -141,7 +147,7 @@ func CheckLock(lockPath string, packs []engine.Pack) error {
 	}
 	// Otherwise an older pack could stand in for a locked one under another name.
 	for _, e := range l.Packs {
-		file := l.file(e.Path)
+		file := l.File(e.Path)
 		isBeside := func(pack engine.Pack) bool {
 			return pack.Path != "" && isSameFile(filepath.Dir(pack.Path), filepath.Dir(file))
 		}
