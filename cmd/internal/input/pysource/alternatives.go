@@ -39,7 +39,7 @@ func (r *reader) entryOf(d *dict, key value) value {
 	if isKey(key) || len(d.keys) > maxAlternatives {
 		return d.get(key)
 	}
-	return r.anyOf(r.items(r.dictMethod(d, "values", positional())).items...)
+	return r.anyOf(r.valuesOf(d).items...)
 }
 
 // prose returns what is known of a description. A call outside the source, such as gettext, may give back a sentence that it got.

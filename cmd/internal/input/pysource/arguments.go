@@ -105,7 +105,7 @@ func (r *reader) parameterValue(fn *function, index, position int, args argument
 	case v == nil && parameter.Annotation != nil:
 		v = r.standIn(r.annotation(fn.scope, parameter.Annotation))
 	}
-	if text, isText := fn.defaults[index].(string); isText && r.unconfigured && (v == nil || isVague(v)) {
+	if text, ok := fn.defaults[index].(string); ok && r.unconfigured && (v == nil || isVague(v)) {
 		return text
 	} else if v == nil && !passed {
 		return r.anyOf(fn.defaults[index])

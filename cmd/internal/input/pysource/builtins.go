@@ -3,6 +3,7 @@ package pysource
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -12,7 +13,7 @@ func (r *reader) callBuiltin(name string, args arguments) value {
 	case "str":
 		out := &textBuilder{reader: r}
 		out.add(printed(first), "")
-		if _, _, isText := textOf(first); out.partial && !isText {
+		if out.partial && !isText(first) {
 			return nil
 		}
 		return out.value()
@@ -54,14 +55,18 @@ func (r *reader) callBuiltin(name string, args arguments) value {
 		return r.reflect(name, args)
 	case "map":
 		return r.mapItems(args)
+	case "sorted":
+		return r.sorted(args)
+	case "range":
+		return r.numbers(args.positional)
+	case "list", "tuple", "set", "frozenset", "reversed", "enumerate", "zip":
+		return r.iterate(name, args)
 	case "__import__":
 		r.importByCall(args)
-		return nil
 	case "exec":
 		r.gap(loadsCode)
-		return nil
 	}
-	return r.iterate(name, args)
+	return nil
 }
 
 func (r *reader) iterate(name string, args arguments) value {
@@ -73,8 +78,6 @@ func (r *reader) iterate(name string, args arguments) value {
 		all.tuple, all.open, all.set = name == "tuple", all.open || all.set && len(all.items) > 1, false
 	case "set", "frozenset":
 		r.toSet(all)
-	case "sorted":
-		return r.sorted(args)
 	case "reversed":
 		slices.Reverse(all.items)
 	case "enumerate":
@@ -94,10 +97,6 @@ func (r *reader) iterate(name string, args arguments) value {
 		for i, item := range all.items {
 			all.items[i] = r.newList(item, other.items[i])
 		}
-	case "range":
-		return r.numbers(args.positional)
-	default:
-		return nil
 	}
 	return all
 }
@@ -149,10 +148,10 @@ func (r *reader) reflect(action string, args arguments) value {
 	found := r.attribute(of, name)
 	// Only of a function are all attributes known.
 	fn, isFunction := of.(*function)
-	missing := isFunction && fn.doubt == "" && fn.attributes.holder(name) == nil && (name == "" || name[0] != '_' || len(name) > 1 && name[1] != '_')
-	switch _, isPlayed := found.(*builtin); {
+	missing := isFunction && fn.doubt == "" && fn.attributes.holder(name) == nil && name != "_" && !strings.HasPrefix(name, "__")
+	switch {
 	case action == "hasattr":
-		return unless(!missing && (truth(found) == nil || isPlayed), !missing)
+		return unless(!missing && (truth(found) == nil || is[*builtin](found)), !missing)
 	case missing:
 		return args.at(2)
 	case found == nil:
@@ -187,7 +186,7 @@ func (r *reader) isInstance(v, of value) value {
 		}
 	case none, *function:
 	case bool, int64, float64:
-		return unless(nameOf(of) != "builtins.dict" && nameOf(of) != "builtins.list" && nameOf(of) != "builtins.str", false)
+		return unless(!isNamed(of, "builtins.dict", "builtins.list", "builtins.str"), false)
 	default:
 		return nil
 	}

@@ -40,7 +40,7 @@ type instance struct {
 }
 
 func (c *class) derives(names ...string) bool {
-	return slices.ContainsFunc(c.foreign, func(base value) bool { return slices.Contains(names, nameOf(base)) })
+	return slices.ContainsFunc(c.foreign, func(base value) bool { return isNamed(base, names...) })
 }
 
 func (c *class) isEnum() bool { return c.derives("enum.Enum", "enum.StrEnum", "enum.IntEnum") }
@@ -50,7 +50,7 @@ func (c *class) isModel() bool {
 }
 
 func (c *class) declare(s *syntax.Assign) {
-	if _, isText := s.Value.(*syntax.String); isText && s.Targets == nil && len(c.fields) > 0 {
+	if is[*syntax.String](s.Value) && s.Targets == nil && len(c.fields) > 0 {
 		c.fields[len(c.fields)-1].doc = s.Value
 	}
 	for _, target := range s.Targets {

@@ -11,13 +11,12 @@ import (
 
 // surface gathers what the servers that are not mounted in another would list.
 func (r *reader) surface() *Surface {
-	r.runListers()
 	r.granted = r.steps + stepsInAll // what was found is written out even if following has used all steps
 	surface := &Surface{Places: map[string]Place{}}
 	type identity struct {
 		kind entryKind
 		name string
-		at   place
+		at   Place
 	}
 	seen := map[identity]bool{}
 	var main *server
@@ -40,8 +39,7 @@ func (r *reader) surface() *Surface {
 	}
 	if main != nil {
 		surface.Name, _ = plain(main.attributes.names["name"]).(string)
-		made := Place{main.at.file, main.at.line}
-		surface.Places["/name"], surface.Places["/instructions"] = made, made
+		surface.Places["/name"], surface.Places["/instructions"] = main.at, main.at
 		instructions, set := main.attributes.names["instructions"]
 		text, whole, _ := textOf(r.prose(instructions))
 		if surface.Instructions = text; set && !whole && (instructions != none{}) {
@@ -103,8 +101,7 @@ func (r *reader) mounted(m mount, e entry) *entry {
 	case !known && r.unconfigured:
 		e.guessed = true
 	case !known:
-		r.nameless[e.at] = true
-		r.gapAt(e.at, "", namelessTool)
+		r.noteNameless(e.at)
 		return nil
 	case e.kind == toolEntry || e.kind == promptEntry:
 		r.spendOn(prefix)
@@ -115,24 +112,22 @@ func (r *reader) mounted(m mount, e entry) *entry {
 	return &e
 }
 
-var listNames = map[entryKind]string{promptEntry: "prompts", resourceEntry: "resources", templateEntry: "resource_templates"}
-
 var partNames = map[value]string{"description": "description", "inputSchema": "input_schema"}
 
 func (r *reader) write(surface *Surface, e *entry) {
-	tool := Tool{Name: e.name, File: e.at.file, Line: e.at.line, guessed: e.guessed}
+	tool := Tool{Name: e.name, Place: e.at, guessed: e.guessed}
 	owner := ""
 	if e.kind == toolEntry {
 		owner = e.name
 	}
-	definition := appendString([]byte(`{"name":`), e.name)
+	definition := fmt.Appendf(nil, `{"name":%s`, quote(e.name))
 	if r.spendOn(e.name); e.titledByName {
-		definition = appendString(append(definition, `,"title":`...), titleCase(strings.NewReplacer("_", " ", "-", " ").Replace(e.name)))
+		definition = fmt.Appendf(definition, `,"title":%s`, quote(titleCase(strings.NewReplacer("_", " ", "-", " ").Replace(e.name))))
 	}
 	for _, key := range e.fields.keys {
 		text, doubts := r.encodePart(key.(string), e.fields.get(key))
 		if text != nil {
-			definition = append(append(appendString(append(definition, ','), key.(string)), ':'), text...)
+			definition = fmt.Appendf(definition, `,"%s":%s`, key, text)
 		}
 		if part := partNames[key]; part != "" && len(doubts) > 0 {
 			tool.Unknown = append(tool.Unknown, part)
@@ -144,8 +139,7 @@ func (r *reader) write(surface *Surface, e *entry) {
 	for _, note := range e.notes {
 		r.gapAt(e.at, owner, note)
 	}
-	definition = append(definition, '}')
-	tool.Definition = definition
+	tool.Definition = append(definition, '}')
 	if e.kind == toolEntry {
 		surface.Tools = append(surface.Tools, tool)
 		return
@@ -153,6 +147,6 @@ func (r *reader) write(surface *Surface, e *entry) {
 	others := map[entryKind]*[]sdk.RawJSON{
 		promptEntry: &surface.Prompts, resourceEntry: &surface.Resources, templateEntry: &surface.ResourceTemplates,
 	}[e.kind]
-	surface.Places[fmt.Sprintf("/%s/%d", listNames[e.kind], len(*others))] = Place{e.at.file, e.at.line}
+	surface.Places[fmt.Sprintf("/%s/%d", e.kind, len(*others))] = e.at
 	*others = append(*others, tool.Definition)
 }

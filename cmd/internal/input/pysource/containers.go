@@ -7,19 +7,25 @@ import (
 
 // items returns a new list of what a loop over v sees. It is open and empty if that is unknown.
 func (r *reader) items(v value) *list {
-	var items []value
-	open := true
+	all := &list{open: true, born: r.tick()}
 	switch v := v.(type) {
 	case *list:
-		items, open = v.items, v.open
+		all.items, all.open, all.set = slices.Clone(v.items), v.open, v.set
 	case *dict:
-		items, open = v.keys, v.open
+		all.items, all.open = slices.Clone(v.keys), v.open
 	case *class:
-		items, open = v.members, !v.isEnum()
+		all.items, all.open = slices.Clone(v.members), !v.isEnum()
 	}
-	all := r.newList(slices.Clone(items)...)
-	source, isList := v.(*list)
-	all.open, all.set = open, isList && source.set
+	r.spend(len(all.items))
+	return all
+}
+
+func (r *reader) valuesOf(d *dict) *list {
+	all := r.items(d)
+	for i, key := range all.items {
+		r.spendOn(key)
+		all.items[i] = d.get(key)
+	}
 	return all
 }
 
@@ -141,18 +147,15 @@ func (r *reader) dictMethod(d *dict, name string, args arguments) value {
 		}
 		r.update(d, args.keywords)
 	case "copy":
-		clone := r.newDict()
-		r.update(clone, d)
-		return clone
+		return r.merged(d)
 	case "keys":
 		return r.items(d)
-	case "values", "items":
-		all := r.items(d)
-		for i, key := range all.items {
-			r.spendOn(key)
-			if all.items[i] = d.get(key); name == "items" {
-				all.items[i] = r.newList(key, d.get(key))
-			}
+	case "values":
+		return r.valuesOf(d)
+	case "items":
+		all := r.valuesOf(d)
+		for i, key := range d.keys {
+			all.items[i] = r.newList(key, all.items[i])
 		}
 		return all
 	case "clear", "popitem":

@@ -1,6 +1,7 @@
 package pysource
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/pysource/docstring"
@@ -25,41 +26,26 @@ func (r *reader) docstring(body []syntax.Stmt) value {
 // getdoc plays inspect.getdoc, by which a method or class without a docstring has that of its base.
 func (r *reader) getdoc(of value) value {
 	doc := r.attribute(of, "__doc__")
-	if (doc == none{}) {
-		switch of := of.(type) {
-		case *class:
-			doc = r.inheritedDoc(of, func(ancestor *class) value { return ancestor })
-		case *function:
-			doc = r.methodDoc(of)
-		}
+	if c, ok := of.(*class); ok && (doc == none{}) {
+		doc = r.inheritedDoc(c, "")
+	}
+	if fn, ok := of.(*function); ok && (doc == none{}) && fn.declaration().owner != nil {
+		self := arguments{positional: fn.bound}.at(0)
+		doc = r.inheritedDoc(cmp.Or(classOf(self), fn.declaration().owner), fn.declaration().def.Name)
 	}
 	return r.convertText(doc, docstring.Clean)
 }
 
-func (r *reader) methodDoc(fn *function) value {
-	declared := fn.declaration()
-	c := declared.owner
-	if c == nil {
-		return none{}
-	}
-	if len(fn.bound) > 0 && classOf(fn.bound[0]) != nil {
-		c = classOf(fn.bound[0])
-	}
-	return r.inheritedDoc(c, func(ancestor *class) value {
-		if method, found := ancestor.attributes.names[declared.def.Name]; found {
-			return method
-		}
-		return none{}
-	})
-}
-
-// inheritedDoc returns the first docstring of what pick finds in a lineage. It is unknown if a foreign base may hold one.
-func (r *reader) inheritedDoc(c *class, pick func(*class) value) value {
+// inheritedDoc returns the first docstring of a method in a lineage, or for "" of a class.
+// It is unknown if a foreign base may hold one.
+func (r *reader) inheritedDoc(c *class, method string) value {
 	for _, ancestor := range c.lineage {
-		if found := pick(ancestor); (found != none{}) {
-			if doc := r.attribute(found, "__doc__"); (doc != none{}) {
-				return doc
-			}
+		documented, found := ancestor.attributes.names[method]
+		if method == "" {
+			documented, found = ancestor, true
+		}
+		if doc := r.attribute(documented, "__doc__"); found && (doc != none{}) {
+			return doc
 		}
 	}
 	return unless(slices.ContainsFunc(c.foreign, func(base value) bool {

@@ -26,7 +26,7 @@ func (r *reader) importByCall(args arguments) value {
 
 func (r *reader) importByName(name string) value {
 	dotted := strings.TrimLeft(name, ".")
-	return r.importModule(r.at.file, len(name)-len(dotted), dotted)
+	return r.importModule(r.at.File, len(name)-len(dotted), dotted)
 }
 
 func (r *reader) loadAll(parent *module) {

@@ -2,9 +2,15 @@ package pysource
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
+	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 )
 
 // maxJSONDepth also ends a dictionary that holds itself.
@@ -22,12 +28,9 @@ var partPhrases = map[string]string{"inputSchema": "input schema", "annotations"
 
 // encodePart returns one member of a definition, or nil if it is unknown, and the sentences for its Gaps.
 func (r *reader) encodePart(key string, v value) (text []byte, doubts []string) {
-	phrase := key
-	if longer, found := partPhrases[key]; found {
-		phrase = longer
-	}
+	phrase := cmp.Or(partPhrases[key], key)
 	v = r.prose(v)
-	if _, _, isText := textOf(v); !isText && phrase == key {
+	if !isText(v) && phrase == key {
 		v = nil
 	}
 	e := &encoder{reader: r}
@@ -46,12 +49,9 @@ func (r *reader) encodePart(key string, v value) (text []byte, doubts []string) 
 	return e.out, e.doubts
 }
 
-func appendString(out []byte, text string) []byte {
-	buffer := bytes.NewBuffer(out)
-	quoter := json.NewEncoder(buffer)
-	quoter.SetEscapeHTML(false)
-	_ = quoter.Encode(text) // a string cannot fail
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+func quote(text string) []byte {
+	quoted, _ := json.Marshal(text, jsonio.Lenient, jsontext.EscapeForJS(true)) // a string cannot fail
+	return quoted
 }
 
 func (e *encoder) value(v value, depth int) (written bool) {
@@ -70,9 +70,9 @@ func (e *encoder) value(v value, depth int) (written bool) {
 			e.out = append(e.out, formatFloat(v)...)
 		}
 	case string:
-		e.out = appendString(e.out, v)
+		e.out = append(e.out, quote(v)...)
 	case partial:
-		e.out, e.vaguely = appendString(e.out, string(v)), true
+		e.out, e.vaguely = append(e.out, quote(string(v))...), true
 	case *list:
 		e.vaguely = e.vaguely || v.open
 		e.members("[]", v.items, func(item value) bool { return e.value(item, depth+1) })
@@ -91,7 +91,7 @@ func (e *encoder) object(d *dict, depth int) {
 	e.members("{}", d.keys, func(key value) bool {
 		e.reader.spendOn(key)
 		name, ok := plain(key).(string)
-		e.out, e.vaguely = append(appendString(e.out, name), ':'), e.vaguely || !ok
+		e.out, e.vaguely = fmt.Appendf(e.out, "%s:", quote(name)), e.vaguely || !ok
 		if name == "description" || name == "title" {
 			return e.value(e.reader.prose(d.get(key)), depth+1)
 		}

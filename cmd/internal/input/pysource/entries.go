@@ -7,13 +7,14 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/pysource/docstring"
 )
 
-type entryKind int
+// entryKind is the name of a list in an inventory.
+type entryKind string
 
 const (
-	toolEntry entryKind = iota
-	promptEntry
-	resourceEntry
-	templateEntry
+	toolEntry     entryKind = "tools"
+	promptEntry   entryKind = "prompts"
+	resourceEntry entryKind = "resources"
+	templateEntry entryKind = "resource_templates"
 )
 
 // entry is something that a server lists.
@@ -21,7 +22,7 @@ type entry struct {
 	kind   entryKind
 	name   string
 	fields *dict // its definition after the name
-	at     place
+	at     Place
 	notes  []string // sentences for Gaps
 
 	guessed      bool // the name is only the known part of one
@@ -53,8 +54,7 @@ func (r *reader) newEntry(s *server, kind entryKind, callee, name value) (*entry
 	e := &entry{kind: kind, fields: r.newDict(), at: fn.place()}
 	if e.name, e.guessed, ok = r.toolName(name); !ok {
 		if kind == toolEntry {
-			r.nameless[e.at] = true
-			r.gapAt(e.at, "", namelessTool)
+			r.noteNameless(e.at)
 		} else {
 			r.gapAt(e.at, "", "A prompt or resource is not listed, because its name depends on run-time data.")
 		}
@@ -131,15 +131,11 @@ func (r *reader) describeFunction(s *server, e *entry, fn *function, given value
 			r.gapAt(s.at, "", "No lock file or requirement names the version of fastmcp, so docstrings are split as version 4 does it.")
 		}
 	}
-	switch truth(given) {
-	case true:
+	switch {
+	case truth(given) == true || is[partial](given):
 		doc = given
-	case nil: // if it turns out empty, the docstring is served
-		if _, isPartial := given.(partial); isPartial {
-			doc = given
-		} else {
-			doc = r.anyOf(r.prose(given), doc)
-		}
+	case truth(given) == nil: // if it turns out empty, the docstring is served
+		doc = r.anyOf(r.prose(given), doc)
 	}
 	e.setUnlessNone("description", doc)
 	return parameters

@@ -1,6 +1,7 @@
 package pysource
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,13 +30,13 @@ func (r *reader) evalByKind(f *frame, expression syntax.Expr) value {
 		return r.interpolate(f, e)
 	case *syntax.Attribute:
 		of := r.eval(f, e.Of)
-		r.at = place{f.scope.module.file, e.Line}
+		r.at = Place{f.scope.module.file, e.Line}
 		return r.member(e, of)
 	case *syntax.Subscript:
 		return r.subscript(f, e)
 	case *syntax.Call:
 		callee, args := r.eval(f, e.Func), r.arguments(f, e.Args)
-		r.at = place{f.scope.module.file, e.Line}
+		r.at = Place{f.scope.module.file, e.Line}
 		if callee == external("builtins.super") {
 			return r.super(f.scope, args)
 		}
@@ -76,13 +77,12 @@ func (r *reader) evalByKind(f *frame, expression syntax.Expr) value {
 	return nil
 }
 
-func (r *reader) member(e *syntax.Attribute, of value) (v value) {
+func (r *reader) member(e *syntax.Attribute, of value) value {
 	if mayRegister(e) && isVague(of) {
 		of = nil // it is then no text after all
 	}
-	if untraced := r.untracedMethod(e, of); untraced != nil {
-		v = untraced
-	} else {
+	v := r.untracedMethod(e, of)
+	if v == nil {
 		v = r.attribute(of, e.Name)
 	}
 	if mayRegister(e) || e.Name == "tool" { // also where it is only passed on
@@ -98,9 +98,9 @@ func (r *reader) evalAside(f *frame, e syntax.Expr) (v value) {
 
 var (
 	constants    = map[string]value{"None": none{}, "True": true, "False": false, "...": ellipsis{}}
-	builtinNames = setOf(`str int float bool bytes list dict set frozenset tuple object type len sorted reversed enumerate zip
+	builtinNames = strings.Fields(`str int float bool bytes list dict set frozenset tuple object type len sorted reversed enumerate zip
 		range isinstance callable getattr setattr hasattr super staticmethod classmethod property print repr map exec __import__`)
-	typingNames = setOf(`Annotated Any Dict List Literal Mapping NotRequired Optional Required Sequence Set Tuple TypedDict Union`)
+	typingNames = strings.Fields(`Annotated Any Dict List Literal Mapping NotRequired Optional Required Sequence Set Tuple TypedDict Union`)
 )
 
 func (r *reader) lookUp(s *scope, name string) value {
@@ -111,11 +111,11 @@ func (r *reader) lookUp(s *scope, name string) value {
 	switch holder := s.holder(name); {
 	case holder != nil:
 		return r.force(holder.names[name])
-	case builtinNames[name]:
+	case slices.Contains(builtinNames, name):
 		return external("builtins." + name)
 	case s.module.starred == "":
 		return nil
-	case typingNames[name]:
+	case slices.Contains(typingNames, name):
 		return external("typing." + name)
 	}
 	return s.module.starred + external("."+name)

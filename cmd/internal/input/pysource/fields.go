@@ -1,6 +1,9 @@
 package pysource
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 var fieldMakers = []string{"pydantic.Field", "dataclasses.field"}
 
@@ -59,25 +62,21 @@ func (b *schemaBuilder) unwrap(t value, options *dict) value {
 	return inner
 }
 
-func (b *schemaBuilder) annotated(t value, options *dict) *dict {
-	return b.withOptions(b.unwrap(t, options), options)
-}
-
 func (b *schemaBuilder) withOptions(t value, options *dict) *dict {
 	schema, replaced := b.deepCopy(options.get("<schema>")).(*dict)
 	if !replaced {
 		schema = b.constrain(b.schema(t), options)
 	}
 	for _, key := range []string{"title", "description", "examples"} {
-		if v := options.get(key); options.has(key) && (v != none{}) {
-			schema.set(key, v)
+		if options.gives(key) {
+			schema.set(key, options.get(key))
 		}
 	}
 	if truth(options.get("deprecated")) == true {
 		schema.set("deprecated", true)
 	}
-	if extra := options.get("json_schema_extra"); options.has("json_schema_extra") && (extra != none{}) {
-		b.update(schema, extra)
+	if options.gives("json_schema_extra") {
+		b.update(schema, options.get("json_schema_extra"))
 	}
 	if options.has("discriminator") {
 		schema.doubt("The schema of " + b.subject + " is shown without its discriminator.")
@@ -96,26 +95,28 @@ var (
 	sizeWords = map[value]string{"array": "Items", "object": "Properties"}
 )
 
-// constrain puts the limits of an optional type on the part that is not null.
-func (b *schemaBuilder) constrain(schema, options *dict) *dict {
-	target := schema
+// withoutNull returns the other part of an optional type, and any other schema as it is.
+func withoutNull(schema *dict) *dict {
 	if all, ok := schema.get("anyOf").(*list); ok && len(all.items) == 2 {
 		first, isSchema := all.items[0].(*dict)
 		if last, ok := all.items[1].(*dict); ok && isSchema && last.get("type") == "null" {
-			target = first
+			return first
 		}
 	}
+	return schema
+}
+
+// constrain puts the limits of an optional type on the part that is not null.
+func (b *schemaBuilder) constrain(schema, options *dict) *dict {
+	target := withoutNull(schema)
 	for _, names := range constraints {
-		limit, key := options.get(names[0]), names[1]
-		if !options.has(names[0]) || (limit == none{}) {
-			continue
+		option, key := names[0], names[1]
+		if key == "min" || key == "max" {
+			key += cmp.Or(sizeWords[target.get("type")], "Length")
 		}
-		if word := sizeWords[target.get("type")]; (key == "min" || key == "max") && word != "" {
-			key += word
-		} else if key == "min" || key == "max" {
-			key += "Length"
+		if options.gives(option) {
+			target.set(key, options.get(option))
 		}
-		target.set(key, limit)
 	}
 	sortKeys(target)
 	return schema
@@ -166,7 +167,7 @@ func (b *schemaBuilder) property(p property, rename value) (name value, schema *
 	switch title := strings.TrimSpace(titleCase(strings.ReplaceAll(text, "_", " "))); {
 	case b.dialect == sdk1 && p.untyped:
 		schema.set("title", text)
-	case b.dialect == sdk1 && !schema.has("title") && !isReference(schema):
+	case b.dialect == sdk1 && !schema.has("title") && !withoutNull(schema).has("$ref"): // what only points to a definition gets no title
 		schema.set("title", title)
 	case b.dialect >= fastmcp2 && (b.dialect < fastmcp4 || schema.get("title") == title):
 		schema.remove("title")
@@ -176,7 +177,7 @@ func (b *schemaBuilder) property(p property, rename value) (name value, schema *
 
 func (b *schemaBuilder) alias(name string, options *dict, rename value) value {
 	for _, key := range []string{"validation_alias", "alias"} {
-		if alias := options.get(key); options.has(key) && (alias != none{}) {
+		if alias := options.get(key); options.gives(key) {
 			if choices := recordOf(alias, "pydantic.AliasChoices"); choices != nil {
 				return choices.args.at(0)
 			}
@@ -190,14 +191,4 @@ func (b *schemaBuilder) alias(name string, options *dict, rename value) value {
 		return camelCase(name)
 	}
 	return b.call(rename, positional(name))
-}
-
-// isReference reports whether a schema only points to a definition, or to that or null. Such a one gets no title.
-func isReference(schema *dict) bool {
-	if all, ok := schema.get("anyOf").(*list); ok && len(all.items) == 2 {
-		first, _ := all.items[0].(*dict)
-		last, _ := all.items[1].(*dict)
-		return first != nil && last != nil && first.has("$ref") && last.get("type") == "null"
-	}
-	return schema.has("$ref")
 }

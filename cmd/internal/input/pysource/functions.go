@@ -34,9 +34,9 @@ const (
 // declaration returns the function whose signature counts, as inspect.signature finds it.
 func (fn *function) declaration() *function { return cmp.Or(fn.wrapped, fn) }
 
-func (fn *function) place() place {
+func (fn *function) place() Place {
 	declared := fn.declaration()
-	return place{declared.scope.module.file, declared.def.Line}
+	return Place{declared.scope.module.file, declared.def.Line}
 }
 
 func (fn *function) boundTo(first ...value) *function {
@@ -67,7 +67,7 @@ func (r *reader) decorate(f *frame, decorators []syntax.Decorator, v value) valu
 		evaluated[i] = r.eval(f, decorator.Value)
 	}
 	for i, decorator := range slices.Backward(evaluated) {
-		r.at = place{f.scope.module.file, decorators[i].Line}
+		r.at = Place{f.scope.module.file, decorators[i].Line}
 		switch result := r.call(decorator, positional(v)); result.(type) {
 		case nil, *record:
 			if fn, ok := v.(*function); ok && recordOf(result, toolMakers...) == nil {

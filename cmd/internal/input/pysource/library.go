@@ -2,6 +2,7 @@ package pysource
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,14 +10,14 @@ import (
 )
 
 // keepSignature lists decorators that are known to leave a function's declaration as it is.
-var keepSignature = setOf(`functools.lru_cache functools.cache pydantic.validate_call tenacity.retry
+var keepSignature = strings.Fields(`functools.lru_cache functools.cache pydantic.validate_call tenacity.retry
 	typing.final typing.override typing.no_type_check abc.abstractmethod`)
 
 // callExternal plays the few library functions that declarations are built with, and records any other call.
 func (r *reader) callExternal(callee external, args arguments) value {
 	first := args.at(0)
 	switch name := callee.short(); {
-	case serverClasses[name]:
+	case slices.Contains(serverClasses, name):
 		s := r.newServer(callee)
 		r.configure(s, args)
 		return s
@@ -27,17 +28,17 @@ func (r *reader) callExternal(callee external, args arguments) value {
 		return r.anyOf(args.optional(1, "default"))
 	case callee.within("builtins"):
 		return r.callBuiltin(strings.TrimPrefix(name, "builtins."), args)
-	case keepSignature[name]:
+	case slices.Contains(keepSignature, name):
 		return asDecorator(args, func(v value) value { return v })
-	case name == "dataclasses.dataclass", name == "pydantic.dataclass":
+	}
+	switch callee.short() {
+	case "dataclasses.dataclass", "pydantic.dataclass":
 		return asDecorator(args, func(v value) value {
 			if c, ok := v.(*class); ok {
 				c.dataclass = true
 			}
 			return v
 		})
-	}
-	switch callee.short() {
 	case "textwrap.dedent":
 		return r.convertText(first, docstring.Dedent)
 	case "inspect.cleandoc":
@@ -45,8 +46,7 @@ func (r *reader) callExternal(callee external, args arguments) value {
 	case "inspect.getdoc":
 		return r.getdoc(first)
 	case "inspect.isroutine", "inspect.isfunction":
-		_, isClass := first.(*class)
-		return unless(isClass, isCallable(first))
+		return unless(is[*class](first), isCallable(first))
 	case "typing.cast", "typing.NewType":
 		return args.at(1)
 	case "typing.get_args":
@@ -116,9 +116,7 @@ func (r *reader) wrap(wrapper, wrapped value) value {
 		return outer
 	}
 	r.spend(len(inner.attributes.names))
-	for name, v := range inner.attributes.names {
-		outer.attributes.names[name] = v
-	}
+	maps.Copy(outer.attributes.names, inner.attributes.names)
 	declared := *inner.declaration()
 	if inner.wrapped != nil {
 		declared.bound = slices.Concat(declared.bound, inner.bound)
@@ -138,10 +136,8 @@ func (r *reader) partialCall(args arguments) value {
 		return applied
 	}
 	return &builtin{func(later arguments) value {
-		all := arguments{slices.Concat(args.positional[1:], later.positional), r.newDict(), args.open || later.open}
+		all := arguments{slices.Concat(args.positional[1:], later.positional), r.merged(args.keywords, later.keywords), args.open || later.open}
 		r.spend(len(all.positional))
-		r.update(all.keywords, args.keywords)
-		r.update(all.keywords, later.keywords)
 		return r.call(args.at(0), all)
 	}}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // libraries are known by name, so a copy of one, or a module that shares its name, is never followed.
-var libraries = setOf(`mcp mcp_types fastmcp pydantic pydantic_core pydantic_settings annotated_types typing_extensions
+var libraries = strings.Fields(`mcp mcp_types fastmcp pydantic pydantic_core pydantic_settings annotated_types typing_extensions
 	typing types enum dataclasses functools collections inspect textwrap importlib os sys abc asyncio anyio copy
 	datetime decimal uuid pathlib logging json re time http`)
 
@@ -42,7 +42,7 @@ func (p *project) locate(importer string, level int, dotted string) (start strin
 		}
 		return folder, names, true
 	}
-	if len(names) == 0 || libraries[names[0]] {
+	if len(names) == 0 || slices.Contains(libraries, names[0]) {
 		return "", nil, false
 	}
 	for _, root := range p.searchPath(folder) {

@@ -5,15 +5,7 @@ import (
 	"strings"
 )
 
-// runListers asks each low-level server for its tools, once everything else has been followed.
-func (r *reader) runListers() {
-	for _, s := range r.servers {
-		for _, l := range s.listers {
-			r.follow(l.at, func() { r.runLister(s, l) })
-		}
-	}
-}
-
+// runLister asks a low-level server for its tools.
 func (r *reader) runLister(s *server, l lister) {
 	r.at = l.at
 	if fn, ok := l.handler.(*function); ok {
@@ -62,7 +54,7 @@ func (r *reader) buildModel(method external, args arguments) value {
 }
 
 // toolCall also takes a dictionary in the place of a Tool.
-func toolCall(tool value, at place) *record {
+func toolCall(tool value, at Place) *record {
 	if d, ok := tool.(*dict); ok {
 		return &record{args: arguments{keywords: d, open: d.open}, at: at}
 	}
@@ -72,11 +64,10 @@ func toolCall(tool value, at place) *record {
 func (r *reader) addListed(s *server, made *record) {
 	name, guessed, known := r.toolName(made.args.keywords.get("name"))
 	if !known {
-		r.nameless[made.at] = true
-		r.gapAt(made.at, "", namelessTool)
+		r.noteNameless(made.at)
 		return
 	}
-	e := &entry{name: name, fields: r.newDict(), at: made.at, guessed: guessed}
+	e := &entry{kind: toolEntry, name: name, fields: r.newDict(), at: made.at, guessed: guessed}
 	e.setUnlessNone("title", made.args.optional(-1, "title"))
 	e.setUnlessNone("description", made.args.optional(-1, "description"))
 	schema, ok := made.args.optional(-1, "inputSchema", "input_schema").(*dict)

@@ -1,8 +1,10 @@
 package pysource
 
 import (
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/pysource/docstring"
 )
@@ -54,7 +56,7 @@ func (b *schemaBuilder) named(t value, name string, build func() *dict) *dict {
 }
 
 // plainBases add no fields.
-var plainBases = setOf(`pydantic.BaseModel pydantic_settings.BaseSettings typing.TypedDict typing.Generic abc.ABC builtins.object`)
+var plainBases = strings.Fields(`pydantic.BaseModel pydantic_settings.BaseSettings typing.TypedDict typing.Generic abc.ABC builtins.object`)
 
 func (b *schemaBuilder) classSchema(c *class) *dict {
 	config := b.modelConfig(c)
@@ -66,7 +68,7 @@ func (b *schemaBuilder) classSchema(c *class) *dict {
 		schema = b.rootSchema(c)
 	case c.isModel() || c.dataclass || c.derives("typing.TypedDict"):
 		schema = b.object(b.properties(c, config), arguments{keywords: config}.optional(-1, "alias_generator"))
-		if slices.ContainsFunc(c.foreign, func(base value) bool { return !plainBases[nameOf(base)] }) {
+		if slices.ContainsFunc(c.foreign, func(base value) bool { return !isNamed(base, plainBases...) }) {
 			schema.doubt("The class " + c.name + " has a base outside the source, whose fields are not known.")
 		}
 	default:
@@ -130,18 +132,12 @@ func (b *schemaBuilder) modelConfig(c *class) *dict {
 func (b *schemaBuilder) fieldType(f *field) value {
 	if f.owner.types == nil {
 		types := b.newScope(f.owner.attributes.parent)
-		for name, v := range f.owner.attributes.names {
-			types.names[name] = v
-		}
+		maps.Copy(types.names, f.owner.attributes.names)
 		b.spend(len(types.names))
 		for _, other := range f.owner.fields {
 			delete(types.names, other.name)
 		}
-		for name, v := range types.names {
-			if _, isMethod := v.(*function); isMethod {
-				delete(types.names, name)
-			}
-		}
+		maps.DeleteFunc(types.names, func(_ string, v value) bool { return is[*function](v) })
 		f.owner.types = types
 	}
 	return b.annotation(f.owner.types, f.annotation)
@@ -154,7 +150,7 @@ func (b *schemaBuilder) properties(c *class, config *dict) (all []property) {
 		if f.doc != nil && config.get("use_attribute_docstrings") == true {
 			p.doc = b.convertText(b.eval(&frame{scope: f.owner.attributes}, f.doc), docstring.Clean)
 		}
-		if name := nameOf(p.annotation); name != "typing.ClassVar" && name != "pydantic.SkipJsonSchema" {
+		if !isNamed(p.annotation, "typing.ClassVar", "pydantic.SkipJsonSchema") {
 			all = append(all, p)
 		}
 	}

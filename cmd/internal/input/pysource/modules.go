@@ -29,13 +29,13 @@ func (r *reader) load(name string) *module {
 			return m
 		}
 	}
-	body := r.project.parse(m.file)
-	r.granted += r.project.sizes[m.file]
+	file := r.project.parse(m.file)
+	r.granted += file.size
 	f := &frame{scope: m.scope}
-	for _, statement := range body {
-		r.follow(place{m.file, lineOf(statement)}, func() {
-			if statement == body[0] {
-				m.scope.names["__doc__"] = r.docstring(body)
+	for _, statement := range file.Body {
+		r.follow(Place{m.file, lineOf(statement)}, func() {
+			if statement == file.Body[0] {
+				m.scope.names["__doc__"] = r.docstring(file.Body)
 			}
 			r.statement(f, statement)
 		})
@@ -114,7 +114,7 @@ func (r *reader) imports(s *scope, statement *syntax.Import, putOff bool) {
 		if !putOff {
 			v = get()
 		}
-		if v == nil && !r.isSettled(s.module.file, statement, alias.Name, putOff) {
+		if putOff || v == nil && !r.isSettled(s.module.file, statement, alias.Name) {
 			v = &lazy{get}
 		}
 		r.bind(s, name, v)
@@ -122,10 +122,7 @@ func (r *reader) imports(s *scope, statement *syntax.Import, putOff bool) {
 }
 
 // isSettled reports whether asking again is of no use, because the name is bound or would find only itself.
-func (r *reader) isSettled(importer string, statement *syntax.Import, name string, putOff bool) bool {
-	if putOff {
-		return false
-	}
+func (r *reader) isSettled(importer string, statement *syntax.Import, name string) bool {
 	m, ok := r.importModule(importer, statement.Level, statement.Module).(*module)
 	return !ok || m.file == importer || m.scope.holder(name) != nil
 }

@@ -3,7 +3,6 @@ package pysource
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/pysource/syntax"
@@ -101,8 +100,6 @@ func (r *reader) shortCircuit(f *frame, e *syntax.Binary, left value) value {
 func (r *reader) equal(a, b value) value {
 	a, b = plain(a), plain(b)
 	r.spendOn(a)
-	_, aIsExternal := a.(external)
-	_, bIsExternal := b.(external)
 	switch {
 	case isVague(a) && isVague(b):
 		return nil
@@ -110,15 +107,15 @@ func (r *reader) equal(a, b value) value {
 		return true
 	case a == none{} && isSomething(b), b == none{} && isSomething(a):
 		return false
-	case aIsExternal || bIsExternal || !isKey(a) || !isKey(b):
+	case is[external](a) || is[external](b) || !isKey(a) || !isKey(b):
 		return nil
 	}
 	return calculate("-", a, b) == 0.0
 }
 
 func isVague(v value) bool {
-	_, whole, isText := textOf(v)
-	return isText && !whole
+	_, whole, ok := textOf(v)
+	return ok && !whole
 }
 
 // isSomething reports whether v is certainly not None.
@@ -151,37 +148,29 @@ func (r *reader) contains(container, item value) value {
 }
 
 func (r *reader) arithmetic(e *syntax.Binary, left, right value) value {
-	_, _, leftIsText := textOf(left)
-	_, _, rightIsText := textOf(right)
-	_, leftIsList := left.(*list)
-	_, rightIsList := right.(*list)
-	_, leftIsDict := left.(*dict)
 	switch {
-	case e.Op == "+" && (leftIsText || rightIsText):
+	case e.Op == "+" && (isText(left) || isText(right)):
 		out := &textBuilder{reader: r}
 		out.add(left, describe(e.Left))
 		out.add(right, describe(e.Right))
 		return out.value()
-	case e.Op == "%" && leftIsText:
+	case e.Op == "%" && isText(left):
 		return r.percent(left, right)
-	case e.Op == "*" && leftIsText:
+	case e.Op == "*" && isText(left):
 		text, whole, _ := textOf(left)
 		if times, ok := right.(int64); ok && times >= 0 && times <= int64(maxText/max(len(text), 1)) {
 			return asText(strings.Repeat(text, int(times)), whole)
 		}
 		return nil
-	case (e.Op == "+" || e.Op == "|") && (leftIsList || rightIsList):
+	case (e.Op == "+" || e.Op == "|") && (is[*list](left) || is[*list](right)):
 		both := r.items(left)
 		if r.extend(both, r.items(right)); e.Op == "|" {
 			return r.toSet(both)
 		}
 		return both
-	case e.Op == "|" && leftIsDict:
-		both := r.newDict()
-		r.update(both, left)
-		r.update(both, right)
-		return both
-	case e.Op == "|" && slices.ContainsFunc([]value{left, right}, isType):
+	case e.Op == "|" && is[*dict](left):
+		return r.merged(left, right)
+	case e.Op == "|" && (isType(left) || isType(right)):
 		return &generic{origin: external("typing.Union"), args: []value{left, right}}
 	}
 	return calculate(e.Op, plain(left), plain(right))
@@ -231,8 +220,7 @@ func calculate(op string, left, right value) value {
 	default:
 		return nil
 	}
-	_, leftIsWhole := left.(int64)
-	if _, rightIsWhole := right.(int64); !leftIsWhole || !rightIsWhole || result != math.Trunc(result) {
+	if !is[int64](left) || !is[int64](right) || result != math.Trunc(result) {
 		return result
 	}
 	return unless(math.Abs(result) >= 1<<53, int64(result))

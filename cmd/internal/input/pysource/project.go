@@ -20,30 +20,28 @@ const (
 
 // project is the files, each parsed once.
 type project struct {
-	fsys          fs.FS
-	target        string
-	folders       map[string]map[string]fs.FileMode
-	bodies        map[string][]syntax.Stmt
-	sizes         map[string]int
-	makers        map[string]bool // files that seem to make a server
-	registrations map[string][]*syntax.Attribute
-	total         int
-	gaps          []Gap
-	rootName      string          // under which the root is imported, once an import shows it
-	ownInstalled  map[string]bool // what is installed along with the target
+	fsys         fs.FS
+	target       string
+	folders      map[string]map[string]fs.FileMode
+	parsed       map[string]parsedFile
+	parsedWell   int
+	opened       []string
+	total        int
+	gaps         []Gap
+	rootName     string          // under which the root is imported, once an import shows it
+	ownInstalled map[string]bool // what is installed along with the target
 	versions
 }
 
-func newProject(fsys fs.FS, target string) *project {
-	return &project{
-		fsys: fsys, target: target, folders: map[string]map[string]fs.FileMode{},
-		bodies: map[string][]syntax.Stmt{}, sizes: map[string]int{}, makers: map[string]bool{},
-		registrations: map[string][]*syntax.Attribute{},
-	}
+// parsedFile is empty for a file that cannot be read. Of its Attributes it keeps those that may add to a server.
+type parsedFile struct {
+	syntax.File
+	size              int
+	seemsToMakeServer bool
 }
 
 func (p *project) gap(file string, line int, what string) {
-	p.gaps = append(p.gaps, Gap{File: file, Line: line, What: what})
+	p.gaps = append(p.gaps, Gap{Place{file, line}, "", what})
 }
 
 // entries lists a folder once, so that names are matched by case on every system.
@@ -83,11 +81,11 @@ func (p *project) isFolder(name string) bool {
 	return name == "." || mode.IsDir()
 }
 
-var skippedFolders = setOf("venv site-packages dist-packages node_modules __pycache__ test tests")
+var skippedFolders = strings.Fields("venv site-packages dist-packages node_modules __pycache__ test tests")
 
 func (p *project) skipsFolder(folder string) bool {
 	name := path.Base(folder)
-	if skippedFolders[name] || strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".egg-info") {
+	if slices.Contains(skippedFolders, name) || strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".egg-info") {
 		return true
 	}
 	// Inside a package, "build" is a module like any other.
@@ -128,6 +126,10 @@ func (p *project) text(file string) (string, error) {
 		return "", err
 	}
 	defer opened.Close()
+	isPython := strings.HasSuffix(file, ".py")
+	if isPython {
+		p.opened = append(p.opened, file)
+	}
 	data, err := io.ReadAll(io.LimitReader(opened, maxFileSize+1))
 	if err != nil {
 		return "", err
@@ -135,31 +137,31 @@ func (p *project) text(file string) (string, error) {
 	if p.total += len(data); len(data) > maxFileSize {
 		return "", fmt.Errorf("it passes the limit of %d MiB", maxFileSize>>20)
 	}
-	if strings.HasSuffix(file, ".py") {
+	if isPython {
 		return Decode(data)
 	}
 	data, err = textfile.Decode(data)
 	return string(data), err
 }
 
-// parse gives no statements, and a Gap, for a file that cannot be read.
-func (p *project) parse(file string) []syntax.Stmt {
-	if body, done := p.bodies[file]; done {
-		return body
+// parse leaves a Gap for a file that cannot be read.
+func (p *project) parse(file string) parsedFile {
+	if parsed, done := p.parsed[file]; done {
+		return parsed
 	}
-	p.bodies[file] = nil
+	p.parsed[file] = parsedFile{}
 	source, err := p.text(file)
 	if err != nil {
 		p.gap(file, 0, "The file is not read: "+cause(err)+".")
-		return nil
+		return parsedFile{}
 	}
-	parsed, fault := syntax.Parse(source)
+	tree, fault := syntax.Parse(source)
 	if fault != nil {
 		p.gap(file, fault.Line, "The file is not read, because of a syntax error: "+fault.What+".")
-		return nil
+		return parsedFile{}
 	}
-	p.bodies[file], p.sizes[file] = parsed.Body, len(source)
-	p.registrations[file] = slices.Clone(slices.DeleteFunc(parsed.Attributes, func(e *syntax.Attribute) bool { return !mayRegister(e) }))
-	p.makers[file] = strings.Contains(source, "FastMCP(") || strings.Contains(source, "Server(")
-	return parsed.Body
+	tree.Attributes = slices.Clone(slices.DeleteFunc(tree.Attributes, func(e *syntax.Attribute) bool { return !mayRegister(e) }))
+	p.parsed[file] = parsedFile{tree, len(source), strings.Contains(source, "FastMCP(") || strings.Contains(source, "Server(")}
+	p.parsedWell++
+	return p.parsed[file]
 }

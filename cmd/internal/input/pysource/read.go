@@ -17,7 +17,8 @@ func Read(fsys fs.FS, name string) (*Surface, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, files := newProject(fsys, name), []string{name}
+	p := &project{fsys: fsys, target: name, folders: map[string]map[string]fs.FileMode{}, parsed: map[string]parsedFile{}}
+	files := []string{name}
 	switch {
 	case info.IsDir():
 		p.findVersions(name)
@@ -34,7 +35,7 @@ func Read(fsys fs.FS, name string) (*Surface, error) {
 		bare.unconfigured = true
 		surface.addNamedByDefault(bare.read(files), r.nameless)
 	}
-	surface.Files, surface.Gaps = len(p.sizes), append(surface.Gaps, p.gaps...)
+	surface.Files, surface.Opened, surface.Gaps = p.parsedWell, p.opened, append(surface.Gaps, p.gaps...)
 	surface.explainRenamed()
 	surface.sort()
 	return surface, nil
@@ -43,7 +44,7 @@ func Read(fsys fs.FS, name string) (*Surface, error) {
 func newReader(p *project) *reader {
 	return &reader{
 		project: p, granted: stepsInAll,
-		modules: map[string]*module{}, usage: map[*syntax.Function]*usage{}, nameless: map[place]bool{},
+		modules: map[string]*module{}, usage: map[*syntax.Function]*usage{}, nameless: map[Place]bool{},
 		taken: map[*syntax.Attribute]bool{}, registrars: map[*builtin]bool{},
 	}
 }
@@ -51,7 +52,7 @@ func newReader(p *project) *reader {
 func (r *reader) read(files []string) *Surface {
 	// Starting where the server is made meets cycles of imports in the order that they were written for.
 	for _, file := range files {
-		if r.project.parse(file); r.project.makers[file] {
+		if r.project.parse(file).seemsToMakeServer {
 			r.loadInPackage(file)
 		}
 	}
@@ -62,6 +63,11 @@ func (r *reader) read(files []string) *Surface {
 		r.mainCode[i]()
 	}
 	r.callUncalled(registering)
+	for _, s := range r.servers {
+		for _, l := range s.listers {
+			r.follow(l.at, func() { r.runLister(s, l) })
+		}
+	}
 	return r.surface()
 }
 

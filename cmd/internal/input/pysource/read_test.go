@@ -42,13 +42,15 @@ func names(surface *pysource.Surface) string {
 	return strings.Join(all, " ")
 }
 
+var braces = strings.NewReplacer("{", "", "}", "")
+
 // expect wants the tools, each with "?part" for what is unknown, and a Gap that holds the text, or no Gap for "".
 func expect(t *testing.T, surface *pysource.Surface, tools, gap string) {
 	t.Helper()
 	if got := names(surface); got != tools {
 		t.Errorf("tools are %q, want %q", got, tools)
 	}
-	if gaps := fmt.Sprint(surface.Gaps); !strings.Contains(gaps, gap) || gap == "" && len(surface.Gaps) > 0 || strings.Contains(gaps, "hunter2") {
+	if gaps := braces.Replace(fmt.Sprint(surface.Gaps)); !strings.Contains(gaps, gap) || gap == "" && len(surface.Gaps) > 0 || strings.Contains(gaps, "hunter2") {
 		t.Errorf("gaps are %s, want %q", gaps, gap)
 	}
 }

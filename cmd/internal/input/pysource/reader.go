@@ -27,12 +27,12 @@ type reader struct {
 	toolCalls  []*record // every Tool(...) of the protocol's types
 	harvested  bool      // every function that makes a Tool has been called
 	gaps       []Gap
-	nameless   map[place]bool             // functions and Tool( calls whose tool has no known name
+	nameless   map[Place]bool             // functions and Tool( calls whose tool has no known name
 	taken      map[*syntax.Attribute]bool // registrations that were followed
 	registrars map[*builtin]bool          // their values
 	effects    int                        // counts what is done to servers
 
-	at      place
+	at      Place
 	clock   int // orders the births of objects and the starts of branches
 	since   int // the code may not run, as seen by objects that were born before this
 	journal *journal
@@ -85,7 +85,7 @@ func (r *reader) attempt(task func()) (finished bool) {
 }
 
 // follow is attempt with a Gap if the task is cut short. Once all steps are used, only the first such Gap is made.
-func (r *reader) follow(at place, task func()) {
+func (r *reader) follow(at Place, task func()) {
 	if r.steps > r.granted || r.attempt(task) {
 		return
 	}
@@ -98,8 +98,8 @@ func (r *reader) follow(at place, task func()) {
 
 func (r *reader) gap(what string) { r.gapAt(r.at, "", what) }
 
-func (r *reader) gapAt(at place, tool, what string) {
-	r.gaps = append(r.gaps, Gap{File: at.file, Line: at.line, Tool: tool, What: what})
+func (r *reader) gapAt(at Place, tool, what string) {
+	r.gaps = append(r.gaps, Gap{at, tool, what})
 }
 
 func (r *reader) newList(items ...value) *list {
@@ -111,6 +111,15 @@ func (r *reader) newDict(pairs ...value) *dict {
 	r.spend(4)
 	d := newDict(pairs...)
 	d.born = r.tick()
+	return d
+}
+
+// merged returns a new dictionary that is updated with each source in turn.
+func (r *reader) merged(sources ...value) *dict {
+	d := r.newDict()
+	for _, source := range sources {
+		r.update(d, source)
+	}
 	return d
 }
 

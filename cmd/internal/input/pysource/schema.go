@@ -130,7 +130,8 @@ func (b *schemaBuilder) genericSchema(g *generic) *dict {
 	switch nameOf(g) {
 	case "typing.Annotated", "typing.Required", "typing.NotRequired", "typing.ReadOnly", "typing.Final", "pydantic.SkipValidation":
 		if len(g.args) > 0 {
-			return b.annotated(g, b.newDict())
+			options := b.newDict()
+			return b.withOptions(b.unwrap(g, options), options)
 		}
 	case "typing.Optional", "typing.Union":
 		return b.union(g)

@@ -1,12 +1,15 @@
 package pysource
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-var serverClasses = setOf("mcp.FastMCP mcp.MCPServer mcp.Server fastmcp.FastMCP")
+var serverClasses = strings.Fields("mcp.FastMCP mcp.MCPServer mcp.Server fastmcp.FastMCP")
 
 type server struct {
 	dialect    dialect
-	at         place
+	at         Place
 	born       int
 	attributes *scope
 	entries    []*entry
@@ -18,7 +21,7 @@ type server struct {
 // lister is the handler of tools/list in a low-level server.
 type lister struct {
 	handler value
-	at      place
+	at      Place
 }
 
 type mount struct {
@@ -29,7 +32,7 @@ type mount struct {
 
 func serverBase(c *class) external {
 	for _, base := range c.foreign {
-		if serverClasses[nameOf(base)] {
+		if isNamed(base, serverClasses...) {
 			return originOf(base).(external)
 		}
 	}
@@ -53,14 +56,13 @@ func (r *reader) configure(s *server, args arguments) {
 	if handler, passed := args.find(-1, "on_list_tools"); passed {
 		s.listers = append(s.listers, lister{handler, r.at})
 	}
-	if tools, passed := args.find(-1, "tools"); passed && (tools != none{}) {
-		r.each(tools, func(tool value) flow {
+	if args.keywords.gives("tools") {
+		r.each(args.keywords.get("tools"), func(tool value) flow {
 			r.addTool(s, tool, positional())
 			return onward
 		})
 	}
-	if args.keywords.has("providers") || args.keywords.has("transforms") || args.keywords.has("tool_transformations") ||
-		args.keywords.has("include_tags") || args.keywords.has("exclude_tags") {
+	if _, passed := args.find(-1, "providers", "transforms", "tool_transformations", "include_tags", "exclude_tags"); passed {
 		r.gap(changesTools)
 	}
 }
@@ -137,8 +139,7 @@ func (a arguments) withoutFirst() arguments {
 // registrar serves @server.tool, server.tool(fn, ...) and @server.tool(...) alike.
 func registrar(args arguments, add func(fn value, options arguments)) value {
 	first, passed := args.find(0, "name_or_fn")
-	_, _, isName := textOf(first)
-	if passed && !isName && first != nil && (first != none{}) {
+	if !isText(first) && first != nil && (first != none{}) {
 		add(first, args.withoutFirst())
 		return first
 	}
@@ -153,7 +154,7 @@ func registrar(args arguments, add func(fn value, options arguments)) value {
 
 func (r *reader) mount(parent *server, args arguments) {
 	child, prefix := args.optional(0, "server"), args.optional(1, "namespace", "prefix")
-	if _, prefixComesFirst := child.(string); prefixComesFirst {
+	if is[string](child) { // the prefix comes first
 		child, prefix = args.at(1), child
 	}
 	if object, ok := child.(*instance); ok && object.server != nil {
@@ -167,7 +168,7 @@ func (r *reader) mount(parent *server, args arguments) {
 }
 
 func (r *reader) removeTool(s *server, name value) {
-	if _, known := plain(name).(string); !known || r.uncertainFor(s.born) {
+	if !is[string](plain(name)) || r.uncertainFor(s.born) {
 		r.gap(changesTools)
 		return
 	}

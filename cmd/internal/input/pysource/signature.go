@@ -43,10 +43,8 @@ func (r *reader) parameters(d dialect, fn *function, described map[string]string
 			p.doc = doc
 		}
 		// fastmcp takes a lone string in Annotated for the description.
-		if g, ok := p.annotation.(*generic); ok && d >= fastmcp2 && nameOf(g) == "typing.Annotated" && len(g.args) == 2 {
-			if _, _, isText := textOf(g.args[1]); isText {
-				p.doc = g.args[1]
-			}
+		if g, ok := p.annotation.(*generic); ok && d >= fastmcp2 && nameOf(g) == "typing.Annotated" && len(g.args) == 2 && isText(g.args[1]) {
+			p.doc = g.args[1]
 		}
 		if (i >= supplied || parameter.Stars > 0) && !r.isInjected(p) && r.contains(excluded, p.name) != true {
 			all = append(all, p)
@@ -75,6 +73,6 @@ func (r *reader) isInjected(p property) bool {
 		for inner, ok := t.(*generic); ok; inner, ok = t.(*generic) {
 			t = inner.origin
 		}
-		return nameOf(t) == "mcp.Context" || nameOf(t) == "fastmcp.Context"
+		return isNamed(t, "mcp.Context", "fastmcp.Context")
 	})
 }

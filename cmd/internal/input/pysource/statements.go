@@ -119,7 +119,7 @@ func (r *reader) condition(f *frame, s *syntax.If) flow {
 	no := func() flow { return r.block(f, s.Else) }
 	if test, ok := s.Test.(*syntax.Binary); ok && test.Op == "==" && describe(test.Left) == "__name__" {
 		// A script's main code runs once everything is imported.
-		r.mainCode = append(r.mainCode, func() { r.follow(place{f.scope.module.file, 0}, func() { yes() }) })
+		r.mainCode = append(r.mainCode, func() { r.follow(Place{f.scope.module.file, 0}, func() { yes() }) })
 		return no()
 	}
 	test := r.eval(f, s.Test)
@@ -226,13 +226,12 @@ func (r *reader) assign(f *frame, target syntax.Expr, v value) {
 		r.assign(f, t.Of, nil)
 	case *syntax.Sequence:
 		all := r.items(v)
-		starred := slices.ContainsFunc(t.Items, func(e syntax.Expr) bool { _, is := e.(*syntax.Unary); return is })
+		starred := slices.ContainsFunc(t.Items, func(e syntax.Expr) bool { return is[*syntax.Unary](e) })
+		if all.open || starred || len(all.items) != len(t.Items) {
+			all.items = make([]value, len(t.Items)) // all unknown
+		}
 		for i, item := range t.Items {
-			if all.open || starred || len(all.items) != len(t.Items) {
-				r.assign(f, item, nil)
-			} else {
-				r.assign(f, item, all.items[i])
-			}
+			r.assign(f, item, all.items[i])
 		}
 	}
 }

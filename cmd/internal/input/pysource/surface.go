@@ -25,9 +25,11 @@ type Surface struct {
 	Gaps []Gap
 	// Files counts the Python files read.
 	Files int
+	// Opened lists them, and also those that turned out to be faulty.
+	Opened []string
 }
 
-// Place is a line of a file.
+// Place is a line of a file, by its path in the file system that was read.
 type Place struct {
 	File string
 	Line int
@@ -38,9 +40,8 @@ type Tool struct {
 	Name string
 	// Definition is the entry of tools/list, without outputSchema and _meta.
 	Definition sdk.RawJSON
-	// File is a path in the file system that was read, and Line is that of the def or the Tool( call.
-	File string
-	Line int
+	// Place is that of the def or the Tool( call.
+	Place
 	// Unknown holds "description" or "input_schema" if that part is not worked out in full.
 	Unknown []string
 
@@ -49,10 +50,9 @@ type Tool struct {
 
 // Gap is something that could not be worked out.
 type Gap struct {
-	File string
-	Line int    // 0 if it concerns the whole file
-	Tool string // "" if it concerns no tool with a known name
-	What string // one sentence, which quotes no string from the source
+	Place        // Line is 0 if it concerns the whole file
+	Tool  string // "" if it concerns no tool with a known name
+	What  string // one sentence, which quotes no string from the source
 }
 
 func (s *Surface) sort() {

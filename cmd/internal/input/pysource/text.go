@@ -151,8 +151,7 @@ func (r *reader) percent(template, operand value) value {
 		if name, rest, named := strings.Cut(verb, ")"); named {
 			v, verb = r.call(r.attribute(operand, "get"), positional(name[1:])), rest
 		}
-		_, isWhole := v.(int64)
-		return unless(verb != "s" && (verb != "d" || !isWhole), v)
+		return unless(verb != "s" && (verb != "d" || !is[int64](v)), v)
 	})
 }
 

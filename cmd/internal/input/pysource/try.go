@@ -67,6 +67,6 @@ func (r *reader) mayBeMissing(f *frame, statement syntax.Stmt) bool {
 		}
 		top, _, _ := strings.Cut(dotted, ".")
 		_, _, isOwn := r.project.locate(f.scope.module.file, 0, dotted)
-		return !isOwn && !libraries[top]
+		return !isOwn && !slices.Contains(libraries, top)
 	})
 }

@@ -51,7 +51,7 @@ func (r *reader) alternatives(t value) (types []value) {
 	r.enter()
 	defer r.leave()
 	g, ok := t.(*generic)
-	if !ok || nameOf(g) != "typing.Union" && nameOf(g) != "typing.Optional" {
+	if !ok || !isNamed(g, "typing.Union", "typing.Optional") {
 		return []value{t}
 	}
 	for i := range g.args {

@@ -48,10 +48,10 @@ func (r *reader) watchCall(e *syntax.Attribute, method *builtin) *builtin {
 
 // noteUnreached is the net below all the rest: whatever the cause, no registration is dropped without a Gap.
 func (r *reader) noteUnreached() {
-	for file, all := range r.project.registrations {
-		for _, e := range all {
+	for file, parsed := range r.project.parsed {
+		for _, e := range parsed.Attributes {
 			if !r.taken[e] {
-				r.gapAt(place{file, e.Line}, "", "What "+describe(e)+" adds here is not listed, because the code is not seen to run or cannot be followed.")
+				r.gapAt(Place{file, e.Line}, "", "What "+describe(e)+" adds here is not listed, because the code is not seen to run or cannot be followed.")
 			}
 		}
 	}

@@ -17,7 +17,7 @@ func (r *reader) standIn(annotation value) value {
 		class = serverBase(c)
 	}
 	switch {
-	case serverClasses[class.short()]:
+	case slices.Contains(serverClasses, class.short()):
 		return r.likelyServer(class)
 	case isExternal && !class.within("typing", "builtins"):
 		return &record{of: class, args: unknownArguments()}
@@ -41,7 +41,7 @@ func (r *reader) likelyServer(class external) *server {
 
 // untracedMethod returns the method for "x.tool" and its like, where x is neither a known server nor another
 // library's object. It returns nil in every other case.
-func (r *reader) untracedMethod(e *syntax.Attribute, of value) *builtin {
+func (r *reader) untracedMethod(e *syntax.Attribute, of value) value {
 	if e.Name != "tool" && e.Name != "add_tool" && e.Name != "list_tools" {
 		return nil
 	}
@@ -87,10 +87,10 @@ func (r *reader) noteEscape(callee external, args arguments) {
 	if callee.within("mcp", "fastmcp", "uvicorn", "starlette", "logging", "inspect", "types") {
 		return
 	}
-	for _, v := range slices.Concat(args.positional, r.items(r.dictMethod(args.keywords, "values", positional())).items) {
+	for _, v := range slices.Concat(args.positional, r.valuesOf(args.keywords).items) {
 		object, isInstance := v.(*instance)
 		method, _ := v.(*builtin)
-		if _, isServer := v.(*server); isServer || r.registrars[method] || isInstance && object.server != nil {
+		if is[*server](v) || r.registrars[method] || isInstance && object.server != nil {
 			r.gap("The server is handed to code that cannot be followed, which may add tools that are not listed.")
 		}
 	}

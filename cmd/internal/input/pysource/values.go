@@ -42,7 +42,7 @@ type dict struct {
 type record struct {
 	of   external
 	args arguments
-	at   place
+	at   Place
 }
 
 // generic is a subscripted type. Strings among its arguments are names in scope.
@@ -63,11 +63,6 @@ type builtin struct{ call func(arguments) value }
 
 // lazy is worked out each time its name is used.
 type lazy struct{ get func() value }
-
-type place struct {
-	file string
-	line int
-}
 
 func newDict(pairs ...value) *dict {
 	d := &dict{entries: map[value]value{}}
@@ -95,6 +90,9 @@ func (d *dict) has(key value) bool {
 
 func (d *dict) get(key value) value { return d.entries[plain(key)] }
 
+// gives reports whether an option is set to something other than None.
+func (d *dict) gives(key value) bool { return d.has(key) && d.get(key) != none{} }
+
 func (d *dict) remove(key value) {
 	delete(d.entries, plain(key))
 	d.keys = slices.DeleteFunc(d.keys, func(k value) bool { return plain(k) == plain(key) })
@@ -103,6 +101,11 @@ func (d *dict) remove(key value) {
 func (d *dict) doubt(why string) *dict {
 	d.open, d.why = true, why
 	return d
+}
+
+func is[T any](v any) bool {
+	_, ok := v.(T)
+	return ok
 }
 
 // isKey reports whether Go's equality for v is Python's.
@@ -133,6 +136,11 @@ func textOf(v value) (text string, whole, ok bool) {
 		return string(v), false, true
 	}
 	return "", false, false
+}
+
+func isText(v value) bool {
+	_, _, ok := textOf(v)
+	return ok
 }
 
 func asText(text string, whole bool) value {
@@ -171,6 +179,8 @@ func nameOf(v value) string {
 	return ""
 }
 
+func isNamed(v value, names ...string) bool { return slices.Contains(names, nameOf(v)) }
+
 func originOf(v value) value {
 	if g, ok := v.(*generic); ok {
 		return g.origin
@@ -184,12 +194,4 @@ func recordOf(v value, names ...string) *record {
 		return r
 	}
 	return nil
-}
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }

@@ -44,8 +44,7 @@ func readPython(path string, isFolder bool, limit string) (source engine.Source,
 		return source, err
 	}
 	defer root.Close()
-	files := &watchedFS{FS: root.FS(), opened: map[string]bool{}}
-	read, err := pysource.Read(files, name)
+	read, err := pysource.Read(root.FS(), name)
 	if err != nil {
 		return source, fmt.Errorf("%s: %w", path, err)
 	}
@@ -73,7 +72,7 @@ func readPython(path string, isFolder bool, limit string) (source engine.Source,
 	for pointer, place := range read.Places {
 		source.Code.Places[pointer] = sdk.Location{File: shown(place.File), Line: place.Line}
 	}
-	for file := range files.opened {
+	for _, file := range read.Opened {
 		data, _ := textfile.ReadBytes(shown(file)) // the reader has reported any fault
 		if text, err := pysource.Decode(data); err == nil {
 			source.Code.Files[shown(file)] = text
@@ -113,23 +112,6 @@ func asTyped(file, typed string) string {
 	}
 	return file
 }
-
-// watchedFS notes the Python files that were read.
-type watchedFS struct {
-	fs.FS
-	opened map[string]bool
-}
-
-func (w *watchedFS) Open(name string) (fs.File, error) {
-	file, err := w.FS.Open(name)
-	if err == nil && strings.HasSuffix(name, ".py") {
-		w.opened[name] = true
-	}
-	return file, err
-}
-
-// Stat keeps [fs.Stat] from opening a file, which would block on a named pipe.
-func (w *watchedFS) Stat(name string) (fs.FileInfo, error) { return fs.Stat(w.FS, name) }
 
 // Named returns a server of which only the name is known.
 func Named(name string) engine.Source {

@@ -1,6 +1,9 @@
 package docstring
 
-import "strings"
+import (
+	"maps"
+	"strings"
+)
 
 // Parsed is a docstring split into the description of a function and those of its parameters.
 type Parsed struct {
@@ -34,7 +37,7 @@ func ParseAsFastMCP3(text string) Parsed {
 			if s.role == prose && parsed.Description == "" {
 				parsed.Description = s.text
 			} else if s.role == parameters {
-				parsed.add(s)
+				maps.Copy(parsed.Parameters, s.items)
 			}
 		}
 		if len(parsed.Parameters) > 0 {
@@ -53,7 +56,7 @@ func ParseAsFastMCP4(text string) Parsed {
 			if ended = ended || s.role > aside; !ended && s.text != "" {
 				kept = append(kept, s.text)
 			}
-			parsed.add(s)
+			maps.Copy(parsed.Parameters, s.items)
 		}
 		if ended {
 			parsed.Description = strings.TrimSpace(strings.Join(kept, "\n\n"))
@@ -63,29 +66,20 @@ func ParseAsFastMCP4(text string) Parsed {
 	return Parsed{Description: text}
 }
 
-func (p Parsed) add(s section) {
-	for name, description := range s.items {
-		p.Parameters[name] = description
+func roleOf(heading string) role {
+	switch strings.ToLower(heading) {
+	case "args", "arguments", "params", "parameters":
+		return parameters
+	case "keyword args", "keyword arguments", "other args", "other arguments", "other params", "other parameters":
+		return keywords
+	case "returns", "return", "yields", "yield", "receives", "raises", "raise", "exceptions", "warns", "warnings", "warning",
+		"examples", "example", "attributes", "functions", "methods", "classes", "modules",
+		"type args", "type arguments", "type params", "type parameters", "type aliases",
+		"note", "notes", "attention", "caution", "danger", "error", "hint", "important", "tip", "todo", "references", "see also":
+		return standard
 	}
+	return aside
 }
-
-var roles = func() map[string]role {
-	roles := map[string]role{}
-	for r, headings := range map[role]string{
-		parameters: "args,arguments,params,parameters",
-		keywords:   "keyword args,keyword arguments,other args,other arguments,other params,other parameters",
-		standard: "returns,return,yields,yield,receives,raises,raise,exceptions,warns,warnings,warning,examples,example," +
-			"attributes,functions,methods,classes,modules,type args,type arguments,type params,type parameters,type aliases," +
-			"note,notes,attention,caution,danger,error,hint,important,tip,todo,references,see also",
-	} {
-		for heading := range strings.SplitSeq(headings, ",") {
-			roles[heading] = r
-		}
-	}
-	return roles
-}()
-
-func roleOf(heading string) role { return max(roles[strings.ToLower(heading)], aside) }
 
 func appendProse(sections []section, lines []string) []section {
 	if text := strings.TrimRight(strings.Join(lines, "\n"), "\n"); text != "" {

@@ -32,7 +32,6 @@ func google(lines []string) (sections []section) {
 			s.text = cmp.Or(heading[2], heading[1]) + ":\n" + reindent(lines[at+1:end], margin)
 		case parameters, keywords:
 			s.items = googleItems(lines[at+1:end], margin)
-		default:
 		}
 		sections = append(appendProse(sections, lines[start:at]), s)
 		start, at = end, end-1
@@ -59,10 +58,8 @@ func entries(block []string, margin, hanging int) (all [][]string) {
 			all = append(all, []string{line[indent:]})
 		case len(all) > 0 && isBlank(line):
 			all[len(all)-1] = append(all[len(all)-1], "")
-		case len(all) > 0 && indent < hanging:
-			all[len(all)-1] = append(all[len(all)-1], line[indent:])
 		case len(all) > 0:
-			all[len(all)-1] = append(all[len(all)-1], line[hanging:])
+			all[len(all)-1] = append(all[len(all)-1], line[min(indent, hanging):])
 		}
 	}
 	return all
@@ -107,7 +104,6 @@ func numpy(lines []string) []section {
 					s.items[strings.TrimSpace(name)] = description
 				}
 			}
-		default:
 		}
 		sections = append(sections, s)
 	}

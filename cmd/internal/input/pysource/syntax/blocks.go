@@ -24,9 +24,7 @@ func (p *parser) compound() Stmt {
 	case p.accept("while"):
 		return &Loop{Of: p.expression(), Body: p.block(), Else: p.blockAfter("else")}
 	case p.accept("for"):
-		target := p.targets()
-		p.expect("in")
-		return &Loop{target, p.expressions(), p.block(), p.blockAfter("else")}
+		return &Loop{p.targets(), p.expressions(), p.block(), p.blockAfter("else")}
 	case p.accept("try"):
 		return p.try()
 	case p.accept("with"):
@@ -156,21 +154,14 @@ func (p *parser) try() Stmt {
 
 func (p *parser) with() Stmt {
 	with := &With{}
-	item := func() {
+	_, hasInnerAs := p.find("as", 1)
+	p.maybeBracketed(hasInnerAs && p.accept("("), func() {
 		clause := Clause{Of: p.expression()}
 		if p.accept("as") {
 			clause.Target = p.expression()
 		}
 		with.Items = append(with.Items, clause)
-	}
-	if _, bracketed := p.find("as", 1); bracketed && p.accept("(") {
-		p.commaList(")", item)
-		with.Body = p.block()
-		return with
-	}
-	for item(); p.accept(","); {
-		item()
-	}
+	})
 	with.Body = p.block()
 	return with
 }

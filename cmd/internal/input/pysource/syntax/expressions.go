@@ -22,9 +22,11 @@ func (p *parser) startsExpression() bool {
 // expressions reads one expression, or a tuple without brackets.
 func (p *parser) expressions() Expr { return p.bareTuple(p.expression) }
 
-// targets stops before the "in" of a loop.
+// targets reads up to and including the "in" of a loop.
 func (p *parser) targets() Expr {
-	return p.bareTuple(func() Expr { return p.binary(comparisonPower + 1) })
+	targets := p.bareTuple(func() Expr { return p.binary(comparisonPower + 1) })
+	p.expect("in")
+	return targets
 }
 
 func (p *parser) bareTuple(item func() Expr) Expr {
@@ -181,9 +183,7 @@ func (p *parser) clauses() (clauses []Clause) {
 		switch {
 		case p.accept("async"), p.sees("for"):
 			p.expect("for")
-			target := p.targets()
-			p.expect("in")
-			clauses = append(clauses, Clause{target, p.binary(1)})
+			clauses = append(clauses, Clause{p.targets(), p.binary(1)})
 		case clauses != nil && p.accept("if"):
 			clauses = append(clauses, Clause{nil, p.binary(1)})
 		default:

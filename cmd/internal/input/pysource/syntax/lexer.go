@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 )
 
 type kind uint8
@@ -106,9 +108,8 @@ func (l *lexer) indentTo(column int) {
 }
 
 func (l *lexer) skipComment() {
-	for l.at < len(l.source) && l.source[l.at] != '\n' {
-		l.at++
-	}
+	comment, _, _ := strings.Cut(l.source[l.at:], "\n")
+	l.at += len(comment)
 }
 
 // skipSpace stops at the line break that ends a statement.
@@ -133,30 +134,20 @@ func (l *lexer) skipSpace() {
 
 func (l *lexer) token() {
 	rest := l.source[l.at:]
-	switch c := rest[0]; {
+	switch c, size := rest[0], wordSize(rest); {
 	case isDigit(c) || c == '.' && len(rest) > 1 && isDigit(rest[1]):
-		l.take(number, numberSize(rest))
-	case c == '"' || c == '\'':
-		l.literal("")
+		l.take(number, len(numeral().FindString(rest)))
+	case size < len(rest) && (rest[size] == '"' || rest[size] == '\'') && isPrefix(rest[:size]):
+		l.at += size
+		l.literal(strings.ToLower(rest[:size]))
+	case size > 0:
+		l.take(word, size)
 	case c == '(' || c == '[' || c == '{':
 		l.openBracket()
 	case c == ')' || c == ']' || c == '}':
 		l.closeBracket()
 	default:
-		l.wordOrOperator(rest)
-	}
-}
-
-func (l *lexer) wordOrOperator(rest string) {
-	size := wordSize(rest)
-	switch {
-	case size == 0:
 		l.take(operator, l.operatorSize(rest))
-	case size < len(rest) && (rest[size] == '"' || rest[size] == '\'') && isPrefix(rest[:size]):
-		l.at += size
-		l.literal(strings.ToLower(rest[:size]))
-	default:
-		l.take(word, size)
 	}
 }
 
@@ -203,38 +194,8 @@ func wordSize(text string) int {
 	return len(text)
 }
 
-// numberSize stops before a keyword that touches the number, as in "1if x else 2".
-func numberSize(text string) int {
-	at := 0
-	one := func(set string) bool {
-		found := at < len(text) && strings.IndexByte(set, text[at]) >= 0
-		if found {
-			at++
-		}
-		return found
-	}
-	all := func(set string) (found bool) {
-		for one(set) {
-			found = true
-		}
-		return found
-	}
-	const digits = "0123456789_"
-	if one("0") && one("xXoObB") {
-		all(digits + "abcdefABCDEF")
-		return at
-	}
-	all(digits)
-	one(".")
-	all(digits)
-	if mantissa := at; one("eE") {
-		if one("+-"); !all(digits) {
-			at = mantissa
-		}
-	}
-	one("jJ")
-	return at
-}
+// numeral stops before a keyword that touches the number, as in "1if x else 2".
+var numeral = lazyregexp.New(`^(?:0[xXoObB][\da-fA-F_]*|[\d_]*\.?[\d_]*(?:[eE][-+]?[\d_]+)?[jJ]?)`)
 
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}

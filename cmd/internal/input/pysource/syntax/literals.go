@@ -11,7 +11,9 @@ import (
 
 var prefixes = setOf("r u b f t br rb fr rf tr rt")
 
-func isPrefix(word string) bool { return len(word) <= 2 && prefixes[strings.ToLower(word)] }
+func isPrefix(word string) bool {
+	return word == "" || len(word) <= 2 && prefixes[strings.ToLower(word)]
+}
 
 type quoting struct {
 	quote              string
@@ -37,17 +39,13 @@ func (l *lexer) literal(prefix string) {
 // content reads up to the closing quote or, in a field's format, the closing brace.
 func (l *lexer) content(q quoting, inFormat bool) {
 	var text strings.Builder
-	flush := func() {
-		l.emit(stringText, text.String())
-		text.Reset()
-	}
 	for {
 		if l.at >= len(l.source) || l.source[l.at] == '\n' && len(q.quote) == 1 && !inFormat {
 			fail(q.line, "a string is never closed")
 		}
 		switch c := l.source[l.at]; {
 		case inFormat && c == '}', !inFormat && c == q.quote[0] && l.sees(q.quote):
-			flush()
+			l.emit(stringText, text.String())
 			return
 		case c == '\\' && l.at+1 < len(l.source):
 			l.escape(q, &text)
@@ -55,7 +53,8 @@ func (l *lexer) content(q quoting, inFormat bool) {
 			text.WriteByte(c)
 			l.at += 2
 		case q.fields && c == '{':
-			flush()
+			l.emit(stringText, text.String())
+			text.Reset()
 			l.field(q)
 		default:
 			if c == '\n' {

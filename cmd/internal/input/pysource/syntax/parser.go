@@ -137,6 +137,17 @@ func (p *parser) commaList(closing string, item func()) {
 	p.expect(closing)
 }
 
+// maybeBracketed reads a list of items that round brackets may enclose.
+func (p *parser) maybeBracketed(isBracketed bool, item func()) {
+	if isBracketed {
+		p.commaList(")", item)
+		return
+	}
+	for item(); p.accept(","); {
+		item()
+	}
+}
+
 // find returns how far ahead symbol stands within the given number of brackets, or else the end of the line.
 func (p *parser) find(symbol string, brackets int) (distance int, found bool) {
 	for depth := 0; ; distance++ {

@@ -77,7 +77,7 @@ func (p *parser) imports() Stmt {
 		}
 	}
 	p.expect("import")
-	item := func() {
+	p.maybeBracketed(p.accept("("), func() {
 		alias := Alias{Name: "*"}
 		if !p.accept("*") {
 			alias.Name = p.dottedName()
@@ -86,14 +86,7 @@ func (p *parser) imports() Stmt {
 			alias.As = p.name()
 		}
 		imports.Names = append(imports.Names, alias)
-	}
-	if p.accept("(") {
-		p.commaList(")", item)
-		return imports
-	}
-	for item(); p.accept(","); {
-		item()
-	}
+	})
 	return imports
 }
 
