@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -77,8 +78,7 @@ func UsualOverhead(tools sdk.Tokens) int {
 
 // provider names the request format. Whoever is not Anthropic or Google mostly follows OpenAI's.
 func (m Model) provider() string {
-	host, _ := m.fields[fieldProvider].(string)
-	switch name := strings.ToLower(host + " " + m.ID); {
+	switch name := strings.ToLower(jsonio.Object(m.fields).Text(fieldProvider) + " " + m.ID); {
 	case strings.Contains(name, "anthropic") || strings.Contains(name, "claude"):
 		return "anthropic"
 	case strings.Contains(name, "gemini"):

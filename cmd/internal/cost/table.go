@@ -3,13 +3,14 @@ package cost
 
 import (
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
@@ -30,6 +31,8 @@ const (
 	fieldOverhead   = "tool_use_system_prompt_tokens"
 )
 
+var numberFields = []string{fieldInput, fieldOutput, fieldCacheRead, fieldCacheWrite, fieldWindow, fieldOverhead}
+
 // Table holds the prices of models.
 type Table struct {
 	// Source says where the prices come from, and of when they are.
@@ -37,17 +40,18 @@ type Table struct {
 	models map[string]entry
 }
 
-type entry map[string]any
+// entry leaves its fields as they are spelled, so that a fault in one that is not read does no harm.
+type entry jsonio.Object
 
 type priceFile struct {
 	AsOf   string           `json:"as_of"`
-	Models map[string]entry `json:"models"`
+	Models map[string]entry `json:"models,case:ignore"`
 }
 
 // Embedded returns the table that is built into the program.
 func Embedded() *Table {
 	var file priceFile
-	if err := json.Unmarshal(embeddedPrices, &file); err != nil {
+	if err := jsonio.Decode(embeddedPrices, &file); err != nil {
 		panic(err)
 	}
 	return &Table{Source: "LiteLLM's table as of " + file.AsOf, models: file.Models}
@@ -74,20 +78,16 @@ func (t *Table) AddFile(path string) error {
 // parseModels takes LiteLLM's map of models, bare or under "models".
 func parseModels(data []byte) (map[string]entry, error) {
 	var file priceFile
-	if json.Unmarshal(data, &file) != nil || file.Models == nil {
-		var bare map[string]any
-		_ = json.Unmarshal(data, &bare) // anything else holds no price
+	if jsonio.Decode(data, &file) != nil || file.Models == nil {
 		file.Models = map[string]entry{}
-		for id, value := range bare {
-			file.Models[id], _ = value.(map[string]any)
+		for id, value := range jsonio.ObjectOf(data) {
+			file.Models[id] = entry(jsonio.ObjectOf(value))
 		}
 	}
 	delete(file.Models, "sample_spec") // documents the format, with texts for numbers
 	for _, fields := range file.Models {
-		for _, field := range []string{fieldInput, fieldOutput, fieldCacheRead, fieldCacheWrite, fieldWindow, fieldOverhead} {
-			if fields[field] != nil {
-				return file.Models, nil
-			}
+		if slices.ContainsFunc(numberFields, fields.has) {
+			return file.Models, nil
 		}
 	}
 	return nil, errors.New(`there is no price here; write {"MODEL": {"` + fieldInput + `": 3e-6, "` + fieldWindow + `": 200000}}`)
@@ -95,8 +95,8 @@ func parseModels(data []byte) (map[string]entry, error) {
 
 func checkNumbers(models map[string]entry) error {
 	for _, id := range slices.Sorted(maps.Keys(models)) {
-		for _, field := range []string{fieldInput, fieldOutput, fieldCacheRead, fieldCacheWrite, fieldWindow, fieldOverhead} {
-			if _, isNumber := models[id].number(field); !isNumber && models[id][field] != nil {
+		for _, field := range numberFields {
+			if _, isNumber := models[id].number(field); !isNumber && models[id].has(field) {
 				return fmt.Errorf("%s of %q must be a number that is not negative, without quotes", field, id)
 			}
 		}
@@ -114,12 +114,12 @@ func (t *Table) overlay(models map[string]entry) {
 		merged := entry{}
 		// A new input price makes the old tiers and cache prices wrong, so they go with it.
 		for field, value := range t.models[id] {
-			if fields[fieldInput] == nil || !strings.Contains(field, "cost") {
+			if !fields.has(fieldInput) || !strings.Contains(field, "cost") {
 				merged[field] = value
 			}
 		}
 		for field, value := range fields {
-			if value != nil {
+			if fields.has(field) {
 				merged[field] = value
 			}
 		}
@@ -161,7 +161,9 @@ func KnownModels() []string {
 	return slices.Sorted(slices.Values(ids))
 }
 
+func (e entry) has(field string) bool { return e[field] != nil && string(e[field]) != "null" }
+
 func (e entry) number(field string) (float64, bool) {
-	value, isNumber := e[field].(float64)
-	return value, isNumber && value >= 0
+	value, err := strconv.ParseFloat(string(e[field]), 64)
+	return value, err == nil && value >= 0
 }

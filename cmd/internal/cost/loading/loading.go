@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
@@ -68,8 +66,8 @@ func ByClient(servers []Server) []Client {
 			switch i := slices.IndexFunc(server.Uses, func(use discover.Use) bool { return use.Client == id }); {
 			case i < 0:
 			case server.Status == sdk.StatusOK:
+				server.Server = cost.Served(server.Server)
 				client.Servers, measured = append(client.Servers, server.Name), append(measured, usedServer{server, server.Uses[i]})
-				measured[len(measured)-1].Server.Server = cost.Served(server.Server)
 			default:
 				client.Unmeasured = append(client.Unmeasured, server.Name)
 			}
@@ -164,7 +162,7 @@ func (s Server) toolsWithMeta(key string) map[string]bool {
 			Name string         `json:"name"`
 			Meta map[string]any `json:"_meta"`
 		}
-		if json.Unmarshal(raw, &tool, jsonio.Lenient) == nil && tool.Meta[key] == true {
+		if jsonio.Decode(raw, &tool) == nil && tool.Meta[key] == true {
 			found[tool.Name] = true
 		}
 	}
