@@ -6,6 +6,12 @@ package tokens
 // Count returns the number of o200k_base tokens in text. Markers such as <|endoftext|> are plain text.
 func Count(text string) int { return count(text, o200k(), pieceEnd) }
 
+// Rank returns the place of a token in o200k_base.
+func Rank(token string) (rank int, found bool) {
+	rank = int(o200k().rank(token))
+	return rank, rank != noRank
+}
+
 var o200k = loader("o200k_base")
 
 func count(text string, vocabulary *vocabulary, pieceEnd func(string) int) (tokens int) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/schema"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 )
 
 // arguments looks into the alternatives of a root, and into an object that is the only parameter.

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/schema"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )

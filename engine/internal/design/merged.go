@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/schema"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -123,7 +122,7 @@ func unite(variants []jsontree.Node) jsontree.Node {
 	var shapes []jsontree.Node
 	var descriptions []string
 	for _, variant := range variants {
-		shapes = addDistinct(shapes, schema.Without(variant, "description"))
+		shapes = addDistinct(shapes, variant.Without("description"))
 		if text := variant.StringAt("description"); text != "" && !slices.Contains(descriptions, text) {
 			descriptions = append(descriptions, text)
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/textfacts"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/policies"
 	"github.com/mcp-checkup/mcp-checkup/sdk"

@@ -1,7 +1,7 @@
 package measure
 
 import (
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )

@@ -5,25 +5,29 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 const maxFaults = 100
 
+// unchecked are keywords that 2020-12 does not have, or under which it has no schema.
+var unchecked = []string{"additionalItems", "dependencies", "dependentRequired"}
+
 // Faults lists where a schema breaks JSON Schema, and its arrays without items. Their pointers start with pointer.
 func Faults(root jsontree.Node, pointer string) []sdk.SchemaFault {
 	dialect := root.StringAt("$schema")
-	f := faultFinder{faults: []sdk.SchemaFault{}, old: strings.Contains(dialect, "draft-0") || strings.Contains(dialect, "2019-09"), root: root}
+	isOld := strings.Contains(dialect, "draft-0") || strings.Contains(dialect, "2019-09")
+	f := faultFinder{root: &root, index: jsontree.Index{}, old: isOld, faults: []sdk.SchemaFault{}}
 	f.visit(root, jsontree.NewPointer(pointer))
 	return f.faults
 }
 
 type faultFinder struct {
-	root    jsontree.Node
-	old     bool // an earlier draft, which has tuples in items and boolean bounds
-	faults  []sdk.SchemaFault
-	targets targets // of $ref; filled when the first is met
+	root   *jsontree.Node
+	index  jsontree.Index
+	old    bool // an earlier draft, which has tuples in items and boolean bounds
+	faults []sdk.SchemaFault
 }
 
 func (f *faultFinder) add(kind string, pointer jsontree.Pointer, detail string) {
@@ -60,33 +64,19 @@ func (f *faultFinder) visit(schema jsontree.Node, pointer jsontree.Pointer) {
 	if isArray && schema.Get("items").Kind == jsontree.Absent {
 		f.add("array_without_items", pointer, "an array has no items")
 	}
-	for i, keyword := range schema.Children {
-		if expected := f.expectation(keyword); expected != "" {
-			f.add("invalid", pointer.Below(schema.Step(i)), keyword.Key+" must be "+expected)
+	for i := range schema.Children {
+		keyword := &schema.Children[i]
+		if slices.Contains(unchecked, keyword.Key) {
 			continue
 		}
-		switch holding := holds[keyword.Key]; {
-		case holding == oneSchema && keyword.Kind != jsontree.Array:
-			f.visit(keyword, pointer.Below(schema.Step(i)))
-		case holding != 0:
-			for j, child := range keyword.Children {
-				f.visit(child, pointer.Below(schema.Step(i)+keyword.Step(j)))
+		if expected := f.expectation(*keyword); expected != "" {
+			f.add("invalid", pointer.Below(schema.Step(i)), keyword.Key+" must be "+expected)
+		} else if keyword.Holds() != jsontree.Unknown {
+			for j, inner := range keyword.Subschemas() {
+				f.visit(*inner, pointer.Below(schema.Step(i)+keyword.Step(j)))
 			}
 		}
 	}
-}
-
-const (
-	oneSchema = iota + 1
-	schemaList
-	schemaMap
-)
-
-var holds = map[string]int{
-	"items": oneSchema, "additionalProperties": oneSchema, "not": oneSchema, "if": oneSchema, "then": oneSchema, "else": oneSchema,
-	"contains": oneSchema, "propertyNames": oneSchema, "unevaluatedProperties": oneSchema, "unevaluatedItems": oneSchema,
-	"allOf": schemaList, "anyOf": schemaList, "oneOf": schemaList, "prefixItems": schemaList,
-	"properties": schemaMap, "patternProperties": schemaMap, "$defs": schemaMap, "definitions": schemaMap, "dependentSchemas": schemaMap,
 }
 
 // expectation says what a keyword's value should have been, or is "".
@@ -116,12 +106,12 @@ func (f *faultFinder) expectation(keyword jsontree.Node) string {
 	case "uniqueItems", "deprecated", "readOnly", "writeOnly":
 		valid, expected = isBoolean(keyword), "true or false"
 	}
-	switch holds[keyword.Key] {
-	case oneSchema:
+	switch keyword.Holds() {
+	case jsontree.OneSchema:
 		valid, expected = keyword.Kind != jsontree.Array || f.old && keyword.Key == "items", "one schema"
-	case schemaList:
+	case jsontree.SchemaList:
 		valid, expected = keyword.Kind == jsontree.Array && len(keyword.Children) > 0, "a list of schemas"
-	case schemaMap:
+	case jsontree.NamedSchemas:
 		valid, expected = keyword.Kind == jsontree.Object, "an object"
 	}
 	if valid {
@@ -135,29 +125,14 @@ func (f *faultFinder) resolves(reference string) bool {
 	if !strings.HasPrefix(reference, "#/") {
 		return true
 	}
-	if f.targets == nil {
-		f.targets = targetsIn(f.root)
-	}
 	decoded, err := url.PathUnescape(reference)
-	return f.targets.has(reference) || err == nil && f.targets.has(decoded)
+	return f.leadsToSchema(reference) || err == nil && f.leadsToSchema(decoded)
 }
 
-// targets holds the values that could be a schema, by the step that leads to each.
-type targets map[string]targets
-
-func targetsIn(node jsontree.Node) targets {
-	below := targets{}
-	for i, child := range node.Children {
-		if child.Kind >= jsontree.Array || isBoolean(child) {
-			below[node.Step(i)[1:]] = targetsIn(child)
-		}
-	}
-	return below
-}
-
-func (t targets) has(reference string) bool {
+func (f *faultFinder) leadsToSchema(reference string) bool {
+	target := f.root
 	for step := range strings.SplitSeq(reference[len("#/"):], "/") {
-		t = t[step]
+		target = f.index.Child(target, step)
 	}
-	return t != nil
+	return target != nil && (target.Kind >= jsontree.Array || isBoolean(*target))
 }

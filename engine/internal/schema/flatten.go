@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -31,27 +31,24 @@ type flattener struct {
 	rootRef         string
 }
 
-// visit walks a schema, or a list of schemas, that stands inside the parameter owner.
+// visit walks a schema that stands inside the parameter owner.
 func (f *flattener) visit(schema jsontree.Node, pointer jsontree.Pointer, owner sdk.Param) {
-	for i, child := range schema.Children {
-		switch {
-		case len(child.Children) == 0:
-		case child.Key == "enum" && child.Kind == jsontree.Array:
-			f.enums = append(f.enums, sdk.Enum{Pointer: pointer.Below("/enum").String(), Param: owner.Name, Size: len(child.Children)})
-		case holdsData(child):
-		case child.Key == "properties" && holdsNames(child):
-			f.visitProperties(child, schema.Get("required"), pointer.Below("/properties"), owner.Depth+1)
-		case holdsNames(child):
-			for j, named := range child.Children {
-				path, inner := schema.Step(i)+child.Step(j), owner
-				// A definition describes the inside of an argument, unless the whole schema refers to it.
-				if (child.Key == "$defs" || child.Key == "definitions") && f.rootRef != "#"+path {
-					inner.Depth = max(inner.Depth, 1)
-				}
-				f.visit(named, pointer.Below(path), inner)
-			}
+	for i := range schema.Children {
+		switch keyword := &schema.Children[i]; {
+		case len(keyword.Children) == 0:
+		case keyword.Key == "enum" && keyword.Kind == jsontree.Array:
+			f.enums = append(f.enums, sdk.Enum{Pointer: pointer.Below("/enum").String(), Param: owner.Name, Size: len(keyword.Children)})
+		case keyword.Key == "properties" && keyword.HoldsNames():
+			f.visitProperties(*keyword, schema.Get("required"), pointer.Below("/properties"), owner.Depth+1)
 		default:
-			f.visit(child, pointer.Below(schema.Step(i)), owner)
+			for j, inner := range keyword.Subschemas() {
+				path, owner := schema.Step(i)+keyword.Step(j), owner
+				// A definition describes the inside of an argument, unless the whole schema refers to it.
+				if (keyword.Key == "$defs" || keyword.Key == "definitions") && keyword.HoldsNames() && f.rootRef != "#"+path {
+					owner.Depth = max(owner.Depth, 1)
+				}
+				f.visit(*inner, pointer.Below(path), owner)
+			}
 		}
 	}
 }
@@ -98,10 +95,8 @@ func (f *flattener) types(schema jsontree.Node) []string {
 		return types
 	}
 	add(f.definitionTypes[schema.StringAt("$ref")]...)
-	for _, keyword := range []string{"anyOf", "oneOf", "allOf"} {
-		for _, alternative := range schema.Get(keyword).Children {
-			add(f.types(alternative)...)
-		}
+	for _, alternative := range Alternatives(schema) {
+		add(f.types(alternative)...)
 	}
 	return types
 }

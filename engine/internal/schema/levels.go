@@ -3,7 +3,7 @@ package schema
 import (
 	"slices"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 )
 
 // References holds a schema's definitions and properties, by the $ref that leads to each.

@@ -3,7 +3,7 @@ package schema
 import (
 	"slices"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 )
 
 const largestMinimalEnum = 10
@@ -16,32 +16,16 @@ func WithoutDescriptions(schema jsontree.Node) jsontree.Node {
 	return dropping(schema, func(keyword jsontree.Node) bool { return keyword.Key == "description" })
 }
 
-// Without returns a schema without one keyword of its own.
-func Without(schema jsontree.Node, keyword string) jsontree.Node {
-	schema.Children = slices.DeleteFunc(slices.Clone(schema.Children), func(child jsontree.Node) bool { return child.Key == keyword })
-	return schema
-}
-
 func dropping(schema jsontree.Node, goes func(keyword jsontree.Node) bool) jsontree.Node {
-	kept := schema
-	kept.Children = make([]jsontree.Node, 0, len(schema.Children))
-	for _, child := range schema.Children {
-		switch {
-		case goes(child):
-			continue
-		case holdsData(child):
-		case holdsNames(child):
-			named := make([]jsontree.Node, len(child.Children))
-			for i := range named {
-				named[i] = dropping(child.Children[i], goes)
-			}
-			child.Children = named
-		default:
-			child = dropping(child, goes)
+	schema.Children = slices.DeleteFunc(slices.Clone(schema.Children), goes)
+	for i := range schema.Children {
+		keyword := &schema.Children[i]
+		keyword.Children = slices.Clone(keyword.Children)
+		for _, inner := range keyword.Subschemas() {
+			*inner = dropping(*inner, goes)
 		}
-		kept.Children = append(kept.Children, child)
 	}
-	return kept
+	return schema
 }
 
 func isDocumentation(keyword jsontree.Node) bool {

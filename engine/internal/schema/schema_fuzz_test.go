@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/schema"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 )
 
 func FuzzPointersLeadIntoTheSchema(f *testing.F) {

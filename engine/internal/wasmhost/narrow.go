@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 )
 
 // alwaysSent tells a check what it is looking at.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 )
 
 // changedKeywords are read by draft 7 and by 2020-12 in different ways, or by only one of them.
@@ -14,19 +14,19 @@ var changedKeywords = []string{
 }
 
 // meansTheSameByDefault reports whether a schema can do without its $schema. MCP then takes it for 2020-12, and older clients for draft 7.
-func meansTheSameByDefault(root *hujson.Value, schema *hujson.Object) bool {
-	_, dialect, _ := strings.Cut(strings.TrimSuffix(textOf(member(schema, "$schema")), "#"), "://json-schema.org/")
+func meansTheSameByDefault(root *jsontree.Node) bool {
+	_, dialect, _ := strings.Cut(strings.TrimSuffix(root.StringAt("$schema"), "#"), "://json-schema.org/")
 	same := slices.Contains([]string{"draft-07/schema", "draft/2019-09/schema", "draft/2020-12/schema"}, dialect)
-	eachMember(root, func(parent *hujson.Object, key string, value *hujson.Value) {
-		isTuple := key == "items" && value.Value.Kind() == '['
-		same = same && !isTuple && !slices.Contains(changedKeywords, key) && (key != "$ref" || onlyAnnotatesReference(parent))
+	eachMember(root, func(parent, member *jsontree.Node) {
+		isTuple := member.Key == "items" && member.Kind == jsontree.Array
+		same = same && !isTuple && !slices.Contains(changedKeywords, member.Key) && (member.Key != "$ref" || onlyAnnotatesReference(parent))
 	})
 	return same
 }
 
 // onlyAnnotatesReference matters because draft 7 ignores whatever stands beside $ref.
-func onlyAnnotatesReference(schema *hujson.Object) bool {
-	return !slices.ContainsFunc(schema.Members, func(m hujson.ObjectMember) bool {
-		return !slices.Contains([]string{"$ref", "$schema", "$defs", "definitions", "title", "description", "default", "examples"}, textOf(&m.Name))
+func onlyAnnotatesReference(schema *jsontree.Node) bool {
+	return !slices.ContainsFunc(schema.Children, func(member jsontree.Node) bool {
+		return !slices.Contains([]string{"$ref", "$schema", "$defs", "definitions", "title", "description", "default", "examples"}, member.Key)
 	})
 }

@@ -1,21 +1,11 @@
 package trim
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-)
-
-// The keywords under which schemas stand. What stands under any other is data, and is never looked into.
-var (
-	holdsSchemas = []string{
-		"items", "prefixItems", "additionalItems", "unevaluatedItems", "contains", "additionalProperties", "unevaluatedProperties",
-		"propertyNames", "allOf", "anyOf", "oneOf", "not", "if", "then", "else",
-	}
-	holdsNamedSchemas = []string{"properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"}
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 )
 
 // Generators give every integer the bounds of its machine type, and spell a format out again as a long pattern.
@@ -29,104 +19,94 @@ const longestMeaningfulPattern = 50
 // A name is compared with the prose of every schema below it.
 const longestRepeatedName = 256
 
-type schemaTrimmer struct {
-	level Level
-	links links
-	// isMonotonic is false if accepting more in one place could refuse more in another, as under "not".
-	isMonotonic bool
-}
-
 // surroundings are what decides on a keyword besides its value.
 type surroundings struct {
-	name, format               string
+	name, title, format        string
 	bounds                     string // as prose gives them: " (1-10)"
 	isDescribed, hasProperties bool
 }
 
-func trimSchema(root *hujson.Value, tool string, level Level) {
-	if schema, isObject := root.Value.(*hujson.Object); isObject {
-		dropUnusedDefinitions(root, schema)
-		trimmer := schemaTrimmer{level, findLinks(root), isMonotonic(root)}
-		trimmer.trim(root, tool)
-		if !trimmer.links.uses(member(schema, "$schema")) && meansTheSameByDefault(root, schema) {
-			keepMembers(schema, func(key string, _ *hujson.Value) bool { return key != "$schema" })
-		}
+func (t trimmer) trimRoot(root *jsontree.Node, tool string) {
+	if root.Kind != jsontree.Object {
+		return
+	}
+	dropUnusedDefinitions(root)
+	t.links, t.isMonotonic = findLinks(root), isMonotonic(root)
+	dialect := jsontree.Index{}.Child(root, "$schema")
+	t.trim(root, tool)
+	if dialect != nil && !t.links.uses(dialect) && meansTheSameByDefault(root) {
+		*root = root.Without("$schema")
 	}
 }
 
-// trim takes a schema or a list of them, and the name of the parameter, definition or tool that it describes.
-func (t schemaTrimmer) trim(value *hujson.Value, name string) {
+// trim takes a schema, and the name of the parameter, definition or tool that it describes.
+func (t trimmer) trim(schema *jsontree.Node, name string) {
 	if len(name) > longestRepeatedName {
 		name = ""
 	}
-	switch schema := value.Value.(type) {
-	case *hujson.Array:
-		for i := range schema.Elements {
-			t.trim(&schema.Elements[i], name)
-		}
-	case *hujson.Object:
-		properties := member(schema, "properties")
-		around := surroundings{
-			name: name, format: textOf(member(schema, "format")), hasProperties: properties != nil && !isEmptyObject(properties),
-			isDescribed: !repeatsName(textOf(member(schema, "description")), name),
-		}
-		if least, most := member(schema, "minimum"), member(schema, "maximum"); least != nil && most != nil {
-			around.bounds = fmt.Sprintf(" (%s-%s)", bytes.TrimSpace(least.Pack()), bytes.TrimSpace(most.Pack()))
-		}
-		keepMembers(schema, func(keyword string, value *hujson.Value) bool {
-			t.trimBelow(keyword, value, name)
-			return t.links.uses(value) || t.keeps(keyword, value, around)
-		})
+	properties := schema.Get("properties")
+	around := surroundings{
+		name: name, title: schema.StringAt("title"), format: schema.StringAt("format"),
+		hasProperties: properties.Kind != jsontree.Absent && !isEmptyObject(properties),
+		isDescribed:   !repeatsName(schema.StringAt("description"), name),
 	}
+	if least, most := schema.Get("minimum"), schema.Get("maximum"); least.Kind != jsontree.Absent && most.Kind != jsontree.Absent {
+		around.bounds = fmt.Sprintf(" (%s-%s)", least.AsWritten(t.source), most.AsWritten(t.source))
+	}
+	keepMembers(schema, func(keyword *jsontree.Node) bool {
+		// What stands under an unknown keyword may be data, and is never looked into.
+		for _, inner := range keyword.Subschemas() {
+			if keyword.HoldsNames() {
+				t.trim(inner, inner.Key)
+			} else if keyword.Holds() == jsontree.OneSchema || keyword.Holds() == jsontree.SchemaList {
+				t.trim(inner, name)
+			}
+		}
+		return t.links.uses(keyword) || t.keeps(keyword, around)
+	})
 }
 
-func (t schemaTrimmer) trimBelow(keyword string, value *hujson.Value, name string) {
-	if slices.Contains(holdsSchemas, keyword) {
-		t.trim(value, name)
-	} else if named, isObject := value.Value.(*hujson.Object); isObject && slices.Contains(holdsNamedSchemas, keyword) {
-		for i := range named.Members {
-			t.trim(&named.Members[i].Value, textOf(&named.Members[i].Name))
-		}
-	}
-}
-
-func (t schemaTrimmer) keeps(keyword string, value *hujson.Value, around surroundings) bool {
+func (t trimmer) keeps(keyword *jsontree.Node, around surroundings) bool {
 	name := around.name
-	switch keyword {
+	switch keyword.Key {
 	case "$comment":
 		return false
 	case "description":
-		return t.level == Full || t.level == FirstSentence && shorten(value, around)
+		return t.level == Full || t.level == FirstSentence && t.shorten(keyword, around)
 	case "title":
 		// Python's SDK calls a tool's schema NAMEArguments.
-		title := textOf(value)
-		isNews := !repeatsName(title, name) && !repeatsName(strings.TrimSuffix(title, "Arguments"), name)
+		isNews := !repeatsName(around.title, name) && !repeatsName(strings.TrimSuffix(around.title, "Arguments"), name)
 		return isNews && (t.level == Full || t.level == FirstSentence && !around.isDescribed)
 	case "default", "examples", "example":
 		return t.level == Full
 	}
-	return !t.isDeadWeight(keyword, value, around)
+	return !t.isDeadWeight(keyword, around)
 }
 
 // isDeadWeight is true for a constraint that tells a model nothing.
-func (t schemaTrimmer) isDeadWeight(keyword string, value *hujson.Value, around surroundings) bool {
-	switch keyword {
+func (t trimmer) isDeadWeight(keyword *jsontree.Node, around surroundings) bool {
+	isLiteral, mayLoosen := keyword.Kind == jsontree.Literal, t.isMonotonic && t.level != Full
+	switch keyword.Key {
 	case "additionalProperties":
 		// Without properties it marks a free-form object, which some clients close unless it is said.
-		return t.isMonotonic && around.hasProperties && (isLiteral(value, "true") || isEmptyObject(value))
+		return t.isMonotonic && around.hasProperties && (isLiteral && keyword.Text == "true" || isEmptyObject(*keyword))
 	case "minimum", "maximum":
-		return t.isMonotonic && t.level != Full && slices.ContainsFunc(machineBounds[keyword], func(bound string) bool { return isLiteral(value, bound) })
+		return mayLoosen && isLiteral && slices.Contains(machineBounds[keyword.Key], keyword.Text)
 	case "pattern":
-		return t.isMonotonic && t.level != Full && slices.Contains(wellKnownFormats, around.format) && len(textOf(value)) > longestMeaningfulPattern
+		return mayLoosen && slices.Contains(wellKnownFormats, around.format) && len(keyword.Text) > longestMeaningfulPattern
 	}
 	return false
 }
 
 // isMonotonic looks at every key, since a reference can make a schema of anything.
-func isMonotonic(root *hujson.Value) bool {
-	monotonic := true
-	eachMember(root, func(_ *hujson.Object, key string, _ *hujson.Value) {
-		monotonic = monotonic && !slices.Contains([]string{"not", "if", "oneOf", "maxContains", "unevaluatedItems", "unevaluatedProperties"}, key)
+func isMonotonic(root *jsontree.Node) bool {
+	monotonic, inverting := true, []string{"not", "if", "oneOf", "maxContains", "unevaluatedItems", "unevaluatedProperties"}
+	eachMember(root, func(_, member *jsontree.Node) {
+		monotonic = monotonic && !slices.Contains(inverting, member.Key)
 	})
 	return monotonic
+}
+
+func isEmptyObject(value jsontree.Node) bool {
+	return value.Kind == jsontree.Object && len(value.Children) == 0
 }

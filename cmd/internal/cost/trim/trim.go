@@ -4,13 +4,10 @@ package trim
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tailscale/hujson"
-
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -31,43 +28,68 @@ func Levels() []string {
 	return []string{string(Full), string(FirstSentence), string(ToolOnly), string(None)}
 }
 
-// The parser takes about 200 bytes for each value.
+// The tree takes over 100 bytes for each value.
 const mostCommas = 1_000_000
 
 // Tool returns a tool's definition, trimmed and without white space. What is no JSON object, or has too many parts, comes back as it is.
 func Tool(definition sdk.RawJSON, level Level) sdk.RawJSON {
-	// The first parser bounds the depth for the second, which recurses.
-	if level == Off || bytes.Count(definition, []byte(",")) > mostCommas ||
-		!jsontext.Value(definition).IsValid(jsonio.Lenient) {
+	if level == Off || bytes.Count(definition, []byte(",")) > mostCommas || !jsonio.IsValid(definition) {
 		return definition
 	}
-	root, err := hujson.Parse(slices.Clone(definition))
-	tool, isObject := root.Value.(*hujson.Object)
-	if err != nil || !isObject {
+	tool, err := jsontree.ParseDocument(definition)
+	if err != nil || tool.Kind != jsontree.Object {
 		return definition
 	}
-	name := textOf(member(tool, "name"))
-	keepMembers(tool, func(key string, value *hujson.Value) bool {
-		switch key {
+	t, name := trimmer{level: level, source: definition}, tool.StringAt("name")
+	keepMembers(&tool, func(member *jsontree.Node) bool {
+		switch member.Key {
 		case "description":
-			return level == Full || level == ToolOnly || level == FirstSentence && shorten(value, surroundings{name: name})
+			return level == Full || level == ToolOnly || level == FirstSentence && t.shorten(member, surroundings{name: name})
 		case "inputSchema", "input_schema":
-			trimSchema(value, name, level)
+			t.trimRoot(member, name)
 		}
 		return true
 	})
-	root.Minimize()
-	return root.Pack()
+	return tool.AsWritten(definition)
+}
+
+type trimmer struct {
+	level  Level
+	source []byte
+	links  links
+	// isMonotonic is false if accepting more in one place could refuse more in another, as under "not".
+	isMonotonic bool
 }
 
 // shorten cuts a description to its first sentence, and reports whether that says more than the name.
-func shorten(description *hujson.Value, around surroundings) bool {
-	if description.Value.Kind() != '"' {
+func (t trimmer) shorten(description *jsontree.Node, around surroundings) bool {
+	if description.Kind != jsontree.String {
 		return true
 	}
-	sentence := strings.TrimSuffix(firstSentence(textOf(description)), around.bounds)
-	if quoted, _ := jsontext.AppendQuote(nil, sentence); len(quoted) < len(description.Value.(hujson.Literal)) {
-		description.Value = hujson.Literal(quoted)
+	sentence := jsontree.NewString(strings.TrimSuffix(firstSentence(description.Text), around.bounds))
+	if len(sentence.Compact()) < len(description.AsWritten(t.source)) {
+		*description = sentence.As(description.Key)
 	}
-	return !repeatsName(sentence, around.name)
+	return !repeatsName(sentence.Text, around.name)
+}
+
+// keepMembers moves no member until keep has seen them all, since links know them by their address.
+func keepMembers(object *jsontree.Node, keep func(member *jsontree.Node) bool) {
+	var kept []jsontree.Node
+	for i := range object.Children {
+		if keep(&object.Children[i]) {
+			kept = append(kept, object.Children[i])
+		}
+	}
+	object.Children = kept
+}
+
+// eachMember visits the members of every object in a value, whatever they mean.
+func eachMember(parent *jsontree.Node, visit func(parent, member *jsontree.Node)) {
+	for i := range parent.Children {
+		if parent.Kind == jsontree.Object {
+			visit(parent, &parent.Children[i])
+		}
+		eachMember(&parent.Children[i], visit)
+	}
 }

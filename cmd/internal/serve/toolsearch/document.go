@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 )
 
 const (
@@ -24,28 +24,30 @@ const (
 type document [fieldCount]string
 
 func newDocument(tool Tool) document {
-	parameters := appendSchemaText(nil, gjson.ParseBytes(tool.InputSchema), maxSchemaDepth)
+	schema, _ := jsontree.Parse(tool.InputSchema) // one that cannot be read has no text
+	parameters := appendSchemaText(nil, &schema, maxSchemaDepth)
 	return document{clip(tool.Name), clip(tool.Description), clip(strings.Join(parameters, " "))}
 }
 
 // appendSchemaText adds the names, descriptions and allowed values of parameters.
-func appendSchemaText(texts []string, schema gjson.Result, depth int) []string {
-	if depth == 0 || !schema.IsObject() {
+func appendSchemaText(texts []string, schema *jsontree.Node, depth int) []string {
+	if depth == 0 {
 		return texts
 	}
-	for keyword, value := range schema.ForEach {
-		switch keyword.Str {
+	for _, keyword := range schema.Children {
+		switch keyword.Key {
 		case "description", "enum", "const":
-			for _, item := range value.Array() {
-				texts = append(texts, item.Str)
+			for _, value := range append([]jsontree.Node{keyword}, keyword.Children...) {
+				if value.Kind == jsontree.String {
+					texts = append(texts, value.Text)
+				}
 			}
-		case "properties", "$defs", "definitions":
-			for name, child := range value.ForEach {
-				texts = appendSchemaText(append(texts, name.Str), child, depth-1)
-			}
-		case "items", "anyOf", "oneOf", "allOf":
-			for _, child := range value.Array() {
-				texts = appendSchemaText(texts, child, depth-1)
+		case "properties", "$defs", "definitions", "items", "anyOf", "oneOf", "allOf":
+			for _, inner := range keyword.Subschemas() {
+				if keyword.HoldsNames() {
+					texts = append(texts, inner.Key)
+				}
+				texts = appendSchemaText(texts, inner, depth-1)
 			}
 		}
 	}

@@ -1,9 +1,10 @@
-// Package jsontree holds JSON as a tree that keeps the order of keys.
+// Package jsontree holds JSON as a tree that keeps the order of keys, and walks the schemas in it.
 package jsontree
 
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -29,6 +30,7 @@ const (
 // Node is a JSON value.
 type Node struct {
 	Kind     Kind
+	offset   uint32 // in its source, of the end of the token before it; 0 if it was not parsed
 	Key      string // its name, if its parent is an object
 	Text     string // a string's content or a literal's spelling
 	Children []Node
@@ -64,59 +66,61 @@ func newParser(data []byte, maxDepth int) parser {
 	return parser{jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)), maxDepth}
 }
 
-func parse(decoder parser) (Node, error) {
+func parse(decoder parser) (node Node, err error) {
+	node.offset = uint32(decoder.InputOffset())
 	token, err := decoder.ReadToken()
 	switch {
 	case err != nil:
-		return Node{}, err
 	case decoder.StackDepth() > decoder.maxDepth:
-		return Node{}, ErrTooDeep
+		err = ErrTooDeep
 	case token.Kind() == '{':
-		return parseObject(decoder)
+		node.Kind = Object
+		node.Children, err = parseMembers(decoder)
 	case token.Kind() == '[':
-		return parseArray(decoder)
+		node.Kind = Array
+		node.Children, err = parseItems(decoder)
 	case token.Kind() == '"':
-		return NewString(token.String()), nil
+		node.Kind, node.Text = String, token.String()
 	case token.Kind() == '0':
-		return Node{Kind: Literal, Text: canonicalNumber(token.String())}, nil
+		node.Kind, node.Text = Literal, canonicalNumber(token.String())
+	default:
+		node.Kind, node.Text = Literal, token.String()
 	}
-	return Node{Kind: Literal, Text: token.String()}, nil
+	return node, err
 }
 
-func parseArray(decoder parser) (Node, error) {
-	array := Node{Kind: Array}
+func parseItems(decoder parser) (items []Node, err error) {
 	for decoder.PeekKind() != ']' {
 		item, err := parse(decoder)
 		if err != nil {
-			return Node{}, err
+			return nil, err
 		}
-		array.Children = append(array.Children, item)
+		items = append(items, item)
 	}
-	_, err := decoder.ReadToken()
-	return array, err
+	_, err = decoder.ReadToken()
+	return items, err
 }
 
-func parseObject(decoder parser) (Node, error) {
-	object := Node{Kind: Object}
+func parseMembers(decoder parser) (members []Node, err error) {
 	positions := map[string]int{}
 	for decoder.PeekKind() != '}' {
 		key, err := parse(decoder)
 		if err != nil {
-			return Node{}, err
+			return nil, err
 		}
 		value, err := parse(decoder)
 		if err != nil {
-			return Node{}, err
+			return nil, err
 		}
 		if position, repeated := positions[key.Text]; repeated {
-			object.Children[position] = value.As(key.Text)
+			members[position] = value.As(key.Text)
 			continue
 		}
-		positions[key.Text] = len(object.Children)
-		object.Children = append(object.Children, value.As(key.Text))
+		positions[key.Text] = len(members)
+		members = append(members, value.As(key.Text))
 	}
-	_, err := decoder.ReadToken()
-	return object, err
+	_, err = decoder.ReadToken()
+	return members, err
 }
 
 // NewString returns a string node.
@@ -153,3 +157,9 @@ func (n Node) StringAt(key string) string {
 
 // IsNull reports whether the node is null or absent.
 func (n Node) IsNull() bool { return n.Kind == Absent || n.Kind == Literal && n.Text == "null" }
+
+// Without returns an object without one of its members.
+func (n Node) Without(key string) Node {
+	n.Children = slices.DeleteFunc(slices.Clone(n.Children), func(member Node) bool { return member.Key == key })
+	return n
+}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 )
 
 // Each expectation is what json.dumps(json.loads(text), separators=(",", ":"), ensure_ascii=False) gives.
@@ -34,5 +34,17 @@ func TestSortedOrdersByCodePoint(t *testing.T) {
 func TestParseRefusesDeepNesting(t *testing.T) {
 	if _, err := jsontree.Parse([]byte(strings.Repeat("[", 5000))); !errors.Is(err, jsontree.ErrTooDeep) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAsWrittenKeepsEverySpelling(t *testing.T) {
+	source := []byte(`{ "\u0061\"" : 1.50 , "" : [ 1E3, "\/\\", true ], "b\\": { "c": -0 }, "new": 1 }`)
+	tree, err := jsontree.Parse(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tree.Children[3] = jsontree.NewString("é").As("newer")
+	if got, want := string(tree.AsWritten(source)), `{"\u0061\"":1.50,"":[1E3,"\/\\",true],"b\\":{"c":-0},"newer":"é"}`; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

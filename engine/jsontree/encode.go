@@ -1,6 +1,7 @@
 package jsontree
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strconv"
@@ -10,10 +11,20 @@ import (
 )
 
 // Compact returns the value without white space, escaping only what JSON demands.
-func (n Node) Compact() []byte { return n.appendTo(make([]byte, 0, n.size()), false) }
+func (n Node) Compact() []byte { return n.appendTo(make([]byte, 0, n.size()), style{}) }
 
 // Sorted is like [Node.Compact], with the keys of every object sorted.
-func (n Node) Sorted() []byte { return n.appendTo(make([]byte, 0, n.size()), true) }
+func (n Node) Sorted() []byte { return n.appendTo(make([]byte, 0, n.size()), style{sorted: true}) }
+
+// AsWritten is like [Node.Compact], but what was parsed from source is spelled as it is there.
+func (n Node) AsWritten(source []byte) []byte {
+	return n.appendTo(make([]byte, 0, n.size()), style{source: source})
+}
+
+type style struct {
+	sorted bool
+	source []byte
+}
 
 // size is about that of the encoded value.
 func (n *Node) size() int {
@@ -31,19 +42,21 @@ func (n Node) Spaced() []byte {
 	return value
 }
 
-func (n *Node) appendTo(out []byte, sorted bool) []byte {
-	switch n.Kind {
-	case Absent:
+func (n *Node) appendTo(out []byte, how style) []byte {
+	switch {
+	case how.source != nil && n.offset > 0 && n.Kind < Array:
+		return append(out, firstScalar(how.source[n.offset:])...)
+	case n.Kind == Absent:
 		return append(out, "null"...)
-	case Literal:
+	case n.Kind == Literal:
 		return append(out, n.Text...)
-	case String:
+	case n.Kind == String:
 		return appendQuoted(out, n.Text)
 	}
 	brackets, children := "[]", n.Children
 	if n.Kind == Object {
 		brackets = "{}"
-		if byKey := func(a, b Node) int { return strings.Compare(a.Key, b.Key) }; sorted && !slices.IsSortedFunc(children, byKey) {
+		if byKey := func(a, b Node) int { return strings.Compare(a.Key, b.Key) }; how.sorted && !slices.IsSortedFunc(children, byKey) {
 			children = slices.Clone(children)
 			slices.SortFunc(children, byKey)
 		}
@@ -54,12 +67,38 @@ func (n *Node) appendTo(out []byte, sorted bool) []byte {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		if n.Kind == Object {
+		if n.Kind == Object && how.source != nil && child.offset > 0 {
+			out = append(append(out, lastString(how.source[:child.offset])...), ':')
+		} else if n.Kind == Object {
 			out = append(appendQuoted(out, child.Key), ':')
 		}
-		out = child.appendTo(out, sorted)
+		out = child.appendTo(out, how)
 	}
 	return append(out, brackets[1])
+}
+
+// firstScalar takes valid JSON that goes on after the scalar.
+func firstScalar(source []byte) []byte {
+	source = bytes.TrimLeft(source, ":, \t\r\n")
+	if source[0] != '"' {
+		return source[:bytes.IndexAny(source, "]}, \t\r\n")]
+	}
+	end := 1
+	for ; source[end] != '"'; end++ {
+		if source[end] == '\\' {
+			end++
+		}
+	}
+	return source[:end+1]
+}
+
+// lastString takes JSON that ends with a key. Inside one, each quote follows a backslash.
+func lastString(source []byte) []byte {
+	start := len(source) - 2
+	for source[start] != '"' || source[start-1] == '\\' {
+		start--
+	}
+	return source[start:]
 }
 
 func appendQuoted(out []byte, text string) []byte {

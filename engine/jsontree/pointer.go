@@ -29,9 +29,12 @@ func (p Pointer) String() string { return p.text }
 
 var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 
-// Step returns the JSON Pointer segment, with its slash, that leads from n to its child i.
+// Step returns the JSON Pointer segment, with its slash, that leads from n to its child i. With -1 it stays at n.
 func (n Node) Step(i int) string {
-	if n.Kind == Array {
+	switch {
+	case i < 0:
+		return ""
+	case n.Kind == Array:
 		return "/" + strconv.Itoa(i)
 	}
 	return KeyStep(n.Children[i].Key)
@@ -39,3 +42,17 @@ func (n Node) Step(i int) string {
 
 // KeyStep returns the part of a JSON pointer that leads to an object's key.
 func KeyStep(key string) string { return "/" + pointerEscaper.Replace(key) }
+
+// Index follows pointers. It reads each value's keys once, as a schema may have thousands of references into one.
+type Index map[*Node]map[string]*Node
+
+// Child takes a step without its slash. It returns nil if there is no such child, or no parent.
+func (x Index) Child(parent *Node, step string) *Node {
+	if parent != nil && x[parent] == nil {
+		x[parent] = map[string]*Node{}
+		for i := range parent.Children {
+			x[parent][parent.Step(i)[1:]] = &parent.Children[i]
+		}
+	}
+	return x[parent][step]
+}

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/internal/jsontree"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 )
 
 func FuzzTreeMeansWhatEncodingJSONReads(f *testing.F) {
@@ -28,7 +28,7 @@ func FuzzTreeMeansWhatEncodingJSONReads(f *testing.F) {
 		}
 		var want any
 		isComparable := json.Unmarshal(data, &want) == nil && utf8.Valid(data)
-		for _, written := range [][]byte{tree.Compact(), tree.Sorted(), tree.Spaced()} {
+		for _, written := range [][]byte{tree.Compact(), tree.Sorted(), tree.Spaced(), tree.AsWritten(data)} {
 			var got any
 			if !json.Valid(written) || isComparable && (json.Unmarshal(written, &got) != nil || !reflect.DeepEqual(got, want)) {
 				t.Fatalf("%s became %s", data, written)
