@@ -1,11 +1,10 @@
 package regohost
 
 import (
-	"encoding/json"
-	"strings"
+	"bytes"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/tidwall/gjson"
 )
 
 // Input is an inventory that was converted once for every check.
@@ -13,8 +12,8 @@ type Input struct{ value ast.Value }
 
 // NewInput converts an inventory's JSON.
 func NewInput(inventory []byte) Input {
-	c := converter{known: map[string]*ast.Term{}}
-	return Input{c.term(gjson.ParseBytes(inventory), inventoryShape()).Value}
+	c := newConverter(inventory, map[string]*ast.Term{}, nil)
+	return Input{c.term(inventoryShape()).Value}
 }
 
 // Server is a server of an inventory that was converted by itself.
@@ -23,8 +22,8 @@ type Server struct{ term *ast.Term }
 // NewServer converts only what the built-in checks can read: the fields that they name, and the top of each raw schema.
 // That is a fraction of the memory. It does not hold for a pack that walks the inventory or passes parts of it on whole.
 func (p *Program) NewServer(server []byte) Server {
-	c := converter{known: map[string]*ast.Term{}, named: p.named()}
-	return Server{c.term(gjson.ParseBytes(server), inventoryShape().fields["servers"].items)}
+	c := newConverter(server, map[string]*ast.Term{}, p.named())
+	return Server{c.term(inventoryShape().fields["servers"].items)}
 }
 
 // WithServers puts servers into an input that has none.
@@ -59,62 +58,111 @@ func namedStrings(modules map[string]*ast.Module, params map[string]any) map[str
 // A value that is this short is likely to come again, and is then shared.
 const longestShared = 100
 
-// converter goes from JSON to OPA's values without the maps between, which would double the time and the memory.
+// converter goes from valid JSON to OPA's values without the maps between, which would double the time and the memory.
 type converter struct {
+	*jsontext.Decoder
 	known map[string]*ast.Term // by their JSON
 	// named is nil to convert all.
 	named map[string]bool
 }
 
-func (c converter) term(value gjson.Result, known *shape) *ast.Term {
-	if len(value.Raw) > longestShared {
-		return c.convert(value, known)
-	}
-	if c.known[value.Raw] == nil {
-		// What is shared may stand in another place, so nothing is left out of it.
-		c.known[value.Raw] = converter{known: c.known}.convert(value, known)
-	}
-	return c.known[value.Raw]
+func newConverter(value []byte, known map[string]*ast.Term, named map[string]bool) converter {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(value), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return converter{decoder, known, named}
 }
 
-func (c converter) convert(value gjson.Result, known *shape) *ast.Term {
-	switch {
-	case value.Type == gjson.String:
-		return ast.StringTerm(strings.Clone(value.Str))
-	case value.Type == gjson.Number:
-		return ast.NumberTerm(json.Number(strings.Clone(value.Raw)))
-	case value.Type == gjson.Null:
-		return ast.NullTerm()
-	case value.IsBool():
-		return ast.BooleanTerm(value.Bool())
-	case known == nil && c.named == nil:
-		// gjson reads a value again for each level above it, and a raw schema may be deep.
-		converted, _ := ast.ValueFromReader(strings.NewReader(value.Raw)) // it is valid JSON
-		return ast.NewTerm(converted)
-	case value.IsArray():
+func (c converter) term(known *shape) *ast.Term {
+	if kind := c.PeekKind(); (kind == '[' || kind == '{') && !closesSoon(c.UnreadBuffer()) {
+		return c.collection(known)
+	}
+	value, _ := c.ReadValue()
+	if len(value) > longestShared {
+		return c.whole(value)
+	}
+	term := c.known[string(value)]
+	if term == nil {
+		term = c.whole(value)
+		c.known[string(value)] = term
+	}
+	return term
+}
+
+// closesSoon reports whether the next list or object is short enough to be shared.
+func closesSoon(text []byte) bool {
+	depth, inString := 0, false
+	for i := 0; i < min(len(text), len(",")+longestShared); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case inString:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			if depth--; depth == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// whole leaves nothing out, as what is shared may stand in another place.
+func (c converter) whole(value jsontext.Value) *ast.Term {
+	switch value.Kind() {
+	case '"':
+		text, _ := jsontext.AppendUnquote(make([]byte, 0, 512), value) // the only error is invalid UTF-8, which it has replaced
+		return ast.StringTerm(string(text))
+	case '0':
+		return ast.NewTerm(ast.Number(value))
+	case 't', 'f':
+		return ast.BooleanTerm(value.Kind() == 't')
+	case '[', '{':
+		return newConverter(value, c.known, nil).collection(nil)
+	}
+	return ast.NullTerm()
+}
+
+func (c converter) collection(known *shape) *ast.Term {
+	if start, _ := c.ReadToken(); start.Kind() == '[' {
 		var items []*ast.Term
-		for _, item := range value.ForEach {
-			items = append(items, c.member(item, known, ""))
+		for c.hasMore() {
+			items = append(items, c.member(known, ""))
 		}
 		return ast.ArrayTerm(items...)
 	}
 	members := make([][2]*ast.Term, 0, 8)
-	for key, member := range value.ForEach {
-		if c.named == nil || known == nil || known.fields == nil || c.named[key.Str] {
-			members = append(members, [2]*ast.Term{c.term(key, nil), c.member(member, known, key.Str)})
+	for c.hasMore() {
+		key := c.term(nil)
+		if name, _ := key.Value.(ast.String); c.named == nil || known == nil || known.fields == nil || c.named[string(name)] {
+			members = append(members, [2]*ast.Term{key, c.member(known, string(name))})
+		} else {
+			_, _ = c.ReadValue()
 		}
 	}
 	return ast.ObjectTerm(members...)
 }
 
-func (c converter) member(value gjson.Result, parent *shape, key string) *ast.Term {
+// hasMore reads the closing bracket if there is no more.
+func (c converter) hasMore() bool {
+	if kind := c.PeekKind(); kind != ']' && kind != '}' && kind != jsontext.KindInvalid {
+		return true
+	}
+	_, _ = c.ReadToken()
+	return false
+}
+
+func (c converter) member(parent *shape, key string) *ast.Term {
 	switch {
 	case parent != nil && parent.items != nil:
-		return c.term(value, parent.items)
+		return c.term(parent.items)
 	case parent != nil && parent.fields != nil:
-		return c.term(value, parent.fields[key])
-	case c.named != nil && value.IsObject():
-		value.Raw = "{}"
+		return c.term(parent.fields[key])
+	case c.named != nil && c.PeekKind() == '{':
+		_, _ = c.ReadValue()
+		return ast.InternedEmptyObject
 	}
-	return converter{known: c.known}.term(value, nil)
+	c.named = nil
+	return c.term(nil)
 }
