@@ -155,8 +155,11 @@ func (n Node) StringAt(key string) string {
 	return ""
 }
 
+// Is reports whether the node is a literal of this spelling.
+func (n Node) Is(literal string) bool { return n.Kind == Literal && n.Text == literal }
+
 // IsNull reports whether the node is null or absent.
-func (n Node) IsNull() bool { return n.Kind == Absent || n.Kind == Literal && n.Text == "null" }
+func (n Node) IsNull() bool { return n.Kind == Absent || n.Is("null") }
 
 // Without returns an object without one of its members.
 func (n Node) Without(key string) Node {

@@ -3,7 +3,6 @@ package capability
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -40,13 +40,13 @@ func ParseTable(source []byte) (*Table, error) {
 type signs struct {
 	verb                   string
 	words, takes, requires []string
-	hints                  map[string]any
+	hints                  jsontree.Node
 }
 
 // Describe returns the first verb of a tool's name, and its capabilities in sorted order.
 func (t *Table) Describe(tool sdk.Tool) (verb string, capabilities []string) {
 	s := signs{words: tool.Words}
-	_ = json.Unmarshal(tool.Annotations, &s.hints) // it is always an object
+	s.hints, _ = jsontree.Parse(tool.Annotations) // it is always an object
 	for i := 0; i < len(tool.Words) && verb == ""; i++ {
 		for kind, verbs := range t.Verbs {
 			if slices.Contains(verbs, tool.Words[i]) {
@@ -75,6 +75,6 @@ func (s signs) fit(r rule) bool {
 		return slices.ContainsFunc(present, func(word string) bool { return slices.Contains(wanted, word) })
 	}
 	holds := func(wanted, present []string) bool { return wanted == nil || shares(wanted, present) }
-	return (r.Verb == "" || r.Verb == s.verb) && (r.Hint == "" || s.hints[r.Hint] == true) && !shares(r.Without, s.words) &&
+	return (r.Verb == "" || r.Verb == s.verb) && (r.Hint == "" || s.hints.Get(r.Hint).Is("true")) && !shares(r.Without, s.words) &&
 		holds(r.Words, s.words) && holds(r.With, s.words) && holds(r.Takes, s.takes) && holds(r.Requires, s.requires)
 }

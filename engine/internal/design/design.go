@@ -2,7 +2,6 @@
 package design
 
 import (
-	"encoding/json"
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/schema"
@@ -14,7 +13,7 @@ import (
 // tool is a tool of the inventory, with what several measures need of it.
 type tool struct {
 	*sdk.Tool
-	input jsontree.Node
+	input, hints jsontree.Node
 	// verb is the word of its name that gave the action, and namedEffect the effect before its annotations are read.
 	verb, namedEffect string
 	// stems are those of its description's words, sorted, each once.
@@ -29,6 +28,7 @@ func (t *Table) Describe(server *sdk.Server) *sdk.Design {
 	for i := range tools {
 		next := tool{Tool: &server.Tools[i]}
 		next.input, _ = jsontree.Parse(next.InputSchema) // an inventory holds only what was parsed before
+		next.hints, _ = jsontree.Parse(next.Annotations)
 		next.Design = &sdk.ToolDesign{
 			Style: styleOf(next.Name), Depth: schema.Levels(next.input),
 			BareTokens: weigh(next.Name, "", schema.WithoutDescriptions(next.input)),
@@ -70,11 +70,6 @@ func (t tool) phases() []string {
 
 func (t tool) isListedWith(other tool) bool {
 	return slices.ContainsFunc(t.phases(), func(phase string) bool { return slices.Contains(other.phases(), phase) })
-}
-
-func (t tool) hints() (hints map[string]any) {
-	_ = json.Unmarshal(t.Annotations, &hints) // it is always an object
-	return hints
 }
 
 func phasesOf(tools []tool) []sdk.Phase {

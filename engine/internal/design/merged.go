@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/schema"
 	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -71,15 +72,12 @@ func build(name string, group []tool) (merge sdk.Merge, ok bool) {
 func sharedHints(group []tool) jsontree.Node {
 	shared := jsontree.NewObject().As("annotations")
 	for _, name := range []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"} {
-		value, isShared := group[0].hints()[name].(bool)
-		for _, member := range group {
-			isShared = isShared && member.hints()[name] == value
-		}
+		hint := group[0].hints.Get(name)
+		differs := func(member tool) bool { return !member.hints.Get(name).Is(hint.Text) }
 		if name == "destructiveHint" && group[0].Design.Effect == destructive {
-			value, isShared = true, true
-		}
-		if isShared {
-			shared.Children = append(shared.Children, jsontree.Node{Kind: jsontree.Literal, Key: name, Text: fmt.Sprint(value)})
+			shared.Children = append(shared.Children, jsontree.Node{Kind: jsontree.Literal, Key: name, Text: "true"})
+		} else if (hint.Is("true") || hint.Is("false")) && !slices.ContainsFunc(group, differs) {
+			shared.Children = append(shared.Children, hint)
 		}
 	}
 	return shared
@@ -151,20 +149,12 @@ func labels(group []tool) (all []string) {
 	return all
 }
 
-func (t tool) required() map[string]bool {
-	names := map[string]bool{}
-	for _, name := range t.input.Get("required").Children {
-		names[name.Text] = true
-	}
-	return names
-}
-
 func requiredByAll(group []tool) (names []string) {
 	for _, name := range group[0].input.Get("required").Children {
 		names = append(names, name.Text)
 	}
 	for _, member := range group[1:] {
-		required := member.required()
+		required := schema.Required(member.input)
 		names = slices.DeleteFunc(names, func(name string) bool { return !required[name] })
 	}
 	return names
@@ -179,7 +169,7 @@ func describeActions(group []tool, selector string, requiredByAll []string, allP
 	}
 	for i, label := range labels(group) {
 		var needs, takes []string
-		required, params := group[i].required(), group[i].input.Get("properties").Children
+		required, params := schema.Required(group[i].input), group[i].input.Get("properties").Children
 		for _, param := range params {
 			if !required[param.Key] && len(params) < allParams {
 				takes = append(takes, param.Key)

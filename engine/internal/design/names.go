@@ -63,12 +63,12 @@ func (t *Table) readName(next *tool, prefix []string) {
 	if next.namedEffect = design.Effect; design.Effect == read && !t.isPlainRead(next, words) {
 		design.Effect = ""
 	}
-	switch hints := next.hints(); {
-	case design.Effect == destructive || hints["destructiveHint"] == true && hints["readOnlyHint"] != true:
+	switch readOnly := next.hints.Get("readOnlyHint"); {
+	case design.Effect == destructive || next.hints.Get("destructiveHint").Is("true") && !readOnly.Is("true"):
 		design.Effect = destructive
-	case hints["readOnlyHint"] == true:
+	case readOnly.Is("true"):
 		design.Effect = read
-	case hints["readOnlyHint"] == false:
+	case readOnly.Is("false"):
 		design.Effect = write
 	case design.Action == "run" || design.Action == "handle" || next.verb == "query":
 		design.Effect = "" // it depends on the arguments

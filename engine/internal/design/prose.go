@@ -3,7 +3,6 @@ package design
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/kljensen/snowball/english"
 
@@ -18,14 +17,10 @@ func stem(word string) string {
 	return english.Stem(word, true)
 }
 
-func isUnspaced(r rune) bool {
-	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
-}
-
 // wordsOf cuts a script that has no spaces into pairs of characters.
 func wordsOf(text string) (words []string) {
 	for _, word := range textfacts.NameWords(text) {
-		if !strings.ContainsFunc(word, isUnspaced) {
+		if !strings.ContainsFunc(word, textfacts.IsUnspaced) {
 			words = append(words, word)
 			continue
 		}

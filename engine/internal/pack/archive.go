@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
@@ -99,13 +100,13 @@ type Contents struct {
 
 // Archive returns an OPA bundle. It holds no time or owner, so the same contents give the same bytes.
 func (c Contents) Archive(key *PrivateKey) (archive []byte, err error) {
-	m := manifest{Revision: c.Version, Roots: append([]string{}, c.Roots...), RegoVersion: 1, FileRegoVersions: map[string]int{}}
+	m := manifest{Revision: c.Version, Roots: c.Roots, RegoVersion: 1, FileRegoVersions: map[string]int{}}
 	m.Metadata.Name, m.Metadata.Format = c.Name, packFormat
 	for _, name := range c.OldSyntax {
 		m.FileRegoVersions["/"+name] = 0
 	}
 	files := maps.Clone(c.Files)
-	if files[manifestFile], err = json.Marshal(m); err != nil {
+	if files[manifestFile], err = json.Marshal(m, asOPA); err != nil {
 		return nil, err
 	}
 	if len(c.Data) > 0 {

@@ -4,11 +4,13 @@ package pack
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
@@ -68,6 +70,10 @@ const (
 	maxText    = 16 << 20
 )
 
+// asOPA reads and writes a bundle's JSON as OPA does.
+var asOPA = json.JoinOptions(json.Deterministic(true), json.MatchCaseInsensitiveNames(true),
+	jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
 // OPA finds METADATA only in lines that end in a line feed.
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
@@ -115,7 +121,7 @@ func (p *Pack) add(file File) (err error) {
 
 func (p *Pack) addManifest(content []byte) error {
 	var m manifest
-	if json.Unmarshal(content, &m) != nil {
+	if json.Unmarshal(content, &m, asOPA) != nil {
 		return errors.New(`this is not a manifest; write {"revision": "1.0.0", "metadata": {"name": "acme"}}`)
 	}
 	if m.Metadata.Format > packFormat {

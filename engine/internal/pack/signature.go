@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/go-json-experiment/json"
 	"github.com/lestrrat-go/jwx/v3/jws"
 	"github.com/open-policy-agent/opa/v1/bundle"
 	"github.com/open-policy-agent/opa/v1/util"
@@ -48,7 +48,7 @@ func (k *PrivateKey) sign(files map[string][]byte) ([]byte, error) {
 		signed.Files = append(signed.Files, bundle.NewFile(name, hex.EncodeToString(hash), string(bundle.SHA256)))
 		signed.Exact[name] = exactHash(files[name])
 	}
-	payload, err := json.Marshal(signed)
+	payload, err := json.Marshal(signed, asOPA)
 	if err != nil {
 		return nil, err
 	}
@@ -61,12 +61,12 @@ func (k *PrivateKey) sign(files map[string][]byte) ([]byte, error) {
 
 func (k *PublicKey) verify(files map[string][]byte) error {
 	var signatures bundle.SignaturesConfig
-	if json.Unmarshal(files[signaturesFile], &signatures) != nil || len(signatures.Signatures) != 1 {
+	if json.Unmarshal(files[signaturesFile], &signatures, asOPA) != nil || len(signatures.Signatures) != 1 {
 		return fmt.Errorf("it is not signed, and %s is set as the verification key; build it with policy build --signing-key", k.Path)
 	}
 	var signed claims
 	payload, err := jws.Verify([]byte(signatures.Signatures[0]), jws.WithKey(k.algorithm, k.key), jws.WithCompact())
-	if err != nil || json.Unmarshal(payload, &signed) != nil {
+	if err != nil || json.Unmarshal(payload, &signed, asOPA) != nil {
 		return fmt.Errorf("its signature was not made with the key of %s; check the key, and where the pack came from", k.Path)
 	}
 	expected := map[string]bundle.FileInfo{}

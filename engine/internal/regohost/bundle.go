@@ -2,7 +2,6 @@ package regohost
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/util"
 
 	"github.com/mcp-checkup/mcp-checkup/policies"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -72,9 +72,8 @@ func (p *Program) Bundle(name string) (Bundle, error) {
 			roots = append(roots, "params/"+id)
 		}
 	}
-	bundle.Roots = outermost(roots)
-	bundle.Data, err = json.Marshal(data)
-	return bundle, err
+	bundle.Roots, bundle.Data = outermost(roots), util.MustMarshalJSON(data)
+	return bundle, nil
 }
 
 // dataRoots claims each top key, unless packages stand below it: another pack may have some there too.

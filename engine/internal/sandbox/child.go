@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/regohost"
@@ -81,7 +82,7 @@ func (c *child) answer(r request) (output []byte, err error) {
 	case r.Describe && c.module != nil:
 		return asJSON(c.module.Describe(c))
 	case r.Describe:
-		return json.Marshal(c.program.Checks)
+		return asJSON(c.program.Checks, nil)
 	case r.Inventory != nil && c.module != nil:
 		c.inventory = r.Inventory
 	case r.Inventory != nil:
@@ -105,7 +106,8 @@ func asJSON(value any, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(value)
+	// A bundle's data must keep its bytes, and a test may print anything.
+	return json.Marshal(value, jsontext.PreserveRawStrings(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // Write takes a check's log.

@@ -36,9 +36,7 @@ func (f *faultFinder) add(kind string, pointer jsontree.Pointer, detail string) 
 	}
 }
 
-func isBoolean(n jsontree.Node) bool {
-	return n.Kind == jsontree.Literal && (n.Text == "true" || n.Text == "false")
-}
+func isBoolean(n jsontree.Node) bool { return n.Is("true") || n.Is("false") }
 
 func isNumber(n jsontree.Node) bool {
 	return n.Kind == jsontree.Literal && !isBoolean(n) && !n.IsNull()

@@ -39,7 +39,7 @@ func (f *flattener) visit(schema jsontree.Node, pointer jsontree.Pointer, owner 
 		case keyword.Key == "enum" && keyword.Kind == jsontree.Array:
 			f.enums = append(f.enums, sdk.Enum{Pointer: pointer.Below("/enum").String(), Param: owner.Name, Size: len(keyword.Children)})
 		case keyword.Key == "properties" && keyword.HoldsNames():
-			f.visitProperties(*keyword, schema.Get("required"), pointer.Below("/properties"), owner.Depth+1)
+			f.visitProperties(*keyword, Required(schema), pointer.Below("/properties"), owner.Depth+1)
 		default:
 			for j, inner := range keyword.Subschemas() {
 				path, owner := schema.Step(i)+keyword.Step(j), owner
@@ -53,11 +53,7 @@ func (f *flattener) visit(schema jsontree.Node, pointer jsontree.Pointer, owner 
 	}
 }
 
-func (f *flattener) visitProperties(properties, required jsontree.Node, pointer jsontree.Pointer, depth int) {
-	isRequired := make(map[string]bool, len(required.Children))
-	for _, name := range required.Children {
-		isRequired[name.Text] = true
-	}
+func (f *flattener) visitProperties(properties jsontree.Node, isRequired map[string]bool, pointer jsontree.Pointer, depth int) {
 	for i, property := range properties.Children {
 		below := pointer.Below(properties.Step(i))
 		param := sdk.Param{

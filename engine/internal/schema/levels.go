@@ -61,3 +61,12 @@ func Levels(root jsontree.Node) int {
 	}
 	return max(1, levels(root, 0))
 }
+
+// Required returns the names of the properties that a schema demands.
+func Required(schema jsontree.Node) map[string]bool {
+	names := map[string]bool{}
+	for _, name := range schema.Get("required").Children {
+		names[name.Text] = true
+	}
+	return names
+}

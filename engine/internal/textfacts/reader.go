@@ -3,6 +3,7 @@
 package textfacts
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/likeness"
@@ -67,10 +68,7 @@ func (r *Reader) read(text string, place func() sdk.Place) {
 		if parts.counts[kind] == 0 {
 			continue
 		}
-		shown := parts.decoded[kind]
-		if shown == "" {
-			shown = parts.visible
-		}
+		shown := cmp.Or(parts.decoded[kind], parts.visible)
 		r.Hidden = append(r.Hidden, sdk.HiddenText{Place: place(), Kind: kind, Count: parts.counts[kind], Text: clip(r.Masker.Text(shown))})
 	}
 	r.readSentences(parts.visible, "", place)

@@ -27,7 +27,7 @@ func appendWords(words []word, text string) []word {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		end := i + size
 		switch {
-		case isUnspaced(r) || isMeaningfulMark(text, i):
+		case IsUnspaced(r) || isMeaningfulMark(text, i):
 		case isWordRune(r) || startsDotfile(text, i):
 			end += wordLength(text[end:])
 		default:
@@ -45,7 +45,7 @@ func wordLength(text string) int {
 		if 'a' <= r && r <= 'z' {
 			continue
 		}
-		if !isWordRune(r) || isUnspaced(r) {
+		if !isWordRune(r) || IsUnspaced(r) {
 			return i
 		}
 	}
@@ -59,7 +59,8 @@ func isWordRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
-func isUnspaced(r rune) bool {
+// IsUnspaced is true for the scripts that put no space between words.
+func IsUnspaced(r rune) bool {
 	return r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 

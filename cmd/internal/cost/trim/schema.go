@@ -85,13 +85,13 @@ func (t trimmer) keeps(keyword *jsontree.Node, around surroundings) bool {
 
 // isDeadWeight is true for a constraint that tells a model nothing.
 func (t trimmer) isDeadWeight(keyword *jsontree.Node, around surroundings) bool {
-	isLiteral, mayLoosen := keyword.Kind == jsontree.Literal, t.isMonotonic && t.level != Full
+	mayLoosen := t.isMonotonic && t.level != Full
 	switch keyword.Key {
 	case "additionalProperties":
 		// Without properties it marks a free-form object, which some clients close unless it is said.
-		return t.isMonotonic && around.hasProperties && (isLiteral && keyword.Text == "true" || isEmptyObject(*keyword))
+		return t.isMonotonic && around.hasProperties && (keyword.Is("true") || isEmptyObject(*keyword))
 	case "minimum", "maximum":
-		return mayLoosen && isLiteral && slices.Contains(machineBounds[keyword.Key], keyword.Text)
+		return mayLoosen && slices.ContainsFunc(machineBounds[keyword.Key], keyword.Is)
 	case "pattern":
 		return mayLoosen && slices.Contains(wellKnownFormats, around.format) && len(keyword.Text) > longestMeaningfulPattern
 	}

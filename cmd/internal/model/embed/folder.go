@@ -2,7 +2,6 @@ package embed
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -95,9 +98,9 @@ func readConfig(folder string) (config, error) {
 func readTokenizer(folder string, words int) (*wordPiece, error) {
 	var file struct {
 		Model struct {
-			Type  string
-			Vocab sdk.RawJSON
-		}
+			Type  string      `json:"type"`
+			Vocab sdk.RawJSON `json:"vocab"`
+		} `json:"model"`
 	}
 	var options struct {
 		Lower        bool  `json:"do_lower_case"`
@@ -114,7 +117,7 @@ func readTokenizer(folder string, words int) (*wordPiece, error) {
 		}
 	} else if err := readJSON(folder, tokenizerFile, &file); err != nil {
 		return nil, err
-	} else if cmp.Or(file.Model.Type, "WordPiece") != "WordPiece" || json.Unmarshal(file.Model.Vocab, &tokenizer.ids) != nil {
+	} else if cmp.Or(file.Model.Type, "WordPiece") != "WordPiece" || jsonio.Decode(file.Model.Vocab, &tokenizer.ids) != nil {
 		return nil, fmt.Errorf("%s is not a WordPiece tokenizer", tokenizerFile)
 	}
 	return tokenizer, tokenizer.validate(words)
@@ -125,7 +128,8 @@ func readJSON(folder, name string, value any) error {
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(data, value); err != nil {
+	// A null leaves the default.
+	if err := json.Unmarshal(data, value, jsonio.Lenient, jsonv1.MergeWithLegacySemantics(true)); err != nil {
 		return fmt.Errorf("%s is damaged: %w", name, err)
 	}
 	return nil

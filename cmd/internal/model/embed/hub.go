@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -71,6 +70,7 @@ func sharedSnapshot(flatName string) string {
 
 func download(ctx context.Context, id, folder string) error {
 	endpoint := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
+	client := fetcher{Client: http.Client{Timeout: downloadTimeout, CheckRedirect: redirect.Check}, limit: maxFileBytes}
 	// The weights come last, so a folder that has them is whole.
 	for _, file := range []string{configFile, sentenceFile, poolingFile, tokenizerFile, tokenizerConfigFile, vocabularyFile, weightsFile} {
 		if file == weightsFile {
@@ -78,7 +78,7 @@ func download(ctx context.Context, id, folder string) error {
 				return err // Spare the download of a model that cannot be run.
 			}
 		}
-		data, err := get(ctx, endpoint+"/"+id+"/resolve/main/"+file)
+		data, err := client.fetch(ctx, http.MethodGet, endpoint+"/"+id+"/resolve/main/"+file, nil)
 		if errors.Is(err, statusError(http.StatusNotFound)) && file != configFile && file != weightsFile {
 			continue
 		}
@@ -90,20 +90,4 @@ func download(ctx context.Context, id, folder string) error {
 		}
 	}
 	return nil
-}
-
-func get(ctx context.Context, address string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return nil, withoutURL(err)
-	}
-	response, err := (&http.Client{Timeout: downloadTimeout, CheckRedirect: redirect.Check}).Do(request)
-	if err != nil {
-		return nil, withoutURL(err)
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, statusError(response.StatusCode)
-	}
-	return io.ReadAll(http.MaxBytesReader(nil, response.Body, maxFileBytes))
 }

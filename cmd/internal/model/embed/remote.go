@@ -3,14 +3,16 @@ package embed
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 )
 
 const (
@@ -20,8 +22,9 @@ const (
 
 // remote is a server with OpenAI's embeddings API.
 type remote struct {
-	address       *url.URL
-	model, apiKey string
+	address *url.URL
+	model   string
+	client  fetcher
 }
 
 func newRemote(source Source) (*remote, error) {
@@ -30,13 +33,23 @@ func newRemote(source Source) (*remote, error) {
 		return nil, errors.New("the embeddings URL is not an HTTP address; write it like https://example.com/v1")
 	}
 	address.Path = strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/embeddings") + "/embeddings"
-	return &remote{address, source.Model, source.APIKey}, nil
+	client := fetcher{limit: maxReplyBytes, header: http.Header{"Content-Type": {"application/json"}}}
+	client.Timeout = requestTimeout
+	// Queries and the key go only to the server that the user named.
+	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	if source.APIKey != "" {
+		client.header.Set("Authorization", "Bearer "+source.APIKey)
+	}
+	return &remote{address, source.Model, client}, nil
 }
 
 func (r *remote) identity() string { return r.address.Host + r.address.Path + "\n" + r.model }
 
-func (r *remote) encode(ctx context.Context, texts []string) ([][]float32, error) {
-	vectors, err := r.post(ctx, texts)
+func (r *remote) encode(ctx context.Context, texts []string) (vectors [][]float32, err error) {
+	reply, err := r.client.fetch(ctx, http.MethodPost, r.address.String(), jsonio.Encode(map[string]any{"model": r.model, "input": texts}))
+	if err == nil {
+		vectors, err = decodeVectors(reply, len(texts))
+	}
 	if err != nil {
 		// Any other part of the address may hold a key, and so may the body of a refusal.
 		return nil, fmt.Errorf("no embeddings from %s: %w; check the embeddings URL, the model's name and the API key", r.address.Host, err)
@@ -44,40 +57,14 @@ func (r *remote) encode(ctx context.Context, texts []string) ([][]float32, error
 	return vectors, nil
 }
 
-func (r *remote) post(ctx context.Context, texts []string) ([][]float32, error) {
-	body, _ := json.Marshal(map[string]any{"model": r.model, "input": texts})
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.address.String(), bytes.NewReader(body))
-	if err != nil {
-		return nil, withoutURL(err)
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if r.apiKey != "" {
-		request.Header.Set("Authorization", "Bearer "+r.apiKey)
-	}
-	client := http.Client{
-		Timeout: requestTimeout,
-		// Queries and the key go only to the server that the user named.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, withoutURL(err)
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, statusError(response.StatusCode)
-	}
-	return decodeVectors(io.LimitReader(response.Body, maxReplyBytes), len(texts))
-}
-
-func decodeVectors(body io.Reader, count int) ([][]float32, error) {
+func decodeVectors(body []byte, count int) ([][]float32, error) {
 	var reply struct {
 		Data []struct {
-			Index     *int
-			Embedding []float32
-		}
+			Index     *int      `json:"index"`
+			Embedding []float32 `json:"embedding"`
+		} `json:"data"`
 	}
-	if json.NewDecoder(body).Decode(&reply) != nil {
+	if jsonio.Decode(body, &reply) != nil {
 		return nil, errors.New("the reply is not a list of embeddings")
 	}
 	if len(reply.Data) != count {
@@ -97,6 +84,30 @@ func decodeVectors(body io.Reader, count int) ([][]float32, error) {
 		vectors[i] = item.Embedding
 	}
 	return vectors, nil
+}
+
+// fetcher's errors leave out the address, which may hold a key.
+type fetcher struct {
+	http.Client
+	header http.Header
+	limit  int64 // bytes
+}
+
+func (f fetcher) fetch(ctx context.Context, method, address string, body []byte) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	maps.Copy(request.Header, f.header)
+	response, err := f.Do(request)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, statusError(response.StatusCode)
+	}
+	return io.ReadAll(http.MaxBytesReader(nil, response.Body, f.limit))
 }
 
 type statusError int

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 )
 
 // tensors is a safetensors file: the length of a JSON header, the header, and the numbers.
@@ -34,7 +35,7 @@ func readTensors(path string) (*tensors, error) {
 	}
 	end := 8 + binary.LittleEndian.Uint64(file)
 	t := &tensors{data: file[end:], sum: sha256.Sum256(file)}
-	if err := json.Unmarshal(file[8:end], &t.header); err != nil {
+	if err := jsonio.Decode(file[8:end], &t.header); err != nil {
 		return nil, fmt.Errorf("its header is damaged: %w", err)
 	}
 	return t, nil

@@ -72,25 +72,6 @@ func (r *Router) warn(ctx context.Context, err error) {
 	}
 }
 
-// Wait returns once the model and the present tools' vectors are ready, or says why they will not be.
-// Without a model there is nothing to wait for.
-func (r *Router) Wait(ctx context.Context) error {
-	for {
-		_, job := r.current()
-		if job == nil {
-			return nil
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-job.done:
-		}
-		if _, latest := r.current(); latest == job {
-			return job.err
-		}
-	}
-}
-
 // cosines returns the likeness of each tool to the query, or nil if that cannot be had now.
 func (r *Router) cosines(ctx context.Context, job *vectorJob, query string) []float64 {
 	if job == nil {

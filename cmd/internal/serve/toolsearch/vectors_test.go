@@ -135,3 +135,22 @@ func TestSearchesWhileToolsChange(t *testing.T) {
 	mustWait(t, router)
 	expectFirst(t, router, "ocean", "tidetables")
 }
+
+// Wait returns once the model and the present tools' vectors are ready, or says why they will not be.
+// Without a model there is nothing to wait for.
+func (r *Router) Wait(ctx context.Context) error {
+	for {
+		_, job := r.current()
+		if job == nil {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-job.done:
+		}
+		if _, latest := r.current(); latest == job {
+			return job.err
+		}
+	}
+}
