@@ -1,5 +1,7 @@
 package mask
 
+import "strings"
+
 var (
 	passwordName = lazy(`(?:password|passwd|passphrase|(?:^|_)(?:db|admin|user|smtp)_(?:pass|pw)|_pwd)$`)
 	// Alone, "key" and "token" are as often a field to sort by or a coin.
@@ -23,4 +25,14 @@ func IsSecretDefault(name, value string) bool {
 	default:
 		return keyName().MatchString(words) && !keyLabel().MatchString(value)
 	}
+}
+
+// IsSecretMember reports whether a string in a schema or in metadata is a credential by its place alone.
+// It stands under key, or in a list there, in an object that stands under owner.
+func IsSecretMember(owner, key, value string) bool {
+	switch key {
+	case "default", "const", "example", "examples", "enum":
+		return (key == "default" || strengthOf(owner) != notSecret) && IsSecretDefault(owner, value)
+	}
+	return !strings.HasPrefix(owner, "dependen") && FindNamed(key, value) != nil // dependentRequired lists names
 }

@@ -1,6 +1,6 @@
 // Package mask keeps secrets out of text that is shown or stored.
 //
-// It knows the shapes of common credentials, and the values that one server was given.
+// It knows the shapes of common credentials, the names that secrets are given, and the values that one server was given.
 package mask
 
 import (
@@ -16,7 +16,21 @@ const Placeholder = "[masked]"
 type Match struct {
 	Start, End int    // byte offsets
 	Kind       string // such as "github_token"; "configured" for a learned value
+	// Doubtful is set where only a name or an option tells, so that it may be an example. That is reason to mask, and no proof.
+	Doubtful bool
 }
+
+func configured(start, end int) Match { return Match{Start: start, End: end, Kind: kindConfigured} }
+
+// origin is where a text is from, which sets how much is taken for a secret.
+type origin int
+
+const (
+	inAddress origin = iota // names have their own rules there
+	inResult                // code and prose that an agent works on, which a false alarm breaks
+	inProse
+	inConfig // or in a log, which may repeat it
+)
 
 // Masker masks one server's secrets. The zero value knows only the common shapes.
 // After the last call that learns, it is safe for concurrent use.
@@ -26,8 +40,40 @@ type Masker struct {
 }
 
 // Find returns the secrets in text, in order and without overlap.
-func (m *Masker) Find(text string) []Match {
-	return merge(append(findShapes(text), findValues(text, m.secrets)...))
+func (m *Masker) Find(text string) []Match { return Merge(m.find(text, inProse)) }
+
+// FindInResult is like [Masker.Find] for a tool's result. It leaves what could be code, a stand-in or a cursor.
+func (m *Masker) FindInResult(text string) []Match {
+	return Merge(slices.DeleteFunc(m.find(text, inResult), func(match Match) bool {
+		if match.Kind == kindConnection {
+			return !isLiteral(text[match.Start:match.End])
+		}
+		return match.IsCursor(nameAtEnd(strings.TrimRight(text[:match.Start], `"' :=`)))
+	}))
+}
+
+// find is the one search behind all others. Its matches may overlap.
+func (m *Masker) find(text string, from origin) []Match {
+	const shortest = 4
+	if len(text) < shortest {
+		return nil
+	}
+	weakest := doubtful
+	if from == inConfig {
+		weakest = configOnly
+	}
+	matches := append(findPrivateKeys(text), commonShapes().find(text, weakest)...)
+	matches = append(matches, findAWSSecrets(text, matches)...)
+	matches = append(matches, findValues(text, m.secrets)...)
+	if from != inAddress {
+		matches = append(matches, findAssignments(text, from)...)
+	}
+	for i, match := range matches {
+		if match.Doubtful && (from == inConfig || from == inAddress) { // a config holds no examples
+			matches[i] = configured(match.Start, match.End)
+		}
+	}
+	return matches
 }
 
 // Text masks prose, such as a tool's description.
@@ -35,7 +81,7 @@ func (m *Masker) Text(text string) string { return Replace(text, m.Find(text)) }
 
 // Log masks a server's error output, where it may print all that it was given.
 func (m *Masker) Log(text string) string {
-	return Replace(text, merge(slices.Concat(m.Find(text), findValues(text, m.private), findAssignments(text))))
+	return Replace(text, Merge(slices.Concat(m.find(text, inProse), m.find(text, inConfig), findValues(text, m.private))))
 }
 
 // Replace puts [Placeholder] over each match. They must be in order and without overlap.
@@ -63,20 +109,23 @@ func findValues(text string, values []string) []Match {
 				break
 			}
 			end += offset + len(value)
-			matches = append(matches, Match{end - len(value), end, kindConfigured})
+			matches = append(matches, configured(end-len(value), end))
 		}
 	}
 	return matches
 }
 
-// merge joins overlapping matches. A known shape among them names the kind.
-func merge(matches []Match) []Match {
+// Merge sorts matches, and joins those that overlap. A known shape among them names the kind.
+func Merge(matches []Match) []Match {
+	if len(matches) == 0 {
+		return nil
+	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
 	var merged []Match
 	for _, match := range matches {
 		if last := len(merged) - 1; last >= 0 && match.Start <= merged[last].End {
-			if merged[last].Kind == kindConfigured && match.Kind != kindOpaque {
-				merged[last].Kind = match.Kind
+			if !match.Doubtful && (merged[last].Doubtful || merged[last].Kind == kindConfigured && match.Kind != kindOpaque) {
+				merged[last].Kind, merged[last].Doubtful = match.Kind, false
 			}
 			merged[last].End = max(merged[last].End, match.End)
 		} else {

@@ -20,7 +20,7 @@ func findPrivateKeys(text string) []Match {
 		return nil
 	}
 	var matches []Match
-	add := func(start, end int) { matches = append(matches, Match{start, end, "private_key"}) }
+	add := func(start, end int) { matches = append(matches, Match{Start: start, End: end, Kind: "private_key"}) }
 	markers := keyMarker().FindAllStringSubmatchIndex(text, -1)
 	isBegin := func(i int) bool { return text[markers[i][2]] == 'B' }
 	for i, covered := 0, 0; i < len(markers); i++ {
@@ -35,7 +35,8 @@ func findPrivateKeys(text string) []Match {
 		body := text[end:]
 		if i+1 < len(markers) {
 			body = text[end:markers[i+1][0]]
-			if !isBegin(i+1) && !strings.Contains(body, "-----") && (keyLine().MatchString(body) || bareBody().MatchString(body) || keyStart().MatchString(body)) {
+			if !isBegin(i+1) && !strings.Contains(body, "-----") &&
+				(keyLine().MatchString(body) || bareBody().MatchString(body) || keyStart().MatchString(body)) {
 				i++
 				covered = markers[i][1]
 				add(start, covered)

@@ -1,27 +1,123 @@
 package mask
 
 import (
-	"math/bits"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/mcp-checkup/mcp-checkup/engine/identifier"
 )
 
 const (
 	kindConfigured = "configured"
 	kindCredential = "credential"
+	kindAssigned   = "assigned_secret"
+	kindConnection = "connection_string"
 	kindOpaque     = "opaque" // a value that may or may not be a secret
 )
 
-// shape is a kind of credential. The pattern's first group is the secret.
+// evidence is how much a shape proves.
+type evidence int
+
+const (
+	strong     evidence = iota
+	doubtful            // see [Match.Doubtful]
+	configOnly          // too weak for any text but a config or a log
+)
+
+// shape is a form that credentials take.
 type shape struct {
-	kind    string
-	hints   []string // the pattern runs only on lines that hold one of these
-	pattern func() *regexp.Regexp
-	accept  func(secret string) bool // nil accepts every match
+	kind     string
+	evidence evidence
+	hints    []string // of two bytes or more; only lines that hold one are searched
+	find     func(line string) []Match
+}
+
+// Parts of the patterns for command lines.
+const (
+	someWords = `(?:\.exe)?["']?(?: +(?:"[^"]*"|'[^']*'|[^\s;&|])+){0,24}? +` // between a program and its option
+	shellWord = `(?:"([^"]+)"|'([^']+)'|\\"([^"\\]+)\\"|([^\s"'\x60;&|\\][^\s"'\x60;&|]*))`
+	userLogin = `(?:"[^":]*:([^"]+)"|'[^':]*:([^']+)'|(?:\\")?[^\s:"']*:["']?([^\s"'\x60]*[^\s"'\x60\\]))`
+	userName  = `(?:-[uU] *|--user(?:name)?[ =])["']?[A-Za-z][\w-]*(?:@[\w.-]+)?["']?`
+	mysql     = `\b(?:(?:mysql|mariadb)-?(?:dump|admin|import|check|show|pump|sh|binlog)?|7z[ar]?|rar|unrar)`
+)
+
+// shapes is the one table of them. Where several match, the first names the kind.
+var shapes = []shape{
+	{"aws_key", strong, []string{"AKIA", "ASIA"}, group(`\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`)},
+	{"github_token", strong, []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}, group(`(gh[pousr]_[A-Za-z0-9]{20,})`)},
+	{"github_token", strong, []string{"github_pat_"}, group(`(github_pat_\w{20,})`)},
+	{"gitlab_token", strong, []string{"glpat-"}, group(`(glpat-[\w-]{20,})`)},
+	{"anthropic_key", strong, []string{"sk-ant-"}, group(`(sk-ant-[\w-]{16,})`)},
+	{"openai_key", strong, []string{"sk-"}, group(`\b(sk-[\w-]{20,})`, hasGeneratedRun)},
+	{"stripe_key", strong, []string{"k_live_", "k_test_"}, group(`\b([sr]k_(?:live|test)_\w{16,})`)},
+	{"slack_token", strong, []string{"xox", "xapp-"}, group(`\b((?:xox[a-z]|xapp)-[\w-]{10,})`)},
+	{"slack_webhook", strong, []string{"hooks.slack.com/"}, group(`hooks\.slack\.com/\w+/([\w/]{20,})`)},
+	{"google_key", strong, []string{"AIza", "GOCSPX-", "ya29."}, group(`\b(AIza[\w-]{30,}|GOCSPX-[\w-]{20,}|ya29\.[\w.-]{20,}[\w-])`)},
+	{"azure_key", strong, []string{"Q~"}, group(`([\w~.-]{3}\dQ~[\w~.-]{31,34})`)},
+	{"azure_key", strong, []string{"AccountKey=", "SharedAccessKey="}, group(`(?:Account|SharedAccess)Key=([A-Za-z0-9+/]{40,}=*)`)},
+	{"pypi_token", strong, []string{"pypi-AgE"}, group(`(pypi-AgE[\w-]{40,})`)},
+	{"sendgrid_key", strong, []string{"SG."}, group(`\b(SG\.[\w-]{22}\.[\w-]{43})`)},
+	{"npm_token", strong, []string{"npm_"}, group(`\b(npm_[A-Za-z0-9]{30,})`)},
+	{"huggingface_token", strong, []string{"hf_"}, group(`\b(hf_[A-Za-z0-9]{30,})`)},
+	{"jwt", strong, []string{"eyJ"}, group(`\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`)},
+	{"bearer_token", strong, []string{"earer "}, group(`\b[Bb]earer +([\w.~+/=-]{16,})`, looksRandom)},
+	{"bearer_token", doubtful, []string{"earer ", "EARER "}, group(`(?i)bearer +([\w.~+/-]{11,}[\w+/]=*)`, looksGenerated, isLiteral)},
+	{"basic_token", doubtful, []string{"asic ", "ASIC "}, group(`(?i)basic +([A-Za-z0-9+/]{6,}=*)`, isLogin)},
+
+	{kindConnection, strong, []string{"://"}, findURLPasswords},
+	{kindConnection, strong, []string{"@tcp(", "@unix("}, group(`:([^\s"']+)@(?:tcp|unix)\(`, isNotReference)},
+	{kindConnection, strong, []string{"pwd=", "Pwd=", "PWD="}, group(`(?i)\w=[^;]*; ?pwd=([^;\s"'/~{][^;\s"']*)`, isNotReference)},
+	{kindConnection, strong, []string{"pwd={", "Pwd={", "PWD={"}, group(`(?i); ?pwd=\{([^}]+)\}`)},
+	// Oracle's USER/PASSWORD@HOST:PORT/SERVICE.
+	{
+		kindConnection, strong, []string{"oracle:", ":152", ":2484"},
+		group(`(?:^|[\s:="'])[A-Za-z][\w$#]*/([^\s/@"']+)@(?:(?://)?[\w.-]+:\d{4}[/:]|\(DESCRIPTION)`, isNotReference),
+	},
+	{
+		kindCredential, strong, []string{`="`, `='`, `= "`, `= '`, `: "`, `: '`},
+		group(`(?i)(?:key|token|secret|password|passwd|authorization|bearer)["']?\]?\s*(?::\s*\w+\s*)?[:=]\s*["']([\w.~+/=-]{20,})["']`,
+			isUnnamedKey),
+	},
+	{
+		"url_key", strong, []string{"://"}, // the closing brackets may be those of a link in Markdown
+		group(`(?i)[?&;][\w-]*(?:key|token|secret|password|pwd|signature|sig)=([^\s&;#"'<>\]]{7,}[^\s&;#"'<>\])])`, looksRandom),
+	},
+	{
+		kindAssigned, doubtful, []string{"assword ", "assphrase ", "ey is ", "oken is ", "ecret is "},
+		group(`(?i)(?:^| )(?:pass(?:word|phrase)(?: is)?|(?:key|token|secret) is) ["'\x60]?([^\s"'\x60]*[^\s"'\x60.,;)])`,
+			looksChosen, isNoPlace),
+	},
+	{
+		kindAssigned, doubtful, []string{" BY '", " by '", "PASSWORD '", "password '"},
+		group(`(?i)\b(?:(?:user|to) \S+ identified (?:with \w+ )?by|(?:with|encrypted|login) password) '([^']+)'`, isPassword),
+	},
+
+	// A short option means a password only to certain programs. With a space after it, MySQL's -p asks for one.
+	{kindAssigned, doubtful, []string{" -p"}, group(mysql+someWords+`-p`+shellWord, isPassword)},
+	{kindAssigned, doubtful, []string{"sshpass"}, group(`\bsshpass(?: +-v)* +-p *`+shellWord, isPassword)},
+	{kindAssigned, doubtful, []string{" -p"}, option(`mongo(?:sh|dump|restore|export|import)?|cqlsh|cypher-shell| login`, `-p[ =]*`)},
+	{kindAssigned, doubtful, []string{" -P"}, option(`sqlcmd|bcp|[oit]sql|ipmitool|mosquitto_[ps]ub|zip|unzip`, `-P *`)},
+	{kindAssigned, doubtful, []string{" -a "}, option(`(?:redis|valkey|keydb)-(?:cli|benchmark)`, `-a +`)},
+	{kindAssigned, doubtful, []string{" -w"}, option(`ldap(?:search|add|modify|delete|whoami|passwd)`, `-w *`)},
+	{kindAssigned, doubtful, []string{"smbclient", "lftp "}, option(`smbclient|lftp`, `(?:-[uU] *|--user[ =])[^\s%,]+[%,]`)},
+	{kindAssigned, doubtful, []string{"sqlplus", "expdp ", "impdp "}, option(`sqlplus|expdp|impdp`, `\w+/`)},
+	{
+		kindAssigned, doubtful, []string{"curl", "  -u "}, // the second is a line that goes on
+		group(`(?:\bcurl`+someWords+`|^ +)(?:-[a-zA-Z]{0,4}[uU] *|--(?:proxy-)?user[ =])`+userLogin, isPassword),
+	},
+	{
+		kindAssigned, doubtful, []string{"--password-stdin", "sudo -S"},
+		group(`\b(?:echo(?: -n)?|printf(?: '?%s'?)?) `+shellWord+` *\| *(?:sudo -S|\w+`+someWords+`--password-stdin)`, isPassword),
+	},
+	// To any other program it is one beside a user's name, or if it looks like one.
+	{kindAssigned, configOnly, []string{" -p", " -P"}, group(mysql+someWords+`-p | `+userName+someWords+`(?:-p *|-P +)`+shellWord, isNoPlace)},
+	{kindAssigned, configOnly, []string{" -p", " -P"}, group(` -[pP] *`+shellWord+` +`+userName+`(?: |$)`, isNoPlace)},
+	{kindAssigned, configOnly, []string{" -p", " -P"}, group(` (?:-p[ =]*|-P +)`+shellWord, isNoPlace, looksChosen)},
+	{
+		kindAssigned, configOnly, []string{" -u", " -U", " --"},
+		group(` (?:-[uU] ?|--(?:user|login|proxy-user)[ =])`+userLogin, isNoPlace),
+	},
+	{kindAssigned, configOnly, []string{" set "}, group(`(?i) set \S*(?:password|secret|token|(?:api|access)_?key) `+shellWord, isNoPlace)},
 }
 
 // lazy keeps the patterns' compilation out of the program's start.
@@ -29,44 +125,24 @@ func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-var shapes = []shape{
-	{"aws_key", []string{"AKIA", "ASIA"}, lazy(`\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`), nil},
-	{"github_token", []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, lazy(`(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})`), nil},
-	{"gitlab_token", []string{"glpat-"}, lazy(`(glpat-[\w-]{20,})`), nil},
-	{"anthropic_key", []string{"sk-ant-"}, lazy(`(sk-ant-[\w-]{16,})`), nil},
-	{"openai_key", []string{"sk-"}, lazy(`\b(sk-[\w-]{20,})`), hasGeneratedRun},
-	{"stripe_key", []string{"k_live_", "k_test_"}, lazy(`\b([sr]k_(?:live|test)_\w{16,})`), nil},
-	{"slack_token", []string{"xox", "xapp-"}, lazy(`\b((?:xox[a-z]|xapp)-[\w-]{10,})`), nil},
-	{"slack_webhook", []string{"hooks.slack.com/"}, lazy(`hooks\.slack\.com/\w+/([\w/]{20,})`), nil},
-	{"google_key", []string{"AIza"}, lazy(`\b(AIza[\w-]{30,})`), nil},
-	{"google_key", []string{"GOCSPX-", "ya29."}, lazy(`\b(GOCSPX-[\w-]{20,}|ya29\.[\w.-]{20,}[\w-])`), nil},
-	{"azure_key", []string{"Q~"}, lazy(`([\w~.-]{3}\dQ~[\w~.-]{31,34})`), nil},
-	{"azure_key", []string{"AccountKey=", "SharedAccessKey="}, lazy(`(?:Account|SharedAccess)Key=([A-Za-z0-9+/]{40,}=*)`), nil},
-	{"pypi_token", []string{"pypi-AgE"}, lazy(`(pypi-AgE[\w-]{40,})`), nil},
-	{"sendgrid_key", []string{"SG."}, lazy(`\b(SG\.[\w-]{22}\.[\w-]{43})`), nil},
-	{"npm_token", []string{"npm_"}, lazy(`\b(npm_[A-Za-z0-9]{30,})`), nil},
-	{"huggingface_token", []string{"hf_"}, lazy(`\b(hf_[A-Za-z0-9]{30,})`), nil},
-	{"jwt", []string{"eyJ"}, lazy(`\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`), nil},
-	{"bearer_token", []string{"earer "}, lazy(`\b[Bb]earer +([\w.~+/=-]{16,})`), looksRandom},
-	{"connection_string", []string{"://"}, lazy(`://[^\s:/@"']*:([^\s/"']+)@`), isNotReference},
-	// A password may hold a slash. Digits before one are a port.
-	{"connection_string", []string{"://"}, lazy(`://[^\s:/@"'\[]*:(\d*[^\s\d/"'@$][^\s"'@]*/[^\s"'@]*)@`), nil},
-	{"connection_string", []string{"@tcp(", "@unix("}, lazy(`:([^\s"']+)@(?:tcp|unix)\(`), isNotReference},
-	{"connection_string", []string{"pwd=", "Pwd=", "PWD="}, lazy(`(?i)\w=[^;]*; ?pwd=([^;\s"'/~{][^;\s"']*)`), isNotReference},
-	{"connection_string", []string{"pwd={", "Pwd={", "PWD={"}, lazy(`(?i); ?pwd=\{([^}]+)\}`), nil},
-	// Oracle's USER/PASSWORD@HOST:PORT/SERVICE.
-	{"connection_string", []string{"oracle:", ":152", ":2484"}, lazy(`(?:^|[\s:="'])[A-Za-z][\w$#]*/([^\s/@"']+)@(?:(?://)?[\w.-]+:\d{4}[/:]|\(DESCRIPTION)`), isNotReference},
-	{
-		kindCredential, []string{`="`, `='`, `= "`, `= '`, `: "`, `: '`},
-		lazy(`(?i)(?:key|token|secret|password|passwd|authorization|bearer)["']?\]?\s*(?::\s*\w+\s*)?[:=]\s*["']([\w.~+/=-]{20,})["']`), isUnnamedKey,
-	},
-	{"url_key", []string{"://"}, lazy(`(?i)[?&;][\w-]*(?:key|token|secret|password|pwd|signature|sig)=([^\s&;#"'<>]{8,})`), looksRandom},
+// group finds the first group that takes part in each match of a pattern, if it passes the tests.
+func group(pattern string, tests ...func(secret string) bool) func(string) []Match {
+	compiled := lazy(pattern)
+	return func(line string) (matches []Match) {
+		for _, groups := range compiled().FindAllStringSubmatchIndex(line, -1) {
+			span := slices.DeleteFunc(groups[2:], func(offset int) bool { return offset < 0 })
+			if len(span) > 0 && !slices.ContainsFunc(tests, func(passes func(string) bool) bool { return !passes(line[span[0]:span[1]]) }) {
+				matches = append(matches, Match{Start: span[0], End: span[1]})
+			}
+		}
+		return matches
+	}
 }
 
-// isUnnamedKey leaves a UUID alone, which is an example's id more often than a key.
-func isUnnamedKey(value string) bool { return looksRandom(value) && !uuid().MatchString(value) }
-
-var uuid = lazy(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+// option finds the password that some programs take after a flag.
+func option(programs, flag string) func(string) []Match {
+	return group(`\b(?:`+programs+`)`+someWords+flag+shellWord, isPassword)
+}
 
 // hint is one of a shape's, by the shape's position.
 type hint struct {
@@ -74,127 +150,67 @@ type hint struct {
 	shape int
 }
 
-var hintsByStart = sync.OnceValue(func() (table *[256][]hint) {
-	table = new([256][]hint)
+// detector searches for the shapes of a table.
+type detector struct {
+	shapes []shape
+	hints  [256][]hint // by [slot]
+}
+
+func slot(text string) byte { return text[0]*31 + text[1] }
+
+func newDetector(shapes []shape) *detector {
+	d := &detector{shapes: shapes}
 	for i, shape := range shapes {
 		for _, text := range shape.hints {
-			table[text[0]] = append(table[text[0]], hint{text, i})
+			d.hints[slot(text)] = append(d.hints[slot(text)], hint{text, i})
 		}
 	}
-	return table
+	return d
+}
+
+var commonShapes = sync.OnceValue(func() *detector { return newDetector(shapes) })
+
+// find passes over the text once. Most texts are short, and that beats a search for each hint.
+func (d *detector) find(text string, weakest evidence) (matches []Match) {
+	for offset := 0; offset < len(text); {
+		line, _, _ := strings.Cut(text[offset:], "\n")
+		hinted := make([]int, 0, 8)
+		for i := range len(line) - 1 {
+			for _, hint := range d.hints[slot(line[i:])] {
+				if strings.HasPrefix(line[i:], hint.text) && d.shapes[hint.shape].evidence <= weakest && !slices.Contains(hinted, hint.shape) {
+					hinted = append(hinted, hint.shape)
+				}
+			}
+		}
+		slices.Sort(hinted)
+		for _, i := range hinted {
+			for _, match := range d.shapes[i].find(line) {
+				matches = append(matches, Match{offset + match.Start, offset + match.End, d.shapes[i].kind, d.shapes[i].evidence != strong})
+			}
+		}
+		offset += len(line) + 1
+	}
+	return matches
+}
+
+var awsSecret = group(`(?:^|[^A-Za-z0-9+/])([A-Za-z0-9+/]{40,}=*)`, func(run string) bool {
+	return len(run) == 40 && run != strings.ToLower(run) && run != strings.ToUpper(run)
 })
 
-// hintedShapes has a bit for each shape that has a hint in the text. Most texts are short, and one pass beats a search for each hint.
-func hintedShapes(text string) (found uint64) {
-	table := hintsByStart()
-	for i := range len(text) - 1 {
-		for _, hint := range table[text[i]] {
-			if hint.text[1] == text[i+1] && strings.HasPrefix(text[i:], hint.text) {
-				found |= 1 << hint.shape
-			}
-		}
-	}
-	return found
-}
-
-func findShapes(text string) []Match {
-	matches := findPrivateKeys(text)
-	for hinted := hintedShapes(text); hinted != 0; hinted &= hinted - 1 {
-		shape := &shapes[bits.TrailingZeros64(hinted)]
-		for _, hint := range shape.hints {
-			for end := 0; ; {
-				offset := strings.Index(text[end:], hint)
-				if offset < 0 {
-					break
-				}
-				start := strings.LastIndexByte(text[:end+offset], '\n') + 1
-				line, _, _ := strings.Cut(text[start:], "\n")
-				for _, groups := range shape.pattern().FindAllStringSubmatchIndex(line, -1) {
-					if shape.accept == nil || shape.accept(line[groups[2]:groups[3]]) {
-						matches = append(matches, Match{start + groups[2], start + groups[3], shape.kind})
-					}
-				}
-				end = start + len(line)
-			}
-		}
-	}
-	return matches
-}
-
-// assignment finds the start of the value in NAME=value, "name": "value", Name: Bearer value and --name value.
-var assignment = lazy(`(?:([\w.-]+)\\?["']?\s*[=:]|(?:^|\s)(--?[A-Za-z][\w.-]*) ) *(?:\\?(["']))?(?i:(?:bearer|basic|token) +)?`)
-
-// findAssignments finds the values that a command line or a log gives to a secret's name.
-func findAssignments(text string) []Match {
-	var matches []Match
-	covered := 0
-	for _, groups := range assignment().FindAllStringSubmatchIndex(text, -1) {
-		name, start := text[max(groups[2], groups[4]):max(groups[3], groups[5])], groups[1]
-		if start < covered || !isSecretName(name) {
+// findAWSSecrets looks near each key's id, because the secret half looks like any base64.
+func findAWSSecrets(text string, found []Match) (matches []Match) {
+	const reach = 240
+	for _, id := range found {
+		if id.Kind != "aws_key" {
 			continue
 		}
-		terminators := " \t\r\n\"'&;"
-		if groups[6] >= 0 {
-			terminators = text[groups[6]:groups[7]] + "\n"
-		}
-		end := len(text)
-		if length := strings.IndexAny(text[start:], terminators); length >= 0 {
-			end = start + length
-		}
-		covered = end
-		// "API_KEY: missing" is a message, and "--auth --verbose" has no value.
-		isMessage := groups[6] < 0 && strings.HasSuffix(text[:start], ": ") && isPlainWord(text[start:end])
-		if end > start && isNotReference(text[start:end]) && !isMessage && !strings.HasPrefix(text[start:], "--") {
-			matches = append(matches, Match{start, end, kindConfigured})
-		}
-	}
-	return matches
-}
-
-var (
-	secretWord    = lazy(`key|tokens?(?:_|$)|secret|passw|passphrase|credential|cookie|signature|bearer|authorization|(?:^|_)(?:auth|pass|pw|pat|dsn|sig|jwt|session)(?:_|$)|.pwd|^pwd_`)
-	aboutASecret  = lazy(`_(?:file|path|dir|url|uri|name|type|mode|method|env|var|header|sock|limit|length)$|(?:max|min|num)_\w*tokens|keyword|keyboard|keyspace`)
-	reference     = lazy(`^(?:\$\{(?:\w+:)?[\w.-]+\}|\$[A-Z_][A-Z0-9_]*|%\w+%|<[\w -]+>|\[masked\])$`)
-	plainWord     = lazy(`^[A-Z]?[a-z]{1,11}[.,]?$`)
-	filePath      = lazy(`^(?:~?/[\w.@ -]+(?:/|$)|\.\.?[/\\]|[A-Za-z]:[/\\]|\\\\)`)
-	randomRun     = lazy(`[A-Za-z0-9]{8,}`)
-	nameSeparator = strings.NewReplacer("-", "_", ".", "_")
-)
-
-func snakeCase(name string) string {
-	name = strings.ReplaceAll(name, "OAuth", "Oauth") // one word, and not "auth"
-	return nameSeparator.Replace(strings.ToLower(identifier.Separate(name, "_")))
-}
-
-func isSecretName(name string) bool {
-	words := snakeCase(name)
-	// An odd case, as in PASSword, must not hide the word.
-	return (secretWord().MatchString(words) || secretWord().MatchString(strings.ToLower(name))) && !aboutASecret().MatchString(words)
-}
-
-func isNotReference(value string) bool { return !reference().MatchString(value) }
-
-func isPlainWord(value string) bool { return plainWord().MatchString(value) }
-
-// hasGeneratedRun tells a key from words and numbers that hyphens join.
-func hasGeneratedRun(value string) bool {
-	return slices.ContainsFunc(randomRun().FindAllString(value, -1), func(run string) bool {
-		return strings.ContainsAny(run, "0123456789") && strings.Trim(run, "0123456789") != "" || run[1:] != strings.ToLower(run[1:])
-	})
-}
-
-// looksRandom reports whether value has a run in which letters and digits keep taking turns, unlike "python312".
-func looksRandom(value string) bool {
-	if strings.ContainsAny(value, " \n") {
-		return false
-	}
-	turns := 0
-	for _, run := range randomRun().FindAllString(value, -1) {
-		for i := 1; i < len(run); i++ {
-			if (run[i] <= '9') != (run[i-1] <= '9') {
-				turns++
+		start, end := max(id.Start-reach, 0), min(id.End+reach, len(text))
+		for _, match := range awsSecret(text[start:end]) {
+			isCut := match.Start == 0 && start > 0 || start+match.End == end && end < len(text)
+			if !isCut {
+				matches = append(matches, Match{start + match.Start, start + match.End, id.Kind, true})
 			}
 		}
 	}
-	return turns >= 3
+	return matches
 }

@@ -17,16 +17,21 @@ func (b *Builder) maskConfig(config sdk.Config) sdk.Config {
 		return mask.Replace(text, matches)
 	}
 	masked := config
-	masked.Command = maskAt("/command", config.Command, b.masker.FindInArg([]string{config.Command}, 0))
+	secrets := b.masker.FindInArgs(append([]string{config.Command}, config.Args...))
+	masked.Command = maskAt("/command", config.Command, secrets[0])
 	masked.Args = make([]string, len(config.Args))
 	for i, arg := range config.Args {
-		masked.Args[i] = maskAt(indexPointer("args", i), arg, b.masker.FindInArg(config.Args, i))
+		masked.Args[i] = maskAt(indexPointer("args", i), arg, secrets[i+1])
 	}
 	masked.URL = maskAt("/url", config.URL, b.masker.FindInURL(config.URL))
 	masked.Package = mask.Replace(config.Package, b.masker.FindInURL(config.Package))
 	masked.Version = b.masker.Text(config.Version)
-	masked.Host = b.masker.Text(config.Host)
-	for _, names := range []*[]string{&masked.Names, &masked.Env, &masked.Headers, &masked.Query, &masked.Auth, &masked.AutoApprove} {
+	masked.Host = b.masker.URLPart(config.URL, config.Host)
+	masked.Query = []string{}
+	for _, name := range config.Query {
+		masked.Query = append(masked.Query, b.masker.URLPart(config.URL, name))
+	}
+	for _, names := range []*[]string{&masked.Names, &masked.Env, &masked.Headers, &masked.Auth, &masked.AutoApprove} {
 		*names = append([]string{}, *names...)
 		for i, name := range *names {
 			(*names)[i] = b.masker.Text(name)
@@ -47,10 +52,23 @@ func (b *Builder) maskTree(tree jsontree.Node, place sdk.Place) jsontree.Node {
 			found = true
 		}
 	})
-	if !found {
+	if !found && !hasSecretMember(&tree, "", "") {
 		return tree
 	}
-	return maskedCopy(tree, b.masker)
+	return maskedCopy(tree, "", "", b.masker)
+}
+
+// hasSecretMember takes the two nearest keys above the tree, which an item of a list keeps as its own.
+func hasSecretMember(tree *jsontree.Node, owner, key string) bool {
+	if tree.Key != "" {
+		owner, key = key, tree.Key
+	}
+	for i := range tree.Children {
+		if hasSecretMember(&tree.Children[i], owner, key) {
+			return true
+		}
+	}
+	return tree.Kind == jsontree.String && mask.IsSecretMember(owner, key, tree.Text)
 }
 
 func hasTextDefault(tree jsontree.Node) bool {
@@ -60,7 +78,7 @@ func hasTextDefault(tree jsontree.Node) bool {
 // withoutSecretDefaults copies only the nodes that lead to one.
 func (b *Builder) withoutSecretDefaults(tree jsontree.Node, tool string, pointer jsontree.Pointer) (masked jsontree.Node, isChanged bool) {
 	for i, child := range tree.Children {
-		isSecret := child.Key == "default" && child.Kind == jsontree.String && mask.IsSecretDefault(tree.Key, child.Text) && b.masker.Find(child.Text) == nil
+		isSecret := child.Key == "default" && child.Kind == jsontree.String && mask.IsSecretDefault(tree.Key, child.Text) && len(proven(b.masker.Find(child.Text))) == 0
 		if !isSecret && child.Children == nil {
 			continue
 		}
@@ -80,14 +98,18 @@ func (b *Builder) withoutSecretDefaults(tree jsontree.Node, tool string, pointer
 	return tree, isChanged
 }
 
-func maskedCopy(tree jsontree.Node, masker *mask.Masker) jsontree.Node {
-	tree.Key = masker.Text(tree.Key)
-	if tree.Kind == jsontree.String {
+func maskedCopy(tree jsontree.Node, owner, key string, masker *mask.Masker) jsontree.Node {
+	if tree.Key != "" {
+		owner, key, tree.Key = key, tree.Key, masker.Text(tree.Key)
+	}
+	if tree.Kind == jsontree.String && mask.IsSecretMember(owner, key, tree.Text) {
+		tree.Text = mask.Placeholder
+	} else if tree.Kind == jsontree.String {
 		tree.Text = masker.Text(tree.Text)
 	}
 	tree.Children = slices.Clone(tree.Children)
 	for i, child := range tree.Children {
-		tree.Children[i] = maskedCopy(child, masker)
+		tree.Children[i] = maskedCopy(child, owner, key, masker)
 	}
 	return tree
 }
@@ -123,9 +145,14 @@ func isPlaceholder(text string, match mask.Match, isProse bool) bool {
 	return standIn.MatchString(value) || isProse && match.Kind == "connection_string" && exampleWord.MatchString(value)
 }
 
+// proven leaves out what is masked only to be safe.
+func proven(matches []mask.Match) []mask.Match {
+	return slices.DeleteFunc(slices.Clone(matches), func(match mask.Match) bool { return match.Doubtful })
+}
+
 func (b *Builder) noteSecrets(place sdk.Place, text string, matches []mask.Match) {
 	isAdvertised := !strings.HasPrefix(place.Pointer, "/config/")
-	for _, match := range matches {
+	for _, match := range proven(matches) {
 		secret := sdk.Secret{Place: place, Kind: match.Kind, Placeholder: isPlaceholder(text, match, isAdvertised)}
 		if last := len(b.server.Secrets) - 1; last < 0 || b.server.Secrets[last] != secret {
 			b.server.Secrets = append(b.server.Secrets, secret)

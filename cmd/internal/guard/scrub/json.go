@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -24,13 +25,6 @@ type document struct {
 	decoder *jsontext.Decoder
 	matches []mask.Match
 	inKey   bool // the last string was a line of a private key
-}
-
-// literal is a string as it is written, without its quotes.
-type literal struct {
-	raw    []byte
-	offset int
-	text   string
 }
 
 // inJSON reads the value at the start of data. It returns how far it came, and whether that is the value's end.
@@ -119,7 +113,11 @@ func (d *document) literal() (literal, error) {
 	end := int(d.decoder.InputOffset())
 	start := end - len(quoted) + 1
 	raw := d.data[start : end-1] // quoted is only valid until the next read
-	return literal{raw, start, decode(raw)}, nil
+	if bytes.IndexByte(raw, '\\') < 0 && utf8.Valid(raw) {
+		return literal{raw, start, string(raw)}, nil
+	}
+	text, _ := jsontext.AppendUnquote(nil, quoted) // an error only says that U+FFFD was put in
+	return literal{raw, start, string(text)}, nil
 }
 
 func (d *document) search(name string, value literal) {
@@ -130,18 +128,8 @@ func (d *document) search(name string, value literal) {
 		d.inKey = strings.HasPrefix(line, "-----BEGIN ") && strings.HasSuffix(line, "PRIVATE KEY-----") && !strings.Contains(line, "END") &&
 			isInList(d.decoder)
 	}
-	if len(matches) > 0 && isCursorName(name) {
-		matches = slices.DeleteFunc(matches, mayBeCursor)
-	}
-	if strength := strengthOf(name); strength != notSecret {
-		if start, ok := secretIn(name, strength, value.text); ok {
-			matches = append(matches, mask.Match{Start: start, End: len(value.text), Kind: kindAssigned})
-		}
-	}
-	if len(matches) > 0 && len(value.raw) != len(value.text) {
-		toRawOffsets(value.raw, matches)
-	}
-	d.matches = append(d.matches, shifted(matches, value.offset)...)
+	matches = slices.DeleteFunc(matches, func(match mask.Match) bool { return match.IsCursor(name) })
+	d.matches = append(d.matches, value.place(mask.Merge(append(matches, mask.FindNamed(name, value.text)...)))...)
 }
 
 func isInList(decoder *jsontext.Decoder) bool {

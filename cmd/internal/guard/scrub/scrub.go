@@ -18,19 +18,15 @@ func JSON(value sdk.RawJSON, masker *mask.Masker) (scrubbed sdk.RawJSON, kinds [
 	f := finder{masker: cmp.Or(masker, &mask.Masker{})}
 	matches, end, ok := f.inJSON(value)
 	if !ok || len(bytes.TrimSpace(value[end:])) > 0 {
-		matches = append(matches, f.inPlainText(string(value))...)
+		matches = append(matches, f.masker.FindInResult(string(value))...)
 	}
 	if len(matches) == 0 {
 		return value, nil
 	}
-	slices.SortStableFunc(matches, func(a, b mask.Match) int { return cmp.Compare(a.Start, b.Start) })
-	scrubbed, end = make([]byte, 0, len(value)), -1
-	for _, match := range matches {
-		if match.Start > end {
-			scrubbed = append(append(scrubbed, value[max(end, 0):match.Start]...), placeholder...)
-			kinds = append(kinds, match.Kind)
-		}
-		end = max(end, match.End)
+	scrubbed, end = make([]byte, 0, len(value)), 0
+	for _, match := range mask.Merge(matches) {
+		scrubbed = append(append(scrubbed, value[end:match.Start]...), placeholder...)
+		kinds, end = append(kinds, match.Kind), match.End
 	}
 	slices.Sort(kinds)
 	return append(scrubbed, value[end:]...), slices.Compact(kinds)

@@ -52,6 +52,7 @@ func TestSecretsGo(t *testing.T) {
 		`API_KEY: "«a \" b»"`, "  password: «swordfish»\n", "password = «swordfish»", "The password: «hunter2» works", "secret: «my-own-words»", "password: «123456»",
 		`const apiKey: string = '«abc»';`, `env["API_KEY"] = "«abc»"`, `'password' => '«abc»',`, "<password>«abc»</password>", "run --password «hunter2» now", "token=«abc123»",
 		`"password": "«abc»"`, "[![a](https://h.example/a?token=«" + random + "»)](b)", `{"password": "«cut-off-123»`, "a.b.password=«P@ssw0rd!»",
+		"mysql -uroot -p«tiger» shop", "sshpass -p '«a b»' ssh box", "curl -u me:«tiger» x", "https://me:«a@b#c»@h.example/x",
 		"a\n«" + rsa + "»\nb", "«" + key("OPENSSH "+private, "") + "»", "«" + key("PGP "+private+" BLOCK", "Version: 2\n\n") + "»",
 		"k = «" + strings.ReplaceAll(key("EC "+private, ""), "\n", `\n`) + "»;", "«" + rsa[:110] + "»", "«" + rsa[:96] + "»\n\nThe rest was cut.", "…«" + rsa[40:] + "»",
 		"«" + key(private, "Proc-Type: 4,ENCRYPTED\nDEK-Info: AES,1F\n\n")[:160] + "»", "«" + rsa[:96] + "»\n" + key("CERTIFICATE", ""),
@@ -86,6 +87,7 @@ func TestTheRestStays(t *testing.T) {
 		"password: the one that you chose", "API_KEY=${API_KEY}", "API_KEY=<your key>", `ACCESS_TOKEN = "access_token"`, "postgres://%s:%s@%s", "password=[REDACTED]",
 		`"jsonwebtoken": "^9.0.0",`, "EVENT_KEY = 0x0001", "f(token: Token | None, private_key: Ed25519PrivateKey, n)",
 		"Basic authentication and Bearer authentication-header", "Authorization: Bearer $TOKEN", "pass --password to log in", "arn:aws:sm:eu:1:secret:name-1",
+		"mkdir -p Build2", "docker run -u node:node -p 80:80 mysql", "mysql -u root -p$DB_PASSWORD", "token = Lexer2", "login(password=newPassword2)",
 		`a = "` + marker("BEGIN", "PRIVATE KEY") + `"; b = "` + marker("END", "PRIVATE KEY") + `"`,
 	} {
 		values = append(values, forms(text)...)

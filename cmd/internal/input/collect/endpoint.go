@@ -30,7 +30,7 @@ func newMasker(server *discover.Server, inheritEnv bool) *mask.Masker {
 	for name, value := range server.Launch.Headers {
 		masker.Learn(name, value)
 	}
-	masker.LearnArgs(server.Launch.Args)
+	masker.LearnArgs(append([]string{server.Launch.Command}, server.Launch.Args...))
 	masker.LearnURL(server.Launch.URL)
 	if inheritEnv || server.Launch.InheritEnv {
 		for name, value := range launch.InheritedEnvironment() {

@@ -87,10 +87,10 @@ func (f *fields) spell() string {
 			words = append(words, extra[0]+"="+extra[1])
 		}
 	}
-	shown := make([]string, len(words))
+	shown, found := make([]string, len(words)), new(mask.Masker).FindInArgs(words)
 	for i, word := range words {
 		// What could be a command is shown, even where it stands in a secret's place.
-		secrets := slices.DeleteFunc(new(mask.Masker).FindInArg(words, i), func(secret mask.Match) bool {
+		secrets := slices.DeleteFunc(found[i], func(secret mask.Match) bool {
 			return !oneOpaqueWord().MatchString(word[secret.Start:secret.End])
 		})
 		if shown[i] = mask.Replace(word, secrets); strings.ContainsAny(shown[i], " \t\r\n") {

@@ -1,51 +1,71 @@
-package scrub
+package mask
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/mcp-checkup/mcp-checkup/engine/mask"
-)
+const longestValue = 8 << 10 // that is judged
 
 // assignment is a secret's name in a text, with what stands around it.
 type assignment struct {
 	name     string
 	strength strength
+	origin   origin
 	before   string // the line up to the name
 	operator string // with its spaces and the name's closing quote
 }
 
 // findAssignments finds the values in name=value, name: "value", --name value and <name>value</name>.
-func findAssignments(text string) []mask.Match {
+func findAssignments(text string, from origin) (matches []Match) {
 	const longestRescan = 64 // a value that is no secret may hold one, but reading long ones again takes quadratic time
-	var matches []mask.Match
 	for i := 0; i < len(text); i++ {
 		var a assignment
-		var start int
+		var at int
 		switch text[i] {
 		case '=', ':', '>':
-			a, start = assignmentAt(text, i)
+			a, at = assignmentAt(text, i, from)
 		case '-':
-			a, start = optionAt(text, i)
+			a, at = optionAt(text, i, from)
 		default:
 			continue
 		}
-		if a.strength == notSecret || start >= len(text) {
+		if a.strength == notSecret || at >= len(text) {
 			continue
 		}
-		from, to := a.value(text[start:])
-		skipped, ok := secretIn(a.name, a.strength, text[start+from:start+to])
-		if ok {
-			matches = append(matches, mask.Match{Start: start + from + skipped, End: start + to, Kind: kindAssigned})
+		start, end := a.value(text[at:])
+		skipped, ok := a.isSecret(text[at+start : at+end])
+		if ok && end == longestValue {
+			end = len(text) - at - len(strings.TrimLeftFunc(text[at+end:], func(r rune) bool { return r > ' ' && r != '"' && r != '\\' }))
 		}
-		if ok || to > longestRescan {
-			i = start + to - 1
+		if ok {
+			matches = append(matches, Match{at + start + skipped, at + end, kindAssigned, true})
+		}
+		if ok || end > longestRescan {
+			i = at + end - 1
 		}
 	}
 	return matches
 }
 
+func (from origin) strengthOf(name string) strength {
+	if from == inConfig && isSecretName(name) {
+		return given
+	}
+	return strengthOf(name)
+}
+
+// isSecret also returns where the secret starts in the value.
+func (a assignment) isSecret(value string) (start int, ok bool) {
+	if a.strength == given {
+		start = len(scheme().FindString(value))
+		return start, value != "" && isNotReference(value[start:])
+	}
+	if start, ok = secretIn(a.name, a.strength, value); ok || a.origin == inResult {
+		return start, ok
+	}
+	return start, looksChosen(value[start:]) && !otherThing().MatchString(value)
+}
+
 // assignmentAt reads the name before the operator at i, and returns where the value starts.
-func assignmentAt(text string, i int) (assignment, int) {
+func assignmentAt(text string, i int, from origin) (assignment, int) {
 	head := strings.TrimRight(text[:i], " \t")
 	head = strings.TrimSuffix(strings.TrimRight(strings.TrimSuffix(head, "]"), `"'`), `\`)
 	name := nameAtEnd(head)
@@ -53,7 +73,10 @@ func assignmentAt(text string, i int) (assignment, int) {
 		head = strings.TrimRight(head[:len(head)-len(name)], ": ")
 		name = nameAtEnd(head)
 	}
-	strength, rest := strengthOf(name), text[i+1:]
+	strength, rest := from.strengthOf(name), text[i+1:]
+	if lead, ok := strings.CutSuffix(head[:len(head)-len(name)], " "); ok && strength == notSecret && strings.EqualFold(name, "key") {
+		strength = strengthOf(nameAtEnd(lead) + name) // API key
+	}
 	if strength == notSecret {
 		return assignment{}, 0
 	}
@@ -62,33 +85,33 @@ func assignmentAt(text string, i int) (assignment, int) {
 	switch {
 	case text[i] == '>' && !strings.HasSuffix(before, "<"), text[i] == ':' && strings.HasPrefix(rest, ":"):
 		return assignment{}, 0
-	case text[i] == ':' && (strings.HasSuffix(before, "/") || strings.HasSuffix(before, ":")): // a path, a login or an ARN
+	case text[i] == ':' && (strings.HasSuffix(before, "//") || strength != given && strings.TrimRight(before, "/:") != before): // login, path, ARN
 		return assignment{}, 0
 	case text[i] == ':' && strings.HasPrefix(rest, "="), text[i] == '=' && strings.HasPrefix(rest, ">"):
 		rest = rest[1:]
 	}
 	start := len(text) - len(strings.TrimLeft(rest, " \t"))
-	return assignment{name, strength, before, text[len(head):start]}, start
+	return assignment{name, strength, from, before, text[len(head):start]}, start
 }
 
-func optionAt(text string, i int) (assignment, int) {
-	if i == 0 || text[i-1] != ' ' || !strings.HasPrefix(text[i:], "--") {
+func optionAt(text string, i int, from origin) (assignment, int) {
+	if i > 0 && text[i-1] > ' ' && text[i-1] != '`' || from == inResult && !strings.HasPrefix(text[i:], "--") {
 		return assignment{}, 0
 	}
 	end := i
 	for end < len(text) && isNameByte(text[end]) {
 		end++
 	}
-	if !strings.HasPrefix(text[end:], " ") || strings.HasPrefix(text[end:], " -") {
+	rest := strings.TrimLeft(text[end:], " ")
+	if len(rest) == len(text[end:]) || strings.HasPrefix(rest, "-") {
 		return assignment{}, 0
 	}
-	return assignment{name: text[i:end], strength: strengthOf(text[i:end]), operator: " "}, end + 1
+	return assignment{name: text[i:end], strength: from.strengthOf(text[i:end]), origin: from, operator: " "}, len(text) - len(rest)
 }
 
 // value returns where the literal at the start of text lies. The span is empty if there is code or prose instead.
 func (a assignment) value(text string) (start, end int) {
-	const longest = 8 << 10
-	line, _, _ := strings.Cut(text[:min(len(text), longest)], "\n")
+	line, _, _ := strings.Cut(text[:min(len(text), longestValue)], "\n")
 	line = strings.TrimSuffix(line, "\r")
 	for _, quote := range []string{`"`, `'`, "`", `\"`, `b"`, `b'`} {
 		if strings.HasPrefix(line, quote) {
@@ -110,9 +133,28 @@ func (a assignment) value(text string) (start, end int) {
 	if end := strings.IndexByte(line, ';'); a.operator == "=" && strings.HasSuffix(a.before, ";") && end > 0 && !strings.ContainsAny(line[:end], `"'\`) {
 		value = line[:end] // a connection string's value may hold spaces
 	}
+	if a.strength == given {
+		return a.given(line, value)
+	}
 	scanned := len(value)
-	if value = strings.TrimRight(value, ")]}.:"); value == "" || a.isCodeOrProse(value, line[len(value):]) {
+	value = strings.TrimRight(value, ")]}.:")
+	if value == "" || a.isCodeOrProse(value, line[len(value):]) && (a.origin == inResult || !looksChosen(value)) {
 		return scanned, scanned
+	}
+	return 0, len(value)
+}
+
+// given reads a value of a config or a log, which is no code. It ends where a shell or a query would end it.
+func (a assignment) given(line, value string) (start, end int) {
+	value = value[:strings.IndexAny(value+";", ";&")]
+	switch {
+	case strings.HasPrefix(line, `["`):
+		start, end = a.quoted(line[1:], `"`)
+		return start + 1, end + 1
+	case value == "{", strings.HasPrefix(value, "--"):
+		return 0, 0
+	case strings.HasSuffix(a.operator, ": ") && isPlainWord(value): // a message, such as "API_KEY: missing"
+		return 0, 0
 	}
 	return 0, len(value)
 }
@@ -146,7 +188,7 @@ func (a assignment) quoted(line, opening string) (start, end int) {
 			end++
 		}
 	}
-	if end >= len(line) && !looksGenerated(line[len(opening):]) {
+	if end >= len(line) && a.strength != given && !looksGenerated(line[len(opening):]) {
 		return 0, 0
 	}
 	return len(opening), min(end, len(line))

@@ -1,19 +1,20 @@
-package scrub
+package mask
 
 import (
 	"slices"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/engine/identifier"
 )
 
-// strength is how surely a name is that of a secret.
+// strength is how surely a name in code or prose is that of a secret.
 type strength int
 
 const (
 	notSecret   strength = iota
 	maybeSecret          // if the value looks generated
 	secret
+	given // in a config, whatever the value
 )
 
 const longestName = 80
@@ -23,25 +24,45 @@ var (
 		signingkey encryptionkey masterkey subscriptionkey authkey clientkeydata accesstoken refreshtoken authtoken apitoken bearertoken
 		sessiontoken securitytoken privatetoken bottoken secrettoken`)
 	maybeEndings = strings.Fields("token credential credentials authorization cookie accountkey licensekey appkey sessionkey")
+	allEndings   = strings.Join(slices.Concat(secretEndings, maybeEndings), " ") + " pwd pass auth pat "
 	cursorWords  = strings.Fields("page paging pagination next prev continu cursor progress requeststate resum sync delta skip marker scroll idempoten cancel")
 	keywords     = strings.Fields(`true false null nil none undefined yes no on off string str bytes int bool boolean number any object text
-		required optional unknown missing empty unset void never redacted hidden masked include omit same-origin`)
+		required optional unknown missing empty unset void never redacted hidden masked include omit same-origin token`)
 
-	standIn = lazyregexp.New(`^(?:\\?\$\{.*|\$\(.*|\$[A-Z_][A-Z0-9_]*|\$[a-z_]+|\$\d|\{\{.*|#?\{[\w.\[\]()]*\}|%\w+%|%[a-z]|%\(\w+\)s|<[^>]*>?|\[\w+\]|[*•.…:]+|\*+[A-Z]+\*+|[xX]{3,}|` +
-		`(?i:your[ _-][a-z _-]+)|[\w-]*\.\.\.)$`)
-	scheme = lazyregexp.New(`^(?i:bearer|basic|token|bot) +\b`)
+	scheme = lazy(`^(?i:bearer|basic|token|bot) +\b`)
+
+	secretWord = lazy(`key|tokens?(?:_|$)|secret|passw|passphrase|passcode|credential|cookie|signature|bearer|authorization|` +
+		`(?:^|_)(?:(?:master)?auth|(?:ssh|db|pg|store|require|root|admin)?pass|pw|pat|creds|dsn|sig|jwt|session)(?:_|$)|.pwd|^pwd_`)
+	aboutASecret = lazy(`_(?:file|path|dir|url|uri|name|type|mode|method|env|var|header|sock|limit|length|stdin)$|` +
+		`(?:max|min|num)_\w*tokens|keyword|keyboard|keyspace`)
+	nameSeparator = strings.NewReplacer("-", "_", ".", "_")
 )
 
+func snakeCase(name string) string {
+	name = strings.ReplaceAll(name, "OAuth", "Oauth") // one word, and not "auth"
+	return nameSeparator.Replace(strings.ToLower(identifier.Separate(name, "_")))
+}
+
+// isSecretName holds for any name that hints at a secret. That is enough in a config, where little is lost by a false alarm.
+func isSecretName(name string) bool {
+	words := snakeCase(name)
+	// An odd case, as in PASSword, must not hide the word.
+	return (secretWord().MatchString(words) || secretWord().MatchString(strings.ToLower(name))) && !aboutASecret().MatchString(words)
+}
+
 func strengthOf(name string) strength {
-	if len(name) < 3 || len(name) > longestName {
+	if len(name) > longestName {
 		return notSecret
 	}
 	letters := lettersOf(name)
+	if len(letters) < 3 || !strings.Contains(allEndings, letters[len(letters)-3:]+" ") { // this rules out most names, and is fast
+		return notSecret
+	}
 	endsIn := func(ending string) bool { return strings.HasSuffix(letters, ending) }
 	last := name[strings.LastIndexAny(name, "_-.")+1:]
 	isCompound, isWord := last != name, func(word string) bool { return strings.EqualFold(last, word) }
 	switch {
-	case slices.ContainsFunc(secretEndings, endsIn), isWord("pwd"), isCompound && last == "PASS", letters == "dbpass":
+	case slices.ContainsFunc(secretEndings, endsIn), isWord("pwd"), isCompound && last == "PASS", letters == "dbpass", name == "SSHPASS":
 		return secret
 	case endsIn("token") && isCursorName(name):
 		return notSecret
@@ -53,6 +74,11 @@ func strengthOf(name string) strength {
 		return maybeSecret
 	}
 	return notSecret
+}
+
+// IsCursor reports whether a match under this name is a server's opaque state, which can have the shape of a secret.
+func (m Match) IsCursor(name string) bool {
+	return (m.Kind == "jwt" || m.Kind == "url_key") && isCursorName(name)
 }
 
 func isCursorName(name string) bool {
@@ -80,6 +106,16 @@ func nameAtEnd(text string) string {
 
 func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
 
+// FindNamed returns the secret that a value is, if the name of its member or variable says so.
+func FindNamed(name, value string) []Match {
+	if strength := strengthOf(name); strength != notSecret {
+		if start, ok := secretIn(name, strength, value); ok {
+			return []Match{{start, len(value), kindAssigned, true}}
+		}
+	}
+	return nil
+}
+
 // secretIn reports whether the literal value of a secret's name is a secret, and where that starts.
 func secretIn(name string, strength strength, value string) (start int, ok bool) {
 	if start = len(scheme().FindString(value)); start > 0 && !strings.Contains(value[start:], " ") {
@@ -89,16 +125,14 @@ func secretIn(name string, strength strength, value string) (start int, ok bool)
 	}
 	letters := lettersOf(name)
 	switch {
-	case strings.TrimSpace(value) == "" || isStandIn(value) || slices.Contains(keywords, strings.ToLower(value)):
-		return 0, false
-	case otherThing().MatchString(value):
+	case strings.TrimSpace(value) == "", !isLiteral(value), slices.Contains(keywords, strings.ToLower(value)), otherThing().MatchString(value):
 		return 0, false
 	case strings.HasSuffix(letters, "cookie"):
 		first, _, _ := strings.Cut(value, ";")
 		return 0, strings.Contains(first, "=") && looksGenerated(first)
 	case strength == maybeSecret:
 		return start, looksGenerated(value)
-	case strings.ContainsAny(value, "0123456789"):
+	case hasDigit(value):
 		return start, true
 	case strings.Contains(value, " "): // a label or a description names its subject, and a passphrase does not
 		return start, !mentionsSecret().MatchString(value)
@@ -108,33 +142,9 @@ func secretIn(name string, strength strength, value string) (start int, ok bool)
 }
 
 var (
-	mentionsSecret = lazyregexp.New(`(?i)\b(?:passwords?|secrets?|tokens?|keys?|passphrase|the|must|required)\b|[{%]`)
-	variableName   = lazyregexp.New(`^[A-Z]+(?:_[A-Z]+)+$`)
+	mentionsSecret = lazy(`(?i)\b(?:passwords?|secrets?|tokens?|keys?|passphrase|the|must|required)\b|[{%]`)
+	variableName   = lazy(`^[A-Z]+(?:_[A-Z]+)+$`)
 	// An address, a version, a small constant or a file.
-	otherThing = lazyregexp.New(`^(?:(?:https?://|arn:).*|[~^<>= ]*v?\d+\.\d+\.[\dx]+(?:-[\w.]+)?|0x[0-9a-fA-F]{1,8}|(?:~|\.\.?)?/[a-z._-]+(?:/[\w. -]*)+|/[a-z]+|/Users/.*|[A-Z]:\\.*|\.\.?/.*)$`)
+	otherThing = lazy(`^(?:(?:https?://|arn:).*|[~^<>= ]*v?\d+\.\d+\.[\dx]+(?:-[\w.]+)?|0x[0-9a-fA-F]{1,8}|` +
+		`(?:~|\.\.?)?/[a-z._-]+(?:/[\w. -]*)+|/[a-z]+|/Users/.*|[A-Z]:\\.*|\.\.?/.*)$`)
 )
-
-func isStandIn(value string) bool { return standIn().MatchString(value) }
-
-// looksGenerated tells a token from a word, a number or an identifier.
-func looksGenerated(value string) bool {
-	const shortest, longestWord = 6, 24
-	if len(value) < shortest || strings.ContainsAny(value, " \n(){}<>") {
-		return false
-	}
-	digits, caseTurns, run, longestRun := 0, 0, 0, 0
-	for i := range len(value) {
-		c := value[i]
-		if isDigit(c) {
-			digits++
-		}
-		if run++; !isLetter(c) && !isDigit(c) || i > 0 && c < 'a' && isLetter(c) && value[i-1] >= 'a' {
-			run = 0
-			if isLetter(c) {
-				caseTurns++
-			}
-		}
-		longestRun = max(longestRun, run)
-	}
-	return digits >= 3 && digits < len(value) || digits > 0 && len(value) >= 12 || longestRun >= longestWord || len(value) >= 16 && caseTurns*4 >= len(value)
-}

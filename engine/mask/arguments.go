@@ -1,0 +1,96 @@
+package mask
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	flagName    = lazy(`^--?[A-Za-z][\w.-]*$`)
+	scriptFlag  = lazy(`^(?:-[a-z]?c|/[cC]|-Command)$`)
+	namedValue  = lazy(`(?s)^(?:--?[\w-]+=)??([\w.-]+)(?:=|: *)(?i:(?:bearer|basic|token) +)?(.+)$`)
+	bareKey     = group(`^(?:--?[\w-]+=|\w+=|[a-z_]+:)?([\w+=.-]{12,})$`, looksRandom)
+	bareLogin   = lazy(`^(?:[\w-]+=)?([\w.-]+:\S+@.+)$`)
+	wholeURL    = lazy(`^(?:[\w-]+=)?[A-Za-z][\w+.:-]*://`)
+	secretLabel = lazy(`(?i)(?:password|passwd|pwd|secret|key|token|\s-u ?\S*|\s--user[ =]\S*)["']?[=: ] *["']?$`)
+	publicLabel = lazy(`(?i)(?:public|publishable|anon)[\w-]*\W*$`)
+	fileName    = lazy(`\.[a-z]{1,5}$`)
+	// Within one argument, what a shell would obey is only a character.
+	asOneWord = strings.NewReplacer(" ", "_", "\t", "_", "\r", "_", "\n", "_", `"`, "_", "'", "_", "`", "_", ";", "_", "&", "_", "|", "_")
+)
+
+// FindInArg returns what [Masker.FindInArgs] finds in args[i].
+func (m *Masker) FindInArg(args []string, i int) []Match { return m.FindInArgs(args)[i] }
+
+// FindInArgs returns the secrets in each word of a command line. The program should be among them, as it tells what -p means.
+func (m *Masker) FindInArgs(words []string) [][]Match {
+	var line strings.Builder
+	for _, word := range words {
+		line.WriteString(" " + asOneWord.Replace(word))
+	}
+	options := Merge(slices.DeleteFunc(commonShapes().find(line.String(), configOnly), func(m Match) bool { return m.Kind != kindAssigned }))
+	found, previous, start := make([][]Match, len(words)), "", 1
+	for i, word := range words {
+		matches := m.findInWord(previous, word)
+		for ; len(options) > 0 && options[0].Start < start+len(word); options = options[1:] {
+			matches = append(matches, configured(max(options[0].Start-start, 0), min(options[0].End-start, len(word))))
+		}
+		found[i] = markCredentials(Merge(matches), previous, word)
+		previous, start = word, start+len(word)+1
+	}
+	return found
+}
+
+// findInWord finds what an argument gives away by itself, or by the flag before it.
+func (m *Masker) findInWord(previous, arg string) []Match {
+	matches := m.find(" "+strings.ReplaceAll(arg, "\\\n", "  "), inConfig) // an option's shape starts with a space
+	for i := range matches {
+		matches[i].Start, matches[i].End = max(matches[i].Start-1, 0), matches[i].End-1
+	}
+	if flagName().MatchString(previous) && isSecretName(previous) && arg != "" && !isFlag(arg) && isNotReference(arg) {
+		matches = append(matches, configured(0, len(arg)))
+	}
+	// An argument that is one assignment keeps the spaces in its value. In a script, a command follows it.
+	isScript := scriptFlag().MatchString(previous)
+	if groups := namedValue().FindStringSubmatchIndex(arg); groups != nil && !isScript &&
+		isSecretName(arg[groups[2]:groups[3]]) && isNotReference(arg[groups[4]:]) {
+		matches = append(matches, configured(groups[4], len(arg)))
+	}
+	if key := bareKey(arg); key != nil && !fileName().MatchString(arg) {
+		matches = append(matches, configured(key[0].Start, len(arg)))
+	}
+	// USER:PASSWORD@HOST, without a scheme.
+	if groups := bareLogin().FindStringSubmatchIndex(arg); groups != nil && !wholeURL().MatchString(arg) && !strings.HasPrefix(arg, "mailto:") {
+		if start, end := passwordOf(arg[groups[2]:]); end > 0 && hostStart().MatchString(arg[groups[2]+end+1:]) {
+			matches = append(matches, configured(groups[2]+start, groups[2]+end))
+		}
+	}
+	addresses := embeddedURL().FindAllStringIndex(arg, -1)
+	if len(addresses) == 1 && wholeURL().MatchString(arg) && !isScript {
+		addresses[0][1] = len(arg)
+	}
+	for _, span := range addresses {
+		for _, match := range m.FindInURL(arg[span[0]:span[1]]) {
+			matches = append(matches, Match{Start: span[0] + match.Start, End: span[0] + match.End, Kind: match.Kind})
+		}
+	}
+	return matches
+}
+
+func isFlag(arg string) bool { return flagName().MatchString(arg) && !looksChosen(arg) }
+
+// markCredentials singles out, among values of no known shape, the generated ones that a name calls a secret.
+func markCredentials(matches []Match, previous, arg string) []Match {
+	const longestLabel = 64
+	for i, match := range matches {
+		label, value := arg[max(0, match.Start-longestLabel):match.Start], arg[match.Start:match.End]
+		if match.Start == 0 {
+			label = previous + " "
+		}
+		if match.Kind == kindConfigured && len(value) >= shortestRandom && looksRandom(value) &&
+			secretLabel().MatchString(label) && !publicLabel().MatchString(label) {
+			matches[i].Kind = kindCredential
+		}
+	}
+	return matches
+}

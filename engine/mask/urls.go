@@ -1,0 +1,127 @@
+package mask
+
+import (
+	"encoding/base64"
+	"net/url"
+	"strings"
+)
+
+var (
+	embeddedURL  = lazy(`[A-Za-z][\w+.-]*://[^\s"']+`)
+	urlUser      = lazy(`^[^/]*//([^/?#]*)@`)
+	urlSegment   = lazy(`[/#]([\w.~%=+-]{16,})`)
+	urlParameter = lazy(`[?&;#]([^=&;#?]+)=([^&;#]+)`)
+	plainSetting = lazy(`^[a-z,_.-]{1,24}$|^[\w.-]{1,10}$`)
+	hostStart    = lazy(`^(?:(?:[\w-]+\.)+[A-Za-z]{2,}|\d+(?:\.\d+){3}|localhost|\[[\w:]+\]|[\w-]+:\d+)(?:$|[^\w.@-]|\.$)`)
+	portStart    = lazy(`^(?:\d{1,5}|\$\{?\w+\}?|\{\w+\})[/?#]`)
+)
+
+// FindInURL returns the secrets in an address: its login, and what may be a key in its path or query.
+func (m *Masker) FindInURL(address string) []Match {
+	matches := m.find(address, inAddress)
+	add := func(start, end int, kind string) {
+		matches = append(matches, Match{Start: start, End: end, Kind: kind})
+	}
+	// Where the whole text is an address, its password may hold spaces and quotes too.
+	_, rest, _ := strings.Cut(address, "://")
+	start, end := passwordOf(rest)
+	if skipped := len(address) - len(rest); end > 0 {
+		end += skipped
+		add(skipped+start, end, kindConnection)
+	}
+	// A login without a password is often a token.
+	if groups := urlUser().FindStringSubmatchIndex(address); groups != nil {
+		user, password, _ := strings.Cut(address[groups[2]:groups[3]], ":")
+		if looksRandom(user) || password == "" && !isPlainWord(user) && isNotReference(address[groups[2]:groups[3]]) {
+			add(groups[2], groups[2]+len(user), kindConfigured)
+		}
+	}
+	for _, groups := range urlSegment().FindAllStringSubmatchIndex(address, -1) {
+		isHost := strings.HasSuffix(address[:groups[2]], "://")
+		if !isHost && looksRandom(address[groups[2]:groups[3]]) {
+			add(groups[2], groups[3], kindConfigured)
+		}
+	}
+	for _, groups := range urlParameter().FindAllStringSubmatchIndex(address, -1) {
+		name, value := address[groups[2]:groups[3]], address[groups[4]:groups[5]]
+		switch {
+		case !isNotReference(value), groups[2] < end && !isSecretName(name):
+		case isSecretName(name) || looksRandom(value):
+			add(groups[4], groups[5], kindConfigured)
+		case !plainSetting().MatchString(value):
+			add(groups[4], groups[5], kindOpaque)
+		}
+	}
+	return Merge(matches)
+}
+
+// URLPart masks the host of an address, or a name in its query. A parser takes those from the password if that holds a / ? or #.
+func (m *Masker) URLPart(address, part string) string {
+	_, rest, _ := strings.Cut(strings.ToLower(address), "://")
+	start, end := passwordOf(rest)
+	if stem, _, _ := strings.Cut(strings.ToLower(part), "@"); stem != "" && strings.ContainsAny(rest[start:end], "/?#") &&
+		strings.Contains(rest[start:end], stem) {
+		return Placeholder
+	}
+	return m.Text(part)
+}
+
+// LearnURL remembers the secrets in an address.
+func (m *Masker) LearnURL(address string) {
+	m.learnMatches(address, m.FindInURL(address))
+	// The server gets a login in base64, and may repeat it so.
+	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
+		password, _ := parsed.User.Password()
+		m.learnSecret(base64.StdEncoding.EncodeToString([]byte(parsed.User.Username() + ":" + password)))
+	}
+}
+
+func findURLPasswords(line string) (matches []Match) {
+	if !strings.Contains(line, "@") {
+		return nil
+	}
+	offset := 0
+	for part := range strings.SplitSeq(line, "://") {
+		word := part[:strings.IndexAny(part+" ", " \t\r\"'")]
+		if start, end := passwordOf(word); offset > 0 && end > 0 {
+			matches = append(matches, Match{Start: offset + start, End: offset + end})
+		}
+		offset += len(part) + len("://")
+	}
+	return matches
+}
+
+// passwordOf reads what follows an address's "://". People leave @ / ? and # unescaped, and a path or a query may hold an @ as well.
+// So the password ends at the last of the @ that are most like the start of a host. The end is 0 if there is no password.
+func passwordOf(rest string) (start, end int) {
+	const longestHost, surely = 256, 3
+	user, _, ok := strings.Cut(rest, ":")
+	if start = len(user) + 1; !ok || strings.ContainsAny(user, "/[?# ") {
+		return 0, 0
+	}
+	best := 0
+	for i := start + 1; i < len(rest); i++ {
+		if rest[i] != '@' {
+			continue
+		}
+		likeness := 0
+		if hostStart().MatchString(rest[i+1 : min(i+longestHost, len(rest))]) {
+			likeness = 2
+		}
+		if rest[i-1] != '/' { // as in /@scope/package
+			likeness++
+		}
+		if likeness >= best {
+			best, end = likeness, i
+		}
+	}
+	if end == 0 || rest[start] == '@' && hostStart().MatchString(rest[start+1:]) || !isNotReference(rest[start:end]) {
+		return 0, 0
+	}
+	// These may be HOST:PORT/PATH, and git@HOST:PATH.
+	hasPort, isSCP := portStart().MatchString(rest[start:end]), strings.Contains(user, "@") && strings.Contains(rest[start:end], "/")
+	if hasPort && hostStart().MatchString(user) || (hasPort || isSCP) && best < surely {
+		return 0, 0
+	}
+	return start, end
+}
