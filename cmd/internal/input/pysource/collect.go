@@ -139,7 +139,8 @@ func (r *reader) write(surface *Surface, e *entry) {
 	for _, note := range e.notes {
 		r.gapAt(e.at, owner, note)
 	}
-	tool.Definition = append(definition, '}')
+	definition = append(definition, '}')
+	tool.Definition = definition
 	if e.kind == toolEntry {
 		surface.Tools = append(surface.Tools, tool)
 		return

@@ -56,7 +56,8 @@ func (b *schemaBuilder) named(t value, name string, build func() *dict) *dict {
 }
 
 // plainBases add no fields.
-var plainBases = strings.Fields(`pydantic.BaseModel pydantic_settings.BaseSettings typing.TypedDict typing.Generic abc.ABC builtins.object`)
+var plainBases = strings.Fields(`pydantic.BaseModel pydantic_settings.BaseSettings typing.TypedDict
+	typing.Generic abc.ABC builtins.object`)
 
 func (b *schemaBuilder) classSchema(c *class) *dict {
 	config := b.modelConfig(c)

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 )
 
 type kind uint8
@@ -136,7 +134,7 @@ func (l *lexer) token() {
 	rest := l.source[l.at:]
 	switch c, size := rest[0], wordSize(rest); {
 	case isDigit(c) || c == '.' && len(rest) > 1 && isDigit(rest[1]):
-		l.take(number, len(numeral().FindString(rest)))
+		l.take(number, numberSize(rest))
 	case size < len(rest) && (rest[size] == '"' || rest[size] == '\'') && isPrefix(rest[:size]):
 		l.at += size
 		l.literal(strings.ToLower(rest[:size]))
@@ -194,8 +192,30 @@ func wordSize(text string) int {
 	return len(text)
 }
 
-// numeral stops before a keyword that touches the number, as in "1if x else 2".
-var numeral = lazyregexp.New(`^(?:0[xXoObB][\da-fA-F_]*|[\d_]*\.?[\d_]*(?:[eE][-+]?[\d_]+)?[jJ]?)`)
+// numberSize stops before a keyword that touches the number, as in "1if x else 2".
+func numberSize(text string) int {
+	const digits = "0123456789_"
+	if rest, hasBase := cutOneOf(text[1:], "xXoObB"); hasBase && text[0] == '0' {
+		return len(text) - len(strings.TrimLeft(rest, digits+"abcdefABCDEF"))
+	}
+	fraction := strings.TrimPrefix(strings.TrimLeft(text, digits), ".")
+	rest := strings.TrimLeft(fraction, digits)
+	if exponent, found := cutOneOf(rest, "eE"); found {
+		exponent, _ = cutOneOf(exponent, "+-")
+		if after := strings.TrimLeft(exponent, digits); len(after) < len(exponent) {
+			rest = after
+		}
+	}
+	rest, _ = cutOneOf(rest, "jJ")
+	return len(text) - len(rest)
+}
+
+func cutOneOf(text, set string) (rest string, found bool) {
+	if text == "" || strings.IndexByte(set, text[0]) < 0 {
+		return text, false
+	}
+	return text[1:], true
+}
 
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}
