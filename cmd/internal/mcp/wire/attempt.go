@@ -1,9 +1,6 @@
 package wire
 
-import (
-	"errors"
-	"time"
-)
+import "errors"
 
 // attempt is a try at opening a session, which runs beside others.
 type attempt struct {
@@ -25,27 +22,9 @@ func begin(try func() (*Session, error)) *attempt {
 	return a
 }
 
-func (a *attempt) endsWithin(patience time.Duration) bool {
-	select {
-	case <-a.done:
-		return true
-	case <-time.After(patience):
-		return a.hasEnded()
-	}
-}
-
-func (a *attempt) hasEnded() bool {
-	select {
-	case <-a.done:
-		return true
-	default:
-		return false
-	}
-}
-
 // isDecisive reports whether the attempt has ended in a session, or in a refusal that rules out any other try.
 func (a *attempt) isDecisive() bool {
-	if !a.hasEnded() {
+	if !isClosed(a.done) {
 		return false
 	}
 	_, final := errors.AsType[finalError](a.err)

@@ -3,9 +3,9 @@ package wire
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -38,56 +38,22 @@ type Client struct {
 	Timeout time.Duration
 	Log     hclog.Logger
 
-	conns     []*conn
-	processes []*launch.Process
+	links []*Link
+	noisy atomic.Bool
 }
 
 // Open connects, and finds out which era the server speaks.
 func (c *Client) Open(ctx context.Context) (*Session, error) {
-	if c.Endpoint.Command != nil {
-		first, err := c.start()
-		if err != nil {
-			return nil, err
-		}
-		return c.negotiate(ctx, first)
-	}
-	client, err := newHTTPClient(c.Endpoint, c.Identity)
+	first, err := c.dial()
 	if err != nil {
 		return nil, err
 	}
-	if c.Endpoint.SSE {
-		return c.openSSE(ctx, client)
-	}
-	streamable := c.newConn()
-	streamable.dialStreamable(client)
-	session, err := c.negotiate(ctx, streamable)
-	if !mayBeSSE(err) {
-		return session, err
-	}
-	session, sseErr := c.openSSE(ctx, client)
-	if errors.Is(sseErr, errNotSSE) || hasStatus(sseErr, http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented) {
-		return nil, err
-	}
-	return session, sseErr
-}
-
-// mayBeSSE is true for the ways in which a server of 2024 fails a POST to its address.
-func mayBeSSE(err error) bool {
-	return hasStatus(err, http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed) || errors.Is(err, errNoReply)
-}
-
-func (c *Client) openSSE(ctx context.Context, client *httpClient) (*Session, error) {
-	stream := c.newConn()
-	if err := stream.dialSSE(ctx, client); err != nil {
-		return nil, err
-	}
-	return initialize(ctx, stream, c.Identity, LatestLegacy)
-}
-
-func (c *Client) negotiate(ctx context.Context, first *conn) (*Session, error) {
 	protocol := LatestLegacy
-	probe := begin(func() (*Session, error) { return discover(ctx, first, c.Identity) })
-	if probe.endsWithin(min(c.Timeout/3, longestProbeWait)) {
+	if c.Endpoint.SSE {
+		return initialize(ctx, first, protocol)
+	}
+	probe := begin(func() (*Session, error) { return discover(ctx, first) })
+	if closesWithin(probe.done, min(c.Timeout/3, longestProbeWait)) {
 		if probe.isDecisive() {
 			return probe.session, probe.err
 		}
@@ -96,7 +62,7 @@ func (c *Client) negotiate(ctx context.Context, first *conn) (*Session, error) {
 		}
 	}
 	// Silence may mean a slow start, so the probe stays open beside the handshake.
-	handshake := begin(func() (*Session, error) { return initialize(ctx, first, c.Identity, protocol) })
+	handshake := begin(func() (*Session, error) { return initialize(ctx, first, protocol) })
 	var stuck <-chan time.Time
 	if c.Endpoint.Command != nil {
 		stuck = time.After(c.Timeout / 3)
@@ -116,11 +82,11 @@ func settle(probe, handshake *attempt, stuck <-chan time.Time) *attempt {
 	select {
 	case <-handshake.done:
 		if handshake.err != nil {
-			probe.endsWithin(replyLag)
+			closesWithin(probe.done, replyLag)
 		}
 	case <-probe.succeeded:
 		// A server of both eras that accepts the handshake is legacy from then on.
-		handshake.endsWithin(replyLag)
+		closesWithin(handshake.done, replyLag)
 	case <-stuck:
 	}
 	for _, candidate := range []*attempt{handshake, probe} {
@@ -133,15 +99,15 @@ func settle(probe, handshake *attempt, stuck <-chan time.Time) *attempt {
 
 // retryUnprobed starts the server again, because the probe may have ended or wedged it.
 // A first process that is still silent keeps its chance: it may only be slow.
-func (c *Client) retryUnprobed(ctx context.Context, first *conn, probe, handshake *attempt, protocol string) (*Session, error) {
-	if handshake.hasEnded() {
-		first.close()
+func (c *Client) retryUnprobed(ctx context.Context, first *Link, probe, handshake *attempt, protocol string) (*Session, error) {
+	if isClosed(handshake.done) {
+		first.Close()
 	}
-	second, err := c.start()
+	second, err := c.dial()
 	if err != nil {
 		return nil, err
 	}
-	fresh := begin(func() (*Session, error) { return initialize(ctx, second, c.Identity, protocol) })
+	fresh := begin(func() (*Session, error) { return initialize(ctx, second, protocol) })
 	select {
 	case <-fresh.succeeded:
 		return fresh.session, nil
@@ -155,42 +121,37 @@ func (c *Client) retryUnprobed(ctx context.Context, first *conn, probe, handshak
 	return fresh.session, fresh.err
 }
 
-func (c *Client) start() (*conn, error) {
-	process, err := launch.Start(*c.Endpoint.Command)
-	if err != nil {
+func (c *Client) dial() (*Link, error) {
+	link := &Link{isLister: true, LinkOptions: LinkOptions{
+		Endpoint: c.Endpoint, Identity: c.Identity, Log: c.Log,
+		OnNoise: func([]byte) { c.noisy.Store(true) },
+		Explain: func(error) string { return "left out, as only the caller can mask it" },
+	}}
+	link.OnMessage = newAnswerer(link)
+	if err := link.open(); err != nil {
 		return nil, err
 	}
-	c.processes = append(c.processes, process)
-	opened := c.newConn()
-	opened.dialStdio(process)
-	return opened, nil
-}
-
-func (c *Client) newConn() *conn {
-	opened := newConn(c.Log)
-	c.conns = append(c.conns, opened)
-	return opened
+	c.links = append(c.links, link)
+	return link, nil
 }
 
 // Close ends every connection and process.
 func (c *Client) Close() {
 	var closing sync.WaitGroup
-	for _, opened := range c.conns {
-		closing.Go(opened.close)
+	for _, opened := range c.links {
+		closing.Go(opened.Close)
 	}
 	closing.Wait()
 }
 
 // Noisy reports whether the server sent something that is not MCP.
-func (c *Client) Noisy() bool {
-	return slices.ContainsFunc(c.conns, func(opened *conn) bool { return opened.noisy.Load() })
-}
+func (c *Client) Noisy() bool { return c.noisy.Load() }
 
 // Stderr returns the end of what the server last wrote to stderr. It may hold secrets.
 func (c *Client) Stderr() string {
-	for _, process := range slices.Backward(c.processes) {
-		if text := process.Stderr(); text != "" {
-			return text
+	for _, opened := range slices.Backward(c.links) {
+		if opened.process != nil && opened.process.Stderr() != "" {
+			return opened.process.Stderr()
 		}
 	}
 	return ""

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,20 +53,15 @@ func (e *StatusError) WantsLogin() bool {
 
 func hasStatus(err error, codes ...int) bool {
 	status, ok := errors.AsType[*StatusError](err)
-	for _, code := range codes {
-		if ok && status.Code == code {
-			return true
-		}
-	}
-	return false
+	return ok && slices.Contains(codes, status.Code)
 }
 
 // httpClient sends one server's requests, with its configured headers.
 type httpClient struct {
-	client  *http.Client
-	address *url.URL
-	headers http.Header
-	token   func(ctx context.Context, refused string) string
+	client     *http.Client
+	address    *url.URL
+	configured http.Header
+	token      func(ctx context.Context, refused string) string
 }
 
 func newHTTPClient(endpoint Endpoint, identity Identity) (*httpClient, error) {
@@ -87,9 +83,10 @@ func newHTTPClient(endpoint Endpoint, identity Identity) (*httpClient, error) {
 	if parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
 		return nil, errors.New("only http://, https:// and unix:// addresses can be reached; correct its URL, or scan a dump of it")
 	}
-	c := &httpClient{address: parsed, headers: http.Header{"User-Agent": {identity.Name + "/" + identity.Version}}, token: endpoint.Token}
+	c := &httpClient{address: parsed, configured: http.Header{}, token: endpoint.Token}
+	c.configured.Set("User-Agent", identity.Name+"/"+identity.Version)
 	for name, value := range endpoint.Headers {
-		c.headers.Set(name, strings.TrimSpace(value))
+		c.configured.Set(name, strings.TrimSpace(value))
 	}
 	c.client = &http.Client{Transport: transport, CheckRedirect: c.checkRedirect}
 	return c, nil
@@ -101,7 +98,7 @@ func (c *httpClient) checkRedirect(next *http.Request, earlier []*http.Request) 
 		return err
 	}
 	if !c.isOwnOrigin(next.URL) {
-		for name := range c.headers {
+		for name := range c.configured {
 			next.Header.Del(name)
 		}
 		next.Header.Del("Authorization")
@@ -112,10 +109,7 @@ func (c *httpClient) checkRedirect(next *http.Request, earlier []*http.Request) 
 
 func (c *httpClient) isOwnOrigin(other *url.URL) bool {
 	port := func(address *url.URL) string {
-		if address.Port() != "" {
-			return address.Port()
-		}
-		return map[string]string{"http": "80", "https": "443"}[address.Scheme]
+		return cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
 	}
 	return other.Scheme == c.address.Scheme && strings.EqualFold(other.Hostname(), c.address.Hostname()) && port(other) == port(c.address)
 }
@@ -140,7 +134,7 @@ func (c *httpClient) doAs(ctx context.Context, token, method string, address *ur
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
-	request.Header = c.headers.Clone()
+	request.Header = c.configured.Clone()
 	if token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}

@@ -2,7 +2,9 @@ package wire
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -25,39 +27,58 @@ type LinkOptions struct {
 	Explain func(error) string
 }
 
-// Link carries a client's own messages to a server, whatever their era, and leaves their ids as they are.
+// Link is an open connection to a server. It carries a client's own messages, whatever their era, and leaves their ids as they are.
 type Link struct {
 	LinkOptions
-	line   *line
-	stdio  *stdioTransport // for a started server
-	remote *remote         // for any other
-	lastID atomic.Int64
-	done   chan struct{}
+	isLister bool // no client is behind it
+	pending  Pending[*flight]
+	lastID   atomic.Int64
+	life     context.Context
+	end      context.CancelCauseFunc
+	done     chan struct{}
+
+	// Either the server was started, or it is remote.
+	process *launch.Process
+	writing sync.Mutex
+	remote  *remote
 }
 
 // lingering is the time that a server gets to close a reply's stream, so that the connection can be used again.
 const lingering = time.Second
 
+// flight is a request that awaits its reply.
+type flight struct {
+	request Message
+	// onReply gets the reply, or the fault for which there is none.
+	onReply func(reply Message, fault error)
+	abort   context.CancelFunc
+	started time.Time
+}
+
 // Dial starts the server, or prepares to reach it. The caller must call [Link.Close].
 func Dial(options LinkOptions) (*Link, error) {
-	l := &Link{LinkOptions: options, done: make(chan struct{})}
-	l.line = newLine(options.Log, new(Pending[*flight]), l.deliver)
-	l.line.onNoise = options.OnNoise
-	if options.Endpoint.Command == nil {
-		remote, err := newRemote(l)
-		if err != nil {
-			return nil, err
-		}
-		l.remote = remote
-	} else {
-		process, err := launch.Start(*options.Endpoint.Command)
-		if err != nil {
-			return nil, err
-		}
-		l.stdio = l.line.dialStdio(process)
+	l := &Link{LinkOptions: options}
+	if err := l.open(); err != nil {
+		return nil, err
 	}
-	context.AfterFunc(l.line.life, l.failPending)
 	return l, nil
+}
+
+func (l *Link) open() (err error) {
+	l.life, l.end = context.WithCancelCause(context.Background())
+	l.done = make(chan struct{})
+	context.AfterFunc(l.life, func() {
+		for _, unanswered := range l.pending.All() {
+			l.fail(unanswered, l.Err())
+		}
+		close(l.done)
+	})
+	if l.Endpoint.Command == nil {
+		l.remote, err = newRemote(l)
+	} else if l.process, err = launch.Start(*l.Endpoint.Command); err == nil {
+		l.readProcess()
+	}
+	return err
 }
 
 // Request sends a request. onReply is called once, with an error if the server dies, unless the request is cancelled.
@@ -67,26 +88,73 @@ func (l *Link) Request(request Message, onReply func(Message)) {
 	answered := make(chan struct{})
 	next := &flight{request: request, abort: abort, started: time.Now(), onReply: func(reply Message, fault error) {
 		defer close(answered)
-		if fault != nil {
-			reply = request.Refusal(CodeInternalError, l.Explain(fault))
-		} else if l.remote != nil {
+		if reply = l.replyTo(request, reply, fault); l.remote != nil {
 			l.remote.learn(request, reply.Result)
+			time.AfterFunc(lingering, abort)
 		}
 		onReply(reply)
 	}}
 	switch {
-	case !l.line.pending.Add(request.ID, next):
+	case !l.pending.Add(request.ID, next):
 		onReply(request.IDIsTaken())
-	case l.Err() != nil:
-		l.line.fail(request, l.Err())
 	case l.remote == nil:
-		l.stdio.write(request)
+		l.forward(ctx, next)
 	default:
-		go l.remote.request(ctx, request)
+		go l.forward(ctx, next)
 		if request.Method == MethodInitialize {
 			<-answered
 		}
 	}
+}
+
+// replyTo returns what the client is told.
+func (l *Link) replyTo(request, reply Message, fault error) Message {
+	switch status, hasStatus := errors.AsType[*StatusError](fault); {
+	// The client must see a refusal as it is, to tell which era the server speaks.
+	case hasStatus && status.refusal != nil && !status.WantsLogin():
+		return request.Failure(fault)
+	case fault != nil:
+		return request.Refusal(CodeInternalError, l.Explain(fault))
+	case len(reply.Result) == 0 && !isSet(reply.Error):
+		reply.Result = sdk.RawJSON("null")
+	}
+	reply.ID = request.ID
+	return reply
+}
+
+// forward sends a request that is pending. It may block until the reply has come or ctx is done.
+func (l *Link) forward(ctx context.Context, next *flight) {
+	switch {
+	case l.Err() != nil:
+		l.fail(next, l.Err())
+	case l.remote == nil:
+		_ = l.write(next.request)
+	default:
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(l.life, cancel)()
+		if err := l.remote.request(ctx, next.request); err != nil && ctx.Err() == nil {
+			l.fail(next, err)
+		}
+	}
+}
+
+// fail ends a request, unless it has its reply.
+func (l *Link) fail(failed *flight, fault error) {
+	if l.pending.Remove(failed.request.ID, failed) {
+		failed.onReply(Message{}, fault)
+	}
+}
+
+// write returns when the server has taken a message.
+func (l *Link) write(outgoing Message) error {
+	if l.remote != nil {
+		return l.remote.notify(outgoing)
+	}
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	_, _ = l.process.Stdin.Write(outgoing.Line()) // this fails when the server has gone, and the reader can say how it went
+	return nil
 }
 
 func (l *Link) newID() sdk.RawJSON { return fmt.Appendf(nil, `"mcp-checkup-%d"`, l.lastID.Add(1)) }
@@ -107,13 +175,9 @@ func (l *Link) Ask(ctx context.Context, request Message) (sdk.RawJSON, error) {
 
 // Send sends a notification, or a reply to a request of the server's.
 func (l *Link) Send(outgoing Message) {
-	var cancelled *flight
-	if id := outgoing.Cancelled(); id != nil {
-		cancelled = l.line.pending.Take(id)
-	}
-	switch {
+	switch cancelled := l.pending.Take(outgoing.Cancelled()); {
 	case l.remote == nil:
-		l.stdio.write(outgoing)
+		_ = l.write(outgoing)
 	case cancelled == nil:
 		l.remote.send(outgoing)
 	case cancelled.request.Revision() != "": // on modern HTTP, closing the stream is what cancels
@@ -126,51 +190,25 @@ func (l *Link) Send(outgoing Message) {
 	}
 }
 
-// deliver drops a reply that nothing awaits, since it could pass for one that the proxy has read.
-func (l *Link) deliver(incoming Message, fault error) {
-	if incoming.Method != "" {
-		l.OnMessage(incoming)
-		return
-	}
-	answered := l.line.pending.takeAnswered(incoming.ID)
-	if answered == nil {
-		l.Log.Debug("a reply that nothing awaits was dropped")
-		return
-	}
-	incoming.ID = answered.request.ID
-	if len(incoming.Result) == 0 && !isSet(incoming.Error) {
-		incoming.Result = sdk.RawJSON("null")
-	}
-	answered.onReply(incoming, fault)
-	if l.remote != nil {
-		time.AfterFunc(lingering, answered.abort)
-	}
-}
-
-func (l *Link) failPending() {
-	for _, unanswered := range l.line.pending.All() {
-		l.line.fail(unanswered.request, l.Err())
-	}
-	close(l.done)
-}
-
 // Done is closed when the server has gone and every request has its reply.
 func (l *Link) Done() <-chan struct{} { return l.done }
 
 // Err says why the link has ended.
-func (l *Link) Err() error { return context.Cause(l.line.life) }
+func (l *Link) Err() error { return context.Cause(l.life) }
 
 // CloseInput tells a started server that no more messages will come.
 func (l *Link) CloseInput() {
-	if l.stdio != nil {
-		_ = l.stdio.process.Stdin.Close()
+	if l.process != nil {
+		_ = l.process.Stdin.Close()
 	}
 }
 
 // Close ends the server's process, or its session.
 func (l *Link) Close() {
-	l.line.close()
+	l.end(errors.New("the connection was closed"))
 	if l.remote != nil {
 		l.remote.close()
+	} else {
+		l.process.Stop()
 	}
 }

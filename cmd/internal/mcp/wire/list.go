@@ -1,12 +1,13 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 
-	"github.com/tidwall/gjson"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -53,14 +54,15 @@ func ReadList(method, key, protocol string, ask func(cursor sdk.RawJSON) (result
 	var next sdk.RawJSON
 	cursors, firstPage, size := map[string]bool{}, map[[sha256.Size]byte]int{}, 0
 	for page := range maxPages {
-		entries, cursor, err := readPage(key, func() (sdk.RawJSON, error) { return ask(next) })
+		result, err := ask(next)
 		if page == 0 && hasCode(err, CodeMethodNotFound) {
 			err = unknownList{err}
 		}
-		if err != nil {
+		listed, cursor, fault := readPage(result, key)
+		if err = cmp.Or(err, fault); err != nil {
 			return List{}, fmt.Errorf("%s failed: %w", method, err)
 		}
-		for _, entry := range entries {
+		for _, entry := range listed {
 			digest := sha256.Sum256(entry)
 			if earlier, seen := firstPage[digest]; !seen || earlier == page {
 				firstPage[digest], size = page, size+len(entry)
@@ -84,21 +86,37 @@ func ReadList(method, key, protocol string, ask func(cursor sdk.RawJSON) (result
 	return List{}, fmt.Errorf("%s passes the limit of %d pages", method, maxPages)
 }
 
-func readPage(key string, ask func() (sdk.RawJSON, error)) (entries []sdk.RawJSON, cursor sdk.RawJSON, err error) {
-	result, err := ask()
-	if err != nil {
-		return nil, nil, err
-	}
+func readPage(result sdk.RawJSON, key string) (listed entries, cursor sdk.RawJSON, err error) {
 	var fields map[string]sdk.RawJSON
 	switch {
 	case jsonio.Decode(result, &fields) != nil:
 		return nil, nil, errors.New("its reply is unreadable: the result is not an object")
 	case string(fields["resultType"]) == `"input_required"`:
 		return nil, nil, errors.New("it asks for input before it lists")
-	case gjson.GetBytes(fields[key], "#").Int() > maxEntries: // before millions are decoded
+	case jsonio.Decode(fields[key], &listed) == nil:
+		return listed, fields["nextCursor"], nil
+	case len(listed) > maxEntries:
 		return nil, nil, fmt.Errorf("a page passes the limit of %d %s", maxEntries, key)
-	case !isSet(fields[key]) || jsonio.Decode(fields[key], &entries) != nil:
-		return nil, nil, fmt.Errorf("its reply is unreadable: there is no %q list in it", key)
 	}
-	return entries, fields["nextCursor"], nil
+	return nil, nil, fmt.Errorf("its reply is unreadable: there is no %q list in it", key)
+}
+
+// entries is a JSON list whose decoding fails with the first entry beyond the limit, and so before millions are held.
+type entries []sdk.RawJSON
+
+func (e *entries) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '[' {
+		return errors.New("not a list")
+	}
+	for decoder.PeekKind() != ']' {
+		entry, err := decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		if *e = append(*e, sdk.RawJSON(entry.Clone())); len(*e) > maxEntries {
+			return errors.New("too long a list")
+		}
+	}
+	_, err := decoder.ReadToken()
+	return err
 }

@@ -57,8 +57,8 @@ func findMarks(value sdk.RawJSON, path []string) (marks []mark) {
 	return marks
 }
 
-// Lacks is true for a call to a tool that no list has shown.
-func (h *HeaderMarks) Lacks(request Message) bool {
+// lacks is true for a call to a tool that no list has shown.
+func (h *HeaderMarks) lacks(request Message) bool {
 	if request.Method != MethodCallTool {
 		return false
 	}

@@ -48,16 +48,26 @@ func (p *Pending[T]) Take(id sdk.RawJSON) T {
 	return found
 }
 
-// takeAnswered is Take for the id of a server's reply, as some servers answer 1 with "1".
-func (p *Pending[T]) takeAnswered(id sdk.RawJSON) (found T) {
-	var none T
-	if found = p.Take(id); found != none {
-		return found
+// Remove is Take for a caller who means one request, and not a later one with its id.
+func (p *Pending[T]) Remove(id sdk.RawJSON, request T) bool {
+	key := IDKey(id)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	isPending := p.byKey[key] == request
+	if isPending {
+		delete(p.byKey, key)
 	}
-	if number, isText := strings.CutPrefix(IDKey(id), `"`); isText && !strings.HasPrefix(number, `"`) {
+	return isPending
+}
+
+// takeAnswered is Take for the id of a server's reply, as some servers answer 1 with "1".
+func (p *Pending[T]) takeAnswered(id sdk.RawJSON) T {
+	var none T
+	found := p.Take(id)
+	if number, isText := strings.CutPrefix(IDKey(id), `"`); found == none && isText && !strings.HasPrefix(number, `"`) {
 		return p.Take(sdk.RawJSON(number))
 	}
-	return none
+	return found
 }
 
 // All returns the requests in no order.

@@ -1,10 +1,10 @@
 package wire
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,9 +22,12 @@ const (
 
 // remote does for a [Link] what HTTP demands of a client: headers, sessions, streams, and the transport of 2024.
 type remote struct {
-	link       *Link
-	streamable *streamableTransport
-	old        atomic.Pointer[line] // set once the server is known to speak the transport of 2024
+	*httpClient
+	link     *Link
+	marks    HeaderMarks
+	protocol atomic.Pointer[string] // the negotiated revision
+	session  atomic.Pointer[string]
+	old      atomic.Pointer[url.URL] // where to post, once the server is known to speak the transport of 2024
 
 	renewing sync.Mutex
 	greeting atomic.Pointer[Message] // the client's initialize, which a lost session needs again
@@ -32,36 +35,41 @@ type remote struct {
 
 func newRemote(link *Link) (*remote, error) {
 	client, err := newHTTPClient(link.Endpoint, link.Identity)
-	if err != nil {
-		return nil, err
-	}
-	return &remote{link: link, streamable: link.line.dialStreamable(client)}, nil
+	r := &remote{httpClient: client, link: link}
+	r.protocol.Store(new(string))
+	r.session.Store(new(string))
+	return r, err
 }
 
-// send takes a notification or a reply.
+// send takes a client's notification or reply.
 func (r *remote) send(outgoing Message) {
-	if outgoing.Method == MethodInitialized {
-		if r.notify(outgoing) && r.old.Load() == nil {
-			r.listen()
+	var err error
+	sent := background(func() {
+		if err = r.notify(outgoing); err != nil {
+			r.link.Log.Debug("a message was not taken", "error", r.link.Explain(err))
 		}
-		return
-	}
-	sent := make(chan bool, 1)
-	go func() { sent <- r.notify(outgoing) }()
-	select {
-	case <-sent:
-	case <-time.After(orderLimit):
+	})
+	if outgoing.Method != MethodInitialized {
+		closesWithin(sent, orderLimit)
+	} else if <-sent; err == nil && r.old.Load() == nil {
+		opened := make(chan struct{})
+		go r.listen(sync.OnceFunc(func() { close(opened) }))
+		closesWithin(opened, listenLimit)
 	}
 }
 
-func (r *remote) notify(outgoing Message) (isTaken bool) {
-	ctx, cancel := context.WithTimeout(r.link.line.life, notifyLimit)
+func (r *remote) notify(outgoing Message) error {
+	ctx, cancel := context.WithTimeout(r.link.life, notifyLimit)
 	defer cancel()
-	err := r.transport().send(ctx, outgoing, r.link.line.negotiated())
-	if err != nil {
-		r.link.Log.Debug("a message was not taken", "error", r.link.Explain(err))
+	return r.post(ctx, outgoing)
+}
+
+// post sends a legacy message on the transport that the server speaks.
+func (r *remote) post(ctx context.Context, outgoing Message) error {
+	if r.old.Load() != nil {
+		return r.postOld(ctx, outgoing)
 	}
-	return err == nil
+	return r.postStreamable(ctx, outgoing, *r.protocol.Load())
 }
 
 // learn takes from a result what later requests must repeat in their headers.
@@ -69,57 +77,30 @@ func (r *remote) learn(request Message, result sdk.RawJSON) {
 	switch {
 	case request.Method == MethodInitialize:
 		if protocol := jsonio.ObjectOf(result).Text("protocolVersion"); revision().MatchString(protocol) {
-			r.link.line.setNegotiated(protocol)
+			r.protocol.Store(&protocol)
 		}
 	case request.Method == MethodListTools && request.Revision() != "":
-		r.streamable.marks.Learn(result)
+		r.marks.Learn(result)
 	}
 }
 
-func (r *remote) listen() {
-	opened := make(chan struct{})
-	go r.streamable.listen(r.link.line.negotiated(), sync.OnceFunc(func() { close(opened) }))
-	select {
-	case <-opened:
-	case <-time.After(listenLimit):
-	}
-}
-
-func (r *remote) transport() transport {
-	if old := r.old.Load(); old != nil {
-		return old.transport
-	}
-	return r.streamable
-}
-
-func (r *remote) request(ctx context.Context, request Message) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(r.link.line.life, cancel)()
+// request returns an error that counts only if no reply has arrived.
+func (r *remote) request(ctx context.Context, request Message) error {
 	if request.Method == MethodInitialize {
 		r.greeting.Store(&request)
 	}
-	err := r.try(ctx, request)
-	// The client must see a refusal as it is, to tell which era the server speaks.
-	if status, ok := errors.AsType[*StatusError](err); ok && status.refusal != nil && !status.WantsLogin() {
-		r.link.deliver(request.Failure(err), nil)
-	} else if err != nil {
-		r.link.line.fail(request, cmp.Or(r.link.Err(), err))
+	switch protocol := request.Revision(); {
+	case r.old.Load() != nil:
+		return r.postOld(ctx, request)
+	case protocol != "":
+		return r.requestModern(ctx, request, protocol)
+	case request.Method == MethodInitialize:
+		return r.initialize(ctx, request)
 	}
-}
-
-// try returns an error that counts only if no reply has arrived.
-func (r *remote) try(ctx context.Context, request Message) error {
-	if protocol := request.Revision(); protocol != "" && r.old.Load() == nil {
-		return r.tryModern(ctx, request, protocol)
-	}
-	if request.Method == MethodInitialize && r.old.Load() == nil {
-		return r.tryInitialize(ctx, request)
-	}
-	session := r.streamable.session.Load()
-	err := r.transport().send(ctx, request, r.link.line.negotiated())
+	session := r.session.Load()
+	err := r.post(ctx, request)
 	if *session != "" && r.isForgotten(ctx, session, err) && r.renewSession(ctx, session) {
-		return r.streamable.send(ctx, request, r.link.line.negotiated())
+		return r.post(ctx, request)
 	}
 	return err
 }
@@ -130,58 +111,51 @@ func (r *remote) isForgotten(ctx context.Context, session *string, err error) bo
 	if !hasStatus(err, http.StatusBadRequest) {
 		return hasStatus(err, http.StatusNotFound) && !hasCode(err, CodeMethodNotFound)
 	}
-	err = r.streamable.send(ctx, Message{ID: r.link.newID(), Method: "ping"}, r.link.line.negotiated())
-	return hasStatus(err, http.StatusBadRequest) || r.streamable.session.Load() != session
+	err = r.post(ctx, Message{ID: r.link.newID(), Method: "ping"})
+	return hasStatus(err, http.StatusBadRequest) || r.session.Load() != session
 }
 
-func (r *remote) tryModern(ctx context.Context, request Message, protocol string) error {
-	if r.streamable.marks.Lacks(request) {
+func (r *remote) requestModern(ctx context.Context, request Message, protocol string) error {
+	if r.marks.lacks(request) {
 		// If the list fails, the call may succeed all the same.
 		_, _ = ReadList(MethodListTools, "tools", protocol, func(cursor sdk.RawJSON) (sdk.RawJSON, error) {
 			return r.link.Ask(ctx, request.Alike(MethodListTools, cursor))
 		})
 	}
-	return r.streamable.send(ctx, request, protocol)
+	return r.postStreamable(ctx, request, protocol)
 }
 
-func (r *remote) tryInitialize(ctx context.Context, request Message) error {
+// initialize turns to the transport of 2024 if the POST fails as it does with such a server.
+func (r *remote) initialize(ctx context.Context, request Message) error {
 	err := errNoReply
 	if !r.link.Endpoint.SSE {
-		err = r.streamable.send(ctx, request, "")
+		err = r.postStreamable(ctx, request, "")
 	}
-	if !mayBeSSE(err) || r.link.line.pending.Find(request.ID) == nil {
+	mayBeOld := hasStatus(err, http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed) || errors.Is(err, errNoReply)
+	if !mayBeOld || r.link.pending.Find(request.ID) == nil {
 		return err
 	}
-	old := newLine(r.link.Log, r.link.line.pending, r.link.deliver)
-	if sseErr := old.dialSSE(ctx, r.streamable.client); sseErr != nil {
-		if r.link.Endpoint.SSE {
-			return sseErr
-		}
-		return err
+	switch oldErr := r.dialOld(ctx); {
+	case oldErr == nil:
+		return r.postOld(ctx, request)
+	case r.link.Endpoint.SSE || !errors.Is(oldErr, errNotSSE) && !offersNoStream(oldErr):
+		return oldErr
 	}
-	r.old.Store(old)
-	context.AfterFunc(old.life, func() { r.link.line.end(context.Cause(old.life)) })
-	return old.transport.send(ctx, request, "")
+	return err
 }
 
 // renewSession repeats the client's handshake, unless another request has done so since it used the lost session.
 func (r *remote) renewSession(ctx context.Context, lost *string) bool {
 	r.renewing.Lock()
 	defer r.renewing.Unlock()
-	if r.streamable.session.Load() != lost {
+	if r.session.Load() != lost {
 		return true
 	}
 	if _, err := r.link.Ask(ctx, *r.greeting.Load()); err != nil {
 		return false
 	}
-	r.link.Send(Message{Method: MethodInitialized})
+	r.send(Message{Method: MethodInitialized})
 	// What the new session lists may be new too.
 	r.link.OnMessage(Message{Method: "notifications/tools/list_changed"})
 	return true
-}
-
-func (r *remote) close() {
-	if old := r.old.Load(); old != nil {
-		old.close()
-	}
 }

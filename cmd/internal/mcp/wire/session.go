@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -29,8 +28,7 @@ type Session struct {
 	Info         sdk.RawJSON
 	Capabilities jsonio.Object
 
-	conn     *conn
-	identity Identity
+	link *Link
 }
 
 // greeting is the result of initialize or server/discover.
@@ -51,24 +49,16 @@ func (s *Session) Offers(capability string) bool {
 func (s *Session) call(ctx context.Context, method string, params map[string]any) (sdk.RawJSON, error) {
 	if s.Protocol == Modern {
 		meta := jsonio.Object{}
-		AddEnvelope(meta, s.identity, nil)
+		AddEnvelope(meta, s.link.Identity, nil)
 		params["_meta"] = meta
-		return s.conn.call(ctx, s.Protocol, method, params)
 	}
-	result, err := s.conn.call(ctx, s.Protocol, method, params)
-	// A 404 says that the server has forgotten the session, unless it only says that the method is unknown.
-	if hasStatus(err, http.StatusNotFound) && !hasCode(err, CodeMethodNotFound) {
-		if _, failure := initialize(ctx, s.conn, s.identity, s.Protocol); failure == nil {
-			return s.conn.call(ctx, s.Protocol, method, params)
-		}
-	}
-	return result, err
+	return s.link.call(ctx, method, params)
 }
 
 // CallTool calls the tool with this definition.
 func (s *Session) CallTool(ctx context.Context, definition, arguments sdk.RawJSON) (sdk.RawJSON, error) {
-	if streamable, isHTTP := s.conn.transport.(*streamableTransport); isHTTP {
-		streamable.marks.Learn(jsonio.Encode(map[string][]sdk.RawJSON{"tools": {definition}}))
+	if s.link.remote != nil {
+		s.link.remote.marks.Learn(jsonio.Encode(map[string][]sdk.RawJSON{"tools": {definition}}))
 	}
 	return s.call(ctx, MethodCallTool, map[string]any{"name": jsonio.ObjectOf(definition)["name"], "arguments": arguments})
 }
@@ -82,8 +72,8 @@ type legacyOffer string
 func (o legacyOffer) Error() string { return "it speaks revision " + string(o) }
 
 // discover probes for the modern era. Any error but a finalError means that initialize is next.
-func discover(ctx context.Context, c *conn, identity Identity) (*Session, error) {
-	session := &Session{Protocol: Modern, conn: c, identity: identity}
+func discover(ctx context.Context, link *Link) (*Session, error) {
+	session := &Session{Protocol: Modern, link: link}
 	result, err := session.call(ctx, MethodDiscover, map[string]any{})
 	if hasCode(err, CodeUnsupportedVersion) {
 		if supported := supportedVersions(err); !slices.Contains(supported, Modern) {
@@ -103,7 +93,8 @@ func discover(ctx context.Context, c *conn, identity Identity) (*Session, error)
 	case !slices.Contains(greeted.SupportedVersions, Modern):
 		return nil, chooseLegacy(greeted.SupportedVersions)
 	}
-	session.Capabilities, session.Instructions, session.Info = greeted.Capabilities, greeted.Instructions, jsonio.ObjectOf(greeted.Meta)[MetaPrefix+"serverInfo"]
+	session.Capabilities, session.Instructions = greeted.Capabilities, greeted.Instructions
+	session.Info = jsonio.ObjectOf(greeted.Meta)[MetaPrefix+"serverInfo"]
 	return session, nil
 }
 
@@ -127,9 +118,9 @@ func chooseLegacy(supported []string) error {
 		strings.Join(supported, ", "), Modern)}
 }
 
-func initialize(ctx context.Context, c *conn, identity Identity, protocol string) (*Session, error) {
-	result, err := c.call(ctx, "", MethodInitialize, map[string]any{
-		"protocolVersion": protocol, "capabilities": struct{}{}, "clientInfo": identity,
+func initialize(ctx context.Context, link *Link, protocol string) (*Session, error) {
+	result, err := link.call(ctx, MethodInitialize, map[string]any{
+		"protocolVersion": protocol, "capabilities": struct{}{}, "clientInfo": link.Identity,
 	})
 	if refusal, refused := err.(*rpcError); refused { //nolint:errorlint // An HTTP status that wraps one has its own words.
 		return nil, fmt.Errorf("it refused %s: %w", MethodInitialize, refusal)
@@ -148,10 +139,18 @@ func initialize(ctx context.Context, c *conn, identity Identity, protocol string
 	if revision().MatchString(greeted.ProtocolVersion) && greeted.ProtocolVersion != Modern {
 		protocol = greeted.ProtocolVersion
 	}
-	c.setNegotiated(protocol)
-	// Some servers refuse the notification and list all the same.
-	if err := c.transport.send(ctx, Message{Method: MethodInitialized}, protocol); err != nil {
-		c.log.Debug("notifications/initialized was refused")
+	if link.remote != nil {
+		link.remote.protocol.Store(&protocol)
 	}
-	return &Session{Protocol: protocol, Instructions: greeted.Instructions, Info: greeted.Info, Capabilities: greeted.Capabilities, conn: c, identity: identity}, nil
+	notified := background(func() {
+		// Some servers refuse the notification and list all the same.
+		if link.write(Message{Method: MethodInitialized}) != nil {
+			link.Log.Debug("notifications/initialized was refused")
+		}
+	})
+	select {
+	case <-notified:
+	case <-ctx.Done():
+	}
+	return &Session{protocol, greeted.Instructions, greeted.Info, greeted.Capabilities, link}, nil
 }

@@ -5,35 +5,44 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
 	"strings"
 )
 
 var errNotSSE = errors.New("its address serves no event stream; if it speaks Streamable HTTP, set its type to http")
 
-// sseTransport is the HTTP transport of 2024: replies come on one event stream, whose first event names where to POST.
-type sseTransport struct {
-	client      *httpClient
-	endpoint    *url.URL
-	hasEndpoint chan struct{}
-}
-
-func (c *line) dialSSE(ctx context.Context, client *httpClient) error {
-	transport := &sseTransport{client: client, hasEndpoint: make(chan struct{})}
-	c.transport = transport
-	go func() { c.end(transport.read(c)) }()
+// dialOld opens the HTTP transport of 2024: replies come on one event stream, whose first event names where to POST.
+func (r *remote) dialOld(ctx context.Context) error {
+	life, end := context.WithCancelCause(r.link.life)
+	hasEndpoint := make(chan struct{})
+	go func() {
+		end(r.readOld(life, func(name string, data []byte) {
+			switch isOpen := isClosed(hasEndpoint); {
+			case name == "endpoint" && !isOpen:
+				address, err := r.address.Parse(strings.TrimSpace(string(data)))
+				if err != nil || !r.isOwnOrigin(address) {
+					end(errors.New("it asked for messages at another origin, which would get its credentials; configure that address instead"))
+					return
+				}
+				r.old.Store(address)
+				context.AfterFunc(life, func() { r.link.end(context.Cause(life)) })
+				close(hasEndpoint)
+			case name != "endpoint" && isOpen:
+				r.link.receive(data)
+			}
+		}))
+	}()
 	select {
-	case <-transport.hasEndpoint:
+	case <-hasEndpoint:
 		return nil
 	case <-ctx.Done():
-		c.end(context.Cause(ctx))
-	case <-c.life.Done():
+		end(context.Cause(ctx))
+	case <-life.Done():
 	}
-	return context.Cause(c.life)
+	return context.Cause(life)
 }
 
-func (t *sseTransport) read(c *line) error {
-	response, err := t.client.do(c.life, http.MethodGet, t.client.address, nil, map[string]string{"Accept": eventStreamType})
+func (r *remote) readOld(ctx context.Context, handle func(name string, data []byte)) error {
+	response, err := r.do(ctx, http.MethodGet, r.address, nil, map[string]string{"Accept": eventStreamType})
 	if err != nil {
 		return err
 	}
@@ -41,31 +50,14 @@ func (t *sseTransport) read(c *line) error {
 	if mediaType(response) != eventStreamType {
 		return errNotSSE
 	}
-	var stream eventStream
-	err = stream.read(response.Body, func(name string, data []byte) {
-		switch {
-		case name == "endpoint" && t.endpoint == nil:
-			address, err := t.client.address.Parse(strings.TrimSpace(string(data)))
-			if err != nil || !t.client.isOwnOrigin(address) {
-				c.end(errors.New("it asked for messages at another origin, which would get its credentials; configure that address instead"))
-				return
-			}
-			t.endpoint = address
-			close(t.hasEndpoint)
-		case name != "endpoint" && t.endpoint != nil:
-			c.receive(data)
-		}
-	})
-	return cmp.Or(err, errors.New("it closed its event stream without answering"))
+	return cmp.Or(new(eventStream).read(response.Body, handle), errors.New("it closed its event stream without answering"))
 }
 
-func (t *sseTransport) send(ctx context.Context, outgoing Message, protocol string) error {
-	headers := map[string]string{"Content-Type": "application/json", ProtocolHeader: protocol}
-	response, err := t.client.do(ctx, http.MethodPost, t.endpoint, outgoing.Line(), headers)
+func (r *remote) postOld(ctx context.Context, outgoing Message) error {
+	headers := map[string]string{"Content-Type": "application/json", ProtocolHeader: *r.protocol.Load()}
+	response, err := r.do(ctx, http.MethodPost, r.old.Load(), outgoing.Line(), headers)
 	if err != nil {
 		return err
 	}
 	return response.Body.Close()
 }
-
-func (t *sseTransport) close() { t.client.client.CloseIdleConnections() }

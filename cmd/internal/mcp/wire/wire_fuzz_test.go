@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
-
-	"github.com/hashicorp/go-hclog"
 )
 
 func FuzzEventsDoNotDependOnReadsOrLineEnds(f *testing.F) {
@@ -35,11 +33,10 @@ func FuzzNoOutputCostsTheNextMessage(f *testing.F) {
 	f.Add("ready {\"id\":1,\"result\":{}}\r\n[{\"jsonrpc\":\"2.0\",\"method\":\"a\",\"params\":[]},1]\n{\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{")
 	f.Fuzz(func(t *testing.T, output string) {
 		var got []Message
-		line := newLine(hclog.NewNullLogger(), nil, func(incoming Message, _ error) { got = append(got, incoming) })
 		lines := bufio.NewScanner(iotest.HalfReader(strings.NewReader(output + "\n" + `{"jsonrpc":"2.0","id":"last","result":{}}`)))
 		lines.Buffer(nil, MaxMessageSize)
 		for lines.Split(newLineSplitter("\n")); lines.Scan(); {
-			line.receive(lines.Bytes())
+			_ = readMessages(lines.Bytes(), func(incoming Message, _ error) { got = append(got, incoming) }, func([]byte) {})
 		}
 		if len(got) == 0 || string(got[len(got)-1].ID) != `"last"` {
 			t.Fatalf("got %+v", got)

@@ -6,16 +6,15 @@ import (
 	"crypto/subtle"
 	"errors"
 	"io"
-	"maps"
 	"mime"
 	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 )
 
@@ -48,9 +47,7 @@ func HTTP(ctx context.Context, listener net.Listener, token string, open Opener)
 }
 
 // IsLoopback takes a host without its port.
-func IsLoopback(host string) bool {
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
-}
+func IsLoopback(host string) bool { return redirect.IsLoopback(host) }
 
 func (f *httpFront) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	refuse := func(status int, text string) {
@@ -164,7 +161,7 @@ func (f *httpFront) end(id string, ended *hub) {
 
 func (f *httpFront) closeAll() {
 	f.mutex.Lock()
-	hubs := slices.Collect(maps.Values(f.hubs))
+	hubs := f.hubs
 	f.hubs = nil
 	f.mutex.Unlock()
 	var closing sync.WaitGroup

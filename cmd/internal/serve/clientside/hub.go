@@ -62,11 +62,11 @@ func (h *hub) expect(requests []wire.Message) (replies *stream, release func()) 
 	if slices.ContainsFunc(requests, func(request wire.Message) bool { return h.byID.Find(request.ID) != nil }) {
 		return nil, nil
 	}
-	var tokens []sdk.RawJSON
-	for _, request := range requests {
+	tokens := make([]sdk.RawJSON, len(requests))
+	for i, request := range requests {
 		h.byID.Add(request.ID, replies)
-		if token := request.Meta()["progressToken"]; token != nil && h.byProgress.Add(token, replies) {
-			tokens = append(tokens, token)
+		if tokens[i] = request.Meta()["progressToken"]; tokens[i] != nil {
+			h.byProgress.Add(tokens[i], replies)
 		}
 	}
 	if h.users++; requests[0].Method != wire.MethodListen {
@@ -76,13 +76,9 @@ func (h *hub) expect(requests []wire.Message) (replies *stream, release func()) 
 		h.mutex.Lock()
 		defer h.mutex.Unlock()
 		close(replies.gone)
-		for _, request := range requests {
-			if h.byID.Find(request.ID) == replies {
-				h.byID.Take(request.ID)
-			}
-		}
-		for _, token := range tokens {
-			h.byProgress.Take(token)
+		for i, request := range requests {
+			h.byID.Remove(request.ID, replies)
+			h.byProgress.Remove(tokens[i], replies)
 		}
 		h.calls = slices.DeleteFunc(h.calls, func(other *stream) bool { return other == replies })
 		h.users, h.lastUsed = h.users-1, time.Now()

@@ -1,6 +1,7 @@
 package clientside
 
 import (
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -85,9 +86,7 @@ func (f *httpFront) checkHeaders(headers http.Header, request wire.Message) (cod
 		return wire.CodeInvalidParams, "the request's _meta names no protocol version"
 	}
 	wanted := map[string]string{wire.ProtocolHeader: revision, wire.MethodHeader: request.Method}
-	for name, value := range f.marks.Headers(request) {
-		wanted[name] = value
-	}
+	maps.Copy(wanted, f.marks.Headers(request))
 	for name, value := range wanted {
 		if got, ok := wire.DecodeHeader(strings.TrimSpace(headers.Get(name))); !ok || got != value || headers.Values(name) == nil {
 			return wire.CodeHeaderMismatch, "the header " + name + " is missing, or differs from the body"
