@@ -2,12 +2,11 @@
 package audit
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/sdk"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 )
 
 // The types of an [Event].
@@ -84,13 +83,13 @@ func storedName(name string) string {
 
 // detailsCell spells out a value that JSON cannot hold, such as NaN, rather than lose the row.
 func detailsCell(details map[string]any) string {
-	values := make(map[string]sdk.RawJSON, len(details))
+	values := make(jsonio.Object, len(details))
 	for name, value := range details {
 		var err error
-		if values[name], err = json.Marshal(value); err != nil {
-			values[name], _ = json.Marshal(fmt.Sprint(value))
+		if values[name], err = jsonio.EncodeStable(value); err != nil {
+			values[name], _ = jsonio.EncodeStable(fmt.Sprint(value))
 		}
 	}
-	text, _ := json.Marshal(values)
+	text, _ := jsonio.EncodeStable(values)
 	return string(text)
 }

@@ -1,16 +1,14 @@
 package audit
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
-
-	"github.com/gofrs/flock"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
@@ -47,15 +45,11 @@ func loadKey(mayMake bool) (*sealer, error) {
 
 // makeKey holds a lock, so that gateways which start together agree on one key.
 func makeKey(path string) error {
-	lock := flock.New(path + ".lock")
-	err := os.MkdirAll(filepath.Dir(path), 0o700)
-	if err == nil {
-		err = lock.Lock()
-	}
+	unlock, err := store.LockFile(context.Background(), path+".lock")
 	if err != nil {
 		return fmt.Errorf("cannot make its key: %w", err)
 	}
-	defer lock.Close()
+	defer unlock()
 	if _, err := os.Lstat(path); err == nil {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -40,10 +41,7 @@ func List(ctx context.Context, path string, filter Filter, visit func(Row) error
 			return visitErr
 		})
 	})
-	if visitErr != nil {
-		return visitErr
-	}
-	return explain(path, err)
+	return cmp.Or(visitErr, explain(path, err))
 }
 
 func (f Filter) where() (string, []any) {

@@ -3,12 +3,11 @@ package audit
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"time"
 
-	"github.com/tidwall/gjson"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 )
 
 // Stats says which tools earn their tokens.
@@ -95,19 +94,25 @@ func (t Traffic) plus(other Traffic) Traffic {
 // add returns what the row has added.
 func (u *Usage) add(row Row) (counts Traffic) {
 	u.Tokens += row.Tokens
-	success := gjson.Get(row.Details, "success").Type
+	var details struct {
+		Success  any `json:"success"`
+		Duration any `json:"duration_ms"`
+	}
+	_ = jsonio.Decode([]byte(row.Details), &details) // a damaged row is for verify to report
+	hasPassed, isStated := details.Success.(bool)
+	hasFailed := isStated && !hasPassed
 	switch {
 	case row.Type == ToolCall:
 		counts.Calls, u.wasCalled = 1, true
-		if success == gjson.False {
+		if hasFailed {
 			counts.Errors = 1
 		}
-		if duration := gjson.Get(row.Details, "duration_ms"); duration.Type == gjson.Number {
-			u.durations = append(u.durations, duration.Num)
+		if duration, isNumber := details.Duration.(float64); isNumber {
+			u.durations = append(u.durations, duration)
 		}
 	case row.Type == Cancelled:
 		u.wasCalled = true
-	case slices.Contains(refusalTypes, row.Type) && success != gjson.True, slices.Contains(alertTypes, row.Type) && success == gjson.False:
+	case slices.Contains(refusalTypes, row.Type) && !hasPassed, slices.Contains(alertTypes, row.Type) && hasFailed:
 		counts.Refusals = 1
 		u.RefusedFor[row.Type]++
 	}
@@ -122,9 +127,9 @@ func (s snapshot) offered(since time.Time) (map[toolID]Offered, error) {
 	err := s.eachIn("audit_log", `id IN (SELECT max(id) FILTER (WHERE event_type = ?1) FROM audit_log GROUP BY session_id
 		HAVING max(timestamp) >= ?2 AND max(id) >= (SELECT max(id) FROM audit_log WHERE event_type = ?1))`,
 		[]any{toolList, seconds(since)}, func(row Row) error {
-			var list struct{ Tools []Offered }
-			_ = json.Unmarshal([]byte(row.Details), &list) // a damaged row is for verify to report
-			for _, tool := range list.Tools {
+			var tools []Offered
+			_ = jsonio.Decode(jsonio.ObjectOf([]byte(row.Details))["tools"], &tools) // a damaged row is for verify to report
+			for _, tool := range tools {
 				offered[toolID{storedName(tool.Server), storedName(tool.Tool)}] = tool
 			}
 			return nil

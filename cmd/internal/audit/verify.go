@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"fmt"
+	"strings"
 )
 
 // Verdict says whether a chain is whole.
@@ -72,11 +73,8 @@ func (v *Verdict) walk(s snapshot, key *sealer, h head) error {
 		return err
 	}
 	defer rows.Close()
-	names, err := rows.Columns()
-	if err != nil {
-		return err
-	}
-	cells, targets := make([]any, len(names)), make([]any, len(names))
+	columns := len(strings.Fields(sealedColumns)) + 1
+	cells, targets := make([]any, columns), make([]any, columns)
 	for i := range cells {
 		targets[i] = &cells[i]
 	}

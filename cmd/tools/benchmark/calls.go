@@ -6,14 +6,16 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 )
 
 const (
@@ -121,9 +123,8 @@ func (c *client) request(method, params, wanted string) error {
 	fmt.Fprintf(c.out, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", c.id, method, params)
 	for {
 		line, err := c.in.ReadBytes('\n')
-		var reply struct{ ID int }
 		switch {
-		case err == nil && (json.Unmarshal(line, &reply) != nil || reply.ID != c.id):
+		case err == nil && string(jsonio.ObjectOf(line)["id"]) != strconv.Itoa(c.id):
 		case !bytes.Contains(line, []byte(wanted)):
 			return fmt.Errorf("%s answers %s with %.500q", strings.Join(c.line, " "), method, line)
 		default:

@@ -4,11 +4,10 @@ package main
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"os"
 
-	"github.com/mcp-checkup/mcp-checkup/sdk"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 )
 
 // replay is an MCP server on stdio that does next to no work. The file holds its list of tools, on one line.
@@ -18,15 +17,12 @@ func replay(file string) error {
 		return err
 	}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		var request struct {
-			ID     sdk.RawJSON
-			Method string
-		}
-		if json.Unmarshal(lines.Bytes(), &request) != nil || request.ID == nil {
+		request := jsonio.ObjectOf(lines.Bytes())
+		if request["id"] == nil {
 			continue
 		}
 		outcome := `"error":{"code":-32601,"message":"Method not found"}`
-		switch request.Method {
+		switch request.Text("method") {
 		case "initialize":
 			outcome = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"replay","version":"1"}}`
 		case "tools/list":
@@ -34,7 +30,7 @@ func replay(file string) error {
 		case "tools/call":
 			outcome = `"result":{"content":[{"type":"text","text":"It is done."}]}`
 		}
-		if _, err := fmt.Printf(`{"jsonrpc":"2.0","id":%s,%s}`+"\n", request.ID, outcome); err != nil {
+		if _, err := fmt.Printf(`{"jsonrpc":"2.0","id":%s,%s}`+"\n", request["id"], outcome); err != nil {
 			return err
 		}
 	}

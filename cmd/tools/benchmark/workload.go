@@ -4,12 +4,12 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -26,7 +26,7 @@ func readDumps(folder string) (dumps []dump, err error) {
 	for _, file := range files {
 		next := dump{name: filepath.Base(file[:len(file)-len(".json")])}
 		data, err := os.ReadFile(file)
-		if err = errors.Join(err, json.Unmarshal(data, &next)); err != nil {
+		if err = errors.Join(err, jsonio.Decode(data, &next)); err != nil {
 			return nil, fmt.Errorf("%s: %w; save it with mcp-checkup dump", file, err)
 		}
 		if len(next.Tools) >= fewestTools {
@@ -43,19 +43,16 @@ func readDumps(folder string) (dumps []dump, err error) {
 // A tool that was used before gets a new name.
 func (b *bench) writeServer(folder string, n, count int) ([]string, error) {
 	source := b.dumps[n%len(b.dumps)]
-	var list bytes.Buffer
-	for i := range count {
+	tools := make([]sdk.RawJSON, count)
+	for i := range tools {
 		position := n/len(b.dumps)*count + i
-		tool := source.Tools[position%len(source.Tools)]
-		var named struct{ Name sdk.RawJSON }
-		if round := position / len(source.Tools); round > 0 && json.Unmarshal(tool, &named) == nil && len(named.Name) > 2 {
-			tool = bytes.Replace(tool, named.Name, fmt.Appendf(nil, `%s_%d"`, named.Name[:len(named.Name)-1], round), 1)
+		tools[i] = source.Tools[position%len(source.Tools)]
+		if round, name := position/len(source.Tools), jsonio.ObjectOf(tools[i])["name"]; round > 0 && len(name) > 2 {
+			tools[i] = bytes.Replace(tools[i], name, fmt.Appendf(nil, `%s_%d"`, name[:len(name)-1], round), 1)
 		}
-		list.WriteByte(',')
-		_ = json.Compact(&list, tool) // it was decoded
 	}
 	path := filepath.Join(folder, fmt.Sprintf("%s-%d.json", source.name, n))
-	return []string{b.replay, "replay", path}, write(path, fmt.Appendf(nil, `{"tools":[%s]}`, list.Bytes()[1:]))
+	return []string{b.replay, "replay", path}, write(path, jsonio.Encode(dump{Tools: tools}))
 }
 
 // writeHome returns a home folder in which a client has these servers.
@@ -68,8 +65,7 @@ func (b *bench) writeHome(tools, servers int) (string, error) {
 		}
 		entries[fmt.Sprint("server-", n)] = map[string]any{"command": line[0], "args": line[1:]}
 	}
-	config, _ := json.Marshal(map[string]any{"mcpServers": entries})
-	return home, write(filepath.Join(home, ".cursor", "mcp.json"), config)
+	return home, write(filepath.Join(home, ".cursor", "mcp.json"), jsonio.Encode(map[string]any{"mcpServers": entries}))
 }
 
 func write(path string, data []byte) error {

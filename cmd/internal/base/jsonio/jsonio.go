@@ -23,6 +23,13 @@ func Encode(value any) sdk.RawJSON {
 	return data
 }
 
+// EncodeStable is for bytes that are hashed or sealed, and so are spelled alike in every release:
+// with the characters of markup escaped, and with null for a nil list or map.
+func EncodeStable(value any) (sdk.RawJSON, error) {
+	return json.Marshal(value, json.Deterministic(true), jsontext.PreserveRawStrings(true), Lenient,
+		jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true), json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true))
+}
+
 // IsValid reports whether [Decode] can read the data.
 func IsValid(data []byte) bool { return jsontext.Value(data).IsValid(Lenient) }
 

@@ -12,26 +12,13 @@ func Count(line *Line, what string, done *atomic.Int64, total int) (stop func())
 	if line.terminal {
 		every = 200 * time.Millisecond
 	}
-	stopping, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for ticks, said := time.Tick(every), ""; ; {
-			select {
-			case <-ticks:
-			case <-stopping:
-				line.show("")
-				return
-			}
-			if status := fmt.Sprintf("%d of %d %s", done.Load(), total, what); line.terminal {
-				line.show(status)
-			} else if status != said {
-				said = status
-				fmt.Fprintln(line, status)
-			}
+	said := ""
+	return line.redraw(every, func() {
+		if status := fmt.Sprintf("%d of %d %s", done.Load(), total, what); line.terminal {
+			line.show(status)
+		} else if status != said {
+			said = status
+			fmt.Fprintln(line, status)
 		}
-	}()
-	return func() {
-		close(stopping)
-		<-stopped
-	}
+	})
 }

@@ -4,6 +4,7 @@ package progress
 import (
 	"io"
 	"sync"
+	"time"
 )
 
 const eraseLine = "\r\x1b[K"
@@ -39,6 +40,25 @@ func (l *Line) replace(status string) {
 		_, _ = io.WriteString(l.out, eraseLine+status)
 	}
 	l.shown = status != ""
+}
+
+// redraw calls draw at each interval. Stopping it erases the status.
+func (l *Line) redraw(interval time.Duration, draw func()) (stop func()) {
+	stopping := make(chan struct{})
+	go func() {
+		for ticks := time.Tick(interval); ; {
+			select {
+			case <-ticks:
+				draw()
+			case <-stopping:
+				return
+			}
+		}
+	}()
+	return func() {
+		stopping <- struct{}{}
+		l.show("")
+	}
 }
 
 // Discard returns a line that shows nothing.

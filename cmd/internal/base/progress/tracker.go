@@ -21,11 +21,13 @@ var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 
 // Tracker follows the servers of one run.
 type Tracker struct {
-	line    *Line
-	total   int
-	slow    time.Duration
-	stop    chan struct{}
-	stopped chan struct{}
+	// Stop erases the status.
+	Stop func()
+
+	line  *Line
+	total int
+	slow  time.Duration
+	frame int
 
 	mutex    sync.Mutex
 	waiting  []*waiting
@@ -41,21 +43,8 @@ type waiting struct {
 
 // Track starts to show progress. Without a terminal it only mentions a server that takes longer than slow.
 func Track(line *Line, total int, slow time.Duration) *Tracker {
-	t := &Tracker{line: line, total: total, slow: slow, stop: make(chan struct{}), stopped: make(chan struct{})}
-	go func() {
-		defer close(t.stopped)
-		ticker := time.NewTicker(interval)
-		defer ticker.Stop()
-		for frame := 0; ; frame++ {
-			select {
-			case <-ticker.C:
-				t.draw(frame)
-			case <-t.stop:
-				line.show("")
-				return
-			}
-		}
-	}()
+	t := &Tracker{line: line, total: total, slow: slow}
+	t.Stop = line.redraw(interval, t.draw)
 	return t
 }
 
@@ -74,13 +63,7 @@ func (t *Tracker) Finished(name string) {
 	t.waiting = slices.DeleteFunc(t.waiting, func(server *waiting) bool { return server.name == name })
 }
 
-// Stop erases the status.
-func (t *Tracker) Stop() {
-	close(t.stop)
-	<-t.stopped
-}
-
-func (t *Tracker) draw(frame int) {
+func (t *Tracker) draw() {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	var names []string
@@ -96,7 +79,8 @@ func (t *Tracker) draw(frame int) {
 		names = append(names, name)
 	}
 	if len(names) > 0 {
-		status := fmt.Sprintf("%c %d/%d servers, waiting for %s", spinner[frame%len(spinner)], t.finished, t.total, strings.Join(names, ", "))
+		status := fmt.Sprintf("%c %d/%d servers, waiting for %s", spinner[t.frame], t.finished, t.total, strings.Join(names, ", "))
+		t.frame = (t.frame + 1) % len(spinner)
 		t.line.show(ansi.Truncate(status, statusWidth, "…"))
 	}
 }

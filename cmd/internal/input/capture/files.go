@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
@@ -51,14 +52,14 @@ func decode(path, key, shape string, into any) error {
 		return err
 	}
 	var file map[string]jsontext.Value
-	if jsonv2.Unmarshal(data, &file) != nil || len(file[key]) == 0 {
+	if json.Unmarshal(data, &file) != nil || len(file[key]) == 0 {
 		return &textfile.Error{Path: path, Err: fmt.Errorf("it needs %q once, at the top; write it as %s", key, shape)}
 	}
-	if err = jsonv2.Unmarshal(file[key], into, jsonv2.RejectUnknownMembers(true)); err == nil {
+	if err = json.Unmarshal(file[key], into, json.RejectUnknownMembers(true)); err == nil {
 		return nil
 	}
 	fault := "/" + key + " is malformed"
-	if placed, ok := errors.AsType[*jsonv2.SemanticError](err); ok {
+	if placed, ok := errors.AsType[*json.SemanticError](err); ok {
 		fault = fmt.Sprintf("/%s%.100s is an unknown key, or has the wrong type", key, placed.JSONPointer)
 	}
 	return &textfile.Error{Path: path, Err: fmt.Errorf("%s; write it as %s", fault, shape)}
@@ -114,7 +115,7 @@ func (p *phaseFiles) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	}
 	for decoder.PeekKind() != '}' {
 		var entry [2]string
-		if err := errors.Join(jsonv2.UnmarshalDecode(decoder, &entry[0]), jsonv2.UnmarshalDecode(decoder, &entry[1])); err != nil {
+		if err := errors.Join(json.UnmarshalDecode(decoder, &entry[0]), json.UnmarshalDecode(decoder, &entry[1])); err != nil {
 			return err
 		}
 		*p = append(*p, entry)
@@ -151,7 +152,4 @@ func ReadPhases(path string) (source engine.Source, phases []Phase, err error) {
 	return source, phases, nil
 }
 
-func stem(path string) string {
-	name := filepath.Base(path)
-	return name[:len(name)-len(filepath.Ext(name))]
-}
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }

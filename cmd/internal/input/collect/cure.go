@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
@@ -13,15 +14,20 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
-// loginCure says what to do about a server that demands a login.
-func loginCure(server *discover.Server, endpoint wire.Endpoint, masker *mask.Masker) string {
+// explain words a failure to reach a server, and says what to do if it demands a login.
+func explain(err error, server *discover.Server, endpoint wire.Endpoint, masker *mask.Masker) string {
+	// Masking comes first, because a cut could split a secret.
+	reason := human.Clip(masker.Log(err.Error()), longestReason)
+	cure := "run: " + loginCommand(server, masker)
 	switch {
+	case refusalOf(err) == nil:
+		return reason
 	case login.CheckAddress(endpoint.URL) != nil:
-		return "give it a valid token in its headers"
+		cure = "give it a valid token in its headers"
 	case setsAuthorization(endpoint.Headers):
-		return "give it a valid token in its Authorization header, or remove that header and run: " + loginCommand(server, masker)
+		cure = "give it a valid token in its Authorization header, or remove that header and " + cure
 	}
-	return "run: " + loginCommand(server, masker)
+	return "needs login (" + reason + "); " + cure
 }
 
 func loginCommand(server *discover.Server, masker *mask.Masker) string {

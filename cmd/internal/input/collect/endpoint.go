@@ -1,13 +1,17 @@
 package collect
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
@@ -79,11 +83,8 @@ func runHeadersHelper(ctx context.Context, command launch.Command) (map[string]s
 	defer process.Stop()
 	defer context.AfterFunc(ctx, process.Stop)()
 	var headers map[string]string
-	if json.NewDecoder(io.LimitReader(process.Stdout, maxHelperOutput)).Decode(&headers) == nil {
+	if json.UnmarshalDecode(jsontext.NewDecoder(io.LimitReader(process.Stdout, maxHelperOutput), jsonio.Lenient), &headers) == nil {
 		return headers, nil
 	}
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	return nil, errors.New("it must print a JSON object of header names and values")
+	return nil, cmp.Or(context.Cause(ctx), errors.New("it must print a JSON object of header names and values"))
 }

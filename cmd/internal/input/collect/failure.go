@@ -24,12 +24,10 @@ func (r *Result) warn(warning string) {
 
 func (r *Result) fail(err error, server *discover.Server, client *wire.Client) {
 	r.Source.Status = sdk.StatusFailed
-	// Masking comes first, because a cut could split a secret.
-	reason := human.Clip(r.Source.Masker.Log(err.Error()), longestReason)
 	if refusalOf(err) != nil {
 		r.Source.Status = sdk.StatusNeedsLogin
-		reason = "needs login (" + reason + "); " + loginCure(server, client.Endpoint, r.Source.Masker)
 	}
+	reason := explain(err, server, client.Endpoint, r.Source.Masker)
 	if client.Noisy() && client.Endpoint.Command != nil {
 		reason += "\nit wrote text to stdout that is not MCP, which has one JSON message a line"
 	}

@@ -72,11 +72,7 @@ func (u *Upstream) Mask(text string) string {
 func (u *Upstream) Explain(err error) string {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
-	reason := human.Clip(u.masker.Log(err.Error()), longestReason)
-	if refusalOf(err) != nil {
-		reason = "needs login (" + reason + "); " + loginCure(u.server, u.endpoint, u.masker)
-	}
-	return u.masker.Text(u.server.Name) + ": " + reason
+	return u.masker.Text(u.server.Name) + ": " + explain(err, u.server, u.endpoint, u.masker)
 }
 
 // Source returns the server as a scan that found this surface would.
@@ -96,11 +92,9 @@ func (u *Upstream) token(ctx context.Context, refused string) string {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
 	if u.grant == nil {
-		if u.loadGrant(); u.grant == nil {
-			return ""
-		}
+		u.loadGrant()
 	}
-	if u.grant.NeedsRenewal() || refused == u.grant.AccessToken {
+	if u.grant != nil && (u.grant.NeedsRenewal() || refused == u.grant.AccessToken) {
 		renewed, err := login.Renew(ctx, u.endpoint.URL, u.grant)
 		if err != nil && !errors.Is(err, context.Canceled) {
 			u.options.Log.Warn("the login was not renewed", "error", u.masker.Log(err.Error()))

@@ -45,10 +45,8 @@ type Process struct {
 
 // Start starts the command. The caller must call [Process.Stop].
 func Start(command Command) (*Process, error) {
-	if command.Dir != "" {
-		if !store.IsFolder(command.Dir) {
-			return nil, fmt.Errorf("its working directory %s does not exist; create it or correct cwd", command.Dir)
-		}
+	if command.Dir != "" && !store.IsFolder(command.Dir) {
+		return nil, fmt.Errorf("its working directory %s does not exist; create it or correct cwd", command.Dir)
 	}
 	path, err := findProgram(command)
 	if err != nil {
@@ -61,7 +59,7 @@ func Start(command Command) (*Process, error) {
 	cmd.Dir, cmd.Env = command.Dir, command.Env.list()
 
 	// With pipes of our own, Wait neither closes them early nor waits for a grandchild that holds them.
-	stdin, childStdin, err1 := inputPipe()
+	childStdin, stdin, err1 := os.Pipe()
 	stdout, childStdout, err2 := os.Pipe()
 	stderr, childStderr, err3 := os.Pipe()
 	if err = errors.Join(err1, err2, err3); err == nil {
@@ -89,11 +87,6 @@ func Start(command Command) (*Process, error) {
 		close(process.exited)
 	}()
 	return process, nil
-}
-
-func inputPipe() (ours, theirs *os.File, err error) {
-	theirs, ours, err = os.Pipe()
-	return ours, theirs, err
 }
 
 func closeAll(files ...io.Closer) {

@@ -2,9 +2,10 @@ package login
 
 import (
 	"errors"
-	"net/netip"
 	"net/url"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
 )
 
 // CheckAddress says why the server at an address cannot have a login, if it cannot.
@@ -24,7 +25,5 @@ func serverURL(address string) (*url.URL, error) {
 }
 
 func isSecure(address *url.URL) bool {
-	ip, _ := netip.ParseAddr(address.Hostname())
-	isLoopback := ip.IsLoopback() || strings.EqualFold(address.Hostname(), "localhost")
-	return address.Scheme == "https" && address.Host != "" || address.Scheme == "http" && isLoopback
+	return address.Scheme == "https" && address.Host != "" || address.Scheme == "http" && redirect.IsLoopback(address.Hostname())
 }

@@ -1,18 +1,16 @@
 package login
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
-	"github.com/gofrs/flock"
-
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
@@ -39,7 +37,7 @@ func Load(address string) (*Grant, error) {
 		return nil, fmt.Errorf("its stored login cannot be read: %w", err)
 	}
 	var grant Grant
-	if json.Unmarshal(data, &grant) != nil || grant.AccessToken == "" {
+	if jsonio.Decode(data, &grant) != nil || grant.AccessToken == "" {
 		return nil, fmt.Errorf("its stored login in %s is damaged", path)
 	}
 	return &grant, nil
@@ -50,54 +48,39 @@ func Forget(ctx context.Context, address string) (bool, error) {
 	if grant, err := Load(address); grant == nil && err == nil {
 		return false, nil
 	}
-	file, err := lockFile(ctx, address)
-	if err != nil {
-		return false, err
-	}
-	defer file.unlock()
-	if err := os.Remove(file.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return false, fmt.Errorf("cannot remove the login: %w; check the folder's permissions", err)
-	}
-	return true, nil
+	return true, whileLocked(ctx, address, func(path string) error {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("cannot remove the login: %w; check the folder's permissions", err)
+		}
+		return nil
+	})
 }
 
-// lockedFile is a grant's file, which no other goroutine or process changes meanwhile.
-type lockedFile struct {
-	path string
-	lock *flock.Flock
-}
-
-func lockFile(ctx context.Context, address string) (*lockedFile, error) {
+// whileLocked works on a grant's file, which no other goroutine or process changes meanwhile.
+func whileLocked(ctx context.Context, address string, work func(path string) error) error {
 	path, err := pathOf(address)
-	if err != nil {
-		return nil, err
-	}
-	file, folder := &lockedFile{path, flock.New(path + ".lock")}, filepath.Dir(path)
-	if err = os.MkdirAll(folder, 0o700); err == nil {
-		err = os.Chmod(folder, 0o700)
-	}
-	if err == nil {
-		_, err = file.lock.TryLockContext(ctx, 20*time.Millisecond)
-	}
-	switch {
-	case err == nil:
-		return file, nil
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	}
-	return nil, fmt.Errorf("cannot keep a login in %s: %w; check the folder's permissions", folder, err)
-}
-
-func (f *lockedFile) unlock() { _ = f.lock.Unlock() }
-
-func (f *lockedFile) write(grant *Grant) error {
-	data, err := json.Marshal(grant)
 	if err != nil {
 		return err
 	}
-	if err := store.Write(f.path, data, 0o600); err != nil {
+	unlock, err := store.LockFile(ctx, path+".lock")
+	defer unlock()
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if err = cmp.Or(err, os.Chmod(filepath.Dir(path), 0o700)); err != nil {
+		return fmt.Errorf("cannot keep a login in %s: %w; check the folder's permissions", filepath.Dir(path), err)
+	}
+	return work(path)
+}
+
+func (g *Grant) write(path string) error {
+	data, err := jsonio.EncodeStable(g)
+	if err != nil {
+		return err
+	}
+	if err := store.Write(path, data, 0o600); err != nil {
 		return err
 	}
 	// A file that is replaced would keep a wider mode.
-	return os.Chmod(f.path, 0o600)
+	return os.Chmod(path, 0o600)
 }

@@ -39,12 +39,7 @@ func (f *Flow) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	file, err := lockFile(ctx, f.Address)
-	if err != nil {
-		return err
-	}
-	defer file.unlock()
-	return file.write(grant)
+	return whileLocked(ctx, f.Address, grant.write)
 }
 
 func (f *Flow) authorize(ctx context.Context) (*Grant, error) {
@@ -54,15 +49,15 @@ func (f *Flow) authorize(ctx context.Context) (*Grant, error) {
 	}
 	// The query may hold a key, which is not for the authorization server or the browser's history.
 	resource.RawQuery = ""
-	redirect, err := listen(ctx, f.Port)
+	callback, err := listen(ctx, f.Port)
 	if err != nil {
 		return nil, err
 	}
-	defer redirect.close()
+	defer callback.close()
 
 	var grant Grant
 	config := &auth.AuthorizationCodeHandlerConfig{
-		RedirectURL: redirect.address, ScopeFilter: f.scopes, RequestRefreshToken: true, AcceptUnadvertisedIss: true,
+		RedirectURL: callback.address, ScopeFilter: f.scopes, RequestRefreshToken: true, AcceptUnadvertisedIss: true,
 		AuthorizationCodeFetcher: func(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
 			page, err := url.Parse(args.URL)
 			if err != nil || !isSecure(page) {
@@ -70,7 +65,7 @@ func (f *Flow) authorize(ctx context.Context) (*Grant, error) {
 			}
 			grant.Resource = page.Query().Get("resource")
 			f.Show(args.URL)
-			return redirect.await(ctx, page.Query().Get("state"), f.Masker)
+			return callback.await(ctx, page.Query().Get("state"), f.Masker)
 		},
 		// This hook is the only place where the SDK shows the client that it registered.
 		NewTokenSource: func(_ context.Context, client *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {

@@ -2,6 +2,7 @@
 package login
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,29 +63,24 @@ func (g *Grant) take(token *oauth2.Token) error {
 }
 
 // Renew returns a stored grant in place of one whose token has expired or was refused.
-func Renew(ctx context.Context, address string, stale *Grant) (*Grant, error) {
+func Renew(ctx context.Context, address string, stale *Grant) (grant *Grant, err error) {
 	if stale.RefreshToken == "" {
 		return nil, errors.New("the authorization server gave no refresh token")
 	}
 	// A rotated refresh token works once, and a second use may revoke the whole grant.
-	file, err := lockFile(ctx, address)
-	if err != nil {
-		return nil, err
-	}
-	defer file.unlock()
-	grant, err := Load(address)
-	switch {
-	case err != nil:
-		return nil, err
-	case grant == nil:
-		return nil, errors.New("it was logged out meanwhile")
-	case grant.AccessToken != stale.AccessToken:
-		return grant, nil
-	}
-	if err := grant.refresh(ctx); err != nil {
-		return nil, err
-	}
-	return grant, file.write(grant)
+	err = whileLocked(ctx, address, func(path string) error {
+		if grant, err = Load(address); grant == nil {
+			return cmp.Or(err, errors.New("it was logged out meanwhile"))
+		}
+		if grant.AccessToken != stale.AccessToken {
+			return nil
+		}
+		if err := grant.refresh(ctx); err != nil {
+			return err
+		}
+		return grant.write(path)
+	})
+	return grant, err
 }
 
 func (g *Grant) refresh(ctx context.Context) error {

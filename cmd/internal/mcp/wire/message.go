@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
@@ -158,7 +158,7 @@ func hasCode(err error, code int) bool {
 
 // unreadable words a decoding error without quoting the reply.
 func unreadable(err error) error {
-	if mistyped, ok := errors.AsType[*jsonv2.SemanticError](err); ok {
+	if mistyped, ok := errors.AsType[*json.SemanticError](err); ok {
 		return fmt.Errorf("its reply is unreadable: result%s has the wrong type", mistyped.JSONPointer)
 	}
 	if invalid, ok := errors.AsType[*jsontext.SyntacticError](err); ok {

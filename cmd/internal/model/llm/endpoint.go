@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"os"
 	"strings"
 	"sync/atomic"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
@@ -107,10 +107,7 @@ func (e *Endpoint) Ready() error {
 func (e *Endpoint) Host() string { return e.address.Host }
 
 // IsLocal is true for a server on this machine.
-func (e *Endpoint) IsLocal() bool {
-	address, err := netip.ParseAddr(e.address.Hostname())
-	return e.address.Hostname() == "localhost" || err == nil && address.IsLoopback()
-}
+func (e *Endpoint) IsLocal() bool { return redirect.IsLoopback(e.address.Hostname()) }
 
 func (e *Endpoint) authorize(header http.Header, path string) {
 	if e.Provider == Anthropic {

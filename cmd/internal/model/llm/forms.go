@@ -3,12 +3,12 @@ package llm
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -157,7 +157,7 @@ func (e *Endpoint) chatOpenAI(ctx context.Context, question Question) (answer An
 	usage = Usage{Input: used.Prompt - used.Details.Cached, CacheRead: used.Details.Cached, Output: max(used.Completion, used.Total-used.Prompt)}
 	if calls := first.Message.Calls; len(calls) > 0 && calls[0].Function.Name != "" {
 		answer = Answer{Tool: calls[0].Function.Name, Arguments: calls[0].Function.Arguments}
-		if text := ""; json.Unmarshal(answer.Arguments, &text) == nil {
+		if text := ""; jsonio.Decode(answer.Arguments, &text) == nil {
 			answer.Arguments = sdk.RawJSON(text)
 		}
 		return answer, usage, nil

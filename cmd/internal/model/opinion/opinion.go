@@ -4,7 +4,6 @@ package opinion
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -47,7 +46,7 @@ func Review(ctx context.Context, asker *questions.Asker, servers []sdk.Server) (
 	for i, server := range servers {
 		texts[i] = textsOf(server)
 		for _, next := range texts[i] {
-			evidence, _ := json.Marshal(map[string]string{"text": next.content}) // which also escapes the brackets of fake markup
+			evidence, _ := jsonio.EncodeStable(map[string]string{"text": next.content}) // which also escapes the brackets of fake markup
 			jobs = append(jobs, questions.Job{Question: llm.Question{System: role, User: string(evidence), Tools: form, Forced: true}, Keep: keepVerdict})
 		}
 	}

@@ -2,7 +2,6 @@ package questions
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -59,7 +58,7 @@ func (a *Answers) Read(path string) error {
 	isOurs := false
 	for line := range bytes.Lines(text) {
 		var stored entry
-		if line = bytes.TrimSpace(line); json.Unmarshal(line, &stored) == nil && stored.Key != "" {
+		if line = bytes.TrimSpace(line); jsonio.Decode(line, &stored) == nil && stored.Key != "" {
 			a.remember(stored)
 			a.lastModel, isOurs = stored.Model, true
 		} else if !isOurs && !bytes.HasPrefix(line, []byte(start)) && !bytes.HasPrefix([]byte(start), line) {

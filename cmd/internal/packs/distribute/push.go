@@ -3,7 +3,6 @@ package distribute
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"oras.land/oras-go/v2"
 	"oras.land/oras-go/v2/content"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/packlock"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
@@ -73,7 +73,7 @@ func (s source) pushImage(ctx context.Context, archive []byte, pack engine.Pack,
 	if pack.Version != "" {
 		manifest.Annotations = map[string]string{ocispec.AnnotationVersion: pack.Version}
 	}
-	document, err := json.Marshal(manifest)
+	document, err := jsonio.EncodeStable(manifest)
 	if err != nil {
 		return "", err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +21,7 @@ import (
 	"oras.land/oras-go/v2/registry/remote/credentials"
 	"oras.land/oras-go/v2/registry/remote/errcode"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
 )
 
@@ -99,7 +99,7 @@ func (s source) pullImage(ctx context.Context, locked string, plainHTTP bool) (a
 		return nil, "", err
 	}
 	var manifest ocispec.Manifest
-	err = json.Unmarshal(document, &manifest)
+	err = jsonio.Decode(document, &manifest)
 	layers := slices.DeleteFunc(manifest.Layers, func(layer ocispec.Descriptor) bool { return layer.MediaType != packMediaType })
 	if err != nil || len(layers) != 1 || layers[0].Digest.Validate() != nil {
 		return nil, "", fmt.Errorf("this is not a pack, whose manifest has one layer of type %s; name what policy push has published", packMediaType)

@@ -16,27 +16,27 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
-// redirect is the loopback address to which the browser brings the authorization server's answer.
-type redirect struct {
+// callback is the loopback address to which the browser brings the authorization server's answer.
+type callback struct {
 	address string
 	server  *http.Server
 	answers chan url.Values
 }
 
-func listen(ctx context.Context, port int) (*redirect, error) {
+func listen(ctx context.Context, port int) (*callback, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", fmt.Sprintf("127.0.0.1:%d", port))
 	if err != nil {
 		return nil, fmt.Errorf("cannot wait for the browser: %w; pass another --port", err)
 	}
-	r := &redirect{address: fmt.Sprintf("http://%s/callback", listener.Addr()), answers: make(chan url.Values, 1)}
+	c := &callback{address: fmt.Sprintf("http://%s/callback", listener.Addr()), answers: make(chan url.Values, 1)}
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /callback", r.receive)
-	r.server = &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
-	go func() { _ = r.server.Serve(listener) }()
-	return r, nil
+	routes.HandleFunc("GET /callback", c.receive)
+	c.server = &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
+	go func() { _ = c.server.Serve(listener) }()
+	return c, nil
 }
 
-func (r *redirect) receive(w http.ResponseWriter, request *http.Request) {
+func (c *callback) receive(w http.ResponseWriter, request *http.Request) {
 	query := request.URL.Query()
 	if !query.Has("code") && !query.Has("error") {
 		http.Error(w, "This is not an authorization server's answer.", http.StatusBadRequest)
@@ -46,15 +46,15 @@ func (r *redirect) receive(w http.ResponseWriter, request *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	_, _ = io.WriteString(w, "You can close this page. mcp-checkup shows the result in your terminal.\n")
 	select {
-	case r.answers <- query:
+	case c.answers <- query:
 	default:
 	}
 }
 
-func (r *redirect) await(ctx context.Context, state string, masker *mask.Masker) (*auth.AuthorizationResult, error) {
+func (c *callback) await(ctx context.Context, state string, masker *mask.Masker) (*auth.AuthorizationResult, error) {
 	var answer url.Values
 	select {
-	case answer = <-r.answers:
+	case answer = <-c.answers:
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
@@ -71,9 +71,9 @@ func (r *redirect) await(ctx context.Context, state string, masker *mask.Masker)
 }
 
 // close lets the browser's page finish, but does not wait for the idle connections that browsers open.
-func (r *redirect) close() {
+func (c *callback) close() {
 	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
 	defer cancel()
-	_ = r.server.Shutdown(ctx)
-	_ = r.server.Close()
+	_ = c.server.Shutdown(ctx)
+	_ = c.server.Close()
 }
