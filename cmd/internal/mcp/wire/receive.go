@@ -53,6 +53,9 @@ func (l *Link) deliver(incoming Message, fault error) {
 		l.OnMessage(incoming)
 		return
 	}
+	if l.life.Err() != nil {
+		return // a late reply must not hide why the link has ended
+	}
 	// A server that could not read a request refuses it without its id.
 	if l.isLister && isSet(incoming.Error) && (!isSet(incoming.ID) || string(incoming.ID) == `""`) {
 		if open := l.pending.All(); len(open) == 1 {
