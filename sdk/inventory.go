@@ -176,6 +176,8 @@ type Config struct {
 	AutoApprove []string `json:"auto_approve"`
 	// The discovered clients whose settings those come from.
 	ApprovedBy []string `json:"approved_by,omitempty"`
+	// The folders that were filled into Command and Args, by the name of their variable.
+	Folders map[string]string `json:"folders,omitempty"`
 	// "proxy" or "gateway", if its client reaches it through mcp-checkup serve.
 	Behind string `json:"behind,omitempty"`
 	// Whether a project has switched it off. Such a server is listed only where a check is locked, and only those judge it.

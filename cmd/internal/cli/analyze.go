@@ -2,132 +2,227 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/scorecard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/source"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/preflight"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
-type analyzeCommand struct {
-	sources sourceFlags
-	checks  checkFlags
-	costs   costFlags
-	model   modelFlags
-	gate    gateFlags
-	output  reportFlags
-
-	replayed, out, runs string
-	minScore            *float64
-}
-
-func newAnalyze(console *console) *cobra.Command {
-	var analyze analyzeCommand
-	command := &cobra.Command{
-		Use:   "analyze [COMMAND | URL | DUMP.json | RUN]",
-		Short: "Grade one server's tools, and rank what to fix",
-		Long: `Score one server's surface from 0 to 100, show what cost each point, and rank
+func analyzeCommand(c *command) {
+	c.Use, c.Short = "analyze [COMMAND | URL | DUMP.json | RUN]", "Grade one server's tools, and rank what to fix"
+	c.Long = `Score one server's surface from 0 to 100, show what cost each point, and rank
 the fixes. No tool is called unless --capture or --call-manifest lists it.
 
 Exit codes: 0 passed, 1 below --min-score, 2 findings at --fail-on-severity,
-3 the server cannot be reached, 4 the analysis itself failed.`,
-		Example: `  mcp-checkup analyze --stdio 'python server.py' --min-score 80
+3 the server cannot be reached, 4 the analysis itself failed.`
+	c.Example = `  mcp-checkup analyze --stdio 'python server.py' --min-score 80
   mcp-checkup analyze --tools-json tools.json --out runs/before
   mcp-checkup analyze tools.json --llm --queries golden.yaml --out runs/probe
-  mcp-checkup analyze --phases phases.yaml --format markdown`,
-		RunE: func(command *cobra.Command, args []string) error { return analyze.run(command, console, args) },
-	}
-	analyze.addSources(command)
-	flags := command.Flags()
-	flags.BoolVar(&analyze.model.asks, "llm", false, "measure whether a model picks the right tool")
-	analyze.model.addQueries(command, "with the golden queries in `FILE` (default: made up from the tools)")
-	analyze.model.add(command)
-	flags.Var(decimal("SCORE", "", 100, &analyze.minScore), "min-score", "exit 1 if the score is below this")
-	analyze.gate.addSeverity(command)
-	group(command, "Gates")
-	flags.Var(filePath(&analyze.out), "out", "save the run in the folder `DIR`")
-	flags.Var(filePath(&analyze.runs), "runs-dir", "save it in a folder below `DIR`, named by server and fingerprint")
-	analyze.output.add(command, "show every finding and tool")
-	return command
+  mcp-checkup analyze --phases phases.yaml --format markdown`
+	analyzer, flags := c.addAnalyzer(), c.Flags()
+	flags.BoolVar(&c.Model.Probes, "llm", false, "measure whether a model picks the right tool")
+	c.addQueries("with the golden queries in `FILE` (default: made up from the tools)")
+	c.addModel()
+	var minScore *float64
+	flags.Var(decimal("SCORE", "", 100, &minScore), "min-score", "exit 1 if the score is below this")
+	c.addSeverityGate()
+	c.group("Gates")
+	flags.Var(filePath(&analyzer.Out), "out", "save the run in the folder `DIR`")
+	flags.Var(filePath(&analyzer.Runs), "runs-dir", "save it in a folder below `DIR`, named by server and fingerprint")
+	c.addReport("show every finding and tool")
+	c.runs(func(ctx context.Context, target []string) error {
+		if analyzer.Out != "" && analyzer.Runs != "" {
+			return errors.New("--out and --runs-dir both name the run's folder; leave one of them out")
+		}
+		if err := cmp.Or(c.refuseIdle("--llm"), c.output.Resolve(c.out)); err != nil {
+			return err
+		}
+		run, result, err := c.analyze(ctx, analyzer, target)
+		if err != nil {
+			return err
+		}
+		if result.ApplyGates(); run.Analysis == nil { // an earlier run's badge must not stay
+			ungraded := report.Document{Command: "analyze", Shared: report.Of(result).SharedUngraded, Inputs: result.Inputs(), Verdict: result.Verdict}
+			return c.conclude(result.Verdict, c.output.WriteShared(c.out, ungraded))
+		}
+		if score := run.Analysis.Grade.Score; minScore != nil && score == nil {
+			result.Verdict.Add(checkup.Failure{Code: checkup.OverBudget, Message: "score gate: nothing could be graded"})
+		} else if minScore != nil && *score < *minScore {
+			result.Verdict.Add(checkup.Failure{Code: checkup.OverBudget, Message: fmt.Sprintf("score gate: %.1f is below %v", *score, *minScore)})
+		}
+		shown := run.Document()
+		shown.Inputs, shown.Verdict = result.Inputs(), result.Verdict
+		return c.conclude(result.Verdict, c.output.Write(c.out, shown), analyzer.Save(run, result.Fault == nil, c.out))
+	})
 }
 
-func newConsolidate(console *console) *cobra.Command {
-	var analyze analyzeCommand
-	command := &cobra.Command{
-		Use:   "consolidate [COMMAND | URL | DUMP.json | RUN]",
-		Short: "Print the overlaps and merges that analyze finds, as JSON",
-		RunE: func(command *cobra.Command, args []string) error {
-			run, err := analyze.analyze(command, console, args)
-			if run == nil {
-				return err
-			}
-			return cmp.Or(console.printJSON(run.analysis.ConsolidationJSON()), err)
-		},
-	}
-	analyze.addSources(command)
-	return command
+func consolidateCommand(c *command) {
+	c.Use, c.Short = "consolidate [COMMAND | URL | DUMP.json | RUN]", "Print the overlaps and merges that analyze finds, as JSON"
+	analyzer := c.addAnalyzer()
+	c.runs(func(ctx context.Context, target []string) error {
+		run, result, err := c.analyze(ctx, analyzer, target)
+		if err != nil {
+			return err
+		}
+		if result.ApplyNoGate(); run.Analysis != nil {
+			err = c.out.PrintJSON(run.Analysis.ConsolidationJSON())
+		}
+		return c.conclude(result.Verdict, err)
+	})
 }
 
-func (a *analyzeCommand) addSources(command *cobra.Command) {
-	flags := command.Flags()
-	flags.Var(filePath(&a.sources.phases), "phases", "read the dumps of the phases that `FILE` lists")
-	flags.Var(filePath(&a.replayed), "run", "judge the run in the folder `DIR` again, offline")
-	a.sources.add(command)
-	a.sources.addCapture(command)
-	flags.Var(filePath(&a.sources.callManifest), "call-manifest", "make the calls that `FILE` lists, and measure their results")
-	group(command, groupCollecting)
-	a.checks.add(command)
-	a.costs.add(command)
-	flags.BoolVar(&a.costs.refresh, "refresh-prices", false, "mcp-xray's spelling")
+func (c *command) addAnalyzer() *runfolder.Analyzer {
+	analyzer, flags := &runfolder.Analyzer{}, c.Flags()
+	flags.Var(filePath(&c.Sources.Phases), "phases", "read the dumps of the phases that `FILE` lists")
+	flags.Var(filePath(&analyzer.Replayed), "run", "judge the run in the folder `DIR` again, offline")
+	c.addSources()
+	flags.Var(filePath(&c.Sources.CallManifest), "call-manifest", "make the calls that `FILE` lists, and measure their results")
+	c.addCapture()
+	c.addChecks()
+	c.addPrices()
+	flags.BoolVar(&c.Prices.Refresh, "refresh-prices", false, "mcp-xray's spelling")
 	_ = flags.MarkHidden("refresh-prices")
-	a.model.addTokenBackend(command)
-	a.checks.view = isAnalyzed
+	c.addTokenBackend()
+	return analyzer
 }
 
-// isAnalyzed leaves out the scorecard's own checks, and W01 to W05, which those with a dimension would repeat.
-func isAnalyzed(check engine.Check) bool {
-	return check.Dimension != "" || check.Pack != engine.BuiltInPack || !isAuthorCheck(check) && !strings.HasPrefix(check.ID, "W")
-}
-
-func (a *analyzeCommand) run(command *cobra.Command, console *console, target []string) error {
-	if a.out != "" && a.runs != "" {
-		return errors.New("--out and --runs-dir both name the run's folder; leave one of them out")
+func (c *command) analyze(ctx context.Context, analyzer *runfolder.Analyzer, target []string) (runfolder.Run, *checkup.Result, error) {
+	if len(target) == 1 && store.IsFolder(target[0]) && analyzer.Replayed == "" {
+		analyzer.Replayed, target = target[0], nil
 	}
-	if err := cmp.Or(a.model.refuseIdle(command, "--llm"), a.output.resolve(console)); err != nil {
+	if flag := c.given(measuringGroups, "run", "timeout", "trust-project"); flag != "" && analyzer.Replayed != "" {
+		return runfolder.Run{}, nil, fmt.Errorf("--%s does not go with a run folder, whose server was measured before; leave one of them out", flag)
+	}
+	c.Sources.AddTargetOrDump(target)
+	return analyzer.Analyze(ctx, &c.Options, c.out)
+}
+
+func reportCommand(c *command) {
+	c.Use, c.Short = "report RUN", "Show a saved analysis again"
+	c.Long = "Show the report of a run folder as it was judged then, whatever today's settings."
+	c.Example = "  mcp-checkup report runs/before --verbose\n  mcp-checkup report --run runs/before --out report.md"
+	c.Args = cobra.MaximumNArgs(1)
+	var folder, file string
+	c.Flags().Var(filePath(&folder), "run", "the same as RUN, a folder `DIR`")
+	c.Flags().Var(filePath(&file), "out", "write all of it to `FILE`, by default as Markdown")
+	c.addReport("show every finding and tool")
+	c.runs(func(_ context.Context, args []string) error {
+		if folder = cmp.Or(append(args, folder)...); folder == "" {
+			return errors.New("name the folder that analyze --out has written")
+		}
+		run, err := runfolder.Read(folder)
+		if err != nil {
+			return err
+		}
+		if output := &c.output; file != "" {
+			output.JSON = output.JSON || output.Formats == nil && report.FormatOf(file) == report.JSON
+			if output.Formats == nil && !output.JSON {
+				return store.Write(file, run.Markdown(), 0o644)
+			}
+			output.Files, output.Verbose = append(output.Files, file), true
+		}
+		if err := c.output.Resolve(c.out); err != nil {
+			return err
+		}
+		return c.output.Write(c.out, run.Document())
+	})
+}
+
+func scorecardCommand(c *command) {
+	c.Use, c.Short = "scorecard [LAYER] PATH", "Judge a server from its source, without running it"
+	c.Long = `Read a Python file or folder, a manifest or a dump, and give each of four layers
+a band: footprint, scoping, security and name. Nothing is executed.
+
+Exit codes: 0 GREEN or YELLOW, 1 ORANGE, 2 RED, 4 no tools were found or the
+check itself failed.`
+	c.Example = `  mcp-checkup scorecard src/
+  mcp-checkup scorecard security server.py --json
+  mcp-checkup scorecard name my-new-server`
+	var layers []string
+	c.addChoice("layer", "LAYER", "judge only this layer (repeats)", scorecard.Layers, func(layer string) { layers = append(layers, layer) })
+	c.addTrust()
+	c.addChecks()
+	c.addReport("show every finding and tool")
+	c.runs(func(ctx context.Context, args []string) error {
+		// In mcp-scorecard's forms a layer or "scan" comes first, and a name need be no path.
+		isName := len(args) == 2 && args[0] == scorecard.Name
+		if len(args) == 2 && slices.Contains(scorecard.Layers, args[0]) {
+			layers, args = append(layers, args[0]), args[1:]
+		} else if len(args) == 2 && args[0] == "scan" {
+			args = args[1:]
+		}
+		if len(args) != 1 || args[0] == "" {
+			return errors.New("name one Python file, folder or manifest: mcp-checkup scorecard [footprint | scoping | security | name] PATH")
+		}
+		// A proposed name may well be that of a folder here.
+		if info, err := os.Stat(args[0]); isName && (err != nil || info.IsDir() && info.Name() == args[0] && args[0] != "." && args[0] != "..") {
+			c.Sources.Given, c.SkipsPins = []engine.Source{source.Named(args[0])}, true
+		} else {
+			c.Sources.Code = args
+		}
+		return c.scorecard(ctx, slices.DeleteFunc(slices.Clone(scorecard.Layers), func(layer string) bool { return layers != nil && !slices.Contains(layers, layer) }))
+	})
+}
+
+func (c *command) scorecard(ctx context.Context, layers []string) error {
+	c.Quiet, c.View = true, func(check engine.Check) bool { return scorecard.LayerAmong(layers, check) != "" }
+	if err := c.output.Resolve(c.out); err != nil {
 		return err
 	}
-	run, checkErr := a.analyze(command, console, target)
-	if run == nil {
-		return checkErr
-	}
-	shown := analysisDocument(runfolder.Run{Analysis: run.analysis, Inventory: run.result.Inventory})
-	shown.inputs, shown.fault, shown.gates = append(run.result.Inputs(), a.model.queries), checkErr, a.gates(run)
-	if err := errors.Join(a.output.write(console, shown), checkErr, run.save(console, checkErr == nil)); err != nil {
+	result, err := c.run(checkup.FindOne(ctx, &c.Options, c.out, "judge"))
+	if err != nil {
 		return err
 	}
-	return verdictOf(console, shown.gates)
+	if server := result.Inventory.Servers[0]; server.Error != "" {
+		return fmt.Errorf("%s: %s", server.Config.File, server.Error)
+	}
+	result.ApplyGates()
+	shown := report.Of(result)
+	c.out.Warn(shown.WaiverNotes()...)
+	card := shown.Card(layers)
+	if code := card.Band.ExitCode(); code != 0 {
+		result.Verdict.Add(checkup.Failure{Code: checkup.Code(code), Message: "the card is " + card.Band.String()})
+	}
+	return c.conclude(result.Verdict, c.output.Write(c.out, report.Document{
+		Command: "scorecard", Text: card.Text, JSON: func() any { return card }, Inputs: result.Inputs(), Verdict: result.Verdict,
+		Shared: func() *formats.Report { return card.Shared(result.Inventory) },
+	}))
 }
 
-func analysisDocument(run runfolder.Run) document {
-	return document{
-		command: "analyze", text: run.Analysis.Text, json: func() any { return run.Analysis },
-		shared: func() *formats.Report { return run.Analysis.Shared(run.Inventory) },
-	}
-}
-
-// gates puts the score before the findings, and after a failure of the checkup itself.
-func (a *analyzeCommand) gates(run *analysisRun) []gateFailure {
-	failures, score := a.gate.failures(run.result), run.analysis.Grade.Score
-	if a.minScore == nil || score != nil && *score >= *a.minScore || len(failures) > 0 && failures[0].code == exitFailure {
-		return failures
-	}
-	message := "score gate: nothing could be graded"
-	if score != nil {
-		message = fmt.Sprintf("score gate: %.1f is below %v", *score, *a.minScore)
-	}
-	return append([]gateFailure{{exitOverBudget, message}}, failures...)
+func mcpCommand(c *command) {
+	c.Use, c.Short = "mcp", "Offer scorecard to an assistant, as an MCP server"
+	c.Long = "Serve the five preflight tools on stdio. They read only below the roots, apply\nthe built-in rules and your settings, and start no command."
+	c.Example = "  claude mcp add preflight -- mcp-checkup mcp --root ~/projects"
+	c.Args = cobra.NoArgs
+	folders := c.Flags().StringArray("root", nil, "let the tools read below `DIR` (repeats; default this directory)")
+	c.addTrust()
+	c.addPacks()
+	c.runs(func(ctx context.Context, _ []string) (err error) {
+		server := &preflight.Server{Identity: serve.Identity()}
+		if server.Roots, err = preflight.NewRoots(*folders); err != nil {
+			return err
+		}
+		c.NeverAsks, c.SkipsPins = true, true
+		c.View = func(check engine.Check) bool { return scorecard.LayerAmong(scorecard.Layers, check) != "" }
+		if server.Policy, err = checkup.Open(ctx, &c.Options, c.out); err != nil {
+			return err
+		}
+		defer server.Policy.Close()
+		return clientside.Stdio(ctx, os.Stdin, os.Stdout, server.Open)
+	})
 }

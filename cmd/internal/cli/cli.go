@@ -1,4 +1,4 @@
-// Package cli holds the commands. Each is a thin view on one pipeline.
+// Package cli holds the commands. Each parses its flags, makes one call and prints.
 package cli
 
 import (
@@ -13,36 +13,27 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 )
 
-// The exit codes. Of 1 to 3 the first that applies is 3, then 1, then 2; a failure wins over all.
-const (
-	exitOK          = 0
-	exitOverBudget  = 1
-	exitFindings    = 2
-	exitUnreachable = 3
-	exitFailure     = 4
-	exitInterrupted = 130
-)
+const exitInterrupted = 130
 
 const longestShutdown = 10 * time.Second
 
-// exitCode ends a command that has already said why.
-type exitCode int
-
-func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
-
 // Main runs a command line and returns its exit code.
 func Main(args []string) (code int) {
-	console := newConsole()
+	out := console.New()
 	defer func() {
 		// Go's own exit code for a panic is 2, which would read as findings.
 		if fault := recover(); fault != nil {
-			console.fail(fmt.Errorf("internal error, please report it: %v\n%s", fault, debug.Stack()))
-			code = exitFailure
+			out.Fail(fmt.Errorf("internal error, please report it: %v\n%s", fault, debug.Stack()))
+			code = int(checkup.Unchecked)
 		}
 	}()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
@@ -52,26 +43,26 @@ func Main(args []string) (code int) {
 	// A closed pipe must give an error, and not end the program before its servers.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	root := newRoot(console)
+	root := newRoot(out)
 	root.SetArgs(joinBaselinePath(args))
 	err := root.ExecuteContext(ctx)
-	verdict, isVerdict := errors.AsType[exitCode](err)
+	verdict, isVerdict := errors.AsType[checkup.Code](err)
 	switch {
 	case ctx.Err() != nil:
-		console.notice("interrupted")
+		out.Show("interrupted")
 		return exitInterrupted
 	case isVerdict:
 		return int(verdict)
 	case err != nil:
-		console.fail(err)
-		return exitFailure
+		out.Fail(err)
+		return int(checkup.Unchecked)
 	}
-	return exitOK
+	return 0
 }
 
-func newRoot(console *console) *cobra.Command {
+func newRoot(out *console.Console) *cobra.Command {
 	// Without a command, the program scans.
-	root := newScan(console)
+	root := define(out, scanCommand)
 	root.Use, root.Version = "mcp-checkup [command]", version.String()
 	root.Long = "Measure what your MCP servers cost in tokens and dollars, and find what is wrong\nwith them. Without a command, it runs scan.\n\n" + exitCodeHelp
 	root.Example = `  mcp-checkup                      check every server of your clients
@@ -84,11 +75,20 @@ func newRoot(console *console) *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
 	root.SetUsageFunc(printUsage)
-	hideFlags(root)
-	console.addFlags(root)
-	root.AddCommand(newScan(console), newWeigh(console), newFix(console), newServe(console), newGateway(console), newAudit(console))
-	root.AddCommand(newAnalyze(console), newConsolidate(console), newValidate(console), newReport(console), newDump(console), newCapturePhases(console), newScorecard(console), newMCP())
-	root.AddCommand(newInventory(console), newDiff(console), newLogin(console), newLogout(console), newPolicy(console))
+	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+
+	levels := []string{"trace", "debug", "info", "warn", "error", "off"}
+	level := choice("LEVEL", levels, func(level string) { out.Log.SetLevel(hclog.LevelFromString(level)) })
+	level.shown = "warn"
+	root.PersistentFlags().Var(level, "log-level", "what to log on stderr: trace, debug, info, warn, error or off")
+	complete(root, "log-level", func() []string { return levels })
+	for _, definition := range []func(*command){
+		scanCommand, weighCommand, inventoryCommand, fixCommand, validateCommand, serveCommand, gatewayCommand, auditCommand, mcpCommand,
+		analyzeCommand, consolidateCommand, reportCommand, scorecardCommand, diffCommand, dumpCommand, capturePhasesCommand,
+		loginCommand, logoutCommand, policyCommand,
+	} {
+		root.AddCommand(define(out, definition))
+	}
 	return root
 }
 

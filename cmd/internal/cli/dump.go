@@ -5,96 +5,87 @@ import (
 	"errors"
 	"path/filepath"
 
-	"github.com/spf13/cobra"
-
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
-func newDump(console *console) *cobra.Command {
-	var sources sourceFlags
+func dumpCommand(c *command) {
+	c.Use, c.Short = "dump [COMMAND | URL]", "Save all that one server advertises"
+	c.Long = "Save a server's tools, prompts, resources and instructions as it lists them, with\nsecrets masked. The exit code is 3 if it cannot be reached."
+	c.Example = "  mcp-checkup dump --stdio 'node server.js' --out tools.json"
 	var file string
-	command := &cobra.Command{
-		Use:     "dump [COMMAND | URL]",
-		Short:   "Save all that one server advertises",
-		Long:    "Save a server's tools, prompts, resources and instructions as it lists them, with\nsecrets masked. The exit code is 3 if it cannot be reached.",
-		Example: "  mcp-checkup dump --stdio 'node server.js' --out tools.json",
-		RunE: func(command *cobra.Command, args []string) error {
-			name, server, err := collectOne(command.Context(), console, &sources, args)
-			if err != nil {
-				return err
-			}
-			content, err := runfolder.Dump(name, server, server.Source.Surface)
-			switch {
-			case err != nil:
-				return err
-			case file == "":
-				return console.print(string(content))
-			}
-			if err = store.Write(file, content, 0o644); err == nil {
-				console.notice("%d tool(s) saved in %s", len(server.Source.Surface.Tools), file)
-			}
+	c.addSources()
+	c.addPacks()
+	c.Flags().Var(filePath(&file), "out", "write it to `FILE`, and not to stdout")
+	c.group("Output")
+	c.runs(func(ctx context.Context, target []string) error {
+		name, server, err := c.collectOne(ctx, target)
+		if err != nil {
 			return err
-		},
-	}
-	sources.add(command)
-	command.Flags().Var(filePath(&file), "out", "write it to `FILE`, and not to stdout")
-	group(command, "Output")
-	return command
+		}
+		content, err := runfolder.Dump(name, server, server.Source.Surface)
+		switch {
+		case err != nil:
+			return err
+		case file == "":
+			return c.out.Print(string(content))
+		}
+		if err = store.Write(file, content, 0o644); err == nil {
+			c.out.Notice("%d tool(s) saved in %s", len(server.Source.Surface.Tools), file)
+		}
+		return err
+	})
 }
 
-func newCapturePhases(console *console) *cobra.Command {
-	var sources sourceFlags
+func capturePhasesCommand(c *command) {
+	c.Use, c.Short = "capture-phases [COMMAND | URL]", "Save each phase of a server that swaps its tools"
+	c.Long = "Lead a server through its phases on one connection, and save a dump of each.\nOnly the calls in the --capture file are made."
+	c.Example = "  mcp-checkup capture-phases --stdio 'node server.js' --capture capture.yaml --out-dir phases"
 	var folder string
-	command := &cobra.Command{
-		Use:     "capture-phases [COMMAND | URL]",
-		Short:   "Save each phase of a server that swaps its tools",
-		Long:    "Lead a server through its phases on one connection, and save a dump of each.\nOnly the calls in the --capture file are made.",
-		Example: "  mcp-checkup capture-phases --stdio 'node server.js' --capture capture.yaml --out-dir phases",
-		RunE: func(command *cobra.Command, args []string) error {
-			if sources.capture == "" || folder == "" {
-				return errors.New("name the calls with --capture FILE, and the folder for the dumps with --out-dir DIR")
-			}
-			name, server, err := collectOne(command.Context(), console, &sources, args)
-			if err != nil {
-				return err
-			}
-			files, err := runfolder.Dumps(name, server)
-			if err == nil {
-				err = runfolder.WriteFiles(folder, files)
-			}
-			if err == nil {
-				console.notice("%d phase(s) saved. Grade them with: mcp-checkup analyze --phases %s", len(server.Phases), filepath.Join(folder, runfolder.PhasesFile))
-			}
+	c.addSources()
+	c.addCapture()
+	c.addPacks()
+	c.Flags().Var(filePath(&folder), "out-dir", "write the dumps and "+runfolder.PhasesFile+" into `DIR`")
+	c.group("Output")
+	c.runs(func(ctx context.Context, target []string) error {
+		if c.Sources.Capture == "" || folder == "" {
+			return errors.New("name the calls with --capture FILE, and the folder for the dumps with --out-dir DIR")
+		}
+		name, server, err := c.collectOne(ctx, target)
+		if err != nil {
 			return err
-		},
-	}
-	sources.add(command)
-	sources.addCapture(command)
-	command.Flags().Var(filePath(&folder), "out-dir", "write the dumps and "+runfolder.PhasesFile+" into `DIR`")
-	group(command, "Output")
-	return command
+		}
+		files, err := runfolder.Dumps(name, server)
+		if err == nil {
+			err = runfolder.WriteFiles(folder, files)
+		}
+		if err == nil {
+			c.out.Notice("%d phase(s) saved. Grade them with: mcp-checkup analyze --phases %s", len(server.Phases), filepath.Join(folder, runfolder.PhasesFile))
+		}
+		return err
+	})
 }
 
 // collectOne names a typed server as it names itself, since its command may be no more than "node".
-func collectOne(ctx context.Context, console *console, sources *sourceFlags, target []string) (name string, server collect.Result, err error) {
-	sources.addTargetOrDump(target)
-	setup, err := findOne(ctx, console, "save", sources, nil)
+func (c *command) collectOne(ctx context.Context, target []string) (name string, server collect.Result, err error) {
+	c.SkipsPins = true
+	c.Sources.AddTargetOrDump(target)
+	setup, err := checkup.FindOne(ctx, &c.Options, c.out, "save")
 	if err != nil {
 		return "", server, err
 	}
-	collected, err := setup.collectSources(ctx, console, false)
+	defer setup.Close()
+	sources, err := setup.Collect(ctx)
 	if err != nil {
 		return "", server, err
 	}
-	server, measured := setup.collected[0], engine.NewInventory(collected, nil).Servers[0]
-	for _, warning := range measured.Warnings {
-		console.notice("warning: %s", warning)
-	}
+	server, measured := setup.Collected[0], engine.NewInventory(sources, nil).Servers[0]
+	c.out.Warn(measured.Warnings...)
 	if name = server.Identity().Name; name == "" || measured.Config.File != "" {
 		name = measured.Name
 	}
-	return name, server, ifUnreachable(console, measured)
+	return name, server, checkup.Reached(measured, c.out)
 }

@@ -8,139 +8,92 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
-	"github.com/mcp-checkup/mcp-checkup/engine"
-	"github.com/mcp-checkup/mcp-checkup/sdk"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
 )
 
-type fixCommand struct {
-	sources sourceFlags
-	shape   shapeFlags
-	costs   costFlags
-	emit    emitFlags
-	trial   trialFlags
-	output  outputFlags
-}
-
-func newFix(console *console) *cobra.Command {
-	var fix fixCommand
-	command := &cobra.Command{
-		Use:   "fix [COMMAND | URL]",
-		Short: "Show and write a smaller tool list",
-		Long: `Show what trimming saves on each tool, and write the result for the server's
+func fixCommand(c *command) {
+	c.Use, c.Short = "fix [COMMAND | URL]", "Show and write a smaller tool list"
+	c.Long = `Show what trimming saves on each tool, and write the result for the server's
 author or for your client. Names, types and what is required stay, and every
-call that was valid is still valid. The exit code is 3 if no server is reached.`,
-		Example: `  mcp-checkup fix 'npx -y @modelcontextprotocol/server-filesystem /tmp'
+call that was valid is still valid. The exit code is 3 if no server is reached.`
+	c.Example = `  mcp-checkup fix 'npx -y @modelcontextprotocol/server-filesystem /tmp'
   mcp-checkup fix --tools-json tools.json --emit lean --emit-pr-text pr.md
-  mcp-checkup fix --config .mcp.json --server github --emit-proxy-config new.json`,
-		RunE: func(command *cobra.Command, args []string) error {
-			fix.trial.asks = fix.trial.queries != ""
-			if err := fix.trial.refuseIdle(command, "--queries FILE"); err != nil {
-				return err
-			}
-			return fix.run(command.Context(), console, args)
-		},
-	}
-	fix.sources.add(command)
-	fix.shape.add(command)
-	fix.emit.add(command)
-	fix.costs.add(command)
-	fix.trial.add(command, "recommend the strongest level at which a model still gets the golden queries in `FILE` right")
-	fix.output.add(command, "show every tool")
-	return command
-}
-
-func (f *fixCommand) run(ctx context.Context, console *console, target []string) error {
-	if f.sources.addTarget(target); !f.sources.areNamed() && !f.sources.areNarrowed() {
-		return errors.New("name what to trim: a command, a URL, --config FILE, --tools-json FILE, --server NAME or --client NAME")
-	}
-	if err := f.trial.prepare(ctx, console, &f.costs, f.sources.timeout); err != nil {
-		return err
-	}
-	setup, err := findSetup(ctx, console, &f.sources, nil, nil)
-	if err != nil {
-		return err
-	}
-	if len(setup.servers) == 0 {
-		return fmt.Errorf("there is no server to trim%s; add one, or pick a disabled one with --server", f.sources.where())
-	}
-	result := &report.Fix{Level: string(f.shape.shape().Level), Turns: f.costs.turns}
-	if result.Models, result.PriceSource, err = f.costs.load(ctx, console); err != nil {
-		return err
-	}
-	if err := f.emit.checkTargets(setup); err != nil {
-		return err
-	}
-	sources, err := setup.collectSources(ctx, console, false)
-	if err != nil {
-		return err
-	}
-	var measured []*discover.Server
-	for i, server := range engine.NewInventory(sources, nil).Servers {
-		if server.Status == sdk.StatusOK {
-			measured = append(measured, setup.servers[i])
-		} else {
-			console.fail(fmt.Errorf("%s: %s", server.Name, server.Error))
-		}
-		result.Servers = append(result.Servers, trimmed(server, sources[i], setup.servers[i], f.shape.shape()))
-	}
-	if len(measured) == 0 {
-		return cmp.Or(f.show(console, result, false), error(exitCode(exitUnreachable)))
-	}
-	warnOfUnknownTools(console, f.shape.shape(), sources)
-	if f.trial.asks {
-		if result.Trial, err = f.tryLevels(ctx, console, sources); result.Trial == nil || ctx.Err() != nil {
+  mcp-checkup fix --config .mcp.json --server github --emit-proxy-config new.json`
+	var shape trim.Shape
+	var files advice.Files
+	c.addSources()
+	c.addPacks()
+	c.addShape(&shape)
+	c.Flags().Var(filePath(&files.Folder), "emit", "write each trimmed schema, and TOOLS.md, into `DIR`")
+	c.Flags().Var(filePath(&files.Proposal), "emit-pr-text", "write the text of a pull request for the server's author")
+	c.Flags().Var(filePath(&files.Config), "emit-proxy-config", "write a copy of the config that starts the server behind the proxy")
+	c.group("Files")
+	c.addPrices()
+	margin := c.addTrial("recommend the strongest level at which a model still gets the golden queries in `FILE` right")
+	c.addPrinting("show every tool")
+	c.runs(func(ctx context.Context, target []string) error {
+		c.Model.Probes, c.SkipsPins = c.Model.Queries != "", true
+		if err := c.refuseIdle("--queries FILE"); err != nil {
 			return err
 		}
-	}
-	if err := cmp.Or(f.show(console, result, true), err); err != nil {
-		return err
-	}
-	return f.emit.write(console, result, setup, measured, f.shape.shape())
-}
-
-func (f *fixCommand) show(console *console, result *report.Fix, hasFigures bool) error {
-	switch {
-	case f.output.format() == formatJSON:
-		return console.printJSON(result.JSON())
-	case hasFigures:
-		return console.print(result.Text(console.style(f.output.verbose)))
-	}
-	return nil
-}
-
-func trimmed(server sdk.Server, source engine.Source, configured *discover.Server, shape proxy.Shape) report.Trimmed {
-	if server.Status != sdk.StatusOK {
-		return report.Trimmed{Server: server}
-	}
-	served := measureServed(source, shape)
-	noteServed(&server, served)
-	var kept, hidden []string
-	for _, tool := range server.Tools {
-		if tool.ServedTokens == nil {
-			hidden = append(hidden, tool.Name)
-		} else {
-			kept = append(kept, tool.Name)
+		c.Sources.AddTarget(target)
+		fix, err := advice.Trim(ctx, &c.Options, c.out, shape, files, **margin)
+		if fix == nil {
+			return err
 		}
-	}
-	if hidden == nil {
-		kept, hidden = []string{"TOOL_TO_KEEP"}, []string{"TOOL_TO_HIDE"}
-	}
-	named := *configured
-	named.Name = server.Name // which is masked
-	return report.Trimmed{Server: server, Served: served.Tools, Filters: named.FilterSettings(kept, hidden)}
+		shown := &report.Fix{Fix: fix}
+		if err = cmp.Or(c.print(shown.JSON(), shown.Text), err); err != nil {
+			return err
+		}
+		return shown.Emit(c.out, files)
+	})
 }
 
-func warnOfUnknownTools(console *console, shape proxy.Shape, sources []engine.Source) {
-	var tools []sdk.RawJSON
-	for _, source := range sources {
-		if source.Surface != nil {
-			tools = append(tools, source.Surface.Tools...)
+// addTrial adds the flags of a comparison on golden queries, and returns where its margin will be.
+func (c *command) addTrial(usage string) **float64 {
+	margin := new(advice.DefaultMargin)
+	c.addQueries(usage)
+	c.Flags().Var(decimal("SHARE", fmt.Sprint(*margin), 1, &margin), "margin", "the loss of accuracy that is put up with")
+	c.addModel()
+	return &margin
+}
+
+func validateCommand(c *command) {
+	c.Use, c.Short = "validate --before FILE --after FILE --queries FILE", "Accept or reject a rewritten tool list"
+	c.Long = `Compare two surfaces on their tokens, and on how often a model picks the right
+tool for your queries. The model only chooses; no tool is run.
+
+Exit codes: 0 accept, 1 inconclusive, 2 reject, 4 the comparison itself failed.`
+	c.Example = "  mcp-checkup validate --before old.json --after new.json --queries golden.yaml"
+	c.Args = cobra.NoArgs
+	var beforePath, afterPath string
+	c.Flags().Var(filePath(&beforePath), "before", "the dump or run folder as it was")
+	c.Flags().Var(filePath(&afterPath), "after", "the dump or run folder as it is rewritten")
+	c.group("Which surfaces")
+	c.addTokenBackend()
+	c.Flags().Var(duration(&c.Sources.Timeout, "SECONDS", ""), "timeout", "time for each call (default 120, and 15 for a count)")
+	margin := c.addTrial("ask the golden queries in `FILE`; without it only tokens are compared")
+	c.addPrices()
+	c.addPrinting("show every query that got worse")
+	c.runs(func(ctx context.Context, _ []string) error {
+		if c.Model.Probes = c.Model.Queries != ""; beforePath == "" || afterPath == "" {
+			return errors.New("name both surfaces, with --before FILE and --after FILE")
 		}
-	}
-	for _, name := range shape.Unmatched(tools) {
-		console.notice("warning: there is no tool %s; check --allow-tools and --deny-tools", name)
-	}
+		if err := cmp.Or(c.refuseIdle("--queries FILE"), c.PrepareModel(ctx, c.out)); err != nil {
+			return err
+		}
+		before, beforeErr := runfolder.ReadSurface(beforePath, &c.Model)
+		after, afterErr := runfolder.ReadSurface(afterPath, &c.Model)
+		if err := errors.Join(beforeErr, afterErr); err != nil {
+			return err
+		}
+		result, err := advice.Validate(ctx, before, after, &c.Model, **margin)
+		if result == nil || ctx.Err() != nil {
+			return err
+		}
+		return cmp.Or(c.print(result, func(style report.Style) string { return report.ValidationText(result, style) }), err, result.Code())
+	})
 }

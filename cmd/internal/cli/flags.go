@@ -3,13 +3,15 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // flagValue is a flag that checks its value when it is set, so that the error names the flag.
@@ -21,12 +23,6 @@ type flagValue struct {
 func (v *flagValue) Type() string          { return v.kind }
 func (v *flagValue) String() string        { return v.shown }
 func (v *flagValue) Set(text string) error { return v.set(text) }
-
-// addChoice adds a flag that takes one of the choices, and completes them in a shell.
-func addChoice(command *cobra.Command, name, kind, usage string, choices []string, set func(string)) {
-	command.Flags().Var(choice(kind, choices, set), name, usage+": "+strings.Join(choices, ", "))
-	complete(command, name, func() []string { return choices })
-}
 
 func choice(kind string, choices []string, set func(string)) *flagValue {
 	return &flagValue{kind: kind, set: func(text string) error {
@@ -79,20 +75,50 @@ func duration(into *time.Duration, kind, shown string) *flagValue {
 	}}
 }
 
-// pairs parses repeated NAME=value flags. Its error leaves out the text, which may be a secret.
-func pairs(flag string, texts []string, separators string) (map[string]string, error) {
-	values := map[string]string{}
-	for _, text := range texts {
-		i := strings.IndexAny(text, separators)
-		if i < 1 {
-			return nil, fmt.Errorf("--%s takes a name and a value, as in 'name%cvalue'", flag, separators[0])
+func decimal(kind, shown string, most float64, into **float64) *flagValue {
+	return &flagValue{kind: kind, shown: shown, set: func(text string) error {
+		value, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
+		if *into = &value; err == nil && value >= 0 && value <= most {
+			return nil
 		}
-		values[strings.TrimSpace(text[:i])] = text[i+1:]
-	}
-	return values, nil
+		if most == math.MaxFloat64 {
+			return errors.New("it must be a number from 0, such as 0.5")
+		}
+		return fmt.Errorf("it must be a number from 0 to %v", most)
+	}}
 }
 
-// hideFlags keeps a command's own flags out of its help.
-func hideFlags(command *cobra.Command) {
-	command.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+// toolNames refuses an empty list, which an unset variable gives, and which would otherwise allow every tool.
+func toolNames(into *[]string) *flagValue {
+	return &flagValue{kind: "NAMES", set: func(text string) error {
+		before := len(*into)
+		for name := range strings.SplitSeq(text, ",") {
+			if name = strings.TrimSpace(name); name != "" {
+				*into = append(*into, name)
+			}
+		}
+		if len(*into) == before {
+			return errors.New("name at least one tool")
+		}
+		return nil
+	}}
+}
+
+// addSwitch adds a flag that tells "false" from not being given.
+func (c *command) addSwitch(into **bool, name, usage string) {
+	c.Flags().BoolFunc(name, usage, func(text string) error {
+		isOn, err := strconv.ParseBool(text)
+		*into = &isOn
+		return err
+	})
+}
+
+// addChoice adds a flag that takes one of the choices, and completes them in a shell.
+func (c *command) addChoice(name, kind, usage string, choices []string, set func(string)) {
+	c.Flags().Var(choice(kind, choices, set), name, usage+": "+strings.Join(choices, ", "))
+	complete(c.Command, name, func() []string { return choices })
+}
+
+func (c *command) addSeverity(into *sdk.Severity, name, usage string) {
+	c.addChoice(name, "LEVEL", usage, []string{"low", "medium", "high"}, func(level string) { *into = sdk.Severity(level) })
 }

@@ -23,13 +23,14 @@ const (
 	groupWrapped    = "One server"
 	groupTrimming   = "Trimming"
 	groupBaseline   = "Baseline"
+	groupModel      = "Asking a model"
 )
 
 // group puts the flags that have no heading yet under this one.
-func group(command *cobra.Command, heading string) {
-	command.Flags().VisitAll(func(flag *pflag.Flag) {
+func (c *command) group(heading string) {
+	c.Flags().VisitAll(func(flag *pflag.Flag) {
 		if flag.Annotations[groupAnnotation] == nil {
-			_ = command.Flags().SetAnnotation(flag.Name, groupAnnotation, []string{heading})
+			_ = c.Flags().SetAnnotation(flag.Name, groupAnnotation, []string{heading})
 		}
 	})
 }
@@ -94,4 +95,14 @@ func flagUsage(flag *pflag.Flag) string {
 		usage += " " + word
 	}
 	return usage + "\n"
+}
+
+// given returns a flag under one of the headings that the user has set, other than those excepted, or "".
+func (c *command) given(headings []string, except ...string) (name string) {
+	c.Flags().Visit(func(flag *pflag.Flag) {
+		if slices.Contains(headings, append(flag.Annotations[groupAnnotation], "")[0]) && !slices.Contains(except, flag.Name) {
+			name = flag.Name
+		}
+	})
+	return name
 }

@@ -4,151 +4,211 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
+	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleet"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/sdk"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
+	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
-type scanCommand struct {
-	sources sourceFlags
-	checks  checkFlags
-	costs   costFlags
-	model   modelFlags
-	pins    pinFlags
-	gate    gateFlags
-	output  reportFlags
+const exitCodeHelp = `Exit codes: 0 passed, 1 over a budget, 2 findings at --fail-on-severity,
+3 a server could not be measured, 4 a config or a check could not be used.`
 
-	inventories []string
-}
-
-func newScan(console *console) *cobra.Command {
-	var scan scanCommand
-	command := &cobra.Command{
-		Use:   "scan",
-		Short: "Find your MCP servers, weigh them and check them",
-		Long: `Find the servers of Claude Code, Codex, Cursor, VS Code and your other clients,
+func scanCommand(c *command) {
+	c.Use, c.Short = "scan", "Find your MCP servers, weigh them and check them"
+	c.Long = `Find the servers of Claude Code, Codex, Cursor, VS Code and your other clients,
 list what they advertise, and report its cost and its faults. No tool is called.
 A source that a flag names replaces the search.
 
-` + exitCodeHelp,
-		Example: `  mcp-checkup scan --client cursor --model claude-opus-5
+` + exitCodeHelp
+	c.Example = `  mcp-checkup scan --client cursor --model claude-opus-5
   mcp-checkup scan --config .mcp.json --policy ./policy --fail-on-severity high
   mcp-checkup scan --tools-json tools.json --fail-over-total 20000 --json
   mcp-checkup scan --output report.html --output results.sarif
   mcp-checkup scan --write-baseline --user            pin all that you use today
-  mcp-checkup scan --write-baseline --server github   accept one server's change`,
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			if err := cmp.Or(scan.model.refuseIdle(command, "--llm or --precise"), scan.output.resolve(console)); err != nil {
-				return err
-			}
-			if len(scan.inventories) > 0 {
-				return scan.runFleet(command.Context(), console, command)
-			}
-			return scan.run(command.Context(), console)
-		},
-	}
-	command.Flags().StringArrayVar(&scan.inventories, "inventory", nil, "judge the exported inventories in the file or folder `PATH` (repeats)")
-	scan.sources.add(command)
-	scan.sources.addNoConnect(command)
-	scan.checks.add(command)
-	scan.checks.addAuthorChecks(command)
-	scan.costs.add(command)
-	scan.model.addPrecise(command)
-	command.Flags().BoolVar(&scan.model.asks, "llm", false, "have a model judge each text for poisoning")
-	scan.model.add(command)
-	scan.pins.addRead(command)
-	scan.pins.addWrite(command)
-	scan.gate.add(command)
-	scan.output.add(command, "show every finding, with its reason and place")
-	command.Flags().BoolVar(&scan.output.quiet, "quiet", false, "print no report, only why a gate failed")
-	group(command, "Output")
-	return command
+  mcp-checkup scan --write-baseline --server github   accept one server's change`
+	c.Args = cobra.NoArgs
+	var inventories []string
+	flags := c.Flags()
+	flags.StringArrayVar(&inventories, "inventory", nil, "judge the exported inventories in the file or folder `PATH` (repeats)")
+	c.addSources()
+	c.addNoConnect()
+	c.addChecks()
+	c.addAuthorChecks()
+	c.addPrices()
+	c.addPrecise()
+	flags.BoolVar(&c.Model.Reviews, "llm", false, "have a model judge each text for poisoning")
+	c.addModel()
+	c.addBaseline()
+	flags.Var(filePath(&c.WriteBaseline), "write-baseline", "pin what was measured in `PATH` (default "+baseline.DefaultPath+"); with --server, re-pin only that one")
+	flags.Lookup("write-baseline").NoOptDefVal = checkup.DefaultBaseline
+	flags.BoolVar(&c.PinsForUser, "user", false, "with --write-baseline: pin for you, in every directory")
+	c.group(groupBaseline)
+	c.addGates()
+	c.addReport("show every finding, with its reason and place")
+	flags.BoolVar(&c.Quiet, "quiet", false, "print no report, only why a gate failed")
+	c.group("Output")
+	c.runs(func(ctx context.Context, _ []string) error {
+		c.output.Quiet = c.Quiet
+		if err := cmp.Or(c.refuseIdle("--llm or --precise"), c.output.Resolve(c.out)); err != nil {
+			return err
+		}
+		if len(inventories) > 0 {
+			return c.scanFleet(ctx, inventories)
+		}
+		return c.scan(ctx)
+	})
 }
 
-func (s *scanCommand) run(ctx context.Context, console *console) error {
-	if pins, _ := s.pins.target(); pins != "" {
+func (c *command) scan(ctx context.Context) error {
+	if pins, _ := c.BaselineTarget(); pins != "" {
 		pins, _ = filepath.Abs(pins)
-		if err := s.output.checkFiles(map[string]string{pins: "the baseline"}); err != nil {
+		if err := c.output.CheckFiles(map[string]string{pins: "the baseline"}); err != nil {
 			return err
 		}
 	}
-	s.checks.hasReview = s.model.asks
-	if err := s.model.prepare(ctx, console, &s.costs, s.sources.timeout); err != nil {
-		return err
-	}
-	setup, err := findSetup(ctx, console, &s.sources, &s.pins, &s.checks)
+	result, err := c.run(checkup.Find(ctx, &c.Options, c.out))
 	if err != nil {
 		return err
 	}
-	setup.ask = func(ctx context.Context, inventory *sdk.Inventory) error {
-		return errors.Join(s.model.count(ctx, inventory, setup.served), s.model.review(ctx, console, inventory))
-	}
-	result, checkErr := setup.checkup(ctx, console, &s.costs, s.output.quiet)
-	if result == nil {
-		return checkErr
-	}
-	shown := document{command: "scan", text: result.ScanText, json: result.ScanJSON, shared: result.SharedScan, inputs: result.Inputs(), fault: checkErr}
-	err = s.show(console, result, shown)
-	// With nothing found, the wrong directory is likelier than the wish to drop every pin.
-	if err == nil && checkErr == nil && len(result.Inventory.Servers) > 0 {
-		shown.fault = s.pins.writePins(console, &s.sources, result)
-	}
 	// The gates come after the pins, which can make a finding known.
-	shown.gates = s.gate.failures(result)
-	if err := errors.Join(err, shown.fault, s.output.writeShared(console, shown)); err != nil {
+	result.Fault = errors.Join(result.Fault, result.WritePins())
+	result.ApplyGates()
+	return c.conclude(result.Verdict, c.output.WriteScan(c.out, result))
+}
+
+// run takes what a search for servers has returned.
+func (c *command) run(setup *checkup.Setup, err error) (*checkup.Result, error) {
+	if err != nil {
+		return nil, err
+	}
+	defer setup.Close()
+	return setup.Run(c.Context())
+}
+
+func (c *command) scanFleet(ctx context.Context, inventories []string) error {
+	flag := c.given(measuringGroups, "inventory", "trust-project")
+	for _, other := range []string{"fail-on-new", "llm", "precise"} {
+		if c.Flags().Changed(other) {
+			flag = other
+		}
+	}
+	if flag != "" {
+		return fmt.Errorf("--%s does not go with --inventory, whose servers were measured elsewhere; leave one of them out", flag)
+	}
+	files, err := fleet.Files(inventories)
+	if err != nil {
 		return err
 	}
-	if result.NoConnect && result.Unmeasured() > 0 && (s.gate.serverBudget != nil || s.gate.totalBudget != nil) {
-		console.notice("with --no-connect, the budgets cover only dumps")
+	policy, err := c.loadPolicy(ctx)
+	if err != nil {
+		return err
 	}
-	if s.gate.onlyNew && result.Known == nil {
-		console.notice("there is no baseline, so every finding is new")
-	}
-	return verdictOf(console, shown.gates)
+	defer policy.Close()
+	return c.conclude(c.output.WriteFleet(ctx, c.out, policy, files))
 }
 
-func (s *scanCommand) show(console *console, result *report.Report, shown document) error {
-	isEmpty := len(result.Inventory.Servers)+len(result.Findings)+len(result.Waived)+len(result.Drift) == 0
-	if isEmpty {
-		shown.text = func(report.Style) string { return "" }
+// loadPolicy is for a command that measures nothing. The caller must close the policy, unless there is an error.
+func (c *command) loadPolicy(ctx context.Context) (*checkup.Policy, error) {
+	c.SkipsPins = true
+	policy, err := checkup.Open(ctx, &c.Options, c.out)
+	if err != nil {
+		return nil, err
 	}
-	err, showsTable := s.output.writeOwn(console, shown), !isEmpty && s.output.prints(formatTable)
-	// Someone who is looking at the table needs none of it twice.
-	if !showsTable || !isTerminal(os.Stdout) {
-		noteConfigErrors(console, result)
-		for _, drift := range result.Drift {
-			console.notice("baseline: %s", drift.Summary)
+	if err = policy.Load(ctx); err != nil {
+		policy.Close()
+	}
+	return policy, err
+}
+
+func weighCommand(c *command) {
+	c.Use, c.Short = "weigh [COMMAND | URL]", "Show what each tool of one server costs"
+	c.Long = "Show what each tool of one server costs, and the findings on that server.\nThe exit code is 3 if it cannot be reached."
+	c.Example = `  mcp-checkup weigh 'npx -y @modelcontextprotocol/server-filesystem /tmp'
+  mcp-checkup weigh -- uvx mcp-server-time --local-timezone UTC
+  mcp-checkup weigh https://example.com/mcp --header "Authorization: Bearer $T"
+  mcp-checkup weigh --config .mcp.json --server github --json`
+	c.addSources()
+	c.addChecks()
+	c.addPrices()
+	c.addPrecise()
+	c.addModel()
+	c.addReport("show every finding, with its reason and place")
+	c.runs(func(ctx context.Context, target []string) error {
+		if err := cmp.Or(c.refuseIdle("--precise"), c.output.Resolve(c.out)); err != nil {
+			return err
 		}
-	}
-	if !showsTable && !s.output.quiet {
-		for _, note := range result.WaiverNotes() {
-			console.notice("warning: %s", note)
+		c.Sources.AddTarget(target)
+		result, err := c.run(checkup.FindOne(ctx, &c.Options, c.out, "weigh"))
+		if err != nil {
+			return err
 		}
-	}
-	if len(result.Inventory.Servers) == 0 {
-		noteNoServers(console, result)
-	}
-	return err
+		result.ApplyNoGate()
+		return c.conclude(result.Verdict, c.output.WriteWeigh(c.out, result))
+	})
 }
 
-func noteConfigErrors(console *console, result *report.Report) {
-	for _, err := range result.ConfigErrors {
-		console.notice("config not read: %v", err)
-	}
+func inventoryCommand(c *command) {
+	c.Use, c.Short = "inventory", "Print the document that checks see as input"
+	c.Long = "Print the JSON document that checks see as input. Secrets in it are masked.\nThe exit code is 3 if no server can be reached."
+	c.Example = `  mcp-checkup inventory --label team=payments > inventory.json
+  mcp-checkup inventory --config .mcp.json | jq '.servers[].tools[].name'`
+	c.Args = cobra.NoArgs
+	c.addSources()
+	c.addNoConnect()
+	c.addPacks()
+	c.addBaseline()
+	withDesign := c.Flags().Bool("design", false, "add the facts that the checks for authors need")
+	c.runs(func(ctx context.Context, _ []string) error {
+		setup, err := checkup.Find(ctx, &c.Options, c.out)
+		if err != nil {
+			return err
+		}
+		defer setup.Close()
+		result, err := setup.Measure(ctx)
+		if err != nil {
+			return err
+		}
+		if *withDesign {
+			engine.AddDesign(result.Inventory)
+		}
+		result.ApplyNoGate()
+		report.NoteWhatIsMissing(c.out, result)
+		return c.conclude(result.Verdict, c.out.PrintJSON(result.Inventory))
+	})
 }
 
-func noteNoServers(console *console, result *report.Report) {
-	console.notice("No MCP servers found. Looked in:")
-	for _, path := range result.Searched {
-		console.notice("  %s", path)
-	}
-	for _, skipped := range result.Skipped {
-		console.notice("Skipped %s (%s): %s", skipped.Name, skipped.Client, skipped.Reason)
-	}
-	console.notice("Name a config with --config FILE, or weigh one server: mcp-checkup weigh 'COMMAND or URL'")
+func diffCommand(c *command) {
+	c.Use, c.Short = "diff OLD NEW", "Compare two baselines, or two runs of analyze"
+	c.Long = "Show how servers, tools and tokens differ between two baselines, and also the\nscore and findings between two run folders. The exit code is 0 whether or not they differ."
+	c.Example = "  mcp-checkup diff last-week.json .mcp-checkup-baseline.json --verbose"
+	c.addPrinting("show each changed field, before and after")
+	c.runs(func(_ context.Context, paths []string) error {
+		switch {
+		case len(paths) != 2:
+			return errors.New("diff takes two baselines or two run folders: mcp-checkup diff OLD NEW")
+		case store.IsFolder(paths[0]) != store.IsFolder(paths[1]):
+			return fmt.Errorf("only one of %s and %s is a folder; name two run folders, or two baselines", paths[0], paths[1])
+		case store.IsFolder(paths[0]):
+			diff, err := runfolder.Diff(paths[0], paths[1])
+			if err != nil {
+				return err
+			}
+			return c.print(diff, diff.Text)
+		}
+		before, beforeErr := baseline.Read(paths[0])
+		after, afterErr := baseline.Read(paths[1])
+		if err := errors.Join(beforeErr, afterErr); err != nil {
+			return err
+		}
+		drift := baseline.Diff(before, after)
+		return c.print(map[string]any{"schema_version": 1, "drift": drift}, func(style report.Style) string { return report.DiffText(drift, style) })
+	})
 }

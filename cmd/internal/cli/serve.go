@@ -1,108 +1,103 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"os"
-	"time"
+	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve"
 )
 
-type serveCommand struct {
-	wrap    wrapFlags
-	shape   shapeFlags
-	guard   guardFlags
-	listen  listenFlag
-	timeout time.Duration
-
-	gatewayFile string
-}
-
-func newServe(console *console) *cobra.Command {
-	serve := &serveCommand{}
-	command := &cobra.Command{
-		Use:   "serve --wrap COMMAND | --wrap URL | --gateway FILE",
-		Short: "Serve one server trimmed, or many behind a gateway",
-		Long: `Stand between a client and one server. The tool list is trimmed and filtered,
-and all else passes through. With --policy, --baseline or --block-severity,
-each list is judged as it arrives, and what fails cannot be seen or called.
+func serveCommand(c *command) {
+	c.Use, c.Short = "serve --wrap COMMAND | --wrap URL | --gateway FILE", "Serve one server trimmed, or many behind a gateway"
+	c.Long = `Stand between a client and one server. The tool list is trimmed and filtered,
+and all else passes through. Your settings and pins hold, as do --policy and
+--baseline: each list is judged, and what fails cannot be seen or called.
 
 With --gateway, serve all the servers of a file as one, with guards on each call
-and an audit. mcp-checkup gateway init writes that file.`,
-		Example: `  mcp-checkup serve --wrap 'npx -y @modelcontextprotocol/server-memory'
+and an audit. mcp-checkup gateway init writes that file.`
+	c.Example = `  mcp-checkup serve --wrap 'npx -y @modelcontextprotocol/server-memory'
   mcp-checkup serve --deny-tools write_file --wrap -- mcp-server-filesystem /tmp
   mcp-checkup serve --wrap https://example.com/mcp --baseline pins.json
-  mcp-checkup serve --gateway spine.toml --policy ./policy`,
-		RunE: func(command *cobra.Command, args []string) error {
-			return serve.run(command.Context(), console, command, args)
-		},
-	}
-	serve.addFlags(command)
-	return command
-}
-
-func (s *serveCommand) addFlags(command *cobra.Command) {
-	s.wrap.add(command)
-	command.Flags().Var(filePath(&s.gatewayFile), "gateway", "serve the servers of this TOML `FILE` as one")
-	s.listen.add(command)
-	s.shape.add(command)
-	s.shape.addSwitch(command)
-	s.guard.add(command)
-	command.Flags().Var(duration(&s.timeout, "SECONDS", "60"), "timeout", "time for the server's lists, when they are judged")
-	group(command, "Checks")
-}
-
-func (s *serveCommand) run(ctx context.Context, console *console, command *cobra.Command, args []string) error {
-	if s.listen.takeToken(); s.gatewayFile != "" {
-		return s.runGateway(ctx, console, command, args)
-	}
-	server, err := s.wrap.server(args, command.ArgsLenAtDash() == 0, os.LookupEnv)
-	if err != nil {
-		return err
-	}
-	upstream, err := collect.NewUpstream(ctx, server, collect.Options{Version: version.String(), Log: console.log})
-	if err != nil {
-		return err
-	}
-	options := proxy.Options{
-		Link: upstream.LinkOptions(func(line string) { console.notice("%s", line) }), Shape: s.shape.shape(), Mask: upstream.Mask,
-	}
-	policy, err := s.guard.load(ctx, console, command)
-	if err != nil {
-		return err
-	}
-	defer policy.close()
-	if policy.callJudge() != nil {
-		console.notice("warning: checks that judge calls run only with --gateway")
-	}
-	if options.Policy, err = policy.listPolicy(upstream, cmp.Or(s.timeout, time.Minute)); err != nil {
-		return err
-	}
-
-	defer launch.AdoptOrphans()()
-	err = s.listen.serve(ctx, console, func(send clientside.Send) (clientside.Session, error) {
-		session, err := proxy.Open(options, send)
-		if err != nil {
-			return nil, unreachable{errors.New(upstream.Explain(err))}
+  mcp-checkup serve --gateway spine.toml --policy ./policy`
+	options := c.addServing()
+	c.runs(func(ctx context.Context, args []string) error {
+		serving := options(args, c.ArgsLenAtDash() == 0)
+		if flag := c.given([]string{groupWrapped, groupTrimming}); serving.Gateway != "" && flag != "" {
+			return fmt.Errorf("--%s is for one wrapped server; with --gateway, say that in the file", flag)
 		}
-		return session, nil
+		if serving.Gateway != "" && len(args) > 0 {
+			return fmt.Errorf("--gateway takes one file, and no command; put the server into %s", serving.Gateway)
+		}
+		return serve.Run(ctx, serving, &c.Options, c.out)
 	})
-	if gone, ok := errors.AsType[clientside.SessionEnded](err); ok {
-		err = unreachable{errors.New(upstream.Explain(gone.Cause))}
-	}
-	if _, ok := errors.AsType[unreachable](err); ok {
-		console.fail(err)
-		return exitCode(exitUnreachable)
-	}
-	return err
 }
 
-type unreachable struct{ error }
+// argumentsFollow is the value of a bare --wrap. No command can have that name.
+const argumentsFollow = "."
+
+// addServing returns a function that completes the options with what is left of the command line.
+func (c *command) addServing() func(words []string, followDashes bool) *serve.Options {
+	flags, options := c.Flags(), &serve.Options{}
+	wrapped := &options.Wrapped
+	target := flags.String("wrap", "", "the server: a `COMMAND` line, a command after --, or a URL")
+	flags.Lookup("wrap").NoOptDefVal = argumentsFollow
+	flags.StringVar(&wrapped.Name, "name", "", "the server's `NAME` in pins, waivers and the log")
+	flags.StringArrayVar(&wrapped.Env, "env", nil, "set `NAME=value` for the command (repeats)")
+	flags.StringArrayVar(&wrapped.Headers, "header", nil, "send `'Name: value'` to the URL (repeats)")
+	flags.StringArrayVar(&wrapped.HeaderVariables, "header-from-env", nil,
+		"send the header `NAME` from the variable of that name; also NAME=VARIABLE or 'NAME=Bearer VARIABLE' (repeats)")
+	flags.BoolVar(&wrapped.IsSSE, "legacy-sse", false, "the URL speaks the SSE transport of 2024; do not try the newer one")
+	c.group(groupWrapped)
+	flags.Var(filePath(&options.Gateway), "gateway", "serve the servers of this TOML `FILE` as one")
+	flags.StringVar(&options.Listen, "listen", "", "serve Streamable HTTP at `[HOST:]PORT`, not stdio; beyond loopback, set "+serve.TokenVariable)
+	c.group("Serving")
+
+	c.addShape(&options.Shape)
+	isTrimmed := true
+	for _, flag := range [][2]string{{"trim", "trim the tools, as is the default"}, {"no-trim", "serve the definitions as they are"}} {
+		flags.BoolFunc(flag[0], flag[1], func(text string) error { // the later one wins
+			isOn, err := strconv.ParseBool(text)
+			isTrimmed = isOn == (flag[0] == "trim")
+			return err
+		})
+	}
+	c.group(groupTrimming)
+
+	c.addSeverity(&options.BlockSeverity, "block-severity", "withhold what has a finding at or above this level (default high)")
+	flags.Var(duration(&options.ListTimeout, "SECONDS", "60"), "timeout", "time for the server's lists, when they are judged")
+	c.addTrust()
+	c.addLabels()
+	c.addChecks()
+	c.addBaseline()
+	return func(words []string, followDashes bool) *serve.Options {
+		if *target != "" && *target != argumentsFollow {
+			words = append([]string{*target}, words...)
+		} else if len(words) == 1 && followDashes && !discover.IsURL(words[0]) {
+			words = []string{launch.Join(words)} // after --, a space is part of the program's path
+		}
+		if wrapped.Words = words; !isTrimmed {
+			options.Shape.Level = trim.Off
+		}
+		// Each of these would do nothing unless the checks run.
+		options.AsksForChecks = slices.ContainsFunc([]string{"policy", "baseline", "block-severity", "only-check", "verification-key"}, flags.Changed)
+		options.KeepsLogLevel = flags.Changed("log-level")
+		return options
+	}
+}
+
+// parseServe is a [serve.Parser].
+func parseServe(args []string) *serve.Options {
+	c := &command{Command: &cobra.Command{}}
+	options, flags := c.addServing(), c.Flags()
+	if flags.String("log-level", "", ""); flags.Parse(args) != nil || flags.Arg(0) != "serve" {
+		return nil
+	}
+	return options(flags.Args()[1:], c.ArgsLenAtDash() == 1)
+}

@@ -144,7 +144,7 @@ func (a *Analysis) weigh(server sdk.Server) (totals sdk.Tokens) {
 		}
 	}
 	for _, tool := range server.Tools {
-		a.Tools = append(a.Tools, ToolTax{tool.Name, tool.Tokens.Anthropic, exactTokens(server, tool), max(0, tool.Tokens.Anthropic-tool.Design.BareTokens), tool.Phases})
+		a.Tools = append(a.Tools, ToolTax{tool.Name, tool.Tokens.Anthropic, cost.ExactTokens(server, tool), max(0, tool.Tokens.Anthropic-tool.Design.BareTokens), tool.Phases})
 		if a.isInHeadline(tool) {
 			totals = totals.Plus(tool.Tokens)
 		}

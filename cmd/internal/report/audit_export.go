@@ -1,18 +1,25 @@
 package report
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -94,4 +101,58 @@ func textCell(text string) string {
 		return inert.ForLog(text)
 	}
 	return text
+}
+
+// AuditListing is what audit and audit export were asked for. File is "" for stdout.
+type AuditListing struct {
+	Database, File, Format string
+	Filter                 audit.Filter
+}
+
+// AuditFiles are those that no output may replace.
+func AuditFiles(database string) []string {
+	key, _ := audit.KeyPath()
+	return []string{database, database + "-wal", database + "-shm", key}
+}
+
+// Write lists the events.
+func (l AuditListing) Write(ctx context.Context) error {
+	if l.File == "" {
+		return l.write(ctx, os.Stdout, StyleOfStdout(false))
+	}
+	if store.IsSame(l.File, AuditFiles(l.Database)...) {
+		return fmt.Errorf("cannot write %s: it is part of the audit; name another file", l.File)
+	}
+	var listErr error
+	err := store.WriteAll(store.File{Path: l.File, Mode: 0o600, Stream: func(draft io.Writer) error {
+		listErr = l.write(ctx, draft, Style{})
+		return listErr
+	}})
+	if listErr != nil && !errors.Is(listErr, console.ErrCannotPrint) {
+		return listErr
+	}
+	return err
+}
+
+func (l AuditListing) write(ctx context.Context, to io.Writer, style Style) (err error) {
+	const tableRows = 20
+	out := bufio.NewWriter(to)
+	rows := func(visit func(audit.Row) error) error { return audit.List(ctx, l.Database, l.Filter, visit) }
+	switch l.Format {
+	case JSON:
+		err = WriteAuditJSON(out, rows)
+	case "csv":
+		err = WriteAuditCSV(out, rows)
+	default:
+		l.Filter.Last = cmp.Or(l.Filter.Last, tableRows)
+		var events []audit.Row
+		if err = rows(func(row audit.Row) error { events = append(events, row); return nil }); err == nil {
+			_, err = out.WriteString(AuditText(events, style))
+		}
+	}
+	if err == nil {
+		_ = out.Flush()
+	}
+	_, failed := out.Write(nil) // the buffer keeps the error of any write that failed
+	return cmp.Or(console.CannotPrint(failed), err)
 }

@@ -93,7 +93,7 @@ func (r *Report) cardLayer(card *Card, layers []string, name string) *cardLayer 
 	}
 	for _, waived := range r.Waived {
 		if check, isHere := checks[waived.Check]; isHere {
-			card.Waived = append(card.Waived, r.findingJSON(waived.Finding, check, waived.By))
+			card.Waived = append(card.Waived, r.findingJSON(waived.Finding, check, waived.Waiver))
 		}
 	}
 	card.Findings = append(card.Findings, layer.Findings...)

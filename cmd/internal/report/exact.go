@@ -28,30 +28,6 @@ func exactOf(server sdk.Server) *sdk.Exact {
 	return &server.Exact[0]
 }
 
-func exactTokens(server sdk.Server, tool sdk.Tool) *int {
-	if exact := exactOf(server); exact != nil {
-		if tokens, isCounted := exact.Tools[tool.Name]; isCounted {
-			return &tokens
-		}
-	}
-	return nil
-}
-
-// HeadlineTokens returns the exact count of a measured server's tools, or else the estimate.
-func HeadlineTokens(server sdk.Server) int {
-	exact := exactOf(server)
-	if exact == nil {
-		return server.Tokens.Anthropic
-	}
-	tokens := exact.Tokens
-	for _, tool := range server.Tools {
-		if exactTokens(server, tool) == nil {
-			tokens += tool.Tokens.Anthropic // being refused must not get a server under a budget
-		}
-	}
-	return tokens
-}
-
 // exactTotals has an element for each model that has counted, the headline's first.
 func (r *Report) exactTotals() (totals []ExactTotal) {
 	for _, server := range r.Inventory.Servers {

@@ -6,31 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Fix is what trimming saves.
-type Fix struct {
-	Level   string
-	Servers []Trimmed
-	// Models is nil if no costs were asked for.
-	Models      []cost.Model
-	Turns       int
-	PriceSource string
-	// Trial is nil unless a model was asked.
-	Trial *LevelTrial
-}
-
-// Trimmed is a server whose served tokens are set, unless it was not measured.
-type Trimmed struct {
-	sdk.Server
-	// Served holds the trimmed definitions of the tools that are not hidden.
-	Served  []sdk.Tool
-	Filters []discover.FilterSetting
-}
+// Fix shows what trimming saves.
+type Fix struct{ *advice.Fix }
 
 // saving is in Anthropic-format tokens, as budgets are, and in dollars a session on the first model.
 type saving struct {
@@ -55,8 +39,8 @@ func (f *Fix) saving(before sdk.Tokens, after *sdk.Tokens) saving {
 	return s
 }
 
-func (f *Fix) measured() []Trimmed {
-	return slices.DeleteFunc(slices.Clone(f.Servers), func(server Trimmed) bool { return server.ServedTokens == nil })
+func (f *Fix) measured() []advice.Trimmed {
+	return slices.DeleteFunc(slices.Clone(f.Servers), func(server advice.Trimmed) bool { return server.ServedTokens == nil })
 }
 
 func (f *Fix) totals() (before, after sdk.Tokens) {
@@ -72,7 +56,7 @@ func (f *Fix) total() saving {
 }
 
 // bySaving returns a server's tools, the greatest saving first.
-func (f *Fix) bySaving(server Trimmed) []sdk.Tool {
+func (f *Fix) bySaving(server advice.Trimmed) []sdk.Tool {
 	return slices.SortedStableFunc(slices.Values(server.Tools), func(a, b sdk.Tool) int {
 		return f.saving(b.Tokens, b.ServedTokens).Saved - f.saving(a.Tokens, a.ServedTokens).Saved
 	})
@@ -98,16 +82,16 @@ func (f *Fix) JSON() any {
 		After  cost.Cost `json:"after"`
 	}
 	document := struct {
-		SchemaVersion int         `json:"schema_version"`
-		Level         string      `json:"keep_descriptions"`
-		Servers       []serverRow `json:"servers"`
-		Tools         []toolRow   `json:"tools"`
-		Totals        any         `json:"totals"`
-		Costs         []costRow   `json:"costs,omitempty"`
-		Prices        string      `json:"prices,omitempty"`
-		Trial         *LevelTrial `json:"validation,omitempty"`
-		Note          string      `json:"note"`
-	}{SchemaVersion: SchemaVersion, Level: f.Level, Tools: []toolRow{}, Totals: struct{}{}, Prices: f.PriceSource, Note: estimateNote, Trial: f.Trial}
+		SchemaVersion int                `json:"schema_version"`
+		Level         string             `json:"keep_descriptions"`
+		Servers       []serverRow        `json:"servers"`
+		Tools         []toolRow          `json:"tools"`
+		Totals        any                `json:"totals"`
+		Costs         []costRow          `json:"costs,omitempty"`
+		Prices        string             `json:"prices,omitempty"`
+		Trial         *advice.LevelTrial `json:"validation,omitempty"`
+		Note          string             `json:"note"`
+	}{SchemaVersion: SchemaVersion, Level: f.Level, Tools: []toolRow{}, Totals: struct{}{}, Prices: f.Source, Note: estimateNote, Trial: f.Trial}
 	for _, server := range f.Servers {
 		row := serverRow{Name: server.Name, Status: server.Status, Error: server.Error, Filters: server.Filters}
 		if server.ServedTokens != nil {
@@ -127,10 +111,13 @@ func (f *Fix) JSON() any {
 	return document
 }
 
-// Text returns the terminal report, for at least one server that was measured.
+// Text returns the terminal report, or "" if no server was measured.
 func (f *Fix) Text(style Style) string {
 	p := &page{Style: style}
 	servers := f.measured()
+	if len(servers) == 0 {
+		return ""
+	}
 	for _, server := range servers {
 		p.heading(server.Name, fmt.Sprintf("%s, trimmed to %s", human.Counted(len(server.Tools), "tool"), f.Level))
 		p.blank()
@@ -143,11 +130,11 @@ func (f *Fix) Text(style Style) string {
 		p.blank()
 		f.costTable(p)
 		p.blank()
-		notes += fmt.Sprintf(" A session is %s, without caching; a tool's is on %s. Prices: %s.", human.Counted(f.Turns, "request"), f.Models[0].ID, f.PriceSource)
+		notes += fmt.Sprintf(" A session is %s, without caching; a tool's is on %s. Prices: %s.", human.Counted(f.Turns, "request"), f.Models[0].ID, f.Source)
 	}
 	p.paragraph(2, 0, span{notes, faint})
 	if f.Trial != nil {
-		f.Trial.show(p)
+		showTrial(p, f.Trial)
 	}
 	p.heading("Next", "")
 	p.paragraph(2, 2, span{"--emit-proxy-config FILE", bold}, span{" serves this list to your client.", plain})
@@ -158,7 +145,7 @@ func (f *Fix) Text(style Style) string {
 
 const mostSavingShown = 5
 
-func (f *Fix) toolTable(p *page, server Trimmed, isBrief bool) {
+func (f *Fix) toolTable(p *page, server advice.Trimmed, isBrief bool) {
 	cells := func(name span, s saving) []span {
 		row := []span{name, {human.Number(s.Before), name.style}, {human.Number(s.After), name.style}, {human.Number(s.Saved), green}, {fmt.Sprintf("%.0f%%", s.Percent), faint}}
 		if s.Dollars != nil {
@@ -199,7 +186,7 @@ func (f *Fix) costTable(p *page) {
 }
 
 // filterSettings gives the clients that share a setting one entry.
-func filterSettings(p *page, servers []Trimmed) {
+func filterSettings(p *page, servers []advice.Trimmed) {
 	var shown []discover.FilterSetting
 	for i, server := range servers {
 		hidesTools := len(server.Served) < len(server.Tools)

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"unicode/utf8"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine"
-	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -109,13 +107,6 @@ type toolJSON struct {
 	Exact            *int       `json:"exact_tokens,omitempty"`
 }
 
-type configErrorJSON struct {
-	File   string `json:"file"`
-	Line   int    `json:"line,omitempty"`
-	Column int    `json:"column,omitempty"`
-	Error  string `json:"error"`
-}
-
 // listJSON weighs prompts or resources. Both fields are null if the list could not be read.
 type listJSON struct {
 	Count  *int        `json:"count"`
@@ -132,22 +123,17 @@ func (r *Report) ScanJSON() any {
 		Baselines    []string           `json:"baselines,omitempty"`
 		Drift        []baseline.Drift   `json:"drift,omitzero"`
 		Skipped      []discover.Skipped `json:"skipped,omitempty"`
-		ConfigErrors []configErrorJSON  `json:"config_errors,omitempty"`
+		ConfigErrors []sdk.ConfigError  `json:"config_errors,omitempty"`
 		Searched     []string           `json:"searched,omitempty"`
 	}{
 		SchemaVersion: SchemaVersion, Servers: []serverJSON{}, verdictJSON: r.verdictJSON(),
-		Baselines: r.Baselines, Drift: r.Drift, Skipped: r.Skipped, Clients: r.Clients,
+		Baselines: r.Baselines, Drift: r.Drift, Skipped: r.Skipped, Clients: r.Clients, ConfigErrors: r.ConfigErrors,
 	}
 	for _, server := range r.Served() {
 		document.Servers = append(document.Servers, r.serverJSON(server))
 	}
 	if len(document.Servers) == 0 {
 		document.Searched = r.Searched
-	}
-	for _, err := range r.ConfigErrors {
-		if fault, ok := errors.AsType[*textfile.Error](err); ok {
-			document.ConfigErrors = append(document.ConfigErrors, configErrorJSON{fault.Path, fault.Line, fault.Column, err.Error()})
-		}
 	}
 	return document
 }
@@ -196,14 +182,14 @@ func (r *Report) serverJSON(server sdk.Server) serverJSON {
 		row.Tools = []toolJSON{}
 	}
 	for _, tool := range server.Tools {
-		row.Tools = append(row.Tools, toolJSON{Name: tool.Name, Tokens: tool.Tokens, Exact: exactTokens(server, tool)})
+		row.Tools = append(row.Tools, toolJSON{Name: tool.Name, Tokens: tool.Tokens, Exact: cost.ExactTokens(server, tool)})
 	}
 	return row
 }
 
 func (r *Report) verdictJSON() verdictJSON {
 	verdict := verdictJSON{
-		Totals: struct{}{}, Findings: []findingJSON{}, Waived: []findingJSON{}, Waivers: r.Settings.Waivers,
+		Totals: struct{}{}, Findings: []findingJSON{}, Waived: []findingJSON{}, Waivers: r.Waivers,
 		Note: estimateNote, Costs: r.Costs, Prices: r.PriceSource, Settings: r.Settings.Files,
 	}
 	if totals := r.Totals(); totals != nil {
@@ -222,7 +208,7 @@ func (r *Report) verdictJSON() verdictJSON {
 		verdict.Findings = append(verdict.Findings, r.findingJSON(finding, checks[finding.Check], nil))
 	}
 	for _, waived := range r.Waived {
-		verdict.Waived = append(verdict.Waived, r.findingJSON(waived.Finding, checks[waived.Check], waived.By))
+		verdict.Waived = append(verdict.Waived, r.findingJSON(waived.Finding, checks[waived.Check], waived.Waiver))
 	}
 	return verdict
 }

@@ -14,6 +14,7 @@ import (
 type Policy struct {
 	Packs    []engine.Pack
 	Settings *settings.Settings
+	Waivers  []*settings.Waiver
 	// ReportOnly holds the ids of the checks whose findings fail no gate.
 	ReportOnly map[string]bool
 }
@@ -41,7 +42,7 @@ var waiverNotes = map[settings.Status]string{
 // WaiverNotes describes each waiver that set nothing aside.
 func (p Policy) WaiverNotes() []string {
 	var notes []string
-	for _, waiver := range p.Settings.Waivers {
+	for _, waiver := range p.Waivers {
 		if note := waiverNotes[waiver.Status]; note != "" {
 			subject := strings.TrimSpace(waiver.Check + " " + subjectOf(waiver.Server, waiver.Tool))
 			notes = append(notes, fmt.Sprintf("The waiver of %s %s (%s, until %s)", subject, note, waiver.Place(), waiver.Expires))
@@ -56,10 +57,10 @@ func (r *Report) waivers(p *page) {
 		return
 	}
 	p.blank()
-	for _, waiver := range r.Settings.Waivers {
+	for _, waiver := range r.Waivers {
 		var subjects []string
 		for _, waived := range r.Waived {
-			if waived.By == waiver {
+			if waived.Waiver == waiver {
 				subjects = append(subjects, subjectOf(waived.Server, waived.Tool))
 			}
 		}

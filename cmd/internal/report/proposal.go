@@ -3,11 +3,16 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -63,7 +68,7 @@ func quoted(description string) string {
 	return "> " + inert.Markdown(description)
 }
 
-func (f *Fix) markdownTable(out *strings.Builder, server Trimmed, tools []sdk.Tool) {
+func (f *Fix) markdownTable(out *strings.Builder, server advice.Trimmed, tools []sdk.Tool) {
 	line := func(name string, s saving) {
 		fmt.Fprintf(out, "| %s | %s | %s | %s (%.0f%%) |\n", name, human.Number(s.Before), human.Number(s.After), human.Number(s.Saved), s.Percent)
 	}
@@ -109,7 +114,7 @@ func (f *Fix) Proposal() string {
 }
 
 // describeCuts shows what the descriptions lose, as the author knows best whether a model needs it.
-func describeCuts(out *strings.Builder, server Trimmed, tools []sdk.Tool) {
+func describeCuts(out *strings.Builder, server advice.Trimmed, tools []sdk.Tool) {
 	kept := map[[2]string]string{} // by tool and pointer
 	for _, tool := range server.Served {
 		kept[[2]string{tool.Name}] = tool.Description
@@ -135,4 +140,36 @@ func describeCuts(out *strings.Builder, server Trimmed, tools []sdk.Tool) {
 			"These are from the tools that shrink most:\n\n", human.Counted(len(ofTools), "tool"), human.Counted(len(ofParams), "parameter"))
 		out.WriteString(strings.Join(ofTools[:min(len(ofTools), proposedCuts)], "") + strings.Join(ofParams[:min(len(ofParams), 2*proposedCuts)], ""))
 	}
+}
+
+// Emit writes the files that were asked for.
+func (f *Fix) Emit(out *console.Console, files advice.Files) error {
+	if files.Folder != "" {
+		var all []store.File
+		for name, content := range f.SchemaFiles() {
+			all = append(all, store.File{Path: filepath.Join(files.Folder, name), Content: content, Mode: 0o644})
+		}
+		slices.SortFunc(all, func(a, b store.File) int { return strings.Compare(a.Path, b.Path) })
+		if err := store.WriteAll(all...); err != nil {
+			return err
+		}
+		out.Notice("%d files written to %s", len(all), files.Folder)
+	}
+	if files.Proposal != "" {
+		if err := store.Write(files.Proposal, []byte(f.Proposal()), 0o644); err != nil {
+			return err
+		}
+		out.Notice("pull request text written to %s", files.Proposal)
+	}
+	if files.Config == "" {
+		return nil
+	}
+	config, err := f.ProxyConfig()
+	if err == nil {
+		err = store.Write(files.Config, config, 0o600) // it is a copy, with whatever secrets the original holds
+	}
+	if err == nil {
+		out.Notice("proxy config written to %s; review it, and put it in the place of your client's", files.Config)
+	}
+	return err
 }

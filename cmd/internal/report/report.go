@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
@@ -19,7 +19,8 @@ type Report struct {
 	Inventory *sdk.Inventory
 	engine.Result
 	Policy
-	Waived []settings.Waived
+	Waived  []checkup.Finding
+	Verdict checkup.Verdict
 	// Known holds the fingerprints of the baseline's findings. It is nil without a baseline.
 	Known map[string]bool
 	// Costs is nil if nothing was measured, or no costs were asked for.
@@ -29,7 +30,7 @@ type Report struct {
 	Baselines    []string
 	Drift        []baseline.Drift
 	Searched     []string
-	ConfigErrors []error
+	ConfigErrors []sdk.ConfigError
 	Skipped      []discover.Skipped
 	// Clients says what each discovered client loads.
 	Clients []loading.Client
@@ -101,4 +102,34 @@ func (r *Report) warnings(server sdk.Server) (warnings []string) {
 		warnings = []string{"slow start: it took " + took.Round(time.Second/10).String() + " to answer"}
 	}
 	return slices.Concat(warnings, server.Warnings, modelNotes(server))
+}
+
+// Of returns the report on a result.
+func Of(result *checkup.Result) *Report {
+	r := &Report{
+		Inventory: result.Inventory, Policy: PolicyOf(result.Policy), Waived: result.Waived, Verdict: result.Verdict, Baselines: result.Pins.Paths(),
+		Drift: result.Drift, Searched: result.Searched, ConfigErrors: result.Inventory.ConfigErrors, Skipped: result.Skipped, Clients: result.Clients,
+		NoConnect: result.NoConnect, SlowStarts: result.SlowStarts,
+	}
+	r.Outcomes = result.Outcomes
+	for _, finding := range slices.Concat(result.Findings, result.Waived) {
+		if finding.Waiver == nil {
+			r.Findings = append(r.Findings, finding.Finding)
+		}
+		if finding.New != nil && r.Known == nil {
+			r.Known = map[string]bool{}
+		}
+		if finding.New != nil {
+			r.Known[finding.Fingerprint] = !*finding.New
+		}
+	}
+	if r.Price(result.Pricing.Models, result.Pricing.Turns); r.Costs != nil {
+		r.PriceSource = result.Pricing.Source
+	}
+	return r
+}
+
+// PolicyOf returns what a loaded policy judges by.
+func PolicyOf(policy *checkup.Policy) Policy {
+	return Policy{Packs: policy.Packs, Settings: &policy.Settings, Waivers: policy.Waivers(), ReportOnly: policy.ReportOnly}
 }

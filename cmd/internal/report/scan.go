@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -57,7 +58,7 @@ func weightOf(server sdk.Server) int {
 	if server.Tokens == nil {
 		return -1
 	}
-	return HeadlineTokens(server)
+	return cost.Headline(server)
 }
 
 func (r *Report) serverTable(p *page) {
@@ -155,7 +156,7 @@ func (r *Report) configNotes(p *page) {
 		p.blank()
 	}
 	for _, err := range r.ConfigErrors {
-		p.paragraph(2, 2, span{"Config not read: ", red}, span{err.Error(), plain})
+		p.paragraph(2, 2, span{"Config not read: ", red}, span{err.Error, plain})
 	}
 	for _, skipped := range r.Skipped {
 		p.paragraph(2, 2, span{skippedText(skipped), faint})

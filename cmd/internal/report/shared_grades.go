@@ -108,9 +108,6 @@ func (c *Card) Shared(inventory *sdk.Inventory) *formats.Report {
 			shared.Figures = []formats.Figure{{Label: "Footprint", Value: human.Number(*layer.Tokens), Note: "cl100k tokens"}}
 		}
 	}
-	if c.Band.ExitCode() != 0 {
-		shared.Gates = []string{"the card is " + band}
-	}
 	findings := slices.SortedStableFunc(slices.Values(c.Findings), func(a, b findingJSON) int { return b.Severity.Rank() - a.Severity.Rank() })
 	shared.Servers = []formats.Server{server}
 	addVerdict(shared, inventory, c.Checks, append(findings, c.Waived...), nil)

@@ -26,7 +26,7 @@ func (r *Report) SharedScan() *formats.Report {
 	}
 	shared.Sections = record(r.contextTax, r.clientTable)
 	for _, err := range r.ConfigErrors {
-		shared.Warnings = append(shared.Warnings, "Config not read: "+err.Error())
+		shared.Warnings = append(shared.Warnings, "Config not read: "+err.Error)
 	}
 	for _, skipped := range r.Skipped {
 		shared.Footer = append(shared.Footer, skippedText(skipped))
@@ -45,7 +45,7 @@ func (r *Report) SharedWeigh() *formats.Report {
 	shared, server := r.shared(), r.Served()[0]
 	shared.Title, shared.Subtitle, shared.Sections = server.Name, human.Counted(len(server.Tools), "tool"), record(r.contextTax)
 	if server.Status != sdk.StatusOK {
-		shared.Subtitle, shared.Gates = "not measured", []string{server.Error}
+		shared.Subtitle = "not measured"
 	}
 	shared.Warnings = append(shared.Warnings, r.timeless().warnings(server)...)
 	shared.Weights.Parts = []string{"OpenAI", "Gemini"}
@@ -116,7 +116,7 @@ func sharedServer(server sdk.Server) formats.Server {
 		shared.Error = cmp.Or(server.Error, spaced(server.Status))
 	}
 	for _, tool := range server.Tools {
-		shared.Tools = append(shared.Tools, formats.Tool{Name: tool.Name, Description: tool.Description, Tokens: *cmp.Or(exactTokens(server, tool), &tool.Tokens.Anthropic)})
+		shared.Tools = append(shared.Tools, formats.Tool{Name: tool.Name, Description: tool.Description, Tokens: *cmp.Or(cost.ExactTokens(server, tool), &tool.Tokens.Anthropic)})
 	}
 	return shared
 }
@@ -177,16 +177,4 @@ func (f *Fleet) Shared() *formats.Report {
 	addVerdict(shared, r.Inventory, verdict.Checks, verdict.Findings, verdict.Packs)
 	shared.Figures = []formats.Figure{{Label: "Inventories", Value: human.Number(f.judged)}, {Label: "Servers", Value: human.Number(len(servers))}, findingsFigure(shared)}
 	return shared
-}
-
-// Inputs lists the files that the report was made from.
-func (r *Report) Inputs() []string {
-	files := slices.Concat(r.Baselines, r.Settings.Files, r.Searched)
-	for _, server := range r.Inventory.Servers {
-		files = append(files, server.Config.File)
-	}
-	for _, pack := range r.Packs {
-		files = append(files, pack.Path)
-	}
-	return files
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -47,7 +48,7 @@ func otherWeights(server sdk.Server) string {
 }
 
 func toolWeights(p *page, server sdk.Server) {
-	weight := func(tool sdk.Tool) int { return *cmp.Or(exactTokens(server, tool), &tool.Tokens.Anthropic) }
+	weight := func(tool sdk.Tool) int { return *cmp.Or(cost.ExactTokens(server, tool), &tool.Tokens.Anthropic) }
 	tools := slices.SortedStableFunc(slices.Values(server.Tools), func(a, b sdk.Tool) int { return weight(b) - weight(a) })
 	columns := []column{{title: "TOOL", shrinksTo: 16}, {title: "ANTHROPIC", right: true}, {title: "OPENAI", right: true}, {title: "GEMINI", right: true}, {}}
 	cells := func(name, exact span, tokens sdk.Tokens) []span {
@@ -62,7 +63,7 @@ func toolWeights(p *page, server sdk.Server) {
 	}
 	var rows []row
 	for _, tool := range tools {
-		rows = append(rows, row{cells: append(cells(span{tool.Name, plain}, exactCell(exactTokens(server, tool)), tool.Tokens), span{bar(weight(tool), weight(tools[0]), 12), cyan})})
+		rows = append(rows, row{cells: append(cells(span{tool.Name, plain}, exactCell(cost.ExactTokens(server, tool)), tool.Tokens), span{bar(weight(tool), weight(tools[0]), 12), cyan})})
 	}
 	p.table(columns, append(rows, row{}, row{cells: cells(span{"Total", bold}, total, *server.Tokens)}))
 }

@@ -1,7 +1,8 @@
 # METADATA
 # title: Server changed since it was pinned
 # description: >-
-#   A server can pass a review and later change what it tells the model. This one no longer matches the baseline.
+#   A server can pass a review and later change what it tells the model, or be swapped for another under its name.
+#   This one no longer matches the baseline.
 # custom:
 #   id: H05
 #   severity: high
@@ -26,10 +27,14 @@ findings contains object.union(object.filter(change, {"tool"}), finding) if {
 	finding := {
 		"server": server.name,
 		"pointer": fields[0].pointer,
-		"summary": sprintf("%s changed since the baseline", [concat(", ", [field.field | some field in fields])]),
+		"summary": sprintf(wording(change.kind), [concat(", ", [field.field | some field in fields])]),
 		"evidence": concat("\n", [difference(field) | some field in fields]),
 	}
 }
+
+wording(kind) := "what is launched has changed since the baseline: %s" if {
+	kind == "launch_changed"
+} else := "%s changed since the baseline"
 
 tool_summaries := {
 	"tool_added": "tool added since the baseline",

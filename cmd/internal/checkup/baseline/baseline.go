@@ -3,13 +3,15 @@ package baseline
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -33,6 +35,7 @@ type File struct {
 // Server holds one server's pins.
 type Server struct {
 	Instructions   *Instructions   `json:"instructions,omitempty"`
+	Launch         *Launch         `json:"launch,omitempty"`
 	Tools          map[string]Tool `json:"tools"`
 	TotalAnthropic int             `json:"total_anthropic"`
 }
@@ -72,15 +75,15 @@ func Resembles(path string) bool {
 // Parse reads the content of a baseline.
 func Parse(path string, data []byte) (*File, error) {
 	var file File
-	err := json.Unmarshal(data, &file)
+	err := json.Unmarshal(data, &file, jsonio.Lenient)
 	corrupt := func(cause string) error {
 		return &textfile.Error{Path: path, Err: fmt.Errorf("this is not a baseline: %s; restore it, or write a new one with scan --write-baseline", cause)}
 	}
 	if file.SchemaVersion > schemaVersion {
 		return nil, &textfile.Error{Path: path, Err: ErrNewer}
 	}
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
-		return nil, corrupt(strconv.Quote(mistyped.Field) + " has the wrong type")
+	if mistyped, ok := errors.AsType[*json.SemanticError](err); ok && mistyped.JSONPointer != "" {
+		return nil, corrupt(strconv.Quote(string(mistyped.JSONPointer)) + " has the wrong type")
 	}
 	if err != nil || file.Servers == nil {
 		return nil, corrupt(`it has no "servers" object`)
@@ -112,6 +115,7 @@ func (f *File) Encode() ([]byte, error) {
 func Pin(server sdk.Server) Server {
 	pins := Server{
 		Instructions:   &Instructions{server.InstructionsHash, server.Instructions},
+		Launch:         launchOf(server.Config),
 		Tools:          map[string]Tool{},
 		TotalAnthropic: server.Tokens.Anthropic,
 	}

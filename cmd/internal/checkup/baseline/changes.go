@@ -1,16 +1,18 @@
 package baseline
 
 import (
-	"encoding/json"
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -20,6 +22,7 @@ const (
 	toolRemoved         = "tool_removed"
 	toolChanged         = "tool_changed"
 	instructionsChanged = "instructions_changed"
+	launchChanged       = "launch_changed"
 )
 
 // An excerpt shows this many characters before and from the first difference.
@@ -33,6 +36,12 @@ var pinnedFields = []string{"description", "title", "input_schema", "output_sche
 // changes compares what both sides pin, so a file that holds only hashes still matches.
 func changes(before, after Server) []sdk.Change {
 	found := []sdk.Change{}
+	if fields := after.Launch.differencesFrom(before.Launch); fields != nil {
+		found = append(found, sdk.Change{Kind: launchChanged, Fields: fields})
+	}
+	if after.Tools == nil { // it was not measured
+		return found
+	}
 	if was, now := before.Instructions, after.Instructions; was != nil && now != nil && was.Hash != now.Hash {
 		found = append(found, sdk.Change{Kind: instructionsChanged, Fields: []sdk.FieldChange{
 			firstDifference("instructions", "/instructions", was.Text, now.Text),
@@ -74,6 +83,8 @@ func changedFields(was, now Tool) []sdk.FieldChange {
 // wholeFields returns every value that differs, in full. Of a new tool that is its description.
 func wholeFields(was, now Server, change sdk.Change) (fields []sdk.FieldChange) {
 	switch change.Kind {
+	case launchChanged:
+		return change.Fields
 	case instructionsChanged:
 		return appendDifferences(nil, "/instructions", was.Instructions.Text, now.Instructions.Text)
 	case toolAdded:
@@ -105,41 +116,30 @@ func appendDifferences(fields []sdk.FieldChange, pointer string, was, now any) [
 	return fields
 }
 
+// exactNumbers keeps a number of any size as it is spelled.
+var exactNumbers = json.WithUnmarshalers(json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, value *any) error {
+	if decoder.PeekKind() == '0' {
+		*value = jsontext.Value(nil)
+	}
+	return errors.ErrUnsupported
+}))
+
 func decode(raw sdk.RawJSON) (value any) {
-	decoder := json.NewDecoder(strings.NewReader(string(raw)))
-	decoder.UseNumber()
-	_ = decoder.Decode(&value) // an absent field is nil
+	_ = json.Unmarshal(raw, &value, exactNumbers, jsonio.Lenient) // an absent field is nil
 	return value
 }
 
+// firstDifference gives an excerpt of the first value that differs.
 func firstDifference(field, pointer string, was, now any) sdk.FieldChange {
-	wasObject, wasIsObject := was.(map[string]any)
-	nowObject, nowIsObject := now.(map[string]any)
-	if wasIsObject && nowIsObject {
-		// A new $schema is the least telling of differences.
-		keys := keysOfBoth(wasObject, nowObject)
-		if i := slices.Index(keys, "$schema"); i >= 0 {
-			keys = append(slices.Delete(keys, i, i+1), "$schema")
-		}
-		for _, key := range keys {
-			if !reflect.DeepEqual(wasObject[key], nowObject[key]) {
-				return firstDifference(field, string(jsontext.Pointer(pointer).AppendToken(key)), wasObject[key], nowObject[key])
-			}
-		}
-	}
-	wasList, _ := was.([]any)
-	nowList, _ := now.([]any)
-	for i := 0; i < len(wasList) && len(wasList) == len(nowList); i++ {
-		if !reflect.DeepEqual(wasList[i], nowList[i]) {
-			return firstDifference(field, pointer+"/"+strconv.Itoa(i), wasList[i], nowList[i])
-		}
-	}
-	before, after := []rune(spell(was)), []rune(spell(now))
+	all := append(appendDifferences(nil, pointer, was, now), sdk.FieldChange{Pointer: pointer, Before: spell(was), After: spell(now)})
+	// A new $schema is the least telling of differences.
+	first := all[max(0, slices.IndexFunc(all[:len(all)-1], func(one sdk.FieldChange) bool { return !strings.HasSuffix(one.Pointer, "/$schema") }))]
+	before, after := []rune(first.Before), []rune(first.After)
 	shared := 0
 	for shared < min(len(before), len(after)) && before[shared] == after[shared] {
 		shared++
 	}
-	return sdk.FieldChange{Field: field, Pointer: pointer, Before: excerpt(before, shared), After: excerpt(after, shared)}
+	return sdk.FieldChange{Field: field, Pointer: first.Pointer, Before: excerpt(before, shared), After: excerpt(after, shared)}
 }
 
 func spell(value any) string {

@@ -7,63 +7,115 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
+	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Pins are the baselines that a scan is held against. Either may be nil.
-type Pins struct {
-	// Project comes first. It is the named baseline, or that of the working directory.
-	Project *File
-	// User applies in every directory, to the servers that are not a project's.
-	User *File
-	// Partial is true if the scan left servers out on purpose, so that an absent one is no drift.
+// Layer is one baseline that servers are held against.
+type Layer struct {
+	*File
+	Path string
+	// Owner is [settings.Project] for the named baseline too.
+	Owner settings.Authority
+	// Partial is true if it may cover servers that the run leaves out, so that an absent one is no drift.
 	Partial bool
-	// UserPartial says so of the user's pins alone, which cover more than one scan's sources.
-	UserPartial bool
+}
+
+// Pins are all baselines of a run. A server must match each that pins it, so none can replace another.
+type Pins []Layer
+
+// match leaves out a server that only shares its name with a pin of the user's or the machine's.
+func (l Layer) match(servers []sdk.Server) map[string]string {
+	return l.Match(slices.DeleteFunc(slices.Clone(servers), func(server sdk.Server) bool {
+		isPinned := func(name string) bool { return l.Servers[name].isLaunchOf(server.Config) }
+		isOthers := BelongsToProject(server) && l.Owner == settings.Personal && !slices.ContainsFunc(server.Config.Names, isPinned)
+		return isOthers || server.Code != nil && l.Owner != settings.Project
+	}))
 }
 
 // Compare adds the differences to the inventory, for the checks to judge, and returns them as drift.
 func (p Pins) Compare(inventory *sdk.Inventory) []Drift {
-	inventory.Facts = append(inventory.Facts, sdk.FactBaseline)
-	slices.Sort(inventory.Facts)
-	drift := []Drift{}
-	pinned, absent := map[string]Server{}, map[string]Server{}
-	for _, file := range []*File{p.User, p.Project} {
-		if file == nil {
-			continue
-		}
-		servers := slices.DeleteFunc(slices.Clone(inventory.Servers), func(server sdk.Server) bool {
-			return file == p.User && BelongsToProject(server)
-		})
-		unclaimed := maps.Clone(file.Servers)
-		for name, key := range file.Match(servers) {
-			pinned[name] = file.Servers[key]
+	inventory.Facts = slices.Compact(slices.Sorted(slices.Values(append(inventory.Facts, sdk.FactBaseline))))
+	drift, pinned := []Drift{}, map[string][]Server{}
+	for _, layer := range p {
+		unclaimed := maps.Clone(layer.Servers)
+		for name, key := range layer.match(inventory.Servers) {
+			pinned[name] = append(pinned[name], layer.Servers[key])
 			delete(unclaimed, key)
 		}
-		if !p.Partial && (file != p.User || !p.UserPartial) {
-			maps.Copy(absent, unclaimed)
+		for name, was := range unclaimed {
+			if !layer.Partial {
+				drift = append(drift, removed(name, was))
+			}
 		}
 	}
 	for i := range inventory.Servers {
 		server := &inventory.Servers[i]
-		was, isPinned := pinned[server.Name]
-		switch measured := server.Status == sdk.StatusOK; {
-		case isPinned && measured:
-			now := Pin(*server)
-			server.Baseline = &sdk.Baseline{Changes: changes(was, now)}
-			drift = append(drift, sinceBaseline.describe(server.Name, was, now, server.Baseline.Changes)...)
-		case isPinned:
-			drift = append(drift, Drift{Kind: serverNotMeasured, Server: server.Name, Summary: fmt.Sprintf(
-				"server '%s' is pinned, but was not measured (was %s tokens)", server.Name, human.Number(was.TotalAnthropic))})
-		case measured && (p.Project != nil || !BelongsToProject(*server)):
+		wouldPin := func(layer Layer) bool {
+			return layer.Owner == settings.Project || layer.Owner == settings.Personal && !BelongsToProject(*server)
+		}
+		if server.Baseline = nil; pinned[server.Name] == nil && server.Status == sdk.StatusOK && slices.ContainsFunc(p, wouldPin) {
 			drift = append(drift, added(server.Name, Server{TotalAnthropic: server.Tokens.Anthropic}))
 		}
-	}
-	for name, was := range absent {
-		drift = append(drift, removed(name, was))
+		drift = append(drift, compare(server, pinned[server.Name])...)
 	}
 	slices.SortStableFunc(drift, func(a, b Drift) int { return strings.Compare(a.Server, b.Server) })
 	return drift
+}
+
+// compare tells a change once, however many baselines show it.
+func compare(server *sdk.Server, pins []Server) (drift []Drift) {
+	if pins == nil {
+		return nil
+	}
+	now, all, told := Server{Launch: launchOf(server.Config)}, []sdk.Change{}, map[string]bool{}
+	if server.Status == sdk.StatusOK {
+		now = Pin(*server)
+	} else {
+		summary := fmt.Sprintf("server '%s' is pinned, but was not measured (was %s tokens)", server.Name, human.Number(pins[0].TotalAnthropic))
+		drift = []Drift{{Kind: serverNotMeasured, Server: server.Name, Summary: summary}}
+	}
+	for i, was := range pins {
+		found := slices.DeleteFunc(changes(was, now), func(change sdk.Change) bool {
+			key := change.Kind + change.Tool + fieldNames(change.Fields)
+			defer func() { told[key] = true }()
+			return told[key]
+		})
+		if all = append(all, found...); i > 0 {
+			was.TotalAnthropic = now.TotalAnthropic // growth is told against the first
+		}
+		drift = append(drift, sinceBaseline.describe(server.Name, was, now, found)...)
+	}
+	if server.Status == sdk.StatusOK || len(all) > 0 {
+		server.Baseline = &sdk.Baseline{Changes: all}
+	}
+	return drift
+}
+
+// Cover reports whether a baseline pins any of the servers.
+func (p Pins) Cover(servers ...sdk.Server) bool {
+	return slices.ContainsFunc(p, func(layer Layer) bool { return len(layer.match(servers)) > 0 })
+}
+
+// NameOf returns the name under which a launch is pinned, or "".
+func (p Pins) NameOf(config sdk.Config) string {
+	for _, layer := range p {
+		for _, name := range slices.Sorted(maps.Keys(layer.Servers)) {
+			if layer.Servers[name].isLaunchOf(config) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+// Paths lists the files.
+func (p Pins) Paths() (paths []string) {
+	for _, layer := range p {
+		paths = append(paths, layer.Path)
+	}
+	return paths
 }
 
 // BelongsToProject is true for a server whose name may mean another server in another directory.
@@ -82,18 +134,18 @@ func (f *File) Match(servers []sdk.Server) map[string]string {
 	}
 	type pairing struct {
 		server, key string
-		sharedTools int
+		likeness    int
 	}
 	var pairings []pairing
 	pinnedKeys := slices.Sorted(maps.Keys(f.Servers))
 	for _, server := range servers {
 		for _, key := range pinnedKeys {
 			if keys[server.Name] == "" && !claimed[key] && isConfiguredAs(server, key) {
-				pairings = append(pairings, pairing{server.Name, key, sharedTools(f.Servers[key], server)})
+				pairings = append(pairings, pairing{server.Name, key, likeness(f.Servers[key], server)})
 			}
 		}
 	}
-	slices.SortStableFunc(pairings, func(a, b pairing) int { return b.sharedTools - a.sharedTools })
+	slices.SortStableFunc(pairings, func(a, b pairing) int { return b.likeness - a.likeness })
 	for _, pairing := range pairings {
 		if keys[pairing.server] == "" && !claimed[pairing.key] {
 			keys[pairing.server], claimed[pairing.key] = pairing.key, true
@@ -106,8 +158,12 @@ func isConfiguredAs(server sdk.Server, key string) bool {
 	return slices.ContainsFunc(server.Config.Names, func(name string) bool { return key == name || strings.HasPrefix(key, name+"@") })
 }
 
-func sharedTools(pins Server, server sdk.Server) int {
+// likeness counts the tools that are as they were pinned. The same launch counts for more than all of them.
+func likeness(pins Server, server sdk.Server) int {
 	shared := 0
+	if pins.isLaunchOf(server.Config) {
+		shared = engine.MaxTools
+	}
 	for _, tool := range server.Tools {
 		if pins.Tools[tool.Name].Hash == tool.Hash {
 			shared++
@@ -116,17 +172,14 @@ func sharedTools(pins Server, server sdk.Server) int {
 	return shared
 }
 
-// Update pins the servers that were measured. One that was not keeps its pins.
-// The pins of all other servers are dropped, unless keepOthers is true.
-func (f *File) Update(servers []sdk.Server, keepOthers bool) {
+// Update pins the servers that were measured. One that was not keeps its pins, as does each other for which keeps is true.
+func (f *File) Update(servers []sdk.Server, keeps func(name string) bool) {
 	keys, earlier := f.Match(servers), maps.Clone(f.Servers)
-	if !keepOthers {
-		clear(f.Servers)
-	}
+	maps.DeleteFunc(f.Servers, func(key string, _ Server) bool { return !keeps(key) })
 	for _, server := range servers {
 		key, wasPinned := keys[server.Name]
 		switch {
-		case server.Status == sdk.StatusOK && wasPinned && keepOthers:
+		case server.Status == sdk.StatusOK && wasPinned && keeps(key):
 			f.Servers[key] = Pin(server)
 		case server.Status == sdk.StatusOK:
 			f.Servers[server.Name] = Pin(server)

@@ -72,7 +72,7 @@ func removed(name string, was Server) Drift {
 
 func (w wording) describe(name string, was, now Server, changes []sdk.Change) []Drift {
 	var drift []Drift
-	if growth := now.TotalAnthropic - was.TotalAnthropic; growth != 0 {
+	if growth := now.TotalAnthropic - was.TotalAnthropic; growth != 0 && now.Tools != nil {
 		kind, verb := serverShrank, "shrank "
 		if growth > 0 {
 			kind, verb = serverGrew, "grew +"
@@ -89,6 +89,8 @@ func (w wording) describe(name string, was, now Server, changes []sdk.Change) []
 			summary = "removed " + summary
 		case toolChanged:
 			summary += " " + w.changed + fieldNames(change.Fields)
+		case launchChanged:
+			summary = fmt.Sprintf("launch of '%s' changed%s", name, fieldNames(change.Fields))
 		case instructionsChanged:
 			summary = fmt.Sprintf("instructions of '%s' changed", name)
 		}

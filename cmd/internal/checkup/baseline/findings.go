@@ -30,11 +30,9 @@ func (f *File) Record(findings []sdk.Finding, wasJudged func(Finding) bool) {
 // Known returns the fingerprints that the baselines have.
 func (p Pins) Known() map[string]bool {
 	known := map[string]bool{}
-	for _, file := range []*File{p.Project, p.User} {
-		if file != nil {
-			for _, finding := range file.Findings {
-				known[finding.Fingerprint] = true
-			}
+	for _, layer := range p {
+		for _, finding := range layer.Findings {
+			known[finding.Fingerprint] = true
 		}
 	}
 	return known

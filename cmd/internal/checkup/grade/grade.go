@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/policies"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -138,4 +139,10 @@ func (s *Sheet) Fixes() []Fix {
 		return cmp.Or(cmp.Compare(b.Gain, a.Gain), cmp.Compare(b.Cost, a.Cost), cmp.Compare(a.Check, b.Check))
 	})
 	return fixes
+}
+
+// Includes leaves out the scorecard's own checks, and those whose ground the checks with a dimension cover.
+func Includes(check engine.Check) bool {
+	isOfScorecard := check.Pack == engine.BuiltInPack && check.Dimension == "" && policies.IsAuthorCheck(check.ID)
+	return !isOfScorecard && !slices.Contains(check.Traits, sdk.TraitNotGraded)
 }

@@ -22,6 +22,7 @@ type file struct {
 	VerificationKey string                 `toml:"verification_key"`
 	Checks          map[string]checkFields `toml:"checks"`
 	Waivers         []waiverFields         `toml:"waiver"`
+	Gates           Gates                  `toml:"gates"`
 }
 
 type checkFields struct {
@@ -53,6 +54,9 @@ func parse(path string, text []byte) (*file, error) {
 	if f.VerificationKey != "" {
 		f.VerificationKey = beside(path, f.VerificationKey)
 	}
+	if err := f.Gates.validate(); err != nil {
+		return nil, &textfile.Error{Path: path, Err: err}
+	}
 	return &f, nil
 }
 
@@ -72,7 +76,7 @@ func describe(err error) error {
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
 	// The library words a wrong type in Go's terms.
 	if strings.HasPrefix(cause, "cannot ") {
-		return errors.New("this value has the wrong type; policies is a list of texts, a check is [checks.ID], and a waiver is [[waiver]]")
+		return errors.New("this value has the wrong type; policies is a list of texts, a check is [checks.ID], a waiver is [[waiver]], and gates are under [gates]")
 	}
 	return fmt.Errorf("invalid TOML: %s; correct this line", cause)
 }
@@ -82,12 +86,16 @@ func unknownKey(key toml.Key) error {
 	switch {
 	case key[0] == "checks" && len(key) > 2:
 		table, name = reflect.TypeFor[checkFields](), key[2]
+	case key[0] == "gates" && len(key) > 1:
+		table, name = reflect.TypeFor[Gates](), key[1]
 	case key[0] == "waiver" && len(key) > 1:
 		table, name = reflect.TypeFor[waiverFields](), key[len(key)-1]
 	}
 	var known []string
 	for field := range table.Fields() {
-		known = append(known, field.Tag.Get("toml"))
+		if name := field.Tag.Get("toml"); name != "-" {
+			known = append(known, name)
+		}
 	}
 	return fmt.Errorf("unknown key %q; %s", name, nearest.Hint(name, known))
 }

@@ -8,7 +8,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/policies"
@@ -36,8 +38,9 @@ type Authority int
 
 // The authorities.
 const (
-	Personal     Authority = iota // the user's file, and a project's
-	Organisation                  // --settings, which can lock checks
+	Personal     Authority = iota // the user's file
+	Project                       // which cannot replace the user's verification key
+	Organisation                  // --settings, which can lock checks and hold gates
 	Managed                       // which can also fix the verification key
 )
 
@@ -46,14 +49,21 @@ type Settings struct {
 	// Files are those that were added.
 	Files   []string
 	Waivers []*Waiver
-	// Overruled says what a lock has set aside.
+	// Overruled says what a file of more authority has set aside.
 	Overruled []string
 
-	policies     map[Authority][]string
-	key          string
-	keyIsManaged bool
-	tunings      []tuning
-	lockedBy     map[string]string // by upper-case id
+	sources  []source
+	key      source // that of the verification key
+	tunings  []tuning
+	lockedBy map[string]string // by upper-case id
+	// mutex guards the status of the waivers.
+	mutex sync.Mutex
+}
+
+type source struct {
+	file
+	path      string
+	authority Authority
 }
 
 type tuning struct {
@@ -67,19 +77,20 @@ func (s *Settings) Add(path string, text []byte, authority Authority) error {
 	if err != nil {
 		return err
 	}
-	if s.Files = append(s.Files, path); s.policies == nil {
-		s.policies = map[Authority][]string{}
-	}
-	s.policies[authority] = append(s.policies[authority], f.Policies...)
-	if f.VerificationKey != "" {
-		s.key, s.keyIsManaged = f.VerificationKey, authority == Managed
+	added := source{*f, path, authority}
+	switch s.Files, s.sources = append(s.Files, path), append(s.sources, added); {
+	case f.VerificationKey == "" || store.IsSame(f.VerificationKey, s.key.VerificationKey) && authority != Managed:
+	case authority == Project && s.key.VerificationKey != "":
+		s.Overruled = append(s.Overruled, fmt.Sprintf("%s sets the verification key, so that of %s is ignored", s.key.path, path))
+	default:
+		s.key = added
 	}
 	for _, id := range slices.Sorted(maps.Keys(f.Checks)) {
 		fields := f.Checks[id]
 		switch {
 		case fields.Severity != "" && fields.Severity.Rank() == 0:
 			return &textfile.Error{Path: path, Err: fmt.Errorf("the severity of %s is %q; it must be low, medium or high", id, fields.Severity)}
-		case fields.Locked && authority == Personal:
+		case fields.Locked && authority < Organisation:
 			return &textfile.Error{Path: path, Err: errors.New("only the managed file and one named by --settings can lock a check; move the lock there")}
 		case fields.Locked:
 			s.lock(id, path)
@@ -116,18 +127,25 @@ func (s *Settings) overrule(id, what string) {
 // IsLocked reports whether flags and earlier files can do nothing to a check.
 func (s *Settings) IsLocked(id string) bool { return s.lockedBy[strings.ToUpper(id)] != "" }
 
+// HasLocks reports whether any check is locked.
+func (s *Settings) HasLocks() bool { return len(s.lockedBy) > 0 }
+
 // Policies returns the packs to load, given those of flags. Conftest's ids go to the first pack that wants them,
 // so a project's come last: it could otherwise take the id of a locked check, and then switch the real one off.
 func (s *Settings) Policies(flags []string) []string {
-	return slices.Concat(s.policies[Managed], s.policies[Organisation], flags, s.policies[Personal])
+	of := map[Authority][]string{}
+	for _, source := range s.sources {
+		of[source.authority] = append(of[source.authority], source.Policies...)
+	}
+	return slices.Concat(of[Managed], of[Organisation], flags, of[Personal], of[Project])
 }
 
 // VerificationKey returns the key that holds, given that of the flag.
 func (s *Settings) VerificationKey(flag string) (string, error) {
-	if s.keyIsManaged && flag != "" && flag != s.key {
+	if s.key.authority == Managed && flag != "" && flag != s.key.VerificationKey {
 		return "", fmt.Errorf("%s sets the verification key; leave out --verification-key", ManagedPath())
 	}
-	return cmp.Or(flag, s.key), nil
+	return cmp.Or(flag, s.key.VerificationKey), nil
 }
 
 // Flags are what the command line asks of checks, by id.

@@ -2,9 +2,11 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
@@ -29,6 +31,7 @@ const (
 type waiverFields struct {
 	Check       string  `toml:"check"`
 	Server      *string `toml:"server"`
+	Artifact    *string `toml:"artifact"`
 	Tool        *string `toml:"tool"`
 	Fingerprint *string `toml:"fingerprint"`
 	Hash        *string `toml:"hash"`
@@ -40,6 +43,7 @@ type waiverFields struct {
 type Waiver struct {
 	Check       string `json:"check"`
 	Server      string `json:"server,omitempty"`
+	Artifact    string `json:"artifact,omitempty"`
 	Tool        string `json:"tool,omitempty"`
 	Fingerprint string `json:"fingerprint,omitempty"`
 	Hash        string `json:"hash,omitempty"`
@@ -77,7 +81,8 @@ func readWaivers(path string, text []byte, written []waiverFields) ([]*Waiver, e
 			return *value
 		}
 		w := &Waiver{
-			Check: f.Check, Server: narrowing(f.Server), Tool: narrowing(f.Tool), Fingerprint: narrowing(f.Fingerprint), Hash: strings.ToLower(narrowing(f.Hash)),
+			Check: f.Check, Server: narrowing(f.Server), Artifact: narrowing(f.Artifact), Tool: narrowing(f.Tool),
+			Fingerprint: narrowing(f.Fingerprint), Hash: strings.ToLower(narrowing(f.Hash)),
 			Reason: f.Reason, Expires: day(f.Expires), File: path, Status: Unused,
 		}
 		if len(headers) == len(written) {
@@ -124,41 +129,29 @@ func day(value any) string {
 	return ""
 }
 
-// Waived is a finding that a waiver has set aside.
-type Waived struct {
-	sdk.Finding
-	By *Waiver
-}
-
-// Waive parts the findings, and updates the status of each waiver.
-func (s *Settings) Waive(findings []sdk.Finding, inventory *sdk.Inventory) (kept []sdk.Finding, waived []Waived) {
-	hashes := toolHashes(inventory)
-	for _, finding := range findings {
-		var first *Waiver
+// WaiversOn returns a function that finds the first waiver of a finding, or nil, and updates the status of each waiver.
+func (s *Settings) WaiversOn(inventory *sdk.Inventory) func(sdk.Finding) *Waiver {
+	hashes := sync.OnceValue(func() map[[2]string]string { return toolHashes(inventory) })
+	return func(finding sdk.Finding) (first *Waiver) {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
 		for _, w := range s.Waivers {
 			switch {
 			case w.Status == Expired || w.Status == Locked || !w.covers(finding):
-			case w.Hash == "" || w.Hash == hashes[[2]string{finding.Server, finding.Tool}]:
-				if w.Status = Used; first == nil {
-					first = w
-				}
+			case w.Hash == "" || w.Hash == hashes()[[2]string{finding.Server, finding.Tool}]:
+				w.Status, first = Used, cmp.Or(first, w)
 			case w.Status == Unused:
 				w.Status = Void
 			}
 		}
-		if first == nil {
-			kept = append(kept, finding)
-		} else {
-			waived = append(waived, Waived{finding, first})
-		}
+		return first
 	}
-	return kept, waived
 }
 
 func (w *Waiver) covers(finding sdk.Finding) bool {
 	narrows := func(wanted, value string) bool { return wanted == "" || wanted == value }
 	return strings.EqualFold(w.Check, finding.Check) && narrows(w.Server, finding.Server) &&
-		narrows(w.Tool, finding.Tool) && narrows(w.Fingerprint, finding.Fingerprint)
+		narrows(w.Artifact, finding.Artifact) && narrows(w.Tool, finding.Tool) && narrows(w.Fingerprint, finding.Fingerprint)
 }
 
 // toolHashes gives no hash to a name that different tools share, so that a twin cannot hide behind a waiver.

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
@@ -61,9 +60,9 @@ func Decide(ctx context.Context, files []File, flag *bool, terminal *Terminal) (
 		return everything, nil
 	case flag != nil:
 		return Decision{}, nil
-	case runsRepositoryCodeAnyway():
+	case ciJob() != "":
 		if len(files) > 0 {
-			everything.Notice = "CI is true, so this project's files are trusted (--trust-project=false overrides that)"
+			everything.Notice = "CI and " + ciJob() + " are set, so this project's files are trusted (--trust-project=false overrides that)"
 		}
 		return everything, nil
 	}
@@ -85,10 +84,22 @@ func Decide(ctx context.Context, files []File, flag *bool, terminal *Terminal) (
 	return everything, nil
 }
 
+// jobVariables are set only in the jobs of a CI service. People and coding agents set CI itself on laptops too.
+var jobVariables = []string{
+	"GITHUB_ACTIONS", "GITLAB_CI", "BUILDKITE", "CIRCLECI", "TRAVIS", "TF_BUILD", "BITBUCKET_BUILD_NUMBER", "CODEBUILD_BUILD_ID", "DRONE",
+	"APPVEYOR", "SEMAPHORE", "CIRRUS_CI", "TEAMCITY_VERSION", "JENKINS_NODE_COOKIE", "GITEA_ACTIONS", "FORGEJO_ACTIONS", "CI_PIPELINE_NUMBER",
+}
+
+// ciJob returns the variable that shows a job which runs the repository's code anyway, or "".
 // Under pull_request_target a stranger's branch may be checked out beside the repository's secrets.
-func runsRepositoryCodeAnyway() bool {
-	inCI, _ := strconv.ParseBool(os.Getenv("CI"))
-	return inCI && os.Getenv("GITHUB_EVENT_NAME") != "pull_request_target"
+func ciJob() string {
+	isOn := func(name string) bool {
+		return !slices.Contains([]string{"", "0", "false"}, strings.ToLower(os.Getenv(name)))
+	}
+	if i := slices.IndexFunc(jobVariables, isOn); i >= 0 && isOn("CI") && os.Getenv("GITHUB_EVENT_NAME") != "pull_request_target" {
+		return jobVariables[i]
+	}
+	return ""
 }
 
 func (t *Terminal) ask(ctx context.Context, files []File, wholeDirectory bool) (bool, error) {

@@ -50,3 +50,14 @@ func (s Shape) Unmatched(definitions []sdk.RawJSON) []string {
 	}
 	return unmatched
 }
+
+// Inside returns what is left of this shape behind another proxy, which may be nil.
+func (s Shape) Inside(outer *Shape) *Shape {
+	if outer == nil {
+		return &s
+	}
+	if outer.Level != Off {
+		s.Level = outer.Level
+	}
+	return &Shape{Level: s.Level, Hides: func(tool string) bool { return !s.Shows(tool) || !outer.Shows(tool) }, Added: slices.Concat(s.Added, outer.Added)}
+}

@@ -166,3 +166,13 @@ func (r *Result) readSurface(ctx context.Context, client *wire.Client) error {
 	r.StartTime, r.Info, r.Capabilities, r.session = time.Since(started), session.Info, session.Capabilities, session
 	return r.readLists(ctx, session, client.Timeout)
 }
+
+// Declared returns a server as its config alone describes it.
+func Declared(server *discover.Server, inheritEnv bool) engine.Source {
+	return sourceOf(server, newMasker(server, inheritEnv))
+}
+
+// Shown returns a server's config as an inventory has it, with its secrets masked.
+func Shown(server *discover.Server) sdk.Config {
+	return engine.NewInventory([]engine.Source{Declared(server, false)}, nil).Servers[0].Config
+}

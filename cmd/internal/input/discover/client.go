@@ -152,6 +152,7 @@ type Skipped struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Reason string `json:"reason"`
-	// SwitchedOff is the server, if it is a project's and one switch would have it loaded.
-	SwitchedOff *Server `json:"-"`
+	// IsOff is true if one switch would have it loaded, and OfProject is the server if that switch may be a project's.
+	IsOff     bool    `json:"-"`
+	OfProject *Server `json:"-"`
 }

@@ -53,6 +53,9 @@ func (s *Server) isTwinOf(other *Server) bool {
 
 // join keeps the first entry, unless only the second can be started or is the same in every directory.
 func join(first, second *Server) *Server {
+	if second.Config.SwitchedOff {
+		return first
+	}
 	isLocal := func(s *Server) bool { return s.Config.Scope == scopeProject || s.Config.Scope == scopeLocal }
 	if second.Status == "" && (first.Status != "" || isLocal(first) && !isLocal(second)) {
 		first, second = second, first

@@ -75,9 +75,9 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 			// A project's server that was turned down leaves the user's own in force.
 			hides = hides && (reason == "" || e.scope != scopeProject)
 		}
-		var off *Server
-		if mayLoad && reason != "" && (e.scope == scopeProject || e.scope == scopeNamed) {
-			off = server
+		skip := Skipped{Name: e.key, Client: e.client.id, File: server.Config.File, Line: server.Config.Line, IsOff: mayLoad && reason != ""}
+		if skip.IsOff && (e.scope == scopeProject || e.scope == scopeNamed) {
+			skip.OfProject = server
 		}
 		if reason == "" && e.plugin.name != "" && slices.ContainsFunc(servers, server.repeatsTarget) {
 			reason = "overridden by an entry with the same command or URL"
@@ -85,10 +85,10 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		if hides {
 			winners[name] = append(winners[name], e)
 		}
-		if reason == "" {
+		if skip.Reason = reason; reason == "" {
 			servers = append(servers, server)
 		} else {
-			skipped = append(skipped, Skipped{e.key, e.client.id, server.Config.File, server.Config.Line, reason, off})
+			skipped = append(skipped, skip)
 		}
 	}
 	return servers, skipped
@@ -117,7 +117,7 @@ func (e entry) overriddenBy(earlier []entry) string {
 }
 
 func (c *Configs) resolve(e entry, trust Trust) *Server {
-	variables := &expander{machine: c.machine, entry: e, blind: !trust.allows(e), substituted: map[string]string{}}
+	variables := &expander{machine: c.machine, entry: e, blind: !trust.allows(e), substituted: map[string]string{}, shownFolders: map[string]string{}}
 	server := &Server{
 		Name: e.key, Clients: []string{e.client.id}, Substituted: variables.substituted, entry: e,
 		Config: sdk.Config{File: e.document.path, Line: e.document.line(e.node), Scope: e.scope, Names: []string{e.key}},
@@ -174,7 +174,7 @@ func (c *Configs) resolve(e entry, trust Trust) *Server {
 	// A variable or header is configured even if the value that it names is not at hand.
 	server.Config.Env = union(server.Config.Env, f.namedEnv)
 	server.Config.Headers = union(server.Config.Headers, slices.Collect(maps.Keys(f.namedHeaders)))
-	server.Config.AutoApprove = union(f.autoApprove, nil)
+	server.Config.AutoApprove, server.Config.Folders = union(f.autoApprove, nil), variables.shownFolders
 	return server
 }
 

@@ -41,8 +41,8 @@ type expander struct {
 	// blind keeps the user's variables out of an entry that is not trusted.
 	blind bool
 
-	substituted map[string]string
-	unset       []string
+	substituted, shownFolders map[string]string
+	unset                     []string
 	// missing explains each value that is not at hand.
 	missing []string
 }
@@ -112,7 +112,15 @@ func (e *expander) respellPercents(env map[string]*scalar) {
 }
 
 // show expands only the folders, since any other value may be a secret.
-func (e *expander) show(text string) string { return e.replace(text, e.folderVariable) }
+func (e *expander) show(text string) string {
+	return e.replace(text, func(name string) (string, bool) {
+		folder, isKnown := e.folderVariable(name)
+		if isKnown && len(folder) > 1 {
+			e.shownFolders[name] = folder
+		}
+		return folder, isKnown
+	})
+}
 
 // showArg also shows an extension's settings that are no secret, and the home as ~, so that a check knows it wherever it is.
 func (e *expander) showArg(text string) []string {

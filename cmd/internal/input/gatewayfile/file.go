@@ -1,11 +1,10 @@
-// Package gatewayfile reads and writes a gateway's configuration, which is MCP Spine's TOML with a few more keys.
+// Package gatewayfile reads a gateway's configuration, which is MCP Spine's TOML with a few more keys.
 package gatewayfile
 
 import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 )
 
@@ -39,6 +38,10 @@ type File struct {
 	Path string `toml:"-"`
 	// Warnings name what has no effect.
 	Warnings []string `toml:"-"`
+	// Incomplete names the first variable that is not set. Only the servers that need none can be started.
+	Incomplete error `toml:"-"`
+
+	lookUp func(string) (string, bool)
 }
 
 // Seconds is a length of time.
@@ -151,11 +154,6 @@ func (s *Security) RuleFor(names ...string) Rule {
 	return Rule{Action: Allow}
 }
 
-// TrimLevel maps Spine's levels to ours.
-func (f *File) TrimLevel() trim.Level {
-	return []trim.Level{trim.Off, trim.Full, trim.ToolOnly, trim.ToolOnly}[f.Minifier.Level]
-}
-
 // defaults are Spine's, except that no embedding model is named.
 func defaults() *File {
 	f := &File{
@@ -175,3 +173,6 @@ func defaults() *File {
 	path.DeniedPatterns = []string{"**/.env", "**/.env.*", "**/secrets.*", "**/*.pem", "**/*.key", "**/id_rsa*", "**/.ssh/*", "**/.aws/*", "**/.gnupg/*"}
 	return f
 }
+
+// Qualified is the name of a tool or prompt whose own name another server has too.
+func Qualified(server, name string) string { return discover.AsToolName(server) + "__" + name }

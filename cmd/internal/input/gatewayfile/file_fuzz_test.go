@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 )
 
@@ -16,7 +14,7 @@ func read(t *testing.T, path, text string) (*gatewayfile.File, error) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return gatewayfile.Read(path)
+	return gatewayfile.Read(path, os.LookupEnv)
 }
 
 func FuzzAFileThatIsReadCanBeServed(f *testing.F) {
@@ -35,31 +33,13 @@ func FuzzAFileThatIsReadCanBeServed(f *testing.F) {
 			return
 		}
 		action, isShare := file.Security.RuleFor("a_c1", "").Action, file.Budget.WarnAt >= 0 && file.Budget.WarnAt <= 1
-		if file.TrimLevel(); !slices.Contains([]string{"allow", "deny", "audit"}, action) || !isShare || file.Spine.StartupWait.Duration() < 0 {
+		if file.Minifier.Level > 3 || !slices.Contains([]string{"allow", "deny", "audit"}, action) || !isShare || file.Spine.StartupWait.Duration() < 0 {
 			t.Fatalf("got %+v", file)
 		}
 		for _, server := range file.Servers {
 			if server.Resolved == nil || server.Timeout.Duration() < 0 {
 				t.Fatalf("got %+v", server)
 			}
-		}
-	})
-}
-
-func FuzzADraftReadsBackAsTheSameServer(f *testing.F) {
-	f.Add("a \"b\"\x7f", `C:\new`, "hidden[1]")
-	folder := f.TempDir()
-	f.Fuzz(func(t *testing.T, name, arg, hidden string) {
-		launch := discover.Launch{Command: "node", Args: []string{arg}, Dir: folder}
-		server := discover.FromFile(name, "mcp.json", launch, launch, nil)
-		server.Uses = []discover.Use{{Except: []string{hidden}}}
-		draft := gatewayfile.NewDraft([]*discover.Server{server}, []string{folder}, "audit.db")
-		if name == "" || !utf8.ValidString(name+" "+arg+" "+hidden) || draft.Servers == 0 || strings.Contains(draft.Text, "${") {
-			return
-		}
-		file, err := read(t, filepath.Join(folder, "spine.toml"), draft.Text)
-		if err != nil || file.Servers[0].Name != name || file.Servers[0].Args[0] != arg || file.Security.RuleFor(gatewayfile.Qualified(name, hidden)).Action != gatewayfile.Deny {
-			t.Fatalf("%v, from\n%s", err, draft.Text)
 		}
 	})
 }

@@ -21,12 +21,13 @@ import (
 )
 
 // Read reads and validates a file. Servers that are switched off are left out.
-func Read(path string) (*File, error) {
+func Read(path string, lookUp func(variable string) (string, bool)) (*File, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
 	f := defaults()
+	f.lookUp = lookUp
 	if err := f.decode(path, text); err != nil {
 		return nil, err
 	}
@@ -140,7 +141,7 @@ func (f *File) anchor(folder string) {
 		}
 	}
 	for _, server := range placeless {
-		server.Cwd = startingFolder(folder, f.Security.Path.AllowedRoots, append([]string{server.Command}, server.Args...))
+		server.Cwd = StartingFolder(folder, f.Security.Path.AllowedRoots, append([]string{server.Command}, server.Args...))
 	}
 }
 
@@ -190,16 +191,16 @@ func (f *File) validate() (err error) {
 		}
 	}
 	if f.Routing.Enabled {
-		if f.Routing.EmbeddingsKey, err = expand(f.Routing.EmbeddingsKey, map[string]string{}); err != nil {
-			return fmt.Errorf("routing.embeddings_key: %w", err)
+		if f.Routing.EmbeddingsKey, err = f.expand(f.Routing.EmbeddingsKey, map[string]string{}); err != nil {
+			f.Incomplete = fmt.Errorf("routing.embeddings_key: %w", err)
 		}
 	}
 	return cmp.Or(oneOf("token_budget.action", f.Budget.Action, Warn, Block), oneOf("security.injection_action", security.InjectionAction, Warn, Block, Off))
 }
 
-// startingFolder prefers a root, since a server may read a relative path from where it starts.
+// StartingFolder prefers a root, since a server may read a relative path from where it starts.
 // A command line that needs the usual folder keeps that.
-func startingFolder(usual string, roots, line []string) string {
+func StartingFolder(usual string, roots, line []string) string {
 	isInRoot := slices.ContainsFunc(roots, func(root string) bool {
 		relative, err := filepath.Rel(root, usual)
 		return err == nil && filepath.IsLocal(relative)

@@ -4,21 +4,21 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/shellguard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-var reference = lazyregexp.New(`\$\{(\w+)\}`)
+// Reference matches a variable in a file.
+var Reference = lazyregexp.New(`\$\{(\w+)\}`)
 
 // expand fills in each ${NAME}, and notes its value.
-func expand(text string, values map[string]string) (expanded string, err error) {
-	expanded = reference().ReplaceAllStringFunc(text, func(written string) string {
+func (f *File) expand(text string, values map[string]string) (expanded string, err error) {
+	expanded = Reference().ReplaceAllStringFunc(text, func(written string) string {
 		name := written[2 : len(written)-1]
-		value, isSet := os.LookupEnv(name)
+		value, isSet := f.lookUp(name)
 		if !isSet {
 			err = fmt.Errorf("the variable %s is not set; set it where the gateway is started", name)
 			return written
@@ -37,14 +37,17 @@ func (f *File) resolveServers(path string) error {
 		case slices.ContainsFunc(f.Servers[:i], func(other *Server) bool { return other.Name == server.Name }):
 			return fmt.Errorf("two servers are named %q; rename one", server.Name)
 		}
-		if err := server.resolve(path, f.Security.AllowedCommands); err != nil {
+		if err := server.resolve(path, f); err != nil {
 			return fmt.Errorf("server %q: %w", server.Name, err)
+		}
+		if reason := server.Resolved.Reason; reason != "" {
+			f.Incomplete = cmp.Or(f.Incomplete, fmt.Errorf("server %q: %s", server.Name, reason))
 		}
 	}
 	return nil
 }
 
-func (s *Server) resolve(path string, allowedCommands []string) (err error) {
+func (s *Server) resolve(path string, f *File) error {
 	isRemote := s.Transport != "stdio" && (s.Transport != "" || s.Command == "" && s.URL != "")
 	switch {
 	case !slices.Contains([]string{"", "stdio", "sse", "streamable-http", "http"}, s.Transport):
@@ -58,10 +61,11 @@ func (s *Server) resolve(path string, allowedCommands []string) (err error) {
 	}
 	s.Timeout, s.BreakerThreshold = cmp.Or(s.Timeout, 30), cmp.Or(s.BreakerThreshold, new(3))
 
+	var unset error
 	values := map[string]string{}
 	fill := func(text string) string {
-		expanded, fault := expand(text, values)
-		err = cmp.Or(err, fault)
+		expanded, fault := f.expand(text, values)
+		unset = cmp.Or(unset, fault)
 		return expanded
 	}
 	launch := discover.Launch{Env: map[string]*string{}, Headers: map[string]string{}}
@@ -71,8 +75,8 @@ func (s *Server) resolve(path string, allowedCommands []string) (err error) {
 		for name, value := range s.Headers {
 			launch.Headers[name] = fill(value)
 		}
-		if err == nil && !discover.IsURL(launch.URL) {
-			err = errors.New("its url is not valid; write it as https://host/path")
+		if unset == nil && !discover.IsURL(launch.URL) {
+			return errors.New("its url is not valid; write it as https://host/path")
 		}
 	} else {
 		launch.Command, launch.Dir, written.Command, written.Args = s.Command, s.Cwd, s.Command, s.Args
@@ -82,13 +86,10 @@ func (s *Server) resolve(path string, allowedCommands []string) (err error) {
 		for name, value := range s.Env {
 			launch.Env[name], written.Env[name] = new(fill(value)), &value
 		}
-		// What a variable holds is the operator's own, and may be a password with any character.
-		unexpanded := slices.Clone(s.Args)
-		for i, arg := range unexpanded {
-			unexpanded[i] = reference().ReplaceAllString(arg, "$1")
-		}
-		err = cmp.Or(err, shellguard.CheckLaunch(s.Command, unexpanded, allowedCommands))
 	}
 	s.Resolved = discover.FromFile(s.Name, path, launch, written, values)
-	return err
+	if s.Resolved.Config.Behind = sdk.BehindGateway; unset != nil {
+		s.Resolved.Status, s.Resolved.Reason = sdk.StatusNotStarted, unset.Error()
+	}
+	return nil
 }

@@ -77,8 +77,8 @@ func maskJSON(value sdk.RawJSON, masker *mask.Masker) (sdk.RawJSON, error) {
 
 var notInFileName = lazyregexp.New(`[^\w-]+`)
 
-// SafeName makes a part of a file's name from any text.
-func SafeName(text string) string {
+// safeName makes a part of a file's name from any text.
+func safeName(text string) string {
 	return fmt.Sprintf("%.60s", cmp.Or(strings.Trim(notInFileName().ReplaceAllString(text, "-"), "-"), "unnamed"))
 }
 
@@ -95,9 +95,9 @@ func Dumps(name string, server collect.Result) ([]File, error) {
 		if err != nil {
 			return nil, err
 		}
-		stem := SafeName(phase.Name)
+		stem := safeName(phase.Name)
 		for n := 2; taken[strings.ToLower(stem)]; n++ {
-			stem = fmt.Sprint(SafeName(phase.Name), "-", n)
+			stem = fmt.Sprint(safeName(phase.Name), "-", n)
 		}
 		files, taken[strings.ToLower(stem)] = append(files, File{stem + ".json", content}), true
 		list = fmt.Appendf(list, "  %q: %s.json\n", phase.Name, stem)

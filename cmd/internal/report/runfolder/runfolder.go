@@ -28,8 +28,8 @@ const (
 	dumpsFolder   = "dumps"
 )
 
-// AnswersFile holds what a model has answered.
-const AnswersFile = "answers.jsonl"
+// answersFile holds what a model has answered.
+const answersFile = "answers.jsonl"
 
 // Run is what a folder holds.
 type Run struct {
@@ -61,7 +61,7 @@ func Fingerprint(server sdk.Server) string {
 // Write replaces nothing but an earlier run of the same surface. The report comes last, so a folder that has one is whole.
 func (r Run) Write(folder string, dumps []File) error {
 	defer store.Lock()()
-	if err := CheckIsFree(folder, r.Analysis.Fingerprint); err != nil {
+	if err := checkIsFree(folder, r.Analysis.Fingerprint); err != nil {
 		return err
 	}
 	inventory, inventoryErr := inert.JSON(r.Inventory)
@@ -93,8 +93,8 @@ func WriteFiles(folder string, files []File) error {
 	return store.WriteAll(all...)
 }
 
-// CheckIsFree fails if the folder holds a run of another surface, or files of those names.
-func CheckIsFree(folder, fingerprint string) error {
+// checkIsFree fails if the folder holds a run of another surface, or files of those names.
+func checkIsFree(folder, fingerprint string) error {
 	if earlier, err := fleet.Read(filepath.Join(folder, inventoryFile)); err == nil && len(earlier.Servers) == 1 && Fingerprint(earlier.Servers[0]) == fingerprint {
 		return nil
 	}
@@ -133,8 +133,8 @@ func Read(folder string) (run Run, err error) {
 	return run, nil
 }
 
-// ReadDumps returns the dumps of a folder, for a copy of it.
-func ReadDumps(folder string) (dumps []File, err error) {
+// readDumps returns the dumps of a folder, for a copy of it.
+func readDumps(folder string) (dumps []File, err error) {
 	entries, err := os.ReadDir(filepath.Join(folder, dumpsFolder))
 	for _, entry := range entries {
 		if err == nil && entry.Type().IsRegular() {

@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +12,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/shellguard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
@@ -63,11 +62,37 @@ func (x *exchange) callTool() wire.Message {
 	if t == nil {
 		return x.refuse(unknown(), refusal{audit.ValidationError, codeUnknownTool, "Unknown tool: " + g.mask(name) + c.hintAt(name)})
 	}
-	paths, refused := x.admit(t, arguments)
-	if refused != nil {
-		return x.refuse(t, *refused)
+	for call := t.call(arguments); ; {
+		decision := g.Guard.Decide(x.life, call, &x.session.history)
+		if decision.Denial == nil && len(decision.Doubts) == 0 {
+			return x.run(t, call, decision.Paths)
+		}
+		if decision.Denial == nil {
+			decision.Denial, call.Approved = x.confirm(t, arguments, decision.Doubts), append(call.Approved, decision.Doubts...)
+		}
+		if decision.Denial != nil {
+			return x.deny(t, decision.Denial)
+		}
 	}
-	return x.run(t, arguments, paths)
+}
+
+// call takes a tool that has only its server for a resource or a prompt.
+func (t *tool) call(arguments sdk.RawJSON) *guard.Call {
+	call := &guard.Call{Server: t.server.Server, ShownName: t.shownName, Rule: t.rule, Arguments: arguments}
+	if offer := t.server.offer.Load(); offer != nil {
+		call.Facts = offer.facts
+	}
+	if t.offeredTool != nil {
+		call.Name, call.Facts.Tools = t.name, []sdk.Tool{t.facts}
+	}
+	return call
+}
+
+func (x *exchange) deny(t *tool, denial *guard.Denial) wire.Message {
+	if denial.Event == audit.RateLimited {
+		return x.refuse(t, refusal{denial.Event, codeRateLimited, denial.Reason})
+	}
+	return x.refuse(t, refusal{denial.Event, codeBlocked, denial.Reason})
 }
 
 // validate refuses a repeated key, since the guards and the server might each read another of the two.
@@ -96,47 +121,40 @@ func (c *catalog) hintAt(name string) string {
 	return "; several servers have it, so call " + strings.Join(names, " or ")
 }
 
-// admit runs the guards, with the person last, so that nobody is asked about a call that would be refused anyway.
-func (x *exchange) admit(t *tool, arguments sdk.RawJSON) (paths []string, refused *refusal) {
-	g := x.session.gateway
-	if t.rule.Action == gatewayfile.Deny {
-		return nil, &refusal{audit.PolicyDeny, codeBlocked, fmt.Sprintf("the rule %q denies this tool", t.rule.Pattern)}
-	}
-	paths, err := t.server.checkPaths(arguments)
-	if err != nil {
-		return nil, &refusal{audit.PathViolation, codeBlocked, err.Error()}
-	}
-	if err := shellguard.CheckArguments(t.name, arguments); err != nil && !t.rule.AllowShellSyntax {
-		return nil, &refusal{audit.CommandInjection, codeBlocked, err.Error()}
-	}
-	if refused = g.checkLimits(t, cmp.Or(t.rule.RateLimit, g.File.Security.PerToolRateLimit)); refused != nil {
-		return nil, refused
-	}
-	return paths, x.checkPolicy(t, arguments)
-}
-
-func (x *exchange) run(t *tool, arguments sdk.RawJSON, paths []string) wire.Message {
+func (x *exchange) run(t *tool, call *guard.Call, paths []string) wire.Message {
 	g, began := x.session.gateway, time.Now()
-	before := x.session.files.look(g.File.StateGuard, g.ignored, paths)
-	reply := x.forward(t.server, wire.MethodCallTool, jsonio.Object{"name": jsonio.Encode(t.name), "arguments": arguments})
+	settle := g.Guard.Watch(t.facts, paths, &x.session.history)
+	reply := x.forward(t.server, wire.MethodCallTool, jsonio.Object{"name": jsonio.Encode(t.name), "arguments": call.Arguments})
 	took := time.Since(began)
-	reply, events, result := x.guardReply(t, reply)
-	isSuccess := len(reply.Result) > 0 && !result.isError
-	if len(reply.Result) > 0 {
-		if changed := x.session.files.settle(g.File.StateGuard, before, t, isSuccess); changed != "" {
-			reply.Result = withNote(reply.Result, changed)
+
+	r := x.review(t, call, reply)
+	isSuccess := len(r.Reply.Result) > 0 && !r.IsError
+	if len(r.Reply.Result) > 0 {
+		if changed := settle(isSuccess); changed != "" {
+			r.Reply.Result = guard.WithNote(r.Reply.Result, changed)
 		}
 	}
-
-	call := x.event(t, audit.ToolCall, details{"duration_ms": float64(took.Microseconds()) / 1000, "success": isSuccess})
-	if call.Tokens = tokens.Count(string(arguments)) + tokens.Count(result.text); errors.Is(context.Cause(x.life), errCancelled) {
-		call.Type = audit.Cancelled
+	event := x.event(t, audit.ToolCall, details{"duration_ms": float64(took.Microseconds()) / 1000, "success": isSuccess})
+	if event.Tokens = tokens.Count(string(call.Arguments)) + tokens.Count(r.Text); errors.Is(context.Cause(x.life), errCancelled) {
+		event.Type = audit.Cancelled
 	}
 	if g.File.Security.AuditAllCalls || t.rule.Action == gatewayfile.Audit || g.File.Budget.DailyLimit+t.server.TokenLimit > 0 {
-		events = append([]audit.Event{call}, events...)
+		r.Events = append([]audit.Event{event}, r.Events...)
 	}
-	defer g.ownTokens.Add(int64(call.Tokens))
-	return x.audited(reply, events)
+	defer g.Guard.Spend(event.Tokens)
+	return x.audited(r.Reply, r.Events)
+}
+
+// review puts a refusal in the place of a reply that is withheld, and completes the events.
+func (x *exchange) review(t *tool, call *guard.Call, reply wire.Message) *guard.Review {
+	r := x.session.gateway.Guard.Review(x.life, call, x.request.Method, reply)
+	for i, event := range r.Events {
+		r.Events[i] = x.event(t, event.Type, event.Details)
+	}
+	if r.Denial != nil {
+		r.Reply = x.request.Refusal(codeBlocked, r.Denial.Reason)
+	}
+	return r
 }
 
 // event takes a nil tool, and one with only a name or a server.
@@ -154,7 +172,7 @@ func (x *exchange) event(t *tool, kind string, about details) audit.Event {
 // mask hides the secrets of every server, in a text that belongs to none.
 func (g *Gateway) mask(text string) string {
 	for _, s := range g.servers {
-		text = s.masker.Log(text)
+		text = s.Masker.Log(text)
 	}
 	return text
 }
@@ -163,7 +181,7 @@ func (t *tool) masker() *mask.Masker {
 	if t == nil || t.server == nil {
 		return &mask.Masker{}
 	}
-	return t.server.masker
+	return t.server.Masker
 }
 
 func (x *exchange) refuse(t *tool, why refusal) wire.Message {

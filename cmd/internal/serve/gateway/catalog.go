@@ -78,11 +78,17 @@ func (g *Gateway) merge() *catalog {
 		if !hasSettled || o == nil {
 			continue
 		}
-		if c.up++; o.instructions != "" {
+		// Another server's lists may have changed the verdict since the offer was read.
+		if c.up++; s.withholds("") {
+			continue
+		}
+		if o.instructions != "" {
 			c.instructions += fmt.Sprintf("# %s\n\n%s\n\n", s.Name, o.instructions)
 		}
 		for _, t := range o.tools {
-			tools, offered = append(tools, owned{s, t.name}), append(offered, t)
+			if !s.withholds(t.name) {
+				tools, offered = append(tools, owned{s, t.name}), append(offered, t)
+			}
 		}
 		for _, prompt := range o.prompts {
 			prompts, definitions = append(prompts, owned{s, jsonio.ObjectOf(prompt).Text("name")}), append(definitions, prompt)

@@ -207,7 +207,7 @@ func (x *exchange) forward(s *server, method string, params jsonio.Object) wire.
 		}
 		answers := jsonio.Object{}
 		for _, key := range slices.Sorted(maps.Keys(pause.Questions)) {
-			question, _ := s.scrubbed(pause.Questions[key].Params)
+			question, _ := s.gateway.Guard.Scrub(s.Server, pause.Questions[key].Params)
 			if answers[key], err = x.ask(pause.Questions[key].Method, question); err != nil {
 				return x.request.Failure(err)
 			}

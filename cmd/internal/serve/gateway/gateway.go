@@ -3,9 +3,6 @@ package gateway
 
 import (
 	"context"
-	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,7 +11,8 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/jail"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
@@ -26,11 +24,12 @@ import (
 // Options say what a gateway serves.
 type Options struct {
 	File *gatewayfile.File
-	// Upstreams has an element for each of the file's servers.
+	// Upstreams are those of the file's servers that may be started.
 	Upstreams []Upstream
-	// JudgeCall is nil if no check looks at calls.
-	JudgeCall CallJudge
-	Audit     *audit.Log
+	// Live is nil if no list is judged.
+	Live  *checkup.Live
+	Guard *guard.Guard
+	Audit *audit.Log
 	// IsShared is true if there may be several clients.
 	IsShared bool
 	Identity wire.Identity
@@ -39,13 +38,11 @@ type Options struct {
 	Show func(line string)
 }
 
-// CallJudge returns the unwaived findings on a call.
-type CallJudge func(ctx context.Context, server sdk.Server, call sdk.Call) ([]sdk.Finding, error)
-
 // Upstream is how one server is reached, and its lists judged.
 type Upstream struct {
 	*collect.Upstream
-	Policy *proxy.Policy
+	Configured *gatewayfile.Server
+	Policy     *proxy.Policy
 }
 
 // Gateway holds the servers, which all its sessions share.
@@ -56,9 +53,6 @@ type Gateway struct {
 	running sync.WaitGroup
 	started time.Time
 	servers []*server
-	jail    *jail.Jail
-	ignored jail.Globs // by the state guard
-	rates   rates
 	router  *toolsearch.Router // nil unless routing is on
 
 	// capabilities are what the servers are told of their client. The channel closes once they are known.
@@ -70,25 +64,19 @@ type Gateway struct {
 	// publishing keeps the router's tools and the catalog in step.
 	publishing sync.RWMutex
 	sessions   sync.Map // of *session
-
-	ownTokens      atomic.Int64 // those that it has recorded
-	budgetReadings sync.Map     // by server
-	warnedOf       sync.Map     // the days and budgets that have had their warning
 }
 
 // Start starts the servers in the background. The caller must call [Gateway.Close].
 func Start(options Options) (*Gateway, error) {
 	g := &Gateway{Options: options, started: time.Now(), knowsCapabilities: make(chan struct{})}
-	var err error
-	paths := options.File.Security.Path
-	if g.jail, err = jail.New(jail.Options{Roots: paths.AllowedRoots, Denied: slices.Concat(paths.DeniedPatterns, ownFiles(options.File)), MaxFileSize: paths.MaxFileSize}); err != nil {
-		return nil, err
-	}
-	if g.ignored, err = jail.Compile(options.File.StateGuard.IgnorePatterns); err != nil {
-		return nil, err
-	}
 	if err := g.Audit.Record(audit.Event{Type: audit.Startup, Details: details{"version": g.Identity.Version, "servers": len(g.Upstreams)}}); err != nil {
 		return nil, err
+	}
+	for _, configured := range g.File.Servers {
+		if reason := configured.Resolved.Reason; reason != "" {
+			g.Log.Warn("a server is not served", "server", configured.Name, "why", reason)
+			g.record(audit.Event{Type: audit.PolicyDeny, Server: configured.Name, Details: details{"reason": reason}})
+		}
 	}
 	g.life, g.end = context.WithCancel(context.Background())
 	if routing := g.File.Routing; routing.Enabled {
@@ -98,24 +86,17 @@ func Start(options Options) (*Gateway, error) {
 		g.noteCapabilities(assumedCapabilities())
 	}
 	g.catalog.Store(&catalog{changed: make(chan struct{})})
-	for i, upstream := range g.Upstreams {
-		g.servers = append(g.servers, newServer(g, g.File.Servers[i], upstream))
+	for _, upstream := range g.Upstreams {
+		g.servers = append(g.servers, newServer(g, upstream))
+	}
+	if g.Live != nil {
+		g.Live.OnChange = func(i int) { g.servers[i].whileUp((*conn).relist) }
 	}
 	for _, server := range g.servers {
 		g.running.Go(server.supervise)
 	}
 	g.publish()
 	return g, nil
-}
-
-// ownFiles are patterns for what would let a model loosen the gateway or rewrite its record. They often lie in a root.
-func ownFiles(file *gatewayfile.File) []string {
-	literal := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace
-	patterns := []string{literal(file.Path), literal(file.Spine.AuditDB) + "*"}
-	if key, err := audit.KeyPath(); err == nil {
-		patterns = append(patterns, literal(filepath.Dir(key)))
-	}
-	return patterns
 }
 
 type details = map[string]any

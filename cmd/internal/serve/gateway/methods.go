@@ -91,7 +91,7 @@ func (x *exchange) list(key string) wire.Message {
 		var offered []audit.Offered
 		for _, t := range c.tools {
 			if s.gateway.isListed(t) {
-				offered = append(offered, audit.Offered{Server: t.server.Name, Tool: t.server.masker.Text(t.shownName), Tokens: t.facts.Tokens.Anthropic})
+				offered = append(offered, audit.Offered{Server: t.server.Name, Tool: t.server.Masker.Text(t.shownName), Tokens: t.facts.Tokens.Anthropic})
 			}
 		}
 		if err := s.gateway.Audit.RecordTools(s.id, offered); err != nil {
@@ -133,10 +133,10 @@ func (x *exchange) readResource() wire.Message {
 		reply.Error = bytes.Replace(reply.Error, jsonio.Encode(codeNoSuchResource), jsonio.Encode(wire.CodeInvalidParams), 1)
 	}
 	for _, s := range g.ownersOf(x.life, uri) {
-		if _, err := s.checkPaths(jsonio.Encode(map[string]string{"uri": uri})); err != nil && strings.HasPrefix(strings.ToLower(uri), "file:") {
+		if _, err := g.Guard.CheckPaths(s.Server, jsonio.Encode(map[string]string{"uri": uri})); err != nil && strings.HasPrefix(strings.ToLower(uri), "file:") {
 			return x.refuse(&tool{server: s}, refusal{audit.PathViolation, codeBlocked, err.Error()})
 		}
-		x.session.history.note(s.Name, "", []string{"reads_private"})
+		x.session.history.NoteRead(s.Name)
 		x.params = jsonio.Object{"uri": jsonio.Encode(uri)}
 		if reply = x.relay(s); len(reply.Result) > 0 || reply.ErrorCode() == codeBlocked {
 			break
@@ -152,17 +152,17 @@ func (x *exchange) relay(s *server) wire.Message {
 	g, t := x.session.gateway, &tool{server: s}
 	kind := map[string]string{"resources/read": audit.ResourceRead, "prompts/get": audit.PromptGet}[x.request.Method]
 	if kind != "" { // and no completion, of which each keystroke may send one
-		if refused := g.checkLimits(t, 0); refused != nil {
-			return x.refuse(t, *refused)
+		if denial := g.Guard.CheckLimits(s.Server, "", 0); denial != nil {
+			return x.deny(t, denial)
 		}
 	}
-	reply, events, read := x.guardReply(t, x.forward(s, x.request.Method, x.params))
+	r := x.review(t, t.call(nil), x.forward(s, x.request.Method, x.params))
 	if kind != "" {
 		name, _, _ := strings.Cut(cmp.Or(x.params.Text("uri"), x.params.Text("name")), "?")
-		event := x.event(t, kind, details{"name": fmt.Sprintf("%.300s", s.masker.Log(name)), "success": len(reply.Result) > 0})
-		event.Tokens = tokens.Count(read.text)
-		defer g.ownTokens.Add(int64(event.Tokens))
-		events = append(events, event)
+		event := x.event(t, kind, details{"name": fmt.Sprintf("%.300s", s.Masker.Log(name)), "success": len(r.Reply.Result) > 0})
+		event.Tokens = tokens.Count(r.Text)
+		defer g.Guard.Spend(event.Tokens)
+		r.Events = append(r.Events, event)
 	}
-	return x.audited(reply, events)
+	return x.audited(r.Reply, r.Events)
 }

@@ -86,7 +86,7 @@ func (s *server) measure(next *offer, definitions []sdk.RawJSON) error {
 	var served []sdk.RawJSON
 	for _, definition := range definitions {
 		if name := jsonio.ObjectOf(definition).Text("name"); !seen[name] {
-			tool := &offeredTool{name: name, original: definition, served: trim.Tool(definition, s.gateway.File.TrimLevel())}
+			tool := &offeredTool{name: name, original: definition, served: trim.Tool(definition, trim.SpineLevel(s.gateway.File.Minifier.Level))}
 			seen[name], next.tools, served = true, append(next.tools, tool), append(served, tool.served)
 		}
 	}

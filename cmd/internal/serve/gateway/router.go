@@ -2,11 +2,14 @@ package gateway
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/toolsearch"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -74,4 +77,17 @@ func (x *exchange) findTools(arguments jsonio.Object) wire.Message {
 	found := jsonio.Encode(map[string]any{"tools": matches})
 	reply := x.request.Reply(jsonio.Encode(map[string]any{"content": []any{map[string]string{"type": "text", "text": string(found)}}, "structuredContent": found}))
 	return x.audited(reply, []audit.Event{x.event(self, audit.ToolRouted, details{"found": len(matches)})})
+}
+
+// ShapeOf returns what a gateway with this file lists of a server. Its own tools count towards the first.
+func ShapeOf(file *gatewayfile.File, server *gatewayfile.Server) trim.Shape {
+	shape := trim.Shape{Level: trim.SpineLevel(file.Minifier.Level), Hides: func(tool string) bool {
+		names := []string{tool, gatewayfile.Qualified(server.Name, tool)}
+		isPinned := slices.ContainsFunc(names, func(name string) bool { return wildcard.MatchesAny(file.Routing.AlwaysInclude, name) })
+		return file.Security.RuleFor(names...).Action == gatewayfile.Deny || file.Routing.Enabled && !isPinned
+	}}
+	if file.Routing.Enabled && server == file.Servers[0] {
+		shape.Added = routerTools
+	}
+	return shape
 }

@@ -9,8 +9,7 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
-	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 )
 
 const (
@@ -23,12 +22,10 @@ const (
 
 // server keeps one upstream running.
 type server struct {
-	*gatewayfile.Server
+	*guard.Server
 	gateway  *Gateway
 	upstream Upstream
-	masker   *mask.Masker
-	folders  atomic.Pointer[[]string] // from which it might read a relative path
-	offer    atomic.Pointer[offer]    // nil until it has first been up
+	offer    atomic.Pointer[offer] // nil until it has first been up
 	// isShadowed is true once the log has said that another server holds one of its resources.
 	isShadowed atomic.Bool
 
@@ -43,12 +40,12 @@ type server struct {
 	subscribed  map[string]bool
 }
 
-func newServer(g *Gateway, configured *gatewayfile.Server, upstream Upstream) *server {
+func newServer(g *Gateway, upstream Upstream) *server {
 	s := &server{
-		Server: configured, gateway: g, upstream: upstream, masker: upstream.Source(nil).Masker,
+		Server: &guard.Server{Server: upstream.Configured, Masker: upstream.Source(nil).Masker}, gateway: g, upstream: upstream,
 		changed: make(chan struct{}), subscribed: map[string]bool{},
 	}
-	s.noteRoots(nil)
+	s.NoteRoots(nil)
 	return s
 }
 
@@ -102,7 +99,7 @@ func (s *server) run() (wasUp bool, err error) {
 	}
 	s.setState(c, nil)
 	g.publish()
-	g.record(audit.Event{Type: audit.ServerConnect, Server: s.Name, Details: details{"protocol": s.masker.Text(c.protocol)}})
+	g.record(audit.Event{Type: audit.ServerConnect, Server: s.Name, Details: details{"protocol": s.Masker.Text(c.protocol)}})
 	s.renewSubscriptions(c)
 	for {
 		select {
@@ -181,4 +178,13 @@ func (s *server) whileUp(visit func(*conn)) {
 	if c != nil {
 		visit(c)
 	}
+}
+
+// withholds reports whether the latest verdict keeps a tool from the clients. The tool "" stands for the whole server.
+func (s *server) withholds(tool string) bool {
+	if s.upstream.Policy == nil {
+		return false
+	}
+	check, err := s.upstream.Policy.Withholds(tool)
+	return check != "" || err != nil
 }

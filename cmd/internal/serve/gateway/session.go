@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -22,8 +23,7 @@ type session struct {
 	send    clientside.Send
 	life    context.Context
 	end     context.CancelFunc
-	history history
-	files   watchedFiles
+	history guard.History
 	// isInitialized is true for a legacy client, which is told of changes unasked.
 	isInitialized atomic.Bool
 	lastID        atomic.Int64

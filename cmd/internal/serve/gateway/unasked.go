@@ -13,7 +13,7 @@ import (
 func (c *conn) receive(incoming wire.Message) {
 	g := c.server.gateway
 	if incoming.Method != "" {
-		incoming.Params, _ = c.server.scrubbed(incoming.Params)
+		incoming.Params, _ = g.Guard.Scrub(c.server.Server, incoming.Params)
 	}
 	switch {
 	case incoming.Method == "":
@@ -23,10 +23,7 @@ func (c *conn) receive(incoming wire.Message) {
 	case incoming.IsRequest():
 		go c.answer(incoming)
 	case strings.HasSuffix(incoming.Method, "/list_changed"):
-		select {
-		case c.listChanged <- struct{}{}:
-		default:
-		}
+		c.relist()
 	case incoming.Method == "notifications/progress":
 		c.relayProgress(incoming)
 	case incoming.Method == methodUpdated:
@@ -93,7 +90,7 @@ func (c *conn) answer(request wire.Message) {
 		if err != nil {
 			reply = request.Failure(err)
 		} else if request.Method == "roots/list" {
-			c.server.noteRoots(reply.Result)
+			c.server.NoteRoots(reply.Result)
 		}
 		for _, p := range c.pending.All() {
 			p.lastSign.Store(time.Now().UnixNano())
@@ -101,4 +98,12 @@ func (c *conn) answer(request wire.Message) {
 		c.asking.Add(-1)
 	}
 	c.proxy.Handle(reply)
+}
+
+// relist has the server's lists read again.
+func (c *conn) relist() {
+	select {
+	case c.listChanged <- struct{}{}:
+	default:
+	}
 }

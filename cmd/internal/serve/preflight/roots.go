@@ -10,8 +10,11 @@ import (
 // Roots are the folders below which files may be read, absolute and without links.
 type Roots []string
 
-// NewRoots takes at least one folder.
+// NewRoots takes the working directory if there is no folder.
 func NewRoots(folders []string) (roots Roots, err error) {
+	if len(folders) == 0 {
+		folders = []string{"."}
+	}
 	for _, folder := range folders {
 		root, _ := filepath.Abs(folder)
 		root, err = filepath.EvalSymlinks(root)

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
-	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -16,8 +16,8 @@ import (
 type Server struct {
 	Identity wire.Identity
 	Roots    Roots
-	// Checks include those for authors.
-	Checks func() (*engine.Engine, error)
+	// Policy has the checks of a scorecard in view.
+	Policy *checkup.Policy
 
 	send clientside.Send
 	life context.Context

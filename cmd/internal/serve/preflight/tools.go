@@ -1,6 +1,7 @@
 package preflight
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -78,15 +79,13 @@ func (s *Server) judge(t tool, argument string) (*report.Card, error) {
 			return nil, err
 		}
 	}
-	checks, err := s.Checks()
-	if err != nil {
-		return nil, err
-	}
-	result := &report.Report{Inventory: engine.NewInventory([]engine.Source{read}, nil)}
-	if failed := result.Inventory.Servers[0].Error; failed != "" {
+	inventory := engine.NewInventory([]engine.Source{read}, s.Policy.Labels)
+	if failed := inventory.Servers[0].Error; failed != "" {
 		return nil, fmt.Errorf("%s: %s", argument, failed)
 	}
-	engine.AddDesign(result.Inventory)
-	result.Result, err = checks.Evaluate(s.life, result.Inventory)
-	return result.Card(t.layers), err
+	result, err := s.Policy.Judge(s.life, inventory)
+	if err = cmp.Or(err, result.Fault, result.Unknown()); err != nil {
+		return nil, err
+	}
+	return report.Of(result).Card(t.layers), nil
 }

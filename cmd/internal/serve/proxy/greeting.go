@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"context"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
@@ -24,7 +25,8 @@ func (g *guard) greet(request wire.Message) {
 			g.greeting, g.cleared, g.changed[greetingChanged] = greeting, nil, true
 			g.mutex.Unlock()
 			text := greeting.Text("instructions")
-			if cleared, err := g.judge(engine.Surface{Protocol: protocolOf(request, greeting), Instructions: text}); text == "" || err != nil || cleared.Server != "" {
+			source := g.policy.Source(&engine.Surface{Protocol: protocolOf(request, greeting), Instructions: text})
+			if g.note(g.policy.Live.Greet(context.Background(), g.policy.Server, source)) || text == "" {
 				instructions = nil
 			}
 			reply.Result = withMember(jsonio.ObjectOf(reply.Result), "instructions", instructions)
@@ -48,7 +50,7 @@ func (g *guard) fromServer(incoming wire.Message) {
 	if name, isChange := strings.CutSuffix(incoming.Method, "/list_changed"); isChange {
 		g.cleared, g.changed[strings.TrimPrefix(name, "notifications/")] = nil, true
 	}
-	isWithheld := g.withheld != ""
+	isWithheld := g.isWithheld
 	g.mutex.Unlock()
 	if isWithheld && incoming.IsRequest() && incoming.Method != "ping" {
 		go g.proxy.Send(incoming.Refusal(wire.CodeInvalidRequest, "mcp-checkup withholds this server"))

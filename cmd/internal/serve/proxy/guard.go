@@ -8,24 +8,27 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Policy judges what a server advertises.
+// Policy holds one server to the verdict on it, which another server's lists can change at any time.
 type Policy struct {
-	// Judge gets a surface without tools if only its instructions are known so far.
-	Judge func(ctx context.Context, surface engine.Surface) (Verdict, error)
+	Live *checkup.Live
+	// Server is its position in the verdict.
+	Server int
+	// Source returns the server with a surface, as a scan would have it.
+	Source func(*engine.Surface) engine.Source
 	// Timeout bounds the reading of the lists.
 	Timeout time.Duration
+	// Forward takes each call that the lists allow and each read of a resource, and may refuse it or change its reply. It may be nil.
+	Forward func(p *Proxy, call wire.Message, tool string)
 }
 
-// Verdict names the check that withholds the whole server, or a tool.
-type Verdict struct {
-	Server string
-	Tools  map[string]string
-}
+// Withholds returns the check that withholds a tool as things stand, or "". The tool "" stands for the whole server.
+func (p *Policy) Withholds(tool string) (string, error) { return p.Live.Withholds(p.Server, tool) }
 
 // guard lets a request through only after the server's present lists have been judged.
 // A request that must wait for that joins a queue, so that the client's order is kept.
@@ -43,7 +46,8 @@ type guard struct {
 	// greeting is the last result of initialize or server/discover, and greeted is closed when none is awaited.
 	greeting jsonio.Object
 	greeted  chan struct{}
-	withheld string
+	// isWithheld is by the last judgement, which may be of the greeting alone.
+	isWithheld bool
 }
 
 type waiting struct {
@@ -53,11 +57,8 @@ type waiting struct {
 	stopReview  func() // set when its turn has come
 }
 
-// clearance is a verdict, with the tools that it covers.
-type clearance struct {
-	Verdict
-	listed map[string]bool
-}
+// clearance holds the tools of the lists that were judged.
+type clearance struct{ listed map[string]bool }
 
 func newGuard(proxy *Proxy, policy Policy) *guard {
 	g := &guard{proxy: proxy, policy: policy, surface: newSurface(), changed: map[string]bool{}, greeted: make(chan struct{})}
@@ -184,39 +185,51 @@ var (
 )
 
 func (g *guard) judge(surface engine.Surface) (*clearance, error) {
-	verdict, err := g.policy.Judge(context.Background(), surface)
-	if err != nil {
-		g.proxy.Log.Error("the checks could not run, so nothing is let through", "error", err)
-		verdict.Server = "the checks could not run"
-	}
-	g.mutex.Lock()
-	g.withheld = verdict.Server
-	g.mutex.Unlock()
-	if err != nil {
+	surface.Unlisted = slices.Clone(surface.Unlisted)
+	err := g.policy.Live.Update(context.Background(), g.policy.Server, g.policy.Source(&surface))
+	check, _ := g.policy.Withholds("")
+	if g.note(check, err); err != nil {
 		return nil, errCannotJudge
 	}
-	cleared := &clearance{verdict, map[string]bool{}}
+	cleared := &clearance{map[string]bool{}}
 	for _, definition := range surface.Tools {
 		cleared.listed[jsonio.ObjectOf(definition).Text("name")] = true
 	}
 	return cleared, nil
 }
 
+// note takes a verdict on the whole server, and reports whether that is withheld.
+func (g *guard) note(check string, err error) bool {
+	if err != nil {
+		g.proxy.Log.Error("the checks could not run, so nothing is let through", "error", err)
+	}
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.isWithheld = check != "" || err != nil
+	return g.isWithheld
+}
+
 // decide names only the check to the client, as the finding's own words may quote what a model must not read.
 func (g *guard) decide(request wire.Message, tool string, cleared *clearance) {
 	isCall := request.Method == wire.MethodCallTool
+	ofServer, serverErr := g.policy.Withholds("")
+	ofTool, toolErr := g.policy.Withholds(tool)
 	switch kind := kindOf(request.Method); {
+	case serverErr != nil || toolErr != nil:
+		g.proxy.send(request.Failure(errCannotJudge))
 	case kind != nil:
-		g.proxy.send(g.serveList(request, kind, cleared))
-	case cleared.Server != "":
-		g.proxy.warn("request refused", "method", request.Method, "check", cleared.Server)
-		g.proxy.send(request.Refusal(wire.CodeInvalidParams, "mcp-checkup withholds this server, because of a finding of check "+cleared.Server))
-	case isCall && cleared.Tools[tool] != "":
-		g.proxy.warn("call refused", "tool", tool, "check", cleared.Tools[tool])
-		g.proxy.send(request.Refusal(wire.CodeInvalidParams, "mcp-checkup withholds this tool, because of a finding of check "+cleared.Tools[tool]))
+		g.proxy.send(g.serveList(request, kind, ofServer != ""))
+	case ofServer != "":
+		g.proxy.warn("request refused", "method", request.Method, "check", ofServer)
+		g.proxy.send(request.Refusal(wire.CodeInvalidParams, "mcp-checkup withholds this server, because of a finding of check "+ofServer))
+	case isCall && ofTool != "":
+		g.proxy.warn("call refused", "tool", tool, "check", ofTool)
+		g.proxy.send(request.Refusal(wire.CodeInvalidParams, "mcp-checkup withholds this tool, because of a finding of check "+ofTool))
 	case isCall && !cleared.listed[tool]:
 		g.proxy.warn("call refused", "tool", tool, "why", "the server does not list it, so it was not judged")
 		g.proxy.send(unknownTool(request, tool))
+	case (isCall || request.Method == "resources/read") && g.policy.Forward != nil:
+		g.policy.Forward(g.proxy, request, tool)
 	default:
 		g.proxy.Request(request, g.proxy.send)
 	}

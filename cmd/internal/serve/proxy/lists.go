@@ -126,12 +126,12 @@ func (s *surface) read(ctx context.Context, link *wire.Link, request wire.Messag
 	return err
 }
 
-func (g *guard) serveList(request wire.Message, k *kind, cleared *clearance) wire.Message {
+func (g *guard) serveList(request wire.Message, k *kind, isWithheld bool) wire.Message {
 	page := g.surface.pages[k][cursorKey(jsonio.ObjectOf(request.Params)["cursor"])]
 	switch result := jsonio.ObjectOf(page); {
 	case page == nil:
 		return request.Refusal(wire.CodeInvalidParams, "Invalid cursor")
-	case cleared.Server != "":
+	case isWithheld:
 		delete(result, "nextCursor")
 		return request.Reply(withMember(result, k.key, sdk.RawJSON("[]")))
 	case k.key != "tools":
@@ -143,7 +143,8 @@ func (g *guard) serveList(request wire.Message, k *kind, cleared *clearance) wir
 			g.proxy.warn("tool withheld", "tool", name, "why", "it has no name, or a field in a spelling that the checks do not read", "field", key)
 			return false
 		}
-		return cleared.Tools[name] == ""
+		check, err := g.policy.Withholds(name)
+		return check == "" && err == nil
 	}))
 }
 

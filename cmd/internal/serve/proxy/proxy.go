@@ -7,13 +7,14 @@ import (
 	"sync"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 )
 
 // Options say what a proxy serves.
 type Options struct {
 	Link  wire.LinkOptions
-	Shape Shape
+	Shape trim.Shape
 	// Policy is nil if no list is judged.
 	Policy *Policy
 	// Mask hides secrets in what is logged.
@@ -23,7 +24,7 @@ type Options struct {
 // Proxy serves one client.
 type Proxy struct {
 	*wire.Link
-	shape Shape
+	shape trim.Shape
 	guard *guard // nil without a policy
 	send  func(wire.Message)
 	mask  func(string) string
@@ -128,3 +129,6 @@ func calledTool(call wire.Message) (name string, isClear bool) {
 	err := jsonio.Decode(call.Params, &params)
 	return params.Name.text, err == nil && params.Name.count == 1
 }
+
+// Answer sends a message to the client.
+func (p *Proxy) Answer(reply wire.Message) { p.send(reply) }

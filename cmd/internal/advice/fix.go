@@ -1,0 +1,137 @@
+// Package advice works out what would make a setup better, and writes the files for that.
+package advice
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Fix is what trimming saves.
+type Fix struct {
+	Level   string
+	Servers []Trimmed
+	// Pricing has no models if no costs were asked for.
+	cost.Pricing
+	// Trial is nil unless a model was asked.
+	Trial *LevelTrial
+
+	shape trim.Shape
+	// file is the config of the first server, and unwrapped are the servers that were measured and are behind no proxy yet.
+	file      string
+	unwrapped []*discover.Server
+}
+
+// Trimmed is a server whose served tokens are set, unless it was not measured.
+type Trimmed struct {
+	sdk.Server
+	// Served holds the trimmed definitions of the tools that are not hidden.
+	Served  []sdk.Tool
+	Filters []discover.FilterSetting
+}
+
+// Files name what is written of a fix. Each may be "".
+type Files struct{ Folder, Proposal, Config string }
+
+// Trim measures the servers as they are and in this shape. It returns the fix as well as the error if that is all that is
+// known of servers that cannot be reached, or if only calls to a model have failed.
+func Trim(ctx context.Context, options *checkup.Options, out *console.Console, shape trim.Shape, files Files, margin float64) (*Fix, error) {
+	if !options.Sources.AreNamed() && !options.Sources.AreNarrowed() {
+		return nil, errors.New("name what to trim: a command, a URL, --config FILE, --tools-json FILE, --server NAME or --client NAME")
+	}
+	setup, err := checkup.Find(ctx, options, out)
+	if err != nil {
+		return nil, err
+	}
+	defer setup.Close()
+	if setup.LeaveOutSwitchedOff(); len(setup.Servers) == 0 {
+		return nil, fmt.Errorf("there is no server to trim%s; add one, or pick a disabled one with --server", options.Sources.Where())
+	}
+	fix := &Fix{Level: string(shape.Level), shape: shape, file: setup.Servers[0].Config.File}
+	fix.Pricing, err = options.Prices.Load(ctx, out)
+	if err = cmp.Or(err, files.check(setup)); err != nil {
+		return nil, err
+	}
+	sources, err := setup.Collect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var tools []sdk.RawJSON
+	err = checkup.Unreachable
+	for i, server := range engine.NewInventory(sources, nil).Servers {
+		if checkup.Reached(server, out) != nil {
+			fix.Servers = append(fix.Servers, Trimmed{Server: server})
+			continue
+		}
+		fix.Servers, tools, err = append(fix.Servers, trimmed(server, sources[i], *setup.Servers[i], shape)), append(tools, sources[i].Surface.Tools...), nil
+		if setup.Shapes[setup.Servers[i]] == nil {
+			fix.unwrapped = append(fix.unwrapped, setup.Servers[i])
+		}
+	}
+	if err != nil {
+		return fix, err
+	}
+	for _, name := range shape.Unmatched(tools) {
+		out.Warn("there is no tool " + name + "; check --allow-tools and --deny-tools")
+	}
+	if options.Model.Asks() {
+		if fix.Trial, err = tryLevels(ctx, sources, shape, &options.Model, margin); fix.Trial == nil || ctx.Err() != nil {
+			return nil, err
+		}
+	}
+	return fix, err
+}
+
+func trimmed(server sdk.Server, source engine.Source, configured discover.Server, shape trim.Shape) Trimmed {
+	served := cost.MeasureServed(&server, source, shape)
+	var kept, hidden []string
+	for _, tool := range server.Tools {
+		if tool.ServedTokens == nil {
+			hidden = append(hidden, tool.Name)
+		} else {
+			kept = append(kept, tool.Name)
+		}
+	}
+	if hidden == nil {
+		kept, hidden = []string{"TOOL_TO_KEEP"}, []string{"TOOL_TO_HIDE"}
+	}
+	configured.Name = server.Name // which is masked
+	return Trimmed{Server: server, Served: served.Tools, Filters: configured.FilterSettings(kept, hidden)}
+}
+
+// check finds what would fail or be lost, before any server is started.
+func (f Files) check(s *checkup.Setup) error {
+	for _, server := range s.Servers {
+		for _, target := range []string{f.Proposal, f.Config} {
+			if store.IsSame(server.Config.File, target) {
+				return fmt.Errorf("%s is the file that is read, and is never changed in place; name another", target)
+			}
+		}
+		switch {
+		case f.Config == "":
+		case s.Saved[server].Source.Surface != nil:
+			return fmt.Errorf("--emit-proxy-config: %s is a dump, which cannot be started; name its command, URL or config", server.Config.File)
+		case server.Gateway != "":
+			return fmt.Errorf("%s is behind a gateway already; set the level in %s, or pick other servers with --server", server.Name, server.Config.File)
+		case server.Config.File != s.Servers[0].Config.File:
+			return errors.New("--emit-proxy-config copies one file, and these servers come from several; name one with --config")
+		case s.Shapes[server] != nil && len(s.Servers) == 1:
+			return fmt.Errorf("%s is behind the proxy already; change the flags in its entry", server.Name)
+		}
+	}
+	if f.Config != "" && filepath.Clean(f.Config) == filepath.Clean(f.Proposal) {
+		return errors.New("--emit-pr-text and --emit-proxy-config name one file; name two")
+	}
+	return nil
+}

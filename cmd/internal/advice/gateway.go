@@ -1,0 +1,163 @@
+package advice
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/shellguard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+)
+
+// Draft is a new file.
+type Draft struct {
+	Text string
+	// Variables must be set for the gateway, as the file holds no secret. Each says what it stands for.
+	Variables map[string]string
+	// LeftOut says why a server is not in the file.
+	LeftOut []string
+	Servers int
+}
+
+// NewDraft writes a file for these servers. The paths are absolute.
+func NewDraft(servers []*discover.Server, roots []string, auditDB string) Draft {
+	draft := Draft{Variables: map[string]string{}}
+	var entries, rules strings.Builder
+	var commands []string
+	for _, server := range servers {
+		command := discover.ProgramName(server.Launch.Command)
+		if reason := whyLeftOut(server, command); reason != "" {
+			draft.LeftOut = append(draft.LeftOut, server.Name+": "+reason)
+			continue
+		}
+		if draft.Servers++; command != "" {
+			commands = append(commands, command)
+		}
+		rules.WriteString(toolRules(server))
+		entries.WriteString(draft.entry(server, roots))
+	}
+	draft.Text = fmt.Sprintf(`[spine]
+audit_db = %s
+
+[minifier]
+level = 1 # 0 is off, 1 drops dead weight, 2 also the parameters' descriptions
+
+[routing]
+enabled = false # true shows the model a search in place of every tool
+
+[security]
+scrub_secrets_in_responses = true
+injection_action = "warn" # or "block"
+global_rate_limit = 600 # calls a minute
+per_tool_rate_limit = 120
+allowed_commands = %s
+
+[security.path]
+allowed_roots = %s
+%s`, quote(auditDB), list(slices.Compact(slices.Sorted(slices.Values(commands)))), list(roots), rules.String()+entries.String())
+	return draft
+}
+
+// toolRules hide each tool that the entry of any client hides.
+func toolRules(server *discover.Server) string {
+	var hidden, only []string
+	for _, use := range server.Uses {
+		if hidden = append(hidden, use.Except...); only == nil {
+			only = slices.Clone(use.Only)
+		} else if use.Only != nil {
+			only = slices.DeleteFunc(only, func(tool string) bool { return !slices.Contains(use.Only, tool) })
+		}
+	}
+	var rules strings.Builder
+	add := func(action string, tools ...string) {
+		for _, tool := range slices.Compact(slices.Sorted(slices.Values(tools))) {
+			if tool != "*" {
+				tool = wildcard.Quote(tool)
+			}
+			fmt.Fprintf(&rules, "\n[[security.tools]] # from a client's config\npattern = %s\naction = %q\n", quote(gatewayfile.Qualified(server.Name, tool)), action)
+		}
+	}
+	if add(gatewayfile.Deny, hidden...); only != nil {
+		add(gatewayfile.Allow, only...)
+		add(gatewayfile.Deny, "*")
+	}
+	return rules.String()
+}
+
+func whyLeftOut(server *discover.Server, command string) string {
+	switch launch := server.Launch; {
+	case server.Gateway != "":
+		return "it is behind the gateway " + server.Gateway + " already"
+	case server.Status != "":
+		return server.Reason
+	case launch.HeadersHelper != "":
+		return "its headers come from a helper; add it with fixed headers"
+	case launch.URL != "" && !discover.IsURL(launch.URL):
+		return "its address is not http:// or https://"
+	case server.RunsThisProgram() || command == "mcp-spine":
+		return "it is a gateway itself"
+	case new(mask.Masker).FindInArg([]string{launch.Command}, 0) != nil:
+		return "its command holds a secret; name only the program there, and put the rest in args or env"
+	case launch.URL == "" && shellguard.CheckLaunch(launch.Command, launch.Args, []string{command}) != nil:
+		return "its command line has shell syntax; move that into a script"
+	}
+	return ""
+}
+
+func (d *Draft) entry(server *discover.Server, roots []string) string {
+	launch := server.Launch
+	var entry strings.Builder
+	fmt.Fprintf(&entry, "\n[[servers]]\nname = %s\n", quote(server.Name))
+	if launch.URL != "" {
+		headers := map[string]string{}
+		for name, value := range launch.Headers {
+			headers[name] = d.withoutSecret(server, name, value, "the header "+name)
+		}
+		address := d.withoutMatches(server, launch.URL, new(mask.Masker).FindInURL(launch.URL), "its URL")
+		fmt.Fprintf(&entry, "transport = %q\nurl = %s\n", map[bool]string{true: "sse", false: "streamable-http"}[launch.SSE], quote(address))
+		return entry.String() + table("headers", headers)
+	}
+	args, env := make([]string, len(launch.Args)), map[string]string{}
+	for i, arg := range launch.Args {
+		args[i] = d.withoutMatches(server, arg, new(mask.Masker).FindInArg(launch.Args, i), fmt.Sprint("argument ", i+1))
+	}
+	for _, name := range slices.Sorted(maps.Keys(launch.Env)) {
+		if value := launch.Env[name]; value != nil {
+			env[name] = d.withoutSecret(server, name, *value, "the variable "+name)
+		}
+	}
+	folder := gatewayfile.StartingFolder(launch.Dir, roots, append([]string{launch.Command}, launch.Args...))
+	fmt.Fprintf(&entry, "command = %s\nargs = %s\ncwd = %s\n", quote(launch.Command), list(args), quote(cmp.Or(launch.Cwd, folder)))
+	return entry.String() + table("env", env)
+}
+
+func quote(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text) // the only error is invalid UTF-8, which it has replaced
+	return strings.ReplaceAll(string(quoted), "\x7f", `\u007f`)
+}
+
+func list(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+func table(key string, values map[string]string) string {
+	var members []string
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		members = append(members, quote(name)+" = "+quote(values[name]))
+	}
+	if members == nil {
+		return ""
+	}
+	return key + " = { " + strings.Join(members, ", ") + " }\n"
+}

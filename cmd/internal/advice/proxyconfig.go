@@ -1,0 +1,94 @@
+package advice
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/configedit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+)
+
+// ProxyConfig returns a copy of the config with the servers wrapped, or a new config for servers that were typed.
+func (f *Fix) ProxyConfig() ([]byte, error) {
+	servers, file, shape := f.unwrapped, f.file, f.shape
+	program, err := os.Executable()
+	if err != nil {
+		return nil, fmt.Errorf("the path of this program is unknown: %w", err)
+	}
+	// A package manager's link outlives the version that it points to.
+	if link, err := exec.LookPath(os.Args[0]); err == nil && filepath.IsAbs(link) && store.IsSame(link, program) {
+		program = link
+	}
+	if file == "" {
+		return typedProxyConfig(servers, program, shape)
+	}
+	text, err := textfile.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	for _, server := range servers {
+		edits, err := server.WrapEdits(program, serveFlags(server.Name, shape))
+		if err != nil {
+			return nil, err
+		}
+		if text, err = configedit.Apply(file, text, edits); err != nil {
+			return nil, &textfile.Error{Path: file, Line: server.Config.Line, Err: err}
+		}
+	}
+	return text, nil
+}
+
+func serveFlags(name string, shape trim.Shape) []string {
+	flags := []string{"serve", "--name", name, "--keep-descriptions", string(shape.Level)}
+	if shape.Allow != nil {
+		flags = append(flags, "--allow-tools", strings.Join(shape.Allow, ","))
+	}
+	if shape.Deny != nil {
+		flags = append(flags, "--deny-tools", strings.Join(shape.Deny, ","))
+	}
+	return flags
+}
+
+// typedProxyConfig refers to the values of --env and --header, which may be secrets, and does not store them.
+func typedProxyConfig(servers []*discover.Server, program string, shape trim.Shape) ([]byte, error) {
+	type entry struct {
+		Command string            `json:"command"`
+		Args    []string          `json:"args"`
+		Env     map[string]string `json:"env,omitempty"`
+	}
+	entries := map[string]entry{}
+	for _, server := range servers {
+		launch := server.Launch
+		next := entry{program, serveFlags(server.Name, shape), map[string]string{}}
+		for name := range launch.Env {
+			next.Env[name] = "${" + name + "}"
+		}
+		for _, header := range slices.Sorted(maps.Keys(launch.Headers)) {
+			next.Args = append(next.Args, "--header-from-env", header)
+			next.Env[header] = "${MCP_" + strings.ToUpper(strings.ReplaceAll(header, "-", "_")) + "}"
+		}
+		if launch.SSE {
+			next.Args = append(next.Args, "--legacy-sse")
+		}
+		if next.Args = append(next.Args, "--wrap"); launch.URL != "" {
+			next.Args = append(next.Args, launch.URL)
+		} else {
+			// The client will start it from another folder.
+			if filepath.Base(launch.Command) != launch.Command {
+				launch.Command, _ = filepath.Abs(launch.Command)
+			}
+			next.Args = slices.Concat(next.Args, []string{"--", launch.Command}, launch.Args)
+		}
+		entries[server.Name] = next
+	}
+	return inert.JSON(map[string]any{"mcpServers": entries})
+}

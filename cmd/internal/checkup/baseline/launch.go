@@ -1,0 +1,102 @@
+package baseline
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Launch pins what is started or contacted, masked and with the config's variables unexpanded.
+// A dump has none, nor has a file from before launches were pinned.
+type Launch struct {
+	Args    []string `json:"args,omitempty"`
+	Command string   `json:"command,omitempty"`
+	Host    string   `json:"host,omitempty"`
+	Package string   `json:"package,omitempty"`
+	URL     string   `json:"url,omitempty"`
+	Version string   `json:"version,omitempty"`
+
+	// isExpanded is true if a client may have filled in the variables by now, as it has before it starts a proxy.
+	isExpanded bool
+}
+
+// launchOf spells the home and a client's folders by their names, so that a pin holds in another directory and on another machine.
+func launchOf(config sdk.Config) *Launch {
+	if config.Command+config.URL == "" {
+		return nil
+	}
+	var folders []string
+	longestFirst := func(a, b string) int {
+		return cmp.Or(len(config.Folders[b])-len(config.Folders[a]), strings.Compare(a, b))
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(config.Folders), longestFirst) {
+		folders = append(folders, config.Folders[name], "${"+name+"}")
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		folders = append(folders, home+string(filepath.Separator), "~/")
+	}
+	portable := strings.NewReplacer(folders...).Replace
+	launch := &Launch{
+		Command: portable(config.Command), Package: portable(config.Package), Version: config.Version, URL: config.URL, Host: config.Host,
+		isExpanded: config.File == "" || config.Behind == sdk.BehindGateway,
+	}
+	for _, arg := range config.Args {
+		launch.Args = append(launch.Args, portable(arg))
+	}
+	return launch
+}
+
+var hole = lazyregexp.New(regexp.QuoteMeta(mask.Placeholder) + `|\$\{\{[^}]*\}\}|\$\{[^}]*\}|\{(?:env|file):[^}]*\}|\$[A-Za-z_]\w*`)
+
+// fits lets a pinned secret stand for any word, and a pinned variable for its value. Nothing in the new text is a wildcard.
+func (l *Launch) fits(pinned, now string) bool {
+	pattern, end := "(?s)^", 0
+	for _, span := range hole().FindAllStringIndex(pinned, -1) {
+		if pinned[span[0]:span[1]] == mask.Placeholder {
+			pattern, end = pattern+regexp.QuoteMeta(pinned[end:span[0]])+`\S*`, span[1]
+		} else if l.isExpanded {
+			pattern, end = pattern+regexp.QuoteMeta(pinned[end:span[0]])+".*", span[1]
+		}
+	}
+	isMatch, _ := regexp.MatchString(pattern+regexp.QuoteMeta(pinned[end:])+"$", now)
+	return isMatch
+}
+
+// differencesFrom is empty unless both sides have a launch.
+func (l *Launch) differencesFrom(was *Launch) (fields []sdk.FieldChange) {
+	if l == nil || was == nil {
+		return nil
+	}
+	compare := func(field string, before, after []string) {
+		if !slices.Equal(before, after) && !slices.EqualFunc(before, after, l.fits) {
+			fields = append(fields, firstDifference(field, "/config/"+field, strings.Join(before, " "), strings.Join(after, " ")))
+		}
+	}
+	compare("command", []string{was.Command}, []string{l.Command})
+	compare("args", was.Args, l.Args)
+	compare("url", []string{was.URL}, []string{l.URL})
+	// These follow from the others, but cannot be told from a variable that was not expanded.
+	if fields != nil && was.Package != l.Package {
+		compare("package", []string{was.Package}, []string{l.Package})
+	} else if fields != nil {
+		compare("version", []string{was.Version}, []string{l.Version})
+	}
+	if was.Host != "" && l.Host != "" {
+		compare("host", []string{was.Host}, []string{l.Host})
+	}
+	return fields
+}
+
+// isLaunchOf is true if the pins have a launch, and it is the server's.
+func (s Server) isLaunchOf(config sdk.Config) bool {
+	now := launchOf(config)
+	return s.Launch != nil && now != nil && now.differencesFrom(s.Launch) == nil
+}

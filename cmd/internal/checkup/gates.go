@@ -1,0 +1,146 @@
+package checkup
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// ApplyGates sets the verdict, by the gates of the settings and the flags.
+func (r *Result) ApplyGates() { r.applyGates(r.Settings.Gates(r.options.Gates), false) }
+
+// ApplyNoGate sets the verdict of a command that only measures, and fails only where it could not.
+func (r *Result) ApplyNoGate() { r.applyGates([]settings.Gates{{}}, false) }
+
+// applyGates takes isExported for an inventory of a fleet.
+func (r *Result) applyGates(sets []settings.Gates, isExported bool) {
+	if r.Fault != nil {
+		r.Verdict.Add(Failure{Code: Unchecked, Message: r.Fault.Error()})
+	}
+	for _, set := range sets {
+		g := gate{Result: r, Gates: set, isExported: isExported, before: r.Verdict.Reasons()}
+		r.Verdict.IsGated = r.Verdict.IsGated || set.AreSet()
+		g.unknowns()
+		g.reach()
+		g.budgets()
+		g.findings()
+	}
+}
+
+// gate holds a result against one set of gates.
+type gate struct {
+	*Result
+	settings.Gates
+	isExported bool
+	before     []string // what the earlier sets have said
+}
+
+func (g gate) fail(code Code, isImplied bool, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	if g.HeldBy != "" && !slices.Contains(g.before, message) {
+		message += "; " + g.HeldBy + " holds this gate"
+	}
+	g.Verdict.Add(Failure{Code: code, Message: message, isImplied: isImplied, isError: code == Unreachable && g.isOfOne})
+}
+
+func (g gate) unknowns() {
+	if err := g.Unknown(); err != nil && g.OnFindings() {
+		g.fail(Unchecked, false, "%v", err)
+	}
+	switch {
+	case len(g.Inventory.ConfigErrors) == 0 || !g.AreSet():
+	case g.HasBudget() || g.OnFindings() || g.NoConnect:
+		g.fail(Unchecked, false, "a config that cannot be read cannot pass a gate: %s", g.Inventory.ConfigErrors[0].Error)
+	default:
+		g.fail(Unreachable, false, "unreachable: a config could not be read, so its servers were not measured")
+	}
+}
+
+// reach fails on the servers that should have been measured.
+func (g gate) reach() {
+	var missing []string
+	isAnyReached, isAnyDenied := false, false
+	for _, server := range g.Inventory.Servers {
+		isAllowed := slices.ContainsFunc(append([]string{server.Name}, server.Config.Names...), func(name string) bool {
+			return wildcard.MatchesAny(g.AllowUnmeasured, name)
+		})
+		switch {
+		case server.Status == sdk.StatusOK:
+			isAnyReached = true
+		case isAllowed || g.NoConnect || server.Error == noConnectReason && !g.NeedsEveryServer():
+		case server.Config.SwitchedOff && !slices.ContainsFunc(g.Outcomes, g.isLockedOnSurface):
+		default:
+			missing, isAnyDenied = append(missing, server.Name), isAnyDenied || strings.HasPrefix(server.Error, deniedReason) || server.Config.SwitchedOff
+		}
+	}
+	switch names := strings.Join(missing, ", "); {
+	case missing == nil:
+	case g.isOfOne:
+		g.fail(Unreachable, isAnyDenied, "%s: %s", names, g.Inventory.Servers[0].Error)
+	// One laptop whose servers are all down does not make a fleet unreachable, and the finding on a denied server says more.
+	case !isAnyReached && (!g.isExported || g.NeedsEveryServer()):
+		g.fail(Unreachable, isAnyDenied, "no server could be reached")
+	case g.NeedsEveryServer():
+		g.fail(Unreachable, isAnyDenied, "unreachable: %d of %d servers could not be measured", len(missing), len(g.Inventory.Servers))
+	case g.AreSet():
+		g.fail(Unreachable, true, "not measured, so not passed: %.300s; make it reachable, or accept that with --allow-unmeasured NAME", names)
+	}
+}
+
+// isLockedOnSurface is true for a locked check that a server could slip by not being started.
+func (g gate) isLockedOnSurface(outcome engine.Outcome) bool {
+	return outcome.Status == engine.Ran && g.Settings.IsLocked(outcome.ID) && !outcome.ReadsOnlyConfig
+}
+
+func (g gate) budgets() {
+	total := 0
+	for _, server := range g.Served() {
+		if server.Tokens == nil {
+			continue
+		}
+		tokens := cost.Headline(server)
+		if total += tokens; g.FailOver != nil && tokens > *g.FailOver {
+			g.fail(OverBudget, false, "budget exceeded: server '%s' is %s tokens (limit %s)", server.Name, human.Number(tokens), human.Number(*g.FailOver))
+		}
+	}
+	if g.FailOverTotal != nil && total > *g.FailOverTotal {
+		g.fail(OverBudget, false, "budget exceeded: total %s tokens (limit %s)", human.Number(total), human.Number(*g.FailOverTotal))
+	}
+}
+
+func (g gate) findings() {
+	count, kind := 0, "finding(s)"
+	for _, finding := range g.Findings {
+		// A project writes its own baseline, which therefore cannot excuse a locked check.
+		isExcused := g.CountsOnlyNew() && finding.New != nil && !*finding.New && !g.Settings.IsLocked(finding.Check)
+		if g.OnFindings() && finding.Counts(g.Severity) && !isExcused {
+			count++
+		}
+	}
+	if g.CountsOnlyNew() {
+		kind = "new " + kind
+	}
+	if count > 0 {
+		g.fail(HasFindings, false, "hygiene gate: %d %s at or above severity %s", count, kind, cmp.Or(g.Severity, sdk.Low))
+	}
+}
+
+// GateNotes say where a gate covers less, or more, than the user may think.
+func (r *Result) GateNotes() (notes []string) {
+	gates := r.Settings.Gates(r.options.Gates)[0]
+	if gates.HasBudget() && slices.ContainsFunc(r.Inventory.Servers, func(server sdk.Server) bool { return server.Error == noConnectReason }) {
+		notes = append(notes, "with --no-connect, the budgets cover only dumps")
+	}
+	if gates.CountsOnlyNew() && r.Pins == nil && r.options.WriteBaseline == "" {
+		notes = append(notes, "there is no baseline, so every finding is new")
+	}
+	return notes
+}

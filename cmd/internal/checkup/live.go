@@ -1,0 +1,205 @@
+package checkup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Live is the verdict on servers that stay connected. They are judged together, anew whenever one shows other lists.
+type Live struct {
+	// OnChange is told of each server whose verdict another one's lists have changed. It may be nil.
+	OnChange func(server int)
+
+	policy   *Policy
+	level    sdk.Severity
+	isChosen func(engine.Check) bool
+
+	mutex   sync.Mutex
+	sources []engine.Source // without a surface until it is known
+	isStale bool
+	// judging is held for a whole judgement, so that the lists which arrive meanwhile are judged in one go.
+	judging sync.Mutex
+	logged  map[string]bool
+	latest  atomic.Pointer[judgement]
+}
+
+type judgement struct {
+	inventory *sdk.Inventory
+	// withheld has the check that withholds each tool of each server. The tool "" stands for the whole server.
+	withheld []map[string]string
+	err      error
+}
+
+// LiveChecks chooses what a proxy or gateway runs on these servers, or is nil. Any settings turn all checks on, and pins alone their own.
+func (p *Policy) LiveChecks(isAskedFor bool, servers []*discover.Server) func(engine.Check) bool {
+	p.seeOnlySome()
+	var pinnable []sdk.Server
+	for _, server := range servers {
+		pinnable = append(pinnable, sdk.Server{Name: server.Name, Config: server.Config})
+	}
+	switch {
+	case isAskedFor || len(p.Settings.Files) > 0:
+		return p.isInView
+	case p.Pins.Cover(pinnable...):
+		return needsBaseline
+	}
+	return nil
+}
+
+// AdmitLive holds back each server that a third-party check denies on its config alone, or whose launch differs from its pin.
+func (p *Policy) AdmitLive(ctx context.Context, servers []*discover.Server) error {
+	var sources []engine.Source
+	for _, server := range servers {
+		sources = append(sources, collect.Declared(server, false))
+		if named := p.options.Baseline; named != "" && !p.Pins[:1].Cover(sdk.Server{Name: server.Name, Config: server.Config}) {
+			// A wrong name must not turn the baseline off unnoticed.
+			return fmt.Errorf("%s pins no server %q; pin it with scan --write-baseline, or pass --name with one of: %s",
+				named, server.Name, cmp.Or(strings.Join(slices.Sorted(maps.Keys(p.Pins[0].Servers)), ", "), "(none)"))
+		}
+	}
+	if err := p.Load(ctx); err != nil || p.Engine.Err() != nil {
+		return cmp.Or(err, p.Engine.Err())
+	}
+	_, err := p.admit(ctx, servers, sources, func(check engine.Check) bool { return check.Pack != engine.BuiltInPack || needsBaseline(check) })
+	return err
+}
+
+// NewLive takes the servers as their configs describe them. Findings at this level or above withhold their subject.
+func (p *Policy) NewLive(declared []engine.Source, isChosen func(engine.Check) bool, level sdk.Severity) *Live {
+	l := &Live{policy: p, level: level, isChosen: isChosen, sources: slices.Clone(declared)}
+	for i := range l.sources {
+		l.sources[i].Status, l.sources[i].Error = sdk.StatusNotStarted, "it has listed nothing yet"
+	}
+	return l
+}
+
+// Greet judges a server's instructions, which reach its client before anything can be listed. It returns the check that withholds it.
+func (l *Live) Greet(ctx context.Context, server int, greeting engine.Source) (string, error) {
+	l.mutex.Lock()
+	sources := slices.Clone(l.sources)
+	l.mutex.Unlock()
+	for i := range sources {
+		sources[i].Surface = nil // the lists are judged soon enough, and are most of the work
+	}
+	sources[server] = greeting
+	return l.judge(ctx, sources, func(Finding) {}).on(server, "")
+}
+
+// Update judges all servers again, with the lists that this one shows now.
+func (l *Live) Update(ctx context.Context, server int, source engine.Source) error {
+	l.mutex.Lock()
+	if !reflect.DeepEqual(l.sources[server].Surface, source.Surface) {
+		l.sources[server], l.isStale = source, true
+	}
+	l.mutex.Unlock()
+
+	l.judging.Lock()
+	defer l.judging.Unlock()
+	l.mutex.Lock()
+	sources, isStale, earlier := slices.Clone(l.sources), l.isStale, l.latest.Load()
+	l.isStale = false
+	l.mutex.Unlock()
+	if isStale || earlier.err != nil {
+		logged := map[string]bool{}
+		next := l.judge(ctx, sources, func(finding Finding) { l.log(finding, logged) })
+		l.latest.Store(next)
+		l.logged = logged
+		for i := range sources {
+			if i != server && l.OnChange != nil && earlier != nil && next.differsOn(i, earlier) {
+				l.OnChange(i)
+			}
+		}
+	}
+	_, err := l.Withholds(server, "")
+	return err
+}
+
+// Withholds returns the check that withholds a tool as things stand, or "". The tool "" stands for the whole server.
+func (l *Live) Withholds(server int, tool string) (string, error) {
+	return l.latest.Load().on(server, tool)
+}
+
+// Facts returns a server as the checks last saw it.
+func (l *Live) Facts(server int) sdk.Server { return l.latest.Load().inventory.Servers[server] }
+
+func (j *judgement) on(server int, tool string) (string, error) {
+	if j == nil {
+		return "", errors.New("nothing is judged yet")
+	}
+	if j.err != nil {
+		return "", j.err
+	}
+	if facts := &j.inventory.Servers[server]; facts.Status == sdk.StatusFailed {
+		return "", fmt.Errorf("its lists cannot be measured: %s", facts.Error)
+	}
+	return j.withheld[server][tool], nil
+}
+
+func (j *judgement) differsOn(server int, other *judgement) bool {
+	return (j.err == nil) != (other.err == nil) || j.err == nil && !maps.Equal(j.withheld[server], other.withheld[server])
+}
+
+func (l *Live) judge(ctx context.Context, sources []engine.Source, tell func(Finding)) (j *judgement) {
+	j = &judgement{}
+	defer recoverInto(&j.err)
+	r := &Result{Policy: l.policy, Inventory: engine.NewInventory(sources, l.policy.Labels)}
+	r.comparePins()
+	err := r.judge(ctx, l.isChosen)
+	findings := r.blame(ctx, l.level)
+	if j.inventory, j.err = r.Inventory, cmp.Or(err, r.Fault, r.Unknown()); j.err != nil {
+		return j
+	}
+	for i, server := range r.Inventory.Servers {
+		// A finding has a tool's name with its secrets masked.
+		withheld, names := map[string]string{}, map[string][]string{"": {""}}
+		for k := 0; sources[i].Surface != nil && k < len(sources[i].Surface.Tools); k++ {
+			name := jsonio.ObjectOf(sources[i].Surface.Tools[k]).Text("name")
+			if shown := sources[i].Masker.Text(name); shown != "" {
+				names[shown] = append(names[shown], name)
+			}
+		}
+		for _, finding := range findings {
+			if finding.Server == "" {
+				finding.Server, finding.Tool = server.Name, ""
+			}
+			for _, name := range names[finding.Tool] {
+				if finding.Server == server.Name && sources[i].Surface != nil {
+					withheld[name] = cmp.Or(withheld[name], finding.Check)
+					tell(finding)
+				}
+			}
+		}
+		j.withheld = append(j.withheld, withheld)
+	}
+	return j
+}
+
+// log tells of a finding when it appears, and not at each judgement.
+func (l *Live) log(finding Finding, logged map[string]bool) {
+	what, details := "server withheld", []any{"server", finding.Server}
+	if finding.Tool != "" {
+		what, details = "tool withheld", append(details, "tool", finding.Tool)
+	}
+	if details = append(details, "check", finding.Check, "why", finding.Summary); finding.Evidence != "" {
+		details = append(details, "evidence", strings.ReplaceAll(finding.Evidence, "\n", " "))
+	}
+	key := fmt.Sprint(details...)
+	if !l.logged[key] && !logged[key] {
+		l.policy.out.Log.Warn(what, details...)
+	}
+	logged[key] = true
+}

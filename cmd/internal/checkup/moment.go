@@ -1,0 +1,31 @@
+package checkup
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// AtCall returns what the checks of a call see: its server with only its tool, and no optional fact but the call.
+func (p *Policy) AtCall(servers []sdk.Server, call *sdk.Call) *sdk.Inventory {
+	return &sdk.Inventory{Version: sdk.InventoryVersion, Labels: p.Labels, Facts: []string{sdk.FactCall}, Servers: servers, Call: call}
+}
+
+// AtResult is like [Policy.AtCall], for a text that a call has returned. It fills in the result from the text.
+func (p *Policy) AtResult(servers []sdk.Server, result *sdk.CallResult, masker *mask.Masker) *sdk.Inventory {
+	source := engine.Source{Name: "result", Masker: masker, Surface: &engine.Surface{Instructions: result.Text}}
+	facts := engine.NewInventory([]engine.Source{source}, nil).Servers[0]
+	result.Text, result.Passages, result.Hidden = facts.Instructions, facts.Passages, facts.Hidden
+	return &sdk.Inventory{Version: sdk.InventoryVersion, Labels: p.Labels, Facts: []string{sdk.FactResult}, Servers: servers, Result: result}
+}
+
+// JudgeMoment runs the chosen checks on a call or a result, and returns the findings that are not waived.
+// A check that has failed or could not run is an error, since nothing is known then.
+func (p *Policy) JudgeMoment(ctx context.Context, inventory *sdk.Inventory, isChosen func(engine.Check) bool) ([]Finding, error) {
+	r := &Result{Policy: p, Inventory: inventory}
+	err := r.judge(ctx, isChosen)
+	return r.Findings, cmp.Or(err, r.Fault, r.Unknown())
+}

@@ -1,0 +1,73 @@
+// Package checkup is the one pipeline, from what is declared to a verdict. It owns settings, packs, pins, waivers and gates.
+//
+// [Open] reads the policy that follows the user, [Find] the servers of a run, and [Setup.Run] measures and judges them.
+// A caller that has an inventory already passes it to [Policy.Judge], and one that serves keeps a [Live] verdict.
+package checkup
+
+import (
+	"context"
+	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+)
+
+// Options are what the command line asks of a run. With the zero value, a scan discovers the user's servers and holds them to the user's policy.
+type Options struct {
+	Sources input.Sources
+	// Labels are KEY=value.
+	Labels []string
+	// SeeThrough returns the servers behind an entry that runs our own proxy or gateway, and nothing for any other.
+	SeeThrough func(*discover.Server) ([]Behind, error)
+
+	// Trust is nil unless the user has said whether the project is trusted. NeverAsks leaves that to CI and earlier answers.
+	Trust     *bool
+	NeverAsks bool
+
+	Packs, SettingsFiles []string
+	VerificationKey      string
+	CheckTimeout         time.Duration
+	Chosen               settings.Flags
+	// ForAuthors adds the checks for authors to a scan's, and ListsAll loads them also where they would not run.
+	ForAuthors, ListsAll bool
+	// View chooses the checks of a command that grades, in place of a scan's.
+	View func(engine.Check) bool
+
+	// Baseline is compared with in place of the project's. WriteBaseline and PinsForUser say where the servers are pinned.
+	Baseline, WriteBaseline string
+	PinsForUser             bool
+	// SkipsPins is for a command that compares nothing.
+	SkipsPins bool
+
+	Gates  settings.Gates
+	Prices cost.Choice
+	Model  model.Session
+	// Quiet hides the progress.
+	Quiet bool
+}
+
+// Behind is a server that its client reaches through our own proxy or gateway.
+type Behind struct {
+	*discover.Server
+	Shape trim.Shape
+}
+
+// PrepareModel finds every fault in what is to be asked of a model, before a server is started.
+func (o *Options) PrepareModel(ctx context.Context, out *console.Console) error {
+	if !o.Model.Counts && !o.Model.Asks() {
+		return nil
+	}
+	o.Prices.AllowsUnpriced = true
+	table, err := o.Prices.Table(ctx, out)
+	if err != nil {
+		return err
+	}
+	offer := model.Offer{Named: o.Prices.Models, Defaults: cost.DefaultModels, PriceOf: table.PriceOf, Timeout: o.Sources.Timeout}
+	return o.Model.Prepare(offer, out)
+}

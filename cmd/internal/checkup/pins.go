@@ -1,0 +1,170 @@
+package checkup
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// pinsFile is the name of the user's baseline and of the managed one, each beside its settings.
+const pinsFile = "baseline.json"
+
+// DefaultBaseline is the value of [Options.WriteBaseline] that stands for the usual file. No file can have that name.
+const DefaultBaseline = "."
+
+// BaselineTarget returns the baseline that is written, or "".
+func (o *Options) BaselineTarget() (string, error) {
+	switch {
+	case o.PinsForUser && o.WriteBaseline != DefaultBaseline:
+		return "", errors.New("--user goes with --write-baseline, without a path")
+	case o.PinsForUser:
+		return store.UserFile(pinsFile)
+	case o.WriteBaseline == DefaultBaseline:
+		return baseline.DefaultPath, nil
+	}
+	return o.WriteBaseline, nil
+}
+
+// readPins leaves out the baseline that is being written, since whatever differs from it is being accepted.
+func (p *Policy) readPins(project *projectFile) error {
+	o := p.options
+	target, err := o.BaselineTarget()
+	add := func(layer baseline.Layer, read func(path string) (*baseline.File, error)) {
+		isTaken := store.IsSame(layer.Path, append(p.Pins.Paths(), target)...) || filepath.Clean(layer.Path) == filepath.Clean(target)
+		if err != nil || layer.Path == "" || isTaken {
+			return
+		}
+		if layer.File, err = read(layer.Path); err == nil {
+			p.Pins = append(p.Pins, layer)
+		} else if errors.Is(err, fs.ErrNotExist) && layer.Owner != settings.Project {
+			err = nil
+		}
+	}
+	isPartial := o.Sources.AreNarrowed()
+	add(baseline.Layer{Path: o.Baseline, Owner: settings.Project, Partial: isPartial}, baseline.Read)
+	if err == nil && p.isTrusted(project) {
+		add(baseline.Layer{Path: project.name, Owner: settings.Project, Partial: isPartial}, func(path string) (*baseline.File, error) {
+			file, err := baseline.Parse(path, project.Content)
+			return file, cmp.Or(project.err, err)
+		})
+	}
+	userFile, _ := store.UserFile(pinsFile) // a user without a folder has no pins
+	add(baseline.Layer{Path: userFile, Owner: settings.Personal, Partial: isPartial || o.Sources.AreNamed()}, baseline.Read)
+	add(baseline.Layer{Path: filepath.Join(filepath.Dir(settings.ManagedPath()), pinsFile), Owner: settings.Managed, Partial: true}, baseline.Read)
+	return err
+}
+
+// seeOnlySome keeps the pins of servers that the run has not looked for from counting as removed.
+func (p *Policy) seeOnlySome() {
+	for i := range p.Pins {
+		p.Pins[i].Partial = true
+	}
+}
+
+// WritePins pins what was measured, if that was asked for. It drops the pins of a server only if it has seen that server to be gone.
+func (r *Result) WritePins() error {
+	o, servers := r.options, r.Inventory.Servers
+	path, err := o.BaselineTarget()
+	// With nothing found, the wrong directory is likelier than the wish to drop every pin.
+	if path == "" || err != nil || r.Fault != nil || len(servers) == 0 {
+		return err
+	}
+	if userFile, _ := store.UserFile(pinsFile); o.WriteBaseline == DefaultBaseline && !o.PinsForUser && store.IsSame(path, userFile) {
+		return fmt.Errorf("%s leads to your own pins, which a project cannot replace; remove it, or pass --user", path)
+	}
+	// A project's server may be hiding one of the user's.
+	isPartial := o.Sources.AreNarrowed() || len(r.Inventory.ConfigErrors) > 0 ||
+		o.PinsForUser && (o.Sources.AreNamed() || slices.ContainsFunc(servers, baseline.BelongsToProject))
+	keeps := func(key string) bool {
+		name, _, _ := strings.Cut(key, "@")
+		return isPartial || slices.ContainsFunc(r.Skipped, func(entry discover.Skipped) bool { return entry.IsOff && entry.Name == name })
+	}
+	defer store.Lock()()
+	file, err := r.earlierPins(path, isPartial)
+	if err != nil {
+		return err
+	}
+	servers = slices.DeleteFunc(slices.Clone(servers), func(server sdk.Server) bool {
+		if o.PinsForUser && baseline.BelongsToProject(server) {
+			r.out.Notice("%s belongs to this project, so it is not pinned for every directory", server.Name)
+			return true
+		}
+		if server.Status != sdk.StatusOK {
+			r.out.Notice("%s was not measured, so its pins stay as they were", server.Name)
+		}
+		return false
+	})
+	file.Update(servers, keeps)
+	// With no other baseline named to be held against, nothing that was just accepted is new.
+	if accepted := r.recordFindings(file, servers, keeps); !slices.Contains(r.Pins.Paths(), o.Baseline) {
+		maps.Copy(accepted, r.Pins.Known())
+		r.markNew(accepted)
+	}
+	mode := fs.FileMode(0o644)
+	if o.PinsForUser {
+		mode = 0o600
+	}
+	data, err := file.Encode()
+	if err == nil {
+		err = store.Write(path, data, mode)
+	}
+	if err == nil {
+		r.out.Notice("baseline written to %s", path)
+	}
+	return err
+}
+
+// earlierPins starts anew from a damaged baseline only if this run has seen all that it may have pinned.
+func (r *Result) earlierPins(path string, isPartial bool) (*baseline.File, error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return baseline.New(), nil //nolint:nilerr // Writing will say what is wrong with the path.
+	}
+	isAnyUnread := slices.ContainsFunc(r.Inventory.Servers, func(server sdk.Server) bool { return server.Status != sdk.StatusOK })
+	switch earlier, err := baseline.Read(path); {
+	case err == nil || errors.Is(err, baseline.ErrNewer):
+		return earlier, err
+	case r.options.WriteBaseline != DefaultBaseline && !baseline.Resembles(path):
+		return nil, fmt.Errorf("%s is not a baseline, and was left as it is; delete it, or name another file", path)
+	case (isPartial || isAnyUnread) && !errors.Is(err, textfile.ErrEmpty):
+		return nil, fmt.Errorf("%w; it was left as it is, because it may pin servers that this scan has not measured", err)
+	}
+	return baseline.New(), nil
+}
+
+// recordFindings keeps the earlier findings that this scan could not have seen, and returns the fingerprints that it adds.
+func (r *Result) recordFindings(file *baseline.File, servers []sdk.Server, keeps func(string) bool) map[string]bool {
+	judged, status := map[string]bool{}, map[string]string{}
+	for _, outcome := range r.Outcomes {
+		// A change from a baseline is accepted by its pin. As a finding, it would excuse the next change too.
+		judged[outcome.ID] = outcome.Status == engine.Ran && !needsBaseline(outcome.Check)
+	}
+	for _, server := range servers {
+		status[server.Name] = server.Status
+	}
+	wasSeen := func(check, server string) bool { return judged[check] && (status[server] != "" || !keeps(server)) }
+	var findings []sdk.Finding
+	accepted := map[string]bool{}
+	for _, finding := range r.Findings {
+		if wasSeen(finding.Check, finding.Server) {
+			findings, accepted[finding.Fingerprint] = append(findings, finding.Finding), true
+		}
+	}
+	file.Record(findings, func(earlier baseline.Finding) bool {
+		return wasSeen(earlier.Check, earlier.Server) && cmp.Or(status[earlier.Server], sdk.StatusOK) == sdk.StatusOK
+	})
+	return accepted
+}

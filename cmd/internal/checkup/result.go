@@ -1,0 +1,175 @@
+package checkup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Result is all that a checkup found. Every report is a view of it.
+type Result struct {
+	*Policy
+	Inventory *sdk.Inventory
+	Outcomes  []engine.Outcome
+	// Findings are sorted by severity, highest first, and then by check and server.
+	Findings, Waived []Finding
+	// Fault says which check or call to a model has failed. The rest of the result holds all the same.
+	Fault error
+	// Verdict is set by [Result.ApplyGates].
+	Verdict Verdict
+
+	Drift   []baseline.Drift
+	Pricing cost.Pricing
+	// Searched lists the paths that were looked at, and Skipped the entries that no client loads.
+	Searched []string
+	Skipped  []discover.Skipped
+	// Clients says what each discovered client loads.
+	Clients []loading.Client
+	// NoConnect is true if no server was to be started or contacted.
+	NoConnect bool
+	// SlowStarts holds the start time of each server that was slow, by its name.
+	SlowStarts map[string]time.Duration
+}
+
+// Finding is what a check has reported, and what the policy makes of it.
+type Finding struct {
+	sdk.Finding
+	// By is its check.
+	By         *engine.Check
+	ReportOnly bool
+	// New is nil without a baseline.
+	New    *bool
+	Waiver *settings.Waiver
+}
+
+// Counts reports whether the finding can fail a gate at this level.
+func (f Finding) Counts(level sdk.Severity) bool {
+	return f.Waiver == nil && !f.ReportOnly && f.Severity.Rank() >= level.Rank()
+}
+
+// Withholds reports whether the finding keeps its server or tool from being started or served.
+func (f Finding) Withholds(level sdk.Severity) bool {
+	return f.Counts(level) && !slices.Contains(f.By.Traits, sdk.TraitNeverWithholds)
+}
+
+func needsBaseline(check engine.Check) bool { return slices.Contains(check.Needs, sdk.FactBaseline) }
+
+// Judge holds an inventory to the policy.
+func (p *Policy) Judge(ctx context.Context, inventory *sdk.Inventory) (*Result, error) {
+	r := &Result{Policy: p, Inventory: inventory}
+	return r, r.judge(ctx, p.isInView)
+}
+
+// comparePins adds to the inventory how it differs from the baselines.
+func (r *Result) comparePins() {
+	if r.Pins != nil {
+		r.Drift = r.Pins.Compare(r.Inventory)
+	}
+}
+
+// judge fails only if nothing could be judged. A check that fails is the result's fault.
+func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) error {
+	if err := r.Load(ctx); err != nil {
+		return err
+	}
+	inventory := r.Inventory
+	needsDesign := func(check engine.Check) bool { return !check.Disabled && isChosen(check) && check.NeedsDesign() }
+	if inventory.Call == nil && inventory.Result == nil && (r.options.View != nil || slices.ContainsFunc(r.Engine.Checks(), needsDesign)) {
+		engine.AddDesign(inventory)
+	}
+	found, err := r.Engine.EvaluateSome(ctx, inventory, isChosen)
+	r.Outcomes, r.Fault = found.Outcomes, errors.Join(r.Fault, err)
+
+	checks, isOff, waiverOf := map[string]*engine.Check{}, map[string]bool{}, r.Settings.WaiversOn(inventory)
+	for i, outcome := range r.Outcomes {
+		checks[outcome.ID] = &r.Outcomes[i].Check
+	}
+	for _, server := range inventory.Servers {
+		isOff[server.Name] = server.Config.SwitchedOff
+	}
+	for _, reported := range found.Findings {
+		if isOff[reported.Server] && !r.Settings.IsLocked(reported.Check) {
+			continue
+		}
+		// A waiver can name the server and tool of a call, although the check did not.
+		placed := reported
+		if call := inventory.Call; call != nil {
+			placed.Server, placed.Tool = call.Server, call.Tool
+		} else if result := inventory.Result; result != nil {
+			placed.Server, placed.Tool = result.Server, result.Tool
+		}
+		finding := Finding{Finding: reported, By: checks[reported.Check], ReportOnly: r.ReportOnly[reported.Check], Waiver: waiverOf(placed)}
+		if finding.Waiver == nil {
+			r.Findings = append(r.Findings, finding)
+		} else {
+			r.Waived = append(r.Waived, finding)
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// markNew takes the fingerprints that a baseline has. A change from a pin is always new, or one baseline could excuse another's.
+func (r *Result) markNew(known map[string]bool) {
+	for _, findings := range [][]Finding{r.Findings, r.Waived} {
+		for i, finding := range findings {
+			findings[i].New = new(!known[finding.Fingerprint] || needsBaseline(*finding.By))
+		}
+	}
+}
+
+// Unknown names each third-party or locked check that should have judged the inventory, and lacked what it needs.
+func (r *Result) Unknown() (err error) {
+	for _, outcome := range r.Outcomes {
+		isDue := outcome.JudgesCalls() == (r.Inventory.Call != nil) && outcome.JudgesResults() == (r.Inventory.Result != nil)
+		switch {
+		case outcome.Status != engine.NotRun || !isDue || r.ReportOnly[outcome.ID]:
+		case r.Settings.IsLocked(outcome.ID):
+			err = errors.Join(err, fmt.Errorf("the locked check %s could not run: %s", outcome.ID, outcome.Reason))
+		case outcome.Pack != engine.BuiltInPack:
+			err = errors.Join(err, fmt.Errorf("the check %s could not run: %s; supply that, or make it report only", outcome.ID, outcome.Reason))
+		}
+	}
+	return err
+}
+
+// Served returns the servers as they are paid for. Checks and pins go by the inventory's.
+func (r *Result) Served() []sdk.Server {
+	servers := make([]sdk.Server, len(r.Inventory.Servers))
+	for i, server := range r.Inventory.Servers {
+		servers[i] = cost.Served(server)
+	}
+	return servers
+}
+
+// Totals sums the tools of the servers that were measured. It is nil if none was.
+func (r *Result) Totals() (totals *sdk.Tokens) {
+	for _, server := range r.Inventory.Servers {
+		if tokens := cmp.Or(server.ServedTokens, server.Tokens); tokens != nil {
+			totals = new(cmp.Or(totals, &sdk.Tokens{}).Plus(*tokens))
+		}
+	}
+	return totals
+}
+
+// Inputs lists the files that the result was made from.
+func (r *Result) Inputs() []string {
+	files := slices.Concat(r.Pins.Paths(), r.Settings.Files, r.Searched, []string{r.options.Model.Queries})
+	for _, server := range r.Inventory.Servers {
+		files = append(files, server.Config.File)
+	}
+	for _, pack := range r.Packs {
+		files = append(files, pack.Path)
+	}
+	return files
+}

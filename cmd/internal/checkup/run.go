@@ -1,0 +1,181 @@
+package checkup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/progress"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/capture"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model/llm"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Collect starts the servers that the policy lets start, and returns a source for each server.
+// It returns those as well as the error if only a check has failed.
+func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault error) {
+	o := s.options
+	live := slices.DeleteFunc(slices.Clone(s.Servers), func(server *discover.Server) bool { return s.Saved[server].Source.Surface != nil })
+	isStartable := func(server *discover.Server) bool { return server.Status == "" }
+	for _, server := range live {
+		if o.Sources.NoConnect && server.Status != sdk.StatusFailed && !server.Config.SwitchedOff { // an entry that is broken still says so
+			server.Status, server.Reason = sdk.StatusNotStarted, noConnectReason
+		}
+	}
+	if s.HasPacks() && slices.ContainsFunc(live, isStartable) {
+		if s.denials, fault = s.admitAll(ctx); s.denials == nil {
+			return nil, fault
+		}
+	}
+	line := s.out.Stderr
+	if o.Quiet {
+		line = progress.Discard()
+	}
+	tracker := progress.Track(line, len(live)-len(slices.DeleteFunc(slices.Clone(live), isStartable)), collect.SlowStart)
+	results := collect.All(ctx, live, collect.Options{
+		Timeout: o.Sources.Timeout, InheritEnv: o.Sources.InheritEnv, Version: version.String(), Log: s.out.Log, Progress: tracker, Plan: s.Plan,
+	})
+	if tracker.Stop(); ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	sources = []engine.Source{}
+	for _, server := range s.Servers {
+		result := s.Saved[server]
+		if result.Source.Surface == nil {
+			result, results = results[0], results[1:]
+		}
+		result.Source.Name, result.Source.Masker = server.Name, llm.WithKeys(result.Source.Masker)
+		sources, s.Collected = append(sources, result.Source), append(s.Collected, result)
+	}
+	return sources, fault
+}
+
+// admitAll holds back each server that a third-party check denies on its config alone. The findings are nil if no check could run.
+func (s *Setup) admitAll(ctx context.Context) ([]Finding, error) {
+	sources := make([]engine.Source, len(s.Servers))
+	for i, server := range s.Servers {
+		if sources[i] = s.Saved[server].Source; sources[i].Surface == nil {
+			sources[i] = collect.Declared(server, s.options.Sources.InheritEnv)
+		}
+		sources[i].Name = server.Name
+	}
+	return s.admit(ctx, s.Servers, sources, func(check engine.Check) bool { return check.Pack != engine.BuiltInPack })
+}
+
+// Measure collects the servers, and returns a result that is not judged yet.
+func (s *Setup) Measure(ctx context.Context) (*Result, error) {
+	sources, fault := s.Collect(ctx)
+	if sources == nil {
+		return nil, fault
+	}
+	spareMemory(sources)
+	toolPhases := make([][][]string, len(sources))
+	for i, collected := range s.Collected {
+		if collected.Phases != nil {
+			sources[i].Surface, toolPhases[i] = capture.Union(collected.Phases)
+		}
+	}
+	r := &Result{
+		Policy: s.Policy, Inventory: engine.NewInventory(sources, s.Labels), Fault: fault, SlowStarts: map[string]time.Duration{},
+		Searched: s.Searched, Skipped: s.Skipped, NoConnect: s.options.Sources.NoConnect,
+	}
+	for _, err := range s.Errors {
+		place, _ := errors.AsType[*textfile.Error](err)
+		place = cmp.Or(place, &textfile.Error{})
+		r.Inventory.ConfigErrors = append(r.Inventory.ConfigErrors, sdk.ConfigError{File: place.Path, Line: place.Line, Column: place.Column, Error: err.Error()})
+	}
+	measured := make([]loading.Server, len(sources))
+	for i := range sources {
+		server := &r.Inventory.Servers[i]
+		for j := range min(len(server.Tools), len(toolPhases[i])) {
+			server.Tools[j].Phases = toolPhases[i][j]
+		}
+		if server.Results = s.Collected[i].Results; s.Shapes[s.Servers[i]] != nil && server.Status == sdk.StatusOK {
+			s.served[server.Name] = cost.MeasureServed(server, sources[i], *s.Shapes[s.Servers[i]]).Tools
+		}
+		measured[i] = loading.Server{Server: *server, Uses: s.Servers[i].Uses, Surface: sources[i].Surface}
+		if measured[i].MarkFiltered(); s.Collected[i].StartTime >= collect.SlowStart {
+			r.SlowStarts[server.Name] = s.Collected[i].StartTime
+		}
+	}
+	r.Clients = loading.ByClient(measured)
+	r.comparePins()
+	return r, nil
+}
+
+// Run measures and judges the setup. What is left to the caller is to apply the gates.
+func (s *Setup) Run(ctx context.Context) (*Result, error) {
+	defer runtime.KeepAlive(headroom())
+	// The checks compile while the servers start. If they cannot, the servers are stopped.
+	measuring, stopMeasuring := context.WithCancel(ctx)
+	defer stopMeasuring()
+	var pricing cost.Pricing
+	prepared := make(chan error)
+	go func() {
+		err := s.Load(ctx)
+		if err == nil {
+			pricing, err = s.options.Prices.Load(ctx, s.out)
+		}
+		if err != nil {
+			stopMeasuring()
+		}
+		prepared <- err
+	}()
+	go warmUp()
+	r, err := s.Measure(measuring)
+	if err = cmp.Or(<-prepared, err); err != nil {
+		return nil, err
+	}
+	r.Pricing = pricing
+	return r, s.finish(ctx, r)
+}
+
+// Replay judges an inventory that an earlier run has measured.
+func (s *Setup) Replay(ctx context.Context, inventory *sdk.Inventory) (r *Result, err error) {
+	r = &Result{Policy: s.Policy, Inventory: inventory}
+	if r.Pricing, err = s.options.Prices.Load(ctx, s.out); cmp.Or(err, s.Load(ctx)) != nil {
+		return nil, cmp.Or(err, s.loadErr)
+	}
+	r.comparePins()
+	return r, s.finish(ctx, r)
+}
+
+// finish adds what only a model can tell, and then has the checks judge.
+func (s *Setup) finish(ctx context.Context, r *Result) error {
+	beforeStart := r.Fault
+	if r.Fault = nil; r.Totals() != nil {
+		if s.BeforeAsking != nil {
+			if err := s.BeforeAsking(r.Inventory); err != nil {
+				return err
+			}
+		}
+		r.Fault = s.options.Model.AddFacts(ctx, r.Inventory, s.served)
+	}
+	err := r.judge(ctx, s.isInView)
+	r.Fault = cmp.Or(r.Fault, beforeStart) // a check that failed before the start has most likely just failed again
+	if r.keepDenials(s.denials); s.Pins != nil {
+		r.markNew(s.Pins.Known())
+	}
+	return err
+}
+
+// Reached says why a server was not measured, and returns the [Code] for that, or nil.
+func Reached(server sdk.Server, out *console.Console) error {
+	if server.Status == sdk.StatusOK {
+		return nil
+	}
+	out.Fail(fmt.Errorf("%s: %s", server.Name, server.Error))
+	return Unreachable
+}

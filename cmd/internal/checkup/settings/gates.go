@@ -1,0 +1,77 @@
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Gates say what fails a run. Each is named after its flag, and nil or "" where it is not set.
+type Gates struct {
+	FailOver        *int         `toml:"fail_over"`
+	FailOverTotal   *int         `toml:"fail_over_total"`
+	Severity        sdk.Severity `toml:"fail_on_severity"`
+	OnNew           *bool        `toml:"fail_on_new"`
+	OnUnreachable   *bool        `toml:"fail_on_unreachable"`
+	AllowUnmeasured []string     `toml:"allow_unmeasured"`
+	// HeldBy is the file that holds these gates against flags, if one does.
+	HeldBy string `toml:"-"`
+}
+
+func (g Gates) validate() error {
+	switch {
+	case g.Severity != "" && g.Severity.Rank() == 0:
+		return fmt.Errorf("fail_on_severity is %.40q; it must be low, medium or high", g.Severity)
+	case *cmp.Or(g.FailOver, new(0)) < 0 || *cmp.Or(g.FailOverTotal, new(0)) < 0:
+		return errors.New("a budget in [gates] is below 0; use a number of tokens")
+	}
+	return nil
+}
+
+// CountsOnlyNew is true if a finding that the baseline has is excused.
+func (g Gates) CountsOnlyNew() bool { return g.OnNew != nil && *g.OnNew }
+
+// NeedsEveryServer is true if a server that was not measured fails the run before all else.
+func (g Gates) NeedsEveryServer() bool { return g.OnUnreachable != nil && *g.OnUnreachable }
+
+// HasBudget is true if tokens can fail the run.
+func (g Gates) HasBudget() bool { return g.FailOver != nil || g.FailOverTotal != nil }
+
+// OnFindings is true if a finding can fail the run.
+func (g Gates) OnFindings() bool { return g.Severity != "" || g.CountsOnlyNew() }
+
+// AreSet is true if there is any gate.
+func (g Gates) AreSet() bool { return g.HasBudget() || g.OnFindings() || g.NeedsEveryServer() }
+
+func (g Gates) under(top Gates) Gates {
+	return Gates{
+		FailOver: cmp.Or(top.FailOver, g.FailOver), FailOverTotal: cmp.Or(top.FailOverTotal, g.FailOverTotal),
+		Severity: cmp.Or(top.Severity, g.Severity), OnNew: cmp.Or(top.OnNew, g.OnNew), OnUnreachable: cmp.Or(top.OnUnreachable, g.OnUnreachable),
+		AllowUnmeasured: slices.Concat(g.AllowUnmeasured, top.AllowUnmeasured),
+	}
+}
+
+// Gates returns the sets of gates that a run must pass, each by itself. The first is all files with the flags laid over them.
+// The others are those of the files that can lock, which nothing of less authority can therefore loosen.
+func (s *Settings) Gates(flags Gates) []Gates {
+	var merged Gates
+	var held []Gates
+	for i, source := range s.sources {
+		gates := source.Gates
+		if source.authority == Project && s.HasLocks() {
+			gates.AllowUnmeasured = nil // it would hide a server from the locked checks
+		}
+		if merged = merged.under(gates); source.authority < Organisation || !gates.AreSet() {
+			continue
+		}
+		for _, later := range s.sources[i+1:] {
+			gates.AllowUnmeasured = slices.Concat(gates.AllowUnmeasured, later.Gates.AllowUnmeasured)
+		}
+		gates.HeldBy = source.path
+		held = append(held, gates)
+	}
+	return append([]Gates{merged.under(flags)}, held...)
+}

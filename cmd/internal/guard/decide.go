@@ -1,0 +1,150 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/scrub"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/shellguard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Call is one that is about to be made.
+type Call struct {
+	Server *Server
+	// Name is the tool's on its server, and ShownName the one that the client knows.
+	Name, ShownName string
+	// Facts is the server as the checks see it, with only this tool.
+	Facts     sdk.Server
+	Rule      gatewayfile.Rule
+	Arguments sdk.RawJSON
+	// Approved holds the doubts that the person has set aside, once they were asked.
+	Approved []string
+}
+
+// Tool returns the tool as the checks see it. It is empty for a resource or a prompt.
+func (c *Call) Tool() (tool sdk.Tool) {
+	if len(c.Facts.Tools) > 0 {
+		tool = c.Facts.Tools[0]
+	}
+	return tool
+}
+
+// Decision allows a call unless it has a Denial or Doubts.
+type Decision struct {
+	Denial *Denial
+	// Doubts are for the person. If they agree, the call is decided again, as the connection may have done more meanwhile.
+	Doubts   []string
+	Findings []checkup.Finding
+	// Paths are the files that the call names.
+	Paths []string
+}
+
+// Denial has the type of its event in the audit, and words that the model may read.
+type Denial struct{ Event, Reason string }
+
+func deny(event string, reason any) Decision {
+	return Decision{Denial: &Denial{event, fmt.Sprint(reason)}}
+}
+
+// History is what one connection has been let do.
+type History struct {
+	// deciding makes a verdict and its entry one step, so that two calls at once cannot each miss the other.
+	deciding sync.Mutex
+	mutex    sync.Mutex
+	calls    []sdk.EarlierCall
+	files    []fileState // that were read, the most recently used last
+}
+
+// NoteRead enters the reading of a resource.
+func (h *History) NoteRead(server string) { h.note(server, "", []string{"reads_private"}) }
+
+// note moves a tool to the end, so that the list grows with the tools and not with the calls.
+func (h *History) note(server, tool string, capabilities []string) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	entry := sdk.EarlierCall{Server: server, Tool: tool, Capabilities: capabilities}
+	if i := slices.IndexFunc(h.calls, func(call sdk.EarlierCall) bool { return call.Server == server && call.Tool == tool }); i >= 0 {
+		entry.Count, h.calls = h.calls[i].Count, slices.Delete(h.calls, i, i+1)
+	}
+	entry.Count++
+	h.calls = append(h.calls, entry)
+}
+
+// Decide allows a call, denies it, or leaves it to the person, who comes last so that nobody is asked in vain.
+// A call that is allowed enters the history.
+func (g *Guard) Decide(ctx context.Context, call *Call, history *History) (d Decision) {
+	if g.jail != nil {
+		if d = g.applyFile(call); d.Denial != nil {
+			return d
+		}
+	}
+	if call.Rule.RequireConfirmation {
+		d.Doubts = []string{"The gateway's rules ask you before each call to it."}
+	}
+	if g.judgesCalls {
+		history.deciding.Lock()
+		defer history.deciding.Unlock()
+		if d.Denial = g.applyChecks(ctx, call, history, &d); d.Denial != nil {
+			return d
+		}
+	}
+	if d.Doubts = slices.DeleteFunc(d.Doubts, func(doubt string) bool { return slices.Contains(call.Approved, doubt) }); len(d.Doubts) == 0 {
+		history.note(call.Server.Name, call.Tool().Name, call.Tool().Capabilities)
+	}
+	return d
+}
+
+func (g *Guard) applyFile(call *Call) Decision {
+	if call.Rule.Action == gatewayfile.Deny {
+		return deny(audit.PolicyDeny, fmt.Sprintf("the rule %q denies this tool", call.Rule.Pattern))
+	}
+	paths, err := g.CheckPaths(call.Server, call.Arguments)
+	if err != nil {
+		return deny(audit.PathViolation, err)
+	}
+	if err := shellguard.CheckArguments(call.Name, call.Arguments); err != nil && !call.Rule.AllowShellSyntax {
+		return deny(audit.CommandInjection, err)
+	}
+	if call.Approved != nil { // it was counted before the person was asked
+		return Decision{Paths: paths}
+	}
+	return Decision{Paths: paths, Denial: g.CheckLimits(call.Server, call.ShownName, cmp.Or(call.Rule.RateLimit, g.file.Security.PerToolRateLimit))}
+}
+
+// applyChecks denies a call with a high finding, and adds a medium one to the doubts.
+func (g *Guard) applyChecks(ctx context.Context, call *Call, history *History, d *Decision) *Denial {
+	shown := &sdk.Call{Server: call.Server.Name, Tool: call.Tool().Name, Capabilities: call.Tool().Capabilities}
+	shown.Arguments, shown.Secrets = scrub.JSON(call.Arguments, call.Server.Masker)
+	history.mutex.Lock()
+	shown.Earlier = slices.Clone(history.calls)
+	history.mutex.Unlock()
+	var err error
+	if d.Findings, err = g.policy.JudgeMoment(ctx, g.policy.AtCall([]sdk.Server{call.Facts}, shown), engine.Check.JudgesCalls); err != nil {
+		return g.unjudged("the call is refused", err)
+	}
+	for _, finding := range d.Findings {
+		switch reason := finding.Check + ": " + finding.Summary; {
+		case finding.Counts(sdk.High):
+			return &Denial{audit.PolicyDeny, "denied by " + reason}
+		case finding.Counts(sdk.Medium):
+			d.Doubts = append(d.Doubts, reason)
+		default:
+			g.log.Warn("a call has a finding", "tool", shown.Tool, "why", reason)
+		}
+	}
+	return nil
+}
+
+// unjudged keeps the error from the model, as it may quote anything.
+func (g *Guard) unjudged(outcome string, err error) *Denial {
+	g.log.Error("the checks could not run, so "+outcome, "error", err)
+	return &Denial{audit.PolicyDeny, "the checks could not run, so " + outcome + "; the log says why"}
+}

@@ -1,0 +1,119 @@
+// Package guard decides on one call and on its result. The gateway and the proxy both ask it, and it says nothing to a client itself.
+package guard
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/jail"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/shellguard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+)
+
+// Guard holds what all connections share.
+type Guard struct {
+	policy *checkup.Policy
+	file   *gatewayfile.File
+	log    hclog.Logger
+	// These are nil in a proxy.
+	audit *audit.Log
+	jail  *jail.Jail
+
+	judgesCalls bool
+	// judgesAllResults is true if a third-party check does. The built-in ones need a passage or hidden text to find anything.
+	judgesAllResults bool
+	ignored          jail.Globs // by the state guard
+	rates            rates
+	ownTokens        atomic.Int64 // those that this gateway has recorded
+	budgetReadings   sync.Map     // by server
+	warnedOf         sync.Map     // the days and budgets that have had their warning
+}
+
+// ReadFile reads a gateway's file, and refuses one whose guards could not be set up or whose commands it does not allow.
+func ReadFile(path string, lookUp func(variable string) (string, bool)) (*gatewayfile.File, error) {
+	file, err := gatewayfile.Read(path, lookUp)
+	if err != nil {
+		return nil, err
+	}
+	for _, server := range file.Servers {
+		// What a variable holds is the operator's own, and may be a password with any character.
+		args := slices.Clone(server.Args)
+		for i, arg := range args {
+			args[i] = gatewayfile.Reference().ReplaceAllString(arg, "$1")
+		}
+		if err := shellguard.CheckLaunch(server.Command, args, file.Security.AllowedCommands); err != nil && server.Resolved.Launch.URL == "" {
+			return nil, &textfile.Error{Path: path, Err: fmt.Errorf("server %q: %w", server.Name, err)}
+		}
+	}
+	if err := new(Guard).compile(file); err != nil {
+		return nil, &textfile.Error{Path: path, Err: err}
+	}
+	return file, nil
+}
+
+// ForGateway has all of a file's guards. The checks run only if the policy is loaded, but for the search of results.
+func ForGateway(policy *checkup.Policy, file *gatewayfile.File, record *audit.Log, log hclog.Logger) (*Guard, error) {
+	g := ForProxy(policy, log)
+	g.file, g.audit = file, record
+	return g, g.compile(file)
+}
+
+// ForProxy has only the policy's checks.
+func ForProxy(policy *checkup.Policy, log hclog.Logger) *Guard {
+	g := &Guard{policy: policy, file: &gatewayfile.File{}, log: log}
+	g.file.Security.InjectionAction, g.file.Security.MaxMessageSize = gatewayfile.Off, math.MaxInt
+	if policy.Engine != nil {
+		checks := policy.Engine.Checks()
+		g.judgesCalls = slices.ContainsFunc(checks, func(check engine.Check) bool { return check.JudgesCalls() && !check.Disabled })
+		g.judgesAllResults = slices.ContainsFunc(checks, func(check engine.Check) bool { return g.judgesResult(check) && !check.Disabled })
+	}
+	return g
+}
+
+// JudgesCalls and JudgesResults tell a proxy whether it must ask at all.
+func (g *Guard) JudgesCalls() bool { return g.judgesCalls }
+
+// JudgesResults is like [Guard.JudgesCalls].
+func (g *Guard) JudgesResults() bool { return g.judgesAllResults }
+
+func (g *Guard) compile(file *gatewayfile.File) (err error) {
+	paths := file.Security.Path
+	g.jail, err = jail.New(jail.Options{Roots: paths.AllowedRoots, Denied: slices.Concat(paths.DeniedPatterns, ownFiles(file)), MaxFileSize: paths.MaxFileSize})
+	if err != nil {
+		return fmt.Errorf("[security.path]: %w", err)
+	}
+	if g.ignored, err = jail.Compile(file.StateGuard.IgnorePatterns); err != nil {
+		return fmt.Errorf("[state_guard]: %w", err)
+	}
+	return nil
+}
+
+// ownFiles are patterns for what would let a model loosen the gateway or rewrite its record. They often lie in a root.
+func ownFiles(file *gatewayfile.File) []string {
+	literal := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace
+	patterns := []string{literal(file.Path), literal(file.Spine.AuditDB) + "*"}
+	if key, err := audit.KeyPath(); err == nil {
+		patterns = append(patterns, literal(filepath.Dir(key)))
+	}
+	return patterns
+}
+
+// Server is one that is called.
+type Server struct {
+	*gatewayfile.Server
+	Masker *mask.Masker
+	// folders are those from which it might read a relative path.
+	folders atomic.Pointer[[]string]
+}

@@ -1,0 +1,67 @@
+package report
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+)
+
+// jsonStream prints {"schema_version", "inventories": [...], ...} piece by piece.
+type jsonStream struct {
+	out *console.Console
+	// files get the document at its end, so only they make it take memory.
+	files           []destination
+	kept            []byte
+	prints, started bool
+	err             error
+}
+
+// takeJSON takes over the destinations of JSON.
+func (r *Output) takeJSON(out *console.Console) *jsonStream {
+	stream := &jsonStream{out: out, prints: r.prints(JSON)}
+	r.destinations = slices.DeleteFunc(r.destinations, func(to destination) bool {
+		if to.format == JSON && to.file != "" {
+			stream.files = append(stream.files, to)
+		}
+		return to.format == JSON
+	})
+	return stream
+}
+
+func (s *jsonStream) add(member any) {
+	before := ",\n    "
+	if !s.started {
+		before, s.started = "{\n  \"schema_version\": 1,\n  \"inventories\": [\n    ", true
+	}
+	s.print(member, func(text []byte) string {
+		return before + string(bytes.ReplaceAll(bytes.TrimSpace(text), []byte("\n"), []byte("\n    ")))
+	})
+}
+
+// end closes the list, and adds the keys of an object.
+func (s *jsonStream) end(object any, inputs []string) error {
+	s.print(object, func(text []byte) string { return "\n  ]," + string(text[1:]) })
+	failures := s.err
+	for _, to := range s.files {
+		if s.err == nil {
+			failures = errors.Join(failures, to.deliver(s.out, s.kept, Document{Inputs: inputs}))
+		}
+	}
+	return failures
+}
+
+func (s *jsonStream) print(value any, frame func([]byte) string) {
+	if !s.prints && s.files == nil || s.err != nil {
+		return
+	}
+	var text []byte
+	if text, s.err = inert.JSON(value); s.err == nil && s.files != nil {
+		s.kept = append(s.kept, frame(text)...)
+	}
+	if s.err == nil && s.prints {
+		s.err = s.out.Print(frame(text))
+	}
+}

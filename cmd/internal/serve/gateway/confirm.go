@@ -1,0 +1,48 @@
+package gateway
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/scrub"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// showArguments cuts each value by itself, so that a long one cannot push another out of sight.
+func showArguments(arguments sdk.RawJSON) (text string) {
+	const longest = 600
+	members := jsonio.ObjectOf(arguments)
+	for _, name := range slices.SortedFunc(maps.Keys(members), func(a, b string) int { return cmp.Or(len(members[a])-len(members[b]), strings.Compare(a, b)) }) {
+		value := inert.Line(string(members[name]))
+		if more := len(value) - longest; more > 0 {
+			value = fmt.Sprintf("%s … %d bytes not shown … %s", strings.ToValidUTF8(value[:longest/2], ""), more, strings.ToValidUTF8(value[len(value)-longest/2:], ""))
+		}
+		text += fmt.Sprintf("\n%.100s: %s", inert.Line(name), value)
+	}
+	return text
+}
+
+// confirm asks through elicitation, which a client shows to the person. No tool or argument lets the model answer.
+func (x *exchange) confirm(t *tool, arguments sdk.RawJSON, doubts []string) *guard.Denial {
+	if modes := jsonio.ObjectOf(x.capabilities["elicitation"]); x.capabilities["elicitation"] == nil || len(modes) > 0 && modes["form"] == nil {
+		return &guard.Denial{Event: audit.PolicyDeny, Reason: "this call needs the user's confirmation, and this client cannot ask for it: it lacks elicitation"}
+	}
+	shown, _ := scrub.JSON(arguments, t.server.Masker)
+	answer, err := x.ask("elicitation/create", jsonio.Encode(map[string]any{
+		"message": fmt.Sprintf("Allow the call to %s on %s? %s\n%s",
+			inert.Line(t.facts.Name), inert.Line(t.server.Name), inert.Line(strings.Join(doubts, " ")), showArguments(shown)),
+		"requestedSchema": map[string]any{"type": "object", "properties": empty},
+	}))
+	if err != nil || jsonio.ObjectOf(answer).Text("action") != "accept" {
+		return &guard.Denial{Event: audit.PolicyDeny, Reason: "the user did not confirm this call"}
+	}
+	x.session.gateway.record(x.event(t, audit.Confirmation, details{"reason": t.server.Masker.Text(strings.Join(doubts, " "))}))
+	return nil
+}

@@ -1,0 +1,71 @@
+package serve
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/gateway"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+)
+
+// Parser reads the arguments of an entry that runs this program. It returns nil unless they are those of serve.
+type Parser func(args []string) *Options
+
+// SeeThrough is a [checkup.Options.SeeThrough].
+func (parse Parser) SeeThrough(entry *discover.Server) ([]checkup.Behind, error) {
+	if !entry.RunsThisProgram() {
+		return nil, nil
+	}
+	switch options := parse(entry.Launch.Args); {
+	case options == nil || options.Listen != "":
+		return nil, nil
+	case options.Gateway != "":
+		return behindGateway(entry, options.Gateway)
+	default:
+		return behindProxy(entry, options, parse(entry.Config.Args)), nil
+	}
+}
+
+// behindProxy makes the entry stand for the server behind it. written is the command line before its variables were expanded.
+func behindProxy(entry *discover.Server, options, written *Options) []checkup.Behind {
+	// A variable that the entry does not set may be set for its client.
+	inner, err := options.Wrapped.Server(func(name string) (string, bool) { return *cmp.Or(entry.Launch.Env[name], new("")), true })
+	if err != nil {
+		return nil
+	}
+	shown, err := cmp.Or(written, &Options{}).Wrapped.Server(func(string) (string, bool) { return "", true })
+	if err != nil || (shown.Launch.URL == "") != (inner.Launch.URL == "") { // a variable stands for the address
+		shown = &discover.Server{Launch: discover.Launch{URL: entry.Config.Args[len(entry.Config.Args)-1]}}
+	}
+	entry.Unwrap(inner.Launch, shown.Launch)
+	return []checkup.Behind{{Server: entry, Shape: options.Shape}}
+}
+
+func behindGateway(entry *discover.Server, path string) (behind []checkup.Behind, err error) {
+	// Merely looking at a network path would log in to its host.
+	if entry.Untrusted && strings.HasPrefix(filepath.ToSlash(path), "//") {
+		return nil, nil
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(entry.Launch.Dir, path)
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe would block for good
+		return nil, &textfile.Error{Path: path, Err: errors.New("this is not a regular file; replace it with one")}
+	}
+	file, err := guard.ReadFile(path, entry.LookUp)
+	if err != nil || len(file.Servers) == 0 {
+		return nil, err
+	}
+	var servers []*discover.Server
+	for _, server := range file.Servers {
+		servers, behind = append(servers, server.Resolved), append(behind, checkup.Behind{Server: server.Resolved, Shape: gateway.ShapeOf(file, server)})
+	}
+	entry.Adopt(servers)
+	return behind, nil
+}

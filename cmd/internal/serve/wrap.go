@@ -1,0 +1,133 @@
+package serve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+func (r *run) serveOne(ctx context.Context) error {
+	server, err := r.Wrapped.Server(os.LookupEnv)
+	if err != nil {
+		return err
+	}
+	// The name of a program, such as npx, says nothing of the server.
+	if r.Wrapped.Name == "" && r.policy.Pins != nil {
+		server.Name = cmp.Or(r.policy.Pins.NameOf(collect.Shown(server)), server.Name)
+		server.Config.Names = []string{server.Name}
+	}
+	if err := r.admit(ctx, server); err != nil {
+		return err
+	}
+	if server.Status != "" {
+		r.out.Fail(fmt.Errorf("%s: %s", server.Name, server.Reason))
+		return checkup.HasFindings
+	}
+	upstream, err := r.reach(ctx, server)
+	if err != nil {
+		return err
+	}
+	defer launch.AdoptOrphans()()
+	err = r.listen(ctx, func(send clientside.Send) (clientside.Session, error) {
+		options := proxy.Options{Link: upstream.LinkOptions(r.out.Show), Shape: r.Shape, Mask: upstream.Mask, Policy: r.policyOfSession(upstream)}
+		session, err := proxy.Open(options, send)
+		if err != nil {
+			return nil, notOpened{errors.New(upstream.Explain(err))}
+		}
+		return session, nil
+	})
+	if gone, hasEnded := errors.AsType[clientside.SessionEnded](err); hasEnded {
+		err = errors.New(upstream.Explain(gone.Cause))
+	} else if !errors.As(err, &notOpened{}) {
+		return err
+	}
+	r.out.Fail(err)
+	return checkup.Unreachable
+}
+
+type notOpened struct{ error }
+
+// policyOfSession gives each client a verdict and a history of its own, as each has its own connection to the server.
+func (r *run) policyOfSession(upstream *collect.Upstream) *proxy.Policy {
+	if r.checks == nil {
+		return nil
+	}
+	declared := upstream.Source(nil)
+	policy := &proxy.Policy{Live: r.newLive(declared), Source: upstream.Source, Timeout: cmp.Or(r.ListTimeout, time.Minute)}
+	if calls := guard.ForProxy(r.policy, r.out.Log); calls.JudgesCalls() || calls.JudgesResults() {
+		server := &guard.Server{Server: &gatewayfile.Server{Name: declared.Masker.Text(declared.Name)}, Masker: declared.Masker}
+		policy.Forward = (&guardedCalls{Guard: calls, server: server, live: policy.Live}).forward
+	}
+	return policy
+}
+
+// guardedCalls has the policy's checks judge the calls of one client, and their results.
+type guardedCalls struct {
+	*guard.Guard
+	server  *guard.Server
+	live    *checkup.Live
+	history guard.History
+}
+
+// forward refuses a call that a gateway would put to the person, since a proxy adds no request of its own.
+func (g *guardedCalls) forward(p *proxy.Proxy, request wire.Message, tool string) {
+	refuse := func(reason string) {
+		reason = g.server.Masker.Text(reason)
+		p.Log.Warn("call refused", "tool", g.server.Masker.Text(tool), "why", reason)
+		p.Answer(request.Refusal(wire.CodeInvalidParams, reason))
+	}
+	// The checks and the server must not each read another of two keys.
+	var params struct {
+		Arguments sdk.RawJSON `json:"arguments,case:ignore"`
+	}
+	if json.Unmarshal(request.Params, &params, jsontext.AllowInvalidUTF8(true)) != nil {
+		refuse("no key of a call may be repeated")
+		return
+	}
+	call := &guard.Call{Server: g.server, Name: tool, Facts: g.live.Facts(0), Arguments: params.Arguments}
+	if call.Arguments == nil || string(call.Arguments) == "null" {
+		call.Arguments = sdk.RawJSON("{}")
+	}
+	i := slices.IndexFunc(call.Facts.Tools, func(listed sdk.Tool) bool { return listed.Name == g.server.Masker.Text(tool) })
+	call.Facts.Tools, call.Facts.Passages, call.Facts.Hidden = call.Facts.Tools[max(i, 0):i+1], nil, nil
+	var decision guard.Decision
+	if request.Method == wire.MethodCallTool {
+		decision = g.Decide(context.Background(), call, &g.history)
+	} else {
+		g.history.NoteRead(g.server.Name)
+	}
+	switch {
+	case decision.Denial != nil:
+		refuse(decision.Denial.Reason)
+	case len(decision.Doubts) > 0:
+		refuse("this call needs the user's confirmation, which only a gateway can ask for: " + strings.Join(decision.Doubts, " "))
+	case !g.JudgesResults():
+		p.Request(request, p.Answer)
+	default:
+		p.Request(request, func(reply wire.Message) {
+			if review := g.Review(context.Background(), call, request.Method, reply); review.Denial != nil {
+				refuse(review.Denial.Reason)
+			} else {
+				p.Answer(review.Reply)
+			}
+		})
+	}
+}
