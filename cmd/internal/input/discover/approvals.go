@@ -7,50 +7,15 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 )
 
-// approvals says where a client keeps what runs without asking, beyond an entry's own list.
-type approvals struct {
-	// paths are its settings files, in rising priority.
-	paths []string
-	// read returns the names or patterns of an entry's approved tools.
-	read func(e entry, settings layeredSettings) []string
-}
-
-var (
-	claudeCodeApprovals = approvals{claudeSettingsPaths, approvedByClaudeCode}
-	codexApprovals      = approvals{[]string{"{codex-system}/config.toml", "{codex}/config.toml", "{project}/.codex/config.toml"}, approvedByCodex}
-	zedApprovals        = approvals{[]string{"{zed}/settings.json"}, approvedByZed}
-	amazonQApprovals    = approvals{read: approvedByAmazonQ}
-)
-
 // approvedTools takes a named file for its own settings.
 func (c *Configs) approvedTools(e entry, trust Trust) []string {
-	switch source := e.shape.approvals; {
-	case source.read == nil:
+	switch {
+	case e.shape.approved == nil:
 		return nil
 	case e.scope == scopeNamed:
-		return source.read(e, layeredSettings{e.document.root()})
-	default:
-		return source.read(e, c.settings(trust, source.paths...))
+		return e.shape.approved(e, layeredSettings{e.document})
 	}
-}
-
-// layeredSettings are in rising priority.
-type layeredSettings []node
-
-func (s layeredSettings) last(path string) node {
-	for _, root := range slices.Backward(s) {
-		if value := root.get(path); !value.isAbsent() {
-			return value
-		}
-	}
-	return node{}
-}
-
-func (s layeredSettings) all(path string) (texts []string) {
-	for _, root := range s {
-		texts = append(texts, root.get(path).texts()...)
-	}
-	return texts
+	return e.shape.approved(e, c.settings(trust, e.shape.settings...))
 }
 
 func approvedByClaudeCode(e entry, settings layeredSettings) (tools []string) {

@@ -30,40 +30,29 @@ type serverRule struct {
 
 func claudeCodeSwitches(configs *Configs, trust Trust) switchedOff {
 	var merged claudeSettings
-	add := func(path string, part func(root node) []node) {
-		for _, candidate := range configs.machine.candidates(path) {
-			// A stranger's repository must not be able to hide the user's servers from the scan.
-			if strings.HasPrefix(path, "{project}") && !trust.Directory && !slices.Contains(trust.Files, candidate.path) {
-				continue
-			}
-			document := configs.read(candidate.path)
-			if document == nil {
-				continue
-			}
-			for _, object := range part(document.root()) {
-				var settings claudeSettings
-				if err := object.decode(&settings); err != nil {
-					configs.Errors = append(configs.Errors, document.errorAt(object, err))
-					continue
-				}
-				merged.add(settings, strings.HasPrefix(path, "{claude-managed}"))
-			}
+	add := func(document *document, object node, isManaged bool) {
+		var settings claudeSettings
+		if err := object.decode(&settings); err != nil {
+			configs.Errors = append(configs.Errors, document.errorAt(object, err))
+			return
+		}
+		merged.add(settings, isManaged)
+	}
+	for _, path := range append([]string{claudeManagedPath, claudeUserPath}, claudeProjectPaths...) {
+		for _, document := range configs.settings(trust, path) {
+			add(document, document.root(), path == claudeManagedPath)
 		}
 	}
-	whole := func(root node) []node { return []node{root} }
-	add("{claude-managed}/managed-settings.json", whole)
-	add("{claude}/settings.json", whole)
-	add("{claude-state}/.claude.json", func(root node) []node {
-		return slices.DeleteFunc(root.get("projects").members(), func(project node) bool { return !configs.isProject(project.key) })
-	})
-	for _, path := range claudeProjectPaths {
-		add(path, whole)
+	for _, state := range configs.settings(trust, "{claude-state}/.claude.json") {
+		for _, project := range state.root().get("projects").members() {
+			if configs.isProject(project.key) {
+				add(state, project, false)
+			}
+		}
 	}
 	enabled := map[string]bool{}
-	for _, settings := range configs.settings(trust, claudeSettingsPaths...) {
-		for _, plugin := range settings.get("enabledPlugins").members() {
-			enabled[plugin.key] = !plugin.isFalse()
-		}
+	for _, plugin := range configs.settings(trust, claudeSettingsPaths...).members("enabledPlugins") {
+		enabled[plugin.key] = !plugin.isFalse()
 	}
 	return func(e entry, server *Server) string {
 		if e.plugin.name != "" && !enabled[e.plugin.id()] {
@@ -73,16 +62,18 @@ func claudeCodeSwitches(configs *Configs, trust Trust) switchedOff {
 	}
 }
 
+const claudeUserPath, claudeManagedPath = "{claude}/settings.json", "{claude-managed}/managed-settings.json"
+
 var claudeProjectPaths = []string{"{project}/.claude/settings.json", "{project}/.claude/settings.local.json"}
 
 // claudeSettingsPaths are in rising priority.
-var claudeSettingsPaths = slices.Concat([]string{"{claude}/settings.json"}, claudeProjectPaths, []string{"{claude-managed}/managed-settings.json"})
+var claudeSettingsPaths = slices.Concat([]string{claudeUserPath}, claudeProjectPaths, []string{claudeManagedPath})
 
 // claudeProjectSettings counts only the switches as a file's content, since its other keys change every day.
 func (c *Configs) claudeProjectSettings() []ProjectFile {
 	var files []ProjectFile
 	for _, path := range claudeProjectPaths {
-		for _, candidate := range c.machine.candidates(path) {
+		for _, candidate := range c.candidates(path) {
 			var settings claudeSettings
 			document := c.read(candidate.path)
 			if document == nil || document.root().decode(&settings) != nil {

@@ -47,11 +47,13 @@ type client struct {
 	// takesList is true if the servers may be a list of entries with a "name".
 	takesList bool
 
-	approvals approvals
-
+	// settings are the files for approved and preferences, in rising priority.
+	settings []string
+	// approved returns the names or patterns of the tools that run without asking, beyond an entry's own list.
+	approved func(entry, layeredSettings) []string
 	// filters, preferences and refineUse fill in a server's [Use].
 	filters     filters
-	preferences func(*Configs, Trust) Preferences
+	preferences func(Machine, layeredSettings) Preferences
 	refineUse   func(entry, *Use)
 }
 

@@ -1,5 +1,7 @@
 package discover
 
+import "slices"
+
 // clients are in the order in which their names win for a server that several of them configure.
 var clients = []client{
 	{
@@ -13,7 +15,8 @@ var clients = []client{
 			{path: "{claude}/plugins/cache/*/*/*/.mcp.json", scope: scopeUser, add: addCachedPlugin},
 			{path: "{claude}/plugins/cache/*/*/*/.claude-plugin/plugin.json", scope: scopeUser, add: addCachedPlugin},
 		},
-		switches: claudeCodeSwitches, preferences: claudeCodePreferences, refineUse: claudeCodeUse, approvals: claudeCodeApprovals,
+		settings: claudeSettingsPaths, approved: approvedByClaudeCode, preferences: claudeCodePreferences,
+		switches: claudeCodeSwitches, refineUse: claudeCodeUse,
 	},
 	{
 		id: "claude-desktop",
@@ -42,8 +45,12 @@ var clients = []client{
 			{path: "{project}/*.code-workspace", scope: scopeProject, keys: []string{"settings.mcp.servers", "mcp.servers"}},
 			{path: "{project}/.devcontainer/devcontainer.json", scope: scopeProject, keys: devcontainerKeys},
 			{path: "{project}/.devcontainer.json", scope: scopeProject, keys: devcontainerKeys},
-		}, vscodeUserLocations()...),
-		preferences: deferralKeys("{app}/Code/User/settings.json", "github.copilot.chat.virtualTools.threshold"),
+		}, inVSCode(
+			location{path: "mcp.json", keys: []string{"servers"}},
+			location{path: "settings.json", keys: vscodeSettingsKeys},
+			location{path: "profiles/*/mcp.json", keys: []string{"servers"}},
+		)...),
+		settings: []string{"{app}/Code/User/settings.json"}, preferences: deferralKeys("github.copilot.chat.virtualTools.threshold"),
 	},
 	{
 		id:        "windsurf",
@@ -62,7 +69,7 @@ var clients = []client{
 			{path: "{codex}/config.toml", scope: scopeUser, keys: []string{"mcp_servers"}},
 			{path: "{codex-system}/config.toml", scope: scopeManaged, keys: []string{"mcp_servers"}},
 		},
-		approvals: codexApprovals,
+		settings: []string{"{codex-system}/config.toml", "{codex}/config.toml", "{project}/.codex/config.toml"}, approved: approvedByCodex,
 	},
 	{
 		id:        "gemini-cli",
@@ -77,7 +84,7 @@ var clients = []client{
 	},
 	{
 		id:   "zed",
-		read: readZed, elsewhere: zedElsewhere, honoursDisabled: true, approvals: zedApprovals,
+		read: readZed, elsewhere: zedElsewhere, honoursDisabled: true, settings: []string{"{zed}/settings.json"}, approved: approvedByZed,
 		locations: []location{
 			{path: "{project}/.zed/settings.json", scope: scopeProject, keys: []string{"context_servers"}},
 			{path: "{zed}/settings.json", scope: scopeUser, keys: []string{"context_servers"}},
@@ -86,14 +93,14 @@ var clients = []client{
 	{
 		id:        "cline",
 		variables: envVariables, honoursDisabled: true, nestsTransport: true,
-		locations: append(vscodeStorage("saoudrizwan.claude-dev/settings/cline_mcp_settings.json"),
+		locations: append(inVSCode(location{path: "globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json"}),
 			location{path: "{home}/.cline/data/settings/cline_mcp_settings.json", scope: scopeUser}),
 	},
 	{
 		id:        "roo",
 		variables: envVariables | editorVariables, honoursDisabled: true, filters: filters{except: "disabledTools"},
 		locations: append([]location{{path: "{project}/.roo/mcp.json", scope: scopeProject}},
-			vscodeStorage("rooveterinaryinc.roo-cline/settings/mcp_settings.json")...),
+			inVSCode(location{path: "globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json"})...),
 	},
 	{
 		id:        "continue",
@@ -110,7 +117,7 @@ var clients = []client{
 		id:        "opencode",
 		variables: braceVariables | fileVariables, read: readOpenCode, isEntry: isOpenCodeEntry, elsewhere: openCodeElsewhere, honoursDisabled: true,
 		locations: openCodeLocations, mergesUserFiles: true, mergesEntries: true, nearestFirst: true,
-		preferences: openCodePreferences, refineUse: openCodeUse,
+		settings: risingPaths(openCodeLocations), preferences: openCodePreferences, refineUse: openCodeUse,
 	},
 	{
 		id:        "goose",
@@ -125,11 +132,12 @@ var clients = []client{
 			{path: "{project}/.kiro/settings/mcp.json", scope: scopeProject},
 			{path: "{home}/.kiro/settings/mcp.json", scope: scopeUser, keys: []string{"mcpServers", "powers.mcpServers"}},
 		},
-		preferences: deferralKeys("{home}/.kiro/settings/cli.json", "toolSearch.enabled", "toolSearch.minPct", "toolSearch.minTokens"),
+		settings:    []string{"{home}/.kiro/settings/cli.json"},
+		preferences: deferralKeys("toolSearch.enabled", "toolSearch.minPct", "toolSearch.minTokens"),
 	},
 	{
 		id:        "amazon-q",
-		variables: envVariables, honoursDisabled: true, refineUse: amazonQUse, approvals: amazonQApprovals,
+		variables: envVariables, honoursDisabled: true, refineUse: amazonQUse, approved: approvedByAmazonQ,
 		locations: []location{
 			{path: "{project}/.amazonq/mcp.json", scope: scopeProject},
 			{path: "{project}/.amazonq/cli-agents/*.json", scope: scopeProject, standalone: true},
@@ -146,7 +154,7 @@ var clients = []client{
 			{path: "{project}/.github/mcp.json", scope: scopeProject, add: addWrappedOrBare},
 			{path: "{copilot}/mcp-config.json", scope: scopeUser},
 		},
-		preferences: deferralKeys("{copilot}/settings.json", "toolSearch"), refineUse: copilotUse,
+		settings: []string{"{copilot}/settings.json"}, preferences: deferralKeys("toolSearch"), refineUse: copilotUse,
 	},
 }
 
@@ -155,13 +163,12 @@ var namedClient = client{
 	id:        "command-line",
 	variables: shellVariables | envVariables | editorVariables | inputVariables, honoursDisabled: true, splitsCommand: true,
 	// These keys clash with no other client's.
-	read: readGemini, nestsTransport: true, approvals: amazonQApprovals,
+	read: readGemini, nestsTransport: true, approved: approvedByAmazonQ,
 }
 
 var (
-	vscodeSettingsKeys  = []string{"mcp.servers"}
-	devcontainerKeys    = []string{"customizations.vscode.mcp.servers"}
-	vscodeInstallations = []string{"{app}/Code", "{app}/Code - Insiders", "{home}/.vscode-server/data"}
+	vscodeSettingsKeys = []string{"mcp.servers"}
+	devcontainerKeys   = []string{"customizations.vscode.mcp.servers"}
 
 	openCodeKeys      = []string{"mcp.servers", "mcp"}
 	openCodeLocations = []location{
@@ -182,23 +189,19 @@ var (
 	}
 )
 
-// vscodeStorage returns where an extension of VS Code keeps a file.
-func vscodeStorage(path string) []location {
-	var locations []location
-	for _, folder := range vscodeInstallations {
-		locations = append(locations, location{path: folder + "/User/globalStorage/" + path, scope: scopeUser})
+// inVSCode returns these files in the user's folder of each installation of VS Code.
+func inVSCode(files ...location) (locations []location) {
+	for _, folder := range []string{"{app}/Code", "{app}/Code - Insiders", "{home}/.vscode-server/data"} {
+		for _, file := range files {
+			locations = append(locations, location{path: folder + "/User/" + file.path, scope: scopeUser, keys: file.keys})
+		}
 	}
 	return locations
 }
 
-func vscodeUserLocations() []location {
-	var locations []location
-	for _, folder := range vscodeInstallations {
-		locations = append(locations,
-			location{path: folder + "/User/mcp.json", scope: scopeUser, keys: []string{"servers"}},
-			location{path: folder + "/User/settings.json", scope: scopeUser, keys: vscodeSettingsKeys},
-			location{path: folder + "/User/profiles/*/mcp.json", scope: scopeUser, keys: []string{"servers"}},
-		)
+func risingPaths(locations []location) (paths []string) {
+	for _, location := range slices.Backward(locations) {
+		paths = append(paths, location.path)
 	}
-	return locations
+	return paths
 }

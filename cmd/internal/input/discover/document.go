@@ -2,6 +2,7 @@ package discover
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -15,9 +16,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
-
-// Clients let the last of a repeated key win.
-var tolerant = json.JoinOptions(jsonio.Lenient)
 
 // document is a config file whose values know their lines.
 type document struct {
@@ -96,48 +94,48 @@ func (d *document) errorAt(n node, err error) error {
 
 func (n node) isAbsent() bool { return n.raw == nil || n.raw.Kind() == 'n' }
 
-// members lists an object's members in order, and nothing for another value.
-func (n node) members() []node {
-	if n.raw.Kind() != '{' {
+// children lists the members of an object or the elements of an array, and nothing for a value of another kind.
+func (n node) children(kind jsontext.Kind) (children []node) {
+	if n.raw.Kind() != kind {
 		return nil
 	}
-	var members []node
-	positions := map[string]int{}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(n.raw), tolerant)
-	_, _ = decoder.ReadToken()
-	for decoder.PeekKind() == '"' {
-		key, _ := decoder.ReadToken()
-		member := node{key: key.String(), keyAt: n.start + int(decoder.InputOffset()) - 1}
-		value, _ := decoder.ReadValue() // the document was validated when it was read
-		end := int(decoder.InputOffset())
-		member.raw, member.start = n.raw[end-len(value):end], n.start+end-len(value)
-		if position, repeated := positions[member.key]; repeated {
-			members[position] = member
-			continue
-		}
-		positions[member.key] = len(members)
-		members = append(members, member)
-	}
-	return members
-}
-
-// elements lists an array's values, and nothing for another value.
-func (n node) elements() []node {
-	if n.raw.Kind() != '[' {
-		return nil
-	}
-	var elements []node
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(n.raw), tolerant)
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(n.raw), jsonio.Lenient)
 	_, _ = decoder.ReadToken()
 	for {
+		var child node
+		if kind == '{' {
+			key, _ := decoder.ReadToken()
+			child.key, child.keyAt = key.String(), n.start+int(decoder.InputOffset())-1
+		}
 		value, err := decoder.ReadValue()
-		if err != nil { // the closing bracket
-			return elements
+		if err != nil { // the end, since the document was validated when it was read
+			return children
 		}
 		end := int(decoder.InputOffset())
-		start := n.start + end - len(value)
-		elements = append(elements, node{raw: n.raw[end-len(value) : end], start: start, keyAt: start})
+		child.raw, child.start = n.raw[end-len(value):end], n.start+end-len(value)
+		child.keyAt = cmp.Or(child.keyAt, child.start)
+		children = append(children, child)
 	}
+}
+
+func (n node) elements() []node { return n.children('[') }
+
+// members lets the last of a repeated key win, as the clients do.
+func (n node) members() []node {
+	return byKey(n.children('{'), func(_, later node) node { return later })
+}
+
+// byKey leaves one node for each key, in the place of the first. It reuses the list.
+func byKey(all []node, combine func(earlier, later node) node) []node {
+	nodes, positions := all[:0], map[string]int{}
+	for _, next := range all {
+		if i, repeated := positions[next.key]; repeated {
+			nodes[i] = combine(nodes[i], next)
+		} else {
+			positions[next.key], nodes = len(nodes), append(nodes, next)
+		}
+	}
+	return nodes
 }
 
 func (n node) isTrue() bool  { return n.raw.Kind() == 't' }
@@ -188,7 +186,7 @@ func (n node) decode(into any) error {
 	if n.isAbsent() {
 		return nil
 	}
-	err := json.Unmarshal(n.raw, into, tolerant)
+	err := jsonio.Decode(n.raw, into)
 	if mistyped, ok := errors.AsType[*json.SemanticError](err); ok {
 		return fmt.Errorf("%q has the wrong type", n.key+string(mistyped.JSONPointer))
 	}

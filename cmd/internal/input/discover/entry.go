@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -49,7 +49,7 @@ type scalar string
 func (s *scalar) UnmarshalJSON(data []byte) error {
 	switch jsontext.Value(data).Kind() {
 	case '"', 'n':
-		return json.Unmarshal(data, (*string)(s), tolerant)
+		return jsonio.Decode(data, (*string)(s))
 	case '{', '[':
 		return errors.New("not a text")
 	}

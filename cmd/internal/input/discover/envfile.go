@@ -2,6 +2,7 @@ package discover
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
@@ -23,13 +24,10 @@ func (l *Launch) addEnvFile(path string) error {
 	if err != nil {
 		return fmt.Errorf("its envFile cannot be read: %w", err)
 	}
-	variables := map[string]string{}
-	for _, groups := range envLine().FindAllStringSubmatch(envLineBreaks.Replace(string(text)), -1) {
-		variables[groups[1]] = envEscapes.Replace(groups[2]) + groups[3] + groups[4]
-	}
-	for name, value := range variables {
-		if _, own := l.Env[name]; !own {
-			l.Env[name] = &value
+	// The last line of a name wins.
+	for _, groups := range slices.Backward(envLine().FindAllStringSubmatch(envLineBreaks.Replace(string(text)), -1)) {
+		if _, isSet := l.Env[groups[1]]; !isSet {
+			l.Env[groups[1]] = new(envEscapes.Replace(groups[2]) + groups[3] + groups[4])
 		}
 	}
 	return nil

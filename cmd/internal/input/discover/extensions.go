@@ -39,7 +39,7 @@ func (c *Configs) addExtension(template entry, folder string) error {
 	}
 	home := c.machine.Home
 	template.folders = map[string]string{
-		"__dirname": folder, "HOME": home, "/": string(filepath.Separator), "pathSeparator": string(filepath.Separator),
+		"__dirname": folder, "HOME": home, "/": separator, "pathSeparator": separator,
 		"DESKTOP": filepath.Join(home, "Desktop"), "DOCUMENTS": filepath.Join(home, "Documents"), "DOWNLOADS": filepath.Join(home, "Downloads"),
 	}
 	template.options = readOptions(manifest.get("user_config"), settings.get("userConfig"))

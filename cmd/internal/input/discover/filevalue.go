@@ -1,9 +1,7 @@
 package discover
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -30,7 +28,11 @@ func (e *expander) fileValue(written string) (string, bool) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(e.entry.document.path), path)
 	}
-	text, err := readRegular(path)
+	var text []byte
+	err := checkRegular(path)
+	if err == nil {
+		text, err = textfile.Read(path)
+	}
 	if err != nil {
 		e.missing = append(e.missing, fmt.Sprintf("a file that its config refers to cannot be read: %v", err))
 		return "", false
@@ -40,21 +42,13 @@ func (e *expander) fileValue(written string) (string, bool) {
 	return value, true
 }
 
-// readRegular refuses a pipe or a terminal, which would block for good.
-func readRegular(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, &textfile.Error{Path: path, Err: errors.New("this is not a regular file; replace it with one")}
-	}
-	return textfile.Read(path)
-}
-
 // anchored returns an entry whose relative file references still lead from its own folder once it is merged into another's.
 func (e entry) anchored() entry {
 	if e.shape.variables&fileVariables == 0 {
 		return e
 	}
 	folder, _ := filepath.Abs(filepath.Dir(e.document.path))
-	quoted, _ := jsontext.AppendQuote(nil, folder+string(filepath.Separator))
+	quoted, _ := jsontext.AppendQuote(nil, folder+separator)
 	e.raw = fileReference().ReplaceAllFunc(e.raw, func(reference []byte) []byte {
 		path := strings.TrimPrefix(string(reference), "{file:")
 		if filepath.IsAbs(path) || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, "{env:") {

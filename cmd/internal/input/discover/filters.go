@@ -2,10 +2,11 @@ package discover
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 )
 
 // FilterSetting is how a client hides tools without a proxy.
@@ -38,8 +39,7 @@ func (c *client) filterSetting(server string, kept, hidden []string) FilterSetti
 	each := func(tools []string, prefix, suffix string) string {
 		var items []string
 		for _, tool := range tools {
-			quoted, _ := json.Marshal(prefix + tool)
-			items = append(items, string(quoted)+suffix)
+			items = append(items, string(jsonio.Encode(prefix+tool))+suffix)
 		}
 		return strings.Join(items, ", ")
 	}

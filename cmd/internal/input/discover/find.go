@@ -20,9 +20,15 @@ type Configs struct {
 	// Errors holds a *textfile.Error for each discovered file that could not be used.
 	Errors []error
 
-	machine   Machine
-	entries   []entry
-	documents map[string]*document // nil for a file that is absent or broken
+	machine        Machine
+	folders        map[string]string
+	projectFolders []string
+	entries        []entry
+	documents      map[string]*document // nil for a file that is absent or broken
+}
+
+func newConfigs(m Machine) *Configs {
+	return &Configs{machine: m, folders: m.folders(), projectFolders: m.projectFolders(), documents: map[string]*document{}}
 }
 
 // entry is one server as a file states it.
@@ -54,7 +60,7 @@ func (e entry) name() clientName { return clientName{e.client.id, e.key} }
 
 // Find reads the configs of the clients with these ids, or of all clients.
 func Find(machine Machine, ids []string) *Configs {
-	configs := &Configs{machine: machine, documents: map[string]*document{}}
+	configs := newConfigs(machine)
 	for i := range clients {
 		if len(ids) == 0 || slices.Contains(ids, clients[i].id) {
 			first := len(configs.entries)
@@ -80,11 +86,11 @@ func sortNearestFirst(entries []entry) {
 
 func (c *Configs) findClient(client *client, askedFor bool) {
 	for _, location := range client.locations {
-		if location.borrowedBy != "" && !askedFor && !slices.ContainsFunc(c.machine.folders(location.borrowedBy), store.IsFolder) {
+		if location.borrowedBy != "" && !askedFor && !store.IsFolder(c.folders[location.borrowedBy]) {
 			continue
 		}
 		found := false
-		for _, candidate := range c.machine.candidates(location.path) {
+		for _, candidate := range c.candidates(location.path) {
 			project := c.machine.Dir
 			if location.scope == scopeProject {
 				if c.isUsersOwn(client, candidate.path) {
@@ -114,7 +120,7 @@ func (c *Configs) findClient(client *client, askedFor bool) {
 // isUsersOwn is true for a file such as ~/.cursor/mcp.json when the working directory is the home.
 func (c *Configs) isUsersOwn(client *client, path string) bool {
 	return slices.ContainsFunc(client.locations, func(location location) bool {
-		return location.scope == scopeUser && slices.ContainsFunc(c.machine.candidates(location.path), func(own candidate) bool {
+		return location.scope == scopeUser && slices.ContainsFunc(c.candidates(location.path), func(own candidate) bool {
 			return c.machine.isSamePath(own.path, path)
 		})
 	})
@@ -126,11 +132,8 @@ func (c *Configs) read(path string) *document {
 		return document
 	}
 	var document *document
-	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		// A repository can link a config's name to a pipe or a terminal, which would block for good.
-		err = &textfile.Error{Path: path, Err: errors.New("this is not a regular file; replace it with one")}
-	} else {
+	err := checkRegular(path)
+	if err == nil {
 		document, err = readDocument(path)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, textfile.ErrEmpty) {
@@ -138,6 +141,14 @@ func (c *Configs) read(path string) *document {
 	}
 	c.documents[path] = document
 	return document
+}
+
+// checkRegular refuses a pipe or a terminal, which would block for good. A repository can link a config's name to one.
+func checkRegular(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return &textfile.Error{Path: path, Err: errors.New("this is not a regular file; replace it with one")}
+	}
+	return nil
 }
 
 func (c *Configs) addFile(location location, template entry) {
@@ -210,5 +221,5 @@ func (c *Configs) add(e entry, server node) {
 }
 
 func (c *Configs) isProject(stored string) bool {
-	return slices.ContainsFunc(c.machine.projectFolders(), func(folder string) bool { return c.machine.isSamePath(stored, folder) })
+	return slices.ContainsFunc(c.projectFolders, func(folder string) bool { return c.machine.isSamePath(stored, folder) })
 }

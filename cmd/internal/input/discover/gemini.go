@@ -13,20 +13,15 @@ func addGeminiExtension(c *Configs, template entry) error {
 }
 
 func geminiExtensionFolders(template entry, folder string) map[string]string {
-	separator := string(filepath.Separator)
 	return map[string]string{"extensionPath": folder, "workspacePath": template.project, "/": separator, "pathSeparator": separator}
 }
 
 func geminiSwitches(c *Configs, trust Trust) switchedOff {
-	var allowed, excluded, disabled []string
-	for _, settings := range c.settings(trust, "{gemini}/settings.json", "{project}/.gemini/settings.json", "{gemini-system}/settings.json") {
-		if list := settings.get("mcp.allowed"); !list.isAbsent() {
-			allowed = list.texts()
-		}
-		excluded = append(excluded, settings.get("mcp.excluded").texts()...)
-	}
+	settings := c.settings(trust, "{gemini}/settings.json", "{project}/.gemini/settings.json", "{gemini-system}/settings.json")
+	allowed, excluded := settings.last("mcp.allowed").texts(), settings.all("mcp.excluded")
+	var disabled []string
 	for _, enablement := range c.settings(trust, "{gemini}/mcp-server-enablement.json") {
-		for _, server := range enablement.members() {
+		for _, server := range enablement.root().members() {
 			if server.get("enabled").isFalse() {
 				disabled = append(disabled, server.key)
 			}

@@ -2,8 +2,6 @@ package discover
 
 import (
 	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // layered returns the entries, each merged over the lower ones of its name where its client does so.
@@ -16,7 +14,7 @@ func (c *Configs) layered(trust Trust) []entry {
 			continue
 		}
 		if base, found := lower[e.name()]; found {
-			entries[i].raw = overlay(base.anchored().node, e.node)
+			entries[i].node = overlay(base.anchored().node, e.node)
 			entries[i].layers = append([]entry{e}, base.ownLayers()...)
 		}
 		lower[e.name()] = entries[i]
@@ -33,28 +31,19 @@ func (e entry) ownLayers() []entry {
 }
 
 // overlay merges objects key by key. Any other value, such as a list, is replaced whole.
-func overlay(base, top node) jsontext.Value {
+func overlay(base, top node) node {
 	if base.raw.Kind() != '{' || top.raw.Kind() != '{' {
-		return top.raw
+		return top
 	}
-	members, positions := base.members(), map[string]int{}
-	for i, member := range members {
-		positions[member.key] = i
-	}
-	for _, member := range top.members() {
-		if i, found := positions[member.key]; found {
-			members[i].raw = overlay(members[i], member)
-		} else {
-			members = append(members, member)
-		}
-	}
+	members := byKey(append(base.members(), top.members()...), overlay)
 	var merged converter
 	_ = merged.sequence("{}", len(members), func(i int) error {
 		merged.key(members[i].key, 0)
 		merged.write(string(members[i].raw))
 		return nil
 	})
-	return merged.data
+	top.raw = merged.data
+	return top
 }
 
 // hasLowerLayer is true if trusting an entry would merge it over another.

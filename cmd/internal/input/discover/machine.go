@@ -30,10 +30,9 @@ func (m Machine) env(name string) string {
 	return value
 }
 
-// folders returns what the first part of a location's path stands for.
-func (m Machine) folders(name string) []string {
+// folders holds what the first part of a location's path stands for, or "" where this machine has no such folder.
+func (m Machine) folders() map[string]string {
 	inHome := func(path string) string { return below(m.Home, path) }
-	roaming := cmp.Or(m.env("APPDATA"), inHome("AppData/Roaming"))
 	bySystem := func(macOS, windows, other string) string {
 		switch m.OS {
 		case "darwin":
@@ -43,55 +42,29 @@ func (m Machine) folders(name string) []string {
 		}
 		return other
 	}
+	roaming := cmp.Or(m.env("APPDATA"), inHome("AppData/Roaming"))
 	xdg := cmp.Or(m.env("XDG_CONFIG_HOME"), inHome(".config"))
 	programData := cmp.Or(m.env("ProgramData"), m.Root+"C:/ProgramData")
-	var folder string
-	switch name {
-	case "{project}":
-		return m.projectFolders()
-	case "{home}":
-		folder = m.Home
-	case "{app}":
-		folder = bySystem(inHome("Library/Application Support"), roaming, xdg)
-	case "{local-app}":
-		folder = bySystem("", cmp.Or(m.env("LOCALAPPDATA"), inHome("AppData/Local")), "")
-	case "{dot-config}":
-		folder = bySystem(xdg, roaming, xdg)
-	case "{claude}":
-		folder = cmp.Or(m.env("CLAUDE_CONFIG_DIR"), inHome(".claude"))
-	case "{claude-state}":
-		folder = cmp.Or(m.env("CLAUDE_CONFIG_DIR"), m.Home)
-	case "{claude-managed}":
-		folder = m.Root + bySystem("/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode", "/etc/claude-code")
-	case "{xdg}":
-		folder = xdg
-	case "{codex}":
-		folder = cmp.Or(m.env("CODEX_HOME"), inHome(".codex"))
-	case "{codex-system}":
-		folder = bySystem(m.Root+"/etc/codex", programData+"/OpenAI/Codex", m.Root+"/etc/codex")
-	case "{gemini}":
-		folder = below(cmp.Or(m.env("GEMINI_CLI_HOME"), m.Home), ".gemini")
-	case "{gemini-system}":
-		folder = m.Root + bySystem("/Library/Application Support/GeminiCli", "C:/ProgramData/gemini-cli", "/etc/gemini-cli")
-	case "{zed}":
-		folder = bySystem(inHome(".config/zed"), below(roaming, "Zed"), below(xdg, "zed"))
-	case "{opencode-file}":
-		folder = m.env("OPENCODE_CONFIG")
-	case "{opencode-folder}":
-		folder = m.env("OPENCODE_CONFIG_DIR")
-	case "{opencode-managed}":
-		folder = bySystem(m.Root+"/Library/Application Support/opencode", programData+"/opencode", m.Root+"/etc/opencode")
-	case "{goose}":
-		folder = bySystem(below(xdg, "goose"), below(roaming, "Block/goose/config"), below(xdg, "goose"))
-	case "{copilot}":
-		folder = cmp.Or(m.env("COPILOT_HOME"), inHome(".copilot"))
-	default:
-		panic("unknown folder " + name)
+	return map[string]string{
+		"{home}":             m.Home,
+		"{app}":              bySystem(inHome("Library/Application Support"), roaming, xdg),
+		"{local-app}":        bySystem("", cmp.Or(m.env("LOCALAPPDATA"), inHome("AppData/Local")), ""),
+		"{dot-config}":       bySystem(xdg, roaming, xdg),
+		"{claude}":           cmp.Or(m.env("CLAUDE_CONFIG_DIR"), inHome(".claude")),
+		"{claude-state}":     cmp.Or(m.env("CLAUDE_CONFIG_DIR"), m.Home),
+		"{claude-managed}":   m.Root + bySystem("/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode", "/etc/claude-code"),
+		"{xdg}":              xdg,
+		"{codex}":            cmp.Or(m.env("CODEX_HOME"), inHome(".codex")),
+		"{codex-system}":     bySystem(m.Root+"/etc/codex", programData+"/OpenAI/Codex", m.Root+"/etc/codex"),
+		"{gemini}":           below(cmp.Or(m.env("GEMINI_CLI_HOME"), m.Home), ".gemini"),
+		"{gemini-system}":    m.Root + bySystem("/Library/Application Support/GeminiCli", "C:/ProgramData/gemini-cli", "/etc/gemini-cli"),
+		"{zed}":              bySystem(inHome(".config/zed"), below(roaming, "Zed"), below(xdg, "zed")),
+		"{opencode-file}":    m.env("OPENCODE_CONFIG"),
+		"{opencode-folder}":  m.env("OPENCODE_CONFIG_DIR"),
+		"{opencode-managed}": bySystem(m.Root+"/Library/Application Support/opencode", programData+"/opencode", m.Root+"/etc/opencode"),
+		"{goose}":            bySystem(below(xdg, "goose"), below(roaming, "Block/goose/config"), below(xdg, "goose")),
+		"{copilot}":          cmp.Or(m.env("COPILOT_HOME"), inHome(".copilot")),
 	}
-	if folder == "" {
-		return nil
-	}
-	return []string{folder}
 }
 
 // projectFolders returns the working directory and, inside a repository, its parents up to the root.
@@ -114,10 +87,18 @@ type candidate struct {
 }
 
 // candidates expands a location's path. A pattern without a match stands for itself.
-func (m Machine) candidates(path string) []candidate {
+func (c *Configs) candidates(path string) (found []candidate) {
 	name, pattern, _ := strings.Cut(path, "/")
-	var found []candidate
-	for _, folder := range m.folders(name) {
+	var folders []string
+	switch folder, known := c.folders[name]; {
+	case name == "{project}":
+		folders = c.projectFolders
+	case !known:
+		panic("unknown folder " + name)
+	case folder != "":
+		folders = []string{folder}
+	}
+	for _, folder := range folders {
 		matches, _ := fs.Glob(os.DirFS(folder), pattern)
 		if len(matches) == 0 {
 			found = append(found, candidate{filepath.Join(folder, pattern), folder, strings.Contains(pattern, "*")})

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 )
 
 // Merge joins the entries that are one server, and gives each server a name of its own.
@@ -36,14 +37,8 @@ func (s *Server) identity() string {
 		file, _ := filepath.Abs(s.Config.File)
 		return file + "\x00" + s.Name
 	}
-	// An empty list or map must equal an absent one.
-	identity, _ := json.Marshal(struct {
-		Command, Cwd, URL, Helper string
-		Args                      []string           `json:",omitempty"`
-		Env                       map[string]*string `json:",omitempty"`
-		Headers                   map[string]string  `json:",omitempty"`
-	}{l.Command, l.Cwd, l.URL, l.HeadersHelper, l.Args, l.Env, l.Headers})
-	return string(identity)
+	// An absent list or map is encoded as an empty one, which it must equal.
+	return string(jsonio.Encode([]any{l.Command, l.Cwd, l.URL, l.HeadersHelper, l.Args, l.Env, l.Headers}))
 }
 
 // isTwinOf is true for two names in one file: the client starts both, and the model pays for both.

@@ -10,7 +10,8 @@ import (
 
 // ReadNamed reads files of any client's shape. A fault in one is an error, since the user named it.
 func ReadNamed(machine Machine, paths []string) (*Configs, error) {
-	configs := &Configs{machine: machine, Searched: paths, documents: map[string]*document{}}
+	configs := newConfigs(machine)
+	configs.Searched = paths
 	for _, path := range paths {
 		document, err := readDocument(path)
 		if err != nil {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
@@ -40,7 +39,7 @@ func addCachedPlugin(c *Configs, template entry) error {
 // installedVersion passes over the folders that updates leave behind. Without a record, the newest counts.
 func (c *Configs) installedVersion(p plugin, versions string) (version string) {
 	for _, record := range c.settings(Trust{}, "{claude}/plugins/installed_plugins.json") {
-		installs := record.get("plugins").get(p.id())
+		installs := record.root().get("plugins").get(p.id())
 		for _, install := range append(installs.elements(), installs) {
 			path, project := install.get("installPath").text(), install.get("projectPath").text()
 			if path != "" && (project == "" || c.isProject(project)) && store.IsFolder(filepath.Join(versions, filepath.Base(path))) {
@@ -85,21 +84,16 @@ func (c *Configs) addPluginManifest(template entry, root string) error {
 	return nil
 }
 
-var notInPluginFolder = lazyregexp.New(`[^\w-]`)
-
 // inPlugin gives an entry the folders and options of the plugin at root.
 func (c *Configs) inPlugin(template entry, root string) entry {
 	template.folders = map[string]string{"CLAUDE_PLUGIN_ROOT": root, "CLAUDE_PROJECT_DIR": template.project}
-	for _, claude := range c.machine.folders("{claude}") {
-		if template.plugin.name != "" {
-			template.folders["CLAUDE_PLUGIN_DATA"] = filepath.Join(claude, "plugins", "data", notInPluginFolder().ReplaceAllString(template.plugin.id(), "-"))
-		}
-	}
 	var values node
 	if template.plugin.name != "" {
+		data := notInName().ReplaceAllString(template.plugin.id(), "-")
+		template.folders["CLAUDE_PLUGIN_DATA"] = filepath.Join(c.folders["{claude}"], "plugins", "data", data)
 		// Claude Code takes no option from a project's settings.
 		for _, settings := range c.settings(Trust{}, claudeSettingsPaths...) {
-			if options := settings.get("pluginConfigs").get(template.plugin.id()).get("options"); !options.isAbsent() {
+			if options := settings.root().get("pluginConfigs").get(template.plugin.id()).get("options"); !options.isAbsent() {
 				values = options
 			}
 		}

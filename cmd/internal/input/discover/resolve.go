@@ -33,7 +33,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 			switches[e.client] = e.client.switches(c, trust)
 		}
 		if _, read := preferences[e.client]; !read && e.client.preferences != nil {
-			preferences[e.client] = e.client.preferences(c, trust)
+			preferences[e.client] = e.client.preferences(c.machine, c.settings(trust, e.client.settings...))
 		}
 		name := e.name()
 		server := c.resolve(e, trust)

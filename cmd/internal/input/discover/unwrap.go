@@ -28,8 +28,7 @@ func (s *Server) RunsThisProgram() bool {
 	if !strings.ContainsAny(command, `/\`) {
 		return s.Launch.Env["PATH"] == nil || s.Config.Scope != scopeProject
 	}
-	inProject, err := filepath.Rel(s.entry.project, command)
-	return filepath.IsAbs(command) && (s.Config.Scope != scopeProject || err != nil || !filepath.IsLocal(inProject))
+	return filepath.IsAbs(command) && (s.Config.Scope != scopeProject || !isInside(command, s.entry.project))
 }
 
 // Unwrap makes a proxy's entry stand for the server behind it. shown is that server as the config spells it.

@@ -27,10 +27,10 @@ type Preferences struct {
 	Deferral map[string]string
 }
 
-var notInToolName = lazyregexp.New(`[^\w-]`)
+var notInName = lazyregexp.New(`[^\w-]`)
 
 // AsToolName replaces the characters that a client leaves out of the names that it gives to tools.
-func AsToolName(name string) string { return notInToolName().ReplaceAllString(name, "_") }
+func AsToolName(name string) string { return notInName().ReplaceAllString(name, "_") }
 
 // ToolRule offers or hides the tools that a pattern matches.
 type ToolRule struct {
@@ -66,64 +66,37 @@ func (e entry) use(preferences Preferences) Use {
 	return use
 }
 
-// settings returns the files that exist and may be read, with a project's nearest folder last.
-func (c *Configs) settings(trust Trust, paths ...string) []node {
-	var roots []node
-	for _, path := range paths {
-		for _, candidate := range slices.Backward(c.machine.candidates(path)) {
-			if candidate.unmatched || strings.HasPrefix(path, "{project}") && !trust.Directory && !slices.Contains(trust.Files, candidate.path) {
-				continue
-			}
-			if document := c.read(candidate.path); document != nil {
-				roots = append(roots, document.root())
-			}
-		}
-	}
-	return roots
-}
-
-// deferralKeys reads these keys of one settings file.
-func deferralKeys(path string, keys ...string) func(*Configs, Trust) Preferences {
-	return func(c *Configs, trust Trust) Preferences {
+// deferralKeys reads these keys of the settings.
+func deferralKeys(keys ...string) func(Machine, layeredSettings) Preferences {
+	return func(_ Machine, settings layeredSettings) Preferences {
 		values := map[string]string{}
-		for _, settings := range c.settings(trust, path) {
-			for _, key := range keys {
-				values[key] = settings.get(key).text()
-			}
+		for _, key := range keys {
+			values[key] = settings.last(key).text()
 		}
 		return Preferences{Deferral: values}
 	}
 }
 
-func claudeCodePreferences(c *Configs, trust Trust) Preferences {
+func claudeCodePreferences(machine Machine, settings layeredSettings) Preferences {
 	preferences := Preferences{Deferral: map[string]string{}}
-	variables := []string{"ENABLE_TOOL_SEARCH", "ANTHROPIC_BASE_URL"}
-	for _, name := range variables {
-		preferences.Deferral[name] = c.machine.env(name)
+	for _, name := range []string{"ENABLE_TOOL_SEARCH", "ANTHROPIC_BASE_URL"} {
+		preferences.Deferral[name] = machine.env(name)
+		if value := settings.last("env." + name); !value.isAbsent() {
+			preferences.Deferral[name] = value.text()
+		}
 	}
-	for _, settings := range c.settings(trust, claudeSettingsPaths...) {
-		for _, name := range variables {
-			if value := settings.get("env").get(name); !value.isAbsent() {
-				preferences.Deferral[name] = value.text()
-			}
+	for _, pattern := range settings.all("permissions.deny") {
+		if server, ok := strings.CutPrefix(pattern, "mcp__"); ok && !strings.Contains(server, "__") && !strings.HasSuffix(server, "*") {
+			pattern += "__*" // a server's name stands for all its tools
 		}
-		for _, pattern := range settings.get("permissions.deny").texts() {
-			if server, ok := strings.CutPrefix(pattern, "mcp__"); ok && !strings.Contains(server, "__") && !strings.HasSuffix(server, "*") {
-				pattern += "__*" // a server's name stands for all its tools
-			}
-			preferences.Rules = append(preferences.Rules, ToolRule{Pattern: pattern})
-		}
+		preferences.Rules = append(preferences.Rules, ToolRule{Pattern: pattern})
 	}
 	return preferences
 }
 
-func openCodePreferences(c *Configs, trust Trust) (preferences Preferences) {
-	for _, location := range slices.Backward(openCodeLocations) {
-		for _, settings := range c.settings(trust, location.path) {
-			for _, rule := range settings.get("tools").members() {
-				preferences.Rules = append(preferences.Rules, ToolRule{rule.key, !rule.isFalse()})
-			}
-		}
+func openCodePreferences(_ Machine, settings layeredSettings) (preferences Preferences) {
+	for _, rule := range settings.members("tools") {
+		preferences.Rules = append(preferences.Rules, ToolRule{rule.key, !rule.isFalse()})
 	}
 	return preferences
 }

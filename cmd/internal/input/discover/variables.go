@@ -2,7 +2,6 @@ package discover
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,6 +32,8 @@ var (
 	shellName        = lazyregexp.New(`^[A-Za-z_]\w*$`)
 	notInEnvName     = lazyregexp.New(`[^A-Z0-9]`)
 )
+
+const separator = string(filepath.Separator)
 
 // expander fills in the variables of one entry.
 type expander struct {
@@ -149,20 +150,14 @@ func (e *expander) usesWorkspace(text string) bool {
 func (e *expander) has(kind variableKinds) bool { return e.entry.shape.variables&kind != 0 }
 
 func (e *expander) folderVariable(name string) (value string, known bool) {
-	if value = e.entry.folders[name]; value != "" {
-		return value, true
+	if value = e.entry.folders[name]; value == "" && e.has(editorVariables) {
+		project := e.entry.project
+		value = map[string]string{
+			"workspaceFolder": project, "workspaceRoot": project, "workspaceFolderBasename": filepath.Base(project),
+			"userHome": e.machine.Home, "pathSeparator": separator, "/": separator,
+		}[name]
 	}
-	switch name {
-	case "workspaceFolder", "workspaceRoot":
-		value = e.entry.project
-	case "workspaceFolderBasename":
-		value = filepath.Base(e.entry.project)
-	case "userHome":
-		value = e.machine.Home
-	case "pathSeparator", "/":
-		value = string(filepath.Separator)
-	}
-	return value, value != "" && e.has(editorVariables)
+	return value, value != ""
 }
 
 func (e *expander) valueVariable(reference string) (value string, known bool) {
@@ -228,7 +223,7 @@ func (e *expander) secret(name string) (string, bool) {
 	}
 	for _, path := range paths {
 		file := Launch{Env: map[string]*string{}}
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && file.addEnvFile(path) == nil && file.Env[name] != nil {
+		if checkRegular(path) == nil && file.addEnvFile(path) == nil && file.Env[name] != nil {
 			e.substituted[name+"_secret"] = *file.Env[name]
 			return *file.Env[name], true
 		}

@@ -20,7 +20,7 @@ var (
 // outsideProject is where the user's servers start in a directory that is not trusted:
 // npx and its kin would run what they find in it.
 func (c *Configs) outsideProject() string {
-	return cmp.Or(c.machine.Home, filepath.VolumeName(c.machine.Dir)+string(filepath.Separator))
+	return cmp.Or(c.machine.Home, filepath.VolumeName(c.machine.Dir)+separator)
 }
 
 // isProjectFile reports whether a path of the user's config depends on the working directory.

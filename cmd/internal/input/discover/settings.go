@@ -1,0 +1,48 @@
+package discover
+
+import (
+	"slices"
+	"strings"
+)
+
+// layeredSettings are a client's settings files, in rising priority.
+type layeredSettings []*document
+
+// settings returns the files that exist and may be read, with a project's nearest folder last.
+func (c *Configs) settings(trust Trust, paths ...string) (documents layeredSettings) {
+	for _, path := range paths {
+		for _, candidate := range slices.Backward(c.candidates(path)) {
+			// A stranger's repository must not be able to hide the user's servers from the scan.
+			if candidate.unmatched || strings.HasPrefix(path, "{project}") && !trust.Directory && !slices.Contains(trust.Files, candidate.path) {
+				continue
+			}
+			if document := c.read(candidate.path); document != nil {
+				documents = append(documents, document)
+			}
+		}
+	}
+	return documents
+}
+
+func (s layeredSettings) last(path string) node {
+	for _, document := range slices.Backward(s) {
+		if value := document.root().get(path); !value.isAbsent() {
+			return value
+		}
+	}
+	return node{}
+}
+
+func (s layeredSettings) all(path string) (texts []string) {
+	for _, document := range s {
+		texts = append(texts, document.root().get(path).texts()...)
+	}
+	return texts
+}
+
+func (s layeredSettings) members(path string) (members []node) {
+	for _, document := range s {
+		members = append(members, document.root().get(path).members()...)
+	}
+	return members
+}
