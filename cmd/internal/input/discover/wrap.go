@@ -29,6 +29,8 @@ type Edit struct {
 // launchKeys are what a client calls the parts of an entry. An empty args means that command is a list.
 type launchKeys struct{ command, args, env, headers, stdioType string }
 
+var addressKeys = []string{"url", "serverUrl", "httpUrl", "uri"}
+
 func (e entry) launchKeys() launchKeys {
 	keys := launchKeys{"command", "args", "env", "headers", "stdio"}
 	switch e.shape.id {
@@ -58,6 +60,8 @@ func (s *Server) WrapEdits(program string, flags []string) ([]Edit, error) {
 	switch w.path = e.document.root().pathTo(w.holder); {
 	case e.layers != nil || e.folders != nil || w.path == nil:
 		err = errors.New("its entry is merged from several files, or belongs to a plugin; put the whole entry in a config of your own")
+	case f.URL == "" && !w.has(w.keys.command) || f.URL != "" && !slices.ContainsFunc(addressKeys, w.has):
+		err = errors.New(`only a part of it stands under "transport"; move its command or URL there too`)
 	case f.URL == "":
 		w.wrapCommand(f, s.Launch)
 	default:
@@ -171,7 +175,7 @@ func (w *wrapper) wrapURL(f fields) error {
 	}
 	w.replace("type", Member{Key: "type", Text: w.keys.stdioType})
 	w.replace(w.keys.command)
-	addresses := slices.DeleteFunc([]string{"url", "serverUrl", "httpUrl", "uri"}, func(key string) bool { return !w.has(key) })
+	addresses := slices.DeleteFunc(slices.Clone(addressKeys), func(key string) bool { return !w.has(key) })
 	for _, key := range addresses[1:] {
 		w.replace(key)
 	}
