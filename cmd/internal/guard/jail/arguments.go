@@ -8,10 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
-
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/argtree"
+	"github.com/mcp-checkup/mcp-checkup/engine/identifier"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -27,8 +26,6 @@ const (
 	roleFile                // a path, unless it is the file's content
 	rolePath
 )
-
-const deepest = 200
 
 var (
 	pathEndings = []string{"path", "pathname", "filename", "dir", "dirname", "directory", "directorie", "folder", "foldername", "cwd", "root"}
@@ -73,40 +70,33 @@ func roleOf(name string) role {
 	return roleUnknown
 }
 
-// wordsOf parts snake_case and camelCase, and drops digits.
+// wordsOf drops digits.
 func wordsOf(name string) []string {
-	var spaced strings.Builder
-	afterLower := false
-	for _, r := range name {
-		if !unicode.IsLetter(r) || afterLower && unicode.IsUpper(r) {
-			spaced.WriteByte(' ')
-		}
-		if afterLower = unicode.IsLower(r); unicode.IsLetter(r) {
-			spaced.WriteRune(unicode.ToLower(unicode.ToUpper(r)))
-		}
-	}
-	return strings.Fields(spaced.String())
+	return strings.FieldsFunc(folded(identifier.Separate(name, " ")), func(r rune) bool { return !unicode.IsLetter(r) })
 }
+
+func folded(text string) string { return strings.ToLower(strings.ToUpper(text)) }
 
 // eachString visits the strings at any depth, also those of repeated names. It adds the argument's name to an error.
 func eachString(arguments sdk.RawJSON, visit func(role, string) error) error {
-	if len(arguments) > 0 && !jsonio.IsValid(arguments) {
+	tree, ok := argtree.Parse(arguments)
+	if !ok {
 		return errors.New("the arguments are not valid JSON; send an object")
 	}
-	if trail, err := walk(gjson.ParseBytes(arguments), roleUnknown, 0, visit); err != nil {
+	if trail, err := walk(tree, roleUnknown, 0, visit); err != nil {
 		return fmt.Errorf("the argument %.120q %w", strings.TrimPrefix(trail, "."), err)
 	}
 	return nil
 }
 
-func walk(value gjson.Result, role role, depth int, visit func(role, string) error) (trail string, err error) {
+func walk(value jsontree.Node, role role, depth int, visit func(role, string) error) (trail string, err error) {
 	switch {
-	case depth > deepest:
+	case depth > argtree.Deepest:
 		return "", errors.New("is nested too deeply to be checked; flatten it")
-	case value.Type == gjson.String:
-		return "", visit(role, decoded(value))
-	case value.IsArray():
-		for i, item := range value.Array() {
+	case value.Kind == jsontree.String:
+		return "", visit(role, value.Text)
+	case value.Kind == jsontree.Array:
+		for i, item := range value.Children {
 			if i > 0 && role == roleProgram {
 				role = roleUnknown
 			}
@@ -114,39 +104,24 @@ func walk(value gjson.Result, role role, depth int, visit func(role, string) err
 				return "[" + strconv.Itoa(i) + "]" + trail, err
 			}
 		}
-	case value.IsObject():
-		hasOtherPath := isPatchOrRequest(value)
-		value.ForEach(func(key, member gjson.Result) bool {
-			name := decoded(key)
-			inner := roleOf(name)
-			if name == "path" && hasOtherPath {
-				inner = roleUnknown
-			}
-			if role >= roleFile { // "files" may map paths to contents
-				err = visit(roleUnknown, name)
-			}
-			if err == nil {
-				trail, err = walk(member, inner, depth+1, visit)
-			}
-			if err != nil {
-				trail = "." + name + trail
-			}
-			return err == nil
-		})
+		return "", nil
 	}
-	return trail, err
-}
-
-// isPatchOrRequest spots a step of a JSON Patch, and an HTTP request.
-func isPatchOrRequest(object gjson.Result) bool {
-	return slices.Contains(notFiles, object.Get("op").Str) || slices.Contains(notFiles, strings.ToUpper(object.Get("method").Str))
-}
-
-// decoded does not trust gjson with escapes: it drops the one after a lone surrogate.
-func decoded(value gjson.Result) string {
-	if !strings.Contains(value.Raw, `\u`) {
-		return value.Str
+	// A step of a JSON Patch, and an HTTP request.
+	hasOtherPath := slices.Contains(notFiles, value.StringAt("op")) || slices.Contains(notFiles, strings.ToUpper(value.StringAt("method")))
+	for _, member := range value.Children {
+		inner := roleOf(member.Key)
+		if member.Key == "path" && hasOtherPath {
+			inner = roleUnknown
+		}
+		if role >= roleFile { // "files" may map paths to contents
+			err = visit(roleUnknown, member.Key)
+		}
+		if err == nil {
+			trail, err = walk(member, inner, depth+1, visit)
+		}
+		if err != nil {
+			return "." + member.Key + trail, err
+		}
 	}
-	text, _ := jsontext.AppendUnquote(nil, value.Raw) // an error only says that U+FFFD was put in
-	return string(text)
+	return "", nil
 }

@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 )
 
 // Globs are compiled patterns of paths. The zero value matches nothing.
@@ -14,7 +17,7 @@ type Globs struct{ globs []glob }
 
 type glob struct {
 	written string
-	parts   []string
+	parts   []*wildcard.Pattern // one for each name, and nil for **
 }
 
 // Compile reads patterns in which *, ? and [a-z] match within a name, and ** matches any folders.
@@ -22,7 +25,7 @@ type glob struct {
 func Compile(patterns []string) (Globs, error) {
 	var globs []glob
 	for _, written := range patterns {
-		pattern := strings.NewReplacer(`\`, "/", "[!", "[^").Replace(written)
+		pattern := withSlashes(written)
 		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(pattern, "~/") {
 			pattern = filepath.ToSlash(home) + pattern[1:]
 		}
@@ -34,18 +37,52 @@ func Compile(patterns []string) (Globs, error) {
 			}
 		}
 		for _, form := range forms {
-			parts := slices.CompactFunc(foldedParts(form), func(a, b string) bool { return a == "**" && b == "**" })
-			// Whoever may rename a folder can reach what is in it.
-			if last := len(parts) - 1; last > 0 && strings.Trim(parts[last], "*") == "" {
-				parts = parts[:last]
-			}
-			if pattern == "" || slices.ContainsFunc(parts, isMalformed) {
+			parts, err := compileParts(form)
+			if pattern == "" || err != nil {
 				return Globs{}, fmt.Errorf(`the pattern %q is empty or has an open bracket; write one such as "**/*.pem"`, written)
 			}
 			globs = append(globs, glob{written, parts})
 		}
 	}
 	return Globs{globs}, nil
+}
+
+var (
+	classOrBrace = lazyregexp.New(`\[[^\]]+\]|[{}]`)
+	classItem    = lazyregexp.New(`(?s).-.|.`)
+)
+
+// asWildcard quotes braces, which are only characters in a path, and spells out each range, as one of marks is not read otherwise.
+func asWildcard(text string) string {
+	if text[0] != '[' {
+		return wildcard.Quote(text)
+	}
+	class, items := []rune("["), text[1:len(text)-1]
+	if items[0] == '!' || items[0] == '^' {
+		class, items = []rune("[!"), items[1:]
+	}
+	for _, item := range classItem().FindAllString(items, -1) {
+		ends := []rune(item)
+		for r := ends[0]; r <= ends[len(ends)-1]; r++ {
+			class = append(class, '\\', r)
+		}
+	}
+	return string(class) + "]"
+}
+
+func compileParts(pattern string) (compiled []*wildcard.Pattern, err error) {
+	parts := slices.CompactFunc(foldedParts(pattern), func(a, b string) bool { return a == "**" && b == "**" })
+	// Whoever may rename a folder can reach what is in it.
+	if last := len(parts) - 1; last > 0 && strings.Trim(parts[last], "*") == "" {
+		parts = parts[:last]
+	}
+	compiled = make([]*wildcard.Pattern, len(parts))
+	for i, part := range parts {
+		if part != "**" && err == nil {
+			compiled[i], err = wildcard.Compile(classOrBrace().ReplaceAllStringFunc(part, asWildcard))
+		}
+	}
+	return compiled, err
 }
 
 // Matches reports whether a clean path, or a folder above it, fits a pattern.
@@ -61,9 +98,9 @@ func (g Globs) first(name string) string {
 	return ""
 }
 
-func fits(parts, names []string) bool {
+func fits(parts []*wildcard.Pattern, names []string) bool {
 	for ; len(parts) > 0; parts, names = parts[1:], names[1:] {
-		if parts[0] == "**" {
+		if parts[0] == nil {
 			for skipped := range len(names) + 1 {
 				if fits(parts[1:], names[skipped:]) {
 					return true
@@ -71,22 +108,14 @@ func fits(parts, names []string) bool {
 			}
 			return false
 		}
-		if len(names) == 0 {
-			return false
-		}
-		if ok, _ := path.Match(parts[0], names[0]); !ok {
+		if len(names) == 0 || !parts[0].Match(names[0]) {
 			return false
 		}
 	}
 	return true
 }
 
-func isMalformed(part string) bool {
-	_, err := path.Match(part, "")
-	return err != nil
-}
-
 func foldedParts(name string) []string {
-	parts := strings.Split(strings.ToLower(strings.ToUpper(withoutLookAlikes(withSlashes(name)))), "/")
+	parts := strings.Split(folded(withoutLookAlikes(withSlashes(name))), "/")
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "." })
 }

@@ -7,14 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
-
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/argtree"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
-
-const deepestJSON = 200
 
 // CheckLaunch returns why a server may not be started this way. The error repeats no argument, as one may be a secret.
 func CheckLaunch(command string, args, allowed []string) error {
@@ -40,73 +36,62 @@ func CheckLaunch(command string, args, allowed []string) error {
 
 // CheckArguments returns why an argument that is a command does more than run one program.
 func CheckArguments(tool string, arguments sdk.RawJSON) error {
-	if len(arguments) > 0 && !jsonio.IsValid(arguments) {
+	tree, ok := argtree.Parse(arguments)
+	if !ok {
 		return fmt.Errorf("the arguments of %.120q are not valid JSON; send an object", tool)
 	}
-	if name, fault := inValue(gjson.ParseBytes(arguments), 0); fault != "" {
+	if name, fault := inValue(tree, 0); fault != "" {
 		return fmt.Errorf("the argument %.120q of %.120q holds %s; send one plain command per call, and quote what is only text", name, tool, fault)
 	}
 	return nil
 }
 
 // inValue returns the first fault at any depth, with its argument's name.
-func inValue(value gjson.Result, depth int) (name, fault string) {
-	if value.Type != gjson.JSON {
-		return "", ""
-	}
-	if depth > deepestJSON {
+func inValue(value jsontree.Node, depth int) (name, fault string) {
+	if depth > argtree.Deepest && value.Kind >= jsontree.Array {
 		return "", tooDeep
 	}
-	var programs, lists []member
-	value.ForEach(func(key, inner gjson.Result) bool {
-		m := member{decoded(key), inner}
-		switch roleOf(m.name) {
+	var programs, lists []jsontree.Node
+	for _, member := range value.Children {
+		var commands []jsontree.Node
+		switch roleOf(member.Key) {
 		case roleCommands:
-			for _, command := range inner.Array() {
-				if fault == "" {
-					name, fault = m.name, inCommand(command)
-				}
-			}
+			commands = itemsOf(member)
 		case roleCommand:
-			name, fault = m.name, inCommand(inner)
-			programs = append(programs, m)
+			commands, programs = []jsontree.Node{member}, append(programs, member)
 		case roleProgram:
-			programs = append(programs, m)
+			programs = append(programs, member)
 		case roleArguments:
-			lists = append(lists, m)
+			lists = append(lists, member)
 		}
-		if fault == "" {
-			name, fault = inValue(inner, depth+1)
+		for _, command := range commands {
+			if fault = inCommand(command); fault != "" {
+				return member.Key, fault
+			}
 		}
-		return fault == ""
-	})
-	if fault != "" {
-		return name, fault
+		if name, fault = inValue(member, depth+1); fault != "" {
+			return name, fault
+		}
 	}
 	return inPairs(programs, lists)
 }
 
-type member struct {
-	name  string
-	value gjson.Result
-}
-
 // inPairs reads each list of arguments behind each program, since a name may be repeated.
-func inPairs(programs, lists []member) (name, fault string) {
+func inPairs(programs, lists []jsontree.Node) (name, fault string) {
 	const mostPairs = 16
 	if len(programs)*len(lists) > mostPairs {
-		return lists[0].name, "too many commands to check"
+		return lists[0].Key, "too many commands to check"
 	}
 	for _, program := range programs {
-		words, _ := posix.split(strings.Join(stringsOf(program.value), " "))
+		words, _ := posix.split(strings.Join(stringsOf(program), " "))
 		for _, list := range lists {
-			if list.value.Type == gjson.String {
-				fault = inLine(strings.Join(words, " ") + " " + decoded(list.value))
+			if list.Kind == jsontree.String {
+				fault = inLine(strings.Join(words, " ") + " " + list.Text)
 			} else {
-				_, fault = inList(slices.Concat(words, stringsOf(list.value)), false)
+				_, fault = inList(slices.Concat(words, stringsOf(list)), false)
 			}
 			if fault != "" {
-				return list.name, fault
+				return list.Key, fault
 			}
 		}
 	}
@@ -114,7 +99,7 @@ func inPairs(programs, lists []member) (name, fault string) {
 }
 
 // inCommand reads a command line, or a list of a program and its arguments.
-func inCommand(value gjson.Result) string {
+func inCommand(value jsontree.Node) string {
 	words := stringsOf(value)
 	if len(words) == 0 {
 		return ""
@@ -126,21 +111,19 @@ func inCommand(value gjson.Result) string {
 	return fault
 }
 
-func stringsOf(value gjson.Result) []string {
-	var words []string
-	for _, item := range value.Array() {
-		if item.Type == gjson.String {
-			words = append(words, decoded(item))
+func stringsOf(value jsontree.Node) (words []string) {
+	for _, item := range itemsOf(value) {
+		if item.Kind == jsontree.String {
+			words = append(words, item.Text)
 		}
 	}
 	return words
 }
 
-// decoded does not trust gjson with escapes: it drops the one after a lone surrogate.
-func decoded(value gjson.Result) string {
-	if !strings.Contains(value.Raw, `\u`) {
-		return value.Str
+// itemsOf takes any other value for a list of one.
+func itemsOf(value jsontree.Node) []jsontree.Node {
+	if value.Kind == jsontree.Array {
+		return value.Children
 	}
-	text, _ := jsontext.AppendUnquote(nil, value.Raw) // an error only says that U+FFFD was put in
-	return string(text)
+	return []jsontree.Node{value}
 }
