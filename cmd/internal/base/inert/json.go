@@ -1,52 +1,57 @@
 package inert
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
-// WriteJSON writes an indented document that decodes to the exact text, and is safe to print.
-func WriteJSON(out io.Writer, value any) error {
-	safe := &escaper{out: bufio.NewWriter(out)}
-	encoder := json.NewEncoder(safe)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	return safe.out.Flush()
+// number is a decoder's type for one that keeps its spelling.
+type number interface {
+	Float64() (float64, error)
+	String() string
 }
 
-// JSON returns what [WriteJSON] writes.
+// The documents are contracts, so omitempty, nil lists and the order of keys stay as encoding/json has them.
+var documents = json.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.WithIndent("  "),
+	json.WithMarshalers(json.MarshalFunc(func(n number) ([]byte, error) { return []byte(n.String()), nil })))
+
+// JSON returns an indented document that decodes to the exact text, and is safe to print.
 func JSON(value any) ([]byte, error) {
-	var document bytes.Buffer
-	err := WriteJSON(&document, value)
-	return document.Bytes(), err
-}
-
-// escaper is given the whole document in one write. A failed write shows when its buffer is flushed.
-type escaper struct{ out *bufio.Writer }
-
-func (e *escaper) Write(data []byte) (int, error) {
-	text := data
+	text, err := json.Marshal(value, documents)
+	if err != nil {
+		return nil, err
+	}
 	if bytes.Contains(text, []byte("##")) {
 		text = runnerCommand().ReplaceAll(text, []byte(`\u0023$1`))
 	}
-	for len(text) > 0 {
-		r, size := utf8.DecodeRune(text)
-		if r < utf8.RuneSelf-1 || !IsUnsafe(r) {
-			_, _ = e.out.Write(text[:size])
-		} else {
-			for _, unit := range utf16.AppendRune(nil, r) {
-				fmt.Fprintf(e.out, `\u%04x`, unit)
-			}
+	var safe []byte
+	for {
+		i := bytes.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf-1 && IsUnsafe(r) })
+		if i < 0 && safe == nil {
+			return append(text, '\n'), nil
+		} else if i < 0 {
+			return append(append(safe, text...), '\n'), nil
 		}
-		text = text[size:]
+		r, size := utf8.DecodeRune(text[i:])
+		safe, text = append(safe, text[:i]...), text[i+size:]
+		for _, unit := range utf16.AppendRune(nil, r) {
+			safe = fmt.Appendf(safe, `\u%04x`, unit)
+		}
 	}
-	return len(data), nil
+}
+
+// WriteJSON writes what [JSON] returns.
+func WriteJSON(out io.Writer, value any) error {
+	document, err := JSON(value)
+	if err == nil {
+		_, err = out.Write(document)
+	}
+	return err
 }
