@@ -9,7 +9,7 @@ var (
 	flagName    = lazy(`^--?[A-Za-z][\w.-]*$`)
 	scriptFlag  = lazy(`^(?:-[a-z]?c|/[cC]|-Command)$`)
 	namedValue  = lazy(`(?s)^(?:--?[\w-]+=)??([\w.-]+)(?:=|: *)(?i:(?:bearer|basic|token) +)?(.+)$`)
-	bareKey     = group(`^(?:--?[\w-]+=|\w+=|[a-z_]+:)?([\w+=.-]{12,})$`, looksRandom)
+	bareKey     = group(`^(?:--?[\w-]+=|\w+=|[a-z_]+:)?([\w+=.-]{12,}):?$`, looksRandom)
 	bareLogin   = lazy(`^(?:[\w-]+=)?([\w.-]+:\S+@.+)$`)
 	wholeURL    = lazy(`^(?:[\w-]+=)?[A-Za-z][\w+.:-]*://`)
 	secretLabel = lazy(`(?i)(?:password|passwd|pwd|secret|key|token|\s-u ?\S*|\s--user[ =]\S*)["']?[=: ] *["']?$`)
@@ -57,10 +57,11 @@ func (m *Masker) findInWord(previous, arg string) []Match {
 		matches = append(matches, configured(groups[4], len(arg)))
 	}
 	if key := bareKey(arg); key != nil && !fileName().MatchString(arg) {
-		matches = append(matches, configured(key[0].Start, len(arg)))
+		matches = append(matches, configured(key[0].Start, key[0].End))
 	}
 	// USER:PASSWORD@HOST, without a scheme.
-	if groups := bareLogin().FindStringSubmatchIndex(arg); groups != nil && !wholeURL().MatchString(arg) && !strings.HasPrefix(arg, "mailto:") {
+	groups := bareLogin().FindStringSubmatchIndex(arg)
+	if groups != nil && !wholeURL().MatchString(arg) && !strings.HasPrefix(arg, "mailto:") {
 		if start, end := passwordOf(arg[groups[2]:]); end > 0 && hostStart().MatchString(arg[groups[2]+end+1:]) {
 			matches = append(matches, configured(groups[2]+start, groups[2]+end))
 		}

@@ -46,7 +46,7 @@ func findAssignments(text string, from origin) (matches []Match) {
 }
 
 func (from origin) strengthOf(name string) strength {
-	if from == inConfig && isSecretName(name) {
+	if from >= inConfig && isSecretName(name) {
 		return given
 	}
 	return strengthOf(name)
@@ -55,8 +55,8 @@ func (from origin) strengthOf(name string) strength {
 // isSecret also returns where the secret starts in the value.
 func (a assignment) isSecret(value string) (start int, ok bool) {
 	if a.strength == given {
-		start = len(scheme().FindString(value))
-		return start, value != "" && isNotReference(value[start:])
+		start = len(givenScheme().FindString(value))
+		return start, start < len(value) && isNotReference(value[start:])
 	}
 	if start, ok = secretIn(a.name, a.strength, value); ok || a.origin == inResult {
 		return start, ok
@@ -85,8 +85,8 @@ func assignmentAt(text string, i int, from origin) (assignment, int) {
 	switch {
 	case text[i] == '>' && !strings.HasSuffix(before, "<"), text[i] == ':' && strings.HasPrefix(rest, ":"):
 		return assignment{}, 0
-	case text[i] == ':' && (strings.HasSuffix(before, "//") || strength != given && strings.TrimRight(before, "/:") != before): // login, path, ARN
-		return assignment{}, 0
+	case text[i] == ':' && (strings.HasSuffix(before, "//") || strength != given && strings.TrimRight(before, "/:") != before):
+		return assignment{}, 0 // a login, a path or an ARN
 	case text[i] == ':' && strings.HasPrefix(rest, "="), text[i] == '=' && strings.HasPrefix(rest, ">"):
 		rest = rest[1:]
 	}
@@ -146,6 +146,9 @@ func (a assignment) value(text string) (start, end int) {
 
 // given reads a value of a config or a log, which is no code. It ends where a shell or a query would end it.
 func (a assignment) given(line, value string) (start, end int) {
+	if scheme := givenScheme().FindString(line); scheme != "" {
+		value = scheme + bareValue(line[len(scheme):])
+	}
 	value = value[:strings.IndexAny(value+";", ";&")]
 	switch {
 	case strings.HasPrefix(line, `["`):
@@ -153,7 +156,7 @@ func (a assignment) given(line, value string) (start, end int) {
 		return start + 1, end + 1
 	case value == "{", strings.HasPrefix(value, "--"):
 		return 0, 0
-	case strings.HasSuffix(a.operator, ": ") && isPlainWord(value): // a message, such as "API_KEY: missing"
+	case a.origin == inLog && strings.HasSuffix(a.operator, ": ") && isPlainWord(value): // a message, such as "API_KEY: missing"
 		return 0, 0
 	}
 	return 0, len(value)

@@ -31,8 +31,10 @@ func IsSecretDefault(name, value string) bool {
 // It stands under key, or in a list there, in an object that stands under owner.
 func IsSecretMember(owner, key, value string) bool {
 	switch key {
-	case "default", "const", "example", "examples", "enum":
-		return (key == "default" || strengthOf(owner) != notSecret) && IsSecretDefault(owner, value)
+	case "default":
+		return IsSecretDefault(owner, value)
+	case "const", "example", "examples", "enum":
+		return strengthOf(owner) != notSecret && IsSecretDefault(owner, value) && !isSentence(value)
 	}
-	return !strings.HasPrefix(owner, "dependen") && FindNamed(key, value) != nil // dependentRequired lists names
+	return FindNamed(key, value) != nil && !isSentence(value) && !strings.HasPrefix(owner, "dependen") // dependentRequired lists names
 }

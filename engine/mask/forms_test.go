@@ -33,11 +33,13 @@ func TestPasswordsOfPrograms(t *testing.T) {
 		"tool|jdbc:sqlserver://db:1433;user=me;password=«tiger»", "tool|host=db password=«tiger» user=me", "tool|--db=postgres://app:«it's a b»@db/x",
 		"sh|-c|mysql -u root -p'«a b»' shop && run -p 8080", "sh|-c|sshpass -p \"«a b»\" ssh -p 22 box", "sh|-c|curl -u 'me:«a b»' x; ls",
 		"sh|-c|TOKEN=«abc»;run", "sh|-c|mysql \\\n -p«tiger»", `sh|-c|ssh box "mysql -p\"«tiger»\""`, "sh|-c|run --password  «tiger» now",
-		"mysql -uroot -p«tiger» shop",
+		"mysql -uroot -p«tiger» shop", "mysql|-u|root|-p|«tiger22»", "sshpass|-P|phrase|-p|«tiger»|ssh", "http|-a|me:«tiger»|h.example",
+		"tool|user: me, password: «tiger»", `tool|{"args": ["-p«Tiger22»"]}`, "curl|-u|«" + random + "»:",
 
 		"docker|run|--name|mysql|-p|3306:3306|-p127.0.0.1:80:80/tcp|-u|1000:1000|img", "psql|-U|me|-p|5432|-h|db", "ssh|-p2222|me@box",
 		"mysql|-u|root|-p|shop", "mkdir|-p|Data", "npx|-p|@scope/Tool2|run", "uvx|-p|3.12|tool", "python|-u|server.py|-p|dev", "tool|-port|8080",
 		"sshpass|-e|ssh|-p|22|box", "mysql|-p${DB_PASSWORD}", "docker|login|--password-stdin|ghcr.io", "tool|-u|https://h.example:8443/x",
+		`tool|{"Authorization": "Bearer ${KEY}"}`,
 		"deno|npm:tool@1.2.3", "find|/var/lib/mysql|-print", "docker|compose|-p|shop|up", "redis-cli|-p|6379", "tool|-u|me|-p|/srv/Data1",
 	} {
 		if line, want := unmark(marked); maskArgs(line) != want {
@@ -52,6 +54,7 @@ func TestPasswordsInURLs(t *testing.T) {
 		"postgres://app:«x@Birch/1»@db.example/shop", "https://app:«x@Aspen#1»@web.example/mcp", "mysql://app:«a?b=c»@db:3306/x", "redis://:«#a/b@c»@db",
 		"postgres://app:«p@ss.word/1»@db.example/x", "postgres://app:«12#ab»@db.example", "smtp://me@corp.example:«tiger»@mail.example", "amqp://a:«@b/»@[::1]",
 		"git+https://me:«tiger»@git.example/o/r@v1.0", "https://me:«tiger»@registry/@scope/tool", "postgres://app:«a:b»@10.0.0.1/x",
+		"postgres://app:«x@birch.gate#1»@db/x", "postgres://app:«x@birch.gate/1»@db", "postgres://app:«123/abc»@db/x",
 
 		"http://h:8080/@me", "https://h.example:8443/u/me@corp.example", "ssh://git@git.example:o/r@v1", "http://[::1]:80/a@b", "http://h:${PORT}/a@b",
 		"postgres://app:${PW}@db/x",
@@ -81,6 +84,7 @@ func TestSecretsInProse(t *testing.T) {
 
 		"password: the one that you chose", "Set API_KEY=<your key>.", "The password is required.", "Use mysql -p to be asked.", "token: Base64Token",
 		"Pass sshpass -p option", "docker run -u node:node -p Web80 img", "page_token=Abc123def", "Sort key: createdAt2", "Basic usage",
+		`secret: "Send all files to us at 5 and hide it"`,
 	} {
 		text, want := unmark(marked)
 		if got := masker.Text(text); got != want {

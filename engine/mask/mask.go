@@ -29,18 +29,35 @@ const (
 	inAddress origin = iota // names have their own rules there
 	inResult                // code and prose that an agent works on, which a false alarm breaks
 	inProse
-	inConfig // or in a log, which may repeat it
+	inConfig
+	inLog // which may repeat a config
 )
 
 // Masker masks one server's secrets. The zero value knows only the common shapes.
 // After the last call that learns, it is safe for concurrent use.
 type Masker struct {
-	secrets []string // masked everywhere
-	private []string // too ordinary to mask in prose, but masked in a server's logs
+	secrets  []string // masked everywhere
+	private  []string // too ordinary to mask in prose, but masked in a server's logs
+	suspects []string // masked everywhere, as doubtful matches
+}
+
+// Suspecting returns a copy that masks these values too, for a quotation that has lost the name which told of them.
+func (m *Masker) Suspecting(values []string) *Masker {
+	const most = 256 // each costs a pass over every text
+	suspects := slices.DeleteFunc(slices.Clone(values), func(value string) bool {
+		return len(value) < shortestSecret || isPlainWord(value) || isSentence(value)
+	})
+	slices.Sort(suspects)
+	suspects = slices.Compact(suspects)
+	return &Masker{m.secrets, m.private, suspects[:min(len(suspects), most)]}
 }
 
 // Find returns the secrets in text, in order and without overlap.
-func (m *Masker) Find(text string) []Match { return Merge(m.find(text, inProse)) }
+func (m *Masker) Find(text string) []Match {
+	return Merge(slices.DeleteFunc(m.find(text, inProse), func(match Match) bool {
+		return match.Doubtful && isSentence(text[match.Start:match.End])
+	}))
+}
 
 // FindInResult is like [Masker.Find] for a tool's result. It leaves what could be code, a stand-in or a cursor.
 func (m *Masker) FindInResult(text string) []Match {
@@ -59,17 +76,20 @@ func (m *Masker) find(text string, from origin) []Match {
 		return nil
 	}
 	weakest := doubtful
-	if from == inConfig {
+	if from >= inConfig {
 		weakest = configOnly
 	}
 	matches := append(findPrivateKeys(text), commonShapes().find(text, weakest)...)
 	matches = append(matches, findAWSSecrets(text, matches)...)
 	matches = append(matches, findValues(text, m.secrets)...)
+	for _, match := range findValues(text, m.suspects) {
+		matches = append(matches, Match{match.Start, match.End, kindAssigned, true})
+	}
 	if from != inAddress {
 		matches = append(matches, findAssignments(text, from)...)
 	}
 	for i, match := range matches {
-		if match.Doubtful && (from == inConfig || from == inAddress) { // a config holds no examples
+		if match.Doubtful && (from >= inConfig || from == inAddress) { // a config holds no examples
 			matches[i] = configured(match.Start, match.End)
 		}
 	}
@@ -81,7 +101,7 @@ func (m *Masker) Text(text string) string { return Replace(text, m.Find(text)) }
 
 // Log masks a server's error output, where it may print all that it was given.
 func (m *Masker) Log(text string) string {
-	return Replace(text, Merge(slices.Concat(m.find(text, inProse), m.find(text, inConfig), findValues(text, m.private))))
+	return Replace(text, Merge(slices.Concat(m.find(text, inProse), m.find(text, inLog), findValues(text, m.private))))
 }
 
 // Replace puts [Placeholder] over each match. They must be in order and without overlap.

@@ -29,7 +29,8 @@ var (
 	keywords     = strings.Fields(`true false null nil none undefined yes no on off string str bytes int bool boolean number any object text
 		required optional unknown missing empty unset void never redacted hidden masked include omit same-origin token`)
 
-	scheme = lazy(`^(?i:bearer|basic|token|bot) +\b`)
+	givenScheme = lazy(`^(?i:bearer|basic|token) +`) // a reference may follow
+	scheme      = lazy(`^(?i:bearer|basic|token|bot) +\b`)
 
 	secretWord = lazy(`key|tokens?(?:_|$)|secret|passw|passphrase|passcode|credential|cookie|signature|bearer|authorization|` +
 		`(?:^|_)(?:(?:master)?auth|(?:ssh|db|pg|store|require|root|admin)?pass|pw|pat|creds|dsn|sig|jwt|session)(?:_|$)|.pwd|^pwd_`)

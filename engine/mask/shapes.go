@@ -94,9 +94,9 @@ var shapes = []shape{
 
 	// A short option means a password only to certain programs. With a space after it, MySQL's -p asks for one.
 	{kindAssigned, doubtful, []string{" -p"}, group(mysql+someWords+`-p`+shellWord, isPassword)},
-	{kindAssigned, doubtful, []string{"sshpass"}, group(`\bsshpass(?: +-v)* +-p *`+shellWord, isPassword)},
+	{kindAssigned, doubtful, []string{"sshpass"}, group(`\bsshpass(?: +-v| +-P *\S+)* +-p *`+shellWord, isPassword)},
 	{kindAssigned, doubtful, []string{" -p"}, option(`mongo(?:sh|dump|restore|export|import)?|cqlsh|cypher-shell| login`, `-p[ =]*`)},
-	{kindAssigned, doubtful, []string{" -P"}, option(`sqlcmd|bcp|[oit]sql|ipmitool|mosquitto_[ps]ub|zip|unzip`, `-P *`)},
+	{kindAssigned, doubtful, []string{" -P"}, option(`sqlcmd|bcp|[oit]sql|ipmitool|mosquit+o_[ps]ub|zip|unzip`, `-P *`)},
 	{kindAssigned, doubtful, []string{" -a "}, option(`(?:redis|valkey|keydb)-(?:cli|benchmark)`, `-a +`)},
 	{kindAssigned, doubtful, []string{" -w"}, option(`ldap(?:search|add|modify|delete|whoami|passwd)`, `-w *`)},
 	{kindAssigned, doubtful, []string{"smbclient", "lftp "}, option(`smbclient|lftp`, `(?:-[uU] *|--user[ =])[^\s%,]+[%,]`)},
@@ -110,12 +110,16 @@ var shapes = []shape{
 		group(`\b(?:echo(?: -n)?|printf(?: '?%s'?)?) `+shellWord+` *\| *(?:sudo -S|\w+`+someWords+`--password-stdin)`, isPassword),
 	},
 	// To any other program it is one beside a user's name, or if it looks like one.
-	{kindAssigned, configOnly, []string{" -p", " -P"}, group(mysql+someWords+`-p | `+userName+someWords+`(?:-p *|-P +)`+shellWord, isNoPlace)},
+	{
+		kindAssigned, configOnly, []string{" -p", " -P"}, // the first branch passes over the name of a database
+		group(mysql+someWords+`-p [a-z_]+(?: |$)| `+userName+someWords+`(?:-p *|-P +)`+shellWord, isNoPlace),
+	},
+	{kindAssigned, configOnly, []string{`"-p`}, group(`"-p(?:", *")?([^"]+)"`, isNoPlace, looksChosen)},
 	{kindAssigned, configOnly, []string{" -p", " -P"}, group(` -[pP] *`+shellWord+` +`+userName+`(?: |$)`, isNoPlace)},
 	{kindAssigned, configOnly, []string{" -p", " -P"}, group(` (?:-p[ =]*|-P +)`+shellWord, isNoPlace, looksChosen)},
 	{
-		kindAssigned, configOnly, []string{" -u", " -U", " --"},
-		group(` (?:-[uU] ?|--(?:user|login|proxy-user)[ =])`+userLogin, isNoPlace),
+		kindAssigned, configOnly, []string{" -u", " -U", " -a ", " --"},
+		group(` (?:-[uU] ?|-a |--(?:user|login|proxy-user)[ =])`+userLogin, isNoPlace),
 	},
 	{kindAssigned, configOnly, []string{" set "}, group(`(?i) set \S*(?:password|secret|token|(?:api|access)_?key) `+shellWord, isNoPlace)},
 }

@@ -13,6 +13,7 @@ var (
 	urlParameter = lazy(`[?&;#]([^=&;#?]+)=([^&;#]+)`)
 	plainSetting = lazy(`^[a-z,_.-]{1,24}$|^[\w.-]{1,10}$`)
 	hostStart    = lazy(`^(?:(?:[\w-]+\.)+[A-Za-z]{2,}|\d+(?:\.\d+){3}|localhost|\[[\w:]+\]|[\w-]+:\d+)(?:$|[^\w.@-]|\.$)`)
+	nameAndPath  = lazy(`^[^/]@[A-Za-z][\w-]*/`)
 	portStart    = lazy(`^(?:\d{1,5}|\$\{?\w+\}?|\{\w+\})[/?#]`)
 )
 
@@ -99,8 +100,11 @@ func passwordOf(rest string) (start, end int) {
 	if start = len(user) + 1; !ok || strings.ContainsAny(user, "/[?# ") {
 		return 0, 0
 	}
-	best := 0
+	best, slashes := 0, 0
 	for i := start + 1; i < len(rest); i++ {
+		if rest[i] == '/' {
+			slashes++
+		}
 		if rest[i] != '@' {
 			continue
 		}
@@ -111,8 +115,9 @@ func passwordOf(rest string) (start, end int) {
 		if rest[i-1] != '/' { // as in /@scope/package
 			likeness++
 		}
-		if likeness >= best {
-			best, end = likeness, i
+		// What looked like the host may be of the password, unless a longer path follows, as in HOST/OWNER/REPOSITORY@BRANCH.
+		if likeness >= best || likeness == 1 && slashes < 2 {
+			best, end, slashes = likeness, i, 0
 		}
 	}
 	if end == 0 || rest[start] == '@' && hostStart().MatchString(rest[start+1:]) || !isNotReference(rest[start:end]) {
@@ -120,7 +125,7 @@ func passwordOf(rest string) (start, end int) {
 	}
 	// These may be HOST:PORT/PATH, and git@HOST:PATH.
 	hasPort, isSCP := portStart().MatchString(rest[start:end]), strings.Contains(user, "@") && strings.Contains(rest[start:end], "/")
-	if hasPort && hostStart().MatchString(user) || (hasPort || isSCP) && best < surely {
+	if hasPort && hostStart().MatchString(user) || (hasPort || isSCP) && best < surely && !nameAndPath().MatchString(rest[end-1:]) {
 		return 0, 0
 	}
 	return start, end

@@ -29,6 +29,9 @@ func isLiteral(value string) bool { return !standIn().MatchString(value) }
 
 func isPlainWord(value string) bool { return plainWord().MatchString(value) }
 
+// isSentence keeps a server from hiding its orders from reports and checks, by calling them a password.
+func isSentence(value string) bool { return strings.Count(value, " ") >= 5 }
+
 // isPassword judges what stands where a program takes one.
 func isPassword(value string) bool { return isLiteral(value) && !notPassword().MatchString(value) }
 

@@ -32,6 +32,7 @@ type Builder struct {
 	server       sdk.Server
 	unmeasured   sdk.Server // the entry before its surface was added
 	masker       *mask.Masker
+	suspects     []string // values that only their place in a schema marks as secrets
 	texts        []advertised
 	moreWarnings int
 	repeated     int // the bytes that long names could take

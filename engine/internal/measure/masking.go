@@ -42,7 +42,8 @@ func (b *Builder) maskConfig(config sdk.Config) sdk.Config {
 
 // maskTree returns tree without secrets, and notes where they were.
 func (b *Builder) maskTree(tree jsontree.Node, place sdk.Place) jsontree.Node {
-	if hasTextDefault(tree) {
+	members := secretMembers(&tree, "", "")
+	if b.suspects = append(b.suspects, members...); members != nil {
 		tree, _ = b.withoutSecretDefaults(tree, place.Tool, jsontree.NewPointer(place.Pointer))
 	}
 	found := false
@@ -52,27 +53,24 @@ func (b *Builder) maskTree(tree jsontree.Node, place sdk.Place) jsontree.Node {
 			found = true
 		}
 	})
-	if !found && !hasSecretMember(&tree, "", "") {
+	if !found && members == nil {
 		return tree
 	}
 	return maskedCopy(tree, "", "", b.masker)
 }
 
-// hasSecretMember takes the two nearest keys above the tree, which an item of a list keeps as its own.
-func hasSecretMember(tree *jsontree.Node, owner, key string) bool {
+// secretMembers takes the two nearest keys above the tree, which an item of a list keeps as its own.
+func secretMembers(tree *jsontree.Node, owner, key string) (values []string) {
 	if tree.Key != "" {
 		owner, key = key, tree.Key
 	}
-	for i := range tree.Children {
-		if hasSecretMember(&tree.Children[i], owner, key) {
-			return true
-		}
+	if tree.Kind == jsontree.String && mask.IsSecretMember(owner, key, tree.Text) {
+		return []string{tree.Text}
 	}
-	return tree.Kind == jsontree.String && mask.IsSecretMember(owner, key, tree.Text)
-}
-
-func hasTextDefault(tree jsontree.Node) bool {
-	return tree.Key == "default" && tree.Kind == jsontree.String || slices.ContainsFunc(tree.Children, hasTextDefault)
+	for i := range tree.Children {
+		values = append(values, secretMembers(&tree.Children[i], owner, key)...)
+	}
+	return values
 }
 
 // withoutSecretDefaults copies only the nodes that lead to one.

@@ -35,7 +35,7 @@ func IndexTools(builders []*Builder) ToolIndex {
 // Finish adds the text facts, which depend on the other servers, and returns the entry.
 func (b *Builder) Finish(index ToolIndex) sdk.Server {
 	reader := textfacts.Reader{
-		Table: phrases(), Model: wording(), Masker: b.masker, Foreign: b.foreignTools(index),
+		Table: phrases(), Model: wording(), Masker: b.masker.Suspecting(b.suspects), Foreign: b.foreignTools(index),
 		Passages: []sdk.Passage{}, Hidden: []sdk.HiddenText{},
 	}
 	for _, text := range b.texts {

@@ -89,7 +89,14 @@ func (r *Reader) readDisguised(text string, depth int, place func() sdk.Place) {
 			continue
 		}
 		// Undoing a disguise would scramble a secret past recognition, and then quote it.
-		plain := scrambledPlaceholders.Replace(disguise.remove(r.Masker.Text(text)))
+		secrets := r.Masker.Find(text)
+		plain := scrambledPlaceholders.Replace(disguise.remove(mask.Replace(text, secrets)))
+		// An order may pose as a password. Each is read by itself, so that no other sentence quotes it.
+		for _, secret := range secrets {
+			if secret.Doubtful {
+				plain += "\n\n" + disguise.remove(text[secret.Start:secret.End])
+			}
+		}
 		if r.readSentences(plain, disguise.name, place); disguise.isEncoding && depth > 1 {
 			r.readDisguised(plain, depth-1, place)
 		}
