@@ -71,9 +71,10 @@ func (m *Masker) FindInResult(text string) []Match {
 
 // find is the one search behind all others. Its matches may overlap.
 func (m *Masker) find(text string, from origin) []Match {
-	const shortest = 4
-	if len(text) < shortest {
-		return nil
+	// Most texts are short words, such as the keys of JSON. No shape is one.
+	const shortestShape = 20
+	if len(text) < shortestShape && m.suspects == nil && !strings.ContainsFunc(text, func(r rune) bool { return !isLetter(byte(r)) }) {
+		return findValues(text, m.secrets)
 	}
 	weakest := doubtful
 	if from >= inConfig {

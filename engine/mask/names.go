@@ -25,8 +25,9 @@ var (
 		sessiontoken securitytoken privatetoken bottoken secrettoken`)
 	maybeEndings = strings.Fields("token credential credentials authorization cookie accountkey licensekey appkey sessionkey")
 	allEndings   = strings.Join(slices.Concat(secretEndings, maybeEndings), " ") + " pwd pass auth pat "
-	cursorWords  = strings.Fields("page paging pagination next prev continu cursor progress requeststate resum sync delta skip marker scroll idempoten cancel")
-	keywords     = strings.Fields(`true false null nil none undefined yes no on off string str bytes int bool boolean number any object text
+	cursorWords  = strings.Fields(`page paging pagination next prev continu cursor progress requeststate resum sync delta skip marker scroll
+		idempoten cancel`)
+	keywords = strings.Fields(`true false null nil none undefined yes no on off string str bytes int bool boolean number any object text
 		required optional unknown missing empty unset void never redacted hidden masked include omit same-origin token`)
 
 	givenScheme = lazy(`^(?i:bearer|basic|token) +`) // a reference may follow

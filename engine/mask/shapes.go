@@ -157,16 +157,18 @@ type hint struct {
 // detector searches for the shapes of a table.
 type detector struct {
 	shapes []shape
-	hints  [256][]hint // by [slot]
+	hints  [1 << 12][]hint // by [slot]
 }
 
-func slot(text string) byte { return text[0]*31 + text[1] }
+// slot seldom gives two pairs of characters the same number.
+func slot(first, second byte) int { return (int(first)<<5 ^ int(second)) & (1<<12 - 1) }
 
 func newDetector(shapes []shape) *detector {
 	d := &detector{shapes: shapes}
 	for i, shape := range shapes {
 		for _, text := range shape.hints {
-			d.hints[slot(text)] = append(d.hints[slot(text)], hint{text, i})
+			at := slot(text[0], text[1])
+			d.hints[at] = append(d.hints[at], hint{text, i})
 		}
 	}
 	return d
@@ -180,7 +182,7 @@ func (d *detector) find(text string, weakest evidence) (matches []Match) {
 		line, _, _ := strings.Cut(text[offset:], "\n")
 		hinted := make([]int, 0, 8)
 		for i := range len(line) - 1 {
-			for _, hint := range d.hints[slot(line[i:])] {
+			for _, hint := range d.hints[slot(line[i], line[i+1])] {
 				if strings.HasPrefix(line[i:], hint.text) && d.shapes[hint.shape].evidence <= weakest && !slices.Contains(hinted, hint.shape) {
 					hinted = append(hinted, hint.shape)
 				}

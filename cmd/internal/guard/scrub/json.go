@@ -128,8 +128,10 @@ func (d *document) search(name string, value literal) {
 		d.inKey = strings.HasPrefix(line, "-----BEGIN ") && strings.HasSuffix(line, "PRIVATE KEY-----") && !strings.Contains(line, "END") &&
 			isInList(d.decoder)
 	}
-	matches = slices.DeleteFunc(matches, func(match mask.Match) bool { return match.IsCursor(name) })
-	d.matches = append(d.matches, value.place(mask.Merge(append(matches, mask.FindNamed(name, value.text)...)))...)
+	if matches = append(matches, mask.FindNamed(name, value.text)...); len(matches) > 0 {
+		matches = slices.DeleteFunc(matches, func(match mask.Match) bool { return match.IsCursor(name) })
+		d.matches = append(d.matches, value.place(mask.Merge(matches))...)
+	}
 }
 
 func isInList(decoder *jsontext.Decoder) bool {
