@@ -59,7 +59,7 @@ func (r runner) run(wantCode int, inputs map[string]string) actionResult {
 	outputFile, summaryFile := writeText(t, temp+"/output", ""), writeText(t, temp+"/summary", "")
 	cmd := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", temp+"/step")
 	cmd.Dir, cmd.Env = r.workspace, slices.Concat([]string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "CI=true", "RUNNER_OS=Linux", "RUNNER_ARCH=X64", "RUNNER_TEMP=" + temp,
+		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "CI=true", "GITHUB_ACTIONS=true", "RUNNER_OS=Linux", "RUNNER_ARCH=X64", "RUNNER_TEMP=" + temp,
 		"GITHUB_ACTION_PATH=" + repository, "GITHUB_OUTPUT=" + outputFile, "GITHUB_STEP_SUMMARY=" + summaryFile,
 	}, r.env)
 	for _, step := range action.Runs.Steps {

@@ -35,7 +35,11 @@ type Setup struct {
 }
 
 // Find reads the sources and the policy. The caller must close the setup, unless there is an error.
-func Find(ctx context.Context, options *Options, out *console.Console) (s *Setup, err error) {
+func Find(ctx context.Context, options *Options, out *console.Console) (*Setup, error) {
+	return find(ctx, options, out, false)
+}
+
+func find(ctx context.Context, options *Options, out *console.Console, isOfOne bool) (s *Setup, err error) {
 	s = &Setup{Shapes: map[*discover.Server]*trim.Shape{}, served: map[string][]sdk.Tool{}}
 	if err = options.PrepareModel(ctx, out); err == nil {
 		s.Declared, err = options.Sources.Read()
@@ -46,12 +50,13 @@ func Find(ctx context.Context, options *Options, out *console.Console) (s *Setup
 	if err != nil {
 		return nil, err
 	}
+	s.isOfOne = isOfOne
 	configured, skipped := s.Resolve(discover.Trust{Directory: s.trusted.Directory, Files: s.trusted.Files}, options.Sources.Servers)
 	servers := discover.Merge(slices.Concat(configured, s.Others, s.switchedOff(skipped)))
 	if s.Servers, err = options.Sources.Select(discover.QualifyNames(s.seeThrough(servers)), skipped); len(options.Sources.Servers) == 0 {
 		s.Skipped = skipped
 	}
-	if len(s.Errors) > 0 {
+	if len(s.Errors) > 0 || isOfOne {
 		s.seeOnlySome()
 	}
 	return s, err
@@ -63,12 +68,10 @@ func FindOne(ctx context.Context, options *Options, out *console.Console, verb s
 	if !sources.AreNamed() && len(sources.Servers) == 0 {
 		return nil, errors.New("name the server to " + verb + ": a command, a URL, --config FILE, --tools-json FILE or --server NAME")
 	}
-	s, err := Find(ctx, options, out)
+	s, err := find(ctx, options, out, true)
 	if err != nil {
 		return nil, err
 	}
-	s.isOfOne = true
-	s.seeOnlySome()
 	switch s.LeaveOutSwitchedOff(); len(s.Servers) {
 	case 0:
 		return nil, fmt.Errorf("there is no server to %s%s; add one, or pick a disabled one with --server", verb, sources.Where())
@@ -148,6 +151,12 @@ func (s *Setup) seeThrough(servers []*discover.Server) []*discover.Server {
 				continue
 			}
 			behind, err := s.options.SeeThrough(server)
+			isPicked := func(inner Behind) bool {
+				return inner.Gateway == "" || slices.Contains(s.options.Sources.Servers, inner.Name)
+			}
+			if s.isOfOne && !slices.ContainsFunc(behind, isPicked) { // a gateway is one server too
+				behind = nil
+			}
 			if depth == mostNested && behind != nil {
 				behind, err = nil, &textfile.Error{Path: server.Config.File, Err: errors.New("its proxies and gateways lead in a circle; remove one")}
 			}

@@ -68,6 +68,7 @@ func needsBaseline(check engine.Check) bool { return slices.Contains(check.Needs
 // Judge holds an inventory to the policy.
 func (p *Policy) Judge(ctx context.Context, inventory *sdk.Inventory) (*Result, error) {
 	r := &Result{Policy: p, Inventory: inventory}
+	r.comparePins()
 	return r, r.judge(ctx, p.isInView)
 }
 

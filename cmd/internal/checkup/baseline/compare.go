@@ -3,6 +3,7 @@ package baseline
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,7 +31,9 @@ func (l Layer) match(servers []sdk.Server) map[string]string {
 	return l.Match(slices.DeleteFunc(slices.Clone(servers), func(server sdk.Server) bool {
 		isPinned := func(name string) bool { return l.Servers[name].isLaunchOf(server.Config) }
 		isOthers := BelongsToProject(server) && l.Owner == settings.Personal && !slices.ContainsFunc(server.Config.Names, isPinned)
-		return isOthers || server.Code != nil && l.Owner != settings.Project
+		// Source code and a bundle's manifest only come near to what the server lists.
+		isNear := server.Code != nil && (filepath.Ext(server.Config.File) != ".json" || server.Config.Command != "")
+		return isOthers || isNear && l.Owner != settings.Project
 	}))
 }
 

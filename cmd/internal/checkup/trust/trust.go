@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
@@ -62,7 +63,7 @@ func Decide(ctx context.Context, files []File, flag *bool, terminal *Terminal) (
 		return Decision{}, nil
 	case ciJob() != "":
 		if len(files) > 0 {
-			everything.Notice = "CI and " + ciJob() + " are set, so this project's files are trusted (--trust-project=false overrides that)"
+			everything.Notice = "CI is true and " + ciJob() + " is set, so this project's files are trusted (--trust-project=false overrides that)"
 		}
 		return everything, nil
 	}
@@ -87,7 +88,7 @@ func Decide(ctx context.Context, files []File, flag *bool, terminal *Terminal) (
 // jobVariables are set only in the jobs of a CI service. People and coding agents set CI itself on laptops too.
 var jobVariables = []string{
 	"GITHUB_ACTIONS", "GITLAB_CI", "BUILDKITE", "CIRCLECI", "TRAVIS", "TF_BUILD", "BITBUCKET_BUILD_NUMBER", "CODEBUILD_BUILD_ID", "DRONE",
-	"APPVEYOR", "SEMAPHORE", "CIRRUS_CI", "TEAMCITY_VERSION", "JENKINS_NODE_COOKIE", "GITEA_ACTIONS", "FORGEJO_ACTIONS", "CI_PIPELINE_NUMBER",
+	"APPVEYOR", "SEMAPHORE", "CIRRUS_CI", "TEAMCITY_VERSION", "JENKINS_NODE_COOKIE", "GITEA_ACTIONS", "FORGEJO_ACTIONS",
 }
 
 // ciJob returns the variable that shows a job which runs the repository's code anyway, or "".
@@ -96,7 +97,8 @@ func ciJob() string {
 	isOn := func(name string) bool {
 		return !slices.Contains([]string{"", "0", "false"}, strings.ToLower(os.Getenv(name)))
 	}
-	if i := slices.IndexFunc(jobVariables, isOn); i >= 0 && isOn("CI") && os.Getenv("GITHUB_EVENT_NAME") != "pull_request_target" {
+	inCI, _ := strconv.ParseBool(os.Getenv("CI"))
+	if i := slices.IndexFunc(jobVariables, isOn); i >= 0 && inCI && os.Getenv("GITHUB_EVENT_NAME") != "pull_request_target" {
 		return jobVariables[i]
 	}
 	return ""
