@@ -8,7 +8,10 @@ import (
 	"strings"
 )
 
-var errNotSSE = errors.New("its address serves no event stream; if it speaks Streamable HTTP, set its type to http")
+var (
+	errNotSSE      = errors.New("its address serves no event stream; if it speaks Streamable HTTP, set its type to http")
+	errOtherOrigin = errors.New("it asked for messages at another origin, which would get its credentials; configure that address instead")
+)
 
 // dialOld opens the HTTP transport of 2024: replies come on one event stream, whose first event names where to POST.
 func (r *remote) dialOld(ctx context.Context) error {
@@ -20,7 +23,7 @@ func (r *remote) dialOld(ctx context.Context) error {
 			case name == "endpoint" && !isOpen:
 				address, err := r.address.Parse(strings.TrimSpace(string(data)))
 				if err != nil || !r.isOwnOrigin(address) {
-					end(errors.New("it asked for messages at another origin, which would get its credentials; configure that address instead"))
+					end(errOtherOrigin)
 					return
 				}
 				r.old.Store(address)
