@@ -17,9 +17,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
-// DefaultLock is the lock file in the working directory.
-const DefaultLock = packlock.DefaultFile
-
 // source is where a pack is moved from or to.
 type source packlock.Source
 
