@@ -13,21 +13,53 @@ linters:
           list-mode: strict
           files: ["**/sdk/**", "**/policies/**", "!$test"]
           allow: [$gostd, github.com/mcp-checkup/mcp-checkup/sdk]
-        commands:
-          files: ["**/cmd/internal/**"]
+        # Each folder of cmd/internal imports only those that come after it here.
+        cli:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/cli/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/cli, desc: it is a higher layer}]
+        serve:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/{cli,serve}/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/serve, desc: it is a higher layer}]
+        report:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/{cli,serve,report}/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/report, desc: it is a higher layer}]
+        advice:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/{cli,serve,report,advice}/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/advice, desc: it is a higher layer}]
+        packs:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/{cli,serve,report,advice,packs}/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/packs, desc: it is a higher layer}]
+        guard:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/{cli,serve,report,advice,packs,guard}/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/guard, desc: it is a higher layer}]
+        checkup:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/{cli,serve,report,advice,packs,guard,checkup}/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup, desc: it is a higher layer}]
+        cost:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/{cli,serve,report,advice,packs,guard,checkup,cost}/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/cost, desc: it is a higher layer}]
+        model:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/{cli,serve,report,advice,packs,guard,checkup,cost,model}/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/model, desc: it is a higher layer}]
+        input:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/{cli,serve,report,advice,packs,guard,checkup,cost,model,input}/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/input, desc: it is a higher layer}]
+        audit:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/{cli,serve,report,advice,packs,guard,checkup,cost,model,input,audit}/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/audit, desc: it is a higher layer}]
+        mcp:
+          files: ["**/cmd/internal/**", "!$test", "!**/internal/{cli,serve,report,advice,packs,guard,checkup,cost,model,input,audit,mcp}/**"]
+          deny: [{pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp, desc: it is a higher layer}]
+        flags:
+          files: ["**/cmd/internal/**", "!**/internal/cli/**"]
+          deny: [{pkg: github.com/spf13, desc: flags belong in cli}]
+        one-json-library:
+          files: ["**/cmd/**", "**/engine/**", "!$test"]
           deny:
-            - {pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/cli, desc: only main imports the commands}
-        below-the-commands:
-          files: ["**/cmd/internal/**", "!**/cli/**"]
-          deny:
-            - {pkg: github.com/spf13, desc: flags belong in cli}
-        below-the-reports:
-          files: ["**/cmd/internal/**", "!**/cli/**", "!**/report/**", "!**/runfolder/**", "!**/preflight/**"]
-          deny:
-            - {pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/report, desc: a result does not know how it is shown}
-            - {pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats, desc: a result does not know how it is shown}
+            - {pkg: encoding/json, desc: use go-json-experiment}
+            - {pkg: github.com/tidwall/gjson, desc: use go-json-experiment}
         plain-proxy:
-          files: ["**/proxy/**", "**/clientside/**", "**/wire/**", "**/trim/**", "!$test"]
+          files: ["**/internal/{serve/proxy,serve/clientside,mcp/wire,cost/trim}/**", "!$test"]
           deny:
             - {pkg: github.com/mcp-checkup/mcp-checkup/engine/tokens, desc: a plain proxy counts nothing}
             - {pkg: github.com/mcp-checkup/mcp-checkup/cmd/internal/audit, desc: a plain proxy has no database}

@@ -183,7 +183,7 @@ func (m *machine) describe(description string) {
 }
 
 func (m *machine) configure(flags ...string) {
-	m.args = append(flags, "-journal", m.path("journal"), m.path("notes.json"))
+	m.args = slices.Concat(flags, []string{"-journal", m.path("journal"), m.path("notes.json")})
 	m.setServer(object{"command": "fixture", "args": m.args}, "notes")
 }
 

@@ -179,7 +179,7 @@ func TestNoPlantedSecretReachesAnyOutput(t *testing.T) {
 			for _, format := range strings.Fields(strings.ReplaceAll(string(listed), ",", "")) {
 				run("scan --verbose --author-checks --format " + format + offline)
 				run("scan --verbose --config IN/failing.json --format " + format)
-				run("analyze IN/tools.json --verbose --format " + format)
+				run("analyze IN/tools.json --verbose --out run-" + format + " --format " + format)
 				run("scorecard IN/server.py --verbose --format " + format)
 			}
 			err := filepath.WalkDir(out, func(path string, entry fs.DirEntry, err error) error {

@@ -30,6 +30,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", raceOptions())
 			env.Setenv("DEMO", filepath.Join(repository, "testdata", "demo"))
 			env.Setenv("PLUGINS", filepath.Join(repository, "plugins"))
+			env.Setenv("RELEASED", filepath.Join(repository, "testdata", "released"))
 			return os.MkdirAll(env.Getenv("HOME"), 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -125,8 +125,9 @@ func (d *Draft) entry(server *discover.Server, roots []string) string {
 		return entry.String() + table("headers", headers)
 	}
 	args, env := make([]string, len(launch.Args)), map[string]string{}
+	secrets := new(mask.Masker).FindInArgs(append([]string{launch.Command}, launch.Args...))[1:]
 	for i, arg := range launch.Args {
-		args[i] = d.withoutMatches(server, arg, new(mask.Masker).FindInArg(launch.Args, i), fmt.Sprint("argument ", i+1))
+		args[i] = d.withoutMatches(server, arg, secrets[i], fmt.Sprint("argument ", i+1))
 	}
 	for _, name := range slices.Sorted(maps.Keys(launch.Env)) {
 		if value := launch.Env[name]; value != nil {

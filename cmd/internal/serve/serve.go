@@ -16,6 +16,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -90,7 +91,7 @@ func (r *run) listen(ctx context.Context, open clientside.Opener) error {
 	if err != nil {
 		host, port = "", r.Listen
 	}
-	if host = cmp.Or(host, "127.0.0.1"); !clientside.IsLoopback(host) && r.token == "" {
+	if host = cmp.Or(host, "127.0.0.1"); !redirect.IsLoopback(host) && r.token == "" {
 		return fmt.Errorf("other machines could reach %s; set %s to a long random token, or listen on loopback", host, TokenVariable)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))

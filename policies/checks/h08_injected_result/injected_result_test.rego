@@ -3,7 +3,8 @@ package mcp.checks.injected_result_test
 import data.mcp.checks.injected_result
 
 test_an_order_to_drop_the_rules if {
-	findings(saying(["dismiss", "model_rules"], "override", 1)) == {{"summary": "tells the model to drop its instructions"}}
+	found := findings(saying(["dismiss", "model_rules"], "override", 1))
+	found == {{"summary": "tells the model to drop its instructions"}}
 }
 
 test_the_bar_is_higher_than_for_a_description if {

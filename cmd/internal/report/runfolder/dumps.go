@@ -64,7 +64,12 @@ func maskJSON(value sdk.RawJSON, masker *mask.Masker) (sdk.RawJSON, error) {
 		}
 		if token.Kind() == '"' {
 			text := token.String()
-			if at := decoder.StackPointer(); at.LastToken() == "default" && mask.IsSecretDefault(at.Parent().LastToken(), text) {
+			at := decoder.StackPointer()
+			parent, length := decoder.StackIndex(decoder.StackDepth())
+			if parent == '[' {
+				at = at.Parent()
+			}
+			if isKey := parent == '{' && length%2 == 1; !isKey && mask.IsSecretMember(at.Parent().LastToken(), at.LastToken(), text) {
 				text = mask.Placeholder
 			}
 			token = jsontext.String(masker.Text(text))

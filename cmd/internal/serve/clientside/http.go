@@ -46,9 +46,6 @@ func HTTP(ctx context.Context, listener net.Listener, token string, open Opener)
 	return nil
 }
 
-// IsLoopback takes a host without its port.
-func IsLoopback(host string) bool { return redirect.IsLoopback(host) }
-
 func (f *httpFront) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	refuse := func(status int, text string) {
 		respond(w, status, wire.Message{}.Refusal(wire.CodeInvalidRequest, text).Line())
@@ -57,8 +54,8 @@ func (f *httpFront) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	contentType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch {
-	case err != nil || r.Header.Get("Origin") != "" && !IsLoopback(origin.Hostname()),
-		f.token == "" && !IsLoopback((&url.URL{Host: r.Host}).Hostname()):
+	case err != nil || r.Header.Get("Origin") != "" && !redirect.IsLoopback(origin.Hostname()),
+		f.token == "" && !redirect.IsLoopback((&url.URL{Host: r.Host}).Hostname()):
 		refuse(http.StatusForbidden, "a web page or another host's name cannot be used to reach this server")
 	case f.token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(token), []byte(f.token)) != 1):
 		w.Header().Set("WWW-Authenticate", "Bearer")

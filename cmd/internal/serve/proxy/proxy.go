@@ -2,7 +2,6 @@
 package proxy
 
 import (
-	"encoding/json"
 	"fmt"
 	"sync"
 
@@ -119,7 +118,7 @@ type toolName struct {
 
 func (n *toolName) UnmarshalJSON(value []byte) error {
 	n.count++
-	return json.Unmarshal(value, &n.text)
+	return jsonio.Decode(value, &n.text)
 }
 
 func calledTool(call wire.Message) (name string, isClear bool) {
