@@ -66,8 +66,8 @@ func (g gate) unknowns() {
 
 // reach fails on the servers that should have been measured.
 func (g gate) reach() {
-	var missing []string
-	isAnyReached, isAnyDenied := false, false
+	var missing, denied []string
+	isAnyReached, isAnyHeldBack := false, false
 	for _, server := range g.Inventory.Servers {
 		isAllowed := slices.ContainsFunc(append([]string{server.Name}, server.Config.Names...), func(name string) bool {
 			return wildcard.MatchesAny(g.AllowUnmeasured, name)
@@ -77,21 +77,26 @@ func (g gate) reach() {
 			isAnyReached = true
 		case isAllowed || g.NoConnect || server.Error == noConnectReason && !g.NeedsEveryServer():
 		case server.Config.SwitchedOff && !slices.ContainsFunc(g.Outcomes, g.isLockedOnSurface):
+		case strings.HasPrefix(server.Error, deniedReason):
+			denied = append(denied, server.Name)
 		default:
-			missing, isAnyDenied = append(missing, server.Name), isAnyDenied || strings.HasPrefix(server.Error, deniedReason) || server.Config.SwitchedOff
+			missing, isAnyHeldBack = append(missing, server.Name), isAnyHeldBack || server.Config.SwitchedOff
 		}
 	}
-	switch names := strings.Join(missing, ", "); {
-	case missing == nil:
+	// The finding on a server that was held back says more than that it was not reached.
+	switch isImplied := isAnyHeldBack || denied != nil; {
+	case missing == nil && denied == nil:
 	case g.isOfOne:
-		g.fail(Unreachable, isAnyDenied, "%s: %s", names, g.Inventory.Servers[0].Error)
-	// One laptop whose servers are all down does not make a fleet unreachable, and the finding on a denied server says more.
+		g.fail(Unreachable, isImplied, "%s: %s", g.Inventory.Servers[0].Name, g.Inventory.Servers[0].Error)
+	case missing == nil && (g.AreSet() || !isAnyReached && !g.isExported):
+		g.fail(Unreachable, true, "denied by the policy, and so not measured: %.300s", strings.Join(denied, ", "))
+	// One laptop whose servers are all down does not make a fleet unreachable.
 	case !isAnyReached && (!g.isExported || g.NeedsEveryServer()):
-		g.fail(Unreachable, isAnyDenied, "no server could be reached")
+		g.fail(Unreachable, isImplied, "no server could be reached")
 	case g.NeedsEveryServer():
-		g.fail(Unreachable, isAnyDenied, "unreachable: %d of %d servers could not be measured", len(missing), len(g.Inventory.Servers))
+		g.fail(Unreachable, isAnyHeldBack, "unreachable: %d of %d servers could not be measured", len(missing), len(g.Inventory.Servers))
 	case g.AreSet():
-		g.fail(Unreachable, true, "not measured, so not passed: %.300s; make it reachable, or accept that with --allow-unmeasured NAME", names)
+		g.fail(Unreachable, true, "not measured, so not passed: %.300s; see why in the report, or accept that with --allow-unmeasured NAME", strings.Join(missing, ", "))
 	}
 }
 
