@@ -15,7 +15,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model"
-	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
 // Options are what the command line asks of a run. With the zero value, a scan discovers the user's servers and holds them to the user's policy.
@@ -36,8 +35,8 @@ type Options struct {
 	Chosen               settings.Flags
 	// ForAuthors adds the checks for authors to a scan's, and ListsAll loads them also where they would not run.
 	ForAuthors, ListsAll bool
-	// View chooses the checks of a command that grades, in place of a scan's.
-	View func(engine.Check) bool
+	// Grades chooses the checks of a grade, in place of a scan's.
+	Grades bool
 
 	// Baseline is compared with in place of the project's. WriteBaseline and PinsForUser say where the servers are pinned.
 	Baseline, WriteBaseline string

@@ -126,7 +126,7 @@ func (p *Policy) load(ctx context.Context) error {
 	}
 	p.Engine, err = engine.Load(ctx, engine.Options{
 		Policies: p.Settings.Policies(o.Packs), VerificationKey: key, Timeout: o.CheckTimeout, Log: p.out.Show, WithoutBuiltIn: p.isAlone,
-		ForAuthors: o.ForAuthors || o.ListsAll || o.View != nil || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsAuthorCheck),
+		ForAuthors: o.ForAuthors || o.ListsAll || o.Grades || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsAuthorCheck),
 	})
 	if err != nil || p.isAlone {
 		return err
@@ -173,8 +173,8 @@ func (p *Policy) isInView(check engine.Check) bool {
 		return false
 	case isBuiltIn && !o.ListsAll && slices.Contains(check.Needs, sdk.FactReview):
 		return o.Model.Reviews || p.Settings.IsLocked(check.ID) || isAmong(o.Chosen.Only)
-	case o.View != nil:
-		return o.View(check)
+	case o.Grades:
+		return !slices.Contains(check.Traits, sdk.TraitNotGraded) || check.Severity == sdk.High || p.Settings.IsLocked(check.ID)
 	}
 	return !isBuiltIn || !policies.IsAuthorCheck(check.ID) || o.ForAuthors || isAmong(p.Settings.AskedFor(o.Chosen))
 }

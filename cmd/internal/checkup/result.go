@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
@@ -28,6 +29,8 @@ type Result struct {
 	Fault error
 	// Verdict is set by [Result.ApplyGates].
 	Verdict Verdict
+	// Grade is set by [Result.AddGrade].
+	Grade *grade.Grade
 
 	Drift   []baseline.Drift
 	Pricing cost.Pricing
@@ -46,11 +49,16 @@ type Result struct {
 type Finding struct {
 	sdk.Finding
 	// By is its check.
-	By         *engine.Check
-	ReportOnly bool
+	By         *engine.Check `json:"-"`
+	ReportOnly bool          `json:"report_only,omitzero"`
+	// Cost is what it takes from a grade, and Layer where a scorecard lists it.
+	Cost  float64 `json:"cost,omitzero"`
+	Layer string  `json:"layer,omitempty"`
 	// New is nil without a baseline.
-	New    *bool
-	Waiver *settings.Waiver
+	New    *bool            `json:"new,omitempty"`
+	Waiver *settings.Waiver `json:"waiver,omitempty"`
+	// Spread is set in the sum of a fleet.
+	*Spread
 }
 
 // Counts reports whether the finding can fail a gate at this level.
@@ -86,7 +94,7 @@ func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) er
 	}
 	inventory := r.Inventory
 	needsDesign := func(check engine.Check) bool { return !check.Disabled && isChosen(check) && check.NeedsDesign() }
-	if inventory.Call == nil && inventory.Result == nil && (r.options.View != nil || slices.ContainsFunc(r.Engine.Checks(), needsDesign)) {
+	if inventory.Call == nil && inventory.Result == nil && (r.options.Grades || slices.ContainsFunc(r.Engine.Checks(), needsDesign)) {
 		engine.AddDesign(inventory)
 	}
 	found, err := r.Engine.EvaluateSome(ctx, inventory, isChosen)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/scorecard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/source"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
@@ -52,22 +52,12 @@ Exit codes: 0 passed, 1 below --min-score, 2 findings at --fail-on-severity,
 		if err := cmp.Or(c.refuseIdle("--llm"), c.output.Resolve(c.out)); err != nil {
 			return err
 		}
-		run, result, err := c.analyze(ctx, analyzer, target)
+		result, err := c.analyze(ctx, analyzer, target)
 		if err != nil {
 			return err
 		}
-		if result.ApplyGates(); run.Analysis == nil { // an earlier run's badge must not stay
-			ungraded := report.Document{Command: "analyze", Shared: report.Of(result).SharedUngraded, Inputs: result.Inputs(), Verdict: result.Verdict}
-			return c.conclude(result.Verdict, c.output.WriteShared(c.out, ungraded))
-		}
-		if score := run.Analysis.Grade.Score; minScore != nil && score == nil {
-			result.Verdict.Add(checkup.Failure{Code: checkup.OverBudget, Message: "score gate: nothing could be graded"})
-		} else if minScore != nil && *score < *minScore {
-			result.Verdict.Add(checkup.Failure{Code: checkup.OverBudget, Message: fmt.Sprintf("score gate: %.1f is below %v", *score, *minScore)})
-		}
-		shown := run.Document()
-		shown.Inputs, shown.Verdict = result.Inputs(), result.Verdict
-		return c.conclude(result.Verdict, c.output.Write(c.out, shown), analyzer.Save(run, result.Fault == nil, c.out))
+		result.ApplyScoreGate(minScore)
+		return c.conclude(result.Verdict, analyzer.Write(c.out, &c.output, result))
 	})
 }
 
@@ -75,12 +65,12 @@ func consolidateCommand(c *command) {
 	c.Use, c.Short = "consolidate [COMMAND | URL | DUMP.json | RUN]", "Print the overlaps and merges that analyze finds, as JSON"
 	analyzer := c.addAnalyzer()
 	c.runs(func(ctx context.Context, target []string) error {
-		run, result, err := c.analyze(ctx, analyzer, target)
+		result, err := c.analyze(ctx, analyzer, target)
 		if err != nil {
 			return err
 		}
-		if result.ApplyNoGate(); run.Analysis != nil {
-			err = c.out.PrintJSON(run.Analysis.ConsolidationJSON())
+		if result.ApplyNoGate(); result.Grade != nil {
+			err = c.out.PrintJSON(analyzer.Analysis(result).ConsolidationJSON())
 		}
 		return c.conclude(result.Verdict, err)
 	})
@@ -101,12 +91,12 @@ func (c *command) addAnalyzer() *runfolder.Analyzer {
 	return analyzer
 }
 
-func (c *command) analyze(ctx context.Context, analyzer *runfolder.Analyzer, target []string) (runfolder.Run, *checkup.Result, error) {
+func (c *command) analyze(ctx context.Context, analyzer *runfolder.Analyzer, target []string) (*checkup.Result, error) {
 	if len(target) == 1 && store.IsFolder(target[0]) && analyzer.Replayed == "" {
 		analyzer.Replayed, target = target[0], nil
 	}
 	if flag := c.given(measuringGroups, "run", "timeout", "trust-project"); flag != "" && analyzer.Replayed != "" {
-		return runfolder.Run{}, nil, fmt.Errorf("--%s does not go with a run folder, whose server was measured before; leave one of them out", flag)
+		return nil, fmt.Errorf("--%s does not go with a run folder, whose server was measured before; leave one of them out", flag)
 	}
 	c.Sources.AddTargetOrDump(target)
 	return analyzer.Analyze(ctx, &c.Options, c.out)
@@ -139,29 +129,29 @@ func reportCommand(c *command) {
 		if err := c.output.Resolve(c.out); err != nil {
 			return err
 		}
-		return c.output.Write(c.out, run.Document())
+		return c.output.Write(c.out, run.Views())
 	})
 }
 
 func scorecardCommand(c *command) {
 	c.Use, c.Short = "scorecard [LAYER] PATH", "Judge a server from its source, without running it"
-	c.Long = `Read a Python file or folder, a manifest or a dump, and give each of four layers
-a band: footprint, scoping, security and name. Nothing is executed.
+	c.Long = `Read a Python file or folder, a manifest or a dump, and grade it as analyze does.
+The layers footprint, scoping, security and name each get a band. Nothing runs.
 
-Exit codes: 0 GREEN or YELLOW, 1 ORANGE, 2 RED, 4 no tools were found or the
-check itself failed.`
+Exit codes: 0 GREEN or YELLOW, 1 ORANGE, 2 RED, 4 no tools were found or a
+check failed or could not run.`
 	c.Example = `  mcp-checkup scorecard src/
   mcp-checkup scorecard security server.py --json
   mcp-checkup scorecard name my-new-server`
 	var layers []string
-	c.addChoice("layer", "LAYER", "judge only this layer (repeats)", scorecard.Layers, func(layer string) { layers = append(layers, layer) })
+	c.addChoice("layer", "LAYER", "judge only this layer (repeats)", grade.Layers, func(layer string) { layers = append(layers, layer) })
 	c.addTrust()
 	c.addChecks()
 	c.addReport("show every finding and tool")
 	c.runs(func(ctx context.Context, args []string) error {
 		// In mcp-scorecard's forms a layer or "scan" comes first, and a name need be no path.
-		isName := len(args) == 2 && args[0] == scorecard.Name
-		if len(args) == 2 && slices.Contains(scorecard.Layers, args[0]) {
+		isName := len(args) == 2 && args[0] == grade.Name
+		if len(args) == 2 && slices.Contains(grade.Layers, args[0]) {
 			layers, args = append(layers, args[0]), args[1:]
 		} else if len(args) == 2 && args[0] == "scan" {
 			args = args[1:]
@@ -175,33 +165,26 @@ check itself failed.`
 		} else {
 			c.Sources.Code = args
 		}
-		return c.scorecard(ctx, slices.DeleteFunc(slices.Clone(scorecard.Layers), func(layer string) bool { return layers != nil && !slices.Contains(layers, layer) }))
+		return c.scorecard(ctx, formats.Filter(grade.Layers, func(layer string) bool { return layers == nil || slices.Contains(layers, layer) }))
 	})
 }
 
 func (c *command) scorecard(ctx context.Context, layers []string) error {
-	c.Quiet, c.View = true, func(check engine.Check) bool { return scorecard.LayerAmong(layers, check) != "" }
+	c.Quiet = true
 	if err := c.output.Resolve(c.out); err != nil {
 		return err
 	}
-	result, err := c.run(checkup.FindOne(ctx, &c.Options, c.out, "judge"))
+	result, err := c.run(checkup.FindGraded(ctx, &c.Options, c.out, "judge"))
 	if err != nil {
 		return err
 	}
 	if server := result.Inventory.Servers[0]; server.Error != "" {
 		return fmt.Errorf("%s: %s", server.Config.File, server.Error)
 	}
-	result.ApplyGates()
-	shown := report.Of(result)
-	c.out.Warn(shown.WaiverNotes()...)
-	card := shown.Card(layers)
-	if code := card.Band.ExitCode(); code != 0 {
-		result.Verdict.Add(checkup.Failure{Code: checkup.Code(code), Message: "the card is " + card.Band.String()})
-	}
-	return c.conclude(result.Verdict, c.output.Write(c.out, report.Document{
-		Command: "scorecard", Text: card.Text, JSON: func() any { return card }, Inputs: result.Inputs(), Verdict: result.Verdict,
-		Shared: func() *formats.Report { return card.Shared(result.Inventory) },
-	}))
+	result.AddGrade()
+	result.ApplyBandGate(layers)
+	report.WarnOfWaivers(c.out, result)
+	return c.conclude(result.Verdict, c.output.Write(c.out, report.Scorecard(result, layers)))
 }
 
 func mcpCommand(c *command) {
@@ -217,8 +200,7 @@ func mcpCommand(c *command) {
 		if server.Roots, err = preflight.NewRoots(*folders); err != nil {
 			return err
 		}
-		c.NeverAsks, c.SkipsPins = true, true
-		c.View = func(check engine.Check) bool { return scorecard.LayerAmong(scorecard.Layers, check) != "" }
+		c.NeverAsks, c.Grades = true, true
 		if server.Policy, err = checkup.Open(ctx, &c.Options, c.out); err != nil {
 			return err
 		}

@@ -91,7 +91,7 @@ func auditStatsCommand(c *command) {
 		if err != nil {
 			return err
 		}
-		return c.output.WriteAuditStats(c.out, database, stats)
+		return c.output.Write(c.out, report.AuditStats(database, stats))
 	})
 }
 

@@ -94,6 +94,6 @@ Exit codes: 0 accept, 1 inconclusive, 2 reject, 4 the comparison itself failed.`
 		if result == nil || ctx.Err() != nil {
 			return err
 		}
-		return cmp.Or(c.print(result, func(style report.Style) string { return report.ValidationText(result, style) }), err, result.Code())
+		return cmp.Or(c.print(result, report.Validation(result).Text), err, result.Code())
 	})
 }

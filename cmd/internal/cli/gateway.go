@@ -50,7 +50,7 @@ func gatewayCheckCommand(c *command) {
 			return err
 		}
 		result.ApplyGates()
-		shown := report.Of(result)
-		return c.conclude(result.Verdict, c.print(shown.ScanJSON(), shown.ScanText))
+		shown := report.Scan(result)
+		return c.conclude(result.Verdict, c.print(shown.JSON(), shown.Document().Text))
 	})
 }

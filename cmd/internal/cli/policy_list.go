@@ -43,7 +43,7 @@ func policyListCommand(c *command) {
 			return c.out.Print(report.Reference(checks))
 		}
 		document := map[string]any{"schema_version": 1, "checks": checks, "packs": policy.Packs}
-		return c.print(document, func(style report.Style) string { return report.PolicyOf(policy).ChecksText(checks, style) })
+		return c.print(document, report.Checks(policy).Text)
 	})
 	c.addPrinting("", "markdown")
 }
@@ -61,7 +61,7 @@ func policyExplainCommand(c *command) {
 		var ids []string
 		for _, check := range policy.Checks() {
 			if ids = append(ids, check.ID); strings.EqualFold(check.ID, args[0]) {
-				return c.print(check, func(style report.Style) string { return report.PolicyOf(policy).ExplainText(check, style) })
+				return c.print(check, report.Explain(policy, check).Text)
 			}
 		}
 		return fmt.Errorf("there is no check %q without --policy for its pack; %s", args[0], nearest.Hint(args[0], ids))

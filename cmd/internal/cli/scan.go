@@ -151,7 +151,7 @@ func weighCommand(c *command) {
 			return err
 		}
 		result.ApplyNoGate()
-		return c.conclude(result.Verdict, c.output.WriteWeigh(c.out, result))
+		return c.conclude(result.Verdict, c.output.Write(c.out, report.Weigh(result)))
 	})
 }
 

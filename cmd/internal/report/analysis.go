@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Analysis is the document of analyze. It holds all that its report shows, so that a stored one can be shown again.
+// Analysis is the JSON of analyze. With the inventory it holds all that its report shows, so that a stored one can be shown again.
 type Analysis struct {
 	SchemaVersion int          `json:"schema_version"`
 	Server        Subject      `json:"server"`
@@ -24,7 +26,9 @@ type Analysis struct {
 	Merges        []sdk.Merge  `json:"merges"`
 	Results       []sdk.Result `json:"results,omitempty"`
 	Probe         *sdk.Probe   `json:"probe,omitempty"`
-	verdictJSON
+	weightJSON
+	judgement
+	policyJSON
 }
 
 // Subject is the server that was analyzed.
@@ -73,57 +77,70 @@ type PhaseTax struct {
 	Carried int `json:"carried"`
 }
 
-// Analysis grades a report on one server that was measured, with its design. The costs are those of the headline.
-func (r *Report) Analysis(subject Subject, fingerprint string, models []cost.Model, turns int) *Analysis {
+// NewAnalysis takes a result on one server that was measured and graded. The costs are those of the headline.
+func NewAnalysis(r *checkup.Result, subject Subject, fingerprint string) *Analysis {
 	server := r.Inventory.Servers[0]
-	scored := engine.Result{Outcomes: r.Outcomes, Findings: slices.Clone(r.Findings)}
-	for i, finding := range scored.Findings {
-		if r.ReportOnly[finding.Check] {
-			scored.Findings[i].Points = 0
+	subject.Name, subject.Warnings = server.Name, warningsOf(server)
+	a := &Analysis{
+		SchemaVersion: SchemaVersion, Server: subject, Fingerprint: fingerprint, Grade: *r.Grade, Fixes: listOf(r.Grade.Fixes),
+		Tools: []ToolTax{}, Injectors: injectorsOf(server), Merges: advisedMerges(r), Results: server.Results, Probe: server.Probe,
+		judgement: judgementOf(r), policyJSON: policyOf(r),
+	}
+	a.weighPhases(server)
+	var totals sdk.Tokens
+	inHeadline := map[string]bool{}
+	for _, tool := range server.Tools {
+		a.Tools = append(a.Tools, ToolTax{tool.Name, tool.Tokens.Anthropic, cost.ExactTokens(server, tool), proseOf(tool), tool.Phases})
+		if a.Phases == nil || slices.Contains(tool.Phases, a.Headline.Phase) {
+			totals, inHeadline[tool.Name] = totals.Plus(tool.Tokens), true
 		}
 	}
-	sheet := grade.New(scored, len(server.Tools) > 0)
-	subject.Name, subject.Warnings = server.Name, slices.Concat(server.Warnings, modelNotes(server))
-	a := &Analysis{
-		SchemaVersion: SchemaVersion, Server: subject, Fingerprint: fingerprint, Grade: sheet.Grade(), Fixes: sheet.Fixes(),
-		Tools: []ToolTax{}, Injectors: injectorsOf(server), Merges: r.advisedMerges(), Results: server.Results, Probe: server.Probe,
-		verdictJSON: r.verdictJSON(),
-	}
-	for i, finding := range scored.Findings {
-		a.Findings[i].Cost = sheet.Cost(finding)
-	}
-	totals := a.weigh(server)
-	a.useExact(server)
-	a.Totals, a.Costs = totals, price(models, totals, a.Exact, turns)
-	if unmeasured := a.Grade.Dimensions[grade.NeedsModel]; server.Probe != nil && !slices.Contains(r.Inventory.Facts, sdk.FactProbe) {
-		unmeasured.Reason = map[bool]string{true: "no call was answered", false: "the probe was stopped"}[server.Probe.Accuracy == nil]
-		a.Grade.Dimensions[grade.NeedsModel] = unmeasured
+	slices.SortStableFunc(a.Tools, func(a, b ToolTax) int { return b.Tokens - a.Tokens })
+	if a.weightJSON = weightOf(&totals, exactTotals(r.Inventory.Servers, inHeadline), r.Pricing); a.Exact != nil {
+		a.Headline.Tokens, a.Headline.Estimate = a.Exact[0].Tokens, a.Headline.Tokens
 	}
 	return a
 }
 
-func (a *Analysis) isInHeadline(tool sdk.Tool) bool {
-	return a.Phases == nil || slices.Contains(tool.Phases, a.Headline.Phase)
+func proseOf(tool sdk.Tool) int {
+	return max(0, tool.Tokens.Anthropic-cmp.Or(tool.Design, &sdk.ToolDesign{}).BareTokens)
 }
 
-// useExact narrows the providers' counts to the heaviest phase, and makes the first the headline.
-func (a *Analysis) useExact(server sdk.Server) {
-	for i, exact := range server.Exact {
-		total, counted := &a.Exact[i], map[string]bool{}
-		total.Tokens = 0
-		for _, tool := range server.Tools {
-			if a.isInHeadline(tool) && !counted[tool.Name] {
-				total.Tokens, counted[tool.Name] = total.Tokens+exact.Tools[tool.Name], true
-			}
-		}
-		if total.Total = total.Tokens + total.Overhead; i == 0 {
-			a.Headline.Tokens, a.Headline.Estimate = total.Tokens, a.Headline.Tokens
+// Restore returns the result that an analysis was made from, as far as it tells.
+func (a *Analysis) Restore(inventory *sdk.Inventory) *checkup.Result {
+	r := &checkup.Result{Policy: &checkup.Policy{}, Inventory: inventory, Grade: new(a.Grade), Findings: slices.Clone(a.Findings)}
+	r.Waived = formats.Filter(a.Waived, func(finding checkup.Finding) bool { return finding.Waiver != nil })
+	// An earlier release gave a good grade in spite of a high finding, which must at least not look good.
+	r.Grade.CappedBy = nil
+	for _, group := range formats.ByCheck(a.Findings) {
+		if group[0].Counts(sdk.High) {
+			r.Grade.CappedBy = append(r.Grade.CappedBy, group[0].Check)
 		}
 	}
+	titles := map[string]string{}
+	all := slices.Concat(r.Findings, r.Waived)
+	for _, check := range a.Checks {
+		declared := sdk.Check{ID: check.ID, Title: check.Title, Severity: check.Severity}
+		if i := slices.IndexFunc(all, func(finding checkup.Finding) bool { return finding.Check == check.ID }); i >= 0 {
+			declared.Description, declared.Remedy = all[i].Detail, all[i].By.Remedy
+		}
+		r.Outcomes = append(r.Outcomes, engine.Outcome{Check: engine.Check{Check: declared}, Status: check.Status, Reason: check.Reason})
+		titles[check.ID] = check.Title
+	}
+	for _, finding := range all {
+		finding.By.Title = titles[finding.Check]
+	}
+	for _, pack := range a.Packs {
+		r.Packs = append(r.Packs, pack.Pack)
+	}
+	for _, reason := range a.Reasons {
+		r.Verdict.Add(checkup.Failure{Code: cmp.Or(map[string]checkup.Code{"fail": checkup.HasFindings}[a.Verdict], checkup.Unchecked), Message: reason})
+	}
+	return r
 }
 
-// weigh returns the totals of the heaviest phase.
-func (a *Analysis) weigh(server sdk.Server) (totals sdk.Tokens) {
+// weighPhases makes the heaviest phase the headline.
+func (a *Analysis) weighPhases(server sdk.Server) {
 	// A tool may have another definition in each phase.
 	listings, heaviest := map[string]int{}, map[string]int{}
 	for _, tool := range server.Tools {
@@ -134,7 +151,7 @@ func (a *Analysis) weigh(server sdk.Server) (totals sdk.Tokens) {
 			a.Headline = Headline{Phase: phase.Name, Tools: phase.Tools, Tokens: phase.Tokens}
 		}
 		if phase.Name != "" {
-			carried := slices.DeleteFunc(slices.Clone(server.Tools), func(tool sdk.Tool) bool { return listings[tool.Name] < 2 || !slices.Contains(tool.Phases, phase.Name) })
+			carried := formats.Filter(server.Tools, func(tool sdk.Tool) bool { return listings[tool.Name] > 1 && slices.Contains(tool.Phases, phase.Name) })
 			a.Phases = append(a.Phases, PhaseTax{phase.Name, phase.Tools, phase.Tokens, len(carried)})
 		}
 	}
@@ -143,14 +160,6 @@ func (a *Analysis) weigh(server sdk.Server) (totals sdk.Tokens) {
 			a.Headline.AllAtOnce += tokens
 		}
 	}
-	for _, tool := range server.Tools {
-		a.Tools = append(a.Tools, ToolTax{tool.Name, tool.Tokens.Anthropic, cost.ExactTokens(server, tool), max(0, tool.Tokens.Anthropic-tool.Design.BareTokens), tool.Phases})
-		if a.isInHeadline(tool) {
-			totals = totals.Plus(tool.Tokens)
-		}
-	}
-	slices.SortStableFunc(a.Tools, func(a, b ToolTax) int { return cmp.Compare(b.Tokens, a.Tokens) })
-	return totals
 }
 
 func injectorsOf(server sdk.Server) []Injector {
@@ -171,21 +180,17 @@ func injectorsOf(server sdk.Server) []Injector {
 	return injectors
 }
 
-// advisedMerges are those that the check on merges has found worth it.
-func (r *Report) advisedMerges() []sdk.Merge {
+// advisedMerges are those that a check has found worth it.
+func advisedMerges(r *checkup.Result) []sdk.Merge {
 	advised := map[string]bool{}
 	for _, finding := range r.Findings {
-		advised[finding.Tool] = advised[finding.Tool] || finding.Check == "C02"
+		advised[finding.Tool] = advised[finding.Tool] || slices.Contains(finding.By.Traits, sdk.TraitAdvisesMerge)
 	}
-	return slices.DeleteFunc(slices.Clone(r.Inventory.Servers[0].Design.Merges), func(merge sdk.Merge) bool { return !advised[merge.Tools[0]] })
+	return formats.Filter(r.Inventory.Servers[0].Design.Merges, func(merge sdk.Merge) bool { return advised[merge.Tools[0]] })
 }
 
 // ConsolidationJSON returns the value that consolidate prints.
 func (a *Analysis) ConsolidationJSON() any {
-	findings := slices.DeleteFunc(slices.Clone(a.Findings), func(finding findingJSON) bool { return finding.Dimension != "surface_redundancy" })
+	findings := formats.Filter(a.Findings, func(finding checkup.Finding) bool { return finding.By.Dimension == grade.Redundancy })
 	return map[string]any{"schema_version": SchemaVersion, "server": a.Server, "findings": findings, "merges": a.Merges}
-}
-
-func (a *Analysis) checksWith(status engine.Status) []checkJSON {
-	return slices.DeleteFunc(slices.Clone(a.Checks), func(check checkJSON) bool { return check.Status != status })
 }

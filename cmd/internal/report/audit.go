@@ -1,132 +1,157 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"strconv"
+	"maps"
+	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
+	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
 
-// AuditText returns the terminal report of audit.
-func AuditText(events []audit.Row, style Style) string {
+// auditText returns the terminal report of audit.
+func auditText(events []audit.Row, style Style) string {
 	if len(events) == 0 {
 		return "no events match\n"
 	}
-	p := &page{Style: style}
-	var rows []row
-	hasSpineRows := false
-	for _, event := range events {
-		id := strconv.FormatInt(event.ID, 10)
-		if !event.Chained {
-			id, hasSpineRows = "S"+id, true
+	return plainText(style, func(s *formats.Section) {
+		table := s.Table(numbers("id"), names("time", 0), names("event", 18), names("server", 8), names("tool", 18))
+		for _, event := range events {
+			id := fmt.Sprint(formats.If(!event.Chained, "S"), event.ID)
+			row := table.Row(faint(id), event.Time.Format(time.DateTime), bold(event.Type), event.Server, event.Tool)
+			if details := auditDetails(event); details != "" {
+				row.Notes = []formats.Block{formats.Paragraph(6, 0, faint(details))}
+			}
 		}
-		rows = append(rows, row{
-			cells: []span{{id, faint}, {event.Time.Format("2006-01-02 15:04:05"), plain}, {event.Type, bold}, {event.Server, plain}, {event.Tool, plain}},
-			below: func() {
-				if details := auditDetails(event); details != "" {
-					p.paragraph(6, 0, span{details, faint})
-				}
-			},
-		})
-	}
-	p.table([]column{{title: "id", right: true}, {title: "time"}, {title: "event", shrinksTo: 18}, {title: "server", shrinksTo: 8}, {title: "tool", shrinksTo: 18}}, rows)
-	if hasSpineRows {
-		p.blank()
-		p.paragraph(0, 0, span{"An S marks a row that Spine wrote. Those are outside the chain.", faint})
-	}
-	return p.String()
+		if slices.ContainsFunc(events, func(event audit.Row) bool { return !event.Chained }) {
+			s.Add(formats.Paragraph(0, 0, faint("An S marks a row that Spine wrote. Those are outside the chain.")))
+		}
+	})
 }
 
 // auditDetails leaves long lists and objects to the exports.
 func auditDetails(event audit.Row) string {
-	var parts []string
-	if event.Tokens != 0 {
-		parts = append(parts, fmt.Sprintf("tokens=%d", event.Tokens))
-	}
-	for name, value := range gjson.Parse(event.Details).ForEach {
-		text := value.String()
-		if value.Type == gjson.JSON && len(text) > Width {
+	parts := []string{formats.If(event.Tokens != 0, fmt.Sprint("tokens=", event.Tokens))}
+	details := jsonio.ObjectOf([]byte(event.Details))
+	for _, name := range slices.Sorted(maps.Keys(details)) {
+		text := string(details[name])
+		if strings.HasPrefix(text, `"`) {
+			text = details.Text(name)
+		} else if len(text) > formats.Width {
 			text = "…"
 		}
-		parts = append(parts, name.String()+"="+text)
+		parts = append(parts, name+"="+text)
 	}
-	return strings.Join(parts, " ")
+	return formats.Joined(" ", parts...)
 }
 
 // AuditVerdictText returns the terminal report of audit verify.
 func AuditVerdictText(verdict audit.Verdict, style Style) string {
-	p := &page{Style: style}
-	if verdict.Fault != "" {
-		p.paragraph(0, 2, span{"broken: ", red}, span{verdict.Fault, plain})
-		p.paragraph(0, 2, span{human.Counted(int(verdict.Rows), "row") + " verified before it. Keep the file as evidence.", plain})
-	} else {
-		p.paragraph(0, 2, span{"ok: ", green}, span{human.Counted(int(verdict.Rows), "row") + " verified", plain})
-		if verdict.Rows > 0 {
-			p.paragraph(0, 2, span{"last fingerprint: " + verdict.Fingerprint, faint})
+	return plainText(style, func(s *formats.Section) {
+		say := func(values ...any) { s.Add(formats.Paragraph(0, 2, values...)) }
+		if verified := human.Counted(int(verdict.Rows), "row") + " verified"; verdict.Fault != "" {
+			say(red("broken: "), verdict.Fault)
+			say(verified + " before it. Keep the file as evidence.")
+		} else if say(green("ok: "), verified); verdict.Rows > 0 {
+			say(faint("last fingerprint: " + verdict.Fingerprint))
+		}
+		if verdict.SpineRows > 0 {
+			say(yellow("not checked: " + human.Counted(verdict.SpineRows, "row") + " that Spine wrote, outside the chain"))
+		}
+	})
+}
+
+// AuditStats returns the views of audit stats.
+func AuditStats(database string, stats *audit.Stats) Views {
+	document := struct {
+		SchemaVersion int `json:"schema_version"`
+		*audit.Stats
+	}{SchemaVersion, stats}
+	return Views{
+		JSON: func() any { return document }, Document: func() *formats.Document { return statsDocument(stats) },
+		Inputs: auditFiles(database), Mode: 0o600,
+	}
+}
+
+const hourFormat = "2006-01-02 15:04"
+
+func statsDocument(stats *audit.Stats) *formats.Document {
+	d := &formats.Document{
+		Command: "audit stats", Title: "Gateway audit", Subtitle: "no calls", Traffic: periodsOf(stats.Hours),
+		Weights: formats.Weights{Title: "Offered, and never called", ToolsTitle: "Unused tools", Note: "These tokens go with each request."},
+	}
+	if hours := stats.Hours; len(hours) > 0 {
+		d.Subtitle = fmt.Sprintf("%s to %s UTC", hours[0].Start.Format(hourFormat), hours[len(hours)-1].Start.Add(time.Hour).Format(hourFormat))
+	}
+	addUsage(d, stats.Tools)
+	if stats.Offered > 0 {
+		d.Figure("Unused tools", len(stats.NeverCalled), "of "+human.Number(stats.Offered)+" on offer")
+		d.Figure("Their tokens", stats.WastedTokens, "with each request")
+		table := d.Section(formats.TerminalOnly, "Never called", fmt.Sprintf("%s of %s, %s on each request",
+			human.Number(len(stats.NeverCalled)), human.Counted(stats.Offered, "offered tool"), human.Counted(stats.WastedTokens, "token"))).
+			Table(names("server", 12), names("tool", 40), numbers("tokens"))
+		for _, tool := range stats.NeverCalled {
+			table.Row(tool.Server, tool.Tool, tool.Tokens)
+			d.Weights.Tools = append(d.Weights.Tools, formats.Tool{Server: tool.Server, Name: tool.Tool, Tokens: tool.Tokens})
 		}
 	}
-	if verdict.SpineRows > 0 {
-		p.paragraph(0, 2, span{"not checked: " + human.Counted(verdict.SpineRows, "row") + " that Spine wrote, outside the chain", yellow})
+	if stats.AllowList != "" {
+		s := d.Section(formats.Rest, "Allow-list", "saves "+human.Counted(stats.SavedTokens, "token")+" on each request")
+		s.Note("The first rule that matches wins, so put these after your own deny and confirmation rules.")
+		s.Add(formats.Block{Code: stats.AllowList})
 	}
-	return p.String()
+	return d
 }
 
-// AuditStatsText returns the terminal report of audit stats.
-func AuditStatsText(stats *audit.Stats, style Style) string {
-	p := &page{Style: style}
-	usageTable(p, stats.Tools)
-	if stats.Offered > 0 {
-		neverCalledTable(p, stats)
-	}
-	if stats.AllowList == "" {
-		return p.String()
-	}
-	allowListHeading(p, stats)
-	return p.String() + "\n" + stats.AllowList
-}
-
-func allowListHeading(p *page, stats *audit.Stats) {
-	p.heading("Allow-list", "saves "+human.Counted(stats.SavedTokens, "token")+" on each request")
-	p.paragraph(2, 0, span{"The first rule that matches wins, so put these after your own deny and confirmation rules.", faint})
-}
-
-func usageTable(p *page, tools []*audit.Usage) {
-	if len(tools) == 0 {
-		p.heading("Calls", "none")
-		return
-	}
-	calls := 0
-	var rows []row
+func addUsage(d *formats.Document, tools []*audit.Usage) {
+	var calls, failed, refused int
 	for _, tool := range tools {
-		calls += tool.Calls
+		calls, failed, refused = calls+tool.Calls, failed+tool.Errors, refused+tool.Refusals
+	}
+	d.Figure("Calls", calls, human.Number(failed)+" failed")
+	d.Figure("Refusals", map[bool]formats.Tone{true: formats.Bad}[refused > 0].Of(refused), "")
+	table := d.Section(formats.Lead, "Calls", cmp.Or(formats.If(len(tools) == 0, "none"), human.Number(calls))).
+		Table(names("server", 6), names("tool", 16), numbers("calls"), numbers("errors"), numbers("refused"), numbers("median ms"), numbers("tokens"))
+	for _, tool := range tools {
 		median := "-"
 		if tool.MedianMS != nil {
 			median = fmt.Sprintf("%.1f", *tool.MedianMS)
 		}
-		rows = append(rows, row{cells: []span{
-			{tool.Server, plain}, {tool.Tool, plain}, {human.Number(tool.Calls), plain}, {human.Number(tool.Errors), plain},
-			{human.Number(tool.Refusals), plain}, {median, plain}, {human.Number(tool.Tokens), plain},
-		}})
+		table.Row(tool.Server, tool.Tool, tool.Calls, tool.Errors, tool.Refusals, median, tool.Tokens)
 	}
-	p.heading("Calls", human.Number(calls))
-	p.table([]column{
-		{title: "server", shrinksTo: 6}, {title: "tool", shrinksTo: 16}, {title: "calls", right: true}, {title: "errors", right: true},
-		{title: "refused", right: true}, {title: "median ms", right: true}, {title: "tokens", right: true},
-	}, rows)
+	table = d.Section(formats.NotTerminal, "Refusals", human.Number(refused)).Table(names("server", 0), names("tool", 0), names("reason", 0), numbers("times"))
+	for _, tool := range slices.SortedStableFunc(slices.Values(tools), func(a, b *audit.Usage) int { return b.Refusals - a.Refusals }) {
+		for _, reason := range slices.Sorted(maps.Keys(tool.RefusedFor)) {
+			table.Row(tool.Server, tool.Tool, red(formats.Spaced(reason)), tool.RefusedFor[reason])
+		}
+	}
 }
 
-func neverCalledTable(p *page, stats *audit.Stats) {
-	p.heading("Never called", fmt.Sprintf("%s of %s, %s on each request",
-		human.Number(len(stats.NeverCalled)), human.Counted(stats.Offered, "offered tool"), human.Counted(stats.WastedTokens, "token")))
-	var rows []row
-	for _, tool := range stats.NeverCalled {
-		rows = append(rows, row{cells: []span{{tool.Server, plain}, {tool.Tool, plain}, {human.Number(tool.Tokens), plain}}})
+// periodsOf has a bar for each hour, day or run of days, also for the quiet ones.
+func periodsOf(hours []audit.Hour) []formats.Period {
+	const mostBars, day = 96, 24 * time.Hour
+	if len(hours) == 0 {
+		return nil
 	}
-	if len(rows) > 0 {
-		p.table([]column{{title: "server", shrinksTo: 12}, {title: "tool", shrinksTo: 40}, {title: "tokens", right: true}}, rows)
+	first, last, step, format := hours[0].Start, hours[len(hours)-1].Start, time.Hour, hourFormat
+	if last.Sub(first) < day {
+		first = last.Add(time.Hour - day) // a lone bar would fill the page
+	} else if last.Sub(first) >= mostBars*time.Hour {
+		first = first.Truncate(day)
+		step, format = day*(last.Sub(first)/day/mostBars+1), time.DateOnly
 	}
+	periods := make([]formats.Period, last.Sub(first)/step+1)
+	for i := range periods {
+		periods[i].Label = first.Add(time.Duration(i) * step).Format(format)
+	}
+	for _, hour := range hours {
+		period := &periods[hour.Start.Sub(first)/step]
+		period.Calls, period.Errors, period.Refusals = period.Calls+hour.Calls, period.Errors+hour.Errors, period.Refusals+hour.Refusals
+	}
+	return periods
 }

@@ -2,11 +2,9 @@ package report
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/csv"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,18 +13,21 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 const auditTime = "2006-01-02T15:04:05.000000Z"
 
-// AuditRows visits rows one at a time, so that an export of any size takes little memory.
-type AuditRows func(visit func(audit.Row) error) error
+// auditRows visits rows one at a time, so that an export of any size takes little memory.
+type auditRows func(visit func(audit.Row) error) error
 
 type auditJSON struct {
 	ID          int64   `json:"id"`
@@ -41,38 +42,37 @@ type auditJSON struct {
 	Chained     bool    `json:"chained"`
 }
 
-// WriteAuditJSON writes one document, with an event on each line.
-func WriteAuditJSON(out io.Writer, rows AuditRows) error {
-	var text bytes.Buffer
-	fmt.Fprintf(&text, `{"schema_version": %d, "events": [`, SchemaVersion)
-	separator := "\n"
+// writeAuditJSON writes one document, with an event on each line.
+func writeAuditJSON(out io.Writer, rows auditRows) error {
+	// Nothing is written before the first row, so that a database which cannot be read leaves no half of a document.
+	before := fmt.Sprintf(`{"schema_version": %d, "events": [`+"\n", SchemaVersion)
+	end := before + "]}\n"
 	err := rows(func(row audit.Row) error {
 		event := auditJSON{
-			row.ID, row.Time.UTC().Format(auditTime), row.Type, nullIfEmpty(row.Server), nullIfEmpty(row.Tool), nullIfEmpty(row.Session),
+			row.ID, row.Time.UTC().Format(auditTime), row.Type, checkup.NullIfEmpty(row.Server), checkup.NullIfEmpty(row.Tool), checkup.NullIfEmpty(row.Session),
 			row.Tokens, row.Details, row.Fingerprint, row.Chained,
 		}
 		if details := []byte(strings.ToValidUTF8(row.Details, "\uFFFD")); jsonio.IsValid(details) {
 			event.Details = sdk.RawJSON(details)
 		}
-		text.WriteString(separator)
-		separator = ",\n"
-		document, err := inert.JSON(event)
+		line, err := inert.JSON(event)
 		if err == nil {
-			err = json.Compact(&text, document)
+			err = (*jsontext.Value)(&line).Compact(jsonio.Lenient)
 		}
 		if err == nil {
-			_, err = text.WriteTo(out)
+			_, err = fmt.Fprintf(out, "%s%s", before, line)
 		}
+		before, end = ",\n", "\n]}\n"
 		return err
 	})
 	if err == nil {
-		_, err = fmt.Fprintf(out, "%s\n]}\n", &text)
+		_, err = io.WriteString(out, end)
 	}
 	return err
 }
 
-// WriteAuditCSV writes a header and a line for each event.
-func WriteAuditCSV(out io.Writer, rows AuditRows) error {
+// writeAuditCSV writes a header and a line for each event.
+func writeAuditCSV(out io.Writer, rows auditRows) error {
 	table := csv.NewWriter(out)
 	_ = table.Write([]string{"id", "timestamp", "event_type", "server_name", "tool_name", "session_id", "tokens", "details", "fingerprint", "chained"})
 	err := rows(func(row audit.Row) error {
@@ -109,8 +109,8 @@ type AuditListing struct {
 	Filter                 audit.Filter
 }
 
-// AuditFiles are those that no output may replace.
-func AuditFiles(database string) []string {
+// auditFiles are those that no output may replace.
+func auditFiles(database string) []string {
 	key, _ := audit.KeyPath()
 	return []string{database, database + "-wal", database + "-shm", key}
 }
@@ -120,7 +120,7 @@ func (l AuditListing) Write(ctx context.Context) error {
 	if l.File == "" {
 		return l.write(ctx, os.Stdout, StyleOfStdout(false))
 	}
-	if store.IsSame(l.File, AuditFiles(l.Database)...) {
+	if store.IsSame(l.File, auditFiles(l.Database)...) {
 		return fmt.Errorf("cannot write %s: it is part of the audit; name another file", l.File)
 	}
 	var listErr error
@@ -140,14 +140,14 @@ func (l AuditListing) write(ctx context.Context, to io.Writer, style Style) (err
 	rows := func(visit func(audit.Row) error) error { return audit.List(ctx, l.Database, l.Filter, visit) }
 	switch l.Format {
 	case JSON:
-		err = WriteAuditJSON(out, rows)
+		err = writeAuditJSON(out, rows)
 	case "csv":
-		err = WriteAuditCSV(out, rows)
+		err = writeAuditCSV(out, rows)
 	default:
 		l.Filter.Last = cmp.Or(l.Filter.Last, tableRows)
 		var events []audit.Row
 		if err = rows(func(row audit.Row) error { events = append(events, row); return nil }); err == nil {
-			_, err = out.WriteString(AuditText(events, style))
+			_, err = out.WriteString(auditText(events, style))
 		}
 	}
 	if err == nil {

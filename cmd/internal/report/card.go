@@ -2,47 +2,55 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/scorecard"
-	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
+	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Card is the document of scorecard, with mcp-scorecard's keys.
+// Card is the JSON of scorecard, with mcp-scorecard's keys.
 type Card struct {
-	SchemaVersion int                   `json:"schema_version"`
-	ServerName    string                `json:"server_name"`
-	ToolCount     int                   `json:"tool_count"`
-	Letter        string                `json:"overall_grade"`
-	Band          scorecard.Band        `json:"overall_band"`
-	Layers        map[string]*cardLayer `json:"layers"`
-	Tools         []cardTool            `json:"tools,omitzero"`
-	Unknown       []sdk.Gap             `json:"unknown,omitzero"`
-	Findings      []findingJSON         `json:"findings,omitzero"`
-	Waived        []findingJSON         `json:"waived,omitzero"`
-	Checks        []checkJSON           `json:"checks,omitzero"`
+	SchemaVersion int                  `json:"schema_version"`
+	ServerName    string               `json:"server_name"`
+	ToolCount     int                  `json:"tool_count"`
+	Score         *float64             `json:"overall_score"`
+	Letter        *string              `json:"overall_grade"`
+	Band          grade.Band           `json:"overall_band"`
+	Layers        map[string]cardLayer `json:"layers"`
+	Grade         *grade.Grade         `json:"grade,omitempty"`
+	Tools         []cardTool           `json:"tools,omitzero"`
+	Unknown       []sdk.Gap            `json:"unknown,omitzero"`
+	judgement
 }
 
 type cardLayer struct {
-	Band   scorecard.Band `json:"band"`
-	Letter string         `json:"grade"`
-	// Incomplete says that gaps in the source keep the layer from being green.
-	Incomplete bool `json:"incomplete,omitzero"`
-	// Tokens and PerTool are the footprint's, in cl100k_base.
-	Tokens   *int            `json:"initial_token_load,omitempty"`
-	PerTool  []toolFootprint `json:"per_tool,omitempty"`
-	Findings []findingJSON   `json:"findings"`
+	grade.Layer
+	Letter string `json:"grade"`
+	// Tokens and PerTool are the footprint's.
+	Tokens   *int              `json:"initial_token_load,omitempty"`
+	PerTool  []toolFootprint   `json:"per_tool,omitempty"`
+	Findings []checkup.Finding `json:"findings"`
 	// Omitted counts the findings that a model is spared.
 	Omitted int `json:"omitted_findings,omitzero"`
 }
 
+// toolFootprint splits a tool's Anthropic count. The keys and quotes around its parts go with the schema.
 type toolFootprint struct {
 	Name        string `json:"name"`
 	Description int    `json:"description_tokens"`
 	Schema      int    `json:"schema_tokens"`
 	NameTokens  int    `json:"name_tokens"`
 	Total       int    `json:"total"`
+}
+
+func footprintOf(tool sdk.Tool) toolFootprint {
+	name, total := tokens.Count(tool.Name), tool.Tokens.Anthropic
+	return toolFootprint{tool.Name, tool.DescriptionTokens, max(0, total-name-tool.DescriptionTokens), name, total}
 }
 
 type cardTool struct {
@@ -52,76 +60,105 @@ type cardTool struct {
 	*sdk.Origin
 }
 
-// Card judges these layers of a report on one server that has its design.
-func (r *Report) Card(layers []string) *Card {
+// NewCard shows these layers of a graded result. Of the other layers it has the high findings, which cap the grade.
+func NewCard(r *checkup.Result, layers []string) *Card {
 	server := r.Inventory.Servers[0]
-	card := &Card{
-		SchemaVersion: SchemaVersion, ServerName: server.Name, ToolCount: len(server.Tools), Layers: map[string]*cardLayer{},
-		Tools: []cardTool{}, Unknown: []sdk.Gap{}, Findings: []findingJSON{}, Waived: []findingJSON{},
+	c := &Card{
+		SchemaVersion: SchemaVersion, ServerName: server.Name, ToolCount: len(server.Tools), Layers: map[string]cardLayer{},
+		Score: r.Grade.Score, Letter: r.Grade.Letter, Band: r.Grade.Band(layers), Grade: r.Grade,
+		Tools: []cardTool{}, Unknown: listOf(cmp.Or(server.Code, &sdk.Code{}).Gaps), judgement: judgementOf(r),
 	}
+	if c.Letter == nil && r.Grade.Withheld == "" {
+		c.Letter = new(c.Band.Letter())
+	}
+	for i := range c.Findings {
+		finding := &c.Findings[i]
+		finding.Layer, finding.Band = grade.LayerOf(*finding.By), grade.BandOf(finding.Finding).String()
+		// What is unknown bears on every layer, and is listed under the first.
+		if slices.Contains(finding.By.Traits, sdk.TraitMarksGap) && !slices.Contains(layers, finding.Layer) {
+			finding.Layer = layers[0]
+		}
+	}
+	c.Findings = formats.Filter(c.Findings, func(f checkup.Finding) bool { return slices.Contains(layers, f.Layer) || f.Counts(sdk.High) })
+	slices.SortStableFunc(c.Findings, func(a, b checkup.Finding) int {
+		return cmp.Or(slices.Index(grade.Layers, a.Layer)-slices.Index(grade.Layers, b.Layer),
+			int(grade.BandOf(b.Finding)-grade.BandOf(a.Finding)), cmp.Compare(a.Check, b.Check), cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
+	var footprints []toolFootprint
 	for _, tool := range server.Tools {
-		card.Tools = append(card.Tools, cardTool{tool.Name, tool.Description, tool.InputSchema, tool.Origin})
+		c.Tools, footprints = append(c.Tools, cardTool{tool.Name, tool.Description, tool.InputSchema, tool.Origin}), append(footprints, footprintOf(tool))
 	}
-	if server.Code != nil {
-		card.Unknown = server.Code.Gaps
-	}
+	slices.SortStableFunc(footprints, func(a, b toolFootprint) int { return b.Total - a.Total })
 	for _, name := range layers {
-		layer := r.cardLayer(card, layers, name)
-		if card.Layers[name], card.Band = layer, max(card.Band, layer.Band); name == scorecard.Footprint {
-			layer.weigh(server.Tools)
+		layer := cardLayer{Layer: r.Grade.Layers[name], Letter: r.Grade.Layers[name].Band.Letter()}
+		if layer.Findings = formats.Filter(c.Findings, func(f checkup.Finding) bool { return f.Layer == name }); name == grade.Footprint {
+			layer.Tokens, layer.PerTool = &server.Tokens.Anthropic, footprints
 		}
+		c.Layers[name] = layer
 	}
-	card.Letter = card.Band.Letter()
-	return card
+	return c
 }
 
-func (r *Report) cardLayer(card *Card, layers []string, name string) *cardLayer {
-	layer, checks := &cardLayer{Findings: []findingJSON{}}, map[string]engine.Check{}
-	for _, outcome := range r.Outcomes {
-		if scorecard.LayerAmong(layers, outcome.Check) == name {
-			checks[outcome.ID], card.Checks = outcome.Check, append(card.Checks, newCheckJSON(outcome))
-		}
-	}
-	findings := slices.DeleteFunc(slices.Clone(r.Findings), func(finding sdk.Finding) bool { return checks[finding.Check].ID == "" })
-	slices.SortStableFunc(findings, func(a, b sdk.Finding) int {
-		return cmp.Or(cmp.Compare(scorecard.BandOf(b), scorecard.BandOf(a)), cmp.Compare(a.Check, b.Check), cmp.Compare(a.File, b.File), a.Line-b.Line)
-	})
-	for _, finding := range findings {
-		next := r.findingJSON(finding, checks[finding.Check], nil)
-		next.Layer, next.Band, next.Dimension = name, scorecard.BandOf(finding).String(), ""
-		layer.Findings = append(layer.Findings, next)
-	}
-	for _, waived := range r.Waived {
-		if check, isHere := checks[waived.Check]; isHere {
-			card.Waived = append(card.Waived, r.findingJSON(waived.Finding, check, waived.Waiver))
-		}
-	}
-	card.Findings = append(card.Findings, layer.Findings...)
-	// Gaps set a floor. They are no faults of the tools, so they do not add up with those.
-	findings = slices.DeleteFunc(findings, func(finding sdk.Finding) bool {
-		return r.ReportOnly[finding.Check] || finding.Check == scorecard.GapCheck
-	})
-	floor := r.gapBand()
-	layer.Band, layer.Incomplete = max(floor, scorecard.Judge(name, findings, card.ToolCount)), floor > scorecard.Green
-	layer.Letter = layer.Band.Letter()
-	return layer
+// elsewhere returns the high findings of the layers that are not shown.
+func (c *Card) elsewhere() []checkup.Finding {
+	return formats.Filter(c.Findings, func(finding checkup.Finding) bool { return c.Layers[finding.Layer].Findings == nil })
 }
 
-func (r *Report) gapBand() (worst scorecard.Band) {
-	for _, finding := range r.Findings {
-		if finding.Check == scorecard.GapCheck && !r.ReportOnly[finding.Check] {
-			worst = max(worst, scorecard.BandOf(finding))
-		}
-	}
-	return worst
+// Scorecard returns the views of [NewCard].
+func Scorecard(r *checkup.Result, layers []string) Views {
+	card := NewCard(r, layers)
+	return Views{JSON: func() any { return card }, Document: func() *formats.Document { return card.document(r, layers) }, Inputs: r.Inputs()}
 }
 
-func (l *cardLayer) weigh(tools []sdk.Tool) {
-	l.Tokens = new(0)
-	for _, tool := range tools {
-		parts := tool.Design.CL100K
-		total := parts.Name + parts.Description + parts.Schema
-		l.PerTool, *l.Tokens = append(l.PerTool, toolFootprint{tool.Name, parts.Description, parts.Schema, parts.Name, total}), *l.Tokens+total
+func (c *Card) document(r *checkup.Result, layers []string) *formats.Document {
+	d := newDocument(r, "scorecard", c.ServerName, human.Counted(c.ToolCount, "tool"))
+	graded := addGrade(d, c.Band)
+	d.Findings, d.Sections[0].Remark = worstFirst(c.Findings), c.Band.String()+formats.If(c.ToolCount > 0, " ("+graded+")")
+	if d.Badge.Label = "MCP scorecard"; c.Letter != nil {
+		d.Badge.Message, d.Badge.Band = fmt.Sprintf("%s (%s)", c.Band, *c.Letter), c.Band
+		d.Ring.Letter, d.Ring.Tone = *c.Letter, bandTones[c.Band]
+		d.Ring.Caption = c.Band.String() + formats.If(c.Score != nil, ", "+d.Ring.Caption)
 	}
-	slices.SortStableFunc(l.PerTool, func(a, b toolFootprint) int { return b.Total - a.Total })
+	explainGrade(d)
+	table := d.Section(formats.Head, "Layers", "").Table(names("LAYER", 0), names("BAND", 0), untitled)
+	for _, name := range layers {
+		layer := c.Layers[name]
+		summary := human.Counted(len(layer.Findings), "finding") + formats.If(layer.Incomplete, " · incomplete")
+		if len(layer.Findings)+len(layer.PerTool) > 0 {
+			layer.list(d.Section(formats.TerminalOnly, formats.Capitalized(name), ""))
+		}
+		if layer.Tokens != nil {
+			summary = human.Counted(*layer.Tokens, "token") + " in " + d.Subtitle + " · " + summary
+			addFootprint(d, *layer.Tokens)
+		}
+		table.Row(name, bandTones[layer.Band].Of(layer.Band), summary)
+	}
+	if others := c.elsewhere(); len(others) > 0 {
+		cardLayer{Findings: others}.list(d.Section(formats.TerminalOnly, "Other layers", ""))
+	}
+	addChecks(d, nil, formats.CountedIfAny(len(c.Unknown), "part", " of the source unknown"),
+		formats.CountedIfAny(len(r.Findings)-len(c.Findings), "more finding", ", which analyze lists"))
+	return d
+}
+
+func addFootprint(d *formats.Document, total int) {
+	d.Figure("Footprint", total, "tokens")
+	addWeights(d, d.Inventory.Servers, weightJSON{})
+	d.Weights.Parts = []string{"Name", "Description", "Schema"}
+	for i, tool := range d.Inventory.Servers[0].Tools {
+		parts := footprintOf(tool)
+		d.Weights.Tools[i].Parts = []any{parts.NameTokens, parts.Description, parts.Schema}
+	}
+}
+
+func (l cardLayer) list(s *formats.Section) {
+	table := s.Table(names("TOOL", 16), numbers("NAME"), numbers("DESCRIPTION"), numbers("SCHEMA"), numbers("TOTAL"))
+	table.Usual = toolsShown
+	for _, tool := range l.PerTool {
+		table.Row(tool.Name, tool.NameTokens, tool.Description, tool.Schema, bold(tool.Total))
+	}
+	for _, group := range formats.GroupBy(l.Findings, func(finding checkup.Finding) string { return finding.Band + finding.Check }) {
+		band := grade.BandOf(group[0].Finding)
+		listFindings(s, bandTones[band].Bold(formats.BandName(band)+" "+group[0].Check), "", group)
+	}
 }

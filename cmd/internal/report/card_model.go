@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +8,10 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 var identifier = lazyregexp.New(`^[\w./:@$-]{0,64}$`)
@@ -17,8 +20,8 @@ var identifier = lazyregexp.New(`^[\w./:@$-]{0,64}$`)
 func (c *Card) ForModel() *Card {
 	const mostEntries, mostGaps = 30, 10
 	short := &Card{
-		SchemaVersion: c.SchemaVersion, ServerName: nameForModel(c.ServerName), ToolCount: c.ToolCount, Letter: c.Letter, Band: c.Band,
-		Layers: map[string]*cardLayer{},
+		SchemaVersion: c.SchemaVersion, ServerName: nameForModel(c.ServerName), ToolCount: c.ToolCount,
+		Score: c.Score, Letter: c.Letter, Band: c.Band, Layers: map[string]cardLayer{},
 	}
 	// Worse findings may crowd out those that name the gaps.
 	for _, gap := range c.Unknown[:min(len(c.Unknown), mostGaps)] {
@@ -30,21 +33,27 @@ func (c *Card) ForModel() *Card {
 		names = append(names, tool.Name)
 	}
 	prose := proseOpenings(names)
+	shorten := func(findings []checkup.Finding) []checkup.Finding {
+		kept := listOf(findings[:min(len(findings), mostEntries)])
+		for i, f := range kept {
+			kept[i] = checkup.Finding{Layer: f.Layer, By: &engine.Check{}, Finding: sdk.Finding{
+				Check: f.Check, Severity: f.Severity, Band: f.Band, Tool: nameForModel(f.Tool), Summary: summaryForModel(f, prose),
+				File: lineForModel(f.File), Line: f.Line, Fingerprint: f.Fingerprint,
+			}}
+			kept[i].By.Remedy = formats.If(i == 0 || findings[i-1].Check != f.Check, f.By.Remedy)
+		}
+		return kept
+	}
 	for name, layer := range c.Layers {
-		kept := *layer
-		kept.PerTool, kept.Findings, kept.Omitted = nil, []findingJSON{}, max(0, len(layer.Findings)-mostEntries)
-		for _, tool := range layer.PerTool[:min(len(layer.PerTool), mostEntries)] {
-			tool.Name = nameForModel(tool.Name)
-			kept.PerTool = append(kept.PerTool, tool)
+		layer.Findings, layer.Omitted = shorten(layer.Findings), max(0, len(layer.Findings)-mostEntries)
+		layer.PerTool = slices.Clone(layer.PerTool[:min(len(layer.PerTool), mostEntries)])
+		for i, tool := range layer.PerTool {
+			layer.PerTool[i].Name = nameForModel(tool.Name)
 		}
-		for i, f := range layer.Findings[:len(layer.Findings)-kept.Omitted] {
-			next := findingJSON{Check: f.Check, Severity: f.Severity, Band: f.Band, Summary: c.summaryForModel(f, prose), File: lineForModel(f.File), Line: f.Line, Fingerprint: f.Fingerprint}
-			if next.Tool = nullIfEmpty(nameForModel(*cmp.Or(f.Tool, new("")))); i == 0 || layer.Findings[i-1].Check != f.Check {
-				next.Remedy = f.Remedy
-			}
-			kept.Findings = append(kept.Findings, next)
-		}
-		short.Layers[name] = &kept
+		short.Layers[name] = layer
+	}
+	if others := c.elsewhere(); len(others) > 0 {
+		short.Findings = shorten(others)
 	}
 	return short
 }
@@ -59,11 +68,13 @@ func nameForModel(name string) string {
 }
 
 // summaryForModel gives the check's title for a summary that quotes prose from a name or a schema's key.
-func (c *Card) summaryForModel(f findingJSON, prose []string) string {
+// Only the built-in checks of a layer are known to quote nothing else.
+func summaryForModel(f checkup.Finding, prose []string) string {
 	summary := lettersOf(f.Summary)
 	isQuoted := func(opening string) bool { return strings.Contains(summary, opening) }
-	if slices.ContainsFunc(prose, isQuoted) || slices.ContainsFunc(proseOpenings(strings.Split(f.Pointer, "/")), isQuoted) {
-		return c.Checks[slices.IndexFunc(c.Checks, func(check checkJSON) bool { return check.ID == f.Check })].Title
+	if f.By.Pack != engine.BuiltInPack || f.By.Layer == "" || slices.ContainsFunc(prose, isQuoted) ||
+		slices.ContainsFunc(proseOpenings(strings.Split(f.Pointer, "/")), isQuoted) {
+		return f.By.Title
 	}
 	return lineForModel(f.Summary)
 }

@@ -1,80 +1,95 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/policies"
 )
 
-// State says how settings have changed a check, or is "".
-func (p Policy) State(check engine.Check) string {
-	var states []string
+// stateOf says how settings have changed a check, or is "".
+func stateOf(policy *checkup.Policy, check engine.Check) string {
 	isForAuthors := check.Pack == engine.BuiltInPack && policies.IsAuthorCheck(check.ID)
-	for state, holds := range map[string]bool{"for authors": isForAuthors, "disabled": check.Disabled && !isForAuthors, "report only": p.ReportOnly[check.ID], "locked": p.Settings.IsLocked(check.ID)} {
-		if holds {
-			states = append(states, state)
-		}
-	}
-	return strings.Join(slices.Sorted(slices.Values(states)), ", ")
+	return formats.Joined(", ", formats.If(check.Disabled && !isForAuthors, "disabled"), formats.If(isForAuthors, "for authors"),
+		formats.If(policy.Settings.IsLocked(check.ID), "locked"), formats.If(policy.ReportOnly[check.ID], "report only"))
 }
 
-// ChecksText lists checks for a terminal.
-func (p Policy) ChecksText(checks []engine.Check, style Style) string {
-	out := &page{Style: style}
-	for _, pack := range p.Packs {
-		var rows []row
-		for _, check := range checks {
-			if check.Pack == pack.Name {
-				rows = append(rows, row{cells: []span{
-					{check.ID, bold}, {string(check.Severity), severityStyles[check.Severity]}, {check.Title, plain}, {p.State(check), yellow},
-				}})
-			}
+// Checks lists those of a policy.
+func Checks(policy *checkup.Policy) *formats.Document {
+	d := &formats.Document{}
+	for _, pack := range policy.Packs {
+		table := d.Section(formats.Rest, formats.PackLabel(pack), human.Counted(pack.Checks, "check")).
+			Table(names("ID", 24), names("SEVERITY", 0), names("TITLE", 16), untitled)
+		for _, check := range formats.Filter(policy.Checks(), func(check engine.Check) bool { return check.Pack == pack.Name }) {
+			table.Row(bold(check.ID), formats.SeverityTones[check.Severity].Of(check.Severity), check.Title, yellow(stateOf(policy, check)))
 		}
-		out.heading(PackLabel(pack), human.Counted(pack.Checks, "check"))
-		out.table([]column{{title: "ID", shrinksTo: 24}, {title: "SEVERITY"}, {title: "TITLE", shrinksTo: 16}, {}}, rows)
 	}
-	return out.String()
+	return d
 }
 
-// ExplainText describes one check for a terminal.
-func (p Policy) ExplainText(check engine.Check, style Style) string {
-	out := &page{Style: style}
-	out.paragraph(0, 2, span{strings.ToUpper(string(check.Severity)) + " " + check.ID, severityStyles[check.Severity].Bold(true)}, span{"  " + check.Title, bold})
-	for _, section := range [][2]string{{"Why", check.Description}, {"What to do", check.Remedy}, {"OWASP MCP Top 10", strings.Join(check.OWASP, ", ")}, {"Counts towards", countsTowards(check)}, {"Settings", p.State(check)}} {
-		if section[1] != "" {
-			out.heading(section[0], "")
-			out.paragraph(2, 0, span{section[1], plain})
+// Explain describes one check.
+func Explain(policy *checkup.Policy, check engine.Check) *formats.Document {
+	d := &formats.Document{}
+	d.Section(formats.Rest, "", "").Add(formats.Paragraph(0, 2, severityLabel(&check), bold("  "+check.Title)))
+	for _, part := range [][2]string{
+		{"Why", check.Description}, {"What to do", check.Remedy}, {"OWASP MCP Top 10", strings.Join(check.OWASP, ", ")},
+		{"Counts towards", countsTowards(check)}, {"Settings", stateOf(policy, check)},
+	} {
+		if part[1] != "" {
+			d.Section(formats.Rest, part[0], "").Add(formats.Paragraph(2, 0, part[1]))
 		}
 	}
-	if len(check.Params) > 0 {
-		out.heading("Parameters", "set them under [checks."+check.ID+".params]")
-		for _, name := range slices.Sorted(maps.Keys(check.Params)) {
-			out.paragraph(2, 4, span{name, cyan}, span{" = " + spellValue(check.Params[name]), plain})
-		}
+	s := d.Section(formats.Rest, formats.If(len(check.Params) > 0, "Parameters"), "set them under [checks."+check.ID+".params]")
+	for _, name := range slices.Sorted(maps.Keys(check.Params)) {
+		s.Add(formats.Paragraph(2, 4, cyan(name), " = "+spellValue(check.Params[name])))
 	}
-	out.blank()
-	out.paragraph(0, 2, span{fmt.Sprintf("Defined in %s, of the pack %s", check.File, check.Pack), faint})
-	return out.String()
+	s.Add(formats.Block{}, formats.Paragraph(0, 2, faint("Defined in "+check.File+", of the pack "+check.Pack)))
+	return d
 }
 
 func countsTowards(check engine.Check) string {
-	var parts []string
-	if check.Dimension != "" {
-		parts = append(parts, spaced(check.Dimension)+" in analyze")
-	}
-	if check.Layer != "" {
-		parts = append(parts, check.Layer+" in scorecard")
-	}
-	return strings.Join(parts, ", and ")
+	return formats.Joined(", and ", formats.If(check.Dimension != "", formats.Spaced(check.Dimension)+" in analyze"),
+		formats.If(check.Layer != "", check.Layer+" in scorecard"))
 }
 
 func spellValue(value any) string {
-	text, _ := json.Marshal(value) // it was decoded from JSON
-	return strings.ReplaceAll(string(text), `","`, `", "`)
+	return strings.ReplaceAll(string(jsonio.Encode(value)), `","`, `", "`)
+}
+
+// Reference returns a Markdown page on the checks, from their metadata alone.
+func Reference(checks []engine.Check) string {
+	var page strings.Builder
+	page.WriteString("# Checks\n\n<!-- Generated by: mcp-checkup policy list --format markdown -->\n\n")
+	page.WriteString("| id | severity | title |\n| --- | --- | --- |\n")
+	for _, check := range checks {
+		fmt.Fprintf(&page, "| [%s](#%s) | %s | %s |\n", inert.Markdown(check.ID), strings.ToLower(strings.ReplaceAll(check.ID, ".", "")), check.Severity, inert.Markdown(check.Title))
+	}
+	for _, check := range checks {
+		fmt.Fprintf(&page, "\n## %s\n\n**%s** (%s). %s\n", inert.Markdown(check.ID), inert.Markdown(check.Title), check.Severity, inert.Markdown(check.Description))
+		if check.Remedy != "" {
+			fmt.Fprintf(&page, "\nWhat to do: %s\n", inert.Markdown(check.Remedy))
+		}
+		if len(check.OWASP) > 0 {
+			fmt.Fprintf(&page, "\nOWASP MCP Top 10: %s\n", inert.Markdown(strings.Join(check.OWASP, ", ")))
+		}
+		if parts := countsTowards(check); parts != "" {
+			fmt.Fprintf(&page, "\nCounts towards %s.%s\n", parts, formats.If(check.Disabled, " A scan runs it only when asked to."))
+		}
+		if len(check.Params) > 0 {
+			// An indented block stays code, whatever it holds.
+			page.WriteString("\nParameters:\n\n")
+			for _, name := range slices.Sorted(maps.Keys(check.Params)) {
+				fmt.Fprintf(&page, "    %s\n", inert.Line(name+" = "+spellValue(check.Params[name])))
+			}
+		}
+	}
+	return inert.ForLog(page.String())
 }

@@ -2,30 +2,108 @@ package report
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 
-	"charm.land/lipgloss/v2"
-
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
 
-// Less surface is the good direction, so the colours are the reverse of a code diff's.
-var driftStyles = map[int]lipgloss.Style{1: red, 0: yellow, -1: green}
+// RunDiff is the document of diff for two run folders.
+type RunDiff struct {
+	SchemaVersion int               `json:"schema_version"`
+	Before        runSide           `json:"before"`
+	After         runSide           `json:"after"`
+	Drift         []baseline.Drift  `json:"drift"`
+	Fixed         []checkup.Finding `json:"fixed"`
+	New           []checkup.Finding `json:"new"`
+}
 
-// DiffText returns the terminal report of diff. A change keeps to one line, for the scripts that search it.
-func DiffText(changes []baseline.Drift, style Style) string {
-	if len(changes) == 0 {
-		return "no changes\n"
+type runSide struct {
+	Fingerprint string      `json:"fingerprint"`
+	Grade       grade.Grade `json:"grade"`
+	Headline    Headline    `json:"headline"`
+}
+
+// estimate is comparable between any two runs, where an exact count is not.
+func (s runSide) estimate() *float64 {
+	return new(float64(cmp.Or(s.Headline.Estimate, s.Headline.Tokens)))
+}
+
+// DiffRuns matches findings by check and place, as the server's name may differ.
+func DiffRuns(before, after *Analysis, drift []baseline.Drift) RunDiff {
+	placeOf := func(f checkup.Finding) [3]string { return [3]string{f.Check, f.Tool, f.Pointer} }
+	onlyIn := func(one, other *Analysis) []checkup.Finding {
+		known := map[[3]string]bool{}
+		for _, finding := range slices.Concat(other.Findings, other.Waived) {
+			known[placeOf(finding)] = true
+		}
+		return formats.Filter(one.Findings, func(finding checkup.Finding) bool { return !known[placeOf(finding)] })
 	}
-	p := &page{Style: style}
+	side := func(a *Analysis) runSide { return runSide{a.Fingerprint, a.Grade, a.Headline} }
+	return RunDiff{SchemaVersion, side(before), side(after), drift, onlyIn(before, after), onlyIn(after, before)}
+}
+
+// Text returns the terminal report.
+func (r RunDiff) Text(style Style) string {
+	d, isChanged := &formats.Document{}, r.Before.Fingerprint != r.After.Fingerprint || len(r.Fixed)+len(r.New) > 0
+	letter := func(side runSide) string { return *cmp.Or(side.Grade.Letter, new("not graded")) }
+	s := d.Section(formats.Rest, letter(r.Before)+" → "+letter(r.After), "fingerprint "+r.Before.Fingerprint+" → "+r.After.Fingerprint)
+	table := s.Table(untitled, numbers("BEFORE"), numbers("AFTER"), numbers("CHANGE"))
+	add := func(name string, before, after *float64, format string) {
+		cells := []any{name, dash, dash}
+		for i, value := range []*float64{before, after} {
+			if value != nil {
+				cells[i+1] = fmt.Sprintf("%"+format, *value)
+			}
+		}
+		if before != nil && after != nil && *before != *after {
+			cells, isChanged = append(cells, bold(fmt.Sprintf("%+"+format, *after-*before))), true
+		}
+		table.Row(cells...)
+	}
+	add("score", r.Before.Grade.Score, r.After.Grade.Score, ".1f")
+	for _, name := range grade.Names {
+		add("  "+formats.Spaced(name), r.Before.Grade.Dimensions[name].Score, r.After.Grade.Dimensions[name].Score, ".1f")
+	}
+	add("tools", new(float64(r.Before.Headline.Tools)), new(float64(r.After.Headline.Tools)), ".0f")
+	if add("tokens", r.Before.estimate(), r.After.estimate(), ".0f"); !isChanged {
+		return DiffText(nil, style)
+	}
+	if r.Before.Fingerprint == r.After.Fingerprint {
+		s.Note("The surface is the same, so the checks, their settings or what was measured differ.")
+	}
+	for i, findings := range [][]checkup.Finding{r.Fixed, r.New} {
+		s = d.Section(formats.Rest, []string{"Fixed", "New"}[i], human.Counted(len(findings), "finding"))
+		s.Usual = toolsShown
+		for _, finding := range findings {
+			s.Item(bold(finding.Check+" "+cmp.Or(finding.Tool, "(server)")+": "), finding.Summary)
+		}
+	}
+	if len(r.Drift) > 0 {
+		listDrift(d.Section(formats.Rest, "Surface", ""), r.Drift, style)
+	}
+	return d.Text(style)
+}
+
+// DiffText returns the terminal report on two baselines.
+func DiffText(changes []baseline.Drift, style Style) string {
+	return cmp.Or(plainText(style, func(s *formats.Section) { listDrift(s, changes, style) }), "no changes\n")
+}
+
+// listDrift keeps a change to one line, for the scripts that search it.
+func listDrift(s *formats.Section, changes []baseline.Drift, style Style) {
 	for _, drift := range changes {
-		p.lines = append(p.lines, p.paint(span{drift.Summary, driftStyles[drift.Direction()]}))
+		s.Add(formats.Block{Spans: []formats.Span{formats.DriftTones[drift.Direction()].Of(drift.Summary)}, IsWhole: true})
 		for _, field := range drift.Fields {
 			if style.Verbose {
-				p.paragraph(2, 2, span{field.Pointer, bold})
-				p.paragraph(4, 5, span{"was: ", faint}, span{cmp.Or(field.Before, "(nothing)"), plain})
-				p.paragraph(4, 5, span{"now: ", faint}, span{cmp.Or(field.After, "(nothing)"), plain})
+				s.Item(bold(field.Pointer))
+				s.Add(formats.Paragraph(4, 5, faint("was: "), cmp.Or(field.Before, "(nothing)")))
+				s.Add(formats.Paragraph(4, 5, faint("now: "), cmp.Or(field.After, "(nothing)")))
 			}
 		}
 	}
-	return p.String()
 }

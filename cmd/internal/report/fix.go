@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -113,80 +114,55 @@ func (f *Fix) JSON() any {
 
 // Text returns the terminal report, or "" if no server was measured.
 func (f *Fix) Text(style Style) string {
-	p := &page{Style: style}
-	servers := f.measured()
+	d, servers := &formats.Document{}, f.measured()
 	if len(servers) == 0 {
 		return ""
 	}
 	for _, server := range servers {
-		p.heading(server.Name, fmt.Sprintf("%s, trimmed to %s", human.Counted(len(server.Tools), "tool"), f.Level))
-		p.blank()
-		f.toolTable(p, server, len(servers) > 1 && !style.Verbose)
+		if table := f.addTools(d, server); len(servers) > 1 {
+			table.Usual = 5
+		}
 	}
 	total := f.total()
-	p.heading("Saved", fmt.Sprintf("%s of %s tokens on each request (%.1f%%)", human.Number(total.Saved), human.Number(total.Before), total.Percent))
-	notes := "All figures are estimates, from o200k_base counts."
-	if f.Models != nil {
-		p.blank()
-		f.costTable(p)
-		p.blank()
-		notes += fmt.Sprintf(" A session is %s, without caching; a tool's is on %s. Prices: %s.", human.Counted(f.Turns, "request"), f.Models[0].ID, f.Source)
-	}
-	p.paragraph(2, 0, span{notes, faint})
-	if f.Trial != nil {
-		showTrial(p, f.Trial)
-	}
-	p.heading("Next", "")
-	p.paragraph(2, 2, span{"--emit-proxy-config FILE", bold}, span{" serves this list to your client.", plain})
-	p.paragraph(2, 2, span{"--emit DIR --emit-pr-text FILE", bold}, span{" writes it for the server's author.", plain})
-	filterSettings(p, servers)
-	return p.String()
-}
-
-const mostSavingShown = 5
-
-func (f *Fix) toolTable(p *page, server advice.Trimmed, isBrief bool) {
-	cells := func(name span, s saving) []span {
-		row := []span{name, {human.Number(s.Before), name.style}, {human.Number(s.After), name.style}, {human.Number(s.Saved), green}, {fmt.Sprintf("%.0f%%", s.Percent), faint}}
-		if s.Dollars != nil {
-			row = append(row, span{dollars(s.Dollars), name.style})
-		}
-		return row
-	}
-	var rows []row
-	for i, tool := range f.bySaving(server) {
-		if isBrief && i == mostSavingShown {
-			rows = append(rows, row{cells: []span{{fmt.Sprintf("%d more (--verbose)", len(server.Tools)-i), faint}}})
-			break
-		}
-		next := cells(span{tool.Name, plain}, f.saving(tool.Tokens, tool.ServedTokens))
-		if tool.ServedTokens == nil {
-			next[2] = span{"hidden", faint}
-		}
-		rows = append(rows, row{cells: next})
-	}
-	columns := []column{{title: "TOOL", shrinksTo: 16}, {title: "BEFORE", right: true}, {title: "AFTER", right: true}, {title: "SAVED", right: true}, {right: true}}
-	if f.Models != nil {
-		columns = append(columns, column{title: "A SESSION", right: true})
-	}
-	p.table(columns, append(rows, row{}, row{cells: cells(span{"Total", bold}, f.saving(*server.Tokens, server.ServedTokens))}))
-}
-
-func (f *Fix) costTable(p *page) {
+	s := d.Section(formats.Rest, "Saved", fmt.Sprintf("%s of %s tokens on each request (%.1f%%)", human.Number(total.Saved), human.Number(total.Before), total.Percent))
+	table, session := s.Table(names("A SESSION ON", 12), numbers("BEFORE"), numbers("AFTER"), numbers("SAVED")), ""
 	before, after := f.totals()
-	var rows []row
 	for _, model := range f.Models {
-		was, now := model.Cost(before, f.Turns), model.Cost(after, f.Turns)
-		rows = append(rows, row{cells: []span{
-			{model.ID, plain}, {dollars(&was.USDPerSession), plain}, {dollars(&now.USDPerSession), plain},
-			{dollars(new(was.USDPerSession - now.USDPerSession)), green},
-		}})
+		was, now := model.Cost(before, f.Turns).USDPerSession, model.Cost(after, f.Turns).USDPerSession
+		table.Row(model.ID, dollars(&was), dollars(&now), green(dollars(new(was-now))))
+		session = fmt.Sprintf("A session is %s, without caching; a tool's is on %s. Prices: %s.", human.Counted(f.Turns, "request"), f.Models[0].ID, f.Source)
 	}
-	p.table([]column{{title: "A SESSION ON", shrinksTo: 12}, {title: "BEFORE", right: true}, {title: "AFTER", right: true}, {title: "SAVED", right: true}}, rows)
+	if s.Note(estimatesNote, session); f.Trial != nil {
+		addTrial(d, f.Trial)
+	}
+	s = d.Section(formats.Rest, "Next", "")
+	s.Item(bold("--emit-proxy-config FILE"), " serves this list to your client.")
+	s.Item(bold("--emit DIR --emit-pr-text FILE"), " writes it for the server's author.")
+	addFilterSettings(d, servers)
+	return d.Text(style)
 }
 
-// filterSettings gives the clients that share a setting one entry.
-func filterSettings(p *page, servers []advice.Trimmed) {
+func (f *Fix) addTools(d *formats.Document, server advice.Trimmed) *formats.Table {
+	table := d.Section(formats.Rest, server.Name, human.Counted(len(server.Tools), "tool")+", trimmed to "+f.Level).
+		Table(names("TOOL", 16), numbers("BEFORE"), numbers("AFTER"), numbers("SAVED"), numbers(""))
+	if f.Models != nil {
+		table.Columns = append(table.Columns, numbers("A SESSION"))
+	}
+	cells := func(spell func(any) formats.Span, name string, s saving) []any {
+		all := []any{spell(name), spell(s.Before), spell(s.After), green(s.Saved), faint(fmt.Sprintf("%.0f%%", s.Percent)), spell(dollars(s.Dollars))}
+		return all[:len(table.Columns)]
+	}
+	for _, tool := range f.bySaving(server) {
+		if row := table.Row(cells(formats.Plain.Of, tool.Name, f.saving(tool.Tokens, tool.ServedTokens))...); tool.ServedTokens == nil {
+			row.Cells[2] = faint("hidden")
+		}
+	}
+	table.Sum(cells(bold, "Total", f.saving(*server.Tokens, server.ServedTokens))...)
+	return table
+}
+
+// addFilterSettings gives the clients that share a setting one entry.
+func addFilterSettings(d *formats.Document, servers []advice.Trimmed) {
 	var shown []discover.FilterSetting
 	for i, server := range servers {
 		hidesTools := len(server.Served) < len(server.Tools)
@@ -206,11 +182,9 @@ func filterSettings(p *page, servers []advice.Trimmed) {
 			}
 		}
 	}
-	if len(shown) > 0 {
-		p.heading("Hiding tools", "needs no proxy in these clients")
-	}
+	s := d.Section(formats.Rest, formats.If(shown != nil, "Hiding tools"), "needs no proxy in these clients")
 	for _, filter := range shown {
-		p.paragraph(2, 2, span{filter.Client, plain}, span{", in " + filter.Where, faint})
-		p.paragraph(4, 2, span{filter.Setting, cyan})
+		s.Item(filter.Client, faint(", in "+filter.Where))
+		s.Add(formats.Paragraph(4, 2, cyan(filter.Setting)))
 	}
 }

@@ -2,13 +2,17 @@ package report
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -18,108 +22,110 @@ const (
 	maxPlaces = 20
 	maxGroups = 5000
 
-	placesShown  = 3
 	serversShown = 25
 )
 
-// Fleet sums up the reports on many inventories, and keeps none of them.
-type Fleet struct {
-	Policy
-	judged     int
-	unreadable occurrences
-	waived     int
-	unlisted   int // findings and servers beyond maxGroups
-	findings   map[string]*fleetFinding
-	servers    map[fleetServerKey]*fleetServer
-	outcomes   map[string]engine.Outcome
-	notRun     map[string]int
+// fleet sums up the results on many inventories, and keeps none of them.
+type fleet struct {
+	judged, waived int
+	unreadable     checkup.Spread
+	unlisted       int // findings and servers beyond maxGroups
+	findings       map[findingKey]*checkup.Finding
+	servers        map[serverKey]*fleetServer
+	outcomes       map[string]engine.Outcome
+	notRun         map[string]int
 }
 
-// occurrences counts inventories, and names the first.
-type occurrences struct {
-	Count int      `json:"inventories"`
-	Where []string `json:"where"`
-
-	firstFile string
+// serverKey is the same only for one server, whatever else other machines give its name to.
+type serverKey struct {
+	name string
+	checkup.Identity
 }
 
-func (o *occurrences) add(place string) {
-	if o.Count++; len(o.Where) < maxPlaces {
-		o.Where = append(o.Where, place)
-	}
-}
-
-func (o *occurrences) String() string {
-	text := strings.Join(o.Where[:min(len(o.Where), placesShown)], ", ")
-	if o.Count > placesShown {
-		text += fmt.Sprintf(" and %s more", human.Number(o.Count-placesShown))
-	}
-	return text
-}
-
-type fleetFinding struct {
-	sdk.Finding
-	occurrences
-}
-
-type fleetServerKey struct {
-	Name    string `json:"name"`
-	Package string `json:"package,omitempty"`
-	Version string `json:"version,omitempty"`
-	Host    string `json:"host,omitempty"`
+// findingKey is the same only for findings that say the same of one server.
+type findingKey struct {
+	serverKey
+	fingerprint, summary, detail, evidence string
 }
 
 type fleetServer struct {
-	fleetServerKey
+	Name string `json:"name"`
+	checkup.Spread
 	// MostTokens is nil if no inventory has measured the server.
 	MostTokens *int `json:"most_tokens"`
-	// Failed counts the inventories in which it could not be reached, and Error is from the first.
-	Failed int    `json:"failed,omitzero"`
-	Error  string `json:"error,omitempty"`
-	occurrences
+	// These count the inventories in which it could not be reached, or was kept from starting. Error is from the first.
+	Failed     int    `json:"failed,omitzero"`
+	NotStarted int    `json:"not_started,omitzero"`
+	Error      string `json:"error,omitempty"`
 }
 
+// identityOf takes the arguments too where there is no package, as a command such as node says nothing by itself.
+func identityOf(config sdk.Config) checkup.Identity {
+	command := formats.Joined(" ", config.Command, formats.If(config.Package == "", strings.Join(config.Args, " ")))
+	return checkup.Identity{Package: config.Package, Version: config.Version, Host: config.Host, Command: command}
+}
+
+func (s *fleetServer) launched() string {
+	return formats.Joined(" ", cmp.Or(s.Package+s.Host, s.Command), s.Version)
+}
+
+// failure is "" if it was measured wherever that was tried.
 func (s *fleetServer) failure() string {
-	return fmt.Sprintf("not measured in %s of %s, such as %s", human.Number(s.Failed), human.Number(s.Count), s.Error)
+	return formats.If(s.Error != "", fmt.Sprintf("not measured in %s of %s, such as %s", human.Number(s.Failed+s.NotStarted), human.Number(s.Count), s.Error))
 }
 
-// NewFleet returns an empty summary.
-func NewFleet(policy Policy) *Fleet {
-	return &Fleet{
-		Policy: policy, findings: map[string]*fleetFinding{}, servers: map[fleetServerKey]*fleetServer{},
+func spreadTo(spread *checkup.Spread, place string) {
+	if spread.Count++; len(spread.Where) < maxPlaces {
+		spread.Where = append(spread.Where, place)
+	}
+}
+
+// WriteFleet judges exported inventories, and prints each one's JSON before it reads the next.
+func (r *Output) WriteFleet(ctx context.Context, out *console.Console, policy *checkup.Policy, files []string) (checkup.Verdict, error) {
+	members, f := r.takeJSON(out), &fleet{
+		findings: map[findingKey]*checkup.Finding{}, servers: map[serverKey]*fleetServer{},
 		outcomes: map[string]engine.Outcome{}, notRun: map[string]int{},
 	}
+	verdict, err := policy.JudgeFleet(ctx, files, func(file string, result *checkup.Result, unreadable error) {
+		if unreadable != nil {
+			spreadTo(&f.unreadable, file)
+			members.add(map[string]any{"file": file, "error": unreadable.Error(), "verdict": "unknown", "reasons": []string{unreadable.Error()}})
+			return
+		}
+		f.add(file, result)
+		members.add(memberJSON(file, result))
+	})
+	if err != nil {
+		return verdict, err
+	}
+	sum, servers := f.sum(policy, verdict)
+	views := Views{Document: func() *formats.Document { return f.document(sum, servers) }, Inputs: files}
+	return verdict, errors.Join(members.end(f.sumJSON(sum, servers), views), r.Write(out, views))
 }
 
-// AddUnreadable counts a file that is not an inventory.
-func (f *Fleet) AddUnreadable(file string) { f.unreadable.add(file) }
-
-// Add counts the report on one inventory.
-func (f *Fleet) Add(file string, r *Report) {
+func (f *fleet) add(file string, r *checkup.Result) {
 	f.judged, f.waived = f.judged+1, f.waived+len(r.Waived)
-	place := file
-	if labels := r.Inventory.Labels; len(labels) > 0 {
-		var pairs []string
-		for _, key := range slices.Sorted(maps.Keys(labels)) {
-			pairs = append(pairs, key+"="+labels[key])
+	var labels []string
+	for _, key := range slices.Sorted(maps.Keys(r.Inventory.Labels)) {
+		labels = append(labels, key+"="+r.Inventory.Labels[key])
+	}
+	place, keys := file+formats.If(labels != nil, fmt.Sprintf(" (%.200s)", strings.Join(labels, " "))), map[string]serverKey{}
+	for _, server := range r.Served() {
+		key := serverKey{server.Name, identityOf(server.Config)}
+		keys[server.Name] = key
+		if row := groupOf(f, f.servers, key, fleetServer{Name: server.Name, Spread: checkup.Spread{Identity: key.Identity}}); row != nil {
+			row.add(file, place, server)
 		}
-		place += fmt.Sprintf(" (%.200s)", strings.Join(pairs, " "))
 	}
 	for _, finding := range r.Findings {
-		finding.File, finding.Line = "", 0 // they differ from machine to machine
-		if group := groupOf(f, f.findings, finding.Fingerprint, fleetFinding{finding, occurrences{firstFile: file}}); group != nil {
-			group.add(place)
+		key := findingKey{keys[finding.Server], finding.Fingerprint, finding.Summary, finding.Detail, finding.Evidence}
+		if finding.Evidence == finding.File {
+			key.evidence = "" // a path is no wording
 		}
-	}
-	for _, server := range r.Served() {
-		key := fleetServerKey{server.Name, server.Config.Package, server.Config.Version, server.Config.Host}
-		if group := groupOf(f, f.servers, key, fleetServer{fleetServerKey: key}); group != nil {
-			if group.add(place); server.Tokens != nil && (group.MostTokens == nil || *group.MostTokens < server.Tokens.Anthropic) {
-				group.MostTokens = new(server.Tokens.Anthropic)
-			}
-			if server.Status != sdk.StatusOK && server.Status != sdk.StatusNotStarted {
-				group.Failed, group.Error = group.Failed+1, cmp.Or(group.Error, fmt.Sprintf("%s: %.300s", file, server.Error))
-			}
+		finding.File, finding.Line = "", 0 // they differ from machine to machine
+		finding.Spread = &checkup.Spread{Identity: key.Identity, FirstFile: file}
+		if group := groupOf(f, f.findings, key, finding); group != nil {
+			spreadTo(group.Spread, place)
 		}
 	}
 	for _, outcome := range r.Outcomes {
@@ -133,7 +139,22 @@ func (f *Fleet) Add(file string, r *Report) {
 	}
 }
 
-func groupOf[Key comparable, Group any](f *Fleet, groups map[Key]*Group, key Key, first Group) *Group {
+func (s *fleetServer) add(file, place string, server sdk.Server) {
+	if spreadTo(&s.Spread, place); server.Tokens != nil {
+		s.MostTokens = new(max(server.Tokens.Anthropic, *cmp.Or(s.MostTokens, new(0))))
+	}
+	switch {
+	case server.Status == sdk.StatusOK || server.Error == checkup.HeldBack:
+		return
+	case server.Status == sdk.StatusNotStarted:
+		s.NotStarted++
+	default:
+		s.Failed++
+	}
+	s.Error = cmp.Or(s.Error, fmt.Sprintf("%s: %.300s", file, server.Error))
+}
+
+func groupOf[Key comparable, Group any](f *fleet, groups map[Key]*Group, key Key, first Group) *Group {
 	if groups[key] == nil && len(groups) < maxGroups {
 		groups[key] = &first
 	}
@@ -143,15 +164,34 @@ func groupOf[Key comparable, Group any](f *Fleet, groups map[Key]*Group, key Key
 	return groups[key]
 }
 
-// summary returns the sums as a report whose findings are the distinct ones.
-func (f *Fleet) summary() (*Report, []*fleetServer) {
-	r := &Report{Policy: f.Policy, Inventory: &sdk.Inventory{}, where: map[string]*occurrences{}}
-	for _, group := range slices.SortedFunc(maps.Values(f.findings), func(a, b *fleetFinding) int {
-		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Check, b.Check), b.Count-a.Count,
-			cmp.Compare(a.Server, b.Server), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Fingerprint, b.Fingerprint))
-	}) {
-		r.Findings, r.where[group.Fingerprint] = append(r.Findings, group.Finding), &group.occurrences
+// sum returns a result whose servers and findings are the distinct ones, and the rows of those servers.
+func (f *fleet) sum(policy *checkup.Policy, verdict checkup.Verdict) (*checkup.Result, []*fleetServer) {
+	r := &checkup.Result{Policy: policy, Inventory: &sdk.Inventory{}, Verdict: verdict}
+	servers := slices.SortedFunc(maps.Values(f.servers), func(a, b *fleetServer) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Name, b.Name), cmp.Compare(fmt.Sprint(a.Identity), fmt.Sprint(b.Identity)))
+	})
+	for _, namesakes := range formats.GroupBy(servers, func(server *fleetServer) string { return server.Name }) {
+		taken := map[string]int{}
+		for _, server := range namesakes {
+			launched := fmt.Sprintf("%.80s", cmp.Or(server.launched(), "no command"))
+			if taken[launched]++; len(namesakes) > 1 {
+				server.Label = fmt.Sprintf("%s (%s%s)", server.Name, launched, formats.If(taken[launched] > 1, fmt.Sprint(", ", taken[launched])))
+			}
+			standIn := sdk.Server{Name: cmp.Or(server.Label, server.Name), Status: sdk.StatusOK, Error: server.failure()}
+			if server.MostTokens == nil || server.Error != "" {
+				standIn.Status, standIn.Error = sdk.StatusNotStarted, cmp.Or(standIn.Error, checkup.HeldBack)
+			}
+			r.Inventory.Servers = append(r.Inventory.Servers, standIn)
+		}
 	}
+	for key, finding := range f.findings {
+		finding.Label = cmp.Or(f.servers[key.serverKey], &fleetServer{}).Label
+		r.Findings = append(r.Findings, *finding)
+	}
+	slices.SortFunc(r.Findings, func(a, b checkup.Finding) int {
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Check, b.Check), b.Count-a.Count, cmp.Compare(a.Subject(), b.Subject()),
+			cmp.Compare(a.Fingerprint, b.Fingerprint), cmp.Compare(a.FirstFile, b.FirstFile), cmp.Compare(a.Summary, b.Summary))
+	})
 	for _, id := range slices.Sorted(maps.Keys(f.outcomes)) {
 		outcome := f.outcomes[id]
 		if outcome.Status == engine.NotRun && f.notRun[id] < f.judged {
@@ -159,96 +199,32 @@ func (f *Fleet) summary() (*Report, []*fleetServer) {
 		}
 		r.Outcomes = append(r.Outcomes, outcome)
 	}
-	return r, slices.SortedFunc(maps.Values(f.servers), func(a, b *fleetServer) int {
-		return cmp.Or(b.Count-a.Count, cmp.Compare(fmt.Sprint(a.fleetServerKey), fmt.Sprint(b.fleetServerKey)))
-	})
+	return r, servers
 }
 
-// Text returns the terminal report.
-func (f *Fleet) Text(style Style) string {
-	p := &page{Style: style}
-	r, servers := f.summary()
-	p.heading("MCP checkup", f.remark(servers))
+func (f *fleet) document(sum *checkup.Result, servers []*fleetServer) *formats.Document {
+	d := newDocument(sum, "scan", scanTitle, formats.Joined(" · ", strings.Replace(human.Counted(f.judged, "inventory"), "ys", "ies", 1)+" judged",
+		human.Counted(len(servers), "server"), formats.CountedIfAny(f.waived, "finding", " waived")))
+	d.Badge.Label = "context tax"
+	d.Figure("Inventories", f.judged, "")
+	d.Figure("Servers", len(servers), "")
 	if f.unreadable.Count > 0 {
-		p.paragraph(2, 2, span{"Not read: ", red}, span{f.unreadable.String(), plain})
-	}
-	f.serverTable(p, servers)
-	r.findings(p)
-	return p.String()
-}
-
-func (f *Fleet) remark(servers []*fleetServer) string {
-	remark := fmt.Sprintf("%s judged · %s", strings.Replace(human.Counted(f.judged, "inventory"), "ys", "ies", 1), human.Counted(len(servers), "server"))
-	if f.waived > 0 {
-		remark += " · " + human.Counted(f.waived, "finding") + " waived"
-	}
-	return remark
-}
-
-func (f *Fleet) serverTable(p *page, servers []*fleetServer) {
-	shown := len(servers)
-	if !p.Verbose {
-		shown = min(shown, serversShown)
-	}
-	var rows []row
-	for _, server := range servers[:shown] {
-		tokens := "–"
-		if server.MostTokens != nil {
-			tokens = human.Number(*server.MostTokens)
-		}
-		rows = append(rows, row{
-			cells: []span{{server.Name, bold}, {strings.TrimSpace(server.Package + server.Host + " " + server.Version), plain}, {tokens, plain}, {human.Number(server.Count), plain}},
-			below: func() {
-				if p.paragraph(4, 2, span{"in " + server.String(), faint}); server.Failed > 0 {
-					p.paragraph(4, 2, span{server.failure(), red})
-				}
-			},
-		})
-	}
-	p.blank()
-	p.table([]column{{title: "SERVER", shrinksTo: 16}, {title: "PACKAGE OR HOST", shrinksTo: 16}, {title: "TOKENS", right: true}, {title: "FOUND IN", right: true}}, rows)
-	if shown < len(servers) {
-		p.paragraph(2, 2, span{fmt.Sprintf("and %s more (--verbose shows them)", human.Number(len(servers)-shown)), faint})
+		addWarning(d, "Not read: "+formats.Places(&f.unreadable))
 	}
 	if f.unlisted > 0 {
-		p.paragraph(2, 2, span{fmt.Sprintf("The summary is full, and leaves out %s findings and servers; --json lists all.", human.Number(f.unlisted)), yellow})
+		addWarning(d, "The summary is full, and leaves out "+human.Number(f.unlisted)+" findings and servers; --json lists all.")
 	}
-}
-
-// JSON returns the sums. The document of a fleet has them after the list of [Report.MemberJSON].
-func (f *Fleet) JSON() any {
-	r, servers := f.summary()
-	verdict := r.verdictJSON()
-	return struct {
-		Judged     int                `json:"judged"`
-		Unreadable int                `json:"unreadable"`
-		Unlisted   int                `json:"unlisted"`
-		Servers    []*fleetServer     `json:"servers"`
-		Findings   []findingJSON      `json:"findings"`
-		Waivers    []*settings.Waiver `json:"waivers,omitempty"`
-		Checks     []checkJSON        `json:"checks"`
-		Packs      []packJSON         `json:"packs"`
-	}{f.judged, f.unreadable.Count, f.unlisted, append([]*fleetServer{}, servers...), verdict.Findings, verdict.Waivers, verdict.Checks, verdict.Packs}
-}
-
-// MemberJSON returns the verdict on one inventory of a fleet.
-func (r *Report) MemberJSON(file string) any {
-	verdict := r.verdictJSON()
-	names := []string{}
-	for _, server := range r.Inventory.Servers {
-		names = append(names, server.Name)
+	table := d.Section(formats.Head, "Servers", "").Table(names("SERVER", 16), names("PACKAGE OR HOST", 16), numbers("TOKENS"), numbers("FOUND IN"))
+	table.Usual = serversShown
+	for _, server := range servers {
+		row := table.Row(bold(server.Name), server.launched(), dash, server.Count)
+		if row.Note(faint("in " + formats.Places(&server.Spread))); server.MostTokens != nil {
+			row.Cells[2] = formats.Plain.Of(*server.MostTokens)
+		}
+		if server.Error != "" {
+			row.Note(red(server.failure()))
+		}
 	}
-	return struct {
-		File     string            `json:"file"`
-		Labels   map[string]string `json:"labels"`
-		Servers  []string          `json:"servers"`
-		Totals   any               `json:"totals"`
-		Findings []findingJSON     `json:"findings"`
-		Waived   []findingJSON     `json:"waived"`
-		// Only the checks that did not run.
-		Checks []checkJSON `json:"checks"`
-	}{
-		file, r.Inventory.Labels, names, verdict.Totals, verdict.Findings, verdict.Waived,
-		slices.DeleteFunc(verdict.Checks, func(check checkJSON) bool { return check.Status == engine.Ran }),
-	}
+	addFindings(d)
+	return d
 }

@@ -7,7 +7,39 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/engine"
 )
+
+// sumJSON has the keys that follow the list of the members.
+func (f *fleet) sumJSON(sum *checkup.Result, servers []*fleetServer) any {
+	judged := judgementOf(sum)
+	judged.Waived = nil // only the members have those
+	return struct {
+		Judged     int            `json:"judged"`
+		Unreadable int            `json:"unreadable"`
+		Unlisted   int            `json:"unlisted"`
+		Servers    []*fleetServer `json:"servers"`
+		judgement
+		policyJSON
+	}{f.judged, f.unreadable.Count, f.unlisted, listOf(servers), judged, policyOf(sum)}
+}
+
+// memberJSON lists only the checks that did not run.
+func memberJSON(file string, r *checkup.Result) any {
+	judged, servers := judgementOf(r), []string{}
+	judged.Checks = slices.DeleteFunc(judged.Checks, func(check checkJSON) bool { return check.Status == engine.Ran })
+	for _, server := range r.Inventory.Servers {
+		servers = append(servers, server.Name)
+	}
+	return struct {
+		File    string            `json:"file"`
+		Labels  map[string]string `json:"labels"`
+		Servers []string          `json:"servers"`
+		Totals  any               `json:"totals"`
+		judgement
+	}{file, r.Inventory.Labels, servers, weigh(r).Totals, judged}
+}
 
 // jsonStream prints {"schema_version", "inventories": [...], ...} piece by piece.
 type jsonStream struct {
@@ -42,12 +74,12 @@ func (s *jsonStream) add(member any) {
 }
 
 // end closes the list, and adds the keys of an object.
-func (s *jsonStream) end(object any, inputs []string) error {
+func (s *jsonStream) end(object any, views Views) error {
 	s.print(object, func(text []byte) string { return "\n  ]," + string(text[1:]) })
 	failures := s.err
 	for _, to := range s.files {
 		if s.err == nil {
-			failures = errors.Join(failures, to.deliver(s.out, s.kept, Document{Inputs: inputs}))
+			failures = errors.Join(failures, to.deliver(s.out, s.kept, views))
 		}
 	}
 	return failures

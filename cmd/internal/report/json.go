@@ -1,15 +1,17 @@
 package report
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -20,53 +22,13 @@ const (
 	estimateNote  = "Token counts are estimates: o200k_base over each provider's request format. Dollars follow from them."
 )
 
-// verdictJSON is what the documents of scan and weigh share.
-type verdictJSON struct {
-	// Totals is an empty object, and not zeros, if nothing was measured.
-	Totals any `json:"totals"`
-	// Exact and Precise are there only if a provider has counted. Precise is the Python program's name for Anthropic's total.
-	Exact    []ExactTotal       `json:"exact,omitempty"`
-	Precise  *int               `json:"precise_anthropic_tokens,omitempty"`
-	Findings []findingJSON      `json:"findings"`
-	Waived   []findingJSON      `json:"waived"`
-	Waivers  []*settings.Waiver `json:"waivers,omitempty"`
-	Note     string             `json:"note"`
-	Costs    []cost.Cost        `json:"costs,omitzero"`
-	Prices   string             `json:"prices,omitempty"`
-	Checks   []checkJSON        `json:"checks"`
-	Packs    []packJSON         `json:"packs"`
-	Settings []string           `json:"settings,omitempty"`
-}
-
-type packJSON struct {
-	engine.Pack
-	Ran int `json:"checks_ran"`
-}
-
-// findingJSON always has the keys that the Python program's findings have.
-type findingJSON struct {
-	Check       string       `json:"check"`
-	Severity    sdk.Severity `json:"severity"`
-	Server      *string      `json:"server"`
-	Tool        *string      `json:"tool"`
-	Summary     string       `json:"summary"`
-	Detail      string       `json:"detail"`
-	Remedy      string       `json:"remedy,omitempty"`
-	Pointer     string       `json:"pointer,omitempty"`
-	Evidence    string       `json:"evidence,omitempty"`
-	File        string       `json:"file,omitempty"`
-	Line        int          `json:"line,omitempty"`
-	Fingerprint string       `json:"fingerprint"`
-	ReportOnly  bool         `json:"report_only,omitempty"`
-	// Dimension and Cost say what it takes from the score of analyze, and Layer and Band what it means on a scorecard.
-	Dimension string  `json:"dimension,omitempty"`
-	Cost      float64 `json:"cost,omitzero"`
-	Layer     string  `json:"layer,omitempty"`
-	Band      string  `json:"band,omitempty"`
-	// New is absent without a baseline.
-	New    *bool            `json:"new,omitempty"`
-	Waiver *settings.Waiver `json:"waiver,omitempty"`
-	*occurrences
+// judgement has the keys of every document on what was judged.
+type judgement struct {
+	Verdict  string            `json:"verdict,omitempty"`
+	Reasons  []string          `json:"reasons,omitempty"`
+	Findings []checkup.Finding `json:"findings,omitzero"`
+	Waived   []checkup.Finding `json:"waived,omitzero"`
+	Checks   []checkJSON       `json:"checks,omitzero"`
 }
 
 type checkJSON struct {
@@ -75,12 +37,79 @@ type checkJSON struct {
 	Severity sdk.Severity  `json:"severity"`
 	Status   engine.Status `json:"status"`
 	Reason   string        `json:"reason,omitempty"`
-
-	declared sdk.Check // empty in a stored document
 }
 
-func newCheckJSON(outcome engine.Outcome) checkJSON {
-	return checkJSON{outcome.ID, outcome.Title, outcome.Severity, outcome.Status, outcome.Reason, outcome.Check.Check}
+func judgementOf(r *checkup.Result) judgement {
+	j := judgement{r.Verdict.String(), r.Verdict.Reasons(), listOf(r.Findings), listOf(r.Waived), []checkJSON{}}
+	for _, outcome := range r.Outcomes {
+		j.Checks = append(j.Checks, checkJSON{outcome.ID, outcome.Title, outcome.Severity, outcome.Status, outcome.Reason})
+	}
+	return j
+}
+
+// listOf returns a copy that is never null.
+func listOf[T any](all []T) []T { return append([]T{}, all...) }
+
+// policyJSON says what a result was judged by.
+type policyJSON struct {
+	Waivers  []*settings.Waiver `json:"waivers,omitempty"`
+	Packs    []packJSON         `json:"packs"`
+	Settings []string           `json:"settings,omitempty"`
+}
+
+func policyOf(r *checkup.Result) policyJSON {
+	return policyJSON{r.Waivers(), packsOf(r), r.Settings.Files}
+}
+
+type packJSON struct {
+	engine.Pack
+	Ran int `json:"checks_ran"`
+}
+
+func packsOf(r *checkup.Result) (packs []packJSON) {
+	for _, pack := range r.Packs {
+		ran := formats.Filter(r.Outcomes, func(o engine.Outcome) bool { return o.Status == engine.Ran && o.Pack == pack.Name })
+		packs = append(packs, packJSON{pack, len(ran)})
+	}
+	return packs
+}
+
+// weightJSON says what tools weigh and cost.
+type weightJSON struct {
+	// Totals is an empty object, and not zeros, if nothing was measured.
+	Totals any `json:"totals"`
+	// Exact and Precise are there only if a provider has counted. Precise is the Python program's name for Anthropic's total.
+	Exact   []exactTotal `json:"exact,omitempty"`
+	Precise *int         `json:"precise_anthropic_tokens,omitempty"`
+	Note    string       `json:"note"`
+	Costs   []cost.Cost  `json:"costs,omitzero"`
+	Prices  string       `json:"prices,omitempty"`
+}
+
+// weightOf prices tools, by its provider's count for each model that has one. The estimate may be nil.
+func weightOf(estimate *sdk.Tokens, exact []exactTotal, pricing cost.Pricing) weightJSON {
+	w := weightJSON{Totals: struct{}{}, Exact: exact, Note: estimateNote}
+	if estimate == nil {
+		return w
+	}
+	if w.Totals = estimate; exact != nil {
+		w.Note = "What is called exact or precise is the provider's own count. " + strings.Replace(estimateNote, "Token", "Other token", 1)
+	}
+	if i := slices.IndexFunc(exact, func(total exactTotal) bool { return total.Provider == "anthropic" }); i >= 0 {
+		w.Precise = &exact[i].Total
+	}
+	for _, model := range pricing.Models {
+		row := model.Cost(*estimate, pricing.Turns)
+		if i := slices.IndexFunc(exact, func(total exactTotal) bool { return total.Model == model.ID || "gemini/"+total.Model == model.ID }); i >= 0 {
+			row = model.ExactCost(exact[i].Tokens, exact[i].Overhead, pricing.Turns)
+		}
+		w.Costs, w.Prices = append(w.Costs, row), pricing.Source
+	}
+	return w
+}
+
+func weigh(r *checkup.Result) weightJSON {
+	return weightOf(r.Totals(), exactTotals(r.Inventory.Servers, nil), r.Pricing)
 }
 
 type serverJSON struct {
@@ -88,7 +117,7 @@ type serverJSON struct {
 	Transport string      `json:"transport"`
 	Clients   []string    `json:"clients"`
 	Source    string      `json:"source"`
-	Line      int         `json:"line,omitempty"`
+	Line      int         `json:"line,omitzero"`
 	Status    string      `json:"status"`
 	Error     string      `json:"error,omitempty"`
 	Warnings  []string    `json:"warnings,omitempty"`
@@ -107,75 +136,14 @@ type toolJSON struct {
 	Exact            *int       `json:"exact_tokens,omitempty"`
 }
 
-// listJSON weighs prompts or resources. Both fields are null if the list could not be read.
-type listJSON struct {
-	Count  *int        `json:"count"`
-	Tokens *sdk.Tokens `json:"tokens"`
-}
-
-// ScanJSON returns the value that scan --json prints.
-func (r *Report) ScanJSON() any {
-	document := struct {
-		SchemaVersion int          `json:"schema_version"`
-		Servers       []serverJSON `json:"servers"`
-		verdictJSON
-		Clients      []loading.Client   `json:"clients,omitempty"`
-		Baselines    []string           `json:"baselines,omitempty"`
-		Drift        []baseline.Drift   `json:"drift,omitzero"`
-		Skipped      []discover.Skipped `json:"skipped,omitempty"`
-		ConfigErrors []sdk.ConfigError  `json:"config_errors,omitempty"`
-		Searched     []string           `json:"searched,omitempty"`
-	}{
-		SchemaVersion: SchemaVersion, Servers: []serverJSON{}, verdictJSON: r.verdictJSON(),
-		Baselines: r.Baselines, Drift: r.Drift, Skipped: r.Skipped, Clients: r.Clients, ConfigErrors: r.ConfigErrors,
-	}
-	for _, server := range r.Served() {
-		document.Servers = append(document.Servers, r.serverJSON(server))
-	}
-	if len(document.Servers) == 0 {
-		document.Searched = r.Searched
-	}
-	return document
-}
-
-// WeighJSON returns the value that weigh --json prints, for a report on one server.
-func (r *Report) WeighJSON() any {
-	server := r.Served()[0]
-	document := struct {
-		SchemaVersion  int        `json:"schema_version"`
-		Server         serverJSON `json:"server"`
-		Tools          []toolJSON `json:"tools,omitzero"`
-		Resources      listJSON   `json:"resources"`
-		Prompts        listJSON   `json:"prompts"`
-		Instructions   *int       `json:"instructions_tokens"`
-		SystemOverhead sdk.Tokens `json:"system_overhead"`
-		verdictJSON
-	}{SchemaVersion: SchemaVersion, Server: r.serverJSON(server), SystemOverhead: sdk.Tokens{Anthropic: r.overhead()}, verdictJSON: r.verdictJSON()}
-	document.Tools, document.Server.Tools, document.Server.Totals = document.Server.Tools, nil, nil
-	for i, tool := range server.Tools {
-		document.Tools[i].DescriptionChars = new(utf8.RuneCountInString(tool.Description))
-	}
-	if other := server.OtherTokens; other != nil {
-		weigh := func(list string, count, tokens int) listJSON {
-			if slices.Contains(server.Unlisted, list) {
-				return listJSON{}
-			}
-			return listJSON{&count, &sdk.Tokens{Anthropic: tokens, OpenAI: tokens, Gemini: tokens}}
-		}
-		document.Resources = weigh("resources", len(server.Resources), other.Resources)
-		document.Prompts = weigh("prompts", len(server.Prompts), other.Prompts)
-		document.Instructions = &other.Instructions
-	}
-	return document
-}
-
-func (r *Report) serverJSON(server sdk.Server) serverJSON {
+func serverOf(r *checkup.Result, original sdk.Server) serverJSON {
+	server := cost.Served(original)
 	row := serverJSON{
 		Name: server.Name, Transport: server.Transport, Clients: server.Clients, Source: server.Config.File, Line: server.Config.Line,
-		Status: server.Status, Error: server.Error, Warnings: r.warnings(server), Protocol: server.Protocol, Totals: server.Tokens,
-		Exact: server.Exact, Review: server.Review,
+		Status: server.Status, Error: server.Error, Warnings: append(slowStart(r, server), warningsOf(server)...),
+		Protocol: server.Protocol, Totals: server.Tokens, Exact: server.Exact, Review: server.Review,
 	}
-	if original := r.original(server); original != nil {
+	if server.ServedTokens != nil {
 		row.Untrimmed = original.Tokens
 	}
 	if server.Status == sdk.StatusOK {
@@ -187,48 +155,61 @@ func (r *Report) serverJSON(server sdk.Server) serverJSON {
 	return row
 }
 
-func (r *Report) verdictJSON() verdictJSON {
-	verdict := verdictJSON{
-		Totals: struct{}{}, Findings: []findingJSON{}, Waived: []findingJSON{}, Waivers: r.Waivers,
-		Note: estimateNote, Costs: r.Costs, Prices: r.PriceSource, Settings: r.Settings.Files,
+func scanJSON(r *checkup.Result) any {
+	servers, searched := []serverJSON{}, r.Searched
+	for _, server := range r.Inventory.Servers {
+		servers, searched = append(servers, serverOf(r, server)), nil
 	}
-	if totals := r.Totals(); totals != nil {
-		verdict.Totals = totals
-	}
-	verdict.setExact(r.exactTotals())
-	checks := map[string]engine.Check{}
-	for _, outcome := range r.Outcomes {
-		checks[outcome.ID] = outcome.Check
-		verdict.Checks = append(verdict.Checks, newCheckJSON(outcome))
-	}
-	for _, pack := range r.Packs {
-		verdict.Packs = append(verdict.Packs, packJSON{pack, r.ranIn(pack)})
-	}
-	for _, finding := range r.Findings {
-		verdict.Findings = append(verdict.Findings, r.findingJSON(finding, checks[finding.Check], nil))
-	}
-	for _, waived := range r.Waived {
-		verdict.Waived = append(verdict.Waived, r.findingJSON(waived.Finding, checks[waived.Check], waived.Waiver))
-	}
-	return verdict
+	return struct {
+		SchemaVersion int          `json:"schema_version"`
+		Servers       []serverJSON `json:"servers"`
+		weightJSON
+		judgement
+		policyJSON
+		Clients      []loading.Client   `json:"clients,omitempty"`
+		Baselines    []string           `json:"baselines,omitempty"`
+		Drift        []baseline.Drift   `json:"drift,omitzero"`
+		Skipped      []discover.Skipped `json:"skipped,omitempty"`
+		ConfigErrors []sdk.ConfigError  `json:"config_errors,omitempty"`
+		Searched     []string           `json:"searched,omitempty"`
+	}{SchemaVersion, servers, weigh(r), judgementOf(r), policyOf(r), r.Clients, r.Pins.Paths(), r.Drift, r.Skipped, r.Inventory.ConfigErrors, searched}
 }
 
-func (r *Report) findingJSON(f sdk.Finding, check engine.Check, waiver *settings.Waiver) findingJSON {
-	finding := findingJSON{
-		Check: f.Check, Severity: f.Severity, Server: nullIfEmpty(f.Server), Tool: nullIfEmpty(f.Tool),
-		Summary: f.Summary, Detail: cmp.Or(f.Detail, check.Description), Remedy: check.Remedy, Pointer: f.Pointer, Evidence: f.Evidence,
-		File: f.File, Line: f.Line, Fingerprint: f.Fingerprint, ReportOnly: r.ReportOnly[f.Check], Waiver: waiver, Dimension: check.Dimension,
-		occurrences: r.where[f.Fingerprint],
-	}
-	if r.Known != nil {
-		finding.New = new(!r.Known[f.Fingerprint])
-	}
-	return finding
+// listJSON weighs prompts or resources. Both fields are null if the list could not be read.
+type listJSON struct {
+	Count  *int        `json:"count"`
+	Tokens *sdk.Tokens `json:"tokens"`
 }
 
-func nullIfEmpty(text string) *string {
-	if text == "" {
-		return nil
+func weighJSON(r *checkup.Result) any {
+	server := r.Served()[0]
+	document := struct {
+		SchemaVersion  int        `json:"schema_version"`
+		Server         serverJSON `json:"server"`
+		Tools          []toolJSON `json:"tools,omitzero"`
+		Resources      listJSON   `json:"resources"`
+		Prompts        listJSON   `json:"prompts"`
+		Instructions   *int       `json:"instructions_tokens"`
+		SystemOverhead sdk.Tokens `json:"system_overhead"`
+		weightJSON
+		judgement
+		policyJSON
+	}{SchemaVersion: SchemaVersion, Server: serverOf(r, r.Inventory.Servers[0]), weightJSON: weigh(r), judgement: judgementOf(r), policyJSON: policyOf(r)}
+	document.SystemOverhead.Anthropic = overheadOf(r, document.Costs)
+	document.Tools, document.Server.Tools, document.Server.Totals = document.Server.Tools, nil, nil
+	for i, tool := range server.Tools {
+		document.Tools[i].DescriptionChars = new(utf8.RuneCountInString(tool.Description))
 	}
-	return &text
+	if other := server.OtherTokens; other != nil {
+		listed := func(list string, count, tokens int) listJSON {
+			if slices.Contains(server.Unlisted, list) {
+				return listJSON{}
+			}
+			return listJSON{&count, &sdk.Tokens{Anthropic: tokens, OpenAI: tokens, Gemini: tokens}}
+		}
+		document.Resources = listed("resources", len(server.Resources), other.Resources)
+		document.Prompts = listed("prompts", len(server.Prompts), other.Prompts)
+		document.Instructions = &other.Instructions
+	}
+	return document
 }

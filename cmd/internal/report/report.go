@@ -1,135 +1,170 @@
-// Package report shows the result of a checkup. Every format is drawn from one [Report].
+// Package report shows what a command has found. A result has two views: its JSON, and a [formats.Document] for every other format.
 package report
 
 import (
+	"fmt"
 	"slices"
-	"time"
+	"strings"
 
+	"github.com/dustin/go-humanize"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Report is all that a checkup found.
-type Report struct {
-	Inventory *sdk.Inventory
-	engine.Result
-	Policy
-	Waived  []checkup.Finding
-	Verdict checkup.Verdict
-	// Known holds the fingerprints of the baseline's findings. It is nil without a baseline.
-	Known map[string]bool
-	// Costs is nil if nothing was measured, or no costs were asked for.
-	Costs       []cost.Cost
-	PriceSource string
-	// Baselines are the files that Drift is against.
-	Baselines    []string
-	Drift        []baseline.Drift
-	Searched     []string
-	ConfigErrors []sdk.ConfigError
-	Skipped      []discover.Skipped
-	// Clients says what each discovered client loads.
-	Clients []loading.Client
-	// NoConnect is true if no server was to be started or contacted.
-	NoConnect bool
-	// SlowStarts holds the start time of each server that was slow, by its name.
-	SlowStarts map[string]time.Duration
+// Style says how the terminal report is drawn.
+type Style = formats.Style
 
-	where map[string]*occurrences // of each finding of a fleet, by its fingerprint
+// Width is the number of columns that it fits.
+const Width = formats.Width
+
+// PackLabel returns a pack's name and version.
+var PackLabel = formats.PackLabel
+
+// These take a text or a number.
+var (
+	bold   = formats.Plain.Bold
+	faint  = formats.Muted.Of
+	red    = formats.Bad.Of
+	yellow = formats.Warn.Of
+	green  = formats.Good.Of
+	cyan   = formats.Info.Of
+
+	// dash stands for a figure that was not measured.
+	dash = faint("–")
+)
+
+// Without --verbose, the terminal shows this many tools or the like, and names this many places.
+const (
+	toolsShown  = 10
+	placesShown = 3
+)
+
+// names is a column that the terminal may cut to a width. Zero keeps it whole.
+func names(title string, shrinksTo int) formats.Column {
+	return formats.Column{Title: title, ShrinksTo: shrinksTo}
 }
 
-// Served returns the servers as they are paid for. Checks and pins go by the inventory's.
-func (r *Report) Served() []sdk.Server {
-	servers := make([]sdk.Server, len(r.Inventory.Servers))
-	for i, server := range r.Inventory.Servers {
-		servers[i] = cost.Served(server)
+func numbers(title string) formats.Column { return formats.Column{Title: title, IsNumber: true} }
+
+// untitled is the column of bars, or of what needs no title.
+var untitled formats.Column
+
+// dollars keeps two significant digits of a small sum, so that it never reads as zero.
+func dollars(value *float64) string {
+	switch {
+	case value == nil:
+		return "n/a"
+	case *value >= 0.1 || *value == 0:
+		return "$" + humanize.FormatFloat("#,###.##", *value)
 	}
-	return servers
-}
-
-// Totals sums the tools of the servers that were measured. It is nil if none was.
-func (r *Report) Totals() *sdk.Tokens {
-	var totals *sdk.Tokens
-	for _, server := range r.Served() {
-		switch {
-		case server.Tokens != nil && totals == nil:
-			totals = new(*server.Tokens)
-		case server.Tokens != nil:
-			*totals = totals.Plus(*server.Tokens)
+	places := 3
+	for _, least := range []float64{0.01, 0.001, 0.0001} {
+		if *value < least {
+			places++
 		}
 	}
-	return totals
+	return fmt.Sprintf("$%.*f", places, *value)
 }
 
-// Unmeasured counts the servers whose tools are not known.
-func (r *Report) Unmeasured() int {
-	count := 0
-	for _, server := range r.Inventory.Servers {
-		if server.Status != sdk.StatusOK {
-			count++
+// plainText is the terminal report of one section that a function fills.
+func plainText(style Style, fill func(*formats.Section)) string {
+	var d formats.Document
+	fill(d.Section(formats.TerminalOnly, "", ""))
+	return d.Text(style)
+}
+
+func severityLabel(check *engine.Check) formats.Span {
+	return formats.SeverityTones[check.Severity].Bold(strings.ToUpper(string(check.Severity)) + " " + check.ID)
+}
+
+// listFindings takes those of one check. The remark may be "".
+func listFindings(s *formats.Section, label formats.Span, remark string, findings []checkup.Finding) {
+	remark = formats.Joined("; ", remark, formats.If(findings[0].ReportOnly, "report only"))
+	block := formats.Paragraph(2, 2, label, bold("  "+findings[0].By.Title), faint(formats.If(remark != "", " ("+remark+")")))
+	block.Findings = findings
+	s.Add(block)
+}
+
+func listBySeverity(s *formats.Section, findings []checkup.Finding) {
+	for _, group := range formats.ByCheck(worstFirst(findings)) {
+		listFindings(s, severityLabel(group[0].By), "", group)
+	}
+}
+
+func worstFirst(findings []checkup.Finding) []checkup.Finding {
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b checkup.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+}
+
+// addFindings ends the terminal report of a scan.
+func addFindings(d *formats.Document, notes ...string) {
+	tally := formats.If(len(d.Findings) > 0 || len(d.Waived) == 0, formats.Tally(d.Findings))
+	tally = formats.Joined(" · ", tally, formats.If(len(d.Waived) > 0, human.Number(len(d.Waived))+" waived"))
+	listBySeverity(d.Section(formats.TerminalOnly, "Findings", tally), d.Findings)
+	idle := waiverNotes(d.Policy)
+	d.Warnings = append(idle, d.Warnings...)
+	s := addChecks(d, idle, notes...)
+	for _, pack := range packsOf(&d.Result) {
+		s.Item(faint(fmt.Sprintf("%s · %.19s · %d of %s%s", formats.PackLabel(pack.Pack), pack.Digest,
+			pack.Ran, human.Counted(pack.Checks, "check"), formats.If(pack.Verified, " · signature verified"))))
+	}
+}
+
+// addChecks tells the terminal what was waived, and which checks ran. The notes are for every format.
+func addChecks(d *formats.Document, idleWaivers []string, notes ...string) *formats.Section {
+	s := d.Section(formats.TerminalOnly, "", "")
+	s.Add(formats.Block{})
+	for _, group := range formats.GroupBy(d.Waived, func(finding checkup.Finding) settings.Waiver { return *finding.Waiver }) {
+		var subjects []string
+		for _, finding := range group {
+			subjects = append(subjects, finding.Subject())
+		}
+		subjects = slices.Compact(subjects)
+		waiver := group[0].Waiver
+		shown, rest := formats.Some(subjects, placesShown)
+		s.Item(faint(fmt.Sprintf("Waived until %s: %s of %s (%s): %s", waiver.Expires, human.Counted(len(group), "finding"),
+			waiver.Check, formats.Joined(" ", strings.Join(shown, ", "), rest), waiver.Reason)))
+		if rest != "" {
+			s.Add(formats.Block{Spans: []formats.Span{faint(strings.Join(subjects[placesShown:], ", "))}, Indent: 4, IsDetail: true})
 		}
 	}
-	return count
-}
-
-// overhead returns the Anthropic tool-use prompt that goes with the headline figure.
-func (r *Report) overhead() int {
-	for _, row := range r.Costs {
-		if row.Provider == "anthropic" && !row.Exact {
-			return row.Overhead
+	for _, note := range idleWaivers {
+		s.Item(yellow(note))
+	}
+	s.Add(formats.Block{})
+	var others []engine.Outcome
+	for _, outcome := range d.Outcomes {
+		if outcome.Status == engine.Failed {
+			s.Item(formats.Bad.Bold("Check "+outcome.ID+" failed: "), red(outcome.Reason))
+		} else {
+			others = append(others, outcome)
 		}
 	}
-	if totals := r.Totals(); totals != nil {
-		return cost.UsualOverhead(*totals)
-	}
-	return 0
+	notes = formats.Filter(notes, func(note string) bool { return note != "" })
+	d.Footer = append(d.Footer, notes...)
+	s.Note(strings.Join(append(formats.CheckNotes(others), notes...), " · "))
+	return s
 }
 
-// original returns nil unless the server stands behind our proxy.
-func (r *Report) original(server sdk.Server) *sdk.Server {
-	if server.ServedTokens == nil {
-		return nil
-	}
-	return &r.Inventory.Servers[slices.IndexFunc(r.Inventory.Servers, func(other sdk.Server) bool { return other.Name == server.Name })]
+var idleWaivers = map[settings.Status]string{
+	settings.Unused:  "is unused",
+	settings.Void:    "is void, because the tool has changed",
+	settings.Locked:  "is ignored, because the check is locked",
+	settings.Expired: "has expired",
 }
 
-func (r *Report) warnings(server sdk.Server) (warnings []string) {
-	if took, slow := r.SlowStarts[server.Name]; slow {
-		warnings = []string{"slow start: it took " + took.Round(time.Second/10).String() + " to answer"}
-	}
-	return slices.Concat(warnings, server.Warnings, modelNotes(server))
-}
-
-// Of returns the report on a result.
-func Of(result *checkup.Result) *Report {
-	r := &Report{
-		Inventory: result.Inventory, Policy: PolicyOf(result.Policy), Waived: result.Waived, Verdict: result.Verdict, Baselines: result.Pins.Paths(),
-		Drift: result.Drift, Searched: result.Searched, ConfigErrors: result.Inventory.ConfigErrors, Skipped: result.Skipped, Clients: result.Clients,
-		NoConnect: result.NoConnect, SlowStarts: result.SlowStarts,
-	}
-	r.Outcomes = result.Outcomes
-	for _, finding := range slices.Concat(result.Findings, result.Waived) {
-		if finding.Waiver == nil {
-			r.Findings = append(r.Findings, finding.Finding)
-		}
-		if finding.New != nil && r.Known == nil {
-			r.Known = map[string]bool{}
-		}
-		if finding.New != nil {
-			r.Known[finding.Fingerprint] = !*finding.New
+// waiverNotes describes each waiver that set nothing aside.
+func waiverNotes(policy *checkup.Policy) (notes []string) {
+	for _, waiver := range policy.Waivers() {
+		if state := idleWaivers[waiver.Status]; state != "" {
+			subject := checkup.Finding{Finding: sdk.Finding{Server: waiver.Server, Artifact: waiver.Artifact, Tool: waiver.Tool}}.Subject()
+			notes = append(notes, fmt.Sprintf("The waiver of %s %s (%s, until %s)",
+				formats.Joined(" ", waiver.Check, subject), state, waiver.Place(), waiver.Expires))
 		}
 	}
-	if r.Price(result.Pricing.Models, result.Pricing.Turns); r.Costs != nil {
-		r.PriceSource = result.Pricing.Source
-	}
-	return r
-}
-
-// PolicyOf returns what a loaded policy judges by.
-func PolicyOf(policy *checkup.Policy) Policy {
-	return Policy{Packs: policy.Packs, Settings: &policy.Settings, Waivers: policy.Waivers(), ReportOnly: policy.ReportOnly}
+	return notes
 }

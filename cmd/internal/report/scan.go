@@ -3,192 +3,241 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-const heaviestShown = 5
+const scanTitle = "MCP checkup"
 
-// ScanText returns the terminal report of a scan.
-func (r *Report) ScanText(style Style) string {
-	p := &page{Style: style}
-	p.heading("MCP checkup", r.scanRemark())
-	if len(r.Inventory.Servers) > 0 {
-		p.blank()
-		r.serverTable(p)
-	}
-	r.configNotes(p)
-	r.contextTax(p)
-	r.clientTable(p)
-	r.heaviestTools(p)
-	if len(r.Baselines) > 0 {
-		p.heading("Drift", cmp.Or(map[int]string{0: "none"}[len(r.Drift)], human.Counted(len(r.Drift), "change"))+" against "+strings.Join(r.Baselines, " and "))
-		for _, drift := range r.Drift {
-			p.paragraph(2, 2, span{drift.Summary, driftStyles[drift.Direction()]})
-		}
-	}
-	r.findings(p)
-	return p.String()
+// Scan returns the views of a scan.
+func Scan(r *checkup.Result) Views {
+	return Views{JSON: func() any { return scanJSON(r) }, Document: func() *formats.Document { return scanDocument(r) }, Inputs: r.Inputs()}
 }
 
-func (r *Report) toolCount() (tools int) {
+// Weigh returns those of a result on one server.
+func Weigh(r *checkup.Result) Views {
+	return Views{JSON: func() any { return weighJSON(r) }, Document: func() *formats.Document { return weighDocument(r) }, Inputs: r.Inputs()}
+}
+
+func isEmpty(r *checkup.Result) bool {
+	return len(r.Inventory.Servers)+len(r.Findings)+len(r.Waived)+len(r.Drift) == 0
+}
+
+func scanDocument(r *checkup.Result) *formats.Document {
+	tools, unmeasured := 0, 0
 	for _, server := range r.Served() {
-		tools += len(server.Tools)
-	}
-	return tools
-}
-
-func (r *Report) scanRemark() string {
-	remark := human.Counted(len(r.Inventory.Servers), "server")
-	if r.Totals() != nil {
-		remark += " · " + human.Counted(r.toolCount(), "tool")
-	}
-	if unmeasured := r.Unmeasured(); unmeasured > 0 {
-		remark += fmt.Sprintf(" · %d not measured", unmeasured)
-	}
-	return remark
-}
-
-func weightOf(server sdk.Server) int {
-	if server.Tokens == nil {
-		return -1
-	}
-	return cost.Headline(server)
-}
-
-func (r *Report) serverTable(p *page) {
-	servers := r.Served()
-	slices.SortStableFunc(servers, func(a, b sdk.Server) int { return weightOf(b) - weightOf(a) })
-	findings := map[string][]sdk.Finding{}
-	for _, finding := range r.Findings {
-		findings[finding.Server] = append(findings[finding.Server], finding)
-	}
-	// Beside an exact count stands the estimate, in place of the bar.
-	isExact, tokens, aside := r.exactTotals() != nil, column{title: "TOKENS", right: true}, column{barCells: 11}
-	if isExact {
-		tokens.title, aside = "EXACT", column{title: "ESTIMATE", right: true}
-	}
-	beside := func(estimate int, share string) span {
-		if isExact {
-			return span{human.Number(estimate), faint}
+		if tools += len(server.Tools); server.Status != sdk.StatusOK {
+			unmeasured++
 		}
-		return span{share, cyan}
 	}
-	rows, total := []row{}, 0
-	for _, server := range servers {
-		clients := server.Clients[0]
-		if more := len(server.Clients) - 1; more > 0 {
-			clients += fmt.Sprintf(" +%d", more)
-		}
-		cells := []span{{server.Name, bold}, {clients, faint}}
-		if server.Tokens == nil {
-			cells = append(cells, span{"–", faint}, span{"–", faint}, span{strings.ReplaceAll(server.Status, "_", " "), red})
-		} else {
-			total += weightOf(server)
-			cells = append(cells, span{human.Number(len(server.Tools)), plain}, span{human.Number(weightOf(server)), plain},
-				beside(server.Tokens.Anthropic, bar(weightOf(server), weightOf(servers[0]), aside.barCells)))
-		}
-		cells = append(cells, worstFindings(findings[server.Name], server))
-		rows = append(rows, row{cells, func() { r.serverNotes(p, server) }})
+	d := newDocument(r, "scan", scanTitle, formats.Joined(" · ", human.Counted(len(r.Inventory.Servers), "server"),
+		formats.If(r.Totals() != nil, human.Counted(tools, "tool")), formats.If(unmeasured > 0, fmt.Sprint(unmeasured, " not measured"))))
+	if len(r.Inventory.Servers) > 0 {
+		addServers(d, tools)
+	} else {
+		d.Warnings = []string{"No MCP servers were found."}
 	}
-	if totals := r.Totals(); totals != nil && len(servers) > 1 {
-		rows = append(rows, row{}, row{cells: []span{{"Total", bold}, {}, {human.Number(r.toolCount()), bold}, {human.Number(total), bold}, beside(totals.Anthropic, "")}})
-	}
-	p.table([]column{
-		{title: "SERVER", shrinksTo: 12}, {title: "CLIENT", shrinksTo: 9},
-		{title: "TOOLS", right: true}, tokens, aside, {title: "FINDINGS"},
-	}, rows)
-}
-
-// worstFindings counts a server's findings of the highest severity, which come first.
-func worstFindings(findings []sdk.Finding, server sdk.Server) span {
-	if len(findings) == 0 && server.Status == sdk.StatusOK {
-		return span{"none", green}
-	}
-	if len(findings) == 0 {
-		return span{"–", faint}
-	}
-	worst := findings[0].Severity
-	count := slices.IndexFunc(findings, func(finding sdk.Finding) bool { return finding.Severity != worst })
-	if count < 0 {
-		return span{fmt.Sprintf("%d %s", len(findings), worst), severityStyles[worst]}
-	}
-	return span{fmt.Sprintf("%d %s +%d", count, worst, len(findings)-count), severityStyles[worst]}
-}
-
-func (r *Report) serverNotes(p *page, server sdk.Server) {
-	if r.NoConnect && server.Status == sdk.StatusNotStarted {
-		server.Error = "" // it would be the same line under every server
-	}
-	for i, line := range slices.Collect(strings.Lines(server.Error)) {
-		style := faint
-		if i == 0 {
-			style = red
-		}
-		p.paragraph(4, 2, span{strings.TrimSpace(line), style})
-	}
-	if where := location(server.Config.File, server.Config.Line); where != "" && (server.Error != "" || p.Verbose && p.recording == nil) && !strings.Contains(server.Error, where) {
-		p.paragraph(4, 2, span{"configured at " + where, faint})
-	}
-	if original := r.original(server); original != nil {
-		p.paragraph(4, 2, span{fmt.Sprintf("trimmed by the proxy from %s, %s",
-			human.Counted(len(original.Tools), "tool"), human.Counted(original.Tokens.Anthropic, "token")), faint})
-	}
-	for _, warning := range r.warnings(server) {
-		p.paragraph(4, 2, span{warning, yellow})
-	}
-}
-
-func location(file string, line int) string {
-	if file == "" || line == 0 {
-		return file
-	}
-	return fmt.Sprintf("%s:%d", file, line)
-}
-
-func (r *Report) configNotes(p *page) {
-	if len(r.ConfigErrors)+len(r.Skipped) > 0 {
-		p.blank()
-	}
-	for _, err := range r.ConfigErrors {
-		p.paragraph(2, 2, span{"Config not read: ", red}, span{err.Error, plain})
+	configs := d.Section(formats.TerminalOnly, "", "")
+	for _, config := range r.Inventory.ConfigErrors {
+		configs.Item(red("Config not read: "), config.Error)
+		d.Warnings = append(d.Warnings, "Config not read: "+config.Error)
 	}
 	for _, skipped := range r.Skipped {
-		p.paragraph(2, 2, span{skippedText(skipped), faint})
+		configs.Item(faint(skippedText(skipped)))
+		d.Footer = append(d.Footer, skippedText(skipped))
 	}
+	addContextTax(d)
+	addClients(d)
+	addHeaviestTools(d)
+	if d.Against = strings.Join(r.Pins.Paths(), " and "); d.Against != "" {
+		s := d.Section(formats.TerminalOnly, "Drift", cmp.Or(formats.CountedIfAny(len(r.Drift), "change", ""), "none")+" against "+d.Against)
+		for _, drift := range r.Drift {
+			s.Item(formats.DriftTones[drift.Direction()].Of(drift.Summary))
+		}
+	}
+	if addFindings(d, formats.If(r.NoConnect, "of servers that were not started, only the configs were checked")); isEmpty(r) {
+		d.Sections = nil
+	}
+	return d
+}
+
+// newDocument starts with the title, and for the terminal also with its subtitle.
+func newDocument(r *checkup.Result, command, title, subtitle string) *formats.Document {
+	d := &formats.Document{Result: *r, Command: command, Title: title, Subtitle: subtitle}
+	d.Section(formats.TerminalOnly, title, subtitle)
+	return d
 }
 
 func skippedText(skipped discover.Skipped) string {
 	return fmt.Sprintf("Skipped %s (%s): %s", skipped.Name, skipped.Client, skipped.Reason)
 }
 
-func (r *Report) heaviestTools(p *page) {
-	type placed struct {
-		server, tool string
-		tokens       int
+// headlineOf is below 0 for a server that was not measured.
+func headlineOf(original sdk.Server) int {
+	if original.Tokens == nil {
+		return -1
 	}
-	var tools []placed
-	for _, server := range r.Served() {
-		for _, tool := range server.Tools {
-			tools = append(tools, placed{server.Name, tool.Name, tool.Tokens.Anthropic})
+	return cost.Headline(cost.Served(original))
+}
+
+func addServers(d *formats.Document, tools int) {
+	servers := slices.SortedStableFunc(slices.Values(d.Inventory.Servers), func(a, b sdk.Server) int { return headlineOf(b) - headlineOf(a) })
+	findings := map[string][]checkup.Finding{}
+	for _, finding := range d.Findings {
+		findings[finding.Server] = append(findings[finding.Server], finding)
+	}
+	table := d.Section(formats.Head, "Servers", "").
+		Table(names("SERVER", 12), names("CLIENT", 9), numbers("TOOLS"), numbers("TOKENS"), untitled, names("FINDINGS", 0))
+	// Beside an exact count stands the estimate, in place of the bar.
+	beside := func(_, part int) formats.Span { return formats.Info.Bar(part, headlineOf(servers[0]), 11) }
+	if exactTotals(servers, nil) != nil {
+		table.Columns[3], table.Columns[4] = numbers("EXACT"), numbers("ESTIMATE")
+		beside = func(estimate, _ int) formats.Span { return faint(estimate) }
+	}
+	total := 0
+	for _, original := range servers {
+		server, weight := cost.Served(original), headlineOf(original)
+		clients := server.Clients[0] + formats.If(len(server.Clients) > 1, fmt.Sprintf(" +%d", len(server.Clients)-1))
+		cells := []any{bold(server.Name), faint(clients), dash, dash, red(formats.Spaced(server.Status))}
+		if weight >= 0 {
+			cells, total = append(cells[:2], len(server.Tools), weight, beside(server.Tokens.Anthropic, weight)), total+weight
+		}
+		table.Row(append(cells, worstFindings(findings[server.Name], server))...).Notes = serverNotes(&d.Result, original)
+	}
+	if totals := d.Totals(); totals != nil && len(servers) > 1 {
+		table.Sum(bold("Total"), "", bold(tools), bold(total), beside(totals.Anthropic, 0))
+	}
+}
+
+// worstFindings counts a server's findings of the highest severity, which come first.
+func worstFindings(findings []checkup.Finding, server sdk.Server) formats.Span {
+	if len(findings) == 0 && server.Status == sdk.StatusOK {
+		return green("none")
+	} else if len(findings) == 0 {
+		return dash
+	}
+	worst := findings[0].Severity
+	lesser := len(formats.Filter(findings, func(finding checkup.Finding) bool { return finding.Severity != worst }))
+	return formats.SeverityTones[worst].Of(fmt.Sprintf("%d %s%s", len(findings)-lesser, worst, formats.If(lesser > 0, fmt.Sprint(" +", lesser))))
+}
+
+// serverNotes takes a server as the inventory has it.
+func serverNotes(r *checkup.Result, server sdk.Server) (notes []formats.Block) {
+	note := func(text formats.Span) *formats.Block {
+		notes = append(notes, formats.Paragraph(4, 2, text))
+		return &notes[len(notes)-1]
+	}
+	if server.Error == checkup.HeldBack {
+		server.Error = "" // it would be the same line under every server
+	}
+	tone := formats.Bad
+	for line := range strings.Lines(server.Error) {
+		note(tone.Of(strings.TrimSpace(line)))
+		tone = formats.Muted
+	}
+	if where := formats.Location(server.Config.File, server.Config.Line); !strings.Contains(server.Error, where) {
+		note(faint("configured at " + where)).IsDetail = server.Error == ""
+	}
+	if server.ServedTokens != nil {
+		note(faint("trimmed by the proxy from " + human.Counted(len(server.Tools), "tool") + ", " + human.Counted(server.Tokens.Anthropic, "token")))
+	}
+	for _, warning := range slowStart(r, server) {
+		note(yellow(warning)).IsLocal = true // so that the same servers give the same report elsewhere
+	}
+	for _, warning := range warningsOf(server) {
+		note(yellow(warning))
+	}
+	return notes
+}
+
+func slowStart(r *checkup.Result, server sdk.Server) []string {
+	if took, isSlow := r.SlowStarts[server.Name]; isSlow {
+		return []string{"slow start: it took " + took.Round(time.Second/10).String() + " to answer"}
+	}
+	return nil
+}
+
+// warningsOf adds to a server's own the tools that a provider refuses, and the texts that a model has not judged.
+func warningsOf(server sdk.Server) []string {
+	warnings := slices.Clone(server.Warnings)
+	for _, exact := range server.Exact {
+		for _, tool := range slices.Sorted(maps.Keys(exact.Refused)) {
+			warnings = append(warnings, fmt.Sprintf("%s is refused for %s, and not counted: %s", tool, exact.Model, exact.Refused[tool]))
 		}
 	}
+	if review := server.Review; review != nil && review.Failed > 0 {
+		var places []string
+		for _, place := range review.Unjudged[:min(len(review.Unjudged), placesShown)] {
+			places = append(places, formats.Joined(" ", place.Tool, place.Pointer))
+		}
+		warnings = append(warnings, fmt.Sprintf("%d of its %s got no verdict from %s, such as %s",
+			review.Failed, human.Counted(review.Texts, "text"), review.Model, strings.Join(places, ", ")))
+	}
+	return warnings
+}
+
+func addHeaviestTools(d *formats.Document) {
+	tools, _ := formats.Some(d.Weights.HeaviestFirst(), 5)
 	if len(tools) == 0 {
 		return
 	}
-	slices.SortStableFunc(tools, func(a, b placed) int { return b.tokens - a.tokens })
-	var rows []row
-	for _, tool := range tools[:min(len(tools), heaviestShown)] {
-		rows = append(rows, row{cells: []span{
-			{tool.tool, plain}, {tool.server, faint}, {human.Number(tool.tokens), plain}, {bar(tool.tokens, tools[0].tokens, 16), cyan},
-		}})
+	table := d.Section(formats.TerminalOnly, "Heaviest tools", "").Table(names("TOOL", 16), names("SERVER", 14), numbers("TOKENS"), untitled)
+	for _, tool := range tools {
+		table.Row(tool.Name, faint(tool.Server), tool.Tokens, formats.Info.Bar(tool.Tokens, tools[0].Tokens, 16))
 	}
-	p.heading("Heaviest tools", "")
-	p.blank()
-	p.table([]column{{title: "TOOL", shrinksTo: 16}, {title: "SERVER", shrinksTo: 14}, {title: "TOKENS", right: true}, {}}, rows)
+}
+
+// weighDocument has nothing for the terminal if the server was not measured, since the verdict says why.
+func weighDocument(r *checkup.Result) *formats.Document {
+	server := r.Served()[0]
+	d := newDocument(r, "weigh", server.Name, human.Counted(len(server.Tools), "tool"))
+	head := d.Sections[0]
+	addContextTax(d)
+	d.Warnings, d.Weights.Parts = warningsOf(server), []string{"OpenAI", "Gemini"}
+	if addFindings(d); server.Status != sdk.StatusOK {
+		d.Subtitle, d.Sections = "not measured", nil
+		return d
+	}
+	for i, tool := range server.Tools {
+		d.Weights.Tools[i].Parts = []any{tool.Tokens.OpenAI, tool.Tokens.Gemini}
+	}
+	head.Add(serverNotes(r, r.Inventory.Servers[0])...)
+	toolWeights(head, server)
+	others := formats.Joined(" and ",
+		formats.CountedIfAny(len(server.Resources), "resource", " ("+human.Counted(server.OtherTokens.Resources, "token")+")"),
+		formats.CountedIfAny(len(server.Prompts), "prompt", " ("+human.Counted(server.OtherTokens.Prompts, "token")+")"))
+	if others != "" {
+		head.Item(faint("Not in the total: " + others))
+		d.Weights.Note += " Not in the total: " + others + "."
+	}
+	return d
+}
+
+func toolWeights(s *formats.Section, server sdk.Server) {
+	tools := slices.SortedStableFunc(slices.Values(server.Tools), func(a, b sdk.Tool) int { return tokensOf(server, b) - tokensOf(server, a) })
+	bar := func(tool sdk.Tool) formats.Span {
+		return formats.Info.Bar(tokensOf(server, tool), tokensOf(server, tools[0]), 12)
+	}
+	if len(server.Exact) > 0 {
+		table := s.Table(names("TOOL", 16), numbers("EXACT"), numbers("ESTIMATE"), untitled)
+		for _, tool := range tools {
+			table.Row(tool.Name, exactCell(cost.ExactTokens(server, tool)), faint(tool.Tokens.Anthropic), bar(tool))
+		}
+		table.Sum(bold("Total"), bold(server.Exact[0].Tokens), faint(server.Tokens.Anthropic))
+		return
+	}
+	table := s.Table(names("TOOL", 16), numbers("ANTHROPIC"), numbers("OPENAI"), numbers("GEMINI"), untitled)
+	for _, tool := range tools {
+		table.Row(tool.Name, tool.Tokens.Anthropic, tool.Tokens.OpenAI, tool.Tokens.Gemini, bar(tool))
+	}
+	table.Sum(bold("Total"), bold(server.Tokens.Anthropic), bold(server.Tokens.OpenAI), bold(server.Tokens.Gemini))
 }

@@ -1,6 +1,6 @@
 # METADATA
 # title: Footprint is large
-# description: The tools are sent with every request. The counts and bands are mcp-scorecard's.
+# description: The tools are sent with every request. Of several phases the heaviest counts.
 # custom:
 #   id: F01
 #   severity: medium
@@ -14,8 +14,9 @@ package mcp.checks.footprint
 
 findings contains {"server": server.name, "summary": summary, "band": band} if {
 	some server in input.servers
-	tokens := sum([part | some tool in server.tools; some part in tool.design.cl100k])
-	some unit, amount in {"tokens": tokens, "tools": count(server.tools)}
+	tokens := max([phase.tokens | some phase in server.design.phases])
+	tools := max([phase.tools | some phase in server.design.phases])
+	some unit, amount in {"tokens": tokens, "tools": tools}
 	[limit, band] := max([[above, name] | some name, above in data.params.F01[unit]; amount > above])
 	summary := sprintf("has %d %s (%s above %v)", [amount, unit, upper(band), limit])
 }

@@ -11,7 +11,7 @@ test_the_highest_band_passed if {
 test_tools_count_too if bands([1, 1]) == ["yellow"]
 
 bands(weights) := [finding.band |
-	some finding in findings({"tools": [{"design": {"cl100k": {"name": 1, "schema": n - 1}}} | some n in weights]})
+	some finding in findings({"design": {"phases": [{"tools": count(weights), "tokens": sum(weights)}]}})
 ]
 
 findings(server) := found if {

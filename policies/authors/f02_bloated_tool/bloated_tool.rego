@@ -15,7 +15,7 @@ import data.mcp.lib
 findings contains object.union(lib.on_tool(server, tool, "/description", summary), {"band": "green"}) if {
 	some server in input.servers
 	some tool in server.tools
-	tokens := tool.design.cl100k.description
+	tokens := tool.description_tokens
 	tokens > data.params.F02.description_tokens
 	summary := sprintf("its description is bloated: %d tokens (limit %v)", [tokens, data.params.F02.description_tokens])
 }
@@ -23,7 +23,7 @@ findings contains object.union(lib.on_tool(server, tool, "/description", summary
 findings contains object.union(lib.on_tool(server, tool, "/input_schema", summary), {"band": "green"}) if {
 	some server in input.servers
 	some tool in server.tools
-	tokens := tool.design.cl100k
-	tokens.schema > max([data.params.F02.schema_tokens, tokens.description])
-	summary := sprintf("its schema is heavy: %d tokens, against %d of description", [tokens.schema, tokens.description])
+	tokens := tool.tokens.anthropic - tool.description_tokens
+	tokens > max([data.params.F02.schema_tokens, tool.description_tokens])
+	summary := sprintf("its schema is heavy: %d tokens, against %d of description", [tokens, tool.description_tokens])
 }

@@ -9,8 +9,8 @@ test_the_heavier_part if {
 }
 
 pointers(description, schema) := [finding.pointer |
-	tokens := {"description": description, "schema": schema}
-	some finding in findings({"tools": [{"name": "t", "design": {"cl100k": tokens}}]})
+	tool := {"name": "t", "description_tokens": description, "tokens": {"anthropic": description + schema}}
+	some finding in findings({"tools": [tool]})
 ]
 
 findings(server) := found if {

@@ -1,6 +1,6 @@
 # METADATA
 # title: Source holds a credential
-# description: Whoever gets the package gets the credential. One that reads like an example is only yellow.
+# description: Whoever gets the package gets the credential. One that reads like an example is only orange.
 # custom:
 #   id: S03
 #   severity: high
@@ -24,6 +24,6 @@ findings contains {"server": server.name, "pointer": pointer, "summary": summary
 # Documentation is full of examples of these kinds.
 verdict(secret, example_kinds) := ["red", ""] if {
 	not secret.placeholder
-} else := ["yellow", ", which may be an example"] if {
+} else := ["orange", ", which may be an example"] if {
 	not secret.kind in example_kinds
 }

@@ -4,7 +4,7 @@ import data.mcp.checks.secret_in_source
 
 test_bands if {
 	bands("aws_key", false) == ["red"]
-	bands("aws_key", true) == ["yellow"]
+	bands("aws_key", true) == ["orange"]
 	bands("connection_string", true) == []
 	bands("jwt", false) == []
 }

@@ -1,21 +1,24 @@
-// Package grade sums the points of findings into a score. What costs how much is up to the checks.
+// Package grade sums findings into one score, of which a letter and the bands are views. What costs how much is up to the checks.
 package grade
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/engine"
-	"github.com/mcp-checkup/mcp-checkup/policies"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Names are the dimensions, in the order in which they are shown.
-var Names = []string{"context_efficiency", NeedsModel, "surface_redundancy", "schema_hygiene", "description_quality"}
+var Names = []string{"context_efficiency", needsModel, Redundancy, "schema_hygiene", "description_quality"}
 
-// NeedsModel is the dimension that the probe measures.
-const NeedsModel = "selection_robustness"
+// The dimensions that the probe measures, and that consolidate prints.
+const (
+	needsModel = "selection_robustness"
+	Redundancy = "surface_redundancy"
+)
 
 // The weights and letters are mcp-xray's.
 var (
@@ -24,11 +27,23 @@ var (
 	floors  = []float64{97, 93, 90, 87, 83, 80, 77, 73, 70, 67, 63, 60}
 )
 
-// Grade has neither score nor letter if no dimension was measured.
+// Grade has neither score nor letter if no dimension was measured, or if it is withheld.
 type Grade struct {
 	Score      *float64             `json:"score"`
 	Letter     *string              `json:"letter"`
 	Dimensions map[string]Dimension `json:"dimensions"`
+	// CappedBy names the checks with a high finding, and Withheld says which check has not judged the server.
+	CappedBy []string `json:"capped_by,omitempty"`
+	Withheld string   `json:"withheld,omitempty"`
+	// Fixes has the checks that cap the score first, and then the greatest gain.
+	Fixes  []Fix            `json:"-"`
+	Layers map[string]Layer `json:"-"`
+
+	checks map[string]engine.Check
+	shares map[string]float64
+	// points are those of each dimension, which may pass 100. capCost is what the cap takes for each high finding.
+	points  map[string]float64
+	capCost float64
 }
 
 // Dimension is one part of a grade.
@@ -46,103 +61,107 @@ type Dimension struct {
 type Fix struct {
 	Check     string `json:"check"`
 	Dimension string `json:"dimension"`
-	// Cost is what they take from the score. Gain is less where the dimension has more faults than points.
+	// Cost is what they take from the score. Gain is less under a cap, and where the dimension has more faults than points.
 	Cost float64 `json:"cost"`
 	Gain float64 `json:"gain"`
 }
 
-// Sheet is a grade in the making.
-type Sheet struct {
-	dimensionOf map[string]string // by check
-	shares      map[string]float64
-	// The points of each dimension and of each check, which may pass 100.
-	byDimension, byCheck map[string]float64
-	hasTools             bool
+// New takes the findings that count. A dimension is measured if a check of it has run and none has failed.
+func New(result engine.Result, server sdk.Server, withheld string) *Grade {
+	g := &Grade{
+		Withheld: withheld, Dimensions: map[string]Dimension{},
+		checks: map[string]engine.Check{}, shares: map[string]float64{}, points: map[string]float64{},
+	}
+	for _, outcome := range result.Outcomes {
+		g.checks[outcome.ID] = outcome.Check
+	}
+	pointsOf, highOf, high := map[string]float64{}, map[string]float64{}, 0.0
+	for _, finding := range result.Findings {
+		// No finding can take more than a dimension has, which also keeps the sums finite.
+		g.points[g.checks[finding.Check].Dimension] += min(100, finding.Points)
+		pointsOf[finding.Check] += min(100, finding.Points)
+		if finding.Severity == sdk.High {
+			highOf[finding.Check], high = highOf[finding.Check]+1, high+1
+		}
+	}
+	mean := g.weigh(result.Outcomes, server)
+	score := capped(mean, high)
+	g.CappedBy, g.capCost = slices.Sorted(maps.Keys(highOf)), (mean-score)/max(1, high)
+	if len(g.shares) > 0 && withheld == "" {
+		g.Score, g.Letter = new(round(score, 1)), new("F")
+		if i := slices.IndexFunc(floors, func(floor float64) bool { return *g.Score >= floor }); i >= 0 {
+			g.Letter = new(letters[i])
+		}
+	}
+	for check, points := range pointsOf {
+		dimension := g.checks[check].Dimension
+		cost, all := g.cost(dimension, points, highOf[check]), g.points[dimension]
+		if cost > 0 || highOf[check] > 0 {
+			fixed := capped(mean+g.shares[dimension]*(min(100, all)-min(100, all-points)), high-highOf[check])
+			g.Fixes = append(g.Fixes, Fix{check, dimension, round(cost, 2), round(fixed-score, 2)})
+		}
+	}
+	slices.SortFunc(g.Fixes, func(a, b Fix) int {
+		return cmp.Or(cmp.Compare(min(1, highOf[b.Check]), min(1, highOf[a.Check])),
+			cmp.Compare(b.Gain, a.Gain), cmp.Compare(b.Cost, a.Cost), cmp.Compare(a.Check, b.Check))
+	})
+	g.judgeLayers(result.Findings, len(server.Tools))
+	return g
 }
 
-// New takes the findings that were not waived. A dimension is measured if a check of it has run and none has failed.
-func New(result engine.Result, hasTools bool) *Sheet {
-	s := &Sheet{dimensionOf: map[string]string{}, shares: map[string]float64{}, byDimension: map[string]float64{}, byCheck: map[string]float64{}, hasTools: hasTools}
+// capped squeezes the scores from 60 to 100 into those from 60 to 65 if there is a high finding.
+// So the best is a D, and every other fix still counts for something.
+func capped(score, highFindings float64) float64 {
+	const lowestD, squeeze = 60, 8
+	if highFindings == 0 || score <= lowestD {
+		return score
+	}
+	return lowestD + (score-lowestD)/squeeze
+}
+
+// weigh fills in the dimensions, and returns the weighted mean of those that were measured.
+func (g *Grade) weigh(outcomes []engine.Outcome, server sdk.Server) (mean float64) {
 	total := 0.0
 	for i, name := range Names {
 		has := func(status engine.Status) bool {
-			return slices.ContainsFunc(result.Outcomes, func(o engine.Outcome) bool { return o.Dimension == name && o.Status == status })
+			return slices.ContainsFunc(outcomes, func(o engine.Outcome) bool { return o.Dimension == name && o.Status == status })
 		}
-		if hasTools && has(engine.Ran) && !has(engine.Failed) {
-			s.shares[name], total = weights[i], total+weights[i]
+		if len(server.Tools) > 0 && has(engine.Ran) && !has(engine.Failed) {
+			g.shares[name], total = weights[i], total+weights[i]
 		}
 	}
-	for name := range s.shares {
-		s.shares[name] /= total
+	for i, name := range Names {
+		dimension := Dimension{Weight: weights[i], Measured: g.shares[name] > 0}
+		switch left := max(0, 100-g.points[name]); {
+		case dimension.Measured:
+			g.shares[name] /= total
+			dimension.Score, dimension.Share, mean = new(round(left, 1)), round(g.shares[name], 4), mean+left*g.shares[name]
+		case len(server.Tools) == 0:
+			dimension.Reason = "there is no tool"
+		case name != needsModel:
+			dimension.Reason = "no check ran"
+		case server.Probe == nil:
+			dimension.Reason = "it needs --llm"
+		case server.Probe.Accuracy == nil:
+			dimension.Reason = "no call was answered"
+		default:
+			dimension.Reason = "the probe was stopped"
+		}
+		g.Dimensions[name] = dimension
 	}
-	for _, outcome := range result.Outcomes {
-		s.dimensionOf[outcome.ID] = outcome.Dimension
-	}
-	for _, finding := range result.Findings {
-		// No finding can take more than a dimension has, which also keeps the sums finite.
-		s.byDimension[s.dimensionOf[finding.Check]] += min(100, finding.Points)
-		s.byCheck[finding.Check] += min(100, finding.Points)
-	}
-	return s
+	return mean
 }
 
 func round(value float64, places int) float64 {
 	return math.Round(value*math.Pow10(places)) / math.Pow10(places)
 }
 
-// Grade returns the weighted mean of the dimensions that were measured.
-func (s *Sheet) Grade() Grade {
-	grade, score := Grade{Dimensions: map[string]Dimension{}}, 0.0
-	for i, name := range Names {
-		dimension := Dimension{Weight: weights[i], Share: round(s.shares[name], 4), Measured: s.shares[name] > 0}
-		switch left := max(0, 100-s.byDimension[name]); {
-		case dimension.Measured:
-			dimension.Score, score = new(round(left, 1)), score+left*s.shares[name]
-		case !s.hasTools:
-			dimension.Reason = "there is no tool"
-		case name == NeedsModel:
-			dimension.Reason = "it needs --llm"
-		default:
-			dimension.Reason = "no check ran"
-		}
-		grade.Dimensions[name] = dimension
-	}
-	if len(s.shares) > 0 {
-		grade.Score, grade.Letter = new(round(score, 1)), new("F")
-		if i := slices.IndexFunc(floors, func(floor float64) bool { return *grade.Score >= floor }); i >= 0 {
-			grade.Letter = new(letters[i])
-		}
-	}
-	return grade
-}
-
 // Cost returns what a finding takes from the score. The costs of all findings add up to what it lacks of 100.
-func (s *Sheet) Cost(finding sdk.Finding) float64 {
-	return round(s.cost(s.dimensionOf[finding.Check], min(100, finding.Points)), 3)
+func (g *Grade) Cost(finding sdk.Finding) float64 {
+	high := map[sdk.Severity]float64{sdk.High: 1}[finding.Severity]
+	return round(g.cost(g.checks[finding.Check].Dimension, min(100, finding.Points), high), 3)
 }
 
-func (s *Sheet) cost(dimension string, points float64) float64 {
-	return s.shares[dimension] * points * 100 / max(100, s.byDimension[dimension])
-}
-
-// Fixes returns the checks that cost points, the greatest gain first.
-func (s *Sheet) Fixes() []Fix {
-	fixes := []Fix{}
-	for check, points := range s.byCheck {
-		if dimension := s.dimensionOf[check]; s.cost(dimension, points) > 0 {
-			all := s.byDimension[dimension]
-			gain := s.shares[dimension] * (min(100, all) - min(100, all-points))
-			fixes = append(fixes, Fix{check, dimension, round(s.cost(dimension, points), 2), round(gain, 2)})
-		}
-	}
-	slices.SortFunc(fixes, func(a, b Fix) int {
-		return cmp.Or(cmp.Compare(b.Gain, a.Gain), cmp.Compare(b.Cost, a.Cost), cmp.Compare(a.Check, b.Check))
-	})
-	return fixes
-}
-
-// Includes leaves out the scorecard's own checks, and those whose ground the checks with a dimension cover.
-func Includes(check engine.Check) bool {
-	isOfScorecard := check.Pack == engine.BuiltInPack && check.Dimension == "" && policies.IsAuthorCheck(check.ID)
-	return !isOfScorecard && !slices.Contains(check.Traits, sdk.TraitNotGraded)
+func (g *Grade) cost(dimension string, points, highFindings float64) float64 {
+	return g.shares[dimension]*points*100/max(100, g.points[dimension]) + highFindings*g.capCost
 }

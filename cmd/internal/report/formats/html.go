@@ -14,6 +14,8 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -28,66 +30,72 @@ var (
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
-		"text": visible, "breakable": breakable, "quotes": quotes, "sides": sides, "number": human.Number, "counted": human.Counted, "percent": percent, "sortKey": sortKey,
-		"capitalized": capitalized, "line": func(text string) string { return inert.Line(human.Clip(text, longestShown)) },
+		"text": visible, "breakable": breakable, "sides": sides, "sortKey": sortKey, "capitalized": Capitalized, "version": version.String,
+		"number": human.Number, "counted": human.Counted, "percent": percent, "tally": Tally, "state": stateOf, "remark": remarkOf, "span": Plain.Of,
+		"line":  func(text string) string { return inert.Line(human.Clip(text, longestShown)) },
+		"drift": func(direction int) Tone { return DriftTones[direction] },
 		"share": func(part, whole int) float64 { return 100 * float64(part) / float64(max(1, whole)) },
 		"size":  func(value float64) string { return fmt.Sprintf("%.3f", min(100, value)) },
 		"times": func(a, b float64) float64 { return a * b },
 	}).ParseFS(templates, "page/*.html"))
 })
 
-// page is a report, and what only its page needs.
+// page is a document, and what only its page needs.
 type page struct {
-	*Report
+	*Shared
 	Style  template.CSS
 	Script template.JS
 	// Policy lets the one script run, and nothing be fetched.
-	Policy string
-
-	ChangeSummary string
-	Picture       []tile
-	Tools         []pageTool
-	// Total and Heaviest are tokens. Busiest is the height of the traffic's highest bar.
-	Total, Heaviest, Busiest int
-	CheckOf                  map[string]Check
-	FindingsOf               map[string]int
-	paths                    *paths
+	Policy  string
+	Picture []tile
+	// Total is in tokens. Busiest is the height of the traffic's highest bar.
+	Total, Busiest int
+	FindingsOf     map[string]int
+	// The keys of these are a server and a tool, which is "" for the server itself.
+	onTool   map[[2]string][]checkup.Finding
+	subjects map[[2]string]any
 }
 
 // Place returns a finding's file and line.
-func (p page) Place(finding Finding) string { return p.paths.place(finding) }
+func (p *page) Place(finding checkup.Finding) string { return p.paths.place(finding) }
 
-type pageTool struct {
-	placedTool
-	// Findings has one of each check.
-	Findings []Finding
+// FindingsOn returns one finding of each check, the worst first.
+func (p *page) FindingsOn(tool Tool) (findings []checkup.Finding) {
+	for _, group := range ByCheck(p.onTool[[2]string{tool.Server, tool.Name}]) {
+		findings = append(findings, group[0])
+	}
+	slices.SortStableFunc(findings, func(a, b checkup.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	return findings
 }
 
-func (r *Report) html() ([]byte, error) {
+func (s *Shared) html() ([]byte, error) {
 	// A browser reads a script with its line ends made plain, and git may have changed them.
 	code := strings.ReplaceAll(script, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(code))
-	p := page{
-		Report: r, paths: newPaths(), Style: template.CSS(style), Script: template.JS(code), Picture: r.picture(), CheckOf: r.checksByID(), FindingsOf: map[string]int{},
-		Policy: "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
+	p := &page{
+		Shared: s, Style: template.CSS(style), Script: template.JS(code),
+		FindingsOf: map[string]int{}, onTool: map[[2]string][]checkup.Finding{}, subjects: map[[2]string]any{},
+		Policy: "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" +
+			base64.StdEncoding.EncodeToString(hash[:]) + "'",
 	}
-	if r.Changes != nil {
-		p.ChangeSummary = r.changeSummary()
-	}
-	ofTool := map[[2]string][]Finding{}
-	for _, finding := range r.findingsThat(isOpen) {
+	for _, finding := range s.Findings {
 		key := [2]string{finding.Server, finding.Tool}
-		if p.FindingsOf[finding.Check]++; !slices.ContainsFunc(ofTool[key], func(other Finding) bool { return other.Check == finding.Check }) {
-			ofTool[key] = append(ofTool[key], finding)
+		p.FindingsOf[finding.Check], p.onTool[key] = p.FindingsOf[finding.Check]+1, append(p.onTool[key], finding)
+	}
+	for _, server := range s.Inventory.Servers {
+		for i, tool := range server.Tools {
+			p.subjects[[2]string{server.Name, tool.Name}] = &server.Tools[i]
 		}
+		server.Tools, server.Passages = nil, nil
+		p.subjects[[2]string{server.Name}] = server
 	}
-	for _, tool := range r.heaviestFirst() {
-		p.Tools = append(p.Tools, pageTool{tool, ofTool[[2]string{tool.Server, tool.Name}]})
-		p.Total, p.Heaviest = p.Total+tool.Tokens, max(p.Heaviest, tool.Tokens)
+	for _, tool := range s.Weights.Tools {
+		p.Total += tool.Tokens
 	}
-	for _, period := range r.Traffic {
+	for _, period := range s.Traffic {
 		p.Busiest = max(p.Busiest, period.Calls+period.Refusals)
 	}
+	p.Picture = p.picture()
 	var out bytes.Buffer
 	err := pageTemplate().Execute(&out, p)
 	return []byte(inert.ForLog(out.String())), err

@@ -5,14 +5,20 @@ import (
 	"html"
 	"html/template"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 )
 
 const (
+	// longestShown bounds what one text of a server's can take of a screen, in bytes.
 	longestShown = 4000
 	longestName  = 300
 	// This many blanks in a row push what follows out of a person's sight.
@@ -68,13 +74,8 @@ func spellHidden(run []rune) string {
 			codes = append(codes, fmt.Sprintf("%U", r))
 		}
 	}
-	if len(codes) > mostCodes {
-		codes = append(codes[:mostCodes], fmt.Sprintf("and %s more", human.Number(len(codes)-mostCodes)))
-	}
-	if tagged != nil {
-		codes = append(codes, "invisible: "+strings.Join(tagged, ""))
-	}
-	return strings.Join(codes, " ")
+	codes, rest := Some(codes, mostCodes)
+	return Joined(" ", strings.Join(codes, " "), rest, If(tagged != nil, "invisible: "+strings.Join(tagged, "")))
 }
 
 // visiblePieces leaves out those that have the element without.
@@ -88,14 +89,14 @@ func visiblePieces(pieces []piece, without string) template.HTML {
 	return template.HTML(out.String())
 }
 
-// quotes shows the evidence in its text. Evidence that is not there as such, as when it was decoded, stands below it.
-func quotes(finding Finding) (shown []template.HTML) {
+// Quotes shows the evidence in its text. Evidence that is not there as such, as when it was decoded, stands below it.
+func (p *page) Quotes(finding checkup.Finding) (shown []template.HTML) {
 	if finding.Evidence == "" {
 		return nil
 	}
 	// Several lines are the check's own account, unless they are found in the text.
-	pieces, absent := marked(finding.Context, finding.Evidence)
-	if strings.Contains(finding.Evidence, "\n") && !slices.ContainsFunc(pieces, func(p piece) bool { return p.element != "" }) {
+	pieces, absent := marked(p.textAt(finding), finding.Evidence)
+	if strings.Contains(finding.Evidence, "\n") && !slices.ContainsFunc(pieces, func(next piece) bool { return next.element != "" }) {
 		return []template.HTML{visible(finding.Evidence)}
 	}
 	if len(pieces) > 0 {
@@ -105,6 +106,27 @@ func quotes(finding Finding) (shown []template.HTML) {
 		shown = append(shown, visiblePieces([]piece{{strings.Join(absent, " … "), "mark"}}, ""))
 	}
 	return shown
+}
+
+// textAt returns the text at a finding's pointer, or "".
+func (p *page) textAt(finding checkup.Finding) string {
+	key := [2]string{finding.Server, finding.Tool}
+	if _, isDecoded := p.subjects[key].(map[string]any); !isDecoded {
+		var decoded any
+		_ = jsonio.Decode(jsonio.Encode(p.subjects[key]), &decoded) // an inventory is made of JSON
+		p.subjects[key] = decoded
+	}
+	value := p.subjects[key]
+	for token := range jsontext.Pointer(finding.Pointer).Tokens() {
+		object, _ := value.(map[string]any)
+		list, _ := value.([]any)
+		value = object[token]
+		if i, err := strconv.Atoi(token); err == nil && i >= 0 && i < len(list) {
+			value = list[i]
+		}
+	}
+	text, _ := value.(string)
+	return text
 }
 
 // breakable lets a name wrap between its words.

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"slices"
@@ -8,7 +9,9 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // wholeRun names the suite of what concerns no one server.
@@ -48,15 +51,21 @@ func junitText(text string) string {
 	return inert.ForLog(inert.Line(untagged(human.Clip(text, longestJUnitText))))
 }
 
-func remark(message string) *junitRemark { return &junitRemark{Message: junitText(message)} }
+// remark is nil if there is nothing to say.
+func remark(messages ...string) *junitRemark {
+	if message := Joined("; ", messages...); message != "" {
+		return &junitRemark{Message: junitText(message)}
+	}
+	return nil
+}
 
 // junit has a case for each check on each server, so that a case keeps its name when its findings come and go.
-func (r *Report) junit() ([]byte, error) {
+func (s *Shared) junit() ([]byte, error) {
 	document := struct {
 		XMLName xml.Name `xml:"testsuites"`
 		junitCounts
 		Suites []junitSuite `xml:"testsuite"`
-	}{junitCounts: junitCounts{Name: "mcp-checkup " + r.Command}}
+	}{junitCounts: junitCounts{Name: "mcp-checkup " + s.Command}}
 	add := func(name string, cases []junitCase) {
 		suite := junitSuite{junitCounts{Name: junitText(name)}, cases}
 		for i := range cases {
@@ -66,37 +75,34 @@ func (r *Report) junit() ([]byte, error) {
 		}
 		document.Suites = append(document.Suites, suite)
 	}
-	findings, paths := map[[2]string][]Finding{}, newPaths()
-	for _, finding := range r.Findings {
-		key := [2]string{finding.Server, finding.Check}
-		findings[key] = append(findings[key], finding)
+	// An artifact has a suite too, if it has a finding.
+	findings, isOwner, owners := map[[2]string][]checkup.Finding{}, map[string]bool{"": true}, slices.Clone(s.Inventory.Servers)
+	for _, server := range owners {
+		isOwner[server.Name] = true
 	}
-	overall := []junitCase{{Name: "gates"}, {Name: "checkup"}}
-	if len(r.Gates) > 0 {
-		overall[0].Failure = remark(strings.Join(r.Gates, "; "))
-	}
-	if r.Fault != "" {
-		overall[1].Error = remark(r.Fault)
-	}
-	for _, check := range r.Checks {
-		if found := findings[[2]string{"", check.ID}]; found != nil || check.Status != engine.Ran {
-			overall = append(overall, checkCase(check, Server{}, found, paths))
+	for _, finding := range s.Listed {
+		key := [2]string{finding.Owner(), finding.Check}
+		if findings[key] = append(findings[key], finding); !isOwner[key[0]] {
+			isOwner[key[0]], owners = true, append(owners, sdk.Server{Name: key[0], Status: sdk.StatusOK})
 		}
 	}
-	add(wholeRun, overall)
-	for _, server := range r.Servers {
-		cases := []junitCase{{Name: "measured"}}
-		if server.IsHeldBack {
-			cases[0].Skipped = remark(server.Error)
-		} else if server.Error != "" {
-			cases[0].Error = remark(server.Error)
-		}
-		for _, check := range r.Checks {
-			if found := findings[[2]string{server.Name, check.ID}]; found != nil || check.Status == engine.Ran {
-				cases = append(cases, checkCase(check, server, found, paths))
+	// The whole run has the checks that did not run, and a server those that did.
+	addChecks := func(cases []junitCase, owner sdk.Server) {
+		for _, check := range s.Outcomes {
+			if found := findings[[2]string{owner.Name, check.ID}]; found != nil || (check.Status == engine.Ran) == (owner.Name != "") {
+				cases = append(cases, s.checkCase(check, owner, found))
 			}
 		}
-		add(server.Name, cases)
+		add(cmp.Or(owner.Name, wholeRun), cases)
+	}
+	faults, gates := s.failures()
+	addChecks([]junitCase{{Name: "gates", Failure: remark(gates...)}, {Name: "checkup", Error: remark(faults...)}}, sdk.Server{Status: sdk.StatusOK})
+	for _, owner := range owners {
+		measured := junitCase{Name: "measured", Error: remark(absenceOf(owner))}
+		if owner.Error == checkup.HeldBack {
+			measured.Skipped, measured.Error = measured.Error, nil
+		}
+		addChecks([]junitCase{measured}, owner)
 	}
 	text, err := xml.MarshalIndent(document, "", "  ")
 	return []byte(xml.Header + string(text) + "\n"), err
@@ -113,46 +119,40 @@ func (c *junitCounts) count(next junitCase) {
 	}
 }
 
-func checkCase(check Check, server Server, findings []Finding, paths *paths) junitCase {
+func (s *Shared) checkCase(check engine.Outcome, owner sdk.Server, findings []checkup.Finding) junitCase {
 	next := junitCase{Name: junitText(check.ID + " " + check.Title)}
-	counting := slices.DeleteFunc(slices.Clone(findings), func(finding Finding) bool { return !isOpen(finding) || finding.ReportOnly })
+	counting := Filter(findings, func(finding checkup.Finding) bool { return finding.Counts(sdk.Low) })
 	switch {
 	case len(counting) > 0:
 		next.Failure = remark(fmt.Sprintf("%s: %s", human.Counted(len(counting), string(check.Severity)+" finding"), describe(counting[0])))
-		next.Failure.Type, next.Failure.Text = junitText(check.ID), findingLines(counting, check.Remedy, paths)
+		next.Failure.Type, next.Failure.Text = junitText(check.ID), s.findingLines(counting)
 		if file := counting[0].File; file != "" {
-			next.File = junitText(paths.relative(file))
+			next.File = junitText(s.paths.relative(file))
 		}
-	case len(findings) > 0 && isOpen(findings[0]):
+	case len(findings) > 0 && findings[0].Waiver == nil:
 		next.Skipped = remark("report only: " + describe(findings[0]))
 	case len(findings) > 0:
 		next.Skipped = remark(fmt.Sprintf("waived until %s: %s", findings[0].Waiver.Expires, findings[0].Waiver.Reason))
 	case check.Status == engine.Failed:
 		next.Error = remark(check.Reason)
 	case check.Status != engine.Ran:
-		next.Skipped = remark(check.State())
-	case server.Error != "":
+		next.Skipped = remark(stateOf(check))
+	case owner.Status != sdk.StatusOK:
 		next.Skipped = remark("the server was not measured, so only its config was checked")
 	}
 	return next
 }
 
-func describe(finding Finding) string {
-	return strings.TrimPrefix(finding.Tool+": "+finding.Summary, ": ")
-}
+func describe(finding checkup.Finding) string { return Joined(": ", finding.Tool, finding.Summary) }
 
-func findingLines(findings []Finding, remedy string, paths *paths) string {
+func (s *Shared) findingLines(findings []checkup.Finding) string {
 	var lines []string
 	for _, finding := range findings {
 		lines = append(lines, "* "+junitText(describe(finding)))
-		for _, more := range append(strings.Split(finding.Evidence, "\n"), finding.Remark, paths.place(finding)) {
-			if more != "" {
-				lines = append(lines, "  | "+junitText(more))
-			}
+		for _, more := range append(strings.Split(finding.Evidence, "\n"), remarkOf(finding), s.paths.place(finding)) {
+			lines = append(lines, If(more != "", "  | "+junitText(more)))
 		}
 	}
-	if remedy != "" {
-		lines = append(lines, "What to do: "+junitText(remedy))
-	}
-	return strings.Join(lines, "\n")
+	remedy := findings[0].By.Remedy
+	return Joined("\n", append(lines, If(remedy != "", "What to do: "+junitText(remedy)))...)
 }

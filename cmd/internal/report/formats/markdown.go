@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
-	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -25,18 +26,17 @@ const (
 // comment is Markdown in the making.
 type comment struct {
 	strings.Builder
-	*Report
-	paths       *paths
+	*Shared
 	differences map[sdk.FieldChange][]piece
 	// entries bounds each list, and length each text.
 	entries, length int
 }
 
 // Markdown shortens every list and text alike until the report has at most this many bytes, so that no part is lost whole.
-func (r *Report) Markdown(limit int) []byte {
-	paths, differences := newPaths(), map[sdk.FieldChange][]piece{}
+func (s *Shared) Markdown(limit int) []byte {
+	differences := map[sdk.FieldChange][]piece{}
 	for entries, length := math.MaxInt, 2000; ; entries, length = min(entries, 512)/2, max(100, min(length/2, 500)) {
-		c := &comment{Report: r, paths: paths, differences: differences, entries: entries, length: length}
+		c := &comment{Shared: s, differences: differences, entries: entries, length: length}
 		c.write()
 		if text := inert.ForLog(strings.ReplaceAll(c.String(), "\n\n\n", "\n\n")); len(text) <= limit || entries == 0 {
 			return []byte(text)
@@ -50,21 +50,17 @@ func (c *comment) text(text string) string {
 
 func (c *comment) line(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
 
-// some returns the entries of a list that are shown, and a line on the rest or "".
-func some[T any](c *comment, all []T, usual int) (shown []T, rest string) {
-	most := c.entries
-	if !c.Verbose {
-		most = min(most, usual)
+// most returns the number of entries that a list may have.
+func (c *comment) most(usual int) int {
+	if c.Verbose {
+		return c.entries
 	}
-	if len(all) <= most {
-		return all, ""
-	}
-	return all[:most], "and " + human.Number(len(all)-most) + " more"
+	return min(c.entries, usual)
 }
 
 // list writes its items as one block.
 func list[T any](c *comment, all []T, usual int, write func(T)) {
-	shown, rest := some(c, all, usual)
+	shown, rest := Some(all, c.most(usual))
 	if len(all) > 0 {
 		c.line("")
 	}
@@ -77,113 +73,40 @@ func list[T any](c *comment, all []T, usual int, write func(T)) {
 }
 
 func (c *comment) write() {
-	c.line("## %s", c.text(strings.TrimSuffix(c.Title+": "+c.headline(), ": ")))
-	list(c, c.Problems(), usualEntries, func(problem string) { c.line("> ❌ **Failed:** %s\n", c.text(problem)) })
+	headline := c.Subtitle
+	if c.Ring != nil {
+		headline = c.Ring.Letter + ", " + c.Ring.Caption
+	} else if c.Against != "" {
+		headline = cmp.Or(c.ChangeSummary(), "no change")
+	}
+	c.line("## %s%s", c.text(Joined(": ", c.Title, headline)), If(c.IsUnknown(), " · verdict unknown"))
+	list(c, c.Verdict.Reasons(), usualEntries, func(reason string) { c.line("> ❌ **Failed:** %s\n", c.text(reason)) })
 	c.changes()
 	list(c, c.Warnings, usualEntries, func(warning string) { c.line("> ⚠️ %s\n", c.text(warning)) })
 	c.figures()
-	for _, section := range c.Lead {
-		c.section(section)
-	}
+	c.sections(c.Lead())
 	c.findings()
-	for _, section := range c.Sections {
-		c.section(section)
-	}
+	c.sections(c.Rest())
 	c.tools()
 	c.footer()
 }
 
-func (c *comment) headline() string {
-	switch {
-	case c.Grade != nil:
-		return strings.TrimSuffix(c.Grade.Letter+", "+c.Grade.Caption, ", ")
-	case c.Changes == nil:
-		return c.Subtitle
-	}
-	return cmp.Or(c.changeSummary(), "no change")
-}
-
-// changeSummary is "" if all is as in the baseline.
-func (r *Report) changeSummary() string {
-	var parts []string
-	if r.Changes.Tokens != 0 {
-		parts = append(parts, signed(r.Changes.Tokens)+" tokens")
-	}
-	if count := len(r.Changes.Items); count > 0 {
-		parts = append(parts, human.Counted(count, "change"))
-	}
-	if count := len(r.findingsThat(Finding.IsNew)); count > 0 {
-		parts = append(parts, human.Counted(count, "new finding"))
-	}
-	return strings.Join(parts, " · ")
-}
-
-func (c *comment) changes() {
-	if c.Changes == nil {
-		return
-	}
-	c.line("\n### Changes against the baseline")
-	if c.changeSummary() == "" {
-		c.line("\nAll is as in %s.", c.text(c.Changes.Against))
-	}
-	list(c, c.findingsThat(func(finding Finding) bool { return finding.IsNew() && !finding.IsChange }), usualEntries, func(finding Finding) {
-		c.line("- New: %s **%s** %s", severityMarks[finding.Severity], c.text(finding.Check), c.finding(finding))
-	})
-	list(c, c.Changes.Items, usualEntries, func(change Change) {
-		c.line("- %s", c.text(capitalized(change.Summary)))
-		fields, rest := some(c, change.Fields, usualFindings)
-		for _, field := range fields {
-			c.line("  - %s: %s", c.text(strings.TrimPrefix(field.Pointer, "/")), c.pieces(c.differenceOf(field)))
-		}
-		if rest != "" {
-			c.line("  - *%s*", rest)
-		}
-	})
-}
-
-// differenceOf remembers, as a long report is written several times.
-func (c *comment) differenceOf(field sdk.FieldChange) []piece {
-	if c.differences[field] == nil {
-		c.differences[field] = difference(field.Before, field.After, 60)
-	}
-	return c.differences[field]
-}
-
-func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
-// pieces uses tags, since Markdown's own marks do not hold beside spaces and punctuation.
-func (c *comment) pieces(pieces []piece) string {
-	var text strings.Builder
-	for _, next := range pieces {
-		if text.Len() > 4*c.length {
-			return text.String() + " *and more changes*"
-		}
-		text.WriteString(next.wrap(c.text(next.text)))
-	}
-	return text.String()
-}
-
 func (c *comment) figures() {
-	table := &Table{Rows: []Row{{}}}
+	table, values := &Table{}, []any{}
 	for _, figure := range c.Figures {
-		table.Columns, table.Rows[0].Cells = append(table.Columns, Column{Title: figure.Label}), append(table.Rows[0].Cells, Cell{Text: figure.Value, Strong: true})
+		table.Columns, values = append(table.Columns, Column{Title: figure.Label}), append(values, Plain.Bold(figure.Value))
 	}
-	if table.Columns != nil {
-		c.table(table, 1)
-	}
+	table.Row(values...)
+	c.table(table, 1)
 }
 
 func (c *comment) tools() {
-	table := &Table{Columns: []Column{{Title: "Tool"}, {Title: "Server"}, {"Tokens", true}}}
+	table := &Table{Columns: []Column{{Title: "Tool"}, {Title: "Server"}, {Title: "Tokens", IsNumber: true}}}
 	for _, title := range c.Weights.Parts {
-		table.Columns = append(table.Columns, Column{title, true})
+		table.Columns = append(table.Columns, Column{Title: title, IsNumber: true})
 	}
-	for _, tool := range c.heaviestFirst() {
-		cells := []Cell{{Text: tool.Name}, {Text: tool.Server}, {Text: human.Number(tool.Tokens)}}
-		for _, part := range tool.Parts {
-			cells = append(cells, Cell{Text: part})
-		}
-		table.Rows = append(table.Rows, Row{Cells: cells})
+	for _, tool := range c.Weights.Tools {
+		table.Row(append([]any{tool.Name, tool.Server, tool.Tokens}, tool.Parts...)...)
 	}
 	if table.Rows != nil {
 		c.line("\n<details><summary>%s, the heaviest first</summary>", c.Weights.ToolsTitle)
@@ -193,30 +116,80 @@ func (c *comment) tools() {
 }
 
 func (c *comment) footer() {
-	ran := 0
-	var others, disabled []string
-	for _, check := range c.Checks {
-		switch check.Status {
-		case engine.Ran:
-			ran++
-		case engine.Disabled:
-			disabled = append(disabled, check.ID)
-		default:
-			others = append(others, check.ID+" "+check.State())
+	notes, parts := c.Footer, []string{"mcp-checkup " + version.String()}
+	if c.Outcomes != nil {
+		notes = slices.Concat(CheckNotes(c.Outcomes), notes)
+	}
+	notes, rest := Some(notes, max(1, c.most(usualEntries)))
+	for _, note := range notes {
+		parts = append(parts, c.text(note))
+	}
+	c.line("\n<sub>%s</sub>", Joined(" · ", append(parts, rest)...))
+}
+
+func (c *comment) sections(sections []*Section) {
+	for _, section := range sections {
+		c.line("\n### %s", c.text(Joined(": ", section.Title, section.Remark)))
+		blocks, rest := Some(section.Blocks, c.most(usualEntries))
+		for _, block := range blocks {
+			switch {
+			case block.Table != nil:
+				c.table(block.Table, usualEntries)
+			case block.Code != "":
+				// An indented block stays code, whatever it holds.
+				c.line("\n    %s", strings.ReplaceAll(inert.Lines(strings.TrimSpace(human.Clip(block.Code, 20*c.length))), "\n", "\n    "))
+			default:
+				c.line("\n%s", strings.TrimSpace(c.cells(block.Spans, "")))
+			}
+		}
+		if rest != "" {
+			c.line("\n*%s*", rest)
 		}
 	}
-	if disabled != nil {
-		others = append(others, strings.Join(disabled, ", ")+" disabled")
+}
+
+func (c *comment) cell(span Span) string {
+	if span.Strong && span.Text != "" {
+		return "<b>" + c.text(span.Text) + "</b>"
 	}
-	parts := []string{strings.TrimSpace("mcp-checkup " + c.Version)}
-	if c.Checks != nil {
-		parts = append(parts, human.Counted(ran, "check")+" ran")
+	return c.text(span.Text)
+}
+
+func (c *comment) cells(spans []Span, separator string) string {
+	var texts []string
+	for _, span := range spans {
+		texts = append(texts, c.cell(span))
 	}
-	notes, rest := some(c, append(others, c.Footer...), usualEntries)
-	for _, note := range append(notes[:len(notes):len(notes)], rest) {
-		if note != "" {
-			parts = append(parts, c.text(note))
+	return strings.Join(texts, separator)
+}
+
+func (c *comment) table(table *Table, usual int) {
+	if table.Rows == nil {
+		return
+	}
+	var titles, rules []string
+	for _, column := range table.Columns {
+		titles, rules = append(titles, c.text(column.Heading())), append(rules, cmp.Or(If(column.IsNumber, "--:"), "---"))
+	}
+	c.line("\n| %s |\n| %s |", strings.Join(titles, " | "), strings.Join(rules, " | "))
+	rows, rest := Some(table.Rows, c.most(usual))
+	for _, row := range rows {
+		c.line("| %s |", c.cells(row.Cells, " | "))
+	}
+	if rest != "" {
+		c.line("| *%s* |%s", rest, strings.Repeat(" |", len(titles)-1))
+	}
+	for _, row := range table.Foot {
+		c.line("| %s |", c.cells(row.Cells, " | "))
+	}
+	// A server that was not measured is last in its table, and its note must not be lost with its row.
+	var notes [][]Span
+	for i, row := range table.Rows {
+		for _, note := range row.SharedNotes() {
+			if i < len(rows) || note.Tone == Bad {
+				notes = append(notes, []Span{Plain.Bold(row.Cells[0]), note})
+			}
 		}
 	}
-	c.line("\n<sub>%s</sub>", strings.Join(parts, " · "))
+	list(c, notes, usualEntries, func(note []Span) { c.line("- %s", c.cells(note, ": ")) })
 }

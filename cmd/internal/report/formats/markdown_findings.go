@@ -1,58 +1,33 @@
 package formats
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 var severityMarks = map[sdk.Severity]string{sdk.High: "🔴 high", sdk.Medium: "🟠 medium", sdk.Low: "🔵 low"}
 
-// Tally counts the findings that are not waived by severity, the highest first. It is "none" if there are none.
-func (r *Report) Tally() string {
-	counts := map[sdk.Severity]int{}
-	for _, finding := range r.findingsThat(isOpen) {
-		counts[finding.Severity]++
-	}
-	var parts []string
-	for _, severity := range []sdk.Severity{sdk.High, sdk.Medium, sdk.Low} {
-		if counts[severity] > 0 {
-			parts = append(parts, human.Number(counts[severity])+" "+string(severity))
-		}
-	}
-	return cmp.Or(strings.Join(parts, " · "), "none")
-}
-
-func byCheck(findings []Finding) (groups [][]Finding) {
-	positions := map[string]int{}
-	for _, finding := range findings {
-		if _, isKnown := positions[finding.Check]; !isKnown {
-			positions[finding.Check], groups = len(groups), append(groups, nil)
-		}
-		groups[positions[finding.Check]] = append(groups[positions[finding.Check]], finding)
-	}
-	return groups
-}
-
 func (c *comment) findings() {
-	if c.Checks == nil {
+	if c.Outcomes == nil {
 		return
 	}
-	c.line("\n### Findings: %s", c.Tally())
-	checks, groups := c.checksByID(), byCheck(c.findingsThat(isOpen))
-	shown, _ := some(c, groups, len(groups))
+	c.line("\n### Findings: %s%s", Tally(c.Findings), If(c.IsUnknown(), " in what could be checked"))
+	groups := ByCheck(c.Findings)
+	shown, _ := Some(groups, c.most(len(groups)))
 	for _, group := range shown {
-		check, usual := checks[group[0].Check], usualFindings
+		check, usual := group[0].By, usualFindings
 		if check.Severity == sdk.High {
 			usual = usualEntries
 		}
 		c.line("\n%s **%s** %s", severityMarks[check.Severity], c.text(check.ID), c.text(check.Title))
-		list(c, group, usual, func(finding Finding) {
+		list(c, group, usual, func(finding checkup.Finding) {
 			c.line("- %s", c.finding(finding))
-			if finding.Evidence != "" && (!finding.IsChange || c.Changes == nil) {
+			if finding.Evidence != "" && (!finding.IsChange() || c.Against == "") {
 				var lines []string
 				for line := range strings.Lines(human.Clip(finding.Evidence, c.length)) {
 					lines = append(lines, c.text(strings.TrimSpace(line)))
@@ -71,28 +46,54 @@ func (c *comment) findings() {
 	if others != nil {
 		c.line("\nAlso: %s", (&comment{length: 2000}).text(strings.Join(others, ", ")))
 	}
-	if waived := c.findingsThat(func(finding Finding) bool { return !isOpen(finding) }); len(waived) > 0 {
-		c.line("\n<details><summary>%s</summary>", human.Counted(len(waived), "waived finding"))
-		list(c, waived, usualEntries, func(finding Finding) {
-			c.line("- **%s** %s. Until %s: %s", c.text(finding.Check), c.finding(finding), c.text(finding.Waiver.Expires), c.text(finding.Waiver.Reason))
+	if len(c.Waived) > 0 {
+		c.line("\n<details><summary>%s</summary>", human.Counted(len(c.Waived), "waived finding"))
+		list(c, c.Waived, usualEntries, func(f checkup.Finding) {
+			c.line("- **%s** %s. Until %s: %s", c.text(f.Check), c.finding(f), c.text(f.Waiver.Expires), c.text(f.Waiver.Reason))
 		})
 		c.line("\n</details>")
 	}
 }
 
-func (c *comment) finding(finding Finding) string {
-	text := c.text(finding.Summary)
-	if subject := finding.Subject(); subject != "" {
-		text = "<b>" + c.text(subject) + "</b>: " + text
+func (c *comment) finding(finding checkup.Finding) string {
+	remarks := Joined(" · ", c.text(remarkOf(finding)), If(finding.ReportOnly, "report only"), c.text(c.paths.place(finding)))
+	return Joined(": ", c.cell(Plain.Bold(finding.Subject())), c.text(finding.Summary)) + If(remarks != "", " <sub>"+remarks+"</sub>")
+}
+
+func (c *comment) changes() {
+	if c.Against == "" {
+		return
 	}
-	var remarks []string
-	for _, remark := range []string{finding.Remark, map[bool]string{true: "report only"}[finding.ReportOnly], c.paths.place(finding)} {
-		if remark != "" {
-			remarks = append(remarks, c.text(remark))
+	c.line("\n### Changes against the baseline")
+	if c.ChangeSummary() == "" {
+		c.line("\nAll is as in %s.", c.text(c.Against))
+	}
+	list(c, Filter(c.Findings, func(f checkup.Finding) bool { return f.IsNew() && !f.IsChange() }), usualEntries, func(f checkup.Finding) {
+		c.line("- New: %s **%s** %s", severityMarks[f.Severity], c.text(f.Check), c.finding(f))
+	})
+	list(c, c.Drift, usualEntries, func(drift baseline.Drift) {
+		c.line("- %s", c.text(Capitalized(drift.Summary)))
+		fields, rest := Some(drift.Whole, c.most(usualFindings))
+		for _, field := range fields {
+			c.line("  - %s: %s", c.text(strings.TrimPrefix(field.Pointer, "/")), c.difference(field))
 		}
+		if rest != "" {
+			c.line("  - *%s*", rest)
+		}
+	})
+}
+
+// difference uses tags, since Markdown's own marks do not hold beside spaces and punctuation.
+func (c *comment) difference(field sdk.FieldChange) string {
+	if c.differences[field] == nil { // a long report is written several times
+		c.differences[field] = difference(field.Before, field.After, 60)
 	}
-	if remarks != nil {
-		text += " <sub>" + strings.Join(remarks, " · ") + "</sub>"
+	var text strings.Builder
+	for _, next := range c.differences[field] {
+		if text.Len() > 4*c.length {
+			return text.String() + " *and more changes*"
+		}
+		text.WriteString(next.wrap(c.text(next.text)))
 	}
-	return text
+	return text.String()
 }

@@ -1,9 +1,15 @@
 package formats
 
 import (
-	"fmt"
+	"cmp"
 	"os"
 	"path/filepath"
+	"sync"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/source"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // paths names files as a repository's host does.
@@ -53,13 +59,35 @@ func (p *paths) relative(file string) string {
 }
 
 // place returns a finding's file and line, or "". A file that is far from here keeps the path that it was given by.
-func (p *paths) place(finding Finding) string {
+func (p *paths) place(finding checkup.Finding) string {
 	file := finding.File
 	if file != "" && filepath.IsLocal(p.relative(file)) {
 		file = p.relative(file)
 	}
-	if file == "" || finding.Line == 0 {
-		return file
+	return Location(file, finding.Line)
+}
+
+// placeFindings gives a finding of a fleet its first inventory, and one in a dump the line of its tool.
+// An inventory does not hold that line, as it must not change with a file's layout.
+func placeFindings(findings []checkup.Finding, servers []sdk.Server) {
+	origins := map[string]func() map[string][]sdk.Origin{}
+	for _, server := range servers {
+		if file := server.Config.File; server.Transport == sdk.TransportDump && server.Code == nil {
+			origins[file] = sync.OnceValue(func() map[string][]sdk.Origin {
+				read, _ := source.Read(file, "") // it may be gone by now
+				return cmp.Or(read.Code, &engine.Code{}).Origins
+			})
+		}
 	}
-	return fmt.Sprintf("%s:%d", file, finding.Line)
+	for i := range findings {
+		finding := &findings[i]
+		if finding.Evidence == finding.File {
+			finding.Evidence = ""
+		}
+		if finding.Spread != nil {
+			finding.File = finding.FirstFile
+		} else if read := origins[finding.File]; read != nil && finding.Tool != "" && read()[finding.Tool] != nil {
+			finding.Line = read()[finding.Tool][0].Line
+		}
+	}
 }

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -30,23 +34,30 @@ var (
 	securitySeverities = map[sdk.Severity]string{sdk.High: "8.0", sdk.Medium: "5.5", sdk.Low: "2.0"}
 )
 
-func (r *Report) sarif() ([]byte, error) {
+func (s *Shared) sarif() ([]byte, error) {
 	run := sarif.NewRunWithInformationURI("mcp-checkup", "https://github.com/mcp-checkup/mcp-checkup")
-	run.Tool.Driver.SemanticVersion = &r.Version
-	positions, paths := map[string]int{}, newPaths()
-	for i, check := range r.Checks {
+	run.Tool.Driver.SemanticVersion = new(version.String())
+	positions, holders := map[string]int{}, map[string]int{}
+	for i, check := range s.Outcomes {
 		run.Tool.Driver.Rules, positions[check.ID] = append(run.Tool.Driver.Rules, sarifRule(check)), i
 	}
-	for _, finding := range r.Findings[:min(len(r.Findings), mostResults)] {
-		run.Results = append(run.Results, sarifResult(finding, paths).WithRuleIndex(positions[finding.Check]))
+	for _, finding := range s.Listed {
+		holders[finding.Fingerprint]++
 	}
-	run.Invocations = []*sarif.Invocation{r.sarifInvocation()}
+	for _, f := range s.Listed[:min(len(s.Listed), mostResults)] {
+		// In a fleet, different findings on servers of one name have one fingerprint.
+		if f.Spread != nil && holders[f.Fingerprint] > 1 {
+			f.Fingerprint += fmt.Sprintf("-%.6x", sha256.Sum256(fmt.Appendf(nil, "%q", []any{f.Identity, f.Summary, f.Detail, f.Evidence})))
+		}
+		run.Results = append(run.Results, sarifResult(f, s.paths).WithRuleIndex(positions[f.Check]))
+	}
+	run.Invocations = []*sarif.Invocation{s.sarifInvocation()}
 	log := sarif.NewReport()
 	log.AddRun(run)
 	return inert.JSON(log)
 }
 
-func sarifRule(check Check) *sarif.ReportingDescriptor {
+func sarifRule(check engine.Outcome) *sarif.ReportingDescriptor {
 	text := func(text string) *sarif.MultiformatMessageString {
 		return sarif.NewMultiformatMessageString().WithText(human.Clip(inert.SARIF(text), longestRuleText))
 	}
@@ -60,23 +71,23 @@ func sarifRule(check Check) *sarif.ReportingDescriptor {
 	rule.ShortDescription, rule.FullDescription, rule.Help = text(title), text(description), text(help).WithMarkdown(markdown)
 	rule.DefaultConfiguration = sarif.NewReportingConfiguration().WithLevel(sarifLevels[check.Severity]).WithEnabled(check.Status != engine.Disabled)
 	rule.Properties = sarif.NewPropertyBag().AddTag("mcp")
-	if len(check.OWASP) > 0 || check.Layer == "security" {
+	if len(check.OWASP) > 0 || check.Layer == grade.Security {
 		rule.Properties.AddTag("security").Add("security-severity", securitySeverities[check.Severity]).Add("owasp-mcp", append([]string{}, check.OWASP...))
 	}
 	return rule
 }
 
-func sarifResult(finding Finding, paths *paths) *sarif.Result {
-	text := human.Clip(finding.Summary, longestRuleText)
-	if subject := finding.Subject(); subject != "" {
-		text = human.Clip(subject, longestRuleText) + ": " + text
-	}
+func sarifResult(finding checkup.Finding, paths *paths) *sarif.Result {
+	text := Joined(": ", human.Clip(finding.Subject(), longestRuleText), human.Clip(finding.Summary, longestRuleText))
 	result := sarif.NewResult().WithRuleID(finding.Check).WithLevel(sarifLevels[finding.Severity])
 	result.Message, result.Locations = sarifMessage(text), []*sarif.Location{sarifLocation(finding, paths)}
 	// GitHub reads only the second key. Left to itself it hashes the line, and so merges the findings on one server's entry.
 	result.PartialFingerprints = map[string]string{"mcpCheckup/v1": finding.Fingerprint, "primaryLocationLineHash": finding.Fingerprint + ":1"}
 	result.Properties = sarif.NewPropertyBag()
-	for key, value := range map[string]string{"server": finding.Server, "tool": finding.Tool, "pointer": finding.Pointer, "evidence": finding.Evidence, "remark": finding.Remark} {
+	for key, value := range map[string]string{
+		"server": finding.Server, "artifact": finding.Artifact, "tool": finding.Tool,
+		"pointer": finding.Pointer, "evidence": finding.Evidence, "remark": remarkOf(finding),
+	} {
 		if value != "" {
 			result.Properties.Add(key, human.Clip(value, longestRuleText))
 		}
@@ -96,7 +107,7 @@ func sarifResult(finding Finding, paths *paths) *sarif.Result {
 
 func sarifMessage(text string) *sarif.Message { return sarif.NewMessage().WithText(inert.SARIF(text)) }
 
-func sarifLocation(finding Finding, paths *paths) *sarif.Location {
+func sarifLocation(finding checkup.Finding, paths *paths) *sarif.Location {
 	address := url.URL{Path: noFile}
 	if finding.File != "" {
 		if address.Path = paths.relative(finding.File); filepath.IsAbs(address.Path) {
@@ -109,29 +120,26 @@ func sarifLocation(finding Finding, paths *paths) *sarif.Location {
 }
 
 // sarifInvocation tells a run without results from one that could not look.
-func (r *Report) sarifInvocation() *sarif.Invocation {
+func (s *Shared) sarifInvocation() *sarif.Invocation {
 	invocation := sarif.NewInvocation()
-	note := func(level, text string) {
-		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(sarifMessage(human.Clip(text, longestRuleText))))
-	}
-	failed := 0
-	for _, server := range r.Servers {
-		if server.Error != "" && !server.IsHeldBack {
-			failed++
-			note(sarif.LevelWarning, server.Name+" was not measured: "+server.Error)
+	note := func(level string, texts ...string) {
+		for _, text := range texts {
+			invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(sarifMessage(human.Clip(text, longestRuleText))))
 		}
 	}
-	if r.Fault != "" {
-		note(sarif.LevelError, r.Fault)
+	absent := Filter(s.Inventory.Servers, func(server sdk.Server) bool { return absenceOf(server) != "" && server.Error != checkup.HeldBack })
+	for _, server := range absent {
+		note(sarif.LevelWarning, server.Name+" was not measured: "+absenceOf(server))
 	}
-	for _, gate := range r.Gates {
-		note(sarif.LevelNote, gate) // GitHub takes an error for a fault of the tool
+	faults, gates := s.failures()
+	if s.IsUnknown() {
+		faults, gates = s.Verdict.Reasons(), nil
 	}
-	for _, warning := range r.Warnings {
-		note(sarif.LevelWarning, warning)
+	note(sarif.LevelError, faults...)
+	note(sarif.LevelNote, gates...) // GitHub takes an error for a fault of the tool
+	note(sarif.LevelWarning, s.Warnings...)
+	if count := len(s.Listed); count > mostResults {
+		note(sarif.LevelWarning, fmt.Sprintf("Only the first %s of %s findings are listed, as GitHub takes no more.", human.Number(mostResults), human.Number(count)))
 	}
-	if len(r.Findings) > mostResults {
-		note(sarif.LevelWarning, fmt.Sprintf("Only the first %s of %s are listed, as GitHub takes no more.", human.Number(mostResults), human.Counted(len(r.Findings), "finding")))
-	}
-	return invocation.WithExecutionSuccessful(r.Fault == "" && (failed == 0 || failed < len(r.Servers)))
+	return invocation.WithExecutionSuccessful(faults == nil && (len(absent) == 0 || len(absent) < len(s.Inventory.Servers)))
 }

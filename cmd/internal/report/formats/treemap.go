@@ -31,26 +31,22 @@ type tile struct {
 }
 
 // picture gives each server and tool an area that goes with its tokens.
-func (r *Report) picture() []tile {
-	worst := map[[2]string]Finding{}
-	for _, finding := range r.findingsThat(isOpen) {
-		if key := [2]string{finding.Server, finding.Tool}; finding.Severity.Rank() > worst[key].Severity.Rank() {
-			worst[key] = finding
-		}
-	}
+func (p *page) picture() []tile {
 	var servers []tile
-	total := 0
-	for _, server := range r.Servers {
-		next := tile{Name: server.Name, Tokens: server.Tokens()}
-		prefix := sharedPrefix(server.Tools)
-		for _, tool := range server.Tools {
-			next.Tools = append(next.Tools, tile{Name: tool.Name, Label: tool.Name[len(prefix):], Tokens: tool.Tokens, Class: string(worst[[2]string{server.Name, tool.Name}].Severity)})
+	for _, tools := range GroupBy(p.Weights.Tools, func(tool Tool) string { return tool.Server }) {
+		server, prefix := tile{Name: tools[0].Server}, sharedPrefix(tools)
+		for _, tool := range tools {
+			next := tile{Name: tool.Name, Label: tool.Name[len(prefix):], Tokens: tool.Tokens}
+			if findings := p.FindingsOn(tool); findings != nil {
+				next.Class = string(findings[0].Severity)
+			}
+			server.Tools, server.Tokens = append(server.Tools, next), server.Tokens+tool.Tokens
 		}
-		servers, total = append(servers, next), total+next.Tokens
+		servers = append(servers, server)
 	}
-	servers = arrange(servers, total/400, "server", pictureShape)
+	servers = arrange(servers, p.Total/400, "server", pictureShape)
 	for i := range servers {
-		servers[i].Class, servers[i].Tools = fmt.Sprint("c", i%colours), arrange(servers[i].Tools, total/3000, "tool", servers[i].shape)
+		servers[i].Class, servers[i].Tools = fmt.Sprint("c", i%colours), arrange(servers[i].Tools, p.Total/3000, "tool", servers[i].shape)
 	}
 	return servers
 }

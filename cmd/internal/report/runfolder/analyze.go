@@ -11,11 +11,9 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model/llm"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -29,28 +27,38 @@ type Analyzer struct {
 	dumps   func() ([]File, error)
 }
 
-// Analyze returns a run without an analysis if the server cannot be reached.
-func (a *Analyzer) Analyze(ctx context.Context, options *checkup.Options, out *console.Console) (run Run, result *checkup.Result, err error) {
-	options.View = grade.Includes
-	if a.Replayed != "" {
+// Analyze measures, judges and grades. What is left to the caller is to apply the gates.
+func (a *Analyzer) Analyze(ctx context.Context, options *checkup.Options, out *console.Console) (result *checkup.Result, err error) {
+	if options.Grades = true; a.Replayed != "" {
 		result, err = a.replay(ctx, options, out)
 	} else {
 		result, err = a.measure(ctx, options, out)
 	}
-	if err != nil {
-		return run, nil, err
+	if err == nil && result.Totals() != nil {
+		result.AddGrade()
+		report.WarnOfWaivers(out, result)
 	}
-	if run.Inventory = result.Inventory; result.Totals() != nil {
-		shown := report.Of(result)
-		shown.PriceSource = result.Pricing.Source
-		out.Warn(shown.WaiverNotes()...)
-		run.Analysis = shown.Analysis(a.subject, Fingerprint(run.Inventory.Servers[0]), result.Pricing.Models, result.Pricing.Turns)
+	return result, err
+}
+
+// Analysis is nil if the server was not measured.
+func (a *Analyzer) Analysis(result *checkup.Result) *report.Analysis {
+	if result.Grade == nil {
+		return nil
 	}
-	return run, result, nil
+	return report.NewAnalysis(result, a.subject, Fingerprint(result.Inventory.Servers[0]))
+}
+
+// Write writes the report on a result whose gates are applied, and saves the run if that was asked for.
+func (a *Analyzer) Write(out *console.Console, output *report.Output, result *checkup.Result) error {
+	run := Run{a.Analysis(result), result.Inventory}
+	views := run.Analysis.Views(result)
+	views.Inputs = result.Inputs()
+	return errors.Join(output.Write(out, views), a.save(run, result.Fault == nil, out))
 }
 
 func (a *Analyzer) measure(ctx context.Context, options *checkup.Options, out *console.Console) (*checkup.Result, error) {
-	setup, err := checkup.FindOne(ctx, options, out, "analyze")
+	setup, err := checkup.FindGraded(ctx, options, out, "analyze")
 	if err != nil {
 		return nil, err
 	}
@@ -103,10 +111,10 @@ func (a *Analyzer) prepare(server sdk.Server, session *model.Session) (err error
 	return cmp.Or(err, session.CheckQueries(server.Tools))
 }
 
-// Save writes the folder, if one was asked for. A run that is not whole replaces no earlier one.
-func (a *Analyzer) Save(run Run, isWhole bool, out *console.Console) error {
+// save writes the folder. A run that is not whole replaces no earlier one.
+func (a *Analyzer) save(run Run, isWhole bool, out *console.Console) error {
 	folder := a.folder(run.Inventory.Servers[0])
-	if folder == "" {
+	if folder == "" || run.Analysis == nil {
 		return nil
 	}
 	if _, err := Read(folder); err == nil && !isWhole {
@@ -121,14 +129,6 @@ func (a *Analyzer) Save(run Run, isWhole bool, out *console.Console) error {
 		out.Notice("run saved in %s", folder)
 	}
 	return err
-}
-
-// Document returns the run in each form of a report.
-func (r Run) Document() report.Document {
-	return report.Document{
-		Command: "analyze", Text: r.Analysis.Text, JSON: func() any { return r.Analysis },
-		Shared: func() *formats.Report { return r.Analysis.Shared(r.Inventory) },
-	}
 }
 
 // Diff compares the runs in two folders.

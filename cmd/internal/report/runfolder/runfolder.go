@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -14,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleet"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
@@ -41,7 +41,7 @@ type Run struct {
 func Fingerprint(server sdk.Server) string {
 	parts := []string{server.InstructionsHash}
 	add := func(value any) {
-		text, _ := json.Marshal(value) // these are texts and lists of them
+		text, _ := jsonio.EncodeStable(value) // these are texts and lists of them
 		parts = append(parts, string(text))
 	}
 	for _, tool := range server.Tools {
@@ -77,12 +77,11 @@ func (r Run) Write(folder string, dumps []File) error {
 	return WriteFiles(folder, files)
 }
 
+// Views shows the run as it was judged.
+func (r Run) Views() report.Views { return r.Analysis.Views(r.Analysis.Restore(r.Inventory)) }
+
 // Markdown returns the whole report.
-func (r Run) Markdown() []byte {
-	shared := r.Analysis.Shared(r.Inventory)
-	shared.Verbose = true
-	return shared.Markdown(math.MaxInt)
-}
+func (r Run) Markdown() []byte { return r.Views().Document().Shared(true).Markdown(math.MaxInt) }
 
 // WriteFiles writes all of the files or none, in order.
 func WriteFiles(folder string, files []File) error {
@@ -116,7 +115,7 @@ func Read(folder string) (run Run, err error) {
 	if err != nil {
 		return run, err
 	}
-	switch err := json.Unmarshal(data, &run.Analysis); {
+	switch err := jsonio.Decode(data, &run.Analysis); {
 	case run.Analysis != nil && run.Analysis.SchemaVersion > report.SchemaVersion:
 		return run, &textfile.Error{Path: path, Err: errors.New("this run is from a later release; upgrade mcp-checkup")}
 	case err != nil || run.Analysis == nil || run.Analysis.Fingerprint == "":

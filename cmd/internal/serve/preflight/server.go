@@ -16,7 +16,7 @@ import (
 type Server struct {
 	Identity wire.Identity
 	Roots    Roots
-	// Policy has the checks of a scorecard in view.
+	// Policy has the checks of a grade in view.
 	Policy *checkup.Policy
 
 	send clientside.Send

@@ -1,16 +1,14 @@
 package preflight
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/scorecard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/source"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -28,11 +26,11 @@ var (
 	proposed = param{"name", "The proposed server name"}
 
 	tools = []tool{
-		{"preflight_scan", "Grade an MCP server from its source in all four layers, GREEN to RED. Use this before publishing or installing one.", target, scorecard.Layers},
-		{"preflight_footprint", "Count the tokens that each tool of an MCP server adds to every request. Use this to find what to shorten.", target, []string{scorecard.Footprint}},
-		{"preflight_scoping", "Find unclear descriptions, overlapping tools and mixed naming in an MCP server. Use this when a model picks the wrong tool.", target, []string{scorecard.Scoping}},
-		{"preflight_security", "Find prompt injection, leaked credentials and shadowed commands in an MCP server. Use this before trusting one.", target, []string{scorecard.Security}},
-		{"preflight_name_check", "Compare a name with well-known brands and servers for look-alikes. Use this before registering it.", proposed, []string{scorecard.Name}},
+		{"preflight_scan", "Grade an MCP server from its source in all four layers, GREEN to RED. Use this before publishing or installing one.", target, grade.Layers},
+		{"preflight_footprint", "Count the tokens that each tool of an MCP server adds to every request. Use this to find what to shorten.", target, []string{grade.Footprint}},
+		{"preflight_scoping", "Find unclear descriptions, overlapping tools and mixed naming in an MCP server. Use this when a model picks the wrong tool.", target, []string{grade.Scoping}},
+		{"preflight_security", "Find prompt injection, leaked credentials and shadowed commands in an MCP server. Use this before trusting one.", target, []string{grade.Security}},
+		{"preflight_name_check", "Compare a name with well-known brands and servers for look-alikes. Use this before registering it.", proposed, []string{grade.Name}},
 	}
 )
 
@@ -79,13 +77,14 @@ func (s *Server) judge(t tool, argument string) (*report.Card, error) {
 			return nil, err
 		}
 	}
-	inventory := engine.NewInventory([]engine.Source{read}, s.Policy.Labels)
-	if failed := inventory.Servers[0].Error; failed != "" {
-		return nil, fmt.Errorf("%s: %s", argument, failed)
-	}
-	result, err := s.Policy.Judge(s.life, inventory)
-	if err = cmp.Or(err, result.Fault, result.Unknown()); err != nil {
+	result, err := s.Policy.GradeSource(s.life, read)
+	switch {
+	case err != nil:
 		return nil, err
+	case result.Inventory.Servers[0].Error != "":
+		return nil, fmt.Errorf("%s: %s", argument, result.Inventory.Servers[0].Error)
+	case result.Grade.Withheld != "": // it leaves out a failed check's own error, which may quote the server
+		return nil, fmt.Errorf("there is no grade, because %s; have the user run mcp-checkup scorecard", result.Grade.Withheld)
 	}
-	return report.Of(result).Card(t.layers), nil
+	return report.NewCard(result, t.layers), nil
 }

@@ -1,0 +1,100 @@
+package checkup
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Identity tells apart the servers that different machines know by one name.
+type Identity struct {
+	Package string `json:"package,omitempty"`
+	Version string `json:"version,omitempty"`
+	Host    string `json:"host,omitempty"`
+	Command string `json:"command,omitempty"`
+}
+
+// Spread counts the inventories of a fleet that have a server or a finding, and names the first.
+type Spread struct {
+	Identity
+	Count int      `json:"inventories"`
+	Where []string `json:"where"`
+	// FirstFile stands for the place of a finding, and Label for the name of a server that shares it with another.
+	FirstFile, Label string `json:"-"`
+}
+
+// Owner names the finding's server or artifact. It is "" for the whole setup.
+func (f Finding) Owner() string {
+	if f.Spread != nil && f.Label != "" {
+		return f.Label
+	}
+	return cmp.Or(f.Server, f.Artifact)
+}
+
+// Subject names the owner and the tool, or is "".
+func (f Finding) Subject() string {
+	if f.Owner() == "" || f.Tool == "" {
+		return f.Owner() + f.Tool
+	}
+	return f.Owner() + " › " + f.Tool
+}
+
+// IsNew is true for a finding that is not waived, and that the baseline lacks.
+func (f Finding) IsNew() bool { return f.New != nil && *f.New && f.Waiver == nil }
+
+// IsChange is true if it tells of a difference from a baseline.
+func (f Finding) IsChange() bool { return needsBaseline(*f.By) }
+
+// findingFields is a finding without its methods.
+type findingFields Finding
+
+// findingJSON starts with the keys that the Python program's findings always have.
+type findingJSON struct {
+	Check     string       `json:"check"`
+	Severity  sdk.Severity `json:"severity"`
+	Server    *string      `json:"server"`
+	Tool      *string      `json:"tool"`
+	Summary   string       `json:"summary"`
+	Detail    string       `json:"detail"`
+	Remedy    string       `json:"remedy,omitempty"`
+	Dimension string       `json:"dimension,omitempty"`
+	findingFields
+}
+
+// MarshalJSON gives the finding as every report has it.
+func (f Finding) MarshalJSON() ([]byte, error) {
+	if f.Points, f.Band = 0, strings.ToUpper(f.Band); f.Layer == "" {
+		f.Band = ""
+	}
+	return jsonio.Encode(findingJSON{
+		f.Check, f.Severity, NullIfEmpty(f.Server), NullIfEmpty(f.Tool), f.Summary, cmp.Or(f.Detail, f.By.Description),
+		f.By.Remedy, f.By.Dimension, findingFields(f),
+	}), nil
+}
+
+// UnmarshalJSON reads a finding of a stored report, which tells only a part of its check.
+func (f *Finding) UnmarshalJSON(data []byte) error {
+	var stored struct {
+		findingFields
+		Remedy    string `json:"remedy"`
+		Dimension string `json:"dimension"`
+	}
+	err := jsonio.Decode(data, &stored)
+	*f = Finding(stored.findingFields)
+	f.By = &engine.Check{Check: sdk.Check{ID: f.Check, Severity: f.Severity, Remedy: stored.Remedy, Dimension: stored.Dimension}}
+	return err
+}
+
+// NullIfEmpty is for a key that is always there.
+func NullIfEmpty(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+// HeldBack is the error of a server that was not started only because the user asked that none be.
+const HeldBack = noConnectReason

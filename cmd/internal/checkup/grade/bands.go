@@ -1,0 +1,116 @@
+package grade
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// The layers, which are mcp-scorecard's.
+const (
+	Footprint = "footprint"
+	Scoping   = "scoping"
+	Security  = "security"
+	Name      = "name"
+)
+
+// Layers are in the order in which they are shown.
+var Layers = []string{Footprint, Scoping, Security, Name}
+
+// Band is a colour for a grade. A greater one is worse.
+type Band int
+
+// The bands.
+const (
+	Green Band = iota
+	Yellow
+	Orange
+	Red
+)
+
+var bandNames = []string{"GREEN", "YELLOW", "ORANGE", "RED"}
+
+func (b Band) String() string { return bandNames[b] }
+
+// MarshalText gives the name.
+func (b Band) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
+
+// Letter is for what has a band and no score: a layer, or a name alone.
+func (b Band) Letter() string { return []string{"A", "B", "D", "F"}[b] }
+
+// Layer is what the findings of one layer come to.
+type Layer struct {
+	Band Band `json:"band"`
+	// Incomplete says that what is unknown keeps it from being green.
+	Incomplete bool `json:"incomplete,omitzero"`
+}
+
+// BandOfScore is green for an A or a B, yellow for a C, orange for a D and red for an F.
+func BandOfScore(score float64) Band { return Band(min(max(math.Ceil((80-score)/10), 0), 3)) }
+
+// Band is that of the letter, but no better than any of these layers. It is at least orange under a cap, and if the grade is withheld.
+func (g *Grade) Band(layers []string) (band Band) {
+	if g.Score != nil {
+		band = BandOfScore(*g.Score)
+	}
+	if len(g.CappedBy) > 0 || g.Withheld != "" {
+		band = max(band, Orange)
+	}
+	for _, name := range layers {
+		band = max(band, g.Layers[name].Band)
+	}
+	return band
+}
+
+// LayerOf puts a check that names no layer under security, if it is a third party's or high. For any other it is then "".
+func LayerOf(check engine.Check) string {
+	if check.Layer == "" && (check.Pack != engine.BuiltInPack || check.Severity == sdk.High) {
+		return Security
+	}
+	return check.Layer
+}
+
+// BandOf returns the band that a finding names, or else yellow. A high finding is at least orange.
+func BandOf(finding sdk.Finding) Band {
+	band := Band(slices.Index(bandNames, strings.ToUpper(finding.Band)))
+	switch {
+	case finding.Severity == sdk.High:
+		return max(band, Orange)
+	case band < Green:
+		return Yellow
+	}
+	return band
+}
+
+// judgeLayers gives each layer the worst band of its findings. What is unknown sets a floor for all.
+func (g *Grade) judgeLayers(findings []sdk.Finding, tools int) {
+	floor, worst, scoping := Green, map[string]Band{}, []sdk.Finding{}
+	if g.Withheld != "" {
+		floor = Yellow
+	}
+	for _, finding := range findings {
+		check, band := g.checks[finding.Check], BandOf(finding)
+		if slices.Contains(check.Traits, sdk.TraitMarksGap) {
+			floor = max(floor, band)
+			continue
+		}
+		if worst[LayerOf(check)] = max(worst[LayerOf(check)], band); LayerOf(check) == Scoping && band > Green {
+			scoping = append(scoping, finding)
+		}
+	}
+	// In scoping they also add up: a lone low one is excused, and as many as there are tools, from three, are orange.
+	switch {
+	case worst[Scoping] != Yellow:
+	case len(scoping) >= max(3, tools):
+		worst[Scoping] = Orange
+	case len(scoping) == 1 && scoping[0].Severity == sdk.Low:
+		worst[Scoping] = Green
+	}
+	g.Layers = map[string]Layer{}
+	for _, name := range Layers {
+		g.Layers[name] = Layer{max(floor, worst[name]), floor > Green}
+	}
+}

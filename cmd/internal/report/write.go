@@ -1,0 +1,115 @@
+package report
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
+)
+
+// Views makes the forms of a command's result, each only if it is asked for.
+type Views struct {
+	JSON     func() any
+	Document func() *formats.Document
+	// Inputs are the files that it was made from.
+	Inputs []string
+	// Mode is that of a new file, if others are not to read it.
+	Mode fs.FileMode
+}
+
+// Write goes on after a destination has failed, so that the others are not lost.
+func (r *Output) Write(out *console.Console, views Views) (failures error) {
+	document := sync.OnceValue(views.Document)
+	shared := sync.OnceValue(func() *formats.Shared { return document().Shared(r.Verbose) })
+	for _, to := range r.destinations {
+		var content []byte
+		var err error
+		switch i := slices.IndexFunc(formats.Formats, func(format formats.Format) bool { return format.Name == to.format }); {
+		case i >= 0:
+			content, err = formats.Formats[i].Write(shared())
+		case to.format == Table:
+			content = []byte(document().Text(Style{Color: to.file == "" && console.WantsColor(), Verbose: r.Verbose}))
+		default:
+			content, err = inert.JSON(views.JSON())
+		}
+		if err == nil {
+			err = to.deliver(out, content, views)
+		}
+		failures = errors.Join(failures, err)
+	}
+	return failures
+}
+
+// sourceEndings are those of the files that are read from a folder, or that other files name.
+var sourceEndings = []string{".rego", ".wasm", ".py", ".toml", ".yaml", ".yml", ".env"}
+
+func (to destination) deliver(out *console.Console, content []byte, views Views) error {
+	if to.file == "" {
+		return out.Print(string(content))
+	}
+	if store.IsSame(to.file, views.Inputs...) {
+		return fmt.Errorf("cannot write %s: the report is made from it; name another file", to.file)
+	}
+	if _, err := os.Stat(to.file); err == nil && slices.Contains(sourceEndings, strings.ToLower(filepath.Ext(to.file))) {
+		return fmt.Errorf("cannot write %s: it is there, and is no report; name another file", to.file)
+	}
+	if err := store.Write(to.file, content, cmp.Or(views.Mode, 0o644)); err != nil {
+		return err
+	}
+	out.Notice("%s written to %s", to.format, to.file)
+	return nil
+}
+
+// WriteScan writes the report of a scan, whose gates are applied, and says on stderr what a reader of it would miss.
+func (r *Output) WriteScan(out *console.Console, result *checkup.Result) error {
+	err, showsTable := r.Write(out, Scan(result)), !isEmpty(result) && r.prints(Table)
+	// Someone who is looking at the table needs none of it twice.
+	isSeen := showsTable && console.IsTerminal(os.Stdout)
+	for i := 0; !isSeen && i < len(result.Drift); i++ {
+		out.Show("baseline: " + result.Drift[i].Summary)
+	}
+	if !showsTable && !r.Quiet {
+		WarnOfWaivers(out, result)
+	}
+	if !isSeen || len(result.Inventory.Servers) == 0 {
+		NoteWhatIsMissing(out, result)
+	}
+	for _, note := range result.GateNotes() {
+		out.Show(note)
+	}
+	return err
+}
+
+// WarnOfWaivers names those that set nothing aside.
+func WarnOfWaivers(out *console.Console, result *checkup.Result) {
+	out.Warn(waiverNotes(result.Policy)...)
+}
+
+// NoteWhatIsMissing names the configs that were not read, and where servers were sought if there is none.
+func NoteWhatIsMissing(out *console.Console, result *checkup.Result) {
+	for _, config := range result.Inventory.ConfigErrors {
+		out.Show("config not read: " + config.Error)
+	}
+	if len(result.Inventory.Servers) > 0 {
+		return
+	}
+	out.Show("No MCP servers found. Looked in:")
+	for _, path := range result.Searched {
+		out.Show("  " + path)
+	}
+	for _, skipped := range result.Skipped {
+		out.Show(skippedText(skipped))
+	}
+	out.Show("Name a config with --config FILE, or weigh one server: mcp-checkup weigh 'COMMAND or URL'")
+}
