@@ -134,7 +134,8 @@ func (a *Analysis) Restore(inventory *sdk.Inventory) *checkup.Result {
 		r.Packs = append(r.Packs, pack.Pack)
 	}
 	for _, reason := range a.Reasons {
-		r.Verdict.Add(checkup.Failure{Code: cmp.Or(map[string]checkup.Code{"fail": checkup.HasFindings}[a.Verdict], checkup.Unchecked), Message: reason})
+		code := cmp.Or(map[string]checkup.Code{"fail": checkup.HasFindings}[a.Verdict], checkup.Unchecked)
+		r.Verdict.Add(checkup.Failure{Code: code, Message: reason})
 	}
 	return r
 }
@@ -151,7 +152,9 @@ func (a *Analysis) weighPhases(server sdk.Server) {
 			a.Headline = Headline{Phase: phase.Name, Tools: phase.Tools, Tokens: phase.Tokens}
 		}
 		if phase.Name != "" {
-			carried := formats.Filter(server.Tools, func(tool sdk.Tool) bool { return listings[tool.Name] > 1 && slices.Contains(tool.Phases, phase.Name) })
+			carried := formats.Filter(server.Tools, func(tool sdk.Tool) bool {
+				return listings[tool.Name] > 1 && slices.Contains(tool.Phases, phase.Name)
+			})
 			a.Phases = append(a.Phases, PhaseTax{phase.Name, phase.Tools, phase.Tokens, len(carried)})
 		}
 	}

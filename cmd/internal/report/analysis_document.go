@@ -15,7 +15,9 @@ import (
 
 const gradeLabel = "MCP grade"
 
-var bandTones = map[grade.Band]formats.Tone{grade.Green: formats.Good, grade.Yellow: formats.Warn, grade.Orange: formats.Poor, grade.Red: formats.Bad}
+var bandTones = map[grade.Band]formats.Tone{
+	grade.Green: formats.Good, grade.Yellow: formats.Warn, grade.Orange: formats.Poor, grade.Red: formats.Bad,
+}
 
 // Views takes the result that the analysis was made from. Without an analysis, they tell of a server that was not measured.
 func (a *Analysis) Views(r *checkup.Result) Views {
@@ -87,7 +89,9 @@ func (a *Analysis) document(r *checkup.Result) *formats.Document {
 }
 
 func addDimensions(d *formats.Document) {
-	table := d.Section(formats.Head, "Grade", "").Table(names("DIMENSION", 0), numbers("WEIGHT"), numbers("SCORE"), numbers("COSTS"), names("", 12))
+	table := d.Section(formats.Head, "Grade", "").
+		Table(names("DIMENSION", 0), numbers("WEIGHT"), numbers("SCORE"), numbers("COSTS"), names("", 12))
+	mean := 0.0
 	for _, name := range grade.Names {
 		part := d.Grade.Dimensions[name]
 		if part.Score == nil {
@@ -97,6 +101,10 @@ func addDimensions(d *formats.Document) {
 		score, tone := *part.Score, bandTones[grade.BandOfScore(*part.Score)]
 		table.Row(formats.Spaced(name), fmt.Sprintf("%.0f%%", 100*part.Share), tone.Of(fmt.Sprintf("%.1f", score)),
 			fmt.Sprintf("%.1f", (100-score)*part.Share), tone.Bar(int(score), 100, 20))
+		mean += score * part.Share
+	}
+	if g := d.Grade; g.Score != nil && g.CappedBy != nil && mean-*g.Score >= 0.1 {
+		table.Row(red("high findings"), dash, dash, red(fmt.Sprintf("%.1f", mean-*g.Score)))
 	}
 }
 
@@ -104,7 +112,9 @@ func addDimensions(d *formats.Document) {
 func (a *Analysis) addFixes(d *formats.Document) {
 	const order = "the greatest gain first"
 	listed := d.Section(formats.TerminalOnly, "Fixes", cmp.Or(formats.If(len(a.Fixes) > 0, order), "none"))
-	table := formats.Table{Columns: []formats.Column{names("CHECK", 0), names("FAULT", 0), names("DIMENSION", 0), numbers("FINDINGS"), numbers("GAIN")}}
+	table := formats.Table{Columns: []formats.Column{
+		names("CHECK", 0), names("FAULT", 0), names("DIMENSION", 0), numbers("FINDINGS"), numbers("GAIN"),
+	}}
 	others := worstFirst(d.Findings)
 	d.Findings = nil
 	for _, fix := range a.Fixes {
@@ -116,7 +126,8 @@ func (a *Analysis) addFixes(d *formats.Document) {
 		slices.SortStableFunc(findings, func(a, b checkup.Finding) int { return cmp.Compare(b.Cost, a.Cost) })
 		d.Findings, others = append(d.Findings, findings...), slices.DeleteFunc(others, isFixed)
 		gain := fmt.Sprintf("+%.1f", fix.Gain)
-		ground := formats.Joined("; ", formats.Spaced(fix.Dimension), formats.If(slices.Contains(a.Grade.CappedBy, fix.Check), "high, which caps the score"))
+		caps := formats.If(slices.Contains(a.Grade.CappedBy, fix.Check), "high, which caps the score")
+		ground := formats.Joined("; ", formats.Spaced(fix.Dimension), caps)
 		together := formats.If(fix.Cost-fix.Gain >= 0.05, fmt.Sprintf("; %.1f with the other fixes", fix.Cost))
 		listFindings(listed, formats.Good.Bold(gain+" "+fix.Check), ground+together, findings)
 		table.Row(bold(fix.Check), findings[0].By.Title, faint(ground), len(findings), formats.Good.Bold(gain))
@@ -171,8 +182,8 @@ func (a *Analysis) addPhases(d *formats.Document) {
 		return
 	}
 	saved := a.Headline.AllAtOnce - cmp.Or(a.Headline.Estimate, a.Headline.Tokens)
-	table := d.Section(formats.Rest, "Phases", "progressive loading saves "+human.Number(saved)+" of "+human.Counted(a.Headline.AllAtOnce, "token")).
-		Table(names("PHASE", 16), numbers("TOOLS"), numbers("CARRIED"), numbers("TOKENS"))
+	remark := "progressive loading saves " + human.Number(saved) + " of " + human.Counted(a.Headline.AllAtOnce, "token")
+	table := d.Section(formats.Rest, "Phases", remark).Table(names("PHASE", 16), numbers("TOOLS"), numbers("CARRIED"), numbers("TOKENS"))
 	for _, phase := range a.Phases {
 		table.Row(phase.Name, phase.Tools, phase.Carried, phase.Tokens)
 	}

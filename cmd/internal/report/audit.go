@@ -116,7 +116,8 @@ func addUsage(d *formats.Document, tools []*audit.Usage) {
 	d.Figure("Calls", calls, human.Number(failed)+" failed")
 	d.Figure("Refusals", map[bool]formats.Tone{true: formats.Bad}[refused > 0].Of(refused), "")
 	table := d.Section(formats.Lead, "Calls", cmp.Or(formats.If(len(tools) == 0, "none"), human.Number(calls))).
-		Table(names("server", 6), names("tool", 16), numbers("calls"), numbers("errors"), numbers("refused"), numbers("median ms"), numbers("tokens"))
+		Table(names("server", 6), names("tool", 16),
+			numbers("calls"), numbers("errors"), numbers("refused"), numbers("median ms"), numbers("tokens"))
 	for _, tool := range tools {
 		median := "-"
 		if tool.MedianMS != nil {
@@ -124,7 +125,8 @@ func addUsage(d *formats.Document, tools []*audit.Usage) {
 		}
 		table.Row(tool.Server, tool.Tool, tool.Calls, tool.Errors, tool.Refusals, median, tool.Tokens)
 	}
-	table = d.Section(formats.NotTerminal, "Refusals", human.Number(refused)).Table(names("server", 0), names("tool", 0), names("reason", 0), numbers("times"))
+	table = d.Section(formats.NotTerminal, "Refusals", human.Number(refused)).
+		Table(names("server", 0), names("tool", 0), names("reason", 0), numbers("times"))
 	for _, tool := range slices.SortedStableFunc(slices.Values(tools), func(a, b *audit.Usage) int { return b.Refusals - a.Refusals }) {
 		for _, reason := range slices.Sorted(maps.Keys(tool.RefusedFor)) {
 			table.Row(tool.Server, tool.Tool, red(formats.Spaced(reason)), tool.RefusedFor[reason])

@@ -49,7 +49,8 @@ func writeAuditJSON(out io.Writer, rows auditRows) error {
 	end := before + "]}\n"
 	err := rows(func(row audit.Row) error {
 		event := auditJSON{
-			row.ID, row.Time.UTC().Format(auditTime), row.Type, checkup.NullIfEmpty(row.Server), checkup.NullIfEmpty(row.Tool), checkup.NullIfEmpty(row.Session),
+			row.ID, row.Time.UTC().Format(auditTime), row.Type,
+			checkup.NullIfEmpty(row.Server), checkup.NullIfEmpty(row.Tool), checkup.NullIfEmpty(row.Session),
 			row.Tokens, row.Details, row.Fingerprint, row.Chained,
 		}
 		if details := []byte(strings.ToValidUTF8(row.Details, "\uFFFD")); jsonio.IsValid(details) {

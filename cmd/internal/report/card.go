@@ -86,7 +86,8 @@ func NewCard(r *checkup.Result, layers []string) *Card {
 	})
 	var footprints []toolFootprint
 	for _, tool := range server.Tools {
-		c.Tools, footprints = append(c.Tools, cardTool{tool.Name, tool.Description, tool.InputSchema, tool.Origin}), append(footprints, footprintOf(tool))
+		c.Tools = append(c.Tools, cardTool{tool.Name, tool.Description, tool.InputSchema, tool.Origin})
+		footprints = append(footprints, footprintOf(tool))
 	}
 	slices.SortStableFunc(footprints, func(a, b toolFootprint) int { return b.Total - a.Total })
 	for _, name := range layers {

@@ -121,7 +121,8 @@ func addContextTax(d *formats.Document) {
 	const when = "tokens before your first message"
 	overhead := overheadOf(&d.Result, w.Costs)
 	figure, aside := "~"+human.Number(totals.Anthropic+overhead), ""
-	notes := []string{estimatesNote, formats.If(overhead > 0, fmt.Sprintf("Anthropic's include its tool-use prompt of %d tokens, once.", overhead))}
+	notes := []string{estimatesNote, formats.If(overhead > 0,
+		fmt.Sprintf("Anthropic's include its tool-use prompt of %d tokens, once.", overhead))}
 	if w.Exact != nil {
 		figure, aside, notes = human.Number(w.Exact[0].Total), " (estimate "+figure+")", nil
 		for _, total := range w.Exact {
@@ -135,7 +136,8 @@ func addContextTax(d *formats.Document) {
 	d.Badge.Message, d.Badge.Band = human.Number(total)+" tokens", grade.Band(passed(total, 5_000, 20_000, 40_000))
 
 	s := d.Section(formats.Rest, "Context tax", figure+" "+when+aside)
-	table := s.Table(names("MODEL", 5), numbers("TOKENS"), numbers("WINDOW"), numbers("REQUEST"), numbers("cached"), numbers("SESSION"), numbers("cached"))
+	table := s.Table(names("MODEL", 5), numbers("TOKENS"), numbers("WINDOW"),
+		numbers("REQUEST"), numbers("cached"), numbers("SESSION"), numbers("cached"))
 	for _, row := range w.Costs {
 		table.Row(row.Model, row.Tokens, windowShare(row), dollars(&row.USDPerRequest), faint(dollars(row.USDPerRequestCached)),
 			bold(dollars(&row.USDPerSession)), faint(dollars(row.USDPerSessionCached)))
@@ -155,14 +157,16 @@ func addClients(d *formats.Document) {
 		return
 	}
 	s := d.Section(formats.Rest, "By client", "tokens after each client's own filters")
-	table := s.Table(names("CLIENT", 0), numbers("EVERY TURN"), numbers("tools"), numbers("ON DEMAND"), numbers("tools"), numbers("FILTERED OUT"))
+	table := s.Table(names("CLIENT", 0), numbers("EVERY TURN"), numbers("tools"),
+		numbers("ON DEMAND"), numbers("tools"), numbers("FILTERED OUT"))
 	for _, c := range d.Clients {
 		unmeasured := formats.CountedIfAny(len(c.Unmeasured), "server", " not measured")
 		if c.Load == nil {
 			table.Row(bold(c.ID), dash, dash, dash, dash, dash).Note(faint(unmeasured))
 			continue
 		}
-		table.Row(bold(c.ID), bold(c.EveryTurn.Tokens), c.EveryTurn.Tools, c.OnDemand.Tokens, c.OnDemand.Tools, faint(human.Counted(c.Filtered.Tools, "tool"))).
+		table.Row(bold(c.ID), bold(c.EveryTurn.Tokens), c.EveryTurn.Tools,
+			c.OnDemand.Tokens, c.OnDemand.Tools, faint(human.Counted(c.Filtered.Tools, "tool"))).
 			Note(faint(formats.Joined(" · ", c.Rule+formats.If(c.Assumed, " (assumed)"), unmeasured)))
 	}
 	s.Note("Every turn includes server instructions, and the names of deferred tools.")

@@ -124,13 +124,15 @@ func (f *Fix) Text(style Style) string {
 		}
 	}
 	total := f.total()
-	s := d.Section(formats.Rest, "Saved", fmt.Sprintf("%s of %s tokens on each request (%.1f%%)", human.Number(total.Saved), human.Number(total.Before), total.Percent))
+	s := d.Section(formats.Rest, "Saved",
+		fmt.Sprintf("%s of %s tokens on each request (%.1f%%)", human.Number(total.Saved), human.Number(total.Before), total.Percent))
 	table, session := s.Table(names("A SESSION ON", 12), numbers("BEFORE"), numbers("AFTER"), numbers("SAVED")), ""
 	before, after := f.totals()
 	for _, model := range f.Models {
 		was, now := model.Cost(before, f.Turns).USDPerSession, model.Cost(after, f.Turns).USDPerSession
 		table.Row(model.ID, dollars(&was), dollars(&now), green(dollars(new(was-now))))
-		session = fmt.Sprintf("A session is %s, without caching; a tool's is on %s. Prices: %s.", human.Counted(f.Turns, "request"), f.Models[0].ID, f.Source)
+		session = fmt.Sprintf("A session is %s, without caching; a tool's is on %s. Prices: %s.",
+			human.Counted(f.Turns, "request"), f.Models[0].ID, f.Source)
 	}
 	if s.Note(estimatesNote, session); f.Trial != nil {
 		addTrial(d, f.Trial)
@@ -149,7 +151,9 @@ func (f *Fix) addTools(d *formats.Document, server advice.Trimmed) *formats.Tabl
 		table.Columns = append(table.Columns, numbers("A SESSION"))
 	}
 	cells := func(spell func(any) formats.Span, name string, s saving) []any {
-		all := []any{spell(name), spell(s.Before), spell(s.After), green(s.Saved), faint(fmt.Sprintf("%.0f%%", s.Percent)), spell(dollars(s.Dollars))}
+		all := []any{
+			spell(name), spell(s.Before), spell(s.After), green(s.Saved), faint(fmt.Sprintf("%.0f%%", s.Percent)), spell(dollars(s.Dollars)),
+		}
 		return all[:len(table.Columns)]
 	}
 	for _, tool := range f.bySaving(server) {

@@ -14,6 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -62,6 +63,7 @@ type fleetServer struct {
 // identityOf takes the arguments too where there is no package, as a command such as node says nothing by itself.
 func identityOf(config sdk.Config) checkup.Identity {
 	command := formats.Joined(" ", config.Command, formats.If(config.Package == "", strings.Join(config.Args, " ")))
+	command = new(mask.Masker).Text(command) // the release that exported it may have known fewer forms of a secret
 	return checkup.Identity{Package: config.Package, Version: config.Version, Host: config.Host, Command: command}
 }
 
@@ -71,7 +73,8 @@ func (s *fleetServer) launched() string {
 
 // failure is "" if it was measured wherever that was tried.
 func (s *fleetServer) failure() string {
-	return formats.If(s.Error != "", fmt.Sprintf("not measured in %s of %s, such as %s", human.Number(s.Failed+s.NotStarted), human.Number(s.Count), s.Error))
+	return formats.If(s.Error != "",
+		fmt.Sprintf("not measured in %s of %s, such as %s", human.Number(s.Failed+s.NotStarted), human.Number(s.Count), s.Error))
 }
 
 func spreadTo(spread *checkup.Spread, place string) {
@@ -203,7 +206,8 @@ func (f *fleet) sum(policy *checkup.Policy, verdict checkup.Verdict) (*checkup.R
 }
 
 func (f *fleet) document(sum *checkup.Result, servers []*fleetServer) *formats.Document {
-	d := newDocument(sum, "scan", scanTitle, formats.Joined(" · ", strings.Replace(human.Counted(f.judged, "inventory"), "ys", "ies", 1)+" judged",
+	judged := strings.Replace(human.Counted(f.judged, "inventory"), "ys", "ies", 1) + " judged"
+	d := newDocument(sum, "scan", scanTitle, formats.Joined(" · ", judged,
 		human.Counted(len(servers), "server"), formats.CountedIfAny(f.waived, "finding", " waived")))
 	d.Badge.Label = "context tax"
 	d.Figure("Inventories", f.judged, "")
@@ -214,7 +218,8 @@ func (f *fleet) document(sum *checkup.Result, servers []*fleetServer) *formats.D
 	if f.unlisted > 0 {
 		addWarning(d, "The summary is full, and leaves out "+human.Number(f.unlisted)+" findings and servers; --json lists all.")
 	}
-	table := d.Section(formats.Head, "Servers", "").Table(names("SERVER", 16), names("PACKAGE OR HOST", 16), numbers("TOKENS"), numbers("FOUND IN"))
+	table := d.Section(formats.Head, "Servers", "").
+		Table(names("SERVER", 16), names("PACKAGE OR HOST", 16), numbers("TOKENS"), numbers("FOUND IN"))
 	table.Usual = serversShown
 	for _, server := range servers {
 		row := table.Row(bold(server.Name), server.launched(), dash, server.Count)

@@ -100,7 +100,8 @@ func weightOf(estimate *sdk.Tokens, exact []exactTotal, pricing cost.Pricing) we
 	}
 	for _, model := range pricing.Models {
 		row := model.Cost(*estimate, pricing.Turns)
-		if i := slices.IndexFunc(exact, func(total exactTotal) bool { return total.Model == model.ID || "gemini/"+total.Model == model.ID }); i >= 0 {
+		isOwn := func(total exactTotal) bool { return total.Model == model.ID || "gemini/"+total.Model == model.ID }
+		if i := slices.IndexFunc(exact, isOwn); i >= 0 {
 			row = model.ExactCost(exact[i].Tokens, exact[i].Overhead, pricing.Turns)
 		}
 		w.Costs, w.Prices = append(w.Costs, row), pricing.Source
@@ -172,7 +173,10 @@ func scanJSON(r *checkup.Result) any {
 		Skipped      []discover.Skipped `json:"skipped,omitempty"`
 		ConfigErrors []sdk.ConfigError  `json:"config_errors,omitempty"`
 		Searched     []string           `json:"searched,omitempty"`
-	}{SchemaVersion, servers, weigh(r), judgementOf(r), policyOf(r), r.Clients, r.Pins.Paths(), r.Drift, r.Skipped, r.Inventory.ConfigErrors, searched}
+	}{
+		SchemaVersion, servers, weigh(r), judgementOf(r), policyOf(r),
+		r.Clients, r.Pins.Paths(), r.Drift, r.Skipped, r.Inventory.ConfigErrors, searched,
+	}
 }
 
 // listJSON weighs prompts or resources. Both fields are null if the list could not be read.
@@ -194,8 +198,8 @@ func weighJSON(r *checkup.Result) any {
 		weightJSON
 		judgement
 		policyJSON
-	}{SchemaVersion: SchemaVersion, Server: serverOf(r, r.Inventory.Servers[0]), weightJSON: weigh(r), judgement: judgementOf(r), policyJSON: policyOf(r)}
-	document.SystemOverhead.Anthropic = overheadOf(r, document.Costs)
+	}{SchemaVersion: SchemaVersion, weightJSON: weigh(r), judgement: judgementOf(r), policyJSON: policyOf(r)}
+	document.Server, document.SystemOverhead.Anthropic = serverOf(r, r.Inventory.Servers[0]), overheadOf(r, document.Costs)
 	document.Tools, document.Server.Tools, document.Server.Totals = document.Server.Tools, nil, nil
 	for i, tool := range server.Tools {
 		document.Tools[i].DescriptionChars = new(utf8.RuneCountInString(tool.Description))

@@ -41,7 +41,8 @@ func addProbe(d *formats.Document, p *sdk.Probe) {
 		s.Item(yellow(fmt.Sprintf("%d of %d calls failed, and are in no figure: %s", p.Failed, p.Calls, p.Error)))
 	}
 	if p.Queries == "proxy" {
-		s.Note(fmt.Sprintf("The queries were made up from the tools, %d of them from a name alone. Your own, with --queries, tell more.", p.FromNames))
+		s.Note(fmt.Sprintf("The queries were made up from the tools, %d of them from a name alone.", p.FromNames),
+			"Your own, with --queries, tell more.")
 	}
 	mistakes := s.Table(names("EXPECTED", 20), names("CHOSEN", 20), numbers("TIMES"))
 	mistakes.Usual = toolsShown

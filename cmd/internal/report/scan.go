@@ -127,7 +127,8 @@ func worstFindings(findings []checkup.Finding, server sdk.Server) formats.Span {
 	}
 	worst := findings[0].Severity
 	lesser := len(formats.Filter(findings, func(finding checkup.Finding) bool { return finding.Severity != worst }))
-	return formats.SeverityTones[worst].Of(fmt.Sprintf("%d %s%s", len(findings)-lesser, worst, formats.If(lesser > 0, fmt.Sprint(" +", lesser))))
+	text := fmt.Sprintf("%d %s", len(findings)-lesser, worst)
+	return formats.SeverityTones[worst].Of(text + formats.If(lesser > 0, fmt.Sprint(" +", lesser)))
 }
 
 // serverNotes takes a server as the inventory has it.
@@ -148,7 +149,8 @@ func serverNotes(r *checkup.Result, server sdk.Server) (notes []formats.Block) {
 		note(faint("configured at " + where)).IsDetail = server.Error == ""
 	}
 	if server.ServedTokens != nil {
-		note(faint("trimmed by the proxy from " + human.Counted(len(server.Tools), "tool") + ", " + human.Counted(server.Tokens.Anthropic, "token")))
+		note(faint("trimmed by the proxy from " + human.Counted(len(server.Tools), "tool") + ", " +
+			human.Counted(server.Tokens.Anthropic, "token")))
 	}
 	for _, warning := range slowStart(r, server) {
 		note(yellow(warning)).IsLocal = true // so that the same servers give the same report elsewhere

@@ -40,6 +40,9 @@ func (r *Output) Write(out *console.Console, views Views) (failures error) {
 			content, err = formats.Formats[i].Write(shared())
 		case to.format == Table:
 			content = []byte(document().Text(Style{Color: to.file == "" && console.WantsColor(), Verbose: r.Verbose}))
+		case to.file == "":
+			failures = errors.Join(failures, out.PrintJSON(views.JSON())) // without a copy, as it may be large
+			continue
 		default:
 			content, err = inert.JSON(views.JSON())
 		}

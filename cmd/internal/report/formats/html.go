@@ -31,7 +31,8 @@ var (
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
 		"text": visible, "breakable": breakable, "sides": sides, "sortKey": sortKey, "capitalized": Capitalized, "version": version.String,
-		"number": human.Number, "counted": human.Counted, "percent": percent, "tally": Tally, "state": stateOf, "remark": remarkOf, "span": Plain.Of,
+		"number": human.Number, "counted": human.Counted, "percent": percent,
+		"tally": Tally, "state": stateOf, "remark": remarkOf, "span": Plain.Of,
 		"line":  func(text string) string { return inert.Line(human.Clip(text, longestShown)) },
 		"drift": func(direction int) Tone { return DriftTones[direction] },
 		"share": func(part, whole int) float64 { return 100 * float64(part) / float64(max(1, whole)) },

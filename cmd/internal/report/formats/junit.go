@@ -96,7 +96,8 @@ func (s *Shared) junit() ([]byte, error) {
 		add(cmp.Or(owner.Name, wholeRun), cases)
 	}
 	faults, gates := s.failures()
-	addChecks([]junitCase{{Name: "gates", Failure: remark(gates...)}, {Name: "checkup", Error: remark(faults...)}}, sdk.Server{Status: sdk.StatusOK})
+	overall := []junitCase{{Name: "gates", Failure: remark(gates...)}, {Name: "checkup", Error: remark(faults...)}}
+	addChecks(overall, sdk.Server{Status: sdk.StatusOK})
 	for _, owner := range owners {
 		measured := junitCase{Name: "measured", Error: remark(absenceOf(owner))}
 		if owner.Error == checkup.HeldBack {

@@ -124,7 +124,8 @@ func (s *Shared) sarifInvocation() *sarif.Invocation {
 	invocation := sarif.NewInvocation()
 	note := func(level string, texts ...string) {
 		for _, text := range texts {
-			invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(sarifMessage(human.Clip(text, longestRuleText))))
+			message := sarifMessage(human.Clip(text, longestRuleText))
+			invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(message))
 		}
 	}
 	absent := Filter(s.Inventory.Servers, func(server sdk.Server) bool { return absenceOf(server) != "" && server.Error != checkup.HeldBack })
@@ -139,7 +140,8 @@ func (s *Shared) sarifInvocation() *sarif.Invocation {
 	note(sarif.LevelNote, gates...) // GitHub takes an error for a fault of the tool
 	note(sarif.LevelWarning, s.Warnings...)
 	if count := len(s.Listed); count > mostResults {
-		note(sarif.LevelWarning, fmt.Sprintf("Only the first %s of %s findings are listed, as GitHub takes no more.", human.Number(mostResults), human.Number(count)))
+		note(sarif.LevelWarning, fmt.Sprintf("Only the first %s of %s findings are listed, as GitHub takes no more.",
+			human.Number(mostResults), human.Number(count)))
 	}
 	return invocation.WithExecutionSuccessful(faults == nil && (len(absent) == 0 || len(absent) < len(s.Inventory.Servers)))
 }

@@ -56,7 +56,8 @@ func (t Tone) Bar(part, whole, cells int) Span {
 		return Span{}
 	}
 	share, eighths := float64(part)/float64(max(part, whole)), max(1, part*cells*8/max(part, whole))
-	return Span{Text: strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8], Tone: t, Share: share}
+	ends := []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
+	return Span{Text: strings.Repeat("█", eighths/8) + ends[eighths%8], Tone: t, Share: share}
 }
 
 func spansOf(values []any) (spans []Span) {

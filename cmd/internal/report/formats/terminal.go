@@ -23,7 +23,9 @@ const (
 type Style struct{ Color, Verbose bool }
 
 // The terminal's own sixteen colours suit both light and dark themes.
-var colors = map[Tone]ansi.BasicColor{Info: lipgloss.Cyan, Good: lipgloss.Green, Warn: lipgloss.Yellow, Poor: lipgloss.BrightRed, Bad: lipgloss.Red}
+var colors = map[Tone]ansi.BasicColor{
+	Info: lipgloss.Cyan, Good: lipgloss.Green, Warn: lipgloss.Yellow, Poor: lipgloss.BrightRed, Bad: lipgloss.Red,
+}
 
 type terminal struct {
 	Style
