@@ -62,16 +62,19 @@ type findingJSON struct {
 	Remedy    string       `json:"remedy,omitempty"`
 	Dimension string       `json:"dimension,omitempty"`
 	findingFields
+	// These hide the finding's own: its points are told as its cost, and a line of 0 is none.
+	Points float64 `json:"points,omitzero"`
+	Line   int     `json:"line,omitzero"`
 }
 
 // MarshalJSON gives the finding as every report has it.
 func (f Finding) MarshalJSON() ([]byte, error) {
-	if f.Points, f.Band = 0, strings.ToUpper(f.Band); f.Layer == "" {
+	if f.Band = strings.ToUpper(f.Band); f.Layer == "" {
 		f.Band = ""
 	}
 	return jsonio.Encode(findingJSON{
 		f.Check, f.Severity, NullIfEmpty(f.Server), NullIfEmpty(f.Tool), f.Summary, cmp.Or(f.Detail, f.By.Description),
-		f.By.Remedy, f.By.Dimension, findingFields(f),
+		f.By.Remedy, f.By.Dimension, findingFields(f), 0, f.Line,
 	}), nil
 }
 
