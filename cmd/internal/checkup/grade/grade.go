@@ -98,7 +98,8 @@ func New(result engine.Result, server sdk.Server, withheld string) *Grade {
 		cost, all := g.cost(dimension, points, highOf[check]), g.points[dimension]
 		if cost > 0 || highOf[check] > 0 {
 			fixed := capped(mean+g.shares[dimension]*(min(100, all)-min(100, all-points)), high-highOf[check])
-			g.Fixes = append(g.Fixes, Fix{check, dimension, round(cost, 2), round(fixed-score, 2)})
+			gain := min(cost, round(fixed-score, 9)) // or the subtraction's error would round it apart from an equal cost
+			g.Fixes = append(g.Fixes, Fix{check, dimension, round(cost, 2), round(gain, 2)})
 		}
 	}
 	slices.SortFunc(g.Fixes, func(a, b Fix) int {
