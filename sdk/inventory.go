@@ -176,7 +176,11 @@ type Config struct {
 	AutoApprove []string `json:"auto_approve"`
 	// The discovered clients whose settings those come from.
 	ApprovedBy []string `json:"approved_by,omitempty"`
-	// The folders that were filled into Command and Args, by the name of their variable.
+	// The folder in which the entry asks to be started.
+	Cwd string `json:"cwd,omitempty"`
+	// The start of the SHA-256 of the command that makes its headers, as that is written.
+	HeadersHelperHash string `json:"headers_helper_hash,omitempty"`
+	// The folders that were filled into Command, Args and Cwd, by the name of their variable.
 	Folders map[string]string `json:"folders,omitempty"`
 	// "proxy" or "gateway", if its client reaches it through mcp-checkup serve.
 	Behind string `json:"behind,omitempty"`
@@ -295,7 +299,7 @@ type Change struct {
 // FieldChange shows the first place where a field differs from its pin.
 type FieldChange struct {
 	// "title", "description", "input_schema", "output_schema", "annotations" or "instructions"; of a launch "command", "args",
-	// "package", "version", "url" or "host".
+	// "package", "version", "url", "host", "cwd" or "headers_helper_hash".
 	Field string `json:"field"`
 	// A JSON Pointer into the tool, or else into the server.
 	Pointer string `json:"pointer"`

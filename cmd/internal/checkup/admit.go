@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -12,17 +14,28 @@ import (
 
 // These begin the error of a server that was held back.
 const (
-	noConnectReason = "not started, because of --no-connect"
+	NoConnectReason = "not started, because of --no-connect"
 	deniedReason    = "not started, because the policy denies it: "
 )
 
 // admit judges the configs before anything starts, and holds back each server that is denied on its config alone.
 // It sees what --no-connect would. If a check that could deny a server fails, nothing is started.
-func (p *Policy) admit(ctx context.Context, servers []*discover.Server, sources []engine.Source, mayDeny func(engine.Check) bool) ([]Finding, error) {
-	sources = slices.Clone(sources)
-	for i, source := range sources {
-		if source.Surface == nil && source.Status != sdk.StatusFailed {
-			sources[i].Status, sources[i].Error = sdk.StatusNotStarted, noConnectReason
+func (p *Policy) admit(ctx context.Context, servers []*discover.Server, saved input.Saved, mayDeny func(engine.Check) bool) ([]Finding, error) {
+	var sources []engine.Source
+	var starters []*discover.Server // the server that would start each source
+	for _, server := range servers {
+		if source := saved[server].Source; source.Surface != nil {
+			source.Name = server.Name
+			sources, starters = append(sources, source), append(starters, nil)
+			continue
+		}
+		// A proxy or gateway that is started whole would start those behind it.
+		for _, inner := range p.forServers().seeThrough([]*discover.Server{new(*server)}, true) {
+			source := collect.Declared(inner, p.options.Sources.InheritEnv)
+			if source.Status != sdk.StatusFailed {
+				source.Status, source.Error = sdk.StatusNotStarted, NoConnectReason
+			}
+			sources, starters = append(sources, source), append(starters, server)
 		}
 	}
 	isChosen := func(check engine.Check) bool {
@@ -34,10 +47,11 @@ func (p *Policy) admit(ctx context.Context, servers []*discover.Server, sources 
 		return nil, err
 	}
 	findings, denials := r.blame(ctx, sdk.High), []Finding{}
-	for i, server := range servers {
-		own := slices.IndexFunc(findings, func(finding Finding) bool { return finding.Server == r.Inventory.Servers[i].Name })
+	for i, server := range starters {
+		judged := r.Inventory.Servers[i]
+		own := slices.IndexFunc(findings, func(finding Finding) bool { return finding.Server == judged.Name })
 		switch {
-		case server.Status != "" || sources[i].Surface != nil:
+		case server == nil || server.Status != "" || judged.Config.SwitchedOff:
 		case own >= 0:
 			server.Status, server.Reason = sdk.StatusNotStarted, deniedReason+findings[own].Check+": "+findings[own].Summary
 			denials = append(denials, findings[own])
@@ -49,7 +63,7 @@ func (p *Policy) admit(ctx context.Context, servers []*discover.Server, sources 
 }
 
 // blame returns the findings that withhold at this level. One that names no server, as Conftest's do, is laid to each server
-// on which alone its check says the same. One that no server explains stays as it is.
+// that alone makes its check speak. What the check says of the other servers together stays as it is.
 func (r *Result) blame(ctx context.Context, level sdk.Severity) (blamed []Finding) {
 	var unplaced []Finding
 	for _, finding := range r.Findings {
@@ -69,18 +83,28 @@ func (r *Result) blame(ctx context.Context, level sdk.Severity) (blamed []Findin
 			return slices.ContainsFunc(unplaced, func(finding Finding) bool { return finding.Check == check.ID })
 		})
 		r.Fault = cmp.Or(r.Fault, err, alone.Fault)
-		return alone.Findings
+		return slices.DeleteFunc(alone.Findings, func(finding Finding) bool { return finding.Server != "" })
 	}
-	ofNoServer, explained := judgeOnly(nil), []Finding{}
-	for i, server := range r.Inventory.Servers {
-		for _, finding := range judgeOnly(r.Inventory.Servers[i : i+1]) {
-			if finding.Server == "" && slices.ContainsFunc(unplaced, finding.saysTheSame) && !slices.ContainsFunc(ofNoServer, finding.saysTheSame) {
-				finding.Server, explained = server.Name, append(explained, finding)
+	ofNoServer, innocent := judgeOnly(nil), []sdk.Server{}
+	for _, server := range r.Inventory.Servers {
+		before := len(blamed)
+		for _, finding := range judgeOnly([]sdk.Server{server}) {
+			if !slices.ContainsFunc(ofNoServer, finding.saysTheSame) {
+				finding.Server = server.Name
 				blamed = append(blamed, finding)
 			}
 		}
+		if len(blamed) == before {
+			innocent = append(innocent, server)
+		}
 	}
-	return append(blamed, slices.DeleteFunc(unplaced, func(finding Finding) bool { return slices.ContainsFunc(explained, finding.saysTheSame) })...)
+	if len(innocent) < len(r.Inventory.Servers) {
+		// What is said of no server at all counts only if it was said of the whole setup too.
+		return append(blamed, slices.DeleteFunc(judgeOnly(innocent), func(finding Finding) bool {
+			return slices.ContainsFunc(ofNoServer, finding.saysTheSame) && !slices.ContainsFunc(unplaced, finding.saysTheSame)
+		})...)
+	}
+	return append(blamed, unplaced...)
 }
 
 func (f Finding) saysTheSame(other Finding) bool {

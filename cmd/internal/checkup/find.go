@@ -12,7 +12,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
-	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -52,9 +51,9 @@ func find(ctx context.Context, options *Options, out *console.Console, isOfOne b
 	}
 	s.isOfOne = isOfOne
 	configured, skipped := s.Resolve(discover.Trust{Directory: s.trusted.Directory, Files: s.trusted.Files}, options.Sources.Servers)
-	servers := discover.Merge(slices.Concat(configured, s.Others, s.switchedOff(skipped)))
-	if s.Servers, err = options.Sources.Select(discover.QualifyNames(s.seeThrough(servers)), skipped); len(options.Sources.Servers) == 0 {
-		s.Skipped = skipped
+	servers := s.seeThrough(discover.Merge(slices.Concat(configured, s.Others, s.skip(skipped...))), !isOfOne)
+	if s.Servers, err = options.Sources.Select(discover.QualifyNames(servers), s.Skipped); len(options.Sources.Servers) > 0 {
+		s.Skipped = nil
 	}
 	if len(s.Errors) > 0 || isOfOne {
 		s.seeOnlySome()
@@ -116,62 +115,16 @@ func FindRemote(ctx context.Context, options *Options, out *console.Console, arg
 }
 
 // ForServers returns the setup of a gateway's own servers.
-func (p *Policy) ForServers(servers []*discover.Server) *Setup {
+func (p *Policy) ForServers(servers []Behind) *Setup {
 	p.seeOnlySome()
-	return &Setup{Policy: p, Declared: &input.Declared{Configs: &discover.Configs{}}, Servers: servers}
+	s := p.forServers()
+	s.Servers = discover.QualifyNames(s.seeThrough(s.takeIn(servers, nil), true))
+	return s
 }
 
-// switchedOff returns the servers that a project has turned off, if a check is locked: one line would turn them on after the scan.
-func (s *Setup) switchedOff(skipped []discover.Skipped) (servers []*discover.Server) {
-	for _, entry := range skipped {
-		if server := entry.OfProject; server != nil && s.Settings.HasLocks() {
-			server.Status, server.Reason = sdk.StatusNotStarted, "not started, because it is "+entry.Reason+"; the locked checks judge it all the same"
-			server.Config.SwitchedOff, server.Untrusted, server.Uses = true, true, nil
-			servers = append(servers, server)
-		}
+func (p *Policy) forServers() *Setup {
+	return &Setup{
+		Policy: p, Declared: &input.Declared{Configs: &discover.Configs{}},
+		Shapes: map[*discover.Server]*trim.Shape{}, served: map[string][]sdk.Tool{},
 	}
-	return servers
-}
-
-// LeaveOutSwitchedOff is for a command that gives no verdict on the whole setup.
-func (s *Setup) LeaveOutSwitchedOff() {
-	s.Servers = slices.DeleteFunc(s.Servers, func(server *discover.Server) bool { return server.Config.SwitchedOff })
-}
-
-// mostNested ends the search in a gateway's file that names itself.
-const mostNested = 4
-
-// seeThrough puts the servers behind our own proxies and gateways in their place.
-func (s *Setup) seeThrough(servers []*discover.Server) []*discover.Server {
-	for depth := 0; depth <= mostNested && s.options.SeeThrough != nil; depth++ {
-		var next []*discover.Server
-		for _, server := range servers {
-			if server.Status == sdk.StatusFailed {
-				next = append(next, server)
-				continue
-			}
-			behind, err := s.options.SeeThrough(server)
-			isPicked := func(inner Behind) bool {
-				return inner.Gateway == "" || slices.Contains(s.options.Sources.Servers, inner.Name)
-			}
-			if s.isOfOne && !slices.ContainsFunc(behind, isPicked) { // a gateway is one server too
-				behind = nil
-			}
-			if depth == mostNested && behind != nil {
-				behind, err = nil, &textfile.Error{Path: server.Config.File, Err: errors.New("its proxies and gateways lead in a circle; remove one")}
-			}
-			if err != nil {
-				s.Errors = append(s.Errors, err)
-				server.Status, server.Reason = sdk.StatusFailed, err.Error()
-			}
-			if behind == nil {
-				next = append(next, server)
-			}
-			for _, inner := range behind {
-				next, s.Shapes[inner.Server] = append(next, inner.Server), inner.Shape.Inside(s.Shapes[server])
-			}
-		}
-		servers = next
-	}
-	return servers
 }

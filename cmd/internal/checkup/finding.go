@@ -98,6 +98,3 @@ func NullIfEmpty(text string) *string {
 	}
 	return &text
 }
-
-// HeldBack is the error of a server that was not started only because the user asked that none be.
-const HeldBack = noConnectReason

@@ -75,7 +75,7 @@ func (g gate) reach() {
 		switch {
 		case server.Status == sdk.StatusOK:
 			isAnyReached = true
-		case isAllowed || g.NoConnect || server.Error == noConnectReason && !g.NeedsEveryServer():
+		case isAllowed || g.NoConnect || server.Error == NoConnectReason && !g.NeedsEveryServer():
 		case server.Config.SwitchedOff && !slices.ContainsFunc(g.Outcomes, g.isLockedOnSurface):
 		case strings.HasPrefix(server.Error, deniedReason):
 			denied = append(denied, server.Name)
@@ -141,7 +141,7 @@ func (g gate) findings() {
 // GateNotes say where a gate covers less, or more, than the user may think.
 func (r *Result) GateNotes() (notes []string) {
 	gates := r.Settings.Gates(r.options.Gates)[0]
-	if gates.HasBudget() && slices.ContainsFunc(r.Inventory.Servers, func(server sdk.Server) bool { return server.Error == noConnectReason }) {
+	if gates.HasBudget() && slices.ContainsFunc(r.Inventory.Servers, func(server sdk.Server) bool { return server.Error == NoConnectReason }) {
 		notes = append(notes, "with --no-connect, the budgets cover only dumps")
 	}
 	if gates.CountsOnlyNew() && r.Pins == nil && r.options.WriteBaseline == "" {

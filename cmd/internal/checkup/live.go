@@ -13,7 +13,6 @@ import (
 	"sync/atomic"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -54,18 +53,16 @@ func (p *Policy) LiveChecks(isAskedFor bool, servers []*discover.Server) func(en
 	switch {
 	case isAskedFor || len(p.Settings.Files) > 0:
 		return p.isInView
-	case p.Pins.Cover(pinnable...):
+	case len(p.Pins.Covered(pinnable...)) > 0:
 		return needsBaseline
 	}
 	return nil
 }
 
 // AdmitLive holds back each server that a third-party check denies on its config alone, or whose launch differs from its pin.
-func (p *Policy) AdmitLive(ctx context.Context, servers []*discover.Server) error {
-	var sources []engine.Source
+func (p *Policy) AdmitLive(ctx context.Context, servers []*discover.Server, isChosen func(engine.Check) bool) error {
 	for _, server := range servers {
-		sources = append(sources, collect.Declared(server, false))
-		if named := p.options.Baseline; named != "" && !p.Pins[:1].Cover(sdk.Server{Name: server.Name, Config: server.Config}) {
+		if named := p.options.Baseline; named != "" && len(p.Pins[:1].Covered(sdk.Server{Name: server.Name, Config: server.Config})) == 0 {
 			// A wrong name must not turn the baseline off unnoticed.
 			return fmt.Errorf("%s pins no server %q; pin it with scan --write-baseline, or pass --name with one of: %s",
 				named, server.Name, cmp.Or(strings.Join(slices.Sorted(maps.Keys(p.Pins[0].Servers)), ", "), "(none)"))
@@ -74,7 +71,13 @@ func (p *Policy) AdmitLive(ctx context.Context, servers []*discover.Server) erro
 	if err := p.Load(ctx); err != nil || p.Engine.Err() != nil {
 		return cmp.Or(err, p.Engine.Err())
 	}
-	_, err := p.admit(ctx, servers, sources, func(check engine.Check) bool { return check.Pack != engine.BuiltInPack || needsBaseline(check) })
+	// Whether a check has what it needs does not depend on the servers.
+	empty := &Result{Policy: p, Inventory: engine.NewInventory(nil, p.Labels)}
+	empty.comparePins()
+	if err := empty.judge(ctx, func(check engine.Check) bool { return len(check.Needs) > 0 && isChosen(check) }); err != nil || empty.Unknown() != nil {
+		return cmp.Or(err, empty.Unknown())
+	}
+	_, err := p.admit(ctx, servers, nil, func(check engine.Check) bool { return check.Pack != engine.BuiltInPack || needsBaseline(check) })
 	return err
 }
 

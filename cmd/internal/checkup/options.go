@@ -55,6 +55,8 @@ type Options struct {
 type Behind struct {
 	*discover.Server
 	Shape trim.Shape
+	// IsOff is true if the gateway's file has switched it off.
+	IsOff bool
 }
 
 // PrepareModel finds every fault in what is to be asked of a model, before a server is started.

@@ -86,12 +86,16 @@ func (r *Result) WritePins() error {
 	if userFile, _ := store.UserFile(pinsFile); o.WriteBaseline == DefaultBaseline && !o.PinsForUser && store.IsSame(path, userFile) {
 		return fmt.Errorf("%s leads to your own pins, which a project cannot replace; remove it, or pass --user", path)
 	}
-	// A project's server may be hiding one of the user's.
-	isPartial := o.Sources.AreNarrowed() || len(r.Inventory.ConfigErrors) > 0 ||
+	// An entry that is broken may be a gateway's, and a project's server may be hiding one of the user's.
+	isBroken := func(server sdk.Server) bool {
+		return server.Status != sdk.StatusOK && server.Config.Command+server.Config.URL == ""
+	}
+	isPartial := o.Sources.AreNarrowed() || len(r.Inventory.ConfigErrors) > 0 || slices.ContainsFunc(servers, isBroken) ||
 		o.PinsForUser && (o.Sources.AreNamed() || slices.ContainsFunc(servers, baseline.BelongsToProject))
 	keeps := func(key string) bool {
-		name, _, _ := strings.Cut(key, "@")
-		return isPartial || slices.ContainsFunc(r.Skipped, func(entry discover.Skipped) bool { return entry.IsOff && entry.Name == name })
+		return isPartial || slices.ContainsFunc(r.Skipped, func(entry discover.Skipped) bool {
+			return entry.Off != nil && (strings.HasPrefix(key+"@", entry.Name+"@") || entry.Off.RunsThisProgram())
+		})
 	}
 	defer store.Lock()()
 	file, err := r.earlierPins(path, isPartial)

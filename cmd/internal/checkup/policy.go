@@ -133,6 +133,11 @@ func (p *Policy) load(ctx context.Context) error {
 	}
 	p.Packs = p.Engine.Packs()
 	p.Packs[0].Version = version.String()
+	for _, check := range p.Engine.Checks() {
+		if others := p.Pins.BeyondProject(); needsBaseline(check) && len(others) > 0 {
+			p.Settings.IgnoreProjectOn(check.ID, others[0].Path)
+		}
+	}
 	applied, err := p.Settings.Apply(p.Engine, o.Chosen)
 	if p.ReportOnly = applied.ReportOnly; err == nil && len(p.Packs) > 1 {
 		err = packlock.Check(packlock.DefaultFile, p.Packs)

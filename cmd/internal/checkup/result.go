@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
@@ -97,20 +99,15 @@ func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) er
 	if inventory.Call == nil && inventory.Result == nil && (r.options.Grades || slices.ContainsFunc(r.Engine.Checks(), needsDesign)) {
 		engine.AddDesign(inventory)
 	}
-	found, err := r.Engine.EvaluateSome(ctx, inventory, isChosen)
+	found, err := r.evaluate(ctx, isChosen)
 	r.Outcomes, r.Fault = found.Outcomes, errors.Join(r.Fault, err)
 
-	checks, isOff, waiverOf := map[string]*engine.Check{}, map[string]bool{}, r.Settings.WaiversOn(inventory)
+	checks, waiverOf := map[string]*engine.Check{}, r.Settings.WaiversOn(inventory)
 	for i, outcome := range r.Outcomes {
 		checks[outcome.ID] = &r.Outcomes[i].Check
 	}
-	for _, server := range inventory.Servers {
-		isOff[server.Name] = server.Config.SwitchedOff
-	}
+	pinnedBeyondProject := sync.OnceValue(func() map[string]bool { return r.Pins.BeyondProject().Covered(inventory.Servers...) })
 	for _, reported := range found.Findings {
-		if isOff[reported.Server] && !r.Settings.IsLocked(reported.Check) {
-			continue
-		}
 		// A waiver can name the server and tool of a call, although the check did not.
 		placed := reported
 		if call := inventory.Call; call != nil {
@@ -118,14 +115,32 @@ func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) er
 		} else if result := inventory.Result; result != nil {
 			placed.Server, placed.Tool = result.Server, result.Tool
 		}
-		finding := Finding{Finding: reported, By: checks[reported.Check], ReportOnly: r.ReportOnly[reported.Check], Waiver: waiverOf(placed)}
-		if finding.Waiver == nil {
+		finding := Finding{Finding: reported, By: checks[reported.Check], ReportOnly: r.ReportOnly[reported.Check]}
+		if finding.Waiver = waiverOf(placed, finding.IsChange() && pinnedBeyondProject()[finding.Server]); finding.Waiver == nil {
 			r.Findings = append(r.Findings, finding)
 		} else {
 			r.Waived = append(r.Waived, finding)
 		}
 	}
 	return context.Cause(ctx)
+}
+
+// evaluate shows the servers that are switched off to the locked checks alone.
+func (r *Result) evaluate(ctx context.Context, isChosen func(engine.Check) bool) (engine.Result, error) {
+	isOff := func(server sdk.Server) bool { return server.Config.SwitchedOff }
+	if !slices.ContainsFunc(r.Inventory.Servers, isOff) {
+		return r.Engine.EvaluateSome(ctx, r.Inventory, isChosen)
+	}
+	loaded := *r.Inventory
+	loaded.Servers = slices.DeleteFunc(slices.Clone(loaded.Servers), isOff)
+	all, lockedErr := r.Engine.EvaluateSome(ctx, r.Inventory, func(check engine.Check) bool { return isChosen(check) && r.Settings.IsLocked(check.ID) })
+	others, err := r.Engine.EvaluateSome(ctx, &loaded, func(check engine.Check) bool { return isChosen(check) && !r.Settings.IsLocked(check.ID) })
+	all.Outcomes, all.Findings = append(all.Outcomes, others.Outcomes...), append(all.Findings, others.Findings...)
+	slices.SortStableFunc(all.Outcomes, func(a, b engine.Outcome) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(all.Findings, func(a, b sdk.Finding) int {
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), strings.Compare(a.Check, b.Check))
+	})
+	return all, errors.Join(lockedErr, err)
 }
 
 // markNew takes the fingerprints that a baseline has. A change from a pin is always new, or one baseline could excuse another's.

@@ -31,7 +31,7 @@ func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault err
 	isStartable := func(server *discover.Server) bool { return server.Status == "" }
 	for _, server := range live {
 		if o.Sources.NoConnect && server.Status != sdk.StatusFailed && !server.Config.SwitchedOff { // an entry that is broken still says so
-			server.Status, server.Reason = sdk.StatusNotStarted, noConnectReason
+			server.Status, server.Reason = sdk.StatusNotStarted, NoConnectReason
 		}
 	}
 	if s.HasPacks() && slices.ContainsFunc(live, isStartable) {
@@ -64,14 +64,7 @@ func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault err
 
 // admitAll holds back each server that a third-party check denies on its config alone. The findings are nil if no check could run.
 func (s *Setup) admitAll(ctx context.Context) ([]Finding, error) {
-	sources := make([]engine.Source, len(s.Servers))
-	for i, server := range s.Servers {
-		if sources[i] = s.Saved[server].Source; sources[i].Surface == nil {
-			sources[i] = collect.Declared(server, s.options.Sources.InheritEnv)
-		}
-		sources[i].Name = server.Name
-	}
-	return s.admit(ctx, s.Servers, sources, func(check engine.Check) bool { return check.Pack != engine.BuiltInPack })
+	return s.admit(ctx, s.Servers, s.Saved, func(check engine.Check) bool { return check.Pack != engine.BuiltInPack })
 }
 
 // Measure collects the servers, and returns a result that is not judged yet.

@@ -174,7 +174,8 @@ func (c *command) scorecard(ctx context.Context, layers []string) error {
 	if err := c.output.Resolve(c.out); err != nil {
 		return err
 	}
-	result, err := c.run(checkup.FindGraded(ctx, &c.Options, c.out, "judge"))
+	c.Grades = true
+	result, err := c.run(checkup.FindOne(ctx, &c.Options, c.out, "judge"))
 	if err != nil {
 		return err
 	}

@@ -78,14 +78,16 @@ type Declared struct {
 	*discover.Configs
 	// Others are the servers that were typed, and a stand-in for each saved surface.
 	Others []*discover.Server
-	// Saved holds what each stand-in stands for.
-	Saved map[*discover.Server]collect.Result
-	Plan  capture.Plan
+	Saved  Saved
+	Plan   capture.Plan
 }
+
+// Saved holds what each stand-in stands for.
+type Saved map[*discover.Server]collect.Result
 
 // Read finds every fault in a named file.
 func (s *Sources) Read() (*Declared, error) {
-	d := &Declared{Saved: map[*discover.Server]collect.Result{}}
+	d := &Declared{Saved: Saved{}}
 	machine, err := discover.ThisMachine()
 	switch {
 	case err != nil:
@@ -151,7 +153,7 @@ func (s *Sources) readSaved(into *Declared) (err error) {
 		err = cmp.Or(err, fault)
 	}
 	for _, path := range s.Dumps {
-		dump, fault := engine.ReadDump(path)
+		dump, fault := source.ReadDump(path)
 		add(dump, nil, fault)
 	}
 	for _, path := range s.Code {

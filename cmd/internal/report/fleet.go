@@ -147,7 +147,7 @@ func (s *fleetServer) add(file, place string, server sdk.Server) {
 		s.MostTokens = new(max(server.Tokens.Anthropic, *cmp.Or(s.MostTokens, new(0))))
 	}
 	switch {
-	case server.Status == sdk.StatusOK || server.Error == checkup.HeldBack:
+	case server.Status == sdk.StatusOK || server.Error == checkup.NoConnectReason:
 		return
 	case server.Status == sdk.StatusNotStarted:
 		s.NotStarted++
@@ -182,7 +182,7 @@ func (f *fleet) sum(policy *checkup.Policy, verdict checkup.Verdict) (*checkup.R
 			}
 			standIn := sdk.Server{Name: cmp.Or(server.Label, server.Name), Status: sdk.StatusOK, Error: server.failure()}
 			if server.MostTokens == nil || server.Error != "" {
-				standIn.Status, standIn.Error = sdk.StatusNotStarted, cmp.Or(standIn.Error, checkup.HeldBack)
+				standIn.Status, standIn.Error = sdk.StatusNotStarted, cmp.Or(standIn.Error, checkup.NoConnectReason)
 			}
 			r.Inventory.Servers = append(r.Inventory.Servers, standIn)
 		}

@@ -137,7 +137,7 @@ func serverNotes(r *checkup.Result, server sdk.Server) (notes []formats.Block) {
 		notes = append(notes, formats.Paragraph(4, 2, text))
 		return &notes[len(notes)-1]
 	}
-	if server.Error == checkup.HeldBack {
+	if server.Error == checkup.NoConnectReason {
 		server.Error = "" // it would be the same line under every server
 	}
 	tone := formats.Bad

@@ -45,6 +45,11 @@ func (r *run) serveGateway(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if entry := r.ownEntry(); entry != nil {
+		for _, server := range servers {
+			server.Config.Scope = entry.Config.Scope
+		}
+	}
 	if level := file.LogLevel(); level != hclog.NoLevel && !r.KeepsLogLevel {
 		r.out.Log.SetLevel(level)
 	}
@@ -100,7 +105,7 @@ func (r *run) addUpstreams(ctx context.Context, options *gateway.Options) error 
 
 // CheckGateway validates a gateway's file, and scans its servers, each of which must be reached.
 func CheckGateway(ctx context.Context, path string, options *checkup.Options, out *console.Console) (*checkup.Result, error) {
-	file, servers, err := readGateway(path, out)
+	file, _, err := readGateway(path, out)
 	if err != nil {
 		return nil, err
 	}
@@ -116,5 +121,5 @@ func CheckGateway(ctx context.Context, path string, options *checkup.Options, ou
 		return nil, err
 	}
 	defer policy.Close()
-	return policy.ForServers(servers).Run(ctx)
+	return policy.ForServers(serversOf(file)).Run(ctx)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
@@ -72,7 +73,7 @@ func (r *run) admit(ctx context.Context, servers ...*discover.Server) error {
 	if r.checks = r.policy.LiveChecks(r.AsksForChecks, servers); r.checks == nil {
 		return nil
 	}
-	return r.policy.AdmitLive(ctx, servers)
+	return r.policy.AdmitLive(ctx, servers, r.checks)
 }
 
 func (r *run) reach(ctx context.Context, server *discover.Server) (*collect.Upstream, error) {
@@ -100,4 +101,20 @@ func (r *run) listen(ctx context.Context, open clientside.Opener) error {
 	}
 	r.out.Notice("listening on http://%s/mcp", listener.Addr())
 	return clientside.HTTP(ctx, listener, r.token, open)
+}
+
+// ownEntry returns the entry of a client's config that has this very command line, or nil. It looks only where a pin or a waiver may need that.
+// The user's own entry comes first, so that a project cannot claim it.
+func (r *run) ownEntry() (own *discover.Server) {
+	machine, err := discover.ThisMachine()
+	if err != nil || r.policy.Pins == nil && r.policy.Settings.Waivers == nil {
+		return nil
+	}
+	entries, _ := discover.Find(machine, nil).Resolve(discover.Trust{}, nil)
+	for _, entry := range entries {
+		if skipped, _ := entry.ArgsOfLauncher(); skipped >= 0 && slices.Equal(entry.Launch.Args[skipped:], os.Args[1:]) && (own == nil || own.MayBeAStrangers()) {
+			own = entry
+		}
+	}
+	return own
 }

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/gateway"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
@@ -19,16 +21,20 @@ type Parser func(args []string) *Options
 
 // SeeThrough is a [checkup.Options.SeeThrough].
 func (parse Parser) SeeThrough(entry *discover.Server) ([]checkup.Behind, error) {
-	if !entry.RunsThisProgram() {
+	skipped, isOurs := entry.ArgsOfLauncher()
+	if skipped < 0 {
 		return nil, nil
 	}
-	switch options := parse(entry.Launch.Args); {
+	switch options := parse(entry.Launch.Args[skipped:]); {
 	case options == nil || options.Listen != "":
+		return nil, nil
+	case !isOurs:
+		entry.Warnings = append(entry.Warnings, "it seems to run mcp-checkup serve, but may run anything, so the configs behind it are not checked; name the installed program as its command")
 		return nil, nil
 	case options.Gateway != "":
 		return behindGateway(entry, options.Gateway)
 	default:
-		return behindProxy(entry, options, parse(entry.Config.Args)), nil
+		return behindProxy(entry, options, parse(entry.Config.Args[min(skipped, len(entry.Config.Args)):])), nil
 	}
 }
 
@@ -59,13 +65,19 @@ func behindGateway(entry *discover.Server, path string) (behind []checkup.Behind
 		return nil, &textfile.Error{Path: path, Err: errors.New("this is not a regular file; replace it with one")}
 	}
 	file, err := guard.ReadFile(path, entry.LookUp)
-	if err != nil || len(file.Servers) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	var servers []*discover.Server
-	for _, server := range file.Servers {
-		servers, behind = append(servers, server.Resolved), append(behind, checkup.Behind{Server: server.Resolved, Shape: gateway.ShapeOf(file, server)})
+	behind = serversOf(file)
+	for i, inner := range behind {
+		entry.Adopt(inner.Server, i == 0)
 	}
-	entry.Adopt(servers)
 	return behind, nil
+}
+
+func serversOf(file *gatewayfile.File) (behind []checkup.Behind) {
+	for i, server := range slices.Concat(file.Servers, file.Off) {
+		behind = append(behind, checkup.Behind{Server: server.Resolved, Shape: gateway.ShapeOf(file, server), IsOff: i >= len(file.Servers)})
+	}
+	return behind
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
@@ -29,11 +30,7 @@ func (r *run) serveOne(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// The name of a program, such as npx, says nothing of the server.
-	if r.Wrapped.Name == "" && r.policy.Pins != nil {
-		server.Name = cmp.Or(r.policy.Pins.NameOf(collect.Shown(server)), server.Name)
-		server.Config.Names = []string{server.Name}
-	}
+	r.identify(server)
 	if err := r.admit(ctx, server); err != nil {
 		return err
 	}
@@ -111,7 +108,7 @@ func (g *guardedCalls) forward(p *proxy.Proxy, request wire.Message, tool string
 	var decision guard.Decision
 	if request.Method == wire.MethodCallTool {
 		decision = g.Decide(context.Background(), call, &g.history)
-	} else {
+	} else if request.Method == "resources/read" {
 		g.history.NoteRead(g.server.Name)
 	}
 	switch {
@@ -129,5 +126,18 @@ func (g *guardedCalls) forward(p *proxy.Proxy, request wire.Message, tool string
 				p.Answer(review.Reply)
 			}
 		})
+	}
+}
+
+// identify gives a server the name and scope by which a scan knows it, and so its pins. The name of a program, such as npx, tells nothing.
+func (r *run) identify(server *discover.Server) {
+	var known string
+	if entry := r.ownEntry(); entry != nil {
+		known, server.Config.Scope = entry.Name, entry.Config.Scope
+	} else if r.policy.Pins != nil {
+		known = r.policy.Pins.NameOf(collect.Shown(server))
+	}
+	if known != "" && known != server.Name {
+		server.Name, server.Config.Names = cmp.Or(r.Wrapped.Name, known), append(server.Config.Names, known)
 	}
 }

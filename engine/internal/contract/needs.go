@@ -99,7 +99,7 @@ func Moment(names []string) string {
 
 // IsMeasured is true for a field of a server that says more once the server has been listed.
 func IsMeasured(field string) bool {
-	known := []string{"name", "transport", "clients", "status", "error", "config"}
+	known := []string{"name", "transport", "clients", "config"}
 	return exists(InventorySchema(), []string{"servers", field}) && !slices.Contains(known, field)
 }
 

@@ -25,7 +25,7 @@ func (b *Builder) maskConfig(config sdk.Config) sdk.Config {
 	}
 	masked.URL = maskAt("/url", config.URL, b.masker.FindInURL(config.URL))
 	masked.Package = mask.Replace(config.Package, b.masker.FindInURL(config.Package))
-	masked.Version = b.masker.Text(config.Version)
+	masked.Version, masked.Cwd = b.masker.Text(config.Version), b.masker.Text(config.Cwd)
 	masked.Host = b.masker.URLPart(config.URL, config.Host)
 	masked.Query = []string{}
 	for _, name := range config.Query {

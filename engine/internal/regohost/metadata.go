@@ -26,9 +26,6 @@ type regoPackage struct {
 	metadata *ast.Annotations
 	rules    map[string][]*ast.Rule // findings, and Conftest's rules
 	used     map[string]bool        // the names that its rules refer to
-	// inputs are the top keys of the input that it reads, texts all its strings, and data its references into data.
-	inputs, texts []string
-	data          []ast.Ref
 }
 
 func findChecks(modules map[string]*ast.Module) ([]contract.Declared, error) {
@@ -44,17 +41,16 @@ func findChecks(modules map[string]*ast.Module) ([]contract.Declared, error) {
 		}
 	}
 	var checks []contract.Declared
+	all := newRuleIndex(modules, library())
 	for _, name := range slices.Sorted(maps.Keys(packages)) {
 		found, err := packages[name].checks()
 		if err != nil {
 			return nil, err
 		}
 		for i := range found {
-			// Without the need, such a check would run only where there is no call or result, and never fire.
-			if moment := contract.Moment(packages[name].inputs); moment != "" && contract.Moment(found[i].Needs) == "" {
-				found[i].Needs = append(found[i].Needs, moment)
+			if err := all.addWhatItReads(&found[i]); err != nil {
+				return nil, err
 			}
-			found[i].ReadsOnlyConfig = !packages[name].readsMeasured(packages, map[*regoPackage]bool{})
 		}
 		checks = append(checks, found...)
 	}
@@ -72,7 +68,6 @@ func (p *regoPackage) add(module *ast.Module) error {
 		}
 		p.metadata = annotations
 	}
-	ast.WalkTerms(module, p.note)
 	for _, rule := range module.Rules {
 		for _, part := range []any{rule.Body, cmp.Or(rule.Head.Value, rule.Head.Key)} {
 			ast.WalkVars(part, func(name ast.Var) bool {
@@ -85,35 +80,6 @@ func (p *regoPackage) add(module *ast.Module) error {
 		}
 	}
 	return nil
-}
-
-func (p *regoPackage) note(term *ast.Term) bool {
-	switch value := term.Value.(type) {
-	case ast.String:
-		p.texts = append(p.texts, string(value))
-	case ast.Ref:
-		if value.HasPrefix(ast.DefaultRootRef) {
-			p.data = append(p.data, value.GroundPrefix())
-		} else if value.HasPrefix(ast.InputRootRef) && len(value) > 1 {
-			p.inputs = append(p.inputs, strings.Trim(value[1].String(), `"`))
-		}
-	}
-	return false
-}
-
-// readsMeasured errs towards yes: it is enough to name such a field, or to take a whole value apart, here or in a package that is used.
-func (p *regoPackage) readsMeasured(all map[string]*regoPackage, seen map[*regoPackage]bool) bool {
-	seen[p] = true
-	if p.used["walk"] || slices.Contains(p.texts, "marshal") || slices.ContainsFunc(p.texts, contract.IsMeasured) {
-		return true
-	}
-	for _, other := range all {
-		isUsed := func(ref ast.Ref) bool { return ref.HasPrefix(other.path) || other.path.HasPrefix(ref) }
-		if !seen[other] && slices.ContainsFunc(p.data, isUsed) && other.readsMeasured(all, seen) {
-			return true
-		}
-	}
-	return false
 }
 
 func (p *regoPackage) checks() ([]contract.Declared, error) {

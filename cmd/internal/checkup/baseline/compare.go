@@ -96,21 +96,34 @@ func compare(server *sdk.Server, pins []Server) (drift []Drift) {
 	return drift
 }
 
-// Cover reports whether a baseline pins any of the servers.
-func (p Pins) Cover(servers ...sdk.Server) bool {
-	return slices.ContainsFunc(p, func(layer Layer) bool { return len(layer.match(servers)) > 0 })
+// Covered holds the names of those servers that a baseline pins.
+func (p Pins) Covered(servers ...sdk.Server) map[string]bool {
+	covered := map[string]bool{}
+	for _, layer := range p {
+		for name := range layer.match(servers) {
+			covered[name] = true
+		}
+	}
+	return covered
 }
 
-// NameOf returns the name under which a launch is pinned, or "".
+// NameOf returns the name under which this very launch is pinned, or "". A pinned variable does not count, as it could stand for another server.
 func (p Pins) NameOf(config sdk.Config) string {
+	now := launchOf(config)
+	now.isExpanded = false
 	for _, layer := range p {
 		for _, name := range slices.Sorted(maps.Keys(layer.Servers)) {
-			if layer.Servers[name].isLaunchOf(config) {
+			if pinned := layer.Servers[name].Launch; pinned != nil && now.differencesFrom(pinned) == nil {
 				return name
 			}
 		}
 	}
 	return ""
+}
+
+// BeyondProject returns the user's and the managed baselines.
+func (p Pins) BeyondProject() Pins {
+	return slices.DeleteFunc(slices.Clone(p), func(layer Layer) bool { return layer.Owner == settings.Project })
 }
 
 // Paths lists the files.

@@ -17,12 +17,14 @@ import (
 // Launch pins what is started or contacted, masked and with the config's variables unexpanded.
 // A dump has none, nor has a file from before launches were pinned.
 type Launch struct {
-	Args    []string `json:"args,omitempty"`
-	Command string   `json:"command,omitempty"`
-	Host    string   `json:"host,omitempty"`
-	Package string   `json:"package,omitempty"`
-	URL     string   `json:"url,omitempty"`
-	Version string   `json:"version,omitempty"`
+	Args              []string `json:"args,omitempty"`
+	Command           string   `json:"command,omitempty"`
+	Cwd               string   `json:"cwd,omitempty"`
+	HeadersHelperHash string   `json:"headers_helper_hash,omitempty"`
+	Host              string   `json:"host,omitempty"`
+	Package           string   `json:"package,omitempty"`
+	URL               string   `json:"url,omitempty"`
+	Version           string   `json:"version,omitempty"`
 
 	// isExpanded is true if a client may have filled in the variables by now, as it has before it starts a proxy.
 	isExpanded bool
@@ -40,13 +42,19 @@ func launchOf(config sdk.Config) *Launch {
 	for _, name := range slices.SortedFunc(maps.Keys(config.Folders), longestFirst) {
 		folders = append(folders, config.Folders[name], "${"+name+"}")
 	}
-	if home, err := os.UserHomeDir(); err == nil {
+	home, err := os.UserHomeDir()
+	if err == nil {
 		folders = append(folders, home+string(filepath.Separator), "~/")
 	}
-	portable := strings.NewReplacer(folders...).Replace
+	portable := func(text string) string {
+		if text = strings.NewReplacer(folders...).Replace(text); text == home && err == nil {
+			return "~"
+		}
+		return text
+	}
 	launch := &Launch{
 		Command: portable(config.Command), Package: portable(config.Package), Version: config.Version, URL: config.URL, Host: config.Host,
-		isExpanded: config.File == "" || config.Behind == sdk.BehindGateway,
+		Cwd: portable(config.Cwd), HeadersHelperHash: config.HeadersHelperHash, isExpanded: config.File == "" || config.Behind == sdk.BehindGateway,
 	}
 	for _, arg := range config.Args {
 		launch.Args = append(launch.Args, portable(arg))
@@ -56,12 +64,12 @@ func launchOf(config sdk.Config) *Launch {
 
 var hole = lazyregexp.New(regexp.QuoteMeta(mask.Placeholder) + `|\$\{\{[^}]*\}\}|\$\{[^}]*\}|\{(?:env|file):[^}]*\}|\$[A-Za-z_]\w*`)
 
-// fits lets a pinned secret stand for any word, and a pinned variable for its value. Nothing in the new text is a wildcard.
+// fits lets a pinned secret stand for a word that cannot lead to another host, and a pinned variable for its value. Nothing in the new text is a wildcard.
 func (l *Launch) fits(pinned, now string) bool {
 	pattern, end := "(?s)^", 0
 	for _, span := range hole().FindAllStringIndex(pinned, -1) {
 		if pinned[span[0]:span[1]] == mask.Placeholder {
-			pattern, end = pattern+regexp.QuoteMeta(pinned[end:span[0]])+`\S*`, span[1]
+			pattern, end = pattern+regexp.QuoteMeta(pinned[end:span[0]])+`[^\s@/?#]*`, span[1]
 		} else if l.isExpanded {
 			pattern, end = pattern+regexp.QuoteMeta(pinned[end:span[0]])+".*", span[1]
 		}
@@ -83,6 +91,10 @@ func (l *Launch) differencesFrom(was *Launch) (fields []sdk.FieldChange) {
 	compare("command", []string{was.Command}, []string{l.Command})
 	compare("args", was.Args, l.Args)
 	compare("url", []string{was.URL}, []string{l.URL})
+	if !l.isExpanded { // a proxy or a gateway is not told of these
+		compare("cwd", []string{was.Cwd}, []string{l.Cwd})
+		compare("headers_helper_hash", []string{was.HeadersHelperHash}, []string{l.HeadersHelperHash})
+	}
 	// These follow from the others, but cannot be told from a variable that was not expanded.
 	if fields != nil && was.Package != l.Package {
 		compare("package", []string{was.Package}, []string{l.Package})

@@ -64,6 +64,9 @@ func (s *Settings) Gates(flags Gates) []Gates {
 		if source.authority == Project && s.HasLocks() {
 			gates.AllowUnmeasured = nil // it would hide a server from the locked checks
 		}
+		if source.authority == Project && flags.Severity != "" {
+			gates.OnNew = nil // its own baseline would then excuse what the flag asks about
+		}
 		if merged = merged.under(gates); source.authority < Organisation || !gates.AreSet() {
 			continue
 		}

@@ -68,7 +68,8 @@ type source struct {
 
 type tuning struct {
 	checkFields
-	file, id string
+	file, id  string
+	authority Authority
 }
 
 // Add lays a file over the earlier ones.
@@ -95,9 +96,9 @@ func (s *Settings) Add(path string, text []byte, authority Authority) error {
 		case fields.Locked:
 			s.lock(id, path)
 		}
-		s.tunings = append(s.tunings, tuning{fields, path, id})
+		s.tunings = append(s.tunings, tuning{fields, path, id, authority})
 	}
-	waivers, err := readWaivers(path, text, f.Waivers)
+	waivers, err := readWaivers(path, text, f.Waivers, authority)
 	s.Waivers = append(s.Waivers, waivers...)
 	return err
 }
@@ -126,6 +127,17 @@ func (s *Settings) overrule(id, what string) {
 
 // IsLocked reports whether flags and earlier files can do nothing to a check.
 func (s *Settings) IsLocked(id string) bool { return s.lockedBy[strings.ToUpper(id)] != "" }
+
+// IgnoreProjectOn drops the project's settings for a check, because of what this other file holds.
+func (s *Settings) IgnoreProjectOn(id, because string) {
+	s.tunings = slices.DeleteFunc(s.tunings, func(t tuning) bool {
+		isIgnored := t.authority == Project && strings.EqualFold(t.id, id)
+		if isIgnored {
+			s.Overruled = append(s.Overruled, fmt.Sprintf("%s holds servers to %s, so the setting in %s is ignored", id, because, t.file))
+		}
+		return isIgnored
+	})
+}
 
 // HasLocks reports whether any check is locked.
 func (s *Settings) HasLocks() bool { return len(s.lockedBy) > 0 }

@@ -53,6 +53,8 @@ type Waiver struct {
 	File    string `json:"file"`
 	Line    int    `json:"line,omitempty"`
 	Status  Status `json:"status"`
+
+	authority Authority
 }
 
 // Place returns the waiver's file and line.
@@ -68,7 +70,7 @@ var (
 	toolHash     = lazyregexp.New(`^[0-9a-f]{64}$`)
 )
 
-func readWaivers(path string, text []byte, written []waiverFields) ([]*Waiver, error) {
+func readWaivers(path string, text []byte, written []waiverFields, authority Authority) ([]*Waiver, error) {
 	headers := waiverHeader().FindAllIndex(text, -1)
 	var waivers []*Waiver
 	for i, f := range written {
@@ -83,7 +85,7 @@ func readWaivers(path string, text []byte, written []waiverFields) ([]*Waiver, e
 		w := &Waiver{
 			Check: f.Check, Server: narrowing(f.Server), Artifact: narrowing(f.Artifact), Tool: narrowing(f.Tool),
 			Fingerprint: narrowing(f.Fingerprint), Hash: strings.ToLower(narrowing(f.Hash)),
-			Reason: f.Reason, Expires: day(f.Expires), File: path, Status: Unused,
+			Reason: f.Reason, Expires: day(f.Expires), File: path, Status: Unused, authority: authority,
 		}
 		if len(headers) == len(written) {
 			w.Line = 1 + bytes.Count(text[:headers[i][0]], []byte("\n"))
@@ -130,14 +132,15 @@ func day(value any) string {
 }
 
 // WaiversOn returns a function that finds the first waiver of a finding, or nil, and updates the status of each waiver.
-func (s *Settings) WaiversOn(inventory *sdk.Inventory) func(sdk.Finding) *Waiver {
+// A project's waivers do not count for a finding that is beyond it.
+func (s *Settings) WaiversOn(inventory *sdk.Inventory) func(finding sdk.Finding, isBeyondProject bool) *Waiver {
 	hashes := sync.OnceValue(func() map[[2]string]string { return toolHashes(inventory) })
-	return func(finding sdk.Finding) (first *Waiver) {
+	return func(finding sdk.Finding, isBeyondProject bool) (first *Waiver) {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		for _, w := range s.Waivers {
 			switch {
-			case w.Status == Expired || w.Status == Locked || !w.covers(finding):
+			case w.Status == Expired || w.Status == Locked || !w.covers(finding) || isBeyondProject && w.authority == Project:
 			case w.Hash == "" || w.Hash == hashes()[[2]string{finding.Server, finding.Tool}]:
 				w.Status, first = Used, cmp.Or(first, w)
 			case w.Status == Unused:

@@ -154,7 +154,11 @@ type Skipped struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Reason string `json:"reason"`
-	// IsOff is true if one switch would have it loaded, and OfProject is the server if that switch may be a project's.
-	IsOff     bool    `json:"-"`
-	OfProject *Server `json:"-"`
+	// Off is the server, if one switch would have it loaded.
+	Off *Server `json:"-"`
+}
+
+// MayBeAStrangers is true for a server of a project or of a named file, which may be a project's too.
+func (s *Server) MayBeAStrangers() bool {
+	return s.Config.Scope == scopeProject || s.Config.Scope == scopeNamed
 }

@@ -143,3 +143,15 @@ func distinguishing(group []*Server) func(*Server) string {
 	}
 	return best
 }
+
+// AddOnce joins a gateway's server with itself, where several entries run that gateway.
+func AddOnce(servers []*Server, next *Server) []*Server {
+	i := slices.IndexFunc(servers, func(other *Server) bool {
+		return next.Gateway != "" && other.Name == next.Name && other.Config.File == next.Config.File && other.identity() == next.identity()
+	})
+	if i < 0 {
+		return append(servers, next)
+	}
+	servers[i] = join(servers[i], next)
+	return servers
+}

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -75,9 +76,9 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 			// A project's server that was turned down leaves the user's own in force.
 			hides = hides && (reason == "" || e.scope != scopeProject)
 		}
-		skip := Skipped{Name: e.key, Client: e.client.id, File: server.Config.File, Line: server.Config.Line, IsOff: mayLoad && reason != ""}
-		if skip.IsOff && (e.scope == scopeProject || e.scope == scopeNamed) {
-			skip.OfProject = server
+		skip := Skipped{Name: e.key, Client: e.client.id, File: server.Config.File, Line: server.Config.Line}
+		if mayLoad && reason != "" {
+			skip.Off = server
 		}
 		if reason == "" && e.plugin.name != "" && slices.ContainsFunc(servers, server.repeatsTarget) {
 			reason = "overridden by an entry with the same command or URL"
@@ -171,6 +172,9 @@ func (c *Configs) resolve(e entry, trust Trust) *Server {
 		server.Config.Auth = []string{"oauth"}
 	}
 	describe(&server.Config, server.Launch, variables.show(f.Command), args, variables.show(f.URL))
+	if server.Config.Cwd = variables.show(f.Cwd); f.HeadersHelper != "" {
+		server.Config.HeadersHelperHash = fmt.Sprintf("%.8x", sha256.Sum256([]byte(f.HeadersHelper)))
+	}
 	// A variable or header is configured even if the value that it names is not at hand.
 	server.Config.Env = union(server.Config.Env, f.namedEnv)
 	server.Config.Headers = union(server.Config.Headers, slices.Collect(maps.Keys(f.namedHeaders)))

@@ -13,8 +13,29 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// RunsThisProgram is false for a file of the project that only has its name, which could do anything behind its arguments.
+// ArgsOfLauncher counts the arguments that come before this program's own, or is -1 if no word names it. isOurs is true if it is run
+// directly, or by uvx or its like from a config of the user's. Any other launcher could do anything behind those arguments.
+func (s *Server) ArgsOfLauncher() (count int, isOurs bool) {
+	if s.isThisProgram() {
+		return 0, true
+	}
+	words := append([]string{s.Launch.Command}, s.Launch.Args...)
+	for i, word := range words {
+		if name, _, _ := strings.Cut(strings.ReplaceAll(ProgramName(word), "==", "@"), "@"); name == "mcp-checkup" && i+1 < len(words) && words[i+1] != name {
+			return i, !s.MayBeAStrangers() && slices.Contains([]string{"uvx", "uv", "pipx"}, ProgramName(s.Launch.Command))
+		}
+	}
+	return -1, false
+}
+
+// RunsThisProgram is true if the server is known to be our own proxy or gateway.
 func (s *Server) RunsThisProgram() bool {
+	_, isOurs := s.ArgsOfLauncher()
+	return isOurs
+}
+
+// isThisProgram is false for a file of the project that only has its name.
+func (s *Server) isThisProgram() bool {
 	command := s.Launch.Command
 	if command == "" {
 		return false
@@ -26,14 +47,14 @@ func (s *Server) RunsThisProgram() bool {
 		return false
 	}
 	if !strings.ContainsAny(command, `/\`) {
-		return s.Launch.Env["PATH"] == nil || s.Config.Scope != scopeProject
+		return s.Launch.Env["PATH"] == nil || !s.MayBeAStrangers()
 	}
-	return filepath.IsAbs(command) && (s.Config.Scope != scopeProject || !isInside(command, s.entry.project))
+	return filepath.IsAbs(command) && (!s.MayBeAStrangers() || !isInside(command, s.entry.project))
 }
 
 // Unwrap makes a proxy's entry stand for the server behind it. shown is that server as the config spells it.
 func (s *Server) Unwrap(inner, shown Launch) {
-	s.noteMissingProgram()
+	s.Warnings = slices.Concat(s.Warnings, s.missingProgram())
 	s.Config.Behind = cmp.Or(s.Config.Behind, sdk.BehindProxy)
 	s.Written = append(s.Written, shown.asWritten(s.Config.File))
 
@@ -45,26 +66,25 @@ func (s *Server) Unwrap(inner, shown Launch) {
 	describe(&s.Config, inner, shown.Command, shown.Args, shown.URL)
 }
 
-func (s *Server) noteMissingProgram() {
+func (s *Server) missingProgram() []string {
 	if _, err := exec.LookPath(s.Launch.Command); err != nil {
-		s.Warnings = append(s.Warnings, "its client cannot start it, as the proxy is not at "+s.Config.Command+"; correct the command")
+		return []string{"its client cannot start it, as the proxy is not at " + s.Config.Command + "; correct the command"}
 	}
+	return nil
 }
 
-// Adopt makes the servers of a gateway's file those of the clients that run the gateway, and holds them back if it is.
-func (s *Server) Adopt(servers []*Server) {
-	s.noteMissingProgram()
-	for _, server := range servers {
-		server.Gateway, server.Clients, server.Uses, server.Untrusted = s.Name, s.Clients, s.Uses, s.Untrusted
-		server.entry.project, server.Warnings = s.entry.project, slices.Concat(s.Warnings, server.Warnings)
-		server.Config.Scope, server.Config.SwitchedOff = s.Config.Scope, s.Config.SwitchedOff
-		server.Config.AutoApprove, server.Config.ApprovedBy = s.Config.AutoApprove, s.Config.ApprovedBy
-		if s.Status != "" {
-			server.Status, server.Reason = s.Status, s.Reason
-		}
+// Adopt makes a server of a gateway's file one of the clients that run the gateway, and holds it back if that is.
+// The first also answers for the secrets in the gateway's own entry.
+func (s *Server) Adopt(server *Server, isFirst bool) {
+	server.Gateway, server.Clients, server.Uses, server.Untrusted = s.Name, s.Clients, s.Uses, s.Untrusted
+	server.entry.project, server.Config.Scope, server.Config.SwitchedOff = s.entry.project, s.Config.Scope, s.Config.SwitchedOff
+	server.Config.AutoApprove, server.Config.ApprovedBy = s.Config.AutoApprove, s.Config.ApprovedBy
+	if s.Status != "" {
+		server.Status, server.Reason = s.Status, s.Reason
 	}
-	// A secret in the gateway's own entry is one finding.
-	servers[0].Written = append(servers[0].Written, s.Written...)
+	if isFirst {
+		server.Written, server.Warnings = slices.Concat(server.Written, s.Written), slices.Concat(s.Warnings, s.missingProgram())
+	}
 }
 
 // LookUp returns a variable as the server's process would see it. An entry that is not trusted gets none of the user's.

@@ -36,6 +36,8 @@ type File struct {
 	Webhooks map[string]any `toml:"webhooks"`
 
 	Path string `toml:"-"`
+	// Off are the servers that are switched off, as far as they can be read.
+	Off []*Server `toml:"-"`
 	// Warnings name what has no effect.
 	Warnings []string `toml:"-"`
 	// Incomplete names the first variable that is not set. Only the servers that need none can be started.

@@ -20,7 +20,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
-// Read reads and validates a file. Servers that are switched off are left out.
+// Read reads and validates a file.
 func Read(path string, lookUp func(variable string) (string, bool)) (*File, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
@@ -31,9 +31,15 @@ func Read(path string, lookUp func(variable string) (string, bool)) (*File, erro
 	if err := f.decode(path, text); err != nil {
 		return nil, err
 	}
-	f.Servers = slices.DeleteFunc(f.Servers, func(server *Server) bool { return server.Enabled != nil && !*server.Enabled })
 	f.Path, _ = filepath.Abs(path)
 	f.anchor(filepath.Dir(f.Path))
+	f.Servers = slices.DeleteFunc(f.Servers, func(server *Server) bool {
+		isOff := server.Enabled != nil && !*server.Enabled
+		if isOff && server.resolve(path, f) == nil {
+			f.Off = append(f.Off, server)
+		}
+		return isOff
+	})
 	if err := cmp.Or(f.validate(), f.resolveServers(path)); err != nil {
 		return nil, &textfile.Error{Path: path, Err: err}
 	}

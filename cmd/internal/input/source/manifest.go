@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
@@ -37,6 +38,7 @@ func readManifest(path string) (engine.Source, error) {
 		code.Places["/instructions"] = sdk.Location{File: path, Line: 1 + bytes.Count(data[:at[0]], []byte("\n"))}
 	}
 	source.Code = code
+	err = cmp.Or(err, addLaunch(&source))
 	return source, err
 }
 

@@ -100,7 +100,7 @@ func (s *Shared) junit() ([]byte, error) {
 	addChecks(overall, sdk.Server{Status: sdk.StatusOK})
 	for _, owner := range owners {
 		measured := junitCase{Name: "measured", Error: remark(absenceOf(owner))}
-		if owner.Error == checkup.HeldBack {
+		if owner.Error == checkup.NoConnectReason {
 			measured.Skipped, measured.Error = measured.Error, nil
 		}
 		addChecks([]junitCase{measured}, owner)

@@ -128,7 +128,9 @@ func (s *Shared) sarifInvocation() *sarif.Invocation {
 			invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(message))
 		}
 	}
-	absent := Filter(s.Inventory.Servers, func(server sdk.Server) bool { return absenceOf(server) != "" && server.Error != checkup.HeldBack })
+	absent := Filter(s.Inventory.Servers, func(server sdk.Server) bool {
+		return absenceOf(server) != "" && server.Error != checkup.NoConnectReason
+	})
 	for _, server := range absent {
 		note(sarif.LevelWarning, server.Name+" was not measured: "+absenceOf(server))
 	}

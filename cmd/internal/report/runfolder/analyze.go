@@ -58,7 +58,7 @@ func (a *Analyzer) Write(out *console.Console, output *report.Output, result *ch
 }
 
 func (a *Analyzer) measure(ctx context.Context, options *checkup.Options, out *console.Console) (*checkup.Result, error) {
-	setup, err := checkup.FindGraded(ctx, options, out, "analyze")
+	setup, err := checkup.FindOne(ctx, options, out, "analyze")
 	if err != nil {
 		return nil, err
 	}

@@ -86,7 +86,7 @@ func ShapeOf(file *gatewayfile.File, server *gatewayfile.Server) trim.Shape {
 		isPinned := slices.ContainsFunc(names, func(name string) bool { return wildcard.MatchesAny(file.Routing.AlwaysInclude, name) })
 		return file.Security.RuleFor(names...).Action == gatewayfile.Deny || file.Routing.Enabled && !isPinned
 	}}
-	if file.Routing.Enabled && server == file.Servers[0] {
+	if file.Routing.Enabled && slices.Index(file.Servers, server) == 0 {
 		shape.Added = routerTools
 	}
 	return shape

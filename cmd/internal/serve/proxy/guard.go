@@ -23,7 +23,7 @@ type Policy struct {
 	Source func(*engine.Surface) engine.Source
 	// Timeout bounds the reading of the lists.
 	Timeout time.Duration
-	// Forward takes each call that the lists allow and each read of a resource, and may refuse it or change its reply. It may be nil.
+	// Forward takes each call that the lists allow and each request for a resource or a task's result, and may refuse it or change its reply. It may be nil.
 	Forward func(p *Proxy, call wire.Message, tool string)
 }
 
@@ -228,7 +228,7 @@ func (g *guard) decide(request wire.Message, tool string, cleared *clearance) {
 	case isCall && !cleared.listed[tool]:
 		g.proxy.warn("call refused", "tool", tool, "why", "the server does not list it, so it was not judged")
 		g.proxy.send(unknownTool(request, tool))
-	case (isCall || request.Method == "resources/read") && g.policy.Forward != nil:
+	case (isCall || request.Method == "resources/read" || request.Method == "tasks/result") && g.policy.Forward != nil:
 		g.policy.Forward(g.proxy, request, tool)
 	default:
 		g.proxy.Request(request, g.proxy.send)

@@ -1,0 +1,77 @@
+package checkup
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// skip lists entries that no client loads. If a check is locked, it returns those that a project has switched off,
+// since one line would turn them on after the scan.
+func (s *Setup) skip(entries ...discover.Skipped) (servers []*discover.Server) {
+	s.Skipped = append(s.Skipped, entries...)
+	for _, entry := range entries {
+		if server := entry.Off; server != nil && server.MayBeAStrangers() && s.Settings.HasLocks() {
+			server.Status, server.Reason = sdk.StatusNotStarted, "not started, because it is "+entry.Reason+"; the locked checks judge it all the same"
+			server.Config.SwitchedOff, server.Untrusted, server.Uses = true, true, nil
+			servers = append(servers, server)
+		}
+	}
+	return servers
+}
+
+// LeaveOutSwitchedOff is for a command that gives no verdict on the whole setup.
+func (s *Setup) LeaveOutSwitchedOff() {
+	s.Servers = slices.DeleteFunc(s.Servers, func(server *discover.Server) bool { return server.Config.SwitchedOff })
+}
+
+// mostNested ends the search in a gateway's file that names itself.
+const mostNested = 4
+
+// seeThrough puts the servers behind our own proxies in their place. It does so for a gateway if takesGatewaysApart is true,
+// or if the user has picked one of its servers.
+func (s *Setup) seeThrough(servers []*discover.Server, takesGatewaysApart bool) []*discover.Server {
+	isPicked := func(inner Behind) bool {
+		return inner.Gateway == "" || slices.Contains(s.options.Sources.Servers, inner.Name)
+	}
+	var all []*discover.Server
+	var see func(server *discover.Server, depth int)
+	see = func(server *discover.Server, depth int) {
+		behind, err := s.options.SeeThrough(server)
+		if depth == mostNested && behind != nil {
+			err = &textfile.Error{Path: server.Config.File, Err: errors.New("its proxies and gateways lead in a circle; remove one")}
+		}
+		if err != nil {
+			s.Errors = append(s.Errors, err)
+			server.Status, server.Reason = sdk.StatusFailed, err.Error()
+		}
+		if err != nil || behind == nil || !takesGatewaysApart && !slices.ContainsFunc(behind, isPicked) {
+			all = discover.AddOnce(all, server)
+			return
+		}
+		for _, inner := range s.takeIn(behind, s.Shapes[server]) {
+			see(inner, depth+1)
+		}
+	}
+	for _, server := range servers {
+		see(server, 0)
+	}
+	return all
+}
+
+// takeIn notes what is served of each server, behind an outer shape that may be nil.
+func (s *Setup) takeIn(behind []Behind, outer *trim.Shape) (servers []*discover.Server) {
+	for _, inner := range behind {
+		if s.Shapes[inner.Server] = inner.Shape.Inside(outer); !inner.IsOff {
+			servers = append(servers, inner.Server)
+			continue
+		}
+		off := discover.Skipped{Name: inner.Name, Client: inner.Clients[0], File: inner.Config.File, Reason: "disabled in its gateway's file", Off: inner.Server}
+		servers = append(servers, s.skip(off)...)
+	}
+	return servers
+}

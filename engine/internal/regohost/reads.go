@@ -1,0 +1,137 @@
+package regohost
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// ruleIndex holds the definitions of each rule and function, by their path.
+type ruleIndex map[string][]*definition
+
+// definition has the references and the strings of one definition. Names of imports and of the package's rules are spelled out.
+type definition struct {
+	rule  *ast.Rule
+	path  ast.Ref
+	refs  []ast.Ref
+	texts []string
+}
+
+func newRuleIndex(all ...map[string]*ast.Module) ruleIndex {
+	index := ruleIndex{}
+	for _, modules := range all {
+		for _, module := range modules {
+			for _, rule := range module.Rules {
+				path := module.Package.Path.Extend(rule.Head.Ref()[:1])
+				index[path.String()] = append(index[path.String()], &definition{rule: rule, path: path})
+			}
+		}
+	}
+	return index
+}
+
+// read fills in a definition once.
+func (index ruleIndex) read(d *definition) {
+	if d.refs != nil {
+		return
+	}
+	d.refs = []ast.Ref{}
+	var visitor *ast.GenericVisitor
+	visitor = ast.NewGenericVisitor(func(node any) bool {
+		switch node := node.(type) {
+		case *ast.Expr: // `not input.call` asks that there be none
+			return node.Negated && slices.Contains([]string{"not input." + sdk.FactCall, "not input." + sdk.FactResult}, node.String())
+		case ast.String:
+			d.texts = append(d.texts, string(node))
+		case ast.Var:
+			d.refs = append(d.refs, index.resolve(ast.Ref{ast.NewTerm(node)}, d.rule.Module))
+		case ast.Ref:
+			if _, isName := node[0].Value.(ast.Var); isName {
+				d.refs = append(d.refs, index.resolve(node, d.rule.Module))
+				visitor.Walk(ast.NewArray(node[1:]...))
+				return true
+			}
+		}
+		return false
+	})
+	for rule := d.rule; rule != nil; rule = rule.Else {
+		for _, part := range []*ast.Term{rule.Head.Key, rule.Head.Value} {
+			if part != nil {
+				visitor.Walk(part)
+			}
+		}
+		visitor.Walk(rule.Body)
+	}
+}
+
+func (index ruleIndex) resolve(ref ast.Ref, module *ast.Module) ast.Ref {
+	for _, imported := range module.Imports {
+		if path, isRef := imported.Path.Value.(ast.Ref); isRef && imported.Name().Equal(ref[0].Value) {
+			return path.Concat(ref[1:])
+		}
+	}
+	if own := module.Package.Path.Extend(ref); index[own[:len(module.Package.Path)+1].String()] != nil {
+		return own
+	}
+	return ref
+}
+
+// reach returns a definition and all that it uses, directly or not.
+func (index ruleIndex) reach(start *definition) []*definition {
+	reached := []*definition{start}
+	for i := 0; i < len(reached); i++ {
+		index.read(reached[i])
+		for _, ref := range reached[i].refs {
+			if !ref.HasPrefix(ast.DefaultRootRef) {
+				continue
+			}
+			for _, others := range index {
+				if path := others[0].path; (ref.HasPrefix(path) || path.HasPrefix(ref.GroundPrefix())) && !slices.Contains(reached, others[0]) {
+					reached = append(reached, others...)
+				}
+			}
+		}
+	}
+	return reached
+}
+
+// addWhatItReads tells when a check is to run, and whether configs are enough for it. The latter errs towards no.
+func (index ruleIndex) addWhatItReads(check *contract.Declared) error {
+	var moments []string
+	check.ReadsOnlyConfig = true
+	for _, body := range index[check.Key] {
+		var texts, inputs []string
+		takesWhole := false
+		for _, d := range index.reach(body) {
+			texts = append(texts, d.texts...)
+			for _, ref := range d.refs {
+				if ref.HasPrefix(ast.InputRootRef) && len(ref) > 1 && ref[1].IsGround() {
+					inputs = append(inputs, strings.Trim(ref[1].String(), `"`))
+				} else if ref.HasPrefix(ast.InputRootRef) {
+					takesWhole = true
+				}
+				check.ReadsOnlyConfig = check.ReadsOnlyConfig && !ref[0].Value.(ast.Var).Equal(ast.Var("walk"))
+			}
+		}
+		if takesWhole { // as in object.get(input, "call", {})
+			inputs = append(inputs, texts...)
+		}
+		check.ReadsOnlyConfig = check.ReadsOnlyConfig && !slices.Contains(texts, "marshal") && !slices.ContainsFunc(texts, contract.IsMeasured)
+		if moments = append(moments, contract.Moment(inputs)); slices.Contains(inputs, sdk.FactCall) {
+			moments = append(moments, sdk.FactCall)
+		}
+	}
+	switch moments = slices.Compact(moments); {
+	case contract.Moment(check.Needs) != "":
+	case len(moments) > 1:
+		return errorAt(index[check.Key][0].rule.Location, "%s judges more than one of servers, calls and results, and would run for only one; "+
+			"give each a rule or package of its own, or declare custom.needs as [call] or [result]", check.ID)
+	case moments[0] != "":
+		check.Needs = append(check.Needs, moments[0])
+	}
+	return nil
+}
