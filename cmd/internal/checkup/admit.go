@@ -30,7 +30,7 @@ func (p *Policy) admit(ctx context.Context, servers []*discover.Server, saved in
 			continue
 		}
 		// A proxy or gateway that is started whole would start those behind it.
-		for _, inner := range p.forServers().seeThrough([]*discover.Server{new(*server)}, true) {
+		for _, inner := range p.forServers().seeThrough([]*discover.Server{new(*server)}, toClaimed) {
 			source := collect.Declared(inner, p.options.Sources.InheritEnv)
 			if source.Status != sdk.StatusFailed {
 				source.Status, source.Error = sdk.StatusNotStarted, NoConnectReason

@@ -32,9 +32,17 @@ func (s *Setup) LeaveOutSwitchedOff() {
 // mostNested ends the search in a gateway's file that names itself.
 const mostNested = 4
 
-// seeThrough puts the servers behind our own proxies in their place. It does so for a gateway if takesGatewaysApart is true,
-// or if the user has picked one of its servers.
-func (s *Setup) seeThrough(servers []*discover.Server, takesGatewaysApart bool) []*discover.Server {
+// sight says how far behind an entry a run looks.
+type sight int
+
+const (
+	toPicked  sight = iota // a gateway stays whole, unless the user has picked one of its servers
+	toKnown                // all that is known to stand behind it
+	toClaimed              // also what an unknown launcher claims to start
+)
+
+// seeThrough puts the servers behind our own proxies and gateways in their place.
+func (s *Setup) seeThrough(servers []*discover.Server, far sight) []*discover.Server {
 	isPicked := func(inner Behind) bool {
 		return inner.Gateway == "" || slices.Contains(s.options.Sources.Servers, inner.Name)
 	}
@@ -49,8 +57,11 @@ func (s *Setup) seeThrough(servers []*discover.Server, takesGatewaysApart bool) 
 			s.Errors = append(s.Errors, err)
 			server.Status, server.Reason = sdk.StatusFailed, err.Error()
 		}
-		if err != nil || behind == nil || !takesGatewaysApart && !slices.ContainsFunc(behind, isPicked) {
+		isWhole := err != nil || behind == nil || behind[0].IsOnlyClaimed || far == toPicked && !slices.ContainsFunc(behind, isPicked)
+		if isWhole {
 			all = discover.AddOnce(all, server)
+		}
+		if err != nil || isWhole && far != toClaimed {
 			return
 		}
 		for _, inner := range s.takeIn(behind, s.Shapes[server]) {

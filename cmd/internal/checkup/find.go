@@ -35,10 +35,10 @@ type Setup struct {
 
 // Find reads the sources and the policy. The caller must close the setup, unless there is an error.
 func Find(ctx context.Context, options *Options, out *console.Console) (*Setup, error) {
-	return find(ctx, options, out, false)
+	return find(ctx, options, out, toKnown)
 }
 
-func find(ctx context.Context, options *Options, out *console.Console, isOfOne bool) (s *Setup, err error) {
+func find(ctx context.Context, options *Options, out *console.Console, far sight) (s *Setup, err error) {
 	s = &Setup{Shapes: map[*discover.Server]*trim.Shape{}, served: map[string][]sdk.Tool{}}
 	if err = options.PrepareModel(ctx, out); err == nil {
 		s.Declared, err = options.Sources.Read()
@@ -49,13 +49,13 @@ func find(ctx context.Context, options *Options, out *console.Console, isOfOne b
 	if err != nil {
 		return nil, err
 	}
-	s.isOfOne = isOfOne
+	s.isOfOne = far == toPicked
 	configured, skipped := s.Resolve(discover.Trust{Directory: s.trusted.Directory, Files: s.trusted.Files}, options.Sources.Servers)
-	servers := s.seeThrough(discover.Merge(slices.Concat(configured, s.Others, s.skip(skipped...))), !isOfOne)
+	servers := s.seeThrough(discover.Merge(slices.Concat(configured, s.Others, s.skip(skipped...))), far)
 	if s.Servers, err = options.Sources.Select(discover.QualifyNames(servers), s.Skipped); len(options.Sources.Servers) > 0 {
 		s.Skipped = nil
 	}
-	if len(s.Errors) > 0 || isOfOne {
+	if len(s.Errors) > 0 || s.isOfOne {
 		s.seeOnlySome()
 	}
 	return s, err
@@ -67,7 +67,7 @@ func FindOne(ctx context.Context, options *Options, out *console.Console, verb s
 	if !sources.AreNamed() && len(sources.Servers) == 0 {
 		return nil, errors.New("name the server to " + verb + ": a command, a URL, --config FILE, --tools-json FILE or --server NAME")
 	}
-	s, err := find(ctx, options, out, true)
+	s, err := find(ctx, options, out, toPicked)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func FindRemote(ctx context.Context, options *Options, out *console.Console, arg
 func (p *Policy) ForServers(servers []Behind) *Setup {
 	p.seeOnlySome()
 	s := p.forServers()
-	s.Servers = discover.QualifyNames(s.seeThrough(s.takeIn(servers, nil), true))
+	s.Servers = discover.QualifyNames(s.seeThrough(s.takeIn(servers, nil), toKnown))
 	return s
 }
 

@@ -57,6 +57,8 @@ type Behind struct {
 	Shape trim.Shape
 	// IsOff is true if the gateway's file has switched it off.
 	IsOff bool
+	// IsOnlyClaimed is true if the entry may run something else. The server can then have the entry denied, but does not stand for it.
+	IsOnlyClaimed bool
 }
 
 // PrepareModel finds every fault in what is to be asked of a model, before a server is started.

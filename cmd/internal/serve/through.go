@@ -20,22 +20,31 @@ import (
 type Parser func(args []string) *Options
 
 // SeeThrough is a [checkup.Options.SeeThrough].
-func (parse Parser) SeeThrough(entry *discover.Server) ([]checkup.Behind, error) {
+func (parse Parser) SeeThrough(entry *discover.Server) (behind []checkup.Behind, err error) {
 	skipped, isOurs := entry.ArgsOfLauncher()
 	if skipped < 0 {
 		return nil, nil
 	}
-	switch options := parse(entry.Launch.Args[skipped:]); {
-	case options == nil || options.Listen != "":
+	options := parse(entry.Launch.Args[skipped:])
+	if options == nil || options.Listen != "" {
 		return nil, nil
-	case !isOurs:
-		entry.Warnings = append(entry.Warnings, "it seems to run mcp-checkup serve, but may run anything, so the configs behind it are not checked; name the installed program as its command")
-		return nil, nil
-	case options.Gateway != "":
-		return behindGateway(entry, options.Gateway)
-	default:
-		return behindProxy(entry, options, parse(entry.Config.Args[min(skipped, len(entry.Config.Args)):])), nil
 	}
+	if !isOurs {
+		entry.Warnings = append(entry.Warnings, "it seems to run mcp-checkup serve, but may run anything, so it is measured whole; name the installed program as its command")
+		entry = new(*entry)
+	}
+	if options.Gateway != "" {
+		behind, err = behindGateway(entry, options.Gateway)
+	} else {
+		behind = behindProxy(entry, options, parse(entry.Config.Args[min(skipped, len(entry.Config.Args)):]))
+	}
+	for i := range behind {
+		behind[i].IsOnlyClaimed = !isOurs
+	}
+	if !isOurs {
+		return behind, nil // the file may be where only the launcher sees it, as in a container
+	}
+	return behind, err
 }
 
 // behindProxy makes the entry stand for the server behind it. written is the command line before its variables were expanded.
