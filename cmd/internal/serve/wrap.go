@@ -106,9 +106,10 @@ func (g *guardedCalls) forward(p *proxy.Proxy, request wire.Message, tool string
 	i := slices.IndexFunc(call.Facts.Tools, func(listed sdk.Tool) bool { return listed.Name == g.server.Masker.Text(tool) })
 	call.Facts.Tools, call.Facts.Passages, call.Facts.Hidden = call.Facts.Tools[max(i, 0):i+1], nil, nil
 	var decision guard.Decision
-	if request.Method == wire.MethodCallTool {
+	switch request.Method {
+	case wire.MethodCallTool:
 		decision = g.Decide(context.Background(), call, &g.history)
-	} else if request.Method == "resources/read" {
+	case "resources/read":
 		g.history.NoteRead(g.server.Name)
 	}
 	switch {
