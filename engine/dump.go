@@ -58,6 +58,11 @@ func ReadDump(path string) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
+	return ParseDump(path, data)
+}
+
+// ParseDump is like [ReadDump], for the JSON that was already read from path.
+func ParseDump(path string, data []byte) (Source, error) {
 	saved, err := parseDump(data)
 	if err != nil {
 		return Source{}, &textfile.Error{Path: path, Err: err}

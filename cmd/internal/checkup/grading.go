@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -54,10 +55,22 @@ func (r *Result) gateGrade(isGated bool) bool {
 	return true
 }
 
+// gateGap keeps a server of which a part is unknown from passing a gate on its score, its findings or its tokens.
+func (r *Result) gateGap(hasScoreGate bool) {
+	goesBySurface := func(gates settings.Gates) bool { return gates.OnFindings() || gates.HasBudget() }
+	if r.Grade.Gap != "" && (hasScoreGate || slices.ContainsFunc(r.Settings.Gates(r.options.Gates), goesBySurface)) {
+		const cure = ", so it cannot pass a gate; grade what mcp-checkup dump saves of the running server, or waive that finding"
+		r.Verdict.Add(Failure{Code: Unchecked, Message: r.Grade.Gap + cure, isImplied: true})
+	}
+}
+
 // ApplyScoreGate sets the verdict of an analysis. The least score may be nil.
 func (r *Result) ApplyScoreGate(least *float64) {
-	switch {
-	case !r.gateGrade(least != nil) || least == nil || r.Grade.Withheld != "":
+	if !r.gateGrade(least != nil) {
+		return
+	}
+	switch r.gateGap(least != nil); {
+	case least == nil || r.Grade.Withheld != "":
 	case r.Grade.Score == nil:
 		r.Verdict.Add(Failure{Code: OverBudget, Message: "score gate: nothing could be graded"})
 	case *r.Grade.Score < *least:
@@ -69,6 +82,11 @@ func (r *Result) ApplyScoreGate(least *float64) {
 func (r *Result) ApplyBandGate(layers []string) {
 	if !r.gateGrade(true) || r.Grade.Withheld != "" && r.Grade.CappedBy == nil {
 		return
+	}
+	r.gateGap(false)
+	// A yellow card does not fail, but what was not checked has not passed either.
+	if r.Grade.Incomplete != nil || slices.ContainsFunc(layers, func(name string) bool { return r.Grade.Layers[name].Incomplete }) {
+		r.Verdict.IsGated = false
 	}
 	band := r.Grade.Band(layers)
 	if code := map[grade.Band]Code{grade.Orange: OverBudget, grade.Red: HasFindings}[band]; code != 0 {

@@ -29,7 +29,8 @@ func analyzeCommand(c *command) {
 the fixes. No tool is called unless --capture or --call-manifest lists it.
 
 Exit codes: 0 passed, 1 below --min-score, 2 findings at --fail-on-severity,
-3 the server cannot be reached, 4 the analysis itself failed.`
+3 the server cannot be reached, 4 the analysis itself failed, or a gate is set
+and a part of the source is unknown. The [gates] of the settings apply too.`
 	c.Example = `  mcp-checkup analyze --stdio 'python server.py' --min-score 80
   mcp-checkup analyze --tools-json tools.json --out runs/before
   mcp-checkup analyze tools.json --llm --queries golden.yaml --out runs/probe
@@ -139,7 +140,9 @@ func scorecardCommand(c *command) {
 The layers footprint, scoping, security and name each get a band. Nothing runs.
 
 Exit codes: 0 GREEN or YELLOW, 1 ORANGE, 2 RED, 4 no tools were found or a
-check failed or could not run.`
+check failed or could not run. The [gates] of the settings apply too, whatever
+the band: 1 over a budget, 2 findings at fail_on_severity, 4 a part of the source
+is unknown.`
 	c.Example = `  mcp-checkup scorecard src/
   mcp-checkup scorecard security server.py --json
   mcp-checkup scorecard name my-new-server`

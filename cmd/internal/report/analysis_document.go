@@ -51,12 +51,19 @@ func addWarning(d *formats.Document, warnings ...string) {
 	d.Warnings = append(d.Warnings, warnings...)
 }
 
-func explainGrade(d *formats.Document) {
+// explainGrade takes isOutdated for a stored grade that its high findings did not cap.
+func explainGrade(d *formats.Document, isOutdated bool) {
 	switch g := d.Grade; {
 	case g.Withheld != "":
 		addWarning(d, "There is no grade, because "+g.Withheld)
+	case g.Score != nil && isOutdated:
+		addWarning(d, "An earlier release gave this grade, and did not count the high findings of "+strings.Join(g.CappedBy, ", ")+
+			" as today's does. To grade it anew, run mcp-checkup analyze on this run's folder")
 	case g.Score != nil && g.CappedBy != nil:
 		addWarning(d, "A server with a high finding earns no more than a D: "+strings.Join(g.CappedBy, ", "))
+	}
+	if reasons := d.Grade.Incomplete; reasons != nil {
+		addWarning(d, "The server may be worse than its grade, because "+strings.Join(reasons, ", and "))
 	}
 }
 
@@ -75,7 +82,7 @@ func (a *Analysis) document(r *checkup.Result) *formats.Document {
 			a.Exact[0].Model, human.Number(a.Exact[0].Overhead), human.Number(a.Headline.Estimate))
 	}
 	d.Sections[0].Add(formats.Paragraph(2, 0, load+method))
-	explainGrade(d)
+	explainGrade(d, len(r.Grade.CappedBy) > len(a.Grade.CappedBy))
 	addWarning(d, a.Server.Warnings...)
 	addDimensions(d)
 	a.addFixes(d)
@@ -115,6 +122,10 @@ func (a *Analysis) addFixes(d *formats.Document) {
 	table := formats.Table{Columns: []formats.Column{
 		names("CHECK", 0), names("FAULT", 0), names("DIMENSION", 0), numbers("FINDINGS"), numbers("GAIN"),
 	}}
+	gainsLessAlone := func(fix grade.Fix) bool { return fix.Cost-fix.Gain >= 0.05 }
+	if slices.ContainsFunc(a.Fixes, gainsLessAlone) {
+		table.Columns = append(table.Columns, numbers("WITH THE OTHER FIXES"))
+	}
 	others := worstFirst(d.Findings)
 	d.Findings = nil
 	for _, fix := range a.Fixes {
@@ -128,9 +139,11 @@ func (a *Analysis) addFixes(d *formats.Document) {
 		gain := fmt.Sprintf("+%.1f", fix.Gain)
 		caps := formats.If(slices.Contains(a.Grade.CappedBy, fix.Check), "high, which caps the score")
 		ground := formats.Joined("; ", formats.Spaced(fix.Dimension), caps)
-		together := formats.If(fix.Cost-fix.Gain >= 0.05, fmt.Sprintf("; %.1f with the other fixes", fix.Cost))
+		together := formats.If(gainsLessAlone(fix), fmt.Sprintf("; %.1f with the other fixes", fix.Cost))
 		listFindings(listed, formats.Good.Bold(gain+" "+fix.Check), ground+together, findings)
-		table.Row(bold(fix.Check), findings[0].By.Title, faint(ground), len(findings), formats.Good.Bold(gain))
+		share := formats.Good.Bold(fmt.Sprintf("+%.1f", fix.Cost))
+		cells := []any{bold(fix.Check), findings[0].By.Title, faint(ground), len(findings), formats.Good.Bold(gain), share}
+		table.Row(cells[:len(table.Columns)]...)
 	}
 	if table.Rows != nil {
 		d.Section(formats.NotTerminal, "Fixes", order).Add(formats.Block{Table: &table})

@@ -120,7 +120,10 @@ func (c *Card) document(r *checkup.Result, layers []string) *formats.Document {
 		d.Ring.Letter, d.Ring.Tone = *c.Letter, bandTones[c.Band]
 		d.Ring.Caption = c.Band.String() + formats.If(c.Score != nil, ", "+d.Ring.Caption)
 	}
-	explainGrade(d)
+	explainGrade(d, false)
+	if c.Band < grade.Orange && r.Verdict.String() == "fail" {
+		addWarning(d, "The card is "+c.Band.String()+", but a gate of the settings fails: "+r.Verdict.Reasons()[0])
+	}
 	table := d.Section(formats.Head, "Layers", "").Table(names("LAYER", 0), names("BAND", 0), untitled)
 	for _, name := range layers {
 		layer := c.Layers[name]
@@ -132,7 +135,11 @@ func (c *Card) document(r *checkup.Result, layers []string) *formats.Document {
 			summary = human.Counted(*layer.Tokens, "token") + " in " + d.Subtitle + " · " + summary
 			addFootprint(d, *layer.Tokens)
 		}
-		table.Row(name, bandTones[layer.Band].Of(layer.Band), summary)
+		if layer.NotMeasured {
+			table.Row(name, dash, "not measured: no check ran")
+		} else {
+			table.Row(name, bandTones[layer.Band].Of(layer.Band), summary)
+		}
 	}
 	if others := c.elsewhere(); len(others) > 0 {
 		cardLayer{Findings: others}.list(d.Section(formats.TerminalOnly, "Other layers", ""))

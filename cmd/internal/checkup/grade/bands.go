@@ -46,15 +46,21 @@ type Layer struct {
 	Band Band `json:"band"`
 	// Incomplete says that what is unknown keeps it from being green.
 	Incomplete bool `json:"incomplete,omitzero"`
+	// NotMeasured says that none of its checks ran.
+	NotMeasured bool `json:"not_measured,omitzero"`
 }
 
 // BandOfScore is green for an A or a B, yellow for a C, orange for a D and red for an F.
 func BandOfScore(score float64) Band { return Band(min(max(math.Ceil((80-score)/10), 0), 3)) }
 
-// Band is that of the letter, but no better than any of these layers. It is at least orange under a cap, and if the grade is withheld.
+// Band is that of the letter, but no better than any of these layers.
+// It is at least yellow if the grade is incomplete, and orange under a cap and if the grade is withheld.
 func (g *Grade) Band(layers []string) (band Band) {
 	if g.Score != nil {
 		band = BandOfScore(*g.Score)
+	}
+	if len(g.Incomplete) > 0 {
+		band = max(band, Yellow)
 	}
 	if len(g.CappedBy) > 0 || g.Withheld != "" {
 		band = max(band, Orange)
@@ -94,7 +100,9 @@ func (g *Grade) judgeLayers(findings []sdk.Finding, tools int) {
 	for _, finding := range findings {
 		check, band := g.checks[finding.Check], BandOf(finding)
 		if slices.Contains(check.Traits, sdk.TraitMarksGap) {
-			floor = max(floor, band)
+			floor = max(floor, band, Yellow)
+			g.Gap = "a part of the server is unknown (" + check.ID + ")"
+			g.Incomplete = []string{g.Gap}
 			continue
 		}
 		if worst[LayerOf(check)] = max(worst[LayerOf(check)], band); LayerOf(check) == Scoping && band > Green {
@@ -111,6 +119,28 @@ func (g *Grade) judgeLayers(findings []sdk.Finding, tools int) {
 	}
 	g.Layers = map[string]Layer{}
 	for _, name := range Layers {
-		g.Layers[name] = Layer{max(floor, worst[name]), floor > Green}
+		g.Layers[name] = Layer{Band: max(floor, worst[name]), Incomplete: floor > Green}
+	}
+}
+
+// markUnchecked keeps a layer from being green if none of its checks ran, or a high one is disabled.
+func (g *Grade) markUnchecked(outcomes []engine.Outcome) {
+	hasRun, lacksHigh := map[string]bool{}, map[string]bool{}
+	var disabled []string
+	for _, outcome := range outcomes {
+		switch layer := LayerOf(outcome.Check); {
+		case outcome.Status == engine.Ran && !slices.Contains(outcome.Traits, sdk.TraitMarksGap):
+			hasRun[layer] = true
+		case outcome.Status == engine.Disabled && outcome.Severity == sdk.High && !outcome.JudgesCalls() && !outcome.JudgesResults():
+			lacksHigh[layer], disabled = true, append(disabled, outcome.ID)
+		}
+	}
+	if disabled != nil {
+		g.Incomplete = append(g.Incomplete, "high checks are disabled ("+strings.Join(disabled, ", ")+")")
+	}
+	for name, layer := range g.Layers {
+		if lacksHigh[name] || !hasRun[name] {
+			g.Layers[name] = Layer{Band: max(layer.Band, Yellow), Incomplete: true, NotMeasured: !hasRun[name]}
+		}
 	}
 }

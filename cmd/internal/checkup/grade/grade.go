@@ -35,6 +35,10 @@ type Grade struct {
 	// CappedBy names the checks with a high finding, and Withheld says which check has not judged the server.
 	CappedBy []string `json:"capped_by,omitempty"`
 	Withheld string   `json:"withheld,omitempty"`
+	// Incomplete says why the score may be better than the server: a part of it is unknown, or a high check is disabled.
+	Incomplete []string `json:"incomplete,omitempty"`
+	// Gap is the first of those reasons if a part is unknown.
+	Gap string `json:"-"`
 	// Fixes has the checks that cap the score first, and then the greatest gain.
 	Fixes  []Fix            `json:"-"`
 	Layers map[string]Layer `json:"-"`
@@ -107,6 +111,7 @@ func New(result engine.Result, server sdk.Server, withheld string) *Grade {
 			cmp.Compare(b.Gain, a.Gain), cmp.Compare(b.Cost, a.Cost), cmp.Compare(a.Check, b.Check))
 	})
 	g.judgeLayers(result.Findings, len(server.Tools))
+	g.markUnchecked(result.Outcomes)
 	return g
 }
 

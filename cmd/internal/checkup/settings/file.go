@@ -3,6 +3,7 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -40,10 +41,10 @@ func parse(path string, text []byte) (*file, error) {
 		return nil, errorAt(path, &unknown.Errors[0], unknownKey(unknown.Errors[0].Key()))
 	}
 	if invalid, ok := errors.AsType[*toml.DecodeError](err); ok {
-		return nil, errorAt(path, invalid, describe(invalid))
+		return nil, errorAt(path, invalid, describe(invalid, text))
 	}
 	if err != nil {
-		return nil, &textfile.Error{Path: path, Err: describe(err)}
+		return nil, &textfile.Error{Path: path, Err: describe(err, text)}
 	}
 	for i, policy := range f.Policies {
 		if policy == "" {
@@ -54,7 +55,7 @@ func parse(path string, text []byte) (*file, error) {
 	if f.VerificationKey != "" {
 		f.VerificationKey = beside(path, f.VerificationKey)
 	}
-	if err := f.Gates.validate(); err != nil {
+	if err := cmp.Or(checkValues(text), f.Gates.validate()); err != nil {
 		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return &f, nil
@@ -72,11 +73,11 @@ func errorAt(path string, place *toml.DecodeError, err error) error {
 	return &textfile.Error{Path: path, Line: line, Column: column, Err: err}
 }
 
-func describe(err error) error {
+func describe(err error, text []byte) error {
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
 	// The library words a wrong type in Go's terms.
 	if strings.HasPrefix(cause, "cannot ") {
-		return errors.New("this value has the wrong type; policies is a list of texts, a check is [checks.ID], a waiver is [[waiver]], and gates are under [gates]")
+		return cmp.Or(checkValues(text), errors.New("this value has the wrong type; a check is [checks.ID], and a waiver is [[waiver]]"))
 	}
 	return fmt.Errorf("invalid TOML: %s; correct this line", cause)
 }

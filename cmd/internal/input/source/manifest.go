@@ -2,20 +2,18 @@ package source
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/engine"
-	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 var instructionsKey = lazyregexp.New(`"instructions"\s*:\s*"`)
 
 func readManifest(path string) (engine.Source, error) {
-	source, err := engine.ReadDump(path)
+	source, data, err := readOnce(path)
 	if err != nil {
 		return source, err
 	}
@@ -23,7 +21,6 @@ func readManifest(path string) (engine.Source, error) {
 	if len(surface.Tools) == 0 {
 		return source, fmt.Errorf("%s: it lists no tools, so there is nothing to judge; %s", path, dumpCure)
 	}
-	data, err := textfile.ReadJSON(path)
 	code := &engine.Code{Files: map[string]string{path: string(data)}, Origins: map[string][]sdk.Origin{}, Places: map[string]sdk.Location{}}
 	for i, line := range linesOf(surface.Tools, data) {
 		name := jsonio.ObjectOf(surface.Tools[i]).Text("name")
@@ -38,7 +35,7 @@ func readManifest(path string) (engine.Source, error) {
 		code.Places["/instructions"] = sdk.Location{File: path, Line: 1 + bytes.Count(data[:at[0]], []byte("\n"))}
 	}
 	source.Code = code
-	err = cmp.Or(err, addLaunch(&source))
+	err = addManifest(&source, data)
 	return source, err
 }
 
@@ -48,7 +45,7 @@ func linesOf(entries []sdk.RawJSON, data []byte) (lines []int) {
 	for _, entry := range entries {
 		before, after, isFound := bytes.Cut(data, entry)
 		if line += bytes.Count(before, []byte("\n")); !isFound {
-			break // the path is a pipe
+			break
 		}
 		lines = append(lines, line)
 		data, line = after, line+bytes.Count(entry, []byte("\n"))

@@ -80,7 +80,10 @@ func readPython(path string, isFolder bool, limit string) (source engine.Source,
 	}
 	source.Name = cmp.Or(read.Name, strings.TrimSuffix(filepath.Base(filepath.Join(folder, name)), ".py"))
 	source.Config = sdk.Config{File: shown(read.Tools[0].File), Line: 1, Scope: "named", Names: []string{source.Name}}
-	return source, nil
+	if manifest := filepath.Join(name, "manifest.json"); isFolder {
+		err = addManifestOfFolder(&source, root, manifest, shown(manifest))
+	}
+	return source, err
 }
 
 // locate returns the folder from which a path's imports start, and the path within it.
