@@ -13,8 +13,10 @@ var (
 	bareLogin   = lazy(`^(?:[\w-]+=)?([\w.-]+:\S+@.+)$`)
 	wholeURL    = lazy(`^(?:[\w-]+=)?[A-Za-z][\w+.:-]*://`)
 	secretLabel = lazy(`(?i)(?:password|passwd|pwd|secret|key|token|\s-u ?\S*|\s--user[ =]\S*)["']?[=: ] *["']?$`)
-	publicLabel = lazy(`(?i)(?:public|publishable|anon)[\w-]*\W*$`)
-	fileName    = lazy(`\.[a-z]{1,5}$`)
+	// People choose these, so they need not look generated.
+	passwordLabel = lazy(`(?i)(?:password|passwd|passphrase|pwd|_pass)["']?[=: ] *["']?$`)
+	publicLabel   = lazy(`(?i)(?:public|publishable|anon)[\w-]*\W*$`)
+	fileName      = lazy(`\.[a-z]{1,5}$`)
 	// Within one argument, what a shell would obey is only a character.
 	asOneWord = strings.NewReplacer(" ", "_", "\t", "_", "\r", "_", "\n", "_", `"`, "_", "'", "_", "`", "_", ";", "_", "&", "_", "|", "_")
 )
@@ -23,6 +25,7 @@ var (
 func (m *Masker) FindInArg(args []string, i int) []Match { return m.FindInArgs(args)[i] }
 
 // FindInArgs returns the secrets in each word of a command line. The program should be among them, as it tells what -p means.
+// In a word that a shell reads, no secret covers what that shell would run.
 func (m *Masker) FindInArgs(words []string) [][]Match {
 	var line strings.Builder
 	for _, word := range words {
@@ -30,12 +33,19 @@ func (m *Masker) FindInArgs(words []string) [][]Match {
 	}
 	options := Merge(slices.DeleteFunc(commonShapes().find(line.String(), configOnly), func(m Match) bool { return m.Kind != kindAssigned }))
 	found, previous, start := make([][]Match, len(words)), "", 1
+	code := readCommandLine(words)
 	for i, word := range words {
 		matches := m.findInWord(previous, word)
+		// What seemed to be the rest of a secret is a command, which may have secrets of its own.
+		for _, span := range code.commandsIn(start, len(word)) {
+			for _, match := range m.findInWord("-c", word[span[0]:span[1]]) {
+				matches = append(matches, Match{span[0] + match.Start, span[0] + match.End, match.Kind, match.Doubtful})
+			}
+		}
 		for ; len(options) > 0 && options[0].Start < start+len(word); options = options[1:] {
 			matches = append(matches, configured(max(options[0].Start-start, 0), min(options[0].End-start, len(word))))
 		}
-		found[i] = markCredentials(Merge(matches), previous, word)
+		found[i] = markCredentials(Merge(code.withoutCode(matches, start)), previous, word)
 		previous, start = word, start+len(word)+1
 	}
 	return found
@@ -80,16 +90,17 @@ func (m *Masker) findInWord(previous, arg string) []Match {
 
 func isFlag(arg string) bool { return flagName().MatchString(arg) && !looksChosen(arg) }
 
-// markCredentials singles out, among values of no known shape, the generated ones that a name calls a secret.
+// markCredentials singles out, among values of no known shape, the generated or chosen ones that a name calls a secret.
 func markCredentials(matches []Match, previous, arg string) []Match {
-	const longestLabel = 64
+	const longestLabel, shortestChosen = 64, 8
 	for i, match := range matches {
 		label, value := arg[max(0, match.Start-longestLabel):match.Start], arg[match.Start:match.End]
 		if match.Start == 0 {
 			label = previous + " "
 		}
-		if match.Kind == kindConfigured && len(value) >= shortestRandom && looksRandom(value) &&
-			secretLabel().MatchString(label) && !publicLabel().MatchString(label) {
+		isGenerated := len(value) >= shortestRandom && looksRandom(value) && secretLabel().MatchString(label)
+		isChosen := len(value) >= shortestChosen && looksChosen(value) && isNoPlace(value) && passwordLabel().MatchString(label)
+		if match.Kind == kindConfigured && (isGenerated || isChosen) && !publicLabel().MatchString(label) {
 			matches[i].Kind = kindCredential
 		}
 	}

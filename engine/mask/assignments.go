@@ -4,6 +4,8 @@ import "strings"
 
 const longestValue = 8 << 10 // that is judged
 
+var closingMark = lazy(`^(\*{1,3}|__?|\x60)[ \t]`)
+
 // assignment is a secret's name in a text, with what stands around it.
 type assignment struct {
 	name     string
@@ -11,6 +13,7 @@ type assignment struct {
 	origin   origin
 	before   string // the line up to the name
 	operator string // with its spaces and the name's closing quote
+	isMarked bool   // Markdown stands around the name
 }
 
 // findAssignments finds the values in name=value, name: "value", --name value and <name>value</name>.
@@ -58,6 +61,9 @@ func (a assignment) isSecret(value string) (start int, ok bool) {
 		start = len(givenScheme().FindString(value))
 		return start, start < len(value) && isNotReference(value[start:])
 	}
+	if a.isMarked && strings.Contains(a.operator, ":") && !hasDigit(value) { // a list of parameters, with their types
+		return 0, false
+	}
 	if start, ok = secretIn(a.name, a.strength, value); ok || a.origin == inResult {
 		return start, ok
 	}
@@ -68,6 +74,8 @@ func (a assignment) isSecret(value string) (start int, ok bool) {
 func assignmentAt(text string, i int, from origin) (assignment, int) {
 	head := strings.TrimRight(text[:i], " \t")
 	head = strings.TrimSuffix(strings.TrimRight(strings.TrimSuffix(head, "]"), `"'`), `\`)
+	closing := head[len(strings.TrimRight(head, "*`")):]
+	head = head[:len(head)-len(closing)]
 	name := nameAtEnd(head)
 	if (name == "str" || name == "string") && text[i] == '=' { // a type stands between
 		head = strings.TrimRight(head[:len(head)-len(name)], ": ")
@@ -83,15 +91,20 @@ func assignmentAt(text string, i int, from origin) (assignment, int) {
 	before := head[max(len(head)-len(name)-longestName, 0) : len(head)-len(name)]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
 	switch {
-	case text[i] == '>' && !strings.HasSuffix(before, "<"), text[i] == ':' && strings.HasPrefix(rest, ":"):
+	case !strings.Contains(before, closing[:min(len(closing), 1)]), text[i] == '>' && !strings.HasSuffix(before, "<"), text[i] == ':' && strings.HasPrefix(rest, ":"):
 		return assignment{}, 0
 	case text[i] == ':' && (strings.HasSuffix(before, "//") || strength != given && strings.TrimRight(before, "/:") != before):
 		return assignment{}, 0 // a login, a path or an ARN
 	case text[i] == ':' && strings.HasPrefix(rest, "="), text[i] == '=' && strings.HasPrefix(rest, ">"):
 		rest = rest[1:]
 	}
-	start := len(text) - len(strings.TrimLeft(rest, " \t"))
-	return assignment{name, strength, from, before, text[len(head):start]}, start
+	operator, isMarked := text[len(head)+len(closing):len(text)-len(rest)], closing != ""
+	mark := closingMark().FindStringSubmatch(rest[:min(len(rest), 4)])
+	if mark != nil && strings.Count(before+name, mark[1])%2 == 1 { // **Name:** x
+		rest, isMarked = rest[len(mark[1]):], true
+	}
+	value := strings.TrimLeft(rest, " \t")
+	return assignment{name, strength, from, before, operator + rest[:len(rest)-len(value)], isMarked}, len(text) - len(value)
 }
 
 func optionAt(text string, i int, from origin) (assignment, int) {

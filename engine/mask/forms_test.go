@@ -67,6 +67,11 @@ func TestPasswordsInURLs(t *testing.T) {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
+	for _, marked := range []string{"bob:«tiger»@a.example/mcp", "bob:«a/b»@db/mcp", "https//bob:«tiger»@a.example", "npm:tool@1.2.3", "node:20@sha256:ab"} {
+		if address, want := unmark(marked); mask.Replace(address, masker.FindInURL(address)) != want {
+			t.Errorf("%s: found %v", marked, masker.FindInURL(address))
+		}
+	}
 	const address = "https://app:x@Ash?elm@web.example/mcp"
 	if masker.URLPart(address, "ash") != mask.Placeholder || masker.URLPart(address, "elm@web.example/mcp") != mask.Placeholder ||
 		masker.URLPart("https://app:db@db/x", "db") != "db" {
@@ -80,6 +85,9 @@ func TestSecretsInProse(t *testing.T) {
 		"Connects with DB_PASSWORD=«swordfish» set.", "Logs in (password=«Rowan42»).", "Uses token = «Rowan42» here.", "API key: «Rowan42x»",
 		"Sends Authorization: Basic «bWU6cHc=» each time.", "The password is «Rowan42».", "Run `mysql -p«tiger»` first.", "secret = «Maple.Gate42»",
 		"CREATE USER me IDENTIFIED BY '«tiger»'", "echo «tiger» | docker login -u me --password-stdin", `Takes {"apiKey": "«abc»"}.`,
+		"Set `DB_PASSWORD`=`«Rowan42x»`.", "**Password:** «Rowan42x»", "**DB_PASSWORD**=«Rowan42x»", "- *api_key*: «Rowan42x» works",
+		"__Password:__ «Rowan42x»", "**API key:** `«Rowan42x»`", "Open bob:«Rowan42x»@a.example/mcp now.", "(`bob:«Row@n42x»@10.0.0.1:80`)",
+		"**Password:** the one that you chose", "- `password`: `SecretStr`", "mailto:Bob1990@a.example", "from:Bob1990@a.example", "npm:Tool42x@1.2.3",
 		"password=«" + strings.Repeat("Tiger7", 2000) + "» stays",
 
 		"password: the one that you chose", "Set API_KEY=<your key>.", "The password is required.", "Use mysql -p to be asked.", "token: Base64Token",

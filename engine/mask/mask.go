@@ -62,8 +62,12 @@ func (m *Masker) Find(text string) []Match {
 // FindInResult is like [Masker.Find] for a tool's result. It leaves what could be code, a stand-in or a cursor.
 func (m *Masker) FindInResult(text string) []Match {
 	return Merge(slices.DeleteFunc(m.find(text, inResult), func(match Match) bool {
+		value := text[match.Start:match.End]
 		if match.Kind == kindConnection {
-			return !isLiteral(text[match.Start:match.End])
+			return !isLiteral(value) || passwordField().MatchString(value)
+		}
+		if match.Kind == kindAssigned && sourceText().MatchString(value) {
+			return true
 		}
 		return match.IsCursor(nameAtEnd(strings.TrimRight(text[:match.Start], `"' :=`)))
 	}))
@@ -88,6 +92,7 @@ func (m *Masker) find(text string, from origin) []Match {
 	}
 	if from != inAddress {
 		matches = append(matches, findAssignments(text, from)...)
+		matches = append(matches, findBareLogins(text)...)
 	}
 	for i, match := range matches {
 		if match.Doubtful && (from >= inConfig || from == inAddress) { // a config holds no examples

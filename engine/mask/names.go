@@ -129,6 +129,8 @@ func secretIn(name string, strength strength, value string) (start int, ok bool)
 	switch {
 	case strings.TrimSpace(value) == "", !isLiteral(value), slices.Contains(keywords, strings.ToLower(value)), otherThing().MatchString(value):
 		return 0, false
+	case isLabel(name, value), strength == maybeSecret && settingName().MatchString(value):
+		return 0, false
 	case strings.HasSuffix(letters, "cookie"):
 		first, _, _ := strings.Cut(value, ";")
 		return 0, strings.Contains(first, "=") && looksGenerated(first)
@@ -143,10 +145,26 @@ func secretIn(name string, strength strength, value string) (start int, ok bool)
 	return start, lettersOf(value) != letters && (!variableName().MatchString(value) || strengthOf(value) == notSecret)
 }
 
+// isLabel holds for a message about a secret, the name of a field that holds one, and what is too short for a key.
+func isLabel(name, value string) bool {
+	name = name[strings.LastIndexByte(name, '.')+1:]
+	return messageName().MatchString(snakeCase(name)) && message().MatchString(value) || fieldName().MatchString(value) ||
+		symbol().MatchString(value) || len(value) == 1 && !strings.Contains(strings.ToLower(name), "pass") ||
+		!hasDigit(value) && lettersOf(value) == lettersOf(name)
+}
+
 var (
+	messageName = lazy(`(?:^|_)(?:invalid|incorrect|wrong|bad|weak|missing|empty|expired|no|forgot|forgotten|reset|confirm|repeat|retype|` +
+		`change|enter|show|hide|toggle|copy|err|error|label|msg|message|hint|title|prompt)_`)
+	message   = lazy(`^\p{Lu}?[\p{Ll}\p{Lo}]+(?:[ ,'’]+\pL+)* ?[.!?:…]*$`)
+	fieldName = lazy(`^[A-Za-z_]*(?i:secret|access|api|private)(?:_key|Key|_KEY)(?:_?(?i:id))?$`)
+	symbol    = lazy(`^(?:[\p{So}\x{fe0f}]|\\u[0-9a-fA-F]{4}){1,2}$`)
+	// A dotted name or number, or a colour.
+	settingName = lazy(`^(?:[a-z]+\d?(?:\.[a-z]+\d?(?:[A-Z][a-z]+)*){2,}|\d+(?:\.\d+){3,}|#[0-9a-fA-F]{6})$`)
+
 	mentionsSecret = lazy(`(?i)\b(?:passwords?|secrets?|tokens?|keys?|passphrase|the|must|required)\b|[{%]`)
 	variableName   = lazy(`^[A-Z]+(?:_[A-Z]+)+$`)
 	// An address, a version, a small constant or a file.
-	otherThing = lazy(`^(?:(?:https?://|arn:).*|[~^<>= ]*v?\d+\.\d+\.[\dx]+(?:-[\w.]+)?|0x[0-9a-fA-F]{1,8}|` +
+	otherThing = lazy(`^(?:(?:https?://|arn:).*|[~^<>= ]*v?\d+\.\d+\.[\dx]+(?:-[\w.]+)?|-?0x[0-9a-fA-F]{1,8}|` +
 		`(?:~|\.\.?)?/[a-z._-]+(?:/[\w. -]*)+|/[a-z]+|/Users/.*|[A-Z]:\\.*|\.\.?/.*)$`)
 )

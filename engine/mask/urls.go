@@ -14,7 +14,11 @@ var (
 	plainSetting = lazy(`^[a-z,_.-]{1,24}$|^[\w.-]{1,10}$`)
 	hostStart    = lazy(`^(?:(?:[\w-]+\.)+[A-Za-z]{2,}|\d+(?:\.\d+){3}|localhost|\[[\w:]+\]|[\w-]+:\d+)(?:$|[^\w.@-]|\.$)`)
 	nameAndPath  = lazy(`^[^/]@[A-Za-z][\w-]*/`)
-	portStart    = lazy(`^(?:\d{1,5}|\$\{?\w+\}?|\{\w+\})[/?#]`)
+	schemeStart  = lazy(`^(?:[\w+.-]*:?//|https?:/?)`) // also a mistyped one
+	// What is written like a login, and is a package or a person.
+	otherScheme = lazy(`(?i)^(?:mailto|sips?|xmpp|acct|npm|jsr|pkg|github|gitlab|bitbucket|from|to|cc|user|email):`)
+	loginInText = lazy(`(?:^|[\s"'\x60(<=*])([\w.%+-]+:[^\s"'\x60]+@[^\s"'\x60]+)`)
+	portStart   = lazy(`^(?:\d{1,5}|\$\{?\w+\}?|\{\w+\})[/?#]`)
 )
 
 // FindInURL returns the secrets in an address: its login, and what may be a key in its path or query.
@@ -24,11 +28,9 @@ func (m *Masker) FindInURL(address string) []Match {
 		matches = append(matches, Match{Start: start, End: end, Kind: kind})
 	}
 	// Where the whole text is an address, its password may hold spaces and quotes too.
-	_, rest, _ := strings.Cut(address, "://")
-	start, end := passwordOf(rest)
-	if skipped := len(address) - len(rest); end > 0 {
-		end += skipped
-		add(skipped+start, end, kindConnection)
+	start, end := passwordIn(address)
+	if end > 0 {
+		add(start, end, kindConnection)
 	}
 	// A login without a password is often a token.
 	if groups := urlUser().FindStringSubmatchIndex(address); groups != nil {
@@ -58,10 +60,10 @@ func (m *Masker) FindInURL(address string) []Match {
 
 // URLPart masks the host of an address, or a name in its query. A parser takes those from the password if that holds a / ? or #.
 func (m *Masker) URLPart(address, part string) string {
-	_, rest, _ := strings.Cut(strings.ToLower(address), "://")
-	start, end := passwordOf(rest)
-	if stem, _, _ := strings.Cut(strings.ToLower(part), "@"); stem != "" && strings.ContainsAny(rest[start:end], "/?#") &&
-		strings.Contains(rest[start:end], stem) {
+	address = strings.ToLower(address)
+	start, end := passwordIn(address)
+	if stem, _, _ := strings.Cut(strings.ToLower(part), "@"); stem != "" && strings.ContainsAny(address[start:end], "/?#") &&
+		strings.Contains(address[start:end], stem) {
 		return Placeholder
 	}
 	return m.Text(part)
@@ -74,6 +76,48 @@ func (m *Masker) LearnURL(address string) {
 	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
 		password, _ := parsed.User.Password()
 		m.learnSecret(base64.StdEncoding.EncodeToString([]byte(parsed.User.Username() + ":" + password)))
+	}
+}
+
+// passwordIn reads a whole address, whose scheme may have been forgotten. The end is 0 if there is no password.
+func passwordIn(address string) (start, end int) {
+	_, rest, hasScheme := strings.Cut(address, "://")
+	if !hasScheme {
+		rest = address[len(schemeStart().FindString(address)):]
+	}
+	start, end = passwordOf(rest)
+	if end == 0 || !hasScheme && !hostStart().MatchString(rest[end+1:]) &&
+		(otherScheme().MatchString(rest) || !nameAndPath().MatchString(rest[end-1:])) {
+		return 0, 0
+	}
+	return len(address) - len(rest) + start, len(address) - len(rest) + end
+}
+
+// findBareLogins finds USER:PASSWORD@HOST. Without a scheme, only the look of the password tells it from a label and a mail address.
+func findBareLogins(text string) (matches []Match) {
+	const reach = 256
+	for done := 0; ; {
+		at := strings.IndexByte(text[done:], '@')
+		if at < 0 {
+			return matches
+		}
+		start := done + strings.LastIndexAny(text[done:done+at], " \t\n") + 1
+		end := done + at + 1
+		for end < len(text) && text[end] > ' ' {
+			end++
+		}
+		start, done = max(start, done+at-reach), end
+		word := text[start:end]
+		if !strings.Contains(word, ":") || strings.Contains(word, "://") {
+			continue
+		}
+		for _, span := range loginInText().FindAllStringSubmatchIndex(word, -1) {
+			login := word[span[2]:span[3]]
+			from, to := passwordIn(login)
+			if to > 0 && looksChosen(login[from:to]) && (!otherScheme().MatchString(login) || strings.Contains(login[to:], "/")) {
+				matches = append(matches, Match{start + span[2] + from, start + span[2] + to, kindAssigned, true})
+			}
+		}
 	}
 }
 

@@ -64,12 +64,13 @@ func launchOf(config sdk.Config) *Launch {
 
 var hole = lazyregexp.New(regexp.QuoteMeta(mask.Placeholder) + `|\$\{\{[^}]*\}\}|\$\{[^}]*\}|\{(?:env|file):[^}]*\}|\$[A-Za-z_]\w*`)
 
-// fits lets a pinned secret stand for a word that cannot lead to another host, and a pinned variable for its value. Nothing in the new text is a wildcard.
+// fits lets a pinned secret stand for a word that cannot lead to another host or run a command, and a pinned variable for its value.
+// Nothing in the new text is a wildcard.
 func (l *Launch) fits(pinned, now string) bool {
 	pattern, end := "(?s)^", 0
 	for _, span := range hole().FindAllStringIndex(pinned, -1) {
 		if pinned[span[0]:span[1]] == mask.Placeholder {
-			pattern, end = pattern+regexp.QuoteMeta(pinned[end:span[0]])+`[^\s@/?#]*`, span[1]
+			pattern, end = pattern+regexp.QuoteMeta(pinned[end:span[0]])+`[^\s@/?#|;&()<>\x60'"\\]*`, span[1]
 		} else if l.isExpanded {
 			pattern, end = pattern+regexp.QuoteMeta(pinned[end:span[0]])+".*", span[1]
 		}

@@ -38,6 +38,21 @@ func forms(text string) []string {
 	return []string{quote(text), inner, `{"text":` + quote(inner) + `}`, quote("Found:\n" + inner + "\n" + quote("x"))}
 }
 
+func TestCodeAndLabelsStay(t *testing.T) {
+	for _, text := range []string{
+		"user = User(name=name, password=hashed_password, age=age)", `labels = {"invalid_password": "Incorrect"}`, `forgotPassword: "Mot oublié ?"`,
+		"    id=pool.id, password=proposed_password\n", "SECRET_KEY = 'aws_secret_access_key'", "RETRY_KEY = 'fs.s3.consistent.retryCount'",
+		"private_key: PKCS7PrivateKeyTypes,", "{secret: !0, a}", "secret: this.#secret", `<a accesskey="t">`, "SIOCGLIF_TOKEN = -0x3f879678",
+		"Token: '#d0d0d0',", "https://user:pass@host.example/x", `url.replace(/client_secret=\w+/g, "")`, "adds PWD=dir to it",
+	} {
+		for _, form := range forms(text) {
+			if got, _ := scrub.JSON([]byte(form), nil); string(got) != form {
+				t.Errorf("%s became %s", form, got)
+			}
+		}
+	}
+}
+
 func TestSecretsGo(t *testing.T) {
 	const private = "PRIVATE" + " KEY"
 	rsa := key("RSA "+private, "")
@@ -50,6 +65,7 @@ func TestSecretsGo(t *testing.T) {
 		"postgres://me:«p@ss»@db/x", "redis://:«pw»@db", "Server=db;User Id=me;Password=«a b»;Pooling=true", "Driver=x;Pwd={«a;b»};", "host=db password=«pw» user=me",
 		"https://h.example/?password=«pw»&a=b", "password=«x»", "password=«x», user=y", "DB_PASS=«a&b;c»\nPORT=1", "export MY_TOKEN=«abc»", "STRIPE_KEY=«" + random + "»",
 		`API_KEY: "«a \" b»"`, "  password: «swordfish»\n", "password = «swordfish»", "The password: «hunter2» works", "secret: «my-own-words»", "password: «123456»",
+		`{"reset_password": "«Tiger42»", "db_password": "«Swordfish»"}`, "DB_PASSWORD=«my_secret»", "password: «supersecret»", "PWD=«tiger»;UID=sa",
 		`const apiKey: string = '«abc»';`, `env["API_KEY"] = "«abc»"`, `'password' => '«abc»',`, "<password>«abc»</password>", "run --password «hunter2» now", "token=«abc123»",
 		`"password": "«abc»"`, "[![a](https://h.example/a?token=«" + random + "»)](b)", `{"password": "«cut-off-123»`, "a.b.password=«P@ssw0rd!»",
 		"mysql -uroot -p«tiger» shop", "sshpass -p '«a b»' ssh box", "curl -u me:«tiger» x", "https://me:«a@b#c»@h.example/x",
