@@ -26,7 +26,7 @@ func auditOf30Calls(t *testing.T) func(code int, args ...string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	err = log.RecordTools("s", []audit.Offered{{Server: "files", Tool: "read", Tokens: 90}, {Server: "files", Tool: strings.Repeat("long", 40), Tokens: 1200}})
+	err = log.Record(audit.ToolList("s", []audit.Offered{{Server: "files", Tool: "read", Tokens: 90}, {Server: "files", Tool: strings.Repeat("long", 40), Tokens: 1200}}))
 	for range 30 {
 		err = errors.Join(err, log.Record(audit.Event{Type: audit.ToolCall, Server: "files", Tool: "read", Tokens: 7, Details: object{"duration_ms": 2}}))
 	}

@@ -15,7 +15,7 @@ func Hint(typed string, choices []string) string {
 		return "there is none"
 	}
 	choices = slices.Sorted(slices.Values(choices))
-	best := slices.MinFunc(choices, func(a, b string) int { return distance(typed, a) - distance(typed, b) })
+	best := Closest(typed, choices)
 	if distance(typed, best) <= max(2, len(typed)/3) {
 		return fmt.Sprintf("did you mean %q?", best)
 	}
@@ -29,4 +29,12 @@ func IsNear(typed string, choices []string) bool {
 
 func distance(a, b string) int {
 	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b))
+}
+
+// Closest returns the choice that is most like a word, or "" if there is none.
+func Closest(typed string, choices []string) string {
+	if len(choices) == 0 {
+		return ""
+	}
+	return slices.MinFunc(slices.Sorted(slices.Values(choices)), func(a, b string) int { return distance(typed, a) - distance(typed, b) })
 }

@@ -3,10 +3,12 @@ package audit
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // The types of an [Event].
@@ -15,7 +17,9 @@ const (
 	Shutdown          = "shutdown"
 	ServerConnect     = "server_connect"
 	ServerDisconnect  = "server_disconnect"
+	Reload            = "reload"
 	ToolCall          = "tool_call"
+	Outcome           = "outcome"
 	ResourceRead      = "resource_read"
 	PromptGet         = "prompt_get"
 	ToolRouted        = "tool_routed"
@@ -38,7 +42,7 @@ var (
 	refusalTypes = []string{RateLimited, PathViolation, CommandInjection, ValidationError, PolicyDeny, BudgetExceeded}
 	// alertTypes concern security, but the call may have gone ahead.
 	alertTypes = []string{SecretDetected, InjectionDetected, Confirmation}
-	plainTypes = []string{Startup, Shutdown, ServerConnect, ServerDisconnect, toolList, ToolCall, ToolRouted, ResourceRead, PromptGet, Cancelled, BudgetWarn}
+	plainTypes = []string{Startup, Shutdown, Reload, ServerConnect, ServerDisconnect, toolList, ToolCall, ToolRouted, ResourceRead, PromptGet, Cancelled, BudgetWarn}
 	spineTypes = []string{"tool_response", "tool_blocked", "file_changed", "state_pin"}
 )
 
@@ -48,13 +52,23 @@ func Types() []string { return slices.Concat(plainTypes, refusalTypes, alertType
 // longestName bounds, in bytes, what a client can put in a row by calling a tool that does not exist.
 const longestName = 1024
 
-// Event is one thing that happened in a gateway.
+// Event is one thing that happened in a gateway. The caller masks all of it.
 type Event struct {
 	Type                  string
 	Session, Server, Tool string
+	// User and Client say who asked.
+	User, Client string
+	// Policy is the digest of all that was in force, and Packs has that of each third-party pack by its name.
+	Policy string
+	Packs  map[string]string
+	// Check is the id of the check that decided, or the name of the guard.
+	Check     string
+	Arguments sdk.RawJSON
+	// Call is shared by the events of one request. Its [Outcome] or [Cancelled] event comes last.
+	Call string
 	// Tokens are those of a call's arguments and result. They count towards [Log.Spent].
 	Tokens int
-	// Details are stored as given, so the caller masks them. Stats read duration_ms and success.
+	// Details are stored as given. Stats read duration_ms and success.
 	Details map[string]any
 }
 
@@ -67,7 +81,24 @@ type Offered struct {
 
 // cells returns the event's part of a row, in the order of sealedColumns.
 func (e Event) cells() []any {
-	return []any{e.Type, nameCell(e.Tool), nameCell(e.Server), nameCell(e.Session), int64(max(e.Tokens, 0)), detailsCell(e.Details)}
+	return []any{e.Type, nameCell(e.Tool), nameCell(e.Server), nameCell(e.Session), int64(max(e.Tokens, 0)), detailsCell(e.allDetails())}
+}
+
+func (e Event) allDetails() map[string]any {
+	all := map[string]any{}
+	maps.Copy(all, e.Details)
+	for name, text := range map[string]string{"user": e.User, "client": e.Client, "policy": e.Policy, "check": e.Check, "call": e.Call} {
+		if text != "" {
+			all[name] = storedName(text)
+		}
+	}
+	if e.Arguments != nil {
+		all["arguments"] = e.Arguments
+	}
+	if len(e.Packs) > 0 {
+		all["packs"] = e.Packs
+	}
+	return all
 }
 
 func nameCell(name string) any {

@@ -12,6 +12,9 @@ var errClosed = advice{errors.New("it is closed")}
 
 // Log is a database that is open for writing. It is safe for concurrent use, and other processes may share the file.
 type Log struct {
+	// OnRecord is told of the events that were stored, and must not wait. It may be nil, and is set before the first is.
+	OnRecord func(events ...Event)
+
 	path string
 	db   *sql.DB
 	now  func() time.Time
@@ -102,13 +105,15 @@ func (l *Log) Record(events ...Event) error {
 	if isFirst {
 		l.flush(b)
 	}
-	<-b.done
+	if <-b.done; b.err == nil && l.OnRecord != nil {
+		l.OnRecord(events...)
+	}
 	return b.err
 }
 
-// RecordTools notes all the tools that a session is now offered.
-func (l *Log) RecordTools(session string, tools []Offered) error {
-	return l.Record(Event{Type: toolList, Session: session, Details: map[string]any{"tool_count": len(tools), "tools": tools}})
+// ToolList returns the event that notes all the tools that a session is now offered.
+func ToolList(session string, tools []Offered) Event {
+	return Event{Type: toolList, Session: session, Details: map[string]any{"tool_count": len(tools), "tools": tools}}
 }
 
 func (l *Log) flush(b *batch) {

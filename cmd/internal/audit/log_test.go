@@ -63,7 +63,7 @@ func open(t testing.TB, path string) *Log {
 }
 
 func call(server, tool string, tokens int) Event {
-	return Event{ToolCall, "session", server, tool, tokens, map[string]any{"duration_ms": 1.5, "success": true}}
+	return Event{Type: ToolCall, Session: "session", Server: server, Tool: tool, Tokens: tokens, Details: map[string]any{"duration_ms": 1.5, "success": true}}
 }
 
 func execute(t *testing.T, path, script string) {
@@ -140,7 +140,7 @@ func TestConcurrentCallersAndSpent(t *testing.T) {
 	for i := range 64 {
 		callers.Go(func() {
 			for range 20 {
-				_, err := logs[i%2].Spent("")
+				_, err := logs[i%2].Spent("", "")
 				if failed := logs[i%2].Record(call([]string{"a", "b", "b", ""}[i%4], "read", 3)); failed != nil || err != nil {
 					t.Error(failed, err)
 				}
@@ -152,7 +152,7 @@ func TestConcurrentCallersAndSpent(t *testing.T) {
 		t.Errorf("%d rows", rows)
 	}
 	for server, want := range map[string]int{"": 3840, "a": 960, "b": 1920, "c": 0} {
-		if got, err := logs[0].Spent(server); got != want {
+		if got, err := logs[0].Spent("", server); got != want {
 			t.Errorf("%q spent %d, want %d: %v", server, got, want, err)
 		}
 	}
@@ -165,7 +165,7 @@ func TestSpentGoesByTheLocalDay(t *testing.T) {
 	for _, step := range []struct{ hours, want int }{{0, 5}, {2, 5}, {12, 10}, {100, 5}} {
 		now = now.Add(time.Duration(step.hours) * time.Hour)
 		must(t, log.Record(call("a", "read", 5)))
-		if got, err := log.Spent("a"); got != step.want {
+		if got, err := log.Spent("", "a"); got != step.want {
 			t.Errorf("at %v: spent %d, want %d: %v", now, got, step.want, err)
 		}
 	}
@@ -173,7 +173,7 @@ func TestSpentGoesByTheLocalDay(t *testing.T) {
 
 func TestOddEventsAreKept(t *testing.T) {
 	path := newUser(t)
-	must(t, open(t, path).Record(Event{}, Event{ToolCall, "007", "a\x00b\xff", strings.Repeat("€", 1e5), -4, map[string]any{"a": math.NaN(), "b": 1}}))
+	must(t, open(t, path).Record(Event{}, Event{Type: ToolCall, Session: "007", Server: "a\x00b\xff", Tool: strings.Repeat("€", 1e5), Tokens: -4, Details: map[string]any{"a": math.NaN(), "b": 1}}))
 	wantWhole(t, path)
 	if row := list(t, path, Filter{})[1]; row.Details != `{"a":"NaN","b":1}` || row.Server != "a\x00b\uFFFD" || len(row.Tool) > 2*longestName || row.Tokens != 0 {
 		t.Errorf("%.100v", row)
@@ -264,7 +264,7 @@ func BenchmarkRecord(b *testing.B) {
 func BenchmarkRecordAndSpent(b *testing.B) {
 	log := open(b, newUser(b))
 	for b.Loop() {
-		_, err := log.Spent("files")
+		_, err := log.Spent("", "files")
 		must(b, err)
 		must(b, log.Record(call("files", "read_file", 120)))
 	}

@@ -6,26 +6,33 @@ import (
 	"time"
 )
 
-const selectSpending = `SELECT id, CAST(timestamp AS REAL), coalesce(server_name, ''), CAST(tokens AS INTEGER)
-	FROM audit_log WHERE id > ? ORDER BY id`
+const selectSpending = `SELECT id, CAST(timestamp AS REAL), coalesce(server_name, ''), CAST(tokens AS INTEGER),
+	iif(tokens > 0 AND json_valid(details), coalesce(details ->> 'user', ''), '') FROM audit_log WHERE id > ? ORDER BY id`
 
 // spending sums the chain's own rows, each once. A table of totals could be edited without verify noticing.
 type spending struct {
 	sync.Mutex
-	query    *sql.Stmt
-	day      string
-	lastID   int64
-	byServer map[string]int // "" is all servers
+	query  *sql.Stmt
+	day    string
+	lastID int64
+	sums   map[spender]int
 }
 
-// Spent returns the tokens that all gateways have recorded on this local day, for one server or, given "", for all.
-func (l *Log) Spent(server string) (tokens int, err error) {
+// spender has the server "" for all of them, and the user "" for the rows that name none.
+type spender struct{ user, server string }
+
+// Spent returns the tokens that all gateways have recorded for a user on this local day, for one server or, given "", for all.
+// What was recorded for no user counts for each.
+func (l *Log) Spent(user, server string) (tokens int, err error) {
 	l.spending.Lock()
 	defer l.spending.Unlock()
 	if err := l.spending.catchUp(l.db, l.now()); err != nil {
 		return 0, explain(l.path, err)
 	}
-	return l.spending.byServer[storedName(server)], nil
+	if tokens = l.spending.sums[spender{"", storedName(server)}]; user != "" {
+		tokens += l.spending.sums[spender{storedName(user), storedName(server)}]
+	}
+	return tokens, nil
 }
 
 func (s *spending) catchUp(db *sql.DB, now time.Time) error {
@@ -36,7 +43,7 @@ func (s *spending) catchUp(db *sql.DB, now time.Time) error {
 		if err != nil {
 			return err
 		}
-		s.day, s.byServer = day, map[string]int{}
+		s.day, s.sums = day, map[spender]int{}
 	}
 	rows, err := s.query.Query(s.lastID)
 	if err != nil {
@@ -45,17 +52,24 @@ func (s *spending) catchUp(db *sql.DB, now time.Time) error {
 	defer rows.Close()
 	for rows.Next() {
 		var timestamp float64
-		var server string
+		var user, server string
 		var tokens int
-		if err := rows.Scan(&s.lastID, &timestamp, &server, &tokens); err != nil {
+		if err := rows.Scan(&s.lastID, &timestamp, &server, &tokens, &user); err != nil {
 			return err
 		}
 		if tokens > 0 && time.Unix(int64(timestamp), 0).In(now.Location()).Format(time.DateOnly) == s.day {
-			s.byServer[""] += tokens
+			s.sums[spender{user, ""}] += tokens
 			if server != "" {
-				s.byServer[server] += tokens
+				s.sums[spender{user, server}] += tokens
 			}
 		}
 	}
 	return rows.Err()
+}
+
+// HasHappened reports whether an event of this type was ever recorded for a user, or for none.
+func (l *Log) HasHappened(kind, user string) (hasHappened bool, err error) {
+	err = l.db.QueryRow(`SELECT EXISTS (SELECT 1 FROM audit_log WHERE event_type = ?1 AND coalesce(details ->> 'user', ?2) = ?2)`,
+		kind, storedName(user)).Scan(&hasHappened)
+	return hasHappened, explain(l.path, err)
 }

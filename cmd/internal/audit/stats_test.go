@@ -13,14 +13,14 @@ func TestStats(t *testing.T) {
 	database := newUser(t)
 	log := open(t, database)
 	log.now = func() time.Time { return time.Now().Add(-5 * time.Hour) }
-	must(t, log.RecordTools("ended", []Offered{{"old", "gone", 1000}}))
-	must(t, log.RecordTools("session", []Offered{{"a", "withdrawn", 1000}}))
-	must(t, log.RecordTools("session", []Offered{{"a", "read", 10}, {"a", "write", 20}, {"a", "early", 40}, {"a", "slow", 80}}))
+	must(t, log.Record(ToolList("ended", []Offered{{"old", "gone", 1000}})))
+	must(t, log.Record(ToolList("session", []Offered{{"a", "withdrawn", 1000}})))
+	must(t, log.Record(ToolList("session", []Offered{{"a", "read", 10}, {"a", "write", 20}, {"a", "early", 40}, {"a", "slow", 80}})))
 	must(t, log.Record(call("a", "early", 1)))
 	log.now = time.Now
-	must(t, log.RecordTools("beside", []Offered{{"a", "read", 10}, {"b", "read", 160}}))
+	must(t, log.Record(ToolList("beside", []Offered{{"a", "read", 10}, {"b", "read", 160}})))
 	for _, ms := range []int{100, 2, 1, 4} {
-		must(t, log.Record(Event{ToolCall, "session", "a", "read", 5, map[string]any{"duration_ms": ms, "success": ms < 100}}))
+		must(t, log.Record(Event{Type: ToolCall, Session: "session", Server: "a", Tool: "read", Tokens: 5, Details: map[string]any{"duration_ms": ms, "success": ms < 100}}))
 	}
 	must(t, log.Record(Event{Type: PolicyDeny, Server: "a", Tool: "write"}, Event{Type: Cancelled, Server: "a", Tool: "slow"},
 		Event{Type: Confirmation, Server: "a", Tool: "read", Details: map[string]any{"success": false}},

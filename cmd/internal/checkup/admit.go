@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
@@ -120,4 +121,13 @@ func (r *Result) keepDenials(denials []Finding) {
 			r.Findings = slices.Insert(r.Findings, 0, denial)
 		}
 	}
+}
+
+// DeniedBy returns the id of the check that has held a server back, or "".
+func DeniedBy(server *discover.Server) string {
+	finding, isDenied := strings.CutPrefix(server.Reason, deniedReason)
+	if check, _, _ := strings.Cut(finding, ":"); isDenied {
+		return check
+	}
+	return ""
 }

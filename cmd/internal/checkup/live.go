@@ -20,16 +20,20 @@ import (
 
 // Live is the verdict on servers that stay connected. They are judged together, anew whenever one shows other lists.
 type Live struct {
-	// OnChange is told of each server whose verdict another one's lists have changed. It may be nil.
+	// OnChange is told of each server whose verdict another one has changed. It may be nil.
 	OnChange func(server int)
+	// OnWithheld is told of a finding when it begins to withhold a tool or a server. It may be nil.
+	OnWithheld func(Finding)
 
 	policy   *Policy
 	level    sdk.Severity
 	isChosen func(engine.Check) bool
 
 	mutex   sync.Mutex
-	sources []engine.Source // without a surface until it is known
+	sources map[int]engine.Source // without a surface until it is known
+	added   int
 	isStale bool
+
 	// judging is held for a whole judgement, so that the lists which arrive meanwhile are judged in one go.
 	judging sync.Mutex
 	logged  map[string]bool
@@ -37,9 +41,9 @@ type Live struct {
 }
 
 type judgement struct {
-	inventory *sdk.Inventory
+	facts map[int]sdk.Server
 	// withheld has the check that withholds each tool of each server. The tool "" stands for the whole server.
-	withheld []map[string]string
+	withheld map[int]map[string]string
 	err      error
 }
 
@@ -81,22 +85,38 @@ func (p *Policy) AdmitLive(ctx context.Context, servers []*discover.Server, isCh
 	return err
 }
 
-// NewLive takes the servers as their configs describe them. Findings at this level or above withhold their subject.
-func (p *Policy) NewLive(declared []engine.Source, isChosen func(engine.Check) bool, level sdk.Severity) *Live {
-	l := &Live{policy: p, level: level, isChosen: isChosen, sources: slices.Clone(declared)}
-	for i := range l.sources {
-		l.sources[i].Status, l.sources[i].Error = sdk.StatusNotStarted, "it has listed nothing yet"
-	}
-	return l
+// NewLive has no server yet. Findings at this level or above withhold their subject.
+func (p *Policy) NewLive(isChosen func(engine.Check) bool, level sdk.Severity) *Live {
+	return &Live{policy: p, level: level, isChosen: isChosen, sources: map[int]engine.Source{}}
+}
+
+// Add takes a server as its config describes it, and returns the number by which it is known here.
+func (l *Live) Add(declared engine.Source) (server int) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	declared.Status, declared.Error = sdk.StatusNotStarted, "it has listed nothing yet"
+	l.added++
+	l.sources[l.added] = declared
+	return l.added
+}
+
+// Remove judges the other servers without this one.
+func (l *Live) Remove(ctx context.Context, server int) {
+	l.mutex.Lock()
+	delete(l.sources, server)
+	l.isStale = true
+	l.mutex.Unlock()
+	l.refresh(ctx, server)
 }
 
 // Greet judges a server's instructions, which reach its client before anything can be listed. It returns the check that withholds it.
 func (l *Live) Greet(ctx context.Context, server int, greeting engine.Source) (string, error) {
 	l.mutex.Lock()
-	sources := slices.Clone(l.sources)
+	sources := maps.Clone(l.sources)
 	l.mutex.Unlock()
-	for i := range sources {
-		sources[i].Surface = nil // the lists are judged soon enough, and are most of the work
+	for i, source := range sources {
+		source.Surface = nil // the lists are judged soon enough, and are most of the work
+		sources[i] = source
 	}
 	sources[server] = greeting
 	return l.judge(ctx, sources, func(Finding) {}).on(server, "")
@@ -105,18 +125,24 @@ func (l *Live) Greet(ctx context.Context, server int, greeting engine.Source) (s
 // Update judges all servers again, with the lists that this one shows now.
 func (l *Live) Update(ctx context.Context, server int, source engine.Source) error {
 	l.mutex.Lock()
-	if !reflect.DeepEqual(l.sources[server].Surface, source.Surface) {
+	if known, isThere := l.sources[server]; isThere && !reflect.DeepEqual(known.Surface, source.Surface) {
 		l.sources[server], l.isStale = source, true
 	}
 	l.mutex.Unlock()
+	l.refresh(ctx, server)
+	_, err := l.Withholds(server, "")
+	return err
+}
 
+// refresh judges what has changed because of one server, and tells the others whose verdict differs now.
+func (l *Live) refresh(ctx context.Context, server int) {
 	l.judging.Lock()
 	defer l.judging.Unlock()
 	l.mutex.Lock()
-	sources, isStale, earlier := slices.Clone(l.sources), l.isStale, l.latest.Load()
+	sources, isStale, earlier := maps.Clone(l.sources), l.isStale, l.latest.Load()
 	l.isStale = false
 	l.mutex.Unlock()
-	if isStale || earlier.err != nil {
+	if isStale || earlier == nil || earlier.err != nil {
 		logged := map[string]bool{}
 		next := l.judge(ctx, sources, func(finding Finding) { l.log(finding, logged) })
 		l.latest.Store(next)
@@ -127,8 +153,6 @@ func (l *Live) Update(ctx context.Context, server int, source engine.Source) err
 			}
 		}
 	}
-	_, err := l.Withholds(server, "")
-	return err
 }
 
 // Withholds returns the check that withholds a tool as things stand, or "". The tool "" stands for the whole server.
@@ -137,7 +161,9 @@ func (l *Live) Withholds(server int, tool string) (string, error) {
 }
 
 // Facts returns a server as the checks last saw it.
-func (l *Live) Facts(server int) sdk.Server { return l.latest.Load().inventory.Servers[server] }
+func (l *Live) Facts(server int) sdk.Server {
+	return cmp.Or(l.latest.Load(), &judgement{}).facts[server]
+}
 
 func (j *judgement) on(server int, tool string) (string, error) {
 	if j == nil {
@@ -146,7 +172,9 @@ func (j *judgement) on(server int, tool string) (string, error) {
 	if j.err != nil {
 		return "", j.err
 	}
-	if facts := &j.inventory.Servers[server]; facts.Status == sdk.StatusFailed {
+	if facts, isJudged := j.facts[server]; !isJudged {
+		return "", errors.New("this server is not judged")
+	} else if facts.Status == sdk.StatusFailed {
 		return "", fmt.Errorf("its lists cannot be measured: %s", facts.Error)
 	}
 	return j.withheld[server][tool], nil
@@ -156,14 +184,19 @@ func (j *judgement) differsOn(server int, other *judgement) bool {
 	return (j.err == nil) != (other.err == nil) || j.err == nil && !maps.Equal(j.withheld[server], other.withheld[server])
 }
 
-func (l *Live) judge(ctx context.Context, sources []engine.Source, tell func(Finding)) (j *judgement) {
-	j = &judgement{}
+func (l *Live) judge(ctx context.Context, numbered map[int]engine.Source, tell func(Finding)) (j *judgement) {
+	j = &judgement{facts: map[int]sdk.Server{}, withheld: map[int]map[string]string{}}
 	defer recoverInto(&j.err)
+	numbers := slices.Sorted(maps.Keys(numbered))
+	sources := make([]engine.Source, len(numbers))
+	for i, number := range numbers {
+		sources[i] = numbered[number]
+	}
 	r := &Result{Policy: l.policy, Inventory: engine.NewInventory(sources, l.policy.Labels)}
 	r.comparePins()
 	err := r.judge(ctx, l.isChosen)
 	findings := r.blame(ctx, l.level)
-	if j.inventory, j.err = r.Inventory, cmp.Or(err, r.Fault, r.Unknown()); j.err != nil {
+	if j.err = cmp.Or(err, r.Fault, r.Unknown()); j.err != nil {
 		return j
 	}
 	for i, server := range r.Inventory.Servers {
@@ -186,7 +219,7 @@ func (l *Live) judge(ctx context.Context, sources []engine.Source, tell func(Fin
 				}
 			}
 		}
-		j.withheld = append(j.withheld, withheld)
+		j.facts[numbers[i]], j.withheld[numbers[i]] = server, withheld
 	}
 	return j
 }
@@ -202,7 +235,9 @@ func (l *Live) log(finding Finding, logged map[string]bool) {
 	}
 	key := fmt.Sprint(details...)
 	if !l.logged[key] && !logged[key] {
-		l.policy.out.Log.Warn(what, details...)
+		if l.policy.out.Log.Warn(what, details...); l.OnWithheld != nil {
+			l.OnWithheld(finding)
+		}
 	}
 	logged[key] = true
 }

@@ -71,7 +71,9 @@ func (p *Policy) readPins(project *projectFile) error {
 // seeOnlySome keeps the pins of servers that the run has not looked for from counting as removed.
 func (p *Policy) seeOnlySome() {
 	for i := range p.Pins {
-		p.Pins[i].Partial = true
+		if !p.Pins[i].Partial { // a gateway that reloads its file is reading them
+			p.Pins[i].Partial = true
+		}
 	}
 }
 

@@ -38,6 +38,8 @@ type Policy struct {
 	options *Options
 	out     *console.Console
 	trusted trust.Decision
+	// settingsTexts are those of the settings files, for the digest.
+	settingsTexts [][]byte
 	// isAlone is true for a pack under test, which runs without the built-in checks.
 	isAlone bool
 	// isOfOne is true for a command that takes one server.
@@ -86,11 +88,13 @@ func (p *Policy) readSettings(project *projectFile) error {
 		if err != nil {
 			return err
 		}
+		p.settingsTexts = append(p.settingsTexts, text)
 		return p.Settings.Add(path, text, authority)
 	}
 	userFile, _ := store.UserFile(settings.UserFile) // a user without a folder has no settings
 	err := add(userFile, settings.Personal)
 	if err == nil && p.isTrusted(project) {
+		p.settingsTexts = append(p.settingsTexts, project.Content)
 		err = cmp.Or(project.err, p.Settings.Add(project.name, project.Content, settings.Project))
 	}
 	for _, path := range p.options.SettingsFiles {

@@ -209,6 +209,6 @@ func mcpCommand(c *command) {
 			return err
 		}
 		defer server.Policy.Close()
-		return clientside.Stdio(ctx, os.Stdin, os.Stdout, server.Open)
+		return clientside.Stdio(ctx, os.Stdin, os.Stdout, "", server.Open)
 	})
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve"
 )
@@ -34,6 +36,9 @@ and an audit. mcp-checkup gateway init writes that file.`
 		}
 		if serving.Gateway != "" && len(args) > 0 {
 			return fmt.Errorf("--gateway takes one file, and no command; put the server into %s", serving.Gateway)
+		}
+		if serving.OnDemand.AlwaysInclude != nil && serving.OnDemand.Mode == "" {
+			return errors.New("--always-include has no effect while every tool is listed; add --on-demand search or names")
 		}
 		return serve.Run(ctx, serving, &c.Options, c.out)
 	})
@@ -68,6 +73,13 @@ func (c *command) addServing() func(words []string, followDashes bool) *serve.Op
 			return err
 		})
 	}
+	onDemand := &options.OnDemand
+	onDemand.MaxTools = 5
+	c.addChoice("on-demand", "MODE", "list a search in place of the tools, or only their names", []string{gatewayfile.Search, gatewayfile.Names},
+		func(mode string) { onDemand.Mode = mode })
+	flags.Var(toolNames(&onDemand.AlwaysInclude), "always-include", "with --on-demand, list these tools whole (repeats)")
+	flags.Var(wholeNumber(1, "", func(limit int) { onDemand.ResultTokens = limit }), "max-result-tokens",
+		"cut a result after N tokens, and let the model read on")
 	c.group(groupTrimming)
 
 	c.addSeverity(&options.BlockSeverity, "block-severity", "withhold what has a finding at or above this level (default high)")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
@@ -18,15 +19,18 @@ import (
 
 // Call is one that is about to be made.
 type Call struct {
+	User   string
 	Server *Server
-	// Name is the tool's on its server, and ShownName the one that the client knows.
-	Name, ShownName string
+	// Name is the tool's on its server.
+	Name string
 	// Facts is the server as the checks see it, with only this tool.
 	Facts     sdk.Server
 	Rule      gatewayfile.Rule
 	Arguments sdk.RawJSON
 	// Approved holds the doubts that the person has set aside, once they were asked.
-	Approved []string
+	Approved []Doubt
+	// Alerts are what the guards want recorded, whatever they decide.
+	Alerts []audit.Event
 }
 
 // Tool returns the tool as the checks see it. It is empty for a resource or a prompt.
@@ -41,17 +45,30 @@ func (c *Call) Tool() (tool sdk.Tool) {
 type Decision struct {
 	Denial *Denial
 	// Doubts are for the person. If they agree, the call is decided again, as the connection may have done more meanwhile.
-	Doubts   []string
+	Doubts   []Doubt
 	Findings []checkup.Finding
 	// Paths are the files that the call names.
 	Paths []string
 }
 
-// Denial has the type of its event in the audit, and words that the model may read.
-type Denial struct{ Event, Reason string }
+// Denial has the type of its event in the audit, the id of the check or the name of the guard, and words that the model may read.
+type Denial struct{ Event, Check, Reason string }
 
-func deny(event string, reason any) Decision {
-	return Decision{Denial: &Denial{event, fmt.Sprint(reason)}}
+// Doubt is a reason to ask the person, and the check or guard that has it.
+type Doubt struct{ Check, Reason string }
+
+// Joined returns the doubts as one.
+func Joined(doubts []Doubt) Doubt {
+	var checks, reasons []string
+	for _, doubt := range doubts {
+		checks, reasons = append(checks, doubt.Check), append(reasons, doubt.Reason)
+	}
+	slices.Sort(checks)
+	return Doubt{strings.Join(slices.Compact(checks), ","), strings.Join(reasons, " ")}
+}
+
+func deny(event, check string, reason any) Decision {
+	return Decision{Denial: &Denial{event, check, fmt.Sprint(reason)}}
 }
 
 // History is what one connection has been let do.
@@ -87,7 +104,7 @@ func (g *Guard) Decide(ctx context.Context, call *Call, history *History) (d Dec
 		}
 	}
 	if call.Rule.RequireConfirmation {
-		d.Doubts = []string{"The gateway's rules ask you before each call to it."}
+		d.Doubts = append(d.Doubts, Doubt{"rules", "The gateway's rules ask you before each call to it."})
 	}
 	if g.judgesCalls {
 		history.deciding.Lock()
@@ -96,7 +113,7 @@ func (g *Guard) Decide(ctx context.Context, call *Call, history *History) (d Dec
 			return d
 		}
 	}
-	if d.Doubts = slices.DeleteFunc(d.Doubts, func(doubt string) bool { return slices.Contains(call.Approved, doubt) }); len(d.Doubts) == 0 {
+	if d.Doubts = slices.DeleteFunc(d.Doubts, func(doubt Doubt) bool { return slices.Contains(call.Approved, doubt) }); len(d.Doubts) == 0 {
 		history.note(call.Server.Name, call.Tool().Name, call.Tool().Capabilities)
 	}
 	return d
@@ -104,25 +121,28 @@ func (g *Guard) Decide(ctx context.Context, call *Call, history *History) (d Dec
 
 func (g *Guard) applyFile(call *Call) Decision {
 	if call.Rule.Action == gatewayfile.Deny {
-		return deny(audit.PolicyDeny, fmt.Sprintf("the rule %q denies this tool", call.Rule.Pattern))
+		return deny(audit.PolicyDeny, "rules", fmt.Sprintf("the rule %q denies this tool", call.Rule.Pattern))
 	}
 	paths, err := g.CheckPaths(call.Server, call.Arguments)
 	if err != nil {
-		return deny(audit.PathViolation, err)
+		return deny(audit.PathViolation, "paths", err)
 	}
 	if err := shellguard.CheckArguments(call.Name, call.Arguments); err != nil && !call.Rule.AllowShellSyntax {
-		return deny(audit.CommandInjection, err)
+		return deny(audit.CommandInjection, "commands", err)
+	}
+	if err := g.checkPlaceholders(call, paths); err != nil {
+		return deny(audit.PolicyDeny, "placeholder", err)
 	}
 	if call.Approved != nil { // it was counted before the person was asked
 		return Decision{Paths: paths}
 	}
-	return Decision{Paths: paths, Denial: g.CheckLimits(call.Server, call.ShownName, cmp.Or(call.Rule.RateLimit, g.file.Security.PerToolRateLimit))}
+	return Decision{Paths: paths, Denial: g.CheckLimits(call)}
 }
 
 // applyChecks denies a call with a high finding, and adds a medium one to the doubts.
 func (g *Guard) applyChecks(ctx context.Context, call *Call, history *History, d *Decision) *Denial {
 	shown := &sdk.Call{Server: call.Server.Name, Tool: call.Tool().Name, Capabilities: call.Tool().Capabilities}
-	shown.Arguments, shown.Secrets = scrub.JSON(call.Arguments, call.Server.Masker)
+	shown.Arguments, shown.Secrets = scrub.JSON(call.Arguments, cmp.Or(g.Masker, call.Server.Masker))
 	history.mutex.Lock()
 	shown.Earlier = slices.Clone(history.calls)
 	history.mutex.Unlock()
@@ -133,9 +153,9 @@ func (g *Guard) applyChecks(ctx context.Context, call *Call, history *History, d
 	for _, finding := range d.Findings {
 		switch reason := finding.Check + ": " + finding.Summary; {
 		case finding.Counts(sdk.High):
-			return &Denial{audit.PolicyDeny, "denied by " + reason}
+			return &Denial{audit.PolicyDeny, finding.Check, "denied by " + reason}
 		case finding.Counts(sdk.Medium):
-			d.Doubts = append(d.Doubts, reason)
+			d.Doubts = append(d.Doubts, Doubt{finding.Check, reason})
 		default:
 			g.log.Warn("a call has a finding", "tool", shown.Tool, "why", reason)
 		}
@@ -146,5 +166,5 @@ func (g *Guard) applyChecks(ctx context.Context, call *Call, history *History, d
 // unjudged keeps the error from the model, as it may quote anything.
 func (g *Guard) unjudged(outcome string, err error) *Denial {
 	g.log.Error("the checks could not run, so "+outcome, "error", err)
-	return &Denial{audit.PolicyDeny, "the checks could not run, so " + outcome + "; the log says why"}
+	return &Denial{audit.PolicyDeny, "checks", "the checks could not run, so " + outcome + "; the log says why"}
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/hashicorp/go-hclog"
@@ -24,21 +23,20 @@ import (
 
 // Guard holds what all connections share.
 type Guard struct {
+	// Masker knows the secrets of all servers, since one may return a file that holds another's.
+	Masker *mask.Masker
+
 	policy *checkup.Policy
 	file   *gatewayfile.File
 	log    hclog.Logger
 	// These are nil in a proxy.
-	audit *audit.Log
 	jail  *jail.Jail
+	usage *Usage
 
 	judgesCalls bool
 	// judgesAllResults is true if a third-party check does. The built-in ones need a passage or hidden text to find anything.
 	judgesAllResults bool
 	ignored          jail.Globs // by the state guard
-	rates            rates
-	ownTokens        atomic.Int64 // those that this gateway has recorded
-	budgetReadings   sync.Map     // by server
-	warnedOf         sync.Map     // the days and budgets that have had their warning
 }
 
 // ReadFile reads a gateway's file, and refuses one whose guards could not be set up or whose commands it does not allow.
@@ -64,9 +62,9 @@ func ReadFile(path string, lookUp func(variable string) (string, bool)) (*gatewa
 }
 
 // ForGateway has all of a file's guards. The checks run only if the policy is loaded, but for the search of results.
-func ForGateway(policy *checkup.Policy, file *gatewayfile.File, record *audit.Log, log hclog.Logger) (*Guard, error) {
+func ForGateway(policy *checkup.Policy, file *gatewayfile.File, usage *Usage, log hclog.Logger) (*Guard, error) {
 	g := ForProxy(policy, log)
-	g.file, g.audit = file, record
+	g.file, g.usage = file, usage
 	return g, g.compile(file)
 }
 

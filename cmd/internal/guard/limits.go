@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
@@ -34,33 +35,51 @@ func (w *window) add(now int64) {
 	slot.calls++
 }
 
-type rates struct {
-	mutex  sync.Mutex
-	all    window
-	byTool map[[2]string]*window
+// Usage is what each user has had of a gateway. It outlasts a reload.
+type Usage struct {
+	Audit *audit.Log
+
+	ownTokens      atomic.Int64 // those that this gateway has recorded
+	budgetReadings sync.Map     // by account
+	warnedOf       sync.Map     // the days and budgets that have had their warning
+	// scrubbedFor holds the users who are known to have been shown a placeholder.
+	scrubbedFor sync.Map
+
+	mutex sync.Mutex
+	rates map[account]*window
 }
 
-// take counts a call, or names the limit that it would pass. A limit of 0 is none.
-func (r *rates) take(now time.Time, allLimit int, key [2]string, toolLimit int) string {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	second := now.Unix()
-	if r.byTool[key] == nil {
-		if r.byTool == nil {
-			r.byTool = map[[2]string]*window{}
-		}
-		r.byTool[key] = &window{}
-	}
+// account is what a limit is kept for. It leaves out the server or the tool to mean all of them.
+type account struct{ user, server, tool string }
+
+// takeCall counts a call, or names the limit that it would pass. A limit of 0 is none.
+func (u *Usage) takeCall(now time.Time, key account, allLimit, toolLimit int) string {
+	u.mutex.Lock()
+	defer u.mutex.Unlock()
+	second, all, own := now.Unix(), u.window(account{user: key.user}), u.window(key)
 	switch {
-	case allLimit > 0 && r.all.calls(second) >= allLimit:
+	case allLimit > 0 && all.calls(second) >= allLimit:
 		return fmt.Sprintf("%d calls a minute in all", allLimit)
-	case toolLimit > 0 && r.byTool[key].calls(second) >= toolLimit:
+	case toolLimit > 0 && own.calls(second) >= toolLimit:
 		return fmt.Sprintf("%d calls a minute to this tool", toolLimit)
 	}
-	r.all.add(second)
-	r.byTool[key].add(second)
+	all.add(second)
+	own.add(second)
 	return ""
 }
+
+func (u *Usage) window(key account) *window {
+	if u.rates == nil {
+		u.rates = map[account]*window{}
+	}
+	if u.rates[key] == nil {
+		u.rates[key] = &window{}
+	}
+	return u.rates[key]
+}
+
+// Spend counts tokens that were recorded towards the budgets.
+func (u *Usage) Spend(tokens int) { u.ownTokens.Add(int64(tokens)) }
 
 type budgetReading struct {
 	taken time.Time
@@ -75,49 +94,52 @@ func (r budgetReading) atMost(own int64) float64 {
 	return float64(r.offset + own)
 }
 
-// CheckLimits holds a request to the day's budget, its server's, and the rates. The tool is "" for a resource or a prompt.
-func (g *Guard) CheckLimits(s *Server, tool string, toolRate int) *Denial {
-	overAll := g.checkBudget("", g.file.Budget.DailyLimit, "the daily token budget")
-	if denial := cmp.Or(overAll, g.checkBudget(s.Name, s.TokenLimit, "the daily token_limit of "+s.Name)); denial != nil {
+// CheckLimits holds a request to its user's budget for the day, that for its server, and the rates.
+func (g *Guard) CheckLimits(call *Call) *Denial {
+	server, toolRate := call.Server, cmp.Or(call.Rule.RateLimit, g.file.Security.PerToolRateLimit)
+	if call.Name == "" { // a resource or a prompt
+		toolRate = 0
+	}
+	overAll := g.checkBudget(call, "", g.file.Budget.DailyLimit, "the daily token budget")
+	if denial := cmp.Or(overAll, g.checkBudget(call, server.Name, server.TokenLimit, "the daily token_limit of "+server.Name)); denial != nil {
 		return denial
 	}
-	if limit := g.rates.take(time.Now(), g.file.Security.GlobalRateLimit, [2]string{s.Name, tool}, toolRate); limit != "" {
-		return &Denial{audit.RateLimited, "rate limit: " + limit + "; try again later"}
+	if limit := g.usage.takeCall(time.Now(), account{call.User, server.Name, call.Name}, g.file.Security.GlobalRateLimit, toolRate); limit != "" {
+		return &Denial{audit.RateLimited, "rate_limit", "rate limit: " + limit + "; try again later"}
 	}
 	return nil
 }
 
-// Spend counts tokens that were recorded towards the budgets.
-func (g *Guard) Spend(tokens int) { g.ownTokens.Add(int64(tokens)) }
-
-func (g *Guard) checkBudget(server string, limit int, name string) *Denial {
+func (g *Guard) checkBudget(call *Call, server string, limit int, name string) *Denial {
+	const check = "token_budget"
 	if limit == 0 {
 		return nil
 	}
 	// Far from the limit, the database is asked once a second, for what other gateways have spent.
-	own := g.ownTokens.Load()
-	if last, known := g.budgetReadings.Load(server); known && last.(budgetReading).atMost(own) < g.file.Budget.WarnAt*float64(limit) {
+	u, key, warnAt := g.usage, account{user: call.User, server: server}, g.file.Budget.WarnAt*float64(limit)
+	own := u.ownTokens.Load()
+	if last, known := u.budgetReadings.Load(key); known && last.(budgetReading).atMost(own) < warnAt {
 		return nil
 	}
-	spent, err := g.audit.Spent(server)
+	spent, err := u.Audit.Spent(call.User, server)
 	if err != nil {
-		return &Denial{audit.BudgetExceeded, name + " cannot be read: " + err.Error()}
+		return &Denial{audit.BudgetExceeded, check, name + " cannot be read: " + err.Error()}
 	}
-	g.budgetReadings.Store(server, budgetReading{time.Now(), int64(spent) - own})
-	state, event := fmt.Sprintf("%d of the %d tokens of %s are spent", spent, limit, name), audit.BudgetWarn
+	u.budgetReadings.Store(key, budgetReading{time.Now(), int64(spent) - own})
+
+	state, kind := fmt.Sprintf("%d of the %d tokens of %s are spent", spent, limit, name), audit.BudgetWarn
 	switch {
 	case spent >= limit && g.file.Budget.Action == gatewayfile.Block:
-		return &Denial{audit.BudgetExceeded, state + "; it starts anew at midnight"}
+		return &Denial{audit.BudgetExceeded, check, state + "; it starts anew at midnight"}
 	case spent >= limit:
-		event = audit.BudgetExceeded
-	case float64(spent) < g.file.Budget.WarnAt*float64(limit):
+		kind = audit.BudgetExceeded
+	case float64(spent) < warnAt:
 		return nil
 	}
-	if _, hasWarned := g.warnedOf.LoadOrStore([3]string{time.Now().Format(time.DateOnly), server, event}, nil); !hasWarned {
-		g.log.Warn(state)
-		if err := g.audit.Record(audit.Event{Type: event, Server: server, Details: details{"spent": spent, "limit": limit, "success": true}}); err != nil {
-			g.log.Error("the audit cannot be written", "error", err)
-		}
+	if _, hasWarned := u.warnedOf.LoadOrStore([4]string{time.Now().Format(time.DateOnly), call.User, server, kind}, nil); !hasWarned {
+		g.log.Warn(state, "user", call.User)
+		about := details{"reason": state, "spent": spent, "limit": limit, "success": true}
+		call.Alerts = append(call.Alerts, audit.Event{Type: kind, Check: check, Details: about})
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -19,7 +21,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/gateway"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
-	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
@@ -40,68 +42,117 @@ func readGateway(path string, out *console.Console) (file *gatewayfile.File, ser
 	return file, servers, nil
 }
 
-func (r *run) serveGateway(ctx context.Context) error {
-	file, servers, err := readGateway(r.Gateway, r.out)
+// gatewayRun is a serving of a gateway's file.
+type gatewayRun struct {
+	*run
+	usage *guard.Usage
+	// scope is that of the client's entry for this gateway, or "".
+	scope string
+	// live is nil while no list is judged.
+	live    *checkup.Live
+	gateway *gateway.Gateway
+	config  *gateway.Config
+}
+
+func (r *run) serveGateway(ctx context.Context) (err error) {
+	g := &gatewayRun{run: r, usage: &guard.Usage{}}
+	if entry := r.ownEntry(); entry != nil {
+		g.scope = entry.Config.Scope
+	}
+	first, err := g.prepare(ctx)
 	if err != nil {
 		return err
 	}
-	if entry := r.ownEntry(); entry != nil {
-		for _, server := range servers {
-			server.Config.Scope = entry.Config.Scope
+	if g.usage.Audit, err = audit.Open(first.File.Spine.AuditDB); err != nil {
+		return err
+	}
+	defer g.usage.Audit.Close()
+	defer launch.AdoptOrphans()()
+	g.gateway, err = gateway.Open(first, gateway.Options{
+		Usage: g.usage, Operator: localUser(), IsShared: r.Listen != "", Identity: Identity(), Log: r.out.Log, Show: r.out.Show,
+	})
+	if err != nil {
+		return err
+	}
+	defer g.gateway.Close()
+	g.apply(ctx, first)
+
+	ctx, stop := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer stop()
+	watching.Go(func() { g.reloadOnChange(ctx) })
+	return r.listen(ctx, g.gateway.Connect)
+}
+
+// prepare reads the file, and does all that can fail. It changes nothing that is being served.
+func (g *gatewayRun) prepare(ctx context.Context) (*gateway.Config, error) {
+	file, servers, err := readGateway(g.Gateway, g.out)
+	if err != nil {
+		return nil, err
+	}
+	for _, server := range servers {
+		server.Config.Scope = cmp.Or(g.scope, server.Config.Scope)
+	}
+	if level := file.LogLevel(); level != hclog.NoLevel && !g.KeepsLogLevel {
+		g.out.Log.SetLevel(level)
+	}
+	if err := g.admit(ctx, servers...); err != nil {
+		return nil, err
+	}
+	config, tokens := &gateway.Config{File: file}, &mask.Masker{}
+	maskers := []*mask.Masker{tokens}
+	for _, server := range file.Servers {
+		if server.Resolved.Status != "" {
+			continue
+		}
+		upstream := g.config.Unchanged(server)
+		if upstream == nil {
+			upstream = &gateway.Upstream{Configured: server}
+			if upstream.Upstream, err = g.reach(ctx, server.Resolved); err != nil {
+				return nil, err
+			}
+		}
+		config.Upstreams, maskers = append(config.Upstreams, upstream), append(maskers, upstream.Source(nil).Masker)
+	}
+	for _, user := range append(slices.Clone(file.Users), &gatewayfile.User{Token: g.doorkeeper.sharedToken}) {
+		tokens.Learn(TokenVariable, user.Token)
+	}
+	if config.Guard, err = guard.ForGateway(g.policy, file, g.usage, g.out.Log); err != nil {
+		return nil, err
+	}
+	config.Guard.Masker = mask.Join(maskers...)
+	config.Digest, config.Packs = g.policy.Digest(file.Text, g.BlockSeverity)
+	return config, nil
+}
+
+// apply puts a config in force. Its servers share one verdict.
+func (g *gatewayRun) apply(ctx context.Context, next *gateway.Config) {
+	if g.live == nil && g.checks != nil {
+		g.live = g.newLive()
+		g.live.OnChange, g.live.OnWithheld = g.gateway.Relist, g.gateway.NoteWithheld
+	}
+	earlier := cmp.Or(g.config, &gateway.Config{}).Upstreams
+	for _, upstream := range earlier {
+		if upstream.Policy != nil && !slices.Contains(next.Upstreams, upstream) {
+			g.live.Remove(ctx, upstream.Policy.Server)
 		}
 	}
-	if level := file.LogLevel(); level != hclog.NoLevel && !r.KeepsLogLevel {
-		r.out.Log.SetLevel(level)
+	for _, upstream := range next.Upstreams {
+		if g.live != nil && !slices.Contains(earlier, upstream) {
+			timeout := max(g.ListTimeout, upstream.Configured.Timeout.Duration())
+			upstream.Policy = &proxy.Policy{Live: g.live, Server: g.live.Add(upstream.Source(nil)), Source: upstream.Source, Timeout: timeout}
+		}
 	}
-	options := gateway.Options{File: file, IsShared: r.Listen != "", Identity: Identity(), Log: r.out.Log, Show: r.out.Show}
-	if err = r.admit(ctx, servers...); err == nil {
-		err = r.addUpstreams(ctx, &options)
+	g.config = next
+	g.gateway.Apply(next)
+	if revoked := g.doorkeeper.admit(next.File.Users); g.Listen != "" {
+		g.gateway.Disconnect(revoked)
 	}
-	if err != nil {
-		return err
-	}
-	if options.Audit, err = audit.Open(file.Spine.AuditDB); err != nil {
-		return err
-	}
-	defer options.Audit.Close()
-	if options.Guard, err = guard.ForGateway(r.policy, file, options.Audit, r.out.Log); err != nil {
-		return err
-	}
-	defer launch.AdoptOrphans()()
-	running, err := gateway.Start(options)
-	if err != nil {
-		return err
-	}
-	defer running.Close()
-	return r.listen(ctx, running.Open)
 }
 
 // Identity is what our servers say of themselves.
 func Identity() wire.Identity { return wire.Identity{Name: "mcp-checkup", Version: version.String()} }
-
-// addUpstreams leaves out the servers that were denied. The others share one verdict.
-func (r *run) addUpstreams(ctx context.Context, options *gateway.Options) error {
-	var declared []engine.Source
-	for _, server := range options.File.Servers {
-		if server.Resolved.Status != "" {
-			continue
-		}
-		upstream, err := r.reach(ctx, server.Resolved)
-		if err != nil {
-			return err
-		}
-		options.Upstreams, declared = append(options.Upstreams, gateway.Upstream{Upstream: upstream, Configured: server}), append(declared, upstream.Source(nil))
-	}
-	if r.checks == nil {
-		return nil
-	}
-	options.Live = r.newLive(declared...)
-	for i, upstream := range options.Upstreams {
-		timeout := max(r.ListTimeout, upstream.Configured.Timeout.Duration())
-		options.Upstreams[i].Policy = &proxy.Policy{Live: options.Live, Server: i, Source: upstream.Source, Timeout: timeout}
-	}
-	return nil
-}
 
 // CheckGateway validates a gateway's file, and scans its servers, each of which must be reached.
 func CheckGateway(ctx context.Context, path string, options *checkup.Options, out *console.Console) (*checkup.Result, error) {
@@ -121,5 +172,18 @@ func CheckGateway(ctx context.Context, path string, options *checkup.Options, ou
 		return nil, err
 	}
 	defer policy.Close()
-	return policy.ForServers(serversOf(file)).Run(ctx)
+	result, err := policy.ForServers(serversOf(file)).Run(ctx)
+	if err != nil || options.Sources.NoConnect {
+		return result, err
+	}
+	var names []string
+	for _, server := range result.Inventory.Servers {
+		for _, tool := range server.Tools {
+			names = append(names, file.NamesOf(server.Name, tool.Name)...)
+		}
+	}
+	for _, warning := range file.Unmatched(names) {
+		out.Warn(path + ": " + warning)
+	}
+	return result, nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/ondemand"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -30,7 +31,9 @@ const TokenVariable = "MCP_CHECKUP_TOKEN"
 type Options struct {
 	Wrapped input.Wrapped
 	Shape   trim.Shape
-	Gateway string
+	// OnDemand is for a proxy, as a gateway has its file.
+	OnDemand ondemand.Options
+	Gateway  string
 	// Listen is an address, or "" for stdio.
 	Listen string
 	// KeepsLogLevel is true if the gateway's file is not to set it.
@@ -45,9 +48,9 @@ type Options struct {
 // run is one serving.
 type run struct {
 	*Options
-	out    *console.Console
-	policy *checkup.Policy
-	token  string
+	out        *console.Console
+	policy     *checkup.Policy
+	doorkeeper doorkeeper
 	// checks chooses what judges the lists, and is nil if nothing does.
 	checks func(engine.Check) bool
 }
@@ -55,7 +58,8 @@ type run struct {
 // Run serves until the client or the context ends.
 func Run(ctx context.Context, options *Options, policy *checkup.Options, out *console.Console) (err error) {
 	// The servers inherit the environment, and must not have the token.
-	r := &run{Options: options, out: out, token: os.Getenv(TokenVariable)}
+	r := &run{Options: options, out: out, doorkeeper: doorkeeper{sharedToken: os.Getenv(TokenVariable)}}
+	r.doorkeeper.admit(nil)
 	_ = os.Unsetenv(TokenVariable)
 	policy.NeverAsks = true // stdin belongs to the client
 	if r.policy, err = checkup.Open(ctx, policy, out); err != nil {
@@ -70,7 +74,10 @@ func Run(ctx context.Context, options *Options, policy *checkup.Options, out *co
 
 // admit holds back the servers that the policy denies on their configs.
 func (r *run) admit(ctx context.Context, servers ...*discover.Server) error {
-	if r.checks = r.policy.LiveChecks(r.AsksForChecks, servers); r.checks == nil {
+	if r.checks == nil {
+		r.checks = r.policy.LiveChecks(r.AsksForChecks, servers)
+	}
+	if r.checks == nil {
 		return nil
 	}
 	return r.policy.AdmitLive(ctx, servers, r.checks)
@@ -80,19 +87,20 @@ func (r *run) reach(ctx context.Context, server *discover.Server) (*collect.Upst
 	return collect.NewUpstream(ctx, server, collect.Options{Version: version.String(), Log: r.out.Log})
 }
 
-func (r *run) newLive(declared ...engine.Source) *checkup.Live {
-	return r.policy.NewLive(declared, r.checks, cmp.Or(r.BlockSeverity, sdk.High))
+func (r *run) newLive() *checkup.Live {
+	return r.policy.NewLive(r.checks, cmp.Or(r.BlockSeverity, sdk.High))
 }
 
 func (r *run) listen(ctx context.Context, open clientside.Opener) error {
 	if r.Listen == "" {
-		return clientside.Stdio(ctx, os.Stdin, os.Stdout, open)
+		return clientside.Stdio(ctx, os.Stdin, os.Stdout, localUser(), open)
 	}
 	host, port, err := net.SplitHostPort(r.Listen)
 	if err != nil {
 		host, port = "", r.Listen
 	}
-	if host = cmp.Or(host, "127.0.0.1"); !redirect.IsLoopback(host) && r.token == "" {
+	_, isOpen := r.doorkeeper.identify("")
+	if host = cmp.Or(host, "127.0.0.1"); !redirect.IsLoopback(host) && isOpen {
 		return fmt.Errorf("other machines could reach %s; set %s to a long random token, or listen on loopback", host, TokenVariable)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
@@ -100,7 +108,7 @@ func (r *run) listen(ctx context.Context, open clientside.Opener) error {
 		return fmt.Errorf("--listen: %w; name a free port", err)
 	}
 	r.out.Notice("listening on http://%s/mcp", listener.Addr())
-	return clientside.HTTP(ctx, listener, r.token, open)
+	return clientside.HTTP(ctx, listener, r.doorkeeper.identify, open)
 }
 
 // ownEntry returns the entry of a client's config that has this very command line, or nil. It looks only where a pin or a waiver may need that.

@@ -8,12 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/gateway"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Parser reads the arguments of an entry that runs this program. It returns nil unless they are those of serve.
@@ -59,7 +61,13 @@ func behindProxy(entry *discover.Server, options, written *Options) []checkup.Be
 		shown = &discover.Server{Launch: discover.Launch{URL: entry.Config.Args[len(entry.Config.Args)-1]}}
 	}
 	entry.Unwrap(inner.Launch, shown.Launch)
-	return []checkup.Behind{{Server: entry, Shape: options.Shape}}
+	shape := options.Shape
+	if shape.Added = options.OnDemand.Tools(); shape.Added != nil {
+		shape.Abridges = func(tool sdk.RawJSON) sdk.RawJSON {
+			return options.OnDemand.Abridge(tool, jsonio.ObjectOf(tool).Text("name"))
+		}
+	}
+	return []checkup.Behind{{Server: entry, Shape: shape}}
 }
 
 func behindGateway(entry *discover.Server, path string) (behind []checkup.Behind, err error) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -21,6 +20,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/ondemand"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/proxy"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -43,14 +43,14 @@ func (r *run) serveOne(ctx context.Context) error {
 		return err
 	}
 	defer launch.AdoptOrphans()()
-	err = r.listen(ctx, func(send clientside.Send) (clientside.Session, error) {
+	err = r.listen(ctx, ondemand.Around(func(_ string, send clientside.Send) (clientside.Session, error) {
 		options := proxy.Options{Link: upstream.LinkOptions(r.out.Show), Shape: r.Shape, Mask: upstream.Mask, Policy: r.policyOfSession(upstream)}
 		session, err := proxy.Open(options, send)
 		if err != nil {
 			return nil, notOpened{errors.New(upstream.Explain(err))}
 		}
 		return session, nil
-	})
+	}, r.OnDemand))
 	if gone, hasEnded := errors.AsType[clientside.SessionEnded](err); hasEnded {
 		err = errors.New(upstream.Explain(gone.Cause))
 	} else if !errors.As(err, &notOpened{}) {
@@ -68,10 +68,11 @@ func (r *run) policyOfSession(upstream *collect.Upstream) *proxy.Policy {
 		return nil
 	}
 	declared := upstream.Source(nil)
-	policy := &proxy.Policy{Live: r.newLive(declared), Source: upstream.Source, Timeout: cmp.Or(r.ListTimeout, time.Minute)}
+	policy := &proxy.Policy{Live: r.newLive(), Source: upstream.Source, Timeout: cmp.Or(r.ListTimeout, time.Minute)}
+	policy.Server = policy.Live.Add(declared)
 	if calls := guard.ForProxy(r.policy, r.out.Log); calls.JudgesCalls() || calls.JudgesResults() {
 		server := &guard.Server{Server: &gatewayfile.Server{Name: declared.Masker.Text(declared.Name)}, Masker: declared.Masker}
-		policy.Forward = (&guardedCalls{Guard: calls, server: server, live: policy.Live}).forward
+		policy.Forward = (&guardedCalls{Guard: calls, server: server, lists: policy}).forward
 	}
 	return policy
 }
@@ -80,7 +81,7 @@ func (r *run) policyOfSession(upstream *collect.Upstream) *proxy.Policy {
 type guardedCalls struct {
 	*guard.Guard
 	server  *guard.Server
-	live    *checkup.Live
+	lists   *proxy.Policy
 	history guard.History
 }
 
@@ -99,7 +100,7 @@ func (g *guardedCalls) forward(p *proxy.Proxy, request wire.Message, tool string
 		refuse("no key of a call may be repeated")
 		return
 	}
-	call := &guard.Call{Server: g.server, Name: tool, Facts: g.live.Facts(0), Arguments: params.Arguments}
+	call := &guard.Call{Server: g.server, Name: tool, Facts: g.lists.Live.Facts(g.lists.Server), Arguments: params.Arguments}
 	if call.Arguments == nil || string(call.Arguments) == "null" {
 		call.Arguments = sdk.RawJSON("{}")
 	}
@@ -116,7 +117,7 @@ func (g *guardedCalls) forward(p *proxy.Proxy, request wire.Message, tool string
 	case decision.Denial != nil:
 		refuse(decision.Denial.Reason)
 	case len(decision.Doubts) > 0:
-		refuse("this call needs the user's confirmation, which only a gateway can ask for: " + strings.Join(decision.Doubts, " "))
+		refuse("this call needs the user's confirmation, which only a gateway can ask for: " + guard.Joined(decision.Doubts).Reason)
 	case !g.JudgesResults():
 		p.Request(request, p.Answer)
 	default:
@@ -124,7 +125,7 @@ func (g *guardedCalls) forward(p *proxy.Proxy, request wire.Message, tool string
 			if review := g.Review(context.Background(), call, request.Method, reply); review.Denial != nil {
 				refuse(review.Denial.Reason)
 			} else {
-				p.Answer(review.Reply)
+				p.Answer(review.Reply.WithNotes(request.Method, review.Notes...))
 			}
 		})
 	}

@@ -54,3 +54,8 @@ func Matches(pattern, text string) bool {
 func MatchesAny(patterns []string, text string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return Matches(pattern, text) })
 }
+
+// FitsAnyName reports whether one of the names that a thing has fits one of the patterns.
+func FitsAnyName(patterns, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return MatchesAny(patterns, name) })
+}

@@ -15,7 +15,9 @@ type Shape struct {
 	Allow, Deny []string
 	// Hides stands for a gateway's rules. It may be nil.
 	Hides func(tool string) bool
-	// Added are the definitions that a gateway lists of its own.
+	// Abridges returns what is listed of a trimmed tool that is loaded on demand, which may be nothing. It may be nil.
+	Abridges func(definition sdk.RawJSON) sdk.RawJSON
+	// Added are the definitions that a proxy or gateway lists of its own.
 	Added []sdk.RawJSON
 }
 
@@ -34,8 +36,14 @@ func (s Shape) Shows(tool string) bool {
 func (s Shape) Tools(definitions []sdk.RawJSON) []sdk.RawJSON {
 	served := []sdk.RawJSON{}
 	for _, definition := range definitions {
-		if !s.Filters() || s.Shows(jsonio.ObjectOf(definition).Text("name")) {
-			served = append(served, Tool(definition, s.Level))
+		if s.Filters() && !s.Shows(jsonio.ObjectOf(definition).Text("name")) {
+			continue
+		}
+		if definition = Tool(definition, s.Level); s.Abridges != nil {
+			definition = s.Abridges(definition)
+		}
+		if definition != nil {
+			served = append(served, definition)
 		}
 	}
 	return append(served, s.Added...)
@@ -59,5 +67,9 @@ func (s Shape) Inside(outer *Shape) *Shape {
 	if outer.Level != Off {
 		s.Level = outer.Level
 	}
-	return &Shape{Level: s.Level, Hides: func(tool string) bool { return !s.Shows(tool) || !outer.Shows(tool) }, Added: slices.Concat(s.Added, outer.Added)}
+	if outer.Abridges != nil {
+		s.Abridges = outer.Abridges
+	}
+	hides := func(tool string) bool { return !s.Shows(tool) || !outer.Shows(tool) }
+	return &Shape{Level: s.Level, Hides: hides, Abridges: s.Abridges, Added: slices.Concat(s.Added, outer.Added)}
 }

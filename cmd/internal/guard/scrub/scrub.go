@@ -10,7 +10,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-const placeholder = "[REDACTED]"
+// Placeholder stands where a secret stood.
+const Placeholder = "[REDACTED]"
 
 // JSON replaces the secrets in the strings of value, and returns their kinds, sorted and each once.
 // If there are none, it returns value itself. A nil masker knows no configured secret.
@@ -25,7 +26,7 @@ func JSON(value sdk.RawJSON, masker *mask.Masker) (scrubbed sdk.RawJSON, kinds [
 	}
 	scrubbed, end = make([]byte, 0, len(value)), 0
 	for _, match := range mask.Merge(matches) {
-		scrubbed = append(append(scrubbed, value[end:match.Start]...), placeholder...)
+		scrubbed = append(append(scrubbed, value[end:match.Start]...), Placeholder...)
 		kinds, end = append(kinds, match.Kind), match.End
 	}
 	slices.Sort(kinds)

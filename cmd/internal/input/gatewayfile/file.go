@@ -29,13 +29,19 @@ type File struct {
 	StateGuard StateGuard `toml:"state_guard"`
 	Security   Security   `toml:"security"`
 	Budget     Budget     `toml:"token_budget"`
+	Users      []*User    `toml:"users"`
+	Aliases    Aliases    `toml:"tool_aliases"`
+	Cache      Cache      `toml:"tool_cache"`
+	Results    struct {
+		MaxTokens int `toml:"max_tokens"`
+	} `toml:"results"`
 
-	Aliases  map[string]any `toml:"tool_aliases"`
-	Cache    map[string]any `toml:"tool_cache"`
 	Plugins  map[string]any `toml:"plugins"`
 	Webhooks map[string]any `toml:"webhooks"`
 
 	Path string `toml:"-"`
+	// Text is the file as it was read.
+	Text []byte `toml:"-"`
 	// Off are the servers that are switched off, as far as they can be read.
 	Off []*Server `toml:"-"`
 	// Warnings name what has no effect.
@@ -79,6 +85,7 @@ type Server struct {
 // Routing is [routing].
 type Routing struct {
 	Enabled             bool     `toml:"enabled"`
+	Mode                string   `toml:"mode"`
 	MaxTools            int      `toml:"max_tools"`
 	AlwaysInclude       []string `toml:"always_include"`
 	EmbeddingModel      string   `toml:"embedding_model"`
@@ -86,6 +93,20 @@ type Routing struct {
 	EmbeddingsKey       string   `toml:"embeddings_key"`
 	Rerank              bool     `toml:"rerank"`
 	SimilarityThreshold float64  `toml:"similarity_threshold"`
+}
+
+// The modes of [routing].
+const (
+	Search = "search"
+	Names  = "names"
+)
+
+// Cache is [tool_cache].
+type Cache struct {
+	Enabled    bool     `toml:"enabled"`
+	Tools      []string `toml:"cacheable_tools"`
+	TTL        Seconds  `toml:"ttl_seconds"`
+	MaxEntries int      `toml:"max_entries"`
 }
 
 // StateGuard is [state_guard].
@@ -103,17 +124,14 @@ type Security struct {
 	ScrubLogs        bool     `toml:"scrub_secrets_in_logs"`
 	ScrubResponses   bool     `toml:"scrub_secrets_in_responses"`
 	AuditAllCalls    bool     `toml:"audit_all_tool_calls"`
+	AuditArguments   bool     `toml:"audit_arguments"`
 	GlobalRateLimit  int      `toml:"global_rate_limit"`
 	PerToolRateLimit int      `toml:"per_tool_rate_limit"`
 	MaxMessageSize   int      `toml:"max_message_size"`
 	AllowedCommands  []string `toml:"allowed_commands"`
 	InjectionAction  string   `toml:"injection_action"`
-	Path             struct {
-		AllowedRoots   []string `toml:"allowed_roots"`
-		DeniedPatterns []string `toml:"denied_patterns"`
-		MaxFileSize    int64    `toml:"max_file_size"`
-	} `toml:"path"`
-	Tools []Rule `toml:"tools"`
+	Path             Paths    `toml:"path"`
+	Tools            []Rule   `toml:"tools"`
 }
 
 // Rule is one [[security.tools]].
@@ -156,25 +174,21 @@ func (s *Security) RuleFor(names ...string) Rule {
 	return Rule{Action: Allow}
 }
 
-// defaults are Spine's, except that no embedding model is named.
+// defaults are Spine's where those are safe, and name no embedding model.
 func defaults() *File {
 	f := &File{
-		Routing: Routing{MaxTools: 5},
+		Routing: Routing{Mode: Search, MaxTools: 5},
+		Cache:   Cache{TTL: 300, MaxEntries: 100},
 		StateGuard: StateGuard{Enabled: true, MaxTrackedFiles: 200, IgnorePatterns: []string{
 			"**/.git/**", "**/node_modules/**", "**/__pycache__/**", "**/.venv/**", "**/venv/**", "**/*.pyc",
 		}},
 		Security: Security{
-			ScrubLogs: true, AuditAllCalls: true, GlobalRateLimit: 60, PerToolRateLimit: 30, MaxMessageSize: 10 << 20, InjectionAction: Warn,
+			ScrubLogs: true, ScrubResponses: true, AuditAllCalls: true, AuditArguments: true, InjectionAction: Warn, Path: defaultPaths(),
+			GlobalRateLimit: 60, PerToolRateLimit: 30, MaxMessageSize: 10 << 20,
 			AllowedCommands: []string{"python", "python3", "node", "npx", "uvx", "deno"},
 		},
 		Budget: Budget{WarnAt: 0.8, Action: Warn},
 	}
 	f.Spine.AuditDB, f.Spine.StartupWait, f.Minifier.Level = "spine_audit.db", 4, 2
-	path := &f.Security.Path
-	path.AllowedRoots, path.MaxFileSize = []string{"."}, 50<<20
-	path.DeniedPatterns = []string{"**/.env", "**/.env.*", "**/secrets.*", "**/*.pem", "**/*.key", "**/id_rsa*", "**/.ssh/*", "**/.aws/*", "**/.gnupg/*"}
 	return f
 }
-
-// Qualified is the name of a tool or prompt whose own name another server has too.
-func Qualified(server, name string) string { return discover.AsToolName(server) + "__" + name }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -27,7 +26,7 @@ func Read(path string, lookUp func(variable string) (string, bool)) (*File, erro
 		return nil, err
 	}
 	f := defaults()
-	f.lookUp = lookUp
+	f.Text, f.lookUp = text, lookUp
 	if err := f.decode(path, text); err != nil {
 		return nil, err
 	}
@@ -40,7 +39,7 @@ func Read(path string, lookUp func(variable string) (string, bool)) (*File, erro
 		}
 		return isOff
 	})
-	if err := cmp.Or(f.validate(), f.resolveServers(path)); err != nil {
+	if err := cmp.Or(f.validate(), f.resolveServers(path), f.resolveUsers()); err != nil {
 		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	f.warn()
@@ -95,7 +94,7 @@ func unknownKey(key toml.Key) (message string, isSecurity bool) {
 
 // protectiveKeys are those that guard something, at whatever depth they belong.
 func protectiveKeys() []string {
-	names, tables := []string{"security", "token_budget", "token_limit"}, []reflect.Type{reflect.TypeFor[Security](), reflect.TypeFor[Budget]()}
+	names, tables := []string{"security", "token_budget", "token_limit", "users"}, []reflect.Type{reflect.TypeFor[Security](), reflect.TypeFor[Budget]()}
 	for i := 0; i < len(tables); i++ {
 		for name, below := range keysOf(tables[i]) {
 			names, tables = append(names, name), append(tables, below)
@@ -120,50 +119,6 @@ func keysOf(table reflect.Type) map[string]reflect.Type {
 	return keys
 }
 
-// anchor reads paths from the file's folder, as a client may start the gateway anywhere.
-func (f *File) anchor(folder string) {
-	paths := []*string{&f.Spine.AuditDB}
-	for _, list := range [][]string{f.Security.Path.AllowedRoots, f.StateGuard.WatchPaths} {
-		for i := range list {
-			paths = append(paths, &list[i])
-		}
-	}
-	var placeless []*Server
-	for _, server := range f.Servers {
-		if paths = append(paths, &server.Cwd); server.Cwd == "" {
-			placeless = append(placeless, server)
-		}
-	}
-	if model := &f.Routing.EmbeddingModel; f.Routing.EmbeddingsURL == "" && isFolder(folder, *model) {
-		paths = append(paths, model)
-	}
-	home, _ := os.UserHomeDir()
-	for _, path := range paths {
-		if rest, inHome := strings.CutPrefix(*path, "~"); inHome && (rest == "" || os.IsPathSeparator(rest[0])) {
-			*path = home + rest
-		}
-		if !filepath.IsAbs(*path) {
-			*path = filepath.Join(folder, *path)
-		}
-	}
-	for _, server := range placeless {
-		server.Cwd = StartingFolder(folder, f.Security.Path.AllowedRoots, append([]string{server.Command}, server.Args...))
-	}
-}
-
-// isFolder tells a model's folder from its name on Hugging Face.
-func isFolder(base, model string) bool {
-	if model == "" {
-		return false
-	}
-	return strings.HasPrefix(model, ".") || strings.HasPrefix(model, "~") || exists(filepath.Join(base, model))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 func (f *File) validate() (err error) {
 	oneOf := func(key, value string, choices ...string) error {
 		if slices.Contains(choices, value) {
@@ -175,10 +130,12 @@ func (f *File) validate() (err error) {
 	switch {
 	case f.Minifier.Level < 0 || f.Minifier.Level > 3:
 		return errors.New("minifier.level must be 0, 1, 2 or 3")
-	case min(security.GlobalRateLimit, security.PerToolRateLimit, f.Budget.DailyLimit, int(security.Path.MaxFileSize)) < 0:
+	case min(security.GlobalRateLimit, security.PerToolRateLimit, f.Budget.DailyLimit, f.Results.MaxTokens) < 0:
 		return errors.New("a limit is below 0; use 0 for none")
 	case min(security.MaxMessageSize, f.Routing.MaxTools, f.StateGuard.MaxTrackedFiles) < 1:
 		return errors.New("max_message_size, max_tools and max_tracked_files must be at least 1")
+	case f.Cache.Enabled && (!f.Cache.TTL.isValid() || f.Cache.MaxEntries < 0):
+		return errors.New("tool_cache.ttl_seconds and max_entries must be numbers, and not below 0")
 	case !f.Spine.StartupWait.isValid():
 		return errors.New("spine.startup_wait_seconds must be a number, and not below 0")
 	case f.Budget.WarnAt < 0 || f.Budget.WarnAt > 1 || math.IsNaN(f.Budget.WarnAt):
@@ -201,21 +158,7 @@ func (f *File) validate() (err error) {
 			f.Incomplete = fmt.Errorf("routing.embeddings_key: %w", err)
 		}
 	}
-	return cmp.Or(oneOf("token_budget.action", f.Budget.Action, Warn, Block), oneOf("security.injection_action", security.InjectionAction, Warn, Block, Off))
-}
-
-// StartingFolder prefers a root, since a server may read a relative path from where it starts.
-// A command line that needs the usual folder keeps that.
-func StartingFolder(usual string, roots, line []string) string {
-	isInRoot := slices.ContainsFunc(roots, func(root string) bool {
-		relative, err := filepath.Rel(root, usual)
-		return err == nil && filepath.IsLocal(relative)
-	})
-	isNeeded := slices.ContainsFunc(slices.Concat(line, []string{"package.json", "pyproject.toml"}), func(word string) bool {
-		return word != "" && !filepath.IsAbs(word) && (exists(filepath.Join(usual, word)) || exists(filepath.Join(usual, word+".py")))
-	})
-	if first := slices.IndexFunc(roots, exists); first >= 0 && !isInRoot && !isNeeded {
-		return roots[first]
-	}
-	return usual
+	return cmp.Or(security.Path.validate(), f.Aliases.validate(), oneOf("routing.mode", f.Routing.Mode, Search, Names),
+		oneOf("token_budget.action", f.Budget.Action, Warn, Block),
+		oneOf("security.injection_action", security.InjectionAction, Warn, Block, Off))
 }

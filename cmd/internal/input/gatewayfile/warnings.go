@@ -17,7 +17,7 @@ func (f *File) LogLevel() hclog.Level {
 // warn notes what is valid, but will not do what its author expects.
 func (f *File) warn() {
 	add := func(format string, values ...any) { f.Warnings = append(f.Warnings, fmt.Sprintf(format, values...)) }
-	for name, section := range map[string]map[string]any{"tool_aliases": f.Aliases, "tool_cache": f.Cache, "plugins": f.Plugins, "webhooks": f.Webhooks} {
+	for name, section := range map[string]map[string]any{"plugins": f.Plugins, "webhooks": f.Webhooks} {
 		if section["enabled"] == true {
 			add("[%s] is not supported, and has no effect", name)
 		}

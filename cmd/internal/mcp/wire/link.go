@@ -21,6 +21,8 @@ type LinkOptions struct {
 	Log      hclog.Logger
 	// OnMessage gets the server's requests and notifications, in order with its replies.
 	OnMessage func(Message)
+	// OnLateReply gets the id of a reply that nothing awaits, such as one to a cancelled request. It may be nil.
+	OnLateReply func(id sdk.RawJSON)
 	// OnNoise gets what the server sent that is not MCP.
 	OnNoise func(text []byte)
 	// Explain words a failure of the transport for the client.

@@ -43,6 +43,8 @@ type Message struct {
 	Params  sdk.RawJSON `json:"params,omitzero"`
 	Result  sdk.RawJSON `json:"result,omitzero"`
 	Error   sdk.RawJSON `json:"error,omitzero"`
+	// About is the id of the client's request to which a notification belongs, where that is known. It is not sent.
+	About sdk.RawJSON `json:"-"`
 }
 
 // IsRequest is false for a notification and for a reply.

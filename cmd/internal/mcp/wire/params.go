@@ -24,7 +24,7 @@ const (
 	VersionKey      = MetaPrefix + "protocolVersion"
 	CapabilitiesKey = MetaPrefix + "clientCapabilities"
 	SubscriptionKey = MetaPrefix + "subscriptionId"
-	clientKey       = MetaPrefix + "clientInfo"
+	ClientKey       = MetaPrefix + "clientInfo"
 )
 
 // The newest revision of each era.
@@ -41,7 +41,7 @@ func Revisions() []string { return append([]string{Modern}, legacyProtocols...) 
 
 // AddEnvelope makes a _meta that of a modern request.
 func AddEnvelope(meta jsonio.Object, identity Identity, capabilities jsonio.Object) {
-	meta[VersionKey], meta[clientKey], meta[CapabilitiesKey] = jsonio.Encode(Modern), jsonio.Encode(identity), jsonio.Encode(capabilities)
+	meta[VersionKey], meta[ClientKey], meta[CapabilitiesKey] = jsonio.Encode(Modern), jsonio.Encode(identity), jsonio.Encode(capabilities)
 }
 
 // UnsupportedVersion refuses a modern request of another revision.
@@ -72,7 +72,7 @@ func (m Message) Revision() string { return m.Meta().Text(VersionKey) }
 func (m Message) Alike(method string, cursor sdk.RawJSON) Message {
 	params, meta := jsonio.Object{}, jsonio.Object{}
 	for key, value := range m.Meta() {
-		if key == VersionKey || key == clientKey || key == CapabilitiesKey {
+		if key == VersionKey || key == ClientKey || key == CapabilitiesKey {
 			meta[key] = value
 		}
 	}

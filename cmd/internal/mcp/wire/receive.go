@@ -65,6 +65,9 @@ func (l *Link) deliver(incoming Message, fault error) {
 	answered := l.pending.takeAnswered(incoming.ID)
 	if answered == nil {
 		l.Log.Debug("a reply that nothing awaits was dropped")
+		if l.OnLateReply != nil {
+			l.OnLateReply(incoming.ID)
+		}
 		return
 	}
 	answered.onReply(incoming, fault)

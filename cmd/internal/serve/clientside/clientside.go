@@ -24,8 +24,8 @@ type Session interface {
 // Send takes what is meant for the client, from any goroutine.
 type Send = func(wire.Message)
 
-// Opener starts a session.
-type Opener func(Send) (Session, error)
+// Opener starts a session for a user.
+type Opener func(user string, send Send) (Session, error)
 
 // parse reads a message or a batch. Each part that is unreadable gets a refusal.
 func parse(data []byte) (messages, refusals []wire.Message, isBatch bool) {

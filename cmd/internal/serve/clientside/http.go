@@ -3,13 +3,14 @@ package clientside
 import (
 	"context"
 	"crypto/rand"
-	"crypto/subtle"
 	"errors"
 	"io"
+	"maps"
 	"mime"
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -20,23 +21,28 @@ import (
 
 // Each legacy session may be a process, and clients often leave without a word.
 const (
-	maxSessions = 100
+	maxSessions = 100 // for each user
 	idleLimit   = 30 * time.Minute
 )
 
+// Users returns whose a token is, and is false for a stranger's. It is true of "" where no token is needed.
+type Users func(token string) (user string, isKnown bool)
+
+// hubKey has the id "" for the hub that all modern requests of a user share.
+type hubKey struct{ user, id string }
+
 type httpFront struct {
 	open  Opener
-	token string
+	users Users
 	marks wire.HeaderMarks
 
 	mutex sync.Mutex
-	// hubs holds the legacy sessions by their ids, and under "" the one that all modern requests share. It is nil at the end.
-	hubs map[string]*hub
+	hubs  map[hubKey]*hub // nil at the end
 }
 
-// HTTP serves Streamable HTTP until ctx is done. Without a token it answers only requests that name this machine.
-func HTTP(ctx context.Context, listener net.Listener, token string, open Opener) error {
-	front := &httpFront{open: open, token: token, hubs: map[string]*hub{}}
+// HTTP serves Streamable HTTP until ctx is done. Where no token is needed, it answers only requests that name this machine.
+func HTTP(ctx context.Context, listener net.Listener, users Users, open Opener) error {
+	front := &httpFront{open: open, users: users, hubs: map[hubKey]*hub{}}
 	server := &http.Server{Handler: front, ReadHeaderTimeout: time.Minute}
 	defer front.closeAll()
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
@@ -53,31 +59,37 @@ func (f *httpFront) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	origin, err := url.Parse(r.Header.Get("Origin"))
 	contentType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		token = ""
+	}
+	user, isKnown := f.users(token)
+	_, isOpen := f.users("")
+	key := hubKey{user, r.Header.Get(wire.SessionHeader)}
 	switch {
 	case err != nil || r.Header.Get("Origin") != "" && !redirect.IsLoopback(origin.Hostname()),
-		f.token == "" && !redirect.IsLoopback((&url.URL{Host: r.Host}).Hostname()):
+		isOpen && !redirect.IsLoopback((&url.URL{Host: r.Host}).Hostname()):
 		refuse(http.StatusForbidden, "a web page or another host's name cannot be used to reach this server")
-	case f.token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(token), []byte(f.token)) != 1):
+	case !isKnown:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		refuse(http.StatusUnauthorized, "send the token as Authorization: Bearer")
 	case r.Method == http.MethodPost && contentType != "application/json":
 		refuse(http.StatusUnsupportedMediaType, "send application/json")
 	case r.Method == http.MethodPost:
-		f.post(w, r)
-	case r.Method != http.MethodGet && r.Method != http.MethodDelete || r.Header.Get(wire.SessionHeader) == "":
+		f.post(w, r, key)
+	case r.Method != http.MethodGet && r.Method != http.MethodDelete || key.id == "":
 		w.Header().Set("Allow", http.MethodPost)
 		refuse(http.StatusMethodNotAllowed, "without a session, only POST is served")
 	default:
-		if session := f.findSession(w, r, wire.Message{}); session != nil && r.Method == http.MethodGet {
+		if session := f.findSession(w, r, key, wire.Message{}); session != nil && r.Method == http.MethodGet {
 			session.listen(w, r)
 		} else if session != nil {
-			f.end(r.Header.Get(wire.SessionHeader), session)
+			f.end(key, session)
 			w.WriteHeader(http.StatusNoContent)
 		}
 	}
 }
 
-func (f *httpFront) post(w http.ResponseWriter, r *http.Request) {
+func (f *httpFront) post(w http.ResponseWriter, r *http.Request, key hubKey) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, wire.MaxMessageSize))
 	if err != nil {
 		respond(w, http.StatusRequestEntityTooLarge, wire.Message{}.Refusal(wire.CodeInvalidRequest, "the message passes the limit of 64 MiB").Line())
@@ -89,29 +101,29 @@ func (f *httpFront) post(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	switch first := messages[0]; {
-	case !isBatch && (wire.IsModern(r.Header.Get(wire.ProtocolHeader)) || first.Revision() != "" && r.Header.Get(wire.SessionHeader) == ""):
-		f.postModern(w, r, first)
+	case !isBatch && (wire.IsModern(r.Header.Get(wire.ProtocolHeader)) || first.Revision() != "" && key.id == ""):
+		f.postModern(w, r, key.user, first)
 	case first.Method == wire.MethodInitialize:
-		id := rand.Text()
-		if session := f.start(w, id, first); session != nil {
-			w.Header().Set(wire.SessionHeader, id)
+		key.id = rand.Text()
+		if session := f.start(w, key, first); session != nil {
+			w.Header().Set(wire.SessionHeader, key.id)
 			session.exchange(w, r, messages)
 		}
 	default:
-		if session := f.findSession(w, r, first); session != nil {
+		if session := f.findSession(w, r, key, first); session != nil {
 			session.exchange(w, r, messages)
 		}
 	}
 }
 
 // findSession answers the request itself if there is none.
-func (f *httpFront) findSession(w http.ResponseWriter, r *http.Request, request wire.Message) *hub {
-	id, protocol := r.Header.Get(wire.SessionHeader), r.Header.Get(wire.ProtocolHeader)
+func (f *httpFront) findSession(w http.ResponseWriter, r *http.Request, key hubKey, request wire.Message) *hub {
+	protocol := r.Header.Get(wire.ProtocolHeader)
 	f.mutex.Lock()
-	session := f.hubs[id]
+	session := f.hubs[key]
 	f.mutex.Unlock()
 	switch {
-	case id == "":
+	case key.id == "":
 		respond(w, http.StatusBadRequest, request.Refusal(wire.CodeInvalidRequest, "send initialize first, and then its Mcp-Session-Id").Line())
 	case session == nil:
 		respond(w, http.StatusNotFound, request.Refusal(wire.CodeInvalidRequest, "this session has ended; send initialize again").Line())
@@ -123,34 +135,35 @@ func (f *httpFront) findSession(w http.ResponseWriter, r *http.Request, request 
 	return nil
 }
 
-// start returns the hub of that id, which it opens if need be. It answers the request itself if it cannot.
-func (f *httpFront) start(w http.ResponseWriter, id string, request wire.Message) *hub {
+// start returns the hub of that key, which it opens if need be. It answers the request itself if it cannot.
+func (f *httpFront) start(w http.ResponseWriter, key hubKey, request wire.Message) *hub {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if known := f.hubs[id]; known != nil {
+	if known := f.hubs[key]; known != nil {
 		return known
 	}
-	if f.hubs == nil || len(f.hubs) >= maxSessions {
+	others := slices.DeleteFunc(slices.Collect(maps.Keys(f.hubs)), func(other hubKey) bool { return other.user != key.user })
+	if f.hubs == nil || len(others) >= maxSessions {
 		respond(w, http.StatusServiceUnavailable, request.Refusal(wire.CodeInternalError, "too many sessions are open; end one with DELETE").Line())
 		return nil
 	}
-	opened, err := newHub(f.open, id == "")
+	opened, err := newHub(f.open, key.user, key.id == "")
 	if err != nil {
 		respond(w, http.StatusBadGateway, request.Failure(err).Line())
 		return nil
 	}
-	f.hubs[id] = opened
+	f.hubs[key] = opened
 	go func() {
 		opened.waitUntilUnused()
-		f.end(id, opened)
+		f.end(key, opened)
 	}()
 	return opened
 }
 
-func (f *httpFront) end(id string, ended *hub) {
+func (f *httpFront) end(key hubKey, ended *hub) {
 	f.mutex.Lock()
-	if f.hubs[id] == ended {
-		delete(f.hubs, id)
+	if f.hubs[key] == ended {
+		delete(f.hubs, key)
 	}
 	f.mutex.Unlock()
 	ended.session.Close()

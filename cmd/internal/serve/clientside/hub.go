@@ -26,9 +26,9 @@ type hub struct {
 	lastUsed time.Time
 }
 
-func newHub(open Opener, isModern bool) (h *hub, err error) {
+func newHub(open Opener, user string, isModern bool) (h *hub, err error) {
 	h = &hub{isModern: isModern, unasked: newStream(), lastUsed: time.Now()}
-	h.session, err = open(h.route)
+	h.session, err = open(user, h.route)
 	return h, err
 }
 
@@ -39,6 +39,8 @@ func (h *hub) route(message wire.Message) {
 		target = h.byID.Take(message.ID)
 	case message.Method == "notifications/progress":
 		target = h.byProgress.Find(jsonio.ObjectOf(message.Params)["progressToken"])
+	case message.About != nil:
+		target = h.byID.Find(message.About)
 	case subscription != nil:
 		target = h.byID.Find(subscription)
 	case !strings.HasSuffix(message.Method, "/list_changed") && !strings.HasSuffix(message.Method, "/updated"):

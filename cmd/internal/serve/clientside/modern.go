@@ -14,8 +14,8 @@ import (
 
 var lastSharedID atomic.Int64
 
-// postModern gives a request an id and a progress token of its own, as all modern clients share one session.
-func (f *httpFront) postModern(w http.ResponseWriter, r *http.Request, request wire.Message) {
+// postModern gives a request an id and a progress token of its own, as all modern clients of a user share one session.
+func (f *httpFront) postModern(w http.ResponseWriter, r *http.Request, user string, request wire.Message) {
 	if !request.IsRequest() {
 		w.WriteHeader(http.StatusAccepted) // this era has no notification that a server needs over HTTP
 		return
@@ -28,7 +28,7 @@ func (f *httpFront) postModern(w http.ResponseWriter, r *http.Request, request w
 		respond(w, http.StatusBadRequest, request.Refusal(code, fault).Line())
 		return
 	}
-	shared := f.start(w, "", request)
+	shared := f.start(w, hubKey{user: user}, request)
 	if shared == nil {
 		return
 	}

@@ -46,10 +46,10 @@ type batch struct {
 }
 
 // Stdio serves one client until its input ends, the session ends or ctx is done.
-func Stdio(ctx context.Context, in io.Reader, out io.Writer, open Opener) error {
+func Stdio(ctx context.Context, in io.Reader, out io.Writer, user string, open Opener) error {
 	client := &stdioClient{out: out, broken: make(chan struct{})}
 	client.noteBroken = sync.OnceFunc(func() { close(client.broken) })
-	session, err := open(client.send)
+	session, err := open(user, client.send)
 	if err != nil {
 		return err
 	}

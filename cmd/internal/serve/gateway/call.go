@@ -1,10 +1,9 @@
 package gateway
 
 import (
-	"context"
-	"errors"
+	"cmp"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -15,7 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
-	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/ondemand"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -30,45 +29,37 @@ const (
 	mostArguments = 100
 )
 
-// refusal is why a request goes no further.
-type refusal struct {
-	event  string
-	code   int
-	reason string
+func invalid(reason string) *guard.Denial {
+	return &guard.Denial{Event: audit.ValidationError, Check: "request", Reason: reason}
 }
 
 func (x *exchange) callTool() wire.Message {
-	g, name, arguments := x.session.gateway, x.params.Text("name"), x.params["arguments"]
-	if g.router != nil && name == nameFind {
-		return x.findTools(jsonio.ObjectOf(arguments))
+	name, arguments, wasWrapped := x.config.shelf.Unwrap(x.params.Text("name"), x.params["arguments"])
+	if x.arguments = arguments; arguments == nil || string(arguments) == "null" {
+		x.arguments = empty
 	}
-	if g.router != nil && name == nameCall {
-		inner := jsonio.ObjectOf(arguments)
-		name, arguments = inner.Text("name"), inner["arguments"]
-		// Models often write an object without a schema as a text.
-		if text := inner.Text("arguments"); jsonio.IsValid([]byte(text)) {
-			arguments = sdk.RawJSON(strings.TrimSpace(text))
+	if name != ondemand.Call && slices.Contains(x.config.shelf.Names(), name) {
+		return x.serveOnDemand(name)
+	}
+	if fault := validate(name, x.arguments); fault != "" {
+		return x.refuse(x.unknown(name), wire.CodeInvalidParams, invalid(fault))
+	}
+	var approved []guard.Doubt
+	for { // the file may have changed while the person was asked
+		c := x.session.gateway.lookUp(x.life, func(c *catalog) bool { return c.byName[name] != nil })
+		t := c.byName[name]
+		if x.config = c.Config; t == nil || wasWrapped && t.isAppOnly {
+			return x.refuseUnknown(c, name)
 		}
-	}
-	if arguments == nil || string(arguments) == "null" {
-		arguments = empty
-	}
-	unknown := func() *tool { return &tool{shownName: fmt.Sprintf("%.*s", longestName, g.mask(name))} }
-	if fault := validate(name, arguments); fault != "" {
-		return x.refuse(unknown(), refusal{audit.ValidationError, wire.CodeInvalidParams, fault})
-	}
-	c := g.lookUp(x.life, func(c *catalog) bool { return c.byName[name] != nil })
-	t := c.byName[name]
-	if t == nil {
-		return x.refuse(unknown(), refusal{audit.ValidationError, codeUnknownTool, "Unknown tool: " + g.mask(name) + c.hintAt(name)})
-	}
-	for call := t.call(arguments); ; {
-		decision := g.Guard.Decide(x.life, call, &x.session.history)
-		if decision.Denial == nil && len(decision.Doubts) == 0 {
-			return x.run(t, call, decision.Paths)
+		t.server.whileUp(x.shareRoots)
+		call := x.call(t)
+		call.Approved = approved
+		decision := x.config.Guard.Decide(x.life, call, &x.session.history)
+		if x.record(t, call.Alerts...); decision.Denial == nil && len(decision.Doubts) == 0 {
+			return x.run(t, call, decision)
 		}
 		if decision.Denial == nil {
-			decision.Denial, call.Approved = x.confirm(t, arguments, decision.Doubts), append(call.Approved, decision.Doubts...)
+			decision.Denial, approved = x.confirm(t, guard.Joined(decision.Doubts)), append(approved, decision.Doubts...)
 		}
 		if decision.Denial != nil {
 			return x.deny(t, decision.Denial)
@@ -76,9 +67,28 @@ func (x *exchange) callTool() wire.Message {
 	}
 }
 
+// unknown stands in the audit for a tool that is not served.
+func (x *exchange) unknown(name string) *tool {
+	return &tool{shownName: fmt.Sprintf("%.*s", longestName, x.config.Guard.Masker.Log(name))}
+}
+
+// refuseUnknown tells the client the same of a tool that a check withholds, and the audit which check that is.
+func (x *exchange) refuseUnknown(c *catalog, name string) wire.Message {
+	t := x.unknown(name)
+	why := invalid("Unknown tool: " + t.shownName + c.hintAt(name))
+	for _, s := range c.servers {
+		for _, judged := range s.judgedTools() {
+			if slices.Contains(c.File.NamesOf(s.Name, judged.Name), name) && s.withholds(judged.Name)+s.withholds("") != "" {
+				t.server, why.Event, why.Check = s, audit.PolicyDeny, cmp.Or(s.withholds(judged.Name), s.withholds(""))
+			}
+		}
+	}
+	return x.refuse(t, codeUnknownTool, why)
+}
+
 // call takes a tool that has only its server for a resource or a prompt.
-func (t *tool) call(arguments sdk.RawJSON) *guard.Call {
-	call := &guard.Call{Server: t.server.Server, ShownName: t.shownName, Rule: t.rule, Arguments: arguments}
+func (x *exchange) call(t *tool) *guard.Call {
+	call := &guard.Call{User: x.session.user, Server: t.server.Server, Rule: t.rule, Arguments: x.arguments}
 	if offer := t.server.offer.Load(); offer != nil {
 		call.Facts = offer.facts
 	}
@@ -90,9 +100,9 @@ func (t *tool) call(arguments sdk.RawJSON) *guard.Call {
 
 func (x *exchange) deny(t *tool, denial *guard.Denial) wire.Message {
 	if denial.Event == audit.RateLimited {
-		return x.refuse(t, refusal{denial.Event, codeRateLimited, denial.Reason})
+		return x.refuse(t, codeRateLimited, denial)
 	}
-	return x.refuse(t, refusal{denial.Event, codeBlocked, denial.Reason})
+	return x.refuse(t, codeBlocked, denial)
 }
 
 // validate refuses a repeated key, since the guards and the server might each read another of the two.
@@ -108,97 +118,73 @@ func validate(name string, arguments sdk.RawJSON) string {
 	return ""
 }
 
-func (c *catalog) hintAt(name string) string {
-	var names []string
-	for _, t := range c.tools {
-		if t.name == name {
-			names = append(names, t.shownName)
-		}
+// run records a call that is allowed, and only then makes it.
+func (x *exchange) run(t *tool, call *guard.Call, decision guard.Decision) wire.Message {
+	file := x.config.File
+	isAudited := file.Security.AuditAllCalls || t.rule.Action == gatewayfile.Audit || file.Budget.DailyLimit+t.server.TokenLimit > 0
+	if isAudited && !x.record(t, audit.Event{Type: audit.ToolCall, Check: allowedBy(call, decision), Arguments: x.shownArguments()}) {
+		return x.unrecorded()
 	}
-	if names == nil {
-		return c.stillStarting()
+	settle, began := x.config.Guard.Watch(t.facts, decision.Paths, &x.session.history), time.Now()
+	reply, wasCached := x.throughCache(t, call, decision.Paths, func() wire.Message {
+		return x.forward(t.server, wire.MethodCallTool, jsonio.Object{"name": jsonio.Encode(t.name), "arguments": call.Arguments})
+	})
+	about := details{"duration_ms": float64(time.Since(began).Microseconds()) / 1000}
+	if wasCached {
+		about["cached"] = true
 	}
-	return "; several servers have it, so call " + strings.Join(names, " or ")
-}
 
-func (x *exchange) run(t *tool, call *guard.Call, paths []string) wire.Message {
-	g, began := x.session.gateway, time.Now()
-	settle := g.Guard.Watch(t.facts, paths, &x.session.history)
-	reply := x.forward(t.server, wire.MethodCallTool, jsonio.Object{"name": jsonio.Encode(t.name), "arguments": call.Arguments})
-	took := time.Since(began)
-
-	r := x.review(t, call, reply)
-	isSuccess := len(r.Reply.Result) > 0 && !r.IsError
+	r := x.review(call, reply)
 	if len(r.Reply.Result) > 0 {
-		if changed := settle(isSuccess); changed != "" {
-			r.Reply.Result = guard.WithNote(r.Reply.Result, changed)
+		if changed := settle(!r.IsError); changed != "" {
+			r.Notes = append(r.Notes, changed)
+		}
+		if limit := file.Results.MaxTokens; limit > 0 && ondemand.IsCapped(t.original) {
+			r.Reply.Result = x.session.results.Cap(r.Reply.Result, limit)
 		}
 	}
-	event := x.event(t, audit.ToolCall, details{"duration_ms": float64(took.Microseconds()) / 1000, "success": isSuccess})
-	if event.Tokens = tokens.Count(string(call.Arguments)) + tokens.Count(r.Text); errors.Is(context.Cause(x.life), errCancelled) {
-		event.Type = audit.Cancelled
+	if isAudited {
+		x.recordOutcome(t, r, tokens.Count(string(call.Arguments))+tokens.Count(r.Text), about)
+	} else {
+		x.record(t, r.Events...)
 	}
-	if g.File.Security.AuditAllCalls || t.rule.Action == gatewayfile.Audit || g.File.Budget.DailyLimit+t.server.TokenLimit > 0 {
-		r.Events = append([]audit.Event{event}, r.Events...)
-	}
-	defer g.Guard.Spend(event.Tokens)
-	return x.audited(r.Reply, r.Events)
+	return r.Reply.WithNotes(x.request.Method, r.Notes...)
 }
 
-// review puts a refusal in the place of a reply that is withheld, and completes the events.
-func (x *exchange) review(t *tool, call *guard.Call, reply wire.Message) *guard.Review {
-	r := x.session.gateway.Guard.Review(x.life, call, x.request.Method, reply)
-	for i, event := range r.Events {
-		r.Events[i] = x.event(t, event.Type, event.Details)
+// allowedBy names the checks whose doubts the person has set aside, and those whose findings were too light to count.
+func allowedBy(call *guard.Call, decision guard.Decision) string {
+	doubts := slices.Clone(call.Approved)
+	for _, finding := range decision.Findings {
+		doubts = append(doubts, guard.Doubt{Check: finding.Check})
 	}
+	return guard.Joined(doubts).Check
+}
+
+// review puts a refusal in the place of a reply that is withheld.
+func (x *exchange) review(call *guard.Call, reply wire.Message) *guard.Review {
+	r := x.config.Guard.Review(x.life, call, x.request.Method, reply)
 	if r.Denial != nil {
-		r.Reply = x.request.Refusal(codeBlocked, r.Denial.Reason)
+		r.Reply, r.Notes = x.request.Refusal(codeBlocked, r.Denial.Reason), nil
 	}
 	return r
 }
 
-// event takes a nil tool, and one with only a name or a server.
-func (x *exchange) event(t *tool, kind string, about details) audit.Event {
-	event := audit.Event{Type: kind, Session: x.session.id, Details: about}
-	if t == nil {
-		return event
+// serveOnDemand answers a call to one of the gateway's own tools.
+func (x *exchange) serveOnDemand(name string) wire.Message {
+	var result sdk.RawJSON
+	var err error
+	self, about := &tool{shownName: name}, details{}
+	if name == ondemand.ReadOn {
+		result, err = x.session.results.Answer(x.arguments, x.config.File.Results.MaxTokens)
+	} else {
+		x.session.gateway.settle(x.life)
+		result, about["found"], err = x.config.shelf.Answer(x.life, name, x.arguments)
 	}
-	if event.Tool = t.masker().Text(t.shownName); t.server != nil {
-		event.Server = t.server.Name
+	switch {
+	case err != nil:
+		return x.refuse(self, wire.CodeInvalidParams, invalid(err.Error()))
+	case !x.record(self, audit.Event{Type: audit.ToolRouted, Arguments: x.shownArguments(), Details: about}):
+		return x.unrecorded()
 	}
-	return event
-}
-
-// mask hides the secrets of every server, in a text that belongs to none.
-func (g *Gateway) mask(text string) string {
-	for _, s := range g.servers {
-		text = s.Masker.Log(text)
-	}
-	return text
-}
-
-func (t *tool) masker() *mask.Masker {
-	if t == nil || t.server == nil {
-		return &mask.Masker{}
-	}
-	return t.server.Masker
-}
-
-func (x *exchange) refuse(t *tool, why refusal) wire.Message {
-	reason := t.masker().Text(why.reason)
-	event := x.event(t, why.event, details{"reason": fmt.Sprintf("%.500s", reason)})
-	x.session.gateway.Log.Warn("refused", "tool", event.Tool, "why", event.Details["reason"])
-	return x.audited(x.request.Refusal(why.code, reason), []audit.Event{event})
-}
-
-// audited returns a reply only once its events are stored.
-func (x *exchange) audited(reply wire.Message, events []audit.Event) wire.Message {
-	if len(events) == 0 {
-		return reply
-	}
-	if err := x.session.gateway.Audit.Record(events...); err != nil {
-		x.session.gateway.Log.Error("the audit cannot be written", "error", err)
-		return x.request.Refusal(wire.CodeInternalError, "the gateway withholds the outcome of this request, because it cannot write its audit")
-	}
-	return reply
+	return x.request.Reply(result)
 }

@@ -4,17 +4,20 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/ondemand"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // catalog is all that the servers offer at one time, under the names that clients see.
 type catalog struct {
+	*Config
 	tools     []*tool // those that are permitted
 	byName    map[string]*tool
 	prompts   map[string]owned
@@ -23,6 +26,7 @@ type catalog struct {
 	// lists holds each list as it is served, by its key in a result.
 	lists        map[string]sdk.RawJSON
 	instructions string
+	extensions   jsonio.Object
 	// starting names the servers whose first start has neither succeeded nor failed.
 	starting []string
 	up       int
@@ -33,8 +37,11 @@ type tool struct {
 	*offeredTool
 	server    *server
 	shownName string
-	shown     sdk.RawJSON
-	rule      gatewayfile.Rule
+	// names are all those by which the file may speak of it.
+	names []string
+	// shown is its definition under that name, and listed what the list has of it, or nil.
+	shown, listed sdk.RawJSON
+	rule          gatewayfile.Rule
 }
 
 // owned is a prompt's own name, or a template, and its server.
@@ -45,15 +52,21 @@ type owned struct {
 
 func (g *Gateway) publish() {
 	g.publishing.Lock()
-	earlier, next := g.catalog.Load(), g.merge()
-	if g.router != nil {
-		g.route(next)
-	}
+	g.publishLocked(g.config())
+}
+
+// publishLocked releases the lock before it tells the clients, who may be slow to read.
+func (g *Gateway) publishLocked(config *Config) {
+	earlier, next := g.catalog.Load(), g.merge(config)
 	g.catalog.Store(next)
+	g.cache.clear(0)
 	close(earlier.changed)
 	g.publishing.Unlock()
+
+	g.warnOfUnmatched(next)
+	differs := func(key string) bool { return !bytes.Equal(earlier.lists[key], next.lists[key]) }
 	for _, key := range []string{"tools", "prompts", "resources"} {
-		if !bytes.Equal(earlier.lists[key], next.lists[key]) || key == "resources" && !bytes.Equal(earlier.lists[keyTemplates], next.lists[keyTemplates]) {
+		if differs(key) || key == "resources" && differs(keyTemplates) {
 			g.eachSession(func(s *session) { s.notify("notifications/"+key+"/list_changed", "") })
 		}
 	}
@@ -61,13 +74,16 @@ func (g *Gateway) publish() {
 
 const keyTemplates = "resourceTemplates"
 
-func (g *Gateway) merge() *catalog {
-	c := &catalog{byName: map[string]*tool{}, prompts: map[string]owned{}, resources: map[string]*server{}, changed: make(chan struct{})}
+func (g *Gateway) merge(config *Config) *catalog {
+	c := &catalog{
+		Config: config, byName: map[string]*tool{}, prompts: map[string]owned{}, resources: map[string]*server{},
+		extensions: jsonio.Object{}, changed: make(chan struct{}),
+	}
 	var tools, prompts []owned
 	var definitions []sdk.RawJSON // of the prompts
 	var offered []*offeredTool
-	lists := map[string][]sdk.RawJSON{"tools": {}, "prompts": {}, "resources": {}, keyTemplates: {}}
-	for _, s := range g.servers {
+	lists := map[string][]sdk.RawJSON{"prompts": {}, "resources": {}, keyTemplates: {}}
+	for _, s := range c.servers {
 		s.mutex.Lock()
 		hasSettled := s.hasSettled
 		s.mutex.Unlock()
@@ -79,15 +95,15 @@ func (g *Gateway) merge() *catalog {
 			continue
 		}
 		// Another server's lists may have changed the verdict since the offer was read.
-		if c.up++; s.withholds("") {
+		if c.up++; s.withholds("") != "" {
 			continue
 		}
-		if o.instructions != "" {
+		if maps.Copy(c.extensions, o.extensions); o.instructions != "" {
 			c.instructions += fmt.Sprintf("# %s\n\n%s\n\n", s.Name, o.instructions)
 		}
 		for _, t := range o.tools {
-			if !s.withholds(t.name) {
-				tools, offered = append(tools, owned{s, t.name}), append(offered, t)
+			if s.withholds(t.name) == "" {
+				tools, offered = append(tools, owned{s, c.File.Alias(s.Name, t.name)}), append(offered, t)
 			}
 		}
 		for _, prompt := range o.prompts {
@@ -104,20 +120,9 @@ func (g *Gateway) merge() *catalog {
 			c.templates, lists[keyTemplates] = append(c.templates, owned{s, jsonio.ObjectOf(template).Text("uriTemplate")}), append(lists[keyTemplates], template)
 		}
 	}
-	var reserved []string
-	if g.router != nil {
-		reserved = []string{nameFind, nameCall}
-	}
-	for i, name := range uniqueNames(tools, reserved) {
-		t := &tool{offeredTool: offered[i], server: tools[i].server, shownName: name, shown: renamed(offered[i].served, offered[i].name, name)}
-		// A rule on a tool's own name must hold whether or not another server has that name too.
-		t.rule = g.File.Security.RuleFor(name, t.name, gatewayfile.Qualified(t.server.Name, t.name))
-		if c.byName[name] = t; t.rule.Action != gatewayfile.Deny {
-			c.tools, lists["tools"] = append(c.tools, t), append(lists["tools"], t.shown)
-		}
-	}
+	lists["tools"] = c.addTools(tools, offered)
 	for i, name := range uniqueNames(prompts, nil) {
-		c.prompts[name], lists["prompts"] = prompts[i], append(lists["prompts"], renamed(definitions[i], prompts[i].name, name))
+		c.prompts[name], lists["prompts"] = prompts[i], append(lists["prompts"], prompts[i].shownAs(name, definitions[i]))
 	}
 	c.lists = map[string]sdk.RawJSON{}
 	for key, entries := range lists {
@@ -126,43 +131,34 @@ func (g *Gateway) merge() *catalog {
 	return c
 }
 
-// uniqueNames qualifies every holder of a shared name, so that none can take calls that were meant for another.
-func uniqueNames(entries []owned, reserved []string) []string {
-	holders := map[string]int{}
-	for _, name := range reserved {
-		holders[name]++
+// addTools takes each tool with the name that it should have, and returns the list.
+func (c *catalog) addTools(wanted []owned, offered []*offeredTool) (listed []sdk.RawJSON) {
+	var shelved []ondemand.Tool
+	holders := map[string][]*tool{}
+	for i, name := range uniqueNames(wanted, c.shelf.Names()) {
+		t := &tool{offeredTool: offered[i], server: wanted[i].server, shownName: name, shown: wanted[i].shownAs(name, offered[i].served)}
+		t.names = append(c.File.NamesOf(t.server.Name, t.name), name)
+		if t.rule, c.byName[name] = c.File.Security.RuleFor(t.names...), t; t.rule.Action != gatewayfile.Deny {
+			c.tools, shelved = append(c.tools, t), append(shelved, ondemand.Tool{Name: name, Original: t.original, Served: t.shown})
+			if t.listed = c.shelf.Abridge(t.shown, t.names...); t.listed != nil {
+				listed = append(listed, t.listed)
+			}
+		}
+		holders[t.name] = append(holders[t.name], t)
 	}
-	for _, entry := range entries {
-		holders[entry.name]++
-	}
-	// A server could also name its tool as another's is about to be qualified.
-	for _, entry := range entries {
-		if qualified := gatewayfile.Qualified(entry.server.Name, entry.name); holders[entry.name] > 1 && holders[qualified] > 0 {
-			holders[qualified]++
+	// A tool that has an alias, or whose name was shortened, still answers to the name that it would have had.
+	for name, tools := range holders {
+		for _, t := range tools {
+			if len(tools) > 1 {
+				name = gatewayfile.Qualified(t.server.Name, t.name)
+			}
+			if c.byName[name] == nil {
+				c.byName[name] = t
+			}
 		}
 	}
-	names, taken := make([]string, len(entries)), map[string]bool{}
-	for i, entry := range entries {
-		if names[i] = entry.name; holders[entry.name] > 1 {
-			names[i] = gatewayfile.Qualified(entry.server.Name, entry.name)
-		}
-		names[i] = fmt.Sprintf("%.*s", longestName, names[i])
-		for n, wanted := 2, names[i]; taken[names[i]]; n++ {
-			suffix := fmt.Sprint("_", n)
-			names[i] = fmt.Sprintf("%.*s%s", longestName-len(suffix), wanted, suffix)
-		}
-		taken[names[i]] = true
-	}
-	return names
-}
-
-func renamed(definition sdk.RawJSON, name, shownName string) sdk.RawJSON {
-	if name == shownName {
-		return definition
-	}
-	object := jsonio.ObjectOf(definition)
-	object["name"] = jsonio.Encode(shownName)
-	return jsonio.Encode(object)
+	c.shelf.Stock(shelved)
+	return append(listed, c.shelf.Tools()...)
 }
 
 // await returns the first catalog that is good enough or in which no server is starting, or else the one at the deadline.
@@ -184,16 +180,18 @@ func (g *Gateway) await(ctx context.Context, deadline time.Time, isEnough func(*
 
 func never(*catalog) bool { return false }
 
-// lookUpLimit is for how long after the gateway's start a request waits for servers that are starting, when no other can serve it.
+// lookUpLimit is for how long after a config is applied a request waits for servers that are starting, when no other can serve it.
 const lookUpLimit = 30 * time.Second
 
 func (g *Gateway) lookUp(ctx context.Context, has func(*catalog) bool) *catalog {
-	return g.await(ctx, g.started.Add(max(lookUpLimit, g.File.Spine.StartupWait.Duration())), has)
+	config := g.config()
+	return g.await(ctx, config.applied.Add(max(lookUpLimit, config.File.Spine.StartupWait.Duration())), has)
 }
 
 // settle gives the servers a moment to start, since some clients never ask for a list again.
 func (g *Gateway) settle(ctx context.Context) {
-	g.await(ctx, g.started.Add(g.File.Spine.StartupWait.Duration()), never)
+	config := g.config()
+	g.await(ctx, config.applied.Add(config.File.Spine.StartupWait.Duration()), never)
 	g.lookUp(ctx, func(c *catalog) bool { return c.up > 0 })
 }
 
@@ -223,7 +221,7 @@ func (g *Gateway) ownersOf(ctx context.Context, uri string) []*server {
 	if owners != nil {
 		return owners
 	}
-	for _, s := range g.servers {
+	for _, s := range g.config().servers {
 		s.whileUp(func(c *conn) {
 			if c.offers("resources") {
 				owners = append(owners, c.server)

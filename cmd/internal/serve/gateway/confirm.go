@@ -30,19 +30,22 @@ func showArguments(arguments sdk.RawJSON) (text string) {
 }
 
 // confirm asks through elicitation, which a client shows to the person. No tool or argument lets the model answer.
-func (x *exchange) confirm(t *tool, arguments sdk.RawJSON, doubts []string) *guard.Denial {
-	if modes := jsonio.ObjectOf(x.capabilities["elicitation"]); x.capabilities["elicitation"] == nil || len(modes) > 0 && modes["form"] == nil {
-		return &guard.Denial{Event: audit.PolicyDeny, Reason: "this call needs the user's confirmation, and this client cannot ask for it: it lacks elicitation"}
+func (x *exchange) confirm(t *tool, doubt guard.Doubt) *guard.Denial {
+	refusal := func(reason string) *guard.Denial {
+		return &guard.Denial{Event: audit.PolicyDeny, Check: doubt.Check, Reason: reason}
 	}
-	shown, _ := scrub.JSON(arguments, t.server.Masker)
+	if modes := jsonio.ObjectOf(x.capabilities["elicitation"]); x.capabilities["elicitation"] == nil || len(modes) > 0 && modes["form"] == nil {
+		return refusal("this call needs the user's confirmation, and this client cannot ask for it: it lacks elicitation. " + doubt.Reason)
+	}
+	shown, _ := scrub.JSON(x.arguments, x.config.Guard.Masker)
 	answer, err := x.ask("elicitation/create", jsonio.Encode(map[string]any{
 		"message": fmt.Sprintf("Allow the call to %s on %s? %s\n%s",
-			inert.Line(t.facts.Name), inert.Line(t.server.Name), inert.Line(strings.Join(doubts, " ")), showArguments(shown)),
+			inert.Line(t.facts.Name), inert.Line(t.server.Name), inert.Line(doubt.Reason), showArguments(shown)),
 		"requestedSchema": map[string]any{"type": "object", "properties": empty},
 	}))
 	if err != nil || jsonio.ObjectOf(answer).Text("action") != "accept" {
-		return &guard.Denial{Event: audit.PolicyDeny, Reason: "the user did not confirm this call"}
+		return refusal("the user did not confirm this call")
 	}
-	x.session.gateway.record(x.event(t, audit.Confirmation, details{"reason": t.server.Masker.Text(strings.Join(doubts, " "))}))
+	x.record(t, audit.Event{Type: audit.Confirmation, Check: doubt.Check, Details: details{"reason": x.config.Guard.Masker.Text(doubt.Reason)}})
 	return nil
 }

@@ -27,6 +27,9 @@ type conn struct {
 	// asking counts the server's questions that a person or model is answering. No call times out meanwhile.
 	asking  atomic.Int32
 	pending wire.Pending[*pending]
+	// abandoned holds the calls that have timed out or were cancelled, on which the server may still be at work.
+	abandoned  wire.Pending[*pending]
+	wantsRoots atomic.Pointer[rootsRequest]
 }
 
 type pending struct {
@@ -41,6 +44,7 @@ type pending struct {
 func dial(s *server) (c *conn, err error) {
 	c = &conn{server: s, listChanged: make(chan struct{}, 1), hung: make(chan struct{}, 1)}
 	link := s.upstream.LinkOptions(func(line string) { s.gateway.Show(s.Name + ": " + line) })
+	link.OnLateReply = func(id sdk.RawJSON) { c.abandoned.Take(id) }
 	c.proxy, err = proxy.Open(proxy.Options{Link: link, Policy: s.upstream.Policy, Mask: s.upstream.Mask}, c.receive)
 	return c, err
 }
@@ -112,10 +116,7 @@ func (c *conn) reportIfHung() {
 	ctx, cancel := context.WithTimeout(c.server.gateway.life, c.server.Timeout.Duration())
 	defer cancel()
 	if _, err := c.request(ctx, "ping", jsonio.Object{}, nil); err != nil {
-		select {
-		case c.hung <- struct{}{}:
-		default:
-		}
+		signal(c.hung)
 	}
 }
 
@@ -134,7 +135,13 @@ func (c *conn) request(ctx context.Context, method string, params jsonio.Object,
 	}()
 	reply, err := c.await(ctx, p)
 	if err != nil {
-		c.pending.Take(request.ID)
+		if x != nil && c.server.gateway.IsShared {
+			c.abandoned.Add(request.ID, p)
+			time.AfterFunc(answerLimit, func() { c.abandoned.Take(request.ID) })
+		}
+		if c.pending.Take(request.ID) == nil { // its reply has just come
+			c.abandoned.Take(request.ID)
+		}
 		go func() {
 			<-sent
 			c.proxy.Handle(request.Cancellation())

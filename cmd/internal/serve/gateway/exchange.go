@@ -1,13 +1,13 @@
 package gateway
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,6 +23,14 @@ var errNoAnswer = errors.New("no answer came in time")
 
 // exchange is a client's request until its last reply. A modern client repeats the request with each answer that it is asked for.
 type exchange struct {
+	// id joins its rows in the audit, and client is the name that the client gives itself.
+	id, client string
+	// config is the one by which it is decided.
+	config *Config
+	// arguments are set for a call to a tool or a prompt.
+	arguments sdk.RawJSON
+	wasAsked  atomic.Bool
+
 	session      *session
 	request      wire.Message
 	params, meta jsonio.Object
@@ -38,11 +46,12 @@ type exchange struct {
 type leg struct{ id, progressToken sdk.RawJSON }
 
 func (s *session) begin(request wire.Message) {
-	x := &exchange{session: s, request: request, params: jsonio.ObjectOf(request.Params)}
+	x := &exchange{session: s, config: s.gateway.config(), request: request, params: jsonio.ObjectOf(request.Params)}
+	x.id = fmt.Sprint(s.id, "-", s.requests.Add(1))
 	x.meta = jsonio.ObjectOf(x.params["_meta"])
 	revision := x.meta.Text(wire.VersionKey)
 	if x.isModern = revision != "" && !wire.IsLegacy(revision); x.isModern {
-		x.capabilities = jsonio.ObjectOf(x.meta[wire.CapabilitiesKey])
+		x.capabilities, x.client = jsonio.ObjectOf(x.meta[wire.CapabilitiesKey]), x.nameOf(x.meta[wire.ClientKey])
 	}
 	switch state := x.params.Text("requestState"); {
 	case x.isModern && revision != wire.Modern:
@@ -59,13 +68,13 @@ func (s *session) begin(request wire.Message) {
 		}
 		return
 	case request.Method == wire.MethodInitialize:
-		x.capabilities = jsonio.ObjectOf(x.params["capabilities"])
+		x.capabilities, x.client = jsonio.ObjectOf(x.params["capabilities"]), x.nameOf(x.params["clientInfo"])
 	}
 	s.mutex.Lock()
 	if request.Method == wire.MethodInitialize {
-		s.capabilities = x.capabilities
+		s.capabilities, s.client = x.capabilities, x.client
 	} else if !x.isModern {
-		x.capabilities = s.capabilities
+		x.capabilities, x.client = s.capabilities, s.client
 	}
 	s.mutex.Unlock()
 	x.noteCapabilities()
@@ -83,18 +92,9 @@ func (s *session) begin(request wire.Message) {
 	}()
 }
 
-func (x *exchange) noteCapabilities() {
-	declared := jsonio.Object{}
-	if x.request.Method == wire.MethodDiscover {
-		declared = assumedCapabilities() // a probe may declare less than the client can do
-	}
-	for name, value := range x.capabilities {
-		// A legacy server asks for roots at its start, when a modern client has no request open to be asked in.
-		if name != "roots" || !x.isModern {
-			declared[name] = value
-		}
-	}
-	x.session.gateway.noteCapabilities(declared)
+func (x *exchange) nameOf(clientInfo sdk.RawJSON) string {
+	client := jsonio.ObjectOf(clientInfo)
+	return fmt.Sprintf("%.100s", x.config.Guard.Masker.Text(strings.TrimSpace(client.Text("name")+" "+client.Text("version"))))
 }
 
 func (x *exchange) startLeg(id sdk.RawJSON, meta jsonio.Object) {
@@ -116,39 +116,14 @@ func (x *exchange) endLeg(reply wire.Message) {
 
 func (x *exchange) finish(reply wire.Message) {
 	if x.isModern && len(reply.Result) > 0 {
-		reply.Result = asModern(x.request.Method, reply.Result)
+		reply.Result = wire.AsModern(x.request.Method, reply.Result)
 	}
 	x.speaking.Lock()
 	defer x.speaking.Unlock()
 	x.endLeg(reply)
 }
 
-var cacheableMethods = []string{wire.MethodDiscover, wire.MethodListTools, "prompts/list", "resources/list", "resources/templates/list", "resources/read"}
-
-// asModern adds what that era demands of a result, without writing a large one anew.
-func asModern(method string, result sdk.RawJSON) sdk.RawJSON {
-	var present struct {
-		Type sdk.RawJSON `json:"resultType"`
-		TTL  sdk.RawJSON `json:"ttlMs"`
-	}
-	members, isObject := bytes.CutPrefix(result, []byte("{"))
-	if !isObject || jsonio.Decode(result, &present) != nil {
-		return result
-	}
-	start := []byte("{")
-	if present.Type == nil {
-		start = append(start, `"resultType":"complete",`...)
-	}
-	if present.TTL == nil && slices.Contains(cacheableMethods, method) {
-		start = append(start, `"ttlMs":0,"cacheScope":"private",`...)
-	}
-	if bytes.HasPrefix(bytes.TrimSpace(members), []byte("}")) {
-		start = bytes.TrimSuffix(start, []byte(","))
-	}
-	return append(start, members...)
-}
-
-var capabilityFor = map[string]string{"elicitation/create": "elicitation", "sampling/createMessage": "sampling", "roots/list": "roots"}
+var capabilityFor = map[string]string{"elicitation/create": "elicitation", "sampling/createMessage": "sampling", methodRoots: "roots"}
 
 // ask puts a question to the client. A modern one gets it as a result, and answers by repeating its request.
 // Only the answer is taken from that repetition, so what was approved is what runs.
@@ -190,11 +165,14 @@ func (x *exchange) forward(s *server, method string, params jsonio.Object) wire.
 	const mostRounds = 20
 	for range mostRounds {
 		c, err := s.connection(x.life)
+		if err == nil {
+			err = x.checkBreaker(c)
+		}
 		if err != nil {
 			return x.request.Refusal(wire.CodeInternalError, err.Error())
 		}
 		reply, err := c.request(x.life, method, params, x)
-		if s.noteOutcome(c, errors.Is(err, errTimedOut)); err != nil {
+		if x.noteOutcome(c, errors.Is(err, errTimedOut)); err != nil {
 			return x.request.Refusal(wire.CodeInternalError, s.Name+": "+err.Error())
 		}
 		var pause struct {
@@ -207,8 +185,8 @@ func (x *exchange) forward(s *server, method string, params jsonio.Object) wire.
 		}
 		answers := jsonio.Object{}
 		for _, key := range slices.Sorted(maps.Keys(pause.Questions)) {
-			question, _ := s.gateway.Guard.Scrub(s.Server, pause.Questions[key].Params)
-			if answers[key], err = x.ask(pause.Questions[key].Method, question); err != nil {
+			x.wasAsked.Store(true)
+			if answers[key], err = s.gateway.relayQuestion(pause.Questions[key], x.session, x.ask); err != nil {
 				return x.request.Failure(err)
 			}
 		}

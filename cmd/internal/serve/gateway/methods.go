@@ -4,12 +4,17 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/mcpapps"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -22,8 +27,8 @@ var listKeys = map[string]string{
 func (x *exchange) serve() wire.Message {
 	g, method := x.session.gateway, x.request.Method
 	switch {
-	case len(x.request.Params) > g.File.Security.MaxMessageSize:
-		return x.refuse(nil, refusal{audit.ValidationError, wire.CodeInvalidParams, "the request is larger than max_message_size"})
+	case len(x.request.Params) > x.config.File.Security.MaxMessageSize:
+		return x.refuse(nil, wire.CodeInvalidParams, invalid("the request is larger than max_message_size"))
 	case method == wire.MethodCallTool:
 		return x.callTool()
 	case listKeys[method] != "":
@@ -42,7 +47,7 @@ func (x *exchange) serve() wire.Message {
 	case method == "resources/subscribe" || method == "resources/unsubscribe":
 		return x.subscribe()
 	case method == "logging/setLevel":
-		for _, s := range g.servers {
+		for _, s := range x.config.servers {
 			go s.whileUp(func(c *conn) {
 				if c.offers("logging") && !c.isModern() {
 					_, _ = c.request(g.life, method, jsonio.ObjectOf(x.request.Params), x)
@@ -59,11 +64,8 @@ const greetingWait = 400 * time.Millisecond
 
 func (x *exchange) greet() wire.Message {
 	g := x.session.gateway
-	changing := map[string]bool{"listChanged": true}
-	result := map[string]any{"capabilities": map[string]any{
-		"tools": changing, "prompts": changing, "resources": map[string]bool{"listChanged": true, "subscribe": true}, "logging": empty, "completions": empty,
-	}}
 	c := g.await(x.life, time.Now().Add(greetingWait), never)
+	result := map[string]any{"capabilities": c.served(x.capabilities)}
 	if x.isModern {
 		result["supportedVersions"], result["_meta"] = wire.Revisions(), map[string]any{wire.MetaPrefix + "serverInfo": g.Identity}
 	} else {
@@ -72,7 +74,7 @@ func (x *exchange) greet() wire.Message {
 			result["protocolVersion"] = wanted
 		}
 	}
-	if g.router == nil && c.instructions != "" {
+	if c.shelf.Mode != gatewayfile.Search && c.instructions != "" {
 		result["instructions"] = strings.TrimSpace(c.instructions)
 	}
 	return x.request.Reply(jsonio.Encode(result))
@@ -87,18 +89,31 @@ func (x *exchange) list(key string) wire.Message {
 	isNew := !bytes.Equal(s.listed[key], c.lists[key])
 	s.listed[key] = c.lists[key]
 	s.mutex.Unlock()
+	list := c.lists[key]
 	if key == "tools" && isNew {
 		var offered []audit.Offered
 		for _, t := range c.tools {
-			if s.gateway.isListed(t) {
-				offered = append(offered, audit.Offered{Server: t.server.Name, Tool: t.server.Masker.Text(t.shownName), Tokens: t.facts.Tokens.Anthropic})
+			if t.listed != nil && !t.isAppOnly {
+				offered = append(offered, audit.Offered{Server: t.server.Name, Tool: t.server.Masker.Text(t.shownName), Tokens: t.listedTokens()})
 			}
 		}
-		if err := s.gateway.Audit.RecordTools(s.id, offered); err != nil {
-			s.gateway.Log.Error("the audit cannot be written", "error", err)
-		}
+		x.record(nil, audit.ToolList(s.id, offered))
 	}
-	return x.request.Reply(sdk.RawJSON(`{"` + key + `":` + string(c.lists[key]) + `}`))
+	// The servers of a shared gateway were told of MCP Apps, which this client may not know.
+	if key == "tools" && s.gateway.IsShared && extensionsIn(x.capabilities)[mcpapps.Extension] == nil {
+		var tools []sdk.RawJSON
+		_ = jsonio.Decode(list, &tools)
+		list = jsonio.Encode(slices.DeleteFunc(tools, func(tool sdk.RawJSON) bool { return mcpapps.Read(tool).IsAppOnly() }))
+	}
+	return x.request.Reply(sdk.RawJSON(`{"` + key + `":` + string(list) + `}`))
+}
+
+func (t *tool) listedTokens() int {
+	if bytes.Equal(t.listed, t.shown) {
+		return t.facts.Tokens.Anthropic
+	}
+	source := engine.Source{Name: t.server.Name, Masker: t.server.Masker, Surface: &engine.Surface{Tools: []sdk.RawJSON{t.listed}}}
+	return cmp.Or(engine.NewInventory([]engine.Source{source}, nil).Servers[0].Tokens, &t.facts.Tokens).Anthropic
 }
 
 // usePrompt serves prompts/get, and completions for a prompt or a resource template.
@@ -119,7 +134,7 @@ func (x *exchange) usePrompt() wire.Message {
 	if prompt.server == nil {
 		return x.request.Refusal(wire.CodeInvalidParams, "Unknown prompt"+c.stillStarting())
 	}
-	holder["name"] = jsonio.Encode(prompt.name)
+	holder["name"], x.arguments = jsonio.Encode(prompt.name), x.params["arguments"]
 	if x.request.Method == "completion/complete" {
 		x.params["ref"] = jsonio.Encode(holder)
 	}
@@ -132,9 +147,11 @@ func (x *exchange) readResource() wire.Message {
 	if x.isModern {
 		reply.Error = bytes.Replace(reply.Error, jsonio.Encode(codeNoSuchResource), jsonio.Encode(wire.CodeInvalidParams), 1)
 	}
+	x.arguments = jsonio.Encode(map[string]string{"uri": uri})
 	for _, s := range g.ownersOf(x.life, uri) {
-		if _, err := g.Guard.CheckPaths(s.Server, jsonio.Encode(map[string]string{"uri": uri})); err != nil && strings.HasPrefix(strings.ToLower(uri), "file:") {
-			return x.refuse(&tool{server: s}, refusal{audit.PathViolation, codeBlocked, err.Error()})
+		s.whileUp(x.shareRoots)
+		if _, err := x.config.Guard.CheckPaths(s.Server, x.arguments); err != nil && strings.HasPrefix(strings.ToLower(uri), "file:") {
+			return x.deny(&tool{server: s}, &guard.Denial{Event: audit.PathViolation, Check: "paths", Reason: err.Error()})
 		}
 		x.session.history.NoteRead(s.Name)
 		x.params = jsonio.Object{"uri": jsonio.Encode(uri)}
@@ -147,22 +164,26 @@ func (x *exchange) readResource() wire.Message {
 
 const codeNoSuchResource = -32002
 
-// relay forwards what is no tool call. Its result is guarded like one.
+// relay forwards what is no tool call. It is recorded and guarded like one, but for a completion, of which each keystroke may send one.
 func (x *exchange) relay(s *server) wire.Message {
-	g, t := x.session.gateway, &tool{server: s}
-	kind := map[string]string{"resources/read": audit.ResourceRead, "prompts/get": audit.PromptGet}[x.request.Method]
-	if kind != "" { // and no completion, of which each keystroke may send one
-		if denial := g.Guard.CheckLimits(s.Server, "", 0); denial != nil {
+	t, kind := &tool{server: s}, map[string]string{"resources/read": audit.ResourceRead, "prompts/get": audit.PromptGet}[x.request.Method]
+	call := x.call(t)
+	if kind != "" {
+		denial := x.config.Guard.CheckLimits(call)
+		if x.record(t, call.Alerts...); denial != nil {
 			return x.deny(t, denial)
 		}
-	}
-	r := x.review(t, t.call(nil), x.forward(s, x.request.Method, x.params))
-	if kind != "" {
 		name, _, _ := strings.Cut(cmp.Or(x.params.Text("uri"), x.params.Text("name")), "?")
-		event := x.event(t, kind, details{"name": fmt.Sprintf("%.300s", s.Masker.Log(name)), "success": len(r.Reply.Result) > 0})
-		event.Tokens = tokens.Count(r.Text)
-		defer g.Guard.Spend(event.Tokens)
-		r.Events = append(r.Events, event)
+		about := details{"name": fmt.Sprintf("%.300s", x.config.Guard.Masker.Log(name))}
+		if !x.record(t, audit.Event{Type: kind, Arguments: x.shownArguments(), Details: about}) {
+			return x.unrecorded()
+		}
 	}
-	return x.audited(r.Reply, r.Events)
+	r := x.review(call, x.forward(s, x.request.Method, x.params))
+	if kind != "" {
+		x.recordOutcome(t, r, tokens.Count(r.Text), details{})
+	} else {
+		x.record(t, r.Events...)
+	}
+	return r.Reply.WithNotes(x.request.Method, r.Notes...)
 }

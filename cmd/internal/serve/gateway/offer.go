@@ -11,6 +11,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/mcpapps"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -20,6 +21,7 @@ const sideListLimit = 5 * time.Second
 // offer is what one server lists. It stays while the server is being restarted.
 type offer struct {
 	instructions                  string
+	extensions                    jsonio.Object
 	tools                         []*offeredTool
 	prompts, resources, templates []sdk.RawJSON
 	// facts is the server as the checks see it, without its lists.
@@ -30,10 +32,11 @@ type offeredTool struct {
 	name             string
 	original, served sdk.RawJSON
 	facts            sdk.Tool
+	isAppOnly        bool
 }
 
 func (s *server) readOffer(ctx context.Context, c *conn) error {
-	next := &offer{instructions: c.greeting.Text("instructions")}
+	next := &offer{instructions: c.greeting.Text("instructions"), extensions: extensionsIn(jsonio.ObjectOf(c.greeting["capabilities"]))}
 	var tools []sdk.RawJSON
 	if c.offers("tools") || !c.offers("prompts") && !c.offers("resources") {
 		var err error
@@ -82,11 +85,11 @@ func (c *conn) list(ctx context.Context, method, key string) ([]sdk.RawJSON, err
 
 // measure keeps the first tool of each name, and weighs it as it is served.
 func (s *server) measure(next *offer, definitions []sdk.RawJSON) error {
-	seen := map[string]bool{"": true}
+	seen, level := map[string]bool{"": true}, levelOf(s.gateway.config().File)
 	var served []sdk.RawJSON
 	for _, definition := range definitions {
 		if name := jsonio.ObjectOf(definition).Text("name"); !seen[name] {
-			tool := &offeredTool{name: name, original: definition, served: trim.Tool(definition, trim.SpineLevel(s.gateway.File.Minifier.Level))}
+			tool := &offeredTool{name: name, original: definition, served: trim.Tool(definition, level), isAppOnly: mcpapps.Read(definition).IsAppOnly()}
 			seen[name], next.tools, served = true, append(next.tools, tool), append(served, tool.served)
 		}
 	}

@@ -10,51 +10,58 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 const (
 	firstBackoff   = 200 * time.Millisecond
 	longestBackoff = 30 * time.Second
 	// A first start may have to download the server.
-	startLimit   = 2 * time.Minute
-	breakerPause = time.Minute
+	startLimit = 2 * time.Minute
 )
 
 // server keeps one upstream running.
 type server struct {
 	*guard.Server
 	gateway  *Gateway
-	upstream Upstream
-	offer    atomic.Pointer[offer] // nil until it has first been up
+	upstream *Upstream
+	life     context.Context
+	end      context.CancelFunc
+	// ended is closed when it runs no more, and replaces is that of the server whose place it takes, or nil.
+	ended, replaces chan struct{}
+	offer           atomic.Pointer[offer] // nil until it has first been up
 	// isShadowed is true once the log has said that another server holds one of its resources.
 	isShadowed atomic.Bool
 
 	mutex sync.Mutex
 	conn  *conn
 	// failure is set while the last start has failed. changed is closed when it or conn changes.
-	failure     error
-	hasSettled  bool
-	changed     chan struct{}
-	timeouts    int
-	pausedUntil time.Time
-	subscribed  map[string]bool
+	failure    error
+	hasSettled bool
+	changed    chan struct{}
+	subscribed map[string]bool
 }
 
-func newServer(g *Gateway, upstream Upstream) *server {
+func newServer(g *Gateway, upstream *Upstream) *server {
 	s := &server{
 		Server: &guard.Server{Server: upstream.Configured, Masker: upstream.Source(nil).Masker}, gateway: g, upstream: upstream,
-		changed: make(chan struct{}), subscribed: map[string]bool{},
+		ended: make(chan struct{}), changed: make(chan struct{}), subscribed: map[string]bool{},
 	}
+	s.life, s.end = context.WithCancel(g.life)
 	s.NoteRoots(nil)
 	return s
 }
 
 func (s *server) supervise() {
+	defer close(s.ended)
+	if s.replaces != nil { // the two might want the same port or lock
+		<-s.replaces
+	}
 	g := s.gateway
-	for backoff := firstBackoff; g.life.Err() == nil; backoff = min(2*backoff, longestBackoff) {
+	for backoff := firstBackoff; s.life.Err() == nil; backoff = min(2*backoff, longestBackoff) {
 		began := time.Now()
 		wasUp, err := s.run()
-		if g.life.Err() != nil {
+		if s.life.Err() != nil {
 			return
 		}
 		if wasUp && time.Since(began) > longestBackoff {
@@ -69,9 +76,20 @@ func (s *server) supervise() {
 		}
 		select {
 		case <-time.After(backoff):
-		case <-g.life.Done():
+		case <-s.life.Done():
 		}
 	}
+}
+
+// retire ends a server that has left the catalog, once its open calls are answered or its timeout has passed.
+func (s *server) retire() {
+	defer s.end()
+	deadline := time.Now().Add(s.Timeout.Duration())
+	s.whileUp(func(c *conn) {
+		for !await(s.life.Done(), 50*time.Millisecond) && c.pending.Len() > 0 && time.Now().Before(deadline) {
+			s.gateway.Log.Trace("waiting for open calls", "server", s.Name)
+		}
+	})
 }
 
 // run returns when the server has gone.
@@ -86,10 +104,10 @@ func (s *server) run() (wasUp bool, err error) {
 	case <-g.knowsCapabilities:
 	case <-c.proxy.Done():
 		return false, c.proxy.Err()
-	case <-g.life.Done():
+	case <-s.life.Done():
 		return false, nil
 	}
-	starting, cancel := context.WithTimeoutCause(g.life, max(startLimit, s.Timeout.Duration()), errors.New("it did not start in time"))
+	starting, cancel := context.WithTimeoutCause(s.life, max(startLimit, s.Timeout.Duration()), errors.New("it did not start in time"))
 	defer cancel()
 	if err = c.greet(starting); err == nil {
 		err = s.readOffer(starting, c)
@@ -104,7 +122,7 @@ func (s *server) run() (wasUp bool, err error) {
 	for {
 		select {
 		case <-c.listChanged:
-			listing, cancel := context.WithTimeout(g.life, s.Timeout.Duration())
+			listing, cancel := context.WithTimeout(s.life, s.Timeout.Duration())
 			if err := s.readOffer(listing, c); err != nil {
 				g.Log.Warn("a changed list cannot be read", "why", s.upstream.Explain(err))
 			}
@@ -116,7 +134,7 @@ func (s *server) run() (wasUp bool, err error) {
 		case <-c.proxy.Done():
 			s.setState(nil, nil)
 			return true, c.proxy.Err()
-		case <-g.life.Done():
+		case <-s.life.Done():
 			return true, nil
 		}
 	}
@@ -125,7 +143,7 @@ func (s *server) run() (wasUp bool, err error) {
 func (s *server) setState(c *conn, failure error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.conn, s.failure, s.hasSettled, s.timeouts, s.pausedUntil = c, failure, true, 0, time.Time{}
+	s.conn, s.failure, s.hasSettled = c, failure, true
 	close(s.changed)
 	s.changed = make(chan struct{})
 }
@@ -135,11 +153,9 @@ func (s *server) connection(ctx context.Context) (*conn, error) {
 	var patience <-chan time.Time
 	for {
 		s.mutex.Lock()
-		c, failure, changed, pause := s.conn, s.failure, s.changed, time.Until(s.pausedUntil)
+		c, failure, changed := s.conn, s.failure, s.changed
 		s.mutex.Unlock()
 		switch {
-		case pause > 0:
-			return nil, fmt.Errorf("%s timed out %d times in a row, and gets no call for %s", s.Name, *s.BreakerThreshold, pause.Round(time.Second))
 		case failure != nil:
 			return nil, failure
 		case c != nil && c.proxy.Err() == nil:
@@ -157,19 +173,6 @@ func (s *server) connection(ctx context.Context) (*conn, error) {
 	}
 }
 
-// noteOutcome trips the circuit breaker.
-func (s *server) noteOutcome(c *conn, hasTimedOut bool) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.timeouts++; !hasTimedOut {
-		s.timeouts = 0
-	} else if s.timeouts == *s.BreakerThreshold {
-		s.timeouts, s.pausedUntil = 0, time.Now().Add(breakerPause)
-		s.gateway.Log.Warn("a server keeps timing out, and gets no call for now", "server", s.Name)
-		go c.reportIfHung()
-	}
-}
-
 // whileUp visits the connection, if there is one.
 func (s *server) whileUp(visit func(*conn)) {
 	s.mutex.Lock()
@@ -180,11 +183,22 @@ func (s *server) whileUp(visit func(*conn)) {
 	}
 }
 
-// withholds reports whether the latest verdict keeps a tool from the clients. The tool "" stands for the whole server.
-func (s *server) withholds(tool string) bool {
+// withholds returns the check by which the latest verdict keeps a tool from the clients, or "". The tool "" stands for the whole server.
+func (s *server) withholds(tool string) string {
 	if s.upstream.Policy == nil {
-		return false
+		return ""
 	}
 	check, err := s.upstream.Policy.Withholds(tool)
-	return check != "" || err != nil
+	if err != nil {
+		return "checks"
+	}
+	return check
+}
+
+// judgedTools returns those that the checks last saw, withheld or not.
+func (s *server) judgedTools() []sdk.Tool {
+	if s.upstream.Policy == nil {
+		return nil
+	}
+	return s.upstream.Policy.Live.Facts(s.upstream.Policy.Server).Tools
 }

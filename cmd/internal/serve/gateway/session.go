@@ -13,17 +13,21 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/ondemand"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// session is one client's connection. On HTTP, all modern clients share one.
+// session is one client's connection. On HTTP, all modern clients of a user share one.
 type session struct {
-	gateway *Gateway
-	id      string
-	send    clientside.Send
-	life    context.Context
-	end     context.CancelFunc
-	history guard.History
+	gateway  *Gateway
+	id       string
+	user     string
+	send     clientside.Send
+	life     context.Context
+	end      context.CancelFunc
+	history  guard.History
+	results  ondemand.Results
+	requests atomic.Int64
 	// isInitialized is true for a legacy client, which is told of changes unasked.
 	isInitialized atomic.Bool
 	lastID        atomic.Int64
@@ -33,16 +37,18 @@ type session struct {
 
 	mutex        sync.Mutex
 	capabilities jsonio.Object
+	client       string
+	breakers     map[breakerKey]breaker
 	listeners    map[*listener]bool
 	subscribed   map[string]bool
 	// listed holds the lists that the client has seen, by their keys.
 	listed map[string]sdk.RawJSON
 }
 
-// Open starts a client's session.
-func (g *Gateway) Open(send clientside.Send) (clientside.Session, error) {
+// Connect starts a client's session.
+func (g *Gateway) Connect(user string, send clientside.Send) (clientside.Session, error) {
 	s := &session{
-		gateway: g, id: strings.ToLower(rand.Text()[:12]), send: send,
+		gateway: g, id: strings.ToLower(rand.Text()[:12]), user: user, send: send, breakers: map[breakerKey]breaker{},
 		listeners: map[*listener]bool{}, subscribed: map[string]bool{}, listed: map[string]sdk.RawJSON{},
 	}
 	s.life, s.end = context.WithCancel(g.life)
@@ -75,7 +81,7 @@ func (s *session) Handle(incoming wire.Message) {
 			x.cancel(errCancelled)
 		}
 	case incoming.Method == "notifications/roots/list_changed" && !s.gateway.IsShared:
-		for _, server := range s.gateway.servers {
+		for _, server := range s.gateway.config().servers {
 			go server.whileUp(func(c *conn) { c.proxy.Handle(incoming) })
 		}
 	}

@@ -1,25 +1,30 @@
 package gateway
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // receive takes all that a server sends.
 func (c *conn) receive(incoming wire.Message) {
 	g := c.server.gateway
-	if incoming.Method != "" {
-		incoming.Params, _ = g.Guard.Scrub(c.server.Server, incoming.Params)
+	if incoming.Method != "" && !incoming.IsRequest() {
+		incoming.Params, _ = g.config().Guard.Scrub(incoming.Params)
 	}
 	switch {
 	case incoming.Method == "":
 		if p := c.pending.Take(incoming.ID); p != nil {
 			p.reply <- incoming
 		}
+		c.abandoned.Take(incoming.ID)
 	case incoming.IsRequest():
 		go c.answer(incoming)
 	case strings.HasSuffix(incoming.Method, "/list_changed"):
@@ -31,6 +36,9 @@ func (c *conn) receive(incoming wire.Message) {
 		g.eachSession(func(s *session) { s.notify(methodUpdated, uri) })
 	case incoming.Method == "notifications/message" || incoming.Method == "notifications/elicitation/complete":
 		if s, x := c.addressee(); s != nil && (x == nil || !x.isModern || x.meta[wire.MetaPrefix+"logLevel"] != nil) {
+			if x != nil {
+				incoming.About = cmp.Or(x.leg.Load(), &leg{}).id
+			}
 			s.send(incoming)
 		}
 	}
@@ -63,6 +71,10 @@ func (c *conn) addressee() (meant *session, newest *exchange) {
 			meant, newest, newestID = x.session, x, p.id
 		}
 	}
+	// The message may as well belong to a call that its client no longer waits for.
+	if slices.ContainsFunc(c.abandoned.All(), func(p *pending) bool { return p.exchange.session != meant || p.exchange.isModern }) {
+		return nil, nil
+	}
 	if meant == nil && !g.IsShared {
 		g.eachSession(func(only *session) {
 			if only.isInitialized.Load() {
@@ -75,35 +87,58 @@ func (c *conn) addressee() (meant *session, newest *exchange) {
 
 // answer relays a legacy server's request.
 func (c *conn) answer(request wire.Message) {
-	reply := request.Reply(empty)
-	if request.Method != "ping" {
-		c.asking.Add(1)
-		var err error
-		switch s, x := c.addressee(); {
-		case x != nil && x.isModern:
-			reply.Result, err = x.ask(request.Method, request.Params)
-		case s != nil:
-			reply.Result, err = s.ask(s.life, request.Method, request.Params)
-		default:
-			err = errors.New("the gateway cannot tell which of its clients this is for")
-		}
-		if err != nil {
-			reply = request.Failure(err)
-		} else if request.Method == "roots/list" {
-			c.server.NoteRoots(reply.Result)
-		}
-		for _, p := range c.pending.All() {
-			p.lastSign.Store(time.Now().UnixNano())
-		}
-		c.asking.Add(-1)
+	g, reply := c.server.gateway, request.Reply(empty)
+	var err error
+	switch s, x := c.addressee(); {
+	case request.Method == "ping":
+	case request.Method == methodRoots && g.roots.areOffered && (x == nil || await(g.roots.known, 0)):
+		var answered func()
+		reply.Result, answered, err = c.awaitRoots()
+		defer answered()
+	case s == nil:
+		err = errors.New("the gateway cannot tell which of its clients this is for")
+	default:
+		reply.Result, err = c.askClient(request, s, x)
+	}
+	if err != nil {
+		reply = request.Failure(err)
+	} else if request.Method == methodRoots {
+		c.server.NoteRoots(reply.Result)
 	}
 	c.proxy.Handle(reply)
 }
 
+// askClient stops the clock of the server's calls meanwhile. The exchange may be nil.
+func (c *conn) askClient(request wire.Message, s *session, x *exchange) (sdk.RawJSON, error) {
+	c.asking.Add(1)
+	defer c.asking.Add(-1)
+	defer func() {
+		for _, p := range c.pending.All() {
+			if p.lastSign.Store(time.Now().UnixNano()); p.exchange != nil {
+				p.exchange.wasAsked.Store(true)
+			}
+		}
+	}()
+	if x != nil && x.isModern {
+		return s.gateway.relayQuestion(request, s, x.ask)
+	}
+	return s.gateway.relayQuestion(request, s, func(method string, params sdk.RawJSON) (sdk.RawJSON, error) { return s.ask(s.life, method, params) })
+}
+
+// relayQuestion scrubs a server's question, and keeps the placeholders that this puts there from going back in the answer.
+func (g *Gateway) relayQuestion(question wire.Message, s *session, ask func(string, sdk.RawJSON) (sdk.RawJSON, error)) (sdk.RawJSON, error) {
+	params, secrets := g.config().Guard.Scrub(question.Params)
+	if secrets != nil {
+		g.Usage.NoteScrubbed(s.user)
+	}
+	answer, err := ask(question.Method, params)
+	if secrets != nil && guard.HoldsPlaceholder(answer) {
+		return nil, errors.New("the answer holds the gateway's placeholder for a secret in the question, so it is withheld")
+	}
+	return answer, err
+}
+
 // relist has the server's lists read again.
 func (c *conn) relist() {
-	select {
-	case c.listChanged <- struct{}{}:
-	default:
-	}
+	signal(c.listChanged)
 }

@@ -26,7 +26,7 @@ type Server struct {
 }
 
 // Open starts the session.
-func (s *Server) Open(send clientside.Send) (clientside.Session, error) {
+func (s *Server) Open(_ string, send clientside.Send) (clientside.Session, error) {
 	s.send, s.turn = send, make(chan struct{}, 1)
 	s.life, s.end = context.WithCancel(context.Background())
 	return s, nil

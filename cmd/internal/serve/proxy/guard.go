@@ -17,7 +17,7 @@ import (
 // Policy holds one server to the verdict on it, which another server's lists can change at any time.
 type Policy struct {
 	Live *checkup.Live
-	// Server is its position in the verdict.
+	// Server is its number in the verdict.
 	Server int
 	// Source returns the server with a surface, as a scan would have it.
 	Source func(*engine.Surface) engine.Source

@@ -1,0 +1,68 @@
+package gatewayfile
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// anchor reads paths from the file's folder, as a client may start the gateway anywhere.
+func (f *File) anchor(folder string) {
+	paths := []*string{&f.Spine.AuditDB}
+	for _, list := range [][]string{f.Security.Path.AllowedRoots, f.StateGuard.WatchPaths} {
+		for i := range list {
+			paths = append(paths, &list[i])
+		}
+	}
+	var placeless []*Server
+	for _, server := range f.Servers {
+		if paths = append(paths, &server.Cwd); server.Cwd == "" {
+			placeless = append(placeless, server)
+		}
+	}
+	if model := &f.Routing.EmbeddingModel; f.Routing.EmbeddingsURL == "" && isFolder(folder, *model) {
+		paths = append(paths, model)
+	}
+	home, _ := os.UserHomeDir()
+	for _, path := range paths {
+		if rest, inHome := strings.CutPrefix(*path, "~"); inHome && (rest == "" || os.IsPathSeparator(rest[0])) {
+			*path = home + rest
+		}
+		if !filepath.IsAbs(*path) {
+			*path = filepath.Join(folder, *path)
+		}
+	}
+	for _, server := range placeless {
+		server.Cwd = StartingFolder(folder, f.Security.Path.AllowedRoots, append([]string{server.Command}, server.Args...))
+	}
+}
+
+// isFolder tells a model's folder from its name on Hugging Face.
+func isFolder(base, model string) bool {
+	if model == "" {
+		return false
+	}
+	return strings.HasPrefix(model, ".") || strings.HasPrefix(model, "~") || exists(filepath.Join(base, model))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// StartingFolder prefers a root, since a server may read a relative path from where it starts.
+// A command line that needs the usual folder keeps that.
+func StartingFolder(usual string, roots, line []string) string {
+	isInRoot := slices.ContainsFunc(roots, func(root string) bool {
+		relative, err := filepath.Rel(root, usual)
+		return err == nil && filepath.IsLocal(relative)
+	})
+	isNeeded := slices.ContainsFunc(slices.Concat(line, []string{"package.json", "pyproject.toml"}), func(word string) bool {
+		return word != "" && !filepath.IsAbs(word) && (exists(filepath.Join(usual, word)) || exists(filepath.Join(usual, word+".py")))
+	})
+	if first := slices.IndexFunc(roots, exists); first >= 0 && !isInRoot && !isNeeded {
+		return roots[first]
+	}
+	return usual
+}

@@ -1,0 +1,88 @@
+package gatewayfile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
+)
+
+// Qualified is the name of a tool or prompt whose own name another server has too.
+func Qualified(server, name string) string { return discover.AsToolName(server) + "__" + name }
+
+// Aliases is [tool_aliases].
+type Aliases struct {
+	Enabled bool              `toml:"enabled"`
+	Names   map[string]string `toml:"aliases"`
+}
+
+// aliasForm is what every provider takes as a tool's name.
+var aliasForm = lazyregexp.New(`^[A-Za-z0-9_-]{1,64}$`)
+
+func (a *Aliases) validate() error {
+	if !a.Enabled {
+		a.Names = nil
+	}
+	taken := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(a.Names)) {
+		alias := a.Names[name]
+		if !aliasForm().MatchString(alias) {
+			return fmt.Errorf("[tool_aliases]: the alias of %.80q must have 1 to 64 letters, digits, _ and -", name)
+		}
+		if taken[alias] != "" {
+			return fmt.Errorf("[tool_aliases]: %.80q and %.80q have the same alias; change one", taken[alias], name)
+		}
+		taken[alias] = name
+	}
+	return nil
+}
+
+// Alias returns the name that a tool is meant to be served under.
+func (f *File) Alias(server, tool string) string {
+	return cmp.Or(f.Aliases.Names[Qualified(server, tool)], f.Aliases.Names[tool], tool)
+}
+
+// NamesOf returns those by which the file may speak of a tool, whether or not another server has its name too.
+func (f *File) NamesOf(server, tool string) []string {
+	names := []string{tool, Qualified(server, tool)}
+	if alias := f.Alias(server, tool); alias != tool {
+		names = append(names, alias, Qualified(server, alias))
+	}
+	return names
+}
+
+// Unmatched says what in the file speaks of tools, and fits none of these names.
+func (f *File) Unmatched(names []string) (warnings []string) {
+	note := func(what, pattern string, fits func(name string) bool) {
+		if slices.ContainsFunc(names, fits) {
+			return
+		}
+		warning := fmt.Sprintf("%s %q matches no tool, and has no effect", what, pattern)
+		if closest := nearest.Closest(strings.TrimPrefix(pattern, "mcp__"), names); closest != "" {
+			warning += fmt.Sprintf("; the nearest name is %q", closest)
+		}
+		warnings = append(warnings, warning)
+	}
+	for _, rule := range f.Security.Tools {
+		note("the rule", rule.Pattern, rule.compiled.Match)
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Aliases.Names)) {
+		note("the aliased name", name, func(other string) bool { return other == name })
+	}
+	for _, list := range []struct {
+		key      string
+		isOn     bool
+		patterns []string
+	}{{"always_include", f.Routing.Enabled, f.Routing.AlwaysInclude}, {"cacheable_tools", f.Cache.Enabled, f.Cache.Tools}} {
+		for _, pattern := range list.patterns {
+			note("in "+list.key+",", pattern, func(name string) bool { return !list.isOn || wildcard.Matches(pattern, name) })
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,60 @@
+package serve
+
+import (
+	"fmt"
+	"os"
+	"os/user"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+)
+
+// doorkeeper knows whose each token is.
+type doorkeeper struct {
+	sharedToken string
+	// byDigest is nil while no token is needed. Looking up a digest tells nothing of a token by the time that it takes.
+	byDigest atomic.Pointer[map[string]string]
+}
+
+// admit replaces the users, and returns those whose token no longer holds. Once a token was needed, one always is.
+func (d *doorkeeper) admit(users []*gatewayfile.User) (revoked []string) {
+	next := map[string]string{}
+	if d.sharedToken != "" {
+		next[gatewayfile.TokenDigest(d.sharedToken)] = gatewayfile.SharedUser
+	}
+	for _, entry := range users {
+		next[entry.TokenSHA256] = entry.Name
+	}
+	if len(next) == 0 && d.byDigest.Load() == nil {
+		return nil
+	}
+	earlier := d.byDigest.Swap(&next)
+	if earlier == nil {
+		return []string{localUser()}
+	}
+	for digest, name := range *earlier {
+		if next[digest] != name {
+			revoked = append(revoked, name)
+		}
+	}
+	return revoked
+}
+
+// identify is a [clientside.Users].
+func (d *doorkeeper) identify(token string) (name string, isKnown bool) {
+	users := d.byDigest.Load()
+	if users == nil {
+		return localUser(), true
+	}
+	name, isKnown = (*users)[gatewayfile.TokenDigest(token)]
+	return name, isKnown
+}
+
+// localUser is whoever runs this program, and is taken for the client where that shows no token.
+var localUser = sync.OnceValue(func() string {
+	if current, err := user.Current(); err == nil {
+		return current.Username
+	}
+	return fmt.Sprint("uid ", os.Getuid())
+})
