@@ -15,6 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -27,10 +28,15 @@ type Fix struct {
 	// Trial is nil unless a model was asked.
 	Trial *LevelTrial
 
-	shape trim.Shape
 	// file is the config of the first server, and unwrapped are the servers that were measured and are behind no proxy yet.
 	file      string
-	unwrapped []*discover.Server
+	unwrapped []wrappable
+}
+
+// wrappable is a server with the shape in which it is to be served.
+type wrappable struct {
+	*discover.Server
+	shape trim.Shape
 }
 
 // Trimmed is a server whose served tokens are set, unless it was not measured.
@@ -58,7 +64,7 @@ func Trim(ctx context.Context, options *checkup.Options, out *console.Console, s
 	if setup.LeaveOutSwitchedOff(); len(setup.Servers) == 0 {
 		return nil, fmt.Errorf("there is no server to trim%s; add one, or pick a disabled one with --server", options.Sources.Where())
 	}
-	fix := &Fix{Level: string(shape.Level), shape: shape, file: setup.Servers[0].Config.File}
+	fix := &Fix{Level: string(shape.Level), file: setup.Servers[0].Config.File}
 	fix.Pricing, err = options.Prices.Load(ctx, out)
 	if err = cmp.Or(err, files.check(setup)); err != nil {
 		return nil, err
@@ -68,22 +74,35 @@ func Trim(ctx context.Context, options *checkup.Options, out *console.Console, s
 		return nil, err
 	}
 	var tools []sdk.RawJSON
+	var names []string
 	err = checkup.Unreachable
 	for i, server := range engine.NewInventory(sources, nil).Servers {
 		if checkup.Reached(server, out) != nil {
 			fix.Servers = append(fix.Servers, Trimmed{Server: server})
 			continue
 		}
-		fix.Servers, tools, err = append(fix.Servers, trimmed(server, sources[i], *setup.Servers[i], shape)), append(tools, sources[i].Surface.Tools...), nil
+		own := shapeOf(i, sources, shape)
+		if shape.Allow != nil && own.Allow == nil {
+			out.Notice("--allow-tools names no tool of %s, so it does not apply there", server.Name)
+		}
+		fix.Servers, err = append(fix.Servers, trimmed(server, sources[i], *setup.Servers[i], own)), nil
+		tools = append(tools, sources[i].Surface.Tools...)
+		for _, tool := range server.Tools {
+			names = append(names, tool.Name)
+		}
 		if setup.Shapes[setup.Servers[i]] == nil {
-			fix.unwrapped = append(fix.unwrapped, setup.Servers[i])
+			fix.unwrapped = append(fix.unwrapped, wrappable{setup.Servers[i], own})
 		}
 	}
 	if err != nil {
 		return fix, err
 	}
 	for _, name := range shape.Unmatched(tools) {
-		out.Warn("there is no tool " + name + "; check --allow-tools and --deny-tools")
+		hint := ""
+		if closest := nearest.Closest(name, names); closest != "" {
+			hint = " (the nearest is " + closest + ")"
+		}
+		out.Warn("there is no tool " + name + hint + "; check --allow-tools and --deny-tools")
 	}
 	if options.Model.Asks() {
 		if fix.Trial, err = tryLevels(ctx, sources, shape, &options.Model, margin); fix.Trial == nil || ctx.Err() != nil {
@@ -91,6 +110,14 @@ func Trim(ctx context.Context, options *checkup.Options, out *console.Console, s
 		}
 	}
 	return fix, err
+}
+
+// shapeOf gives each of several servers only the names that concern it.
+func shapeOf(i int, sources []engine.Source, shape trim.Shape) trim.Shape {
+	if len(sources) == 1 {
+		return shape
+	}
+	return shape.Concerning(sources[i].Surface.Tools)
 }
 
 func trimmed(server sdk.Server, source engine.Source, configured discover.Server, shape trim.Shape) Trimmed {

@@ -47,7 +47,7 @@ func NewDraft(servers []*discover.Server, roots []string, auditDB string) Draft 
 audit_db = %s
 
 [minifier]
-level = 1 # 0 is off, 1 drops dead weight, 2 also the parameters' descriptions
+level = "essential" # drops only what is told elsewhere; 0 is off, 1 keeps all prose, 2 drops the parameters' descriptions
 
 [routing]
 enabled = false # true shows the model a search in place of every tool

@@ -13,13 +13,12 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
 // ProxyConfig returns a copy of the config with the servers wrapped, or a new config for servers that were typed.
 func (f *Fix) ProxyConfig() ([]byte, error) {
-	servers, file, shape := f.unwrapped, f.file, f.shape
+	servers, file := f.unwrapped, f.file
 	program, err := os.Executable()
 	if err != nil {
 		return nil, fmt.Errorf("the path of this program is unknown: %w", err)
@@ -29,14 +28,14 @@ func (f *Fix) ProxyConfig() ([]byte, error) {
 		program = link
 	}
 	if file == "" {
-		return typedProxyConfig(servers, program, shape)
+		return typedProxyConfig(servers, program)
 	}
 	text, err := textfile.Read(file)
 	if err != nil {
 		return nil, err
 	}
 	for _, server := range servers {
-		edits, err := server.WrapEdits(program, serveFlags(server.Name, shape))
+		edits, err := server.WrapEdits(program, serveFlags(server.Name, server.shape))
 		if err != nil {
 			return nil, err
 		}
@@ -59,7 +58,7 @@ func serveFlags(name string, shape trim.Shape) []string {
 }
 
 // typedProxyConfig refers to the values of --env and --header, which may be secrets, and does not store them.
-func typedProxyConfig(servers []*discover.Server, program string, shape trim.Shape) ([]byte, error) {
+func typedProxyConfig(servers []wrappable, program string) ([]byte, error) {
 	type entry struct {
 		Command string            `json:"command"`
 		Args    []string          `json:"args"`
@@ -68,7 +67,7 @@ func typedProxyConfig(servers []*discover.Server, program string, shape trim.Sha
 	entries := map[string]entry{}
 	for _, server := range servers {
 		launch := server.Launch
-		next := entry{program, serveFlags(server.Name, shape), map[string]string{}}
+		next := entry{program, serveFlags(server.Name, server.shape), map[string]string{}}
 		for name := range launch.Env {
 			next.Env[name] = "${" + name + "}"
 		}

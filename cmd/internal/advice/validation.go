@@ -132,11 +132,11 @@ func tryLevels(ctx context.Context, sources []engine.Source, shape trim.Shape, s
 	surfaces := make([]sdk.Server, len(levels))
 	for i, level := range levels {
 		shape.Level, surfaces[i].Tokens = trim.Level(level), &sdk.Tokens{}
-		for _, source := range sources {
+		for j, source := range sources {
 			if source.Surface == nil {
 				continue
 			}
-			if served := cost.MeasureServed(&sdk.Server{}, source, shape); served.Tokens != nil {
+			if served := cost.MeasureServed(&sdk.Server{}, source, shapeOf(j, sources, shape)); served.Tokens != nil {
 				surfaces[i].Tools, *surfaces[i].Tokens = append(surfaces[i].Tools, served.Tools...), surfaces[i].Tokens.Plus(*served.Tokens)
 				surfaces[i].Instructions += source.Masker.Text(source.Surface.Instructions) + "\n\n"
 			}

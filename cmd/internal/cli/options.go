@@ -178,8 +178,8 @@ func (c *command) refuseIdle(switches string) error {
 }
 
 func (c *command) addShape(shape *trim.Shape) {
-	shape.Level = trim.FirstSentence
-	c.addChoice("keep-descriptions", "LEVEL", "how much prose stays (default first-sentence)", trim.Levels(), func(level string) { shape.Level = trim.Level(level) })
+	shape.Level = trim.Essential
+	c.addChoice("keep-descriptions", "LEVEL", "how much prose stays (default essential)", trim.Levels(), func(level string) { shape.Level = trim.Level(level) })
 	c.Flags().Var(toolNames(&shape.Allow), "allow-tools", "serve only these tools, as in a,b,get_* (repeats)")
 	c.Flags().Var(toolNames(&shape.Deny), "deny-tools", "do not serve these tools (repeats)")
 	c.group(groupTrimming)

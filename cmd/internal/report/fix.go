@@ -56,6 +56,25 @@ func (f *Fix) total() saving {
 	return f.saving(before, &after)
 }
 
+// medianPercent is what the middle server saves. One large server can decide the total, but not this.
+func (f *Fix) medianPercent() float64 {
+	var shares []float64
+	for _, server := range f.measured() {
+		if server.Tokens.Anthropic > 0 {
+			shares = append(shares, f.saving(*server.Tokens, server.ServedTokens).Percent)
+		}
+	}
+	if slices.Sort(shares); len(shares) == 0 {
+		return 0
+	}
+	return math.Round(5*(shares[(len(shares)-1)/2]+shares[len(shares)/2])) / 10
+}
+
+// ofMedian returns a text with the median in it, or "" for one server.
+func (f *Fix) ofMedian(format string) string {
+	return formats.If(len(f.measured()) > 1, fmt.Sprintf(format, f.medianPercent()))
+}
+
 // bySaving returns a server's tools, the greatest saving first.
 func (f *Fix) bySaving(server advice.Trimmed) []sdk.Tool {
 	return slices.SortedStableFunc(slices.Values(server.Tools), func(a, b sdk.Tool) int {
@@ -104,7 +123,10 @@ func (f *Fix) JSON() any {
 		}
 	}
 	if before, after := f.totals(); len(f.measured()) > 0 {
-		document.Totals = f.total()
+		document.Totals = struct {
+			saving
+			Median float64 `json:"median_server_saved_pct"`
+		}{f.total(), f.medianPercent()}
 		for _, model := range f.Models {
 			document.Costs = append(document.Costs, costRow{model.Cost(before, f.Turns), model.Cost(after, f.Turns)})
 		}
@@ -125,7 +147,8 @@ func (f *Fix) Text(style Style) string {
 	}
 	total := f.total()
 	s := d.Section(formats.Rest, "Saved",
-		fmt.Sprintf("%s of %s tokens on each request (%.1f%%)", human.Number(total.Saved), human.Number(total.Before), total.Percent))
+		fmt.Sprintf("%s of %s tokens on each request (%.1f%%)", human.Number(total.Saved), human.Number(total.Before), total.Percent)+
+			f.ofMedian("; the median server saves %.1f%%"))
 	table, session := s.Table(names("A SESSION ON", 12), numbers("BEFORE"), numbers("AFTER"), numbers("SAVED")), ""
 	before, after := f.totals()
 	for _, model := range f.Models {

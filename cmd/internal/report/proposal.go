@@ -13,11 +13,13 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 var whatGoes = map[string]string{
 	"full":           "No description or default is lost.",
+	"essential":      "Only text that repeats a name, the schema or another sentence goes, and praise. Defaults, warnings, units, formats and limits stay.",
 	"first-sentence": "Each description keeps its first sentence, unless that only repeats the name. Examples and `default` keywords go, so the server must apply its defaults itself.",
 	"tool-only":      "Tool descriptions stay whole. The parameters' descriptions, defaults and examples go.",
 	"none":           "All descriptions, defaults and examples go.",
@@ -30,6 +32,7 @@ func (f *Fix) SchemaFiles() map[string][]byte {
 	files, taken := map[string][]byte{}, map[string]int{} // the last number that each name was given
 	var index strings.Builder
 	fmt.Fprintf(&index, "# Trimmed tools\n\nEach file replaces a tool's `inputSchema`. %s %s\n", whatGoes[f.Level], whatStays)
+	fmt.Fprintf(&index, "\nThis saves %.1f%% of the tokens.%s\n", f.total().Percent, f.ofMedian(" The median server saves %.1f%%."))
 	for _, server := range f.measured() {
 		fmt.Fprintf(&index, "\n## %s\n\n", inert.Markdown(cmp.Or(server.Config.Package, server.Name)))
 		f.markdownTable(&index, server, server.Tools)
@@ -97,6 +100,7 @@ func (f *Fix) Proposal() string {
 	fmt.Fprintf(&text, "# Cut the tool definitions by %.0f%%\n\n", total.Percent)
 	fmt.Fprintf(&text, "A client sends the tool definitions with each request, unless it loads them on demand. This change takes them from %s to %s tokens.",
 		human.Number(total.Before), human.Number(total.After))
+	text.WriteString(f.ofMedian(" The median server saves %.1f%%."))
 	if total.Dollars != nil {
 		fmt.Fprintf(&text, " Without caching, that saves %s in a session of %s on %s.", dollars(total.Dollars), human.Counted(f.Turns, "request"), inert.Markdown(f.Models[0].ID))
 	}
@@ -125,7 +129,7 @@ func describeCuts(out *strings.Builder, server advice.Trimmed, tools []sdk.Tool)
 	var ofTools, ofParams []string
 	note := func(lines *[]string, label, before string, place [2]string) {
 		after, isServed := kept[place]
-		if cut := strings.Join(strings.Fields(strings.TrimPrefix(strings.TrimSpace(before), strings.TrimSpace(after))), " "); isServed && cut != "" {
+		if cut := trim.CutText(before, after); isServed && cut != "" {
 			*lines = append(*lines, fmt.Sprintf("- **%s**: %s ~~%s~~\n", inert.Markdown(label), inert.Markdown(human.Clip(after, longestQuoted)), inert.Markdown(human.Clip(cut, longestQuoted))))
 		}
 	}

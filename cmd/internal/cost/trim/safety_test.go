@@ -102,6 +102,7 @@ func findLoss(before, after any, level trim.Level, kind string) string {
 		case !isKept:
 			return "/" + key + " is gone"
 		case isProse && key == "description" && mayGo && strings.HasPrefix(strings.TrimSpace(prose), kept.(string)):
+		case isProse && key == "description" && level == trim.Essential && kind != "names" && isSubsequence(kept.(string), prose):
 		default:
 			if lost := findLoss(value, kept, level, kindBelow(kind, key)); lost != "" {
 				return "/" + key + lost
@@ -111,11 +112,21 @@ func findLoss(before, after any, level trim.Level, kind string) string {
 	return ""
 }
 
+func isSubsequence(part, whole string) bool {
+	for _, r := range whole {
+		part = strings.TrimPrefix(part, string(r))
+	}
+	return part == ""
+}
+
 func mayGo(kind, key string, level trim.Level) bool {
 	switch kind {
 	case "tool":
 		return key == "description" && (level == trim.FirstSentence || level == trim.None)
 	case "schema":
+		if level == trim.Essential && (key == "default" || key == "propertyNames") {
+			return key == "propertyNames"
+		}
 		return slices.Contains([]string{"$schema", "$comment", "$defs", "definitions", "title", "additionalProperties"}, key) ||
 			level != trim.Full && slices.Contains([]string{"description", "default", "examples", "example", "pattern", "minimum", "maximum"}, key)
 	}

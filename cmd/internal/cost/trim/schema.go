@@ -21,12 +21,14 @@ const longestRepeatedName = 256
 
 // surroundings are what decides on a keyword besides its value.
 type surroundings struct {
-	name, title, format        string
+	subject
+	title, format              string
+	essence                    string // what Essential keeps of the description
 	bounds                     string // as prose gives them: " (1-10)"
 	isDescribed, hasProperties bool
 }
 
-func (t trimmer) trimRoot(root *jsontree.Node, tool string) {
+func (t trimmer) trimRoot(root *jsontree.Node, tool subject) {
 	if root.Kind != jsontree.Object {
 		return
 	}
@@ -39,16 +41,22 @@ func (t trimmer) trimRoot(root *jsontree.Node, tool string) {
 	}
 }
 
-// trim takes a schema, and the name of the parameter, definition or tool that it describes.
-func (t trimmer) trim(schema *jsontree.Node, name string) {
-	if len(name) > longestRepeatedName {
-		name = ""
+// trim takes a schema, and the parameter, definition or tool that it describes.
+func (t trimmer) trim(schema *jsontree.Node, about subject) {
+	if about.schema = *schema; len(about.name) > longestRepeatedName {
+		about.name = ""
 	}
 	properties := schema.Get("properties")
 	around := surroundings{
-		name: name, title: schema.StringAt("title"), format: schema.StringAt("format"),
+		subject: about, title: schema.StringAt("title"), format: schema.StringAt("format"),
 		hasProperties: properties.Kind != jsontree.Absent && !isEmptyObject(properties),
-		isDescribed:   !repeatsName(schema.StringAt("description"), name),
+		isDescribed:   !repeatsName(schema.StringAt("description"), about.name),
+	}
+	var parameters map[string]subject
+	same := subject{name: about.name, owner: about.owner} // for an item or an alternative
+	if t.level == Essential {
+		same.told, parameters = schema.StringAt("description"), parametersOf(about)
+		around.essence = about.essential(same.told)
 	}
 	if least, most := schema.Get("minimum"), schema.Get("maximum"); least.Kind != jsontree.Absent && most.Kind != jsontree.Absent {
 		around.bounds = fmt.Sprintf(" (%s-%s)", least.AsWritten(t.source), most.AsWritten(t.source))
@@ -56,10 +64,13 @@ func (t trimmer) trim(schema *jsontree.Node, name string) {
 	keepMembers(schema, func(keyword *jsontree.Node) bool {
 		// What stands under an unknown keyword may be data, and is never looked into.
 		for _, inner := range keyword.Subschemas() {
-			if keyword.HoldsNames() {
-				t.trim(inner, inner.Key)
-			} else if keyword.Holds() == jsontree.OneSchema || keyword.Holds() == jsontree.SchemaList {
-				t.trim(inner, name)
+			switch parameter, isKnown := parameters[inner.Key]; {
+			case isKnown && keyword.Key == "properties":
+				t.trim(inner, parameter)
+			case keyword.HoldsNames():
+				t.trim(inner, subject{name: inner.Key})
+			case keyword.Holds() == jsontree.OneSchema || keyword.Holds() == jsontree.SchemaList:
+				t.trim(inner, same)
 			}
 		}
 		return t.links.uses(keyword) || t.keeps(keyword, around)
@@ -67,20 +78,47 @@ func (t trimmer) trim(schema *jsontree.Node, name string) {
 }
 
 func (t trimmer) keeps(keyword *jsontree.Node, around surroundings) bool {
-	name := around.name
+	if t.level == Essential {
+		return t.isEssential(keyword, around)
+	}
 	switch keyword.Key {
 	case "$comment":
 		return false
 	case "description":
 		return t.level == Full || t.level == FirstSentence && t.shorten(keyword, around)
 	case "title":
-		// Python's SDK calls a tool's schema NAMEArguments.
-		isNews := !repeatsName(around.title, name) && !repeatsName(strings.TrimSuffix(around.title, "Arguments"), name)
-		return isNews && (t.level == Full || t.level == FirstSentence && !around.isDescribed)
+		return isNews(around.title, around.name) && (t.level == Full || t.level == FirstSentence && !around.isDescribed)
 	case "default", "examples", "example":
 		return t.level == Full
 	}
 	return !t.isDeadWeight(keyword, around)
+}
+
+func (t trimmer) isEssential(keyword *jsontree.Node, around surroundings) bool {
+	switch keyword.Key {
+	case "$comment":
+		return false
+	case "description":
+		if keyword.Kind == jsontree.String {
+			t.replace(keyword, around.essence)
+		}
+		return keyword.Kind != jsontree.String || around.essence != ""
+	case "title":
+		return isNews(around.title, around.name) && !around.isNamedBy(around.title) && !strings.Contains(around.essence, around.title)
+	case "examples", "example":
+		return addsExample(*keyword, around.schema)
+	case "pattern":
+		// Beside these formats a pattern may narrow what is taken, as to one time zone.
+		return isAmong(" date-time time duration email ", around.format) || !t.isDeadWeight(keyword, around)
+	case "propertyNames":
+		return string(keyword.Compact()) != `{"type":"string"}` // as every name is
+	}
+	return !t.isDeadWeight(keyword, around)
+}
+
+// isNews is false for a title that repeats the name. Python's SDK calls a tool's schema NAMEArguments.
+func isNews(title, name string) bool {
+	return !repeatsName(title, name) && !repeatsName(strings.TrimSuffix(title, "Arguments"), name)
 }
 
 // isDeadWeight is true for a constraint that tells a model nothing.

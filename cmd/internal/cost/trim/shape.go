@@ -21,8 +21,10 @@ type Shape struct {
 	Added []sdk.RawJSON
 }
 
-// SpineLevel maps a level of Spine's minifier, from 0 to 3, to ours.
-func SpineLevel(level int) Level { return []Level{Off, Full, ToolOnly, ToolOnly}[level] }
+// GatewayLevel maps the level in a gateway's file to ours. The numbers are those of Spine's minifier.
+func GatewayLevel(level string) Level {
+	return map[string]Level{"essential": Essential, "0": Off, "1": Full, "2": ToolOnly, "3": ToolOnly}[level]
+}
 
 // Filters is true if some tool may be hidden.
 func (s Shape) Filters() bool { return s.Allow != nil || len(s.Deny) > 0 || s.Hides != nil }
@@ -57,6 +59,22 @@ func (s Shape) Unmatched(definitions []sdk.RawJSON) []string {
 		unmatched = slices.DeleteFunc(unmatched, func(pattern string) bool { return wildcard.Matches(pattern, name) })
 	}
 	return unmatched
+}
+
+// Concerning returns the shape with only those names of Allow and Deny that fit one of the tools.
+// So a server that has none of the allowed tools stays whole.
+func (s Shape) Concerning(definitions []sdk.RawJSON) Shape {
+	unmatched := s.Unmatched(definitions)
+	matched := func(names []string) (kept []string) {
+		for _, name := range names {
+			if !slices.Contains(unmatched, name) {
+				kept = append(kept, name)
+			}
+		}
+		return kept
+	}
+	s.Allow, s.Deny = matched(s.Allow), matched(s.Deny)
+	return s
 }
 
 // Inside returns what is left of this shape behind another proxy, which may be nil.

@@ -18,6 +18,7 @@ type Level string
 const (
 	Off           Level = ""
 	Full          Level = "full"
+	Essential     Level = "essential"
 	FirstSentence Level = "first-sentence"
 	ToolOnly      Level = "tool-only"
 	None          Level = "none"
@@ -25,7 +26,7 @@ const (
 
 // Levels lists the values of --keep-descriptions.
 func Levels() []string {
-	return []string{string(Full), string(FirstSentence), string(ToolOnly), string(None)}
+	return []string{string(Full), string(Essential), string(FirstSentence), string(ToolOnly), string(None)}
 }
 
 // The tree takes over 100 bytes for each value.
@@ -33,24 +34,39 @@ const mostCommas = 1_000_000
 
 // Tool returns a tool's definition, trimmed and without white space. What is no JSON object, or has too many parts, comes back as it is.
 func Tool(definition sdk.RawJSON, level Level) sdk.RawJSON {
-	if level == Off || bytes.Count(definition, []byte(",")) > mostCommas || !jsonio.IsValid(definition) {
+	if level == Off {
 		return definition
 	}
-	tool, err := jsontree.ParseDocument(definition)
-	if err != nil || tool.Kind != jsontree.Object {
+	tool, isRead := parseTool(definition)
+	if !isRead {
 		return definition
 	}
-	t, name := trimmer{level: level, source: definition}, tool.StringAt("name")
+	t, about := trimmer{level: level, source: definition}, subject{name: tool.StringAt("name"), told: tool.StringAt("description")}
+	if level == Essential {
+		// This comes first, as it reads the parameters' descriptions as the server gave them.
+		about.schema = inputOf(tool)
+		if description := (jsontree.Index{}).Child(&tool, "description"); description != nil && description.Kind == jsontree.String {
+			t.replace(description, essentialOfTool(description.Text, about))
+		}
+	}
 	keepMembers(&tool, func(member *jsontree.Node) bool {
 		switch member.Key {
 		case "description":
-			return level == Full || level == ToolOnly || level == FirstSentence && t.shorten(member, surroundings{name: name})
+			return level != None && (level != FirstSentence || t.shorten(member, surroundings{subject: about}))
 		case "inputSchema", "input_schema":
-			t.trimRoot(member, name)
+			t.trimRoot(member, about)
 		}
 		return true
 	})
 	return tool.AsWritten(definition)
+}
+
+func parseTool(definition sdk.RawJSON) (tool jsontree.Node, isRead bool) {
+	if bytes.Count(definition, []byte(",")) > mostCommas || !jsonio.IsValid(definition) {
+		return tool, false
+	}
+	tool, err := jsontree.ParseDocument(definition)
+	return tool, err == nil && tool.Kind == jsontree.Object
 }
 
 type trimmer struct {
@@ -66,11 +82,16 @@ func (t trimmer) shorten(description *jsontree.Node, around surroundings) bool {
 	if description.Kind != jsontree.String {
 		return true
 	}
-	sentence := jsontree.NewString(strings.TrimSuffix(firstSentence(description.Text), around.bounds))
-	if len(sentence.Compact()) < len(description.AsWritten(t.source)) {
-		*description = sentence.As(description.Key)
+	first := strings.TrimSuffix(firstSentence(description.Text), around.bounds)
+	t.replace(description, first)
+	return !repeatsName(first, around.name)
+}
+
+// replace leaves a string as it is spelled unless the new one is shorter.
+func (t trimmer) replace(member *jsontree.Node, text string) {
+	if shorter := jsontree.NewString(text); len(shorter.Compact()) < len(member.AsWritten(t.source)) {
+		*member = shorter.As(member.Key)
 	}
-	return !repeatsName(sentence.Text, around.name)
 }
 
 // keepMembers moves no member until keep has seen them all, since links know them by their address.

@@ -21,9 +21,9 @@ type File struct {
 	} `toml:"spine"`
 	Servers  []*Server `toml:"servers"`
 	Minifier struct {
-		Level                int  `toml:"level"`
-		MaxDescriptionLength int  `toml:"max_description_length"`
-		PreserveRequired     bool `toml:"preserve_required"`
+		Level                Level `toml:"level"`
+		MaxDescriptionLength int   `toml:"max_description_length"`
+		PreserveRequired     bool  `toml:"preserve_required"`
 	} `toml:"minifier"`
 	Routing    Routing    `toml:"routing"`
 	StateGuard StateGuard `toml:"state_guard"`
@@ -189,6 +189,6 @@ func defaults() *File {
 		},
 		Budget: Budget{WarnAt: 0.8, Action: Warn},
 	}
-	f.Spine.AuditDB, f.Spine.StartupWait, f.Minifier.Level = "spine_audit.db", 4, 2
+	f.Spine.AuditDB, f.Spine.StartupWait, f.Minifier.Level = "spine_audit.db", 4, "essential"
 	return f
 }

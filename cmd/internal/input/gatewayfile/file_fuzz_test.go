@@ -33,7 +33,7 @@ func FuzzAFileThatIsReadCanBeServed(f *testing.F) {
 			return
 		}
 		action, isShare := file.Security.RuleFor("a_c1", "").Action, file.Budget.WarnAt >= 0 && file.Budget.WarnAt <= 1
-		if file.Minifier.Level > 3 || !slices.Contains([]string{"allow", "deny", "audit"}, action) || !isShare || file.Spine.StartupWait.Duration() < 0 {
+		if !slices.Contains([]string{"essential", "0", "1", "2", "3"}, string(file.Minifier.Level)) || !slices.Contains([]string{"allow", "deny", "audit"}, action) || !isShare || file.Spine.StartupWait.Duration() < 0 {
 			t.Fatalf("got %+v", file)
 		}
 		for _, server := range file.Servers {

@@ -128,8 +128,8 @@ func (f *File) validate() (err error) {
 	}
 	security := &f.Security
 	switch {
-	case f.Minifier.Level < 0 || f.Minifier.Level > 3:
-		return errors.New("minifier.level must be 0, 1, 2 or 3")
+	case !f.Minifier.Level.isKnown():
+		return errors.New(`minifier.level must be 0, 1, 2, 3 or "essential"`)
 	case min(security.GlobalRateLimit, security.PerToolRateLimit, f.Budget.DailyLimit, f.Results.MaxTokens) < 0:
 		return errors.New("a limit is below 0; use 0 for none")
 	case min(security.MaxMessageSize, f.Routing.MaxTools, f.StateGuard.MaxTrackedFiles) < 1:

@@ -30,6 +30,13 @@ type Policy struct {
 // Withholds returns the check that withholds a tool as things stand, or "". The tool "" stands for the whole server.
 func (p *Policy) Withholds(tool string) (string, error) { return p.Live.Withholds(p.Server, tool) }
 
+// clears is true if the checks have run, and withhold neither the server nor this tool.
+func (p *Policy) clears(tool string) bool {
+	ofServer, serverErr := p.Withholds("")
+	ofTool, toolErr := p.Withholds(tool)
+	return ofServer == "" && ofTool == "" && serverErr == nil && toolErr == nil
+}
+
 // guard lets a request through only after the server's present lists have been judged.
 // A request that must wait for that joins a queue, so that the client's order is kept.
 type guard struct {

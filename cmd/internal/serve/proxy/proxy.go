@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Options say what a proxy serves.
@@ -30,7 +31,10 @@ type Proxy struct {
 
 	mutex     sync.Mutex
 	unmatched []string // the filters' names that no page has had so far
+	listed    []string // the tools of those pages
 	hasWarned bool
+	// originals holds the tools that the client was last served, untrimmed and by their names.
+	originals map[string]sdk.RawJSON
 }
 
 // Open starts the server, or prepares to reach it. What is meant for the client goes to send, from any goroutine.

@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -21,8 +22,12 @@ func (p *Proxy) serveTools(page sdk.RawJSON, request wire.Message, isCleared fun
 	if jsonio.Decode(result["tools"], &tools) != nil || tools == nil {
 		return page // the client will object to it as it would without us
 	}
-	p.warnOfUnmatched(tools, jsonio.ObjectOf(request.Params)["cursor"] == nil, result.Text("nextCursor") == "")
+	isFirst := cursorKey(jsonio.ObjectOf(request.Params)["cursor"]) == ""
+	p.warnOfUnmatched(tools, isFirst, result.Text("nextCursor") == "")
 	tools = slices.DeleteFunc(tools, func(tool sdk.RawJSON) bool { return p.guard != nil && !isCleared(jsonio.ObjectOf(tool)) })
+	if p.shape.Level != trim.Off {
+		p.remember(tools, isFirst)
+	}
 	return withMember(result, "tools", jsonio.Encode(p.shape.Tools(tools)))
 }
 
@@ -31,13 +36,16 @@ func (p *Proxy) warnOfUnmatched(page []sdk.RawJSON, isFirst, isLast bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if isFirst && !p.hasWarned {
-		p.unmatched = slices.Concat(p.shape.Allow, p.shape.Deny)
+		p.unmatched, p.listed = slices.Concat(p.shape.Allow, p.shape.Deny), nil
+	}
+	for i := 0; i < len(page) && len(p.unmatched) > 0; i++ {
+		p.listed = append(p.listed, jsonio.ObjectOf(page[i]).Text("name"))
 	}
 	if p.unmatched = (trim.Shape{Deny: p.unmatched}).Unmatched(page); isLast {
 		for _, name := range p.unmatched {
-			p.warn("the server lists no such tool; check --allow-tools and --deny-tools", "name", name)
+			p.warn("the server lists no such tool; check --allow-tools and --deny-tools", "name", name, "nearest", nearest.Closest(name, p.listed))
 		}
-		p.unmatched, p.hasWarned = nil, true
+		p.unmatched, p.listed, p.hasWarned = nil, nil, true
 	}
 }
 

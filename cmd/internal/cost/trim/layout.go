@@ -1,0 +1,58 @@
+package trim
+
+import (
+	"strings"
+	"unicode"
+)
+
+const fence = "```"
+
+// tidy removes the margin that source code gives a text, spaces at the ends of lines, and all but one of several empty lines.
+// Deeper indentation stays, since it tells what belongs to what.
+func tidy(text string) string {
+	lines, margin := strings.Split(text, "\n"), len(text)
+	for _, line := range lines[1:] {
+		if strings.TrimSpace(line) != "" {
+			margin = min(margin, indentOf(line))
+		}
+	}
+	var kept []string
+	for _, line := range lines {
+		if line = strings.TrimRight(line[min(margin, indentOf(line)):], " \t\r"); line != "" || len(kept) > 0 && kept[len(kept)-1] != "" {
+			kept = append(kept, line)
+		}
+	}
+	return strings.TrimSpace(strings.Join(kept, "\n"))
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// sentence is a part of a text, with the white space before it.
+type sentence struct{ gap, text string }
+
+func sentencesOf(text string) (sentences []sentence) {
+	for text = strings.TrimSpace(text); text != ""; {
+		rest := strings.TrimLeftFunc(text, unicode.IsSpace)
+		next := sentence{text[:len(text)-len(rest)], firstSentence(rest)}
+		sentences, text = append(sentences, next), rest[len(next.text):]
+	}
+	return sentences
+}
+
+// withoutSentences never asks about code, and keeps the line break that stood before a sentence that goes.
+func withoutSentences(text string, goes func(sentences []sentence, i int) bool) string {
+	var kept strings.Builder
+	sentences, gap, inCode := sentencesOf(text), "", false
+	for i, next := range sentences {
+		if gap == "" || strings.Count(next.gap, "\n") >= strings.Count(gap, "\n") {
+			gap = next.gap
+		}
+		fences := strings.Count(next.text, fence)
+		if inCode || fences > 0 || !goes(sentences, i) {
+			kept.WriteString(gap + next.text)
+			gap = ""
+		}
+		inCode = inCode != (fences%2 == 1)
+	}
+	return strings.TrimSpace(kept.String())
+}
