@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit/export"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
@@ -52,6 +53,7 @@ type gatewayRun struct {
 	live    *checkup.Live
 	gateway *gateway.Gateway
 	config  *gateway.Config
+	events  *export.Exporter
 }
 
 func (r *run) serveGateway(ctx context.Context) (err error) {
@@ -67,6 +69,10 @@ func (r *run) serveGateway(ctx context.Context) (err error) {
 		return err
 	}
 	defer g.usage.Audit.Close()
+	g.events = export.New(r.out.Log)
+	defer g.events.Close()
+	g.events.SendTo(first.File.Destinations)
+	g.usage.Audit.OnRecord = g.events.Send
 	defer launch.AdoptOrphans()()
 	g.gateway, err = gateway.Open(first, gateway.Options{
 		Usage: g.usage, Operator: localUser(), IsShared: r.Listen != "", Identity: Identity(), Log: r.out.Log, Show: r.out.Show,
@@ -118,6 +124,7 @@ func (g *gatewayRun) prepare(ctx context.Context) (*gateway.Config, error) {
 	for _, user := range append(slices.Clone(file.Users), &gatewayfile.User{Token: g.doorkeeper.sharedToken}) {
 		tokens.Learn(TokenVariable, user.Token)
 	}
+	file.TeachDestinations(tokens)
 	if config.Guard, err = guard.ForGateway(g.policy, file, g.usage, g.out.Log); err != nil {
 		return nil, err
 	}
@@ -145,6 +152,7 @@ func (g *gatewayRun) apply(ctx context.Context, next *gateway.Config) {
 		}
 	}
 	g.config = next
+	g.events.SendTo(next.File.Destinations)
 	g.gateway.Apply(next)
 	if revoked := g.doorkeeper.admit(next.File.Users); g.Listen != "" {
 		g.gateway.Disconnect(revoked)

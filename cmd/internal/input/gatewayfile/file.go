@@ -4,6 +4,7 @@ package gatewayfile
 import (
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit/export"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 )
@@ -37,13 +38,16 @@ type File struct {
 	} `toml:"results"`
 
 	Plugins  map[string]any `toml:"plugins"`
-	Webhooks map[string]any `toml:"webhooks"`
+	Webhooks Webhooks       `toml:"webhooks"`
+	OTLP     OTLP           `toml:"otlp"`
 
 	Path string `toml:"-"`
 	// Text is the file as it was read.
 	Text []byte `toml:"-"`
 	// Off are the servers that are switched off, as far as they can be read.
 	Off []*Server `toml:"-"`
+	// Destinations are the webhooks and OTLP receivers that are switched on.
+	Destinations []export.Destination `toml:"-"`
 	// Warnings name what has no effect.
 	Warnings []string `toml:"-"`
 	// Incomplete names the first variable that is not set. Only the servers that need none can be started.

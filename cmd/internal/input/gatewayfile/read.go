@@ -39,7 +39,7 @@ func Read(path string, lookUp func(variable string) (string, bool)) (*File, erro
 		}
 		return isOff
 	})
-	if err := cmp.Or(f.validate(), f.resolveServers(path), f.resolveUsers()); err != nil {
+	if err := cmp.Or(f.validate(), f.resolveServers(path), f.resolveUsers(), f.resolveDestinations()); err != nil {
 		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	f.warn()

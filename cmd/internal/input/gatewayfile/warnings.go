@@ -17,10 +17,9 @@ func (f *File) LogLevel() hclog.Level {
 // warn notes what is valid, but will not do what its author expects.
 func (f *File) warn() {
 	add := func(format string, values ...any) { f.Warnings = append(f.Warnings, fmt.Sprintf(format, values...)) }
-	for name, section := range map[string]map[string]any{"plugins": f.Plugins, "webhooks": f.Webhooks} {
-		if section["enabled"] == true {
-			add("[%s] is not supported, and has no effect", name)
-		}
+	if f.Plugins["enabled"] == true {
+		add("[plugins] is not supported: Python plugins do not run; " +
+			"checks of calls and results in Rego or WASM take their place (docs/moving.md)")
 	}
 	if f.Spine.LogFile != "" {
 		add("log_file has no effect; the log goes to stderr")
