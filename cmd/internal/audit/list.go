@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"math"
 	"slices"
@@ -12,27 +13,15 @@ import (
 
 // Filter chooses rows. Its zero value chooses all.
 type Filter struct {
-	Type, Tool, Server string
-	Since              time.Time
-	SecurityOnly       bool
+	Type, Tool, Server, User string
+	Since                    time.Time
+	SecurityOnly             bool
 	// Last keeps only so many of the newest.
 	Last int
 }
 
-// Row is a stored event.
-type Row struct {
-	ID                          int64
-	Time                        time.Time
-	Type, Session, Server, Tool string
-	Tokens                      int
-	// Details is a JSON object, unless the row was tampered with.
-	Details     string
-	Fingerprint string
-	// Chained is false for a row of Spine's. Those have ids of their own.
-	Chained bool
-}
-
-// List visits the rows that match, oldest first. An error of visit's is returned as it is.
+// List visits the rows that match, oldest first, each request with its outcome folded in.
+// An error of visit's is returned as it is.
 func List(ctx context.Context, path string, filter Filter, visit func(Row) error) error {
 	var visitErr error
 	err := view(ctx, path, func(s snapshot) error {
@@ -45,8 +34,9 @@ func List(ctx context.Context, path string, filter Filter, visit func(Row) error
 }
 
 func (f Filter) where() (string, []any) {
-	conditions, args := []string{"true"}, []any{}
-	for column, value := range map[string]string{"event_type": f.Type, "tool_name": f.Tool, "server_name": f.Server} {
+	conditions, args := []string{"event_type IS NOT ?"}, []any{Outcome}
+	exact := map[string]string{"event_type": f.Type, "tool_name": f.Tool, "server_name": f.Server, detail("user"): f.User}
+	for column, value := range exact {
 		if value != "" {
 			conditions, args = append(conditions, column+" = ?"), append(args, value)
 		}
@@ -56,10 +46,15 @@ func (f Filter) where() (string, []any) {
 	}
 	if f.SecurityOnly {
 		types := slices.Concat(refusalTypes, alertTypes, []string{"tool_blocked"})
-		conditions = append(conditions, "event_type IN ('"+strings.Join(types, "', '")+"')")
+		conditions = append(conditions, isOneOf(types...))
 	}
 	return strings.Join(conditions, " AND "), args
 }
+
+func isOneOf(types ...string) string { return "event_type IN ('" + strings.Join(types, "', '") + "')" }
+
+// detail is SQL for a member of a row's details, which may have been tampered with.
+func detail(name string) string { return "iif(json_valid(details), details ->> '" + name + "', NULL)" }
 
 func (s snapshot) each(filter Filter, visit func(Row) error) error {
 	var tables []string
@@ -84,7 +79,11 @@ func (s snapshot) each(filter Filter, visit func(Row) error) error {
 		}
 	}
 	for _, table := range tables {
-		if err := s.eachIn(table, fmt.Sprintf("%s AND id >= %d", where, firstID), args, visit); err != nil {
+		read := s.eachFolded
+		if table == s.spineTable {
+			read = s.eachIn
+		}
+		if err := read(table, fmt.Sprintf("%s AND id >= %d", where, firstID), args, visit); err != nil {
 			return err
 		}
 		firstID = math.MinInt64
@@ -92,22 +91,76 @@ func (s snapshot) each(filter Filter, visit func(Row) error) error {
 	return nil
 }
 
-// eachIn casts what it reads, so that a row that was tampered with can still be looked at.
+// rowColumns are cast, so that a row that was tampered with can still be looked at.
+const rowColumns = `id, CAST(coalesce(timestamp, 0) AS REAL), coalesce(event_type, ''), coalesce(session_id, ''), coalesce(server_name, ''),
+	coalesce(tool_name, ''), CAST(coalesce(tokens, 0) AS INTEGER), coalesce(details, ''), coalesce(fingerprint, '')`
+
+// scanRow reads rowColumns, and what follows them into more.
+func scanRow(rows *sql.Rows, more ...any) (row Row, err error) {
+	var timestamp float64
+	cells := []any{&row.ID, &timestamp, &row.Type, &row.Session, &row.Server, &row.Tool, &row.Tokens, &row.Details, &row.Fingerprint}
+	err = rows.Scan(append(cells, more...)...)
+	row.Time, row.Chained = time.UnixMicro(int64(math.Round(timestamp*1e6))), true
+	row.readDetails()
+	return row, err
+}
+
+// eachIn visits rows as they are stored.
 func (s snapshot) eachIn(table, where string, args []any, visit func(Row) error) error {
 	// Spine's table has no tokens, and at first had no session_id. The join supplies a column that is absent.
-	rows, err := s.Query(`SELECT id, CAST(coalesce(timestamp, 0) AS REAL), coalesce(event_type, ''), coalesce(session_id, ''),
-		coalesce(server_name, ''), coalesce(tool_name, ''), CAST(coalesce(tokens, 0) AS INTEGER), coalesce(details, ''), coalesce(fingerprint, '')
-		FROM `+table+` NATURAL LEFT JOIN (SELECT NULL AS session_id, NULL AS tokens) WHERE `+where+` ORDER BY id`, args...)
+	rows, err := s.Query(`SELECT `+rowColumns+` FROM `+table+` NATURAL LEFT JOIN (SELECT NULL AS session_id, NULL AS tokens)
+		WHERE `+where+` ORDER BY id`, args...)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
 	for rows.Next() {
-		row, timestamp := Row{Chained: table != s.spineTable}, 0.0
-		if err := rows.Scan(&row.ID, &timestamp, &row.Type, &row.Session, &row.Server, &row.Tool, &row.Tokens, &row.Details, &row.Fingerprint); err != nil {
+		row, err := scanRow(rows)
+		if row.Chained = table != s.spineTable; err != nil {
 			return err
 		}
-		row.Time = time.UnixMicro(int64(math.Round(timestamp * 1e6)))
+		if err := visit(row); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// selectFolded joins each request to the first end of its call that follows it: a resource may be asked of several servers in turn.
+// An end can be any number of rows away, so SQLite indexes them, in a temporary file if they are many. The plus signs keep it to that plan.
+func selectFolded(table, where string) string {
+	return `WITH ends AS MATERIALIZED (
+			SELECT id AS end_id, ` + detail("call") + ` AS end_call FROM ` + table + ` WHERE ` + isOneOf(Outcome, Cancelled) + `
+			AND id > (SELECT id FROM ` + table + ` WHERE ` + where + ` AND ` + isOneOf(requestTypes...) + ` ORDER BY id LIMIT 1))
+		SELECT ` + rowColumns + `, min(end_id), coalesce(end_type, ''), CAST(coalesce(end_tokens, 0) AS INTEGER), coalesce(end_details, '')
+		FROM ` + table + `
+		LEFT JOIN ends ON end_call = iif(` + isOneOf(requestTypes...) + `, ` + detail("call") + `, NULL) AND +end_id > +id
+		LEFT JOIN (SELECT id AS row_id, event_type AS end_type, tokens AS end_tokens, details AS end_details FROM ` + table + `) ON row_id = end_id
+		WHERE ` + where + ` GROUP BY id ORDER BY id`
+}
+
+// eachFolded is like eachIn, and gives each request its outcome.
+func (s snapshot) eachFolded(table, where string, args []any, visit func(Row) error) error {
+	rows, err := s.Query(selectFolded(table, where), slices.Concat(args, args)...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var end Row
+		var endID sql.NullInt64
+		row, err := scanRow(rows, &endID, &end.Type, &end.Tokens, &end.Details)
+		switch {
+		case err != nil:
+			return err
+		case endID.Valid:
+			end.readDetails()
+			row = row.EndedBy(end)
+		case row.State == Unfinished:
+			row = row.withoutEnd()
+		case row.IsEnd():
+			row.Tokens = 0 // its request has them
+		}
 		if err := visit(row); err != nil {
 			return err
 		}

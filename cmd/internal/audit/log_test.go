@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -227,11 +228,11 @@ func TestSpinesRowsAreKeptApart(t *testing.T) {
 			t.Errorf("%+v", verdict)
 		}
 		all := list(t, path, Filter{})
-		if len(all) != 3 || !slices.Equal(all[:2], before) || all[0].Chained || !all[2].Chained {
+		if len(all) != 3 || !reflect.DeepEqual(all[:2], before) || all[0].Chained || !all[2].Chained {
 			t.Fatalf("%+v", all)
 		}
 		for last := 1; last <= 4; last++ {
-			if got := list(t, path, Filter{Last: last}); !slices.Equal(got, all[max(0, 3-last):]) {
+			if got := list(t, path, Filter{Last: last}); !reflect.DeepEqual(got, all[max(0, 3-last):]) {
 				t.Errorf("the last %d are %+v", last, got)
 			}
 		}

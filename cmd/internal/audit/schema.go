@@ -12,6 +12,9 @@ const schemaVersion = 1
 // sealedColumns are all but the fingerprint, in the order in which it covers them.
 const sealedColumns = "id, timestamp, created_at, event_type, tool_name, server_name, session_id, tokens, details"
 
+// typeColumn is the place of event_type among them.
+const typeColumn = 3
+
 // There is no index, as each would add a page to every commit.
 // Since tokens has no default, a Spine that still runs fails to write, and does not break the chain.
 const createTables = `

@@ -39,11 +39,13 @@ type Usage struct {
 	durations []float64
 }
 
-// Traffic counts what came of requests. Calls includes Errors.
+// Traffic counts what came of requests. Calls includes Errors and Unfinished.
 type Traffic struct {
 	Calls    int `json:"calls"`
 	Errors   int `json:"errors"`
 	Refusals int `json:"refusals"`
+	// Unfinished calls were cancelled, or have no outcome.
+	Unfinished int `json:"unfinished"`
 }
 
 // Hour is the traffic of all tools in one hour.
@@ -66,7 +68,11 @@ func Summarize(ctx context.Context, path string, since time.Time) (*Stats, error
 		if offered, err = s.offered(since); err != nil {
 			return err
 		}
-		return s.eachIn("audit_log", "tool_name NOTNULL AND timestamp >= ?", []any{seconds(since)}, func(row Row) error {
+		where, args := Filter{Since: since}.where()
+		return s.eachFolded("audit_log", where+" AND tool_name NOTNULL", args, func(row Row) error {
+			if row.IsWithholding() {
+				return nil
+			}
 			id := toolID{row.Server, row.Tool}
 			if usages[id] == nil {
 				usages[id] = &Usage{Server: row.Server, Tool: row.Tool, RefusedFor: map[string]int{}}
@@ -88,31 +94,28 @@ func Summarize(ctx context.Context, path string, since time.Time) (*Stats, error
 }
 
 func (t Traffic) plus(other Traffic) Traffic {
-	return Traffic{t.Calls + other.Calls, t.Errors + other.Errors, t.Refusals + other.Refusals}
+	return Traffic{t.Calls + other.Calls, t.Errors + other.Errors, t.Refusals + other.Refusals, t.Unfinished + other.Unfinished}
 }
 
 // add returns what the row has added.
 func (u *Usage) add(row Row) (counts Traffic) {
 	u.Tokens += row.Tokens
-	var details struct {
-		Success  any `json:"success"`
-		Duration any `json:"duration_ms"`
-	}
-	_ = jsonio.Decode([]byte(row.Details), &details) // a damaged row is for verify to report
-	hasPassed, isStated := details.Success.(bool)
-	hasFailed := isStated && !hasPassed
 	switch {
 	case row.Type == ToolCall:
 		counts.Calls, u.wasCalled = 1, true
-		if hasFailed {
+		if row.State == Unfinished || row.State == Abandoned {
+			counts.Unfinished = 1
+			break
+		}
+		if row.State == Failed {
 			counts.Errors = 1
 		}
-		if duration, isNumber := details.Duration.(float64); isNumber {
-			u.durations = append(u.durations, duration)
+		if row.Duration != nil {
+			u.durations = append(u.durations, *row.Duration)
 		}
 	case row.Type == Cancelled:
 		u.wasCalled = true
-	case slices.Contains(refusalTypes, row.Type) && !hasPassed, slices.Contains(alertTypes, row.Type) && hasFailed:
+	case row.IsRefusal():
 		counts.Refusals = 1
 		u.RefusedFor[row.Type]++
 	}
@@ -128,7 +131,7 @@ func (s snapshot) offered(since time.Time) (map[toolID]Offered, error) {
 		HAVING max(timestamp) >= ?2 AND max(id) >= (SELECT max(id) FROM audit_log WHERE event_type = ?1))`,
 		[]any{toolList, seconds(since)}, func(row Row) error {
 			var tools []Offered
-			_ = jsonio.Decode(jsonio.ObjectOf([]byte(row.Details))["tools"], &tools) // a damaged row is for verify to report
+			_ = jsonio.Decode(row.fields["tools"], &tools) // a damaged row is for verify to report
 			for _, tool := range tools {
 				offered[toolID{storedName(tool.Server), storedName(tool.Tool)}] = tool
 			}

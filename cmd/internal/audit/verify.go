@@ -8,14 +8,19 @@ import (
 
 // Verdict says whether a chain is whole.
 type Verdict struct {
-	// Rows counts those that verified, and Fingerprint is that of the last of them.
-	Rows        int64  `json:"rows"`
+	// Rows counts those that verified.
+	Rows int64 `json:"rows"`
+	// LastRow and Fingerprint are of the last of them that an export lists, so that it can be found there. An outcome is not listed.
+	LastRow     int64  `json:"last_row"`
 	Fingerprint string `json:"last_fingerprint"`
 	// Fault is empty if the chain is whole. BadRow is the id at which it breaks.
 	Fault  string `json:"fault,omitempty"`
 	BadRow *int64 `json:"first_bad_row,omitempty"`
 	// SpineRows counts those that stand outside the chain.
 	SpineRows int `json:"spine_rows"`
+
+	// end is the fingerprint of the last row that verified.
+	end string
 }
 
 func (v *Verdict) fail(id int64, what string) {
@@ -60,7 +65,7 @@ func (v *Verdict) check(s snapshot) error {
 		v.fail(v.Rows+1, "and later rows may have been cut: the head record was edited or removed")
 	case h.id > v.Rows:
 		v.fail(v.Rows+1, fmt.Sprintf("is missing: the tail was cut, up to row %d", h.id))
-	case h.fingerprint != v.Fingerprint:
+	case h.fingerprint != v.end:
 		v.fail(v.Rows, "is not the row that the head record names: one of them was replaced")
 	}
 	return nil
@@ -84,7 +89,7 @@ func (v *Verdict) walk(s snapshot, key *sealer, h head) error {
 		}
 		id, _ := cells[0].(int64)
 		sealed, stored := cells[:len(cells)-1], cells[len(cells)-1]
-		switch expected := key.row(v.Fingerprint, sealed); {
+		switch expected := key.row(v.end, sealed); {
 		case id <= v.Rows:
 			v.fail(id, "was inserted")
 		case h.sound && id > h.id && v.Rows == h.id:
@@ -92,7 +97,9 @@ func (v *Verdict) walk(s snapshot, key *sealer, h head) error {
 		case id > v.Rows+1:
 			v.fail(v.Rows+1, fmt.Sprintf("is missing: the next row is %d", id))
 		case stored == expected:
-			v.Rows, v.Fingerprint = id, expected
+			if v.Rows, v.end = id, expected; cells[typeColumn] != Outcome {
+				v.LastRow, v.Fingerprint = id, expected
+			}
 		case stored == key.row(lostHead, sealed):
 			v.fail(id, "was written after the head record was edited or removed: rows before it may have been cut")
 		default:

@@ -37,6 +37,7 @@ func (c *command) listAudit(usualFormat string) {
 	complete(c.Command, "event", audit.Types)
 	flags.StringVar(&filter.Tool, "tool", "", "only the tool of this `NAME`")
 	flags.StringVar(&filter.Server, "server", "", "only the server of this `NAME`")
+	flags.StringVar(&filter.User, "user", "", "only the user of this `NAME`")
 	flags.BoolVar(&filter.SecurityOnly, "security-only", false, "only refusals, detections and confirmations")
 	c.addHours(&filter.Since)
 	flags.Var(wholeNumber(1, "", func(last int) { filter.Last = last }), "last", "only the newest N (default 20 in a table, else all)")

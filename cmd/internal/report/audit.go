@@ -20,13 +20,18 @@ func auditText(events []audit.Row, style Style) string {
 		return "no events match\n"
 	}
 	return plainText(style, func(s *formats.Section) {
-		table := s.Table(numbers("id"), names("time", 0), names("event", 18), names("server", 8), names("tool", 18))
+		table := s.Table(numbers("id"), names("time", 0), names("event", 18), names("user", 6), names("server", 6), names("tool", 14))
 		for _, event := range events {
 			id := fmt.Sprint(formats.If(!event.Chained, "S"), event.ID)
-			row := table.Row(faint(id), event.Time.Format(time.DateTime), bold(event.Type), event.Server, event.Tool)
-			if details := auditDetails(event); details != "" {
-				row.Notes = []formats.Block{formats.Paragraph(6, 0, faint(details))}
+			row := table.Row(faint(id), event.Time.Format(time.DateTime), bold(event.Type), event.User, event.Server, event.Tool)
+			for _, note := range []string{auditDetails(event), formats.If(string(event.Arguments) != "{}", human.Clip(string(event.Arguments), 200))} {
+				if note != "" {
+					row.Notes = append(row.Notes, formats.Paragraph(6, 0, faint(note)))
+				}
 			}
+		}
+		if slices.ContainsFunc(events, func(event audit.Row) bool { return event.State == audit.Unfinished }) {
+			s.Add(formats.Paragraph(0, 0, yellow("A call whose outcome is unknown is still running, or its gateway could not record its end.")))
 		}
 		if slices.ContainsFunc(events, func(event audit.Row) bool { return !event.Chained }) {
 			s.Add(formats.Paragraph(0, 0, faint("An S marks a row that Spine wrote. Those are outside the chain.")))
@@ -34,10 +39,13 @@ func auditText(events []audit.Row, style Style) string {
 	})
 }
 
-// auditDetails leaves long lists and objects to the exports.
+// auditDetails leaves ids, digests, and long lists and objects to the exports.
 func auditDetails(event audit.Row) string {
 	parts := []string{formats.If(event.Tokens != 0, fmt.Sprint("tokens=", event.Tokens))}
 	details := jsonio.ObjectOf([]byte(event.Details))
+	for _, name := range []string{"user", "arguments", "call", "policy", "packs", formats.If(details["outcome"] != nil, "success")} {
+		delete(details, name)
+	}
 	for _, name := range slices.Sorted(maps.Keys(details)) {
 		text := string(details[name])
 		if strings.HasPrefix(text, `"`) {
@@ -59,6 +67,7 @@ func AuditVerdictText(verdict audit.Verdict, style Style) string {
 			say(verified + " before it. Keep the file as evidence.")
 		} else if say(green("ok: "), verified); verdict.Rows > 0 {
 			say(faint("last fingerprint: " + verdict.Fingerprint))
+			say(faint(fmt.Sprintf("It is that of row %d. A later export that lacks it shows a rollback.", verdict.LastRow)))
 		}
 		if verdict.SpineRows > 0 {
 			say(yellow("not checked: " + human.Counted(verdict.SpineRows, "row") + " that Spine wrote, outside the chain"))
@@ -109,11 +118,12 @@ func statsDocument(stats *audit.Stats) *formats.Document {
 }
 
 func addUsage(d *formats.Document, tools []*audit.Usage) {
-	var calls, failed, refused int
+	var calls, failed, refused, unfinished int
 	for _, tool := range tools {
 		calls, failed, refused = calls+tool.Calls, failed+tool.Errors, refused+tool.Refusals
+		unfinished += tool.Unfinished
 	}
-	d.Figure("Calls", calls, human.Number(failed)+" failed")
+	d.Figure("Calls", calls, formats.Joined(", ", human.Number(failed)+" failed", formats.If(unfinished > 0, human.Number(unfinished)+" unfinished")))
 	d.Figure("Refusals", map[bool]formats.Tone{true: formats.Bad}[refused > 0].Of(refused), "")
 	table := d.Section(formats.Lead, "Calls", cmp.Or(formats.If(len(tools) == 0, "none"), human.Number(calls))).
 		Table(names("server", 6), names("tool", 16),
@@ -123,7 +133,10 @@ func addUsage(d *formats.Document, tools []*audit.Usage) {
 		if tool.MedianMS != nil {
 			median = fmt.Sprintf("%.1f", *tool.MedianMS)
 		}
-		table.Row(tool.Server, tool.Tool, tool.Calls, tool.Errors, tool.Refusals, median, tool.Tokens)
+		row := table.Row(tool.Server, tool.Tool, tool.Calls, tool.Errors, tool.Refusals, median, tool.Tokens)
+		if tool.Unfinished > 0 {
+			row.Note(yellow(human.Counted(tool.Unfinished, "call") + " cancelled, or with no outcome"))
+		}
 	}
 	table = d.Section(formats.NotTerminal, "Refusals", human.Number(refused)).
 		Table(names("server", 0), names("tool", 0), names("reason", 0), numbers("times"))
@@ -153,7 +166,8 @@ func periodsOf(hours []audit.Hour) []formats.Period {
 	}
 	for _, hour := range hours {
 		period := &periods[hour.Start.Sub(first)/step]
-		period.Calls, period.Errors, period.Refusals = period.Calls+hour.Calls, period.Errors+hour.Errors, period.Refusals+hour.Refusals
+		period.Calls, period.Refusals = period.Calls+hour.Calls, period.Refusals+hour.Refusals
+		period.Errors += hour.Errors + hour.Unfinished // the rest of a bar stands for calls that were answered
 	}
 	return periods
 }

@@ -40,6 +40,36 @@ type auditJSON struct {
 	Details     any     `json:"details"`
 	Fingerprint string  `json:"fingerprint"`
 	Chained     bool    `json:"chained"`
+	User        *string `json:"user"`
+	Client      *string `json:"client"`
+	Policy      *string `json:"policy"`
+	Check       *string `json:"check"`
+	Arguments   any     `json:"arguments"`
+}
+
+// AuditJSON returns an event on one line, with no line end.
+func AuditJSON(row audit.Row) ([]byte, error) {
+	text := checkup.NullIfEmpty
+	event := auditJSON{
+		row.ID, row.Time.UTC().Format(auditTime), row.Type, text(row.Server), text(row.Tool), text(row.Session),
+		row.Tokens, jsonOrText(row.Details), row.Fingerprint, row.Chained,
+		text(row.User), text(row.Client), text(row.Policy), text(row.Check), nil,
+	}
+	if row.Arguments != nil {
+		event.Arguments = jsonOrText(string(row.Arguments))
+	}
+	line, err := inert.JSON(event)
+	if err == nil {
+		err = (*jsontext.Value)(&line).Compact(jsonio.Lenient)
+	}
+	return line, err
+}
+
+func jsonOrText(text string) any {
+	if value := []byte(strings.ToValidUTF8(text, "\uFFFD")); jsonio.IsValid(value) {
+		return sdk.RawJSON(value)
+	}
+	return text
 }
 
 // writeAuditJSON writes one document, with an event on each line.
@@ -48,18 +78,7 @@ func writeAuditJSON(out io.Writer, rows auditRows) error {
 	before := fmt.Sprintf(`{"schema_version": %d, "events": [`+"\n", SchemaVersion)
 	end := before + "]}\n"
 	err := rows(func(row audit.Row) error {
-		event := auditJSON{
-			row.ID, row.Time.UTC().Format(auditTime), row.Type,
-			checkup.NullIfEmpty(row.Server), checkup.NullIfEmpty(row.Tool), checkup.NullIfEmpty(row.Session),
-			row.Tokens, row.Details, row.Fingerprint, row.Chained,
-		}
-		if details := []byte(strings.ToValidUTF8(row.Details, "\uFFFD")); jsonio.IsValid(details) {
-			event.Details = sdk.RawJSON(details)
-		}
-		line, err := inert.JSON(event)
-		if err == nil {
-			err = (*jsontext.Value)(&line).Compact(jsonio.Lenient)
-		}
+		line, err := AuditJSON(row)
 		if err == nil {
 			_, err = fmt.Fprintf(out, "%s%s", before, line)
 		}
@@ -75,11 +94,15 @@ func writeAuditJSON(out io.Writer, rows auditRows) error {
 // writeAuditCSV writes a header and a line for each event.
 func writeAuditCSV(out io.Writer, rows auditRows) error {
 	table := csv.NewWriter(out)
-	_ = table.Write([]string{"id", "timestamp", "event_type", "server_name", "tool_name", "session_id", "tokens", "details", "fingerprint", "chained"})
+	_ = table.Write([]string{
+		"id", "timestamp", "event_type", "server_name", "tool_name", "session_id", "tokens", "details", "fingerprint", "chained",
+		"user", "client", "policy", "check", "arguments",
+	})
 	err := rows(func(row audit.Row) error {
 		return table.Write([]string{
 			strconv.FormatInt(row.ID, 10), row.Time.UTC().Format(auditTime), textCell(row.Type), textCell(row.Server), textCell(row.Tool),
 			textCell(row.Session), strconv.Itoa(row.Tokens), textCell(row.Details), textCell(row.Fingerprint), strconv.FormatBool(row.Chained),
+			textCell(row.User), textCell(row.Client), textCell(row.Policy), textCell(row.Check), textCell(string(row.Arguments)),
 		})
 	})
 	if err != nil {
