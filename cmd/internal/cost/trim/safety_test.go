@@ -198,27 +198,17 @@ func TestRealSchemasAreTrimmedSafely(t *testing.T) {
 }
 
 func TestSavings(t *testing.T) {
-	weigh := func(pattern string, level trim.Level) (tokens float64) {
-		sources := readShared(t, pattern)
-		for _, source := range sources {
-			for i, definition := range source.Surface.Tools {
-				source.Surface.Tools[i] = trim.Tool(definition, level)
-			}
-		}
-		for _, server := range engine.NewInventory(sources, nil).Servers {
-			tokens += float64(server.Tokens.Anthropic)
-		}
-		return tokens
-	}
 	for pattern, targets := range map[string]map[trim.Level]float64{
-		"servers/*.json":                 {trim.Full: 5, trim.FirstSentence: 40, trim.ToolOnly: 32, trim.None: 60},
+		"servers/*.json":                 {trim.Full: 5, trim.Essential: 7, trim.FirstSentence: 40, trim.ToolOnly: 32, trim.None: 60},
 		"drift/everything-2026.7.4.json": {trim.FirstSentence: 32.2},
 	} {
-		before := weigh(pattern, trim.Off)
 		for level, target := range targets {
-			saved := 100 - 100*weigh(pattern, level)/before
-			if t.Logf("%s at %s: %.1f%%", pattern, level, saved); saved < target {
-				t.Errorf("want %.1f%%", target)
+			median, total := savings(readShared(t, pattern), level)
+			if t.Logf("%s at %s: the median server %.1f%%, in all %.1f%%", pattern, level, median, total); total < target {
+				t.Errorf("want %.1f%% in all", target)
+			}
+			if level == trim.Essential && median < 8 {
+				t.Error("want 8% of the median server")
 			}
 		}
 	}
