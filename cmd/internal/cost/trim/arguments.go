@@ -32,6 +32,7 @@ func withoutEchoedArguments(text string, tool subject) string {
 				end++
 			}
 			parameter, isKnown := parameters[entry[1]]
+			delete(parameters, entry[1]) // a second entry is about another use
 			// What follows may go on with this entry, unless it is another entry or a new paragraph.
 			isWhole := end == len(lines) || argumentEntry().MatchString(lines[end]) ||
 				lines[end] == "" && (end+1 == len(lines) || indentOf(lines[end+1]) <= indentOf(lines[i]))
@@ -49,24 +50,32 @@ func withoutEchoedArguments(text string, tool subject) string {
 
 func (s subject) isEchoedBy(brackets, text string) bool {
 	isTyped := s.schema.Get("type").Kind != jsontree.Absent || s.schema.Get("anyOf").Kind != jsontree.Absent
-	return all(wordsOf(brackets), func(word string) bool { return isTyped && isAmong(plainTypes, word) || word == s.presence }) &&
-		(strings.Contains(" "+gist(s.schema.StringAt("description"))+". ", " "+gist(text)+". ") || s.essential(text) == "")
+	if !all(wordsOf(brackets), func(word string) bool { return isTyped && isAmong(plainTypes, word) || word == s.presence }) {
+		return false
+	}
+	rest := gist(s.essential(text))
+	return rest == "" || slices.ContainsFunc([]string{gist(text), rest}, func(said string) bool {
+		described := " " + gist(s.schema.StringAt("description")) + ". "
+		return strings.Contains(described, " "+said+". ") || strings.Contains(described, " "+said+" (")
+	})
 }
 
 // parametersOf returns the properties of an object's schema by their names.
 func parametersOf(object subject) map[string]subject {
-	parameters := map[string]subject{}
-	for _, property := range object.schema.Get("properties").Children {
-		parameters[property.Key] = subject{name: property.Key, owner: object.name, presence: "optional", schema: property}
-	}
+	parameters, presence := map[string]subject{}, "optional"
 	// Beside these, another schema may decide what is required.
-	isUnclear := slices.ContainsFunc(object.schema.Children, func(keyword jsontree.Node) bool {
+	if slices.ContainsFunc(object.schema.Children, func(keyword jsontree.Node) bool {
 		return isAmong(" allOf anyOf oneOf if $ref dependencies dependentRequired dependentSchemas ", keyword.Key)
-	})
-	for name, parameter := range parameters {
-		if isUnclear {
-			parameter.presence = ""
-			parameters[name] = parameter
+	}) {
+		presence = ""
+	}
+	var summary []string
+	if first := firstSentence(object.told); object.isTool && len(first) <= longestEcho {
+		summary = wordsOf(first)
+	}
+	for _, property := range object.schema.Get("properties").Children {
+		if len(property.Key) <= longestRepeatedName {
+			parameters[property.Key] = subject{name: property.Key, owner: object.name, presence: presence, summary: summary, schema: property}
 		}
 	}
 	for _, name := range object.schema.Get("required").Children {

@@ -2,7 +2,6 @@ package trim
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
@@ -18,8 +17,13 @@ type subject struct {
 	presence string
 	// told is the description of what holds this schema and is known by the same name.
 	told   string
-	schema jsontree.Node
+	isTool bool
+	// summary holds the words of the tool's first sentence, for a parameter of the tool itself.
+	summary []string
+	schema  jsontree.Node
 }
+
+var listAnywhere = lazyregexp.New(`\n\s*(?:[-*•]|\d{1,2}[.)]|[\w.-]+:) `)
 
 // A longer sentence is not compared word by word.
 const longestEcho = 200
@@ -33,7 +37,7 @@ func essentialOfTool(description string, tool subject) string {
 	if text == "" {
 		return tidy(description)
 	}
-	return text
+	return unwrapped(text)
 }
 
 // essential returns what a description adds to the name and the schema.
@@ -41,69 +45,59 @@ func (s subject) essential(description string) string {
 	if gist(description) == gist(s.told) {
 		return ""
 	}
-	return withoutSentences(s.withoutPresence(tidy(description)), func(sentences []sentence, i int) bool {
+	// In an object or a list, "Required." may be said of a part.
+	isOfTheWhole := s.schema.StringAt("type") != "object" && !listAnywhere().MatchString(description)
+	return unwrapped(withoutSentences(s.withoutAsides(tidy(description)), func(sentences []sentence, i int) bool {
 		// A list or a block that follows may need the sentence as its heading.
 		leadsOn := i+1 < len(sentences) && listItem().MatchString(sentences[i+1].text)
 		text := sentences[i].text
-		return !leadsOn && (i == 0 && s.isNamedBy(text) || isRepeated(sentences, i) || s.listsItsEnum(text))
-	})
+		return !leadsOn && (i == 0 && s.isNamedBy(text) || isRepeated(sentences, i) || isOfTheWhole && s.isRestated(text))
+	}))
 }
 
 var (
-	leadingPresence  = lazyregexp.New(`(?i)^(?:[(\[](optional|required)[)\]][.:]?|(optional|required)(?:[.:]| -))\s+`)
-	trailingPresence = lazyregexp.New(`(?i)(?:\s+[(\[](optional|required)[)\]]\.?|(\.)\s+(optional|required)\.?)$`)
+	wordsOfType = map[string]string{"array": " array list ", "object": " object ", "string": " string ", "boolean": " boolean flag ", "integer": " integer "}
+	// spelledOut holds what a word in a name is short for.
+	spelledOut = map[string]string{
+		"id": " identifier unique ", "email": " address ", "repo": " repository ", "dir": " directory ", "org": " organization ", "db": " database ",
+		"max": " maximum number ", "min": " minimum number ", "num": " number ", "config": " configuration ", "args": " arguments ",
+		"params": " parameters ", "get": " retrieve fetch ", "list": " retrieve fetch return ", "delete": " remove ", "remove": " delete ",
+	}
 )
-
-// withoutPresence drops an "Optional." or "(required)" at either end, if the schema agrees.
-func (s subject) withoutPresence(text string) string {
-	if found := leadingPresence().FindStringSubmatch(text); found != nil && strings.EqualFold(found[1]+found[2], s.presence) {
-		text = text[len(found[0]):]
-	}
-	// After several lines or sentences, a bracket may be about the last of them alone.
-	found := trailingPresence().FindStringSubmatch(text[max(0, len(text)-longestLookAround):])
-	if found != nil && strings.EqualFold(found[1]+found[3], s.presence) {
-		rest := text[:len(text)-len(found[0])] + found[2]
-		if !strings.ContainsAny(rest, "\n:,") && (found[2] != "" || firstSentence(rest) == rest) {
-			return rest
-		}
-	}
-	return text
-}
-
-var wordsOfType = map[string]string{"array": " array list ", "object": " object ", "string": " string ", "boolean": " boolean flag ", "integer": " integer "}
 
 // isNamedBy is true for a text that only spells out the names, as "The ID of the issue to delete" does for id in delete_issue.
 func (s subject) isNamedBy(text string) bool {
-	if len(text) > longestEcho {
+	if len(text) > longestEcho || len(s.owner) > longestRepeatedName {
 		return false
 	}
 	words, own, owner, kind := contentOf(text), wordsOf(s.name), wordsOf(s.owner), s.schema.StringAt("type")
-	// For id in add_issue_comment, "The ID of the issue" tells which of two things is meant.
-	isClear := len(own) > 1 || all(owner, func(word string) bool { return isAmong(actions, word) || hasFormOf(words, word) })
-	return slices.ContainsFunc(own, func(word string) bool { return hasFormOf(words, word) }) && all(words, func(word string) bool {
-		return slices.Contains(own, word) || kind == "array" && hasFormOf(own, word) || isAmong(wordsOfType[kind], word) || word == s.presence ||
-			hasFormOf(owner, word) && (isClear || isAmong(actions, word))
-	})
-}
-
-var enumLeadIn = lazyregexp.New(`(?i)^(?:(?:must be |can be )?one of|(?:valid|allowed|possible|available|supported) (?:values|options)(?: are)?|options|values):?\s`)
-
-// listsItsEnum is true for a sentence that gives the values of the enum, all of them and nothing else.
-func (s subject) listsItsEnum(text string) bool {
-	lead := enumLeadIn().FindString(text)
-	if lead == "" {
-		return false
+	isOwn := func(word string) bool {
+		return slices.ContainsFunc(own, func(short string) bool {
+			return word == short || !isAmong(actions, short) && isAmong(spelledOut[short], word)
+		}) ||
+			kind == "array" && hasFormOf(own, word)
 	}
-	var listed, values []string
-	for _, value := range strings.FieldsFunc(gist(text[len(lead):]), func(r rune) bool { return strings.ContainsRune(" ,|'\"`", r) }) {
-		if value != "or" && value != "and" {
-			listed = append(listed, value)
+	isAction := func(word string) bool {
+		return slices.ContainsFunc(owner, func(verb string) bool {
+			return isAmong(actions, verb) && (word == verb || isAmong(spelledOut[verb], word))
+		})
+	}
+	// For id in add_issue_comment, "The ID of the issue" tells which of two things is meant.
+	isClear := all(owner, func(word string) bool { return isAmong(actions, word) || hasFormOf(words, word) })
+	for i, word := range words {
+		isTold := isOwn(word) || isAction(word) || isClear && hasFormOf(owner, word) || isAmong(wordsOfType[kind], word) || word == s.presence ||
+			i+1 < len(words) && isOwn(words[i+1]) && s.isOnlyKind(word, words[i+1])
+		if !isTold {
+			return false
 		}
 	}
-	for _, value := range s.schema.Get("enum").Children {
-		values = append(values, value.Text)
-	}
-	return len(values) > 0 && slices.Equal(slices.Sorted(slices.Values(listed)), slices.Sorted(slices.Values(values)))
+	return slices.ContainsFunc(words, isOwn)
+}
+
+// isOnlyKind is true if the tool's first sentence speaks of this kind of thing and no other, as "Deletes an IAM user" does of IAM users.
+func (s subject) isOnlyKind(kind, thing string) bool {
+	i := slices.Index(s.summary, thing)
+	return i > 0 && s.summary[i-1] == kind && !hasFormOf(s.summary[i+1:], thing) && !hasFormOf(s.summary[:i], thing)
 }
 
 // isRepeated looks only at the first sentence and the one before. Elsewhere the same words, such as a warning, may be about another thing.
@@ -117,7 +111,7 @@ var (
 	praise = lazyregexp.New(`^(?:(?:This tool|This|It) is (?:perfect|great|excellent|invaluable)|Perfect|Great|Excellent|Invaluable) for [a-z, ]+[.!]?$|` +
 		`^(?:This tool|This|It) is (?:(?:an?|the|most|very|and|powerful|versatile|amazing|convenient|handy|best|easy to use|tool),? ?)+[.!]$`)
 	// condition finds a word by which praise may also give a rule.
-	condition = lazyregexp.New(`\b(?:no|not|never|cannot|only|must|should|if|when|unless|but|except|before|after|first|once|until|instead|rather|than|` +
+	condition = lazyregexp.New(`\b(?:no|not|without|never|cannot|only|must|should|if|when|unless|but|except|before|after|first|once|until|instead|rather|than|` +
 		`under|over|up to|at (?:most|least)|since|because|as|which|that|though|although|while|default|require\w*|permanent\w*|irrevers\w*)\b`)
 )
 

@@ -3,6 +3,9 @@ package trim
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 )
 
 const fence = "```"
@@ -23,6 +26,41 @@ func tidy(text string) string {
 		}
 	}
 	return strings.TrimSpace(strings.Join(kept, "\n"))
+}
+
+var (
+	// wrappedStart begins with two plain words, or with one that ends a phrase. An item, a key or code does not.
+	wrappedStart = lazyregexp.New(`^\s*\p{Ll}+(?:[.,;](?: |$)| [\pL\d'"(]|$)`)
+	// sectionStart needs no empty line to stand out.
+	sectionStart = lazyregexp.New(`^(?:#+ |\*\*\pL|</?\w+>$|\p{Lu}[\pL ]{1,24}:(?:$| ))`)
+)
+
+// A shorter line was ended on purpose.
+const shortestWrappedLine = 55
+
+// unwrapped joins the lines that only the width of the source code has broken, and drops the empty line before a heading.
+func unwrapped(text string) string {
+	var joined strings.Builder
+	lines, inCode := strings.Split(text, "\n"), false
+	for i, line := range lines {
+		switch {
+		case i == 0:
+		case !inCode && line == "" && i+1 < len(lines) && sectionStart().MatchString(lines[i+1]):
+			continue
+		case !inCode && len(lines[i-1]) >= shortestWrappedLine && endsInMidSentence(lines[i-1]) && wrappedStart().MatchString(line):
+			line = " " + strings.TrimSpace(line)
+		default:
+			line = "\n" + line
+		}
+		joined.WriteString(line)
+		inCode = inCode != (strings.Count(line, fence)%2 == 1)
+	}
+	return joined.String()
+}
+
+func endsInMidSentence(line string) bool {
+	last, _ := utf8.DecodeLastRuneInString(line)
+	return unicode.IsLetter(last) || last == ','
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

@@ -112,7 +112,9 @@ func findLoss(before, after any, level trim.Level, kind string) string {
 	return ""
 }
 
+// isSubsequence takes no heed of white space.
 func isSubsequence(part, whole string) bool {
+	part = strings.Join(strings.Fields(part), "")
 	for _, r := range whole {
 		part = strings.TrimPrefix(part, string(r))
 	}

@@ -41,7 +41,7 @@ func Tool(definition sdk.RawJSON, level Level) sdk.RawJSON {
 	if !isRead {
 		return definition
 	}
-	t, about := trimmer{level: level, source: definition}, subject{name: tool.StringAt("name"), told: tool.StringAt("description")}
+	t, about := trimmer{level: level, source: definition}, subject{name: tool.StringAt("name"), told: tool.StringAt("description"), isTool: true}
 	if level == Essential {
 		// This comes first, as it reads the parameters' descriptions as the server gave them.
 		about.schema = inputOf(tool)
