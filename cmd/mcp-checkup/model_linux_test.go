@@ -344,9 +344,9 @@ func TestValidateAndFix(t *testing.T) {
 	d.run(validate+"lean.json --after tools.json --samples 150", 2, "", "reason", `"it costs more tokens, and gains no accuracy"`)
 	d.run("validate --json --before tools.json --after lean.json", 0, "", "verdict", `"accept_on_tokens"`)
 
-	// The first sentence loses the storms. Here tool-only is the same as full, and is not asked again.
+	// The first sentence loses the storms. Here essential and tool-only are the same as full, and are not asked again.
 	d.run("fix --tools-json tools.json --queries golden.yaml --samples 20 --margin 0.15 --json", 0, "320 call(s)",
-		"validation.recommended", `"full"`, "validation.levels.#.verdict", `["accept","reject","accept","reject"]`)
+		"validation.recommended", `"full"`, "validation.levels.#.verdict", `["accept","accept","reject","accept","reject"]`)
 }
 
 func TestASecondOpinionOnlyAdds(t *testing.T) {

@@ -52,12 +52,12 @@ func (c *cutLines) add(label string, parts ...string) {
 // compare adds a line for a schema, and for each below it. The served one may be absent, as in a stub.
 func (c *cutLines) compare(whole, short jsontree.Node, path, name string) {
 	var parts []string
+	served := jsontree.Index{}
 	for _, keyword := range whole.Children {
-		isGone := short.Get(keyword.Key).Kind == jsontree.Absent
 		switch key := keyword.Key; {
 		case key == "description":
 			parts = append(parts, CutText(keyword.Text, short.StringAt(key)))
-		case !isGone, key == "title" && !isNews(keyword.Text, name):
+		case served.Child(&short, key) != nil, key == "title" && !isNews(keyword.Text, name):
 		case isAmong(" title default example examples pattern enum const format ", key), key == "required" && len(keyword.Children) > 0,
 			short.Kind == jsontree.Absent && path != "" && isAmong(" type $ref minimum maximum minLength maxLength minItems maxItems ", key):
 			parts = append(parts, key+" "+string(keyword.Compact()))

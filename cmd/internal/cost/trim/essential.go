@@ -15,7 +15,7 @@ type subject struct {
 	name, owner string
 	// presence is "required", "optional", or "" for what is no parameter.
 	presence string
-	// told is the description of what holds this schema and is known by the same name.
+	// told is the gist of the description of what holds this schema and is known by the same name.
 	told   string
 	isTool bool
 	// summary holds the words of the tool's first sentence, for a parameter of the tool itself.
@@ -25,11 +25,22 @@ type subject struct {
 
 var listAnywhere = lazyregexp.New(`\n\s*(?:[-*•]|\d{1,2}[.)]|[\w.-]+:) `)
 
-// A longer sentence is not compared word by word.
-const longestEcho = 200
+// These keep the work linear. What passes them is kept as it is.
+const (
+	longestEcho        = 200
+	longestDescription = 64 << 10
+	mostKeywords       = 64
+)
+
+func (s subject) isTooLarge(description string) bool {
+	return len(description) > longestDescription || len(s.schema.Children) > mostKeywords
+}
 
 // essentialOfTool keeps the first sentence even if it repeats the name, as some clients refuse a tool without a description.
 func essentialOfTool(description string, tool subject) string {
+	if tool.isTooLarge(description) {
+		return description
+	}
 	text := withoutEchoedArguments(withoutPlainExamples(tidy(description), tool.schema), tool)
 	text = withoutSentences(text, func(sentences []sentence, i int) bool {
 		return i > 0 && (isRepeated(sentences, i) || isPraise(sentences, i))
@@ -42,7 +53,10 @@ func essentialOfTool(description string, tool subject) string {
 
 // essential returns what a description adds to the name and the schema.
 func (s subject) essential(description string) string {
-	if gist(description) == gist(s.told) {
+	if description == "" || s.isTooLarge(description) {
+		return description
+	}
+	if gist(description) == s.told {
 		return ""
 	}
 	// In an object or a list, "Required." may be said of a part.

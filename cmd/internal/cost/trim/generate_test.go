@@ -20,7 +20,8 @@ func (g generator) name() string {
 }
 
 func (g generator) prose() string {
-	return pick(g, "", "A.", "The title", "Reads v1.2, e.g. this. And more.", "天气。更多。", "One\n\nTwo <b>")
+	return pick(g, "", "A.", "The title", "Reads v1.2, e.g. this. And more.", "天气。更多。", "One\n\nTwo <b>",
+		"(Optional) The a (1-9). Defaults to 7. Kept.", "\n  Once. Once.\n\n  Args:\n    a: The a.\n    b: In ms.\n")
 }
 
 func (g generator) value(depth int) any {
@@ -72,6 +73,7 @@ func (g generator) schema(depth int) object {
 		func() { schema["description"], schema["title"] = g.prose(), g.prose() },
 		func() { schema["default"], schema["examples"] = g.value(2), []any{g.value(1)} },
 		func() { schema["enum"] = []any{g.value(2), "y"} },
+		func() { schema["propertyNames"] = object{"type": "string"} },
 		func() { schema["const"] = g.value(1) },
 		func() { schema["required"] = []any{g.name()} },
 		func() { schema["x-mcp-header"], schema["$comment"] = "H", g.prose() },

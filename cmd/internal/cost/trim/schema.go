@@ -55,8 +55,8 @@ func (t trimmer) trim(schema *jsontree.Node, about subject) {
 	var parameters map[string]subject
 	same := subject{name: about.name, owner: about.owner} // for an item or an alternative
 	if t.level == Essential {
-		same.told, parameters = schema.StringAt("description"), parametersOf(about)
-		around.essence = about.essential(same.told)
+		description := schema.StringAt("description")
+		around.essence, same.told, parameters = about.essential(description), gist(description), parametersOf(about)
 	}
 	if least, most := schema.Get("minimum"), schema.Get("maximum"); least.Kind != jsontree.Absent && most.Kind != jsontree.Absent {
 		around.bounds = fmt.Sprintf(" (%s-%s)", least.AsWritten(t.source), most.AsWritten(t.source))

@@ -41,10 +41,10 @@ func Tool(definition sdk.RawJSON, level Level) sdk.RawJSON {
 	if !isRead {
 		return definition
 	}
-	t, about := trimmer{level: level, source: definition}, subject{name: tool.StringAt("name"), told: tool.StringAt("description"), isTool: true}
+	t, about := trimmer{level: level, source: definition}, subject{name: tool.StringAt("name"), isTool: true}
 	if level == Essential {
 		// This comes first, as it reads the parameters' descriptions as the server gave them.
-		about.schema = inputOf(tool)
+		about.schema, about.told = inputOf(tool), gist(tool.StringAt("description"))
 		if description := (jsontree.Index{}).Child(&tool, "description"); description != nil && description.Kind == jsontree.String {
 			t.replace(description, essentialOfTool(description.Text, about))
 		}
