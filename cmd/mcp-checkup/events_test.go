@@ -128,7 +128,8 @@ func TestWebhooksGetWhatTheyAskFor(t *testing.T) {
 	sink := newEventSink(t, nil)
 	g := newEventGateway(t, "[token_budget]\ndaily_limit = 200\naction = 'block'\n"+webhooksOn+
 		sink.hook("/${PART}", "headers = {X-Key = 'k ${PART}'}")+sink.hook("/all", "events = ['all']")+
-		sink.hook("/each", "events = ['*']")+sink.hook("/full", "events = ['tool_call', 'path_violation']\ninclude_arguments = true"), "PART=default")
+		sink.hook("/each", "events = ['*']")+
+		sink.hook("/full", "events = ['tool_call', 'path_violation']\ninclude_arguments = true"), "PART=default")
 	g.call("read", object{"note": "private-note", "other": "see " + sink.url + "/default"})
 	g.call("erase", nil)
 	g.call("read", object{"path": "private-folder/.env"})
@@ -150,13 +151,15 @@ func TestWebhooksGetWhatTheyAskFor(t *testing.T) {
 		}
 	}
 	const reason = `#(event=="path_violation").reason`
-	if plain, full := sink.find("/each", reason).Str, sink.find("/full", reason).Str; plain != "a path is not allowed" || len(full) <= len(plain) {
+	plain, full := sink.find("/each", reason).Str, sink.find("/full", reason).Str
+	if plain != "a path is not allowed" || len(full) <= len(plain) {
 		t.Errorf("the reasons are %q and %q", plain, full)
 	}
 	if each := fmt.Sprint(sink.got("/each")); strings.Contains(each, "private-") || sink.header("/default", "X-Key") != "k default" {
 		t.Errorf("arguments went out, or the header did not: %s", each)
 	}
-	if rows := readText(t, filepath.Join(g.cmd.Dir, "spine_audit.db")); strings.Contains(rows, sink.url) || !strings.Contains(rows, "private-note") {
+	rows := readText(t, filepath.Join(g.cmd.Dir, "spine_audit.db"))
+	if strings.Contains(rows, sink.url) || !strings.Contains(rows, "private-note") {
 		t.Error("the audit holds a webhook's URL, or no arguments")
 	}
 }
@@ -295,7 +298,8 @@ func TestCallsGoOutAsSpansAndLogRecords(t *testing.T) {
 			facts := attributeTexts(span.Attributes)
 			got = append(got, fmt.Sprintf("%s|%s|%s|%d|%t|%v", span.Name, facts["gen_ai.tool.name"], facts["error.type"], span.Status.GetCode(),
 				span.EndTimeUnixNano > span.StartTimeUnixNano && facts["error.type"] == "", eventsOf[string(span.TraceId)+string(span.SpanId)]))
-			if facts["mcp.method.name"]+" "+facts["gen_ai.operation.name"]+" "+sender["service.name"]+" "+sender["team"] != "tools/call execute_tool desk a,b" {
+			if facts["mcp.method.name"]+" "+facts["gen_ai.operation.name"] != "tools/call execute_tool" ||
+				sender["service.name"] != "desk" || sender["team"] != "a,b" {
 				t.Error(facts, sender)
 			}
 		}
@@ -312,7 +316,8 @@ func TestCallsGoOutAsSpansAndLogRecords(t *testing.T) {
 func TestOTLPAsJSONKeepsAnotherReceiversKey(t *testing.T) {
 	t.Parallel()
 	sink := newEventSink(t, nil)
-	g := newEventGateway(t, "[otlp]\nenabled = true\nprotocol = 'http/json'\nsignals = ['traces']\ninclude_arguments = true\nendpoint = '"+sink.url+"'",
+	g := newEventGateway(t, "[otlp]\nenabled = true\nprotocol = 'http/json'\nsignals = ['traces']\n"+
+		"include_arguments = true\nendpoint = '"+sink.url+"'",
 		"OTEL_EXPORTER_OTLP_ENDPOINT="+sink.url+"/other", "OTEL_EXPORTER_OTLP_HEADERS=x-key=theirs")
 	g.call("read", object{"note": "n"})
 	g.stop()
@@ -328,7 +333,8 @@ func TestVariablesAloneSendNothing(t *testing.T) {
 	t.Parallel()
 	for settings, disabled := range map[string]string{"": "", "[otlp]\nenabled = true": "TRUE"} {
 		sink := newEventSink(t, nil)
-		g := newEventGateway(t, settings+"\n"+sink.hook("/off", "events = ['*']"), "OTEL_EXPORTER_OTLP_ENDPOINT="+sink.url, "OTEL_SDK_DISABLED="+disabled)
+		g := newEventGateway(t, settings+"\n"+sink.hook("/off", "events = ['*']"),
+			"OTEL_EXPORTER_OTLP_ENDPOINT="+sink.url, "OTEL_SDK_DISABLED="+disabled)
 		g.call("read", nil)
 		if log := g.stop(); len(sink.bodies) > 0 || !strings.Contains(log, "[webhooks] sends nothing") {
 			t.Error(sink.bodies, log)

@@ -254,7 +254,7 @@ func (f *File) pairsIn(variable string) (map[string]string, error) {
 		key, written, hasValue := strings.Cut(pair, "=")
 		value, err := url.PathUnescape(strings.TrimSpace(written))
 		if key = strings.TrimSpace(key); key == "" || !hasValue || err != nil {
-			return nil, fmt.Errorf("%s is not valid; write it as name=value,name=value, with %%2C for a comma and %%25 for a percent sign", variable)
+			return nil, fmt.Errorf("%s is not valid; write it as name=value,name=value, with each value encoded as in a URL", variable)
 		}
 		pairs[key] = value
 	}
