@@ -11,7 +11,9 @@ type Tool struct {
 	// What its name, parameters and annotations say that it can do, sorted: "executes", "reads_private",
 	// "sends_out", "untrusted_content", "writes".
 	Capabilities []string `json:"capabilities"`
-	// The clients whose own tool filters keep it from the model.
+	// Whether its _meta.ui.visibility offers it to an MCP App alone. Some clients send it to the model all the same.
+	AppOnly bool `json:"app_only,omitempty"`
+	// The clients that keep it from the model, by their own tool filters or because it is for an app alone.
 	FilteredBy []string `json:"filtered_by,omitempty"`
 	// Its display name.
 	Title string `json:"title,omitempty"`

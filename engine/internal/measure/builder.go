@@ -87,8 +87,9 @@ func (b *Builder) Measure(surface Surface) error {
 	server.Instructions = b.add(sdk.Place{Pointer: "/instructions"}, jsontree.NewString(surface.Instructions)).Text
 	server.InstructionsHash = hash(jsontree.NewString(surface.Instructions))
 	server.Tokens = &sdk.Tokens{}
-	for _, definition := range tools {
-		tool := b.measureTool(definition)
+	for _, parsed := range tools {
+		tool := b.measureTool(parsed.definition)
+		tool.AppOnly = parsed.isAppOnly
 		server.Tools = append(server.Tools, tool)
 		*server.Tokens = server.Tokens.Plus(tool.Tokens)
 	}

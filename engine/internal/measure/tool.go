@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/schema"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/textfacts"
 	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
+	"github.com/mcp-checkup/mcp-checkup/engine/mcpapps"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -27,8 +28,12 @@ var toolFields = []struct {
 	{"annotations", "annotations", jsontree.Object},
 }
 
-// parseTools returns the tools with the inventory's field names.
-func (b *Builder) parseTools(entries []sdk.RawJSON) ([]jsontree.Node, error) {
+type parsedTool struct {
+	definition jsontree.Node // with the inventory's field names
+	isAppOnly  bool
+}
+
+func (b *Builder) parseTools(entries []sdk.RawJSON) ([]parsedTool, error) {
 	tools, err := b.parseEntries("tools", entries, "name")
 	if err != nil {
 		return nil, err
@@ -36,14 +41,22 @@ func (b *Builder) parseTools(entries []sdk.RawJSON) ([]jsontree.Node, error) {
 	if len(tools) == 0 && len(entries) > 0 {
 		return nil, fmt.Errorf(`none of its %d tools is readable: a tool is an object with a "name"`, len(entries))
 	}
+	parsed := make([]parsedTool, len(tools))
 	for i := range tools {
-		tools[i] = b.renameFields(tools[i])
-		tool := tools[i]
+		tool := b.renameFields(tools[i])
+		parsed[i] = parsedTool{tool, isAppOnly(tools[i])}
 		if err := cmp.Or(b.checkToolName(tool), schema.CheckDepth(tool.Get("input_schema")), schema.CheckDepth(tool.Get("output_schema"))); err != nil {
 			return nil, fmt.Errorf("tool %s: %w", b.toolLabel(tool), err)
 		}
 	}
-	return tools, nil
+	return parsed, nil
+}
+
+func isAppOnly(tool jsontree.Node) bool {
+	if meta := tool.Get("_meta"); meta.Kind == jsontree.Object {
+		return mcpapps.Read(jsontree.NewObject(meta).Compact()).IsAppOnly()
+	}
+	return tool.Get("app_only").Is("true") // a dump of an inventory
 }
 
 // renameFields keeps a mistyped field, so that its text is still read and pinned.

@@ -19,7 +19,9 @@ type habit struct {
 	nameFormat string
 	// exemptingMeta is the key of a tool's _meta that keeps it from being deferred.
 	exemptingMeta string
-	decide        func(situation) verdict
+	// hidesAppOnly is true if it keeps a tool that is for an MCP App alone from the model.
+	hidesAppOnly bool
+	decide       func(situation) verdict
 }
 
 // situation is what a client knows when it decides.
@@ -36,11 +38,11 @@ type verdict struct {
 }
 
 var habits = map[string]habit{
-	"claude-code": {nameFormat: "mcp__%s__%s", exemptingMeta: "anthropic/alwaysLoad", decide: claudeCode},
+	"claude-code": {nameFormat: "mcp__%s__%s", exemptingMeta: "anthropic/alwaysLoad", hidesAppOnly: true, decide: claudeCode},
 	"cursor":      {decide: func(situation) verdict { return verdict{defers: true, rule: "defers every tool"} }},
 	"vscode":      {nameFormat: "mcp_%s_%s", decide: vscode},
 	"windsurf":    {decide: windsurf},
-	"codex": {nameFormat: "mcp__%s__%s", decide: func(situation) verdict {
+	"codex": {nameFormat: "mcp__%s__%s", hidesAppOnly: true, decide: func(situation) verdict {
 		return verdict{defers: true, rule: "defers every tool, from version 0.143", assumed: true}
 	}},
 	"opencode":    {nameFormat: "%s_%s", decide: openCode},

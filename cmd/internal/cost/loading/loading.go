@@ -124,7 +124,8 @@ func (h habit) load(servers []usedServer) *Load {
 func (s Server) MarkFiltered() {
 	for i, tool := range s.Tools {
 		for _, use := range s.Uses {
-			if s.ServedTokens != nil && tool.ServedTokens == nil || !offers(use, tool.Name, habits[use.Client].nameOf(use.Name, tool.Name)) {
+			habit, isServed := habits[use.Client], s.ServedTokens == nil || tool.ServedTokens != nil
+			if !isServed || tool.AppOnly && habit.hidesAppOnly || !offers(use, tool.Name, habit.nameOf(use.Name, tool.Name)) {
 				s.Tools[i].FilteredBy = append(s.Tools[i].FilteredBy, use.Client)
 			}
 		}
