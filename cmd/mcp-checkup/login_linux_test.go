@@ -45,7 +45,7 @@ func (u *loginUser) run(code int, args ...string) (string, string) {
 	for lines := bufio.NewScanner(pipe); lines.Scan(); {
 		stderr.WriteString(lines.Text() + "\n")
 		if strings.HasPrefix(lines.Text(), u.server.issuer) && !u.ignoresPage {
-			if page, err := http.Get(lines.Text()); err != nil {
+			if page, err := u.server.issuerServer.Client().Get(lines.Text()); err != nil {
 				u.Error(err)
 			} else {
 				page.Body.Close()

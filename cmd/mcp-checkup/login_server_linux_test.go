@@ -1,9 +1,11 @@
 package main_test
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -16,7 +18,8 @@ import (
 
 // guardedServer is an MCP server and its authorization server, each on a loopback port of its own.
 type guardedServer struct {
-	url, issuer string
+	url, issuer  string
+	issuerServer *httptest.Server
 	guardedHabits
 
 	sync.Mutex
@@ -37,14 +40,17 @@ type guardedHabits struct {
 	refusalStatus  int
 	furtherScope   string // is demanded only of a valid token
 	redirectsMCPTo string // once a token is valid
+	resource       string // is published in place of its URL; ORIGIN stands for that
+	registersOnly  string // a part of every redirect that can be registered
+	issuerHasTLS   bool
 }
 
 func newGuardedServer(t *testing.T, habits guardedHabits) *guardedServer {
 	s := &guardedServer{guardedHabits: habits}
 	s.Lock()
 	defer s.Unlock()
-	serve := func(routes map[string]http.HandlerFunc) string {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	serve := func(routes map[string]http.HandlerFunc, hasTLS bool) *httptest.Server {
+		server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			s.Lock()
 			defer s.Unlock()
 			w.Header().Set("Content-Type", "application/json")
@@ -54,19 +60,27 @@ func newGuardedServer(t *testing.T, habits guardedHabits) *guardedServer {
 				http.NotFound(w, r)
 			}
 		}))
+		if hasTLS {
+			server.StartTLS()
+		} else {
+			server.Start()
+		}
 		t.Cleanup(server.Close)
-		return server.URL
+		return server
 	}
-	s.issuer = serve(map[string]http.HandlerFunc{
+	s.issuerServer = serve(map[string]http.HandlerFunc{
 		"/.well-known/oauth-authorization-server": s.describe, "/clients": s.register, "/consent": s.authorize, "/tokens": s.issue,
-	})
+	}, habits.issuerHasTLS)
+	s.issuer = s.issuerServer.URL
 	metadataPath := "/about"
 	if habits.bareChallenge {
 		metadataPath = "/.well-known/oauth-protected-resource/mcp"
 	}
-	s.url = serve(map[string]http.HandlerFunc{"/mcp": s.mcp, "/other": s.mcp, metadataPath: func(w http.ResponseWriter, _ *http.Request) {
-		sendJSON(w, http.StatusOK, object{"resource": s.url, "authorization_servers": []string{s.issuer}})
-	}}) + "/mcp"
+	publish := func(w http.ResponseWriter, _ *http.Request) {
+		sendJSON(w, http.StatusOK, object{"resource": s.resource, "authorization_servers": []string{s.issuer}})
+	}
+	origin := serve(map[string]http.HandlerFunc{"/mcp": s.mcp, "/mcp/": s.mcp, "/other": s.mcp, metadataPath: publish}, false).URL
+	s.url, s.resource = origin+"/mcp", strings.Replace(cmp.Or(s.resource, "ORIGIN/mcp"), "ORIGIN", origin, 1)
 	return s
 }
 
@@ -98,7 +112,11 @@ func (s *guardedServer) describe(w http.ResponseWriter, _ *http.Request) {
 	sendJSON(w, http.StatusOK, metadata)
 }
 
-func (s *guardedServer) register(w http.ResponseWriter, _ *http.Request) {
+func (s *guardedServer) register(w http.ResponseWriter, r *http.Request) {
+	if body, _ := io.ReadAll(r.Body); !strings.Contains(string(body), s.registersOnly) {
+		sendJSON(w, http.StatusBadRequest, object{"error": "invalid_redirect_uri"})
+		return
+	}
 	s.registrations++
 	sendJSON(w, http.StatusCreated, object{"client_id": "registered", "token_endpoint_auth_method": "none"})
 }
@@ -123,7 +141,8 @@ func (s *guardedServer) issue(w http.ResponseWriter, r *http.Request) {
 	if isRefresh {
 		isValid = r.FormValue("refresh_token") == s.refresh
 	}
-	if !isValid || r.FormValue("resource") != s.url || s.consent.Get("resource") != s.url || r.FormValue("client_id") != s.consent.Get("client_id") {
+	if !isValid || r.FormValue("resource") != s.resource || s.consent.Get("resource") != s.resource ||
+		r.FormValue("client_id") != s.consent.Get("client_id") {
 		sendJSON(w, http.StatusBadRequest, object{"error": "invalid_grant", "error_description": r.Form.Encode()})
 		return
 	}

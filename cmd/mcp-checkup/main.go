@@ -5,10 +5,12 @@ import (
 	"os"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cli"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
 func main() {
 	engine.Init()
+	launch.Init()
 	os.Exit(cli.Main(os.Args[1:]))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -20,6 +21,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/certs"
 )
 
 const exitInterrupted = 130
@@ -43,6 +45,8 @@ func Main(args []string) (code int) {
 	// A closed pipe must give an error, and not end the program before its servers.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
+	certs.Trust(http.DefaultTransport.(*http.Transport))
+
 	root := newRoot(out)
 	root.SetArgs(joinBaselinePath(args))
 	err := root.ExecuteContext(ctx)
@@ -54,7 +58,7 @@ func Main(args []string) (code int) {
 	case isVerdict:
 		return int(verdict)
 	case err != nil:
-		out.Fail(err)
+		out.Fail(certs.Explain(err))
 		return int(checkup.Unchecked)
 	}
 	return 0

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -29,6 +30,10 @@ func loginCommand(c *command) {
 		"use the client of this `ID` or metadata document URL, and register none; a secret goes in "+clientSecretVariable)
 	flags.StringArrayVar(&flow.Scopes, "scope", nil, "ask for this `SCOPE`, and not for those that the server names (repeats)")
 	flags.Var(wholeNumber(1, "", func(port int) { flow.Port = port }), "port", "take the browser's answer at http://127.0.0.1:N/callback (default: a free port)")
+	flags.Var(&flagValue{kind: "URL", set: func(text string) (err error) {
+		flow.Redirect, err = login.ParseRedirect(text)
+		return err
+	}}, "redirect-uri", "take the browser's answer at this loopback address, if the provider allows no other")
 	noBrowser := flags.Bool("no-browser", false, "only print the address to open")
 	flags.Var(duration(&timeout, "SECONDS", "300"), "timeout", "time for the whole login")
 	c.group("Logging in")
@@ -42,6 +47,9 @@ func loginCommand(c *command) {
 		}
 	}
 	c.runs(func(ctx context.Context, args []string) error {
+		if flow.Redirect != nil && flow.Port != 0 {
+			return errors.New("--redirect-uri holds the port; leave out --port")
+		}
 		server, err := checkup.FindRemote(ctx, &c.Options, c.out, args, true)
 		if err != nil {
 			return err
@@ -52,6 +60,7 @@ func loginCommand(c *command) {
 		ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("timed out after %s; try again, or raise --timeout", timeout))
 		defer cancel()
 		flow.Address, flow.ClientSecret = server.Launch.URL, os.Getenv(clientSecretVariable)
+		flow.ConfiguredRedirect = server.LoginRedirect
 		if flow.Challenges, flow.Masker, err = collect.Challenges(ctx, server, collect.Options{Version: version.String(), Log: c.out.Log}); err == nil {
 			err = flow.Run(ctx)
 		}

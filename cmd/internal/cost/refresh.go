@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/certs"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
@@ -29,7 +30,7 @@ func (t *Table) Refresh(ctx context.Context) error {
 	}
 	response, err := (&http.Client{CheckRedirect: redirect.Check}).Do(request)
 	if err != nil {
-		return errors.Unwrap(err) // without the URL, which may hold a key
+		return certs.Explain(errors.Unwrap(err)) // without the URL, which may hold a key
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {

@@ -27,6 +27,8 @@ func Challenges(ctx context.Context, server *discover.Server, options Options) (
 	client.Endpoint = endpoint
 	defer client.Close()
 	result := Result{Source: engine.Source{Masker: masker}}
+	result.watchCookies(client)
+	defer result.cookies.teach(masker)
 	err = result.readAs(ctx, client, nil)
 	refusal := refusalOf(err)
 	switch {

@@ -60,6 +60,7 @@ type Result struct {
 	Results []sdk.Result
 
 	session *wire.Session
+	cookies *cookieValues
 }
 
 // Identity returns the name and version in Info, masked.
@@ -147,6 +148,8 @@ func (r *Result) read(ctx context.Context, client *wire.Client, server *discover
 	if client.Endpoint, err = endpointOf(listing, server.Launch, options.InheritEnv, r.Source.Masker); err != nil {
 		return err
 	}
+	r.watchCookies(client)
+	defer r.cookies.teach(r.Source.Masker)
 	if err = r.readLoggedIn(listing, client); err != nil {
 		return err
 	}

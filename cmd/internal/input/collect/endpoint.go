@@ -48,6 +48,8 @@ func endpointOf(ctx context.Context, configured discover.Launch, inheritEnv bool
 	command := launch.Command{Program: configured.Command, Args: configured.Args, Env: launch.BaseEnvironment(), Dir: configured.Dir}
 	if inheritEnv || configured.InheritEnv {
 		command.Env = launch.InheritedEnvironment()
+	} else if configured.StartsContainer() {
+		command.Env = launch.ContainerEnvironment()
 	}
 	for name, value := range configured.Env {
 		if value == nil {

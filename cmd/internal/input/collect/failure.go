@@ -19,6 +19,9 @@ const (
 )
 
 func (r *Result) warn(warning string) {
+	if r.cookies != nil {
+		warning = r.cookies.hide(warning)
+	}
 	r.Source.Warnings = append(r.Source.Warnings, human.Clip(r.Source.Masker.Log(warning), longestLine))
 }
 

@@ -21,6 +21,7 @@ type Upstream struct {
 	server   *discover.Server
 	endpoint wire.Endpoint
 	options  Options
+	cookies  cookieValues
 
 	mutex  sync.Mutex
 	masker *mask.Masker // learns each renewed token
@@ -34,6 +35,7 @@ func NewUpstream(ctx context.Context, server *discover.Server, options Options) 
 	if u.endpoint, err = endpointOf(ctx, server.Launch, options.InheritEnv, u.masker); err != nil {
 		return nil, err
 	}
+	u.endpoint.OnCookie = u.cookies.note
 	if u.endpoint.URL != "" && !setsAuthorization(u.endpoint.Headers) {
 		u.endpoint.Token = u.token
 		u.loadGrant()
@@ -65,20 +67,21 @@ func (u *Upstream) Log() hclog.Logger { return u.options.Log.With("server", u.Ma
 func (u *Upstream) Mask(text string) string {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
-	return u.masker.Log(text)
+	return u.cookies.hide(u.masker.Log(text))
 }
 
 // Explain words a failure to reach the server, with its cure.
 func (u *Upstream) Explain(err error) string {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
-	return u.masker.Text(u.server.Name) + ": " + explain(err, u.server, u.endpoint, u.masker)
+	return u.masker.Text(u.server.Name) + ": " + u.cookies.hide(explain(err, u.server, u.endpoint, u.masker))
 }
 
 // Source returns the server as a scan that found this surface would.
 func (u *Upstream) Source(surface *engine.Surface) engine.Source {
 	source := sourceOf(u.server, newMasker(u.server, u.options.InheritEnv))
 	source.Surface = surface
+	u.cookies.teach(source.Masker)
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
 	if u.grant != nil {

@@ -107,6 +107,8 @@ type Server struct {
 	// Config is what may be shown, once it is masked.
 	Config sdk.Config
 	Launch Launch
+	// LoginRedirect is where the entry has the browser return after a login, if it says.
+	LoginRedirect string
 	// Written has an element for each entry that was merged into the server.
 	Written []engine.Written
 	// Substituted holds the environment variables and inputs that went into Launch.

@@ -163,6 +163,18 @@ func (f *fields) launch(variables *expander) Launch {
 	return result
 }
 
+// loginRedirect reads a whole address, or the port that Claude Code puts into one of its own.
+func (f *fields) loginRedirect() string {
+	settings, _ := f.OAuth.(map[string]any)
+	if address, _ := settings["redirectUri"].(string); address != "" {
+		return address
+	}
+	if port := settings["callbackPort"]; port != nil {
+		return fmt.Sprintf("http://localhost:%v/callback", port)
+	}
+	return ""
+}
+
 // written returns the values of one file's entry, so that a secret is reported in the file that holds it.
 func (e entry) written() engine.Written {
 	var f fields

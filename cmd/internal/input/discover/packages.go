@@ -59,7 +59,7 @@ func unwrapped(line []string) []string {
 		for len(rest) > 0 && (strings.Contains(rest[0], "=") || slices.Contains([]string{"-e", "--exec", "-i", "--"}, rest[0])) {
 			rest = rest[1:]
 		}
-	case slices.Contains([]string{"sh", "bash", "zsh"}, program) && len(rest) == 2 && slices.Contains([]string{"-c", "-lc", "-ic"}, rest[0]):
+	case isShellScript(line):
 		rest, _ = launch.Split(rest[1]) // a script that cannot be split names no package
 	default:
 		return line
@@ -68,6 +68,11 @@ func unwrapped(line []string) []string {
 		return line
 	}
 	return unwrapped(append([]string{ProgramName(rest[0])}, rest[1:]...))
+}
+
+func isShellScript(line []string) bool {
+	return len(line) == 3 && slices.Contains([]string{"sh", "bash", "zsh"}, line[0]) &&
+		slices.Contains([]string{"-c", "-lc", "-ic"}, line[1])
 }
 
 // findRunner returns the runner of a command, and the arguments after its subcommands.
@@ -86,7 +91,8 @@ func findRunner(command string, args []string) (*runner, []string) {
 // MayInstallFirst reports whether the command may download or build the server before it starts it.
 func (l Launch) MayInstallFirst() bool {
 	runner, _ := findRunner(l.Command, l.Args)
-	return runner != nil || slices.Contains([]string{"uv", "go", "cargo", "deno"}, ProgramName(l.Command)) && slices.Contains(l.Args, "run")
+	builds := l.StartsContainer() || slices.Contains([]string{"uv", "go", "cargo", "deno"}, ProgramName(l.Command))
+	return runner != nil || builds && slices.Contains(l.Args, "run")
 }
 
 func packageOf(command string, args []string) (name, version string) {

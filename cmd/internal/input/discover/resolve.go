@@ -171,6 +171,7 @@ func (c *Configs) resolve(e entry, trust Trust) *Server {
 	if f.OAuth != nil && f.OAuth != false || f.Auth != nil && f.Auth != false || f.AuthProvider != "" {
 		server.Config.Auth = []string{"oauth"}
 	}
+	server.LoginRedirect = variables.expand(f.loginRedirect())
 	describe(&server.Config, server.Launch, variables.show(f.Command), args, variables.show(f.URL))
 	if server.Config.Cwd = variables.show(f.Cwd); f.HeadersHelper != "" {
 		server.Config.HeadersHelperHash = fmt.Sprintf("%.8x", sha256.Sum256([]byte(f.HeadersHelper)))

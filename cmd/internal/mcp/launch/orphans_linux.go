@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strconv"
 	"syscall"
@@ -13,9 +14,27 @@ import (
 
 func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
 
-// AdoptOrphans makes this process the parent of whatever leaves a server's group, as a daemon does.
-// The function that it returns kills those, and must be called only when every server has been stopped.
-func AdoptOrphans() (killOrphans func()) {
+// startMarked puts the mark in the limit on file locks, which Linux has not enforced since 2.4.25.
+// Unlike a variable or an open file, a limit outlasts all that a daemon does to detach itself.
+func startMarked(cmd *exec.Cmd, mark uint64) error {
+	var usual unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_LOCKS, &usual) == nil {
+		_ = unix.Setrlimit(unix.RLIMIT_LOCKS, &unix.Rlimit{Cur: min(mark, usual.Max), Max: usual.Max})
+		defer func() { _ = unix.Setrlimit(unix.RLIMIT_LOCKS, &usual) }()
+	}
+	return cmd.Start()
+}
+
+// startUnmarked drops the mark that this process has if it is itself a server.
+func startUnmarked(cmd *exec.Cmd) error { return startMarked(cmd, unix.RLIM_INFINITY) }
+
+func hasMark(pid int, mark uint64) bool {
+	var limit unix.Rlimit
+	return unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit) == nil && limit.Cur == mark
+}
+
+// adopt makes this process the parent of every orphan below it, so that it needs no mark while it lives.
+func adopt(uint64) (killAdopted func()) {
 	// A shell that replaced itself with this program may have left it children.
 	inherited := childrenInOtherSessions()
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
@@ -39,14 +58,26 @@ func AdoptOrphans() (killOrphans func()) {
 	}
 }
 
-func childrenInOtherSessions() []int {
+func childrenInOtherSessions() (children []int) {
 	var info unix.Siginfo
 	if unix.Waitid(unix.P_ALL, 0, &info, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil) != nil {
 		return nil // no children, so /proc need not be read
 	}
 	ownSession, _ := unix.Getsid(0)
+	for _, p := range listProcesses() {
+		if p.parent == os.Getpid() && p.session != ownSession {
+			children = append(children, p.pid)
+		}
+	}
+	return children
+}
+
+func listProcesses() (table []runningProcess) {
+	// In a new PID namespace, /proc may still be the outer one's, whose numbers mean other processes here.
+	if self, _ := os.Readlink("/proc/self"); self != strconv.Itoa(os.Getpid()) {
+		return nil
+	}
 	entries, _ := os.ReadDir("/proc")
-	var children []int
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
 		if err != nil {
@@ -55,10 +86,9 @@ func childrenInOtherSessions() []int {
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
 		var state string
 		var parent, group, session int
-		_, err = fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent, &group, &session)
-		if err == nil && parent == os.Getpid() && session != ownSession {
-			children = append(children, pid)
+		if _, err = fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent, &group, &session); err == nil {
+			table = append(table, runningProcess{pid, parent, session})
 		}
 	}
-	return children
+	return table
 }

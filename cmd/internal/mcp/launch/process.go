@@ -64,7 +64,7 @@ func Start(command Command) (*Process, error) {
 	stderr, childStderr, err3 := os.Pipe()
 	if err = errors.Join(err1, err2, err3); err == nil {
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = childStdin, childStdout, childStderr
-		err = cmd.Start()
+		err = start(cmd)
 	}
 	closeAll(childStdin, childStdout, childStderr)
 	if err != nil {
@@ -85,6 +85,7 @@ func Start(command Command) (*Process, error) {
 	go func() {
 		_ = cmd.Wait()
 		close(process.exited)
+		process.tree.leaderEnded()
 	}()
 	return process, nil
 }

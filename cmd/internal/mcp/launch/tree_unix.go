@@ -23,7 +23,16 @@ func newTree(process *os.Process) tree { return tree{process.Pid} }
 
 func (t tree) terminate() { _ = syscall.Kill(-t.leader, syscall.SIGTERM) }
 
-func (t tree) kill() { _ = syscall.Kill(-t.leader, syscall.SIGKILL) }
+func (t tree) kill() {
+	_ = syscall.Kill(-t.leader, syscall.SIGKILL)
+	forget(t.leader)
+}
+
+func (t tree) leaderEnded() {
+	if syscall.Kill(-t.leader, 0) != nil {
+		forget(t.leader)
+	}
+}
 
 // ShellCommand returns the program and arguments that run a line in the system's shell.
 func ShellCommand(line string) (string, []string) { return "/bin/sh", []string{"-c", line} }

@@ -60,6 +60,13 @@ func (t tree) kill() {
 	_ = windows.CloseHandle(t.job)
 }
 
+func (tree) leaderEnded() {}
+
+func start(cmd *exec.Cmd) error { return cmd.Start() }
+
+// Init does nothing here: the system ends a job whose owner was killed, and no process can leave it.
+func Init() {}
+
 // AdoptOrphans puts this process in a job, for what a server starts before it has joined its own.
 // Those end when this process does.
 func AdoptOrphans() (killOrphans func()) {

@@ -1,6 +1,7 @@
 package login
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,25 +19,30 @@ import (
 
 // callback is the loopback address to which the browser brings the authorization server's answer.
 type callback struct {
-	address string
-	server  *http.Server
-	answers chan url.Values
+	address   *url.URL
+	listeners []net.Listener
+	server    *http.Server
+	answers   chan url.Values
 }
 
-func listen(ctx context.Context, port int) (*callback, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", fmt.Sprintf("127.0.0.1:%d", port))
+func listen(ctx context.Context, wanted *url.URL) (*callback, error) {
+	listeners, address, err := bind(ctx, *wanted)
 	if err != nil {
-		return nil, fmt.Errorf("cannot wait for the browser: %w; pass another --port", err)
+		return nil, err
 	}
-	c := &callback{address: fmt.Sprintf("http://%s/callback", listener.Addr()), answers: make(chan url.Values, 1)}
-	routes := http.NewServeMux()
-	routes.HandleFunc("GET /callback", c.receive)
-	c.server = &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
-	go func() { _ = c.server.Serve(listener) }()
+	c := &callback{address: address, listeners: listeners, answers: make(chan url.Values, 1)}
+	c.server = &http.Server{Handler: http.HandlerFunc(c.receive), ReadHeaderTimeout: 10 * time.Second}
+	for _, listener := range listeners {
+		go func() { _ = c.server.Serve(listener) }()
+	}
 	return c, nil
 }
 
 func (c *callback) receive(w http.ResponseWriter, request *http.Request) {
+	if request.Method != http.MethodGet || request.URL.Path != cmp.Or(c.address.Path, "/") {
+		http.NotFound(w, request)
+		return
+	}
 	query := request.URL.Query()
 	if !query.Has("code") && !query.Has("error") {
 		http.Error(w, "This is not an authorization server's answer.", http.StatusBadRequest)
@@ -56,7 +62,8 @@ func (c *callback) await(ctx context.Context, state string, masker *mask.Masker)
 	select {
 	case answer = <-c.answers:
 	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+		return nil, advice{fmt.Errorf("%w; if the page refused the redirect to %s, pass the one that it takes with --redirect-uri",
+			context.Cause(ctx), c.address)}
 	}
 	teach(masker, answer.Get("code"))
 	switch {
@@ -76,4 +83,8 @@ func (c *callback) close() {
 	defer cancel()
 	_ = c.server.Shutdown(ctx)
 	_ = c.server.Close()
+	// The server does not know a listener that it has yet to serve, and the next try may need the port.
+	for _, listener := range c.listeners {
+		_ = listener.Close()
+	}
 }

@@ -1,6 +1,7 @@
 package login
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/certs"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
@@ -27,6 +29,10 @@ type Flow struct {
 	Scopes []string
 	// Port is that of the redirect, or 0 for a free one.
 	Port int
+	// Redirect, if set, is the only address to try.
+	Redirect *url.URL
+	// ConfiguredRedirect is the address that the server's entry names, if any. Port and Redirect come before it.
+	ConfiguredRedirect string
 	// Show takes the user to the page that asks for consent, whose address is HTTPS or on loopback.
 	Show func(page string)
 	// Masker learns the flow's secrets, which an error may repeat.
@@ -43,21 +49,40 @@ func (f *Flow) Run(ctx context.Context) error {
 }
 
 func (f *Flow) authorize(ctx context.Context) (*Grant, error) {
-	resource, err := serverURL(f.Address)
+	server, err := serverURL(f.Address)
 	if err != nil {
 		return nil, err
 	}
-	// The query may hold a key, which is not for the authorization server or the browser's history.
-	resource.RawQuery = ""
-	callback, err := listen(ctx, f.Port)
+	resource, metadata, err := findResource(ctx, server, f.Challenges)
 	if err != nil {
 		return nil, err
 	}
-	defer callback.close()
+	challenges := f.Challenges
+	if metadata != "" {
+		challenges = slices.Concat([]string{fmt.Sprintf("Bearer resource_metadata=%q", metadata)}, challenges)
+	}
+	var refused, busy error
+	for _, address := range f.redirects() {
+		callback, err := listen(ctx, address)
+		if err != nil {
+			busy = cmp.Or(busy, err)
+			continue
+		}
+		grant, err := f.authorizeAt(ctx, callback, resource, challenges)
+		// A refused registration comes before the browser opens, so the user sees nothing of the next try.
+		if err == nil || !strings.HasPrefix(err.Error(), registrationFailed) {
+			return grant, err
+		}
+		refused = cmp.Or(refused, err)
+	}
+	return nil, cmp.Or(refused, busy)
+}
 
+func (f *Flow) authorizeAt(ctx context.Context, callback *callback, resource *url.URL, challenges []string) (*Grant, error) {
+	defer callback.close()
 	var grant Grant
 	config := &auth.AuthorizationCodeHandlerConfig{
-		RedirectURL: callback.address, ScopeFilter: f.scopes, RequestRefreshToken: true, AcceptUnadvertisedIss: true,
+		RedirectURL: callback.address.String(), ScopeFilter: f.scopes, RequestRefreshToken: true, AcceptUnadvertisedIss: true,
 		AuthorizationCodeFetcher: func(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
 			page, err := url.Parse(args.URL)
 			if err != nil || !isSecure(page) {
@@ -80,7 +105,7 @@ func (f *Flow) authorize(ctx context.Context) (*Grant, error) {
 		return nil, err
 	}
 	// Always a 401: the SDK passes over a 403 unless it blames the scope.
-	refusal := &http.Response{StatusCode: http.StatusUnauthorized, Header: http.Header{"Www-Authenticate": f.Challenges}, Body: http.NoBody}
+	refusal := &http.Response{StatusCode: http.StatusUnauthorized, Header: http.Header{"Www-Authenticate": challenges}, Body: http.NoBody}
 	if err := handler.Authorize(ctx, &http.Request{URL: resource}, refusal); err != nil {
 		return nil, explain(ctx, err)
 	}
@@ -124,15 +149,19 @@ func (f *Flow) scopes(discovered []string) []string {
 // advice is an error that names its cure.
 type advice struct{ error }
 
+const registrationFailed = "failed to register client"
+
 // explain adds a cure to the SDK's errors, which have no types to tell them by.
 func explain(ctx context.Context, err error) error {
 	_, hasCure := errors.AsType[advice](err)
 	switch text := err.Error(); {
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
 	case hasCure:
 		return err
-	case strings.HasPrefix(text, "no configured client registration"), strings.HasPrefix(text, "failed to register client"):
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case strings.Contains(text, certs.Refusal):
+		return certs.Explain(err)
+	case strings.HasPrefix(text, "no configured client registration"), strings.HasPrefix(text, registrationFailed):
 		return fmt.Errorf("%w; register a client with the authorization server and pass --client-id, or give the server a token in its headers", err)
 	case strings.HasPrefix(text, "token exchange failed"):
 		return fmt.Errorf("%w; try again, and check the client's id and secret if you gave them", withoutBody(err))

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/certs"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
@@ -97,7 +98,7 @@ func (g *Grant) refresh(ctx context.Context) error {
 	}}
 	token, err := request.Token(context.WithValue(ctx, oauth2.HTTPClient, client))
 	if err != nil {
-		return withoutBody(err)
+		return certs.Explain(withoutBody(err))
 	}
 	return g.take(token)
 }

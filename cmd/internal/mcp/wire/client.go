@@ -28,6 +28,8 @@ type Endpoint struct {
 	// Token gives a bearer token, or "". It is told of one that was refused. Tokens go to the URL's origin alone.
 	Token func(ctx context.Context, refused string) string
 	SSE   bool // the URL is known to speak the transport of 2024
+	// OnCookie, if set, is told of each cookie that the server sets, from any goroutine.
+	OnCookie func(value string)
 }
 
 // Client reaches one server. The caller must call [Client.Close], also after an error.

@@ -17,6 +17,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/certs"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
 )
 
@@ -88,7 +89,7 @@ func newHTTPClient(endpoint Endpoint, identity Identity) (*httpClient, error) {
 	for name, value := range endpoint.Headers {
 		c.configured.Set(name, strings.TrimSpace(value))
 	}
-	c.client = &http.Client{Transport: transport, CheckRedirect: c.checkRedirect}
+	c.client = &http.Client{Transport: newCookieTransport(transport, c.isOwnOrigin, endpoint.OnCookie), CheckRedirect: c.checkRedirect}
 	return c, nil
 }
 
@@ -148,7 +149,7 @@ func (c *httpClient) doAs(ctx context.Context, token, method string, address *ur
 		return nil, context.Cause(ctx)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach it: %w", errors.Unwrap(err))
+		return nil, fmt.Errorf("cannot reach it: %w", certs.Explain(errors.Unwrap(err)))
 	}
 	if response.StatusCode/100 == 2 {
 		return response, nil
