@@ -3,7 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,6 +13,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/live"
 )
 
 func auditCommand(c *command) {
@@ -18,9 +21,10 @@ func auditCommand(c *command) {
 	c.Long = "List the gateway's calls and refusals, oldest first. A table has the last 20;\nJSON and CSV have all that match."
 	c.Example = `  mcp-checkup audit --security-only --hours 24
   mcp-checkup audit verify --db spine_audit.db
-  mcp-checkup audit stats`
+  mcp-checkup audit stats
+  mcp-checkup audit watch`
 	c.listAudit(report.Table)
-	c.addCommands(auditExportCommand, auditVerifyCommand, auditStatsCommand)
+	c.addCommands(auditExportCommand, auditVerifyCommand, auditStatsCommand, auditWatchCommand)
 }
 
 func auditExportCommand(c *command) {
@@ -94,6 +98,42 @@ func auditStatsCommand(c *command) {
 		}
 		return c.output.Write(c.out, report.AuditStats(database, stats))
 	})
+}
+
+func auditWatchCommand(c *command) {
+	c.Use, c.Short = "watch", "Show calls, refusals and tokens as they happen"
+	c.Long = "Show the last 24 hours of the audit, and follow it while gateways write. With\n" +
+		"no terminal, or with --json, print each new event on a line."
+	c.Example = `  mcp-checkup audit watch
+  mcp-checkup audit watch --listen
+  mcp-checkup audit watch --json --db spine_audit.db`
+	watch, flags := live.Watch{Refresh: time.Second}, c.Flags()
+	c.addDatabase(&watch.Database)
+	c.addHours(&watch.Since)
+	c.group("Which events")
+	port := &flagValue{kind: "PORT", set: func(text string) error {
+		if _, err := strconv.ParseUint(text, 10, 16); err != nil {
+			return errors.New("use a port from 0 to 65535, and no host: the page is only for this machine")
+		}
+		watch.Port = text
+		return nil
+	}}
+	flags.VarPF(port, "listen", "", "serve a page on this machine; port 0 takes any that is free").NoOptDefVal = live.DefaultPort
+	flags.Var(duration(&watch.Refresh, "SECONDS", "1"), "refresh", "how often to look for new events")
+	flags.BoolVar(&watch.JSON, "json", false, "print each new event as a line of JSON")
+	c.group("Output")
+	// A flag whose value may be left out does not take the next word.
+	noArguments := c.Args
+	c.Args = func(command *cobra.Command, args []string) error {
+		if len(args) != 1 || watch.Port != live.DefaultPort {
+			return noArguments(command, args)
+		}
+		if err := port.Set(args[0]); err != nil {
+			return fmt.Errorf("invalid argument %q for --listen: %w", args[0], err)
+		}
+		return nil
+	}
+	c.runs(func(ctx context.Context, _ []string) error { return watch.Run(ctx, c.out) })
 }
 
 func (c *command) addDatabase(path *string) {
