@@ -66,7 +66,9 @@ func TestAuditWatchPrintsNewEvents(t *testing.T) {
 	waitUntil(t, "it misses the file", func() bool { return strings.Contains(told(), "no such file") })
 	a.gateway = &exec.Cmd{Path: a.gateway.Path, Args: a.gateway.Args, Dir: a.gateway.Dir, Env: a.gateway.Env}
 	callText(t, a.start().session, "note", object{"text": "afresh"})
-	waitUntil(t, "it follows the new file", func() bool { return strings.Contains(lines(), "afresh") && strings.Contains(told(), "replaced") })
+	waitUntil(t, "it follows the new file", func() bool {
+		return strings.Contains(lines(), "afresh") && strings.Contains(told(), "replaced")
+	})
 }
 
 func TestAuditWatchFailures(t *testing.T) {
@@ -161,7 +163,8 @@ func TestAuditWatchPageIsOnlyForItsAddress(t *testing.T) {
 		_ = reply.Body.Close()
 		policy := reply.Header.Get("Content-Security-Policy")
 		if reply.StatusCode != c.want || strings.Contains(string(body), "private-text") != (c.want == 200) ||
-			reply.Header.Get("Access-Control-Allow-Origin") != "" || !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+			reply.Header.Get("Access-Control-Allow-Origin") != "" || !strings.HasPrefix(policy, "default-src 'none'") ||
+			strings.Contains(policy, "unsafe") {
 			t.Errorf("%+v gives %s and %v", c, reply.Status, reply.Header)
 		}
 	}

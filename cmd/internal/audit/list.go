@@ -26,7 +26,7 @@ func List(ctx context.Context, path string, filter Filter, visit func(Row) error
 	var visitErr error
 	err := view(ctx, path, func(s snapshot) error {
 		return s.each(filter, func(row Row) error {
-			visitErr = visit(row)
+			visitErr = visit(row.withOutcomeInDetails())
 			return visitErr
 		})
 	})
@@ -70,7 +70,8 @@ func (s snapshot) each(filter Filter, visit func(Row) error) error {
 	for i, wanted := len(tables)-1, filter.Last; i >= 0 && wanted > 0; i-- {
 		var count int
 		var id int64
-		query := fmt.Sprintf("SELECT count(*), coalesce(min(id), 0) FROM (SELECT id FROM %s WHERE %s ORDER BY id DESC LIMIT %d)", tables[i], where, wanted)
+		query := fmt.Sprintf("SELECT count(*), coalesce(min(id), 0) FROM (SELECT id FROM %s WHERE %s ORDER BY id DESC LIMIT %d)",
+			tables[i], where, wanted)
 		if err := s.QueryRow(query, args...).Scan(&count, &id); err != nil {
 			return err
 		}
@@ -92,8 +93,9 @@ func (s snapshot) each(filter Filter, visit func(Row) error) error {
 }
 
 // rowColumns are cast, so that a row that was tampered with can still be looked at.
-const rowColumns = `id, CAST(coalesce(timestamp, 0) AS REAL), coalesce(event_type, ''), coalesce(session_id, ''), coalesce(server_name, ''),
-	coalesce(tool_name, ''), CAST(coalesce(tokens, 0) AS INTEGER), coalesce(details, ''), coalesce(fingerprint, '')`
+const rowColumns = `id, CAST(coalesce(timestamp, 0) AS REAL), coalesce(event_type, ''), coalesce(session_id, ''),
+	coalesce(server_name, ''), coalesce(tool_name, ''), CAST(coalesce(tokens, 0) AS INTEGER),
+	coalesce(details, ''), coalesce(fingerprint, '')`
 
 // scanRow reads rowColumns, and what follows them into more.
 func scanRow(rows *sql.Rows, more ...any) (row Row, err error) {
@@ -127,7 +129,8 @@ func (s snapshot) eachIn(table, where string, args []any, visit func(Row) error)
 }
 
 // selectFolded joins each request to the first end of its call that follows it: a resource may be asked of several servers in turn.
-// An end can be any number of rows away, so SQLite indexes them, in a temporary file if they are many. The plus signs keep it to that plan.
+// An end can be any number of rows away, so SQLite indexes them, in a temporary file if they are many.
+// The plus signs keep it to that plan.
 func selectFolded(table, where string) string {
 	return `WITH ends AS MATERIALIZED (
 			SELECT id AS end_id, ` + detail("call") + ` AS end_call FROM ` + table + ` WHERE ` + isOneOf(Outcome, Cancelled) + `
@@ -135,7 +138,8 @@ func selectFolded(table, where string) string {
 		SELECT ` + rowColumns + `, min(end_id), coalesce(end_type, ''), CAST(coalesce(end_tokens, 0) AS INTEGER), coalesce(end_details, '')
 		FROM ` + table + `
 		LEFT JOIN ends ON end_call = iif(` + isOneOf(requestTypes...) + `, ` + detail("call") + `, NULL) AND +end_id > +id
-		LEFT JOIN (SELECT id AS row_id, event_type AS end_type, tokens AS end_tokens, details AS end_details FROM ` + table + `) ON row_id = end_id
+		LEFT JOIN (SELECT id AS row_id, event_type AS end_type, tokens AS end_tokens, details AS end_details FROM ` + table + `)
+			ON row_id = end_id
 		WHERE ` + where + ` GROUP BY id ORDER BY id`
 }
 
@@ -156,8 +160,6 @@ func (s snapshot) eachFolded(table, where string, args []any, visit func(Row) er
 		case endID.Valid:
 			end.readDetails()
 			row = row.EndedBy(end)
-		case row.State == Unfinished:
-			row = row.withoutEnd()
 		case row.IsEnd():
 			row.Tokens = 0 // its request has them
 		}

@@ -13,7 +13,8 @@ func request(kind, id, user string) Event {
 }
 
 func ending(kind, id string, tokens int, success bool) Event {
-	return Event{Type: kind, Server: "a", Tool: "read", Call: id, Tokens: tokens, Details: map[string]any{"success": success, "duration_ms": tokens}}
+	about := map[string]any{"success": success, "duration_ms": tokens}
+	return Event{Type: kind, Server: "a", Tool: "read", Call: id, Tokens: tokens, Details: about}
 }
 
 // mixedLog has a call in the form of the first release, and then calls that overlap. The first two rows are old.
@@ -37,13 +38,14 @@ func TestOutcomesAreFoldedInUnderEveryFilter(t *testing.T) {
 	database := mixedLog(t)
 	for want, filter := range map[string]Filter{
 		"1:ok:1 2:ok:32 3:unknown:0 4:failed:2 6:cancelled:4 7:cancelled:0 8:failed:8 10:ok:16 12::0": {},
-		"1:ok:1 2:ok:32 3:unknown:0 4:failed:2 6:cancelled:4":                                         {Type: ToolCall},
-		"3:unknown:0 4:failed:2 6:cancelled:4":                                                        {Type: ToolCall, Since: time.Now().Add(-time.Hour)},
-		"10:ok:16 12::0":                                                                              {Last: 2},
-		"2:ok:32 4:failed:2":                                                                          {User: "ann"},
-		"6:cancelled:4":                                                                               {User: "bob", Tool: "read", Server: "a", Last: 1},
-		"12::0":                                                                                       {SecurityOnly: true},
-		"":                                                                                            {Type: Outcome},
+
+		"1:ok:1 2:ok:32 3:unknown:0 4:failed:2 6:cancelled:4": {Type: ToolCall},
+		"3:unknown:0 4:failed:2 6:cancelled:4":                {Type: ToolCall, Since: time.Now().Add(-time.Hour)},
+		"10:ok:16 12::0":                                      {Last: 2},
+		"2:ok:32 4:failed:2":                                  {User: "ann"},
+		"6:cancelled:4":                                       {User: "bob", Tool: "read", Server: "a", Last: 1},
+		"12::0":                                               {SecurityOnly: true},
+		"":                                                    {Type: Outcome},
 	} {
 		var got []string
 		must(t, List(t.Context(), database, filter, func(row Row) error {

@@ -29,7 +29,8 @@ type Row struct {
 	// Duration is in milliseconds.
 	Duration *float64
 
-	fields jsonio.Object
+	// fields are the members of Details, and endFields those of a request's outcome.
+	fields, endFields jsonio.Object
 }
 
 // State says what came of a request.
@@ -88,22 +89,22 @@ func (r *Row) readDetails() {
 	}
 }
 
-// EndedBy returns a request with its outcome folded in.
+// EndedBy returns a request with the tokens, state and duration of its outcome.
 func (r Row) EndedBy(end Row) Row {
-	r.Tokens, r.State, r.Duration = r.Tokens+end.Tokens, end.State, end.Duration
-	return r.with(end.fields, jsonio.Object{"success": jsonio.Encode(r.State == Succeeded), "outcome": jsonio.Encode(r.State)})
+	r.Tokens, r.State, r.Duration, r.endFields = r.Tokens+end.Tokens, end.State, end.Duration, end.fields
+	return r
 }
 
-// withoutEnd returns a request whose details say that nothing is known of its outcome.
-func (r Row) withoutEnd() Row {
-	return r.with(nil, jsonio.Object{"success": sdk.RawJSON("null"), "outcome": jsonio.Encode(Unfinished)})
-}
-
-// with adds to the details. The row's own win over those that are inherited, and lose to those that are stated.
-func (r Row) with(inherited, stated jsonio.Object) Row {
+// withOutcomeInDetails spells out what came of a request that was recorded before it was made. It is too slow for mere sums.
+func (r Row) withOutcomeInDetails() Row {
+	if !r.IsRequest() || r.Call == "" {
+		return r
+	}
 	all := jsonio.Object{}
-	for _, fields := range []jsonio.Object{inherited, r.fields, stated} {
-		maps.Copy(all, fields)
+	maps.Copy(all, r.endFields)
+	maps.Copy(all, r.fields)
+	if all["outcome"], all["success"] = jsonio.Encode(r.State), jsonio.Encode(r.State == Succeeded); r.State == Unfinished {
+		all["success"] = sdk.RawJSON("null")
 	}
 	if text, err := jsonio.EncodeStable(all); err == nil {
 		r.fields, r.Details = all, string(text)

@@ -13,8 +13,8 @@ import (
 
 const (
 	gap = "  "
-	// sideBySide is the width from which the tools and the users share their lines.
-	sideBySide = 100
+	// From sideBySide columns on, the tools and the users share their lines. Below roomy, they then leave out the failures.
+	sideBySide, roomy = 80, 100
 )
 
 // screen lays a view out for a window.
@@ -37,9 +37,12 @@ func (s screen) lines(v view) []string {
 	}
 	add(s.charts(v.Minutes))
 	add(s.table(v.Running, s.width, max(1, s.height/12)))
-	if rows := max(2, s.height/6); s.width >= sideBySide {
-		left := s.width * 11 / 20
-		add(beside(s.table(v.Tools, left-4, rows), s.table(v.Users, s.width-left, rows), left))
+	if rows := max(2, s.height/7); s.width >= sideBySide {
+		if s.width < roomy {
+			v.Tools, v.Users = v.Tools.without(failedColumn), v.Users.without(failedColumn)
+		}
+		left := s.width * 3 / 5
+		add(beside(s.table(v.Tools, left-3, rows), s.table(v.Users, s.width-left, rows), left))
 	} else {
 		add(s.table(v.Tools, s.width, max(2, s.height/8)))
 		add(s.table(v.Users, s.width, max(1, s.height/12)))
@@ -60,7 +63,8 @@ func (s screen) figures(figures []formats.Figure) string {
 	var parts []string
 	for i, figure := range figures {
 		figure.Value.Strong = true
-		parts = append(parts, s.Painted(formats.Plain.Of(figure.Label+" "), figure.Value, formats.Muted.Of(formats.If(i == 0, " ("+figure.Note+")"))))
+		note := formats.Muted.Of(formats.If(i == 0, " ("+figure.Note+")"))
+		parts = append(parts, s.Painted(formats.Plain.Of(figure.Label+" "), figure.Value, note))
 	}
 	return strings.Join(parts, gap+gap)
 }
@@ -156,6 +160,15 @@ func fit(columns []formats.Column, cells [][]string, width int) []int {
 		widths[slices.Index(spare, slices.Max(spare))]--
 	}
 	return widths
+}
+
+func (l listing) without(column int) listing {
+	rows := l.Rows
+	l.Columns, l.Rows = slices.Delete(slices.Clone(l.Columns), column, column+1), nil
+	for _, row := range rows {
+		l.Rows = append(l.Rows, &formats.Row{Cells: slices.Delete(slices.Clone(row.Cells), column, column+1)})
+	}
+	return l
 }
 
 func beside(left, right []string, column int) []string {

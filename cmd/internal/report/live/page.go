@@ -104,7 +104,8 @@ func page(v view, refresh time.Duration) ([]byte, error) {
 	traffic := newChart("Traffic", v.Minutes, []string{"called", "erred", "refused"},
 		func(m minute) []int { return []int{m.calls - m.failed, m.failed, m.refused} },
 		func(m minute) string {
-			return fmt.Sprintf("%s, of which %s failed; %s", human.Counted(m.calls, "call"), human.Number(m.failed), human.Counted(m.refused, "refusal"))
+			return fmt.Sprintf("%s, of which %s failed; %s",
+				human.Counted(m.calls, "call"), human.Number(m.failed), human.Counted(m.refused, "refusal"))
 		})
 	tokens := newChart("Tokens", v.Minutes, []string{"good"},
 		func(m minute) []int { return []int{m.tokens} }, func(m minute) string { return human.Counted(m.tokens, "token") })

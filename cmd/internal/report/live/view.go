@@ -68,9 +68,12 @@ func texts(title string, shrinksTo int) formats.Column {
 
 func numbers(title string) formats.Column { return formats.Column{Title: title, IsNumber: true} }
 
+// failedColumn is the place of the failures in a tallied listing.
+const failedColumn = 2
+
 func tallied(title, heading string, all tallies) listing {
 	l := listing{Title: title, Count: len(all)}
-	l.Columns = []formats.Column{texts(heading, 8), numbers("calls"), numbers("failed"), numbers("refused"), numbers("tokens")}
+	l.Columns = []formats.Column{texts(heading, 6), numbers("calls"), numbers("failed"), numbers("refused"), numbers("tokens")}
 	shown, _ := formats.Some(all.busiestFirst(), mostRows)
 	for _, key := range shown {
 		t := all[key]
@@ -90,7 +93,9 @@ func (m *model) runningCalls(now time.Time) listing {
 
 func (m *model) latestEvents(now time.Time) listing {
 	l := listing{Title: "Latest events", Count: len(m.latest)}
-	l.Columns = []formats.Column{texts("time", 0), texts("event", 9), texts("user", 5), texts("tool", 12), texts("check", 5), texts("detail", 24)}
+	l.Columns = []formats.Column{
+		texts("time", 0), texts("event", 9), texts("user", 5), texts("tool", 12), texts("check", 5), texts("detail", 24),
+	}
 	for _, row := range slices.Backward(m.latest) {
 		when := row.Time.Format(time.TimeOnly)
 		if row.Time.Format(time.DateOnly) != now.Format(time.DateOnly) {
