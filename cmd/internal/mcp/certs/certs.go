@@ -40,6 +40,9 @@ func Trust(transport *http.Transport) {
 	}
 }
 
+// FileError is the error of a request for which a named authority could not be read. It holds no secret, and a retry does not help.
+type FileError struct{ error }
+
 func fill(roots *x509.CertPool) error {
 	// A system may have no roots, and the named ones then serve alone.
 	if system, err := x509.SystemCertPool(); err == nil {
@@ -55,7 +58,7 @@ func fill(roots *x509.CertPool) error {
 		}
 		// A list is a search path, of which some folders may be absent.
 		if len(failures) > 0 && len(failures) == len(paths) {
-			return fmt.Errorf("%s names %w; point it at a CA's certificate in PEM form, or unset it", name, failures[0])
+			return FileError{fmt.Errorf("%s names %w; point it at a CA's certificate in PEM form, or unset it", name, failures[0])}
 		}
 	}
 	return nil
