@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-func request(kind, id, user string) Event {
-	return Event{Type: kind, Server: "a", Tool: "read", User: user, Call: id, Arguments: []byte(`{"n":9007199254740993}`)}
+func request(id, user string) Event {
+	return Event{Type: ToolCall, Server: "a", Tool: "read", User: user, Call: id, Arguments: []byte(`{"n":9007199254740993}`)}
 }
 
 func ending(kind, id string, tokens int, success bool) Event {
@@ -22,11 +22,11 @@ func mixedLog(t *testing.T) string {
 	database := newUser(t)
 	log := open(t, database)
 	log.now = func() time.Time { return time.Now().Add(-5 * time.Hour) }
-	must(t, log.Record(call("a", "read", 1), request(ToolCall, "slow", "ann")))
+	must(t, log.Record(call("a", "read", 1), request("slow", "ann")))
 	log.now = time.Now
 	must(t, log.Record(
-		request(ToolCall, "killed", "bob"), request(ToolCall, "bad", "ann"), ending(Outcome, "bad", 2, false),
-		request(ToolCall, "dropped", "bob"), ending(Cancelled, "dropped", 4, false),
+		request("killed", "bob"), request("bad", "ann"), ending(Outcome, "bad", 2, false),
+		request("dropped", "bob"), ending(Cancelled, "dropped", 4, false),
 		Event{Type: ResourceRead, Call: "twice"}, ending(Outcome, "twice", 8, false),
 		Event{Type: ResourceRead, Call: "twice"}, ending(Outcome, "twice", 16, true),
 		Event{Type: PolicyDeny, Server: "a", Tool: "hidden", Details: map[string]any{"withheld": true}},
