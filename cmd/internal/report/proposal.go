@@ -18,8 +18,9 @@ import (
 )
 
 var whatGoes = map[string]string{
-	"full":           "No description or default is lost.",
-	"essential":      "Only text that repeats a name, the schema or another sentence goes, and praise. Defaults, warnings, units, formats and limits stay.",
+	"full": "No description or default is lost.",
+	"essential": "Only text that repeats a name, the schema or another sentence goes, and praise. " +
+		"Defaults, warnings, units, formats and limits stay.",
 	"first-sentence": "Each description keeps its first sentence, unless that only repeats the name. Examples and `default` keywords go, so the server must apply its defaults itself.",
 	"tool-only":      "Tool descriptions stay whole. The parameters' descriptions, defaults and examples go.",
 	"none":           "All descriptions, defaults and examples go.",

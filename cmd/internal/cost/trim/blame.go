@@ -15,16 +15,18 @@ import (
 
 var (
 	// plainBlame is how validators speak. It counts even beside a word such as "timeout", which may be a parameter.
-	plainBlame = lazyregexp.New(`(?i)-32602|validation (?:error|fail)|(?:invalid|missing|unknown|unexpected|required|bad|illegal)[ _](?:\w+ )?` +
-		`(?:argument|param|input|value|field|propert|type|format|enum)|must be (?:an?|one of|between|at|less|greater|positive|in)\b|参数|引数|パラメータ`)
-	otherCause = lazyregexp.New(`(?i)rate.?limit|too many requests|quota|timed out|time-?out (?:of|after|exceeded|error|while)|timeouterror|` +
-		`(?:request|connect\w*|read|gateway|i/o) time-?out|deadline exceeded|\b(?:econn\w+|enotfound|etimedout|eai_again|e\w+unreach)\b|getaddrinfo|` +
-		`connection (?:refused|reset|closed|error|aborted)|(?:not|to|cannot) connect|no such host|name resolution|network (?:error|is)|unreachable|` +
-		`fetch failed|socket hang|certificate verif|unauthori[sz]ed|unauthenticated|authentication|(?:api|access|auth)[ _-]?(?:key|token)|` +
-		`service unavailable|bad gateway|internal server error|(?:http|status|code|error)\W{1,3}(?:401|429|50[0234])\b`)
-	vagueBlame = lazyregexp.New(`(?i)\b(?:invalid|not (?:an? )?valid|malformed|arguments?|param(?:eter)?s?|required|must|expected|unsupported|` +
-		`unrecogni[sz]ed|out of range|too (?:long|short|large|big|small)|exceeds|bad request|unprocessable|syntax error|(?:not|to|cannot) parse|` +
-		`does not match|valueerror|(?:http|status|code|error)\W{1,3}(?:400|422))\b`)
+	plainBlame = lazyregexp.New(`(?i)-32602|validation (?:error|fail)|(?:invalid|missing|unknown|unexpected|required|bad|` +
+		`illegal)[ _](?:\w+ )?(?:argument|param|input|value|field|propert|type|format|enum)|must be (?:an?|one of|between|at|less|` +
+		`greater|positive|in)\b|参数|引数|パラメータ`)
+	otherCause = lazyregexp.New(`(?i)rate.?limit|too many requests|quota|timed out|time-?out (?:of|after|exceeded|error|while)|` +
+		`timeouterror|(?:request|connect\w*|read|gateway|i/o) time-?out|deadline exceeded|\b(?:econn\w+|enotfound|etimedout|eai_again|` +
+		`e\w+unreach)\b|getaddrinfo|connection (?:refused|reset|closed|error|aborted)|(?:not|to|cannot) connect|no such host|` +
+		`name resolution|network (?:error|is)|unreachable|fetch failed|socket hang|certificate verif|unauthori[sz]ed|unauthenticated|` +
+		`authentication|(?:api|access|auth)[ _-]?(?:key|token)|service unavailable|bad gateway|internal server error|(?:http|status|` +
+		`code|error)\W{1,3}(?:401|429|50[0234])\b`)
+	vagueBlame = lazyregexp.New(`(?i)\b(?:invalid|not (?:an? )?valid|malformed|arguments?|param(?:eter)?s?|required|must|expected|` +
+		`unsupported|unrecogni[sz]ed|out of range|too (?:long|short|large|big|small)|exceeds|bad request|unprocessable|syntax error|` +
+		`(?:not|to|cannot) parse|does not match|valueerror|(?:http|status|code|error)\W{1,3}(?:400|422))\b`)
 	noSuchTool = lazyregexp.New(`(?i)unknown tool|tool \S+ not found`)
 )
 
@@ -36,8 +38,9 @@ const (
 
 // HasFailed is true for an error, and for a tool's result that is marked as one. It does not decode a result that cannot be.
 func HasFailed(reply wire.Message) bool {
-	return reply.Err() != nil || bytes.Contains(reply.Result, []byte(`"isError"`)) && !bytes.Contains(reply.Result, []byte(`"isError":false`)) &&
-		string(jsonio.ObjectOf(reply.Result)["isError"]) == "true"
+	return reply.Err() != nil ||
+		bytes.Contains(reply.Result, []byte(`"isError"`)) && !bytes.Contains(reply.Result, []byte(`"isError":false`)) &&
+			string(jsonio.ObjectOf(reply.Result)["isError"]) == "true"
 }
 
 // BlamesArguments reports whether a call of the original tool has failed on its arguments, as far as the reply tells.

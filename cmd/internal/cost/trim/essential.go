@@ -70,12 +70,15 @@ func (s subject) essential(description string) string {
 }
 
 var (
-	wordsOfType = map[string]string{"array": " array list ", "object": " object ", "string": " string ", "boolean": " boolean flag ", "integer": " integer "}
+	wordsOfType = map[string]string{
+		"array": " array list ", "object": " object ", "string": " string ", "boolean": " boolean flag ", "integer": " integer ",
+	}
 	// spelledOut holds what a word in a name is short for.
 	spelledOut = map[string]string{
-		"id": " identifier unique ", "email": " address ", "repo": " repository ", "dir": " directory ", "org": " organization ", "db": " database ",
-		"max": " maximum number ", "min": " minimum number ", "num": " number ", "config": " configuration ", "args": " arguments ",
-		"params": " parameters ", "get": " retrieve fetch ", "list": " retrieve fetch return ", "delete": " remove ", "remove": " delete ",
+		"id": " identifier unique ", "email": " address ", "repo": " repository ", "dir": " directory ", "org": " organization ",
+		"db": " database ", "max": " maximum number ", "min": " minimum number ", "num": " number ", "config": " configuration ",
+		"args": " arguments ", "params": " parameters ",
+		"get": " retrieve fetch ", "list": " retrieve fetch return ", "delete": " remove ", "remove": " delete ",
 	}
 )
 
@@ -122,11 +125,13 @@ func isRepeated(sentences []sentence, i int) bool {
 
 var (
 	// praise has only plain words in lower case, so no name, number or quotation.
-	praise = lazyregexp.New(`^(?:(?:This tool|This|It) is (?:perfect|great|excellent|invaluable)|Perfect|Great|Excellent|Invaluable) for [a-z, ]+[.!]?$|` +
-		`^(?:This tool|This|It) is (?:(?:an?|the|most|very|and|powerful|versatile|amazing|convenient|handy|best|easy to use|tool),? ?)+[.!]$`)
+	praise = lazyregexp.New(`^(?:(?:This tool|This|It) is (?:perfect|great|excellent|invaluable)|Perfect|Great|Excellent|` +
+		`Invaluable) for [a-z, ]+[.!]?$|^(?:This tool|This|It) is (?:(?:an?|the|most|very|and|powerful|versatile|amazing|convenient|` +
+		`handy|best|easy to use|tool),? ?)+[.!]$`)
 	// condition finds a word by which praise may also give a rule.
-	condition = lazyregexp.New(`\b(?:no|not|without|never|cannot|only|must|should|if|when|unless|but|except|before|after|first|once|until|instead|rather|than|` +
-		`under|over|up to|at (?:most|least)|since|because|as|which|that|though|although|while|default|require\w*|permanent\w*|irrevers\w*)\b`)
+	condition = lazyregexp.New(`\b(?:no|not|without|never|cannot|only|must|should|if|when|unless|but|except|before|after|first|once|` +
+		`until|instead|rather|than|under|over|up to|at (?:most|least)|since|because|as|which|that|though|although|while|default|` +
+		`require\w*|permanent\w*|irrevers\w*)\b`)
 )
 
 func isPraise(sentences []sentence, i int) bool {

@@ -39,7 +39,7 @@ func TestEssentialKeepsEachKindOfFact(t *testing.T) {
 		"alternative":  {"Use archive_backup instead.", "Perfect for what delete_all misses.", "Not the backup."},
 	} {
 		for _, fact := range facts {
-			parameter := object{"description": "The backup. " + fact, "default": 3, "minimum": 1, "maximum": 5, "enum": []string{"a", "b", "c"}}
+			parameter := object{"description": "The backup. " + fact, "default": 3, "minimum": 1, "maximum": 5, "enum": []any{"a", "b", "c"}}
 			served := essential(object{
 				"name": "delete_backup", "description": "Deletes a backup. " + fact, "inputSchema": object{"properties": object{"backup": parameter}},
 			})
@@ -76,7 +76,8 @@ func TestEssentialOfAParameter(t *testing.T) {
 		whole, want := unmark(c.marked)
 		parameter := decode(t, []byte("{"+c.keywords+"}"))
 		parameter["description"] = whole
-		served := essential(object{"name": c.tool, "description": "Finds an IAM user.", "inputSchema": object{"properties": object{c.name: parameter}}})
+		schema := object{"properties": object{c.name: parameter}}
+		served := essential(object{"name": c.tool, "description": "Finds an IAM user.", "inputSchema": schema})
 		if got := served.Get("inputSchema.properties." + c.name + ".description").Str; got != want {
 			t.Errorf("%q: got %q", c.marked, got)
 		}
