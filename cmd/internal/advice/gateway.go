@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/shellguard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
@@ -26,8 +25,8 @@ type Draft struct {
 	Servers int
 }
 
-// NewDraft writes a file for these servers. The paths are absolute.
-func NewDraft(servers []*discover.Server, roots []string, auditDB string) Draft {
+// NewDraft writes a file for these servers. The paths are absolute, and claudeAsks are the rules of Claude Code that ask the person.
+func NewDraft(servers []*discover.Server, roots []string, auditDB string, claudeAsks ...string) Draft {
 	draft := Draft{Variables: map[string]string{}}
 	var entries, rules strings.Builder
 	var commands []string
@@ -40,7 +39,7 @@ func NewDraft(servers []*discover.Server, roots []string, auditDB string) Draft 
 		if draft.Servers++; command != "" {
 			commands = append(commands, command)
 		}
-		rules.WriteString(toolRules(server))
+		rules.WriteString(toolRules(server, claudeAsks))
 		entries.WriteString(draft.entry(server, roots))
 	}
 	draft.Text = fmt.Sprintf(`[spine]
@@ -63,32 +62,6 @@ allowed_commands = %s
 allowed_roots = %s
 %s`, quote(auditDB), list(slices.Compact(slices.Sorted(slices.Values(commands)))), list(roots), rules.String()+entries.String())
 	return draft
-}
-
-// toolRules hide each tool that the entry of any client hides.
-func toolRules(server *discover.Server) string {
-	var hidden, only []string
-	for _, use := range server.Uses {
-		if hidden = append(hidden, use.Except...); only == nil {
-			only = slices.Clone(use.Only)
-		} else if use.Only != nil {
-			only = slices.DeleteFunc(only, func(tool string) bool { return !slices.Contains(use.Only, tool) })
-		}
-	}
-	var rules strings.Builder
-	add := func(action string, tools ...string) {
-		for _, tool := range slices.Compact(slices.Sorted(slices.Values(tools))) {
-			if tool != "*" {
-				tool = wildcard.Quote(tool)
-			}
-			fmt.Fprintf(&rules, "\n[[security.tools]] # from a client's config\npattern = %s\naction = %q\n", quote(gatewayfile.Qualified(server.Name, tool)), action)
-		}
-	}
-	if add(gatewayfile.Deny, hidden...); only != nil {
-		add(gatewayfile.Allow, only...)
-		add(gatewayfile.Deny, "*")
-	}
-	return rules.String()
 }
 
 func whyLeftOut(server *discover.Server, command string) string {

@@ -11,7 +11,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -42,7 +41,8 @@ func (g GatewayInit) Write(ctx context.Context, options *checkup.Options, out *c
 	}
 	setup.LeaveOutSwitchedOff()
 	absolute, _ := filepath.Abs(g.Path)
-	draft := NewDraft(setup.Servers, g.Roots, filepath.Join(filepath.Dir(absolute), "spine_audit.db"))
+	asks, unread := claudeAskRules()
+	draft := NewDraft(setup.Servers, g.Roots, filepath.Join(filepath.Dir(absolute), "spine_audit.db"), asks...)
 	if file := (store.File{Path: g.Path, Content: []byte(draft.Text), Mode: 0o600}); g.Force {
 		err = store.WriteAll(file)
 	} else {
@@ -54,17 +54,15 @@ func (g GatewayInit) Write(ctx context.Context, options *checkup.Options, out *c
 	for _, fault := range setup.Errors {
 		out.Notice("config not read: %v", fault)
 	}
+	for _, path := range unread {
+		out.Notice("%s is not valid, so its rules that ask are not carried over; correct it, and run this again", path)
+	}
 	for _, reason := range draft.LeftOut {
 		out.Notice("left out %s", reason)
 	}
 	for _, server := range setup.Servers {
 		if server.Config.Behind == sdk.BehindProxy {
 			out.Notice("%s stood behind serve --wrap, whose filters and policy are not carried over", server.Name)
-		}
-		for _, use := range server.Uses {
-			if loading.HasHidingRule(use) {
-				out.Notice("the settings of %s hide tools of %s by pattern, which is not carried over; add [[security.tools]] rules", use.Client, server.Name)
-			}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(draft.Variables)) {

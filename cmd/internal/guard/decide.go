@@ -24,8 +24,9 @@ type Call struct {
 	// Name is the tool's on its server.
 	Name string
 	// Facts is the server as the checks see it, with only this tool.
-	Facts     sdk.Server
-	Rule      gatewayfile.Rule
+	Facts sdk.Server
+	Rule  gatewayfile.Rule
+	// Arguments are to be forwarded as [Guard.Decide] leaves them.
 	Arguments sdk.RawJSON
 	// Approved holds the doubts that the person has set aside, once they were asked.
 	Approved []Doubt
@@ -123,6 +124,7 @@ func (g *Guard) applyFile(call *Call) Decision {
 	if call.Rule.Action == gatewayfile.Deny {
 		return deny(audit.PolicyDeny, "rules", fmt.Sprintf("the rule %q denies this tool", call.Rule.Pattern))
 	}
+	call.Arguments = call.Server.anchored(call.Arguments)
 	paths, err := g.CheckPaths(call.Server, call.Arguments)
 	if err != nil {
 		return deny(audit.PathViolation, "paths", err)
@@ -133,10 +135,11 @@ func (g *Guard) applyFile(call *Call) Decision {
 	if err := g.checkPlaceholders(call, paths); err != nil {
 		return deny(audit.PolicyDeny, "placeholder", err)
 	}
-	if call.Approved != nil { // it was counted before the person was asked
-		return Decision{Paths: paths}
+	d := g.checkWrites(call, paths)
+	if d.Paths = paths; d.Denial == nil && call.Approved == nil { // otherwise it was counted before the person was asked
+		d.Denial = g.CheckLimits(call)
 	}
-	return Decision{Paths: paths, Denial: g.CheckLimits(call)}
+	return d
 }
 
 // applyChecks denies a call with a high finding, and adds a medium one to the doubts.

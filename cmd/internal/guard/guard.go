@@ -6,7 +6,6 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/hashicorp/go-hclog"
@@ -88,7 +87,11 @@ func (g *Guard) JudgesResults() bool { return g.judgesAllResults }
 
 func (g *Guard) compile(file *gatewayfile.File) (err error) {
 	paths := file.Security.Path
-	g.jail, err = jail.New(jail.Options{Roots: paths.AllowedRoots, Denied: slices.Concat(paths.DeniedPatterns, ownFiles(file)), MaxFileSize: paths.MaxFileSize})
+	g.jail, err = jail.New(jail.Options{
+		Roots: paths.AllowedRoots, MaxFileSize: paths.MaxFileSize,
+		Denied: paths.DeniedPatterns, NotDenied: paths.DeniedExceptions, Own: ownFiles(file),
+		Protected: slices.Concat(paths.ProtectedPatterns, serverCode(file), policyFiles(g.policy)), NotProtected: paths.ProtectedExceptions,
+	})
 	if err != nil {
 		return fmt.Errorf("[security.path]: %w", err)
 	}
@@ -100,10 +103,9 @@ func (g *Guard) compile(file *gatewayfile.File) (err error) {
 
 // ownFiles are patterns for what would let a model loosen the gateway or rewrite its record. They often lie in a root.
 func ownFiles(file *gatewayfile.File) []string {
-	literal := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace
-	patterns := []string{literal(file.Path), literal(file.Spine.AuditDB) + "*"}
+	patterns := []string{jail.Literal(file.Path), jail.Literal(file.Spine.AuditDB) + "*"}
 	if key, err := audit.KeyPath(); err == nil {
-		patterns = append(patterns, literal(filepath.Dir(key)))
+		patterns = append(patterns, jail.Literal(filepath.Dir(key)))
 	}
 	return patterns
 }

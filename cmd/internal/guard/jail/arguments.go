@@ -77,30 +77,33 @@ func wordsOf(name string) []string {
 
 func folded(text string) string { return strings.ToLower(strings.ToUpper(text)) }
 
+// visitor gets a string, with the name of the member that holds it.
+type visitor func(role role, key, value string) error
+
 // eachString visits the strings at any depth, also those of repeated names. It adds the argument's name to an error.
-func eachString(arguments sdk.RawJSON, visit func(role, string) error) error {
+func eachString(arguments sdk.RawJSON, visit visitor) error {
 	tree, ok := argtree.Parse(arguments)
 	if !ok {
 		return errors.New("the arguments are not valid JSON; send an object")
 	}
-	if trail, err := walk(tree, roleUnknown, 0, visit); err != nil {
+	if trail, err := walk(tree, roleUnknown, "", 0, visit); err != nil {
 		return fmt.Errorf("the argument %.120q %w", strings.TrimPrefix(trail, "."), err)
 	}
 	return nil
 }
 
-func walk(value jsontree.Node, role role, depth int, visit func(role, string) error) (trail string, err error) {
+func walk(value jsontree.Node, role role, key string, depth int, visit visitor) (trail string, err error) {
 	switch {
 	case depth > argtree.Deepest:
 		return "", errors.New("is nested too deeply to be checked; flatten it")
 	case value.Kind == jsontree.String:
-		return "", visit(role, value.Text)
+		return "", visit(role, key, value.Text)
 	case value.Kind == jsontree.Array:
 		for i, item := range value.Children {
 			if i > 0 && role == roleProgram {
 				role = roleUnknown
 			}
-			if trail, err = walk(item, role, depth+1, visit); err != nil {
+			if trail, err = walk(item, role, key, depth+1, visit); err != nil {
 				return "[" + strconv.Itoa(i) + "]" + trail, err
 			}
 		}
@@ -114,10 +117,10 @@ func walk(value jsontree.Node, role role, depth int, visit func(role, string) er
 			inner = roleUnknown
 		}
 		if role >= roleFile { // "files" may map paths to contents
-			err = visit(roleUnknown, member.Key)
+			err = visit(roleUnknown, key, member.Key)
 		}
 		if err == nil {
-			trail, err = walk(member, inner, depth+1, visit)
+			trail, err = walk(member, inner, member.Key, depth+1, visit)
 		}
 		if err != nil {
 			return "." + member.Key + trail, err

@@ -13,17 +13,39 @@ import (
 )
 
 // Globs are compiled patterns of paths. The zero value matches nothing.
-type Globs struct{ globs []glob }
+type Globs struct {
+	// byName holds those that start with a plain name at any depth. They are most, and so cost one look-up for each name of a path.
+	byName map[string][]glob
+	others []glob
+}
 
 type glob struct {
 	written string
-	parts   []*wildcard.Pattern // one for each name, and nil for **
+	parts   []part
 }
+
+// part stands for one name, or for any folders.
+type part struct {
+	text    string
+	pattern *wildcard.Pattern // nil for a plain name and for **
+}
+
+func (p part) fits(name string) bool {
+	if p.pattern == nil {
+		return p.text == name
+	}
+	return p.pattern.Match(name)
+}
+
+// Literal returns the pattern that only this path fits.
+func Literal(name string) string { return wildcards.Replace(name) }
+
+var wildcards = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]")
 
 // Compile reads patterns in which *, ? and [a-z] match within a name, and ** matches any folders.
 // One that is not absolute matches at any depth. Case is ignored, and a folder's match covers all below it.
 func Compile(patterns []string) (Globs, error) {
-	var globs []glob
+	globs := Globs{byName: map[string][]glob{}}
 	for _, written := range patterns {
 		pattern := withSlashes(written)
 		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(pattern, "~/") {
@@ -32,7 +54,7 @@ func Compile(patterns []string) (Globs, error) {
 		forms := []string{"**/" + pattern}
 		if path.IsAbs(pattern) || hasDrive(pattern) {
 			forms = []string{pattern}
-			if resolved, _, err := resolve(pattern); err == nil {
+			if resolved, _, err := resolve(pattern); err == nil && resolved != pattern {
 				forms = append(forms, resolved)
 			}
 		}
@@ -41,10 +63,14 @@ func Compile(patterns []string) (Globs, error) {
 			if pattern == "" || err != nil {
 				return Globs{}, fmt.Errorf(`the pattern %q is empty or has an open bracket; write one such as "**/*.pem"`, written)
 			}
-			globs = append(globs, glob{written, parts})
+			if len(parts) > 1 && parts[0].text == "**" && parts[1].pattern == nil {
+				globs.byName[parts[1].text] = append(globs.byName[parts[1].text], glob{written, parts[1:]})
+			} else {
+				globs.others = append(globs.others, glob{written, parts})
+			}
 		}
 	}
-	return Globs{globs}, nil
+	return globs, nil
 }
 
 var (
@@ -70,16 +96,16 @@ func asWildcard(text string) string {
 	return string(class) + "]"
 }
 
-func compileParts(pattern string) (compiled []*wildcard.Pattern, err error) {
+func compileParts(pattern string) (compiled []part, err error) {
 	parts := slices.CompactFunc(foldedParts(pattern), func(a, b string) bool { return a == "**" && b == "**" })
 	// Whoever may rename a folder can reach what is in it.
 	if last := len(parts) - 1; last > 0 && strings.Trim(parts[last], "*") == "" {
 		parts = parts[:last]
 	}
-	compiled = make([]*wildcard.Pattern, len(parts))
-	for i, part := range parts {
-		if part != "**" && err == nil {
-			compiled[i], err = wildcard.Compile(classOrBrace().ReplaceAllStringFunc(part, asWildcard))
+	compiled = make([]part, len(parts))
+	for i, text := range parts {
+		if compiled[i].text = text; text != "**" && strings.ContainsAny(text, "*?[") && err == nil {
+			compiled[i].pattern, err = wildcard.Compile(classOrBrace().ReplaceAllStringFunc(text, asWildcard))
 		}
 	}
 	return compiled, err
@@ -88,27 +114,42 @@ func compileParts(pattern string) (compiled []*wildcard.Pattern, err error) {
 // Matches reports whether a clean path, or a folder above it, fits a pattern.
 func (g Globs) Matches(name string) bool { return g.first(name) != "" }
 
-func (g Globs) first(name string) string {
-	names := foldedParts(name)
-	for _, glob := range g.globs {
-		if fits(glob.parts, names) {
+func (g Globs) first(name string) string { return g.find(foldedParts(name), false) }
+
+// find returns the first pattern that the names fit. With orBelow, it is enough that they end in the folders with which one starts.
+func (g Globs) find(names []string, orBelow bool) string {
+	for i, name := range names {
+		for _, glob := range g.byName[name] {
+			if fits(glob.parts, names[i:], orBelow) {
+				return glob.written
+			}
+		}
+	}
+	return g.findOther(names, orBelow)
+}
+
+func (g Globs) findOther(names []string, orBelow bool) string {
+	for _, glob := range g.others {
+		if fits(glob.parts, names, orBelow) {
 			return glob.written
 		}
 	}
 	return ""
 }
 
-func fits(parts []*wildcard.Pattern, names []string) bool {
+func fits(parts []part, names []string, orBelow bool) bool {
 	for ; len(parts) > 0; parts, names = parts[1:], names[1:] {
-		if parts[0] == nil {
-			for skipped := range len(names) + 1 {
-				if fits(parts[1:], names[skipped:]) {
+		switch {
+		case len(names) == 0:
+			return orBelow
+		case parts[0].text == "**":
+			for skipped := range names {
+				if fits(parts[1:], names[skipped:], orBelow) {
 					return true
 				}
 			}
 			return false
-		}
-		if len(names) == 0 || !parts[0].Match(names[0]) {
+		case !parts[0].fits(names[0]):
 			return false
 		}
 	}

@@ -19,7 +19,7 @@ func FuzzANameMatchesAsInPackagePath(f *testing.F) {
 			return
 		}
 		want, malformed := path.Match(parts[0], names[0])
-		if compiled, err := compileParts(pattern); err == nil && malformed == nil && fits(compiled, names) != want {
+		if compiled, err := compileParts(pattern); err == nil && malformed == nil && fits(compiled, names, false) != want {
 			t.Errorf("%q against %q: want %v", name, pattern, want)
 		}
 	})

@@ -1,7 +1,9 @@
 // Package jail keeps the paths in a call's arguments inside some folders, and off denied names.
+// It also finds the writes that would run code.
 package jail
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -16,18 +18,22 @@ import (
 
 // Options are the limits of a [Jail].
 type Options struct {
-	Roots       []string // absolute; with none, every local path is refused
-	Denied      []string // as for [Compile]
-	MaxFileSize int64    // in bytes; 0 is no limit
+	Roots []string // absolute; with none, every local path is refused
+	// Denied adds to the credential files, and NotDenied takes from both. Nothing takes from Own. All are as for [Compile].
+	Denied, NotDenied, Own []string
+	// Protected adds to the files that run code or steer an agent, and NotProtected takes from both.
+	Protected, NotProtected []string
+	MaxFileSize             int64 // in bytes; 0 is no limit
 }
 
 // Jail is safe for concurrent use.
 type Jail struct {
-	roots       []string // without links
-	denied      Globs
-	maxFileSize int64
-	home        string
-	errOutside  error
+	roots                   []string // without links
+	denied, notDenied, own  Globs
+	protected, notProtected Globs
+	maxFileSize             int64
+	home                    string
+	errOutside              error
 }
 
 // New resolves the roots and compiles the patterns. A root need not exist yet.
@@ -46,9 +52,15 @@ func New(options Options) (*Jail, error) {
 	}
 	j.errOutside = fmt.Errorf("leads outside allowed_roots (%s); use a path inside them, or have the user add its folder",
 		inert.Line(strings.Join(options.Roots, ", ")))
-	var err error
-	if j.denied, err = Compile(options.Denied); err != nil {
-		return nil, err
+	protected := slices.Concat(protectedNames, options.Protected, protectedPlaces(j.roots, j.home))
+	for globs, patterns := range map[*Globs][]string{
+		&j.denied: options.Denied, &j.notDenied: options.NotDenied, &j.own: options.Own,
+		&j.protected: protected, &j.notProtected: options.NotProtected,
+	} {
+		var err error
+		if *globs, err = Compile(patterns); err != nil {
+			return nil, err
+		}
 	}
 	return j, nil
 }
@@ -62,7 +74,7 @@ func (j *Jail) Check(arguments sdk.RawJSON, dir string) (paths []string, err err
 		}
 	}
 	seen := map[string]bool{}
-	err = eachString(arguments, func(role role, value string) error {
+	err = eachString(arguments, func(role role, _, value string) error {
 		if !isPath(role, value, dir) {
 			return nil
 		}
@@ -145,8 +157,13 @@ func (j *Jail) checkFile(name string) (string, os.FileInfo, error) {
 }
 
 func (j *Jail) checkDenied(name string) error {
-	if pattern := j.denied.first(name); pattern != "" {
-		return fmt.Errorf("matches %q in denied_patterns; use another file, or have the user change the patterns", pattern)
+	names := foldedParts(name)
+	if j.own.find(names, false) != "" {
+		return errors.New("names one of the gateway's own files, which count as denied_patterns; use another file")
+	}
+	pattern := cmp.Or(j.denied.find(names, false), credentialPattern(names))
+	if pattern != "" && j.notDenied.find(names, false) == "" {
+		return fmt.Errorf("matches %q in denied_patterns; use another file, or ask the user for denied_exceptions", pattern)
 	}
 	return nil
 }

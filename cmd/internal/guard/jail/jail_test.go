@@ -88,7 +88,7 @@ func TestAllowedPathsAreResolved(t *testing.T) {
 	for value, want := range map[string]string{
 		".": "", "a.txt": "a.txt", root + "/sub/../a.txt": "a.txt", "../door/a.txt": "a.txt", "~/work/a.txt": "a.txt", "down/b.txt": "sub/deep/b.txt",
 		"new/file.go": "new/file.go", "file://" + root + "/my%20notes.txt": "my notes.txt", `sub\deep`: "sub/deep", "old~1": "old~1",
-		"100%.txt": "100%.txt", "a..b": "a..b", "log 12:30.txt": "log 12:30.txt", ".envrc": ".envrc", "café/日本語.md": "café/日本語.md", "~$a.docx": "~$a.docx",
+		"100%.txt": "100%.txt", "a..b": "a..b", "log 12:30.txt": "log 12:30.txt", ".envoy": ".envoy", "café/日本語.md": "café/日本語.md", "~$a.docx": "~$a.docx",
 		"app/[...slug]/page.tsx": "app/[...slug]/page.tsx", "./...": "",
 	} {
 		if got, err := j.Check(argument("path", value), root); err != nil || !slices.Equal(got, []string{filepath.Join(root, want)}) {

@@ -51,17 +51,28 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// StartingFolder prefers a root, since a server may read a relative path from where it starts.
-// A command line that needs the usual folder keeps that.
-func StartingFolder(usual string, roots, line []string) string {
-	isInRoot := slices.ContainsFunc(roots, func(root string) bool {
-		relative, err := filepath.Rel(root, usual)
+// isInside follows links.
+func isInside(path string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		relative, err := filepath.Rel(withoutLinks(folder), withoutLinks(path))
 		return err == nil && filepath.IsLocal(relative)
 	})
+}
+
+func withoutLinks(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// StartingFolder is the default of cwd. It prefers a root, since a server may read a relative path from there.
+// A command line that needs the usual folder keeps that.
+func StartingFolder(usual string, roots, line []string) string {
 	isNeeded := slices.ContainsFunc(slices.Concat(line, []string{"package.json", "pyproject.toml"}), func(word string) bool {
 		return word != "" && !filepath.IsAbs(word) && (exists(filepath.Join(usual, word)) || exists(filepath.Join(usual, word+".py")))
 	})
-	if first := slices.IndexFunc(roots, exists); first >= 0 && !isInRoot && !isNeeded {
+	if first := slices.IndexFunc(roots, exists); first >= 0 && !isInside(usual, roots...) && !isNeeded {
 		return roots[first]
 	}
 	return usual

@@ -87,6 +87,9 @@ func (s *Server) resolve(path string, f *File) error {
 			launch.Env[name], written.Env[name] = new(fill(value)), &value
 		}
 	}
+	if !isRemote && unset == nil {
+		unset = s.place(&launch, &f.Security.Path)
+	}
 	s.Resolved = discover.FromFile(s.Name, path, launch, written, values)
 	if s.Resolved.Config.Behind = sdk.BehindGateway; unset != nil {
 		s.Resolved.Status, s.Resolved.Reason = sdk.StatusNotStarted, unset.Error()

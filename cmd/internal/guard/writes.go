@@ -1,0 +1,109 @@
+package guard
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/jail"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+var (
+	readingWords = strings.Fields(`read get list ls search find grep glob cat head tail view show describe inspect stat info tree status diff
+		log blame count exists peek lookup`)
+	// A tool with one of these often only reads, which its own hint must confirm.
+	lookingWords = strings.Fields("open check fetch query retrieve preview analyze analyse parse load scan validate compare outline")
+	// One of these undoes a reading word, as in find_and_replace.
+	changingWords = strings.Fields(`and or then write edit create update set put add append insert replace patch apply save store download
+		export fix format modify touch make mkdir clear truncate reset restore checkout`)
+	// Git takes these paths into its index, and leaves the files alone.
+	stagingWords = strings.Fields("add stage unstage commit")
+	fileWords    = strings.Fields("file files directory dir folder fs symlink")
+)
+
+func hasWord(tool sdk.Tool, words ...string) bool {
+	return slices.ContainsFunc(tool.Words, func(word string) bool { return slices.Contains(words, word) })
+}
+
+// effectOf goes by the tool's name. Servers copy and forget their hints, so one can count against a tool, but never clears it alone.
+func effectOf(tool sdk.Tool) jail.Effect {
+	if len(tool.Words) == 2 && tool.Words[0] == "git" && hasWord(tool, stagingWords...) {
+		return jail.Reads
+	}
+	effect, hint := jail.EffectOf(tool.Words), string(jsonio.ObjectOf(tool.Annotations)["readOnlyHint"])
+	changes := effect > jail.Writes || hint == "false" || hasWord(tool, changingWords...) ||
+		slices.Contains(tool.Capabilities, "writes") || slices.Contains(tool.Capabilities, "executes")
+	if !changes && (hasWord(tool, readingWords...) || hint == "true" && hasWord(tool, lookingWords...)) {
+		return jail.Reads
+	}
+	return effect
+}
+
+// checkWrites puts a write that would run code or change the agent to the person, or refuses it.
+func (g *Guard) checkWrites(call *Call, paths []string) Decision {
+	const mostFromCall = 4
+	s, tool := call.Server, call.Tool()
+	effect, folders := effectOf(tool), slices.Clone(*s.folders.Load())
+	if s.mayUseNeutralFolder() && effect != jail.Reads {
+		if relative := jail.Baseless(call.Arguments); relative != "" && !s.wasGivenFolders() {
+			return deny(audit.PathViolation, "paths", fmt.Sprintf("this server does not start in the project, so write %.120q as a whole path; "+
+				"if its paths are not of this machine, have the user set remote_paths", relative))
+		}
+		folders = append(folders, s.Resolved.Launch.Dir)
+	}
+	if known := len(folders); len(paths) > 0 { // a name may be meant for a folder that the call names
+		for _, path := range paths {
+			if len(folders) < known+mostFromCall && store.IsFolder(path) {
+				folders = append(folders, path)
+			}
+		}
+	}
+	isAboutFiles := len(paths) > 0 || hasWord(tool, fileWords...) || effect >= jail.Moves && len(tool.Words) == 1
+	value := g.jail.ProtectedWrite(call.Arguments, effect, isAboutFiles, slices.Compact(folders))
+	if value == "" {
+		return Decision{}
+	}
+	reason := fmt.Sprintf("It may change %.200q, which is or holds a protected file: one that runs code or steers the agent.", value)
+	if g.file.Security.Path.ProtectedAction == gatewayfile.Deny {
+		return deny(audit.PathViolation, "protected", "this call is refused. "+reason+" Ask the user to make the change")
+	}
+	return Decision{Doubts: []Doubt{{"protected", reason}}}
+}
+
+// serverCode returns patterns for what the servers and their launchers would run.
+func serverCode(file *gatewayfile.File) (patterns []string) {
+	for _, code := range file.Security.Path.Code {
+		if code.Patterns == nil {
+			patterns = append(patterns, jail.Literal(code.Path))
+		}
+		for _, pattern := range code.Patterns {
+			patterns = append(patterns, filepath.Join(jail.Literal(code.Path), pattern))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(patterns)))
+}
+
+// policyFiles returns patterns for the settings, pins, packs and key in use.
+func policyFiles(policy *checkup.Policy) (patterns []string) {
+	if policy == nil {
+		return nil
+	}
+	key, _ := policy.Settings.VerificationKey("") // only a flag can be at fault
+	files := slices.Concat(policy.Settings.Files, policy.Pins.Paths(), policy.Settings.Policies(nil), []string{key})
+	for _, pack := range policy.Packs {
+		files = append(files, pack.Path)
+	}
+	for _, file := range files {
+		if absolute, err := filepath.Abs(file); err == nil && file != "" {
+			patterns = append(patterns, jail.Literal(absolute))
+		}
+	}
+	return patterns
+}
