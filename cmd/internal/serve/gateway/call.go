@@ -148,7 +148,7 @@ func (x *exchange) run(t *tool, call *guard.Call, decision guard.Decision) wire.
 	} else {
 		x.record(t, r.Events...)
 	}
-	return r.Reply.WithNotes(x.request.Method, r.Notes...)
+	return x.withNotes(r.Reply, r.Notes)
 }
 
 // allowedBy names the checks whose doubts the person has set aside, and those whose findings were too light to count.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine"
-	"github.com/mcp-checkup/mcp-checkup/engine/mcpapps"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -99,11 +97,8 @@ func (x *exchange) list(key string) wire.Message {
 		}
 		x.record(nil, audit.ToolList(s.id, offered))
 	}
-	// The servers of a shared gateway were told of MCP Apps, which this client may not know.
-	if key == "tools" && s.gateway.IsShared && extensionsIn(x.capabilities)[mcpapps.Extension] == nil {
-		var tools []sdk.RawJSON
-		_ = jsonio.Decode(list, &tools)
-		list = jsonio.Encode(slices.DeleteFunc(tools, func(tool sdk.RawJSON) bool { return mcpapps.Read(tool).IsAppOnly() }))
+	if key == "tools" {
+		list = x.fitted(list)
 	}
 	return x.request.Reply(sdk.RawJSON(`{"` + key + `":` + string(list) + `}`))
 }

@@ -79,18 +79,20 @@ func (o Options) Abridge(definition sdk.RawJSON, names ...string) sdk.RawJSON {
 		if o.ResultTokens == 0 || !IsCapped(definition) {
 			return definition
 		}
-		return without(definition, "outputSchema")
+		return WithoutOutputSchema(definition)
 	case o.Mode == gatewayfile.Search:
 		return nil
 	}
-	tool := jsonio.ObjectOf(without(definition, "outputSchema"))
+	tool := jsonio.ObjectOf(WithoutOutputSchema(definition))
 	if tool["inputSchema"] = sdk.RawJSON(`{"type":"object"}`); tool["description"] != nil {
 		tool["description"] = jsonio.Encode(trim.OneLine(tool.Text("description")))
 	}
 	return jsonio.Encode(tool)
 }
 
-func without(definition sdk.RawJSON, key string) sdk.RawJSON {
+// WithoutOutputSchema returns a definition whose results a client takes in any shape.
+func WithoutOutputSchema(definition sdk.RawJSON) sdk.RawJSON {
+	const key = "outputSchema"
 	object := jsonio.ObjectOf(definition)
 	if object[key] == nil {
 		return definition
