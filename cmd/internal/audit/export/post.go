@@ -16,6 +16,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/certs"
 )
 
 const (
@@ -103,7 +104,10 @@ func post(ctx context.Context, to Endpoint, contentType string, body []byte) ([]
 // unreached does not let a request that timed out be sent again, as the receiver may have acted on it.
 func unreached(err error, timeout time.Duration) *failure {
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return &failure{text: "its certificate is not trusted"}
+		return &failure{text: "its certificate is not trusted; name its authority's PEM file in NODE_EXTRA_CA_CERTS"}
+	}
+	if unread, ok := errors.AsType[*certs.FileError](err); ok {
+		return &failure{text: unread.Error()}
 	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return &failure{text: "its host's name is not found", mayPass: true}

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"maps"
 	"slices"
@@ -100,7 +101,8 @@ func errorType(last *entry) string {
 	case last.isRefusal(), last.Type == audit.Cancelled:
 		return last.Type
 	case last.Details["success"] == false:
-		return "_OTHER" // an outcome does not say whether the tool or the protocol gave the error
+		kind, _ := last.Details["error"].(string)
+		return cmp.Or(kind, "_OTHER")
 	}
 	return ""
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/certs"
 )
 
 const (
@@ -88,7 +89,8 @@ func (e *Endpoint) try(ctx context.Context, path string, body []byte, reply any)
 	e.authorize(request.Header, path)
 	response, err := client.Do(request)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("%s cannot be reached: %s", e.Host(), e.mask(failed.Err.Error())) // without the URL, which may hold a key
+		// The URL may hold a key.
+		return fmt.Errorf("%s cannot be reached: %s", e.Host(), e.mask(certs.Explain(failed.Err).Error()))
 	}
 	defer response.Body.Close()
 	data, err := io.ReadAll(io.LimitReader(response.Body, largestReply))

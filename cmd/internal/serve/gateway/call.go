@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
@@ -45,6 +46,7 @@ func (x *exchange) callTool() wire.Message {
 		return x.refuse(x.unknown(name), wire.CodeInvalidParams, invalid(fault))
 	}
 	var approved []guard.Doubt
+	var approvedFor owned
 	for { // the file may have changed while the person was asked
 		c := x.session.gateway.lookUp(x.life, func(c *catalog) bool { return c.byName[name] != nil })
 		t := c.byName[name]
@@ -53,13 +55,16 @@ func (x *exchange) callTool() wire.Message {
 		}
 		t.server.whileUp(x.shareRoots)
 		call := x.call(t)
-		call.Approved = approved
+		if approvedFor == (owned{t.server, t.name}) {
+			call.Approved = approved
+		}
 		decision := x.config.Guard.Decide(x.life, call, &x.session.history)
 		if x.record(t, call.Alerts...); decision.Denial == nil && len(decision.Doubts) == 0 {
 			return x.run(t, call, decision)
 		}
 		if decision.Denial == nil {
-			decision.Denial, approved = x.confirm(t, guard.Joined(decision.Doubts)), append(approved, decision.Doubts...)
+			approved, approvedFor = append(call.Approved, decision.Doubts...), owned{t.server, t.name}
+			decision.Denial = x.confirm(t, guard.Joined(decision.Doubts))
 		}
 		if decision.Denial != nil {
 			return x.deny(t, decision.Denial)
@@ -135,6 +140,11 @@ func (x *exchange) run(t *tool, call *guard.Call, decision guard.Decision) wire.
 	}
 
 	r := x.review(call, reply)
+	if r.Denial == nil && trim.BlamesArguments(r.Reply, call.Arguments, t.original) {
+		if cut := trim.Cut(t.original, t.seen()); cut != "" {
+			r.Notes = append(r.Notes, cut)
+		}
+	}
 	if len(r.Reply.Result) > 0 {
 		if changed := settle(!r.IsError); changed != "" {
 			r.Notes = append(r.Notes, changed)
@@ -149,6 +159,14 @@ func (x *exchange) run(t *tool, call *guard.Call, decision guard.Decision) wire.
 		x.record(t, r.Events...)
 	}
 	return x.withNotes(r.Reply, r.Notes)
+}
+
+// seen returns the least that a model may have read of a tool which it calls.
+func (t *tool) seen() sdk.RawJSON {
+	if t.listed != nil {
+		return t.listed
+	}
+	return t.shown
 }
 
 // allowedBy names the checks whose doubts the person has set aside, and those whose findings were too light to count.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
@@ -82,6 +83,11 @@ func (x *exchange) recordOutcome(t *tool, r *guard.Review, spent int, about deta
 	outcome := audit.Event{Type: audit.Outcome, Tokens: spent, Details: about}
 	if about["success"] = len(r.Reply.Result) > 0 && !r.IsError; errors.Is(context.Cause(x.life), errCancelled) {
 		outcome.Type = audit.Cancelled
+	}
+	if code := r.Reply.ErrorCode(); code != 0 {
+		about["error"] = strconv.Itoa(code)
+	} else if r.IsError {
+		about["error"] = "tool_error"
 	}
 	x.record(t, append(r.Events, outcome)...)
 	x.session.gateway.Usage.Spend(spent)

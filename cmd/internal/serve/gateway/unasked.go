@@ -91,7 +91,7 @@ func (c *conn) answer(request wire.Message) {
 	var err error
 	switch s, x := c.addressee(); {
 	case request.Method == "ping":
-	case request.Method == methodRoots && g.roots.areOffered && (x == nil || await(g.roots.known, 0)):
+	case request.Method == methodRoots && g.roots.areOffered && s == nil:
 		var answered func()
 		reply.Result, answered, err = c.awaitRoots()
 		defer answered()

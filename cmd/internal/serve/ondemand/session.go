@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/toolsearch"
@@ -152,10 +154,14 @@ func (s *session) serve(request wire.Message, byName map[string]sdk.RawJSON) {
 		request.Params = jsonio.Encode(params)
 	}
 	s.waiting.Add(request.ID, &continuation{func(reply wire.Message) {
+		var notes []string
+		if s.shelf.Mode == gatewayfile.Names && definition != nil && trim.BlamesArguments(reply, arguments, definition) {
+			notes = slices.DeleteFunc([]string{trim.Cut(definition, s.shelf.Abridge(definition, name))}, func(cut string) bool { return cut == "" })
+		}
 		if IsCapped(definition) {
 			reply.Result = s.results.Cap(reply.Result, s.shelf.ResultTokens)
 		}
-		s.send(reply)
+		s.send(reply.WithNotes(request.Method, notes...))
 	}})
 	s.Session.Handle(request)
 }
