@@ -305,7 +305,7 @@ func TestCallsGoOutAsSpansAndLogRecords(t *testing.T) {
 		}
 	}
 	want := []string{
-		"tools/call read|read||0|true|[tool_call outcome]", "tools/call read|read|_OTHER|2|false|[tool_call outcome]",
+		"tools/call read|read||0|true|[tool_call outcome]", "tools/call read|read|tool_error|2|false|[tool_call outcome]",
 		"tools/call erase|erase|policy_deny|2|false|[policy_deny]", "tools/call|made-up|validation_error|2|false|[validation_error]",
 	}
 	if !slices.Equal(got, want) || !slices.Contains(eventsOf[""], "shutdown") {

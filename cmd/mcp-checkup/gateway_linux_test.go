@@ -36,7 +36,7 @@ func gatewayOf(t testing.TB, settings string, servers map[string][]string) *exec
 		settings += fmt.Sprintf("\n[[servers]]\nname = %q\ncommand = %q\nargs = %s\n", name, line[0], args)
 		commands = append(commands, strconv.Quote(line[0]))
 	}
-	settings += "[security]\nscrub_secrets_in_responses = true\nglobal_rate_limit = 0\nper_tool_rate_limit = 0\nallowed_commands = [" + strings.Join(commands, ",") + "]\n"
+	settings += "[security]\nglobal_rate_limit = 0\nper_tool_rate_limit = 0\nallowed_commands = [" + strings.Join(commands, ",") + "]\n"
 	if err := os.WriteFile(filepath.Join(cmd.Dir, "spine.toml"), []byte("[spine]\nstartup_wait_seconds = 60\n"+settings), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -166,6 +166,20 @@ func TestRoutingCutsTheCorpus(t *testing.T) {
 		if t.Logf("%s: %.1f%% saved", query, saved); saved < 95 || !strings.Contains(gjson.Get(found, "tools.#.name").Raw, want) {
 			t.Errorf("found %s", gjson.Get(found, "tools.#.name"))
 		}
+	}
+
+	session = connect(t, &mcp.CommandTransport{Command: gatewayOf(t, "[routing]\nenabled = true\nmode = 'names'\n", servers)})
+	if list, err = session.ListTools(t.Context(), nil); err != nil {
+		t.Fatal(err)
+	}
+	var names struct{ Totals struct{ Anthropic int } }
+	dump := filepath.Join(t.TempDir(), "names.json")
+	writeJSON(t, dump, list)
+	runJSON(t, command(t, "scan", "--json", "--only-check", "W04", "--tools-json", dump), &names)
+	described := callText(t, session, "describe_tools", object{"names": []string{"get-current-user"}})
+	saved := 100 - 100*float64(names.Totals.Anthropic+tokens.Count(described))/float64(whole.Totals.Anthropic)
+	if t.Logf("names: %.1f%% saved", saved); saved < 85 || !strings.Contains(described, "properties") {
+		t.Errorf("described %s", described)
 	}
 }
 

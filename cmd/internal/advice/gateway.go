@@ -52,7 +52,6 @@ level = "essential" # drops only what is told elsewhere; 0 is off, 1 keeps all p
 enabled = false # true shows the model a search in place of every tool
 
 [security]
-scrub_secrets_in_responses = true
 injection_action = "warn" # or "block"
 global_rate_limit = 600 # calls a minute
 per_tool_rate_limit = 120

@@ -3,7 +3,6 @@ package loading
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
@@ -130,14 +129,6 @@ func (s Server) MarkFiltered() {
 			}
 		}
 	}
-}
-
-// HasHidingRule reports whether one of the client's own patterns may hide a tool of the server, whatever its tools are.
-func HasHidingRule(use discover.Use) bool {
-	prefix := habits[use.Client].nameOf(use.Name, "")
-	return slices.ContainsFunc(use.Rules, func(rule discover.ToolRule) bool {
-		return !rule.Offered && (rule.Matches(prefix) || strings.HasPrefix(rule.Pattern, prefix))
-	})
 }
 
 func offers(use discover.Use, tool, nameInClient string) bool {

@@ -51,6 +51,9 @@ func (f *File) Alias(server, tool string) string {
 // NamesOf returns those by which the file may speak of a tool, whether or not another server has its name too.
 func (f *File) NamesOf(server, tool string) []string {
 	names := []string{tool, Qualified(server, tool)}
+	if plain := discover.AsToolName(tool); plain != tool { // as a client's rule spells it
+		names = append(names, Qualified(server, plain))
+	}
 	if alias := f.Alias(server, tool); alias != tool {
 		names = append(names, alias, Qualified(server, alias))
 	}

@@ -123,4 +123,6 @@ func ShapeOf(file *gatewayfile.File, server *gatewayfile.Server) trim.Shape {
 	return shape
 }
 
-func levelOf(file *gatewayfile.File) trim.Level { return trim.GatewayLevel(string(file.Minifier.Level)) }
+func levelOf(file *gatewayfile.File) trim.Level {
+	return trim.GatewayLevel(string(file.Minifier.Level))
+}
