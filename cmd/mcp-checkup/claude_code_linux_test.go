@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -122,7 +123,7 @@ func TestClaudeCodeEditsAFileThatHoldsAKey(t *testing.T) {
 	api := httptest.NewServer(model)
 	defer api.Close()
 	client := exec.Command(claude, "-p", "change the port", "--mcp-config", "client.json", "--allowedTools", "mcp__gateway")
-	client.Dir, client.Env = cmd.Dir, append(cmd.Env, "ANTHROPIC_API_KEY=test", "ANTHROPIC_BASE_URL="+api.URL,
+	client.Dir, client.Env = cmd.Dir, append(slices.Clone(cmd.Env), "ANTHROPIC_API_KEY=test", "ANTHROPIC_BASE_URL="+api.URL,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "ENABLE_TOOL_SEARCH=false")
 	if output, err := client.CombinedOutput(); err != nil || len(model.results) != len(model.steps) {
 		t.Fatalf("%v, after %q\n%s", err, model.results, output)

@@ -69,7 +69,7 @@ func (g *Guard) Review(ctx context.Context, call *Call, method string, reply wir
 		g.search(ctx, call, r)
 	}
 	if kinds != nil {
-		r.Notes = append(r.Notes, scrubNote(kinds))
+		r.Notes = append(r.Notes, ScrubNote)
 	}
 	return r
 }

@@ -50,7 +50,7 @@ func (r *run) serveOne(ctx context.Context) error {
 			return nil, notOpened{errors.New(upstream.Explain(err))}
 		}
 		return session, nil
-	}, r.OnDemand))
+	}, r.OnDemand, upstream.Log()))
 	if gone, hasEnded := errors.AsType[clientside.SessionEnded](err); hasEnded {
 		err = errors.New(upstream.Explain(gone.Cause))
 	} else if !errors.As(err, &notOpened{}) {

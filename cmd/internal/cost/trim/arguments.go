@@ -50,6 +50,10 @@ func withoutEchoedArguments(text string, tool subject) string {
 
 func (s subject) isEchoedBy(brackets, text string) bool {
 	isTyped := s.schema.Get("type").Kind != jsontree.Absent || s.schema.Get("anyOf").Kind != jsontree.Absent
+	// The inner type of list[int] is news where the schema gives none.
+	if s.schema.StringAt("type") == "array" && len(s.schema.Get("items").Children) == 0 && strings.ContainsAny(brackets, "[<") {
+		return false
+	}
 	if !all(wordsOf(brackets), func(word string) bool { return isTyped && isAmong(plainTypes, word) || word == s.presence }) {
 		return false
 	}

@@ -123,17 +123,8 @@ func isRepeated(sentences []sentence, i int) bool {
 	return i > 0 && len(text) <= longestEcho && (text == gist(sentences[i-1].text) || i <= 2 && text == gist(sentences[0].text))
 }
 
-var (
-	// praise has only plain words in lower case, so no name, number or quotation.
-	praise = lazyregexp.New(`^(?:(?:This tool|This|It) is (?:perfect|great|excellent|invaluable)|Perfect|Great|Excellent|` +
-		`Invaluable) for [a-z, ]+[.!]?$|^(?:This tool|This|It) is (?:(?:an?|the|most|very|and|powerful|versatile|amazing|convenient|` +
-		`handy|best|easy to use|tool),? ?)+[.!]$`)
-	// condition finds a word by which praise may also give a rule.
-	condition = lazyregexp.New(`\b(?:no|not|without|never|cannot|only|must|should|if|when|unless|but|except|before|after|first|once|` +
-		`until|instead|rather|than|under|over|up to|at (?:most|least)|since|because|as|which|that|though|although|while|default|` +
-		`require\w*|permanent\w*|irrevers\w*)\b`)
-)
+// praise has nothing but praise. What a tool is "perfect for" may be a unit, a limit or a warning.
+var praise = lazyregexp.New(`^(?:This tool|This|It) is ` +
+	`(?:(?:an?|the|most|very|and|powerful|versatile|amazing|convenient|handy|best|easy to use|tool),? ?)+[.!]$`)
 
-func isPraise(sentences []sentence, i int) bool {
-	return praise().MatchString(sentences[i].text) && !condition().MatchString(sentences[i].text)
-}
+func isPraise(sentences []sentence, i int) bool { return praise().MatchString(sentences[i].text) }

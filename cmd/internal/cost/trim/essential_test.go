@@ -30,8 +30,9 @@ func essential(tool object) gjson.Result {
 
 func TestEssentialKeepsEachKindOfFact(t *testing.T) {
 	for kind, facts := range map[string][]string{
-		"default":      {"Defaults to 37.", "If omitted, all of them.", "Standardwert ist 5.", "默认为十。"},
-		"warning":      {"This cannot be undone.", "Irreversible!", "Perfect for cleaning up, but it never asks.", "Action irréversible.", "⚠️"},
+		"default": {"Defaults to 37.", "If omitted, all of them.", "Standardwert ist 5.", "默认为十。"},
+		"warning": {"This cannot be undone.", "Irreversible!", "Perfect for cleanup, deleted rows are gone forever.",
+			"Perfect for cleaning up, but it never asks.", "Action irréversible.", "⚠️"},
 		"unit":         {"In milliseconds.", "Bytes.", "(%)", "単位は秒。"},
 		"format":       {"DD.MM.YYYY", "As owner/name.", "Example:\n```\n{\"at\": \"3d\"}\n```", `"backup"`, "One of a, b."},
 		"limit":        {"At most 50.", "Max 7.", "1-9", "Great for lists under ten rows."},
@@ -94,7 +95,7 @@ func TestEssentialOfATool(t *testing.T) {
 	for _, marked := range []string{
 		"Read file",
 		"«\n    »Reads.«  »\n\n«\n    »- a\n«    »  - b«\n    »",
-		"Reads a file.« Reads a file. This is a very powerful tool. Perfect for looking at logs.» Follows links.",
+		"Reads a file.« Reads a file. This is a very powerful tool.» Perfect for amounts in cents. Follows links.",
 		"Reads.«\n\nArgs:\n  path (str): The path of the file to read.\n  mode (str, optional): How it\n    is opened»",
 		"Reads.\nArgs:\n«  path: The path\n»  wait: Seconds to wait.\n  mode (since v2): How it is opened.",
 		"Reads.\nArgs:\n  path: The path\n  which must be absolute.",

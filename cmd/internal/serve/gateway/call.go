@@ -63,7 +63,7 @@ func (x *exchange) callTool() wire.Message {
 			return x.run(t, call, decision)
 		}
 		if decision.Denial == nil {
-			approved, approvedFor = append(call.Approved, decision.Doubts...), owned{t.server, t.name}
+			approved, approvedFor = slices.Concat(call.Approved, decision.Doubts), owned{t.server, t.name}
 			decision.Denial = x.confirm(t, guard.Joined(decision.Doubts))
 		}
 		if decision.Denial != nil {
@@ -203,6 +203,8 @@ func (x *exchange) serveOnDemand(name string) wire.Message {
 		return x.refuse(self, wire.CodeInvalidParams, invalid(err.Error()))
 	case !x.record(self, audit.Event{Type: audit.ToolRouted, Arguments: x.shownArguments(), Details: about}):
 		return x.unrecorded()
+	case name == ondemand.ReadOn && x.config.File.Security.ScrubResponses && guard.HoldsPlaceholder(result):
+		return x.withNotes(x.request.Reply(result), []string{guard.ScrubNote})
 	}
 	return x.request.Reply(result)
 }

@@ -66,7 +66,7 @@ func (r *Results) Cap(result sdk.RawJSON, limit int) sdk.RawJSON {
 	return jsonio.Encode(object)
 }
 
-// splitText joins all that is text in a result, and returns its other blocks. Structured content that only repeats the text is left out.
+// splitText joins all that is text in a result, and returns its other blocks. Structured content that only repeats them is left out.
 func splitText(result jsonio.Object) (_ string, others []sdk.RawJSON) {
 	var blocks []sdk.RawJSON
 	var texts []string
@@ -81,8 +81,10 @@ func splitText(result jsonio.Object) (_ string, others []sdk.RawJSON) {
 			others = append(others, block)
 		}
 	}
-	if structured := result["structuredContent"]; structured != nil && !slices.ContainsFunc(texts, repeats(structured)) {
-		texts = append(texts, string(structured))
+	if structured := result["structuredContent"]; structured != nil {
+		if !slices.ContainsFunc(append(slices.Clone(texts), string(result["content"])), repeats(structured)) {
+			texts = append(texts, string(structured))
+		}
 	}
 	return strings.Join(texts, "\n\n"), others
 }

@@ -70,3 +70,11 @@ func TestAResultWithoutRoomPassesWhole(t *testing.T) {
 		t.Error(string(got))
 	}
 }
+
+func TestAnImageIsNoTextAlsoWhereStructuredContentRepeatsIt(t *testing.T) {
+	content := `[{"type":"image","mimeType":"image/png","data":"` + strings.Repeat("iVBORw0K", 500) + `"}]`
+	result := `{"content":` + content + `,"structuredContent":{"content":` + content + `}}`
+	if got := (&Results{}).Cap([]byte(result), 8); string(got) != result {
+		t.Error(string(got))
+	}
+}

@@ -4,17 +4,23 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/hashicorp/go-hclog"
+
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/toolsearch"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/engine/mcpapps"
+	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -29,6 +35,8 @@ type session struct {
 	waiting wire.Pending[*continuation]
 	working sync.WaitGroup
 
+	log     hclog.Logger
+	warning sync.Once
 	listing sync.Mutex
 	// byName holds the proxy's tools by the names that the client knows. It is nil while it is out of date.
 	byName atomic.Pointer[map[string]sdk.RawJSON]
@@ -37,12 +45,12 @@ type session struct {
 type continuation struct{ take func(reply wire.Message) }
 
 // Around loads on demand what a proxy's sessions serve.
-func Around(open clientside.Opener, options Options) clientside.Opener {
+func Around(open clientside.Opener, options Options, log hclog.Logger) clientside.Opener {
 	if options.Names() == nil {
 		return open
 	}
 	return func(user string, send clientside.Send) (_ clientside.Session, err error) {
-		s := &session{send: send, shelf: NewShelf(context.Background(), options, toolsearch.Options{})}
+		s := &session{send: send, log: log, shelf: NewShelf(context.Background(), options, toolsearch.Options{})}
 		s.Session, err = open(user, s.receive)
 		return s, err
 	}
@@ -108,11 +116,20 @@ func (s *session) list(request wire.Message) wire.Message {
 			listed = append(listed, definition)
 		}
 	}
+	s.warning.Do(func() { s.warnOfUnmatched(slices.Collect(maps.Keys(byName))) })
 	s.shelf.Stock(tools)
 	s.byName.Store(&byName)
 	delete(page, "nextCursor")
 	page["tools"] = jsonio.Encode(append(listed, s.shelf.Tools()...))
 	return request.Reply(jsonio.Encode(page))
+}
+
+func (s *session) warnOfUnmatched(names []string) {
+	for _, pattern := range s.shelf.AlwaysInclude {
+		if !wildcard.FitsAnyName([]string{pattern}, names) {
+			s.log.Warn("the server lists no such tool; check --always-include", "name", pattern, "nearest", new(mask.Masker).Log(nearest.Closest(pattern, names)))
+		}
+	}
 }
 
 // call reads the list first if it must, since a client may remember it from an earlier connection.
