@@ -23,7 +23,7 @@ import (
 // TestTranscripts plays the client C and the servers S and T of a proxy, by the lines of testdata/transcripts:
 //
 //	run ARGS          runs a command that must succeed, and print what a pattern after ~ matches
-//	write FILE TEXT   replaces a file
+//	write FILE TEXT   replaces a file; ␊ is a line break
 //	serve FLAGS       starts the proxy, around S unless it is a gateway, whose file starts each as: sh relay.sh S
 //	C> and S> JSON    the client or the server writes this; "jsonrpc" is added to an object
 //	C< and S< JSON    it reads this next; after ~ stands a pattern, whose group a later line can write as $1
@@ -86,7 +86,7 @@ func (p *transcript) step(line string) {
 		p.serve(strings.Fields(rest))
 	case verb == "write":
 		name, text, _ := strings.Cut(rest, " ")
-		_ = os.WriteFile(filepath.Join(p.dir, name), []byte(text), 0o600)
+		_ = os.WriteFile(filepath.Join(p.dir, name), []byte(strings.ReplaceAll(text, "␊", "\n")), 0o600)
 	case verb == "exit":
 		p.exit(rest)
 	case verb[1] == '>':

@@ -35,11 +35,14 @@ func List(ctx context.Context, path string, filter Filter, visit func(Row) error
 
 func (f Filter) where() (string, []any) {
 	conditions, args := []string{"event_type IS NOT ?"}, []any{Outcome}
-	exact := map[string]string{"event_type": f.Type, "tool_name": f.Tool, "server_name": f.Server, detail("user"): f.User}
+	exact := map[string]string{"event_type": f.Type, "server_name": f.Server, detail("user"): f.User}
 	for column, value := range exact {
 		if value != "" {
 			conditions, args = append(conditions, column+" = ?"), append(args, value)
 		}
+	}
+	if f.Tool != "" {
+		conditions, args = append(conditions, "? IN (tool_name, "+detail("own_name")+")"), append(args, f.Tool)
 	}
 	if !f.Since.IsZero() {
 		conditions, args = append(conditions, "timestamp >= ?"), append(args, seconds(f.Since))

@@ -125,7 +125,7 @@ func (l *Live) Greet(ctx context.Context, server int, greeting engine.Source) (s
 // Update judges all servers again, with the lists that this one shows now.
 func (l *Live) Update(ctx context.Context, server int, source engine.Source) error {
 	l.mutex.Lock()
-	if known, isThere := l.sources[server]; isThere && !reflect.DeepEqual(known.Surface, source.Surface) {
+	if known, isThere := l.sources[server]; isThere && !reflect.DeepEqual([]any{known.Surface, known.Config}, []any{source.Surface, source.Config}) {
 		l.sources[server], l.isStale = source, true
 	}
 	l.mutex.Unlock()

@@ -16,6 +16,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
@@ -81,7 +82,7 @@ func (r *run) serveGateway(ctx context.Context) (err error) {
 		return err
 	}
 	defer g.gateway.Close()
-	g.apply(ctx, first)
+	g.apply(first)
 
 	ctx, stop := context.WithCancel(ctx)
 	var watching sync.WaitGroup
@@ -99,9 +100,6 @@ func (g *gatewayRun) prepare(ctx context.Context) (*gateway.Config, error) {
 	}
 	for _, server := range servers {
 		server.Config.Scope = cmp.Or(g.scope, server.Config.Scope)
-	}
-	if level := file.LogLevel(); level != hclog.NoLevel && !g.KeepsLogLevel {
-		g.out.Log.SetLevel(level)
 	}
 	if err := g.admit(ctx, servers...); err != nil {
 		return nil, err
@@ -128,27 +126,39 @@ func (g *gatewayRun) prepare(ctx context.Context) (*gateway.Config, error) {
 	if config.Guard, err = guard.ForGateway(g.policy, file, g.usage, g.out.Log); err != nil {
 		return nil, err
 	}
+	// A secret stays one while its server is off, or ends after a change.
+	for _, server := range slices.Concat(file.Servers, file.Off) {
+		maskers = append(maskers, collect.Declared(server.Resolved, false).Masker)
+	}
+	if g.config != nil {
+		maskers = append(maskers, g.config.Guard.Masker)
+	}
 	config.Guard.Masker = mask.Join(maskers...)
 	config.Digest, config.Packs = g.policy.Digest(file.Text, g.BlockSeverity)
 	return config, nil
 }
 
 // apply puts a config in force. Its servers share one verdict.
-func (g *gatewayRun) apply(ctx context.Context, next *gateway.Config) {
+func (g *gatewayRun) apply(next *gateway.Config) {
+	if level := next.File.LogLevel(); level != hclog.NoLevel && !g.KeepsLogLevel {
+		g.out.Log.SetLevel(level)
+	}
 	if g.live == nil && g.checks != nil {
 		g.live = g.newLive()
 		g.live.OnChange, g.live.OnWithheld = g.gateway.Relist, g.gateway.NoteWithheld
 	}
 	earlier := cmp.Or(g.config, &gateway.Config{}).Upstreams
-	for _, upstream := range earlier {
-		if upstream.Policy != nil && !slices.Contains(next.Upstreams, upstream) {
-			g.live.Remove(ctx, upstream.Policy.Server)
-		}
-	}
 	for _, upstream := range next.Upstreams {
-		if g.live != nil && !slices.Contains(earlier, upstream) {
-			timeout := max(g.ListTimeout, upstream.Configured.Timeout.Duration())
-			upstream.Policy = &proxy.Policy{Live: g.live, Server: g.live.Add(upstream.Source(nil)), Source: upstream.Source, Timeout: timeout}
+		if g.live == nil || slices.Contains(earlier, upstream) {
+			continue
+		}
+		upstream.Policy = &proxy.Policy{Live: g.live, Source: upstream.Source, Timeout: max(g.ListTimeout, upstream.Configured.Timeout.Duration())}
+		// A changed server keeps its place in the verdict, so that what it withholds of others stays withheld while it starts.
+		i := slices.IndexFunc(earlier, func(old *gateway.Upstream) bool { return old.Configured.Name == upstream.Configured.Name })
+		if i >= 0 && earlier[i].Policy != nil {
+			upstream.Policy.Server = earlier[i].Policy.Server
+		} else {
+			upstream.Policy.Server = g.live.Add(upstream.Source(nil))
 		}
 	}
 	g.config = next

@@ -45,6 +45,6 @@ func (g *gatewayRun) reload(ctx context.Context) error {
 	case next.File.Spine.AuditDB != g.config.File.Spine.AuditDB:
 		return fmt.Errorf("%s names another audit_db, which cannot change while calls are recorded; restart the gateway", g.Gateway)
 	}
-	g.apply(ctx, next)
+	g.apply(next)
 	return nil
 }

@@ -60,6 +60,20 @@ func (f *File) NamesOf(server, tool string) []string {
 	return names
 }
 
+// RuleOf returns the first rule that fits one of a tool's names. A new name takes a tool out of no rule that singles out its own.
+func (f *File) RuleOf(server, tool string, servedAs ...string) Rule {
+	rule, alias := f.Security.RuleFor(append(f.NamesOf(server, tool), servedAs...)...), f.Alias(server, tool)
+	own := f.Security.RuleFor(tool, Qualified(server, tool))
+	if alias == tool || own.compiled == nil || own.compiled.Match(alias) || own.compiled.Match(Qualified(server, alias)) {
+		return rule
+	}
+	if own.Action == Deny {
+		return own
+	}
+	rule.RequireConfirmation, rule.RateLimit = rule.RequireConfirmation || own.RequireConfirmation, cmp.Or(rule.RateLimit, own.RateLimit)
+	return rule
+}
+
 // Unmatched says what in the file speaks of tools, and fits none of these names.
 func (f *File) Unmatched(names []string) (warnings []string) {
 	note := func(what, pattern string, fits func(name string) bool) {
@@ -84,7 +98,9 @@ func (f *File) Unmatched(names []string) (warnings []string) {
 		patterns []string
 	}{{"always_include", f.Routing.Enabled, f.Routing.AlwaysInclude}, {"cacheable_tools", f.Cache.Enabled, f.Cache.Tools}} {
 		for _, pattern := range list.patterns {
-			note("in "+list.key+",", pattern, func(name string) bool { return !list.isOn || wildcard.Matches(pattern, name) })
+			if list.isOn && !strings.HasPrefix(pattern, "spine_") { // Spine's own tools, which its files name
+				note("in "+list.key+",", pattern, func(name string) bool { return wildcard.Matches(pattern, name) })
+			}
 		}
 	}
 	return warnings

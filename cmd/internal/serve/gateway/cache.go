@@ -39,10 +39,9 @@ func (c *cache) clear(writes int) {
 	c.entries, c.era, c.writes = nil, c.era+1, c.writes+writes
 }
 
-// mayWrite takes a tool for one that writes unless it, or the file, says that it only reads. What its name shows wins over both.
+// mayWrite takes a tool for one that writes unless it, or the file, says that it only reads. Any sign of writing wins over both.
 func (t *tool) mayWrite(isCacheable bool) bool {
-	isSaidToRead := isCacheable || string(jsonio.ObjectOf(jsonio.ObjectOf(t.original)["annotations"])["readOnlyHint"]) == "true"
-	return !isSaidToRead || slices.Contains(t.facts.Capabilities, "writes") || slices.Contains(t.facts.Capabilities, "executes")
+	return guard.SaysItChanges(t.facts) || !isCacheable && !guard.SaysItReads(t.facts)
 }
 
 // throughCache empties the cache for every user and server at a write, since two servers may share a folder.
@@ -54,7 +53,13 @@ func (x *exchange) throughCache(t *tool, call *guard.Call, paths []string, forwa
 	isCacheable := wildcard.FitsAnyName(settings.Tools, t.names)
 	if t.mayWrite(isCacheable) {
 		c.clear(1)
-		defer c.clear(-1)
+		defer func() {
+			if x.wasAbandoned.Load() { // the server may still be at it
+				time.AfterFunc(answerLimit, func() { c.clear(-1) })
+			} else {
+				c.clear(-1)
+			}
+		}()
 		return forward(), false
 	}
 	if !isCacheable {

@@ -138,7 +138,7 @@ func (c *catalog) addTools(wanted []owned, offered []*offeredTool) (listed []sdk
 	for i, name := range uniqueNames(wanted, c.shelf.Names()) {
 		t := &tool{offeredTool: offered[i], server: wanted[i].server, shownName: name, shown: wanted[i].shownAs(name, offered[i].served)}
 		t.names = append(c.File.NamesOf(t.server.Name, t.name), name)
-		if t.rule, c.byName[name] = c.File.Security.RuleFor(t.names...), t; t.rule.Action != gatewayfile.Deny {
+		if t.rule, c.byName[name] = c.File.RuleOf(t.server.Name, t.name, name), t; t.rule.Action != gatewayfile.Deny {
 			c.tools, shelved = append(c.tools, t), append(shelved, ondemand.Tool{Name: name, Original: t.original, Served: t.shown})
 			if t.listed = c.shelf.Abridge(t.shown, t.names...); t.listed != nil {
 				listed = append(listed, t.listed)

@@ -71,7 +71,7 @@ func (g *Gateway) Apply(next *Config) {
 		s := newServer(g, upstream)
 		next.servers = append(next.servers, s)
 		if i := slices.IndexFunc(leaving, func(other *server) bool { return other.Name == s.Name }); i >= 0 {
-			s.replaces = leaving[i].ended
+			s.takePlaceOf(leaving[i])
 		}
 		defer g.running.Go(s.supervise)
 	}
@@ -112,7 +112,7 @@ func onDemand(file *gatewayfile.File) ondemand.Options {
 func ShapeOf(file *gatewayfile.File, server *gatewayfile.Server) trim.Shape {
 	shape, options := trim.Shape{Level: levelOf(file)}, onDemand(file)
 	shape.Hides = func(tool string) bool {
-		return file.Security.RuleFor(file.NamesOf(server.Name, tool)...).Action == gatewayfile.Deny
+		return file.RuleOf(server.Name, tool).Action == gatewayfile.Deny
 	}
 	shape.Abridges = func(tool sdk.RawJSON) sdk.RawJSON {
 		return options.Abridge(tool, file.NamesOf(server.Name, jsonio.ObjectOf(tool).Text("name"))...)

@@ -24,8 +24,9 @@ type conn struct {
 	listChanged chan struct{}
 	hung        chan struct{}
 	lastID      atomic.Int64
-	// asking counts the server's questions that a person or model is answering. No call times out meanwhile.
+	// asking counts the server's questions that a person or model is answering. No call of the session that is asked times out meanwhile.
 	asking  atomic.Int32
+	asked   atomic.Pointer[session]
 	pending wire.Pending[*pending]
 	// abandoned holds the calls that have timed out or were cancelled, on which the server may still be at work.
 	abandoned  wire.Pending[*pending]
@@ -163,7 +164,7 @@ func (c *conn) await(ctx context.Context, p *pending) (wire.Message, error) {
 		case <-timer.C:
 		}
 		left := limit - time.Since(time.Unix(0, p.lastSign.Load()))
-		if p.exchange == nil || c.asking.Load() > 0 {
+		if p.exchange == nil || c.asking.Load() > 0 && c.asked.Load() == p.exchange.session {
 			left = limit
 		}
 		if left <= 0 {

@@ -29,7 +29,8 @@ type exchange struct {
 	config *Config
 	// arguments are set for a call to a tool or a prompt.
 	arguments sdk.RawJSON
-	wasAsked  atomic.Bool
+	// wasAsked is true once a server has asked the client something, and wasAbandoned once its reply is no longer awaited.
+	wasAsked, wasAbandoned atomic.Bool
 
 	session      *session
 	request      wire.Message
@@ -163,6 +164,11 @@ func (x *exchange) ask(method string, params sdk.RawJSON) (sdk.RawJSON, error) {
 // forward has a server answer, and relays the questions that a modern one puts in its results.
 func (x *exchange) forward(s *server, method string, params jsonio.Object) wire.Message {
 	const mostRounds = 20
+	s, err := s.use()
+	if err != nil {
+		return x.request.Refusal(wire.CodeInternalError, err.Error())
+	}
+	defer s.inUse.Done()
 	for range mostRounds {
 		c, err := s.connection(x.life)
 		if err == nil {
@@ -173,6 +179,7 @@ func (x *exchange) forward(s *server, method string, params jsonio.Object) wire.
 		}
 		reply, err := c.request(x.life, method, params, x)
 		if x.noteOutcome(c, errors.Is(err, errTimedOut)); err != nil {
+			x.wasAbandoned.Store(true)
 			return x.request.Refusal(wire.CodeInternalError, s.Name+": "+err.Error())
 		}
 		var pause struct {

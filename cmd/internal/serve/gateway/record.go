@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strconv"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
@@ -59,6 +60,10 @@ func (x *exchange) record(t *tool, events ...audit.Event) (isStored bool) {
 		}
 		if t != nil && t.server != nil {
 			event.Server = t.server.Name
+		}
+		if t != nil && t.offeredTool != nil && t.name != t.shownName {
+			event.Details = maps.Collect(maps.All(event.Details))
+			event.Details["own_name"] = t.facts.Name
 		}
 		events[i] = x.config.stamp(x.session.user, event)
 	}

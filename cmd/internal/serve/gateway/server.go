@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -29,6 +30,7 @@ type server struct {
 	end      context.CancelFunc
 	// ended is closed when it runs no more, and replaces is that of the server whose place it takes, or nil.
 	ended, replaces chan struct{}
+	inUse           sync.WaitGroup
 	offer           atomic.Pointer[offer] // nil until it has first been up
 	// isShadowed is true once the log has said that another server holds one of its resources.
 	isShadowed atomic.Bool
@@ -37,6 +39,8 @@ type server struct {
 	conn  *conn
 	// failure is set while the last start has failed. changed is closed when it or conn changes.
 	failure    error
+	isRetired  bool
+	successor  *server
 	hasSettled bool
 	changed    chan struct{}
 	subscribed map[string]bool
@@ -81,15 +85,39 @@ func (s *server) supervise() {
 	}
 }
 
-// retire ends a server that has left the catalog, once its open calls are answered or its timeout has passed.
+// use returns the server that takes a request, which the caller ends with inUse.Done.
+func (s *server) use() (*server, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	switch {
+	case s.successor != nil:
+		return s.successor.use()
+	case s.isRetired:
+		return nil, fmt.Errorf("%s is no longer served", s.Name)
+	}
+	s.inUse.Add(1)
+	return s, nil
+}
+
+// takePlaceOf makes a changed server's start like a restart: the old lists stand until it has its own.
+func (s *server) takePlaceOf(old *server) {
+	old.mutex.Lock()
+	defer old.mutex.Unlock()
+	s.offer.Store(old.offer.Load())
+	s.replaces, s.hasSettled, s.subscribed, old.successor = old.ended, s.offer.Load() != nil, maps.Clone(old.subscribed), s
+}
+
+// retire ends a server that has left the catalog, once its open requests are answered.
 func (s *server) retire() {
-	defer s.end()
-	deadline := time.Now().Add(s.Timeout.Duration())
-	s.whileUp(func(c *conn) {
-		for !await(s.life.Done(), 50*time.Millisecond) && c.pending.Len() > 0 && time.Now().Before(deadline) {
-			s.gateway.Log.Trace("waiting for open calls", "server", s.Name)
-		}
-	})
+	s.mutex.Lock()
+	s.isRetired = true
+	policy, isReplaced := s.upstream.Policy, s.successor != nil
+	s.mutex.Unlock()
+	s.inUse.Wait()
+	s.end()
+	if <-s.ended; policy != nil && !isReplaced {
+		policy.Live.Remove(s.gateway.life, policy.Server)
+	}
 }
 
 // run returns when the server has gone.

@@ -81,6 +81,7 @@ func (s *session) Handle(incoming wire.Message) {
 			x.cancel(errCancelled)
 		}
 	case incoming.Method == "notifications/roots/list_changed" && !s.gateway.IsShared:
+		s.gateway.cache.clear(0)
 		for _, server := range s.gateway.config().servers {
 			go server.whileUp(func(c *conn) { c.proxy.Handle(incoming) })
 		}

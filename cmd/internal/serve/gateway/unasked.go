@@ -104,17 +104,20 @@ func (c *conn) answer(request wire.Message) {
 		reply = request.Failure(err)
 	} else if request.Method == methodRoots {
 		c.server.NoteRoots(reply.Result)
+		g.cache.clear(0)
 	}
 	c.proxy.Handle(reply)
 }
 
-// askClient stops the clock of the server's calls meanwhile. The exchange may be nil.
+// askClient stops the clock of that client's calls meanwhile. The exchange may be nil.
 func (c *conn) askClient(request wire.Message, s *session, x *exchange) (sdk.RawJSON, error) {
+	c.asked.Store(s)
 	c.asking.Add(1)
 	defer c.asking.Add(-1)
 	defer func() {
 		for _, p := range c.pending.All() {
-			if p.lastSign.Store(time.Now().UnixNano()); p.exchange != nil {
+			if p.exchange != nil && p.exchange.session == s {
+				p.lastSign.Store(time.Now().UnixNano())
 				p.exchange.wasAsked.Store(true)
 			}
 		}

@@ -1,0 +1,20 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// SaysItChanges is true of a tool whose annotations or capabilities say that it changes something.
+func SaysItChanges(tool sdk.Tool) bool {
+	hints := jsonio.ObjectOf(tool.Annotations)
+	return string(hints["readOnlyHint"]) == "false" || string(hints["destructiveHint"]) == "true" && !SaysItReads(tool) ||
+		slices.Contains(tool.Capabilities, "writes") || slices.Contains(tool.Capabilities, "executes")
+}
+
+// SaysItReads is true of a tool with readOnlyHint.
+func SaysItReads(tool sdk.Tool) bool {
+	return string(jsonio.ObjectOf(tool.Annotations)["readOnlyHint"]) == "true"
+}
