@@ -25,8 +25,8 @@ type Draft struct {
 	Servers int
 }
 
-// NewDraft writes a file for these servers. The paths are absolute, and claudeAsks are the rules of Claude Code that ask the person.
-func NewDraft(servers []*discover.Server, roots []string, auditDB string, claudeAsks ...string) Draft {
+// NewDraft writes a file for these servers. The paths are absolute.
+func NewDraft(servers []*discover.Server, roots []string, auditDB string, claude ClaudeRules) Draft {
 	draft := Draft{Variables: map[string]string{}}
 	var entries, rules strings.Builder
 	var commands []string
@@ -39,7 +39,7 @@ func NewDraft(servers []*discover.Server, roots []string, auditDB string, claude
 		if draft.Servers++; command != "" {
 			commands = append(commands, command)
 		}
-		rules.WriteString(toolRules(server, claudeAsks))
+		rules.WriteString(toolRules(server, claude.Asks))
 		entries.WriteString(draft.entry(server, roots))
 	}
 	draft.Text = fmt.Sprintf(`[spine]
@@ -59,7 +59,8 @@ allowed_commands = %s
 
 [security.path]
 allowed_roots = %s
-%s`, quote(auditDB), list(slices.Compact(slices.Sorted(slices.Values(commands)))), list(roots), rules.String()+entries.String())
+%s`, quote(auditDB), list(slices.Compact(slices.Sorted(slices.Values(commands)))), list(roots),
+		claude.pathLines()+rules.String()+entries.String())
 	return draft
 }
 

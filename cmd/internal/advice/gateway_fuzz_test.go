@@ -27,7 +27,7 @@ func FuzzADraftReadsBackAsTheSameServer(f *testing.F) {
 		launch := discover.Launch{Command: "node", Args: []string{arg}, Dir: folder}
 		server := discover.FromFile(name, "mcp.json", launch, launch, nil)
 		server.Uses = []discover.Use{{Except: []string{hidden}}}
-		draft := advice.NewDraft([]*discover.Server{server}, []string{folder}, "audit.db")
+		draft := advice.NewDraft([]*discover.Server{server}, []string{folder}, "audit.db", advice.ClaudeRules{})
 		if name == "" || !utf8.ValidString(name+" "+arg+" "+hidden) || draft.Servers == 0 || strings.Contains(draft.Text, "${") {
 			return
 		}

@@ -41,8 +41,9 @@ func (g GatewayInit) Write(ctx context.Context, options *checkup.Options, out *c
 	}
 	setup.LeaveOutSwitchedOff()
 	absolute, _ := filepath.Abs(g.Path)
-	asks, unread := claudeAskRules()
-	draft := NewDraft(setup.Servers, g.Roots, filepath.Join(filepath.Dir(absolute), "spine_audit.db"), asks...)
+	cwd, _ := filepath.Abs(".")
+	claude := ReadClaudeRules(cwd, g.Roots)
+	draft := NewDraft(setup.Servers, g.Roots, filepath.Join(filepath.Dir(absolute), "spine_audit.db"), claude)
 	if file := (store.File{Path: g.Path, Content: []byte(draft.Text), Mode: 0o600}); g.Force {
 		err = store.WriteAll(file)
 	} else {
@@ -54,8 +55,11 @@ func (g GatewayInit) Write(ctx context.Context, options *checkup.Options, out *c
 	for _, fault := range setup.Errors {
 		out.Notice("config not read: %v", fault)
 	}
-	for _, path := range unread {
-		out.Notice("%s is not valid, so its rules that ask are not carried over; correct it, and run this again", path)
+	for _, notice := range claude.Notices {
+		out.Notice("%s", notice)
+	}
+	if claude.Denied != nil || claude.Protected != nil {
+		out.Notice("Claude Code's rules on files are carried over: what Read names is denied, and what Edit or Write names is put to you")
 	}
 	for _, reason := range draft.LeftOut {
 		out.Notice("left out %s", reason)

@@ -1,21 +1,13 @@
 package advice
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
-	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
 // filter is one client's rules on one server, by the tools' own names. The first that matches wins.
@@ -138,38 +130,4 @@ func mayOverlap(a, b string) bool {
 		return strings.HasPrefix(startOfA, startOfB) || strings.HasPrefix(startOfB, startOfA)
 	}
 	return wildcard.Matches(a, b) || wildcard.Matches(b, a)
-}
-
-// claudeAskRules reads permissions.ask. A project needs no trust for that, since such a rule can only add a question.
-func claudeAskRules() (patterns, unread []string) {
-	home, _ := os.UserHomeDir()
-	managed := map[string]string{"darwin": "/Library/Application Support/ClaudeCode", "windows": "C:/Program Files/ClaudeCode"}
-	files := []string{
-		filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "settings.json"),
-		filepath.Join(cmp.Or(managed[runtime.GOOS], "/etc/claude-code"), "managed-settings.json"),
-	}
-	for folder, _ := os.Getwd(); folder != home && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		files = append(files, filepath.Join(folder, ".claude", "settings.json"), filepath.Join(folder, ".claude", "settings.local.json"))
-		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
-			break
-		}
-	}
-	for _, path := range files {
-		var settings struct {
-			Permissions struct {
-				Ask []string `json:"ask"`
-			} `json:"permissions"`
-		}
-		text, err := textfile.Read(path)
-		if !errors.Is(err, fs.ErrNotExist) && (err != nil || jsonio.Decode(text, &settings) != nil) {
-			unread = append(unread, path)
-		}
-		for _, pattern := range settings.Permissions.Ask {
-			if server, ok := strings.CutPrefix(pattern, "mcp__"); ok && !strings.Contains(server, "__") && !strings.HasSuffix(server, "*") {
-				pattern += "__*" // a server's name stands for all its tools
-			}
-			patterns = append(patterns, pattern)
-		}
-	}
-	return patterns, unread
 }

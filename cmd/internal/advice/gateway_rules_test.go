@@ -2,12 +2,15 @@ package advice_test
 
 import (
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/jail"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 )
@@ -36,7 +39,7 @@ func TestADraftHidesAndAsksAsTheClientsDo(t *testing.T) {
 			}
 			server.Uses = append(server.Uses, use)
 		}
-		text := advice.NewDraft([]*discover.Server{server}, []string{folder}, "audit.db", asks...).Text
+		text := advice.NewDraft([]*discover.Server{server}, []string{folder}, "audit.db", advice.ClaudeRules{Asks: asks}).Text
 		file, err := read(t, filepath.Join(folder, "spine.toml"), text)
 		if err != nil || file.Security.RuleFor("delete", "wiki__delete").Pattern != "" {
 			t.Fatalf("%v, from\n%s", err, text)
@@ -58,6 +61,41 @@ func TestADraftHidesAndAsksAsTheClientsDo(t *testing.T) {
 			isLaxer := !isDenied && (isHidden || isAsked && !rule.RequireConfirmation)
 			if isLaxer || len(server.Uses) == 1 && (isDenied != isHidden || !isDenied && isAsked != rule.RequireConfirmation) {
 				t.Fatalf("%s, with %+v and %q, from\n%s", tool, server.Uses, asks, text)
+			}
+		}
+	}
+}
+
+func TestADraftKeepsClaudeCodesRulesOnFiles(t *testing.T) {
+	home, _ := filepath.EvalSymlinks(t.TempDir())
+	project := filepath.Join(home, "p[1]")
+	for name, value := range map[string]string{"HOME": home, "USERPROFILE": home, "CLAUDE_CONFIG_DIR": ""} {
+		t.Setenv(name, value)
+	}
+	for folder, permissions := range map[string]string{
+		home: `{"deny": ["Read(/notes)", "Read(~/diary/*.txt)", "Read(//**/payroll)"]}`,
+		project: `{"deny": ["Read(./private/**)", "Read(*.csv)", "Read(/top.txt)", "Read", "Read([a)", "Edit(/src/**/*.lock)", "Bash(ls)"],
+			"ask": ["Write(docs/api/)"]}`,
+	} {
+		_ = os.MkdirAll(filepath.Join(folder, ".claude"), 0o700)
+		_ = os.WriteFile(filepath.Join(folder, ".claude", "settings.json"), []byte(`{"permissions": `+permissions+`}`), 0o600)
+	}
+	rules, launch := advice.ReadClaudeRules(project, nil), discover.Launch{Command: "node", Dir: project}
+	servers := []*discover.Server{discover.FromFile("files", "mcp.json", launch, launch, nil)}
+	file, err := read(t, filepath.Join(project, "spine.toml"), advice.NewDraft(servers, []string{project}, "audit.db", rules).Text)
+	if err != nil || len(rules.Notices) != 1 {
+		t.Fatal(err, rules.Notices)
+	}
+	denied, _ := jail.Compile(file.Security.Path.DeniedPatterns)
+	protected, _ := jail.Compile(file.Security.Path.ProtectedPatterns)
+	for names, want := range map[string][2]bool{
+		"private/a/b a.csv a/b.csv top.txt ../.claude/notes ../diary/a.txt ../a/payroll": {true, false},
+		"src/a.lock src/a/b.lock docs/api/a":                                             {false, true},
+		"a.txt ../a.csv a/top.txt notes diary/a.txt a/src/a.lock a/docs/api/a":           {false, false},
+	} {
+		for name := range strings.FieldsSeq(names) {
+			if path := filepath.Join(project, name); [2]bool{denied.Matches(path), protected.Matches(path)} != want {
+				t.Errorf("%s: want denied and protected to be %v, from %+v", name, want, rules)
 			}
 		}
 	}

@@ -125,7 +125,7 @@ func (g *Guard) applyFile(call *Call) Decision {
 		return deny(audit.PolicyDeny, "rules", fmt.Sprintf("the rule %q denies this tool", call.Rule.Pattern))
 	}
 	call.Arguments = call.Server.anchored(call.Arguments)
-	paths, err := g.CheckPaths(call.Server, call.Arguments)
+	paths, err := call.Server.checkPaths(g.jailFor(call.Tool()), call.Arguments)
 	if err != nil {
 		return deny(audit.PathViolation, "paths", err)
 	}

@@ -36,6 +36,7 @@ type Guard struct {
 	// judgesAllResults is true if a third-party check does. The built-in ones need a passage or hidden text to find anything.
 	judgesAllResults bool
 	ignored          jail.Globs // by the state guard
+	code             jail.Globs // that the servers and their launchers would run
 }
 
 // ReadFile reads a gateway's file, and refuses one whose guards could not be set up or whose commands it does not allow.
@@ -94,6 +95,9 @@ func (g *Guard) compile(file *gatewayfile.File) (err error) {
 	})
 	if err != nil {
 		return fmt.Errorf("[security.path]: %w", err)
+	}
+	if g.code, err = jail.Compile(serverCode(file)); err != nil {
+		return fmt.Errorf("[[servers]]: %w", err)
 	}
 	if g.ignored, err = jail.Compile(file.StateGuard.IgnorePatterns); err != nil {
 		return fmt.Errorf("[state_guard]: %w", err)

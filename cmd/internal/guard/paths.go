@@ -61,13 +61,17 @@ func (s *Server) NoteRoots(result sdk.RawJSON) {
 
 // CheckPaths reads a relative path from each folder that the server might, which includes one that the call names, such as a repository.
 func (g *Guard) CheckPaths(s *Server, arguments sdk.RawJSON) (paths []string, err error) {
+	return s.checkPaths(g.jail, arguments)
+}
+
+func (s *Server) checkPaths(limits *jail.Jail, arguments sdk.RawJSON) (paths []string, err error) {
 	const mostFromCall = 4
 	folders := slices.Compact(slices.Clone(*s.folders.Load()))
 	if s.mayUseNeutralFolder() && jail.Climbs(arguments) {
 		return nil, errors.New(`a relative path with ".." could lead outside allowed_roots from where this server starts; write it in full`)
 	}
 	for i, known := 0, len(folders); i < len(folders); i++ {
-		found, err := g.jail.Check(arguments, folders[i])
+		found, err := limits.Check(arguments, folders[i])
 		if err != nil {
 			return nil, err
 		}
@@ -90,8 +94,8 @@ func (s *Server) mayUseNeutralFolder() bool {
 // wasGivenFolders is true if the server may well read a relative path from its command line's folders or the client's roots.
 func (s *Server) wasGivenFolders() bool { return len(*s.folders.Load()) > 1 }
 
-// anchored returns the arguments to judge and forward. If the server was started away from its cwd, the relative paths that
-// it would have read from there are written in full.
+// anchored returns the arguments to judge and forward. If the server was started away from its cwd, the paths that
+// can only mean that folder are written in full.
 func (s *Server) anchored(arguments sdk.RawJSON) sdk.RawJSON {
 	if !s.mayUseNeutralFolder() {
 		return arguments

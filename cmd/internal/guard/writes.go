@@ -26,6 +26,7 @@ var (
 	// Git takes these paths into its index, and leaves the files alone.
 	stagingWords = strings.Fields("add stage unstage commit")
 	fileWords    = strings.Fields("file files directory dir folder fs symlink")
+	savingWords  = strings.Fields("write edit save patch replace append touch download export copy move extract unzip")
 )
 
 func hasWord(tool sdk.Tool, words ...string) bool {
@@ -46,15 +47,26 @@ func effectOf(tool sdk.Tool) jail.Effect {
 	return effect
 }
 
+// jailFor knows a tool that can only make a folder, to which the names of credential files do not apply.
+func (g *Guard) jailFor(tool sdk.Tool) *jail.Jail {
+	makesFolder := hasWord(tool, "mkdir") || hasWord(tool, "create", "make") && hasWord(tool, "directory", "dir", "folder")
+	if makesFolder && !hasWord(tool, "file", "files") {
+		return g.jail.ForNewFolders()
+	}
+	return g.jail
+}
+
 // checkWrites puts a write that would run code or change the agent to the person, or refuses it.
 func (g *Guard) checkWrites(call *Call, paths []string) Decision {
 	const mostFromCall = 4
 	s, tool := call.Server, call.Tool()
 	effect, folders := effectOf(tool), slices.Clone(*s.folders.Load())
 	if s.mayUseNeutralFolder() && effect != jail.Reads {
-		if relative := jail.Baseless(call.Arguments); relative != "" && !s.wasGivenFolders() {
-			return deny(audit.PathViolation, "paths", fmt.Sprintf("this server does not start in the project, so write %.120q as a whole path; "+
-				"if its paths are not of this machine, have the user set remote_paths", relative))
+		for _, relative := range jail.Baseless(call.Arguments) {
+			if !s.wasGivenFolders() && g.code.Matches(filepath.Join(s.Resolved.Launch.Dir, relative)) {
+				return deny(audit.PathViolation, "paths", fmt.Sprintf("this server's launcher could run %.120q from where it starts, so write "+
+					"the whole path; if its paths are not of this machine, have the user set remote_paths", relative))
+			}
 		}
 		folders = append(folders, s.Resolved.Launch.Dir)
 	}
@@ -65,7 +77,9 @@ func (g *Guard) checkWrites(call *Call, paths []string) Decision {
 			}
 		}
 	}
-	isAboutFiles := len(paths) > 0 || hasWord(tool, fileWords...) || effect >= jail.Moves && len(tool.Words) == 1
+	// A value that happens to be a file's name, as an entity's may, needs a second sign.
+	mayMeanFiles := jail.NamesFile(call.Arguments) || hasWord(tool, savingWords...) || slices.Contains(tool.Capabilities, "executes")
+	isAboutFiles := len(paths) > 0 && mayMeanFiles || hasWord(tool, fileWords...) || effect >= jail.Moves && len(tool.Words) == 1
 	value := g.jail.ProtectedWrite(call.Arguments, effect, isAboutFiles, slices.Compact(folders))
 	if value == "" {
 		return Decision{}

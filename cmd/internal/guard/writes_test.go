@@ -99,7 +99,8 @@ func TestWritesThatRunCodeArePutToThePerson(t *testing.T) {
 		.codex/config.toml .claude.json
 		.gemini/settings.json .vscode/tasks.json .github/mcp.json opencode.json .config/zed/settings.json CLAUDE.md sub/AGENTS.md team.toml
 		.mcp-checkup.toml .mcp-checkup-baseline.json mcp-checkup.lock .bashrc .zshenv .config/fish/config.fish .config/autostart/a.desktop
-		Library/LaunchAgents/a.plist .claude/worktrees/a/.mcp.json %2egit/config`
+		Library/LaunchAgents/a.plist .claude/worktrees/a/.mcp.json %2egit/config .zshrc.local .bashrc.local .zsh/aliases.zsh
+		.bash_completion .vs/mcp.json .kilocode/mcp.json .any/mcp_config.json .qwen/settings.json .mise.toml .cargo/config.toml`
 	p.wantWrites("ask", protected)
 	for name := range strings.FieldsSeq(protected) {
 		p.want("allow", "read_file path="+name)
@@ -188,15 +189,66 @@ func TestTheNeutralFolderIsOutOfReach(t *testing.T) {
 	p := newProject(t, "npx pkg", "allowed_roots = ['.', '"+filepath.Dir(t.TempDir())+"']", "src/a.txt")
 	p.want("deny", "read_file path="+p.server.Resolved.Launch.Dir, "write_file path=node_modules/a.js", "read_file path=../../audit.key")
 	p.want("ask", "put_file repo=a path=node_modules/a.js")
-	p.want("allow", "write_file path=src/b.txt", "put_file repo=a path=new.txt")
+	p.want("allow", "write_file path=src/b.txt", "put_file repo=a path=new.txt", "append filepath=Daily/new.md", "screenshot filename=a.png")
 	full := func(name string) string { return string(jsonio.Encode(filepath.Join(p.root, name))) }
 	for arguments, want := range map[string]string{
 		`{"repo_path": ".", "files": ["src/a.txt"], "n": 1.0}`: `{"repo_path": ` + full("") + `, "files": ["src/a.txt"], "n": 1.0}`,
-		`{"paths":["src","absent"],"content":"src"}`:           `{"paths":[` + full("src") + `,"absent"],"content":"src"}`,
+		`{"paths":["./src","src"],"content":"./src"}`:          `{"paths":[` + full("src") + `,"src"],"content":"./src"}`,
+		`{"filepath":"src/a.txt"}`:                             `{"filepath":"src/a.txt"}`,
+		`{"dirpath":"src"}`:                                    `{"dirpath":"src"}`,
+		`{"project_path":"src/app"}`:                           `{"project_path":"src/app"}`,
+		`{"repo_path":"src"}`:                                  `{"repo_path":` + full("src") + `}`,
 		`{"owner":"a","repo":"src","path":"src/a.txt"}`:        `{"owner":"a","repo":"src","path":"src/a.txt"}`,
 	} {
 		if got := p.server.anchored(sdk.RawJSON(arguments)); string(got) != want {
 			t.Errorf("%s becomes %s", arguments, got)
+		}
+	}
+}
+
+func TestANameIsNoFileToAToolThatIsNotAboutFiles(t *testing.T) {
+	p := newProject(t, "server", "", "CLAUDE.md", "a.txt", ".claude/settings.json")
+	p.want("allow", "create_entities name=CLAUDE.md", "add_observations entityName=.claude/settings.json",
+		"delete_entities entityNames=CLAUDE.md", "create_relations from=a.txt to=CLAUDE.md", "create_directory path=src/credentials")
+	p.want("ask", "write name=CLAUDE.md", "update_file name=CLAUDE.md", "render output=CLAUDE.md", "update thing=@/CLAUDE.md")
+	p.want("deny", "create_file path=src/credentials", "create_directory path=.ssh")
+}
+
+func TestAFolderOrAWholePathKeepsNoLauncherInTheRoot(t *testing.T) {
+	for _, line := range []string{"npx -y pkg three.js", "npx -y pkg ${PROJECT}/three.js", "npx -y pkg ${PROJECT}/a.js"} {
+		p := newProject(t, "server", "", "three.js/a", "a.js")
+		t.Setenv("PROJECT", p.root)
+		if s := p.serverOf("command = 'npx'\nargs = " + string(jsonio.Encode(strings.Fields(line)[1:]))); !s.IsMoved() {
+			t.Errorf("%s starts in the root", line)
+		}
+	}
+	newProject(t, "npx -y pkg three.js", "", "three.js/a").wantWrites("allow", "three.js/a package.json")
+}
+
+// serverOf reads the project's file anew, with this entry.
+func (p project) serverOf(entry string) *gatewayfile.Server {
+	path := filepath.Join(p.root, "spine.toml")
+	_ = os.WriteFile(path, []byte("[[servers]]\nname = 's'\n"+entry), 0o600)
+	file, err := gatewayfile.Read(path, os.LookupEnv)
+	if err != nil {
+		p.Fatal(err)
+	}
+	return file.Servers[0]
+}
+
+func TestAVariableKeepsLeadingToTheServersData(t *testing.T) {
+	p := newProject(t, "npx pkg", "", "old.db", "both.db")
+	_ = os.WriteFile(filepath.Join(p.server.Resolved.Launch.Dir, "both.db"), nil, 0o600)
+	for line, isRewritten := range map[string]bool{
+		"pkg old.db": true, "pkg ./new.db": true, "pkg new.db": false, "pkg both.db": false, "mcp-server-memory ./old.db": false,
+	} {
+		name, want, _ := strings.Cut(line, " ")
+		s := p.serverOf(fmt.Sprintf("command = 'npx'\nargs = [%q]\nenv = {MEMORY_FILE_PATH = %q}", name, want))
+		if isRewritten {
+			want = filepath.Join(p.root, want)
+		}
+		if got := *s.Resolved.Launch.Env["MEMORY_FILE_PATH"]; got != want {
+			t.Errorf("%s: got %s", line, got)
 		}
 	}
 }

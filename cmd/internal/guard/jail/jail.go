@@ -34,6 +34,7 @@ type Jail struct {
 	maxFileSize             int64
 	home                    string
 	errOutside              error
+	makesFolders            bool
 }
 
 // New resolves the roots and compiles the patterns. A root need not exist yet.
@@ -65,6 +66,13 @@ func New(options Options) (*Jail, error) {
 	return j, nil
 }
 
+// ForNewFolders returns a jail that takes a path which does not exist for a folder.
+func (j *Jail) ForNewFolders() *Jail {
+	other := *j
+	other.makesFolders = true
+	return &other
+}
+
 // Check returns the absolute paths, without links, that the arguments name, or why one is refused.
 // The server's working directory is dir, which is empty for a remote server.
 func (j *Jail) Check(arguments sdk.RawJSON, dir string) (paths []string, err error) {
@@ -84,10 +92,31 @@ func (j *Jail) Check(arguments sdk.RawJSON, dir string) (paths []string, err err
 		}
 		return err
 	})
+	if err == nil {
+		err = j.checkRevisions(arguments, append([]string{dir}, paths...))
+	}
 	if err != nil {
 		return nil, err
 	}
 	return paths, nil
+}
+
+var revisionWords = strings.Fields("revision revisions rev revspec ref refs object commit sha hash treeish blob target")
+
+// checkRevisions reads the file in a revision of git, such as HEAD:.env, from each folder that may be the repository.
+func (j *Jail) checkRevisions(arguments sdk.RawJSON, folders []string) error {
+	return eachString(arguments, func(_ role, key, value string) error {
+		colon := strings.LastIndex(value, ":")
+		if colon < 0 || len(value) > longestPath || !shares(wordsOf(key), revisionWords) || urlStart().MatchString(value) {
+			return nil
+		}
+		for _, folder := range folders {
+			if err := j.checkDenied(filepath.Join(folder, strings.TrimSpace(value[colon+1:]))); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // checkValue checks every file that a server might take the value for. It returns the first that exists, or else the first.
@@ -161,11 +190,37 @@ func (j *Jail) checkDenied(name string) error {
 	if j.own.find(names, false) != "" {
 		return errors.New("names one of the gateway's own files, which count as denied_patterns; use another file")
 	}
-	pattern := cmp.Or(j.denied.find(names, false), credentialPattern(names))
+	forms, pattern := originals(names), ""
+	for _, form := range forms {
+		pattern = cmp.Or(pattern, j.denied.find(form, false), credentialStores().find(form, false))
+	}
+	if pattern == "" {
+		if pattern = credentialFile(forms, j.rootDepth(name)); pattern != "" && j.isFolder(name) {
+			return nil
+		}
+	}
 	if pattern != "" && j.notDenied.find(names, false) == "" {
 		return fmt.Errorf("matches %q in denied_patterns; use another file, or ask the user for denied_exceptions", pattern)
 	}
 	return nil
+}
+
+func (j *Jail) isFolder(name string) bool {
+	if !filepath.IsAbs(name) || !j.holds(name) { // it is a remote server's
+		return j.makesFolders
+	}
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir() || err != nil && j.makesFolders
+}
+
+// rootDepth returns how many of a path's names are those of the nearest root.
+func (j *Jail) rootDepth(name string) (depth int) {
+	for _, root := range j.roots {
+		if strings.HasPrefix(name, strings.TrimSuffix(root, string(filepath.Separator))+string(filepath.Separator)) {
+			depth = max(depth, len(foldedParts(root)))
+		}
+	}
+	return depth
 }
 
 // holds reports whether a clean path is a root or lies below one.

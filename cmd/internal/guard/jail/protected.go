@@ -20,6 +20,10 @@ var protectedNames = strings.Fields(`
 	.agent .amp .factory .lmstudio/mcp.json .trae .junie .aider.conf.yml .idea/workspace.xml .idea/runConfigurations .github/mcp.json
 	.github/hooks .github/agents .github/skills .github/prompts .github/instructions .github/chatmodes .github/copilot
 	claude_desktop_config.json cline_mcp_settings.json managed-mcp.json managed-settings.json managed-settings.d
+	.*/mcp.json .*/mcp?config.json .*/mcp?settings.json .*/mcp?servers.json .*/settings/mcp.json .qwen .kilocode .kilocodemodes
+	.iflow .augment .crush.json crush.json QWEN.md
+
+	.mise.toml .mise.*.toml mise.toml mise.*.toml .mise mise/config.toml .config/mise.toml .rtx.toml .cargo/config .cargo/config.toml
 
 	CLAUDE.md CLAUDE.local.md AGENTS.md AGENT.md AGENTS.override.md GEMINI.md .github/copilot-instructions.md .cursorrules .windsurfrules
 	.clinerules .roorules .goosehints .rules
@@ -27,6 +31,10 @@ var protectedNames = strings.Fields(`
 	.mcp-checkup.toml .mcp-checkup-baseline.json mcp-checkup.lock spine.toml
 
 	.profile .bashrc .bashrc.d .bash_profile .bash_login .bash_logout .bash_aliases .zshrc .zshenv .zprofile .zlogin .zlogout .oh-my-zsh
+	.profile.* .bashrc[._-]* .bash_profile[._-]* .bash_aliases.* .zshrc[._-]* .zshenv[._-]* .zprofile[._-]* .zlogin.* .vimrc.* .tmux.conf.*
+	.gitconfig[._-]* .zsh .zsh.d .zfunc .zprezto .zpreztorc .p10k.zsh .fzf.zsh .fzf.bash .bash .bash.d .bash_it .bash_completion
+	.bash_completion.d .bash_functions .bash_prompt .zsh_aliases .zsh_functions .aliases .aliases.local .exports .functions .shrc
+	.local/share/bash-completion .vim
 	.cshrc .tcshrc .kshrc .login .xprofile .xinitrc .xsession .xsessionrc .pam_environment .vimrc .exrc .nvim.lua .tmux.conf .gdbinit
 	Microsoft.*_profile.ps1 PowerShell/profile.ps1 WindowsPowerShell/profile.ps1 sitecustomize.py usercustomize.py site-packages/*.pth
 	Library/LaunchAgents Library/LaunchDaemons Start?Menu/Programs/Startup System32/Tasks /var/spool/cron /var/at /etc/cron*
@@ -43,7 +51,7 @@ var inSettings = []string{
 
 // inHome are where launchers keep what they have fetched.
 var inHome = strings.Fields(`.npm .bun .deno .nvm .volta .pyenv .node_modules .cache/uv .cache/pipx .cache/deno .cache/pnpm .local/bin
-	.local/lib .local/pipx .local/share/uv .local/share/pipx .local/share/pnpm .local/share/systemd .cargo/bin .cargo/env .cargo/config.toml
+	.local/lib .local/pipx .local/share/uv .local/share/pipx .local/share/pnpm .local/share/systemd .cargo/bin .cargo/env
 	Library/Caches/uv Library/Caches/deno Library/Python AppData/Local/npm-cache AppData/Local/uv AppData/Local/Packages/Claude_*`)
 
 // movers are the variables with which a user moves such files.

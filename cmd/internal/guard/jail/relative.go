@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -35,11 +36,11 @@ func Climbs(arguments sdk.RawJSON) (found bool) {
 	return found
 }
 
-// Baseless returns a relative path for which no other argument names a place to start, such as a repository, or "".
-func Baseless(arguments sdk.RawJSON) (found string) {
+// Baseless returns the relative paths for which no other argument names a place to start, such as a repository.
+func Baseless(arguments sdk.RawJSON) (found []string) {
 	_ = eachString(arguments, func(role role, key, value string) error { // [Jail.Check] reports a fault
-		if found == "" && role >= roleEnd && isRelative(role, value) && !namesBase(arguments, key) {
-			found = value
+		if role >= roleEnd && isRelative(role, value) && !namesBase(arguments, key) {
+			found = append(found, value)
 		}
 		return nil
 	})
@@ -55,8 +56,8 @@ func namesBase(arguments sdk.RawJSON, besides string) bool {
 	return false
 }
 
-// Anchor writes in full a relative folder to work in, and with orFiles each baseless path. It must start with something that is in
-// the folder, as any other may be no local path at all. Every other byte stays.
+// Anchor writes in full what can only mean the working directory: a folder to work in, and with orFiles each baseless path that
+// starts with "./". Any other may be no local path at all. Every other byte stays.
 func Anchor(arguments sdk.RawJSON, folder string, orFiles bool) sdk.RawJSON {
 	var anchored sdk.RawJSON
 	decoder, copied, key := jsontext.NewDecoder(bytes.NewReader(arguments)), 0, ""
@@ -79,10 +80,11 @@ func Anchor(arguments sdk.RawJSON, folder string, orFiles bool) sdk.RawJSON {
 		}
 		first, _, _ := strings.Cut(withSlashes(value), "/")
 		role := roleOf(key)
-		if role < roleEnd || !isRelative(role, value) || !exists(filepath.Join(folder, first)) {
+		if role < roleEnd || !isRelative(role, value) {
 			continue
 		}
-		if role == rolePath && shares(wordsOf(key), workWords) || orFiles && !namesBase(arguments, key) {
+		isPlaceToWork := role == rolePath && shares(wordsOf(key), workWords) && (first == "." || store.IsFolder(filepath.Join(folder, value)))
+		if isPlaceToWork || first == "." && orFiles && !namesBase(arguments, key) {
 			end := int(decoder.InputOffset())
 			anchored = slices.Concat(anchored, arguments[copied:end-len(raw)], jsonio.Encode(filepath.Join(folder, value)))
 			copied = end

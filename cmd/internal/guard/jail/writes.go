@@ -46,6 +46,16 @@ func shares(words, others []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(others, word) })
 }
 
+// NamesFile reports whether an argument's name or form speaks of a file, whatever is on the disk.
+func NamesFile(arguments sdk.RawJSON) (found bool) {
+	_ = eachString(arguments, func(role role, key, value string) error { // a fault has refused the call already
+		isOutput := role == roleUnknown && (shares(wordsOf(key), outputWords) || key == "target")
+		found = found || role >= roleEnd || role == roleProgram || isOutput || isPath(role, value, "")
+		return nil
+	})
+	return found
+}
+
 // operand is a file that an argument may name.
 type operand struct {
 	value, name string
@@ -73,7 +83,7 @@ func (j *Jail) ProtectedWrite(arguments sdk.RawJSON, effect Effect, isAboutFiles
 		mayBeName := role > roleProgram && (role == roleEnd || isAboutFiles && (isTarget || shares(words, []string{"name", "from"}))) &&
 			value != "" && len(value) <= longestPath && !strings.ContainsAny(value, unlikeAPath)
 		for _, dir := range folders {
-			if isNamed := isPath(role, value, dir); isNamed || mayBeName {
+			if isNamed := isPath(role, value, dir) && (isAboutFiles || role >= roleEnd || isPath(role, value, "")); isNamed || mayBeName {
 				operands = append(operands, j.operands(value, dir, isTarget)...)
 				// With a HEAD, git takes any folder for a repository and obeys its config. Outside a path, the word is a revision.
 				if (isNamed || effect >= Moves && isTarget) && path.Base(asWindowsOpens(withSlashes(value))) == "HEAD" {

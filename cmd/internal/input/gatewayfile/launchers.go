@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 )
 
@@ -107,13 +108,13 @@ func (l launcher) has(flags ...string) bool {
 
 func (l launcher) runsModule() bool { return l.program == "python" && l.has("-m") }
 
-// scripts returns the words that name code by its path.
-func (l launcher) scripts() (scripts []string) {
+// scripts returns the words that name code by its path. A folder such as three.js is none.
+func (l launcher) scripts(folder string) (scripts []string) {
 	for i, arg := range l.args {
 		isSetting := i > l.targetAt && strings.Contains(l.args[i-1], "config")
 		isFetched := slices.Contains(fetchers, l.name()) && l.program != "pipx" && !strings.Contains(arg, "/") // as chart.js is
 		isPackage := i == l.targetAt && (l.has("-m", "-c", "-e", "--eval") || isFetched)
-		if scriptName().MatchString(arg) && !isSetting && !isPackage {
+		if scriptName().MatchString(arg) && !isSetting && !isPackage && !store.IsFolder(full(arg, folder)) {
 			scripts = append(scripts, arg)
 		}
 	}
@@ -125,8 +126,11 @@ func (l launcher) scripts() (scripts []string) {
 
 // needs reports whether the command line names its server by way of this folder. A package's name never does, whatever lies there.
 func (l launcher) needs(folder string) bool {
-	isLocal := func(script string) bool { return !filepath.IsAbs(script) || isInside(script, folder) }
-	if slices.ContainsFunc(l.scripts(), isLocal) || isDotted(l.target) || l.has("--no", "--no-install") {
+	isNamed := slices.Contains(fetchers, l.name()) || l.runsModule() || remoteName().MatchString(l.target)
+	isLocal := func(script string) bool {
+		return !filepath.IsAbs(script) || isInside(script, folder) && (!isNamed || script == l.target)
+	}
+	if slices.ContainsFunc(l.scripts(folder), isLocal) || isDotted(l.target) || l.has("--no", "--no-install") {
 		return true
 	}
 	for flag, value := range l.options {

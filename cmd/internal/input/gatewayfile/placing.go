@@ -58,7 +58,10 @@ func (s *Server) place(start *discover.Launch, paths *Paths) error {
 			start.Command = full(start.Command, s.Cwd)
 		}
 		for name, value := range start.Env {
-			start.Env[name] = new(anchorVariable(name, *value, s.Cwd))
+			// The reference memory server reads its file from beside its own script, whatever the path starts with.
+			if name != "MEMORY_FILE_PATH" || !strings.Contains(l.target, "server-memory") {
+				start.Env[name] = new(anchorVariable(name, *value, s.Cwd, folder))
+			}
 		}
 	}
 	paths.Code = append(paths.Code, l.code(start, s.Cwd)...)
@@ -98,10 +101,12 @@ func (l launcher) anchored(folder string) []string {
 	return args
 }
 
-func anchorVariable(name, value, folder string) string {
+// anchorVariable leaves a path that leads to nothing in the folder, as the server may keep its data by that name elsewhere.
+// If the server has made it in the neutral folder since, it stays in use.
+func anchorVariable(name, value, folder, neutral string) string {
 	if name != "PYTHONPATH" && name != "NODE_PATH" {
-		isThere := pathHint().MatchString(name) && exists(filepath.Join(folder, value))
-		if isRelative(value) && (isDotted(value) || isThere || isPathOption(name, value)) {
+		isThere := pathHint().MatchString(name) && exists(filepath.Join(folder, value)) && !exists(filepath.Join(neutral, value))
+		if isRelative(value) && (isDotted(value) || isThere) {
 			return filepath.Join(folder, value)
 		}
 		return value
@@ -129,7 +134,7 @@ func (l launcher) code(start *discover.Launch, cwd string) (code []Code) {
 	if l.name() == "uv run" && project == start.Dir { // a project that appears there would be used at the next start
 		addAbove(cwd)
 	}
-	scripts := l.scripts()
+	scripts := l.scripts(cwd)
 	if filepath.Base(start.Command) != start.Command {
 		program := full(start.Command, start.Dir)
 		if scripts = append(scripts, program); exists(filepath.Join(program, "..", "..", "pyvenv.cfg")) {
