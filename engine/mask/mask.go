@@ -92,6 +92,7 @@ func (m *Masker) find(text string, from origin) []Match {
 	}
 	if from != inAddress {
 		matches = append(matches, findAssignments(text, from)...)
+		matches = append(matches, findSettings(text)...)
 		matches = append(matches, findBareLogins(text)...)
 	}
 	for i, match := range matches {

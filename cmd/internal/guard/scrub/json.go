@@ -23,12 +23,12 @@ type document struct {
 	finder
 	data    []byte
 	decoder *jsontext.Decoder
-	matches []mask.Match
+	matches []edit
 	inKey   bool // the last string was a line of a private key
 }
 
 // inJSON reads the value at the start of data. It returns how far it came, and whether that is the value's end.
-func (f finder) inJSON(data []byte) (matches []mask.Match, end int, ok bool) {
+func (f finder) inJSON(data []byte) (matches []edit, end int, ok bool) {
 	d := document{finder: f, data: data, decoder: jsontext.NewDecoder(bytes.NewBuffer(data), jsonio.Lenient)}
 	err := d.value("")
 	return d.matches, int(d.decoder.InputOffset()), err == nil
@@ -82,10 +82,10 @@ func (d *document) members() error {
 		case "data", "blob":
 			payloads = append(payloads, value)
 			continue
-		case "value", "Value":
+		case "value", "Value", "ParameterValue":
 			values = append(values, value)
 			continue
-		case "name", "Name", "key", "Key":
+		case "name", "Name", "key", "Key", "ParameterKey", "OptionName":
 			label = value.text
 		case "type":
 			isBinary = isBinary || value.text == "image" || value.text == "audio"
@@ -97,6 +97,8 @@ func (d *document) members() error {
 	for _, payload := range payloads {
 		if !isBinary || !isBase64(payload.text) {
 			d.search("", payload)
+		} else {
+			d.matches = append(d.matches, payload.place(d.inBase64(payload.text, true))...)
 		}
 	}
 	for _, value := range values {
@@ -123,14 +125,14 @@ func (d *document) literal() (literal, error) {
 func (d *document) search(name string, value literal) {
 	matches := d.inText(value.text)
 	if line := strings.TrimSpace(value.text); d.inKey && isBase64(line) {
-		matches = append(matches, mask.Match{End: len(line), Kind: "private_key"})
+		matches = append(matches, edit{Match: mask.Match{End: len(line), Kind: "private_key"}})
 	} else {
 		d.inKey = strings.HasPrefix(line, "-----BEGIN ") && strings.HasSuffix(line, "PRIVATE KEY-----") && !strings.Contains(line, "END") &&
 			isInList(d.decoder)
 	}
-	if matches = append(matches, mask.FindNamed(name, value.text)...); len(matches) > 0 {
-		matches = slices.DeleteFunc(matches, func(match mask.Match) bool { return match.IsCursor(name) })
-		d.matches = append(d.matches, value.place(mask.Merge(matches))...)
+	if matches = append(matches, edits(mask.FindNamed(name, value.text))...); len(matches) > 0 {
+		matches = slices.DeleteFunc(matches, func(match edit) bool { return match.IsCursor(name) })
+		d.matches = append(d.matches, value.place(merge(matches))...)
 	}
 }
 

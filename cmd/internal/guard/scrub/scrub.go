@@ -4,7 +4,6 @@ package scrub
 import (
 	"bytes"
 	"cmp"
-	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -19,24 +18,10 @@ func JSON(value sdk.RawJSON, masker *mask.Masker) (scrubbed sdk.RawJSON, kinds [
 	f := finder{masker: cmp.Or(masker, &mask.Masker{})}
 	matches, end, ok := f.inJSON(value)
 	if !ok || len(bytes.TrimSpace(value[end:])) > 0 {
-		matches = append(matches, f.masker.FindInResult(string(value))...)
+		matches = append(matches, f.inPlain(string(value))...)
 	}
 	if len(matches) == 0 {
 		return value, nil
 	}
-	scrubbed, end = make([]byte, 0, len(value)), 0
-	for _, match := range mask.Merge(matches) {
-		scrubbed = append(append(scrubbed, value[end:match.Start]...), Placeholder...)
-		kinds, end = append(kinds, match.Kind), match.End
-	}
-	slices.Sort(kinds)
-	return append(scrubbed, value[end:]...), slices.Compact(kinds)
-}
-
-func shifted(matches []mask.Match, offset int) []mask.Match {
-	for i := range matches {
-		matches[i].Start += offset
-		matches[i].End += offset
-	}
-	return matches
+	return apply(value, matches)
 }

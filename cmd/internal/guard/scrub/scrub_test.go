@@ -73,17 +73,22 @@ func TestSecretsGo(t *testing.T) {
 		"k = «" + strings.ReplaceAll(key("EC "+private, ""), "\n", `\n`) + "»;", "«" + rsa[:110] + "»", "«" + rsa[:96] + "»\n\nThe rest was cut.", "…«" + rsa[40:] + "»",
 		"«" + key(private, "Proc-Type: 4,ENCRYPTED\nDEK-Info: AES,1F\n\n")[:160] + "»", "«" + rsa[:96] + "»\n" + key("CERTIFICATE", ""),
 	} {
-		head, rest, _ := strings.Cut(marked, "«")
-		for part := range strings.SplitSeq(rest, "«") {
-			_, after, _ := strings.Cut(part, "»")
-			head += "[REDACTED]" + after
-		}
-		wants := forms(head)
-		for i, value := range forms(strings.NewReplacer("«", "", "»", "").Replace(marked)) {
-			if got, kinds := scrub.JSON([]byte(value), nil); string(got) != wants[i] || len(kinds) == 0 {
-				t.Errorf("got  %s\nwant %s", got, wants[i])
-				break
-			}
+		checkMarked(t, marked)
+	}
+}
+
+func checkMarked(t *testing.T, marked string) {
+	t.Helper()
+	head, rest, _ := strings.Cut(marked, "«")
+	for part := range strings.SplitSeq(rest, "«") {
+		_, after, _ := strings.Cut(part, "»")
+		head += "[REDACTED]" + after
+	}
+	wants := forms(head)
+	for i, value := range forms(strings.NewReplacer("«", "", "»", "").Replace(marked)) {
+		if got, kinds := scrub.JSON([]byte(value), nil); string(got) != wants[i] || len(kinds) == 0 {
+			t.Errorf("got  %s\nwant %s", got, wants[i])
+			break
 		}
 	}
 }

@@ -3,15 +3,13 @@ package scrub
 import (
 	"strings"
 	"unicode/utf8"
-
-	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
 const deepestText = 8
 
 // inText reads JSON within the text as JSON, so that no secret's end takes a quote or half an escape with it.
-func (f finder) inText(text string) []mask.Match {
-	var matches []mask.Match
+func (f finder) inText(text string) []edit {
+	matches := f.inWide(text)
 	var data []byte
 	done := 0
 	for i := 0; i < len(text) && f.depth < deepestText; i++ {
@@ -25,12 +23,16 @@ func (f finder) inText(text string) []mask.Match {
 		matches = append(matches, shifted(inner, i)...)
 		// A list amid text is more often an index, as in env["HOME"], and a bare string a quotation.
 		if ok && (text[i] == '{' || length == len(text) || text[i] == '[' && (i == 0 || text[i-1] == '\n' || len(inner) > 0)) {
-			matches = append(matches, shifted(f.masker.FindInResult(text[done:i]), done)...)
+			matches = append(matches, shifted(f.inPlain(text[done:i]), done)...)
 			done = i + length
 		}
 		i += max(length-1, 0)
 	}
-	return append(matches, shifted(f.masker.FindInResult(text[done:]), done)...)
+	return append(matches, shifted(f.inPlain(text[done:]), done)...)
+}
+
+func (f finder) inPlain(text string) []edit {
+	return append(edits(f.masker.FindInResult(text)), f.inRuns(text)...)
 }
 
 func startsJSON(text string, i int) bool {
@@ -49,7 +51,7 @@ type literal struct {
 }
 
 // place turns offsets in the text into offsets in the document. The matches must be in order and without overlap.
-func (l literal) place(matches []mask.Match) []mask.Match {
+func (l literal) place(matches []edit) []edit {
 	inRaw, inText := 0, 0
 	for i := range matches {
 		for _, offset := range []*int{&matches[i].Start, &matches[i].End} {
@@ -77,5 +79,5 @@ func writtenSize(raw []byte, r rune) int {
 }
 
 func isBase64(text string) bool {
-	return text != "" && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=\r\n") == ""
+	return text != "" && strings.Trim(text, base64Letters+"=\r\n") == ""
 }
