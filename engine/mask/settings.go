@@ -37,15 +37,20 @@ var settings = []setting{
 	{next: ":", value: startsWith(`: *[>|][+-]?` + lineBreak + `[ \t]+(\S+(?:\r?\n[ \t]+[\w+/]{4,}=*)*)[ \t]*(?:[\r\n]|$)`)},
 	{
 		next: ":", isCommon: true,
-		value: startsWith(`:` + lineBreak + `[ \t]+(?:` + valueLabel + `)?(?:` + quotedValue + `|([^\s"':.]+))[ \t]*(?:[\r\n]|$)`),
+		value: startsWith(`:` + lineBreak + `[ \t]+(?:` + valueLabel + `)?(?:` + quotedValue +
+			`|([^\s"':.]+))[ \t]*(?:[\r\n]|$)`),
 	},
 	{next: " ", value: startsWith(` =(?: [(\\])?` + lineBreak + `[ \t]+` + quotedValue), isCommon: true},
 	// A call that sets a variable, or reads it with a default.
 	{
 		next: `"'`, value: startsWith(`["'],\s*(?:(?:default|fallback|value) ?[=:] ?)?` + quotedValue + `\s*[,)]`),
-		leads: endsIn(`(?i:define|env\w*|config|\b(?:get|set|put|add|fetch)(?:_?(?:or_?)?(?:default|else|property|string|header|item))?)\(\s*["']`),
+		leads: endsIn(`(?i:define|env\w*|config|` +
+			`\b(?:get|set|put|add|fetch)(?:_?(?:or_?)?(?:default|else|property|string|header|item))?)\(\s*["']`),
 	},
-	{next: "\"' ", value: startsWith(`(?:["'][\])])?(?:\s*(?:\|\|=?|\?\?=?|\?:|or )\s*|\.(?:unwrap_or|orElse)\()` + quotedValue)},
+	{
+		next:  "\"' ",
+		value: startsWith(`(?:["'][\])])?(?:\s*(?:\|\|=?|\?\?=?|\?:|or )\s*|\.(?:unwrap_or|orElse)\()` + quotedValue),
+	},
 	// A directive, with only a space before the value.
 	{next: " \t", leads: endsIn(lineMargin + `(?:ENV|SetEnv|setenv|setx|set -[gxU]+|fastcgi_param)[ \t]+`), value: directive},
 	{next: " \t", leads: endsIn(`# *define[ \t]+`), value: startsWith(`[ \t]+` + quotedValue)},
@@ -53,9 +58,11 @@ var settings = []setting{
 }
 
 var (
-	directive = startsWith(`[ \t]+(?:` + quotedValue + `|([^\s"'\x60=:;,*\[\]()][^\s"'\x60;,\[\]()]*));?(?:[ \t]+#|[ \t]*(?:[\r\n]|$))`)
+	directive = startsWith(`[ \t]+(?:` + quotedValue +
+		`|([^\s"'\x60=:;,*\[\]()][^\s"'\x60;,\[\]()]*));?(?:[ \t]+#|[ \t]*(?:[\r\n]|$))`)
 	// A pair with its value first. In YAML the value must open the item, or it is that of the item above.
-	valueFirst = lazy(`(?:(?:- |\{ ?)` + valueLabel + `(?:` + quotedValue + `|([^\s"',]+)),?|\svalue=` + quotedValue + `)\s+["']?` + nameLabel + `$`)
+	valueFirst = lazy(`(?:(?:- |\{ ?)` + valueLabel + `(?:` + quotedValue + `|([^\s"',]+)),?|\svalue=` + quotedValue +
+		`)\s+["']?` + nameLabel + `$`)
 	// Directives that take nothing but a password.
 	passwordDirective = map[string]bool{"requirepass": true, "masterauth": true, "rootpw": true, "bindpw": true, "auth_pass": true}
 )
@@ -81,7 +88,7 @@ func firstGroup(groups []int) []int {
 
 // nameHints has a bit for the second letter of each pair that tells of a secret's name, by the first: key, token, pass, secret, pw, auth.
 var nameHints = [32]uint32{'k' & 31: 1 << ('e' & 31), 's' & 31: 1 << ('s' & 31), 'c' & 31: 1 << ('r' & 31), 'p' & 31: 1 << ('w' & 31),
-	'u' & 31: 1 << ('t' & 31)}
+	'a' & 31: 1 << ('u' & 31)}
 
 // findSettings finds the values of the [settings].
 func findSettings(text string) (matches []Match) {
@@ -92,7 +99,7 @@ func findSettings(text string) (matches []Match) {
 		for i < len(text) && isNameByte(text[i]) {
 			i++
 		}
-		if i < len(text) && mayBeSetting(text[i:]) {
+		if i < len(text) && mayBeSetting(text, i) {
 			if match, ok := settingAt(text, i); ok {
 				matches, i = append(matches, match), max(i, match.End)
 			}
@@ -101,15 +108,31 @@ func findSettings(text string) (matches []Match) {
 	return matches
 }
 
-// mayBeSetting is a quick look at what follows a name, which spares most of those in code the patterns.
-func mayBeSetting(after string) bool {
+// mayBeSetting is a quick look around the name that ends at end, which spares most of those in code and prose the patterns.
+func mayBeSetting(text string, end int) bool {
+	after := text[end:min(end+len(" = (\r\n"), len(text))]
 	switch after[0] {
-	case ' ':
-		return len(after) > 1 && after[1] != ':' && (after[1] != '=' || strings.Contains(after[:min(len(after), len(" = (\r\n"))], "\n"))
-	case '"', '\'', '\r', '\n', '\t', ',', ':', '<', '>':
+	case '"', '\'', '<', '>':
+		return true
+	case ':':
+		return strings.ContainsAny(after, "\r\n>|")
+	case ' ', '\t', ',', '\r', '\n':
+	default:
+		return false
+	}
+	before := strings.TrimRight(text[:end-len(nameAtEnd(text[:end]))], " \t")
+	if strings.HasSuffix(before, ":") || strings.HasSuffix(before, "<") {
 		return true
 	}
-	return false
+	rest := strings.TrimLeft(text[end:], " \t")
+	if rest == "" || rest[0] == '=' {
+		return strings.Contains(after, "\n")
+	}
+	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, func(r rune) bool { return r > ' ' }))]
+	if rest = strings.TrimLeft(rest[len(word):], " \t"); word == "" || word[0] == ',' {
+		return false
+	}
+	return rest == "" || strings.ContainsAny(word[:1], `"'|?`) || strings.ContainsAny(rest[:1], "\r\n#\"'")
 }
 
 // settingAt finds the value of the name that ends at end.
@@ -164,8 +187,8 @@ func isSettingWord(value string) bool {
 
 // looksSecret is for a value in a place where code may have a type, a variable or an expression.
 func looksSecret(value string) bool {
-	if strings.ContainsAny(value, " ({") && !strings.Contains(value, "\n") || typeName().MatchString(value) || receiver().MatchString(value) {
+	if strings.ContainsAny(value, " ({") && !strings.Contains(value, "\n") {
 		return false
 	}
-	return looksChosen(value) || looksRandom(value)
+	return (looksChosen(value) || looksRandom(value)) && !typeName().MatchString(value) && !receiver().MatchString(value)
 }

@@ -143,7 +143,7 @@ func (f finder) inWide(text string) []edit {
 	if strings.IndexByte(text, 0) < 0 || f.depth >= deepestText {
 		return nil
 	}
-	start := len(text) - len(strings.TrimLeft(text, "\ufffd\xff\xfe")) // what became of the byte order mark
+	start := len(text) - len(strings.TrimLeft(text, "\ufffd")) // what became of the byte order mark
 	isPadding := func(i int) bool {
 		return text[i] == 0 && (i >= 2 && text[i-2] == 0 || i+2 < len(text) && text[i+2] == 0)
 	}

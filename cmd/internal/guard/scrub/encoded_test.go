@@ -48,7 +48,8 @@ func TestBase64OfTextIsScrubbed(t *testing.T) {
 
 func TestOtherBase64Stays(t *testing.T) {
 	for _, value := range []string{
-		`{"type":"image","data":"` + encode("\x89PNG\r\n\x1a\n "+github) + `"}`, `{"uri":"a:b","blob":"` + encode("a text without any secret\n") + `"}`,
+		`{"type":"image","data":"` + encode("\x89PNG\r\n\x1a\n "+github) + `"}`,
+		`{"uri":"a:b","blob":"` + encode("a text without any secret\n") + `"}`,
 		`{"handle":"` + encode(`{"token":"`+random+`"}`) + `"}`, `{"nextCursor":"` + encode(jwt) + `"}`,
 	} {
 		if got, kinds := scrub.JSON([]byte(value), nil); string(got) != value || kinds != nil {

@@ -13,7 +13,7 @@ func (f finder) inText(text string) []edit {
 	var data []byte
 	done := 0
 	for i := 0; i < len(text) && f.depth < deepestText; i++ {
-		if !startsJSON(text, i) {
+		if i > 0 && text[i] != '{' && text[i] != '[' || !startsJSON(text, i) { // the first tests spare most bytes the call
 			continue
 		}
 		if data == nil {
