@@ -12,8 +12,8 @@ func (f finder) inText(text string) []edit {
 	matches := f.inWide(text)
 	var data []byte
 	done := 0
-	for i := 0; i < len(text) && f.depth < deepestText; i++ {
-		if i > 0 && text[i] != '{' && text[i] != '[' || !startsJSON(text, i) { // the first tests spare most bytes the call
+	for i := 0; i < len(text) && f.depth < deepestText; i = nextOpening(text, i+1) {
+		if !startsJSON(text, i) {
 			continue
 		}
 		if data == nil {
@@ -33,6 +33,20 @@ func (f finder) inText(text string) []edit {
 
 func (f finder) inPlain(text string) []edit {
 	return append(edits(f.masker.FindInResult(text)), f.inRuns(text)...)
+}
+
+// nextOpening finds a bracket with a quote after it. Quotes are rare, and a search for one byte is fast.
+func nextOpening(text string, from int) int {
+	for {
+		quote := strings.IndexByte(text[from:], '"')
+		if quote < 0 {
+			return len(text)
+		}
+		if head := strings.TrimRight(text[from:from+quote], " \t\r\n"); strings.HasSuffix(head, "{") || strings.HasSuffix(head, "[") {
+			return from + len(head) - 1
+		}
+		from += quote + 1
+	}
 }
 
 func startsJSON(text string, i int) bool {
