@@ -59,7 +59,7 @@ func (r *recorder) shorten(name string, value any, depth int) any {
 				kept["…"] = fmt.Sprint(len(value)-len(kept), " more")
 				break
 			}
-			kept[r.text(key)] = r.shorten(key, value[key], depth+1)
+			kept[r.text(key)] = r.shorten(r.nameOf(key, name, value), value[key], depth+1)
 		}
 		return kept
 	case []any:
@@ -75,6 +75,22 @@ func (r *recorder) shorten(name string, value any, depth int) any {
 		}
 	}
 	return value
+}
+
+// nameOf returns the name that may tell of a secret in a member: that of its object, the one that stands beside a value, or its own.
+func (r *recorder) nameOf(key, outer string, object map[string]any) string {
+	names := []string{outer}
+	for _, label := range []string{"name", "key", "variable", "field"} {
+		if name, isText := object[label].(string); isText && strings.EqualFold(key, "value") {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		if name != "" && r.isSecret(name, "hunter2") { // a weak value, so that only a plain name counts
+			return name
+		}
+	}
+	return key
 }
 
 // list reads texts as a command line too, in which an option tells of the secret after it.

@@ -13,6 +13,10 @@ func TestArgumentsForTheRecord(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`{"id":12345678901234567890,"path":"a.txt","deep":{"on":true,"none":null}}`: `{"deep":{"none":null,"on":true},"id":12345678901234567890,"path":"a.txt"}`,
 		`{"password":"hunter2","user":"ana"}`:                                       `{"password":"[masked]","user":"ana"}`,
+		`{"password":{"new":"MK10a!b"}}`:                                            `{"password":{"new":"[masked]"}}`,
+		`{"variable":"API_TOKEN","value":"` + secret + `"}`:                         `{"value":"[masked]","variable":"API_TOKEN"}`,
+		`{"key":"db_password","value":"` + secret + `"}`:                            `{"key":"db_password","value":"[masked]"}`,
+		`{"key":"colour","value":"red"}`:                                            `{"key":"colour","value":"red"}`,
 		`{"password":492817}`:                                                       `{"password":"[masked]"}`,
 		`{"api_keys":["` + secret + `"]}`:                                           `{"api_keys":["[masked]"]}`,
 		`{"argv":["curl","--token","` + secret + `"]}`:                              `{"argv":["curl","--token","[masked]"]}`,
