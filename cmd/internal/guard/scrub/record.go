@@ -116,7 +116,11 @@ func (r *recorder) list(name string, items []any, depth int) []any {
 // isSecret reports whether it is the name that tells of a secret.
 func (r *recorder) isSecret(name, value string) bool {
 	pair := string(jsonio.Encode(map[string]string{name[:min(len(name), longestValue)]: value[:min(len(value), longestValue)]}))
-	return value != "" && strings.HasSuffix(r.masker.Log(pair), `:"`+mask.Placeholder+`"}`)
+	masked := r.masker.Log
+	if strings.HasSuffix(strings.ToLower(name), "key") { // most often that of an issue or a record, which the row is there to name
+		masked = r.masker.Text
+	}
+	return value != "" && strings.HasSuffix(masked(pair), `:"`+mask.Placeholder+`"}`)
 }
 
 func (r *recorder) text(text string) string {

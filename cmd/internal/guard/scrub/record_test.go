@@ -17,6 +17,7 @@ func TestArgumentsForTheRecord(t *testing.T) {
 		`{"variable":"API_TOKEN","value":"` + secret + `"}`:                         `{"value":"[masked]","variable":"API_TOKEN"}`,
 		`{"key":"db_password","value":"` + secret + `"}`:                            `{"key":"db_password","value":"[masked]"}`,
 		`{"key":"colour","value":"red"}`:                                            `{"key":"colour","value":"red"}`,
+		`{"api_key":"colour","issue_key":"PROJ-123"}`:                               `{"api_key":"[masked]","issue_key":"PROJ-123"}`,
 		`{"password":492817}`:                                                       `{"password":"[masked]"}`,
 		`{"api_keys":["` + secret + `"]}`:                                           `{"api_keys":["[masked]"]}`,
 		`{"argv":["curl","--token","` + secret + `"]}`:                              `{"argv":["curl","--token","[masked]"]}`,
