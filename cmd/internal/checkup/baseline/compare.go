@@ -80,6 +80,7 @@ func compare(server *sdk.Server, pins []Server) (drift []Drift) {
 		drift = []Drift{{Kind: serverNotMeasured, Server: server.Name, Summary: summary}}
 	}
 	for i, was := range pins {
+		now := now.inPinnedOrder(was)
 		found := slices.DeleteFunc(changes(was, now), func(change sdk.Change) bool {
 			key := change.Kind + change.Tool + fieldNames(change.Fields)
 			defer func() { told[key] = true }()

@@ -56,6 +56,7 @@ func Diff(before, after *File) []Drift {
 		case !isPinned:
 			drift = append(drift, removed(name, was))
 		default:
+			now = now.inPinnedOrder(was)
 			drift = append(drift, betweenFiles.describe(name, was, now, changes(was, now))...)
 		}
 	}

@@ -1,0 +1,195 @@
+package baseline
+
+import (
+	"bytes"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/engine/identifier"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+)
+
+const (
+	memberShape = `\w+(?:[.:/-]\w+)*`
+	listShape   = memberShape + `(?:['"\x60]?, ?['"\x60]?` + memberShape + `)+`
+)
+
+var (
+	member     = lazyregexp.New(memberShape)
+	listInText = lazyregexp.New(listShape)
+	sentence   = lazyregexp.New(`(?s).+?(?:[.!?]\s|$)`)
+	// Numbers are coordinates, sizes or ranges, and "-date" or "date desc" is a key to sort by.
+	setMember = lazyregexp.New(`^[A-Za-z_]\w*(?:[.:/-]\w+)*$`)
+	direction = lazyregexp.New(`(?i)[.:_-](?:asc|desc)(?:ending)?$`)
+	orderWord = lazyregexp.New(`(?i)\b(?:(?:re)?order|sort|rank|priorit|preced|prefer|fall ?back|sequen|pipeline|chain|group ?by)|` +
+		`\b(?:first|then|before|after|steps?|stages?|args|argv|commands?|languages?|locales?)\b`)
+)
+
+// inPinnedOrder returns the server with the pinned form of each field that only lists a set in another order.
+// A server that builds its schemas from a hash set does so at every start.
+func (s Server) inPinnedOrder(pinned Server) Server {
+	s.Tools = maps.Clone(s.Tools)
+	for name, now := range s.Tools {
+		was := pinned.Tools[name]
+		fields := reorderedFields(was, now)
+		if fields == nil {
+			continue
+		}
+		now.Definition, now.FieldHashes = maps.Clone(now.Definition), maps.Clone(now.FieldHashes)
+		for _, field := range fields {
+			now.Definition[field], now.FieldHashes[field] = was.Definition[field], was.FieldHashes[field]
+		}
+		if maps.Equal(was.FieldHashes, now.FieldHashes) {
+			s.TotalAnthropic += was.Tokens - now.Tokens
+			now = was
+		}
+		s.Tools[name] = now
+	}
+	return s
+}
+
+func reorderedFields(was, now Tool) (fields []string) {
+	if was.FieldHashes == nil || now.FieldHashes == nil || maps.Equal(was.FieldHashes, now.FieldHashes) {
+		return nil
+	}
+	before, after := withSortedSets(was), withSortedSets(now)
+	for field, value := range before {
+		// Where the stored values are alike, the hashes differ for something that they do not show.
+		if reflect.DeepEqual(value, after[field]) && !reflect.DeepEqual(decode(was.Definition[field]), decode(now.Definition[field])) {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+// withSortedSets leaves out a field with a masked value or a repeated key, as either could hide a change.
+func withSortedSets(tool Tool) map[string]any {
+	fields, known := map[string]any{}, sets{}
+	for field, raw := range tool.Definition {
+		var value any
+		if !bytes.Contains(raw, []byte(mask.Placeholder)) && json.Unmarshal(raw, &value, exactNumbers) == nil && value != nil {
+			fields[field] = value
+		}
+	}
+	for _, visit := range []func(string, map[string]any){known.sortKeywords, known.sortDescription} {
+		eachSchema("", fields["input_schema"], visit)
+		eachSchema("", fields["output_schema"], visit)
+	}
+	known.sortDescription("", fields)
+	return fields
+}
+
+// eachSchema visits every schema, with the name of the property that it describes.
+func eachSchema(name string, value any, visit func(name string, schema map[string]any)) {
+	switch value := value.(type) {
+	case []any:
+		for _, inner := range value {
+			eachSchema(name, inner, visit)
+		}
+	case map[string]any:
+		visit(name, value)
+		for keyword, inner := range value {
+			switch keyword {
+			case "properties", "patternProperties", "$defs", "definitions", "dependentSchemas":
+				named, _ := inner.(map[string]any)
+				for name, schema := range named {
+					eachSchema(name, schema, visit)
+				}
+			case "items", "prefixItems", "additionalProperties", "propertyNames", "contains",
+				"anyOf", "oneOf", "allOf", "not", "if", "then", "else":
+				eachSchema(name, inner, visit)
+			}
+		}
+	}
+}
+
+// sets holds the sets of a tool's schemas, each as its sorted members with commas between.
+type sets map[string]bool
+
+func keyOfSet(members []string) string {
+	return strings.Join(slices.Sorted(slices.Values(members)), ",")
+}
+
+func (s sets) sortKeywords(name string, schema map[string]any) {
+	sorted := func(list []any) (members []string) {
+		slices.SortStableFunc(list, func(a, b any) int { return strings.Compare(spell(a), spell(b)) })
+		return spellEach(list)
+	}
+	for _, keyword := range []string{"required", "type"} {
+		list, _ := schema[keyword].([]any)
+		sorted(list)
+	}
+	// Labels, as in enumNames, go with the values by position.
+	isLabels := func(keyword string) bool {
+		return keyword != "enum" && strings.Contains(strings.ToLower(keyword), "enum")
+	}
+	if list, isList := schema["enum"].([]any); isList && !slices.ContainsFunc(slices.Collect(maps.Keys(schema)), isLabels) {
+		s[keyOfSet(sorted(list))] = true
+	}
+	if schema["default"] == nil || speaksOfOrder(identifier.Separate(name, " ")+" "+spell(schema["description"])) {
+		return
+	}
+	switch value := schema["default"].(type) {
+	case string:
+		if members := strings.Split(strings.ReplaceAll(value, ", ", ","), ","); isSet(members) {
+			schema["default"], s[keyOfSet(members)] = keyOfSet(members), true
+		}
+	case []any:
+		if _, isTuple := schema["items"].([]any); !isTuple && schema["prefixItems"] == nil && isSet(spellEach(value)) {
+			s[keyOfSet(sorted(value))] = true
+		}
+	}
+}
+
+func spellEach(list []any) (members []string) {
+	for _, value := range list {
+		members = append(members, spell(value))
+	}
+	return members
+}
+
+func isSet(members []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(members)))) == len(members) &&
+		!slices.ContainsFunc(members, func(one string) bool { return !setMember().MatchString(one) || direction().MatchString(one) })
+}
+
+// speaksOfOrder passes over the members of lists, since a field may be called "priority".
+func speaksOfOrder(text string) bool {
+	text = listInText().ReplaceAllStringFunc(text, func(list string) string {
+		if strings.Count(list, ",") == 1 && strings.Contains(list, ", ") { // a comma between two clauses
+			return list
+		}
+		return " "
+	})
+	return orderWord().MatchString(strings.ReplaceAll(text, "_", " "))
+}
+
+// sortDescription sorts the lists that repeat one of the sets.
+func (s sets) sortDescription(_ string, owner map[string]any) {
+	if text, isText := owner["description"].(string); isText {
+		owner["description"] = sentence().ReplaceAllStringFunc(text, func(one string) string {
+			if speaksOfOrder(one) {
+				return one
+			}
+			return listInText().ReplaceAllStringFunc(one, s.sortList)
+		})
+	}
+}
+
+func (s sets) sortList(list string) string {
+	members := member().FindAllString(list, -1)
+	// A comma of the sentence may join a word to either end.
+	for _, inner := range [][]string{members, members[1:], members[:len(members)-1], members[1 : len(members)-1]} {
+		if s[keyOfSet(inner)] {
+			slices.Sort(inner)
+			break
+		}
+	}
+	next := -1
+	return member().ReplaceAllStringFunc(list, func(string) string { next++; return members[next] })
+}

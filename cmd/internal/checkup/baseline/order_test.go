@@ -1,0 +1,51 @@
+package baseline
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+func TestOnlyTheOrderOfASetIsNoDrift(t *testing.T) {
+	pin := func(description, property, list string, tokens int) Server {
+		description = strings.ReplaceAll(description, "@", list)
+		schema := `{"properties":{` + strings.ReplaceAll(property, "@", list) + `}}`
+		return Server{TotalAnthropic: tokens, Tools: map[string]Tool{"t": {
+			Definition:  map[string]sdk.RawJSON{"description": sdk.RawJSON(`"` + description + `"`), "input_schema": sdk.RawJSON(schema)},
+			FieldHashes: map[string]string{"description": description, "input_schema": schema}, Hash: description + schema, Tokens: tokens,
+		}}}
+	}
+	const fields, reversed, values, swapped = "status,priority,labels", "labels,priority,status", `"a","b"`, `"b","a"`
+	for isDrift, cases := range map[bool][][4]string{
+		false: {
+			{"Reads.", `"fields":{"default":"@","description":"Such as 'summary,priority'."}`, fields, reversed},
+			{"Sorted by date. Gives @, if set.", `"fields":{"default":"@","description":"Default: '@'."}`, "a, b, c", "c, a, b"},
+			{"Reads.", `"sort":{"anyOf":[{"enum":[@]}]}`, values, swapped},
+			{"Reads.", `"filter":{"required":[@]}`, values, swapped},
+			{"Reads.", `"fields":{"default":[@]}`, values, swapped},
+		},
+		true: {
+			{"Reads.", `"fields":{"default":"@"}`, fields, "labels,priority,token"},
+			{"Reads.", `"fields":{"default":"@"}`, fields, reversed + ",status"},
+			{"Reads.", `"orderBy":{"default":"@"}`, fields, reversed},
+			{"Reads.", `"keys":{"default":"@","description":"The keys to sort by."}`, fields, reversed},
+			{"Reads.", `"keys":{"default":"@"}`, "-date,name", "name,-date"},
+			{"Reads.", `"point":{"default":"@"}`, "1,2", "2,1"},
+			{"Does @.", `"a":{}`, "copy, delete", "delete, copy"},
+			{"Runs in this order: @.", `"a":{"enum":["copy","delete"]}`, "copy, delete", "delete, copy"},
+			{"Reads.", `"a":{"enum":[@],"enumNames":["Keep","Drop"]}`, values, swapped},
+			{"Reads.", `"a":{"const":{"enum":[@]}}`, values, swapped},
+			{"Reads.", `"a":{"enum":[@],"title":"[masked]"}`, values, swapped},
+			{"Reads.", `"a":{@}`, `"title":"x","enum":[1,2]`, `"title":"hidden","title":"x","enum":[2,1]`},
+		},
+	} {
+		for _, c := range cases {
+			was, now := &File{Servers: map[string]Server{}}, &File{Servers: map[string]Server{}}
+			was.Servers["s"], now.Servers["s"] = pin(c[0], c[1], c[2], 10), pin(c[0], c[1], c[3], 11)
+			if drift := Diff(was, now); len(drift) > 0 != isDrift {
+				t.Errorf("%q: got %v", c, drift)
+			}
+		}
+	}
+}
