@@ -41,6 +41,8 @@ type Endpoint struct {
 	isCustom         bool
 	key, keyVariable string
 	refusesForcing   atomic.Bool
+	// A refusal has asked for max_completion_tokens, or for tools without reasoning.
+	wantsCompletionLimit, wantsNoReasoning atomic.Bool
 	// notBefore holds every call back after the provider has asked for a pause, in Unix nanoseconds.
 	notBefore atomic.Int64
 }

@@ -112,15 +112,35 @@ func (e *Endpoint) withoutChoice(isAnswer bool, stop string) error {
 // OpenAI's own models refuse max_tokens, and some other servers know only that.
 var ofOpenAI = lazyregexp.New(`^(gpt-\d|o\d)`)
 
-func (e *Endpoint) chatOpenAI(ctx context.Context, question Question) (answer Answer, usage Usage, err error) {
+// chatOpenAI mends a request as its refusal asks, since the name of a deployment does not tell the model.
+// From GPT-5.6 on, this API takes tools only without reasoning.
+func (e *Endpoint) chatOpenAI(ctx context.Context, question Question) (Answer, Usage, error) {
+	for {
+		hadLimit, hadNoReasoning := e.wantsCompletionLimit.Load(), e.wantsNoReasoning.Load()
+		answer, usage, err := e.completeChat(ctx, question)
+		switch {
+		case isRefusal(err) && !hadLimit && strings.Contains(err.Error(), "max_completion_tokens"):
+			e.wantsCompletionLimit.Store(true)
+		case isRefusal(err) && !hadNoReasoning && strings.Contains(err.Error(), "reasoning_effort"):
+			e.wantsNoReasoning.Store(true)
+		default:
+			return answer, usage, err
+		}
+	}
+}
+
+func (e *Endpoint) completeChat(ctx context.Context, question Question) (answer Answer, usage Usage, err error) {
 	path, limit := "chat/completions", "max_tokens"
 	if e.Provider == Gemini {
 		path = "v1beta/openai/" + path
-	} else if !e.isCustom || ofOpenAI().MatchString(e.Model) {
+	} else if !e.isCustom || ofOpenAI().MatchString(e.Model) || e.wantsCompletionLimit.Load() {
 		limit = "max_completion_tokens"
 	}
 	body := object{"model": e.Model, limit: MaxOutput, "messages": []message{{"system", question.System}, {"user", question.User}}}
 	if question.Tools != nil {
+		if e.wantsNoReasoning.Load() {
+			body["reasoning_effort"] = "none"
+		}
 		body["tool_choice"] = map[bool]string{true: "required", false: "auto"}[question.Forced]
 		body["tools"] = each(question.Tools, func(tool Tool) object {
 			return object{"type": "function", "function": function{Name: tool.Name, Description: tool.Description, Parameters: tool.Schema}}

@@ -17,6 +17,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/certs"
 )
 
@@ -106,7 +107,7 @@ func (e *Endpoint) try(ctx context.Context, path string, body []byte, reply any)
 func (e *Endpoint) failure(response *http.Response, body []byte) error {
 	code, message := response.StatusCode, e.messageOf(body)
 	fault := &statusError{code: code, text: strings.TrimSuffix(fmt.Sprintf("%s answered HTTP %d: %s", e.Host(), code, message), ": ")}
-	pause, isPauseNamed := pauseOf(response.Header)
+	pause, isPauseNamed := pauseOf(response.Header, body)
 	mentions := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(bytes.ToLower(body), []byte(word)) })
 	}
@@ -117,6 +118,7 @@ func (e *Endpoint) failure(response *http.Response, body []byte) error {
 	case code == http.StatusNotFound:
 		fault.isFinal, fault.text = true, fault.text+"; check the model's name and "+providers[e.Provider].addressVariable
 	case code < http.StatusBadRequest, code == http.StatusPaymentRequired, code == http.StatusForbidden, code == http.StatusMethodNotAllowed,
+		code == http.StatusTooManyRequests && mentions("perdayper"), // Gemini names a short pause for a daily quota too
 		!isPauseNamed && mentions("insufficient_quota", "credit balance", "usage limit", "spend limit"):
 		fault.isFinal = true
 	case pause > longestPause:
@@ -137,7 +139,10 @@ func (e *Endpoint) messageOf(body []byte) string {
 	return fmt.Sprintf("%.300s", e.mask(cmp.Or(jsonio.ObjectOf(reply["error"]).Text("message"), reply.Text("error"))))
 }
 
-func pauseOf(header http.Header) (pause time.Duration, isNamed bool) {
+// Gemini names its pause in a google.rpc.RetryInfo, and OpenAI in the message.
+var pauseInBody = lazyregexp.New(`(?:"retryDelay":\s*"|(?:try again|retry) in )((?:[\d.]+(?:ms|[hms]))+)\b`)
+
+func pauseOf(header http.Header, body []byte) (pause time.Duration, isNamed bool) {
 	const week = 7 * 24 * 3600
 	if milliseconds, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil && milliseconds >= 0 {
 		return time.Duration(min(milliseconds/1000, week) * float64(time.Second)), true
@@ -147,6 +152,10 @@ func pauseOf(header http.Header) (pause time.Duration, isNamed bool) {
 	}
 	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
 		return time.Until(date), true
+	}
+	if named := pauseInBody().FindSubmatch(body); named != nil {
+		pause, err := time.ParseDuration(string(named[1]))
+		return pause, err == nil
 	}
 	return 0, false
 }
