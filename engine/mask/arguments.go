@@ -6,17 +6,13 @@ import (
 )
 
 var (
-	flagName    = lazy(`^--?[A-Za-z][\w.-]*$`)
-	scriptFlag  = lazy(`^(?:-[a-z]?c|/[cC]|-Command)$`)
-	namedValue  = lazy(`(?s)^(?:--?[\w-]+=)??([\w.-]+)(?:=|: *)(?i:(?:bearer|basic|token) +)?(.+)$`)
-	bareKey     = group(`^(?:--?[\w-]+=|\w+=|[a-z_]+:)?([\w+=.-]{12,}):?$`, looksRandom)
-	bareLogin   = lazy(`^(?:[\w-]+=)?([\w.-]+:\S+@.+)$`)
-	wholeURL    = lazy(`^(?:[\w-]+=)?[A-Za-z][\w+.:-]*://`)
-	secretLabel = lazy(`(?i)(?:password|passwd|pwd|secret|key|token|\s-u ?\S*|\s--user[ =]\S*)["']?[=: ] *["']?$`)
-	// People choose these, so they need not look generated.
-	passwordLabel = lazy(`(?i)(?:password|passwd|passphrase|pwd|_pass)["']?[=: ] *["']?$`)
-	publicLabel   = lazy(`(?i)(?:public|publishable|anon)[\w-]*\W*$`)
-	fileName      = lazy(`\.[a-z]{1,5}$`)
+	flagName   = lazy(`^--?[A-Za-z][\w.-]*$`)
+	scriptFlag = lazy(`^(?:-[a-z]?c|/[cC]|-Command)$`)
+	namedValue = lazy(`(?s)^(?:--?[\w-]+=)??([\w.-]+)(?:=|: *)(?i:(?:bearer|basic|token) +)?(.+)$`)
+	bareKey    = group(`^(?:--?[\w-]+=|\w+=|[a-z_]+:)?([\w+=.-]{12,}):?$`, looksRandom)
+	bareLogin  = lazy(`^(?:[\w-]+=)?([\w.-]+:\S+@.+)$`)
+	wholeURL   = lazy(`^(?:[\w-]+=)?[A-Za-z][\w+.:-]*://`)
+	fileName   = lazy(`\.[a-z]{1,5}$`)
 	// Within one argument, what a shell would obey is only a character.
 	asOneWord = strings.NewReplacer(" ", "_", "\t", "_", "\r", "_", "\n", "_", `"`, "_", "'", "_", "`", "_", ";", "_", "&", "_", "|", "_")
 )
@@ -89,20 +85,3 @@ func (m *Masker) findInWord(previous, arg string) []Match {
 }
 
 func isFlag(arg string) bool { return flagName().MatchString(arg) && !looksChosen(arg) }
-
-// markCredentials singles out, among values of no known shape, the generated or chosen ones that a name calls a secret.
-func markCredentials(matches []Match, previous, arg string) []Match {
-	const longestLabel, shortestChosen = 64, 8
-	for i, match := range matches {
-		label, value := arg[max(0, match.Start-longestLabel):match.Start], arg[match.Start:match.End]
-		if match.Start == 0 {
-			label = previous + " "
-		}
-		isGenerated := len(value) >= shortestRandom && looksRandom(value) && secretLabel().MatchString(label)
-		isChosen := len(value) >= shortestChosen && looksChosen(value) && isNoPlace(value) && passwordLabel().MatchString(label)
-		if match.Kind == kindConfigured && (isGenerated || isChosen) && !publicLabel().MatchString(label) {
-			matches[i].Kind = kindCredential
-		}
-	}
-	return matches
-}

@@ -1,8 +1,8 @@
 # METADATA
 # title: Config holds a credential in plain text
 # description: >-
-#   The value has the shape of a real key, or looks generated and is named as a secret. Config files get committed,
-#   synced and shared, and other servers can read them.
+#   The value has the shape of a real key, or its name or place says that it is a key or a password. Config files get
+#   committed, synced and shared, and other servers can read them.
 # custom:
 #   id: S02
 #   severity: high

@@ -1,0 +1,34 @@
+package mask_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+)
+
+func TestCredentialsByNameOrPlace(t *testing.T) {
+	values := strings.NewReplacer("CHOSEN", "Summer2026!shop", "RANDOM", "q7Lm2Xv9Rt4Kp8Zw3Nc6Hy1B")
+	for want, lines := range map[bool][]string{
+		true: {
+			"dbPass=CHOSEN", "SSHPASS=CHOSEN", "DB_PW=CHOSEN", "DB_PASSWORD_2=CHOSEN", "PASSWORD_PROD=CHOSEN", "CLIENT_SECRET=CHOSEN",
+			"DB_PASSWORD=hunter2hunter", "DB_PASSWORD=correct horse battery staple", "GH_PAT=RANDOM", "API_KEY_PROD=RANDOM",
+			"--pass|CHOSEN", "--db-pass=CHOSEN", "--requirepass|CHOSEN", "--user|bob:CHOSEN", "mysql|-pCHOSEN",
+			"X-Auth=RANDOM", "Authorization=Bearer CHOSEN", "Authorization=Basic Ym9iOnN1bW1lcg==", "DB=Server=db; Password = CHOSEN;",
+		},
+		false: {
+			"BYPASS=CHOSEN", "SECRET_ID=Prod-Db-2026", "AUTH=OAuth2-PKCE", "PASSWORD_POLICY=Min8+Upper1", "PROJECT_KEY=Shop-2026",
+			"DB_PASSWORD=op://Vault1/db/password", "DB_PASSWORD=enter the password here", "ASK_PASSWORD=whenever", "PUBLIC_KEY=RANDOM",
+			"GOOGLE_APPLICATION_CREDENTIALS=/keys/shop-RANDOM.json", "GOOGLE_APPLICATION_CREDENTIALS=keys/shop-RANDOM.json",
+			"--user|1000:1000", "SORT_KEY=CHOSEN", "DB_PASSWORD=$env:Shop1",
+		},
+	} {
+		for _, line := range lines {
+			found := slices.Concat(new(mask.Masker).FindInArgs(strings.Split(values.Replace(line), "|"))...)
+			if got := slices.ContainsFunc(found, func(match mask.Match) bool { return match.Kind == "credential" }); got != want {
+				t.Errorf("%s: got %v", line, found)
+			}
+		}
+	}
+}
