@@ -2,7 +2,8 @@
 # title: Remote server has no credentials
 # description: >-
 #   The entry sends no key or token to a server on another machine. Unless the network or a client certificate
-#   guards that server, anyone can use it.
+#   guards that server, anyone can use it. An https server must have answered, because the entry of one with
+#   OAuth looks the same.
 # custom:
 #   id: H01
 #   severity: high
@@ -17,13 +18,21 @@ import data.mcp.lib
 
 findings contains {"server": server.name, "pointer": "/config/url", "summary": summary, "evidence": url} if {
 	some server in input.servers
-	server.status != "needs_login"
+	seems_open(server)
 	not lib.is_local(server.config.host)
 	not regex.match(`^host\.(docker|containers)\.internal$`, server.config.host)
 	not server.config.host in data.params.H01.public_hosts
 	not has_credentials(server)
 	url := object.get(server.config, "url", "")
 	summary := sprintf("%s is configured without credentials%s", [server.config.host, caveat(server)])
+}
+
+seems_open(server) if server.status == "ok"
+
+# The protocol allows OAuth only over https.
+seems_open(server) if {
+	server.status != "needs_login"
+	startswith(lower(server.config.url), "http://")
 }
 
 caveat(server) := " (not reached, so it may yet demand a login)" if server.status != "ok"

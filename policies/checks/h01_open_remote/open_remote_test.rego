@@ -15,6 +15,12 @@ test_only_an_answer_is_proof if {
 	}
 }
 
+test_unreached_https_may_have_oauth if {
+	every status, expected in {"ok": 1, "failed": 0, "not_started": 0} {
+		count(findings(remote({"status": status, "config": {"url": "https://mcp.example"}}))) == expected
+	}
+}
+
 test_local_or_public if {
 	every host in ["localhost", "app.localhost", "127.8.0.1", "::1", "host.docker.internal", "docs.example"] {
 		count(findings(remote({"config": {"host": host}}))) == 0
@@ -42,7 +48,7 @@ test_no_host if count(findings([{"name": "s", "status": "ok", "config": {"comman
 remote(change) := [object.union(
 	{
 		"name": "s", "status": "ok", "secrets": [],
-		"config": {"host": "mcp.example", "headers": [], "query": [], "auth": []},
+		"config": {"host": "mcp.example", "url": "http://mcp.example", "headers": [], "query": [], "auth": []},
 	},
 	change,
 )]

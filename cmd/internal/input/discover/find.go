@@ -171,7 +171,7 @@ func (c *Configs) addEntries(template entry, keys []string) (present bool, err e
 		if servers.isAbsent() {
 			continue
 		}
-		if servers.raw.Kind() != '{' && (servers.raw.Kind() != '[' || !template.shape.takesList) {
+		if servers.raw.Kind() != '{' && (servers.raw.Kind() != '[' || !template.shape.takesList && len(servers.elements()) > 0) {
 			return true, template.document.errorAt(servers, errors.New(`"`+servers.key+`" must be an object that maps names to servers`))
 		}
 		present, template.under, template.inputs = true, key, parent.get(strings.TrimSuffix(servers.key, "servers")+"inputs")

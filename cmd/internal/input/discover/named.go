@@ -66,7 +66,7 @@ func (c *Configs) addNamed(template entry, path string) error {
 	if root.get("tools").raw.Kind() == '[' || !root.get("result.tools").isAbsent() {
 		return template.document.errorAt(root, errors.New("this is a dump of tools, not a config; pass it with --tools-json"))
 	}
-	if !c.addBareMap(template) && len(root.members()) > 0 {
+	if !c.addBareMap(template) && len(root.members()) > 0 && !listsNoServer(root, path) {
 		return template.document.errorAt(root, errors.New(`there is no "mcpServers" or "servers" object, nor another client's list of servers; name an MCP client's config`))
 	}
 	return nil

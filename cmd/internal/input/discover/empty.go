@@ -1,0 +1,38 @@
+package discover
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// settingsFiles hold a client's other settings too, so they are valid without a list of servers.
+var settingsFiles = []string{
+	"/opencode.json", "/opencode.jsonc", "/.claude.json", "/claude_desktop_config.json", "/.vscode/settings.json", "/user/settings.json",
+	".code-workspace", "devcontainer.json", "zed/settings.json", "/.gemini/settings.json", "/.codex/config.toml", "/goose/config.yaml",
+	"/.continue/config.yaml",
+}
+
+// listsNoServer is true for a client's config that is valid and has no servers. One with servers under a mistyped key is not.
+func listsNoServer(root node, path string) bool {
+	if slices.ContainsFunc(root.members(), holdsServers) {
+		return false
+	}
+	path = strings.ToLower(filepath.ToSlash(path))
+	isEmptyList := func(n node) bool {
+		return slices.Contains([]string{"mcp", "mcpServers", "servers", "mcp_servers", "context_servers", "extensions", "inputs"}, n.key) &&
+			(n.isAbsent() || n.raw.Kind() == '{' && len(n.members()) == 0 || n.raw.Kind() == '[' && len(n.elements()) == 0)
+	}
+	isPartOfGoose := func(n node) bool { return slices.Contains([]string{"builtin", "platform"}, n.get("type").text()) }
+	return slices.ContainsFunc(root.members(), isEmptyList) || slices.ContainsFunc(root.get("extensions").members(), isPartOfGoose) ||
+		slices.ContainsFunc(settingsFiles, func(ending string) bool { return strings.HasSuffix(path, ending) })
+}
+
+func holdsServers(n node) bool {
+	name := strings.ToLower(n.key)
+	return (strings.Contains(name, "mcp") || strings.Contains(name, "server")) &&
+		slices.ContainsFunc(slices.Concat(n.members(), n.elements()), func(server node) bool {
+			has := func(key string) bool { return !server.get(key).isAbsent() }
+			return slices.ContainsFunc([]string{"command", "url", "httpUrl", "serverUrl"}, has)
+		})
+}
