@@ -78,7 +78,15 @@ func TestSchemaFaults(t *testing.T) {
 		`{"properties": {"a": {"$ref": "#/$defs/x"}, "b": {"$ref": "#/$defs/y"}}, "$defs": {"x": {}}}`:    "/properties/b/$ref",
 		`{"items": [{}], "exclusiveMinimum": true, "anyOf": []}`:                                          "/items /exclusiveMinimum /anyOf",
 		`{"$schema": "http://json-schema.org/draft-04/schema#", "items": [{}], "exclusiveMinimum": true}`: "",
-		`{"properties": {"type": true, "required": {"default": {"type": 3}}}}`:                            "",
+
+		`{"anyOf": [{"pattern": "^(?!a)"}, {"pattern": "\\p{L}"}, {"pattern": "(a"}]}`: "/anyOf/0/pattern /anyOf/1/pattern /anyOf/2/pattern",
+		`{"pattern": "(?:a)[(?=]\\(?!\\\\p{2}", "patternProperties": {"(?<=a)": {}}}`:  "/patternProperties/(?<=a)",
+
+		`{}, "outputSchema": {"type": "array", "pattern": "(?=a)", "$ref": "#"}`: "",
+		`{}, "outputSchema": {"type": "int", "pattern": "(?P<a>b)"}`:             "/output_schema/type /output_schema/pattern",
+		`{}, "outputSchema": {"nullable": true, "$ref": "sum.json"}`:             "/output_schema/nullable /output_schema/$ref",
+
+		`{"properties": {"type": true, "required": {"default": {"type": 3}}}}`: "",
 	} {
 		var pointers []string
 		for _, fault := range inventoryOf(serverWith("s", `{"name": "t", "inputSchema": `+schema+`}`)).Servers[0].Tools[0].SchemaFaults {

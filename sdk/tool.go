@@ -41,7 +41,7 @@ type Tool struct {
 	Params []Param `json:"params"`
 	// Every enum in the input schema.
 	Enums []Enum `json:"enums"`
-	// The first 100 places where the input schema is faulty.
+	// The first 100 places where the input schema is faulty, and then those of the output schema.
 	SchemaFaults []SchemaFault `json:"schema_faults"`
 	// The phases that list it, if its server has phases.
 	Phases []string `json:"phases,omitempty"`
@@ -51,9 +51,10 @@ type Tool struct {
 	Design *ToolDesign `json:"design,omitempty"`
 }
 
-// SchemaFault is a place in an input schema that a provider may refuse.
+// SchemaFault is a place in a schema that a provider or client may refuse.
 type SchemaFault struct {
-	// "invalid" where it breaks JSON Schema, or "array_without_items".
+	// In an input schema "invalid" where it breaks JSON Schema, "array_without_items" or "unportable_pattern".
+	// In an output schema "invalid_output".
 	Kind string `json:"kind"`
 	// A JSON Pointer into the tool.
 	Pointer string `json:"pointer"`

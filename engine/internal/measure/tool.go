@@ -104,11 +104,12 @@ func (b *Builder) measureTool(definition jsontree.Node) sdk.Tool {
 		DescriptionTokens: tokens.Count(description.Text),
 		MinimalTokens:     count(name, description, schema.Minimal(input)),
 	}
-	if output := masked.Get("output_schema"); output.Kind == jsontree.Object {
-		tool.OutputSchema = output.Compact()
-	}
 	tool.Params, tool.Enums = schema.Flatten(objectAt(masked, "input_schema"), "/input_schema")
 	tool.SchemaFaults = schema.Faults(objectAt(masked, "input_schema"), "/input_schema")
+	if output := masked.Get("output_schema"); output.Kind == jsontree.Object {
+		tool.OutputSchema = output.Compact()
+		tool.SchemaFaults = append(tool.SchemaFaults, schema.OutputFaults(output, "/output_schema")...)
+	}
 	tool.Verb, tool.Capabilities = capabilities().Describe(tool)
 	return tool
 }

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"net/url"
 	"slices"
 	"strings"
@@ -14,23 +15,42 @@ const maxFaults = 100
 // unchecked are keywords that 2020-12 does not have, or under which it has no schema.
 var unchecked = []string{"additionalItems", "dependencies", "dependentRequired"}
 
-// Faults lists where a schema breaks JSON Schema, and its arrays without items. Their pointers start with pointer.
+// Faults lists where an input schema breaks JSON Schema, its arrays without items and its unportable patterns.
+// Their pointers start with pointer.
 func Faults(root jsontree.Node, pointer string) []sdk.SchemaFault {
+	return findFaults(root, pointer, false)
+}
+
+// OutputFaults lists what keeps a client from compiling an output schema. No provider sees that schema.
+func OutputFaults(root jsontree.Node, pointer string) []sdk.SchemaFault {
+	return findFaults(root, pointer, true)
+}
+
+func findFaults(root jsontree.Node, pointer string, isOutput bool) []sdk.SchemaFault {
 	dialect := root.StringAt("$schema")
 	isOld := strings.Contains(dialect, "draft-0") || strings.Contains(dialect, "2019-09")
-	f := faultFinder{root: &root, index: jsontree.Index{}, old: isOld, faults: []sdk.SchemaFault{}}
+	f := faultFinder{root: &root, index: jsontree.Index{}, old: isOld, isOutput: isOutput, faults: []sdk.SchemaFault{}}
+	f.hasNoIDs = isOutput && !bytes.Contains(root.Compact(), []byte(`"$id"`))
 	f.visit(root, jsontree.NewPointer(pointer))
 	return f.faults
 }
 
 type faultFinder struct {
-	root   *jsontree.Node
-	index  jsontree.Index
-	old    bool // an earlier draft, which has tuples in items and boolean bounds
-	faults []sdk.SchemaFault
+	root     *jsontree.Node
+	index    jsontree.Index
+	old      bool // an earlier draft, which has tuples in items and boolean bounds
+	isOutput bool
+	hasNoIDs bool // so that a reference by address leads out of the schema
+	faults   []sdk.SchemaFault
 }
 
 func (f *faultFinder) add(kind string, pointer jsontree.Pointer, detail string) {
+	if f.isOutput {
+		if kind != "invalid" {
+			return
+		}
+		kind = "invalid_output"
+	}
 	if len(f.faults) < maxFaults {
 		f.faults = append(f.faults, sdk.SchemaFault{Kind: kind, Pointer: pointer.String(), Detail: detail})
 	}
@@ -62,8 +82,18 @@ func (f *faultFinder) visit(schema jsontree.Node, pointer jsontree.Pointer) {
 	if isArray && schema.Get("items").Kind == jsontree.Absent {
 		f.add("array_without_items", pointer, "an array has no items")
 	}
+	if f.isOutput && kind.Kind == jsontree.Absent && isBoolean(schema.Get("nullable")) {
+		f.add("invalid", pointer.Below("/nullable"), "nullable must have a type beside it")
+	}
 	for i := range schema.Children {
 		keyword := &schema.Children[i]
+		if keyword.Key == "pattern" && keyword.Kind == jsontree.String {
+			f.visitPattern(keyword.Text, pointer.Below("/pattern"))
+		} else if keyword.Key == "patternProperties" && keyword.Kind == jsontree.Object {
+			for j, property := range keyword.Children {
+				f.visitPattern(property.Key, pointer.Below("/patternProperties"+keyword.Step(j)))
+			}
+		}
 		if slices.Contains(unchecked, keyword.Key) {
 			continue
 		}
@@ -74,6 +104,17 @@ func (f *faultFinder) visit(schema jsontree.Node, pointer jsontree.Pointer) {
 				f.visit(*inner, pointer.Below(schema.Step(i)+keyword.Step(j)))
 			}
 		}
+	}
+}
+
+func (f *faultFinder) visitPattern(pattern string, pointer jsontree.Pointer) {
+	switch traits := readPattern(pattern); {
+	case traits.isBroken:
+		f.add("invalid", pointer, "a pattern must be a regular expression")
+	case traits.isForeign && f.isOutput:
+		f.add("invalid", pointer, "a pattern must be in JavaScript's syntax")
+	case traits.unportable != "":
+		f.add("unportable_pattern", pointer, "a pattern has "+traits.unportable)
 	}
 }
 
@@ -118,10 +159,10 @@ func (f *faultFinder) expectation(keyword jsontree.Node) string {
 	return expected
 }
 
-// resolves checks only pointers into the schema itself.
+// resolves checks pointers into the schema itself. A client fetches no other schema, but knows those of JSON Schema.
 func (f *faultFinder) resolves(reference string) bool {
 	if !strings.HasPrefix(reference, "#/") {
-		return true
+		return !f.hasNoIDs || reference == "" || reference[0] == '#' || strings.Contains(reference, "//json-schema.org/")
 	}
 	decoded, err := url.PathUnescape(reference)
 	return f.leadsToSchema(reference) || err == nil && f.leadsToSchema(decoded)

@@ -1,7 +1,8 @@
 # METADATA
-# title: Input schema is not valid JSON Schema
+# title: Schema is not valid JSON Schema
 # description: >-
-#   A provider that validates schemas refuses the whole request for one bad tool.
+#   A provider that validates schemas refuses the whole request for one bad input schema. A client that compiles
+#   output schemas refuses the server's whole list of tools for one bad one.
 # custom:
 #   id: P01
 #   severity: medium
@@ -17,5 +18,13 @@ findings contains object.union(lib.on_tool(server, tool, faults[0].pointer, summ
 	some tool in server.tools
 	faults := [fault | some fault in tool.schema_faults; fault.kind == "invalid"]
 	summary := sprintf("%s, which %s may refuse", [faults[0].detail, concat(", ", data.params.P01.refused_by)])
+	evidence := lib.summarize([fault.pointer | some fault in faults], 3)
+}
+
+findings contains object.union(lib.on_tool(server, tool, faults[0].pointer, summary), {"evidence": evidence}) if {
+	some server in input.servers
+	some tool in server.tools
+	faults := [fault | some fault in tool.schema_faults; fault.kind == "invalid_output"]
+	summary := sprintf("in its output schema %s, so a client may refuse all of the server's tools", [faults[0].detail])
 	evidence := lib.summarize([fault.pointer | some fault in faults], 3)
 }

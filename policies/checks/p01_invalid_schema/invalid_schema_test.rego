@@ -8,6 +8,11 @@ test_one_finding_for_a_tool if {
 	[finding.summary, finding.evidence] == ["bad, which X may refuse", "/a, /b"]
 }
 
+test_an_output_schema if {
+	some finding in findings(having({"schema_faults": [{"kind": "invalid_output", "pointer": "/a", "detail": "bad"}]}))
+	startswith(finding.summary, "in its output schema bad")
+}
+
 test_another_fault if count(findings(having({"schema_faults": [{"kind": "other"}]}))) == 0
 
 having(tool) := [{"name": "s", "clients": ["c"], "tools": [object.union({"name": "t"}, tool)]}]

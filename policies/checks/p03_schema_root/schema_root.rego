@@ -1,8 +1,8 @@
 # METADATA
-# title: Input schema is not a plain object
+# title: Schema is not a plain object
 # description: >-
 #   Providers want an object with properties at the root, and refuse the whole request for one tool that has
-#   something else.
+#   something else. Before protocol 2026-07-28 an output schema must be an object too.
 # custom:
 #   id: P03
 #   severity: medium
@@ -31,4 +31,12 @@ findings contains lib.on_tool(server, tool, "/input_schema", "root type is not o
 	some server in input.servers
 	some tool in server.tools
 	object.get(tool.input_schema, "type", "") != "object"
+}
+
+findings contains lib.on_tool(server, tool, "/output_schema", summary) if {
+	summary := "output schema's root type is not object, which fails with clients of a protocol before 2026-07-28"
+	some server in input.servers
+	object.get(server, "protocol", "") < "2026-07-28"
+	some tool in server.tools
+	object.get(tool.output_schema, "type", "") != "object"
 }

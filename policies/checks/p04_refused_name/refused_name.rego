@@ -1,11 +1,12 @@
 # METADATA
 # title: Provider refuses a name
 # description: >-
-#   One tool or parameter with such a name fails the whole request, unless the client rewrites it.
+#   One tool or parameter with such a name fails the whole request, unless the client rewrites it. Of two tools that
+#   a server lists under one name, only one can be called.
 # custom:
 #   id: P04
 #   severity: medium
-#   remedy: Use only letters, digits, _ and -, start with a letter, and stay within 64 characters.
+#   remedy: Use each name once, with only letters, digits, _ and -. Start with a letter, and stay within 64 characters.
 #   params:
 #     tool_names:
 #       Anthropic: "^[a-zA-Z0-9_-]{1,128}$"
@@ -30,6 +31,15 @@ findings contains lib.on_tool(server, tool, param.pointer, summary) if {
 	some param in tool.params
 	param.depth == 1
 	summary := sprintf("the parameter %q is refused by %s", [param.name, refused_parameters[param.name]])
+}
+
+findings contains lib.on_tool(server, {"name": name}, "/name", summary) if {
+	summary := "its name is listed more than once, so only one such tool can be called, and a provider may refuse all"
+	some server in input.servers
+	listings := sort([[tool.name, phase] | some tool in server.tools; some phase in object.get(tool, "phases", [""])])
+	some position, listing in listings
+	listing == listings[position + 1]
+	name := listing[0]
 }
 
 # Most names recur, and each is matched once.

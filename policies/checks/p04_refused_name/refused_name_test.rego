@@ -12,6 +12,11 @@ test_only_top_level_parameters if {
 	{finding.pointer | some finding in findings(having({"params": params}))} == {"/1"}
 }
 
+test_a_name_listed_twice if {
+	tools := [{"name": "a"}, {"name": "b"}, {"name": "a"}, {"name": "c", "phases": ["x"]}, {"name": "c", "phases": ["y"]}]
+	[finding.tool | some finding in findings([{"name": "s", "tools": tools}])] == ["a"]
+}
+
 having(tool) := [{"name": "s", "clients": ["c"], "tools": [object.union({"name": "t"}, tool)]}]
 
 findings(servers) := found if {
