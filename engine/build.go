@@ -53,6 +53,9 @@ func Build(ctx context.Context, options BuildOptions) (archive []byte, built Pac
 	for _, module := range source.WASM {
 		contents.Files[wasmName(module.Name)] = module.Content
 	}
+	for _, file := range source.Corrections {
+		contents.Files[file.Name] = file.Content
+	}
 	if i := slices.IndexFunc(e.units, func(u *unit) bool { return u.pack == last && u.language == languageRego }); i >= 0 {
 		bundle, err := e.units[i].bundle(ctx, contents.Name)
 		if err != nil {
@@ -107,7 +110,7 @@ func Inspect(name string, archive []byte, verificationKey string) (Pack, error) 
 	if err != nil {
 		return Pack{}, err
 	}
-	if len(source.Rego)+len(source.WASM) == 0 {
+	if len(source.Rego)+len(source.WASM)+len(source.Corrections) == 0 {
 		return Pack{}, fmt.Errorf("%s: there is no check in this archive; name a pack made by policy build", name)
 	}
 	return describePack(source), nil

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/capability"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/pack"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -24,6 +25,8 @@ type Engine struct {
 	units    []*unit
 	checks   []*loadedCheck
 	warnings []string
+
+	corrections []capability.Correction
 }
 
 type loadedCheck struct {
@@ -70,6 +73,9 @@ func (e *Engine) addPolicies(options Options) error {
 			return err
 		}
 		for _, source := range sources {
+			if err := e.addCorrections(source, options.mayRemoveCapabilities(absolute)); err != nil {
+				return err
+			}
 			units, err := sandboxedUnits(source, options)
 			if err != nil {
 				return err
@@ -125,7 +131,8 @@ func (e *Engine) addChecks() error {
 	}
 	slices.SortFunc(e.checks, func(a, b *loadedCheck) int { return strings.Compare(a.ID, b.ID) })
 	for i, loaded := range e.packs {
-		if loaded.Checks == 0 && !slices.ContainsFunc(e.units, func(u *unit) bool { return u.pack == i && u.err != nil }) {
+		isEmpty := loaded.Checks+len(e.sources[i].Corrections) == 0
+		if isEmpty && !slices.ContainsFunc(e.units, func(u *unit) bool { return u.pack == i && u.err != nil }) {
 			return fmt.Errorf("%s: there is no check here; a check is a .wasm file, or a .rego file with a findings, deny, violation or warn rule", loaded.Path)
 		}
 	}

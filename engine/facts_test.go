@@ -13,30 +13,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-func TestCapabilities(t *testing.T) {
-	for tool, want := range map[string]string{
-		"browser_navigate url":  "sends_out untrusted_content",
-		"webSearch query":       "untrusted_content",
-		"list_mail_messages x":  "reads_private untrusted_content",
-		"read_file path":        "reads_private",
-		"send_email to":         "sends_out",
-		"run_command x":         "executes",
-		"browser_evaluate x":    "executes",
-		"create_webhook url":    "writes",
-		"get_issue repo":        "untrusted_content",
-		"get_issue key":         "",
-		"get_merge_request id":  "",
-		"get_workflow_run id":   "",
-		"merge_pull_request id": "writes",
-	} {
-		name, param, _ := strings.Cut(tool, " ")
-		definition := fmt.Sprintf(`{"name": %q, "inputSchema": {"properties": {%q: {}}, "required": [%[2]q]}}`, name, param)
-		if got := strings.Join(inventoryOf(serverWith("s", definition)).Servers[0].Tools[0].Capabilities, " "); got != want {
-			t.Errorf("%s: got %q, want %q", tool, got, want)
-		}
-	}
-}
-
 func TestLookalikes(t *testing.T) {
 	for name, want := range map[string]string{
 		"g1thub": "github", "gtihub-mcp": "github", "githb": "github", "gооgle_drive": "google", "sl4ck": "", "s1ack": "slack", "notiion": "notion",

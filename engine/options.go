@@ -15,6 +15,9 @@ type Options struct {
 	Policies []string
 	// VerificationKey is a PEM file. If it is set, every policy must be a built pack that its owner signed.
 	VerificationKey string
+	// HasLocks says that some check is locked. Then only the LockersPolicies, which are among the Policies, may remove a capability.
+	HasLocks        bool
+	LockersPolicies []string
 	// WithoutBuiltIn loads only the Policies.
 	WithoutBuiltIn bool
 	// ForAuthors also loads the built-in checks of analyze and scorecard. They need [AddDesign].

@@ -8,7 +8,7 @@ type Tool struct {
 	Words []string `json:"words"`
 	// The first verb among those words, if there is one that the host knows.
 	Verb string `json:"verb,omitempty"`
-	// What its name, parameters and annotations say that it can do, sorted: "executes", "reads_private",
+	// What its definition and its server say that it can do, sorted: "executes", "reads_private",
 	// "sends_out", "untrusted_content", "writes".
 	Capabilities []string `json:"capabilities"`
 	// Whether its _meta.ui.visibility offers it to an MCP App alone. Some clients send it to the model all the same.

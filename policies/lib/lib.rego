@@ -64,3 +64,12 @@ on_tool(server, tool, pointer, summary) := {
 	"pointer": pointer,
 	"summary": summary,
 }
+
+# METADATA
+# description: A tool's capabilities, but a raw query that is not known to write does not count as running code.
+powers(tool) := {capability | some capability in tool.capabilities; capability != "executes"} if {
+	"executes" in tool.capabilities
+	not "writes" in tool.capabilities
+	some word in tool.words
+	word in {"query", "sql", "search", "aggregate"}
+} else := {capability | some capability in tool.capabilities}

@@ -130,6 +130,7 @@ func (p *Policy) load(ctx context.Context) error {
 	}
 	p.Engine, err = engine.Load(ctx, engine.Options{
 		Policies: p.Settings.Policies(o.Packs), VerificationKey: key, Timeout: o.CheckTimeout, Log: p.out.Show, WithoutBuiltIn: p.isAlone,
+		HasLocks: p.Settings.HasLocks(), LockersPolicies: p.Settings.LockersPolicies(),
 		ForAuthors: o.ForAuthors || o.ListsAll || o.Grades || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsAuthorCheck),
 	})
 	if err != nil || p.isAlone {

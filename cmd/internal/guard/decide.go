@@ -99,6 +99,11 @@ func (h *History) note(server, tool string, capabilities []string) {
 // Decide allows a call, denies it, or leaves it to the person, who comes last so that nobody is asked in vain.
 // A call that is allowed enters the history.
 func (g *Guard) Decide(ctx context.Context, call *Call, history *History) (d Decision) {
+	if g.checks != nil && len(call.Facts.Tools) > 0 {
+		tool := call.Tool()
+		tool.Capabilities = g.checks.Capabilities(call.Server.Name, tool)
+		call.Facts.Tools = []sdk.Tool{tool}
+	}
 	if g.jail != nil {
 		if d = g.applyFile(call); d.Denial != nil {
 			return d

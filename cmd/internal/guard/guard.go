@@ -26,6 +26,7 @@ type Guard struct {
 	Masker *mask.Masker
 
 	policy *checkup.Policy
+	checks *engine.Engine // nil unless the policy is loaded
 	file   *gatewayfile.File
 	log    hclog.Logger
 	// These are nil in a proxy.
@@ -70,7 +71,7 @@ func ForGateway(policy *checkup.Policy, file *gatewayfile.File, usage *Usage, lo
 
 // ForProxy has only the policy's checks.
 func ForProxy(policy *checkup.Policy, log hclog.Logger) *Guard {
-	g := &Guard{policy: policy, file: &gatewayfile.File{}, log: log}
+	g := &Guard{policy: policy, checks: policy.Engine, file: &gatewayfile.File{}, log: log}
 	g.file.Security.InjectionAction, g.file.Security.MaxMessageSize = gatewayfile.Off, math.MaxInt
 	if policy.Engine != nil {
 		checks := policy.Engine.Checks()

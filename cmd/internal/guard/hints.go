@@ -10,8 +10,13 @@ import (
 // SaysItChanges is true of a tool whose annotations or capabilities say that it changes something.
 func SaysItChanges(tool sdk.Tool) bool {
 	hints := jsonio.ObjectOf(tool.Annotations)
-	return string(hints["readOnlyHint"]) == "false" || string(hints["destructiveHint"]) == "true" && !SaysItReads(tool) ||
-		slices.Contains(tool.Capabilities, "writes") || slices.Contains(tool.Capabilities, "executes")
+	return string(hints["readOnlyHint"]) == "false" || string(hints["destructiveHint"]) == "true" && !SaysItReads(tool) || canChange(tool)
+}
+
+// canChange spares a raw query that is not known to write.
+func canChange(tool sdk.Tool) bool {
+	return slices.Contains(tool.Capabilities, "writes") ||
+		slices.Contains(tool.Capabilities, "executes") && !hasWord(tool, "query", "sql", "search", "aggregate")
 }
 
 // SaysItReads is true of a tool with readOnlyHint.

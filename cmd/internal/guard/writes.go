@@ -39,8 +39,7 @@ func effectOf(tool sdk.Tool) jail.Effect {
 		return jail.Reads
 	}
 	effect, hint := jail.EffectOf(tool.Words), string(jsonio.ObjectOf(tool.Annotations)["readOnlyHint"])
-	changes := effect > jail.Writes || hint == "false" || hasWord(tool, changingWords...) ||
-		slices.Contains(tool.Capabilities, "writes") || slices.Contains(tool.Capabilities, "executes")
+	changes := effect > jail.Writes || hint == "false" || hasWord(tool, changingWords...) || canChange(tool)
 	if !changes && (hasWord(tool, readingWords...) || hint == "true" && hasWord(tool, lookingWords...)) {
 		return jail.Reads
 	}

@@ -1,80 +1,66 @@
-// Package capability works out what a tool can do, from a table.
+// Package capability works out what a tool can do, from a table and the corrections of packs.
 package capability
 
 import (
-	"bytes"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	"go.yaml.in/yaml/v3"
-
-	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Table is policies/capabilities.yaml, which describes the format.
-type Table struct {
-	Verbs        map[string][]string
-	Capabilities map[string][]rule
-}
+// Names are all capabilities, in an order in which a rule may ask for an earlier one.
+var Names = []string{"executes", "writes", "untrusted_content", "reads_private", "sends_out"}
 
-type rule struct {
-	Verb, Hint                            string
-	Words, With, Without, Takes, Requires []string
-}
-
-// ParseTable reads a table.
-func ParseTable(source []byte) (*Table, error) {
-	var table Table
-	decoder := yaml.NewDecoder(bytes.NewReader(source))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(&table); err != nil {
-		return nil, fmt.Errorf("capability table: %w", err)
+// Describe fills in the verb and the capabilities of a server's tools.
+func (t *Table) Describe(server *sdk.Server) {
+	all := make([]signs, len(server.Tools))
+	for i := range server.Tools {
+		all[i] = t.signsOf(&server.Tools[i])
 	}
-	return &table, nil
-}
-
-// signs are what a rule can look at.
-type signs struct {
-	verb                   string
-	words, takes, requires []string
-	hints                  jsontree.Node
-}
-
-// Describe returns the first verb of a tool's name, and its capabilities in sorted order.
-func (t *Table) Describe(tool sdk.Tool) (verb string, capabilities []string) {
-	s := signs{words: tool.Words}
-	s.hints, _ = jsontree.Parse(tool.Annotations) // it is always an object
-	for i := 0; i < len(tool.Words) && verb == ""; i++ {
-		for kind, verbs := range t.Verbs {
-			if slices.Contains(verbs, tool.Words[i]) {
-				s.verb, verb = kind, tool.Words[i]
+	kinds := t.kindsOf(server, all)
+	for i := range all {
+		tool, s := &server.Tools[i], &all[i]
+		if at := slices.IndexFunc(tool.Words, func(word string) bool { return t.Verbs[word] }); at >= 0 {
+			tool.Verb = tool.Words[at]
+		}
+		s.kinds, s.has = kinds, []string{}
+		for _, name := range Names {
+			if s.fitAny(t.Capabilities[name]) {
+				s.has = append(s.has, name)
 			}
 		}
+		slices.Sort(s.has)
+		tool.Capabilities = s.has
 	}
-	for _, param := range tool.Params {
-		if param.Depth == 1 {
-			if s.takes = append(s.takes, strings.ToLower(param.Name)); param.Required {
-				s.requires = append(s.requires, strings.ToLower(param.Name))
-			}
-		}
-	}
-	capabilities = []string{}
-	for _, name := range slices.Sorted(maps.Keys(t.Capabilities)) {
-		if slices.ContainsFunc(t.Capabilities[name], s.fit) {
-			capabilities = append(capabilities, name)
-		}
-	}
-	return verb, capabilities
 }
 
-func (s signs) fit(r rule) bool {
-	shares := func(wanted, present []string) bool {
-		return slices.ContainsFunc(present, func(word string) bool { return slices.Contains(wanted, word) })
+func (t *Table) kindsOf(server *sdk.Server, tools []signs) (kinds []string) {
+	identity := terms(slices.Concat(textWords(server.Name), textWords(server.Config.Package), textWords(firstSentence(server.Instructions))))
+	for name, kind := range t.Servers {
+		fitting := 0
+		for i := range tools {
+			if tools[i].fitAny(kind.Tools) {
+				fitting++
+			}
+		}
+		if kind.Named.hasAny(identity) || fitting > 0 && float64(fitting) >= kind.Share*float64(len(tools)) {
+			kinds = append(kinds, name)
+		}
 	}
-	holds := func(wanted, present []string) bool { return wanted == nil || shares(wanted, present) }
-	return (r.Verb == "" || r.Verb == s.verb) && (r.Hint == "" || s.hints.Get(r.Hint).Is("true")) && !shares(r.Without, s.words) &&
-		holds(r.Words, s.words) && holds(r.With, s.words) && holds(r.Takes, s.takes) && holds(r.Requires, s.requires)
+	return kinds
+}
+
+func (s *signs) fitAny(rules []rule) bool {
+	for i := range rules {
+		if s.fit(&rules[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *signs) fit(r *rule) bool {
+	return (r.Effect == nil || r.Effect[s.effect]) && r.On.allows(s.kinds) && r.Has.allows(s.has) && !r.Off.hasAny(s.kinds) &&
+		r.Requires.allows(s.requires) && r.Words.allows(s.words) && r.With.allows(s.words) && !r.Without.hasAny(s.words) &&
+		r.Takes.allows(s.takes) && r.About.allows(s.about) && r.And.allows(s.about) && !r.Unless.hasAny(s.about) &&
+		(r.Hint == "" || slices.Contains(s.hints, r.Hint))
 }

@@ -93,6 +93,7 @@ func (b *Builder) Measure(surface Surface) error {
 		server.Tools = append(server.Tools, tool)
 		*server.Tokens = server.Tokens.Plus(tool.Tokens)
 	}
+	AddCapabilities(server)
 	server.OtherTokens = &sdk.OtherTokens{
 		Instructions: tokens.Count(surface.Instructions),
 		Prompts:      b.addPrompts(surface.Prompts),

@@ -30,6 +30,13 @@ func embedded[Table any](parse func([]byte) (Table, error), source []byte) func(
 	})
 }
 
+// AddCapabilities fills in the verb and the capabilities of a server's tools.
+func AddCapabilities(server *sdk.Server) {
+	if len(server.Tools) > 0 {
+		capabilities().Describe(server)
+	}
+}
+
 // AddDesign fills in the design of a server and of its tools.
 func AddDesign(server *sdk.Server) {
 	server.Design = designWords().Describe(server)

@@ -110,7 +110,6 @@ func (b *Builder) measureTool(definition jsontree.Node) sdk.Tool {
 		tool.OutputSchema = output.Compact()
 		tool.SchemaFaults = append(tool.SchemaFaults, schema.OutputFaults(output, "/output_schema")...)
 	}
-	tool.Verb, tool.Capabilities = capabilities().Describe(tool)
 	return tool
 }
 

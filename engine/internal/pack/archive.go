@@ -92,7 +92,7 @@ func untar(archive []byte) (map[string][]byte, error) {
 // Contents is what goes into a built pack.
 type Contents struct {
 	Name, Version string
-	Files         map[string][]byte // Rego and WASM, by name
+	Files         map[string][]byte // Rego, WASM and corrections, by name
 	OldSyntax     []string          // the names of modules that are not Rego v1
 	Data          []byte            // JSON
 	Roots         []string

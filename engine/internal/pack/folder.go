@@ -35,12 +35,12 @@ func Read(location string, key *PublicKey) ([]*Pack, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case len(source.Rego)+len(source.WASM) == 0 && len(reader.archives) > 0:
+	case len(source.Rego)+len(source.WASM)+len(source.Corrections) == 0 && len(reader.archives) > 0:
 		return readArchives(reader.archives, key)
 	case key != nil:
 		return nil, fmt.Errorf("%s: it is not a signed pack, and %s is set as the verification key; build it with policy build --signing-key", location, key.Path)
 	}
-	source.Digest = ContentDigest(slices.Concat(source.Rego, source.WASM, source.Data))
+	source.Digest = ContentDigest(slices.Concat(source.Rego, source.WASM, source.Data, source.Corrections))
 	source.Ignored = reader.archives
 	return []*Pack{source}, nil
 }

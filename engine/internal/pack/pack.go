@@ -15,7 +15,10 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
-const manifestFile = ".manifest"
+const (
+	manifestFile    = ".manifest"
+	correctionsStem = "capability_corrections"
+)
 
 // Pack is the source of checks that are compiled together.
 type Pack struct {
@@ -27,6 +30,8 @@ type Pack struct {
 	Verified bool
 
 	Rego, Tests, WASM, Data []File
+	// Corrections change the capabilities of tools.
+	Corrections []File
 	// Ignored lists the built packs that stand among the sources of a folder.
 	Ignored []string
 
@@ -109,7 +114,11 @@ func (p *Pack) add(file File) (err error) {
 	case ".wasm":
 		p.WASM = append(p.WASM, file)
 	case ".json", ".yaml":
-		p.Data = append(p.Data, file)
+		if stem(file.Name) == correctionsStem {
+			p.Corrections = append(p.Corrections, file)
+		} else {
+			p.Data = append(p.Data, file)
+		}
 	case manifestFile:
 		err = p.addManifest(file.Content)
 	}

@@ -3,7 +3,7 @@
 # description: >-
 #   One client loads a tool that takes in web pages or mail, and tools that such content could tell the model to
 #   misuse: to leak private data, run code or change things. This is a risk of the combination, not a sign of an
-#   attack. It goes by each tool's capabilities, which are a guess from its name, parameters and annotations.
+#   attack. It goes by each tool's capabilities, which are a guess from its definition and its server.
 # custom:
 #   id: H04
 #   severity: medium
@@ -57,5 +57,5 @@ first_tools := {key: names[0] |
 abilities := [{"key": [server.name, capability], "tool": tool.name} |
 	some server in input.servers
 	some tool in server.tools
-	some capability in tool.capabilities
+	some capability in lib.powers(tool)
 ]

@@ -27,13 +27,13 @@ problem(server) := "every tool is approved in advance" if {
 } else := sprintf("all %d tools are approved in advance", [count(server.tools)]) if {
 	count([tool | some tool in server.tools; not is_approved(server, tool)]) == 0
 	some tool in server.tools
-	count({"writes", "executes", "sends_out"} & {capability | some capability in tool.capabilities}) > 0
+	count({"writes", "executes", "sends_out"} & lib.powers(tool)) > 0
 } else := sprintf("%s can run code without asking", [lib.summarize(risky, 3)]) if {
 	risky := sort({tool.name |
 		some tool in server.tools
 		is_approved(server, tool)
 		some capability in data.params.L06.risky_capabilities
-		capability in tool.capabilities
+		capability in lib.powers(tool)
 	})
 	count(risky) > 0
 }

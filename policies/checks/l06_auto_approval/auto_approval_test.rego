@@ -12,6 +12,13 @@ test_a_few_tools if count(findings(approving(["get", "put"]))) == 0
 
 test_patterns_that_miss if count(findings(approving(["g*", "[e]xec", "{"]))) == 0
 
+test_a_raw_query_runs_code_only_if_it_writes if {
+	every expected, capabilities in [["executes", "reads_private"], ["executes", "writes"]] {
+		tool := {"name": "query", "words": ["query"], "capabilities": capabilities}
+		count(findings([{"name": "db", "config": {"auto_approve": ["query"]}, "tools": [tool]}])) == expected
+	}
+}
+
 approving(names) := [{"name": "s", "config": {"auto_approve": names}, "tools": [
 	{"name": "get", "capabilities": []},
 	{"name": "put", "capabilities": ["writes"]},

@@ -152,6 +152,16 @@ func (s *Settings) Policies(flags []string) []string {
 	return slices.Concat(of[Managed], of[Organisation], flags, of[Personal], of[Project])
 }
 
+// LockersPolicies returns the packs that are named by the files which can lock a check.
+func (s *Settings) LockersPolicies() (paths []string) {
+	for _, source := range s.sources {
+		if source.authority >= Organisation {
+			paths = append(paths, source.Policies...)
+		}
+	}
+	return paths
+}
+
 // VerificationKey returns the key that holds, given that of the flag.
 func (s *Settings) VerificationKey(flag string) (string, error) {
 	if s.key.authority == Managed && flag != "" && flag != s.key.VerificationKey {

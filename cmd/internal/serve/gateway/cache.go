@@ -15,6 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // cache holds the replies of the tools that the file names, as their servers gave them. Each use is decided and reviewed anew.
@@ -40,8 +41,8 @@ func (c *cache) clear(writes int) {
 }
 
 // mayWrite takes a tool for one that writes unless it, or the file, says that it only reads. Any sign of writing wins over both.
-func (t *tool) mayWrite(isCacheable bool) bool {
-	return guard.SaysItChanges(t.facts) || !isCacheable && !guard.SaysItReads(t.facts)
+func mayWrite(tool sdk.Tool, isCacheable bool) bool {
+	return guard.SaysItChanges(tool) || !isCacheable && !guard.SaysItReads(tool)
 }
 
 // throughCache empties the cache for every user and server at a write, since two servers may share a folder.
@@ -51,7 +52,7 @@ func (x *exchange) throughCache(t *tool, call *guard.Call, paths []string, forwa
 		return forward(), false
 	}
 	isCacheable := wildcard.FitsAnyName(settings.Tools, t.names)
-	if t.mayWrite(isCacheable) {
+	if mayWrite(call.Tool(), isCacheable) {
 		c.clear(1)
 		defer func() {
 			if x.wasAbandoned.Load() { // the server may still be at it

@@ -130,7 +130,7 @@ func (x *exchange) run(t *tool, call *guard.Call, decision guard.Decision) wire.
 	if isAudited && !x.record(t, audit.Event{Type: audit.ToolCall, Check: allowedBy(call, decision), Arguments: x.shownArguments()}) {
 		return x.unrecorded()
 	}
-	settle, began := x.config.Guard.Watch(t.facts, decision.Paths, &x.session.history), time.Now()
+	settle, began := x.config.Guard.Watch(call.Tool(), decision.Paths, &x.session.history), time.Now()
 	reply, wasCached := x.throughCache(t, call, decision.Paths, func() wire.Message {
 		return x.forward(t.server, wire.MethodCallTool, jsonio.Object{"name": jsonio.Encode(t.name), "arguments": call.Arguments})
 	})

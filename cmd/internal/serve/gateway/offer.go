@@ -97,8 +97,16 @@ func (s *server) measure(next *offer, definitions []sdk.RawJSON) error {
 	if next.facts.Status != sdk.StatusOK {
 		return errors.New(next.facts.Error)
 	}
+	// What a tool can do is told by the server's own texts, however they are shortened.
+	whole := next.facts
+	whole.Instructions, whole.Tools = next.instructions, slices.Clone(whole.Tools)
+	for i, tool := range next.tools {
+		whole.Tools[i].Description = jsonio.ObjectOf(tool.original).Text("description")
+	}
+	engine.AddCapabilities(&whole)
 	for i, tool := range next.tools {
 		tool.facts = next.facts.Tools[i]
+		tool.facts.Capabilities = whole.Tools[i].Capabilities
 	}
 	next.facts.Tools, next.facts.Passages, next.facts.Hidden = nil, nil, nil
 	return nil

@@ -1,0 +1,143 @@
+package capability
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/textfacts"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// signs are what a rule can look at.
+type signs struct {
+	effect                               string
+	words, about, takes, requires, hints []string
+	kinds, has                           []string
+}
+
+const (
+	reads   = "reads"
+	changes = "changes"
+	drives  = "drives"
+)
+
+func (t *Table) signsOf(tool *sdk.Tool) signs {
+	sentence := textWords(firstSentence(cmp.Or(tool.Description, tool.Title)))
+	s := signs{effect: t.effect(tool.Words, sentence), words: terms(tool.Words)}
+	s.about = append(terms(sentence), s.words...)
+	hints, _ := jsontree.Parse(tool.Annotations) // it is always an object
+	for _, hint := range []string{"readOnlyHint", "destructiveHint"} {
+		if value := hints.Get(hint); value.Is("true") {
+			s.hints = append(s.hints, hint)
+		} else if value.Is("false") {
+			s.hints = append(s.hints, "not "+hint)
+		}
+	}
+	// Some servers wrap all parameters in one object.
+	depth := 1
+	if len(tool.Params) > 1 && !slices.ContainsFunc(tool.Params[1:], func(param sdk.Param) bool { return param.Depth == 1 }) {
+		depth = 2
+	}
+	for _, param := range tool.Params {
+		if param.Depth <= depth {
+			name := strings.Join(textfacts.NameWords(param.Name), "_")
+			if s.takes = append(s.takes, name); param.Required {
+				s.requires = append(s.requires, name)
+			}
+		}
+	}
+	return s
+}
+
+// effect goes by the name's first verb. The description decides if the name has none, or only words that may be nouns.
+func (t *Table) effect(name, sentence []string) string {
+	plain, doubtful := "", ""
+	for i, word := range name {
+		switch effect := t.effectOf[word]; {
+		case effect == changes && i > 0 && (isConjunction(name[i-1]) || i == len(name)-1 && t.Final[word] && plain == ""):
+			return changes
+		case t.Nouns[word]:
+			doubtful = cmp.Or(doubtful, effect)
+		default:
+			plain = cmp.Or(plain, effect)
+		}
+	}
+	// In share_list_item, the first word is the verb.
+	if len(name) > 0 && doubtful != "" && t.effectOf[name[0]] == doubtful && plain != "" && t.effectOf[name[len(name)-1]] != plain {
+		return doubtful
+	}
+	if plain != "" {
+		return plain
+	}
+	said := t.effectOfSentence(sentence)
+	if doubtful == reads && said != changes || doubtful == changes && said == drives {
+		return doubtful
+	}
+	return cmp.Or(said, doubtful, "unknown")
+}
+
+func isConjunction(word string) bool { return word == "and" || word == "or" || word == "then" }
+
+func (t *Table) effectOfSentence(sentence []string) string {
+	const opening = 7 // enough for "Use this tool when you need to"
+	for i, word := range sentence[:min(len(sentence), opening+1)] {
+		effect := cmp.Or(t.effectOf[word], t.effectOf[singular(word)], t.effectOf[strings.TrimSuffix(word, "s")])
+		if effect == "" || t.Nouns[singular(word)] && i > 0 && sentence[i-1] != "to" && sentence[i-1] != "tool" {
+			continue
+		}
+		// As in "List, create or delete labels".
+		for j := i + 1; j < len(sentence) && effect == reads; j++ {
+			if t.Final[sentence[j]] && (j == i+1 || j <= i+4 && isConjunction(sentence[j-1])) {
+				return changes
+			}
+		}
+		return effect
+	}
+	return ""
+}
+
+// firstSentence says what a tool is for. Later ones often name other tools, or what it does not do.
+func firstSentence(text string) string {
+	const shortest, longest = 12, 200
+	text = strings.TrimSpace(text)
+	text = text[:min(len(text), longest)]
+	for i := shortest; i < len(text)-1; i++ {
+		if text[i] == '.' && text[i+1] <= ' ' || text[i] == '\n' && (text[i+1] == '\n' || text[i+1] == '-') {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+func textWords(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// terms returns the words in the singular, and each pair of neighbours with an underscore between them.
+func terms(words []string) []string {
+	found := make([]string, len(words), 2*len(words))
+	for i, word := range words {
+		if found[i] = singular(word); i > 0 {
+			found = append(found, found[i-1]+"_"+found[i])
+		}
+	}
+	return found
+}
+
+func singular(word string) string {
+	endsIn := func(endings ...string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+	}
+	switch {
+	case len(word) < 4 || word[len(word)-1] != 's' || word == "news" || endsIn("ss", "us", "is"):
+		return word
+	case endsIn("ies") && !endsIn("kies", "vies"):
+		return word[:len(word)-3] + "y"
+	case endsIn("sses", "ches", "shes", "xes"):
+		return word[:len(word)-2]
+	}
+	return word[:len(word)-1]
+}
