@@ -52,6 +52,8 @@ var capabilitiesByServer = map[string]map[string]string{
 		"get_issue repo": "reads_private untrusted_content", "add_issue_comment repo": "sends_out writes",
 		"get_workflow_run id": "reads_private", "merge_pull_request id": "writes",
 	},
+	"desk":     {"get_ticket id: Returns a customer's ticket": "reads_private untrusted_content"},
+	"bugs":     {"get_ticket id: Returns a ticket": "reads_private"},
 	"planning": {"get_issue key": "reads_private", "create_issue title": "writes", "create_webhook url": "sends_out writes"},
 	"warehouse": {
 		"query sql: Runs a read-only SQL query": "executes reads_private", "execute_sql sql": "executes reads_private writes",

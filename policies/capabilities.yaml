@@ -97,8 +97,8 @@ servers:
     share: 0.2
   support:
     named: zendesk freshdesk freshservice intercom helpdesk helpscout zammad servicenow
-    tools: [{words: ticket}]
-    share: 0.1
+    tools: [{about: ticket, and: support customer requester helpdesk reply agent contact}, {words: ticket, takes: requester_id requester}]
+    share: 0.03
   database:
     named: sql postgres postgresql mysql mariadb sqlite mssql mongodb mongo redis clickhouse bigquery snowflake duckdb neo4j database db
       elasticsearch opensearch
@@ -171,7 +171,7 @@ capabilities:
     - {effect: reads unknown runs drives computes, requires: *urls, unless: webhook figma}
     - {on: browser, effect: reads, without: cookie storage config device}
     - {on: browser, words: snapshot screenshot console evaluate content text html network back forward reload}
-    - {on: publisher, effect: reads unknown runs, without: usage credit config list_category monitor}
+    - {on: publisher, effect: reads unknown runs, without: usage credit config list_category monitor weather forecast time}
     - {effect: reads unknown, about: *published, off: account}
     - {effect: reads unknown, words: doc documentation, off: account}
     - {effect: reads, about: documentation, words: doc documentation}

@@ -43,7 +43,10 @@ func (t *Table) signsOf(tool *sdk.Tool) signs {
 	}
 	for _, param := range tool.Params {
 		if param.Depth <= depth {
-			name := strings.Join(textfacts.NameWords(param.Name), "_")
+			name := param.Name
+			if strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLower(r) }) {
+				name = strings.Join(textfacts.NameWords(name), "_")
+			}
 			if s.takes = append(s.takes, name); param.Required {
 				s.requires = append(s.requires, name)
 			}
