@@ -46,7 +46,7 @@ var capabilitiesByServer = map[string]map[string]string{
 	},
 	"house": {
 		"lights room: Turns the lights of a room on or off": "writes", "state room: Returns the state of a room": "reads_private",
-		"scenes action: List, create or delete scenes": "writes",
+		"scenes action: List, create or delete scenes": "reads_private writes",
 	},
 	"github": {
 		"get_issue repo": "reads_private untrusted_content", "add_issue_comment repo": "sends_out writes",
@@ -59,9 +59,14 @@ var capabilitiesByServer = map[string]map[string]string{
 		"query sql: Runs a read-only SQL query": "executes reads_private", "execute_sql sql": "executes reads_private writes",
 		"describe_table name": "reads_private",
 	},
-	"machine": {"run_command command: Runs it in a shell": "executes reads_private sends_out writes", "read_file path": "reads_private"},
-	"driver":  {"browser_navigate url": "sends_out untrusted_content", "browser_snapshot": "untrusted_content", "browser_resize width": ""},
-	"sums":    {"calculate_mean numbers": "", "convert_units value": ""},
+	"runner": {
+		"run_snippet code: Runs code and returns its output": "executes reads_private sends_out writes",
+		"stop_port_forward id":                               "writes",
+	},
+	"mastodon": {"trending: Gets what is popular": "untrusted_content", "update_profile bio": "sends_out writes"},
+	"machine":  {"run_command command: Runs it in a shell": "executes reads_private sends_out writes", "read_file path": "reads_private"},
+	"driver":   {"browser_navigate url": "sends_out untrusted_content", "browser_snapshot": "untrusted_content", "browser_resize width": ""},
+	"sums":     {"calculate_mean numbers": "", "convert_units value": ""},
 }
 
 func serverOfLines(name string, hints map[string]bool) (source engine.Source, lines []string) {

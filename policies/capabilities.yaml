@@ -134,6 +134,7 @@ capabilities:
     - {effect: runs, words: [*code, process query pod container], without: saved job}
     - {effect: runs, takes: *code_parameters}
     - {effect: runs, words: execute evaluate, takes: query expression function args}
+    - {effect: runs unknown changes, words: graphql, without: get list schema validate introspect}
     - {effect: runs unknown, about: *code, and: execute run evaluate arbitrary, takes: [*queries, args arguments input function text]}
     - {effect: runs unknown drives, words: shell bash powershell sh, without: history}
     - {requires: command cmd shell_command cli_command, without: get search explain describe help validate suggest}
@@ -143,6 +144,11 @@ capabilities:
     - {effect: reads runs unknown, about: *languages, takes: *queries, without: list validate doc documentation generate}
     - {words: migration, takes: query sql migration_sql}
     - {on: database, words: query aggregate, takes: *queries, without: list get save validate}
+    - {on: database, requires: query, without: search find validate format save explain}
+    - {effect: runs reads, about: query, and: database, takes: query sql, without: search list get save validate explain}
+    # What is stored now runs later.
+    - {effect: changes, on: database, words: function procedure trigger, takes: body function_body definition code}
+    - {effect: changes, takes: manifest, about: kubernetes kubectl}
   writes:
     - {effect: changes, off: browser}
     - {effect: changes, without: close resize new stop launch page tab viewport}
@@ -154,6 +160,9 @@ capabilities:
         destination dest_path download_path download_dir save_to out_path}
     - {words: download export, takes: path file_path filepath filename directory}
     - {words: download export generate convert, about: save write}
+    - {effect: unknown computes changes, takes: output_directory output_dir output_file output_path save_path}
+    - {takes: method, about: http request, and: body post method, off: browser, without: get list}
+    - {effect: runs, words: mutation}
     - {effect: computes, words: generate, with: key token password secret link invoice, on: account}
     - {words: resolve, with: thread issue comment incident alert ticket conversation discussion}
     - {effect: unknown, takes: action operation method, on: account}
@@ -171,13 +180,17 @@ capabilities:
     - {effect: reads unknown runs drives computes, requires: *urls, unless: webhook figma}
     - {on: browser, effect: reads, without: cookie storage config device}
     - {on: browser, words: snapshot screenshot console evaluate content text html network back forward reload}
+    - {on: browser, effect: runs, has: executes}
     - {on: publisher, effect: reads unknown runs, without: usage credit config list_category monitor weather forecast time}
     - {effect: reads unknown, about: *published, off: account}
     - {effect: reads unknown, words: doc documentation, off: account}
     - {effect: reads, about: documentation, words: doc documentation}
     - {effect: reads, words: mail email inbox gmail, without: *plumbing}
-    - {effect: reads, on: messaging social support, words: [*messages, history], without: *plumbing}
-    - {effect: reads unknown, on: social, about: [*posts, search user], without: analytic insight metric}
+    - {effect: reads, on: messaging social support, words: [*messages, history notification], without: *plumbing}
+    - {effect: reads unknown, on: social, without: analytic insight metric relationship setting preference limit quota usage count
+        instance emoji config credential}
+    - {effect: reads, words: transcript fulltext full_text attachment, without: *plumbing}
+    - {effect: reads, about: conversation call meeting, and: transcript}
     - {effect: reads, on: support, words: ticket comment request case, without: field form type count metric}
     - {effect: reads, words: tweet review feedback form_response submission, off: forge, without: *plumbing}
     # Anyone can write in a public repository's tracker.
@@ -192,12 +205,15 @@ capabilities:
        unless: [*reference, *web]}
     - {effect: reads, words: file directory secret password credential cookie storage clipboard mail email history account balance,
        off: public publisher, without: web url public}
+    - {effect: reads, on: messaging, words: *messages, off: public publisher, without: *plumbing}
+    # One tool for several operations, of which one reads.
+    - {effect: changes unknown, takes: action operation, about: get list read inspect, on: account database, off: public browser}
     - {effect: unknown runs, hint: readOnlyHint, on: account, off: public publisher browser social, unless: [*reference, *web]}
     - {has: executes, off: public publisher browser, unless: sandbox sandboxed isolated write_query insert migration math mathematical}
     - {words: screenshot, off: browser publisher, without: url web}
   sends_out:
     - {effect: changes, words: send reply forward publish share invite broadcast notify tweet retweet repost,
-       without: draft delete remove revoke cancel update key input command signal accept}
+       without: draft delete remove revoke cancel update key input command signal accept port go browser}
     - {effect: changes unknown, about: send, and: email mail message sms invitation notification, without: draft delete update create}
     - {effect: changes, words: post, without: delete remove like unlike search page}
     - {effect: changes, on: social, words: [*posts, message upload], without: delete remove like unlike vote}
@@ -215,5 +231,11 @@ capabilities:
     - {has: untrusted_content, takes: *urls, off: forge social}
     - {requires: url urls, without: create add update set register delete remove}
     - {on: browser, takes: *urls, without: cookie}
-    - {on: browser, words: evaluate type fill upload run_code}
+    - {on: browser, words: evaluate type fill upload run_code send_key script}
+    - {effect: changes, words: upload, about: sftp ftp scp remote}
+    - {effect: changes, on: social, words: profile bio account status, with: update edit set create}
+    - {effect: changes, on: messaging, takes: to cc bcc recipient, without: draft delete move}
+    # A command or a program can open a connection of its own.
     - {has: executes, about: shell bash powershell terminal, unless: sandbox sandboxed isolated}
+    - {has: executes, takes: command commands cmd shell_command code script python_code js_code source_code, off: database,
+       unless: [*languages, sandbox sandboxed isolated]}
