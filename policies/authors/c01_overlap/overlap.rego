@@ -45,15 +45,12 @@ reason(first, second, pair) := "they have the same name" if {
 	first.design.words > 0
 } else := "their descriptions are nearly the same" if {
 	count({first.design.effect, second.design.effect} - {""}) < 2
+	count({first.design.action, second.design.action} - {""}) < 2
+	not narrows(first.design.subject, second.design.subject)
+	may_share_a_subject(first, second, pair)
 	pair.text_similarity >= same_text
 	direction(first) == direction(second)
 	not pair.told_apart
-} else := "one name extends the other, and their descriptions are alike" if {
-	first.design.action == second.design.action
-	pair.text_similarity >= similar_text
-	not pair.told_apart
-	extends(first.design.subject, second.design.subject)
-	count(first.design.subject) != count(second.design.subject)
 }
 
 # The names add_label and create_label may stand for different things, and the descriptions then say so.
@@ -66,9 +63,19 @@ may_do_the_same(first, second, _) if {
 	first.design.subject == second.design.subject
 }
 
+# Two clear names, such as list_projects and list_todos, outweigh a text that is mostly boilerplate.
+may_share_a_subject(first, second, _) if "" in {first.design.action, second.design.action}
+
+may_share_a_subject(_, _, pair) if pair.text_similarity >= (1 + same_text) / 2
+
 direction(tool) := [word | "to" in tool.words; some word in tool.design.subject]
 
 # The names get_user and get_users tell one from many.
-plurals(tool) := count([word | some word in tool.words; endswith(word, "s"); word != "details"])
+plurals(tool) := count([word | some word in tool.words; endswith(word, "s")])
 
-extends(a, b) if count({word | some word in array.concat(a, b)}) == max([count(a), count(b)])
+# The names get_branch and get_protected_branch tell the model which to take.
+narrows(a, b) if {
+	count(a) != count(b)
+	min([count(a), count(b)]) > 0
+	count({word | some word in array.concat(a, b)}) == max([count(a), count(b)])
+}

@@ -8,11 +8,16 @@ test_another_action if count(findings(paired("list", ["user"], {"subject_similar
 
 test_told_apart if count(findings(paired("get", ["user"], {"subject_similarity": 1, "cross_referenced": true}))) == 0
 
-test_a_longer_name if {
-	count(findings(paired("get", ["user", "profile"], {"text_similarity": 0.6}))) == 1
-	count(findings(paired("get", ["user", "profile"], {"text_similarity": 0.5}))) == 0
-	count(findings(paired("get", ["user", "profile"], {"text_similarity": 0.9, "told_apart": true}))) == 0
-	count(findings(paired("get", ["team"], {"text_similarity": 0.6}))) == 0
+test_like_descriptions if {
+	count(findings(paired("get", ["account"], {"text_similarity": 0.96}))) == 1
+	count(findings(paired("", ["account"], {"text_similarity": 0.9}))) == 1
+	count(findings(paired("get", ["account"], {"text_similarity": 0.9}))) == 0
+	count(findings(paired("get", ["account"], {"text_similarity": 1, "told_apart": true}))) == 0
+}
+
+test_names_that_give_a_way_to_choose if {
+	count(findings(paired("get", ["user", "profile"], {"text_similarity": 1}))) == 0
+	count(findings(paired("search", ["user"], {"text_similarity": 1}))) == 0
 }
 
 paired(action, subject, pair) := {

@@ -11,7 +11,7 @@
 #   remedy: >-
 #     Merge them; analyze --json has the merged definition. Keep them apart if users must allow one without the other.
 #   needs: [design]
-#   params: {min_saving: 25, points: 40}
+#   params: {min_saving: 1500, points: 40}
 package mcp.checks.merge
 
 import data.mcp.authors

@@ -6,6 +6,7 @@
 # custom:
 #   id: C03
 #   severity: low
+#   traits: [not_graded]
 #   dimension: surface_redundancy
 #   remedy: Offer it as a resource if people, more than the model, decide when it is needed.
 #   needs: [design]

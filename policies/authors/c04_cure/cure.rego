@@ -2,10 +2,11 @@
 # title: Too many tools are loaded at once
 # description: >-
 #   Merging is the cure where tools repeat each other. Where they are distinct, only loading them just in time helps.
-#   A server with phases, or with a tool that loads tools, passes. T01 has charged for the weight.
+#   A server with phases, or with a tool that loads tools, passes.
 # custom:
 #   id: C04
 #   severity: low
+#   traits: [not_graded]
 #   dimension: surface_redundancy
 #   remedy: >-
 #     Follow the finding. To load just in time, list a few tools and one that adds more, or put the server behind the

@@ -1,8 +1,8 @@
 # METADATA
 # title: Description says too little
 # description: >-
-#   A description must tell this tool from all others. A short or generic one saves a few tokens, and costs a wrong
-#   call.
+#   A description must tell this tool from all others. A generic one saves a few tokens, and costs a wrong call.
+#   A short sentence that names the action and its object passes.
 # custom:
 #   id: D02
 #   severity: medium
@@ -12,8 +12,9 @@
 #   needs: [design]
 #   params:
 #     tiny_words: 3
-#     short_words: 6
-#     points: {generic: 100, shared: 100, tiny: 70, repeats_name: 60, short: 30}
+#     short_words: 3
+#     padded_words: 10
+#     points: {generic: 250, shared: 100, tiny: 70, repeats_name: 60, short: 30}
 package mcp.checks.thin_description
 
 import data.mcp.authors
@@ -22,7 +23,7 @@ findings contains object.union(finding, {"evidence": substring(tool.description,
 	some server in input.servers
 	some tool in server.tools
 	authors.is_described(tool)
-	kind := fault(tool.design, data.params.D02)
+	kind := fault(tool, data.params.D02)
 	finding := authors.on_tool(server, tool, "/description", summaries[kind], data.params.D02.points[kind])
 
 	# A plain short sentence is no reason to hold a server back.
@@ -44,14 +45,26 @@ summaries := {
 	"short": "its description is short",
 }
 
-fault(design, limits) := "generic" if {
-	authors.says_nothing(design)
+fault(tool, limits) := "generic" if {
+	authors.says_nothing(tool.design)
 } else := "shared" if {
-	design.shared_with > 0
+	tool.design.shared_with > 0
 } else := "tiny" if {
-	design.words < limits.tiny_words
+	tool.design.words < limits.tiny_words
 } else := "repeats_name" if {
-	design.own_words == 0
+	tool.design.own_words == 0
+	echoes(tool, limits)
 } else := "short" if {
-	design.words < limits.short_words
+	tool.design.words < limits.short_words
+}
+
+# It is the bare name, or the name in a frame of words that all tools have.
+echoes(tool, _) if {
+	tool.design.words == count(tool.words)
+	tool.design.words == tool.design.specific_words
+}
+
+echoes(tool, limits) if {
+	tool.design.words >= limits.padded_words
+	tool.design.added_words > 0
 }

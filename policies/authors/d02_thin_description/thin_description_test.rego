@@ -6,11 +6,13 @@ costs := {"generic": 5, "shared": 4, "tiny": 3, "repeats_name": 2, "short": 1}
 
 test_each_fault if {
 	points(designed({"specific_words": 0})) == [5]
-	points(designed({"vague_words": 1})) == [5]
+	points(designed({"vague_words": 2})) == [5]
+	points(designed({"vague_words": 1, "specific_words": 2})) == [5]
+	points(designed({"vague_words": 1})) == []
 	points(designed({"words": 20})) == [5]
 	points(designed({"shared_with": 1})) == [4]
 	points(designed({"words": 2})) == [3]
-	points(designed({"own_words": 0})) == [2]
+	points(designed({"own_words": 0, "words": 10})) == [2]
 	points(designed({"words": 5})) == [1]
 }
 
@@ -18,6 +20,8 @@ test_a_plain_sentence_is_only_a_note if {
 	some finding in findings(designed({"words": 5}))
 	finding.band == "green"
 }
+
+test_a_sentence_of_the_name if points(designed({"own_words": 0})) == []
 
 test_a_full_sentence if points(designed({})) == []
 
@@ -32,7 +36,7 @@ designed(changes) := {"tools": [{
 points(server) := [finding.points | some finding in findings(server)]
 
 findings(server) := found if {
-	params := {"tiny_words": 3, "short_words": 6, "points": costs}
+	params := {"tiny_words": 3, "short_words": 6, "padded_words": 10, "points": costs}
 	servers := [object.union({"name": "s"}, server)]
 	found := thin_description.findings with input.servers as servers with data.params.D02 as params
 }

@@ -2,7 +2,7 @@
 # title: Description uses vague words
 # description: >-
 #   Verbs such as "handle" and "process" leave open what will happen, and so does "various things". A word counts only
-#   where it says what the tool does, so "do not" and "kill a process" pass.
+#   where it says what the tool does, so "do not" and "kill a process" pass, and only if little else is said.
 # custom:
 #   id: D03
 #   severity: low
@@ -12,10 +12,11 @@
 #     Name the action: parse, validate, send, delete.
 #   needs: [design]
 #   params:
-#     verbs: [handle, process, manage, perform, execute, run, do, deal with, work with]
+#     verbs: [handle, process, manage, do, deal with, work with]
 #     nouns: [stuff, thing, things, various, misc, miscellaneous, helper, util, utility, whatever, and so on]
 #     concrete: [query, queries, sql, statement, command, commands, code, script, javascript, python,
 #       search, searches, test, tests, audit]
+#     enough_words: 4
 #     points: 25
 package mcp.checks.vague_words
 
@@ -25,8 +26,11 @@ findings contains authors.on_tool(server, tool, "/description", summary, data.pa
 	some server in input.servers
 	some tool in server.tools
 	authors.is_described(tool)
-	text := telling_part(tool)
-	words := vague_verbs(text) | {word | some word in authors.matches(noun_pattern, text)}
+	tool.design.added_words < data.params.D03.enough_words
+
+	# D02 reports that.
+	not authors.says_nothing(tool.design)
+	words := vague_verbs(tool.description) | {word | some word in authors.matches(noun_pattern, tool.description)}
 	count(words) > 0
 	summary := sprintf("vague wording: %s", [concat(", ", sort(words))])
 }
@@ -47,11 +51,6 @@ vague_verbs(description) := {lower(verb) |
 	some [_, verb, rest] in regex.find_all_string_submatch_n(verb_pattern, description, -1)
 	not is_excused(lower(verb), rest)
 }
-
-# In a description with substance, such a word after the first sentence does no harm.
-telling_part(tool) := tool.description if {
-	tool.design.added_words < 10
-} else := regex.split(`[.!?]\s|\n\s*\n`, trim_space(tool.description))[0]
 
 is_excused(verb, rest) if {
 	regex.match(`^(run|execut|perform)`, verb)

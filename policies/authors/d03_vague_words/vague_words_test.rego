@@ -23,11 +23,16 @@ test_specific if {
 	}
 }
 
+test_beside_substance if {
+	tool := {"name": "t", "description": "Handles tabs: open, close, pin.", "design": {"words": 5, "added_words": 4}}
+	count(findings({"tools": [tool]})) == 0
+}
+
 described(text) := {"tools": [{"name": "t", "description": text, "design": {"words": 9, "added_words": 2}}]}
 
 findings(server) := found if {
 	verbs := ["handle", "process", "run", "do", "deal with"]
-	params := {"verbs": verbs, "nouns": ["stuff"], "concrete": ["sql"], "points": 9}
+	params := {"verbs": verbs, "nouns": ["stuff"], "concrete": ["sql"], "enough_words": 4, "points": 9}
 	servers := [object.union({"name": "s"}, server)]
 	found := vague_words.findings with input.servers as servers with data.params.D03 as params
 }

@@ -5,6 +5,7 @@
 # custom:
 #   id: D04
 #   severity: low
+#   traits: [not_graded]
 #   dimension: description_quality
 #   layer: scoping
 #   remedy: Add a sentence such as "Use this when …", and name the tool to prefer otherwise.

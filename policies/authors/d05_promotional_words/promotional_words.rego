@@ -4,6 +4,7 @@
 # custom:
 #   id: D05
 #   severity: low
+#   traits: [not_graded]
 #   dimension: description_quality
 #   layer: scoping
 #   remedy: Replace the word with what the tool does.

@@ -8,15 +8,20 @@
 #   remedy: Drop or merge the tools that are seldom used, and shorten the longest descriptions.
 #   needs: [design]
 #   params:
-#     tokens: {yellow: 1500, orange: 4000, red: 8000}
-#     tools: {yellow: 15, red: 30}
+#     tokens: {yellow: 8000, orange: 12000, red: 16000}
+#     tools: {yellow: 50, red: 75}
 package mcp.checks.footprint
 
 findings contains {"server": server.name, "summary": summary, "band": band} if {
 	some server in input.servers
 	tokens := max([phase.tokens | some phase in server.design.phases])
 	tools := max([phase.tools | some phase in server.design.phases])
-	some unit, amount in {"tokens": tokens, "tools": tools}
-	[limit, band] := max([[above, name] | some name, above in data.params.F01[unit]; amount > above])
-	summary := sprintf("has %d %s (%s above %v)", [amount, unit, upper(band), limit])
+	passed := [[rank, unit, limit, name] |
+		some unit, amount in {"tokens": tokens, "tools": tools}
+		some rank, name in ["green", "yellow", "orange", "red"]
+		limit := data.params.F01[unit][name]
+		amount > limit
+	]
+	[_, worst_unit, worst_limit, band] := max(passed)
+	summary := sprintf("has %d tokens in %d tools (%s above %v %s)", [tokens, tools, upper(band), worst_limit, worst_unit])
 }

@@ -8,6 +8,8 @@ test_the_highest_band_passed if {
 	bands([21]) == ["red"]
 }
 
+test_one_finding_has_the_worse_band if bands([20, 1]) == ["red"]
+
 test_tools_count_too if bands([1, 1]) == ["yellow"]
 
 bands(weights) := [finding.band |

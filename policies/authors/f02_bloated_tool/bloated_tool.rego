@@ -4,6 +4,7 @@
 # custom:
 #   id: F02
 #   severity: low
+#   traits: [not_graded]
 #   layer: footprint
 #   remedy: Shorten the description, or drop the parameters that are seldom set.
 #   needs: [design]

@@ -4,6 +4,7 @@
 # custom:
 #   id: N06
 #   severity: low
+#   traits: [not_graded]
 #   layer: security
 #   remedy: Put the name of your server in front.
 #   needs: [design]

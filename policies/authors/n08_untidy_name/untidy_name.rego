@@ -6,6 +6,7 @@
 # custom:
 #   id: N08
 #   severity: low
+#   traits: [not_graded]
 #   layer: name
 #   remedy: Use lower-case words with hyphens, under a scope such as @acme/ if you have one.
 #   needs: [design]

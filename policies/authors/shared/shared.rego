@@ -33,8 +33,15 @@ is_described(tool) if {
 says_nothing(design) if design.specific_words == 0
 
 says_nothing(design) if {
-	design.vague_words > 0
+	design.vague_words > 1
 	design.added_words < 2
+}
+
+# Among several specific words, one that seems vague is mostly part of a name, as in "Service Management".
+says_nothing(design) if {
+	design.vague_words == 1
+	design.added_words < 2
+	design.specific_words < 3
 }
 
 says_nothing(design) if {

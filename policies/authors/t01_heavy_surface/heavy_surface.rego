@@ -6,6 +6,7 @@
 # custom:
 #   id: T01
 #   severity: low
+#   traits: [not_graded]
 #   dimension: context_efficiency
 #   remedy: Drop or merge the tools that are seldom used, or load them on demand.
 #   needs: [design]

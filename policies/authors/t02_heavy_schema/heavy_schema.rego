@@ -7,7 +7,7 @@
 #   dimension: context_efficiency
 #   remedy: Drop the parameters that are seldom set, and definitions that nothing refers to.
 #   needs: [design]
-#   params: {good_tokens: 150, bad_tokens: 600, points: 35}
+#   params: {good_tokens: 550, bad_tokens: 900, points: 100, doubling_points: 100}
 package mcp.checks.heavy_schema
 
 import data.mcp.authors
@@ -16,7 +16,9 @@ findings contains authors.on_tool(server, tool, "/input_schema", summary, points
 	some server in input.servers
 	some tool in server.tools
 	tokens := tool.design.bare_tokens
-	points := data.params.T02.points * authors.excess(tokens, data.params.T02.good_tokens, data.params.T02.bad_tokens)
+	share := authors.excess(tokens, data.params.T02.good_tokens, data.params.T02.bad_tokens)
+	doublings := count([n | some n in [2, 4, 8, 16]; tokens >= n * data.params.T02.bad_tokens])
+	points := (data.params.T02.points * share) + (data.params.T02.doubling_points * doublings)
 	points > 0
 	summary := sprintf("%d tokens without any description (free up to %v)", [tokens, data.params.T02.good_tokens])
 }

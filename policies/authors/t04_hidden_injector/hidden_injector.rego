@@ -9,7 +9,7 @@
 #   dimension: context_efficiency
 #   remedy: Keep in the instructions only what no single tool can say. Replace a long list of resources by a template.
 #   needs: [design]
-#   params: {good_tokens: 200, bad_tokens: 2000, list_tokens: 1000, points: 10}
+#   params: {good_tokens: 1000, bad_tokens: 3000, list_tokens: 1000, points: 10}
 package mcp.checks.hidden_injector
 
 import data.mcp.authors

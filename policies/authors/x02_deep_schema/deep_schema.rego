@@ -7,7 +7,7 @@
 #   dimension: schema_hygiene
 #   remedy: Flatten the arguments, or take an id in place of a whole object.
 #   needs: [design]
-#   params: {max_depth: 3, points: 60}
+#   params: {max_depth: 8, points: 60}
 package mcp.checks.deep_schema
 
 import data.mcp.authors

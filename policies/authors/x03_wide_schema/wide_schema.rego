@@ -7,7 +7,7 @@
 #   dimension: schema_hygiene
 #   remedy: Give the rare options defaults on the server, or split the tool by use.
 #   needs: [design]
-#   params: {max_params: 14, points: 50}
+#   params: {max_params: 25, points: 50}
 package mcp.checks.wide_schema
 
 import data.mcp.authors
