@@ -37,6 +37,8 @@ type Options struct {
 	ForAuthors, ListsAll bool
 	// Grades chooses the checks of a grade, in place of a scan's.
 	Grades bool
+	// Consolidates adds the advice for authors that a grade leaves out.
+	Consolidates bool
 
 	// Baseline is compared with in place of the project's. WriteBaseline and PinsForUser say where the servers are pinned.
 	Baseline, WriteBaseline string

@@ -184,7 +184,8 @@ func (p *Policy) isInView(check engine.Check) bool {
 	case isBuiltIn && !o.ListsAll && slices.Contains(check.Needs, sdk.FactReview):
 		return o.Model.Reviews || p.Settings.IsLocked(check.ID) || isAmong(o.Chosen.Only)
 	case o.Grades:
-		return !slices.Contains(check.Traits, sdk.TraitNotGraded) || check.Severity == sdk.High || p.Settings.IsLocked(check.ID)
+		isAskedFor := policies.IsAuthorCheck(check.ID) && (o.Consolidates || isAmong(p.Settings.AskedFor(o.Chosen)))
+		return !slices.Contains(check.Traits, sdk.TraitNotGraded) || check.Severity == sdk.High || p.Settings.IsLocked(check.ID) || isAskedFor
 	}
 	return !isBuiltIn || !policies.IsAuthorCheck(check.ID) || o.ForAuthors || isAmong(p.Settings.AskedFor(o.Chosen))
 }

@@ -64,6 +64,7 @@ and a part of the source is unknown. The [gates] of the settings apply too.`
 
 func consolidateCommand(c *command) {
 	c.Use, c.Short = "consolidate [COMMAND | URL | DUMP.json | RUN]", "Print the overlaps and merges that analyze finds, as JSON"
+	c.Consolidates = true
 	analyzer := c.addAnalyzer()
 	c.runs(func(ctx context.Context, target []string) error {
 		result, err := c.analyze(ctx, analyzer, target)

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
+	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
 // RunDiff is the document of diff for two run folders.
@@ -33,7 +34,7 @@ func (s runSide) estimate() *float64 {
 	return new(float64(cmp.Or(s.Headline.Estimate, s.Headline.Tokens)))
 }
 
-// DiffRuns matches findings by check and place, as the server's name may differ.
+// DiffRuns matches findings by check and place, as the server's name may differ. What was not checked again is not fixed.
 func DiffRuns(before, after *Analysis, drift []baseline.Drift) RunDiff {
 	placeOf := func(f checkup.Finding) [3]string { return [3]string{f.Check, f.Tool, f.Pointer} }
 	onlyIn := func(one, other *Analysis) []checkup.Finding {
@@ -44,7 +45,12 @@ func DiffRuns(before, after *Analysis, drift []baseline.Drift) RunDiff {
 		return formats.Filter(one.Findings, func(finding checkup.Finding) bool { return !known[placeOf(finding)] })
 	}
 	side := func(a *Analysis) runSide { return runSide{a.Fingerprint, a.Grade, a.Headline} }
-	return RunDiff{SchemaVersion, side(before), side(after), drift, onlyIn(before, after), onlyIn(after, before)}
+	hasRun := map[string]bool{}
+	for _, check := range after.Checks {
+		hasRun[check.ID] = check.Status == engine.Ran
+	}
+	fixed := formats.Filter(onlyIn(before, after), func(finding checkup.Finding) bool { return hasRun[finding.Check] })
+	return RunDiff{SchemaVersion, side(before), side(after), drift, fixed, onlyIn(after, before)}
 }
 
 // Text returns the terminal report.
