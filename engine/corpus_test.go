@@ -55,6 +55,16 @@ func weightFindings(findings []sdk.Finding) []string {
 
 func TestCorpusAgreesWithThePythonProgram(t *testing.T) {
 	checks, tools := load(t), 0
+	for id, params := range map[string]map[string]any{ // its thresholds, as docs/moving.md gives them
+		"W01": {"min_tokens": 300, "max_ratio": 3, "max_listed": 1000},
+		"W02": {"max_tokens": 1000, "max_listed": 1000},
+		"W03": {"max_values": 50, "max_listed": 1000},
+		"W04": {"max_tools": 30},
+	} {
+		if err := checks.Tune(id, engine.Tuning{Params: params}); err != nil {
+			t.Fatal(err)
+		}
+	}
 	for _, source := range readCorpus(t) {
 		var want expectation
 		data, err := os.ReadFile(sharedFiles(t, "corpus/expected/"+source.Name+".json")[0])

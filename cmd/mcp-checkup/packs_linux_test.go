@@ -110,7 +110,7 @@ func TestStockOPAGivesTheSameFindings(t *testing.T) {
 	writeText(t, filepath.Join(folder, "old/policy.wasm"), readText(t, guest(t)))
 	mustRun(t, folder, "policy", "build", "old", "-o", "old.tar.gz", "--signing-key", "k.key")
 
-	writeJSON(t, filepath.Join(folder, "heavy.json"), slices.Repeat([]object{{"name": "drop_all", "description": strings.Repeat("word ", 1100), "inputSchema": object{}}}, 31))
+	writeJSON(t, filepath.Join(folder, "heavy.json"), slices.Repeat([]object{{"name": "drop_all", "description": strings.Repeat("word ", 2100), "inputSchema": object{}}}, 61))
 	writeText(t, filepath.Join(folder, "inventory.json"), mustRun(t, folder, "inventory", "--label", "team=support", "--stdio", "fixture "+demo+"/files.json",
 		"--tools-json", demo+"/weather.json", "--tools-json", demo+"/tracker.json", "--tools-json", "heavy.json"))
 

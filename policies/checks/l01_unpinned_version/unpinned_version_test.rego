@@ -16,6 +16,11 @@ test_pinned if {
 
 test_a_local_folder if count(findings(running("./server", ""))) == 0
 
+test_it_says_what_a_release_is_handed if {
+	some finding in findings([{"name": "s", "config": {"package": "notes", "env": ["NOTES_TOKEN"]}}])
+	finding.summary == "notes has no exact version, and each new release is handed NOTES_TOKEN"
+}
+
 running(name, version) := [{"name": "s", "config": {"package": name, "version": version}}]
 
 findings(servers) := found if {

@@ -1,25 +1,36 @@
 # METADATA
 # title: Schema is mostly prose
 # description: >-
-#   The tool weighs several times what its structure needs. The rest is parameter descriptions, titles, examples,
+#   The tool weighs as much as many ordinary ones, and most of that is parameter descriptions, titles, examples,
 #   defaults and long enums, sent again with every request.
+#   A server with more than max_listed such tools gets one finding for all. Tools that reach no model do not count.
 # custom:
 #   id: W01
 #   severity: medium
 #   traits: [not_graded]
-#   remedy: Shorten the parameter descriptions and drop repeated examples, or switch the tool off in your client.
-#   params: {min_tokens: 300, max_ratio: 3.0}
+#   remedy: >-
+#     Switch off such a tool in your client unless you use it, or put the server behind
+#     mcp-checkup serve --on-demand search --wrap.
+#   params: {min_tokens: 2000, max_ratio: 2.0, max_listed: 3}
 package mcp.checks.schema_bloat
 
-findings contains {"server": server.name, "tool": tool.name, "pointer": "/input_schema", "summary": summary} if {
-	some server in input.servers
-	some tool in server.tools
-	tool.tokens.anthropic > data.params.W01.min_tokens
-	tool.tokens.anthropic > tool.minimal_tokens * data.params.W01.max_ratio
+import data.mcp.lib
+import data.mcp.weight
 
-	tenths := round((10 * tool.tokens.anthropic) / tool.minimal_tokens)
+findings contains finding if {
+	some server in input.servers
+	some finding in weight.folded(server, bloated(server), data.params.W01.max_listed)
+}
+
+bloated(server) := {lib.on_tool(server, tool, "/input_schema", summary) |
+	some tool in weight.loaded(server)
+	tokens := weight.tokens(tool)
+	tokens > data.params.W01.min_tokens
+	tokens > tool.minimal_tokens * data.params.W01.max_ratio
+
+	tenths := round((10 * tokens) / tool.minimal_tokens)
 	summary := sprintf(
-		"%d tokens, %d.%dx its bare %d",
-		[tool.tokens.anthropic, floor(tenths / 10), tenths % 10, tool.minimal_tokens],
+		"%d tokens in each request, %d.%dx its bare %d",
+		[tokens, floor(tenths / 10), tenths % 10, tool.minimal_tokens],
 	)
 }

@@ -4,12 +4,17 @@ import data.mcp.checks.schema_bloat
 
 test_heavy_and_mostly_prose if {
 	some finding in findings(weighing(400, 120))
-	finding.summary == "400 tokens, 3.3x its bare 120"
+	finding.summary == "400 tokens in each request, 3.3x its bare 120"
 }
 
 test_exactly_at_the_ratio if count(findings(weighing(600, 200))) == 0
 
 test_exactly_at_the_size if count(findings(weighing(300, 10))) == 0
+
+test_trimmed_by_the_proxy if {
+	tool := {"name": "t", "tokens": {"anthropic": 900}, "served_tokens": {"anthropic": 200}, "minimal_tokens": 50}
+	count(findings([{"name": "s", "tools": [tool]}])) == 0
+}
 
 weighing(tokens, minimal) := [{
 	"name": "s",
@@ -17,6 +22,6 @@ weighing(tokens, minimal) := [{
 }]
 
 findings(servers) := found if {
-	params := {"min_tokens": 300, "max_ratio": 3}
+	params := {"min_tokens": 300, "max_ratio": 3, "max_listed": 3}
 	found := schema_bloat.findings with input.servers as servers with data.params.W01 as params
 }

@@ -1,17 +1,31 @@
 # METADATA
 # title: Description is very long
-# description: A description of this size is a manual, and the model is sent all of it with every request.
+# description: >-
+#   A description of this size is a manual, and the model is sent all of it with every request.
+#   A server with more than max_listed such tools gets one finding for all. Tools that reach no model do not count.
 # custom:
 #   id: W02
 #   severity: low
 #   traits: [not_graded]
-#   remedy: Keep what the tool does and when to use it, and move the rest into a resource or the tool's result.
-#   params: {max_tokens: 1000}
+#   remedy: >-
+#     Switch off such a tool in your client unless you use it, or put the server behind
+#     mcp-checkup serve --on-demand search --wrap.
+#   params: {max_tokens: 2000, max_listed: 3}
 package mcp.checks.long_description
 
-findings contains {"server": server.name, "tool": tool.name, "pointer": "/description", "summary": summary} if {
+import data.mcp.lib
+import data.mcp.weight
+
+findings contains finding if {
 	some server in input.servers
-	some tool in server.tools
+	some finding in weight.folded(server, wordy(server), data.params.W02.max_listed)
+}
+
+wordy(server) := {lib.on_tool(server, tool, "/description", summary) |
+	some tool in weight.loaded(server)
 	tool.description_tokens > data.params.W02.max_tokens
+
+	# Our proxy may have cut the description.
+	weight.tokens(tool) > data.params.W02.max_tokens
 	summary := sprintf("description has %d tokens (limit %v)", [tool.description_tokens, data.params.W02.max_tokens])
 }
