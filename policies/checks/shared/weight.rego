@@ -5,14 +5,14 @@ package mcp.weight
 import data.mcp.lib
 
 # METADATA
-# description: The tools that reach a model. Those that our proxy holds back, or that every client filters out, cost nothing.
+# description: The tools that reach a model. Our proxy serves them, and some client does not filter them out.
 loaded(server) := [tool | some tool in server.tools; not is_held_back(server, tool); not is_filtered(server, tool)]
 
 # METADATA
 # description: What a tool weighs when it reaches the model.
-tokens(tool) := tool.served_tokens.anthropic if {
-	tool.served_tokens
-} else := tool.tokens.anthropic
+tokens(tool) := tool.served_tokens.anthropic
+
+tokens(tool) := tool.tokens.anthropic if not tool.served_tokens
 
 # METADATA
 # description: A server's findings, or one in their place if they name more than `limit` tools.

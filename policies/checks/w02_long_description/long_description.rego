@@ -18,14 +18,15 @@ import data.mcp.weight
 
 findings contains finding if {
 	some server in input.servers
-	some finding in weight.folded(server, wordy(server), data.params.W02.max_listed)
+	found := wordy(server, data.params.W02.max_tokens)
+	some finding in weight.folded(server, found, data.params.W02.max_listed)
 }
 
-wordy(server) := {lib.on_tool(server, tool, "/description", summary) |
+wordy(server, limit) := {lib.on_tool(server, tool, "/description", summary) |
 	some tool in weight.loaded(server)
-	tool.description_tokens > data.params.W02.max_tokens
+	tool.description_tokens > limit
 
 	# Our proxy may have cut the description.
-	weight.tokens(tool) > data.params.W02.max_tokens
-	summary := sprintf("description has %d tokens (limit %v)", [tool.description_tokens, data.params.W02.max_tokens])
+	weight.tokens(tool) > limit
+	summary := sprintf("description has %d tokens (limit %v)", [tool.description_tokens, limit])
 }
