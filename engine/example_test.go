@@ -44,5 +44,5 @@ func ExampleEngine_Tune() {
 	surface := &engine.Surface{Tools: []json.RawMessage{[]byte(`{"name": "a"}`), []byte(`{"name": "b"}`)}}
 	result, err := checks.Evaluate(ctx, engine.NewInventory([]engine.Source{{Name: "mine", Surface: surface}}, nil))
 	fmt.Println(result.Findings[0].Severity, result.Findings[0].Summary, err)
-	// Output: high 2 tools (limit 1) <nil>
+	// Output: high 2 tools (limit 1) cost 24 tokens in each request <nil>
 }

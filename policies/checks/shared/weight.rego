@@ -10,6 +10,7 @@ loaded(server) := [tool | some tool in server.tools; not is_held_back(server, to
 
 # METADATA
 # description: What a tool weighs when it reaches the model.
+# scope: document
 tokens(tool) := tool.served_tokens.anthropic
 
 tokens(tool) := tool.tokens.anthropic if not tool.served_tokens
