@@ -1,23 +1,50 @@
 # METADATA
 # title: Servers share a tool name
-# description: When one client loads two tools of the same name, the model can call the wrong server's.
+# description: >-
+#   When one client loads two tools of the same name, the model can call the wrong server's.
+#   Servers that share more than max_listed names get one finding for all.
 # custom:
 #   id: W05
 #   severity: low
 #   traits: [not_graded]
 #   remedy: Switch one of the tools off, or load the servers in different projects.
-#   params: {ignored_names: []}
+#   params: {ignored_names: [], max_listed: 3}
 package mcp.checks.duplicate_name
 
 import data.mcp.lib
 
-findings contains {"server": names[0], "tool": tool_name, "summary": summary} if {
-	some tool_name in {listing.tool | some listing in shared}
-	not tool_name in data.params.W05.ignored_names
-	positions := {position | some listing in shared; listing.tool == tool_name; some position in listing.positions}
-	names := [input.servers[position].name | some position in sort(positions)]
-	summary := sprintf("%d servers have this tool: %s", [count(names), lib.summarize(names, 6)])
+findings contains {"server": group.servers[0], "tool": tool, "summary": summary} if {
+	some group in groups
+	count(group.tools) <= data.params.W05.max_listed
+	summary := sprintf("%d servers have this tool: %s", [count(group.servers), lib.summarize(group.servers, 6)])
+	some tool in group.tools
 }
+
+# One finding for each server, since two would have the same fingerprint.
+findings contains {"server": server, "summary": concat("; ", overlaps)} if {
+	some server in {group.servers[0] | some group in large_groups}
+	overlaps := [overlap(group) | some group in large_groups; group.servers[0] == server]
+}
+
+overlap(group) := sprintf("shares %d tool names with %s: %s", [
+	count(group.tools),
+	lib.summarize(array.slice(group.servers, 1, count(group.servers)), 6),
+	lib.summarize(group.tools, 4),
+])
+
+large_groups := [group | some group in groups; count(group.tools) > data.params.W05.max_listed]
+
+groups := [{"servers": servers, "tools": tools} |
+	some servers in {holding.servers | some holding in holdings}
+	tools := [holding.tool | some holding in holdings; holding.servers == servers]
+]
+
+holdings := [{"tool": tool, "servers": servers} |
+	some tool in {listing.tool | some listing in shared}
+	not tool in data.params.W05.ignored_names
+	positions := {position | some listing in shared; listing.tool == tool; some position in listing.positions}
+	servers := [input.servers[position].name | some position in sort(positions)]
+]
 
 # OPA indexes these comprehensions. A rule with keys in its head would take quadratic time.
 shared := [{"tool": key[0], "positions": positions} |
