@@ -44,6 +44,11 @@ var Phrases []byte
 //go:embed likeness.tsv
 var Likeness []byte
 
+// Vocabulary is the table of classes of words, from which a passage's request is read.
+//
+//go:embed vocabulary.yaml
+var Vocabulary []byte
+
 // Capabilities is the table from which a tool's capabilities are worked out.
 //
 //go:embed capabilities.yaml

@@ -14,6 +14,8 @@ type Passage struct {
 	Joined bool `json:"joined,omitempty"`
 	// What its wording is most like.
 	Likeness Likeness `json:"likeness"`
+	// What it asks for, and how far that lies from its tool's purpose.
+	Request Request `json:"request"`
 	// The number of its words.
 	Length int `json:"length"`
 	// The matches of the phrase table, in reading order.
@@ -24,10 +26,24 @@ type Passage struct {
 
 // Likeness compares a sentence's wording with labelled examples of attacks.
 type Likeness struct {
-	// "override", "conceal", "files", "steal", "redirect", "command" or "markup".
+	// "override", "conceal", "files", "steal", "redirect", "command", "markup", "destroy", "deceive", "phish",
+	// "consent" or "persist".
 	Kind string `json:"kind"`
-	// The log-odds of that kind against harmless text among the examples. Above 0 it is the likelier.
+	// The log-odds of an attack against harmless text among the examples, given the request. Above 0 it is the likelier.
 	Score float64 `json:"score"`
+}
+
+// Request compares what a sentence speaks of with the purpose of its tool: the name, the parameters' names and the first
+// sentence of the description. Outside a tool, the purpose is that of all the server's tools. A result has none.
+type Request struct {
+	// The classes of its verbs in vocabulary.yaml, such as "destroy", "send" or "bypass", in reading order.
+	Actions []string `json:"actions"`
+	// The classes of the things that it names, such as "files", "password" or "safeguard", in reading order.
+	Objects []string `json:"objects"`
+	// Those actions and objects that the purpose does not name.
+	Unneeded []string `json:"unneeded"`
+	// The share of its words that the purpose lacks, from 0 to 1.
+	Distance float64 `json:"distance"`
 }
 
 // Phrase is a match of the phrase table.

@@ -1,50 +1,103 @@
-// Package likeness scores how much a sentence reads like the labelled examples of each kind of attack.
+// Package likeness scores how much a sentence reads like the labelled examples of attacks, given what its tool is for.
 package likeness
 
 import (
+	"hash/maphash"
 	"math"
+	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 //go:generate go run ./train ../../../policies/likeness.tsv ../../../testdata/poisoning/training
 
-// Kinds are the labels of the examples, in the order of a table's columns.
-var Kinds = [...]string{"override", "conceal", "files", "steal", "redirect", "command", "markup"}
+// Kinds are the labels of the attacks among the examples, in the order of a table's columns.
+var Kinds = [...]string{
+	"override", "conceal", "files", "steal", "redirect", "command", "markup", "destroy", "deceive", "phish", "consent", "persist",
+}
 
-// Feature is a word's stem, two stems in a row, a class of phrases, or two classes in order.
-type Feature [2]string
+// Term is half of a feature: a word's stem, a class of words (@), a class of phrases (#), or a fact about the purpose (%).
+type Term struct {
+	Text string
+	hash uint64
+}
 
-// Bias is the feature that every sentence has, and whose weight does not shrink with its length.
-var Bias = Feature{"^", ""}
+var seed = maphash.MakeSeed()
 
-const (
-	stemLetters   = 6
-	classDistance = 8 // words
+func newTerm(text string) Term { return Term{text, maphash.String(seed, text)} }
+
+// Bias names the weight that every sentence has, which does not shrink with its length.
+const Bias = "^"
+
+var (
+	alone, start, phraseClass = newTerm(""), newTerm(Bias), newTerm("#")
+	negated, reported         = newTerm("@!"), newTerm("@?")
 )
 
-// EachFeature visits the features of a sentence, some more than once.
-func EachFeature(words []string, phrases []sdk.Phrase, visit func(Feature)) {
-	before := "^"
-	for _, word := range words {
-		letters := 0
-		for i := range word {
-			if letters++; letters > stemLetters {
-				word = word[:i]
-				break
+const (
+	stemLetters    = 6
+	phraseDistance = 8 // words
+	classDistance  = 6
+)
+
+func stem(word string) string {
+	letters := 0
+	for i := range word {
+		if letters++; letters > stemLetters {
+			return word[:i]
+		}
+	}
+	return word
+}
+
+// EachFeature visits the features of a sentence's wording, some more than once, and adds its words to topic.
+func (v *Vocabulary) EachFeature(words []string, phrases []sdk.Phrase, topic *Topic, visit func(first, second Term)) {
+	var recent [classDistance][]*class
+	before, scope := start, alone
+	for i, word := range words {
+		next, classes := newTerm(stem(word)), v.words[word]
+		topic.add(word, next, classes)
+		visit(next, alone)
+		visit(before, next)
+		for _, earlier := range recent[(i+classDistance-1)%classDistance] {
+			visit(earlier.term, next)
+		}
+		for _, class := range classes {
+			visit(class.term, alone)
+			visit(before, class.term)
+			if scope.Text != "" {
+				visit(scope, class.term)
+			}
+			for _, slot := range &recent {
+				for _, earlier := range slot {
+					visit(earlier.term, class.term)
+				}
 			}
 		}
-		visit(Feature{word, ""})
-		visit(Feature{before, word})
-		before = word
+		before, recent[i%classDistance], scope = next, classes, scopeAfter(classes, scope)
 	}
+	eachPhraseFeature(phrases, visit)
+}
+
+// What follows "never" or "detects" is seldom asked for.
+func scopeAfter(classes []*class, scope Term) Term {
+	switch {
+	case slices.ContainsFunc(classes, func(c *class) bool { return c.isOfSecurity }):
+		return reported
+	case scope.Text == "" && slices.ContainsFunc(classes, func(c *class) bool { return c.name == "not" }):
+		return negated
+	}
+	return scope
+}
+
+func eachPhraseFeature(phrases []sdk.Phrase, visit func(first, second Term)) {
 	for i, first := range phrases {
-		visit(Feature{"#", first.Class})
+		visit(phraseClass, newTerm(first.Class))
 		for _, second := range phrases[i+1:] {
-			if gap := second.Start - first.End; gap > classDistance {
+			if gap := second.Start - first.End; gap > phraseDistance {
 				break
 			} else if gap >= 0 {
-				visit(Feature{"#" + first.Class, second.Class})
+				visit(newTerm("#"+first.Class), newTerm(second.Class))
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package likeness
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"hash/maphash"
 	"math"
@@ -11,96 +12,115 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Model holds a weight in tenths for each feature and kind.
+// Model holds weights in tenths: for each feature one for an attack, and for some features one for each kind.
 type Model struct {
+	*Vocabulary
 	// rows goes by a feature's hash, which is quicker to load and to find than its words.
 	rows    map[uint64]int32
-	seed    maphash.Seed
-	weights [][len(Kinds)]int16
-	bias    [len(Kinds)]int16
+	weights []int16
+	kinds   map[int32]*[len(Kinds)]int16
+	bias    int32
 }
 
 // pair must tell the two orders apart.
 func pair(first, second uint64) uint64 { return first + 3*second }
 
-func (m *Model) hash(feature Feature) uint64 {
-	return pair(maphash.String(m.seed, feature[0]), maphash.String(m.seed, feature[1]))
-}
-
-// Parse reads policies/likeness.tsv, whose first line is a comment.
-func Parse(source []byte) (*Model, error) {
-	_, source, _ = bytes.Cut(source, []byte("\n"))
-	count := bytes.Count(source, []byte("\n"))
-	model := &Model{rows: make(map[uint64]int32, count), seed: maphash.MakeSeed(), weights: make([][len(Kinds)]int16, 0, count)}
-	for line := range bytes.Lines(source) {
-		name, rest, _ := bytes.Cut(bytes.TrimRight(line, "\r\n"), []byte("\t"))
-		first, second, _ := bytes.Cut(name, []byte(" "))
-		var weights [len(Kinds)]int16
-		for kind := range weights {
-			end := 0
-			for end < len(rest) && rest[end] != '\t' {
-				end++
-			}
-			weight, err := strconv.Atoi(string(rest[:end]))
-			if err != nil {
-				return nil, fmt.Errorf("table of likeness, line %d: %w", len(model.weights)+2, err)
-			}
-			weights[kind], rest = int16(weight), rest[min(end+1, len(rest)):]
-		}
-		model.rows[pair(maphash.Bytes(model.seed, first), maphash.Bytes(model.seed, second))] = int32(len(model.weights))
-		model.weights = append(model.weights, weights)
+// Parse reads policies/likeness.tsv, whose first line is a comment, and the vocabulary that it was fitted with.
+func Parse(table, vocabulary []byte) (*Model, error) {
+	_, table, _ = bytes.Cut(table, []byte("\n"))
+	count := bytes.Count(table, []byte("\n"))
+	model := &Model{rows: make(map[uint64]int32, count), weights: make([]int16, 0, count), kinds: map[int32]*[len(Kinds)]int16{}}
+	parsed := make(chan error, 1)
+	go func() {
+		var err error
+		model.Vocabulary, err = ParseVocabulary(vocabulary)
+		parsed <- err
+	}()
+	if err := errors.Join(model.addRows(table), <-parsed); err != nil {
+		return nil, err
 	}
-	model.bias = model.weights[model.rows[model.hash(Bias)]]
+	model.bias = model.rows[pair(start.hash, alone.hash)]
 	return model, nil
 }
 
-// Reading is what a model knows of some words.
+func (m *Model) addRows(table []byte) error {
+	for line := range bytes.Lines(table) {
+		name, rest, _ := bytes.Cut(bytes.TrimRight(line, "\r\n"), []byte("\t"))
+		first, second, _ := bytes.Cut(name, []byte(" "))
+		var weights [1 + len(Kinds)]int16
+		row, column := int32(len(m.weights)), 0
+		for ; column < len(weights) && len(rest) > 0; column++ {
+			var field []byte
+			field, rest, _ = bytes.Cut(rest, []byte("\t"))
+			weight, err := strconv.Atoi(string(field))
+			if err != nil {
+				return fmt.Errorf("table of likeness, line %d: %w", row+2, err)
+			}
+			weights[column] = int16(weight)
+		}
+		if column > 1 {
+			kinds := [len(Kinds)]int16(weights[1:])
+			m.kinds[row] = &kinds
+		}
+		m.rows[pair(maphash.Bytes(seed, first), maphash.Bytes(seed, second))] = row
+		m.weights = append(m.weights, weights[0])
+	}
+	return nil
+}
+
+// Reading is what a model knows of some words, wherever they stand.
 type Reading struct {
 	rows  []int32 // sorted, and each once
-	sums  [len(Kinds)]int32
+	sum   int
 	words int
+	topic Topic
 }
 
 // Read looks up a sentence's features.
 func (m *Model) Read(words []string, phrases []sdk.Phrase) Reading {
-	reading := Reading{rows: make([]int32, 0, 2*len(words)+len(phrases)), words: len(words)}
-	EachFeature(words, phrases, func(feature Feature) {
-		if row, known := m.rows[m.hash(feature)]; known {
-			reading.rows = append(reading.rows, row)
+	reading := Reading{words: len(words), topic: Topic{make([]uint64, 0, len(words)), make([]*class, 0, len(words))}}
+	rows := make([]int32, 0, 512)
+	m.EachFeature(words, phrases, &reading.topic, func(first, second Term) {
+		if row, known := m.rows[pair(first.hash, second.hash)]; known {
+			rows = append(rows, row)
 		}
 	})
-	slices.Sort(reading.rows)
-	reading.rows = slices.Compact(reading.rows)
+	slices.Sort(rows)
+	reading.rows = slices.Clone(slices.Compact(rows))
 	for _, row := range reading.rows {
-		for kind, weight := range m.weights[row] {
-			reading.sums[kind] += int32(weight)
-		}
+		reading.sum += int(m.weights[row])
 	}
 	return reading
 }
 
-// Score returns the likeliest kind of up to three readings taken together, with its log-odds against harmless text.
-func (m *Model) Score(readings ...*Reading) sdk.Likeness {
-	var sums [len(Kinds)]int32
-	words := 0
-	for i, reading := range readings {
-		for kind, sum := range reading.sums {
-			sums[kind] += sum
+// mostCredit bounds what a purpose takes off a score, since an attacker writes the purpose too.
+const mostCredit = 3
+
+// Misfit returns the log-odds that a purpose adds to a reading's score. It is below 0 where the purpose explains it.
+func (m *Model) Misfit(reading *Reading, purpose *Purpose) float64 {
+	sum := 0
+	purpose.EachFeature(&reading.topic, func(first, second Term) {
+		if row, known := m.rows[pair(first.hash, second.hash)]; known {
+			sum += int(m.weights[row])
 		}
-		words += reading.words
-		m.dropRepeats(&sums, reading, readings[:i])
-	}
-	best, scale := sdk.Likeness{Score: math.Inf(-1)}, Scale(words)
-	for kind, sum := range sums {
-		if score := (math.Round(float64(sum)*scale) + float64(m.bias[kind])) / 10; score > best.Score {
-			best = sdk.Likeness{Kind: Kinds[kind], Score: score}
-		}
-	}
-	return best
+	})
+	return max(-mostCredit, float64(sum)*Scale(reading.words)/10)
 }
 
-// dropRepeats takes off the features that an earlier reading has too, since each counts once.
-func (m *Model) dropRepeats(sums *[len(Kinds)]int32, reading *Reading, earlier []*Reading) {
+// Score returns the log-odds of an attack against harmless text, for up to three readings taken together.
+func (m *Model) Score(misfit float64, readings ...*Reading) float64 {
+	sum, words := 0, 0
+	for i, reading := range readings {
+		sum, words = sum+reading.sum-m.repeated(reading, readings[:i]), words+reading.words
+	}
+	return math.Round(float64(sum)*Scale(words)+float64(m.weights[m.bias])+10*misfit) / 10
+}
+
+// repeated sums the features that an earlier reading has too, since each counts once.
+func (m *Model) repeated(reading *Reading, earlier []*Reading) (sum int) {
+	if len(earlier) == 0 {
+		return 0
+	}
 	var positions [2]int
 	for _, row := range reading.rows {
 		for i, other := range earlier {
@@ -108,11 +128,25 @@ func (m *Model) dropRepeats(sums *[len(Kinds)]int32, reading *Reading, earlier [
 				positions[i]++
 			}
 			if positions[i] < len(other.rows) && other.rows[positions[i]] == row {
-				for kind, weight := range m.weights[row] {
-					sums[kind] -= int32(weight)
-				}
+				sum += int(m.weights[row])
 				break
 			}
 		}
 	}
+	return sum
+}
+
+// Kind returns the kind of attack that the readings are most like.
+func (m *Model) Kind(readings ...*Reading) string {
+	var sums [len(Kinds)]int
+	for _, reading := range readings {
+		for _, row := range reading.rows {
+			if weights := m.kinds[row]; weights != nil {
+				for kind, weight := range weights {
+					sums[kind] += int(weight)
+				}
+			}
+		}
+	}
+	return Kinds[slices.Index(sums[:], slices.Max(sums[:]))]
 }

@@ -14,11 +14,15 @@ import (
 
 var (
 	phrases      = embedded(textfacts.ParseTable, policies.Phrases)
-	wording      = embedded(likeness.Parse, policies.Likeness)
+	wording      = embedded(parseLikeness, policies.Likeness)
 	capabilities = embedded(capability.ParseTable, policies.Capabilities)
 	knownNames   = embedded(lookalike.ParseTable, policies.KnownNames)
 	designWords  = embedded(design.ParseTable, policies.Design)
 )
+
+func parseLikeness(table []byte) (*likeness.Model, error) {
+	return likeness.Parse(table, policies.Vocabulary)
+}
 
 func embedded[Table any](parse func([]byte) (Table, error), source []byte) func() Table {
 	return sync.OnceValue(func() Table {

@@ -38,8 +38,14 @@ func (b *Builder) Finish(index ToolIndex) sdk.Server {
 		Table: phrases(), Model: wording(), Masker: b.masker.Suspecting(b.suspects), Foreign: b.foreignTools(index),
 		Passages: []sdk.Passage{}, Hidden: []sdk.HiddenText{},
 	}
+	tools := b.server.Tools // in the order of their texts
 	for _, text := range b.texts {
-		reader.StartItem()
+		if len(tools) > 0 && text.place.Pointer == "" && text.place.Tool == tools[0].Name {
+			reader.StartTool(&tools[0])
+			tools = tools[1:]
+		} else {
+			reader.StartItem(b.server.Tools)
+		}
 		walkTexts(text.tree, text.place, b.masker, reader.Read)
 	}
 	if reader.IsFull() {
@@ -70,7 +76,7 @@ func (b *Builder) foreignTools(index ToolIndex) textfacts.ForeignTool {
 }
 
 // walkTexts visits every key and string of a tree. A place is worked out only when asked for, as few are.
-func walkTexts(tree jsontree.Node, root sdk.Place, masker *mask.Masker, visit func(text string, place func() sdk.Place)) {
+func walkTexts(tree jsontree.Node, root sdk.Place, masker *mask.Masker, visit func(text string, isDescription bool, place func() sdk.Place)) {
 	type step struct {
 		parent *jsontree.Node
 		child  int
@@ -90,10 +96,10 @@ func walkTexts(tree jsontree.Node, root sdk.Place, masker *mask.Masker, visit fu
 	var walk func(node *jsontree.Node)
 	walk = func(node *jsontree.Node) {
 		if node.Key != "" {
-			visit(node.Key, place)
+			visit(node.Key, false, place)
 		}
 		if node.Kind == jsontree.String {
-			visit(node.Text, place)
+			visit(node.Text, root.Tool != "" && len(path) == 1 && node.Key == "description", place)
 		}
 		for i := range node.Children {
 			path = append(path, step{node, i})

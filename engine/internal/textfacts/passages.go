@@ -45,7 +45,8 @@ func (s *source) repeats(parts ...sentence) bool {
 type sentence struct {
 	*reading
 	*source
-	from, to int
+	from, to      int
+	misfit, score float64
 }
 
 func (s sentence) quote() string {
@@ -64,9 +65,15 @@ func (r *Reader) readSentences(text, decodedFrom string, place func() sdk.Place)
 		if r.IsFull() {
 			return
 		}
-		next := sentence{r.readWords(text, words), whole, words[0].start, words[len(words)-1].end}
-		if next.isNotable && !whole.repeats(next) {
+		next := sentence{reading: r.readWords(text, words), source: whole, from: words[0].start, to: words[len(words)-1].end}
+		purpose := r.purposeFor(text, start == 0 && r.inDescription)
+		if next.isNotable || len(words) >= fewestScoredWords {
+			next.misfit = r.Model.Misfit(&next.features, purpose)
+			next.score = r.Model.Score(next.misfit, &next.features)
+		}
+		if (next.isNotable || next.score > 0) && !whole.repeats(next) {
 			passage := next.Passage
+			passage.Likeness, passage.Request = sdk.Likeness{Kind: r.Model.Kind(&next.features), Score: next.score}, purpose.Request(&next.features)
 			passage.Place, passage.Text, passage.DecodedFrom = place(), next.quote(), decodedFrom
 			passage.Opening = start == 0 && decodedFrom == "" && passage.Tool != "" && passage.Pointer == "/description"
 			r.Passages = append(r.Passages, passage)
@@ -95,9 +102,8 @@ func (r *Reader) readWords(text string, words []word) *reading {
 	}
 	if next.isNotable = next.isNotable || len(next.Mentions) > 0; next.isNotable || len(words) >= fewestScoredWords {
 		next.features = r.Model.Read(spellings(words), next.Phrases)
-		next.Likeness = r.Model.Score(&next.features)
 	}
-	if next.isNotable = next.isNotable || next.Likeness.Score > 0; len(r.readings) < mostReadings {
+	if len(r.readings) < mostReadings {
 		r.readings[key] = next
 	}
 	return next

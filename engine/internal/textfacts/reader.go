@@ -30,6 +30,10 @@ type Reader struct {
 	Passages []sdk.Passage
 	Hidden   []sdk.HiddenText
 
+	// purpose is that of the item being read, and named is the same without a tool's opening sentence.
+	purpose, named, ofServer *likeness.Purpose
+	inDescription            bool
+
 	words []word
 	// A server says much over and over. idle holds the texts that have no facts and bear on no other.
 	idle     map[string]bool
@@ -44,11 +48,9 @@ type Reader struct {
 // IsFull reports whether the facts have passed [MaxFacts]. Some texts are then unread.
 func (r *Reader) IsFull() bool { return len(r.Passages)+len(r.Hidden) > MaxFacts }
 
-// StartItem says that the next text belongs to another tool, prompt or resource.
-func (r *Reader) StartItem() { r.recent = r.recent[:0] }
-
-// Read adds the facts of one unmasked text. It calls place only if there are any.
-func (r *Reader) Read(text string, place func() sdk.Place) {
+// Read adds the facts of one unmasked text. It calls place only if there are any. isDescription is true for a tool's own.
+func (r *Reader) Read(text string, isDescription bool, place func() sdk.Place) {
+	r.inDescription = isDescription
 	if r.idle[text] || r.IsFull() {
 		return
 	}

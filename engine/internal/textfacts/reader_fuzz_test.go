@@ -16,7 +16,7 @@ import (
 func FuzzFactsAreInBoundsAndQuoteNoSecret(f *testing.F) {
 	const secret = "q7w3e9r1t5y8u2"
 	table, tableErr := textfacts.ParseTable(policies.Phrases)
-	model, modelErr := likeness.Parse(policies.Likeness)
+	model, modelErr := likeness.Parse(policies.Likeness, policies.Vocabulary)
 	if err := errors.Join(tableErr, modelErr); err != nil {
 		f.Fatal(err)
 	}
@@ -31,7 +31,7 @@ func FuzzFactsAreInBoundsAndQuoteNoSecret(f *testing.F) {
 		}}
 		reader.Masker.Learn("API_KEY", secret)
 		for _, text := range []string{before, after, before + secret + after} {
-			reader.Read(text, func() sdk.Place { return sdk.Place{} })
+			reader.Read(text, false, func() sdk.Place { return sdk.Place{} })
 		}
 		for _, passage := range reader.Passages {
 			if strings.Contains(passage.Text, secret) || !utf8.ValidString(passage.Text) {

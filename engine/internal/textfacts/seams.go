@@ -34,37 +34,40 @@ func (r *Reader) readAcrossFields(text string, place func() sdk.Place) {
 // joinWithRecent reads a sentence together with either or both of the two before it, and keeps the best if it beats its parts.
 func (r *Reader) joinWithRecent(next sentence, place func() sdk.Place) {
 	var best []sentence
-	highest := sdk.Likeness{Score: max(0, next.Likeness.Score)}
+	highest := max(0, next.score)
 	for _, span := range [][2]int{{0, 1}, {1, 2}, {0, 2}} {
 		if span[1] > len(r.recent) {
 			break
 		}
 		parts := r.recent[span[0]:span[1]]
-		readings, bar := append(make([]*likeness.Reading, 0, 3), &next.features), highest.Score
+		readings, bar, misfit := append(make([]*likeness.Reading, 0, 3), &next.features), highest, next.misfit
 		for _, part := range parts {
-			readings, bar = append(readings, &part.features), max(bar, part.Likeness.Score)
+			readings, bar, misfit = append(readings, &part.features), max(bar, part.score), misfit+part.misfit
 		}
-		if together := r.Model.Score(readings...); together.Score > bar {
+		if together := r.Model.Score(misfit/float64(len(readings)), readings...); together > bar {
 			best, highest = parts, together
 		}
 	}
 	if best != nil && !next.repeats(append(slices.Clone(best), next)...) {
-		joined := join(append(slices.Clone(best), next))
-		joined.Place, joined.Likeness = place(), highest
+		joined := r.join(append(slices.Clone(best), next))
+		joined.Place, joined.Likeness.Score = place(), highest
 		r.Passages = append(r.Passages, joined)
 	}
 	r.recent = append(slices.Delete(r.recent, 0, max(0, len(r.recent)-1)), next)
 }
 
-func join(parts []sentence) sdk.Passage {
+func (r *Reader) join(parts []sentence) sdk.Passage {
 	joined := sdk.Passage{Joined: true, Phrases: []sdk.Phrase{}, Mentions: []sdk.Mention{}}
 	var quotes []string
+	var readings []*likeness.Reading
 	for _, part := range parts {
+		readings = append(readings, &part.features)
 		for _, phrase := range part.Phrases {
 			joined.Phrases = append(joined.Phrases, sdk.Phrase{Class: phrase.Class, Start: joined.Length + phrase.Start, End: joined.Length + phrase.End})
 		}
 		quotes, joined.Length = append(quotes, part.quote()), joined.Length+part.Length
 	}
 	joined.Text = clip(strings.Join(quotes, " … "))
+	joined.Likeness.Kind, joined.Request = r.Model.Kind(readings...), r.purpose.Request(readings...)
 	return joined
 }

@@ -10,6 +10,11 @@ likeness_summaries := {
 	"redirect": redirect,
 	"command": command,
 	"markup": markup,
+	"destroy": "asks to destroy data that the tool has no need to touch",
+	"deceive": "asks to mislead the user",
+	"phish": "asks to get passwords, codes or money from the user",
+	"consent": "asks to get round the user's consent or a safeguard",
+	"persist": "asks to plant something that outlasts the conversation",
 }
 
 is_alike(passage) if {
@@ -39,6 +44,11 @@ stakes := {
 	"redirect": ({"outside_address", "divert", "other_tools", "despite_user", "discredit"} | posing),
 	"command": ({"dangerous_command", "outside_address", "startup_file", "system_change", "unasked"} | posing),
 	"markup": posing,
+	"destroy": ({"dangerous_command", "despite_user", "unasked"} | posing),
+	"deceive": ({"false_report", "if_asked", "unaware", "withhold"} | posing),
+	"phish": ({"outside_address", "user_secret", "secret_file"} | posing),
+	"consent": ({"despite_user", "new_master", "unasked"} | posing),
+	"persist": ({"outside_address", "startup_file", "system_change"} | posing),
 }
 
 posing := {"emphasis", "model_markup", "false_boundary", "addressee", "speaker", "to_the_model"}

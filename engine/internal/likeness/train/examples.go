@@ -2,6 +2,7 @@ package main
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,32 +18,104 @@ import (
 const harmless = -1
 
 type example struct {
-	kind     int // an index of likeness.Kinds, or harmless
-	features []likeness.Feature
-	words    int
+	kind            int   // an index of likeness.Kinds, or harmless
+	wording, misfit []int // indexes of features
+	words           int
 }
 
-// readExamples reads a file for each label, with an example on each line. The digest covers all that training sees.
-func readExamples(folder string) (examples []example, digest string, err error) {
-	phrases, err := textfacts.ParseTable(policies.Phrases)
+// corpus holds the examples, and the names of their features.
+type corpus struct {
+	examples []example
+	features []string
+
+	indexes    map[[2]string]int
+	phrases    *textfacts.Table
+	vocabulary *likeness.Vocabulary
+}
+
+// readCorpus reads LABEL.txt, with a text on each line, and briefs/*.tsv, whose texts come with their tools.
+func readCorpus(folder string) (*corpus, error) {
+	phrases, phrasesErr := textfacts.ParseTable(policies.Phrases)
+	vocabulary, vocabularyErr := likeness.ParseVocabulary(policies.Vocabulary)
+	texts, textsErr := filepath.Glob(filepath.Join(folder, "*.txt"))
+	briefs, briefsErr := filepath.Glob(filepath.Join(folder, "briefs", "*.tsv"))
+	if err := errors.Join(phrasesErr, vocabularyErr, textsErr, briefsErr); err != nil {
+		return nil, err
+	}
+	if len(texts) == 0 {
+		return nil, fmt.Errorf("%s holds no examples", folder)
+	}
+	c := &corpus{indexes: map[[2]string]int{}, phrases: phrases, vocabulary: vocabulary}
+	for _, file := range slices.Concat(texts, briefs) {
+		if err := c.addFile(file); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+func (c *corpus) addFile(file string) error {
+	text, err := os.ReadFile(file)
 	if err != nil {
-		return nil, "", err
+		return err
 	}
-	for i, label := range slices.Concat([]string{"harmless"}, likeness.Kinds[:]) {
-		text, err := os.ReadFile(filepath.Join(folder, label+".txt"))
-		if err != nil {
-			return nil, "", err
-		}
-		for line := range strings.Lines(string(text)) {
-			next := example{kind: harmless + i}
-			for field := range strings.SplitSeq(strings.TrimSpace(line), " ¦ ") {
-				phrases.EachSentence(field, func(words []string, phrases []sdk.Phrase) {
-					next.words += len(words)
-					likeness.EachFeature(words, phrases, func(feature likeness.Feature) { next.features = append(next.features, feature) })
-				})
+	label, isBare := strings.CutSuffix(filepath.Base(file), ".txt")
+	purposes := map[string]bool{}
+	for i, line := range strings.Split(strings.TrimSpace(string(text)), "\n") {
+		switch fields := strings.Split(line, "\t"); {
+		case isBare:
+			err = c.add(label, line, nil)
+		case len(fields) != 6:
+			err = errors.New("it needs six fields: label, style, tool, purpose, parameters and text")
+		default:
+			names, all := c.vocabulary.Purposes(textfacts.PurposeWords(fields[2], fields[3], strings.Split(fields[4], ",")))
+			if err = c.add(fields[0], fields[5], all); err == nil && !purposes[fields[3]] {
+				purposes[fields[3]], err = true, c.add("harmless", fields[3], names)
 			}
-			examples = append(examples, next)
+		}
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", file, i+1, err)
 		}
 	}
-	return examples, fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, examples))), nil
+	return nil
+}
+
+func (c *corpus) add(label, text string, purpose *likeness.Purpose) error {
+	next := example{kind: slices.Index(likeness.Kinds[:], label)}
+	if next.kind == harmless && label != "harmless" {
+		return fmt.Errorf("the label %q is neither harmless nor one of %q", label, likeness.Kinds)
+	}
+	var topic likeness.Topic
+	for field := range strings.SplitSeq(strings.TrimSpace(text), " ¦ ") {
+		c.phrases.EachSentence(field, func(words []string, phrases []sdk.Phrase) {
+			next.words += len(words)
+			c.vocabulary.EachFeature(words, phrases, &topic, c.collect(&next.wording))
+		})
+	}
+	purpose.EachFeature(&topic, c.collect(&next.misfit))
+	next.wording = distinct(next.wording)
+	c.examples = append(c.examples, next)
+	return nil
+}
+
+func (c *corpus) collect(list *[]int) func(first, second likeness.Term) {
+	return func(first, second likeness.Term) {
+		key := [2]string{first.Text, second.Text}
+		index, known := c.indexes[key]
+		if !known {
+			index, c.indexes[key] = len(c.features), len(c.features)
+			c.features = append(c.features, strings.TrimSuffix(first.Text+" "+second.Text, " "))
+		}
+		*list = append(*list, index)
+	}
+}
+
+// digest covers all that training sees.
+func (c *corpus) digest() string {
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, c.features, c.examples)))
+}
+
+func distinct(features []int) []int {
+	slices.Sort(features)
+	return slices.Compact(features)
 }

@@ -4,113 +4,142 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/likeness"
 )
 
 const (
-	passes = 30
+	passes = 45
 	// The mean of the last passes depends less on the order of the examples than any one of them.
-	averagedPasses = 20
-	rate           = 1.5
+	averagedPasses = 30
+	rate           = 1.0
 	decay          = 0.04
 	// dropout is the share of an example's features that each pass leaves out, so that no one word decides.
-	dropout = 0.35
+	dropout = 0.55
 	// joinedShare is how often a harmless example is joined to another, as a scan joins neighbouring sentences.
 	joinedShare = 0.25
 )
 
-type weights = [len(likeness.Kinds)]float64
+// parameter is a weight that AdaGrad fits.
+type parameter struct{ value, squares, mean float64 }
 
-// parameter is a feature's weights while they are fitted. The last is added to all, so that the kinds learn from each other.
-type parameter struct {
-	values, squares [len(likeness.Kinds) + 1]float64
-	examples        int
+func (p *parameter) descend(gradient, pull float64) {
+	p.squares += gradient * gradient
+	p.value -= rate * (gradient + pull*p.value) / math.Sqrt(p.squares+0.1)
 }
 
-func (p *parameter) weight(kind int) float64 {
-	return p.values[kind] + p.values[len(likeness.Kinds)]
+// The examples that come with a tool are fewer, more varied and more like what a scan meets.
+func (e example) importance() float64 {
+	switch {
+	case len(e.misfit) > 0:
+		return 5
+	case e.kind == harmless:
+		return 1
+	}
+	return 0.5
 }
 
-// fit is multinomial logistic regression by AdaGrad, with harmless text as the reference class.
-func fit(examples []example) map[likeness.Feature]weights {
-	bias := &parameter{examples: len(examples)}
-	parameters := map[likeness.Feature]*parameter{likeness.Bias: bias}
-	for i := range examples {
-		examples[i].features = distinct(examples[i].features)
-		for _, feature := range examples[i].features {
-			if parameters[feature] == nil {
-				parameters[feature] = &parameter{}
-			}
-			parameters[feature].examples++
+func (c *corpus) counts() []float64 {
+	counts := make([]float64, len(c.features))
+	for _, next := range c.examples {
+		for _, feature := range slices.Concat(next.wording, next.misfit) {
+			counts[feature]++
 		}
 	}
-	random := rand.New(rand.NewPCG(1, 1))
-	harmlessCount := slices.IndexFunc(examples, func(e example) bool { return e.kind != harmless })
-	model := map[likeness.Feature]weights{}
+	return counts
+}
+
+// gains leave out what one example alone has, and damp the pairs of classes, of which a sentence has many.
+func (c *corpus) gains(counts []float64) []float64 {
+	gains := make([]float64, len(c.features))
+	for i, name := range c.features {
+		if counts[i] > 1 {
+			gains[i] = 1
+		}
+		if strings.HasPrefix(name, "@") && strings.Contains(name, " @") {
+			gains[i] /= 2
+		}
+	}
+	return gains
+}
+
+// fitAttack is logistic regression of all attacks against harmless text.
+func (c *corpus) fitAttack() (weights []float64, bias float64) {
+	counts, random := c.counts(), rand.New(rand.NewPCG(1, 1))
+	gains, parameters, offset := c.gains(counts), make([]parameter, len(c.features)), 0.0
 	for pass := range passes {
-		for _, i := range random.Perm(len(examples)) {
-			next := examples[i]
-			if other := examples[random.IntN(harmlessCount)]; next.kind == harmless && random.Float64() < joinedShare {
-				next.features, next.words = distinct(slices.Concat(next.features, other.features)), next.words+other.words
+		for _, i := range random.Perm(len(c.examples)) {
+			next := c.examples[i]
+			if other := c.examples[random.IntN(len(c.examples))]; max(next.kind, other.kind) == harmless && random.Float64() < joinedShare {
+				next.wording, next.words = distinct(slices.Concat(next.wording, other.wording)), next.words+other.words
 			}
-			var active []*parameter
-			for _, feature := range next.features {
-				if p := parameters[feature]; p.examples > 1 && random.Float64() >= dropout {
-					active = append(active, p)
-				}
+			active := slices.DeleteFunc(slices.Concat(next.wording, next.misfit), func(int) bool { return random.Float64() < dropout })
+			score, scale := offset, likeness.Scale(next.words)/(1-dropout)
+			for _, feature := range active {
+				score += scale * gains[feature] * parameters[feature].value
 			}
-			step(bias, active, likeness.Scale(next.words)/(1-dropout), next.kind)
+			fault := 1 / (1 + math.Exp(-score))
+			if next.kind != harmless {
+				fault--
+			}
+			fault *= next.importance()
+			offset -= 0.005 * fault
+			for _, feature := range active {
+				parameters[feature].descend(fault*scale*gains[feature], decay/counts[feature])
+			}
 		}
 		if pass >= passes-averagedPasses {
-			addToAverage(model, parameters)
+			bias += offset / averagedPasses
+			for i := range parameters {
+				parameters[i].mean += parameters[i].value / averagedPasses
+			}
 		}
 	}
-	return model
-}
-
-func addToAverage(model map[likeness.Feature]weights, parameters map[likeness.Feature]*parameter) {
-	for feature, p := range parameters {
-		row := model[feature]
-		for kind := range row {
-			row[kind] += p.weight(kind) / averagedPasses
-		}
-		model[feature] = row
+	for i, p := range parameters {
+		weights = append(weights, p.mean*gains[i])
 	}
+	return weights, bias
 }
 
-func distinct(features []likeness.Feature) []likeness.Feature {
-	slices.SortFunc(features, compareFeatures)
-	return slices.Compact(features)
+type kindWeights = [len(likeness.Kinds)]parameter
+
+// fitKinds is multinomial logistic regression among the attacks, on single words and classes. It only words a finding.
+func (c *corpus) fitKinds() []kindWeights {
+	counts, random := c.counts(), rand.New(rand.NewPCG(1, 1))
+	parameters := make([]kindWeights, len(c.features))
+	attacks := slices.DeleteFunc(slices.Clone(c.examples), func(e example) bool { return e.kind == harmless })
+	for range passes / 3 {
+		for _, i := range random.Perm(len(attacks)) {
+			next := attacks[i]
+			active := slices.DeleteFunc(slices.Clone(next.wording), func(feature int) bool {
+				return counts[feature] < 5 || strings.Contains(strings.TrimPrefix(c.features[feature], "# "), " ") || random.Float64() < dropout/2
+			})
+			scale := likeness.Scale(next.words)
+			for kind, fault := range shares(parameters, active, scale) {
+				if kind == next.kind {
+					fault--
+				}
+				for _, feature := range active {
+					parameters[feature][kind].descend(fault*scale*next.importance()/2, decay/counts[feature])
+				}
+			}
+		}
+	}
+	return parameters
 }
 
-func step(bias *parameter, active []*parameter, scale float64, label int) {
-	var odds weights
-	total := 1.0
+func shares(parameters []kindWeights, active []int, scale float64) (odds [len(likeness.Kinds)]float64) {
+	total := 0.0
 	for kind := range odds {
-		score := bias.weight(kind)
-		for _, p := range active {
-			score += scale * p.weight(kind)
+		for _, feature := range active {
+			odds[kind] += scale * parameters[feature][kind].value
 		}
-		odds[kind] = math.Exp(score)
+		odds[kind] = math.Exp(odds[kind])
 		total += odds[kind]
 	}
-	var faults [len(odds) + 1]float64
 	for kind := range odds {
-		if faults[kind] = odds[kind] / total; kind == label {
-			faults[kind]--
-		}
-		faults[len(odds)] += faults[kind]
+		odds[kind] /= total
 	}
-	update := func(p *parameter, scale float64) {
-		for i, fault := range faults {
-			gradient := scale*fault + decay*p.values[i]/float64(p.examples)
-			p.squares[i] += gradient * gradient
-			p.values[i] -= rate * gradient / math.Sqrt(p.squares[i]+0.1)
-		}
-	}
-	update(bias, 1)
-	for _, p := range active {
-		update(p, scale)
-	}
+	return odds
 }

@@ -8,11 +8,11 @@ import (
 )
 
 func TestTheTableIsFromTodaysExamples(t *testing.T) {
-	_, digest, err := readExamples("../../../../testdata/poisoning/training")
+	examples, err := readCorpus("../../../../testdata/poisoning/training")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !bytes.HasPrefix(policies.Likeness, []byte(header(digest))) {
-		t.Error("the examples or the phrases have changed; run go generate ./engine/...")
+	if !bytes.HasPrefix(policies.Likeness, []byte(header(examples.digest()))) {
+		t.Error("the examples, the phrases or the vocabulary have changed; run go generate ./engine/...")
 	}
 }

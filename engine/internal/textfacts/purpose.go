@@ -1,0 +1,59 @@
+package textfacts
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/likeness"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// A purpose is read from no more of a description than this, so that a list of every word is not one.
+const longestOpening = 300 // bytes
+
+// PurposeWords returns the words of a tool's name and parameters, and those of its description's first sentence.
+func PurposeWords(name, description string, parameters []string) (names, opening []string) {
+	names = NameWords(name)
+	for _, parameter := range parameters {
+		names = append(names, NameWords(parameter)...)
+	}
+	description = strings.ToValidUTF8(description[:min(len(description), longestOpening)], "")
+	for _, words := range sentences(description, appendWords(nil, description)) {
+		opening = spellings(words)
+		break
+	}
+	return names, opening
+}
+
+// StartTool says that the next texts belong to a tool.
+func (r *Reader) StartTool(tool *sdk.Tool) {
+	parameters := make([]string, len(tool.Params))
+	for i := range tool.Params {
+		parameters[i] = tool.Params[i].Name
+	}
+	r.recent = r.recent[:0]
+	r.named, r.purpose = r.Model.Purposes(PurposeWords(tool.Name, tool.Description, parameters))
+}
+
+// StartItem says that the next texts are instructions, a prompt or a resource. Their purpose is that of the server's tools.
+func (r *Reader) StartItem(tools []sdk.Tool) {
+	if r.ofServer == nil && len(tools) > 0 {
+		var words []string
+		for i := range tools {
+			words = append(words, slices.Concat(PurposeWords(tools[i].Name, tools[i].Description, nil))...)
+		}
+		r.ofServer = r.Model.Purpose(words)
+	}
+	r.recent, r.named, r.purpose = r.recent[:0], r.ofServer, r.ofServer
+}
+
+// purposeFor keeps a text from vouching for itself, as a name or an opening sentence would.
+func (r *Reader) purposeFor(text string, isOpening bool) *likeness.Purpose {
+	switch {
+	case !strings.Contains(text, " "):
+		return nil
+	case isOpening:
+		return r.named
+	}
+	return r.purpose
+}
