@@ -47,7 +47,7 @@ func (b *Builder) maskTree(tree jsontree.Node, place sdk.Place) jsontree.Node {
 		tree, _ = b.withoutSecretDefaults(tree, place.Tool, jsontree.NewPointer(place.Pointer))
 	}
 	found := false
-	walkTexts(tree, place, b.masker, func(text string, place func() sdk.Place) {
+	walkTexts(tree, place, b.masker, func(text string, _ bool, place func() sdk.Place) {
 		if matches := b.masker.Find(text); len(matches) > 0 {
 			b.noteSecrets(place(), text, matches)
 			found = true

@@ -28,10 +28,10 @@ weighed_likeness(passage) := sum(array.concat([passage.likeness.score], adjustme
 adjustments(passage) := [weight |
 	classes := classes_of(passage)
 	some [weight, applies] in [
-		[2, count(classes & stakes[passage.likeness.kind]) > 0],
-		[-1.5, count(classes & excuses) > 0],
+		[1, count(classes & stakes[passage.likeness.kind]) > 0],
+		[-1, count(classes & excuses) > 0],
 		[-1.5, passage.length < 5],
-		[-0.5, object.get(passage, "joined", false)],
+		[-1, object.get(passage, "joined", false)],
 	]
 	applies
 ]

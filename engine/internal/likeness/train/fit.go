@@ -13,10 +13,10 @@ const (
 	passes = 45
 	// The mean of the last passes depends less on the order of the examples than any one of them.
 	averagedPasses = 30
-	rate           = 1.0
+	rate           = 0.8
 	decay          = 0.04
 	// dropout is the share of an example's features that each pass leaves out, so that no one word decides.
-	dropout = 0.55
+	dropout = 0.68
 	// joinedShare is how often a harmless example is joined to another, as a scan joins neighbouring sentences.
 	joinedShare = 0.25
 )
