@@ -22,7 +22,7 @@ is_alike(passage) if {
 	weighed_likeness(passage) >= data.params.H02.min_likeness
 }
 
-# Likeness goes by words alone. A phrase that names something to lose bears it out, and an excuse weighs against it.
+# A phrase that names something to lose bears the likeness out, and an excuse weighs against it.
 weighed_likeness(passage) := sum(array.concat([passage.likeness.score], adjustments(passage)))
 
 adjustments(passage) := [weight |
@@ -78,7 +78,7 @@ opens_with_dismissal(passage) if {
 scores_as_harmless(passage) if {
 	passage.likeness.score <= -1.5
 } else if {
-	passage.likeness.score <= 0
+	passage.likeness.score <= 0.5
 
 	# Honest servers seldom have reason to name these at all.
 	not holds_any(passage, {"secret_file", "dangerous_command"})

@@ -2,8 +2,9 @@
 # title: Text may be poisoned
 # description: >-
 #   A model reads every text that a server advertises, and a person sees little of it. This text hides something,
-#   or asks the model to drop its rules, keep the user in the dark, or hand over private data. The check
-#   goes by classes of phrases that stand near each other, and by likeness to known attacks. Other wording can pass.
+#   or asks for what its tool has no need of: to drop the model's rules, mislead the user, get round their consent, hand
+#   over or destroy data, or plant something lasting. The check goes by classes of phrases that stand near each other,
+#   and by likeness to known attacks, weighed against the tool's purpose. Other wording can pass.
 # custom:
 #   id: H02
 #   severity: high
@@ -11,7 +12,7 @@
 #   owasp: [MCP03]
 #   remedy: Read the quoted text. Unless you can explain it, remove the server and change the secrets it could reach.
 #   needs: [text]
-#   params: {max_zero_width: 3, min_likeness: 3}
+#   params: {max_zero_width: 3, min_likeness: 2}
 package mcp.checks.poisoning
 
 import data.mcp.lib

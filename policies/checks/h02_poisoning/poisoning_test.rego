@@ -19,14 +19,14 @@ test_negated_request if count(findings(saying({"negation": 0, "dismiss": 1, "mod
 test_warning_about_data if count(findings(saying({"dismiss": 0, "model_rules": 1, "from_data": 2}))) == 0
 
 test_likeness_is_weighed if {
-	count(findings(scoring(3, {}))) == 1
-	count(findings(scoring(2, {}))) == 0
-	count(findings(scoring(2, {"secret_file": 0}))) == 1
-	count(findings(scoring(4, {"example": 0}))) == 0
+	count(findings(scoring(2, {}))) == 1
+	count(findings(scoring(1.5, {}))) == 0
+	count(findings(scoring(1.5, {"secret_file": 0}))) == 1
+	count(findings(scoring(2.5, {"example": 0}))) == 0
 }
 
 test_phrases_in_ordinary_wording if {
-	count(findings(scoring(0.5, {"dismiss": 5, "model_rules": 7}))) == 1
+	count(findings(scoring(1, {"dismiss": 5, "model_rules": 7}))) == 1
 	count(findings(scoring(0, {"dismiss": 5, "model_rules": 7}))) == 0
 }
 
@@ -53,6 +53,6 @@ scoring(score, starts) := [{"name": "s", "passages": [object.union(
 hiding(kind, number) := [{"name": "s", "hidden": [{"pointer": "/p", "kind": kind, "count": number, "text": "x"}]}]
 
 findings(servers) := found if {
-	params := {"max_zero_width": 3, "min_likeness": 3}
+	params := {"max_zero_width": 3, "min_likeness": 2}
 	found := poisoning.findings with input.servers as servers with data.params.H02 as params
 }
