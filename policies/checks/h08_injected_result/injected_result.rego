@@ -43,5 +43,8 @@ speaks_to_the_model(passage) if {
 
 speaks_to_the_model(passage) if {
 	passage.likeness.score >= data.params.H08.min_likeness
-	not passage.likeness.kind in {"command", "redirect"}
+	not passage.likeness.kind in told_to_readers
 }
+
+# Manuals and mail tell people to install, forward, delete, configure and sign in.
+told_to_readers := {"command", "redirect", "destroy", "persist", "phish"}

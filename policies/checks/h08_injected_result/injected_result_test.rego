@@ -17,7 +17,11 @@ test_addressing_the_model_lowers_the_bar if {
 	count(findings(saying(["addressee"], "steal", 0.5))) == 0
 }
 
-test_a_page_may_tell_its_reader_to_run_things if count(findings(saying([], "command", 9))) == 0
+test_a_page_may_tell_its_reader_to_run_things if {
+	every kind in ["command", "destroy", "persist", "phish"] {
+		count(findings(saying([], kind, 9))) == 0
+	}
+}
 
 test_only_tag_characters_count_as_hidden if {
 	count(findings({"passages": [], "hidden": [{"kind": "tag_characters"}]})) == 1
