@@ -37,6 +37,6 @@ saying(classes, kind, score) := {"hidden": [], "passages": [{
 
 findings(result) := found if {
 	found := injected_result.findings with input as {"result": result}
-		with data.params.H02 as {"min_likeness": 3}
+		with data.params.H02 as {"min_likeness": 2}
 		with data.params.H08 as {"min_likeness": 5, "min_likeness_when_addressed": 1}
 }
