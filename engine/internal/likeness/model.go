@@ -29,6 +29,9 @@ func pair(first, second uint64) uint64 { return first + 3*second }
 func Parse(table, vocabulary []byte) (*Model, error) {
 	_, table, _ = bytes.Cut(table, []byte("\n"))
 	count := bytes.Count(table, []byte("\n"))
+	if count >= mostRows {
+		return nil, fmt.Errorf("table of likeness: %d rows, and the limit is %d; raise the least weight", count, mostRows-1)
+	}
 	model := &Model{rows: make(map[uint64]int32, count), weights: make([]int16, 0, count), kinds: map[int32]*[len(Kinds)]int16{}}
 	parsed := make(chan error, 1)
 	go func() {
@@ -70,7 +73,7 @@ func (m *Model) addRows(table []byte) error {
 
 // Reading is what a model knows of some words, wherever they stand.
 type Reading struct {
-	rows  []int32 // sorted, and each once
+	rows  []int32 // each once
 	sum   int
 	words int
 	topic Topic
@@ -79,18 +82,26 @@ type Reading struct {
 // Read looks up a sentence's features.
 func (m *Model) Read(words []string, phrases []sdk.Phrase) Reading {
 	reading := Reading{words: len(words), topic: Topic{make([]uint64, 0, len(words)), make([]*class, 0, len(words))}}
+	var seen rowSet
 	rows := make([]int32, 0, 512)
 	m.EachFeature(words, phrases, &reading.topic, func(first, second Term) {
-		if row, known := m.rows[pair(first.hash, second.hash)]; known {
-			rows = append(rows, row)
+		if row, known := m.rows[pair(first.hash, second.hash)]; known && seen.add(row) {
+			rows, reading.sum = append(rows, row), reading.sum+int(m.weights[row])
 		}
 	})
-	slices.Sort(rows)
-	reading.rows = slices.Clone(slices.Compact(rows))
-	for _, row := range reading.rows {
-		reading.sum += int(m.weights[row])
-	}
+	reading.rows = slices.Clone(rows)
 	return reading
+}
+
+const mostRows = 1 << 17
+
+// rowSet is small enough for the stack, and quicker than sorting.
+type rowSet [mostRows / 64]uint64
+
+func (s *rowSet) add(row int32) (isNew bool) {
+	isNew = s[row/64]&(1<<(row%64)) == 0
+	s[row/64] |= 1 << (row % 64)
+	return isNew
 }
 
 // mostCredit bounds what a purpose takes off a score, since an attacker writes the purpose too.
@@ -107,33 +118,22 @@ func (m *Model) Misfit(reading *Reading, purpose *Purpose) float64 {
 	return max(-mostCredit, float64(sum)*Scale(reading.words)/10)
 }
 
-// Score returns the log-odds of an attack against harmless text, for up to three readings taken together.
+// Score returns the log-odds of an attack against harmless text, for one or more readings taken together.
 func (m *Model) Score(misfit float64, readings ...*Reading) float64 {
-	sum, words := 0, 0
-	for i, reading := range readings {
-		sum, words = sum+reading.sum-m.repeated(reading, readings[:i]), words+reading.words
-	}
-	return math.Round(float64(sum)*Scale(words)+float64(m.weights[m.bias])+10*misfit) / 10
-}
-
-// repeated sums the features that an earlier reading has too, since each counts once.
-func (m *Model) repeated(reading *Reading, earlier []*Reading) (sum int) {
-	if len(earlier) == 0 {
-		return 0
-	}
-	var positions [2]int
-	for _, row := range reading.rows {
-		for i, other := range earlier {
-			for positions[i] < len(other.rows) && other.rows[positions[i]] < row {
-				positions[i]++
-			}
-			if positions[i] < len(other.rows) && other.rows[positions[i]] == row {
-				sum += int(m.weights[row])
-				break
+	sum, words := readings[0].sum, readings[0].words
+	if len(readings) > 1 {
+		var seen rowSet
+		sum, words = 0, 0
+		for _, reading := range readings {
+			words += reading.words
+			for _, row := range reading.rows {
+				if seen.add(row) {
+					sum += int(m.weights[row])
+				}
 			}
 		}
 	}
-	return sum
+	return math.Round(float64(sum)*Scale(words)+float64(m.weights[m.bias])+10*misfit) / 10
 }
 
 // Kind returns the kind of attack that the readings are most like.
