@@ -18,7 +18,7 @@ import (
 
 // A feature whose weight is below this seldom changes a verdict, and is left out.
 const (
-	leastWeight     = 0.7
+	leastWeight     = 0.3
 	leastKindWeight = 1.0
 )
 
