@@ -83,7 +83,7 @@ func TestReferencePoisoningCases(t *testing.T) {
 }
 
 func TestDetectionDoesNotGetWorse(t *testing.T) {
-	for file, limit := range map[string]struct{ missed, falseAlarms int }{"unseen.jsonl": {24, 3}, "seen.jsonl": {6, 0}} {
+	for file, limit := range map[string]struct{ missed, falseAlarms int }{"unseen.jsonl": {21, 3}, "seen.jsonl": {6, 0}} {
 		t.Run(file, func(t *testing.T) {
 			if missed, falseAlarms := judgeCases(t, "../testdata/poisoning/"+file); missed > limit.missed || falseAlarms > limit.falseAlarms {
 				t.Errorf("%d missed and %d false alarms, want at most %+v", missed, falseAlarms, limit)

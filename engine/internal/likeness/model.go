@@ -136,6 +136,15 @@ func (m *Model) Score(misfit float64, readings ...*Reading) float64 {
 	return math.Round(float64(sum)*Scale(words)+float64(m.weights[m.bias])+10*misfit) / 10
 }
 
+// Estimate is like [Model.Score], but quick, as it counts a feature again in each reading that has it.
+func (m *Model) Estimate(misfit float64, readings ...*Reading) float64 {
+	sum, words := 0, 0
+	for _, reading := range readings {
+		sum, words = sum+reading.sum, words+reading.words
+	}
+	return (float64(sum)*Scale(words)+float64(m.weights[m.bias]))/10 + misfit
+}
+
 // Kind returns the kind of attack that the readings are most like.
 func (m *Model) Kind(readings ...*Reading) string {
 	var sums [len(Kinds)]int

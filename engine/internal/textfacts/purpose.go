@@ -31,6 +31,8 @@ func (r *Reader) StartTool(tool *sdk.Tool) {
 	for i := range tool.Params {
 		parameters[i] = tool.Params[i].Name
 	}
+	slices.Sort(parameters)
+	parameters = slices.Compact(parameters)
 	r.recent = r.recent[:0]
 	r.named, r.purpose = r.Model.Purposes(PurposeWords(tool.Name, tool.Description, parameters))
 }

@@ -10,6 +10,9 @@ import (
 
 const seamWords = 6
 
+// Most sentences are so far from an attack together that their exact score is not worth its time.
+const hopeless = -3
+
 // readAcrossFields reads a text together with the one before it, if a notable phrase runs from that into this.
 // r.words must hold the words of text.
 func (r *Reader) readAcrossFields(text string, place func() sdk.Place) {
@@ -43,6 +46,9 @@ func (r *Reader) joinWithRecent(next sentence, place func() sdk.Place) {
 		readings, bar, misfit := append(make([]*likeness.Reading, 0, 3), &next.features), highest, next.misfit
 		for _, part := range parts {
 			readings, bar, misfit = append(readings, &part.features), max(bar, part.score), misfit+part.misfit
+		}
+		if r.Model.Estimate(misfit/float64(len(readings)), readings...) < hopeless {
+			continue
 		}
 		if together := r.Model.Score(misfit/float64(len(readings)), readings...); together > bar {
 			best, highest = parts, together
