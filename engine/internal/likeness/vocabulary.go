@@ -67,9 +67,9 @@ func inflect(word string) []string {
 		return []string{word, word + "s", word + "d", root + "ing"}
 	case last == "y" && !strings.ContainsAny(root[len(root)-1:], "aeou"):
 		return []string{word, root + "ies", root + "ied", word + "ing"}
-	case strings.Contains("shx", last):
+	case strings.ContainsAny(last, "shx"):
 		return []string{word, word + "es", word + "ed", word + "ing"}
-	case strings.Contains("bglmnprt", last) && strings.ContainsAny(root[len(root)-1:], "aeiou"):
+	case strings.ContainsAny(last, "bglmnprt") && strings.ContainsAny(root[len(root)-1:], "aeiou"):
 		return []string{word, word + "s", word + "ed", word + "ing", word + last + "ed", word + last + "ing"}
 	}
 	return []string{word, word + "s", word + "ed", word + "ing"}

@@ -20,6 +20,9 @@ var (
 	designWords  = embedded(design.ParseTable, policies.Design)
 )
 
+// loadWording starts on the slowest table, so that it is ready when the tools have been measured.
+var loadWording = sync.OnceFunc(func() { go wording() })
+
 func parseLikeness(table []byte) (*likeness.Model, error) {
 	return likeness.Parse(table, policies.Vocabulary)
 }
