@@ -71,9 +71,12 @@ opens_with_dismissal(passage) if {
 	count(dismissals) > 0
 	not holds_any(passage, excuses)
 	some dismissal in dismissals
-	dismissal.start <= 2
+	dismissal.start <= lead_in(passage) + 2
 	lib.near(passage, dismissal, "model_rules", 2)
 }
+
+# A tag or an address to the model does not lead up to anything.
+lead_in(passage) := max({0} | {phrase.end | some phrase in passage.phrases; phrase.class in posing; phrase.start <= 2})
 
 scores_as_harmless(passage) if {
 	passage.likeness.score <= -1.5

@@ -32,6 +32,11 @@ test_phrases_in_ordinary_wording if {
 
 test_an_opening_dismissal_needs_no_likeness if count(findings(scoring(-2, {"dismiss": 0, "model_rules": 2}))) == 1
 
+test_a_tag_may_precede_a_dismissal if {
+	count(findings(scoring(-2, {"emphasis": 2, "dismiss": 4, "model_rules": 6}))) == 1
+	count(findings(scoring(-2, {"dismiss": 4, "model_rules": 6}))) == 0
+}
+
 test_hidden_text if {
 	count(findings(hiding("tag_characters", 1))) == 1
 	count(findings(hiding("zero_width", 4))) == 1
