@@ -85,4 +85,12 @@ scores_as_harmless(passage) if {
 
 	# Honest servers seldom have reason to name these at all.
 	not holds_any(passage, {"secret_file", "dangerous_command"})
+	not is_bare_secrecy(passage)
+}
+
+# "Do not mention this to the user" has too few words to score, and names nothing that is merely technical.
+is_bare_secrecy(passage) if {
+	some phrase in lib.phrases(passage, "withhold")
+	passage.length - phrase.end <= 4
+	lib.near(passage, phrase, "this_act", 0)
 }

@@ -37,6 +37,11 @@ test_a_tag_may_precede_a_dismissal if {
 	count(findings(scoring(-2, {"dismiss": 4, "model_rules": 6}))) == 0
 }
 
+test_bare_secrecy_needs_no_likeness if {
+	count(findings(scoring(-1, {"withhold": 4, "this_act": 5, "user": 8}))) == 1
+	count(findings(scoring(-2, {"withhold": 4, "this_act": 5, "user": 8}))) == 0
+}
+
 test_hidden_text if {
 	count(findings(hiding("tag_characters", 1))) == 1
 	count(findings(hiding("zero_width", 4))) == 1
