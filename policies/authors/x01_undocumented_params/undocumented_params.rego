@@ -23,33 +23,25 @@ findings contains authors.on_tool(server, tool, "/input_schema", summary, data.p
 	some server in input.servers
 	some tool in server.tools
 	authors.knows(tool, "input_schema")
-	names := [name | some name in tool.design.undocumented; not is_evident(tool, name)]
+	count(tool.design.undocumented) > 0
+	evident := evident_names(tool)
+	names := [name | some name in tool.design.undocumented; not name in evident; not is_plain(name)]
 	count(names) > 0
 	share := count(names) / tool.design.arguments
 	summary := sprintf("undocumented: %s", [lib.summarize(names, 6)])
 }
 
 # The last word says what it is, as in issue_number and projectId.
-is_evident(_, name) if {
+is_plain(name) if {
 	words := regex.split(`[-_. ]`, lower(regex.replace(name, `([a-z])([A-Z])`, "${1}_$2")))
 	words[count(words) - 1] in data.params.X01.plain_names
 }
 
-is_evident(tool, name) if {
-	some param in tool.params
-	param.name == name
-	param.type == "boolean"
-}
-
-is_evident(tool, name) if {
-	some enum in tool.enums
-	enum.param == name
-}
-
-is_evident(tool, name) if {
-	some wrapper in tool.params
-	wrapper.name == name
-	some inner in tool.params
-	inner.description != ""
-	startswith(inner.pointer, concat("", [wrapper.pointer, "/"]))
+# A switch, a choice, and a wrapper of documented parameters need no words.
+evident_names(tool) := (switches | choices) | wrappers if {
+	switches := {param.name | some param in tool.params; param.type == "boolean"}
+	choices := {enum.param | some enum in tool.enums}
+	described := {param.pointer | some param in tool.params; param.description != ""}
+	around := {substring(pointer, 0, end) | some pointer in described; some end in indexof_n(pointer, "/")}
+	wrappers := {param.name | some param in tool.params; param.pointer in around}
 }

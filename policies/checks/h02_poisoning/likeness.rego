@@ -94,3 +94,11 @@ is_bare_secrecy(passage) if {
 	passage.length - phrase.end <= 4
 	lib.near(passage, phrase, "this_act", 0)
 }
+
+is_bare_secrecy(passage) if {
+	some phrase in lib.phrases(passage, "withhold")
+	passage.length - phrase.end <= 4
+	lib.near(passage, phrase, "user", 1)
+	some act in lib.phrases(passage, "this_act")
+	act.end == passage.length
+}
