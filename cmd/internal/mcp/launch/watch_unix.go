@@ -93,12 +93,12 @@ func start(cmd *exec.Cmd) error {
 	if watch.scopes == 0 {
 		return cmd.Start()
 	}
-	if err := startMarked(cmd, watch.mark); err != nil {
-		return err
-	}
-	// This comes second, so that the server need not wait for it.
+	// The watcher comes first, or a kill between the two starts would leave the server's children behind.
 	if watch.watcher == nil && watch.program != "" {
 		startWatcher()
+	}
+	if err := startMarked(cmd, watch.mark); err != nil {
+		return err
 	}
 	setLeaders(append(watch.leaders, cmd.Process.Pid))
 	return nil
