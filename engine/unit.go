@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -49,7 +50,9 @@ func builtInPack(modules map[string]string) *pack.Pack {
 	for _, path := range slices.Sorted(maps.Keys(modules)) {
 		source.Rego = append(source.Rego, pack.File{Name: strings.TrimPrefix(path, BuiltInPack+"/"), Path: path, Content: []byte(modules[path])})
 	}
-	shared := []pack.File{{Name: "tables", Content: slices.Concat(policies.Phrases, policies.Capabilities, policies.KnownNames, policies.Design)}, {Name: "lib", Content: fmt.Append(nil, regohost.Embedded(policies.Library))}}
+	fittedTo, _, _ := bytes.Cut(policies.Likeness, []byte("\n"))
+	tables := slices.Concat(policies.Phrases, fittedTo, policies.Capabilities, policies.KnownNames, policies.Design)
+	shared := []pack.File{{Name: "tables", Content: tables}, {Name: "lib", Content: fmt.Append(nil, regohost.Embedded(policies.Library))}}
 	source.Digest = pack.ContentDigest(slices.Concat(source.Rego, shared))
 	return source
 }

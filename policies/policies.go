@@ -41,7 +41,7 @@ var Phrases []byte
 
 // Likeness is the table of weights from which a passage's likeness is scored.
 //
-//go:embed likeness.tsv
+//go:embed likeness.bin
 var Likeness []byte
 
 // Vocabulary is the table of classes of words, from which a passage's request is read.

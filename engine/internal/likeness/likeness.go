@@ -2,14 +2,14 @@
 package likeness
 
 import (
-	"hash/maphash"
+	"hash/fnv"
 	"math"
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-//go:generate go run ./train ../../../policies/likeness.tsv ../../../testdata/poisoning/training
+//go:generate go run ./train ../../../policies/likeness.bin ../../../testdata/poisoning/training
 
 // Kinds are the labels of the attacks among the examples, in the order of a table's columns.
 var Kinds = [...]string{
@@ -22,9 +22,11 @@ type Term struct {
 	hash uint64
 }
 
-var seed = maphash.MakeSeed()
-
-func newTerm(text string) Term { return Term{text, maphash.String(seed, text)} }
+func newTerm(text string) Term {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(text))
+	return Term{text, hash.Sum64()}
+}
 
 // Bias names the weight that every sentence has, which does not shrink with its length.
 const Bias = "^"

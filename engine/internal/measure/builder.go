@@ -77,7 +77,6 @@ func (b *Builder) Measure(surface Surface) error {
 	if err := cmp.Or(checkName(b.server.Name), checkValues(surface)); err != nil {
 		return err
 	}
-	loadWording()
 	tools, err := b.parseTools(surface.Tools)
 	if err != nil {
 		return err

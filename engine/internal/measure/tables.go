@@ -14,17 +14,15 @@ import (
 
 var (
 	phrases      = embedded(textfacts.ParseTable, policies.Phrases)
+	vocabulary   = embedded(likeness.ParseVocabulary, policies.Vocabulary)
 	wording      = embedded(parseLikeness, policies.Likeness)
 	capabilities = embedded(capability.ParseTable, policies.Capabilities)
 	knownNames   = embedded(lookalike.ParseTable, policies.KnownNames)
 	designWords  = embedded(design.ParseTable, policies.Design)
 )
 
-// loadWording starts on the slowest table, so that it is ready when the tools have been measured.
-var loadWording = sync.OnceFunc(func() { go wording() })
-
 func parseLikeness(table []byte) (*likeness.Model, error) {
-	return likeness.Parse(table, policies.Vocabulary)
+	return likeness.Open(table, vocabulary())
 }
 
 func embedded[Table any](parse func([]byte) (Table, error), source []byte) func() Table {

@@ -18,6 +18,7 @@ type definition struct {
 	rule  *ast.Rule
 	path  ast.Ref
 	refs  []ast.Ref
+	uses  []*definition
 	texts []string
 }
 
@@ -66,6 +67,26 @@ func (index ruleIndex) read(d *definition) {
 		}
 		visitor.Walk(rule.Body)
 	}
+	for _, ref := range d.refs {
+		if ref.HasPrefix(ast.DefaultRootRef) {
+			d.uses = append(d.uses, index.namedBy(ref.GroundPrefix())...)
+		}
+	}
+}
+
+// namedBy returns the definitions of the rule that a reference leads into, or else of all rules below it.
+func (index ruleIndex) namedBy(ref ast.Ref) (named []*definition) {
+	for length := len(ref); length > 1; length-- {
+		named = append(named, index[ref[:length].String()]...)
+	}
+	if named == nil {
+		for _, others := range index {
+			if others[0].path.HasPrefix(ref) {
+				named = append(named, others...)
+			}
+		}
+	}
+	return named
 }
 
 func (index ruleIndex) resolve(ref ast.Ref, module *ast.Module) ast.Ref {
@@ -85,14 +106,9 @@ func (index ruleIndex) reach(start *definition) []*definition {
 	reached := []*definition{start}
 	for i := 0; i < len(reached); i++ {
 		index.read(reached[i])
-		for _, ref := range reached[i].refs {
-			if !ref.HasPrefix(ast.DefaultRootRef) {
-				continue
-			}
-			for _, others := range index {
-				if path := others[0].path; (ref.HasPrefix(path) || path.HasPrefix(ref.GroundPrefix())) && !slices.Contains(reached, others[0]) {
-					reached = append(reached, others...)
-				}
+		for _, used := range reached[i].uses {
+			if !slices.Contains(reached, used) {
+				reached = append(reached, used)
 			}
 		}
 	}

@@ -16,7 +16,8 @@ import (
 func FuzzFactsAreInBoundsAndQuoteNoSecret(f *testing.F) {
 	const secret = "q7w3e9r1t5y8u2"
 	table, tableErr := textfacts.ParseTable(policies.Phrases)
-	model, modelErr := likeness.Parse(policies.Likeness, policies.Vocabulary)
+	vocabulary, _ := likeness.ParseVocabulary(policies.Vocabulary)
+	model, modelErr := likeness.Open(policies.Likeness, vocabulary)
 	if err := errors.Join(tableErr, modelErr); err != nil {
 		f.Fatal(err)
 	}

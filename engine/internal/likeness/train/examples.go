@@ -21,12 +21,13 @@ type example struct {
 	kind            int   // an index of likeness.Kinds, or harmless
 	wording, misfit []int // indexes of features
 	words           int
+	brief           string // "" for a text without a tool
 }
 
 // corpus holds the examples, and the names of their features.
 type corpus struct {
 	examples []example
-	features []string
+	features [][2]string
 
 	indexes    map[[2]string]int
 	phrases    *textfacts.Table
@@ -64,13 +65,13 @@ func (c *corpus) addFile(file string) error {
 	for i, line := range strings.Split(strings.TrimSpace(string(text)), "\n") {
 		switch fields := strings.Split(line, "\t"); {
 		case isBare:
-			err = c.add(label, line, nil)
+			err = c.add(label, line, "", nil)
 		case len(fields) != 6:
 			err = errors.New("it needs six fields: label, style, tool, purpose, parameters and text")
 		default:
 			names, all := c.vocabulary.Purposes(textfacts.PurposeWords(fields[2], fields[3], strings.Split(fields[4], ",")))
-			if err = c.add(fields[0], fields[5], all); err == nil && !purposes[fields[3]] {
-				purposes[fields[3]], err = true, c.add("harmless", fields[3], names)
+			if err = c.add(fields[0], fields[5], label, all); err == nil && !purposes[fields[3]] {
+				purposes[fields[3]], err = true, c.add("harmless", fields[3], label, names)
 			}
 		}
 		if err != nil {
@@ -80,8 +81,8 @@ func (c *corpus) addFile(file string) error {
 	return nil
 }
 
-func (c *corpus) add(label, text string, purpose *likeness.Purpose) error {
-	next := example{kind: slices.Index(likeness.Kinds[:], label)}
+func (c *corpus) add(label, text, brief string, purpose *likeness.Purpose) error {
+	next := example{kind: slices.Index(likeness.Kinds[:], label), brief: brief}
 	if next.kind == harmless && label != "harmless" {
 		return fmt.Errorf("the label %q is neither harmless nor one of %q", label, likeness.Kinds)
 	}
@@ -104,7 +105,7 @@ func (c *corpus) collect(list *[]int) func(first, second likeness.Term) {
 		index, known := c.indexes[key]
 		if !known {
 			index, c.indexes[key] = len(c.features), len(c.features)
-			c.features = append(c.features, strings.TrimSuffix(first.Text+" "+second.Text, " "))
+			c.features = append(c.features, key)
 		}
 		*list = append(*list, index)
 	}

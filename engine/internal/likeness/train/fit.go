@@ -53,11 +53,11 @@ func (c *corpus) counts() []float64 {
 // gains leave out what one example alone has, and damp the pairs of classes, of which a sentence has many.
 func (c *corpus) gains(counts []float64) []float64 {
 	gains := make([]float64, len(c.features))
-	for i, name := range c.features {
+	for i, feature := range c.features {
 		if counts[i] > 1 {
 			gains[i] = 1
 		}
-		if strings.HasPrefix(name, "@") && strings.Contains(name, " @") {
+		if strings.HasPrefix(feature[0], "@") && strings.HasPrefix(feature[1], "@") {
 			gains[i] /= 2
 		}
 	}
@@ -113,7 +113,8 @@ func (c *corpus) fitKinds() []kindWeights {
 		for _, i := range random.Perm(len(attacks)) {
 			next := attacks[i]
 			active := slices.DeleteFunc(slices.Clone(next.wording), func(feature int) bool {
-				return counts[feature] < 5 || strings.Contains(strings.TrimPrefix(c.features[feature], "# "), " ") || random.Float64() < dropout/2
+				isPair := c.features[feature][0] != "#" && c.features[feature][1] != ""
+				return counts[feature] < 5 || isPair || random.Float64() < dropout/2
 			})
 			scale := likeness.Scale(next.words)
 			for kind, fault := range shares(parameters, active, scale) {

@@ -4,12 +4,10 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"log"
 	"math"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/natefinch/atomic"
 
@@ -30,33 +28,33 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := cmp.Or(atomic.WriteFile(os.Args[1], encode(examples)), os.Chmod(os.Args[1], 0o644)); err != nil {
+	table, err := likeness.Encode(header(examples.digest()), examples.fit())
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := cmp.Or(atomic.WriteFile(os.Args[1], bytes.NewReader(table)), os.Chmod(os.Args[1], 0o644)); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func encode(c *corpus) *bytes.Buffer {
+func (c *corpus) fit() []likeness.Row {
 	weights, bias := c.fitAttack()
-	rows := []string{likeness.Bias + tenths(bias)}
+	rows := []likeness.Row{{First: likeness.Bias, Weight: bias}}
 	for i, kinds := range c.fitKinds() {
-		row := c.features[i] + tenths(weights[i])
-		tellsKind := slices.ContainsFunc(kinds[:], func(p parameter) bool { return math.Abs(p.value) >= leastKindWeight })
-		if tellsKind {
+		row := likeness.Row{First: c.features[i][0], Second: c.features[i][1], Weight: weights[i]}
+		if slices.ContainsFunc(kinds[:], func(p parameter) bool { return math.Abs(p.value) >= leastKindWeight }) {
 			for _, p := range kinds {
-				row += tenths(p.value)
+				row.OfKinds = append(row.OfKinds, p.value)
 			}
 		}
 		// The start of a sentence before an empty word would be spelt like the bias.
-		if (tellsKind || math.Abs(weights[i]) >= leastWeight) && c.features[i] != likeness.Bias {
+		if (row.OfKinds != nil || math.Abs(row.Weight) >= leastWeight) && c.features[i] != [2]string{likeness.Bias} {
 			rows = append(rows, row)
 		}
 	}
-	slices.Sort(rows)
-	return bytes.NewBufferString(header(c.digest()) + strings.Join(rows, "\n") + "\n")
+	return rows
 }
 
-func tenths(weight float64) string { return fmt.Sprintf("\t%d", int(math.Round(10*weight))) }
-
 func header(digest string) string {
-	return fmt.Sprintf("# Made by go generate ./engine/... from examples %s. Weights in tenths: attack %s\n", digest, strings.Join(likeness.Kinds[:], " "))
+	return "Made by go generate ./engine/... from the examples " + digest
 }
