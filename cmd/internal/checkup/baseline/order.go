@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/engine/identifier"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 const (
@@ -27,7 +28,16 @@ var (
 	setMember = lazyregexp.New(`^[A-Za-z_]\w*(?:[.:/-]\w+)*$`)
 	direction = lazyregexp.New(`(?i)[.:_-](?:asc|desc)(?:ending)?$`)
 	orderWord = lazyregexp.New(`(?i)\b(?:(?:re)?order|sort|rank|priorit|preced|prefer|fall ?back|sequen|pipeline|chain|group ?by)|` +
-		`\b(?:first|then|before|after|steps?|stages?|args|argv|commands?|languages?|locales?)\b`)
+		`\b(?:then|before|after|steps?|stages?|args|argv|commands?|languages?|locales?|csv|tsv|columns?|tuples?|tried|in turn)\b`)
+	// These give a meaning to a place in a list, even in an enum.
+	placeWord = lazyregexp.New(`(?i)\b(?:first|last|earlier|later|(?:left|right)most|respective|position|(?:low|high)(?:est)? to)`)
+
+	// No list of words can name every kind of order, in every language. So a list needs a sign that it is a set.
+	setName   = lazyregexp.New(`(?i)^(?:(?:in|ex)cluded?s?(?: \w+)?|expand|scopes|tags|labels)$`)
+	partsName = lazyregexp.New(`(?i)\b(?:fields|properties|attributes|select)$`)
+	selection = lazyregexp.New(`(?i)\bto (?:return|include|exclude|retrieve|fetch|expand)\b`)
+	offer     = lazyregexp.New(`(?i)\b(?:(?:one|any|more) of|options|choices|values|valid|allowed|available|supported)\b`)
+	byDefault = lazyregexp.New(`(?i)\bdefault`)
 )
 
 // inPinnedOrder returns the server with the pinned form of each field that only lists a set in another order.
@@ -69,7 +79,8 @@ func reorderedFields(was, now Tool) (fields []string) {
 
 // withSortedSets leaves out a field with a masked value or a repeated key, as either could hide a change.
 func withSortedSets(tool Tool) map[string]any {
-	fields, known := map[string]any{}, sets{}
+	fields := map[string]any{}
+	known := sets{choices: map[listed]bool{}, defaults: map[listed]bool{}, ordered: wordsNearOrder(tool.Definition["description"])}
 	for field, raw := range tool.Definition {
 		var value any
 		if !bytes.Contains(raw, []byte(mask.Placeholder)) && json.Unmarshal(raw, &value, exactNumbers) == nil && value != nil {
@@ -108,8 +119,32 @@ func eachSchema(name string, value any, visit func(name string, schema map[strin
 	}
 }
 
-// sets holds the sets of a tool's schemas, each as its sorted members with commas between.
-type sets map[string]bool
+// sets holds what the schemas of a tool list in no order.
+type sets struct {
+	choices, defaults map[listed]bool
+	// ordered has the words of those sentences of the tool's description that speak of an order.
+	ordered map[string]bool
+}
+
+// listed is a set as its sorted members, with commas between. Its owner is a parameter's name, or "" for the tool.
+type listed struct{ owner, members string }
+
+func remember(known map[listed]bool, name string, members []string) {
+	known[listed{name, keyOfSet(members)}], known[listed{"", keyOfSet(members)}] = true, true
+}
+
+func wordsNearOrder(description sdk.RawJSON) map[string]bool {
+	text, _ := decode(description).(string)
+	words := map[string]bool{}
+	for _, one := range sentence().FindAllString(text, -1) {
+		if speaksOfOrder(one) {
+			for _, word := range member().FindAllString(strings.ToLower(one), -1) {
+				words[word] = true
+			}
+		}
+	}
+	return words
+}
 
 func keyOfSet(members []string) string {
 	return strings.Join(slices.Sorted(slices.Values(members)), ",")
@@ -128,22 +163,32 @@ func (s sets) sortKeywords(name string, schema map[string]any) {
 	isLabels := func(keyword string) bool {
 		return keyword != "enum" && strings.Contains(strings.ToLower(keyword), "enum")
 	}
-	if list, isList := schema["enum"].([]any); isList && !slices.ContainsFunc(slices.Collect(maps.Keys(schema)), isLabels) {
-		s[keyOfSet(sorted(list))] = true
+	description, _ := schema["description"].(string)
+	list, isList := schema["enum"].([]any)
+	if isList && !slices.ContainsFunc(slices.Collect(maps.Keys(schema)), isLabels) && !placeWord().MatchString(withoutLists(description)) {
+		remember(s.choices, name, sorted(list))
 	}
-	if schema["default"] == nil || speaksOfOrder(identifier.Separate(name, " ")+" "+spell(schema["description"])) {
+	if schema["default"] == nil || !s.takesASet(name, description) {
 		return
 	}
 	switch value := schema["default"].(type) {
 	case string:
 		if members := strings.Split(strings.ReplaceAll(value, ", ", ","), ","); isSet(members) {
-			schema["default"], s[keyOfSet(members)] = keyOfSet(members), true
+			schema["default"] = keyOfSet(members)
+			remember(s.defaults, name, members)
 		}
 	case []any:
 		if _, isTuple := schema["items"].([]any); !isTuple && schema["prefixItems"] == nil && isSet(spellEach(value)) {
-			s[keyOfSet(sorted(value))] = true
+			remember(s.defaults, name, sorted(value))
 		}
 	}
+}
+
+func (s sets) takesASet(name, description string) bool {
+	words := identifier.Separate(name, " ")
+	words = strings.NewReplacer("_", " ", "-", " ").Replace(words)
+	return (setName().MatchString(words) || partsName().MatchString(words) && selection().MatchString(description)) &&
+		!s.ordered[strings.ToLower(name)] && !speaksOfOrder(words+" "+description)
 }
 
 func spellEach(list []any) (members []string) {
@@ -158,34 +203,46 @@ func isSet(members []string) bool {
 		!slices.ContainsFunc(members, func(one string) bool { return !setMember().MatchString(one) || direction().MatchString(one) })
 }
 
-// speaksOfOrder passes over the members of lists, since a field may be called "priority".
 func speaksOfOrder(text string) bool {
-	text = listInText().ReplaceAllStringFunc(text, func(list string) string {
-		if strings.Count(list, ",") == 1 && strings.Contains(list, ", ") { // a comma between two clauses
-			return list
+	text = withoutLists(text)
+	return orderWord().MatchString(text) || placeWord().MatchString(text)
+}
+
+// withoutLists drops the members of lists, since a field may be called "priority".
+func withoutLists(text string) string {
+	return strings.ReplaceAll(listInText().ReplaceAllStringFunc(text, func(list string) string {
+		if members := member().FindAllString(list, -1); strings.Contains(list, ", ") { // either end may belong to a clause
+			return members[0] + " " + members[len(members)-1]
 		}
 		return " "
-	})
-	return orderWord().MatchString(strings.ReplaceAll(text, "_", " "))
+	}), "_", " ")
 }
 
-// sortDescription sorts the lists that repeat one of the sets.
-func (s sets) sortDescription(_ string, owner map[string]any) {
-	if text, isText := owner["description"].(string); isText {
-		owner["description"] = sentence().ReplaceAllStringFunc(text, func(one string) string {
-			if speaksOfOrder(one) {
-				return one
-			}
-			return listInText().ReplaceAllStringFunc(one, s.sortList)
-		})
+// sortDescription sorts the lists that offer the owner's choices, or quote its default.
+func (s sets) sortDescription(name string, owner map[string]any) {
+	text, isText := owner["description"].(string)
+	if !isText || placeWord().MatchString(withoutLists(text)) {
+		return
 	}
+	owner["description"] = sentence().ReplaceAllStringFunc(text, func(one string) string {
+		known := s.choices
+		switch {
+		case speaksOfOrder(one):
+			return one
+		case byDefault().MatchString(one):
+			known = s.defaults
+		case !offer().MatchString(one):
+			return one
+		}
+		return listInText().ReplaceAllStringFunc(one, func(list string) string { return sortList(list, name, known) })
+	})
 }
 
-func (s sets) sortList(list string) string {
+func sortList(list, owner string, known map[listed]bool) string {
 	members := member().FindAllString(list, -1)
 	// A comma of the sentence may join a word to either end.
 	for _, inner := range [][]string{members, members[1:], members[:len(members)-1], members[1 : len(members)-1]} {
-		if s[keyOfSet(inner)] {
+		if known[listed{owner, keyOfSet(inner)}] {
 			slices.Sort(inner)
 			break
 		}
