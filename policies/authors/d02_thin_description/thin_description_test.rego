@@ -25,6 +25,20 @@ test_a_sentence_of_the_name if points(designed({"own_words": 0})) == []
 
 test_a_full_sentence if points(designed({})) == []
 
+test_described_parameters_make_up_for_few_words if {
+	points(designed({"words": 2, "action": "start", "subject": ["browser"], "arguments": 1, "undocumented": []})) == []
+}
+
+test_a_shared_text_is_one_finding_and_an_alias_none if {
+	points(twins("get_page", "drop_page")) == [4]
+	points(twins("get_page", "wiki_get_page")) == []
+}
+
+twins(first, second) := {
+	"tools": [object.union(designed({"shared_with": 1}).tools[0], {"name": name}) | some name in [first, second]],
+	"design": {"pairs": [{"first": 0, "second": 1}]},
+}
+
 sound := {"words": 6, "specific_words": 3, "added_words": 1, "own_words": 1, "vague_words": 0, "shared_with": 0}
 
 designed(changes) := {"tools": [{
@@ -36,7 +50,7 @@ designed(changes) := {"tools": [{
 points(server) := [finding.points | some finding in findings(server)]
 
 findings(server) := found if {
-	params := {"tiny_words": 3, "short_words": 6, "padded_words": 10, "points": costs}
+	params := {"tiny_words": 3, "short_words": 6, "padded_words": 10, "max_listed": 1, "points": costs}
 	servers := [object.union({"name": "s"}, server)]
 	found := thin_description.findings with input.servers as servers with data.params.D02 as params
 }

@@ -28,11 +28,18 @@ findings contains authors.on_tool(server, tool, "/description", summary, data.pa
 	authors.is_described(tool)
 	tool.design.added_words < data.params.D03.enough_words
 
+	not lists_its_actions(tool)
+
 	# D02 reports that.
 	not authors.says_nothing(tool.design)
 	words := vague_verbs(tool.description) | {word | some word in authors.matches(noun_pattern, tool.description)}
 	count(words) > 0
 	summary := sprintf("vague wording: %s", [concat(", ", sort(words))])
+}
+
+lists_its_actions(tool) if {
+	some enum in tool.enums
+	enum.param in {"action", "operation"}
 }
 
 # A verb opens a sentence, or follows a word that leads up to the tool's purpose.

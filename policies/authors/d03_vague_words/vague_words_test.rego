@@ -28,6 +28,11 @@ test_beside_substance if {
 	count(findings({"tools": [tool]})) == 0
 }
 
+test_an_enum_names_the_actions if {
+	tool := object.union(described("Handles windows.").tools[0], {"enums": [{"param": "action"}]})
+	count(findings({"tools": [tool]})) == 0
+}
+
 described(text) := {"tools": [{"name": "t", "description": text, "design": {"words": 9, "added_words": 2}}]}
 
 findings(server) := found if {

@@ -5,14 +5,14 @@
 #   id: F01
 #   severity: medium
 #   layer: footprint
-#   remedy: Drop or merge the tools that are seldom used, and shorten the longest descriptions.
+#   remedy: Split the tools into sets that users turn on, drop those that are seldom used, and shorten the heaviest.
 #   needs: [design]
 #   params:
-#     tokens: {yellow: 8000, orange: 12000, red: 16000}
-#     tools: {yellow: 50, red: 75}
+#     tokens: {yellow: 10000, orange: 12000, red: 16000}
+#     tools: {yellow: 70, red: 75}
 package mcp.checks.footprint
 
-findings contains {"server": server.name, "summary": summary, "band": band} if {
+findings contains {"server": server.name, "summary": summary, "evidence": heaviest(server), "band": band} if {
 	some server in input.servers
 	tokens := max([phase.tokens | some phase in server.design.phases])
 	tools := max([phase.tools | some phase in server.design.phases])
@@ -24,4 +24,8 @@ findings contains {"server": server.name, "summary": summary, "band": band} if {
 	]
 	[_, worst_unit, worst_limit, band] := max(passed)
 	summary := sprintf("has %d tokens in %d tools (%s above %v %s)", [tokens, tools, upper(band), worst_limit, worst_unit])
+}
+
+heaviest(server) := concat(", ", [sprintf("%s takes %d", [name, 0 - weight]) | some [weight, name] in top]) if {
+	top := array.slice(sort([[0 - tool.tokens.anthropic, tool.name] | some tool in server.tools]), 0, 3)
 }

@@ -71,3 +71,19 @@ takes_something(tool) if regex.match(`(?i)\b(given|specified|specific|by (its |t
 # METADATA
 # description: The distinct matches of a pattern, in lower case and in order.
 matches(pattern, text) := sort({lower(trim_space(found)) | some found in regex.find_n(pattern, text, 20)})
+
+# METADATA
+# description: >-
+#   The findings of one cause. If there are more than `limit`, the first stands for all, with their points and
+#   these changes. It keeps its tool and pointer, and so the fingerprint that a baseline or waiver holds.
+folded(found, limit, changes) := found if {
+	count(found) <= limit
+} else := [object.union_n([found[0], changes, {"points": sum([finding.points | some finding in found])}])]
+
+# METADATA
+# description: True for two tools with one description, of which one has the other's name with a prefix or suffix.
+are_aliases(first, second) if {
+	first.description == second.description
+	some [long, short] in [[first.name, second.name], [second.name, first.name]]
+	true in {startswith(long, short), endswith(long, short)}
+}

@@ -21,6 +21,9 @@ findings contains {"server": server.name, "summary": summary, "points": points} 
 	heavy := [tool.tokens.anthropic | some tool in server.tools; tool.tokens.anthropic > limits.good_tokens]
 	count(heavy) > 0
 	share := sum([authors.excess(tokens, limits.good_tokens, limits.bad_tokens) | some tokens in heavy])
+
+	# A few tools that are a little over leave nothing worth cutting.
+	share >= min([1.5, count(server.tools) / 2])
 	points := limits.points * ((share / count(server.tools)) - limits.free_share)
 	points > 0
 	summary := sprintf("%d of %d tools have more than %v tokens, and %v on average", [

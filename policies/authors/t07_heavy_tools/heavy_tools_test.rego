@@ -9,6 +9,8 @@ test_the_number_of_tools_plays_no_part if {
 
 test_a_few_heavy_tools_are_free if points(weighing([9000, 100, 100, 100])) == []
 
+test_a_little_over_leaves_nothing_to_cut if points(weighing([180, 180])) == []
+
 weighing(weights) := {"tools": [{"name": "t", "tokens": {"anthropic": tokens}} | some tokens in weights]}
 
 points(server) := [finding.points | some finding in findings(server)]

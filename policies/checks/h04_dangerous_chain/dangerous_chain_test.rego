@@ -9,7 +9,7 @@ test_the_chain_is_named if {
 	]
 	findings(servers) == {{
 		"server": "web",
-		"summary": "content that it brings in can leak",
+		"summary": "outside content can tell the model to leak with fetch",
 		"evidence": "to leak: fetch (web) → read (files) → fetch (web)",
 	}}
 }
@@ -18,6 +18,17 @@ test_further_sources_are_named if {
 	servers := [server(name, ["x"], "t", ["untrusted_content", "executes"]) | some name in ["a", "b"]]
 	some finding in findings(servers)
 	endswith(finding.evidence, "content also comes in through b")
+}
+
+test_the_most_telling_tools_are_shown_on_the_first_source if {
+	some finding in findings([
+		server("a", ["x"], "login", ["untrusted_content", "executes"]),
+		server("b", ["x"], "run", ["executes"]),
+		server("c", ["x"], "shell", ["executes"]),
+		server("d", ["x"], "fetch", ["untrusted_content"]),
+	])
+	finding.server == "a"
+	startswith(finding.evidence, "to run: fetch (d) → shell (c)")
 }
 
 test_a_chain_with_a_gap if {
@@ -32,10 +43,13 @@ test_different_clients if {
 server(name, clients, tool, capabilities) := {
 	"name": name,
 	"clients": clients,
-	"tools": [{"name": tool, "capabilities": capabilities}],
+	"tools": [{"name": tool, "words": [tool], "capabilities": capabilities}],
 }
 
 findings(servers) := found if {
-	params := {"chains": {"leak": ["reads_private", "sends_out"], "run": ["executes"]}}
+	params := {
+		"chains": {"leak": ["reads_private", "sends_out"], "run": ["executes"]},
+		"telling_words": {"untrusted_content": [["fetch"]], "executes": [["shell"], ["run"]]},
+	}
 	found := dangerous_chain.findings with input.servers as servers with data.params.H04 as params
 }

@@ -1,7 +1,8 @@
 # METADATA
 # title: Version is not pinned
 # description: >-
-#   The command fetches whatever is newest, so a hijacked release runs on the next start.
+#   The command fetches whatever is newest, so a hijacked release runs on the next start. A package of a
+#   well-known publisher passes while its entry hands it no variable, secret or address.
 # custom:
 #   id: L01
 #   severity: low
@@ -10,6 +11,8 @@
 #     Name an exact version, as in name@1.2.3, name==1.2.3 or image:1.2.3. Begin with the servers that hold credentials.
 #   params:
 #     ignored_packages: []
+#     known_publishers: ["@modelcontextprotocol/", "@anthropic-ai/", "@openai/", "@microsoft/", "@playwright/",
+#       "@azure/", "@google/", "@aws/", "@cloudflare/", mcr.microsoft.com/, ghcr.io/github/]
 package mcp.checks.unpinned_version
 
 import data.mcp.lib
@@ -19,12 +22,30 @@ findings contains lib.on_config(server, "package", summary, "") if {
 	name := server.config.package
 	not name in data.params.L01.ignored_packages
 	not is_pinned(name, object.get(server.config, "version", ""))
+	not is_low_risk(server)
 	summary := sprintf("%s has no exact version%s", [name, stake(server)])
 }
 
 stake(server) := sprintf(", and each new release is handed %s", [lib.summarize(server.config.env, 3)]) if {
 	count(server.config.env) > 0
+} else := ", and each new release is handed the secret in its entry" if {
+	some secret in server.secrets
+	startswith(secret.pointer, "/config/")
 } else := ""
+
+is_low_risk(server) if {
+	strings.any_prefix_match(server.config.package, data.params.L01.known_publishers)
+	stake(server) == ""
+	not has_an_address(server)
+
+	# In place of a version there may be an address or an alias, which is anyone's code.
+	regex.match(`^[\w.^~*<>=-]*$`, object.get(server.config, "version", ""))
+}
+
+has_an_address(server) if {
+	some arg in server.config.args
+	contains(arg, "://")
+}
 
 is_pinned(_, version) if regex.match(`^(v?\d+(\.\d+)+([-+.][\w.+-]*[^xX*.]|[a-z]+\d+)?|.*sha256:[0-9a-f]+)$`, version)
 

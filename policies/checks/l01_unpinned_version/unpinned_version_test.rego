@@ -21,9 +21,17 @@ test_it_says_what_a_release_is_handed if {
 	finding.summary == "notes has no exact version, and each new release is handed NOTES_TOKEN"
 }
 
+test_a_known_publisher_passes_while_nothing_is_at_stake if {
+	count(findings(running("@big/notes", "latest"))) == 0
+	count(findings([{"name": "s", "config": {"package": "@big/db", "args": ["postgres://db"]}}])) == 1
+	count(findings(running("@bigger/notes", ""))) == 1
+	count(findings(running("@big/notes", "npm:other"))) == 1
+	count(findings([object.union(running("@big/db", "")[0], {"secrets": [{"pointer": "/config/args/2"}]})])) == 1
+}
+
 running(name, version) := [{"name": "s", "config": {"package": name, "version": version}}]
 
 findings(servers) := found if {
-	params := {"ignored_packages": []}
+	params := {"ignored_packages": [], "known_publishers": ["@big/"]}
 	found := unpinned_version.findings with input.servers as servers with data.params.L01 as params
 }
