@@ -24,7 +24,7 @@ findings contains object.union(finding, {"band": band}) if {
 	band := {true: "red", false: "yellow"}[count(overlaps) > tolerated]
 
 	some is_copy in [true, false]
-	alike := [overlap | some overlap in overlaps; (overlap[1] == "their descriptions are the same") == is_copy]
+	alike := [overlap | some overlap in overlaps; overlap[1] == "their descriptions are the same" == is_copy]
 	some finding in reported(server, alike, is_copy)
 }
 

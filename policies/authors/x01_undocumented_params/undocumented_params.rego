@@ -59,7 +59,9 @@ judged(server, gaps, arguments) := authors.folded(found, params.max_listed, whol
 		]),
 		"evidence": in_tools(found),
 	}
-} else := authors.folded(found, params.max_listed, whole) if {
+} else := unknown_formats(server, gaps)
+
+unknown_formats(server, gaps) := authors.folded(found, params.max_listed, whole) if {
 	hard := [[tool, shown] |
 		some [tool, names] in gaps
 		shown := [name | some name in names; needs_format(name); not tells_format(tool, name)]
@@ -99,18 +101,18 @@ is_plain(name) if {
 needs_format(name) if {
 	not is_plain(name)
 	words := words_of(name)
+	not regex.match(`\b(page|batch)\b`, concat(" ", words))
+	not regex.match(unit, concat(" ", words))
 	some word in words
 	word in params.format_words
-	not regex.match(`\b(page|batch)\b`, concat(" ", words))
-	not regex.match(units, concat(" ", words))
 }
 
 tells_format(tool, name) if {
 	contains(lower(tool.description), lower(name))
-	regex.match(units, tool.description)
+	regex.match(unit, tool.description)
 }
 
-units := `(?i)\b(ms|(milli)?seconds|secs?|minutes|hours|days|bytes|[kmg]b|chars|characters|percent|iso|yyyy|e\.g)\b`
+unit := `(?i)\b(ms|(milli)?seconds|secs?|minutes|hours|days|bytes|[kmg]b|chars|characters|percent|iso|yyyy|e\.g)\b`
 
 # A switch, a choice, and a wrapper of documented parameters need no words.
 evident_names(tool) := (switches | choices) | wrappers if {

@@ -87,12 +87,12 @@ best_tools[[server.name, capability]] := min(ranked) if {
 	ranked := [[misses(server.tools[i], capability), i, server.tools[i].name] | some i, held in powers; capability in held]
 }
 
-# For each list of telling words, whether the name has none. The least of these is the best.
-misses(tool, capability) := [is_apart(words, telling) | some telling in telling_words[capability]] if {
+# For each list of telling words, 1 if the name has none. The least of these is the best.
+misses(tool, capability) := [miss(words, telling) | some telling in telling_words[capability]] if {
 	words := {word | some word in tool.words}
 }
 
-is_apart(a, b) := count(a & b) == 0
+miss(words, telling) := 1 - min([1, count(words & telling)])
 
 telling_words[capability] := [{word | some word in words} | some words in lists] if {
 	some capability, lists in data.params.H04.telling_words
