@@ -164,3 +164,42 @@ func TestFaultyCorrections(t *testing.T) {
 		}
 	}
 }
+
+func TestCapabilitiesOfCommonKindsOfServer(t *testing.T) {
+	text, err := os.ReadFile("testdata/capability_kinds.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, block := range strings.Split(strings.TrimSpace(strings.ReplaceAll(string(text), "\r", "")), "\n\n")[1:] {
+		lines := strings.Split(block, "\n")
+		var tools, want []string
+		for _, line := range lines[1:] {
+			letters, tool, _ := strings.Cut(line, "| ")
+			tools, want = append(tools, toolOf(tool, nil)), append(want, strings.TrimSpace(letters))
+		}
+		for i, tool := range inventoryOf(serverWith(lines[0], tools...)).Servers[0].Tools {
+			got := ""
+			for _, name := range tool.Capabilities {
+				got += strings.ToUpper(name[:1])
+			}
+			if got != want[i] {
+				t.Errorf("%s %s: got %q, want %q", lines[0], tool.Name, got, want[i])
+			}
+		}
+	}
+}
+
+func TestCapabilitiesFromWhatParametersSay(t *testing.T) {
+	for schema, want := range map[string]string{
+		`"query": {"description": "The SQL to run"}`:     "executes reads_private",
+		`"query": {"description": "Words to look for"}`:  "",
+		`"command": {"type": "string"}`:                  "executes reads_private sends_out writes",
+		`"command": {"enum": ["create", "str_replace"]}`: "writes",
+		`"command": {"enum": ["major", "minor"]}`:        "",
+	} {
+		tool := `{"name": "helper", "inputSchema": {"type": "object", "required": ["query", "command"], "properties": {` + schema + `}}}`
+		if got := strings.Join(inventoryOf(serverWith("a", tool)).Servers[0].Tools[0].Capabilities, " "); got != want {
+			t.Errorf("%s: got %q, want %q", schema, got, want)
+		}
+	}
+}

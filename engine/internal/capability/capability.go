@@ -17,19 +17,23 @@ func (t *Table) Describe(server *sdk.Server) {
 		all[i] = t.signsOf(&server.Tools[i])
 	}
 	kinds := t.kindsOf(server, all)
+	var traits, capabilities []trait
+	for _, each := range t.Traits {
+		traits = append(traits, trait{each.Name, rulesFor(kinds, each.Rules)})
+	}
+	for _, name := range Names {
+		capabilities = append(capabilities, trait{name, rulesFor(kinds, t.Capabilities[name])})
+	}
 	for i := range all {
 		tool, s := &server.Tools[i], &all[i]
 		if at := slices.IndexFunc(tool.Words, func(word string) bool { return t.Verbs[word] }); at >= 0 {
 			tool.Verb = tool.Words[at]
 		}
-		s.kinds, s.has = kinds, []string{}
-		for _, name := range Names {
-			if s.fitAny(t.Capabilities[name]) {
-				s.has = append(s.has, name)
-			}
-		}
-		slices.Sort(s.has)
-		tool.Capabilities = s.has
+		s.gain(traits)
+		hidden := len(s.has)
+		s.gain(capabilities)
+		tool.Capabilities = append([]string{}, s.has[hidden:]...)
+		slices.Sort(tool.Capabilities)
 	}
 }
 
@@ -49,6 +53,19 @@ func (t *Table) kindsOf(server *sdk.Server, tools []signs) (kinds []string) {
 	return kinds
 }
 
+// rulesFor leaves out the rules for other kinds of server, once for all of a server's tools.
+func rulesFor(kinds []string, rules []rule) []rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return !r.On.allows(kinds) || r.Off.hasAny(kinds) })
+}
+
+func (s *signs) gain(traits []trait) {
+	for _, each := range traits {
+		if s.fitAny(each.Rules) {
+			s.has = append(s.has, each.Name)
+		}
+	}
+}
+
 func (s *signs) fitAny(rules []rule) bool {
 	for i := range rules {
 		if s.fit(&rules[i]) {
@@ -58,9 +75,11 @@ func (s *signs) fitAny(rules []rule) bool {
 	return false
 }
 
+// fit tries the cheap keys first, so that longer texts are seldom split into words.
 func (s *signs) fit(r *rule) bool {
-	return (r.Effect == nil || r.Effect[s.effect]) && r.On.allows(s.kinds) && r.Has.allows(s.has) && !r.Off.hasAny(s.kinds) &&
+	return r.Has.allows(s.has) && (r.Effect == nil || r.Effect[s.effect]) && !r.Lacks.hasAny(s.has) && r.Offers.allows(s.offers) &&
 		r.Requires.allows(s.requires) && r.Words.allows(s.words) && r.With.allows(s.words) && !r.Without.hasAny(s.words) &&
 		r.Takes.allows(s.takes) && r.About.allows(s.about) && r.And.allows(s.about) && !r.Unless.hasAny(s.about) &&
-		(r.Hint == "" || slices.Contains(s.hints, r.Hint))
+		(r.Hint == "" || slices.Contains(s.hints, r.Hint)) && (r.Says == nil || r.Says.hasAny(openingTerms(s.tool.Description))) &&
+		(r.Given == nil || s.describesParam(r.Takes, r.Given) || s.describesParam(r.Requires, r.Given))
 }

@@ -13,9 +13,10 @@ import (
 
 // signs are what a rule can look at.
 type signs struct {
+	tool                                 *sdk.Tool
 	effect                               string
 	words, about, takes, requires, hints []string
-	kinds, has                           []string
+	offers, has                          []string
 }
 
 const (
@@ -26,7 +27,7 @@ const (
 
 func (t *Table) signsOf(tool *sdk.Tool) signs {
 	sentence := textWords(firstSentence(cmp.Or(tool.Description, tool.Title)))
-	s := signs{effect: t.effect(tool.Words, sentence), words: terms(tool.Words)}
+	s := signs{tool: tool, effect: t.effect(tool.Words, sentence), words: terms(tool.Words)}
 	s.about = append(terms(sentence), s.words...)
 	hints, _ := jsontree.Parse(tool.Annotations) // it is always an object
 	for _, hint := range []string{"readOnlyHint", "destructiveHint"} {
@@ -43,9 +44,12 @@ func (t *Table) signsOf(tool *sdk.Tool) signs {
 	}
 	for _, param := range tool.Params {
 		if param.Depth <= depth {
-			name := param.Name
-			if strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLower(r) }) {
-				name = strings.Join(textfacts.NameWords(name), "_")
+			name := snakeCase(param.Name)
+			if choices := operationsOf(tool, param); len(choices) > 0 {
+				s.offers = append(s.offers, choices...)
+				if name == "command" { // one of a fixed list is no shell command
+					name = "action"
+				}
 			}
 			if s.takes = append(s.takes, name); param.Required {
 				s.requires = append(s.requires, name)
@@ -53,6 +57,36 @@ func (t *Table) signsOf(tool *sdk.Tool) signs {
 		}
 	}
 	return s
+}
+
+func snakeCase(name string) string {
+	if strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLower(r) }) {
+		return strings.Join(textfacts.NameWords(name), "_")
+	}
+	return name
+}
+
+// operationsOf returns the words of a parameter's values, if it chooses what the tool does.
+func operationsOf(tool *sdk.Tool, param sdk.Param) (words []string) {
+	if param.Depth > 1 || len(tool.Enums) == 0 || !slices.Contains([]string{"action", "operation", "method", "command", "op"}, param.Name) {
+		return nil
+	}
+	schema, _ := jsontree.Parse(tool.InputSchema) // what cannot be read offers nothing
+	for _, value := range schema.Get("properties").Get(param.Name).Get("enum").Children {
+		words = append(words, terms(textfacts.NameWords(value.Text))...)
+	}
+	return words
+}
+
+func (s *signs) describesParam(names, words wordSet) bool {
+	return slices.ContainsFunc(s.tool.Params, func(param sdk.Param) bool {
+		return names[snakeCase(param.Name)] && words.hasAny(openingTerms(param.Description))
+	})
+}
+
+func openingTerms(text string) []string {
+	const longest = 400
+	return terms(textWords(text[:min(len(text), longest)]))
 }
 
 // effect goes by the name's first verb. The description decides if the name has none, or only words that may be nouns.
@@ -71,6 +105,10 @@ func (t *Table) effect(name, sentence []string) string {
 	// In share_list_item, the first word is the verb.
 	if len(name) > 0 && doubtful != "" && t.effectOf[name[0]] == doubtful && plain != "" && t.effectOf[name[len(name)-1]] != plain {
 		return doubtful
+	}
+	// In list_create, the list is a thing. The description tells it from get_last_update.
+	if plain == reads && t.Final[name[len(name)-1]] && t.effectOfSentence(sentence) == changes {
+		return changes
 	}
 	if plain != "" {
 		return plain
@@ -135,7 +173,7 @@ func singular(word string) string {
 		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
 	}
 	switch {
-	case len(word) < 4 || word[len(word)-1] != 's' || word == "news" || endsIn("ss", "us", "is"):
+	case len(word) < 4 || word[len(word)-1] != 's' || endsIn("ss", "us", "is", "news", "postgres", "kubernetes", "ipfs", "msteams"):
 		return word
 	case endsIn("ies") && !endsIn("kies", "vies"):
 		return word[:len(word)-3] + "y"

@@ -2,6 +2,7 @@ package capability
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -15,6 +16,7 @@ type Table struct {
 	Nouns, Final wordSet
 	Lists        map[string]wordSet // only holds anchors
 	Servers      map[string]kind
+	Traits       []trait
 	Capabilities map[string][]rule
 
 	effectOf map[string]string
@@ -27,8 +29,15 @@ type kind struct {
 	Share float64
 }
 
+// trait is a step on the way to a capability.
+type trait struct {
+	Name  string
+	Rules []rule
+}
+
 type rule struct {
 	Effect, Words, With, Without, About, And, Unless, Takes, Requires, On, Off, Has wordSet
+	Lacks, Given, Says, Offers                                                      wordSet
 	Hint                                                                            string
 }
 
@@ -36,13 +45,13 @@ type rule struct {
 type wordSet map[string]bool
 
 func (s *wordSet) UnmarshalYAML(node *yaml.Node) error {
-	texts := []string{node.Value}
-	if node.Kind != yaml.ScalarNode {
-		if err := node.Decode(&texts); err != nil {
-			return err
+	words := strings.Fields(node.Value)
+	for _, item := range node.Content {
+		if item = cmp.Or(item.Alias, item); node.Kind != yaml.SequenceNode || item.Kind != yaml.ScalarNode {
+			return fmt.Errorf("line %d: write words, or a list of texts", item.Line)
 		}
+		words = append(words, strings.Fields(item.Value)...)
 	}
-	words := strings.Fields(strings.Join(texts, " "))
 	*s = make(wordSet, len(words))
 	for _, word := range words {
 		(*s)[word] = true
