@@ -85,7 +85,7 @@ lists:
   manuals: &manuals guide example instruction help pricing public supported timezone time_zone syntax tip read_changelog api_spec ping
     latest_bar latest_quote latest_trade stock_trade crypto_trade option_chain market_mover corporate_action funding_rate
   # Results that are numbers, or facts about the service.
-  figures: &figures count stat statistic metric analytic insight usage credit quota limit health ping connectivity coordinate config
+  figures: &figures ratio count stat statistic metric analytic insight usage credit quota limit health ping connectivity coordinate config
     setting preference credential login auth category language emoji version size score relationship instance price weather forecast
     time cache help rule suggestion autocomplete
   messages: &messages mail email inbox gmail message thread conversation chat sms dm attachment reply mention voicemail
@@ -244,6 +244,10 @@ traits:
     rules:
       - {on: browser, words: type fill upload send_key input_text enter_text form_input act, without: get list}
       - {on: browser, offers: type fill}
+      - {on: browser, words: press, with: key}
+      - {on: browser, words: dialog, takes: prompt_text}
+      # It hands a task to an agent that drives a browser.
+      - {requires: task instruction instructions goal, about: browser, and: agent autonomously automation}
 
 capabilities:
   executes:
@@ -285,6 +289,7 @@ capabilities:
     - {on: browser, effect: reads, without: [*figures, cookie storage device check is session tab list_page url css download]}
     - {on: browser, effect: reads unknown computes, words: snapshot screenshot console content text html network source markdown}
     - {on: browser, has: program}
+    - {requires: task instruction instructions goal, about: browser, and: agent autonomously automation}
     - {on: publisher, effect: reads unknown runs, without: [*figures, monitor]}
     - {effect: reads unknown, about: *published, off: account workspace database, without: *figures}
     - {effect: reads unknown, words: doc documentation, off: account workspace private}
@@ -352,7 +357,9 @@ capabilities:
     - {effect: changes, words: publish share invite send, on: workspace, without: delete remove revoke}
     - {effect: changes unknown runs, about: send, and: email mail message sms invitation notification, off: terminal,
        without: draft delete update create cancel terminate}
-    - {effect: changes, words: post, off: workspace, without: delete remove like unlike search page vote upvote save bookmark pin}
+    - {effect: changes, words: post, off: workspace,
+       without: delete remove like unlike search page vote upvote downvote save bookmark pin document}
+    - {effect: changes, on: social, words: create, takes: description bio, without: draft list}
     - {effect: changes, on: social, words: [*posts, message upload], without: delete remove like unlike vote upvote downvote favourite
         unfavourite favorite reblog unreblog bookmark unbookmark save draft mute pin hide rate}
     - {effect: changes, on: messaging, words: message dm, with: create add edit update schedule, without: draft label reaction mail task
@@ -360,6 +367,7 @@ capabilities:
     - {effect: changes, on: forge, words: [*tracker, push file wiki snippet], with: create add update edit push submit write,
        without: draft reaction link label branch assignee reviewer}
     - {effect: changes, takes: *tracked, words: issue comment pull_request, with: create add, without: draft reaction link label}
+    - {effect: changes, words: pull_request merge_request, with: comment review, without: delete remove draft reaction}
     - {effect: changes, on: support, words: comment reply respond, without: delete private internal}
     - {effect: changes, words: review comment, with: respond answer}
     - {effect: changes, words: push, about: remote registry notification}
