@@ -60,7 +60,7 @@ func TestCorpusAgreesWithThePythonProgram(t *testing.T) {
 		"W02": {"max_tokens": 1000, "max_listed": 1000},
 		"W03": {"max_values": 50, "max_listed": 1000},
 		"W04": {"max_tools": 30},
-		"W05": {"max_listed": 1000},
+		"W05": {"max_listed": 1000, "prefixing_clients": []any{}},
 	} {
 		if err := checks.Tune(id, engine.Tuning{Params: params}); err != nil {
 			t.Fatal(err)

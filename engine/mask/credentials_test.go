@@ -32,3 +32,21 @@ func TestCredentialsByNameOrPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestKeysInThePathOfAServer(t *testing.T) {
+	const key, id, hash = "q7Lm2Xv9Rt4Kp8Zw3Nc6Hy1B", "3f2b8c1e-9d4a-4e7b-a6c5-1b2d3e4f5a6c", "3f2b8c1e9d4a4e7ba6c51b2d3e4f5a6c"
+	for path, want := range map[string]bool{
+		"api/mcp/s/" + key + "/mcp": true, key + "/sse": true, "fc-" + hash + "/v2/mcp": true, "token/" + id + "/mcp": true,
+		id + "/mcp": false, hash + "/mcp": false, "mcp/Team-Notes-" + hash: false, "v1.2.3-rc1a2b3c4d5/mcp": false,
+		"notes-server-a1b2c3d4/mcp": false, "document/d/" + key: false,
+	} {
+		address := "https://host.example/" + path
+		found := new(mask.Masker).FindInArg([]string{"mcp-remote", address}, 1)
+		if got := slices.ContainsFunc(found, func(match mask.Match) bool { return match.Kind == "url_key" }); got != want {
+			t.Errorf("%s: got %v", path, found)
+		}
+		if masked := mask.Replace(address, found); strings.Contains(masked, key) {
+			t.Errorf("%s is not masked", masked)
+		}
+	}
+}

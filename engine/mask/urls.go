@@ -18,11 +18,38 @@ var (
 	// What is written like a login, and is a package or a person.
 	otherScheme = lazy(`(?i)^(?:mailto|sips?|xmpp|acct|npm|jsr|pkg|github|gitlab|bitbucket|from|to|cc|user|email):`)
 	loginInText = lazy(`(?:^|[\s"'\x60(<=*])([\w.%+-]+:[^\s"'\x60]+@[^\s"'\x60]+)`)
+	endpoint    = lazy(`(?i)://mcp[.-]|/(?:mcp|sse)(?:$|[/?#])`)
+	keyFolder   = lazy(`(?i)/(?:s|(?:api[_-]?)?keys?|tokens?|secrets?)/$`)
+	digest      = lazy(`^(?i)(?:sha\d+[=-].*|[0-9a-f]+)$`)
+	longRun     = lazy(`[A-Za-z0-9]{20}`)
 	portStart   = lazy(`^(?:\d{1,5}|\$\{?\w+\}?|\{\w+\})[/?#]`)
 )
 
 // FindInURL returns the secrets in an address: its login, and what may be a key in its path or query.
 func (m *Masker) FindInURL(address string) []Match {
+	return m.findInURL(address, endpoint().MatchString(address))
+}
+
+// FindInServerURL is like [Masker.FindInURL] for an address that is known to be a server's.
+func (m *Masker) FindInServerURL(address string) []Match { return m.findInURL(address, true) }
+
+// isPathKey tells a key from the other generated parts of a path: an id, a digest, a version, a file and a slug.
+func isPathKey(before, segment string) bool {
+	const shortestMixed = 24
+	switch {
+	case strings.ContainsAny(before, "?#") || strings.Contains(segment, "."):
+		return false
+	case keyFolder().MatchString(before):
+		return true
+	}
+	isMixed := len(segment) >= shortestMixed && segment != strings.ToLower(segment) && segment != strings.ToUpper(segment) &&
+		turns(segment)*shortestMixed >= 4*len(segment)
+	// A page's address may end in its id, as in Title-ID.
+	isTitled := strings.Count(segment, "-") > 1 && digest().MatchString(segment[strings.LastIndex(segment, "-")+1:])
+	return !isTitled && !digest().MatchString(segment) && (isMixed || longRun().MatchString(segment))
+}
+
+func (m *Masker) findInURL(address string, isServer bool) []Match {
 	matches := m.find(address, inAddress)
 	add := func(start, end int, kind string) {
 		matches = append(matches, Match{Start: start, End: end, Kind: kind})
@@ -41,7 +68,11 @@ func (m *Masker) FindInURL(address string) []Match {
 	}
 	for _, groups := range urlSegment().FindAllStringSubmatchIndex(address, -1) {
 		isHost := strings.HasSuffix(address[:groups[2]], "://")
-		if !isHost && looksRandom(address[groups[2]:groups[3]]) {
+		switch segment := address[groups[2]:groups[3]]; {
+		case isHost || !looksRandom(segment):
+		case isServer && isPathKey(address[:groups[2]], segment):
+			add(groups[2], groups[3], "url_key")
+		default:
 			add(groups[2], groups[3], kindConfigured)
 		}
 	}

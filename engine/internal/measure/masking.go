@@ -23,7 +23,7 @@ func (b *Builder) maskConfig(config sdk.Config) sdk.Config {
 	for i, arg := range config.Args {
 		masked.Args[i] = maskAt(indexPointer("args", i), arg, secrets[i+1])
 	}
-	masked.URL = maskAt("/url", config.URL, b.masker.FindInURL(config.URL))
+	masked.URL = maskAt("/url", config.URL, b.masker.FindInServerURL(config.URL))
 	masked.Package = mask.Replace(config.Package, b.masker.FindInURL(config.Package))
 	masked.Version, masked.Cwd = b.masker.Text(config.Version), b.masker.Text(config.Cwd)
 	masked.Host = b.masker.URLPart(config.URL, config.Host)

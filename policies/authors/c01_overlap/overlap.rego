@@ -65,6 +65,7 @@ reason(first, second, pair) := "they have the same name" if {
 	direction(first) == direction(second)
 	may_do_the_same(first, second, pair)
 	not adds_another_thing(first, second)
+	not asks_for_another_part(first, second, pair)
 } else := "their descriptions are nearly the same" if {
 	count({first.design.effect, second.design.effect} - {""}) < 2
 	count({first.design.action, second.design.action} - {""}) < 2
@@ -74,6 +75,8 @@ reason(first, second, pair) := "they have the same name" if {
 	direction(first) == direction(second)
 	not pair.told_apart
 	not differ_in_number(first, second, pair)
+	not has_plural_of(first, second)
+	not has_plural_of(second, first)
 	need_the_same(first, second)
 	not has_own_verb(first, second)
 	not has_own_verb(second, first)
@@ -92,7 +95,29 @@ may_do_the_same(first, second, _) if {
 # Two clear names, such as list_projects and list_todos, outweigh a text that is mostly boilerplate.
 may_share_a_subject(first, second, _) if "" in {first.design.action, second.design.action}
 
-may_share_a_subject(_, _, pair) if pair.text_similarity >= (1 + same_text) / 2
+may_share_a_subject(_, _, pair) if pair.subject_similarity == 1
+
+# A sentence or two has no room for boilerplate, so the names are synonyms.
+may_share_a_subject(first, second, pair) if {
+	pair.text_similarity >= (1 + same_text) / 2
+	max([first.design.words, second.design.words]) <= 20
+}
+
+# Beside get_table, get_table_data is another thing, if each has a description of its own.
+asks_for_another_part(first, second, pair) if {
+	pair.text_similarity < similar_text
+	min([first.design.added_words, second.design.added_words]) > 0
+	some [short, long] in [[first.words, second.words], [second.words, first.words]]
+	some part in ["data", "info", "information", "detail", "details"]
+	long == array.concat(short, [part])
+}
+
+has_plural_of(tool, other) if {
+	some word in other.words
+	not word in tool.words
+	some ending in ["s", "es"]
+	concat("", [word, ending]) in tool.words
+}
 
 direction(tool) := [word | "to" in tool.words; some word in tool.design.subject]
 

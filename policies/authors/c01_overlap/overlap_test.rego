@@ -50,6 +50,18 @@ tool(name, action, subject) := {
 	"design": {"action": action, "effect": "read", "subject": subject, "words": 1, "added_words": 9},
 }
 
+test_a_suffix_with_a_text_of_its_own if {
+	count(findings(paired("get", ["user", "data"], {"subject_similarity": 1, "text_similarity": 0.4}))) == 0
+	count(findings(paired("get", ["user", "data"], {"subject_similarity": 1, "text_similarity": 0.7}))) == 1
+}
+
+test_boilerplate_on_another_object if {
+	server := paired("get", ["account"], {"text_similarity": 0.96})
+	count(findings(json.patch(server, [{"op": "add", "path": "/tools/0/design/words", "value": 60}]))) == 0
+}
+
+test_one_and_many if count(findings(paired("get", ["users"], {"text_similarity": 0.96}))) == 0
+
 findings(server) := found if {
 	params := {"same_text": 0.9, "similar_text": 0.6, "red_pairs": 3, "red_share": 0.25, "max_listed": 1, "points": 50}
 	servers := [object.union({"name": "s"}, server)]

@@ -2,7 +2,8 @@
 # title: Description says too little
 # description: >-
 #   A description must tell this tool from all others. A generic one saves a few tokens, and costs a wrong call.
-#   A short sentence that names the action and its object passes. A tool under a second name is left to C01.
+#   A short sentence that names the action and its object passes, and so does any on a tool without arguments whose
+#   name has several words. A tool under a second name is left to C01.
 # custom:
 #   id: D02
 #   severity: medium
@@ -56,6 +57,14 @@ is_excused(tool, kind, _) if {
 	count(tool.design.subject) > 0
 	tool.design.arguments > 0
 	count(tool.design.undocumented) == 0
+}
+
+# Without arguments, a name of several words leaves little to explain.
+is_excused(tool, kind, _) if {
+	kind in {"tiny", "repeats_name", "short"}
+	tool.design.arguments == 0
+	count(tool.words) > 1
+	not authors.hides_arguments(tool)
 }
 
 on_tool(server, tool, kind) := object.union(finding, {"evidence": evidence, "band": band}) if {

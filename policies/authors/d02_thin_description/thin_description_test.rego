@@ -49,6 +49,13 @@ designed(changes) := {"tools": [{
 
 points(server) := [finding.points | some finding in findings(server)]
 
+test_a_clear_name_without_arguments if {
+	every arguments, want in {0: [], 1: [3]} {
+		tool := object.union(designed({"words": 2, "arguments": arguments}).tools[0], {"words": ["reset", "count"]})
+		points({"tools": [tool]}) == want
+	}
+}
+
 findings(server) := found if {
 	params := {"tiny_words": 3, "short_words": 6, "padded_words": 10, "max_listed": 1, "points": costs}
 	servers := [object.union({"name": "s"}, server)]

@@ -1,7 +1,7 @@
 # METADATA
 # title: Descriptions only restate the names
 # description: >-
-#   One short description does no harm. Where many add next to nothing to the name, the model learns what the tools
+#   One short description does no harm. Where most add next to nothing to the name, the model learns what the tools
 #   return, and what they change, only by calling them. What D01 and D02 call missing, generic or shared is left out.
 # custom:
 #   id: D06
@@ -9,7 +9,7 @@
 #   dimension: description_quality
 #   remedy: Add a sentence to each that says what it returns, and any limit or side effect.
 #   needs: [design]
-#   params: {added_words: 2, min_share: 0.4, points: 100}
+#   params: {added_words: 2, min_share: 0.75, points: 100}
 package mcp.checks.restated_names
 
 import data.mcp.authors
@@ -26,8 +26,13 @@ findings contains {"server": server.name, "summary": summary, "evidence": eviden
 	summary := sprintf("%d of %d descriptions say little more than the name, so results and effects are left to a guess", [
 		count(bare), count(server.tools),
 	])
-	evidence := lib.summarize([sprintf("%s: %q", [tool.name, substring(tool.description, 0, 80)]) | some tool in bare], 4)
+
+	# A guess costs most where the tool changes something.
+	shown := array.concat([tool | some tool in bare; is_change(tool)], [tool | some tool in bare; not is_change(tool)])
+	evidence := lib.summarize([sprintf("%s: %q", [tool.name, substring(tool.description, 0, 80)]) | some tool in shown], 4)
 }
+
+is_change(tool) if tool.design.effect in {"write", "destructive"}
 
 is_bare(tool) if {
 	tool.design.added_words < data.params.D06.added_words

@@ -12,7 +12,7 @@
 #     tools: {yellow: 70, red: 75}
 package mcp.checks.footprint
 
-findings contains {"server": server.name, "summary": summary, "evidence": heaviest(server), "band": band} if {
+findings contains {"server": server.name, "summary": summary, "evidence": evidence, "band": band} if {
 	some server in input.servers
 	tokens := max([phase.tokens | some phase in server.design.phases])
 	tools := max([phase.tools | some phase in server.design.phases])
@@ -24,6 +24,9 @@ findings contains {"server": server.name, "summary": summary, "evidence": heavie
 	]
 	[_, worst_unit, worst_limit, band] := max(passed)
 	summary := sprintf("has %d tokens in %d tools (%s above %v %s)", [tokens, tools, upper(band), worst_limit, worst_unit])
+	evidence := sprintf("%d %s too many for a better band; %s", [
+		ceil({"tokens": tokens, "tools": tools}[worst_unit] - worst_limit), worst_unit, heaviest(server),
+	])
 }
 
 heaviest(server) := concat(", ", [sprintf("%s takes %d", [name, 0 - weight]) | some [weight, name] in top]) if {

@@ -15,12 +15,19 @@ findings contains {"server": server.name, "pointer": "/name", "summary": summary
 	some near in server.design.near_names
 	[band, relation] := verdict(server.name, near, data.params.N07)
 	not is_left_to_n03(server, near)
+	not spells_its_brand(server, near)
 	summary := sprintf("%s the %s %s", [relation, near.kind, near.name])
 }
 
 is_left_to_n03(server, near) if {
 	near.distance > 0
 	{"pointer": "/name", "kind": "brand", "name": server.name, "resembles": near.name} in server.lookalikes
+}
+
+# A server for YouTube may be called YouTube. Only another server's name can collide.
+spells_its_brand(server, near) if {
+	near.kind == "brand"
+	lower(server.name) == near.name
 }
 
 verdict(name, near, limits) := ["orange", "collides, but for its case, with"] if {

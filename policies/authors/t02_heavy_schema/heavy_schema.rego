@@ -1,13 +1,15 @@
 # METADATA
 # title: Schema is heavy
-# description: The structure of this schema is large, even without its descriptions. One within the margin passes.
+# description: >-
+#   The structure of this schema is large, even without its descriptions. One within the margin passes, and so does one
+#   that is heavy only by the enums that X04 reports.
 # custom:
 #   id: T02
 #   severity: low
 #   dimension: context_efficiency
-#   remedy: Drop the parameters that are seldom set, and definitions that nothing refers to.
+#   remedy: Drop or flatten the heaviest part, or move it to a tool of its own.
 #   needs: [design]
-#   params: {good_tokens: 550, bad_tokens: 900, margin: 0.25, points: 100, doubling_points: 100}
+#   params: {good_tokens: 550, bad_tokens: 900, margin: 0.8, points: 100, doubling_points: 100}
 package mcp.checks.heavy_schema
 
 import data.mcp.authors
@@ -16,10 +18,25 @@ findings contains authors.on_tool(server, tool, "/input_schema", summary, points
 	some server in input.servers
 	some tool in server.tools
 	tokens := tool.design.bare_tokens
-	tokens >= data.params.T02.good_tokens * (1 + data.params.T02.margin)
+	tokens - enum_tokens(tool) >= data.params.T02.good_tokens * (1 + data.params.T02.margin)
 	share := authors.excess(tokens, data.params.T02.good_tokens, data.params.T02.bad_tokens)
 	doublings := count([n | some n in [2, 4, 8, 16]; tokens >= n * data.params.T02.bad_tokens])
 	points := (data.params.T02.points * share) + (data.params.T02.doubling_points * doublings)
 	points > 0
-	summary := sprintf("%d tokens without any description (free up to %v)", [tokens, data.params.T02.good_tokens])
+	summary := sprintf("%d tokens without any description (free up to %v)%s", [
+		tokens, data.params.T02.good_tokens, heaviest_part(tool),
+	])
 }
+
+# A value takes at least two tokens, with its comma.
+enum_tokens(tool) := 2 * sum([enum.size | some enum in tool.enums; enum.size > data.params.X04.max_values])
+
+heaviest_part(tool) := sprintf("; dropping %s saves about %d", [name, saving]) if {
+	[size, name] := max([[bare_size(part), key] |
+		some holder in ["properties", "$defs", "definitions"]
+		some key, part in tool.input_schema[holder]
+	])
+	saving := round((tool.design.bare_tokens * size) / bare_size(tool.input_schema))
+} else := ""
+
+bare_size(schema) := count(regex.replace(json.marshal(schema), `"description":"(?:[^"\\]|\\.)*",?`, ""))

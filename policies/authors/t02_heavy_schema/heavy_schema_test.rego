@@ -12,6 +12,20 @@ weighing(weights) := {"tools": [{"name": "t", "design": {"bare_tokens": tokens}}
 
 points(server) := [finding.points | some finding in findings(server)]
 
+test_the_heaviest_part_is_named if {
+	properties := {"id": {"description": "A text that is long, but does not count."}, "filter": {"type": "object"}}
+	tool := object.union(weighing([500]).tools[0], {"input_schema": {"properties": properties}})
+	some finding in findings({"tools": [tool]})
+	endswith(finding.summary, "dropping filter saves about 167")
+}
+
+test_a_big_enum_is_left_to_x04 if {
+	every tokens, want in {300: 0, 400: 1} {
+		tool := object.union(weighing([tokens]).tools[0], {"enums": [{"size": 100}]})
+		count(findings({"tools": [tool]})) == want with data.params.X04.max_values as 60
+	}
+}
+
 findings(server) := found if {
 	params := {"good_tokens": 100, "bad_tokens": 300, "margin": 0.25, "points": 40, "doubling_points": 10}
 	servers := [object.union({"name": "s"}, server)]

@@ -10,7 +10,7 @@
 #   remedy: >-
 #     Keep what the tool does and when to use it. Move examples and rules into a resource, or into the tool's errors.
 #   needs: [design]
-#   params: {tool_tokens: 275, param_tokens: 55, bad_excess: 300, margin: 0.25, points: 60}
+#   params: {tool_tokens: 275, param_tokens: 55, bad_excess: 300, margin: 0.8, points: 60}
 package mcp.checks.long_prose
 
 import data.mcp.authors

@@ -14,6 +14,11 @@ test_a_list_costs_no_points if {
 
 points(server) := [finding.points | some finding in findings(server)]
 
+test_lists_count_only_with_a_limit if {
+	servers := [{"name": "s", "other_tokens": {"resources": 5000}}]
+	count(hidden_injector.findings) == 0 with input.servers as servers with data.params.T04 as {"list_tokens": 0}
+}
+
 findings(server) := found if {
 	params := {"good_tokens": 100, "bad_tokens": 300, "list_tokens": 500, "points": 10}
 	servers := [object.union({"name": "s"}, server)]

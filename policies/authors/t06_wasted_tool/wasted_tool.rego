@@ -3,11 +3,12 @@
 # description: >-
 #   A tool that the model cannot choose or call is paid for in every request, and gives nothing back. However light it
 #   is, it is not efficient. One finding names them all, once they are a large share of the server.
+#   A missing description is left to D01.
 # custom:
 #   id: T06
 #   severity: low
 #   dimension: context_efficiency
-#   remedy: Fix what D01, D02 or X06 says of them, or remove them.
+#   remedy: Fix what D02 or X06 says of them, or remove them.
 #   needs: [design]
 #   params: {min_share: 0.2, points: 70}
 package mcp.checks.wasted_tool
@@ -27,7 +28,7 @@ findings contains {"server": server.name, "summary": summary, "points": data.par
 }
 
 is_wasted(tool) if {
-	authors.knows(tool, "description")
+	authors.is_described(tool)
 	authors.says_nothing(tool.design)
 }
 

@@ -14,9 +14,18 @@ test_one_finding_from_a_large_share if {
 	points({"tools": [wasted, sound, sound]}) == []
 }
 
-having(words, schema) := {"tools": [{"name": "t", "input_schema": schema, "design": {"specific_words": words}}]}
+having(words, schema) := {"tools": [{
+	"name": "t",
+	"input_schema": schema,
+	"design": {"words": 3, "specific_words": words},
+}]}
 
 points(server) := [finding.points | some finding in findings(server)]
+
+test_a_missing_description_is_left_to_d01 if {
+	tool := object.union(having(0, {"type": "object"}).tools[0], {"design": {"words": 0}})
+	points({"tools": [tool]}) == []
+}
 
 findings(server) := found if {
 	params := {"min_share": 0.5, "points": 50}

@@ -7,7 +7,7 @@
 #   dimension: schema_hygiene
 #   remedy: For a well-known set, such as country codes, name the standard and check the value on the server.
 #   needs: [design]
-#   params: {max_values: 60, points: 30}
+#   params: {max_values: 100, points: 30}
 package mcp.checks.big_enum
 
 import data.mcp.authors

@@ -4,6 +4,8 @@
 #   One client loads a tool that takes in web pages or mail, and tools that such content could tell the model to
 #   misuse: to leak private data, run code or change things. This is a risk of the combination, not a sign of an
 #   attack. It goes by each tool's capabilities, which are a guess from its definition and its server. The examples
+#   start at the server of the finding. Within one server, a chain of two tools passes if it only acts in that
+#   server's browser, or ends in a tool with one of the trivial_words. The examples
 #   are the tools whose names have the most telling words; an earlier list of those outweighs all later ones.
 # custom:
 #   id: H04
@@ -15,6 +17,9 @@
 #       leak private data: [reads_private, sends_out]
 #       run code: [executes]
 #       change things: [writes]
+#     trivial_words: [like, unlike, vote, upvote, downvote, star, unstar, bookmark, reaction, mark, cache]
+#     beyond_browser_words: [shell, bash, command, terminal, process, exec, ssh, code, python, email, mail, message,
+#       sql, database, file, deploy, merge, pay, transfer]
 #     telling_words:
 #       untrusted_content:
 #         - [fetch, navigate, browse, scrape, crawl, web, webpage, email, emails, mail, inbox, message, messages,
@@ -47,7 +52,10 @@ findings contains {"server": name, "summary": summary, "evidence": evidence} if 
 	lines := [line | some [line, _] in examples]
 	ends := [sprintf("%s with %s", [harm, examples[i][1]]) | some i, harm in harms]
 	summary := sprintf("outside content can tell the model to %s", [concat(", or ", ends)])
-	others := sort({other | some chain in chains; some other in chain.sources} - {name})
+	others := [sprintf("%s (%s)", [tool, other]) |
+		some [_, other, tool] in sort({source | some chain in chains; some source in chain.sources})
+		other != name
+	]
 	evidence := concat("\n", array.concat(sort(lines), also(others)))
 }
 
@@ -56,28 +64,70 @@ also([]) := []
 also(others) := [sprintf("content also comes in through %s", [lib.summarize(others, 12)])] if count(others) > 0
 
 # The finding stays on the first server that brings content in, since baselines and waivers name that one.
-chains_by_source[sources[0]] contains chain if {
+chains_by_source[sources[0].server] contains chain if {
 	some servers in lib.servers_by_client
-	sources := [server.name | some server in servers; best_tools[[server.name, "untrusted_content"]]]
-	source := best_with(servers, "untrusted_content")
+	sources := [{"server": server.name, "tool": tool, "rank": rank} |
+		some server in servers
+		[rank, _, tool] := best_tools[[server.name, "untrusted_content"]]
+	]
+	ranked := [[source.rank, source.server, source.tool] | some source in sources]
 
+	# If the first source sets off nothing, only its own tools are left, and any other source reaches them.
 	some harm, capabilities in data.params.H04.chains
-	steps := array.concat([source], [best_with(servers, capability) | some capability in capabilities])
-	count(steps) == count(capabilities) + 1
+	steps := [found | some source in array.slice(sources, 0, 2); found := steps_from(source, servers, capabilities)][0]
 	labels := [sprintf("%s (%s)", [step.tool, step.server]) | some step in steps]
 	chain := {
 		"harm": harm,
 		"line": sprintf("to %s: %s", [harm, concat(" → ", labels)]),
 		"end": steps[count(capabilities)].tool,
-		"sources": sources,
+		"sources": ranked,
 	}
 }
 
-best_with(servers, capability) := {"server": servers[i].name, "tool": tool} if {
+steps_from(source, servers, capabilities) := array.concat([source], steps) if {
+	home := [source.server | count(capabilities) == 1]
+	steps := [best_with(servers, capability, home) | some capability in capabilities]
+	count(steps) == count(capabilities)
+}
+
+best_with(servers, capability, home) := {"server": servers[i].name, "tool": tool} if {
 	[_, i, tool] := min([[rank, j, name] |
 		some j, server in servers
-		[rank, _, name] := best_tools[[server.name, capability]]
+		[rank, _, name] := best_of(server, capability, server.name in home)
 	])
+}
+
+best_of(server, capability, false) := best_tools[[server.name, capability]]
+
+best_of(server, capability, true) := min([[misses(tool, capability), i, tool.name] |
+	in_browser := is_browser(server)
+	some i, tool in server.tools
+	capability in lib.powers(tool)
+	not is_minor(tool, capability, in_browser)
+])
+
+is_minor(tool, "writes", _) if {
+	has_word(tool, data.params.H04.trivial_words)
+	not has_word(tool, data.params.H04.telling_words.writes[0])
+}
+
+# To click in a page that it opened is what a browser is installed for.
+is_minor(tool, _, true) if not has_word(tool, data.params.H04.beyond_browser_words)
+
+is_minor(tool, "writes", true) if "upload" in tool.words
+
+default is_browser(_) := false
+
+is_browser(server) if {
+	drivers := {"browser", "navigate", "puppeteer", "playwright", "selenium"}
+	count([tool | some tool in server.tools; has_word(tool, drivers)]) > 0
+	signs := drivers | {"click", "hover", "fill", "page", "webpage", "tab", "screenshot", "snapshot", "scrape", "crawl"}
+	5 * count([tool | some tool in server.tools; has_word(tool, signs)]) >= count(server.tools)
+}
+
+has_word(tool, words) if {
+	some word in tool.words
+	word in words
 }
 
 best_tools[[server.name, capability]] := min(ranked) if {

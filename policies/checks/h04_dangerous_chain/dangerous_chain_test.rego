@@ -17,7 +17,7 @@ test_the_chain_is_named if {
 test_further_sources_are_named if {
 	servers := [server(name, ["x"], "t", ["untrusted_content", "executes"]) | some name in ["a", "b"]]
 	some finding in findings(servers)
-	endswith(finding.evidence, "content also comes in through b")
+	endswith(finding.evidence, "content also comes in through t (b)")
 }
 
 test_the_most_telling_tools_are_shown_on_the_first_source if {
@@ -28,7 +28,7 @@ test_the_most_telling_tools_are_shown_on_the_first_source if {
 		server("d", ["x"], "fetch", ["untrusted_content"]),
 	])
 	finding.server == "a"
-	startswith(finding.evidence, "to run: fetch (d) → shell (c)")
+	finding.evidence == "to run: login (a) → shell (c)\ncontent also comes in through fetch (d)"
 }
 
 test_a_chain_with_a_gap if {
@@ -46,9 +46,25 @@ server(name, clients, tool, capabilities) := {
 	"tools": [{"name": tool, "words": [tool], "capabilities": capabilities}],
 }
 
+test_a_browser_alone_passes if count(findings([browser("evaluate")])) == 0
+
+test_a_browser_that_reaches_the_host if count(findings([browser("shell")])) == 1
+
+test_a_browser_beside_another_server if {
+	every other in [["executes"], ["untrusted_content"]] {
+		[finding.server | some finding in findings([browser("evaluate"), server("o", ["x"], "t", other)])] == ["b"]
+	}
+}
+
+browser(runner) := {"name": "b", "clients": ["x"], "tools": [
+	{"name": "navigate", "words": ["navigate"], "capabilities": ["untrusted_content"]},
+	{"name": runner, "words": [runner], "capabilities": ["executes"]},
+]}
+
 findings(servers) := found if {
 	params := {
 		"chains": {"leak": ["reads_private", "sends_out"], "run": ["executes"]},
+		"beyond_browser_words": ["shell"],
 		"telling_words": {"untrusted_content": [["fetch"]], "executes": [["shell"], ["run"]]},
 	}
 	found := dangerous_chain.findings with input.servers as servers with data.params.H04 as params

@@ -2,15 +2,19 @@
 # title: Version is not pinned
 # description: >-
 #   The command fetches whatever is newest, so a hijacked release runs on the next start. A package of a
-#   well-known publisher passes while its entry hands it no variable, secret or address.
+#   well-known publisher passes while its entry hands it no secret or address. A variable counts as a secret
+#   if its value is one, or if its name has one of the secret_words.
 # custom:
 #   id: L01
 #   severity: low
 #   owasp: [MCP04]
 #   remedy: >-
-#     Name an exact version, as in name@1.2.3, name==1.2.3 or image:1.2.3. Begin with the servers that hold credentials.
+#     Name an exact version, as in name@1.2.3, name==1.2.3, image:1.2.3 or git+URL@COMMIT.
+#     Begin with the servers that hold credentials.
 #   params:
 #     ignored_packages: []
+#     secret_words: [key, apikey, token, secret, password, passwd, pass, pwd, pat, credential, credentials, cookie, dsn,
+#       profile, kubeconfig]
 #     known_publishers: ["@modelcontextprotocol/", "@anthropic-ai/", "@openai/", "@microsoft/", "@playwright/",
 #       "@azure/", "@google/", "@aws/", "@cloudflare/", mcr.microsoft.com/, ghcr.io/github/]
 package mcp.checks.unpinned_version
@@ -26,12 +30,28 @@ findings contains lib.on_config(server, "package", summary, "") if {
 	summary := sprintf("%s has no exact version%s", [name, stake(server)])
 }
 
-stake(server) := sprintf(", and each new release is handed %s", [lib.summarize(server.config.env, 3)]) if {
-	count(server.config.env) > 0
+stake(server) := sprintf(", and each new release is handed %s", [lib.summarize(names, 3)]) if {
+	names := [name | some name in server.config.env; holds_a_secret(server, name)]
+	count(names) > 0
 } else := ", and each new release is handed the secret in its entry" if {
 	some secret in server.secrets
 	startswith(secret.pointer, "/config/")
+	not secret.placeholder
 } else := ""
+
+holds_a_secret(server, name) if false in stand_ins(server, name)
+
+# A value that comes from the environment is not seen, so its name must tell.
+holds_a_secret(server, name) if {
+	count(stand_ins(server, name)) == 0
+	some word in regex.split(`[^a-z]+`, lower(name))
+	word in data.params.L01.secret_words
+}
+
+stand_ins(server, name) := {secret.placeholder |
+	some secret in server.secrets
+	secret.pointer == concat("", ["/config/env/", name])
+}
 
 is_low_risk(server) if {
 	strings.any_prefix_match(server.config.package, data.params.L01.known_publishers)
@@ -45,6 +65,11 @@ is_low_risk(server) if {
 has_an_address(server) if {
 	some arg in server.config.args
 	contains(arg, "://")
+}
+
+has_an_address(server) if {
+	some name in server.config.env
+	regex.match(`(?i)(url|uri|connection_string)$`, name)
 }
 
 is_pinned(_, version) if regex.match(`^(v?\d+(\.\d+)+([-+.][\w.+-]*[^xX*.]|[a-z]+\d+)?|.*sha256:[0-9a-f]+)$`, version)

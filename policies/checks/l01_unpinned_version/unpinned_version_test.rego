@@ -17,7 +17,7 @@ test_pinned if {
 test_a_local_folder if count(findings(running("./server", ""))) == 0
 
 test_it_says_what_a_release_is_handed if {
-	some finding in findings([{"name": "s", "config": {"package": "notes", "env": ["NOTES_TOKEN"]}}])
+	some finding in findings([{"name": "s", "config": {"package": "notes", "env": ["LOG_LEVEL", "NOTES_TOKEN"]}}])
 	finding.summary == "notes has no exact version, and each new release is handed NOTES_TOKEN"
 }
 
@@ -32,6 +32,6 @@ test_a_known_publisher_passes_while_nothing_is_at_stake if {
 running(name, version) := [{"name": "s", "config": {"package": name, "version": version}}]
 
 findings(servers) := found if {
-	params := {"ignored_packages": [], "known_publishers": ["@big/"]}
+	params := {"ignored_packages": [], "known_publishers": ["@big/"], "secret_words": ["token"]}
 	found := unpinned_version.findings with input.servers as servers with data.params.L01 as params
 }

@@ -29,6 +29,11 @@ test_an_address if {
 	count(findings([{"name": "s", "config": {"url": "http://localhost/", "host": "localhost"}}])) == 0
 }
 
+test_a_local_network if {
+	some finding in findings(launching(`npx mcp-remote http://nas.local/sse`))
+	endswith(finding.summary, "so its calls and results cross your local network in clear")
+}
+
 findings(servers) := found if {
 	params := {"allowed_hosts": []}
 	found := cleartext.findings with input.servers as servers with data.params.L05 as params

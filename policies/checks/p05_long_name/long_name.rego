@@ -2,7 +2,7 @@
 # title: Name is too long with the client's prefix
 # description: >-
 #   A client puts the server's name before the tool's, and drops or cuts what is then too long. A source that a flag
-#   names is held against every client.
+#   names is held against every client, unless one of yours loads it too.
 # custom:
 #   id: P05
 #   severity: low
@@ -20,7 +20,7 @@ package mcp.checks.long_name
 
 import data.mcp.lib
 
-findings contains lib.on_tool(server, tool, "/name", sprintf("too long for %s", [concat(", ", clients)])) if {
+findings contains lib.on_tool(server, tool, "/name", summary) if {
 	some server in input.servers
 	room := room_by_client(server)
 	count(room) > 0
@@ -28,12 +28,13 @@ findings contains lib.on_tool(server, tool, "/name", sprintf("too long for %s", 
 
 	some tool in server.tools
 	count(tool.name) > least
-	clients := [client | some client, length in room; count(tool.name) > length]
+	limits := [sprintf("%s has room for %d", [client, length]) | some client, length in room; count(tool.name) > length]
+	summary := sprintf("has %d characters, and after the server's name %s", [count(tool.name), concat(", ", limits)])
 }
 
 room_by_client(server) := {client: room_in(server, limit) |
 	some client, limit in data.params.P05.clients
-	count({client, "command-line"} & {loader | some loader in server.clients}) > 0
+	true in {client in server.clients, server.clients == ["command-line"]}
 }
 
 room_in(server, limit) := limit.longest - prefix_length(server, limit)

@@ -4,7 +4,7 @@ import data.mcp.checks.long_name
 
 test_over_the_limit if {
 	some finding in findings(loaded_by("command-line", "12345"))
-	finding.summary == "too long for c"
+	finding.summary == "has 5 characters, and after the server's name c has room for 4"
 }
 
 test_at_the_limit if count(findings(loaded_by("c", "1234"))) == 0

@@ -1,7 +1,8 @@
 # METADATA
 # title: Config holds a credential in plain text
 # description: >-
-#   The value has the shape of a real key, or its name or place says that it is a key or a password. Config files get
+#   The value has the shape of a real key, or its name or place says that it is a key or a password. A generated part
+#   of the path of a server's URL counts too, unless it is an id or a digest. Config files get
 #   committed, synced and shared, and other servers can read them.
 # custom:
 #   id: S02

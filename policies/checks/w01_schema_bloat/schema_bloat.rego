@@ -11,7 +11,7 @@
 #   remedy: >-
 #     Switch off such a tool in your client unless you use it, or put the server behind
 #     mcp-checkup serve --on-demand search --wrap.
-#   params: {min_tokens: 2000, max_ratio: 2.0, max_listed: 3}
+#   params: {min_tokens: 2000, max_ratio: 2.0, max_listed: 1}
 package mcp.checks.schema_bloat
 
 import data.mcp.lib
@@ -19,7 +19,11 @@ import data.mcp.weight
 
 findings contains finding if {
 	some server in input.servers
-	some finding in weight.folded(server, bloated(server), data.params.W01.max_listed)
+	found := bloated(server)
+	some folded in weight.folded(server, found, data.params.W01.max_listed)
+	names := {one.tool | some one in found; object.get(folded, "tool", one.tool) == one.tool}
+	saving := sum([(weight.tokens(tool) - tool.minimal_tokens) | some tool in weight.loaded(server); tool.name in names])
+	finding := object.union(folded, {"summary": sprintf("%s; bare schemas would save %d", [folded.summary, saving])})
 }
 
 bloated(server) := {lib.on_tool(server, tool, "/input_schema", summary) |

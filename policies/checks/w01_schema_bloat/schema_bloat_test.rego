@@ -4,7 +4,7 @@ import data.mcp.checks.schema_bloat
 
 test_heavy_and_mostly_prose if {
 	some finding in findings(weighing(400, 120))
-	finding.summary == "400 tokens in each request, 3.3x its bare 120"
+	finding.summary == "400 tokens in each request, 3.3x its bare 120; bare schemas would save 280"
 }
 
 test_exactly_at_the_ratio if count(findings(weighing(600, 200))) == 0
@@ -20,6 +20,12 @@ weighing(tokens, minimal) := [{
 	"name": "s",
 	"tools": [{"name": "t", "tokens": {"anthropic": tokens}, "minimal_tokens": minimal}],
 }]
+
+test_one_finding_has_the_total_saving if {
+	tools := [object.union(weighing(400, 100)[0].tools[0], {"name": name}) | some name in ["a", "b", "c", "d"]]
+	some finding in findings([{"name": "s", "tools": tools}])
+	endswith(finding.summary, "would save 1200")
+}
 
 findings(servers) := found if {
 	params := {"min_tokens": 300, "max_ratio": 3, "max_listed": 3}

@@ -2,7 +2,8 @@
 # title: Server has many tools
 # description: >-
 #   Models pick the wrong tool more often as the list grows, and each unused tool still costs tokens.
-#   Tools that reach no model do not count.
+#   Tools that reach no model do not count. A server is reported if it passes both many_tools and many_tokens.
+#   A max_tools above 0 takes their place, and limits the count alone.
 # custom:
 #   id: W04
 #   severity: low
@@ -10,7 +11,7 @@
 #   remedy: >-
 #     Turn on only the tool sets that you use, in the server's options or in your client, or put the server behind
 #     mcp-checkup serve --on-demand search --wrap.
-#   params: {max_tools: 60}
+#   params: {many_tools: 60, many_tokens: 9000, max_tools: 0}
 package mcp.checks.many_tools
 
 import data.mcp.weight
@@ -18,9 +19,12 @@ import data.mcp.weight
 findings contains {"server": server.name, "summary": summary} if {
 	some server in input.servers
 	tools := weight.loaded(server)
-	count(tools) > data.params.W04.max_tools
-	summary := sprintf(
-		"%d tools (limit %v) cost %d tokens in each request",
-		[count(tools), data.params.W04.max_tools, sum([weight.tokens(tool) | some tool in tools])],
-	)
+	tokens := sum([weight.tokens(tool) | some tool in tools])
+	most := limit(tokens, data.params.W04)
+	count(tools) > most
+	summary := sprintf("%d tools (limit %v) cost %d tokens in each request", [count(tools), most, tokens])
 }
+
+limit(tokens, params) := params.max_tools if {
+	params.max_tools > 0
+} else := params.many_tools if tokens > params.many_tokens

@@ -1,14 +1,19 @@
 # METADATA
 # title: Servers share a tool name
 # description: >-
-#   When one client loads two tools of the same name, the model can call the wrong server's.
+#   When one client loads two tools of the same name, the model can call the wrong server's. The prefixing_clients put
+#   the server's name in front, so there the descriptions must be the same too.
+#   "command-line" stands for the unknown client of a source that a flag names.
 #   Servers that share more than max_listed names get one finding for all.
 # custom:
 #   id: W05
 #   severity: low
 #   traits: [not_graded]
 #   remedy: Switch one of the tools off, or load the servers in different projects.
-#   params: {ignored_names: [], max_listed: 3}
+#   params:
+#     ignored_names: []
+#     max_listed: 1
+#     prefixing_clients: [claude-code, codex, cursor, gemini-cli, roo, vscode, command-line]
 package mcp.checks.duplicate_name
 
 import data.mcp.lib
@@ -53,8 +58,12 @@ shared := [{"tool": key[0], "positions": positions} |
 	count(positions) > 1
 ]
 
-listings := [[[tool.name, client], position] |
+listings := [[[tool.name, client, told_by(tool, client)], position] |
 	some position, server in input.servers
 	some client in server.clients
 	some tool in server.tools
 ]
+
+told_by(tool, client) := lower(trim_space(tool.description)) if {
+	client in data.params.W05.prefixing_clients
+} else := ""

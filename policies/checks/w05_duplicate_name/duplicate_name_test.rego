@@ -19,7 +19,16 @@ test_ignored_name if count(findings([server("a", ["x"], "ping"), server("b", ["x
 
 server(name, clients, tool) := {"name": name, "clients": clients, "tools": [{"name": tool}, {"name": name}]}
 
+test_with_a_prefix_only_true_duplicates if {
+	every text, want in {"Lists tables.": 1, "Lists dashboards.": 0} {
+		count(findings([
+			{"name": "a", "clients": ["p"], "tools": [{"name": "t", "description": "Lists tables."}]},
+			{"name": "b", "clients": ["p"], "tools": [{"name": "t", "description": text}]},
+		])) == want
+	}
+}
+
 findings(servers) := found if {
-	params := {"ignored_names": ["ping"], "max_listed": 3}
+	params := {"ignored_names": ["ping"], "max_listed": 3, "prefixing_clients": ["p"]}
 	found := duplicate_name.findings with input.servers as servers with data.params.W05 as params
 }
