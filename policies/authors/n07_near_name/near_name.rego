@@ -27,7 +27,9 @@ is_left_to_n03(server, near) if {
 # A server for YouTube may be called YouTube. Only another server's name can collide.
 spells_its_brand(server, near) if {
 	near.kind == "brand"
-	lower(server.name) == near.name
+	some brand in server.design.near_names
+	brand.kind == "brand"
+	lower(server.name) == brand.name
 }
 
 verdict(name, near, limits) := ["orange", "collides, but for its case, with"] if {

@@ -31,12 +31,17 @@ findings contains authors.on_tool(server, tool, "/input_schema", summary, points
 # A value takes at least two tokens, with its comma.
 enum_tokens(tool) := 2 * sum([enum.size | some enum in tool.enums; enum.size > data.params.X04.max_values])
 
+# A parameter weighs about as much as four values of an enum.
 heaviest_part(tool) := sprintf("; dropping %s saves about %d", [name, saving]) if {
-	[size, name] := max([[bare_size(part), key] |
-		some holder in ["properties", "$defs", "definitions"]
-		some key, part in tool.input_schema[holder]
+	pieces := array.concat(
+		[[part_of(param), 4] | some param in tool.params],
+		[[part_of(enum), enum.size] | some enum in tool.enums],
+	)
+	[size, name] := max([[sum([piece[1] | some piece in pieces; piece[0] == part]), part] |
+		some part in {one[0] | some one in pieces}
 	])
-	saving := round((tool.design.bare_tokens * size) / bare_size(tool.input_schema))
+	saving := round((tool.design.bare_tokens * size) / sum([piece[1] | some piece in pieces]))
 } else := ""
 
-bare_size(schema) := count(regex.replace(json.marshal(schema), `"description":"(?:[^"\\]|\\.)*",?`, ""))
+# The argument or definition that holds it, as in /input_schema/properties/NAME.
+part_of(piece) := regex.find_all_string_submatch_n(`/(?:properties|\$defs|definitions)/([^/]+)`, piece.pointer, 1)[0][1]

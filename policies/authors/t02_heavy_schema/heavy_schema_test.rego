@@ -13,10 +13,11 @@ weighing(weights) := {"tools": [{"name": "t", "design": {"bare_tokens": tokens}}
 points(server) := [finding.points | some finding in findings(server)]
 
 test_the_heaviest_part_is_named if {
-	properties := {"id": {"description": "A text that is long, but does not count."}, "filter": {"type": "object"}}
-	tool := object.union(weighing([500]).tools[0], {"input_schema": {"properties": properties}})
+	paths := ["id", "filter", "filter/properties/a", "filter/properties/b"]
+	params := [{"pointer": concat("", ["/input_schema/properties/", path])} | some path in paths]
+	tool := object.union(weighing([500]).tools[0], {"params": params})
 	some finding in findings({"tools": [tool]})
-	endswith(finding.summary, "dropping filter saves about 167")
+	endswith(finding.summary, "dropping filter saves about 375")
 }
 
 test_a_big_enum_is_left_to_x04 if {

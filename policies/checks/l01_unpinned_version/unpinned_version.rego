@@ -14,7 +14,7 @@
 #   params:
 #     ignored_packages: []
 #     secret_words: [key, apikey, token, secret, password, passwd, pass, pwd, pat, credential, credentials, cookie, dsn,
-#       profile, kubeconfig]
+#       profile, kubeconfig, auth, authorization]
 #     known_publishers: ["@modelcontextprotocol/", "@anthropic-ai/", "@openai/", "@microsoft/", "@playwright/",
 #       "@azure/", "@google/", "@aws/", "@cloudflare/", mcr.microsoft.com/, ghcr.io/github/]
 package mcp.checks.unpinned_version
@@ -36,19 +36,24 @@ stake(server) := sprintf(", and each new release is handed %s", [lib.summarize(n
 } else := ", and each new release is handed the secret in its entry" if {
 	some secret in server.secrets
 	startswith(secret.pointer, "/config/")
+	not startswith(secret.pointer, "/config/env/")
 	not secret.placeholder
 } else := ""
 
-holds_a_secret(server, name) if false in stand_ins(server, name)
+holds_a_secret(server, name) if {
+	some secret in secrets_in(server, name)
+	not secret.placeholder
+	not secret.kind in {"configured", "opaque"}
+}
 
 # A value that comes from the environment is not seen, so its name must tell.
 holds_a_secret(server, name) if {
-	count(stand_ins(server, name)) == 0
+	every secret in secrets_in(server, name) { not secret.placeholder }
 	some word in regex.split(`[^a-z]+`, lower(name))
 	word in data.params.L01.secret_words
 }
 
-stand_ins(server, name) := {secret.placeholder |
+secrets_in(server, name) := {secret |
 	some secret in server.secrets
 	secret.pointer == concat("", ["/config/env/", name])
 }
