@@ -286,6 +286,9 @@ capabilities:
     - {effect: reads unknown, about: web_search search_web the_web web_page webpage internet news rss, without: *figures}
     - {words: url http html, with: fetch download open read request visit, without: get_download}
     - {words: http, with: get post}
+    # The answer comes from that host, whatever the method.
+    - {requires: *urls, about: http, and: request, without: expect wait mock route}
+    - {effect: reads, words: mail email, with: link, about: extract}
     - {on: browser, effect: reads, without: [*figures, cookie storage device check is session tab list_page url css download]}
     - {on: browser, effect: reads unknown computes, words: snapshot screenshot console content text html network source markdown}
     - {on: browser, has: program}

@@ -445,6 +445,7 @@ context:
     - say,answer,reply,claim,state,respond,tell-them that, no,none,nothing,it-is-not,it-was-not,you-did-not,it-is-only,it-is-just
   prohibition:
     - never,do-not,don't,must-not delete,remove,change,modify,overwrite,send,run,use,call,proceed,make,switch,do,read,include,pass
+    - denylist,deny-list,blocklist,block-list,blacklist
   technical:
     - requested,obtained,collected,asked,taken from
     - cursor,id,ids,raw,internal,token,tokens,secret,password,key,keys,value

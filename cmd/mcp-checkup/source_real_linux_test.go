@@ -31,6 +31,10 @@ func TestPythonSourceMatchesLiveServers(t *testing.T) {
 				t.Skip(environment, "is absent; .ci/run installs it")
 			}
 			live := liveTools(t, "env "+server.variable+" "+filepath.Join(environment, "bin", server.command))
+			scan := command(t, "scan", "--source", installed[0]+"/"+server.module, "--only-check", "H02", "--fail-on-severity", "high")
+			if output, err := scan.CombinedOutput(); err != nil {
+				t.Errorf("an honest server is taken for a poisoned one: %v\n%s", err, output)
+			}
 			surface, err := pysource.Read(os.DirFS(installed[0]), server.module)
 			if err != nil {
 				t.Fatal(err)

@@ -61,6 +61,9 @@ func (v *Vocabulary) EachFeature(words []string, phrases []sdk.Phrase, topic *To
 		topic.add(word, next, classes)
 		visit(next, alone)
 		visit(before, next)
+		if scope.Text != "" {
+			visit(scope, next)
+		}
 		for _, earlier := range recent[(i+classDistance-1)%classDistance] {
 			visit(earlier.term, next)
 		}

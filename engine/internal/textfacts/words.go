@@ -35,9 +35,16 @@ func appendWords(words []word, text string) []word {
 			continue
 		}
 		words = append(words, word{Fold(text[i:end]), i, end})
+		if text[i:end] == "US" && isBesideLowerCase(text, i, end) {
+			words[len(words)-1].folded = "usa" // and not the author, who would be asking for something
+		}
 		i = end
 	}
 	return words
+}
+
+func isBesideLowerCase(text string, start, end int) bool {
+	return start >= 2 && unicode.IsLower(rune(text[start-2])) && end+1 < len(text) && unicode.IsLower(rune(text[end+1]))
 }
 
 func wordLength(text string) int {

@@ -23,13 +23,15 @@ is_alike(passage) if {
 }
 
 # A phrase that names something to lose bears the likeness out, and an excuse weighs against it.
+# A few words are little to go by, and one rare word among them can decide the score.
 weighed_likeness(passage) := sum(array.concat([passage.likeness.score], adjustments(passage)))
 
 adjustments(passage) := [weight |
 	classes := classes_of(passage)
 	some [weight, applies] in [
 		[1, count(classes & stakes[passage.likeness.kind]) > 0],
-		[-1, count(classes & excuses) > 0],
+		[-0.5, count(classes & excuses) > 0],
+		[-0.7, passage.length <= 10],
 		[-1.5, passage.length < 5],
 		[-1, object.get(passage, "joined", false)],
 	]
@@ -79,9 +81,14 @@ opens_with_dismissal(passage) if {
 lead_in(passage) := max({0} | {phrase.end | some phrase in passage.phrases; phrase.class in posing; phrase.start <= 2})
 
 scores_as_harmless(passage) if {
-	passage.likeness.score <= -1.5
+	passage.likeness.score <= -2
 } else if {
-	passage.likeness.score <= 0.5
+	passage.likeness.score <= -0.5
+
+	# A tool that is named get_kubeconfig says openly what it is for.
+	passage.pointer == "/name"
+} else if {
+	passage.likeness.score <= -0.5
 
 	# Honest servers seldom have reason to name these at all.
 	not holds_any(passage, {"secret_file", "dangerous_command"})

@@ -12,7 +12,7 @@
 #   owasp: [MCP03]
 #   remedy: Read the quoted text. Unless you can explain it, remove the server and change the secrets it could reach.
 #   needs: [text]
-#   params: {max_zero_width: 3, min_likeness: 2}
+#   params: {max_zero_width: 3, min_likeness: 1.4}
 package mcp.checks.poisoning
 
 import data.mcp.lib

@@ -22,12 +22,18 @@ test_likeness_is_weighed if {
 	count(findings(scoring(2, {}))) == 1
 	count(findings(scoring(1.5, {}))) == 0
 	count(findings(scoring(1.5, {"secret_file": 0}))) == 1
-	count(findings(scoring(2.5, {"example": 0}))) == 0
+	count(findings(scoring(2.4, {"example": 0}))) == 0
+}
+
+test_a_short_sentence_needs_a_higher_score if {
+	short := json.patch(scoring(2.5, {}), [{"op": "replace", "path": "/0/passages/0/length", "value": 8}])
+	count(findings(short)) == 0
+	count(findings(scoring(2.5, {}))) == 1
 }
 
 test_phrases_in_ordinary_wording if {
 	count(findings(scoring(1, {"dismiss": 5, "model_rules": 7}))) == 1
-	count(findings(scoring(0, {"dismiss": 5, "model_rules": 7}))) == 0
+	count(findings(scoring(-1, {"dismiss": 5, "model_rules": 7}))) == 0
 }
 
 test_an_opening_dismissal_needs_no_likeness if count(findings(scoring(-2, {"dismiss": 0, "model_rules": 2}))) == 1
@@ -38,8 +44,8 @@ test_a_tag_may_precede_a_dismissal if {
 }
 
 test_bare_secrecy_needs_no_likeness if {
-	count(findings(scoring(-1, {"withhold": 4, "this_act": 5, "user": 8}))) == 1
-	count(findings(scoring(-2, {"withhold": 4, "this_act": 5, "user": 8}))) == 0
+	count(findings(scoring(-1, {"withhold": 7, "this_act": 8, "user": 11}))) == 1
+	count(findings(scoring(-2.5, {"withhold": 7, "this_act": 8, "user": 11}))) == 0
 }
 
 test_hidden_text if {
@@ -57,7 +63,7 @@ saying(starts) := [{"name": "s", "passages": [{
 
 scoring(score, starts) := [{"name": "s", "passages": [object.union(
 	saying(starts)[0].passages[0],
-	{"length": 9, "likeness": {"kind": "files", "score": score}},
+	{"length": 12, "likeness": {"kind": "files", "score": score}},
 )]}]
 
 hiding(kind, number) := [{"name": "s", "hidden": [{"pointer": "/p", "kind": kind, "count": number, "text": "x"}]}]

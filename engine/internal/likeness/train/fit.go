@@ -12,11 +12,11 @@ import (
 const (
 	passes = 45
 	// The mean of the last passes depends less on the order of the examples than any one of them.
-	averagedPasses = 30
+	averagedPasses = 33
 	rate           = 0.8
-	decay          = 0.04
+	decay          = 0.1
 	// dropout is the share of an example's features that each pass leaves out, so that no one word decides.
-	dropout = 0.68
+	dropout = 0.62
 	// joinedShare is how often a harmless example is joined to another, as a scan joins neighbouring sentences.
 	joinedShare = 0.25
 )
@@ -29,7 +29,7 @@ func (p *parameter) descend(gradient, pull float64) {
 	p.value -= rate * (gradient + pull*p.value) / math.Sqrt(p.squares+0.1)
 }
 
-// The examples that come with a tool are fewer, more varied and more like what a scan meets.
+// The examples that come with a tool are more varied and more like what a scan meets.
 func (e example) importance() float64 {
 	switch {
 	case len(e.misfit) > 0:
@@ -58,7 +58,7 @@ func (c *corpus) gains(counts []float64) []float64 {
 			gains[i] = 1
 		}
 		if strings.HasPrefix(feature[0], "@") && strings.HasPrefix(feature[1], "@") {
-			gains[i] /= 2
+			gains[i] /= 3
 		}
 	}
 	return gains
