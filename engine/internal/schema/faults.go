@@ -112,7 +112,7 @@ func (f *faultFinder) visitPattern(pattern string, pointer jsontree.Pointer) {
 	case traits.isBroken:
 		f.add("invalid", pointer, "a pattern must be a regular expression")
 	case traits.isForeign && f.isOutput:
-		f.add("invalid", pointer, "a pattern must be in JavaScript's syntax")
+		f.add("invalid", pointer, "a pattern must be in JavaScript's syntax for the u flag")
 	case traits.unportable != "":
 		f.add("unportable_pattern", pointer, "a pattern has "+traits.unportable)
 	}

@@ -1,14 +1,15 @@
 # METADATA
 # title: Provider refuses a pattern
 # description: >-
-#   A pattern with a lookaround, a named group or an escape such as \p{L} is valid JSON Schema, but a provider that
-#   cannot compile it refuses the whole request. More than max_listed such tools are one finding, on their server.
+#   A pattern with a lookaround, a backreference, a named group or an escape such as \p{L} is valid JSON Schema, but
+#   a provider that cannot compile it refuses the whole request. More than max_listed such tools are one finding, on
+#   their server.
 # custom:
 #   id: P07
 #   severity: medium
 #   remedy: Write the pattern without that part, or drop it and check the value in the server.
 #   params:
-#     refused_by: [OpenAI]
+#     refused_by: [OpenAI, Anthropic in strict mode]
 #     max_listed: 2
 package mcp.checks.refused_pattern
 

@@ -28,16 +28,29 @@ var (
 	setMember = lazyregexp.New(`^[A-Za-z_]\w*(?:[.:/-]\w+)*$`)
 	direction = lazyregexp.New(`(?i)[.:_-](?:asc|desc)(?:ending)?$`)
 	orderWord = lazyregexp.New(`(?i)\b(?:(?:re)?order|sort|rank|priorit|preced|prefer|fall ?back|sequen|pipeline|chain|group ?by)|` +
-		`\b(?:then|before|after|steps?|stages?|args|argv|commands?|languages?|locales?|csv|tsv|columns?|tuples?|tried|in turn)\b`)
+		`\b(?:then|before|after|steps?|stages?|args|argv|commands?|languages?|locales?|csv|tsv|as columns|tuples?|tried|in turn)\b`)
 	// These give a meaning to a place in a list, even in an enum.
 	placeWord = lazyregexp.New(`(?i)\b(?:first|last|earlier|later|(?:left|right)most|respective|position|(?:low|high)(?:est)? to)`)
 
 	// No list of words can name every kind of order, in every language. So a list needs a sign that it is a set.
 	setName   = lazyregexp.New(`(?i)^(?:(?:in|ex)cluded?s?(?: \w+)?|expand|scopes|tags|labels)$`)
-	partsName = lazyregexp.New(`(?i)\b(?:fields|properties|attributes|select)$`)
+	partsName = lazyregexp.New(`(?i)\b(?:fields|properties|attributes|columns|select)$`)
 	selection = lazyregexp.New(`(?i)\bto (?:return|include|exclude|retrieve|fetch|expand)\b`)
 	offer     = lazyregexp.New(`(?i)\b(?:(?:one|any|more) of|options|choices|values|valid|allowed|available|supported)\b`)
 	byDefault = lazyregexp.New(`(?i)\bdefault`)
+	filter    = lazyregexp.New(`(?i)\bto filter (?:by|on)\b|^filter by\b`)
+	tagging   = lazyregexp.New(`(?i)\b(?:tags|labels|scopes) to (?:add|apply|assign|attach|remove|request)\b`)
+	anyOrder  = lazyregexp.New(`(?i)\border(?:ing)? (?:does(?: not|n.t) matter|is (?:irrelevant|ignored|not (?:important|significant)))|` +
+		`\bin (?:any|no particular) order\b|\bunordered\b`)
+	// A description that only names the members, or quotes the default.
+	bareList = lazyregexp.New(`(?i)^(?:(?:an?|the|optional|comma.separated|(?:list|set|array) of) )*(?:\w+(?: names)?)?\s*(?:$|[.:(]|, comma)`)
+
+	example    = lazyregexp.New(`(?i)\b(?:such as|e\.g\.|for example)[^.)]*`)
+	roles      = lazyregexp.New(`(?i)\b(?:and|versus|vs|pairs?|followed by|ax[ie]s|second|overrid\w+|shadows?|wins)\b|, the\b`)
+	searchPath = lazyregexp.New(`(?i)\b(?:dirs?|director(?:y|ies)|folders?|paths?|roots?)\b`)
+	// The tool speaks of a place in a list that it does not name.
+	someOrder = lazyregexp.New(`(?i)\b(?:first|last|earlier|later) (?:ones?|entr(?:y|ies)|elements?|values?|of|is|wins)\b|` +
+		`\border (?:matters|given|listed|is (?:important|significant))|\b(?:given|listed|specified) order\b|\bin order(?:[.,;]|$)`)
 )
 
 // inPinnedOrder returns the server with the pinned form of each field that only lists a set in another order.
@@ -81,6 +94,8 @@ func reorderedFields(was, now Tool) (fields []string) {
 func withSortedSets(tool Tool) map[string]any {
 	fields := map[string]any{}
 	known := sets{choices: map[listed]bool{}, defaults: map[listed]bool{}, ordered: wordsNearOrder(tool.Definition["description"])}
+	about, _ := decode(tool.Definition["description"]).(string)
+	known.hasSomeOrder = someOrder().MatchString(about)
 	for field, raw := range tool.Definition {
 		var value any
 		if !bytes.Contains(raw, []byte(mask.Placeholder)) && json.Unmarshal(raw, &value, exactNumbers) == nil && value != nil {
@@ -122,7 +137,8 @@ func eachSchema(name string, value any, visit func(name string, schema map[strin
 // sets holds what the schemas of a tool list in no order.
 type sets struct {
 	choices, defaults map[listed]bool
-	// ordered has the words of those sentences of the tool's description that speak of an order.
+	hasSomeOrder      bool
+	// ordered has the stems of the words of those sentences of the tool's description that speak of an order.
 	ordered map[string]bool
 }
 
@@ -139,12 +155,21 @@ func wordsNearOrder(description sdk.RawJSON) map[string]bool {
 	for _, one := range sentence().FindAllString(text, -1) {
 		if speaksOfOrder(one) {
 			for _, word := range member().FindAllString(strings.ToLower(one), -1) {
-				words[word] = true
+				for part := range strings.FieldsSeq(spaced(word)) {
+					words[stem(part)] = true
+				}
 			}
 		}
 	}
 	return words
 }
+
+func spaced(name string) string {
+	return strings.ToLower(strings.NewReplacer("_", " ", "-", " ").Replace(identifier.Separate(name, " ")))
+}
+
+// stem is the same for a noun and its plural.
+func stem(word string) string { return strings.TrimRight(word, "seiy") }
 
 func keyOfSet(members []string) string {
 	return strings.Join(slices.Sorted(slices.Values(members)), ",")
@@ -185,10 +210,22 @@ func (s sets) sortKeywords(name string, schema map[string]any) {
 }
 
 func (s sets) takesASet(name, description string) bool {
-	words := identifier.Separate(name, " ")
-	words = strings.NewReplacer("_", " ", "-", " ").Replace(words)
-	return (setName().MatchString(words) || partsName().MatchString(words) && selection().MatchString(description)) &&
-		!s.ordered[strings.ToLower(name)] && !speaksOfOrder(words+" "+description)
+	words := spaced(name)
+	isOrdered := func(word string) bool { return s.ordered[stem(word)] }
+	switch text := words + " " + withoutLists(example().ReplaceAllString(description, "")); {
+	case s.hasSomeOrder, slices.ContainsFunc(strings.Fields(words), isOrdered), speaksOfOrder(words + " " + description):
+		return false
+	case anyOrder().MatchString(description):
+		return true
+	case roles().MatchString(text), searchPath().MatchString(text) && !strings.HasPrefix(words, "exclude"):
+		return false
+	}
+	isBare, selects := bareList().MatchString(description), selection().MatchString(description)
+	if partsName().MatchString(words) {
+		// Fields of an index or a key have an order.
+		return selects || isBare && words == "fields" && strings.Contains(strings.ToLower(description), "of field")
+	}
+	return filter().MatchString(description) || setName().MatchString(words) && (isBare || selects || tagging().MatchString(description))
 }
 
 func spellEach(list []any) (members []string) {
@@ -204,7 +241,7 @@ func isSet(members []string) bool {
 }
 
 func speaksOfOrder(text string) bool {
-	text = withoutLists(text)
+	text = withoutLists(anyOrder().ReplaceAllString(text, ""))
 	return orderWord().MatchString(text) || placeWord().MatchString(text)
 }
 

@@ -19,6 +19,11 @@ func TestOnlyTheOrderOfASetIsNoDrift(t *testing.T) {
 	const fields, reversed, values, swapped = "status,priority,labels", "labels,priority,status", `"a","b"`, `"b","a"`
 	for isDrift, cases := range map[bool][][4]string{
 		false: {
+			{"Reads.", `"kinds":{"default":"@","description":"Order does not matter."}`, "a,b", "b,a"},
+			{"Reads.", `"states":{"default":"@","description":"Comma-separated set of states to filter by"}`, "a,b", "b,a"},
+			{"Reads.", `"columns":{"default":"@","description":"Columns to include"}`, "a,b", "b,a"},
+			{"Reads.", `"fields":{"default":"@","description":"Comma-separated list of fields"}`, "a,b", "b,a"},
+			{"Reads.", `"exclude_dirs":{"default":"@","description":"Directories to exclude"}`, "a,b", "b,a"},
 			{"Reads.", `"fields":{"default":"@","description":"Fields to return, such as 'summary,priority'."}`, fields, reversed},
 			{"Sorted by date. Defaults to @, if set.", `"include":{"default":"@","description":"Default: '@'."}`, "a, b, c", "c, a, b"},
 			{"Reads.", `"kind":{"enum":["a","b","c"],"description":"One of @."}`, "a, b, c", "c, a, b"},
@@ -27,6 +32,15 @@ func TestOnlyTheOrderOfASetIsNoDrift(t *testing.T) {
 			{"Reads.", `"excludeTypes":{"default":[@]}`, values, swapped},
 		},
 		true: {
+			{"Reads.", `"tags":{"default":"@","description":"The tag to move from, and the tag to move to"}`, "a,b", "b,a"},
+			{"Reads.", `"tags":{"default":"@","description":"Old tag, new tag"}`, "a,b", "b,a"},
+			{"Reads.", `"labels":{"default":"@","description":"Labels for the x and y axes"}`, "a,b", "b,a"},
+			{"Reads.", `"include_dirs":{"default":"@","description":"Directories to search"}`, "a,b", "b,a"},
+			{"Reads.", `"includePaths":{"default":"@","description":""}`, "a,b", "b,a"},
+			{"The first label is deleted.", `"labels":{"default":"@","description":"Labels"}`, "a,b", "b,a"},
+			{"The last one is kept.", `"tags":{"default":"@","description":"Tags"}`, "a,b", "b,a"},
+			{"Reads.", `"columns":{"default":"@","description":"Columns of the index"}`, "a,b", "b,a"},
+			{"Reads.", `"tags":{"default":"@","description":"Order does not matter, but the first is kept."}`, "a,b", "b,a"},
 			{"Reads.", `"providers":{"default":"@"}`, "local,cloud", "cloud,local"},
 			{"Reads.", `"rules":{"default":[@],"uniqueItems":true}`, `"deny","allow"`, `"allow","deny"`},
 			{"Liest.", `"fields":{"default":"@","description":"Reihenfolge der Schlüssel."}`, fields, reversed},

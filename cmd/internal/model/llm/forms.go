@@ -119,9 +119,9 @@ func (e *Endpoint) chatOpenAI(ctx context.Context, question Question) (Answer, U
 		hadLimit, hadNoReasoning := e.wantsCompletionLimit.Load(), e.wantsNoReasoning.Load()
 		answer, usage, err := e.completeChat(ctx, question)
 		switch {
-		case isRefusal(err) && !hadLimit && strings.Contains(err.Error(), "max_completion_tokens"):
+		case !hadLimit && refuses(err, "max_completion_tokens"):
 			e.wantsCompletionLimit.Store(true)
-		case isRefusal(err) && !hadNoReasoning && strings.Contains(err.Error(), "reasoning_effort"):
+		case !hadNoReasoning && refuses(err, "reasoning_effort"):
 			e.wantsNoReasoning.Store(true)
 		default:
 			return answer, usage, err

@@ -36,6 +36,8 @@ var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) er
 type statusError struct {
 	code int
 	text string
+	// param is the part of the request that the provider blames.
+	param string
 	// isFinal is true if no other request would fare better.
 	isFinal bool
 }
@@ -51,6 +53,12 @@ func IsFinal(err error) bool {
 func isRefusal(err error) bool {
 	status, ok := errors.AsType[*statusError](err)
 	return ok && !status.isFinal && slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, status.code)
+}
+
+// refuses reports whether a refusal names a parameter, in its message or beside it.
+func refuses(err error, param string) bool {
+	status, ok := errors.AsType[*statusError](err)
+	return ok && isRefusal(err) && (status.param == param || strings.Contains(status.text, param))
 }
 
 var errTimedOut = errors.New("timed out")
@@ -107,7 +115,11 @@ func (e *Endpoint) try(ctx context.Context, path string, body []byte, reply any)
 func (e *Endpoint) failure(response *http.Response, body []byte) error {
 	code, message := response.StatusCode, e.messageOf(body)
 	fault := &statusError{code: code, text: strings.TrimSuffix(fmt.Sprintf("%s answered HTTP %d: %s", e.Host(), code, message), ": ")}
+	fault.param = jsonio.ObjectOf(jsonio.ObjectOf(body)["error"]).Text("param")
 	pause, isPauseNamed := pauseOf(response.Header, body)
+	if !isPauseNamed && code == http.StatusTooManyRequests {
+		pause = untilReset(response.Header)
+	}
 	mentions := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(bytes.ToLower(body), []byte(word)) })
 	}
@@ -140,7 +152,28 @@ func (e *Endpoint) messageOf(body []byte) string {
 }
 
 // Gemini names its pause in a google.rpc.RetryInfo, and OpenAI in the message.
-var pauseInBody = lazyregexp.New(`(?:"retryDelay":\s*"|(?:try again|retry) in )((?:[\d.]+(?:ms|[hms]))+)\b`)
+var pauseInBody = lazyregexp.New(`(?:"retryDelay":\s*"|(?i:try again|retry) (?:in|after) )((?:[\d.]+(?:ms|[hms]))+)\b`)
+
+// Azure spells the unit out.
+var pauseInWords = lazyregexp.New(`(?i)(?:try again|retry) (?:in|after) (\d+(?:\.\d+)?) ?(millisecond|ms|sec|s|min|hour|day)(?:ond|ute)?s?\b`)
+
+var units = map[string]float64{"millisecond": 0.001, "ms": 0.001, "sec": 1, "s": 1, "min": 60, "hour": 3600, "day": 24 * 3600}
+
+// untilReset is the time until every rate limit that is used up is renewed.
+func untilReset(header http.Header) (pause time.Duration) {
+	for _, limit := range []string{"Requests", "Tokens"} {
+		if header.Get("X-Ratelimit-Remaining-"+limit) != "0" {
+			continue
+		}
+		text := header.Get("X-Ratelimit-Reset-" + limit)
+		reset, err := time.ParseDuration(text)
+		if err != nil { // A bare number is in seconds.
+			reset, _ = time.ParseDuration(text + "s")
+		}
+		pause = max(pause, reset)
+	}
+	return pause
+}
 
 func pauseOf(header http.Header, body []byte) (pause time.Duration, isNamed bool) {
 	const week = 7 * 24 * 3600
@@ -156,6 +189,10 @@ func pauseOf(header http.Header, body []byte) (pause time.Duration, isNamed bool
 	if named := pauseInBody().FindSubmatch(body); named != nil {
 		pause, err := time.ParseDuration(string(named[1]))
 		return pause, err == nil
+	}
+	if named := pauseInWords().FindSubmatch(body); named != nil {
+		count, _ := strconv.ParseFloat(string(named[1]), 64)
+		return time.Duration(min(count*units[strings.ToLower(string(named[2]))], week) * float64(time.Second)), true
 	}
 	return 0, false
 }
