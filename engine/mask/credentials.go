@@ -22,10 +22,8 @@ var (
 
 // markCredentials singles out, among values of no known shape, those that their name or place calls a secret.
 func markCredentials(matches []Match, previous, arg string) []Match {
-	const longestLabel = 64
 	for i, match := range matches {
-		label := previous + " " + arg[max(0, match.Start-longestLabel):match.Start]
-		label, value := label[max(0, len(label)-2*longestLabel):], arg[match.Start:match.End]
+		label, value := labelOf(previous, arg, match), arg[match.Start:match.End]
 		// NAME=VALUE is masked whole where it could all be one key.
 		name, rest, _ := strings.Cut(value, "=")
 		if match.Kind == kindConfigured && (isCredential(label, value) || match.Start == 0 && isCredential(name+"=", rest)) {
@@ -35,13 +33,22 @@ func markCredentials(matches []Match, previous, arg string) []Match {
 	return matches
 }
 
+// labelOf returns the text before a match, which may start in the previous argument.
+func labelOf(previous, arg string, match Match) string {
+	const longestLabel = 64
+	label := previous + " " + arg[max(0, match.Start-longestLabel):match.Start]
+	return label[max(0, len(label)-2*longestLabel):]
+}
+
+func nameIn(label string) string { return nameAtEnd(labelEnd().ReplaceAllString(label, "")) }
+
 // isCredential judges a value by the text before it.
 func isCredential(label, value string) bool {
 	const shortestChosen = 8
 	if publicLabel().MatchString(label) {
 		return false
 	}
-	name := nameAtEnd(labelEnd().ReplaceAllString(label, ""))
+	name := nameIn(label)
 	isNamed := func(pattern *regexp.Regexp) bool {
 		return pattern.MatchString(snakeCase(name)) || pattern.MatchString(strings.ToLower(name))
 	}
@@ -49,6 +56,8 @@ func isCredential(label, value string) bool {
 	isWritten := len(value) >= shortestChosen && isNoPlace(value) && !strings.HasPrefix(value, "$env:")
 	hasMark := strings.ContainsAny(value, "!#%&*?")
 	switch {
+	case isPasswordName(name) && isChosenPassword(value):
+		return true
 	case isNamed(namesAPassword()):
 		isPhrase := hasDigit(value) || hasMark || strings.Count(value, " ") >= 2
 		return isGenerated || isWritten && (looksChosen(value) || isPhrase && !aboutAValue().MatchString(value))

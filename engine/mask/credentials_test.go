@@ -14,6 +14,8 @@ func TestCredentialsByNameOrPlace(t *testing.T) {
 		true: {
 			"dbPass=CHOSEN", "SSHPASS=CHOSEN", "DB_PW=CHOSEN", "DB_PASSWORD_2=CHOSEN", "PASSWORD_PROD=CHOSEN", "CLIENT_SECRET=CHOSEN",
 			"DB_PASSWORD=hunter2hunter", "DB_PASSWORD=correct horse battery staple", "GH_PAT=RANDOM", "API_KEY_PROD=RANDOM",
+			"DB_PASSWORD=hunter2", "DB_PASS=sunshine", "--password|83920174", "--password=/Summer2026x", "MYSQL_PWD=Xk9#mQ2",
+			"PGPASSWORD=compass", "DB=Server=db;Password=bluegiraffe;", `--config|{"password":"tiger"}`,
 			"--pass|CHOSEN", "--db-pass=CHOSEN", "--requirepass|CHOSEN", "--user|bob:CHOSEN", "mysql|-pCHOSEN",
 			"X-Auth=RANDOM", "Authorization=Bearer CHOSEN", "Authorization=Basic Ym9iOnN1bW1lcg==", "DB=Server=db; Password = CHOSEN;",
 		},
@@ -21,6 +23,8 @@ func TestCredentialsByNameOrPlace(t *testing.T) {
 			"BYPASS=CHOSEN", "SECRET_ID=Prod-Db-2026", "AUTH=OAuth2-PKCE", "PASSWORD_POLICY=Min8+Upper1", "PROJECT_KEY=Shop-2026",
 			"DB_PASSWORD=op://Vault1/db/password", "DB_PASSWORD=enter the password here", "ASK_PASSWORD=whenever", "PUBLIC_KEY=RANDOM",
 			"GOOGLE_APPLICATION_CREDENTIALS=/keys/shop-RANDOM.json", "GOOGLE_APPLICATION_CREDENTIALS=keys/shop-RANDOM.json",
+			"DB_PASSWORD=your-password", "DB_PASSWORD=changeme", "DB_PASSWORD=xxx", "DB_PASSWORD=<password>", "DB_PASSWORD=false",
+			"DB_PASSWORD=/run/secrets/db", "DB_PASSWORD={env:PW}", "PWD=/app", "FIRST_PASS=lint-only", "--no-password|serve-all",
 			"--user|1000:1000", "SORT_KEY=CHOSEN", "DB_PASSWORD=$env:Shop1",
 		},
 	} {
@@ -28,6 +32,25 @@ func TestCredentialsByNameOrPlace(t *testing.T) {
 			found := slices.Concat(new(mask.Masker).FindInArgs(strings.Split(values.Replace(line), "|"))...)
 			if got := slices.ContainsFunc(found, func(match mask.Match) bool { return match.Kind == "credential" }); got != want {
 				t.Errorf("%s: got %v", line, found)
+			}
+		}
+	}
+}
+
+func TestAnEchoedPasswordIsMasked(t *testing.T) {
+	for _, line := range []string{
+		"postgres://u:WORD@db/x", "--password|WORD", "--db-pass=WORD", "Server=db;Password=WORD;", `--config|{"password":"WORD"}`,
+		"u:WORD@tcp(db)/x", "u:WORD@db.example.com", "jdbc:mysql://db/x?user=u&password=WORD", "-e|MYSQL_PWD=WORD",
+	} {
+		for word, want := range map[string]string{"bluegiraffe": mask.Placeholder, "postgres": "postgres", "password": "password"} {
+			given := strings.ReplaceAll(line, "WORD", word)
+			var fromArgs, fromEnv mask.Masker
+			fromArgs.LearnArgs(strings.Split(given, "|"))
+			fromEnv.Learn("OPTIONS", strings.ReplaceAll(given, "|", " "))
+			for from, masker := range map[string]*mask.Masker{"arguments": &fromArgs, "a variable": &fromEnv} {
+				if got := masker.Text("Uses " + word + " now."); got != "Uses "+want+" now." {
+					t.Errorf("%s in %s: got %q", given, from, got)
+				}
 			}
 		}
 	}

@@ -17,7 +17,13 @@ const (
 
 // Learn remembers the value of a configured variable or header.
 func (m *Masker) Learn(name, value string) {
-	m.learnMatches(value, Merge(new(Masker).find(value, inConfig)))
+	m.learnMatches("", value, Merge(new(Masker).find(value, inConfig)))
+	if start, end := passwordIn(value); end > 0 && !strings.ContainsAny(value, " \n") {
+		m.learnPassword(value[start:end])
+	}
+	if isPasswordName(name) {
+		m.learnPassword(value)
+	}
 	isPath := filePath().MatchString(value) && !looksRandom(value)
 	switch {
 	case isSecretName(name) && !isPath:
@@ -52,7 +58,7 @@ func (m *Masker) learnParts(value string) {
 	if scheme, encoded, _ := strings.Cut(value, " "); strings.EqualFold(scheme, "Basic") {
 		login, _ := base64.StdEncoding.DecodeString(encoded)
 		_, password, _ := strings.Cut(string(login), ":")
-		m.learnSecret(password)
+		m.learnPassword(password)
 	}
 }
 
@@ -65,17 +71,23 @@ func (m *Masker) LearnInherited(name, value string) {
 
 // LearnArgs remembers the secrets in a program and its arguments.
 func (m *Masker) LearnArgs(args []string) {
+	previous := ""
 	for i, matches := range m.FindInArgs(args) {
-		m.learnMatches(args[i], matches)
+		m.learnMatches(previous, args[i], matches)
+		previous = args[i]
 	}
 }
 
-func (m *Masker) learnMatches(text string, matches []Match) {
+func (m *Masker) learnMatches(previous, text string, matches []Match) {
 	for _, match := range matches {
 		secret := text[match.Start:match.End]
-		m.learnSecret(secret)
+		learn := m.learnSecret
+		if standsAsPassword(previous, text, match) {
+			learn = m.learnPassword
+		}
+		learn(secret)
 		if decoded, err := url.QueryUnescape(secret); err == nil {
-			m.learnSecret(decoded)
+			learn(decoded)
 		}
 		// A parser of URLs cuts a password at these marks, and its errors repeat the pieces, a host in lower case.
 		if match.Kind == kindConnection && strings.ContainsAny(secret, "/?#") {
@@ -84,6 +96,14 @@ func (m *Masker) learnMatches(text string, matches []Match) {
 				m.learnSecret(strings.ToLower(piece))
 			}
 		}
+	}
+}
+
+// learnPassword masks even a plain word everywhere, unless it is a stand-in.
+func (m *Masker) learnPassword(value string) {
+	m.learnSecret(value)
+	if len(value) >= shortestSecret && isChosenPassword(value) {
+		m.secrets = appendSpellings(m.secrets, value)
 	}
 }
 
@@ -108,7 +128,4 @@ func appendSpellings(values []string, value string) []string {
 	return values
 }
 
-var (
-	namesTheSecret = lazy(`(?i)(?:password|passwd|secret|key|token)$`)
-	stockPassword  = lazy(`(?i)^(?:password|postgres|mongodb|mariadb|elastic|secret|example|default|required|unused|public)$`)
-)
+var namesTheSecret = lazy(`(?i)(?:password|passwd|secret|key|token)$`)

@@ -12,7 +12,7 @@ var (
 	urlSegment   = lazy(`[/#]([\w.~%=+-]{16,})`)
 	urlParameter = lazy(`[?&;#]([^=&;#?]+)=([^&;#]+)`)
 	plainSetting = lazy(`^[a-z,_.-]{1,24}$|^[\w.-]{1,10}$`)
-	hostStart    = lazy(`^(?:(?:[\w-]+\.)+[A-Za-z]{2,}|\d+(?:\.\d+){3}|localhost|\[[\w:]+\]|[\w-]+:\d+)(?:$|[^\w.@-]|\.$)`)
+	hostStart    = lazy(`^(?:(?:[\w-]+\.)+[A-Za-z]{2,}|\d+(?:\.\d+){3}|localhost|\[[\w:]+\]|[\w-]+:\d+)(?:$|[^\w.@-]|\.$)|^(?:tcp|unix)\(`)
 	nameAndPath  = lazy(`^[^/]@[A-Za-z][\w-]*/`)
 	schemeStart  = lazy(`^(?:[\w+.-]*:?//|https?:/?)`) // also a mistyped one
 	// What is written like a login, and is a package or a person.
@@ -102,7 +102,7 @@ func (m *Masker) URLPart(address, part string) string {
 
 // LearnURL remembers the secrets in an address.
 func (m *Masker) LearnURL(address string) {
-	m.learnMatches(address, m.FindInURL(address))
+	m.learnMatches("", address, m.FindInURL(address))
 	// The server gets a login in base64, and may repeat it so.
 	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
 		password, _ := parsed.User.Password()

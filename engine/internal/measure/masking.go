@@ -131,6 +131,10 @@ var (
 	// A config may well hold a weak password, but in a description it is an example.
 	exampleWord = regexp.MustCompile(`^[a-z_]{1,16}\d{0,4}$`)
 
+	// In a chosen password, "your" may be only four of its letters.
+	your      = regexp.MustCompile(`(?i)your`)
+	yourThing = regexp.MustCompile(`(?i)your(?:[ _.-]|\w*(?:pass|pwd|secret|key|token|here))`)
+
 	template      = regexp.MustCompile(`<.*>|\{.*\}`)
 	templateMarks = strings.NewReplacer("<", "_", "{", "_", "$", "_")
 )
@@ -139,6 +143,9 @@ func isPlaceholder(text string, match mask.Match, isProse bool) bool {
 	value := text[match.Start:match.End]
 	if match.Kind == "credential" && !template.MatchString(value) {
 		value = templateMarks.Replace(value) // inside a password they are only characters
+	}
+	if match.Kind == "credential" && !yourThing.MatchString(value) {
+		value = your.ReplaceAllString(value, "_word_")
 	}
 	return standIn.MatchString(value) || isProse && match.Kind == "connection_string" && exampleWord.MatchString(value)
 }

@@ -2,7 +2,10 @@
 # title: Config holds a credential in plain text
 # description: >-
 #   The value has the shape of a real key, or its name or place says that it is a key or a password. A generated part
-#   of the path of a server's URL counts too, unless it is an id or a digest. Config files get
+#   of the path of a server's URL counts too, unless it is an id or a digest. Under a name that can only mean a
+#   password, any value counts, except a reference, a stand-in, a product's default such as postgres, a switch value,
+#   a path, an address and a number of up to four digits. A real password that looks like one of these is missed, and so
+#   is a plain word under a name that may mean something else, such as AUTH or -p. Config files get
 #   committed, synced and shared, and other servers can read them.
 # custom:
 #   id: S02
