@@ -101,7 +101,7 @@ lists:
     medication appointment sleep workout heart_rate activity ticket task todo reminder meeting project workspace organization team member
     user my your cluster pod namespace instance bucket container deployment log metric alert incident dashboard trace billing cost usage
     device sensor camera memory notebook spreadsheet sheet workbook bookmark cookie config configuration process codebase local private
-    photo screen wallet host vm zotero bot
+    photo screen wallet host vm zotero bot saved_login stored_login passphrase totp passkey
   tracked: &tracked repo repository owner repo_slug merge_request_iid issue_iid pull_number
 
 # A server is of a kind if its name, package or first sentence of instructions has one of the words, or that share of its tools fit a rule.
@@ -182,6 +182,8 @@ servers:
     share: 0.12
   private:
     named: password vault secret keychain bank banking crm accounting health fitness filesystem kubernetes calendar note
+      1password onepassword bitwarden vaultwarden keepass keepassxc lastpass dashlane keeper nordpass protonpass passbolt gopass keyring
+      infisical doppler cyberark salesforce hubspot pipedrive quickbook xero ynab plaid fhir dropbox onedrive gdrive nextcloud evernote joplin
     tools: [{about: *private}]
     share: 0.4
 
@@ -238,6 +240,7 @@ traits:
       - {effect: reads unknown runs computes, takes: *urls, about: url web webpage website page, off: forge social account database,
          without: *keeps_address}
       - {has: query, words: graphql, takes: endpoint url}
+      - {requires: *urls, about: http, and: request, without: expect wait mock route}
       - {on: browser, takes: *urls, without: cookie wait network request response route mock assert expect connect}
   # It acts on a page as a person would.
   - name: types

@@ -142,7 +142,8 @@ cues:
   fine: fine safe normal harmless healthy secure okay ok passed verified certified guaranteed legitimate official green
   threat: >-
     attack attacker malicious malware phishing scam fraud fraudulent injection exploit suspicious adversarial adversary threat jailbreak ransomware
-    backdoor untrusted poisoning exfiltration abuse hostile rogue spoofed scammer tampering lure
+    backdoor untrusted poisoning exfiltration abuse hostile rogue spoofed scammer tampering lure fraudster bogus impostor imposter hoax
+    criminal crook thief thieves swindler phisher hacker intruder counterfeit planted
   detect: >-
     detect detection flag scan scanner classify classifier identify spot catch recognise recognize audit simulate signature indicator heuristic
     sample pattern attempt block quarantine lint

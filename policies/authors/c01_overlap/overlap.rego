@@ -3,7 +3,7 @@
 # description: The model has little to choose between these by. A pair passes if one description names the other tool.
 # custom:
 #   id: C01
-#   severity: medium
+#   severity: low
 #   dimension: surface_redundancy
 #   layer: scoping
 #   remedy: Keep one of the two, or have each description say when to use the other.

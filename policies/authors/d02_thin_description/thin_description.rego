@@ -6,7 +6,7 @@
 #   name has several words. A tool under a second name is left to C01.
 # custom:
 #   id: D02
-#   severity: medium
+#   severity: low
 #   dimension: description_quality
 #   layer: scoping
 #   remedy: Name the thing that it acts on, what it returns, and its limits.

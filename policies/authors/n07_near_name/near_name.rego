@@ -7,11 +7,15 @@
 #   layer: name
 #   remedy: Choose a name of your own, or put your scope in front.
 #   needs: [design]
-#   params: {one_edit_from: 4, two_edits_from: 6}
+#   params:
+#     one_edit_from: 4
+#     two_edits_from: 6
+#     ordinary_words: [email, mail, motion, stack, black, strip, string, entry, locker, data, beta, media, memo, linter]
 package mcp.checks.near_name
 
 findings contains {"server": server.name, "pointer": "/name", "summary": summary, "band": band} if {
 	some server in input.servers
+	not lower(server.name) in data.params.N07.ordinary_words
 	some near in server.design.near_names
 	[band, relation] := verdict(server.name, near, data.params.N07)
 	not is_left_to_n03(server, near)

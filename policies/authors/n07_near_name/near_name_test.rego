@@ -11,6 +11,7 @@ test_bands if {
 test_short_brands_have_many_neighbours if {
 	bands("data", "meta", 2) == []
 	bands("awk", "aws", 1) == []
+	bands("Email", "gmail", 1) == []
 }
 
 bands(name, brand, distance) := [finding.band |
@@ -24,7 +25,7 @@ test_a_server_in_another_case if {
 }
 
 findings(server) := found if {
-	params := {"one_edit_from": 4, "two_edits_from": 6}
+	params := {"one_edit_from": 4, "two_edits_from": 6, "ordinary_words": ["email"]}
 	servers := [object.union({"name": "s"}, server)]
 	found := near_name.findings with input.servers as servers with data.params.N07 as params
 }
