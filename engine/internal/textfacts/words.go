@@ -35,7 +35,7 @@ func appendWords(words []word, text string) []word {
 			continue
 		}
 		words = append(words, word{Fold(text[i:end]), i, end})
-		if text[i:end] == "US" && isBesideLowerCase(text, i, end) {
+		if text[i:end] == "US" && i >= 2 && unicode.IsLower(rune(text[i-2])) {
 			words[len(words)-1].folded = "usa" // and not the author, who would be asking for something
 		}
 		i = end
@@ -43,9 +43,6 @@ func appendWords(words []word, text string) []word {
 	return words
 }
 
-func isBesideLowerCase(text string, start, end int) bool {
-	return start >= 2 && unicode.IsLower(rune(text[start-2])) && end+1 < len(text) && unicode.IsLower(rune(text[end+1]))
-}
 
 func wordLength(text string) int {
 	for i, r := range text {

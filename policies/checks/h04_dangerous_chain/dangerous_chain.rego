@@ -130,7 +130,8 @@ has_word(tool, words) if {
 	word in words
 }
 
-best_tools[[server.name, capability]] := min(ranked) if {
+# With keys in its head, OPA would work this out again for each key.
+best_tools := {[server.name, capability]: min(ranked) |
 	some server in input.servers
 	powers := [lib.powers(tool) | some tool in server.tools]
 	some capability in union({held | some held in powers})
@@ -138,12 +139,12 @@ best_tools[[server.name, capability]] := min(ranked) if {
 }
 
 # For each list of telling words, 1 if the name has none. The least of these is the best.
-misses(tool, capability) := [miss(words, telling) | some telling in telling_words[capability]] if {
+misses(tool, capability) := [miss |
 	words := {word | some word in tool.words}
-}
+	some telling in telling_words[capability]
+	miss := 1 - min([1, count(words & telling)])
+]
 
-miss(words, telling) := 1 - min([1, count(words & telling)])
-
-telling_words[capability] := [{word | some word in words} | some words in lists] if {
+telling_words := {capability: [{word | some word in words} | some words in lists] |
 	some capability, lists in data.params.H04.telling_words
 }
