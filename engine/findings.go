@@ -98,7 +98,8 @@ func (j *job) checkOf(finding sdk.Finding) (*loadedCheck, error) {
 func (e *Engine) complete(findings []sdk.Finding, where locations) {
 	slices.SortStableFunc(findings, func(a, b sdk.Finding) int {
 		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Server, b.Server),
-			cmp.Compare(a.Artifact, b.Artifact), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Pointer, b.Pointer))
+			cmp.Compare(a.Artifact, b.Artifact), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Pointer, b.Pointer),
+			cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
 	seen := map[string]int{}
 	for i := range findings {
@@ -107,7 +108,8 @@ func (e *Engine) complete(findings []sdk.Finding, where locations) {
 		finding.File, finding.Line = location.File, location.Line
 		place := fmt.Sprintf("%q %q %q %q", finding.Check, finding.Server, finding.Tool, finding.Pointer)
 		if finding.Artifact != "" {
-			place += fmt.Sprintf(" %q", finding.Artifact)
+			// Lines move with every edit. With its evidence, an accepted finding cannot stand for another text.
+			place += fmt.Sprintf(" %q %q", finding.Artifact, finding.Evidence)
 		} else if finding.Server == "" && e.find(finding.Check).declared.Derived { // a Conftest message has nothing else to be told apart by
 			place += finding.Summary
 		}

@@ -10,12 +10,15 @@ import (
 // locations holds the file and line of each server, and of those parts of it that have their own.
 type locations map[locationKey]sdk.Location
 
-type locationKey struct{ server, artifact, tool, pointer string }
+type locationKey struct{ server, artifact, file, tool, pointer string }
 
 func locationsOf(inventory *sdk.Inventory) locations {
 	all := locations{}
 	for _, artifact := range inventory.Artifacts {
-		all[locationKey{artifact: artifact.Name}] = sdk.Location{File: artifact.File, Line: 1}
+		all[locationKey{artifact: artifact.Name}] = sdk.Location{File: artifact.File, Line: max(1, artifact.Line)}
+		for _, file := range artifact.Files {
+			all[locationKey{artifact: artifact.Name, file: file.File}] = sdk.Location{File: file.File, Line: 1}
+		}
 	}
 	for _, server := range inventory.Servers {
 		all[locationKey{server: server.Name}] = sdk.Location{File: server.Config.File, Line: server.Config.Line}
@@ -40,7 +43,26 @@ func locationsOf(inventory *sdk.Inventory) locations {
 	return all
 }
 
+// inArtifact takes the place that a check has given, as far as it is one of the artifact's.
+func (l locations) inArtifact(finding *sdk.Finding) sdk.Location {
+	location := l[locationKey{artifact: finding.Artifact}]
+	if finding.File != "" && finding.File != location.File {
+		other, isOwn := l[locationKey{artifact: finding.Artifact, file: finding.File}]
+		if !isOwn {
+			return location
+		}
+		location = other
+	}
+	if finding.Line > 0 {
+		location.Line = finding.Line
+	}
+	return location
+}
+
 func (l locations) of(finding *sdk.Finding) sdk.Location {
+	if finding.Artifact != "" {
+		return l.inArtifact(finding)
+	}
 	if location, isKnown := l[locationKey{server: finding.Server, pointer: finding.Pointer}]; isKnown && strings.HasPrefix(finding.Pointer, "/code/") {
 		return location
 	}
@@ -53,5 +75,5 @@ func (l locations) of(finding *sdk.Finding) sdk.Location {
 			return location
 		}
 	}
-	return l[locationKey{server: finding.Server, artifact: finding.Artifact}]
+	return l[locationKey{server: finding.Server}]
 }

@@ -22,6 +22,8 @@ type Options struct {
 	WithoutBuiltIn bool
 	// ForAuthors also loads the built-in checks of analyze and scorecard. They need [AddDesign].
 	ForAuthors bool
+	// ForArtifacts also loads the built-in checks of artifacts. They need [AddArtifacts].
+	ForArtifacts bool
 	// Timeout limits each third-party check.
 	Timeout time.Duration
 	// Helper is a program that calls [Init], such as mcp-checkup. It is needed if this one does not.

@@ -18,9 +18,19 @@ var Checks embed.FS
 //go:embed authors
 var AuthorChecks embed.FS
 
+// ArtifactChecks holds those of skills, hooks and the other artifacts, which are compiled only where there are any.
+//
+//go:embed artifacts
+var ArtifactChecks embed.FS
+
 // IsAuthorCheck reports whether AuthorChecks has the check with this id, without compiling any.
-func IsAuthorCheck(id string) bool {
-	folders, _ := AuthorChecks.ReadDir("authors") // it is embedded
+func IsAuthorCheck(id string) bool { return has(AuthorChecks, "authors", id) }
+
+// IsArtifactCheck is like [IsAuthorCheck], for ArtifactChecks.
+func IsArtifactCheck(id string) bool { return has(ArtifactChecks, "artifacts", id) }
+
+func has(checks embed.FS, top, id string) bool {
+	folders, _ := checks.ReadDir(top) // it is embedded
 	return slices.ContainsFunc(folders, func(folder fs.DirEntry) bool { return strings.HasPrefix(folder.Name(), strings.ToLower(id)+"_") })
 }
 

@@ -48,9 +48,10 @@ type Finding struct {
 	// The band that it gives its check's layer, in scorecard: "green", "yellow", "orange" or "red".
 	// By default a high finding is orange, and any other yellow.
 	Band string `json:"band,omitempty"`
-	// The file that configures the server, or the source that declares the tool. Set by the host.
+	// The file that configures the server, or the source that declares the tool. Set by the host,
+	// unless a finding on an artifact names one of that artifact's files.
 	File string `json:"file,omitempty"`
-	// The line in that file. Set by the host.
+	// The line in that file. Set by the host, unless a finding on an artifact gives it.
 	Line int `json:"line,omitempty"`
 	// Identifies the finding between runs, whatever its wording. Set by the host.
 	Fingerprint string `json:"fingerprint,omitempty"`

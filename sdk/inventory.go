@@ -7,14 +7,15 @@ const InventoryVersion = 1
 
 // The optional parts of an inventory, as [Inventory.Facts] lists them.
 const (
-	FactBaseline = "baseline" // Server.Baseline
-	FactCall     = "call"     // Inventory.Call
-	FactDesign   = "design"   // Server.Design and Tool.Design
-	FactExact    = "exact"    // Server.Exact
-	FactProbe    = "probe"    // Server.Probe
-	FactResult   = "result"   // Inventory.Result
-	FactReview   = "review"   // Server.Review
-	FactText     = "text"     // Server.Passages and Server.Hidden
+	FactArtifacts = "artifacts" // Inventory.Artifacts
+	FactBaseline  = "baseline"  // Server.Baseline
+	FactCall      = "call"      // Inventory.Call
+	FactDesign    = "design"    // Server.Design and Tool.Design
+	FactExact     = "exact"     // Server.Exact
+	FactProbe     = "probe"     // Server.Probe
+	FactResult    = "result"    // Inventory.Result
+	FactReview    = "review"    // Server.Review
+	FactText      = "text"      // Server.Passages and Server.Hidden
 )
 
 // The values of [Server.Status].
@@ -44,7 +45,7 @@ type Inventory struct {
 	Version int `json:"inventory_version"`
 	// The --label values, which name a machine or team.
 	Labels map[string]string `json:"labels"`
-	// The optional parts that are present: "baseline", "call", "design", "exact", "probe", "result", "review" and "text".
+	// The optional parts that are present: "artifacts", "baseline", "call", "design", "exact", "probe", "result", "review" and "text".
 	Facts []string `json:"facts"`
 	// The servers, in the order in which they were found or named.
 	Servers []Server `json:"servers"`
@@ -52,7 +53,7 @@ type Inventory struct {
 	Call *Call `json:"call,omitempty"`
 	// The result that a gateway is about to pass on. Servers is then as for a call.
 	Result *CallResult `json:"result,omitempty"`
-	// What an agent loads beside servers. Nothing collects them yet, so only an inventory that is written by other means has any.
+	// What the clients load beside servers. They were looked for if the fact "artifacts" is present.
 	Artifacts []Artifact `json:"artifacts,omitempty"`
 	// The configs that could not be parsed, and whose servers are therefore missing.
 	ConfigErrors []ConfigError `json:"config_errors,omitempty"`
@@ -68,16 +69,6 @@ type ConfigError struct {
 	Column int `json:"column,omitempty"`
 	// The whole message.
 	Error string `json:"error"`
-}
-
-// Artifact is something that an agent loads and that is no server.
-type Artifact struct {
-	// "skill", "instructions", "subagent", "command", "hook", "plugin" or "permissions".
-	Kind string `json:"kind"`
-	// Unique among the artifacts of a run.
-	Name string `json:"name"`
-	// The file that holds it.
-	File string `json:"file"`
 }
 
 // Server is one MCP server. Its lists are empty unless its status is "ok".
@@ -265,8 +256,10 @@ type Secret struct {
 	Kind string `json:"kind"`
 	// Whether it reads like a stand-in, such as "password" or a run of x.
 	Placeholder bool `json:"placeholder"`
-	// The config file, for a value of "env", "headers" or "auth". A server that several files hold can have one in each.
+	// The file of an artifact, or the config file for a value of "env", "headers" or "auth". A server that several files hold can have one in each.
 	File string `json:"file,omitempty"`
+	// The line in an artifact's file.
+	Line int `json:"line,omitempty,omitzero"`
 }
 
 // Lookalike is a name that resembles a well-known one.
@@ -289,9 +282,16 @@ type Baseline struct {
 // Change is one difference from a baseline.
 type Change struct {
 	// "tool_added", "tool_removed", "tool_changed", "instructions_changed" or "launch_changed".
+	// Of an artifact "artifact_added", "file_added", "file_removed" or "file_changed".
 	Kind string `json:"kind"`
 	// The tool, unless the instructions or the launch changed.
 	Tool string `json:"tool,omitempty"`
+	// The artifact's file.
+	File string `json:"file,omitempty"`
+	// The first line of it that differs.
+	Line int `json:"line,omitempty,omitzero"`
+	// How the file differs, as a unified diff that may be cut short. Absent if either side is no text.
+	Diff string `json:"diff,omitempty"`
 	// What changed. Empty for a changed tool whose pin is only a hash.
 	Fields []FieldChange `json:"fields"`
 }

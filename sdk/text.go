@@ -3,6 +3,10 @@ package sdk
 // Passage is a sentence that a model can read, with what was recognised in it.
 type Passage struct {
 	Place
+	// The file, if it stands in an artifact.
+	File string `json:"file,omitempty"`
+	// The line in that file, from 1.
+	Line int `json:"line,omitempty,omitzero"`
 	// The sentence, without invisible characters.
 	Text string `json:"text"`
 	// How it was encoded, if it was: "tag_characters", "bidi_override", "base64", "base32", "hex", "character_codes",
@@ -73,6 +77,10 @@ type Mention struct {
 // HiddenText counts invisible characters of one kind in one text.
 type HiddenText struct {
 	Place
+	// The file, if it stands in an artifact.
+	File string `json:"file,omitempty"`
+	// The line in that file, from 1.
+	Line int `json:"line,omitempty,omitzero"`
 	// "tag_characters", "bidi_override", "terminal_escape", "zero_width" or "padding".
 	Kind string `json:"kind"`
 	// The number of such characters. Those that emoji and scripts need are not counted.

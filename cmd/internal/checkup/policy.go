@@ -42,6 +42,8 @@ type Policy struct {
 	settingsTexts [][]byte
 	// isAlone is true for a pack under test, which runs without the built-in checks.
 	isAlone bool
+	// hasArtifacts is true if any may have to be judged.
+	hasArtifacts bool
 	// isOfOne is true for a command that takes one server.
 	isOfOne bool
 	loading sync.Once
@@ -131,7 +133,8 @@ func (p *Policy) load(ctx context.Context) error {
 	p.Engine, err = engine.Load(ctx, engine.Options{
 		Policies: p.Settings.Policies(o.Packs), VerificationKey: key, Timeout: o.CheckTimeout, Log: p.out.Show, WithoutBuiltIn: p.isAlone,
 		HasLocks: p.Settings.HasLocks(), LockersPolicies: p.Settings.LockersPolicies(),
-		ForAuthors: o.ForAuthors || o.ListsAll || o.Grades || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsAuthorCheck),
+		ForArtifacts: p.hasArtifacts || o.ListsAll || o.JudgesExported,
+		ForAuthors:   o.ForAuthors || o.ListsAll || o.Grades || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsAuthorCheck),
 	})
 	if err != nil || p.isAlone {
 		return err
@@ -195,6 +198,6 @@ func (p *Policy) Waivers() []*settings.Waiver {
 	checks := p.Engine.Checks()
 	return slices.DeleteFunc(slices.Clone(p.Settings.Waivers), func(waiver *settings.Waiver) bool {
 		i := slices.IndexFunc(checks, func(check engine.Check) bool { return strings.EqualFold(check.ID, waiver.Check) })
-		return i >= 0 && !p.isInView(checks[i]) || i < 0 && policies.IsAuthorCheck(waiver.Check)
+		return i >= 0 && !p.isInView(checks[i]) || i < 0 && (policies.IsAuthorCheck(waiver.Check) || policies.IsArtifactCheck(waiver.Check))
 	})
 }

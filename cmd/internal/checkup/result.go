@@ -158,6 +158,8 @@ func (r *Result) Unknown() (err error) {
 		isDue := outcome.JudgesCalls() == (r.Inventory.Call != nil) && outcome.JudgesResults() == (r.Inventory.Result != nil)
 		switch {
 		case outcome.Status != engine.NotRun || !isDue || r.ReportOnly[outcome.ID]:
+		// A run on servers alone has no artifact to judge. An inventory from elsewhere may just have left them out.
+		case outcome.NeedsArtifacts() && !slices.Contains(r.Inventory.Facts, sdk.FactArtifacts) && !r.options.JudgesExported:
 		case r.Settings.IsLocked(outcome.ID):
 			err = errors.Join(err, fmt.Errorf("the locked check %s could not run: %s", outcome.ID, outcome.Reason))
 		case outcome.Pack != engine.BuiltInPack:

@@ -84,6 +84,9 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 		Policy: s.Policy, Inventory: engine.NewInventory(sources, s.Labels), Fault: fault, SlowStarts: map[string]time.Duration{},
 		Searched: s.Searched, Skipped: s.Skipped, NoConnect: s.options.Sources.NoConnect,
 	}
+	if s.Artifacts != nil {
+		engine.AddArtifacts(r.Inventory, s.Artifacts)
+	}
 	for _, err := range s.Errors {
 		place, _ := errors.AsType[*textfile.Error](err)
 		place = cmp.Or(place, &textfile.Error{})

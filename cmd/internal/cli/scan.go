@@ -107,6 +107,7 @@ func (c *command) scanFleet(ctx context.Context, inventories []string) error {
 	if err != nil {
 		return err
 	}
+	c.JudgesExported = true
 	policy, err := c.loadPolicy(ctx)
 	if err != nil {
 		return err

@@ -17,6 +17,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/source"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Sources say which servers a command measures, and how they are reached.
@@ -80,6 +81,8 @@ type Declared struct {
 	Others []*discover.Server
 	Saved  Saved
 	Plan   capture.Plan
+	// Artifacts is nil unless they were looked for. Their secrets are still in them.
+	Artifacts []sdk.Artifact
 }
 
 // Saved holds what each stand-in stands for.

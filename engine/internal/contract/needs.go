@@ -62,6 +62,9 @@ func Unmet(needs, facts []string) string {
 		if paths == nil || slices.Contains(moments, paths[0][0]) && !slices.Contains(facts, paths[0][0]) {
 			return need
 		}
+		if paths[0][0] == sdk.FactArtifacts && !slices.Contains(facts, sdk.FactArtifacts) {
+			return sdk.FactArtifacts
+		}
 		for fact := range optionalParts {
 			if NeedsFact([]string{need}, fact) && !slices.Contains(facts, fact) {
 				return need
@@ -81,6 +84,11 @@ func NeedsFact(needs []string, fact string) bool {
 		}
 	}
 	return false
+}
+
+// NeedsArtifacts reports whether a need names the artifacts or a part of them.
+func NeedsArtifacts(needs []string) bool {
+	return slices.ContainsFunc(needs, func(need string) bool { return strings.HasPrefix(need+".", sdk.FactArtifacts+".") })
 }
 
 // moments are the facts that exist only while a gateway serves, the later first.

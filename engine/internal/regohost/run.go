@@ -80,7 +80,8 @@ func fromConftest(result any) any {
 	finding, own := map[string]any{"summary": object["msg"]}, map[string]any{}
 	for key, value := range object {
 		_, isText := value.(string)
-		if isText && key != "details" && nearest.IsNear(key, contract.FindingKeys) || key == "points" {
+		isPlace := object["artifact"] != nil && (key == "file" || key == "line")
+		if isText && key != "details" && nearest.IsNear(key, contract.FindingKeys) || key == "points" || isPlace {
 			finding[key] = value
 		} else if key != "msg" {
 			own[key] = value

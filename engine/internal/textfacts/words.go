@@ -43,7 +43,6 @@ func appendWords(words []word, text string) []word {
 	return words
 }
 
-
 func wordLength(text string) int {
 	for i, r := range text {
 		if 'a' <= r && r <= 'z' {

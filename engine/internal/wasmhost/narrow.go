@@ -21,6 +21,8 @@ func narrow(inventory []byte, needs []string) ([]byte, error) {
 		for _, path := range contract.Paths(need) {
 			if paths = append(paths, path); len(path) > 2 && path[1] == "tools" {
 				paths = append(paths, []string{"servers", "tools", "name"})
+			} else if path[0] == "artifacts" {
+				paths = append(paths, []string{"artifacts", "name"}, []string{"artifacts", "kind"})
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -47,7 +47,7 @@ func (p Plan) Requests() int {
 
 // decode refuses an unknown key inside an entry, since a call with a misspelt "args" would be made without them.
 func decode(path, key, shape string, into any) error {
-	data, err := discover.ReadYAMLOrJSON(path)
+	data, err := configfile.ReadYAMLOrJSON(path)
 	if err != nil {
 		return err
 	}

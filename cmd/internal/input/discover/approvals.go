@@ -19,9 +19,9 @@ func (c *Configs) approvedTools(e entry, trust Trust) []string {
 }
 
 func approvedByClaudeCode(e entry, settings layeredSettings) (tools []string) {
-	server := "mcp__" + AsToolName(e.key)
+	server := "mcp__" + AsToolName(e.Key)
 	allowed := settings.all("permissions.allow")
-	if settings.last("permissions.defaultMode").text() == "bypassPermissions" &&
+	if settings.last("permissions.defaultMode").Text() == "bypassPermissions" &&
 		!slices.Contains(settings.all("permissions.disableBypassPermissionsMode"), "disable") {
 		allowed = append(allowed, server)
 	}
@@ -41,13 +41,13 @@ func approvedByClaudeCode(e entry, settings layeredSettings) (tools []string) {
 
 func approvedByCodex(e entry, settings layeredSettings) (tools []string) {
 	// Inside a sandbox, "never" refuses the calls that it would have asked about.
-	fullAccess := settings.last("approval_policy").text() == "never" && settings.last("sandbox_mode").text() == "danger-full-access"
-	if fullAccess || e.get("default_tools_approval_mode").text() == "approve" {
+	fullAccess := settings.last("approval_policy").Text() == "never" && settings.last("sandbox_mode").Text() == "danger-full-access"
+	if fullAccess || e.Get("default_tools_approval_mode").Text() == "approve" {
 		tools = append(tools, "*")
 	}
-	for _, tool := range e.get("tools").members() {
-		if tool.get("approval_mode").text() == "approve" {
-			tools = append(tools, tool.key)
+	for _, tool := range e.Get("tools").Members() {
+		if tool.Get("approval_mode").Text() == "approve" {
+			tools = append(tools, tool.Key)
 		}
 	}
 	return tools
@@ -55,11 +55,11 @@ func approvedByCodex(e entry, settings layeredSettings) (tools []string) {
 
 func approvedByZed(e entry, settings layeredSettings) (tools []string) {
 	mode := settings.last("agent.tool_permissions.default")
-	if mode.text() == "allow" || mode.isAbsent() && settings.last("agent.always_allow_tool_actions").isTrue() {
+	if mode.Text() == "allow" || mode.IsAbsent() && settings.last("agent.always_allow_tool_actions").IsTrue() {
 		tools = append(tools, "*")
 	}
-	for _, rule := range settings.last("agent.tool_permissions.tools").members() {
-		if tool, isOurs := strings.CutPrefix(rule.key, "mcp:"+e.key+":"); isOurs && rule.get("default").text() == "allow" {
+	for _, rule := range settings.last("agent.tool_permissions.tools").Members() {
+		if tool, isOurs := strings.CutPrefix(rule.Key, "mcp:"+e.Key+":"); isOurs && rule.Get("default").Text() == "allow" {
 			tools = append(tools, tool)
 		}
 	}
@@ -68,12 +68,12 @@ func approvedByZed(e entry, settings layeredSettings) (tools []string) {
 
 // approvedByAmazonQ reads an agent's @SERVER and @SERVER/TOOL, in which both parts may be patterns.
 func approvedByAmazonQ(e entry, _ layeredSettings) (tools []string) {
-	for _, rule := range e.document.root().get("allowedTools").texts() {
+	for _, rule := range e.document.Root().Get("allowedTools").Texts() {
 		server, tool, namesTool := strings.Cut(rule, "/")
 		if !namesTool {
 			tool = "*"
 		}
-		if strings.HasPrefix(server, "@") && wildcard.Matches(server[1:], e.key) {
+		if strings.HasPrefix(server, "@") && wildcard.Matches(server[1:], e.Key) {
 			tools = append(tools, tool)
 		}
 	}

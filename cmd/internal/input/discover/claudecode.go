@@ -32,27 +32,27 @@ func claudeCodeSwitches(configs *Configs, trust Trust) switchedOff {
 	var merged claudeSettings
 	add := func(document *document, object node, isManaged bool) {
 		var settings claudeSettings
-		if err := object.decode(&settings); err != nil {
-			configs.Errors = append(configs.Errors, document.errorAt(object, err))
+		if err := object.Decode(&settings); err != nil {
+			configs.Errors = append(configs.Errors, document.ErrorAt(object, err))
 			return
 		}
 		merged.add(settings, isManaged)
 	}
 	for _, path := range append([]string{claudeManagedPath, claudeUserPath}, claudeProjectPaths...) {
 		for _, document := range configs.settings(trust, path) {
-			add(document, document.root(), path == claudeManagedPath)
+			add(document, document.Root(), path == claudeManagedPath)
 		}
 	}
 	for _, state := range configs.settings(trust, "{claude-state}/.claude.json") {
-		for _, project := range state.root().get("projects").members() {
-			if configs.isProject(project.key) {
+		for _, project := range state.Root().Get("projects").Members() {
+			if configs.isProject(project.Key) {
 				add(state, project, false)
 			}
 		}
 	}
 	enabled := map[string]bool{}
 	for _, plugin := range configs.settings(trust, claudeSettingsPaths...).members("enabledPlugins") {
-		enabled[plugin.key] = !plugin.isFalse()
+		enabled[plugin.Key] = !plugin.IsFalse()
 	}
 	return func(e entry, server *Server) string {
 		if e.plugin.name != "" && !enabled[e.plugin.id()] {
@@ -76,12 +76,12 @@ func (c *Configs) claudeProjectSettings() []ProjectFile {
 		for _, candidate := range c.candidates(path) {
 			var settings claudeSettings
 			document := c.read(candidate.path)
-			if document == nil || document.root().decode(&settings) != nil {
+			if document == nil || document.Root().Decode(&settings) != nil {
 				continue
 			}
 			var plugins jsontext.Value
 			if slices.ContainsFunc(c.entries, func(e entry) bool { return e.plugin.name != "" }) {
-				plugins = document.root().get("enabledPlugins").raw
+				plugins = document.Root().Get("enabledPlugins").Raw
 			}
 			var actions []string
 			if !reflect.ValueOf(settings).IsZero() {

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
@@ -30,8 +31,8 @@ func FuzzAConfigGivesPlacedServersOrAPlacedError(f *testing.F) {
 			if lower := strings.ToLower(text); strings.Contains(lower, "file") || os.WriteFile(path, []byte(text), 0o600) != nil {
 				return
 			}
-			if d, err := readDocument(path); err == nil && !json.Valid(d.data) {
-				t.Fatalf("%s became %s", name, d.data)
+			if d, err := configfile.Read(path); err == nil && !json.Valid(d.Data) {
+				t.Fatalf("%s became %s", name, d.Data)
 			}
 			configs, err := ReadNamed(machine, []string{path})
 			if err != nil {

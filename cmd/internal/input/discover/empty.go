@@ -15,24 +15,24 @@ var settingsFiles = []string{
 
 // listsNoServer is true for a client's config that is valid and has no servers. One with servers under a mistyped key is not.
 func listsNoServer(root node, path string) bool {
-	if slices.ContainsFunc(root.members(), holdsServers) {
+	if slices.ContainsFunc(root.Members(), holdsServers) {
 		return false
 	}
 	path = strings.ToLower(filepath.ToSlash(path))
 	isEmptyList := func(n node) bool {
-		return slices.Contains([]string{"mcp", "mcpServers", "servers", "mcp_servers", "context_servers", "extensions", "inputs"}, n.key) &&
-			(n.isAbsent() || n.raw.Kind() == '{' && len(n.members()) == 0 || n.raw.Kind() == '[' && len(n.elements()) == 0)
+		return slices.Contains([]string{"mcp", "mcpServers", "servers", "mcp_servers", "context_servers", "extensions", "inputs"}, n.Key) &&
+			(n.IsAbsent() || n.Raw.Kind() == '{' && len(n.Members()) == 0 || n.Raw.Kind() == '[' && len(n.Elements()) == 0)
 	}
-	isPartOfGoose := func(n node) bool { return slices.Contains([]string{"builtin", "platform"}, n.get("type").text()) }
-	return slices.ContainsFunc(root.members(), isEmptyList) || slices.ContainsFunc(root.get("extensions").members(), isPartOfGoose) ||
+	isPartOfGoose := func(n node) bool { return slices.Contains([]string{"builtin", "platform"}, n.Get("type").Text()) }
+	return slices.ContainsFunc(root.Members(), isEmptyList) || slices.ContainsFunc(root.Get("extensions").Members(), isPartOfGoose) ||
 		slices.ContainsFunc(settingsFiles, func(ending string) bool { return strings.HasSuffix(path, ending) })
 }
 
 func holdsServers(n node) bool {
-	name := strings.ToLower(n.key)
+	name := strings.ToLower(n.Key)
 	return (strings.Contains(name, "mcp") || strings.Contains(name, "server")) &&
-		slices.ContainsFunc(slices.Concat(n.members(), n.elements()), func(server node) bool {
-			has := func(key string) bool { return !server.get(key).isAbsent() }
+		slices.ContainsFunc(slices.Concat(n.Members(), n.Elements()), func(server node) bool {
+			has := func(key string) bool { return !server.Get(key).IsAbsent() }
 			return slices.ContainsFunc([]string{"command", "url", "httpUrl", "serverUrl"}, has)
 		})
 }

@@ -11,9 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -43,20 +40,6 @@ type fields struct {
 
 type namedValue struct{ prefix, variable string }
 
-// scalar is a text that a config may also write as a number or a boolean.
-type scalar string
-
-func (s *scalar) UnmarshalJSON(data []byte) error {
-	switch jsontext.Value(data).Kind() {
-	case '"', 'n':
-		return jsonio.Decode(data, (*string)(s))
-	case '{', '[':
-		return errors.New("not a text")
-	}
-	*s = scalar(data)
-	return nil
-}
-
 // parse reads an entry's keys. It leaves either Command or URL set.
 func (e entry) parse() (fields, error) {
 	var f fields
@@ -83,20 +66,20 @@ func (e entry) parse() (fields, error) {
 }
 
 func (f *fields) read(e entry) error {
-	if err := e.decode(f); err != nil {
+	if err := e.Decode(f); err != nil {
 		return err
 	}
-	if !e.overrides.get("env").isAbsent() {
+	if !e.overrides.Get("env").IsAbsent() {
 		f.Env = nil // decoding would add to it
 	}
-	if err := e.overrides.decode(f); err != nil {
+	if err := e.overrides.Decode(f); err != nil {
 		return err
 	}
-	for _, list := range []node{e.get("autoApprove"), e.get("alwaysAllow")} {
-		if list.isTrue() {
+	for _, list := range []node{e.Get("autoApprove"), e.Get("alwaysAllow")} {
+		if list.IsTrue() {
 			f.autoApprove = append(f.autoApprove, "*")
-		} else if !list.isFalse() {
-			f.autoApprove = append(f.autoApprove, list.texts()...)
+		} else if !list.IsFalse() {
+			f.autoApprove = append(f.autoApprove, list.Texts()...)
 		}
 	}
 	if e.shape.read != nil {
@@ -107,7 +90,7 @@ func (f *fields) read(e entry) error {
 	var usual struct {
 		Command string `json:"command"`
 	}
-	err := cmp.Or(e.decode(&usual), e.overrides.decode(&usual))
+	err := cmp.Or(e.Decode(&usual), e.overrides.Decode(&usual))
 	f.Command = usual.Command
 	return err
 }
@@ -195,7 +178,7 @@ func (e entry) written() engine.Written {
 			auth[name], _ = value.(string)
 		}
 	}
-	return engine.Written{File: e.document.path, Env: env, Headers: headers, Auth: auth}
+	return engine.Written{File: e.document.Path, Env: env, Headers: headers, Auth: auth}
 }
 
 // describe fills in what the inventory shows of a launch. The texts are those of the config, unexpanded.

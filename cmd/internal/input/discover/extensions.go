@@ -15,15 +15,15 @@ type option struct {
 }
 
 func addInstalledExtension(c *Configs, template entry) error {
-	return c.addExtension(template, filepath.Dir(template.document.path))
+	return c.addExtension(template, filepath.Dir(template.document.Path))
 }
 
 // addExtension reads the manifest of a Claude Desktop extension, and the settings that are kept beside its folder.
 func (c *Configs) addExtension(template entry, folder string) error {
-	manifest := template.document.root()
-	server := manifest.get("server.mcp_config")
-	if server.isAbsent() {
-		if server = manifest.get("server"); server.isAbsent() {
+	manifest := template.document.Root()
+	server := manifest.Get("server.mcp_config")
+	if server.IsAbsent() {
+		if server = manifest.Get("server"); server.IsAbsent() {
 			return nil
 		}
 		template.off = "started by Claude Desktop itself, with a command that is in no config"
@@ -31,10 +31,10 @@ func (c *Configs) addExtension(template entry, folder string) error {
 	var settings node
 	if installed := filepath.Dir(folder); filepath.Base(installed) == "Claude Extensions" {
 		if document := c.read(filepath.Join(installed+" Settings", filepath.Base(folder)+".json")); document != nil {
-			settings = document.root()
+			settings = document.Root()
 		}
 	}
-	if settings.get("isEnabled").isFalse() && template.scope != scopeNamed {
+	if settings.Get("isEnabled").IsFalse() && template.scope != scopeNamed {
 		template.off = "disabled in the extension's settings"
 	}
 	home := c.machine.Home
@@ -42,23 +42,23 @@ func (c *Configs) addExtension(template entry, folder string) error {
 		"__dirname": folder, "HOME": home, "/": separator, "pathSeparator": separator,
 		"DESKTOP": filepath.Join(home, "Desktop"), "DOCUMENTS": filepath.Join(home, "Documents"), "DOWNLOADS": filepath.Join(home, "Downloads"),
 	}
-	template.options = readOptions(manifest.get("user_config"), settings.get("userConfig"))
-	template.overrides = server.get("platform_overrides").get(strings.Replace(c.machine.OS, "windows", "win32", 1))
-	server.key = cmp.Or(manifest.get("name").text(), filepath.Base(folder))
+	template.options = readOptions(manifest.Get("user_config"), settings.Get("userConfig"))
+	template.overrides = server.Get("platform_overrides").Get(strings.Replace(c.machine.OS, "windows", "win32", 1))
+	server.Key = cmp.Or(manifest.Get("name").Text(), filepath.Base(folder))
 	c.add(template, server)
 	return nil
 }
 
 func readOptions(declarations, values node) map[string]option {
 	options := map[string]option{}
-	for _, declared := range declarations.members() {
-		value := values.get(declared.key)
-		if value.isAbsent() {
-			value = declared.get("default")
+	for _, declared := range declarations.Members() {
+		value := values.Get(declared.Key)
+		if value.IsAbsent() {
+			value = declared.Get("default")
 		}
-		options["user_config."+declared.key] = option{
-			values: value.texts(), secret: declared.get("sensitive").isTrue(),
-			unknown: strings.HasPrefix(value.text(), "__encrypted__") || value.isAbsent() && declared.get("required").isTrue(),
+		options["user_config."+declared.Key] = option{
+			values: value.Texts(), secret: declared.Get("sensitive").IsTrue(),
+			unknown: strings.HasPrefix(value.Text(), "__encrypted__") || value.IsAbsent() && declared.Get("required").IsTrue(),
 		}
 	}
 	return options

@@ -26,7 +26,7 @@ func (e *expander) fileValue(written string) (string, bool) {
 		return e.valueVariable(name)
 	}))
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(e.entry.document.path), path)
+		path = filepath.Join(filepath.Dir(e.entry.document.Path), path)
 	}
 	var text []byte
 	err := checkRegular(path)
@@ -47,9 +47,9 @@ func (e entry) anchored() entry {
 	if e.shape.variables&fileVariables == 0 {
 		return e
 	}
-	folder, _ := filepath.Abs(filepath.Dir(e.document.path))
+	folder, _ := filepath.Abs(filepath.Dir(e.document.Path))
 	quoted, _ := jsontext.AppendQuote(nil, folder+separator)
-	e.raw = fileReference().ReplaceAllFunc(e.raw, func(reference []byte) []byte {
+	e.Raw = fileReference().ReplaceAllFunc(e.Raw, func(reference []byte) []byte {
 		path := strings.TrimPrefix(string(reference), "{file:")
 		if filepath.IsAbs(path) || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, "{env:") {
 			return reference

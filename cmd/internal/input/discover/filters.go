@@ -24,7 +24,7 @@ func (s *Server) FilterSettings(kept, hidden []string) []FilterSetting {
 		names[use.Client] = use.Name
 	}
 	if shape := s.entry.shape; len(names) == 0 && shape != nil && shape != &namedClient {
-		names[shape.id] = s.entry.key
+		names[shape.id] = s.entry.Key
 	}
 	var settings []FilterSetting
 	for _, c := range clients {

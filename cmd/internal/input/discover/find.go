@@ -10,7 +10,14 @@ import (
 	"syscall"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+)
+
+type (
+	document = configfile.File
+	node     = configfile.Node
+	scalar   = configfile.Scalar
 )
 
 // Configs is what the clients' files say, before anything in them is trusted or expanded.
@@ -56,7 +63,7 @@ type entry struct {
 
 type clientName struct{ client, name string }
 
-func (e entry) name() clientName { return clientName{e.client.id, e.key} }
+func (e entry) name() clientName { return clientName{e.client.id, e.Key} }
 
 // Find reads the configs of the clients with these ids, or of all clients.
 func Find(machine Machine, ids []string) *Configs {
@@ -134,7 +141,7 @@ func (c *Configs) read(path string) *document {
 	var document *document
 	err := checkRegular(path)
 	if err == nil {
-		document, err = readDocument(path)
+		document, err = configfile.Read(path)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, textfile.ErrEmpty) {
 		c.Errors = append(c.Errors, err)
@@ -167,22 +174,22 @@ func (c *Configs) addFile(location location, template entry) {
 // addEntries adds the servers under each key, and reports whether any key is present.
 func (c *Configs) addEntries(template entry, keys []string) (present bool, err error) {
 	for _, key := range keys {
-		servers, parent := template.document.root().lookUp(key, c.isProject)
-		if servers.isAbsent() {
+		servers, parent := template.document.Root().LookUp(key, c.isProject)
+		if servers.IsAbsent() {
 			continue
 		}
-		if servers.raw.Kind() != '{' && (servers.raw.Kind() != '[' || !template.shape.takesList && len(servers.elements()) > 0) {
-			return true, template.document.errorAt(servers, errors.New(`"`+servers.key+`" must be an object that maps names to servers`))
+		if servers.Raw.Kind() != '{' && (servers.Raw.Kind() != '[' || !template.shape.takesList && len(servers.Elements()) > 0) {
+			return true, template.document.ErrorAt(servers, errors.New(`"`+servers.Key+`" must be an object that maps names to servers`))
 		}
-		present, template.under, template.inputs = true, key, parent.get(strings.TrimSuffix(servers.key, "servers")+"inputs")
-		for _, server := range servers.members() {
+		present, template.under, template.inputs = true, key, parent.Get(strings.TrimSuffix(servers.Key, "servers")+"inputs")
+		for _, server := range servers.Members() {
 			if template.shape.isEntry == nil || template.shape.isEntry(server) {
 				c.add(template, server)
 			}
 		}
-		for _, server := range servers.elements() {
-			if server.key = cmp.Or(server.get("name").text(), server.get("uses").text()); server.key == "" {
-				err = template.document.errorAt(server, errors.New(`this server has no "name"; add one`))
+		for _, server := range servers.Elements() {
+			if server.Key = cmp.Or(server.Get("name").Text(), server.Get("uses").Text()); server.Key == "" {
+				err = template.document.ErrorAt(server, errors.New(`this server has no "name"; add one`))
 				continue
 			}
 			c.add(template, server)
@@ -201,8 +208,8 @@ func addWrappedOrBare(c *Configs, template entry) error {
 
 // addBareMap reads a file that is itself the map of servers, and reports whether it holds any.
 func (c *Configs) addBareMap(template entry) (found bool) {
-	for _, server := range template.document.root().members() {
-		if !server.get("command").isAbsent() || !server.get("url").isAbsent() {
+	for _, server := range template.document.Root().Members() {
+		if !server.Get("command").IsAbsent() || !server.Get("url").IsAbsent() {
 			c.add(template, server)
 			found = true
 		}
@@ -212,9 +219,9 @@ func (c *Configs) addBareMap(template entry) (found bool) {
 
 func (c *Configs) add(e entry, server node) {
 	if e.node = server; e.plugin.name != "" {
-		e.key = "plugin:" + e.plugin.name + ":" + e.key
+		e.Key = "plugin:" + e.plugin.name + ":" + e.Key
 	}
-	if transport := server.get("transport"); e.shape.nestsTransport && transport.raw.Kind() == '{' {
+	if transport := server.Get("transport"); e.shape.nestsTransport && transport.Raw.Kind() == '{' {
 		e.overrides = transport
 	}
 	c.entries = append(c.entries, e)

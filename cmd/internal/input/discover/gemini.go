@@ -7,7 +7,7 @@ import (
 )
 
 func addGeminiExtension(c *Configs, template entry) error {
-	template.folders = geminiExtensionFolders(template, filepath.Dir(template.document.path))
+	template.folders = geminiExtensionFolders(template, filepath.Dir(template.document.Path))
 	_, err := c.addEntries(template, []string{"mcpServers"})
 	return err
 }
@@ -18,12 +18,12 @@ func geminiExtensionFolders(template entry, folder string) map[string]string {
 
 func geminiSwitches(c *Configs, trust Trust) switchedOff {
 	settings := c.settings(trust, "{gemini}/settings.json", "{project}/.gemini/settings.json", "{gemini-system}/settings.json")
-	allowed, excluded := settings.last("mcp.allowed").texts(), settings.all("mcp.excluded")
+	allowed, excluded := settings.last("mcp.allowed").Texts(), settings.all("mcp.excluded")
 	var disabled []string
 	for _, enablement := range c.settings(trust, "{gemini}/mcp-server-enablement.json") {
-		for _, server := range enablement.root().members() {
-			if server.get("enabled").isFalse() {
-				disabled = append(disabled, server.key)
+		for _, server := range enablement.Root().Members() {
+			if server.Get("enabled").IsFalse() {
+				disabled = append(disabled, server.Key)
 			}
 		}
 	}

@@ -2,6 +2,8 @@ package discover
 
 import (
 	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 )
 
 // layered returns the entries, each merged over the lower ones of its name where its client does so.
@@ -14,7 +16,7 @@ func (c *Configs) layered(trust Trust) []entry {
 			continue
 		}
 		if base, found := lower[e.name()]; found {
-			entries[i].node = overlay(base.anchored().node, e.node)
+			entries[i].node = configfile.Overlay(base.anchored().node, e.node)
 			entries[i].layers = append([]entry{e}, base.ownLayers()...)
 		}
 		lower[e.name()] = entries[i]
@@ -28,22 +30,6 @@ func (e entry) ownLayers() []entry {
 		return []entry{e}
 	}
 	return e.layers
-}
-
-// overlay merges objects key by key. Any other value, such as a list, is replaced whole.
-func overlay(base, top node) node {
-	if base.raw.Kind() != '{' || top.raw.Kind() != '{' {
-		return top
-	}
-	members := byKey(append(base.members(), top.members()...), overlay)
-	var merged converter
-	_ = merged.sequence("{}", len(members), func(i int) error {
-		merged.key(members[i].key, 0)
-		merged.write(string(members[i].raw))
-		return nil
-	})
-	top.raw = merged.data
-	return top
 }
 
 // hasLowerLayer is true if trusting an entry would merge it over another.

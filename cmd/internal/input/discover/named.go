@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 )
 
 // ReadNamed reads files of any client's shape. A fault in one is an error, since the user named it.
@@ -13,7 +14,7 @@ func ReadNamed(machine Machine, paths []string) (*Configs, error) {
 	configs := newConfigs(machine)
 	configs.Searched = paths
 	for _, path := range paths {
-		document, err := readDocument(path)
+		document, err := configfile.Read(path)
 		if err != nil {
 			return nil, err
 		}
@@ -30,9 +31,9 @@ func ReadNamed(machine Machine, paths []string) (*Configs, error) {
 }
 
 func (c *Configs) addNamed(template entry, path string) error {
-	root, folder := template.document.root(), filepath.Dir(path)
+	root, folder := template.document.Root(), filepath.Dir(path)
 	switch {
-	case !root.get("server.mcp_config").isAbsent() || !root.get("server.entry_point").isAbsent():
+	case !root.Get("server.mcp_config").IsAbsent() || !root.Get("server.entry_point").IsAbsent():
 		template.shape = clientOf("claude-desktop")
 		return c.addExtension(template, folder)
 	case filepath.Base(folder) == pluginFolder:
@@ -63,26 +64,26 @@ func (c *Configs) addNamed(template entry, path string) error {
 	if present {
 		return nil
 	}
-	if root.get("tools").raw.Kind() == '[' || !root.get("result.tools").isAbsent() {
-		return template.document.errorAt(root, errors.New("this is a dump of tools, not a config; pass it with --tools-json"))
+	if root.Get("tools").Raw.Kind() == '[' || !root.Get("result.tools").IsAbsent() {
+		return template.document.ErrorAt(root, errors.New("this is a dump of tools, not a config; pass it with --tools-json"))
 	}
-	if !c.addBareMap(template) && len(root.members()) > 0 && !listsNoServer(root, path) {
-		return template.document.errorAt(root, errors.New(`there is no "mcpServers" or "servers" object, nor another client's list of servers; name an MCP client's config`))
+	if !c.addBareMap(template) && len(root.Members()) > 0 && !listsNoServer(root, path) {
+		return template.document.ErrorAt(root, errors.New(`there is no "mcpServers" or "servers" object, nor another client's list of servers; name an MCP client's config`))
 	}
 	return nil
 }
 
 // addNamedKey reads the servers under a key in the shape of owner, the first client that uses that key.
 func (c *Configs) addNamedKey(template entry, owner *client, key string) (present bool, err error) {
-	servers, _ := template.document.root().lookUp(key, c.isProject)
+	servers, _ := template.document.Root().LookUp(key, c.isProject)
 	switch {
-	case key == "mcpServers" && servers.raw.Kind() == '[':
+	case key == "mcpServers" && servers.Raw.Kind() == '[':
 		template.shape = clientOf("continue")
-	case key == "mcp.servers" && slices.ContainsFunc(servers.members(), func(n node) bool {
-		return slices.Contains([]string{"local", "remote"}, n.get("type").text())
+	case key == "mcp.servers" && slices.ContainsFunc(servers.Members(), func(n node) bool {
+		return slices.Contains([]string{"local", "remote"}, n.Get("type").Text())
 	}):
 		template.shape = clientOf("opencode")
-	case owner.isEntry != nil && !slices.ContainsFunc(servers.members(), owner.isEntry):
+	case owner.isEntry != nil && !slices.ContainsFunc(servers.Members(), owner.isEntry):
 		return false, nil // other programs use "mcp" and "extensions" too
 	case owner.read != nil:
 		template.shape = owner

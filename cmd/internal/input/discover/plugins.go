@@ -20,7 +20,7 @@ func (p plugin) id() string { return p.name + "@" + p.marketplace }
 
 // addCachedPlugin reads either file of a plugin in cache/MARKETPLACE/PLUGIN/VERSION.
 func addCachedPlugin(c *Configs, template entry) error {
-	root := filepath.Dir(template.document.path)
+	root := filepath.Dir(template.document.Path)
 	isManifest := filepath.Base(root) == pluginFolder
 	if isManifest {
 		root = filepath.Dir(root)
@@ -39,9 +39,9 @@ func addCachedPlugin(c *Configs, template entry) error {
 // installedVersion passes over the folders that updates leave behind. Without a record, the newest counts.
 func (c *Configs) installedVersion(p plugin, versions string) (version string) {
 	for _, record := range c.settings(Trust{}, "{claude}/plugins/installed_plugins.json") {
-		installs := record.root().get("plugins").get(p.id())
-		for _, install := range append(installs.elements(), installs) {
-			path, project := install.get("installPath").text(), install.get("projectPath").text()
+		installs := record.Root().Get("plugins").Get(p.id())
+		for _, install := range append(installs.Elements(), installs) {
+			path, project := install.Get("installPath").Text(), install.Get("projectPath").Text()
 			if path != "" && (project == "" || c.isProject(project)) && store.IsFolder(filepath.Join(versions, filepath.Base(path))) {
 				return filepath.Base(path)
 			}
@@ -61,19 +61,19 @@ func (c *Configs) installedVersion(p plugin, versions string) (version string) {
 func (c *Configs) addPluginManifest(template entry, root string) error {
 	template = c.inPlugin(template, root)
 	manifest := template.document
-	servers := manifest.root().get("mcpServers")
-	for _, part := range append(servers.elements(), servers) {
+	servers := manifest.Root().Get("mcpServers")
+	for _, part := range append(servers.Elements(), servers) {
 		template.document = manifest
-		for _, server := range part.members() {
+		for _, server := range part.Members() {
 			c.add(template, server)
 		}
-		path := filepath.Join(root, part.text())
+		path := filepath.Join(root, part.Text())
 		// A cached plugin's .mcp.json is found by its name. A bundle is an archive, and not a config.
-		if filepath.Ext(part.text()) != ".json" || template.scope != scopeNamed && path == filepath.Join(root, ".mcp.json") {
+		if filepath.Ext(part.Text()) != ".json" || template.scope != scopeNamed && path == filepath.Join(root, ".mcp.json") {
 			continue
 		}
 		if _, err := os.Stat(path); err != nil {
-			return manifest.errorAt(servers, errors.New(`"mcpServers" names a file that is missing; correct the path, or install the plugin again`))
+			return manifest.ErrorAt(servers, errors.New(`"mcpServers" names a file that is missing; correct the path, or install the plugin again`))
 		}
 		if template.document = c.read(path); template.document != nil {
 			if err := addWrappedOrBare(c, template); err != nil {
@@ -93,13 +93,13 @@ func (c *Configs) inPlugin(template entry, root string) entry {
 		template.folders["CLAUDE_PLUGIN_DATA"] = filepath.Join(c.folders["{claude}"], "plugins", "data", data)
 		// Claude Code takes no option from a project's settings.
 		for _, settings := range c.settings(Trust{}, claudeSettingsPaths...) {
-			if options := settings.root().get("pluginConfigs").get(template.plugin.id()).get("options"); !options.isAbsent() {
+			if options := settings.Root().Get("pluginConfigs").Get(template.plugin.id()).Get("options"); !options.IsAbsent() {
 				values = options
 			}
 		}
 	}
 	if manifest := c.read(filepath.Join(root, pluginFolder, "plugin.json")); manifest != nil {
-		template.options = readOptions(manifest.root().get("userConfig"), values)
+		template.options = readOptions(manifest.Root().Get("userConfig"), values)
 	}
 	return template
 }

@@ -28,12 +28,12 @@ func (c *Configs) ProjectFiles() []ProjectFile {
 		if e.scope != scopeProject {
 			continue
 		}
-		i := slices.IndexFunc(files, func(file ProjectFile) bool { return file.Path == e.document.path })
+		i := slices.IndexFunc(files, func(file ProjectFile) bool { return file.Path == e.document.Path })
 		if i < 0 {
-			i, files = len(files), append(files, ProjectFile{Path: e.document.path, Content: e.document.data})
+			i, files = len(files), append(files, ProjectFile{Path: e.document.Path, Content: e.document.Data})
 		}
 		// Two clients may read one file.
-		if action := e.key + ": " + e.action(c.hasLowerLayer(position)); !slices.Contains(files[i].Actions, action) {
+		if action := e.Key + ": " + e.action(c.hasLowerLayer(position)); !slices.Contains(files[i].Actions, action) {
 			files[i].Actions = append(files[i].Actions, action)
 		}
 	}

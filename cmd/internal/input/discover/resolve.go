@@ -20,7 +20,7 @@ type Trust struct {
 }
 
 func (t Trust) allows(e entry) bool {
-	return e.scope != scopeProject || t.Directory || slices.Contains(t.Files, e.document.path)
+	return e.scope != scopeProject || t.Directory || slices.Contains(t.Files, e.document.Path)
 }
 
 // Resolve applies each client's precedence and switches, and expands what is left.
@@ -42,7 +42,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 			server.Uses = []Use{e.use(preferences[e.client])}
 		}
 		server.Config.AutoApprove = union(server.Config.AutoApprove, c.approvedTools(e, trust))
-		server.Config.AutoApprove = slices.DeleteFunc(server.Config.AutoApprove, func(tool string) bool { return slices.Contains(e.get("disabledTools").texts(), tool) })
+		server.Config.AutoApprove = slices.DeleteFunc(server.Config.AutoApprove, func(tool string) bool { return slices.Contains(e.Get("disabledTools").Texts(), tool) })
 		if len(server.Config.AutoApprove) > 0 && e.scope != scopeNamed {
 			server.Config.ApprovedBy = []string{e.client.id}
 		}
@@ -61,7 +61,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 			reason, server.Uses, server.Written = "", winner.Uses, nil
 			server.Config.AutoApprove, server.Config.ApprovedBy = winner.Config.AutoApprove, winner.Config.ApprovedBy
 		}
-		isAskedFor := e.scope == scopeNamed && slices.Contains(askedFor, e.key)
+		isAskedFor := e.scope == scopeNamed && slices.Contains(askedFor, e.Key)
 		if reason == "" && e.shape.elsewhere != nil {
 			reason = e.shape.elsewhere(e)
 		}
@@ -76,7 +76,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 			// A project's server that was turned down leaves the user's own in force.
 			hides = hides && (reason == "" || e.scope != scopeProject)
 		}
-		skip := Skipped{Name: e.key, Client: e.client.id, File: server.Config.File, Line: server.Config.Line}
+		skip := Skipped{Name: e.Key, Client: e.client.id, File: server.Config.File, Line: server.Config.Line}
 		if mayLoad && reason != "" {
 			skip.Off = server
 		}
@@ -97,18 +97,18 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 
 // honoursDisabled is false for a named .mcp.json, since Claude Code starts its servers whatever that key says.
 func (e entry) honoursDisabled() bool {
-	return e.client.honoursDisabled && (e.scope != scopeNamed || filepath.Base(e.document.path) != ".mcp.json")
+	return e.client.honoursDisabled && (e.scope != scopeNamed || filepath.Base(e.document.Path) != ".mcp.json")
 }
 
 func (e entry) isDisabled() bool {
-	return e.get("disabled").isTrue() || e.get("enabled").isFalse()
+	return e.Get("disabled").IsTrue() || e.Get("enabled").IsFalse()
 }
 
 // overriddenBy names the earlier entry that the client loads instead, if there is one.
 func (e entry) overriddenBy(earlier []entry) string {
 	for _, winner := range earlier {
 		// User files in different folders are profiles or installations, and each is loaded on its own.
-		apart := e.scope == scopeUser && winner.scope == scopeUser && filepath.Dir(e.document.path) != filepath.Dir(winner.document.path)
+		apart := e.scope == scopeUser && winner.scope == scopeUser && filepath.Dir(e.document.Path) != filepath.Dir(winner.document.Path)
 		apart = apart && !e.client.mergesUserFiles || e.standalone || winner.standalone
 		if !apart && (e.scope != scopeNamed || e.document == winner.document) {
 			return fmt.Sprintf("overridden by the %s entry of that name", winner.scope)
@@ -120,15 +120,15 @@ func (e entry) overriddenBy(earlier []entry) string {
 func (c *Configs) resolve(e entry, trust Trust) *Server {
 	variables := &expander{machine: c.machine, entry: e, blind: !trust.allows(e), substituted: map[string]string{}, shownFolders: map[string]string{}}
 	server := &Server{
-		Name: e.key, Clients: []string{e.client.id}, Substituted: variables.substituted, entry: e,
-		Config: sdk.Config{File: e.document.path, Line: e.document.line(e.node), Scope: e.scope, Names: []string{e.key}},
+		Name: e.Key, Clients: []string{e.client.id}, Substituted: variables.substituted, entry: e,
+		Config: sdk.Config{File: e.document.Path, Line: e.document.Line(e.node), Scope: e.scope, Names: []string{e.Key}},
 	}
 	f, err := e.parse()
 	for _, layer := range e.ownLayers() {
 		server.Written = append(server.Written, layer.written())
 	}
 	if err != nil {
-		server.Status, server.Reason = sdk.StatusFailed, e.document.errorAt(e.node, err).Error()
+		server.Status, server.Reason = sdk.StatusFailed, e.document.ErrorAt(e.node, err).Error()
 		if server.Untrusted = !trust.allows(e); server.Untrusted && e.client.mergesEntries {
 			server.holdBack("this project is not trusted") // the entry may be complete once it is merged
 		}

@@ -26,7 +26,7 @@ func (c *Configs) settings(trust Trust, paths ...string) (documents layeredSetti
 
 func (s layeredSettings) last(path string) node {
 	for _, document := range slices.Backward(s) {
-		if value := document.root().get(path); !value.isAbsent() {
+		if value := document.Root().Get(path); !value.IsAbsent() {
 			return value
 		}
 	}
@@ -35,14 +35,14 @@ func (s layeredSettings) last(path string) node {
 
 func (s layeredSettings) all(path string) (texts []string) {
 	for _, document := range s {
-		texts = append(texts, document.root().get(path).texts()...)
+		texts = append(texts, document.Root().Get(path).Texts()...)
 	}
 	return texts
 }
 
 func (s layeredSettings) members(path string) (members []node) {
 	for _, document := range s {
-		members = append(members, document.root().get(path).members()...)
+		members = append(members, document.Root().Get(path).Members()...)
 	}
 	return members
 }

@@ -14,7 +14,7 @@ func readCodex(e entry, f *fields) error {
 		NamedHeaders map[string]string `json:"env_http_headers"`
 		Bearer       string            `json:"bearer_token_env_var"`
 	}
-	if err := e.decode(&own); err != nil {
+	if err := e.Decode(&own); err != nil {
 		return err
 	}
 	f.addHeaders(own.Headers)
@@ -25,9 +25,9 @@ func readCodex(e entry, f *fields) error {
 	if own.Bearer != "" {
 		f.namedHeaders["Authorization"] = namedValue{"Bearer ", own.Bearer}
 	}
-	for _, variable := range e.get("env_vars").elements() {
+	for _, variable := range e.Get("env_vars").Elements() {
 		// A remote variable is read where the server runs, and not on this machine.
-		if name := cmp.Or(variable.text(), variable.get("name").text()); name != "" && variable.get("source").text() != "remote" {
+		if name := cmp.Or(variable.Text(), variable.Get("name").Text()); name != "" && variable.Get("source").Text() != "remote" {
 			f.namedEnv = append(f.namedEnv, name)
 		}
 	}
@@ -38,19 +38,19 @@ func readGemini(e entry, f *fields) error {
 	var own struct {
 		URL string `json:"httpUrl"`
 	}
-	err := e.decode(&own)
+	err := e.Decode(&own)
 	if own.URL != "" {
 		f.URL, f.Type = own.URL, "http"
 	}
-	if e.get("trust").isTrue() {
+	if e.Get("trust").IsTrue() {
 		f.autoApprove = append(f.autoApprove, "*")
 	}
 	return err
 }
 
 func readZed(e entry, f *fields) error {
-	older := e.get("command")
-	if older.raw.Kind() != '{' {
+	older := e.Get("command")
+	if older.Raw.Kind() != '{' {
 		return nil
 	}
 	var own struct {
@@ -58,13 +58,13 @@ func readZed(e entry, f *fields) error {
 		Args []scalar           `json:"args"`
 		Env  map[string]*scalar `json:"env"`
 	}
-	err := older.decode(&own)
+	err := older.Decode(&own)
 	f.Command, f.Args, f.Env = own.Path, own.Args, own.Env
 	return err
 }
 
 func zedElsewhere(e entry) string {
-	if e.get("command").isAbsent() && e.get("url").isAbsent() && !e.get("settings").isAbsent() {
+	if e.Get("command").IsAbsent() && e.Get("url").IsAbsent() && !e.Get("settings").IsAbsent() {
 		return "started by a Zed extension, whose command is in no config"
 	}
 	return ""
@@ -77,7 +77,7 @@ func readContinue(e entry, f *fields) error {
 			Headers map[string]scalar `json:"headers"`
 		} `json:"requestOptions"`
 	}
-	err := e.decode(&own)
+	err := e.Decode(&own)
 	if own.Key != "" {
 		f.addHeaders(map[string]scalar{"Authorization": "Bearer " + own.Key})
 	}
@@ -86,7 +86,7 @@ func readContinue(e entry, f *fields) error {
 }
 
 func continueElsewhere(e entry) string {
-	if !e.get("uses").isAbsent() {
+	if !e.Get("uses").IsAbsent() {
 		return "a block of Continue's hub, whose command is in no config"
 	}
 	return ""
@@ -97,7 +97,7 @@ func readOpenCode(e entry, f *fields) error {
 		Command []scalar           `json:"command"`
 		Env     map[string]*scalar `json:"environment"`
 	}
-	err := e.decode(&own)
+	err := e.Decode(&own)
 	if f.Env = own.Env; len(own.Command) > 0 {
 		f.Command, f.Args = string(own.Command[0]), own.Command[1:]
 	}
@@ -106,12 +106,12 @@ func readOpenCode(e entry, f *fields) error {
 
 // isOpenCodeEntry tells a server from the other things that OpenCode, VS Code and Gemini CLI keep under "mcp".
 func isOpenCodeEntry(n node) bool {
-	return n.get("type").text() != "" || n.get("command").raw.Kind() == '[' || n.get("url").text() != "" ||
-		n.get("enabled").isFalse() || n.get("enabled").isTrue()
+	return n.Get("type").Text() != "" || n.Get("command").Raw.Kind() == '[' || n.Get("url").Text() != "" ||
+		n.Get("enabled").IsFalse() || n.Get("enabled").IsTrue()
 }
 
 func openCodeElsewhere(e entry) string {
-	if !slices.ContainsFunc([]string{"type", "command", "url", "environment", "headers"}, func(key string) bool { return !e.get(key).isAbsent() }) {
+	if !slices.ContainsFunc([]string{"type", "command", "url", "environment", "headers"}, func(key string) bool { return !e.Get(key).IsAbsent() }) {
 		return "only a switch for a server that is defined elsewhere"
 	}
 	return ""
@@ -124,15 +124,15 @@ func readGoose(e entry, f *fields) error {
 		Env     map[string]*scalar `json:"envs"`
 		Named   []string           `json:"env_keys"`
 	}
-	err := e.decode(&own)
+	err := e.Decode(&own)
 	f.Command, f.URL, f.Env, f.namedEnv = own.Command, own.URL, own.Env, own.Named
 	return err
 }
 
 // isGooseEntry leaves out the extensions that are part of Goose itself.
 func isGooseEntry(n node) bool {
-	return slices.Contains([]string{"stdio", "sse", "streamable_http"}, n.get("type").text()) ||
-		n.get("cmd").text() != "" || n.get("uri").text() != ""
+	return slices.Contains([]string{"stdio", "sse", "streamable_http"}, n.Get("type").Text()) ||
+		n.Get("cmd").Text() != "" || n.Get("uri").Text() != ""
 }
 
 func (f *fields) addHeaders(headers map[string]scalar) {

@@ -49,13 +49,13 @@ type filters struct {
 }
 
 func (e entry) use(preferences Preferences) Use {
-	use := Use{Client: e.client.id, Name: e.key, Preferences: preferences}
+	use := Use{Client: e.client.id, Name: e.Key, Preferences: preferences}
 	keys := e.client.filters
 	if keys.except != "" {
-		use.Except = e.get(keys.except).texts()
+		use.Except = e.Get(keys.except).Texts()
 	}
-	if only := e.get(keys.only); keys.only != "" && !only.isAbsent() {
-		use.Only = append([]string{}, only.texts()...)
+	if only := e.Get(keys.only); keys.only != "" && !only.IsAbsent() {
+		use.Only = append([]string{}, only.Texts()...)
 	}
 	if slices.Contains(use.Only, "*") || keys.emptyIsAll && len(use.Only) == 0 {
 		use.Only = nil
@@ -71,7 +71,7 @@ func deferralKeys(keys ...string) func(Machine, layeredSettings) Preferences {
 	return func(_ Machine, settings layeredSettings) Preferences {
 		values := map[string]string{}
 		for _, key := range keys {
-			values[key] = settings.last(key).text()
+			values[key] = settings.last(key).Text()
 		}
 		return Preferences{Deferral: values}
 	}
@@ -81,8 +81,8 @@ func claudeCodePreferences(machine Machine, settings layeredSettings) Preference
 	preferences := Preferences{Deferral: map[string]string{}}
 	for _, name := range []string{"ENABLE_TOOL_SEARCH", "ANTHROPIC_BASE_URL"} {
 		preferences.Deferral[name] = machine.env(name)
-		if value := settings.last("env." + name); !value.isAbsent() {
-			preferences.Deferral[name] = value.text()
+		if value := settings.last("env." + name); !value.IsAbsent() {
+			preferences.Deferral[name] = value.Text()
 		}
 	}
 	for _, pattern := range settings.all("permissions.deny") {
@@ -96,27 +96,27 @@ func claudeCodePreferences(machine Machine, settings layeredSettings) Preference
 
 func openCodePreferences(_ Machine, settings layeredSettings) (preferences Preferences) {
 	for _, rule := range settings.members("tools") {
-		preferences.Rules = append(preferences.Rules, ToolRule{rule.key, !rule.isFalse()})
+		preferences.Rules = append(preferences.Rules, ToolRule{rule.Key, !rule.IsFalse()})
 	}
 	return preferences
 }
 
-func claudeCodeUse(e entry, use *Use) { use.AlwaysLoad = e.get("alwaysLoad").isTrue() }
+func claudeCodeUse(e entry, use *Use) { use.AlwaysLoad = e.Get("alwaysLoad").IsTrue() }
 
-func copilotUse(e entry, use *Use) { use.AlwaysLoad = e.get("deferTools").text() == "never" }
+func copilotUse(e entry, use *Use) { use.AlwaysLoad = e.Get("deferTools").Text() == "never" }
 
 // openCodeUse tells the versions apart by their configs: only the second has mcp.servers, and only it defers.
 func openCodeUse(e entry, use *Use) { use.AlwaysLoad = e.under != "mcp.servers" }
 
 // amazonQUse applies an agent's "tools", in which @SERVER stands for all of a server's and @SERVER/TOOL for one.
 func amazonQUse(e entry, use *Use) {
-	list := e.document.root().get("tools")
-	if list.isAbsent() || slices.Contains(list.texts(), "*") || slices.Contains(list.texts(), "@"+e.key) {
+	list := e.document.Root().Get("tools")
+	if list.IsAbsent() || slices.Contains(list.Texts(), "*") || slices.Contains(list.Texts(), "@"+e.Key) {
 		return
 	}
 	use.Rules = []ToolRule{{Pattern: "*"}}
-	for _, name := range list.texts() {
-		if tool, ok := strings.CutPrefix(name, "@"+e.key+"/"); ok {
+	for _, name := range list.Texts() {
+		if tool, ok := strings.CutPrefix(name, "@"+e.Key+"/"); ok {
 			use.Rules = append(use.Rules, ToolRule{tool, true})
 		}
 	}

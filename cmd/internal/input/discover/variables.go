@@ -251,7 +251,7 @@ func (e *expander) input(id string) (string, bool) {
 		ID      string  `json:"id"`
 		Default *scalar `json:"default"`
 	}
-	_ = e.entry.inputs.decode(&inputs) // a malformed list declares no default
+	_ = e.entry.inputs.Decode(&inputs) // a malformed list declares no default
 	for _, input := range inputs {
 		if input.ID == id && input.Default != nil {
 			e.substituted[id] = string(*input.Default)

@@ -52,12 +52,12 @@ func (s *Server) WrapEdits(program string, flags []string) ([]Edit, error) {
 		return nil, err
 	}
 	w := wrapper{holder: e.node, keys: e.launchKeys(), program: program, flags: flags}
-	if !e.overrides.isAbsent() && e.folders == nil {
+	if !e.overrides.IsAbsent() && e.folders == nil {
 		w.holder = e.overrides
-	} else if older := e.get("command"); older.raw.Kind() == '{' { // Zed's
+	} else if older := e.Get("command"); older.Raw.Kind() == '{' { // Zed's
 		w.holder, w.keys.command = older, "path"
 	}
-	switch w.path = e.document.root().pathTo(w.holder); {
+	switch w.path = pathTo(e.document.Root(), w.holder); {
 	case e.layers != nil || e.folders != nil || w.path == nil:
 		err = errors.New("its entry is merged from several files, or belongs to a plugin; put the whole entry in a config of your own")
 	case f.URL == "" && !w.has(w.keys.command) || f.URL != "" && !slices.ContainsFunc(addressKeys, w.has):
@@ -68,20 +68,20 @@ func (s *Server) WrapEdits(program string, flags []string) ([]Edit, error) {
 		err = w.wrapURL(f)
 	}
 	if err != nil {
-		return nil, e.document.errorAt(e.node, fmt.Errorf("%s cannot be put behind the proxy: %w", e.key, err))
+		return nil, e.document.ErrorAt(e.node, fmt.Errorf("%s cannot be put behind the proxy: %w", e.Key, err))
 	}
 	return w.edits, nil
 }
 
 // pathTo returns the keys that lead to a value. An element of a list goes by its "name".
-func (n node) pathTo(target node) []string {
-	for _, child := range append(n.members(), n.elements()...) {
-		step := []string{cmp.Or(child.key, child.get("name").text())}
-		if child.start == target.start {
+func pathTo(n, target node) []string {
+	for _, child := range append(n.Members(), n.Elements()...) {
+		step := []string{cmp.Or(child.Key, child.Get("name").Text())}
+		if child.Start == target.Start {
 			return step
 		}
-		if child.start < target.start && target.start < child.start+len(child.raw) {
-			return append(step, child.pathTo(target)...)
+		if child.Start < target.Start && target.Start < child.Start+len(child.Raw) {
+			return append(step, pathTo(child, target)...)
 		}
 	}
 	return nil
@@ -96,7 +96,7 @@ type wrapper struct {
 	edits   []Edit
 }
 
-func (w *wrapper) has(key string) bool { return key != "" && w.holder.get(key).raw != nil }
+func (w *wrapper) has(key string) bool { return key != "" && w.holder.Get(key).Raw != nil }
 
 func (w *wrapper) edit(key string, edit Edit) {
 	edit.Path = slices.Concat(w.path, []string{key})
@@ -127,7 +127,7 @@ func (w *wrapper) wrapCommand(f fields, launch Launch) {
 	switch {
 	case w.keys.args == "":
 		w.edit(w.keys.command, Edit{Prepend: append([]string{w.program}, args...)})
-	case len(w.holder.get(w.keys.args).elements()) > 0:
+	case len(w.holder.Get(w.keys.args).Elements()) > 0:
 		w.replace(w.keys.command, Member{Key: w.keys.command, Text: w.program})
 		w.edit(w.keys.args, Edit{Prepend: append(args, f.Command)})
 	default:
@@ -141,7 +141,7 @@ func (w *wrapper) wrapCommand(f fields, launch Launch) {
 
 // wrapURL turns the headers into variables of the same names, as any user of the machine can read a command line.
 func (w *wrapper) wrapURL(f fields) error {
-	headers := w.holder.get(w.keys.headers).members()
+	headers := w.holder.Get(w.keys.headers).Members()
 	switch {
 	case f.HeadersHelper != "" || len(headers) != len(f.Headers):
 		return fmt.Errorf("the proxy takes only fixed headers; move them all to %q", w.keys.headers)
@@ -152,7 +152,7 @@ func (w *wrapper) wrapURL(f fields) error {
 	}
 	args, named := slices.Clone(w.flags), []string{}
 	for _, header := range headers {
-		args = append(args, "--header-from-env", header.key)
+		args = append(args, "--header-from-env", header.Key)
 	}
 	for _, header := range slices.Sorted(maps.Keys(f.namedHeaders)) {
 		value := f.namedHeaders[header]

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model/llm"
 	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
@@ -35,7 +35,7 @@ const goldenShape = "queries: [{query: TEXT, expected_tools: [NAME]}], with [] w
 
 // ReadGolden reads mcp-xray's format.
 func ReadGolden(path string) (*Golden, error) {
-	data, err := discover.ReadYAMLOrJSON(path)
+	data, err := configfile.ReadYAMLOrJSON(path)
 	if err != nil {
 		return nil, err
 	}

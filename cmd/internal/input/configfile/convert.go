@@ -1,4 +1,4 @@
-package discover
+package configfile
 
 import (
 	"fmt"
@@ -11,17 +11,17 @@ import (
 const maxDepth = 128
 
 // converter writes a TOML or YAML file as JSON, so that one reader serves every format.
-type converter struct{ document }
+type converter struct{ File }
 
 // mark says that what is written next stands on this line of the file.
 func (c *converter) mark(line int) {
-	c.lineStarts, c.lines = append(c.lineStarts, len(c.data)), append(c.lines, line)
+	c.lineStarts, c.lines = append(c.lineStarts, len(c.Data)), append(c.lines, line)
 }
 
-func (c *converter) write(text string) { c.data = append(c.data, text...) }
+func (c *converter) write(text string) { c.Data = append(c.Data, text...) }
 
 // quote replaces invalid UTF-8, which is all that AppendQuote complains of.
-func (c *converter) quote(text string) { c.data, _ = jsontext.AppendQuote(c.data, text) }
+func (c *converter) quote(text string) { c.Data, _ = jsontext.AppendQuote(c.Data, text) }
 
 // sequence writes count items between a pair of brackets.
 func (c *converter) sequence(brackets string, count int, item func(i int) error) error {
@@ -45,5 +45,5 @@ func (c *converter) key(name string, line int) {
 }
 
 func (c *converter) tooDeep(line int) error {
-	return &textfile.Error{Path: c.path, Line: line, Err: fmt.Errorf("values are nested deeper than the limit of %d levels; flatten them", maxDepth)}
+	return &textfile.Error{Path: c.Path, Line: line, Err: fmt.Errorf("values are nested deeper than the limit of %d levels; flatten them", maxDepth)}
 }

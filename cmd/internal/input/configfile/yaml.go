@@ -1,4 +1,4 @@
-package discover
+package configfile
 
 import (
 	"errors"
@@ -22,13 +22,20 @@ type yamlConverter struct {
 }
 
 // readYAML makes a text of each number, as a client does with a config's arguments and variables.
-func readYAML(path string) (*document, error) { return convertYAML(path, false) }
+func readYAML(path string) (*File, error) { return convertYAML(path, false) }
 
-func convertYAML(path string, keepsNumbers bool) (*document, error) {
+func convertYAML(path string, keepsNumbers bool) (*File, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
+	return parseYAML(path, text, keepsNumbers)
+}
+
+// ParseYAML reads a part of a file, such as its front matter. Lines count from the start of text.
+func ParseYAML(path string, text []byte) (*File, error) { return parseYAML(path, text, true) }
+
+func parseYAML(path string, text []byte, keepsNumbers bool) (*File, error) {
 	var file yaml.Node
 	if err := yaml.Unmarshal(text, &file); err != nil {
 		// The parser's own message may quote a value.
@@ -39,12 +46,12 @@ func convertYAML(path string, keepsNumbers bool) (*document, error) {
 	if len(file.Content) == 0 || file.Content[0].ShortTag() == "!!null" {
 		file.Content = []*yaml.Node{{Kind: yaml.MappingNode}}
 	}
-	c := &yamlConverter{converter{document{path: path}}, 2*len(text) + maxAliasGrowth, keepsNumbers}
+	c := &yamlConverter{converter{File{Path: path}}, 2*len(text) + maxAliasGrowth, keepsNumbers}
 	c.mark(1)
 	if err := c.value(file.Content[0], 0); err != nil {
 		return nil, err
 	}
-	return &c.document, nil
+	return &c.File, nil
 }
 
 // enter follows an alias, and charges the node to the budget.
@@ -54,7 +61,7 @@ func (c *yamlConverter) enter(n *yaml.Node, depth int) (*yaml.Node, error) {
 		n = n.Alias
 	}
 	if c.budget -= 1 + len(n.Value); c.budget < 0 {
-		return nil, &textfile.Error{Path: c.path, Line: line, Err: fmt.Errorf("its aliases expand past the limit of %d MiB; use fewer of them", maxAliasGrowth>>20)}
+		return nil, &textfile.Error{Path: c.Path, Line: line, Err: fmt.Errorf("its aliases expand past the limit of %d MiB; use fewer of them", maxAliasGrowth>>20)}
 	}
 	if depth > maxDepth {
 		return nil, c.tooDeep(line)
@@ -99,7 +106,7 @@ type yamlMember struct {
 	value *yaml.Node
 }
 
-// members lists a mapping's own members, and then those that "<<" merges in under a name that is not yet taken.
+// Members lists a mapping's own members, and then those that "<<" merges in under a name that is not yet taken.
 func (c *yamlConverter) members(mapping *yaml.Node, depth int, taken map[string]bool) (members []yamlMember, err error) {
 	var merged []*yaml.Node
 	for pair := range slices.Chunk(mapping.Content, 2) {
@@ -121,7 +128,7 @@ func (c *yamlConverter) members(mapping *yaml.Node, depth int, taken map[string]
 			return nil, err
 		}
 		if source.Kind != yaml.MappingNode {
-			return nil, &textfile.Error{Path: c.path, Line: source.Line, Err: errors.New(`invalid YAML: "<<" merges only mappings; point it at one`)}
+			return nil, &textfile.Error{Path: c.Path, Line: source.Line, Err: errors.New(`invalid YAML: "<<" merges only mappings; point it at one`)}
 		}
 		inherited, err := c.members(source, depth+1, taken)
 		if err != nil {

@@ -1,4 +1,4 @@
-package discover
+package configfile
 
 import (
 	"cmp"
@@ -16,7 +16,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
-func readTOML(path string) (*document, error) {
+func readTOML(path string) (*File, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
@@ -33,12 +33,12 @@ func readTOML(path string) (*document, error) {
 		}
 		return nil, fault
 	}
-	c := &converter{document{path: path}}
+	c := &converter{File{Path: path}}
 	c.mark(1)
 	if err := c.toml(table, locateKeys(text), 0); err != nil {
 		return nil, err
 	}
-	return &c.document, nil
+	return &c.File, nil
 }
 
 // keyPlace is where a key first appears, which the decoder does not tell.

@@ -1,0 +1,21 @@
+package discover
+
+// Plugin is an installed plugin or extension.
+type Plugin struct {
+	// ID tells it from others of its name, and stays the same when it is updated, as in NAME@MARKETPLACE.
+	Client, Name, ID string
+	// Root is its folder, and Manifest the file that declares it.
+	Root, Manifest string
+	Scope          string
+	// Off says why its client does not load it, or is "".
+	Off string
+}
+
+// Folder returns what a name such as {claude} stands for, or "".
+func (c *Configs) Folder(name string) string { return c.folders[name] }
+
+// ProjectFolders returns the working directory and, inside a repository, its parents up to the root.
+func (c *Configs) ProjectFolders() []string { return c.projectFolders }
+
+// Machine returns where the configs were sought.
+func (c *Configs) Machine() Machine { return c.machine }
