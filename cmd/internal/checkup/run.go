@@ -106,7 +106,7 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 			r.SlowStarts[server.Name] = s.Collected[i].StartTime
 		}
 	}
-	r.Clients = loading.ByClient(measured)
+	r.Clients = loading.ByClient(measured, r.Inventory.Artifacts)
 	r.comparePins()
 	return r, nil
 }

@@ -1,4 +1,4 @@
-// Package loading works out which tools each client sends on every turn, and which only on demand.
+// Package loading works out what each client sends on every turn, and what only on demand.
 package loading
 
 import (
@@ -27,6 +27,10 @@ type Client struct {
 	Unmeasured []string `json:"unmeasured"`
 	// Load is nil if none of its servers was measured.
 	*Load
+	// Artifacts has an entry for each kind that it loads.
+	Artifacts []Artifacts `json:"artifacts"`
+	// TotalEveryTurn is all that the setup adds to each of its requests: servers, artifacts, and its own wrapping of both.
+	TotalEveryTurn int `json:"total_every_turn"`
 }
 
 // Load splits a client's tools three ways.
@@ -55,11 +59,12 @@ func (s *Share) add(tool sdk.Tool) {
 	s.Tokens += tool.Tokens.Anthropic
 }
 
-// ByClient returns the clients that have a server, in the order of discovery. It goes by the marks of [Server.MarkFiltered].
-func ByClient(servers []Server) []Client {
+// ByClient returns the clients that have a server or an artifact, in the order of discovery.
+// It goes by the marks of [Server.MarkFiltered].
+func ByClient(servers []Server, artifacts []sdk.Artifact) []Client {
 	var clients []Client
 	for _, id := range discover.ClientIDs() {
-		client := Client{ID: id, Servers: []string{}, Unmeasured: []string{}}
+		client := Client{ID: id, Servers: []string{}, Unmeasured: []string{}, Artifacts: weigh(usedBy(id, artifacts))}
 		var measured []usedServer
 		for _, server := range servers {
 			switch i := slices.IndexFunc(server.Uses, func(use discover.Use) bool { return use.Client == id }); {
@@ -73,8 +78,12 @@ func ByClient(servers []Server) []Client {
 		}
 		if len(measured) > 0 {
 			client.Load = habits[id].load(measured)
+			client.TotalEveryTurn = client.EveryTurn.Tokens
 		}
-		if len(client.Servers)+len(client.Unmeasured) > 0 {
+		for _, weight := range client.Artifacts {
+			client.TotalEveryTurn += weight.EveryTurn
+		}
+		if len(client.Servers)+len(client.Unmeasured)+len(client.Artifacts) > 0 {
 			clients = append(clients, client)
 		}
 	}
