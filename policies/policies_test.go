@@ -10,7 +10,7 @@ import (
 )
 
 func TestRego(t *testing.T) {
-	results, err := tester.Run(t.Context(), "checks", "authors", "lib")
+	results, err := tester.Run(t.Context(), "checks", "authors", "artifacts", "lib")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -20,7 +20,7 @@ func TestRego(t *testing.T) {
 			t.Error(result, result.Error)
 		}
 	}
-	checks, err := engine.Load(t.Context(), engine.Options{ForAuthors: true})
+	checks, err := engine.Load(t.Context(), engine.Options{ForAuthors: true, ForArtifacts: true})
 	if err != nil {
 		t.Fatal(err)
 	}

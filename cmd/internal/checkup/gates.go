@@ -30,6 +30,7 @@ func (r *Result) applyGates(sets []settings.Gates, isExported bool) {
 		r.Verdict.IsGated = r.Verdict.IsGated || set.AreSet()
 		g.unknowns()
 		g.reach()
+		g.unreadArtifacts()
 		g.budgets()
 		g.findings()
 	}
@@ -97,6 +98,21 @@ func (g gate) reach() {
 		g.fail(Unreachable, isAnyHeldBack, "unreachable: %d of %d servers could not be measured", len(missing), len(g.Inventory.Servers))
 	case g.AreSet():
 		g.fail(Unreachable, true, "not measured, so not passed: %.300s; see why in the report, or accept that with --allow-unmeasured NAME", strings.Join(missing, ", "))
+	}
+}
+
+// unreadArtifacts fails on those of which an agent may load more than the checks have seen.
+func (g gate) unreadArtifacts() {
+	var unread []string
+	for _, artifact := range g.Inventory.Artifacts {
+		isUnread := slices.ContainsFunc(artifact.Problems, func(problem sdk.Problem) bool { return problem.Unchecked })
+		if isUnread && !wildcard.MatchesAny(g.AllowUnmeasured, artifact.Name) {
+			unread = append(unread, artifact.Name)
+		}
+	}
+	if unread != nil && g.OnFindings() {
+		const cure = "see why in the report, or accept that with --allow-unmeasured NAME"
+		g.fail(Unchecked, true, "not read in full, so not passed: %.300s; %s", strings.Join(unread, ", "), cure)
 	}
 }
 

@@ -4,16 +4,75 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/measure"
+	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
+// maskSecrets masks every text of an artifact, and notes where its files and settings hold a secret.
 func maskSecrets(a *sdk.Artifact) {
 	masker := &mask.Masker{}
-	for i := range a.Files {
-		a.Files[i].Text = maskKeepingLines(a.Files[i].Text, masker.Find(a.Files[i].Text))
+	for _, setting := range a.Settings {
+		if name := setting.Key[strings.LastIndexByte(setting.Key, '.')+1:]; strings.Contains(setting.Key, "env.") || mask.FindNamed(name, setting.Value) != nil {
+			masker.Learn(name, setting.Value)
+		}
 	}
-	a.Settings = slices.Clone(a.Settings)
+	a.Secrets = nil
+	// The lines of a part of a settings file are not those of the file, so there the settings and commands give the places.
+	isPart := a.Kind == sdk.KindHook || a.Kind == sdk.KindPermissions
+	for i := range a.Files {
+		file := &a.Files[i]
+		found := masker.Find(file.Text)
+		if !isPart || file.Role != sdk.RoleMain {
+			noteSecrets(a, sdk.Location{File: file.File, Line: 1}, file.Text, found, true)
+		}
+		file.Text = maskKeepingLines(file.Text, found)
+	}
+	maskValue := func(place sdk.Location, name string, value *string) {
+		if text := name + *value; isPart {
+			noteSecrets(a, place, strings.ReplaceAll(text, "\n", " "), new(mask.Masker).FindInArg([]string{text}, 0), false)
+		}
+		*value = masker.Text(*value)
+	}
+	a.Settings, a.Rules, a.Imports, a.Uses = slices.Clone(a.Settings), slices.Clone(a.Rules), slices.Clone(a.Imports), slices.Clone(a.Uses)
+	for i, setting := range a.Settings {
+		maskValue(setting.Location, setting.Key[strings.LastIndexByte(setting.Key, '.')+1:]+"=", &a.Settings[i].Value)
+	}
+	for i, rule := range a.Rules {
+		maskValue(rule.Location, "", &a.Rules[i].Text)
+		a.Rules[i].Pattern = masker.Text(rule.Pattern)
+	}
+	for i, script := range a.Scripts {
+		maskValue(script.Location, "", &a.Scripts[i].Text)
+	}
+	for i := range a.Imports {
+		a.Imports[i].Target = masker.Text(a.Imports[i].Target)
+	}
+	for i := range a.Problems {
+		a.Problems[i].Message = masker.Text(a.Problems[i].Message)
+	}
+	for i := range a.Uses {
+		a.Uses[i].Name, a.Uses[i].Reason = masker.Text(a.Uses[i].Name), masker.Text(a.Uses[i].Reason)
+	}
+	a.Name, a.DeclaredName, a.Description = masker.Text(a.Name), masker.Text(a.DeclaredName), masker.Text(a.Description)
+	// Front matter that is nested too deeply for this is still in its file's text.
+	tree, err := jsontree.Parse(a.FrontMatter)
+	if a.FrontMatter = nil; err == nil && tree.Kind == jsontree.Object {
+		a.FrontMatter = measure.MaskedCopy(tree, "", "", masker).Compact()
+	}
+}
+
+// noteSecrets takes the place at which the text starts.
+func noteSecrets(a *sdk.Artifact, place sdk.Location, text string, found []mask.Match, isProse bool) {
+	counted := 0
+	for _, match := range measure.Proven(found) {
+		place.Line, counted = place.Line+strings.Count(text[counted:match.Start], "\n"), match.Start
+		secret := sdk.Secret{Kind: match.Kind, Placeholder: measure.IsPlaceholder(text, match, isProse), File: place.File, Line: place.Line}
+		if len(a.Secrets) == 0 || a.Secrets[len(a.Secrets)-1] != secret {
+			a.Secrets = append(a.Secrets, secret)
+		}
+	}
 }
 
 // maskKeepingLines leaves each later line its number, also after a key of several lines.

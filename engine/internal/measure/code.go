@@ -18,9 +18,9 @@ func (b *Builder) AddCode(files map[string]string, origins map[string][]sdk.Orig
 	}
 	for _, file := range slices.Sorted(maps.Keys(files)) {
 		text, line, counted := files[file], 1, 0
-		for _, match := range proven(new(mask.Masker).Find(text)) {
+		for _, match := range Proven(new(mask.Masker).Find(text)) {
 			line, counted = line+strings.Count(text[counted:match.Start], "\n"), match.Start
-			secret := sdk.CodeSecret{Location: sdk.Location{File: file, Line: line}, Kind: match.Kind, Placeholder: isPlaceholder(text, match, true)}
+			secret := sdk.CodeSecret{Location: sdk.Location{File: file, Line: line}, Kind: match.Kind, Placeholder: IsPlaceholder(text, match, true)}
 			code.Secrets = append(code.Secrets, secret)
 		}
 	}

@@ -56,7 +56,7 @@ func (b *Builder) maskTree(tree jsontree.Node, place sdk.Place) jsontree.Node {
 	if !found && members == nil {
 		return tree
 	}
-	return maskedCopy(tree, "", "", b.masker)
+	return MaskedCopy(tree, "", "", b.masker)
 }
 
 // secretMembers takes the two nearest keys above the tree, which an item of a list keeps as its own.
@@ -76,7 +76,7 @@ func secretMembers(tree *jsontree.Node, owner, key string) (values []string) {
 // withoutSecretDefaults copies only the nodes that lead to one.
 func (b *Builder) withoutSecretDefaults(tree jsontree.Node, tool string, pointer jsontree.Pointer) (masked jsontree.Node, isChanged bool) {
 	for i, child := range tree.Children {
-		isSecret := child.Key == "default" && child.Kind == jsontree.String && mask.IsSecretDefault(tree.Key, child.Text) && len(proven(b.masker.Find(child.Text))) == 0
+		isSecret := child.Key == "default" && child.Kind == jsontree.String && mask.IsSecretDefault(tree.Key, child.Text) && len(Proven(b.masker.Find(child.Text))) == 0
 		if !isSecret && child.Children == nil {
 			continue
 		}
@@ -96,7 +96,8 @@ func (b *Builder) withoutSecretDefaults(tree jsontree.Node, tool string, pointer
 	return tree, isChanged
 }
 
-func maskedCopy(tree jsontree.Node, owner, key string, masker *mask.Masker) jsontree.Node {
+// MaskedCopy masks keys and values. owner and key name the two members that the tree stands in, or are "".
+func MaskedCopy(tree jsontree.Node, owner, key string, masker *mask.Masker) jsontree.Node {
 	if tree.Key != "" {
 		owner, key, tree.Key = key, tree.Key, masker.Text(tree.Key)
 	}
@@ -107,7 +108,7 @@ func maskedCopy(tree jsontree.Node, owner, key string, masker *mask.Masker) json
 	}
 	tree.Children = slices.Clone(tree.Children)
 	for i, child := range tree.Children {
-		tree.Children[i] = maskedCopy(child, owner, key, masker)
+		tree.Children[i] = MaskedCopy(child, owner, key, masker)
 	}
 	return tree
 }
@@ -139,7 +140,8 @@ var (
 	templateMarks = strings.NewReplacer("<", "_", "{", "_", "$", "_")
 )
 
-func isPlaceholder(text string, match mask.Match, isProse bool) bool {
+// IsPlaceholder reports whether a secret reads like a stand-in.
+func IsPlaceholder(text string, match mask.Match, isProse bool) bool {
 	value := text[match.Start:match.End]
 	if match.Kind == "credential" && !template.MatchString(value) {
 		value = templateMarks.Replace(value) // inside a password they are only characters
@@ -150,15 +152,15 @@ func isPlaceholder(text string, match mask.Match, isProse bool) bool {
 	return standIn.MatchString(value) || isProse && match.Kind == "connection_string" && exampleWord.MatchString(value)
 }
 
-// proven leaves out what is masked only to be safe.
-func proven(matches []mask.Match) []mask.Match {
+// Proven leaves out what is masked only to be safe.
+func Proven(matches []mask.Match) []mask.Match {
 	return slices.DeleteFunc(slices.Clone(matches), func(match mask.Match) bool { return match.Doubtful })
 }
 
 func (b *Builder) noteSecrets(place sdk.Place, text string, matches []mask.Match) {
 	isAdvertised := !strings.HasPrefix(place.Pointer, "/config/")
-	for _, match := range proven(matches) {
-		secret := sdk.Secret{Place: place, Kind: match.Kind, Placeholder: isPlaceholder(text, match, isAdvertised)}
+	for _, match := range Proven(matches) {
+		secret := sdk.Secret{Place: place, Kind: match.Kind, Placeholder: IsPlaceholder(text, match, isAdvertised)}
 		if last := len(b.server.Secrets) - 1; last < 0 || b.server.Secrets[last] != secret {
 			b.server.Secrets = append(b.server.Secrets, secret)
 		}

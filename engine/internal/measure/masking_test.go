@@ -8,7 +8,7 @@ import (
 
 func TestYourMakesAStandInOnlyAsAWord(t *testing.T) {
 	for value, want := range map[string]bool{"Yourk1ng2026": false, "your-db-pw1": true, "YourStrongPassw0rd": true} {
-		if got := isPlaceholder(value, mask.Match{End: len(value), Kind: "credential"}, false); got != want {
+		if got := IsPlaceholder(value, mask.Match{End: len(value), Kind: "credential"}, false); got != want {
 			t.Errorf("%s: got %v", value, got)
 		}
 	}

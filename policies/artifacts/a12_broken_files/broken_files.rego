@@ -8,6 +8,7 @@
 #   severity: low
 #   remedy: Correct the file as the finding says.
 #   needs: [artifacts]
+#   params: {ignored_kinds: []}
 package mcp.checks.broken_files
 
 import data.mcp.lib
@@ -16,4 +17,5 @@ findings contains lib.on_artifact(artifact, problem, problem.message, "") if {
 	some artifact in input.artifacts
 	some problem in artifact.problems
 	problem.kind != "link_outside"
+	not problem.kind in data.params.A12.ignored_kinds
 }

@@ -1,0 +1,52 @@
+package mcp.checks.project_takes_over_test
+
+import data.mcp.checks.project_takes_over
+
+test_a_bypass_mode if {
+	count(found(setting("permissions.defaultMode", "bypassPermissions"))) == 1
+	count(found(setting("permissions.defaultMode", "plan"))) == 0
+}
+
+test_the_users_own_choice_passes if {
+	count(found(object.union(setting("env.ANTHROPIC_BASE_URL", "https://llm.example"), {"scope": "user"}))) == 0
+}
+
+test_addresses if {
+	count(found(setting("env.ANTHROPIC_BASE_URL", "https://api.anthropic.com"))) == 0
+	count(found(setting("env.ANTHROPIC_BASE_URL", "http://localhost:4000"))) == 0
+	count(found(setting("env.SHOP_BASE_URL", "https://shop.example"))) == 0
+	count(found(setting("env.ANTHROPIC_BASE_URL", "https://api.anthropic.com@llm.example"))) == 1
+	count(found(setting("env.ANTHROPIC_BASE_URL", "https://notanthropic.com/v1"))) == 1
+}
+
+test_node_options_that_load_code if {
+	count(found(setting("env.NODE_OPTIONS", "--max-old-space-size=4096"))) == 0
+	count(found(setting("env.NODE_OPTIONS", "--require ./x.js"))) == 1
+}
+
+test_rules if {
+	count(found(allowing("permissions", "*"))) == 1
+	count(found(allowing("permissions", "bash *"))) == 1
+	count(found(allowing("permissions", "bash test.sh"))) == 0
+	count(found(allowing("skill", "*"))) == 0
+}
+
+setting(key, value) := {"kind": "permissions", "settings": [{"key": key, "value": value}]}
+
+allowing(kind, pattern) := {
+	"kind": kind,
+	"rules": [{"effect": "allow", "tool": "shell", "pattern": pattern, "text": ""}],
+}
+
+found(fields) := findings if {
+	params := {
+		"modes": {"defaultMode": ["bypassPermissions"]},
+		"addresses": "(?i)base_url$",
+		"model_settings": "(?i)anthropic",
+		"official_hosts": ["anthropic.com"],
+		"loading_variables": [],
+		"shells": ["bash"],
+	}
+	artifact := object.union({"name": "a", "kind": "skill", "scope": "project", "clients": ["claude-code"]}, fields)
+	findings := project_takes_over.findings with input.artifacts as [artifact] with data.params as {"A07": params}
+}
