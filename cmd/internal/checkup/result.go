@@ -194,6 +194,12 @@ func (r *Result) Inputs() []string {
 	for _, server := range r.Inventory.Servers {
 		files = append(files, server.Config.File)
 	}
+	for _, artifact := range r.Inventory.Artifacts {
+		files = append(files, artifact.File)
+		for _, file := range artifact.Files {
+			files = append(files, file.File)
+		}
+	}
 	for _, pack := range r.Packs {
 		files = append(files, pack.Path)
 	}

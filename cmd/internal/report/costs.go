@@ -9,12 +9,14 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-const estimatesNote = "All figures are estimates, from o200k_base counts."
+const (
+	estimatesNote = "All figures are estimates, from o200k_base counts."
+	contextTax    = "context tax"
+)
 
 // exactTotal is a provider's count of all servers, as if one request carried them.
 type exactTotal struct {
@@ -111,10 +113,22 @@ func passed[T cmp.Ordered](value T, marks ...T) int {
 	return len(formats.Filter(marks, func(mark T) bool { return value >= mark }))
 }
 
-// addContextTax says what the servers weigh and cost together.
+func addBadge(d *formats.Document, tokens int) {
+	d.Badge.Message, d.Badge.Band = human.Number(tokens)+" tokens", grade.Band(passed(tokens, 5_000, 20_000, 40_000))
+}
+
+func exactNotes(totals []exactTotal) (notes []string) {
+	for _, total := range totals {
+		notes = append(notes, fmt.Sprintf("The provider counts %s for %s, with an overhead of %s, once.",
+			human.Number(total.Total), total.Model, human.Number(total.Overhead)))
+	}
+	return notes
+}
+
+// addContextTax says what servers that were named weigh and cost together.
 func addContextTax(d *formats.Document) {
 	w, totals := weigh(&d.Result), d.Totals()
-	if d.Badge.Label = "context tax"; totals == nil {
+	if d.Badge.Label = contextTax; totals == nil {
 		d.Figure("Context tax", faint("not measured"), "")
 		return
 	}
@@ -124,16 +138,11 @@ func addContextTax(d *formats.Document) {
 	notes := []string{estimatesNote, formats.If(overhead > 0,
 		fmt.Sprintf("Anthropic's include its tool-use prompt of %d tokens, once.", overhead))}
 	if w.Exact != nil {
-		figure, aside, notes = human.Number(w.Exact[0].Total), " (estimate "+figure+")", nil
-		for _, total := range w.Exact {
-			notes = append(notes, fmt.Sprintf("The provider counts %s for %s, with an overhead of %s, once.",
-				human.Number(total.Total), total.Model, human.Number(total.Overhead)))
-		}
-		notes = append(notes, "All other figures are estimates, from o200k_base counts.")
+		figure, aside = human.Number(w.Exact[0].Total), " (estimate "+figure+")"
+		notes = append(exactNotes(w.Exact), "All other figures are estimates, from o200k_base counts.")
 	}
 	d.Figure("Context tax", figure, when)
-	total := addWeights(d, d.Served(), w)
-	d.Badge.Message, d.Badge.Band = human.Number(total)+" tokens", grade.Band(passed(total, 5_000, 20_000, 40_000))
+	addBadge(d, addWeights(d, d.Served(), w))
 
 	s := d.Section(formats.Rest, "Context tax", figure+" "+when+aside)
 	table := s.Table(names("MODEL", 5), numbers("TOKENS"), numbers("WINDOW"),
@@ -149,25 +158,5 @@ func addContextTax(d *formats.Document) {
 		}
 	}
 	s.Note(append(notes, formats.If(instructions > 0, "Server instructions add "+human.Number(instructions)+" more."),
-		formats.If(w.Costs != nil, fmt.Sprintf("A session is %s. Prices: %s.", human.Counted(d.Pricing.Turns, "request"), w.Prices)))...)
-}
-
-func addClients(d *formats.Document) {
-	if !slices.ContainsFunc(d.Clients, func(client loading.Client) bool { return client.Load != nil }) {
-		return
-	}
-	s := d.Section(formats.Rest, "By client", "tokens after each client's own filters")
-	table := s.Table(names("CLIENT", 0), numbers("EVERY TURN"), numbers("tools"),
-		numbers("ON DEMAND"), numbers("tools"), numbers("FILTERED OUT"))
-	for _, c := range d.Clients {
-		unmeasured := formats.CountedIfAny(len(c.Unmeasured), "server", " not measured")
-		if c.Load == nil {
-			table.Row(bold(c.ID), dash, dash, dash, dash, dash).Note(faint(unmeasured))
-			continue
-		}
-		table.Row(bold(c.ID), bold(c.EveryTurn.Tokens), c.EveryTurn.Tools,
-			c.OnDemand.Tokens, c.OnDemand.Tools, faint(human.Counted(c.Filtered.Tools, "tool"))).
-			Note(faint(formats.Joined(" · ", c.Rule+formats.If(c.Assumed, " (assumed)"), unmeasured)))
-	}
-	s.Note("Every turn includes server instructions, and the names of deferred tools.")
+		sessionNote(d.Pricing))...)
 }

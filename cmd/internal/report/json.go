@@ -9,7 +9,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -161,21 +160,26 @@ func scanJSON(r *checkup.Result) any {
 	for _, server := range r.Inventory.Servers {
 		servers, searched = append(servers, serverOf(r, server)), nil
 	}
+	weights, clients := weigh(r), priceClients(r.Clients, r.Pricing)
+	if slices.ContainsFunc(clients, func(client pricedClient) bool { return client.Costs != nil }) {
+		weights.Prices = r.Pricing.Source
+	}
 	return struct {
-		SchemaVersion int          `json:"schema_version"`
-		Servers       []serverJSON `json:"servers"`
+		SchemaVersion int            `json:"schema_version"`
+		Servers       []serverJSON   `json:"servers"`
+		Artifacts     []artifactJSON `json:"artifacts,omitzero"`
 		weightJSON
 		judgement
 		policyJSON
-		Clients      []loading.Client   `json:"clients,omitempty"`
+		Clients      []pricedClient     `json:"clients,omitempty"`
 		Baselines    []string           `json:"baselines,omitempty"`
 		Drift        []baseline.Drift   `json:"drift,omitzero"`
 		Skipped      []discover.Skipped `json:"skipped,omitempty"`
 		ConfigErrors []sdk.ConfigError  `json:"config_errors,omitempty"`
 		Searched     []string           `json:"searched,omitempty"`
 	}{
-		SchemaVersion, servers, weigh(r), judgementOf(r), policyOf(r),
-		r.Clients, r.Pins.Paths(), r.Drift, r.Skipped, r.Inventory.ConfigErrors, searched,
+		SchemaVersion, servers, artifactsOf(r.Inventory), weights, judgementOf(r), policyOf(r),
+		clients, r.Pins.Paths(), r.Drift, r.Skipped, r.Inventory.ConfigErrors, searched,
 	}
 }
 

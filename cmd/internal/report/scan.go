@@ -28,8 +28,12 @@ func Weigh(r *checkup.Result) Views {
 	return Views{JSON: func() any { return weighJSON(r) }, Document: func() *formats.Document { return weighDocument(r) }, Inputs: r.Inputs()}
 }
 
+func foundNothing(r *checkup.Result) bool {
+	return len(r.Inventory.Servers)+len(r.Inventory.Artifacts) == 0
+}
+
 func isEmpty(r *checkup.Result) bool {
-	return len(r.Inventory.Servers)+len(r.Findings)+len(r.Waived)+len(r.Drift) == 0
+	return foundNothing(r) && len(r.Findings)+len(r.Waived)+len(r.Drift) == 0
 }
 
 func scanDocument(r *checkup.Result) *formats.Document {
@@ -40,10 +44,13 @@ func scanDocument(r *checkup.Result) *formats.Document {
 		}
 	}
 	d := newDocument(r, "scan", scanTitle, formats.Joined(" · ", human.Counted(len(r.Inventory.Servers), "server"),
-		formats.If(r.Totals() != nil, human.Counted(tools, "tool")), formats.If(unmeasured > 0, fmt.Sprint(unmeasured, " not measured"))))
-	if len(r.Inventory.Servers) > 0 {
-		addServers(d, tools)
-	} else {
+		formats.If(r.Totals() != nil, human.Counted(tools, "tool")), formats.If(unmeasured > 0, fmt.Sprint(unmeasured, " not measured")),
+		formats.CountedIfAny(len(r.Inventory.Artifacts), "artifact", "")))
+	if len(r.Clients) > 0 {
+		addEveryTurn(d)
+	}
+	servers := addServers(d, tools)
+	if foundNothing(r) {
 		d.Warnings = []string{"No MCP servers were found."}
 	}
 	configs := d.Section(formats.TerminalOnly, "", "")
@@ -55,8 +62,12 @@ func scanDocument(r *checkup.Result) *formats.Document {
 		configs.Item(faint(skippedText(skipped)))
 		d.Footer = append(d.Footer, skippedText(skipped))
 	}
-	addContextTax(d)
-	addClients(d)
+	if len(r.Clients) > 0 || len(r.Inventory.Servers) == 0 && !foundNothing(r) {
+		addAllTools(d, servers)
+	} else {
+		addContextTax(d)
+	}
+	addArtifacts(d)
 	addHeaviestTools(d)
 	if d.Against = strings.Join(r.Pins.Paths(), " and "); d.Against != "" {
 		s := d.Section(formats.TerminalOnly, "Drift", cmp.Or(formats.CountedIfAny(len(r.Drift), "change", ""), "none")+" against "+d.Against)
@@ -89,14 +100,29 @@ func headlineOf(original sdk.Server) int {
 	return cost.Headline(cost.Served(original))
 }
 
-func addServers(d *formats.Document, tools int) {
+// firstOf names one client, and counts the others.
+func firstOf(clients []string) string {
+	if len(clients) == 0 {
+		return "none"
+	}
+	return clients[0] + formats.If(len(clients) > 1, fmt.Sprintf(" +%d", len(clients)-1))
+}
+
+// addServers returns their section, or nil if there are none.
+func addServers(d *formats.Document, tools int) *formats.Section {
+	if len(d.Inventory.Servers) == 0 {
+		return nil
+	}
 	servers := slices.SortedStableFunc(slices.Values(d.Inventory.Servers), func(a, b sdk.Server) int { return headlineOf(b) - headlineOf(a) })
 	findings := map[string][]checkup.Finding{}
 	for _, finding := range d.Findings {
 		findings[finding.Server] = append(findings[finding.Server], finding)
 	}
-	table := d.Section(formats.Head, "Servers", "").
-		Table(names("SERVER", 12), names("CLIENT", 9), numbers("TOOLS"), numbers("TOKENS"), untitled, names("FINDINGS", 0))
+	s := d.Section(formats.Lead, "Servers", "")
+	if len(d.Sections) == 2 { // right below the title, it needs no heading
+		s.Place = formats.Head
+	}
+	table := s.Table(names("SERVER", 12), names("CLIENT", 9), numbers("TOOLS"), numbers("TOKENS"), untitled, names("FINDINGS", 0))
 	// Beside an exact count stands the estimate, in place of the bar.
 	beside := func(_, part int) formats.Span { return formats.Info.Bar(part, headlineOf(servers[0]), 11) }
 	if exactTotals(servers, nil) != nil {
@@ -106,21 +132,21 @@ func addServers(d *formats.Document, tools int) {
 	total := 0
 	for _, original := range servers {
 		server, weight := cost.Served(original), headlineOf(original)
-		clients := server.Clients[0] + formats.If(len(server.Clients) > 1, fmt.Sprintf(" +%d", len(server.Clients)-1))
-		cells := []any{bold(server.Name), faint(clients), dash, dash, red(formats.Spaced(server.Status))}
+		cells := []any{bold(server.Name), faint(firstOf(server.Clients)), dash, dash, red(formats.Spaced(server.Status))}
 		if weight >= 0 {
 			cells, total = append(cells[:2], len(server.Tools), weight, beside(server.Tokens.Anthropic, weight)), total+weight
 		}
-		table.Row(append(cells, worstFindings(findings[server.Name], server))...).Notes = serverNotes(&d.Result, original)
+		table.Row(append(cells, worstFindings(findings[server.Name], server.Status == sdk.StatusOK))...).Notes = serverNotes(&d.Result, original)
 	}
 	if totals := d.Totals(); totals != nil && len(servers) > 1 {
 		table.Sum(bold("Total"), "", bold(tools), bold(total), beside(totals.Anthropic, 0))
 	}
+	return s
 }
 
-// worstFindings counts a server's findings of the highest severity, which come first.
-func worstFindings(findings []checkup.Finding, server sdk.Server) formats.Span {
-	if len(findings) == 0 && server.Status == sdk.StatusOK {
+// worstFindings counts the findings of the highest severity, which come first.
+func worstFindings(findings []checkup.Finding, wasChecked bool) formats.Span {
+	if len(findings) == 0 && wasChecked {
 		return green("none")
 	} else if len(findings) == 0 {
 		return dash
@@ -188,7 +214,7 @@ func warningsOf(server sdk.Server) []string {
 }
 
 func addHeaviestTools(d *formats.Document) {
-	tools, _ := formats.Some(d.Weights.HeaviestFirst(), 5)
+	tools, _ := formats.Some(d.Weights.HeaviestFirst(), heaviestShown)
 	if len(tools) == 0 {
 		return
 	}

@@ -85,7 +85,7 @@ func (r *Output) WriteScan(out *console.Console, result *checkup.Result) error {
 	if !showsTable && !r.Quiet {
 		WarnOfWaivers(out, result)
 	}
-	if !isSeen || len(result.Inventory.Servers) == 0 {
+	if !isSeen || foundNothing(result) {
 		NoteWhatIsMissing(out, result)
 	}
 	for _, note := range result.GateNotes() {
@@ -99,12 +99,12 @@ func WarnOfWaivers(out *console.Console, result *checkup.Result) {
 	out.Warn(waiverNotes(result.Policy)...)
 }
 
-// NoteWhatIsMissing names the configs that were not read, and where servers were sought if there is none.
+// NoteWhatIsMissing names the configs that were not read, and where servers were sought if nothing was found.
 func NoteWhatIsMissing(out *console.Console, result *checkup.Result) {
 	for _, config := range result.Inventory.ConfigErrors {
 		out.Show("config not read: " + config.Error)
 	}
-	if len(result.Inventory.Servers) > 0 {
+	if !foundNothing(result) {
 		return
 	}
 	out.Show("No MCP servers found. Looked in:")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Document is a result, and how its command lays it out.
@@ -23,6 +24,8 @@ type Document struct {
 	Figures                  []Figure
 	Traffic                  []Period
 	Weights                  Weights
+	// Artifacts are those to be listed, the heaviest first.
+	Artifacts []sdk.Artifact
 	// Against names the baselines, if the drift from them is to be shown.
 	Against string
 	// Warnings say what is missing from the result, and Footer what it was judged by.

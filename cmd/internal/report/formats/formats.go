@@ -81,15 +81,18 @@ func (s *Shared) failures() (faults, gates []string) {
 	return faults, gates
 }
 
-// Lead returns the sections before the findings.
-func (s *Shared) Lead() []*Section {
-	return Filter(s.Sections, func(section *Section) bool { return section.Place != Rest && section.Place != TerminalOnly })
+func (s *Shared) sectionsAt(places ...Place) []*Section {
+	return Filter(s.Sections, func(section *Section) bool { return slices.Contains(places, section.Place) })
 }
 
+// Top returns the sections that come first.
+func (s *Shared) Top() []*Section { return s.sectionsAt(Top) }
+
+// Lead returns the others before the findings.
+func (s *Shared) Lead() []*Section { return s.sectionsAt(Lead, Head, NotTerminal) }
+
 // Rest returns those after them.
-func (s *Shared) Rest() []*Section {
-	return Filter(s.Sections, func(section *Section) bool { return section.Place == Rest })
-}
+func (s *Shared) Rest() []*Section { return s.sectionsAt(Rest) }
 
 // ChangeSummary is "" if all is as in the baseline.
 func (s *Shared) ChangeSummary() string {

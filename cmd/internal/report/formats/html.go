@@ -52,6 +52,7 @@ type page struct {
 	// Total is in tokens. Busiest is the height of the traffic's highest bar.
 	Total, Busiest int
 	FindingsOf     map[string]int
+	artifacts      map[string]*sdk.Artifact
 	// The keys of these are a server and a tool, which is "" for the server itself.
 	onTool   map[[2]string][]checkup.Finding
 	subjects map[[2]string]any
@@ -74,7 +75,7 @@ func (s *Shared) html() ([]byte, error) {
 	code := strings.ReplaceAll(script, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(code))
 	p := &page{
-		Shared: s, Style: template.CSS(style), Script: template.JS(code),
+		Shared: s, Style: template.CSS(style), Script: template.JS(code), artifacts: map[string]*sdk.Artifact{},
 		FindingsOf: map[string]int{}, onTool: map[[2]string][]checkup.Finding{}, subjects: map[[2]string]any{},
 		Policy: "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" +
 			base64.StdEncoding.EncodeToString(hash[:]) + "'",
@@ -89,6 +90,9 @@ func (s *Shared) html() ([]byte, error) {
 		}
 		server.Tools, server.Passages = nil, nil
 		p.subjects[[2]string{server.Name}] = server
+	}
+	for i := range s.Artifacts {
+		p.artifacts[s.Artifacts[i].Name] = &s.Artifacts[i]
 	}
 	for _, tool := range s.Weights.Tools {
 		p.Total += tool.Tokens
@@ -112,7 +116,7 @@ func sides(field sdk.FieldChange) [2]template.HTML {
 // sortKey reads the number at the start of a cell. One that has none sorts below all.
 func sortKey(text string) string {
 	first, _, _ := strings.Cut(text, " ")
-	value, err := strconv.ParseFloat(strings.Trim(strings.ReplaceAll(first, ",", ""), "$%~<"), 64)
+	value, err := strconv.ParseFloat(strings.Trim(strings.ReplaceAll(first, ",", ""), "$%~<+"), 64)
 	if err != nil {
 		value = -1
 	}

@@ -108,8 +108,11 @@ func (p *page) Quotes(finding checkup.Finding) (shown []template.HTML) {
 	return shown
 }
 
-// textAt returns the text at a finding's pointer, or "".
+// textAt returns the text at a finding's pointer or line, or "".
 func (p *page) textAt(finding checkup.Finding) string {
+	if artifact := p.artifacts[finding.Artifact]; artifact != nil {
+		return linesAround(artifact, finding)
+	}
 	key := [2]string{finding.Server, finding.Tool}
 	if _, isDecoded := p.subjects[key].(map[string]any); !isDecoded {
 		var decoded any

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
@@ -59,7 +58,7 @@ func remark(messages ...string) *junitRemark {
 	return nil
 }
 
-// junit has a case for each check on each server, so that a case keeps its name when its findings come and go.
+// junit has a case for each check on each server and artifact, so that a case keeps its name when its findings come and go.
 func (s *Shared) junit() ([]byte, error) {
 	document := struct {
 		XMLName xml.Name `xml:"testsuites"`
@@ -75,38 +74,67 @@ func (s *Shared) junit() ([]byte, error) {
 		}
 		document.Suites = append(document.Suites, suite)
 	}
-	// An artifact has a suite too, if it has a finding.
-	findings, isOwner, owners := map[[2]string][]checkup.Finding{}, map[string]bool{"": true}, slices.Clone(s.Inventory.Servers)
-	for _, server := range owners {
-		isOwner[server.Name] = true
-	}
+	findings := map[junitOwner]map[string][]checkup.Finding{}
+	owners, firstCases := s.junitOwners()
 	for _, finding := range s.Listed {
-		key := [2]string{finding.Owner(), finding.Check}
-		if findings[key] = append(findings[key], finding); !isOwner[key[0]] {
-			isOwner[key[0]], owners = true, append(owners, sdk.Server{Name: key[0], Status: sdk.StatusOK})
-		}
-	}
-	// The whole run has the checks that did not run, and a server those that did.
-	addChecks := func(cases []junitCase, owner sdk.Server) {
-		for _, check := range s.Outcomes {
-			if found := findings[[2]string{owner.Name, check.ID}]; found != nil || (check.Status == engine.Ran) == (owner.Name != "") {
-				cases = append(cases, s.checkCase(check, owner, found))
+		owner := junitOwner{finding.Owner(), finding.Server == "" && finding.Artifact != ""}
+		if findings[owner] == nil {
+			findings[owner] = map[string][]checkup.Finding{}
+			if firstCases[owner] == nil { // a fleet has only the artifacts that findings name
+				owners = append(owners, owner)
 			}
 		}
-		add(cmp.Or(owner.Name, wholeRun), cases)
+		findings[owner][finding.Check] = append(findings[owner][finding.Check], finding)
 	}
-	faults, gates := s.failures()
-	overall := []junitCase{{Name: "gates", Failure: remark(gates...)}, {Name: "checkup", Error: remark(faults...)}}
-	addChecks(overall, sdk.Server{Status: sdk.StatusOK})
+	isMeasured := map[string]bool{}
+	for _, server := range s.Inventory.Servers {
+		isMeasured[server.Name] = server.Status == sdk.StatusOK
+	}
 	for _, owner := range owners {
-		measured := junitCase{Name: "measured", Error: remark(absenceOf(owner))}
-		if owner.Error == checkup.NoConnectReason {
-			measured.Skipped, measured.Error = measured.Error, nil
+		cases := firstCases[owner]
+		measured, isServer := isMeasured[owner.name]
+		for _, check := range s.Outcomes {
+			if found := findings[owner][check.ID]; found != nil || owner.has(check) {
+				cases = append(cases, s.checkCase(check, measured || !isServer || owner.isArtifact, found))
+			}
 		}
-		addChecks([]junitCase{measured}, owner)
+		add(cmp.Or(owner.name, wholeRun)+If(owner.isArtifact && isServer, " (artifact)"), cases)
 	}
 	text, err := xml.MarshalIndent(document, "", "  ")
 	return []byte(xml.Header + string(text) + "\n"), err
+}
+
+// junitOwner is a server, an artifact, or without a name the whole run.
+type junitOwner struct {
+	name       string
+	isArtifact bool
+}
+
+// has gives the whole run the checks that did not run, and the others those that ran on their like.
+func (o junitOwner) has(check engine.Outcome) bool {
+	if o.name == "" {
+		return check.Status != engine.Ran
+	}
+	return check.Status == engine.Ran && check.NeedsArtifacts() == o.isArtifact
+}
+
+// junitOwners returns them in order, and the cases that each has before its checks.
+func (s *Shared) junitOwners() (owners []junitOwner, cases map[junitOwner][]junitCase) {
+	cases = map[junitOwner][]junitCase{}
+	add := func(owner junitOwner, first ...junitCase) { owners, cases[owner] = append(owners, owner), first }
+	faults, gates := s.failures()
+	add(junitOwner{}, junitCase{Name: "gates", Failure: remark(gates...)}, junitCase{Name: "checkup", Error: remark(faults...)})
+	for _, server := range s.Inventory.Servers {
+		measured := junitCase{Name: "measured", Error: remark(absenceOf(server))}
+		if server.Error == checkup.NoConnectReason {
+			measured.Skipped, measured.Error = measured.Error, nil
+		}
+		add(junitOwner{name: server.Name}, measured)
+	}
+	for _, artifact := range s.Inventory.Artifacts {
+		add(junitOwner{artifact.Name, true}, junitCase{Name: "read", Error: remark(Unchecked(artifact)...)})
+	}
+	return owners, cases
 }
 
 func (c *junitCounts) count(next junitCase) {
@@ -120,7 +148,7 @@ func (c *junitCounts) count(next junitCase) {
 	}
 }
 
-func (s *Shared) checkCase(check engine.Outcome, owner sdk.Server, findings []checkup.Finding) junitCase {
+func (s *Shared) checkCase(check engine.Outcome, isMeasured bool, findings []checkup.Finding) junitCase {
 	next := junitCase{Name: junitText(check.ID + " " + check.Title)}
 	counting := Filter(findings, func(finding checkup.Finding) bool { return finding.Counts(sdk.Low) })
 	switch {
@@ -138,7 +166,7 @@ func (s *Shared) checkCase(check engine.Outcome, owner sdk.Server, findings []ch
 		next.Error = remark(check.Reason)
 	case check.Status != engine.Ran:
 		next.Skipped = remark(stateOf(check))
-	case owner.Status != sdk.StatusOK:
+	case !isMeasured:
 		next.Skipped = remark("the server was not measured, so only its config was checked")
 	}
 	return next

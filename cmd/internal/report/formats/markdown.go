@@ -84,10 +84,14 @@ func (c *comment) write() {
 	c.changes()
 	list(c, c.Warnings, usualEntries, func(warning string) { c.line("> ⚠️ %s\n", c.text(warning)) })
 	c.figures()
+	c.sections(c.Top())
 	c.sections(c.Lead())
 	c.findings()
 	c.sections(c.Rest())
 	c.tools()
+	if all := c.AllArtifacts(); all != nil {
+		c.folded("Artifacts", all.Blocks[0].Table)
+	}
 	c.footer()
 }
 
@@ -108,8 +112,12 @@ func (c *comment) tools() {
 	for _, tool := range c.Weights.Tools {
 		table.Row(append([]any{tool.Name, tool.Server, tool.Tokens}, tool.Parts...)...)
 	}
+	c.folded(c.Weights.ToolsTitle, table)
+}
+
+func (c *comment) folded(title string, table *Table) {
 	if table.Rows != nil {
-		c.line("\n<details><summary>%s, the heaviest first</summary>", c.Weights.ToolsTitle)
+		c.line("\n<details><summary>%s, the heaviest first</summary>", title)
 		c.table(table, usualTools)
 		c.line("\n</details>")
 	}

@@ -58,13 +58,15 @@ func (p *paths) relative(file string) string {
 	return p.known[file]
 }
 
-// place returns a finding's file and line, or "". A file that is far from here keeps the path that it was given by.
-func (p *paths) place(finding checkup.Finding) string {
-	file := finding.File
+// place returns a finding's file and line, or "".
+func (p *paths) place(finding checkup.Finding) string { return p.location(finding.File, finding.Line) }
+
+// location leaves a file that is far from here the path that it was given by.
+func (p *paths) location(file string, line int) string {
 	if file != "" && filepath.IsLocal(p.relative(file)) {
 		file = p.relative(file)
 	}
-	return Location(file, finding.Line)
+	return Location(file, line)
 }
 
 // placeFindings gives a finding of a fleet its first inventory, and one in a dump the line of its tool.

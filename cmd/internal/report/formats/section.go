@@ -74,6 +74,7 @@ type Place int
 const (
 	Rest         Place = iota // after the findings
 	Lead                      // before the findings
+	Top                       // before all else
 	Head                      // like Lead, but the terminal leaves out its heading
 	NotTerminal               // like Lead, in the other formats only
 	TerminalOnly              // what the other formats draw in a way of their own, or not at all
