@@ -21,13 +21,18 @@ var usualProviders = map[string]string{"claude-code": "anthropic", "claude-deskt
 // pricedClient is what a client loads, and what its every turn costs on each model.
 type pricedClient struct {
 	loading.Client
+	// Total hides the client's own, so that what was not measured is not told as zero.
+	Total *int        `json:"total_every_turn,omitzero"`
 	Costs []cost.Cost `json:"costs,omitzero"`
 }
 
 func priceClients(clients []loading.Client, pricing cost.Pricing) (priced []pricedClient) {
 	for _, client := range clients {
 		next := pricedClient{Client: client}
-		for i := 0; next.isMeasured() && i < len(pricing.Models); i++ {
+		if next.isMeasured() {
+			next.Total = &client.TotalEveryTurn
+		}
+		for i := 0; next.Total != nil && i < len(pricing.Models); i++ {
 			// A client's own tools bring the tool-use prompt, so the setup does not add it.
 			row := pricing.Models[i].ExactCost(client.TotalEveryTurn, 0, pricing.Turns)
 			row.Exact = false
