@@ -45,21 +45,12 @@ func claudeCodeSwitches(configs *Configs, trust Trust) switchedOff {
 	}
 	for _, state := range configs.settings(trust, "{claude-state}/.claude.json") {
 		for _, project := range state.Root().Get("projects").Members() {
-			if configs.isProject(project.Key) {
+			if configs.isStateKey(project.Key) {
 				add(state, project, false)
 			}
 		}
 	}
-	enabled := map[string]bool{}
-	for _, plugin := range configs.settings(trust, claudeSettingsPaths...).members("enabledPlugins") {
-		enabled[plugin.Key] = !plugin.IsFalse()
-	}
-	return func(e entry, server *Server) string {
-		if e.plugin.name != "" && !enabled[e.plugin.id()] {
-			return "not in enabledPlugins"
-		}
-		return merged.switchedOff(server)
-	}
+	return func(_ entry, server *Server) string { return merged.switchedOff(server) }
 }
 
 const claudeUserPath, claudeManagedPath = "{claude}/settings.json", "{claude-managed}/managed-settings.json"
@@ -80,7 +71,7 @@ func (c *Configs) claudeProjectSettings() []ProjectFile {
 				continue
 			}
 			var plugins jsontext.Value
-			if slices.ContainsFunc(c.entries, func(e entry) bool { return e.plugin.name != "" }) {
+			if slices.ContainsFunc(c.entries, func(e entry) bool { return e.plugin != nil && e.client.id == "claude-code" }) {
 				plugins = document.Root().Get("enabledPlugins").Raw
 			}
 			var actions []string

@@ -29,6 +29,8 @@ type client struct {
 	splitsCommand bool
 	// nestsTransport is true if an entry may keep its command or URL under "transport".
 	nestsTransport bool
+	// plugins lists what is installed. Their servers come after those of the locations.
+	plugins func(*Configs) []*plugin
 	// switches reads the settings that turn servers off from outside their entries.
 	switches func(*Configs, Trust) switchedOff
 	// mergesUserFiles is true if the user's files in different folders are layers, and not separate installations.

@@ -12,11 +12,9 @@ var clients = []client{
 			{path: "{claude-state}/.claude.json", scope: scopeLocal, keys: []string{"projects.{project}.mcpServers"}},
 			{path: "{project}/.mcp.json", scope: scopeProject},
 			{path: "{claude-state}/.claude.json", scope: scopeUser},
-			{path: "{claude}/plugins/cache/*/*/*/.mcp.json", scope: scopeUser, add: addCachedPlugin},
-			{path: "{claude}/plugins/cache/*/*/*/.claude-plugin/plugin.json", scope: scopeUser, add: addCachedPlugin},
 		},
 		settings: claudeSettingsPaths, approved: approvedByClaudeCode, preferences: claudeCodePreferences,
-		switches: claudeCodeSwitches, refineUse: claudeCodeUse,
+		plugins: claudeCodePlugins, switches: claudeCodeSwitches, refineUse: claudeCodeUse,
 	},
 	{
 		id: "claude-desktop",
@@ -30,7 +28,7 @@ var clients = []client{
 	},
 	{
 		id:        "cursor",
-		variables: envVariables | editorVariables, honoursDisabled: true, splitsCommand: true,
+		variables: envVariables | editorVariables, honoursDisabled: true, splitsCommand: true, plugins: cursorPlugins,
 		locations: []location{
 			{path: "{project}/.cursor/mcp.json", scope: scopeProject},
 			{path: "{home}/.cursor/mcp.json", scope: scopeUser},
@@ -69,7 +67,7 @@ var clients = []client{
 			{path: "{codex}/config.toml", scope: scopeUser, keys: []string{"mcp_servers"}},
 			{path: "{codex-system}/config.toml", scope: scopeManaged, keys: []string{"mcp_servers"}},
 		},
-		settings: []string{"{codex-system}/config.toml", "{codex}/config.toml", "{project}/.codex/config.toml"}, approved: approvedByCodex,
+		settings: codexSettingsPaths, plugins: codexPlugins, approved: approvedByCodex,
 	},
 	{
 		id:        "gemini-cli",
@@ -78,9 +76,8 @@ var clients = []client{
 			{path: "{gemini-system}/settings.json", scope: scopeManaged},
 			{path: "{project}/.gemini/settings.json", scope: scopeProject},
 			{path: "{gemini}/settings.json", scope: scopeUser},
-			{path: "{gemini}/extensions/*/gemini-extension.json", scope: scopeUser, add: addGeminiExtension},
 		},
-		switches: geminiSwitches, filters: filters{only: "includeTools", except: "excludeTools"},
+		plugins: geminiExtensions, switches: geminiSwitches, filters: filters{only: "includeTools", except: "excludeTools"},
 	},
 	{
 		id:   "zed",
@@ -154,6 +151,7 @@ var clients = []client{
 			{path: "{project}/.github/mcp.json", scope: scopeProject, add: addWrappedOrBare},
 			{path: "{copilot}/mcp-config.json", scope: scopeUser},
 		},
+		plugins: copilotPlugins, switches: copilotSwitches,
 		settings: []string{"{copilot}/settings.json"}, preferences: deferralKeys("toolSearch"), refineUse: copilotUse,
 	},
 }

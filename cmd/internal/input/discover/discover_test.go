@@ -89,7 +89,7 @@ func TestLocationsAndPrecedence(t *testing.T) {
 		}, "a=local b=project c=user"},
 		"Claude Code's switches": {"linux", nil, files{
 			"home/.claude.json": `{"mcpServers": ` + servers("off=1", "denied=2", "by-command=3", "both=user") +
-				`, "projects": {"ROOT/repo/sub": {"disabledMcpServers": ["off"]}}}`,
+				`, "projects": {"ROOT/repo": {"disabledMcpServers": ["off"]}}}`,
 			"home/.claude/settings.json":       `{"deniedMcpServers": [{"serverName": "denied"}, {"serverCommand": ["3"]}]}`,
 			"repo/.claude/settings.local.json": `{"disabledMcpjsonServers": ["both"]}`,
 			"repo/.mcp.json":                   mcpServers("both=project", "kept=4"),

@@ -32,3 +32,16 @@ func (l *Launch) addEnvFile(path string) error {
 	}
 	return nil
 }
+
+// readEnvFile is for a file that a client reads if it is there.
+func readEnvFile(path string) (values map[string]string, found bool) {
+	file := Launch{Env: map[string]*string{}}
+	if checkRegular(path) != nil || file.addEnvFile(path) != nil {
+		return nil, false
+	}
+	values = map[string]string{}
+	for name, value := range file.Env {
+		values[name] = *value
+	}
+	return values, true
+}

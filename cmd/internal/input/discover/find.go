@@ -30,12 +30,16 @@ type Configs struct {
 	machine        Machine
 	folders        map[string]string
 	projectFolders []string
+	checkout       string // under which Claude Code keeps its state for the project
 	entries        []entry
+	plugins        []*plugin
 	documents      map[string]*document // nil for a file that is absent or broken
 }
 
 func newConfigs(m Machine) *Configs {
-	return &Configs{machine: m, folders: m.folders(), projectFolders: m.projectFolders(), documents: map[string]*document{}}
+	c := &Configs{machine: m, folders: m.folders(), projectFolders: m.projectFolders(), documents: map[string]*document{}}
+	c.checkout = mainCheckout(c.projectFolders[len(c.projectFolders)-1])
+	return c
 }
 
 // entry is one server as a file states it.
@@ -53,9 +57,11 @@ type entry struct {
 	overrides  node // keys that replace its own: those for this system, or a nested transport
 	// layers holds what each file states, if the entry was merged from several.
 	layers []entry
+	// subagent names the one that alone gets the server, if there is one.
+	subagent string
 
 	// The rest is set for an entry that a plugin or an extension brings.
-	plugin  plugin
+	plugin  *plugin
 	folders map[string]string // its own variables
 	options map[string]option
 	off     string // why it is not loaded
@@ -92,6 +98,13 @@ func sortNearestFirst(entries []entry) {
 }
 
 func (c *Configs) findClient(client *client, askedFor bool) {
+	var plugins []*plugin
+	if client.plugins != nil {
+		plugins = client.plugins(c)
+	}
+	for _, p := range plugins {
+		p.Client, c.plugins = client.id, append(c.plugins, p)
+	}
 	for _, location := range client.locations {
 		if location.borrowedBy != "" && !askedFor && !store.IsFolder(c.folders[location.borrowedBy]) {
 			continue
@@ -105,9 +118,7 @@ func (c *Configs) findClient(client *client, askedFor bool) {
 				}
 				project = candidate.folder
 			}
-			if !slices.Contains(c.Searched, candidate.path) {
-				c.Searched = append(c.Searched, candidate.path)
-			}
+			c.noteSearched(candidate.path)
 			if candidate.unmatched {
 				continue
 			}
@@ -121,6 +132,15 @@ func (c *Configs) findClient(client *client, askedFor bool) {
 		if found && location.exclusive {
 			return
 		}
+	}
+	for _, p := range plugins {
+		c.addPluginServers(client, p)
+	}
+}
+
+func (c *Configs) noteSearched(path string) {
+	if !slices.Contains(c.Searched, path) {
+		c.Searched = append(c.Searched, path)
 	}
 }
 
@@ -165,7 +185,11 @@ func (c *Configs) addFile(location location, template entry) {
 	} else {
 		_, err = c.addEntries(template, location.serverKeys())
 	}
-	// Two clients may read one file.
+	c.noteError(err)
+}
+
+// noteError reports a fault once, though two clients may read one file.
+func (c *Configs) noteError(err error) {
 	if err != nil && !slices.ContainsFunc(c.Errors, func(other error) bool { return other.Error() == err.Error() }) {
 		c.Errors = append(c.Errors, err)
 	}
@@ -174,7 +198,7 @@ func (c *Configs) addFile(location location, template entry) {
 // addEntries adds the servers under each key, and reports whether any key is present.
 func (c *Configs) addEntries(template entry, keys []string) (present bool, err error) {
 	for _, key := range keys {
-		servers, parent := template.document.Root().LookUp(key, c.isProject)
+		servers, parent := template.document.Root().LookUp(key, c.isStateKey)
 		if servers.IsAbsent() {
 			continue
 		}
@@ -218,8 +242,8 @@ func (c *Configs) addBareMap(template entry) (found bool) {
 }
 
 func (c *Configs) add(e entry, server node) {
-	if e.node = server; e.plugin.name != "" {
-		e.Key = "plugin:" + e.plugin.name + ":" + e.Key
+	if e.node = server; e.plugin != nil {
+		e.Key = e.plugin.prefix + e.Key
 	}
 	if transport := server.Get("transport"); e.shape.nestsTransport && transport.Raw.Kind() == '{' {
 		e.overrides = transport
@@ -230,3 +254,6 @@ func (c *Configs) add(e entry, server node) {
 func (c *Configs) isProject(stored string) bool {
 	return slices.ContainsFunc(c.projectFolders, func(folder string) bool { return c.machine.isSamePath(stored, folder) })
 }
+
+// isStateKey is true for the one key of Claude Code's "projects" that holds here.
+func (c *Configs) isStateKey(stored string) bool { return c.machine.isSamePath(stored, c.checkout) }

@@ -12,7 +12,7 @@ func (c *Configs) layered(trust Trust) []entry {
 	entries := slices.Clone(c.entries)
 	lower := map[clientName]entry{}
 	for i, e := range slices.Backward(entries) {
-		if !e.client.mergesEntries || !trust.allows(e) {
+		if !e.client.mergesEntries || e.plugin != nil || !trust.allows(e) {
 			continue
 		}
 		if base, found := lower[e.name()]; found {
@@ -35,5 +35,7 @@ func (e entry) ownLayers() []entry {
 // hasLowerLayer is true if trusting an entry would merge it over another.
 func (c *Configs) hasLowerLayer(i int) bool {
 	e := c.entries[i]
-	return e.client.mergesEntries && slices.ContainsFunc(c.entries[i+1:], func(other entry) bool { return other.name() == e.name() })
+	return e.client.mergesEntries && slices.ContainsFunc(c.entries[i+1:], func(other entry) bool {
+		return other.plugin == nil && other.name() == e.name()
+	})
 }

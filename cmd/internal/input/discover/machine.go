@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
 // Machine is where configs are sought. Tests fill it in for another system.
@@ -47,12 +49,15 @@ func (m Machine) folders() map[string]string {
 	programData := cmp.Or(m.env("ProgramData"), m.Root+"C:/ProgramData")
 	return map[string]string{
 		"{home}":             m.Home,
+		"{here}":             m.Dir,
 		"{app}":              bySystem(inHome("Library/Application Support"), roaming, xdg),
 		"{local-app}":        bySystem("", cmp.Or(m.env("LOCALAPPDATA"), inHome("AppData/Local")), ""),
 		"{dot-config}":       bySystem(xdg, roaming, xdg),
 		"{claude}":           cmp.Or(m.env("CLAUDE_CONFIG_DIR"), inHome(".claude")),
 		"{claude-state}":     cmp.Or(m.env("CLAUDE_CONFIG_DIR"), m.Home),
 		"{claude-managed}":   m.Root + bySystem("/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode", "/etc/claude-code"),
+		"{cursor-managed}":   bySystem(m.Root+"/Library/Application Support/Cursor", programData+"/Cursor", m.Root+"/etc/cursor"),
+		"{windsurf-managed}": bySystem(m.Root+"/Library/Application Support/Windsurf", programData+"/Windsurf", m.Root+"/etc/windsurf"),
 		"{xdg}":              xdg,
 		"{codex}":            cmp.Or(m.env("CODEX_HOME"), inHome(".codex")),
 		"{codex-system}":     bySystem(m.Root+"/etc/codex", programData+"/OpenAI/Codex", m.Root+"/etc/codex"),
@@ -77,6 +82,37 @@ func (m Machine) projectFolders() []string {
 		}
 	}
 	return []string{m.Dir}
+}
+
+// mainCheckout returns the repository of which folder is a worktree, or else folder.
+// The repository must name the worktree in turn, or any folder could claim what the user has set for another.
+func mainCheckout(folder string) string {
+	follow := func(base, name string) string {
+		file := filepath.Join(base, name)
+		if checkRegular(file) != nil {
+			return ""
+		}
+		text, _ := textfile.Read(file)
+		path := strings.TrimSpace(strings.TrimPrefix(string(text), "gitdir:"))
+		if path == "" || filepath.IsAbs(path) {
+			return filepath.FromSlash(path)
+		}
+		return filepath.Join(base, path)
+	}
+	state := follow(folder, ".git")
+	if state == "" || filepath.Base(filepath.Dir(state)) != "worktrees" {
+		return folder
+	}
+	named, err := os.Stat(filepath.Dir(follow(state, "gitdir")))
+	here, _ := os.Stat(folder)
+	if err != nil || follow(state, "gitdir") == "" || !os.SameFile(named, here) {
+		return folder
+	}
+	repository := filepath.Dir(filepath.Dir(state))
+	if filepath.Base(repository) == ".git" {
+		return filepath.Dir(repository)
+	}
+	return repository
 }
 
 // candidate is a path at which a config may be, and the folder from which that path starts.

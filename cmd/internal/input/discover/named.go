@@ -37,11 +37,11 @@ func (c *Configs) addNamed(template entry, path string) error {
 		template.shape = clientOf("claude-desktop")
 		return c.addExtension(template, folder)
 	case filepath.Base(folder) == pluginFolder:
-		return c.addPluginManifest(template, filepath.Dir(folder))
+		return c.addDeclared(c.inPlugin(template, filepath.Dir(folder)), declaration{template.document, root}, filepath.Dir(folder), nil)
 	case store.IsFolder(filepath.Join(folder, pluginFolder)):
 		template = c.inPlugin(template, folder)
 	case filepath.Base(path) == "gemini-extension.json":
-		template.shape, template.folders = clientOf("gemini-cli"), geminiExtensionFolders(template, folder)
+		template.shape, template.folders = clientOf("gemini-cli"), geminiExtensionFolders(folder, template.project)
 	case filepath.Base(folder) == ".gemini":
 		template.shape = clientOf("gemini-cli")
 	}
@@ -75,7 +75,7 @@ func (c *Configs) addNamed(template entry, path string) error {
 
 // addNamedKey reads the servers under a key in the shape of owner, the first client that uses that key.
 func (c *Configs) addNamedKey(template entry, owner *client, key string) (present bool, err error) {
-	servers, _ := template.document.Root().LookUp(key, c.isProject)
+	servers, _ := template.document.Root().LookUp(key, c.isStateKey)
 	switch {
 	case key == "mcpServers" && servers.Raw.Kind() == '[':
 		template.shape = clientOf("continue")

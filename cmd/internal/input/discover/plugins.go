@@ -2,6 +2,7 @@ package discover
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,72 +11,132 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
-// pluginFolder holds the manifest of a Claude Code plugin.
-const pluginFolder = ".claude-plugin"
+// plugin is a [Plugin] with what its client needs to load its servers.
+type plugin struct {
+	Plugin
+	// off says why it is not loaded under the settings that may be read. It is nil for one that is always on.
+	off func(Trust) string
+	// serverFiles are read in its folder without being named.
+	serverFiles []string
+	// declarations are the objects whose "mcpServers" holds servers or names their files, in rising priority.
+	declarations []declaration
 
-// plugin names the Claude Code plugin that brings an entry.
-type plugin struct{ name, marketplace string }
-
-func (p plugin) id() string { return p.name + "@" + p.marketplace }
-
-// addCachedPlugin reads either file of a plugin in cache/MARKETPLACE/PLUGIN/VERSION.
-func addCachedPlugin(c *Configs, template entry) error {
-	root := filepath.Dir(template.document.Path)
-	isManifest := filepath.Base(root) == pluginFolder
-	if isManifest {
-		root = filepath.Dir(root)
-	}
-	versions := filepath.Dir(root)
-	template.plugin = plugin{filepath.Base(versions), filepath.Base(filepath.Dir(versions))}
-	switch {
-	case filepath.Base(root) != c.installedVersion(template.plugin, versions):
-		return nil
-	case isManifest:
-		return c.addPluginManifest(template, root)
-	}
-	return addWrappedOrBare(c, c.inPlugin(template, root))
+	prefix  string // of its servers' names
+	folders map[string]string
+	options map[string]option
+	env     map[string]string // fills references before the shell does
+	// anchorsPaths is true if a relative path in an entry starts at Root.
+	anchorsPaths bool
 }
 
-// installedVersion passes over the folders that updates leave behind. Without a record, the newest counts.
-func (c *Configs) installedVersion(p plugin, versions string) (version string) {
-	for _, record := range c.settings(Trust{}, "{claude}/plugins/installed_plugins.json") {
-		installs := record.Root().Get("plugins").Get(p.id())
-		for _, install := range append(installs.Elements(), installs) {
-			path, project := install.Get("installPath").Text(), install.Get("projectPath").Text()
-			if path != "" && (project == "" || c.isProject(project)) && store.IsFolder(filepath.Join(versions, filepath.Base(path))) {
-				return filepath.Base(path)
-			}
-		}
-	}
-	var newest time.Time
-	folders, _ := os.ReadDir(versions)
-	for _, folder := range folders {
-		if info, err := folder.Info(); err == nil && folder.IsDir() && !info.ModTime().Before(newest) {
-			version, newest = folder.Name(), info.ModTime()
-		}
-	}
-	return version
+// declaration is a manifest, or a plugin's entry in a marketplace.
+type declaration struct {
+	document *document
+	node
 }
 
-// addPluginManifest reads "mcpServers", which holds the servers or names the files that do.
-func (c *Configs) addPluginManifest(template entry, root string) error {
-	template = c.inPlugin(template, root)
-	manifest := template.document
-	servers := manifest.Root().Get("mcpServers")
+// Plugins returns the installed plugins and extensions, also those without a server.
+// It needs no trust: a project's settings may switch one on, but never off.
+func (c *Configs) Plugins() []Plugin {
+	plugins := make([]Plugin, len(c.plugins))
+	for i, p := range c.plugins {
+		if plugins[i] = p.Plugin; p.whyOff(Trust{}) != "" && p.whyOff(Trust{Directory: true}) != "" {
+			plugins[i].Off = p.whyOff(Trust{})
+		}
+	}
+	return plugins
+}
+
+func (p *plugin) whyOff(trust Trust) string {
+	if p == nil || p.off == nil {
+		return ""
+	}
+	return p.off(trust)
+}
+
+// newPlugin takes the first of these manifests that exists.
+func (c *Configs) newPlugin(name, marketplace, root string, manifests ...string) *plugin {
+	p := &plugin{Plugin: Plugin{Name: name, ID: name, Root: root, Scope: scopeUser}, folders: map[string]string{}}
+	if marketplace != "" {
+		p.ID += "@" + marketplace
+	}
+	if p.Manifest = firstFile(root, manifests...); p.Manifest != "" {
+		if document := c.read(p.Manifest); document != nil {
+			p.declarations = []declaration{{document, document.Root()}}
+		}
+	}
+	return p
+}
+
+// declared returns a key of the plugin's manifest, or else of its entry in a marketplace.
+func (p *plugin) declared(key string) node {
+	for _, d := range p.declarations {
+		if value := d.Get(key); !value.IsAbsent() {
+			return value
+		}
+	}
+	return node{}
+}
+
+func (p *plugin) declare(d declaration) {
+	if d.IsAbsent() {
+		return
+	}
+	if p.declarations = append(p.declarations, d); p.Manifest == "" {
+		p.Manifest = d.document.Path
+	}
+}
+
+func (c *Configs) addPluginServers(client *client, p *plugin) {
+	template := entry{client: client, shape: client, scope: p.Scope, project: c.machine.Dir, plugin: p, folders: p.folders, options: p.options}
+	first := len(c.entries)
+	var read []string
+	for _, name := range p.serverFiles {
+		read = append(read, filepath.Join(p.Root, name))
+		if template.document = c.read(filepath.Join(p.Root, name)); template.document != nil {
+			c.noteSearched(template.document.Path)
+			c.noteError(addWrappedOrBare(c, template))
+		}
+	}
+	for _, d := range p.declarations {
+		c.noteSearched(d.document.Path)
+		c.noteError(c.addDeclared(template, d, p.Root, read))
+	}
+	// Within a plugin, the last entry of a name wins.
+	last := map[string]int{}
+	for i, e := range c.entries[first:] {
+		last[e.Key] = i
+	}
+	kept := c.entries[:first]
+	for i, e := range c.entries[first:] {
+		if last[e.Key] == i {
+			kept = append(kept, e)
+		}
+	}
+	c.entries = kept
+}
+
+// addDeclared reads "mcpServers", which holds the servers or names the files that do.
+func (c *Configs) addDeclared(template entry, d declaration, root string, alreadyRead []string) error {
+	servers := d.Get("mcpServers")
 	for _, part := range append(servers.Elements(), servers) {
-		template.document = manifest
+		template.document = d.document
 		for _, server := range part.Members() {
 			c.add(template, server)
 		}
 		path := filepath.Join(root, part.Text())
-		// A cached plugin's .mcp.json is found by its name. A bundle is an archive, and not a config.
-		if filepath.Ext(part.Text()) != ".json" || template.scope != scopeNamed && path == filepath.Join(root, ".mcp.json") {
+		// A bundle is an archive, and not a config.
+		if filepath.Ext(part.Text()) != ".json" || slices.Contains(alreadyRead, path) {
 			continue
 		}
+		if template.scope == scopeProject && !isInside(path, root) {
+			return d.document.ErrorAt(servers, errors.New(`"mcpServers" names a file outside the plugin; move the file into it`))
+		}
 		if _, err := os.Stat(path); err != nil {
-			return manifest.ErrorAt(servers, errors.New(`"mcpServers" names a file that is missing; correct the path, or install the plugin again`))
+			return d.document.ErrorAt(servers, errors.New(`"mcpServers" names a file that is missing; correct the path, or install the plugin again`))
 		}
 		if template.document = c.read(path); template.document != nil {
+			c.noteSearched(path)
 			if err := addWrappedOrBare(c, template); err != nil {
 				return err
 			}
@@ -84,28 +145,85 @@ func (c *Configs) addPluginManifest(template entry, root string) error {
 	return nil
 }
 
-// inPlugin gives an entry the folders and options of the plugin at root.
-func (c *Configs) inPlugin(template entry, root string) entry {
-	template.folders = map[string]string{"CLAUDE_PLUGIN_ROOT": root, "CLAUDE_PROJECT_DIR": template.project}
-	var values node
-	if template.plugin.name != "" {
-		data := notInName().ReplaceAllString(template.plugin.id(), "-")
-		template.folders["CLAUDE_PLUGIN_DATA"] = filepath.Join(c.folders["{claude}"], "plugins", "data", data)
-		// Claude Code takes no option from a project's settings.
-		for _, settings := range c.settings(Trust{}, claudeSettingsPaths...) {
-			if options := settings.Root().Get("pluginConfigs").Get(template.plugin.id()).Get("options"); !options.IsAbsent() {
-				values = options
-			}
+// foldersAt returns the folders that a location's pattern matches.
+func (c *Configs) foldersAt(pattern string) (folders []string) {
+	for _, candidate := range c.candidates(pattern) {
+		if !candidate.unmatched && store.IsFolder(candidate.path) && filepath.Base(candidate.path)[0] != '.' {
+			folders = append(folders, candidate.path)
 		}
 	}
-	if manifest := c.read(filepath.Join(root, pluginFolder, "plugin.json")); manifest != nil {
-		template.options = readOptions(manifest.Root().Get("userConfig"), values)
-	}
-	return template
+	return folders
 }
 
-// repeatsTarget is how Claude Code matches a plugin's server with an earlier one: by URL or command, and not by name.
-func (s *Server) repeatsTarget(other *Server) bool {
-	return !other.Untrusted && s.Clients[0] == other.Clients[0] && s.Launch.Command+s.Launch.URL != "" &&
-		s.Launch.URL == other.Launch.URL && s.Launch.Command == other.Launch.Command && slices.Equal(s.Launch.Args, other.Launch.Args)
+// namesOf reads a path that ends in MARKETPLACE/PLUGIN.
+func namesOf(folder string) (name, marketplace string) {
+	return filepath.Base(folder), filepath.Base(filepath.Dir(folder))
+}
+
+// newestIn passes over the versions that updates leave behind. It returns "" if there is none.
+func newestIn(versions string) (path string) {
+	var newest time.Time
+	folders, _ := os.ReadDir(versions)
+	for _, folder := range folders {
+		next := filepath.Join(versions, folder.Name())
+		if info, err := os.Stat(next); err == nil && info.IsDir() && !info.ModTime().Before(newest) {
+			path, newest = next, info.ModTime()
+		}
+	}
+	return path
+}
+
+func firstFile(folder string, names ...string) string {
+	for _, name := range names {
+		if _, err := fs.Stat(os.DirFS(folder), name); err == nil {
+			return filepath.Join(folder, name)
+		}
+	}
+	return ""
+}
+
+// marketplace is a catalogue of plugins on this machine.
+type marketplace struct {
+	folder   string
+	document *document
+	entries  map[string]node
+	// inPlace is true if its plugins run from its own folder, and not from a copy.
+	inPlace bool
+}
+
+func (c *Configs) readMarketplace(folder string, inPlace bool, catalogues ...string) marketplace {
+	m := marketplace{folder: folder, inPlace: inPlace, entries: map[string]node{}}
+	if path := firstFile(folder, catalogues...); filepath.IsAbs(folder) && path != "" {
+		m.document = c.read(path)
+	}
+	if m.document != nil {
+		for _, entry := range m.document.Root().Get("plugins").Elements() {
+			m.entries[entry.Get("name").Text()] = entry
+		}
+	}
+	return m
+}
+
+// rootOf returns the folder of a plugin that runs in place, or "".
+func (m marketplace) rootOf(name string) string {
+	source := m.entries[name].Get("source").Text()
+	if !m.inPlace || source == "" {
+		return ""
+	}
+	for _, base := range []string{m.document.Root().Get("metadata.pluginRoot").Text(), ""} {
+		if root := filepath.Join(m.folder, base, source); store.IsFolder(root) {
+			return root
+		}
+	}
+	return ""
+}
+
+// switchOf returns the last value that the settings give a plugin under a key.
+func (s layeredSettings) switchOf(key, id string) (value node) {
+	for _, member := range s.members(key) {
+		if member.Key == id {
+			value = member
+		}
+	}
+	return value
 }

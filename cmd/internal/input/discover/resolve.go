@@ -69,8 +69,9 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		if mayLoad && e.honoursDisabled() && e.isDisabled() && !isAskedFor {
 			reason = "disabled in its entry"
 		}
-		reason = cmp.Or(reason, e.off)
-		hides := trust.allows(e)
+		unloaded := cmp.Or(e.off, e.plugin.whyOff(trust))
+		reason = cmp.Or(reason, unloaded)
+		hides := trust.allows(e) && unloaded == ""
 		if off := switches[e.client]; reason == "" && off != nil {
 			reason = off(e, server)
 			// A project's server that was turned down leaves the user's own in force.
@@ -80,7 +81,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		if mayLoad && reason != "" {
 			skip.Off = server
 		}
-		if reason == "" && e.plugin.name != "" && slices.ContainsFunc(servers, server.repeatsTarget) {
+		if reason == "" && e.plugin != nil && e.plugin.prefix != "" && slices.ContainsFunc(servers, server.repeatsTarget) {
 			reason = "overridden by an entry with the same command or URL"
 		}
 		if hides {
@@ -109,6 +110,7 @@ func (e entry) overriddenBy(earlier []entry) string {
 	for _, winner := range earlier {
 		// User files in different folders are profiles or installations, and each is loaded on its own.
 		apart := e.scope == scopeUser && winner.scope == scopeUser && filepath.Dir(e.document.Path) != filepath.Dir(winner.document.Path)
+		apart = apart && (e.plugin == nil || winner.plugin != nil)
 		apart = apart && !e.client.mergesUserFiles || e.standalone || winner.standalone
 		if !apart && (e.scope != scopeNamed || e.document == winner.document) {
 			return fmt.Sprintf("overridden by the %s entry of that name", winner.scope)

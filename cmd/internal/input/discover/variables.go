@@ -222,10 +222,10 @@ func (e *expander) secret(name string) (string, bool) {
 		paths = append([]string{filepath.Join(e.entry.project, ".env"), filepath.Join(e.entry.project, ".continue", ".env")}, paths...)
 	}
 	for _, path := range paths {
-		file := Launch{Env: map[string]*string{}}
-		if checkRegular(path) == nil && file.addEnvFile(path) == nil && file.Env[name] != nil {
-			e.substituted[name+"_secret"] = *file.Env[name]
-			return *file.Env[name], true
+		values, _ := readEnvFile(path)
+		if value, isSet := values[name]; isSet {
+			e.substituted[name+"_secret"] = value
+			return value, true
 		}
 	}
 	value, isSet := e.lookUp(name)
@@ -275,6 +275,9 @@ func (e *expander) path(text string) string {
 	path := e.expandHome(e.expand(text))
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
+	}
+	if p := e.entry.plugin; p != nil && p.anchorsPaths {
+		return filepath.Join(p.Root, path)
 	}
 	return filepath.Join(e.entry.project, path)
 }
