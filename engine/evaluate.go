@@ -76,7 +76,7 @@ func (e *Engine) EvaluateSome(ctx context.Context, inventory *sdk.Inventory, isC
 			}
 		}
 	}
-	e.complete(result.Findings, where)
+	e.complete(result.Findings, where, inventory.Artifacts)
 
 	var failures []error
 	for _, outcome := range result.Outcomes {

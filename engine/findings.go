@@ -95,13 +95,17 @@ func (j *job) checkOf(finding sdk.Finding) (*loadedCheck, error) {
 }
 
 // complete sorts the findings, and adds their locations and fingerprints.
-func (e *Engine) complete(findings []sdk.Finding, where locations) {
+func (e *Engine) complete(findings []sdk.Finding, where locations, artifacts []sdk.Artifact) {
 	slices.SortStableFunc(findings, func(a, b sdk.Finding) int {
 		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Server, b.Server),
 			cmp.Compare(a.Artifact, b.Artifact), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Pointer, b.Pointer),
 			cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
-	seen := map[string]int{}
+	// A name changes when a namesake comes or goes, and a key does not.
+	seen, keys := map[string]int{}, map[string]string{}
+	for _, artifact := range artifacts {
+		keys[artifact.Name] = cmp.Or(artifact.Key, artifact.Name)
+	}
 	for i := range findings {
 		finding := &findings[i]
 		location := where.of(finding)
@@ -109,7 +113,7 @@ func (e *Engine) complete(findings []sdk.Finding, where locations) {
 		place := fmt.Sprintf("%q %q %q %q", finding.Check, finding.Server, finding.Tool, finding.Pointer)
 		if finding.Artifact != "" {
 			// Lines move with every edit. With its evidence, an accepted finding cannot stand for another text.
-			place += fmt.Sprintf(" %q %q", finding.Artifact, finding.Evidence)
+			place += fmt.Sprintf(" %q %q", keys[finding.Artifact], finding.Evidence)
 		} else if finding.Server == "" && e.find(finding.Check).declared.Derived { // a Conftest message has nothing else to be told apart by
 			place += finding.Summary
 		}

@@ -64,6 +64,8 @@ type Artifact struct {
 	Line int `json:"line"`
 	// The name of the plugin's artifact, if a plugin brings it.
 	Plugin string `json:"plugin,omitempty"`
+	// Whether the agent writes it by itself, as notes. Such an artifact is not pinned.
+	AutoMemory bool `json:"auto_memory,omitempty,omitzero"`
 	// SHA-256 over the names and hashes of all its files.
 	Hash string `json:"hash"`
 	// Its weight in the client that loads it most eagerly, without that client's own wrapping.

@@ -8,7 +8,7 @@ const InventoryVersion = 1
 // The optional parts of an inventory, as [Inventory.Facts] lists them.
 const (
 	FactArtifacts = "artifacts" // Inventory.Artifacts
-	FactBaseline  = "baseline"  // Server.Baseline
+	FactBaseline  = "baseline"  // Server.Baseline and Artifact.Baseline
 	FactCall      = "call"      // Inventory.Call
 	FactDesign    = "design"    // Server.Design and Tool.Design
 	FactExact     = "exact"     // Server.Exact
@@ -57,6 +57,22 @@ type Inventory struct {
 	Artifacts []Artifact `json:"artifacts,omitempty"`
 	// The configs that could not be parsed, and whose servers are therefore missing.
 	ConfigErrors []ConfigError `json:"config_errors,omitempty"`
+	// The entries of configs that no client loads, and that are therefore not among the servers.
+	Skipped []Skipped `json:"skipped,omitempty"`
+}
+
+// Skipped is an entry of a config that its client passes over.
+type Skipped struct {
+	// Its name.
+	Name string `json:"name"`
+	// The client.
+	Client string `json:"client"`
+	// The config.
+	File string `json:"file"`
+	// The line, from 1, or 0 if it is not known.
+	Line int `json:"line"`
+	// Why it is not loaded.
+	Reason string `json:"reason"`
 }
 
 // ConfigError is a config that was not understood.
@@ -273,9 +289,9 @@ type Lookalike struct {
 	Resembles string `json:"resembles"`
 }
 
-// Baseline compares a server with its pins.
+// Baseline compares a server or an artifact with its pins.
 type Baseline struct {
-	// Empty if the server is as it was pinned.
+	// Empty if it is as it was pinned.
 	Changes []Change `json:"changes"`
 }
 
@@ -286,12 +302,16 @@ type Change struct {
 	Kind string `json:"kind"`
 	// The tool, unless the instructions or the launch changed.
 	Tool string `json:"tool,omitempty"`
-	// The artifact's file.
+	// The path of the artifact's file from its folder.
+	Name string `json:"name,omitempty"`
+	// That file, or the artifact's main one if it is gone.
 	File string `json:"file,omitempty"`
 	// The first line of it that differs.
 	Line int `json:"line,omitempty,omitzero"`
-	// How the file differs, as a unified diff that may be cut short. Absent if either side is no text.
+	// How the file differs, as a unified diff that may be cut short.
 	Diff string `json:"diff,omitempty"`
+	// Why there is no diff of the file.
+	NoDiff string `json:"no_diff,omitempty"`
 	// What changed. Empty for a changed tool whose pin is only a hash.
 	Fields []FieldChange `json:"fields"`
 }

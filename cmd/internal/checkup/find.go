@@ -49,7 +49,7 @@ func find(ctx context.Context, options *Options, out *console.Console, far sight
 	if err != nil {
 		return nil, err
 	}
-	s.isOfOne, s.hasArtifacts = far == toPicked, len(s.Artifacts) > 0
+	s.isOfOne = far == toPicked
 	configured, skipped := s.Resolve(discover.Trust{Directory: s.trusted.Directory, Files: s.trusted.Files}, options.Sources.Servers)
 	servers := s.seeThrough(discover.Merge(slices.Concat(configured, s.Others, s.skip(skipped...))), far)
 	if s.Servers, err = options.Sources.Select(discover.QualifyNames(servers), s.Skipped); len(options.Sources.Servers) > 0 {
@@ -57,6 +57,9 @@ func find(ctx context.Context, options *Options, out *console.Console, far sight
 	}
 	if len(s.Errors) > 0 || s.isOfOne {
 		s.seeOnlySome()
+	}
+	if s.narrowArtifacts(); err == nil {
+		err = s.pickArtifacts()
 	}
 	return s, err
 }

@@ -20,6 +20,8 @@ import (
 // Options are what the command line asks of a run. With the zero value, a scan discovers the user's servers and holds them to the user's policy.
 type Options struct {
 	Sources input.Sources
+	// Artifacts names the only artifacts of a run, which then has only the servers that the sources pick by name.
+	Artifacts []string
 	// Labels are KEY=value.
 	Labels []string
 	// SeeThrough returns the servers behind an entry that runs our own proxy or gateway, and nothing for any other.

@@ -39,6 +39,9 @@ func (o *Options) BaselineTarget() (string, error) {
 	return o.WriteBaseline, nil
 }
 
+// isNarrowed reports whether servers are left out on purpose.
+func (o *Options) isNarrowed() bool { return o.Sources.AreNarrowed() || o.Artifacts != nil }
+
 // readPins leaves out the baseline that is being written, since whatever differs from it is being accepted.
 func (p *Policy) readPins(project *projectFile) error {
 	o := p.options
@@ -54,7 +57,7 @@ func (p *Policy) readPins(project *projectFile) error {
 			err = nil
 		}
 	}
-	isPartial := o.Sources.AreNarrowed()
+	isPartial := o.isNarrowed() || len(o.Sources.Folders) > 0
 	add(baseline.Layer{Path: o.Baseline, Owner: settings.Project, Partial: isPartial}, baseline.Read)
 	if err == nil && p.isTrusted(project) {
 		add(baseline.Layer{Path: project.name, Owner: settings.Project, Partial: isPartial}, func(path string) (*baseline.File, error) {
@@ -77,12 +80,12 @@ func (p *Policy) seeOnlySome() {
 	}
 }
 
-// WritePins pins what was measured, if that was asked for. It drops the pins of a server only if it has seen that server to be gone.
+// WritePins pins what was measured, if that was asked for. It drops the pins of a server or artifact only if it has seen that to be gone.
 func (r *Result) WritePins() error {
 	o, servers := r.options, r.Inventory.Servers
 	path, err := o.BaselineTarget()
 	// With nothing found, the wrong directory is likelier than the wish to drop every pin.
-	if path == "" || err != nil || r.Fault != nil || len(servers) == 0 {
+	if path == "" || err != nil || r.Fault != nil || len(servers)+len(r.Inventory.Artifacts)+len(o.Artifacts) == 0 {
 		return err
 	}
 	if userFile, _ := store.UserFile(pinsFile); o.WriteBaseline == DefaultBaseline && !o.PinsForUser && store.IsSame(path, userFile) {
@@ -92,15 +95,16 @@ func (r *Result) WritePins() error {
 	isBroken := func(server sdk.Server) bool {
 		return server.Status != sdk.StatusOK && server.Config.Command+server.Config.URL == ""
 	}
-	isPartial := o.Sources.AreNarrowed() || len(r.Inventory.ConfigErrors) > 0 || slices.ContainsFunc(servers, isBroken) ||
+	isPartial := o.isNarrowed() || len(r.Inventory.ConfigErrors) > 0 || slices.ContainsFunc(servers, isBroken) ||
 		o.PinsForUser && (o.Sources.AreNamed() || slices.ContainsFunc(servers, baseline.BelongsToProject))
+	isBesideServers := len(servers) == 0 || len(o.Sources.Folders) > 0
 	keeps := func(key string) bool {
-		return isPartial || slices.ContainsFunc(r.Skipped, func(entry discover.Skipped) bool {
+		return isPartial || isBesideServers && key != "" || slices.ContainsFunc(r.Skipped, func(entry discover.Skipped) bool {
 			return entry.Off != nil && (strings.HasPrefix(key+"@", entry.Name+"@") || entry.Off.RunsThisProgram())
 		})
 	}
 	defer store.Lock()()
-	file, err := r.earlierPins(path, isPartial)
+	file, err := r.earlierPins(path, isPartial || isBesideServers)
 	if err != nil {
 		return err
 	}
@@ -115,8 +119,9 @@ func (r *Result) WritePins() error {
 		return false
 	})
 	file.Update(servers, keeps)
+	artifactKeys, seenArtifacts := r.pinArtifacts(file)
 	// With no other baseline named to be held against, nothing that was just accepted is new.
-	if accepted := r.recordFindings(file, servers, keeps); !slices.Contains(r.Pins.Paths(), o.Baseline) {
+	if accepted := r.recordFindings(file, servers, keeps, artifactKeys, seenArtifacts); !slices.Contains(r.Pins.Paths(), o.Baseline) {
 		maps.Copy(accepted, r.Pins.Known())
 		r.markNew(accepted)
 	}
@@ -152,7 +157,9 @@ func (r *Result) earlierPins(path string, isPartial bool) (*baseline.File, error
 }
 
 // recordFindings keeps the earlier findings that this scan could not have seen, and returns the fingerprints that it adds.
-func (r *Result) recordFindings(file *baseline.File, servers []sdk.Server, keeps func(string) bool) map[string]bool {
+func (r *Result) recordFindings(
+	file *baseline.File, servers []sdk.Server, keeps func(string) bool, artifactKeys map[string]string, seenArtifacts map[string]bool,
+) map[string]bool {
 	judged, status := map[string]bool{}, map[string]string{}
 	for _, outcome := range r.Outcomes {
 		// A change from a baseline is accepted by its pin. As a finding, it would excuse the next change too.
@@ -161,16 +168,23 @@ func (r *Result) recordFindings(file *baseline.File, servers []sdk.Server, keeps
 	for _, server := range servers {
 		status[server.Name] = server.Status
 	}
-	wasSeen := func(check, server string) bool { return judged[check] && (status[server] != "" || !keeps(server)) }
-	var findings []sdk.Finding
+	wasSeen := func(f baseline.Finding) bool {
+		if f.Artifact != "" {
+			return judged[f.Check] && seenArtifacts[f.Artifact]
+		}
+		return judged[f.Check] && (status[f.Server] != "" || !keeps(f.Server))
+	}
+	var findings []baseline.Finding
 	accepted := map[string]bool{}
-	for _, finding := range r.Findings {
-		if wasSeen(finding.Check, finding.Server) {
-			findings, accepted[finding.Fingerprint] = append(findings, finding.Finding), true
+	for _, f := range r.Findings {
+		next := baseline.Finding{Artifact: artifactKeys[f.Artifact], Check: f.Check, Fingerprint: f.Fingerprint, Server: f.Server, Tool: f.Tool}
+		if (f.Artifact == "") == (next.Artifact == "") && wasSeen(next) {
+			findings, accepted[f.Fingerprint] = append(findings, next), true
 		}
 	}
 	file.Record(findings, func(earlier baseline.Finding) bool {
-		return wasSeen(earlier.Check, earlier.Server) && cmp.Or(status[earlier.Server], sdk.StatusOK) == sdk.StatusOK
+		isOfAnotherSetup := earlier.Server+earlier.Artifact == "" && len(r.sight.Folders) > 0
+		return wasSeen(earlier) && !isOfAnotherSetup && cmp.Or(status[earlier.Server], sdk.StatusOK) == sdk.StatusOK
 	})
 	return accepted
 }

@@ -44,6 +44,8 @@ type Policy struct {
 	isAlone bool
 	// hasArtifacts is true if any may have to be judged.
 	hasArtifacts bool
+	// sight says where they were sought.
+	sight baseline.Sight
 	// isOfOne is true for a command that takes one server.
 	isOfOne bool
 	loading sync.Once
@@ -133,7 +135,7 @@ func (p *Policy) load(ctx context.Context) error {
 	p.Engine, err = engine.Load(ctx, engine.Options{
 		Policies: p.Settings.Policies(o.Packs), VerificationKey: key, Timeout: o.CheckTimeout, Log: p.out.Show, WithoutBuiltIn: p.isAlone,
 		HasLocks: p.Settings.HasLocks(), LockersPolicies: p.Settings.LockersPolicies(),
-		ForArtifacts: p.hasArtifacts || o.ListsAll || o.JudgesExported,
+		ForArtifacts: p.hasArtifacts || o.ListsAll || o.JudgesExported || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsArtifactCheck),
 		ForAuthors:   o.ForAuthors || o.ListsAll || o.Grades || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsAuthorCheck),
 	})
 	if err != nil || p.isAlone {

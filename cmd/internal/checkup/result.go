@@ -87,6 +87,9 @@ func (r *Result) comparePins() {
 	if r.Pins != nil {
 		r.Drift = r.Pins.Compare(r.Inventory)
 	}
+	if r.Pins != nil && r.hasSoughtArtifacts() {
+		r.Drift = append(r.Drift, r.Pins.CompareArtifacts(r.Inventory.Artifacts, r.sight)...)
+	}
 }
 
 // judge fails only if nothing could be judged. A check that fails is the result's fault.
@@ -106,7 +109,14 @@ func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) er
 	for i, outcome := range r.Outcomes {
 		checks[outcome.ID] = &r.Outcomes[i].Check
 	}
-	pinnedBeyondProject := sync.OnceValue(func() map[string]bool { return r.Pins.BeyondProject().Covered(inventory.Servers...) })
+	coveredBeyondProject := sync.OnceValues(func() (servers, artifacts map[string]bool) {
+		pins := r.Pins.BeyondProject()
+		return pins.Covered(inventory.Servers...), pins.CoveredArtifacts(r.sight.Place(inventory.Artifacts))
+	})
+	isBeyondProject := func(finding Finding) bool {
+		servers, artifacts := coveredBeyondProject()
+		return servers[finding.Server] || artifacts[finding.Artifact]
+	}
 	for _, reported := range found.Findings {
 		// A waiver can name the server and tool of a call, although the check did not.
 		placed := reported
@@ -116,7 +126,7 @@ func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) er
 			placed.Server, placed.Tool = result.Server, result.Tool
 		}
 		finding := Finding{Finding: reported, By: checks[reported.Check], ReportOnly: r.ReportOnly[reported.Check]}
-		if finding.Waiver = waiverOf(placed, finding.IsChange() && pinnedBeyondProject()[finding.Server]); finding.Waiver == nil {
+		if finding.Waiver = waiverOf(placed, finding.IsChange() && isBeyondProject(finding)); finding.Waiver == nil {
 			r.Findings = append(r.Findings, finding)
 		} else {
 			r.Waived = append(r.Waived, finding)

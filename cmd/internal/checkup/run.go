@@ -92,6 +92,10 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 		place = cmp.Or(place, &textfile.Error{})
 		r.Inventory.ConfigErrors = append(r.Inventory.ConfigErrors, sdk.ConfigError{File: place.Path, Line: place.Line, Column: place.Column, Error: err.Error()})
 	}
+	for _, entry := range s.Skipped {
+		skipped := sdk.Skipped{Name: entry.Name, Client: entry.Client, File: entry.File, Line: entry.Line, Reason: entry.Reason}
+		r.Inventory.Skipped = append(r.Inventory.Skipped, skipped)
+	}
 	measured := make([]loading.Server, len(sources))
 	for i := range sources {
 		server := &r.Inventory.Servers[i]

@@ -39,6 +39,7 @@ A source that a flag names replaces the search.
 	flags := c.Flags()
 	flags.StringArrayVar(&inventories, "inventory", nil, "judge the exported inventories in the file or folder `PATH` (repeats)")
 	c.addSources()
+	flags.StringArrayVar(&c.Artifacts, "artifact", nil, "only the skill, hook or other artifact `NAME` (repeats)")
 	c.addNoConnect()
 	c.addChecks()
 	c.addAuthorChecks()
@@ -47,7 +48,7 @@ A source that a flag names replaces the search.
 	flags.BoolVar(&c.Model.Reviews, "llm", false, "have a model judge each text for poisoning")
 	c.addModel()
 	c.addBaseline()
-	flags.Var(filePath(&c.WriteBaseline), "write-baseline", "pin what was measured in `PATH` (default "+baseline.DefaultPath+"); with --server, re-pin only that one")
+	flags.Var(filePath(&c.WriteBaseline), "write-baseline", "pin what was measured in `PATH` (default "+baseline.DefaultPath+"); with --server or --artifact, re-pin only that one")
 	flags.Lookup("write-baseline").NoOptDefVal = checkup.DefaultBaseline
 	flags.BoolVar(&c.PinsForUser, "user", false, "with --write-baseline: pin for you, in every directory")
 	c.group(groupBaseline)

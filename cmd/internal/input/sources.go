@@ -31,6 +31,9 @@ type Sources struct {
 	Phases      string
 	Given       []engine.Source
 
+	// Folders hold artifacts that are not installed.
+	Folders []string
+
 	// Capture and CallManifest list the only calls that are made.
 	Capture, CallManifest string
 

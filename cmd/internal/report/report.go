@@ -161,6 +161,9 @@ var idleWaivers = map[settings.Status]string{
 func waiverNotes(policy *checkup.Policy) (notes []string) {
 	for _, waiver := range policy.Waivers() {
 		if state := idleWaivers[waiver.Status]; state != "" {
+			if waiver.Artifact != "" {
+				state = strings.Replace(state, "the tool", "the artifact", 1)
+			}
 			subject := checkup.Finding{Finding: sdk.Finding{Server: waiver.Server, Artifact: waiver.Artifact, Tool: waiver.Tool}}.Subject()
 			notes = append(notes, fmt.Sprintf("The waiver of %s %s (%s, until %s)",
 				formats.Joined(" ", waiver.Check, subject), state, waiver.Place(), waiver.Expires))

@@ -73,6 +73,7 @@ func scanDocument(r *checkup.Result) *formats.Document {
 		s := d.Section(formats.TerminalOnly, "Drift", cmp.Or(formats.CountedIfAny(len(r.Drift), "change", ""), "none")+" against "+d.Against)
 		for _, drift := range r.Drift {
 			s.Item(formats.DriftTones[drift.Direction()].Of(drift.Summary))
+			addDiff(s, drift)
 		}
 	}
 	if addFindings(d, formats.If(r.NoConnect, "of servers that were not started, only the configs were checked")); isEmpty(r) {

@@ -115,9 +115,35 @@ func (index ruleIndex) reach(start *definition) []*definition {
 	return reached
 }
 
+// readsOnlyArtifacts takes names that may be keys of the input. The labels and facts, which every run has, do not count.
+func readsOnlyArtifacts(parts []string) bool {
+	others := []string{"servers", "config_errors", "skipped", sdk.FactCall, sdk.FactResult}
+	return slices.Contains(parts, sdk.FactArtifacts) && !slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(others, part) })
+}
+
+// onlyGetsByName is true if a rule takes the whole input only to hand it to object.get with a key that is spelled out.
+func (index ruleIndex) onlyGetsByName(body *definition) bool {
+	wholes, gets := 0, 0
+	for _, d := range index.reach(body) {
+		for _, ref := range d.refs {
+			if ref.HasPrefix(ast.InputRootRef) && (len(ref) == 1 || !ref[1].IsGround()) {
+				wholes++
+			}
+		}
+		ast.WalkTerms(d.rule, func(term *ast.Term) bool {
+			call, _ := term.Value.(ast.Call)
+			if len(call) == 4 && call[0].String() == ast.ObjectGet.Name && call[1].String() == "input" && call[2].IsGround() {
+				gets++
+			}
+			return false
+		})
+	}
+	return wholes == gets
+}
+
 // addWhatItReads tells when a check is to run, and whether configs are enough for it. The latter errs towards no.
 func (index ruleIndex) addWhatItReads(check *contract.Declared) error {
-	var moments []string
+	var moments, parts []string
 	check.ReadsOnlyConfig = true
 	for _, body := range index[check.Key] {
 		var texts, inputs []string
@@ -136,9 +162,17 @@ func (index ruleIndex) addWhatItReads(check *contract.Declared) error {
 		if takesWhole { // as in object.get(input, "call", {})
 			inputs = append(inputs, texts...)
 		}
+		if parts = append(parts, inputs...); takesWhole && !index.onlyGetsByName(body) {
+			parts = append(parts, "servers")
+		}
 		check.ReadsOnlyConfig = check.ReadsOnlyConfig && !slices.Contains(texts, "marshal") && !slices.ContainsFunc(texts, contract.IsMeasured)
 		if moments = append(moments, contract.Moment(inputs)); slices.Contains(inputs, sdk.FactCall) {
 			moments = append(moments, sdk.FactCall)
+		}
+	}
+	if readsOnlyArtifacts(parts) {
+		if check.ReadsOnlyConfig = true; !contract.NeedsArtifacts(check.Needs) && contract.Moment(check.Needs) == "" {
+			check.Needs = append(check.Needs, sdk.FactArtifacts)
 		}
 	}
 	switch moments = slices.Compact(moments); {

@@ -1,16 +1,18 @@
 # METADATA
-# title: Server changed since it was pinned
+# title: Server or artifact changed since it was pinned
 # description: >-
 #   A server can pass a review and later change what it tells the model, or be swapped for another under its name.
-#   This one no longer matches the baseline.
+#   So can a skill, a hook or another artifact, and a new one can appear. This one does not match the baseline.
 # custom:
 #   id: H05
 #   severity: high
 #   owasp: [MCP03, MCP04]
-#   remedy: Review the change. To accept it, scan again with --write-baseline --server NAME.
+#   remedy: Review the change. To accept it, scan again with --write-baseline --server NAME, or --artifact NAME.
 #   needs: [baseline]
 #   params: {ignored_fields: []}
 package mcp.checks.changed_pin
+
+import data.mcp.lib
 
 findings contains {"server": server.name, "tool": change.tool, "summary": tool_summaries[change.kind]} if {
 	some server in input.servers
@@ -31,6 +33,17 @@ findings contains object.union(object.filter(change, {"tool"}), finding) if {
 		"evidence": concat("\n", [difference(field) | some field in fields]),
 	}
 }
+
+findings contains lib.on_artifact(artifact, change, artifact_summary(artifact, change), shown_diff(change)) if {
+	some artifact in input.artifacts
+	some change in artifact.baseline.changes
+}
+
+artifact_summary(artifact, change) := sprintf("%s added since the baseline", [artifact.kind]) if {
+	change.kind == "artifact_added"
+} else := sprintf("%s %s since the baseline", [object.get(change, "name", "a file"), trim_prefix(change.kind, "file_")])
+
+shown_diff(change) := object.get(change, "diff", object.get(change, "no_diff", ""))
 
 wording(kind) := "what is launched has changed since the baseline: %s" if {
 	kind == "launch_changed"

@@ -18,6 +18,25 @@ test_changes_without_fields if {
 
 test_server_without_pins if count(findings([{"name": "s"}])) == 0
 
+test_changed_file_has_its_place_and_diff if {
+	change := {"kind": "file_changed", "name": "run.sh", "file": "/s/run.sh", "line": 3, "diff": "+curl"}
+	on_skill([change]) == {{
+		"artifact": "s", "file": "/s/run.sh", "line": 3,
+		"summary": "run.sh changed since the baseline", "evidence": "+curl",
+	}}
+}
+
+test_new_artifact if {
+	some finding in on_skill([{"kind": "artifact_added", "no_diff": "the file is empty"}])
+	[finding.summary, finding.evidence] == ["skill added since the baseline", "the file is empty"]
+}
+
+test_artifact_as_it_was_pinned if count(on_skill([])) == 0
+
+on_skill(changes) := found if {
+	found := changed_pin.findings with input.artifacts as [{"name": "s", "kind": "skill", "baseline": {"changes": changes}}]
+}
+
 changing(kind, fields) := [{"name": "s", "baseline": {"changes": [{
 	"kind": kind,
 	"tool": "t",

@@ -1,4 +1,4 @@
-// Package baseline pins what servers advertise, and finds what has changed since.
+// Package baseline pins what servers advertise and what artifacts hold, and finds what has changed since.
 package baseline
 
 import (
@@ -27,6 +27,9 @@ var ErrNewer = errors.New("this baseline is from a later release; upgrade mcp-ch
 
 // File is a baseline.
 type File struct {
+	Artifacts map[string]Artifact `json:"artifacts,omitempty"`
+	// ArtifactsOf lists the clients and folders whose artifacts were all pinned, so that any other of theirs is new.
+	ArtifactsOf   []string          `json:"artifacts_of,omitempty"`
 	Findings      []Finding         `json:"findings,omitempty"`
 	SchemaVersion int               `json:"schema_version"`
 	Servers       map[string]Server `json:"servers"`
@@ -98,13 +101,21 @@ func Parse(path string, data []byte) (*File, error) {
 			}
 		}
 	}
+	for key, artifact := range file.Artifacts {
+		if artifact.Hash == "" {
+			return nil, corrupt(fmt.Sprintf("artifact %q has no hash", key))
+		}
+	}
 	file.SchemaVersion = schemaVersion
 	return &file, nil
 }
 
-// Encode returns the file's content. The same pins give the same bytes.
+// Encode returns the file's content. The same pins give the same bytes. Where it would be too large, the longest texts of artifacts go.
 func (f *File) Encode() ([]byte, error) {
 	content, err := inert.JSON(f)
+	for len(content) > textfile.MaxSize && f.shedTexts(len(content)-textfile.MaxSize) {
+		content, err = inert.JSON(f)
+	}
 	if len(content) > textfile.MaxSize { // no later scan could read it
 		return nil, fmt.Errorf("the baseline would pass the limit of %d MiB; pin fewer servers in each file, with --server", textfile.MaxSize>>20)
 	}

@@ -135,10 +135,7 @@ func firstDifference(field, pointer string, was, now any) sdk.FieldChange {
 	// A new $schema is the least telling of differences.
 	first := all[max(0, slices.IndexFunc(all[:len(all)-1], func(one sdk.FieldChange) bool { return !strings.HasSuffix(one.Pointer, "/$schema") }))]
 	before, after := []rune(first.Before), []rune(first.After)
-	shared := 0
-	for shared < min(len(before), len(after)) && before[shared] == after[shared] {
-		shared++
-	}
+	shared := sharedStart(before, after)
 	return sdk.FieldChange{Field: field, Pointer: first.Pointer, Before: excerpt(before, shared), After: excerpt(after, shared)}
 }
 

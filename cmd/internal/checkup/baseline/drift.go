@@ -20,9 +20,15 @@ const (
 // Drift is one difference between two states of a setup.
 type Drift struct {
 	Kind   string            `json:"kind"`
-	Server string            `json:"server"`
+	Server string            `json:"server,omitempty"`
 	Tool   string            `json:"tool,omitempty"`
 	Fields []sdk.FieldChange `json:"fields,omitempty"`
+	// These tell of an artifact. File is a path from its folder, and Line counts in the text that is pinned of that file.
+	Artifact string `json:"artifact,omitempty"`
+	File     string `json:"file,omitempty"`
+	Line     int    `json:"line,omitzero"`
+	Diff     string `json:"diff,omitempty"`
+	NoDiff   string `json:"no_diff,omitempty"`
 	// Summary is worded as the Python program words it, for the scripts that search its output.
 	Summary string `json:"summary"`
 	// Growth is in tokens, and is set only where a server is the subject.
@@ -33,7 +39,10 @@ type Drift struct {
 
 // Direction is 1 for more surface, -1 for less and 0 for any other change.
 func (d Drift) Direction() int {
-	return map[string]int{serverAdded: 1, serverGrew: 1, toolAdded: 1, serverRemoved: -1, serverShrank: -1, toolRemoved: -1}[d.Kind]
+	return map[string]int{
+		serverAdded: 1, serverGrew: 1, toolAdded: 1, artifactAdded: 1, fileAdded: 1,
+		serverRemoved: -1, serverShrank: -1, toolRemoved: -1, artifactRemoved: -1, fileRemoved: -1,
+	}[d.Kind]
 }
 
 // wording holds what differs between the lines of diff and those of a scan.
@@ -60,7 +69,7 @@ func Diff(before, after *File) []Drift {
 			drift = append(drift, betweenFiles.describe(name, was, now, changes(was, now))...)
 		}
 	}
-	return drift
+	return append(drift, diffArtifacts(before, after)...)
 }
 
 func added(name string, now Server) Drift {

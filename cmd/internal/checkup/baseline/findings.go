@@ -3,12 +3,12 @@ package baseline
 import (
 	"cmp"
 	"slices"
-
-	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Finding is one that was present when the baseline was written. Only its fingerprint is compared.
 type Finding struct {
+	// Artifact is the key of its pin.
+	Artifact    string `json:"artifact,omitempty"`
 	Check       string `json:"check"`
 	Fingerprint string `json:"fingerprint"`
 	Server      string `json:"server,omitempty"`
@@ -16,13 +16,11 @@ type Finding struct {
 }
 
 // Record replaces the findings for which wasJudged is true with those given.
-func (f *File) Record(findings []sdk.Finding, wasJudged func(Finding) bool) {
-	f.Findings = slices.DeleteFunc(f.Findings, wasJudged)
-	for _, finding := range findings {
-		f.Findings = append(f.Findings, Finding{finding.Check, finding.Fingerprint, finding.Server, finding.Tool})
-	}
+func (f *File) Record(findings []Finding, wasJudged func(Finding) bool) {
+	f.Findings = append(slices.DeleteFunc(f.Findings, wasJudged), findings...)
 	slices.SortFunc(f.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Check, b.Check), cmp.Compare(a.Server, b.Server), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Fingerprint, b.Fingerprint))
+		return cmp.Or(cmp.Compare(a.Check, b.Check), cmp.Compare(a.Server, b.Server), cmp.Compare(a.Artifact, b.Artifact),
+			cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Fingerprint, b.Fingerprint))
 	})
 	f.Findings = slices.Compact(f.Findings)
 }

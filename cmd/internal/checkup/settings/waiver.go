@@ -24,7 +24,7 @@ const (
 	Used    Status = "used"
 	Unused  Status = "unused"
 	Expired Status = "expired"
-	Void    Status = "void"   // its tool has changed
+	Void    Status = "void"   // its tool or artifact has changed
 	Locked  Status = "locked" // a later file has locked its check
 )
 
@@ -97,11 +97,11 @@ func readWaivers(path string, text []byte, written []waiverFields, authority Aut
 		case strings.TrimSpace(w.Reason) == "":
 			fault = `this waiver has no reason; add reason = "why this is accepted"`
 		case hasEmptyKey:
-			fault = "an empty server, tool, fingerprint or hash would widen this waiver; fill it in or remove it"
+			fault = "an empty server, artifact, tool, fingerprint or hash would widen this waiver; fill it in or remove it"
 		case w.Expires == "":
 			fault = "this waiver needs an expiry; add expires = YYYY-MM-DD"
 		case w.Hash != "" && !toolHash().MatchString(w.Hash):
-			fault = "the hash of this waiver is not 64 hex digits; copy the tool's from mcp-checkup inventory"
+			fault = "the hash of this waiver is not 64 hex digits; copy the tool's or artifact's from mcp-checkup inventory"
 		}
 		if fault != "" {
 			return nil, &textfile.Error{Path: path, Line: w.Line, Err: errors.New(fault)}
@@ -134,14 +134,14 @@ func day(value any) string {
 // WaiversOn returns a function that finds the first waiver of a finding, or nil, and updates the status of each waiver.
 // A project's waivers do not count for a finding that is beyond it.
 func (s *Settings) WaiversOn(inventory *sdk.Inventory) func(finding sdk.Finding, isBeyondProject bool) *Waiver {
-	hashes := sync.OnceValue(func() map[[2]string]string { return toolHashes(inventory) })
+	hashes := sync.OnceValue(func() map[[3]string]string { return hashesOf(inventory) })
 	return func(finding sdk.Finding, isBeyondProject bool) (first *Waiver) {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		for _, w := range s.Waivers {
 			switch {
 			case w.Status == Expired || w.Status == Locked || !w.covers(finding) || isBeyondProject && w.authority == Project:
-			case w.Hash == "" || w.Hash == hashes()[[2]string{finding.Server, finding.Tool}]:
+			case w.Hash == "" || w.Hash == hashes()[[3]string{finding.Server, finding.Tool, finding.Artifact}]:
 				w.Status, first = Used, cmp.Or(first, w)
 			case w.Status == Unused:
 				w.Status = Void
@@ -157,12 +157,15 @@ func (w *Waiver) covers(finding sdk.Finding) bool {
 		narrows(w.Artifact, finding.Artifact) && narrows(w.Tool, finding.Tool) && narrows(w.Fingerprint, finding.Fingerprint)
 }
 
-// toolHashes gives no hash to a name that different tools share, so that a twin cannot hide behind a waiver.
-func toolHashes(inventory *sdk.Inventory) map[[2]string]string {
-	hashes := map[[2]string]string{}
+// hashesOf gives no hash to a name that different tools share, so that a twin cannot hide behind a waiver.
+func hashesOf(inventory *sdk.Inventory) map[[3]string]string {
+	hashes := map[[3]string]string{}
+	for _, artifact := range inventory.Artifacts {
+		hashes[[3]string{2: artifact.Name}] = artifact.Hash
+	}
 	for _, server := range inventory.Servers {
 		for _, tool := range server.Tools {
-			key := [2]string{server.Name, tool.Name}
+			key := [3]string{server.Name, tool.Name}
 			if earlier, seen := hashes[key]; seen && earlier != tool.Hash {
 				hashes[key] = ""
 			} else {

@@ -1,0 +1,133 @@
+package checkup
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// narrowArtifacts notes where the run has looked, and leaves out what --server and --artifact do.
+func (s *Setup) narrowArtifacts() {
+	o := s.options
+	s.sight = baseline.Sight{Clients: o.Sources.Clients, Folders: o.Sources.Folders, Picked: o.Artifacts, IsPartial: len(s.Errors) > 0}
+	switch {
+	case len(o.Sources.Servers) > 0 && o.Artifacts == nil:
+		s.Artifacts = nil
+	case len(o.Sources.Servers) == 0 && o.Artifacts != nil:
+		s.Servers, s.Skipped = nil, nil
+	}
+	s.hasArtifacts = len(s.Artifacts) > 0
+}
+
+// pickArtifacts keeps those that were asked for. A name may also be that of a pin whose artifact is gone.
+func (s *Setup) pickArtifacts() error {
+	if s.options.Artifacts == nil {
+		return nil
+	}
+	pins := slices.Clone(s.Pins)
+	if target, _ := s.options.BaselineTarget(); target != "" {
+		if earlier, err := baseline.Read(target); err == nil {
+			pins = append(pins, baseline.Layer{File: earlier})
+		}
+	}
+	var names, keys []string
+	picked := []sdk.Artifact{}
+	for _, artifact := range s.sight.Place(s.Artifacts) {
+		names, keys = append(names, artifact.Name), append(keys, artifact.PinKey)
+		if slices.Contains(s.sight.Picked, artifact.Name) || slices.Contains(s.sight.Picked, artifact.PinKey) {
+			picked = append(picked, *artifact.Artifact)
+		} else {
+			s.sight.LeftOut = append(s.sight.LeftOut, artifact.PinKey)
+		}
+	}
+	for _, name := range s.sight.Picked {
+		isPinned := slices.ContainsFunc(pins, func(layer baseline.Layer) bool { return layer.HasArtifact(name) })
+		if !isPinned && !slices.Contains(names, name) && !slices.Contains(keys, name) {
+			return fmt.Errorf("there is no artifact %q; the artifacts are: %s", name, human.Clip(strings.Join(names, ", "), 1000))
+		}
+	}
+	if s.Artifacts != nil {
+		s.Artifacts = picked
+	}
+	return nil
+}
+
+func (r *Result) hasSoughtArtifacts() bool {
+	return slices.Contains(r.Inventory.Facts, sdk.FactArtifacts)
+}
+
+// pinArtifacts returns the key of each artifact that the baseline is for, by its name, and the keys that this run speaks for.
+func (r *Result) pinArtifacts(file *baseline.File) (keys map[string]string, seen map[string]bool) {
+	if !r.hasSoughtArtifacts() {
+		return nil, nil
+	}
+	artifacts, mayKeepText, sight := r.sight.Place(r.Inventory.Artifacts), r.isShared(), r.sight
+	if r.options.PinsForUser {
+		var own []baseline.Placed
+		for _, artifact := range artifacts {
+			// A project can turn on a plugin that the user has pinned, which is not gone for that.
+			if artifact.IsEverywhere() {
+				own = append(own, artifact)
+			} else {
+				sight.LeftOut = append(sight.LeftOut, artifact.PinKey)
+			}
+		}
+		if count := len(artifacts) - len(own); count > 0 {
+			r.out.Notice("not pinned for every directory: %s of this project or folder", human.Counted(count, "artifact"))
+		}
+		if len(sight.Folders) > 0 {
+			return nil, nil
+		}
+		artifacts, mayKeepText = own, func(baseline.Placed, sdk.ArtifactFile) bool { return true }
+	}
+	keys = map[string]string{}
+	for _, artifact := range artifacts {
+		keys[artifact.Name] = artifact.PinKey
+	}
+	return keys, file.UpdateArtifacts(artifacts, sight, mayKeepText)
+}
+
+// isShared tells the files that come with the project, whose text a committed baseline may hold, from the user's own.
+// A project's file can import or link to one of those, and a folder that is named may be the user's.
+func (r *Result) isShared() func(baseline.Placed, sdk.ArtifactFile) bool {
+	root, home := resolved(projectRoot()), ""
+	if folder, err := os.UserHomeDir(); err == nil {
+		home = resolved(folder)
+	}
+	// In the home folder or below one of its hidden folders, nothing tells a project's files from the user's.
+	fromHome, _ := filepath.Rel(home, root)
+	isPrivate := root == "" || home != "" && (baseline.IsInside(home, root) || filepath.IsLocal(fromHome) && strings.HasPrefix(fromHome, "."))
+	return func(artifact baseline.Placed, file sdk.ArtifactFile) bool {
+		if isPrivate || artifact.Scope != "project" && artifact.Scope != "named" {
+			return false
+		}
+		path := resolved(file.File)
+		name := strings.ToLower(filepath.Base(path)) + "."
+		isLocal := strings.Contains(name, ".local.") || strings.Contains(name, ".override.") || strings.Contains(name, ".env.")
+		return path != "" && !isLocal && baseline.IsInside(path, root)
+	}
+}
+
+// resolved is "" for a path that leads nowhere.
+func resolved(path string) string {
+	path, _ = filepath.Abs(path)
+	path, _ = filepath.EvalSymlinks(path)
+	return path
+}
+
+// projectRoot returns the root of the repository, or else the working directory.
+func projectRoot() string {
+	here, _ := filepath.Abs(".")
+	for folder := here; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+			return folder
+		}
+	}
+	return here
+}

@@ -1,0 +1,192 @@
+package baseline
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// longestText bounds the text that is kept of one file, in bytes. A longer one is pinned by its hash.
+const longestText = 256 << 10
+
+// These stand among the names of clients, for all of them and for a folder that was named.
+const (
+	everyClient  = "*"
+	folderPrefix = "folder:"
+)
+
+// Artifact pins a skill, a hook or the like, with all its files.
+type Artifact struct {
+	EveryTurn int                     `json:"every_turn"`
+	Files     map[string]ArtifactFile `json:"files"`
+	// FoundFor holds its clients, or the folder that was named.
+	FoundFor []string `json:"found_for"`
+	Hash     string   `json:"hash"`
+	Kind     string   `json:"kind"`
+	Name     string   `json:"name"`
+}
+
+// ArtifactFile pins one file.
+type ArtifactFile struct {
+	Form string `json:"form"`
+	Hash string `json:"hash"`
+	// Text is masked, and nil where only the hash is kept.
+	Text *string `json:"text,omitzero"`
+}
+
+// Sight says where a run has looked for artifacts. The zero value is everywhere that any client does.
+type Sight struct {
+	// Clients narrow the search, and Folders replace it.
+	Clients, Folders []string
+	// Picked names the only artifacts that were asked for. LeftOut has the keys of those that were found, and then left out.
+	Picked, LeftOut []string
+	// IsPartial is true if an artifact may be missing only because a file could not be read.
+	IsPartial bool
+}
+
+// searched lists the clients or folders that were searched.
+func (s Sight) searched() (all []string) {
+	for _, folder := range s.Folders {
+		all = append(all, folderLabel(folder))
+	}
+	if all = append(all, s.Clients...); all == nil {
+		return []string{everyClient}
+	}
+	return all
+}
+
+func isAmong(searched []string, foundFor string) bool {
+	return slices.Contains(searched, foundFor) || slices.Contains(searched, everyClient) && !strings.HasPrefix(foundFor, folderPrefix)
+}
+
+// wouldFind is true if the run would have found a pinned artifact, were it still there.
+func (s Sight) wouldFind(key string, pin Artifact) bool {
+	searched := s.searched()
+	isLeftOut := s.Picked != nil && !slices.Contains(s.Picked, key) && !slices.Contains(s.Picked, pin.Name) || slices.Contains(s.LeftOut, key)
+	return !s.IsPartial && !isLeftOut && !slices.ContainsFunc(pin.FoundFor, func(place string) bool { return !isAmong(searched, place) })
+}
+
+// folderLabel is the same however the folder was spelled, and wherever the project is checked out.
+func folderLabel(folder string) string {
+	here, _ := filepath.Abs(".")
+	folder, _ = filepath.Abs(folder)
+	relative, _ := filepath.Rel(here, folder) // on another drive there is none
+	return folderPrefix + filepath.ToSlash(cmp.Or(relative, folder))
+}
+
+// Placed is an artifact of a run, with what its pin goes by.
+type Placed struct {
+	*sdk.Artifact
+	// PinKey is its key, made unique, and with the folder if that was named.
+	PinKey   string
+	foundFor []string
+}
+
+// Place gives each artifact the key of its pin.
+func (s Sight) Place(artifacts []sdk.Artifact) []Placed {
+	all, twins := make([]Placed, len(artifacts)), map[string]int{}
+	for i := range artifacts {
+		next := Placed{&artifacts[i], artifacts[i].Key, artifacts[i].Clients}
+		if len(s.Folders) > 0 {
+			holds := func(folder string) bool { return IsInside(next.File, folder) }
+			label := folderLabel(s.Folders[max(0, slices.IndexFunc(s.Folders, holds))])
+			next.PinKey, next.foundFor = next.Key+" in "+label, []string{label}
+		}
+		if twins[next.PinKey]++; twins[next.PinKey] > 1 {
+			next.PinKey += fmt.Sprintf(" (duplicate %d)", twins[next.PinKey]-1)
+		}
+		all[i] = next
+	}
+	return all
+}
+
+// IsInside goes by the paths alone, and follows no link.
+func IsInside(file, folder string) bool {
+	file, _ = filepath.Abs(file)
+	folder, _ = filepath.Abs(folder)
+	relative, err := filepath.Rel(folder, file)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// IsEverywhere is true for an artifact that is the same one in every directory.
+func (p Placed) IsEverywhere() bool { return p.Scope == "user" || p.Scope == "managed" }
+
+func (p Placed) pin(mayKeepText func(Placed, sdk.ArtifactFile) bool) Artifact {
+	pin := Artifact{p.Tokens.EveryTurn, map[string]ArtifactFile{}, union(p.foundFor), p.Hash, p.Kind, p.Name}
+	for _, file := range p.Files {
+		pinned := ArtifactFile{Form: file.Form, Hash: file.Hash}
+		if file.Form == sdk.FormText && mayKeepText(p, file) {
+			pinned.Text = &file.Text
+		}
+		pin.Files[file.Name] = pinned
+	}
+	return pin
+}
+
+func union(lists ...[]string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+}
+
+// UpdateArtifacts pins these artifacts, and drops the pins of those that it has seen to be gone. It returns the keys of both.
+func (f *File) UpdateArtifacts(artifacts []Placed, sight Sight, mayKeepText func(Placed, sdk.ArtifactFile) bool) map[string]bool {
+	seen, earlier := map[string]bool{}, f.Artifacts
+	f.Artifacts = map[string]Artifact{}
+	for key, pin := range earlier {
+		if seen[key] = sight.wouldFind(key, pin); !seen[key] {
+			f.Artifacts[key] = pin
+		}
+	}
+	for _, artifact := range artifacts {
+		if seen[artifact.PinKey] = true; !artifact.AutoMemory {
+			pin := artifact.pin(func(p Placed, file sdk.ArtifactFile) bool {
+				return len(file.Text) <= longestText && mayKeepText(p, file)
+			})
+			pin.FoundFor = union(pin.FoundFor, f.Artifacts[artifact.PinKey].FoundFor)
+			f.Artifacts[artifact.PinKey] = pin
+		}
+	}
+	if sight.Picked == nil {
+		f.ArtifactsOf = union(f.ArtifactsOf, sight.searched())
+	}
+	return seen
+}
+
+// HasArtifact reports whether an artifact of this name or key is pinned.
+func (f *File) HasArtifact(name string) bool {
+	for key, pin := range f.Artifacts {
+		if key == name || pin.Name == name {
+			return true
+		}
+	}
+	return false
+}
+
+// shedTexts leaves only the hashes of the longest files, until this many bytes are saved. It returns false if there was no text.
+func (f *File) shedTexts(excess int) bool {
+	type held struct {
+		files map[string]ArtifactFile
+		name  string
+		size  int
+	}
+	var texts []held
+	for _, key := range slices.Sorted(maps.Keys(f.Artifacts)) {
+		files := f.Artifacts[key].Files
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			if text := files[name].Text; text != nil {
+				texts = append(texts, held{files, name, len(*text)})
+			}
+		}
+	}
+	slices.SortStableFunc(texts, func(a, b held) int { return b.size - a.size })
+	for i := 0; i < len(texts) && excess > 0; i++ {
+		file := texts[i].files[texts[i].name]
+		file.Text, excess = nil, excess-texts[i].size
+		texts[i].files[texts[i].name] = file
+	}
+	return texts != nil
+}

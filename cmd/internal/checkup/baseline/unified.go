@@ -1,0 +1,106 @@
+package baseline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+)
+
+const (
+	// Comparing is quadratic, so more lines than this between the first and the last change count as replaced whole.
+	mostCompared = 3000
+
+	// A diff shows this many lines around a change, of each run that is removed or added, and in all before it starts no more hunks.
+	contextLines = 1
+	longestRun   = 12
+	longestDiff  = 40
+)
+
+// hunk replaces the lines from was to wasEnd with those from now to nowEnd. They count from 0.
+type hunk struct{ was, wasEnd, now, nowEnd int }
+
+// unified returns a diff of bounded size of two texts that differ, and the first line of the later one at which they do.
+func unified(before, after string) (diff string, line int) {
+	was, now := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
+	all := hunks(was, now)
+	var lines []string
+	shownTo := 0 // in was
+	for i, h := range all {
+		if len(lines) >= longestDiff {
+			lines = append(lines, fmt.Sprintf("… and %d more changes", len(all)-i))
+			break
+		}
+		lead, trail := min(contextLines, h.was-shownTo), min(contextLines, len(was)-h.wasEnd)
+		shownTo = h.wasEnd + trail
+		removed, added := was[h.was:h.wasEnd], now[h.now:h.nowEnd]
+		lines = slices.Concat(lines, []string{fmt.Sprintf("@@ -%s +%s @@", span(h.was-lead, shownTo), span(h.now-lead, h.nowEnd+trail))},
+			marked(" ", was[h.was-lead:h.was], nil), marked("-", removed, added), marked("+", added, removed), marked(" ", was[h.wasEnd:shownTo], nil))
+	}
+	return strings.Join(lines, "\n"), max(1, min(all[0].now+1, len(now)))
+}
+
+func span(start, end int) string { return fmt.Sprintf("%d,%d", min(start+1, end), end-start) }
+
+// marked cuts a long line to where it differs from its counterpart, so that a change far to the right is in sight.
+func marked(mark string, lines, counterparts []string) (shown []string) {
+	for i, line := range lines[:min(len(lines), longestRun)] {
+		text, shared := []rune(strings.TrimSuffix(line, "\n")), 0
+		if len(text) > excerptLength && i < len(counterparts) {
+			shared = sharedStart(text, []rune(counterparts[i]))
+		}
+		shown = append(shown, mark+excerpt(text, shared))
+	}
+	if len(lines) > longestRun {
+		shown = append(shown, fmt.Sprintf("%s… and %d more lines", mark, len(lines)-longestRun))
+	}
+	return shown
+}
+
+func sharedStart[Item comparable](a, b []Item) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+func hunks(was, now []string) (all []hunk) {
+	head := sharedStart(was, now)
+	whole := hunk{head, len(was), head, len(now)}
+	for min(whole.wasEnd, whole.nowEnd) > head && was[whole.wasEnd-1] == now[whole.nowEnd-1] {
+		whole.wasEnd, whole.nowEnd = whole.wasEnd-1, whole.nowEnd-1
+	}
+	if max(whole.wasEnd, whole.nowEnd)-head > mostCompared {
+		return []hunk{whole}
+	}
+	// The library compares characters, so each distinct line gets one.
+	numbers := map[string]rune{}
+	encode := func(lines []string) (codes []rune) {
+		for _, line := range lines {
+			if numbers[line] == 0 {
+				numbers[line] = rune(len(numbers) + 1)
+			}
+			codes = append(codes, numbers[line])
+		}
+		return codes
+	}
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0 // the same input must give the same report
+	open := hunk{head, head, head, head}
+	edits := differ.DiffMainRunes(encode(was[head:whole.wasEnd]), encode(now[head:whole.nowEnd]), false)
+	for i, edit := range append(edits, diffmatchpatch.Diff{Type: diffmatchpatch.DiffEqual}) {
+		switch count := len([]rune(edit.Text)); {
+		case edit.Type == diffmatchpatch.DiffDelete:
+			open.wasEnd += count
+		case edit.Type == diffmatchpatch.DiffInsert:
+			open.nowEnd += count
+		case count > 0 || i == len(edits):
+			if open.was < open.wasEnd || open.now < open.nowEnd {
+				all = append(all, open)
+			}
+			open = hunk{open.wasEnd + count, open.wasEnd + count, open.nowEnd + count, open.nowEnd + count}
+		}
+	}
+	return all
+}
