@@ -28,13 +28,15 @@ const (
 
 // fleet sums up the results on many inventories, and keeps none of them.
 type fleet struct {
-	judged, waived int
-	unreadable     checkup.Spread
-	unlisted       int // findings and servers beyond maxGroups
-	findings       map[findingKey]*checkup.Finding
-	servers        map[serverKey]*fleetServer
-	outcomes       map[string]engine.Outcome
-	notRun         map[string]int
+	judged, waived        int
+	unreadable            checkup.Spread
+	unlisted              int // rows beyond maxGroups
+	findings              map[findingKey]*checkup.Finding
+	servers               map[serverKey]*fleetServer
+	artifacts             map[string]*fleetArtifact
+	configErrors, skipped map[gapKey]*fleetGap
+	outcomes              map[string]engine.Outcome
+	notRun                map[string]int
 }
 
 // serverKey is the same only for one server, whatever else other machines give its name to.
@@ -43,10 +45,10 @@ type serverKey struct {
 	checkup.Identity
 }
 
-// findingKey is the same only for findings that say the same of one server.
+// findingKey is the same only for findings that say the same of one server or artifact.
 type findingKey struct {
 	serverKey
-	fingerprint, summary, detail, evidence string
+	artifact, fingerprint, summary, detail, evidence string
 }
 
 type fleetServer struct {
@@ -87,6 +89,7 @@ func spreadTo(spread *checkup.Spread, place string) {
 func (r *Output) WriteFleet(ctx context.Context, out *console.Console, policy *checkup.Policy, files []string) (checkup.Verdict, error) {
 	members, f := r.takeJSON(out), &fleet{
 		findings: map[findingKey]*checkup.Finding{}, servers: map[serverKey]*fleetServer{},
+		artifacts: map[string]*fleetArtifact{}, configErrors: map[gapKey]*fleetGap{}, skipped: map[gapKey]*fleetGap{},
 		outcomes: map[string]engine.Outcome{}, notRun: map[string]int{},
 	}
 	verdict, err := policy.JudgeFleet(ctx, files, func(file string, result *checkup.Result, unreadable error) {
@@ -120,8 +123,10 @@ func (f *fleet) add(file string, r *checkup.Result) {
 			row.add(file, place, server)
 		}
 	}
+	artifactKeys := f.addArtifacts(place, r.Inventory.Artifacts)
+	f.addGaps(place, r.Inventory)
 	for _, finding := range r.Findings {
-		key := findingKey{keys[finding.Server], finding.Fingerprint, finding.Summary, finding.Detail, finding.Evidence}
+		key := findingKey{keys[finding.Server], artifactKeys[finding.Artifact], finding.Fingerprint, finding.Summary, finding.Detail, finding.Evidence}
 		if finding.Evidence == finding.File {
 			key.evidence = "" // a path is no wording
 		}
@@ -187,8 +192,12 @@ func (f *fleet) sum(policy *checkup.Policy, verdict checkup.Verdict) (*checkup.R
 			r.Inventory.Servers = append(r.Inventory.Servers, standIn)
 		}
 	}
+	labels := map[string]string{}
+	for _, artifact := range f.sortedArtifacts() {
+		labels[artifact.Key] = artifact.Label
+	}
 	for key, finding := range f.findings {
-		finding.Label = cmp.Or(f.servers[key.serverKey], &fleetServer{}).Label
+		finding.Label = cmp.Or(labels[key.artifact], cmp.Or(f.servers[key.serverKey], &fleetServer{}).Label)
 		r.Findings = append(r.Findings, *finding)
 	}
 	slices.SortFunc(r.Findings, func(a, b checkup.Finding) int {
@@ -208,7 +217,7 @@ func (f *fleet) sum(policy *checkup.Policy, verdict checkup.Verdict) (*checkup.R
 func (f *fleet) document(sum *checkup.Result, servers []*fleetServer) *formats.Document {
 	judged := strings.Replace(human.Counted(f.judged, "inventory"), "ys", "ies", 1) + " judged"
 	d := newDocument(sum, "scan", scanTitle, formats.Joined(" · ", judged,
-		human.Counted(len(servers), "server"), formats.CountedIfAny(f.waived, "finding", " waived")))
+		human.Counted(len(servers), "server"), formats.CountedIfAny(len(f.artifacts), "artifact", ""), formats.CountedIfAny(f.waived, "finding", " waived")))
 	d.Badge.Label = "context tax"
 	d.Figure("Inventories", f.judged, "")
 	d.Figure("Servers", len(servers), "")
@@ -216,7 +225,7 @@ func (f *fleet) document(sum *checkup.Result, servers []*fleetServer) *formats.D
 		addWarning(d, "Not read: "+formats.Places(&f.unreadable))
 	}
 	if f.unlisted > 0 {
-		addWarning(d, "The summary is full, and leaves out "+human.Number(f.unlisted)+" findings and servers; --json lists all.")
+		addWarning(d, "The summary is full, and leaves out "+human.Number(f.unlisted)+" of its rows; --json lists all.")
 	}
 	table := d.Section(formats.Head, "Servers", "").
 		Table(names("SERVER", 16), names("PACKAGE OR HOST", 16), numbers("TOKENS"), numbers("FOUND IN"))
@@ -230,6 +239,8 @@ func (f *fleet) document(sum *checkup.Result, servers []*fleetServer) *formats.D
 			row.Note(red(server.failure()))
 		}
 	}
+	f.listArtifacts(d)
+	f.listGaps(d)
 	addFindings(d)
 	return d
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // sumJSON has the keys that follow the list of the members.
@@ -16,13 +17,19 @@ func (f *fleet) sumJSON(sum *checkup.Result, servers []*fleetServer) any {
 	judged := judgementOf(sum)
 	judged.Waived = nil // only the members have those
 	return struct {
-		Judged     int            `json:"judged"`
-		Unreadable int            `json:"unreadable"`
-		Unlisted   int            `json:"unlisted"`
-		Servers    []*fleetServer `json:"servers"`
+		Judged       int              `json:"judged"`
+		Unreadable   int              `json:"unreadable"`
+		Unlisted     int              `json:"unlisted"`
+		Servers      []*fleetServer   `json:"servers"`
+		Artifacts    []*fleetArtifact `json:"artifacts"`
+		ConfigErrors []*fleetGap      `json:"config_errors"`
+		Skipped      []*fleetGap      `json:"skipped"`
 		judgement
 		policyJSON
-	}{f.judged, f.unreadable.Count, f.unlisted, listOf(servers), judged, policyOf(sum)}
+	}{
+		f.judged, f.unreadable.Count, f.unlisted, listOf(servers), listOf(f.sortedArtifacts()),
+		sortedGaps(f.configErrors), sortedGaps(f.skipped), judged, policyOf(sum),
+	}
 }
 
 // memberJSON lists only the checks that did not run.
@@ -32,13 +39,20 @@ func memberJSON(file string, r *checkup.Result) any {
 	for _, server := range r.Inventory.Servers {
 		servers = append(servers, server.Name)
 	}
+	var artifacts []string
+	for _, artifact := range r.Inventory.Artifacts {
+		artifacts = append(artifacts, artifact.Name)
+	}
 	return struct {
-		File    string            `json:"file"`
-		Labels  map[string]string `json:"labels"`
-		Servers []string          `json:"servers"`
-		Totals  any               `json:"totals"`
+		File         string            `json:"file"`
+		Labels       map[string]string `json:"labels"`
+		Servers      []string          `json:"servers"`
+		Artifacts    []string          `json:"artifacts,omitempty"`
+		ConfigErrors []sdk.ConfigError `json:"config_errors,omitempty"`
+		Skipped      []sdk.Skipped     `json:"skipped,omitempty"`
+		Totals       any               `json:"totals"`
 		judgement
-	}{file, r.Inventory.Labels, servers, weigh(r).Totals, judged}
+	}{file, r.Inventory.Labels, servers, artifacts, r.Inventory.ConfigErrors, r.Inventory.Skipped, weigh(r).Totals, judged}
 }
 
 // jsonStream prints {"schema_version", "inventories": [...], ...} piece by piece.

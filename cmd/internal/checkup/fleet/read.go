@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -79,6 +80,10 @@ func Read(path string) (*sdk.Inventory, error) {
 	}
 	if err != nil {
 		return nil, &textfile.Error{Path: path, Err: err}
+	}
+	// An inventory that another program has given artifacts may not list the fact.
+	if len(inventory.Artifacts) > 0 && !slices.Contains(inventory.Facts, sdk.FactArtifacts) {
+		inventory.Facts = append(inventory.Facts, sdk.FactArtifacts)
 	}
 	return &inventory, nil
 }
