@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
@@ -101,19 +100,12 @@ func DiffText(changes []baseline.Drift, style Style) string {
 	return cmp.Or(plainText(style, func(s *formats.Section) { listDrift(s, changes, style) }), "no changes\n")
 }
 
-// addDiff shows how a file of an artifact has changed.
-func addDiff(s *formats.Section, drift baseline.Drift) {
-	for line := range strings.Lines(cmp.Or(drift.Diff, drift.NoDiff)) {
-		tone := cmp.Or(map[byte]formats.Tone{'+': formats.Good, '-': formats.Bad}[line[0]], formats.Muted)
-		s.Add(formats.Paragraph(4, 1, tone.Of(strings.TrimSuffix(line, "\n"))))
-	}
-}
-
 // listDrift keeps a change to one line, for the scripts that search it.
 func listDrift(s *formats.Section, changes []baseline.Drift, style Style) {
 	for _, drift := range changes {
-		s.Add(formats.Block{Spans: []formats.Span{formats.DriftTones[drift.Direction()].Of(drift.Summary)}, IsWhole: true})
-		addDiff(s, drift)
+		change := formats.Change(0, drift)
+		change.IsWhole = true
+		s.Add(change)
 		for _, field := range drift.Fields {
 			if style.Verbose {
 				s.Item(bold(field.Pointer))

@@ -69,17 +69,27 @@ func scanDocument(r *checkup.Result) *formats.Document {
 	}
 	addArtifacts(d)
 	addHeaviestTools(d)
-	if d.Against = strings.Join(r.Pins.Paths(), " and "); d.Against != "" {
-		s := d.Section(formats.TerminalOnly, "Drift", cmp.Or(formats.CountedIfAny(len(r.Drift), "change", ""), "none")+" against "+d.Against)
-		for _, drift := range r.Drift {
-			s.Item(formats.DriftTones[drift.Direction()].Of(drift.Summary))
-			addDiff(s, drift)
-		}
-	}
+	addDrift(d)
 	if addFindings(d, formats.If(r.NoConnect, "of servers that were not started, only the configs were checked")); isEmpty(r) {
 		d.Sections = nil
 	}
 	return d
+}
+
+func addDrift(d *formats.Document) {
+	if d.Against = strings.Join(d.Pins.Paths(), " and "); d.Against == "" {
+		return
+	}
+	count := cmp.Or(formats.CountedIfAny(len(d.Drift), "change", ""), "none")
+	servers, artifacts := d.Section(formats.TerminalOnly, "Drift", count+" against "+d.Against), d.Section(formats.TerminalOnly, "", "")
+	artifacts.Usual = toolsShown
+	for _, drift := range d.Drift {
+		if drift.Artifact == "" {
+			servers.Add(formats.Change(2, drift))
+		} else {
+			artifacts.Add(formats.Change(2, drift))
+		}
+	}
 }
 
 // newDocument starts with the title, and for the terminal also with its subtitle.

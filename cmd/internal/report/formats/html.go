@@ -30,7 +30,7 @@ var (
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
-		"text": visible, "breakable": breakable, "sides": sides, "sortKey": sortKey, "capitalized": Capitalized, "version": version.String,
+		"text": visible, "breakable": breakable, "sides": sides, "sortKey": sortKey, "change": sentenceOn, "version": version.String,
 		"number": human.Number, "counted": human.Counted, "percent": percent,
 		"tally": Tally, "state": stateOf, "remark": remarkOf, "span": Plain.Of,
 		"line":  func(text string) string { return inert.Line(human.Clip(text, longestShown)) },

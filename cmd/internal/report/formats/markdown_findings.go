@@ -72,7 +72,11 @@ func (c *comment) changes() {
 		c.line("- New: %s **%s** %s", severityMarks[f.Severity], c.text(f.Check), c.finding(f))
 	})
 	list(c, c.Drift, usualEntries, func(drift baseline.Drift) {
-		c.line("- %s", c.text(Capitalized(drift.Summary)))
+		c.line("- %s", c.text(sentenceOn(drift)))
+		if drift.Diff != "" {
+			c.diff(drift.Diff)
+			return
+		}
 		fields, rest := Some(drift.Whole, c.most(usualFindings))
 		for _, field := range fields {
 			c.line("  - %s: %s", c.text(strings.TrimPrefix(field.Pointer, "/")), c.difference(field))

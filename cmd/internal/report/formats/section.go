@@ -98,6 +98,8 @@ type Block struct {
 	IsWhole, IsLocal, IsDetail bool
 	// Findings are those of one check, which the terminal lists below the paragraph.
 	Findings []checkup.Finding
+	// Diff is a unified one, which the terminal shows below the paragraph.
+	Diff string
 
 	Table *Table
 	Code  string

@@ -87,6 +87,7 @@ func (t *terminal) blocks(blocks []Block) {
 		default:
 			t.paragraph(block.Indent, block.Hang, block.Spans...)
 		}
+		t.diff(block.Indent+2, block.Diff)
 	}
 }
 

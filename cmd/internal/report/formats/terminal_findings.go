@@ -46,6 +46,9 @@ func (t *terminal) finding(f checkup.Finding, isOneOfSeveral bool) {
 	if f.Spread != nil {
 		t.paragraph(6, 2, Muted.Of("in "+Places(f.Spread)))
 	}
+	if f.Artifact != "" && f.IsChange() && t.document.Against != "" {
+		f.Evidence = "" // the drift has the diff
+	}
 	for line := range strings.Lines(f.Evidence) {
 		t.paragraph(6, 2, Muted.Of("│ "), Warn.Of(strings.TrimSpace(line)))
 	}
