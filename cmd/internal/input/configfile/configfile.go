@@ -35,8 +35,8 @@ type Node struct {
 	keyAt int // an offset inside the key
 }
 
-// Read goes by the file's extension, and takes any other for JSON. The file must hold an object.
-func Read(path string) (*File, error) {
+// ReadAny goes by the file's extension, and takes any other for JSON.
+func ReadAny(path string) (*File, error) {
 	read := readJSON
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".toml":
@@ -44,7 +44,12 @@ func Read(path string) (*File, error) {
 	case ".yaml", ".yml":
 		read = readYAML
 	}
-	d, err := read(path)
+	return read(path)
+}
+
+// Read is like [ReadAny], for a file that must hold an object.
+func Read(path string) (*File, error) {
+	d, err := ReadAny(path)
 	if err == nil && d.Root().Raw.Kind() != '{' {
 		return nil, d.ErrorAt(d.Root(), errors.New(`a config is an object such as {"mcpServers": {...}}`))
 	}

@@ -1,0 +1,146 @@
+// Package artifacts finds and reads what agents load beside servers: skills, instructions, hooks and their like. It runs nothing.
+package artifacts
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+const (
+	scopeManaged = "managed"
+	scopeLocal   = "local"
+	scopeProject = "project"
+	scopeUser    = "user"
+	scopeNamed   = "named"
+)
+
+// finder is one search.
+type finder struct {
+	machine discover.Machine
+	// folder returns what a name such as {claude} stands for.
+	folder func(name string) string
+	// projects runs from the working directory up to project, which nothing of a project's may lead out of.
+	projects []string
+	project  origin
+	// reported holds the configs whose faults discovery has told of.
+	reported map[string]bool
+
+	// searching is the client whose turn it is.
+	searching string
+	sightings []*sighting
+	tree      *tree
+	listings  map[string]listing
+}
+
+// sighting is a file that a client would read.
+type sighting struct {
+	origin
+	finder *finder
+	client string
+	format *format
+	path   string
+	// stem is its path from the place's first wildcard on, which names a command.
+	stem string
+	// isSpare is true if its client is not installed.
+	isSpare bool
+	// fault is set for a folder that could not be searched in full.
+	fault *sdk.Problem
+
+	// The rest is set once it is read, in a copy for each artifact of the file.
+	draft *draft
+	use   sdk.ArtifactUse
+}
+
+// Find returns the artifacts of the clients with these ids, or of all that are installed. The list is never nil.
+func Find(configs *discover.Configs, clientIDs []string) []sdk.Artifact {
+	f := &finder{machine: configs.Machine(), folder: configs.Folder, projects: configs.ProjectFolders(), reported: map[string]bool{}}
+	root := f.projects[len(f.projects)-1]
+	f.project = origin{folder: root, scope: scopeProject, bound: realPath(root)}
+	for _, err := range configs.Errors {
+		if fault, ok := errors.AsType[*textfile.Error](err); ok {
+			f.reported[fault.Path] = true
+		}
+	}
+	plugins, settingsOf := installedPlugins(configs), map[string]settings{}
+	for _, c := range clients {
+		if len(clientIDs) > 0 && !slices.Contains(clientIDs, c.id) {
+			continue
+		}
+		first := len(f.sightings)
+		settingsOf[c.id] = f.search(c, c.id)
+		if len(clientIDs) == 0 && !slices.ContainsFunc(c.homes, f.exists) {
+			for _, seen := range f.sightings[first:] {
+				seen.isSpare = true
+			}
+		}
+		for _, installed := range plugins {
+			if installed.Client == c.id {
+				f.searchPlugin(c.inPlugins, installed, origin{
+					folder: installed.Root, label: "plugin:" + cmp.Or(installed.ID, installed.Name), scope: installed.Scope, bound: realPath(installed.Root),
+				})
+			}
+		}
+	}
+	return f.finish(settingsOf)
+}
+
+// search adds what is in a client's places, and returns its settings.
+func (f *finder) search(c client, id string) (found settings) {
+	first := len(f.sightings)
+	f.searching = id
+	f.searchPlaces(c.places)
+	for _, seen := range f.sightings[first:] {
+		if seen.format.holdsSettings && (c.configured != nil || c.applySwitches != nil) {
+			if file := f.peek(seen); file != nil {
+				found = append(found, settingsFile{file.Root(), seen})
+			}
+		}
+	}
+	if c.configured != nil {
+		f.searchPlaces(c.configured(found))
+	}
+	return found
+}
+
+func (f *finder) searchPlaces(places []place) {
+	for _, p := range places {
+		name, pattern := splitPlace(p.path)
+		for _, from := range f.origins(name, pattern) {
+			f.searchFrom(from, pattern, p.formats...)
+		}
+	}
+}
+
+func (f *finder) searchFrom(from origin, pattern string, formats ...*format) {
+	for _, found := range f.expand(from, pattern) {
+		for _, format := range formats {
+			seen := f.newSighting(from, format, found.path)
+			seen.stem, seen.fault = found.stem, found.fault
+			if seen.scope == scopeProject && isLocal(found.path) {
+				seen.scope = scopeLocal
+			}
+			f.sightings = append(f.sightings, seen)
+		}
+	}
+}
+
+func (f *finder) newSighting(from origin, format *format, path string) *sighting {
+	return &sighting{origin: from, finder: f, client: f.searching, format: format, path: path, stem: filepath.Base(path)}
+}
+
+func (f *finder) exists(home string) bool {
+	name, path := splitPlace(home)
+	return slices.ContainsFunc(f.origins(name, path), func(from origin) bool {
+		_, err := os.Stat(filepath.Join(from.folder, path))
+		return err == nil
+	})
+}
+
+func installedPlugins(*discover.Configs) []discover.Plugin { return nil }

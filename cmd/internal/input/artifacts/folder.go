@@ -1,0 +1,121 @@
+package artifacts
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+const namedClient = "command-line"
+
+// manifests are the files that make their folder a plugin.
+var manifests = []string{
+	".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", ".plugin/plugin.json", ".github/plugin/plugin.json",
+	"gemini-extension.json",
+}
+
+var anyPluginPlaces = append(pluginPlaces(skill, claudeCommand), at("{plugin}/GEMINI.md", geminiMemory), at("{plugin}/rules/**/*.mdc", cursorRule),
+	at("{plugin}/commands/**/*.toml", command), at("{plugin}/policies/*.toml", geminiPolicy))
+
+// InFolder returns the artifacts of a skill, a plugin, a repository of either, or a project. It reads nothing outside the folder.
+func InFolder(path string) ([]sdk.Artifact, error) { return InFolders([]string{path}) }
+
+// InFolders is like [InFolder]. With several folders, each path starts with the name of its folder.
+func InFolders(paths []string) ([]sdk.Artifact, error) {
+	machine, _ := discover.ThisMachine()
+	all := &finder{}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("%s is no folder that can be read; name that of a skill, a plugin or a project", path)
+		}
+		root := filepath.Clean(path)
+		f := &finder{machine: machine, projects: []string{root}, project: origin{folder: root, scope: scopeNamed, bound: realPath(root)}}
+		if len(paths) > 1 {
+			f.project.label = filepath.Base(f.project.bound)
+		}
+		f.searchNamed()
+		if len(f.sightings) == 0 {
+			return nil, nothingIn(path)
+		}
+		all.sightings = append(all.sightings, f.sightings...)
+	}
+	found := all.finish(nil)
+	if len(found) == 0 {
+		return nil, nothingIn(strings.Join(paths, " and "))
+	}
+	return found, nil
+}
+
+func nothingIn(path string) error {
+	return fmt.Errorf("%s holds no skill, plugin, instruction file, hook or permission; name a folder with a SKILL.md, a plugin or a client's files", path)
+}
+
+func (f *finder) searchNamed() {
+	f.searching = namedClient
+	for _, root := range f.pluginRoots() {
+		found := discover.Plugin{Client: namedClient, Name: filepath.Base(realPath(root)), Root: root, Scope: scopeNamed}
+		from := f.inProject(root)
+		var present []string
+		for _, name := range manifests {
+			if isPresent(filepath.Join(root, name)) {
+				present = append(present, filepath.Join(root, name))
+			}
+		}
+		if len(present) > 0 {
+			found.Manifest = present[0]
+			if manifest := f.peek(f.newSighting(from, plugin, found.Manifest)); manifest != nil {
+				found.Name = cmp.Or(manifest.Root().Get("name").Text(), found.Name)
+			}
+		}
+		f.searchPlugin(anyPluginPlaces, found, from)
+		from.plugin = &found
+		for _, other := range present[min(1, len(present)):] {
+			f.searchManifest(anyPluginPlaces, from, other)
+		}
+	}
+	for _, c := range clients {
+		f.search(c, namedClient)
+	}
+	f.searchFrom(f.project, "**/SKILL.md", skill)
+}
+
+// pluginRoots returns the folders that have a manifest, or that a marketplace lists. It adds the marketplaces.
+func (f *finder) pluginRoots() (roots []string) {
+	holders := func(file string) (folders []string) {
+		first, _ := splitPlace(file)
+		return slices.DeleteFunc(append([]string{f.project.folder}, f.subfolders().holders[first]...),
+			func(folder string) bool { return !isPresent(filepath.Join(folder, file)) })
+	}
+	for _, name := range manifests {
+		roots = append(roots, holders(name)...)
+	}
+	for _, name := range []string{".claude-plugin", ".cursor-plugin", ".github/plugin", ".agents/plugins"} {
+		for _, folder := range holders(name + "/marketplace.json") {
+			seen := f.newSighting(f.inProject(folder), marketplace, filepath.Join(folder, name, "marketplace.json"))
+			f.sightings = append(f.sightings, seen)
+			file := f.peek(seen)
+			if file == nil {
+				continue
+			}
+			for _, entry := range file.Root().Get("plugins").Elements() {
+				written := cmp.Or(entry.Get("source").Text(), entry.Get("source.path").Text())
+				root := filepath.Join(folder, file.Root().Get("metadata.pluginRoot").Text(), written)
+				if written != "" && store.IsFolder(root) && !leadsOut(root, f.project.bound) {
+					roots = append(roots, root)
+				}
+			}
+		}
+	}
+	// A plugin needs no manifest.
+	if len(roots) == 0 && isPresent(filepath.Join(f.project.folder, "hooks", "hooks.json")) {
+		roots = append(roots, f.project.folder)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(roots)))
+}
