@@ -75,6 +75,7 @@ func (c *command) scan(ctx context.Context) error {
 			return err
 		}
 	}
+	c.Sources.SeeksArtifacts = len(c.Sources.Servers) == 0 || c.Artifacts != nil
 	result, err := c.run(checkup.Find(ctx, &c.Options, c.out))
 	if err != nil {
 		return err
@@ -169,6 +170,7 @@ func inventoryCommand(c *command) {
 	c.addBaseline()
 	withDesign := c.Flags().Bool("design", false, "add the facts that the checks for authors need")
 	c.runs(func(ctx context.Context, _ []string) error {
+		c.Sources.SeeksArtifacts = len(c.Sources.Servers) == 0
 		setup, err := checkup.Find(ctx, &c.Options, c.out)
 		if err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/artifacts"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/capture"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
@@ -33,6 +34,8 @@ type Sources struct {
 
 	// Folders hold artifacts that are not installed.
 	Folders []string
+	// SeeksArtifacts has discovery read the clients' artifacts too.
+	SeeksArtifacts bool
 
 	// Capture and CallManifest list the only calls that are made.
 	Capture, CallManifest string
@@ -68,7 +71,7 @@ func (s *Sources) AddTargetOrDump(words []string) {
 
 // AreNamed reports whether the user has named the sources, which then replace discovery.
 func (s *Sources) AreNamed() bool {
-	return len(slices.Concat(s.Configs, s.Commands, s.HTTP, s.SSE)) > 0 || s.AreSaved()
+	return len(slices.Concat(s.Configs, s.Commands, s.HTTP, s.SSE, s.Folders)) > 0 || s.AreSaved()
 }
 
 // AreSaved reports whether any source has no server to start.
@@ -106,9 +109,22 @@ func (s *Sources) Read() (*Declared, error) {
 		d.Configs = discover.Find(machine, s.Clients)
 	}
 	if err == nil {
+		d.Artifacts, err = s.readArtifacts(d.Configs)
+	}
+	if err == nil {
 		d.Others, err = s.typed()
 	}
 	return d, cmp.Or(err, s.readSaved(d), s.readPlan(&d.Plan))
+}
+
+func (s *Sources) readArtifacts(configs *discover.Configs) ([]sdk.Artifact, error) {
+	switch {
+	case len(s.Folders) > 0:
+		return artifacts.InFolders(s.Folders)
+	case s.SeeksArtifacts && !s.AreNamed():
+		return artifacts.Find(configs, s.Clients), nil
+	}
+	return nil, nil
 }
 
 func (s *Sources) typed() (servers []*discover.Server, err error) {

@@ -68,7 +68,7 @@ func Find(configs *discover.Configs, clientIDs []string) []sdk.Artifact {
 			f.reported[fault.Path] = true
 		}
 	}
-	plugins, settingsOf := installedPlugins(configs), map[string]settings{}
+	plugins, settingsOf := configs.Plugins(), map[string]settings{}
 	for _, c := range clients {
 		if len(clientIDs) > 0 && !slices.Contains(clientIDs, c.id) {
 			continue
@@ -142,5 +142,3 @@ func (f *finder) exists(home string) bool {
 		return err == nil
 	})
 }
-
-func installedPlugins(*discover.Configs) []discover.Plugin { return nil }

@@ -30,6 +30,7 @@ func readInstructions(s *source) []*draft {
 // readMemory adds the notes that the index points to.
 func readMemory(s *source) []*draft {
 	d := s.newDraft()
+	d.AutoMemory = true
 	d.addFolder()
 	return []*draft{d}
 }
