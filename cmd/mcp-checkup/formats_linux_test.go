@@ -93,7 +93,9 @@ func checkMarkdown(t *testing.T, markdown string) {
 		t.Fatal(err)
 	}
 	ours := regexp.MustCompile(`</?(h2|h3|p|ul|li|blockquote|table|thead|tbody|tr|th|td|strong|em|b|sub|ins|del|br|details|summary)( style="text-align:right")?>|<!-- -->`)
-	text := ours.ReplaceAllString(page.String(), "\x00")
+	// GitHub makes no link or mention in a block of code.
+	diffs := regexp.MustCompile(`<pre><code class="language-diff">[^<]*</code></pre>`)
+	text := ours.ReplaceAllString(diffs.ReplaceAllString(page.String(), "\x00"), "\x00")
 	if found := regexp.MustCompile(`.{0,40}(<|@\w|#\d|GH-\d|://|www\.).{0,40}`).FindString(text); found != "" {
 		t.Errorf("the Markdown has markup of the server's: %q", found)
 	}
