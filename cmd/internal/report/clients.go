@@ -76,13 +76,13 @@ func addEveryTurn(d *formats.Document) {
 		if costs := c.shownCosts(); costs != nil {
 			note += " · " + dollars(&costs[0].USDPerSession) + " a session"
 		}
-		d.Figure(c.ID+", every turn", "~"+c.total(), note)
+		d.Figure("Every turn in "+c.ID, "~"+c.total(), note)
 	}
 	s := d.Section(formats.Top, "Every turn", "the tokens that this setup adds to each request, by client")
 	addClientLoads(s, clients)
 	addClientPrices(s, measured)
-	s.Note(estimatesNote, "Servers are tools, instructions and the names of deferred tools. Files are instruction files.",
-		"Listings are those of skills, commands and subagents.", sessionNote(d.Pricing))
+	s.Note(estimatesNote, "Every turn is the sum of the servers' tools and instructions, the instruction files,",
+		"and the listings of skills, commands and subagents. A deferred tool may still cost its name.", sessionNote(d.Pricing))
 }
 
 func addClientLoads(s *formats.Section, clients []pricedClient) {
@@ -119,11 +119,8 @@ func addClientLoads(s *formats.Section, clients []pricedClient) {
 
 // toolsOf says what a client does with its tools, and why.
 func toolsOf(load *loading.Load) string {
-	count := func(share loading.Share, fate string) string {
-		return formats.If(share.Tools > 0, human.Number(share.Tools)+" "+fate)
-	}
-	counts := formats.Joined(", ", count(load.EveryTurn, "sent"), count(load.OnDemand, "deferred"), count(load.Filtered, "filtered out"))
-	return formats.Joined(": ", load.Rule+formats.If(load.Assumed, " (assumed)"), counts)
+	return formats.Joined(" · ", load.Rule+formats.If(load.Assumed, " (assumed)"), formats.CountedIfAny(load.EveryTurn.Tools, "tool", " sent"),
+		formats.CountedIfAny(load.OnDemand.Tools, "tool", " deferred"), formats.CountedIfAny(load.Filtered.Tools, "tool", " filtered out"))
 }
 
 func addClientPrices(s *formats.Section, clients []pricedClient) {
