@@ -130,9 +130,9 @@ func timeoutFor(server *discover.Server, options Options) time.Duration {
 	case options.Timeout > 0:
 		return options.Timeout
 	case server.Launch.MayInstallFirst():
-		return installTimeout
+		return max(installTimeout, server.Launch.StartTimeout)
 	}
-	return usualTimeout
+	return max(usualTimeout, server.Launch.StartTimeout)
 }
 
 func (r *Result) read(ctx context.Context, client *wire.Client, server *discover.Server, options Options) (err error) {

@@ -31,6 +31,9 @@ func newMasker(server *discover.Server, inheritEnv bool) *mask.Masker {
 			masker.Learn(name, *value)
 		}
 	}
+	for name, value := range server.Launch.Ambient {
+		masker.LearnInherited(name, value)
+	}
 	for name, value := range server.Launch.Headers {
 		masker.Learn(name, value)
 	}
@@ -50,6 +53,9 @@ func endpointOf(ctx context.Context, configured discover.Launch, inheritEnv bool
 		command.Env = launch.InheritedEnvironment()
 	} else if configured.StartsContainer() {
 		command.Env = launch.ContainerEnvironment()
+	}
+	for name, value := range configured.Ambient {
+		command.Env.Set(name, value)
 	}
 	for name, value := range configured.Env {
 		if value == nil {

@@ -14,6 +14,8 @@ func (c *Configs) approvedTools(e entry, trust Trust) []string {
 		return nil
 	case e.scope == scopeNamed:
 		return e.shape.approved(e, layeredSettings{e.document})
+	case e.shape.approvalSettings != nil:
+		return e.shape.approved(e, c.settings(trust, e.shape.approvalSettings...))
 	}
 	return e.shape.approved(e, c.settings(trust, e.shape.settings...))
 }
@@ -51,6 +53,30 @@ func approvedByCodex(e entry, settings layeredSettings) (tools []string) {
 		}
 	}
 	return tools
+}
+
+// approvedByCursor reads the editor's SERVER:TOOL and the CLI's Mcp(SERVER:TOOL), in which both parts may be patterns.
+func approvedByCursor(e entry, settings layeredSettings) []string {
+	ofServer := func(rules []string, prefix, suffix string) (tools []string) {
+		for _, rule := range rules {
+			rule, isMCP := strings.CutPrefix(rule, prefix)
+			server, tool, namesTool := strings.Cut(strings.TrimSuffix(rule, suffix), ":")
+			if isMCP && namesTool && wildcard.Matches(strings.ToLower(strings.TrimSpace(server)), strings.ToLower(e.Key)) {
+				tools = append(tools, strings.TrimSpace(tool))
+			}
+		}
+		return tools
+	}
+	denied := ofServer(settings.all("permissions.deny"), "Mcp(", ")")
+	inCLI := slices.DeleteFunc(ofServer(settings.all("permissions.allow"), "Mcp(", ")"), func(tool string) bool {
+		return wildcard.MatchesAny(denied, tool)
+	})
+	return append(ofServer(settings.all("mcpAllowlist"), "", ""), inCLI...)
+}
+
+// approvedInAnyFile reads the keys of a named file that are one client's alone.
+func approvedInAnyFile(e entry, settings layeredSettings) []string {
+	return append(approvedByAmazonQ(e, settings), approvedByVSCode(e, settings)...)
 }
 
 func approvedByZed(e entry, settings layeredSettings) (tools []string) {

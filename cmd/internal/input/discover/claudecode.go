@@ -3,6 +3,7 @@ package discover
 import (
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -38,9 +39,9 @@ func claudeCodeSwitches(configs *Configs, trust Trust) switchedOff {
 		}
 		merged.add(settings, isManaged)
 	}
-	for _, path := range append([]string{claudeManagedPath, claudeUserPath}, claudeProjectPaths...) {
+	for _, path := range slices.Concat(claudeManagedPaths, []string{claudeUserPath}, claudeProjectPaths) {
 		for _, document := range configs.settings(trust, path) {
-			add(document, document.Root(), path == claudeManagedPath)
+			add(document, document.Root(), slices.Contains(claudeManagedPaths, path))
 		}
 	}
 	for _, state := range configs.settings(trust, "{claude-state}/.claude.json") {
@@ -53,22 +54,27 @@ func claudeCodeSwitches(configs *Configs, trust Trust) switchedOff {
 	return func(_ entry, server *Server) string { return merged.switchedOff(server) }
 }
 
-const claudeUserPath, claudeManagedPath = "{claude}/settings.json", "{claude-managed}/managed-settings.json"
+const claudeUserPath = "{claude}/settings.json"
+
+var claudeManagedPaths = []string{"{claude-managed}/managed-settings.json", "{claude-managed}/managed-settings.d/*.json"}
 
 var claudeProjectPaths = []string{"{project}/.claude/settings.json", "{project}/.claude/settings.local.json"}
 
 // claudeSettingsPaths are in rising priority.
-var claudeSettingsPaths = slices.Concat([]string{claudeUserPath}, claudeProjectPaths, []string{claudeManagedPath})
+var claudeSettingsPaths = slices.Concat([]string{claudeUserPath}, claudeProjectPaths, claudeManagedPaths)
 
-// claudeProjectSettings counts only the switches as a file's content, since its other keys change every day.
+// claudeProjectSettings counts only the switches and the variables as a file's content, since its other keys change every day.
 func (c *Configs) claudeProjectSettings() []ProjectFile {
 	var files []ProjectFile
 	for _, path := range claudeProjectPaths {
 		for _, candidate := range c.candidates(path) {
 			var settings claudeSettings
 			document := c.read(candidate.path)
-			if document == nil || document.Root().Decode(&settings) != nil {
+			if document == nil || c.machine.isSamePath(candidate.path, filepath.Join(c.folders["{claude}"], "settings.json")) {
 				continue
+			}
+			if document.Root().Decode(&settings) != nil {
+				settings = claudeSettings{} // the other keys are still read
 			}
 			var plugins jsontext.Value
 			if slices.ContainsFunc(c.entries, func(e entry) bool { return e.plugin != nil && e.client.id == "claude-code" }) {
@@ -81,8 +87,16 @@ func (c *Configs) claudeProjectSettings() []ProjectFile {
 			if plugins != nil {
 				actions = append(actions, "switches your installed plugins on or off")
 			}
+			content := append(fmt.Appendf(nil, "%#v", settings), plugins...)
+			if env := document.Root().Get("env"); len(env.Members()) > 0 {
+				variables := fields{Env: map[string]*scalar{}}
+				for _, variable := range env.Members() {
+					variables.Env[variable.Key] = new(scalar(variable.Text()))
+				}
+				content, actions = append(content, env.Raw...), append(actions, "gives Claude Code's servers "+variables.spell())
+			}
 			if actions != nil {
-				files = append(files, ProjectFile{candidate.path, append(fmt.Appendf(nil, "%#v", settings), plugins...), actions, true})
+				files = append(files, ProjectFile{candidate.path, content, actions, true})
 			}
 		}
 	}
@@ -93,7 +107,7 @@ func (s *claudeSettings) add(other claudeSettings, managed bool) {
 	s.Disabled = append(s.Disabled, other.Disabled...)
 	s.DisabledProject = append(s.DisabledProject, other.DisabledProject...)
 	s.Denied = append(s.Denied, other.Denied...)
-	if other.Allowed != nil && !s.ManagedListAlone {
+	if other.Allowed != nil && (managed || !s.ManagedListAlone) {
 		s.Allowed = append(other.Allowed, s.Allowed...)
 	}
 	s.ManagedListAlone = s.ManagedListAlone || managed && other.ManagedListAlone
@@ -103,7 +117,7 @@ func (s *claudeSettings) switchedOff(server *Server) string {
 	switch {
 	case slices.Contains(s.Disabled, server.Name):
 		return "disabled by disabledMcpServers"
-	case server.Config.Scope == scopeProject && slices.Contains(s.DisabledProject, server.Name):
+	case server.Config.Scope == scopeProject && server.entry.subagent == "" && slices.Contains(s.DisabledProject, server.Name):
 		return "disabled by disabledMcpjsonServers"
 	case slices.ContainsFunc(s.Denied, func(rule serverRule) bool { return rule.Name == server.Name || rule.matchesTarget(server) }):
 		return "blocked by deniedMcpServers"

@@ -3,6 +3,7 @@ package discover
 
 import (
 	"slices"
+	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -31,6 +32,10 @@ type client struct {
 	nestsTransport bool
 	// plugins lists what is installed. Their servers come after those of the locations.
 	plugins func(*Configs) []*plugin
+	// environment reads the variables that the client keeps in files.
+	environment func(*Configs, entry, Trust) environment
+	// ambient returns what it gives to every server that starts in a folder.
+	ambient func(env environment, dir string) map[string]string
 	// switches reads the settings that turn servers off from outside their entries.
 	switches func(*Configs, Trust) switchedOff
 	// mergesUserFiles is true if the user's files in different folders are layers, and not separate installations.
@@ -51,6 +56,8 @@ type client struct {
 
 	// settings are the files for approved and preferences, in rising priority.
 	settings []string
+	// approvalSettings replace them for approved.
+	approvalSettings []string
 	// approved returns the names or patterns of the tools that run without asking, beyond an entry's own list.
 	approved func(entry, layeredSettings) []string
 	// filters, preferences and refineUse fill in a server's [Use].
@@ -64,7 +71,7 @@ type switchedOff func(entry, *Server) string
 
 // location is a file in which a client looks for servers.
 type location struct {
-	// path starts with a folder of [Machine.folders], and may hold * after it.
+	// path starts with a folder of [Machine.folders], and may hold * or one /**/ after it.
 	path  string
 	scope string
 	// keys are the dotted paths of the maps of servers. The default is "mcpServers".
@@ -73,8 +80,12 @@ type location struct {
 	exclusive bool
 	// standalone means that the file is loaded by itself, so that it neither overrides nor is overridden.
 	standalone bool
-	// borrowedBy is set for another client's file. It counts only where this folder exists, or the client is asked for.
-	borrowedBy string
+	// borrowedBy is set for another client's file. It counts only where one of these folders exists, or the client is asked for.
+	borrowedBy []string
+	// when is set for a file that a setting must switch on.
+	when func(*Configs) bool
+	// variables replace the client's, in a file of another's format.
+	variables variableKinds
 	// add reads a file whose servers are not simply under keys.
 	add func(*Configs, entry) error
 }
@@ -142,6 +153,10 @@ type Launch struct {
 	Env     map[string]*string // a nil value removes the variable
 	// Cwd is the folder that the entry asks for, and Dir the one in which the server starts.
 	Cwd, Dir string
+	// Ambient is what the client gives to all its servers. Env wins over it, and it is no part of a server's identity.
+	Ambient map[string]string
+	// StartTimeout is the time that the entry asks for, or 0.
+	StartTimeout time.Duration
 	// InheritEnv is true for a command that the user typed.
 	InheritEnv bool
 

@@ -6,12 +6,15 @@ import "slices"
 var clients = []client{
 	{
 		id:        "claude-code",
-		variables: shellVariables,
+		variables: shellVariables | emptyIsSet, environment: claudeCodeEnvironment, ambient: claudeCodeAmbient,
 		locations: []location{
 			{path: "{claude-managed}/managed-mcp.json", scope: scopeManaged, exclusive: true},
 			{path: "{claude-state}/.claude.json", scope: scopeLocal, keys: []string{"projects.{project}.mcpServers"}},
 			{path: "{project}/.mcp.json", scope: scopeProject},
+			{path: "{above}/.mcp.json", scope: scopeProject},
 			{path: "{claude-state}/.claude.json", scope: scopeUser},
+			{path: "{project}/.claude/agents/**/*.md", scope: scopeProject, standalone: true, add: addSubagent},
+			{path: "{claude}/agents/**/*.md", scope: scopeUser, standalone: true, add: addSubagent},
 		},
 		settings: claudeSettingsPaths, approved: approvedByClaudeCode, preferences: claudeCodePreferences,
 		plugins: claudeCodePlugins, switches: claudeCodeSwitches, refineUse: claudeCodeUse,
@@ -33,11 +36,15 @@ var clients = []client{
 			{path: "{project}/.cursor/mcp.json", scope: scopeProject},
 			{path: "{home}/.cursor/mcp.json", scope: scopeUser},
 		},
+		approved: approvedByCursor,
+		approvalSettings: []string{
+			"{home}/.cursor/permissions.json", "{home}/.cursor/cli-config.json", "{project}/.cursor/permissions.json", "{project}/.cursor/cli.json",
+		},
 	},
 	{
 		id:        "vscode",
 		variables: envVariables | editorVariables | inputVariables,
-		locations: append([]location{
+		locations: slices.Concat([]location{
 			{path: "{project}/.vscode/mcp.json", scope: scopeProject, keys: []string{"servers"}},
 			{path: "{project}/.vscode/settings.json", scope: scopeProject, keys: vscodeSettingsKeys},
 			{path: "{project}/*.code-workspace", scope: scopeProject, keys: []string{"settings.mcp.servers", "mcp.servers"}},
@@ -47,7 +54,8 @@ var clients = []client{
 			location{path: "mcp.json", keys: []string{"servers"}},
 			location{path: "settings.json", keys: vscodeSettingsKeys},
 			location{path: "profiles/*/mcp.json", keys: []string{"servers"}},
-		)...),
+		), vscodeBorrowed),
+		approved: approvedByVSCode, approvalSettings: vscodeUserSettings,
 		settings: []string{"{app}/Code/User/settings.json"}, preferences: deferralKeys("github.copilot.chat.virtualTools.threshold"),
 	},
 	{
@@ -72,6 +80,7 @@ var clients = []client{
 	{
 		id:        "gemini-cli",
 		variables: shellVariables | bareVariables | percentVariables, read: readGemini, mergesUserFiles: true,
+		environment: geminiEnvironment,
 		locations: []location{
 			{path: "{gemini-system}/settings.json", scope: scopeManaged},
 			{path: "{project}/.gemini/settings.json", scope: scopeProject},
@@ -90,8 +99,8 @@ var clients = []client{
 	{
 		id:        "cline",
 		variables: envVariables, honoursDisabled: true, nestsTransport: true,
-		locations: append(inVSCode(location{path: "globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json"}),
-			location{path: "{home}/.cline/data/settings/cline_mcp_settings.json", scope: scopeUser}),
+		locations: append([]location{{path: "{cline-file}", scope: scopeUser}},
+			inVSCode(location{path: "globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json", add: addOlderClineFile})...),
 	},
 	{
 		id:        "roo",
@@ -145,14 +154,54 @@ var clients = []client{
 	},
 	{
 		id:        "copilot-cli",
-		variables: shellVariables, nearestFirst: true, filters: filters{only: "tools"},
+		variables: shellVariables | bareVariables | nameVariables | emptyIsSet, nearestFirst: true, filters: filters{only: "tools"},
 		locations: []location{
-			{path: "{project}/.mcp.json", scope: scopeProject, add: addWrappedOrBare, borrowedBy: "{copilot}"},
+			{path: "{project}/.mcp.json", scope: scopeProject, add: addWrappedOrBare, borrowedBy: []string{"{copilot}"}},
 			{path: "{project}/.github/mcp.json", scope: scopeProject, add: addWrappedOrBare},
 			{path: "{copilot}/mcp-config.json", scope: scopeUser},
 		},
 		plugins: copilotPlugins, switches: copilotSwitches,
 		settings: []string{"{copilot}/settings.json"}, preferences: deferralKeys("toolSearch"), refineUse: copilotUse,
+	},
+	{
+		id:              "antigravity",
+		honoursDisabled: true, filters: filters{except: "disabledTools"},
+		locations: []location{
+			{path: "{project}/.agents/mcp_config.json", scope: scopeProject},
+			{path: "{home}/.gemini/config/mcp_config.json", scope: scopeUser},
+			{path: "{home}/.gemini/antigravity/mcp_config.json", scope: scopeUser},
+			{path: "{home}/.gemini/antigravity-cli/mcp_config.json", scope: scopeUser},
+		},
+	},
+	{
+		id:        "amp",
+		variables: shellVariables, nearestFirst: true,
+		locations: []location{
+			{path: "{amp-managed}/managed-settings.json", scope: scopeManaged, keys: ampKeys},
+			{path: "{project}/.amp/settings.json", scope: scopeProject, keys: ampKeys},
+			{path: "{project}/.amp/settings.jsonc", scope: scopeProject, keys: ampKeys},
+			{path: "{xdg}/amp/settings.json", scope: scopeUser, keys: ampKeys},
+			{path: "{xdg}/amp/settings.jsonc", scope: scopeUser, keys: ampKeys},
+		},
+	},
+	{
+		id:        "factory",
+		variables: shellVariables, honoursDisabled: true,
+		locations: []location{
+			// Which of the two wins is not known, so both are scanned.
+			{path: "{project}/.factory/mcp.json", scope: scopeProject, standalone: true},
+			{path: "{home}/.factory/mcp.json", scope: scopeUser},
+		},
+	},
+	{id: "lm-studio", locations: []location{{path: "{home}/.lmstudio/mcp.json", scope: scopeUser}}},
+	{
+		id:        "trae",
+		variables: editorVariables, honoursDisabled: true,
+		locations: []location{
+			{path: "{project}/.trae/mcp.json", scope: scopeProject, standalone: true},
+			{path: "{app}/Trae/User/mcp.json", scope: scopeUser},
+			{path: "{app}/Trae CN/User/mcp.json", scope: scopeUser},
+		},
 	},
 }
 
@@ -161,11 +210,12 @@ var namedClient = client{
 	id:        "command-line",
 	variables: shellVariables | envVariables | editorVariables | inputVariables, honoursDisabled: true, splitsCommand: true,
 	// These keys clash with no other client's.
-	read: readGemini, nestsTransport: true, approved: approvedByAmazonQ,
+	read: readGemini, nestsTransport: true, approved: approvedInAnyFile,
 }
 
 var (
 	vscodeSettingsKeys = []string{"mcp.servers"}
+	ampKeys            = []string{"amp.mcpServers"}
 	devcontainerKeys   = []string{"customizations.vscode.mcp.servers"}
 
 	openCodeKeys      = []string{"mcp.servers", "mcp"}
@@ -186,16 +236,6 @@ var (
 		{path: "{xdg}/opencode/config.json", scope: scopeUser, keys: openCodeKeys},
 	}
 )
-
-// inVSCode returns these files in the user's folder of each installation of VS Code.
-func inVSCode(files ...location) (locations []location) {
-	for _, folder := range []string{"{app}/Code", "{app}/Code - Insiders", "{home}/.vscode-server/data"} {
-		for _, file := range files {
-			locations = append(locations, location{path: folder + "/User/" + file.path, scope: scopeUser, keys: file.keys})
-		}
-	}
-	return locations
-}
 
 func risingPaths(locations []location) (paths []string) {
 	for _, location := range slices.Backward(locations) {

@@ -10,7 +10,7 @@ import (
 var settingsFiles = []string{
 	"/opencode.json", "/opencode.jsonc", "/.claude.json", "/claude_desktop_config.json", "/.vscode/settings.json", "/user/settings.json",
 	".code-workspace", "devcontainer.json", "zed/settings.json", "/.gemini/settings.json", "/.codex/config.toml", "/goose/config.yaml",
-	"/.continue/config.yaml",
+	"/.continue/config.yaml", "amp/settings.json", "amp/settings.jsonc",
 }
 
 // listsNoServer is true for a client's config that is valid and has no servers. One with servers under a mistyped key is not.

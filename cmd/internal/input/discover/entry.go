@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -32,7 +33,8 @@ type fields struct {
 	Auth          any                `json:"auth"`
 	AuthProvider  string             `json:"authProviderType"`
 
-	autoApprove []string
+	autoApprove  []string
+	startTimeout time.Duration
 	// namedEnv and namedHeaders take their values from the user's environment, so the file holds none.
 	namedEnv     []string
 	namedHeaders map[string]namedValue
@@ -115,6 +117,7 @@ func (f *fields) launch(variables *expander) Launch {
 	result := Launch{
 		Command: variables.expandHome(variables.expand(f.Command)), Env: map[string]*string{},
 		URL: variables.expand(f.URL), Headers: map[string]string{}, HeadersHelper: variables.showOwnFolders(f.HeadersHelper), SSE: f.Type == "sse",
+		StartTimeout: f.startTimeout,
 	}
 	for _, arg := range f.Args {
 		result.Args = append(result.Args, variables.expandArg(string(arg))...)

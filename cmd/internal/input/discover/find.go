@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -56,7 +57,10 @@ type entry struct {
 	standalone bool
 	overrides  node // keys that replace its own: those for this system, or a nested transport
 	// layers holds what each file states, if the entry was merged from several.
-	layers []entry
+	layers    []entry
+	variables variableKinds // replace those of its shape
+	// isAbove is true for a file above the project. It serves many projects, so a yes to it says nothing about this one.
+	isAbove bool
 	// subagent names the one that alone gets the server, if there is one.
 	subagent string
 
@@ -106,7 +110,8 @@ func (c *Configs) findClient(client *client, askedFor bool) {
 		p.Client, c.plugins = client.id, append(c.plugins, p)
 	}
 	for _, location := range client.locations {
-		if location.borrowedBy != "" && !askedFor && !store.IsFolder(c.folders[location.borrowedBy]) {
+		isInstalled := askedFor || location.borrowedBy == nil || slices.ContainsFunc(location.borrowedBy, c.hasFolder)
+		if !isInstalled || location.when != nil && !location.when(c) {
 			continue
 		}
 		found := false
@@ -127,7 +132,10 @@ func (c *Configs) findClient(client *client, askedFor bool) {
 				continue
 			}
 			found = true
-			c.addFile(location, entry{client: client, shape: client, document: document, scope: location.scope, project: project, standalone: location.standalone})
+			c.addFile(location, entry{
+				client: client, shape: client, document: document, scope: location.scope, project: project,
+				standalone: location.standalone, variables: location.variables, isAbove: strings.HasPrefix(location.path, "{above}"),
+			})
 		}
 		if found && location.exclusive {
 			return
@@ -136,6 +144,10 @@ func (c *Configs) findClient(client *client, askedFor bool) {
 	for _, p := range plugins {
 		c.addPluginServers(client, p)
 	}
+}
+
+func (c *Configs) hasFolder(path string) bool {
+	return slices.ContainsFunc(c.candidates(path), func(found candidate) bool { return store.IsFolder(found.path) })
 }
 
 func (c *Configs) noteSearched(path string) {
@@ -160,7 +172,9 @@ func (c *Configs) read(path string) *document {
 	}
 	var document *document
 	err := checkRegular(path)
-	if err == nil {
+	if err == nil && filepath.Ext(path) == ".md" {
+		document, err = readSubagent(path)
+	} else if err == nil {
 		document, err = configfile.Read(path)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, textfile.ErrEmpty) {

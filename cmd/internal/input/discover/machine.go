@@ -47,6 +47,7 @@ func (m Machine) folders() map[string]string {
 	roaming := cmp.Or(m.env("APPDATA"), inHome("AppData/Roaming"))
 	xdg := cmp.Or(m.env("XDG_CONFIG_HOME"), inHome(".config"))
 	programData := cmp.Or(m.env("ProgramData"), m.Root+"C:/ProgramData")
+	clineData := cmp.Or(m.env("CLINE_DATA_DIR"), below(cmp.Or(m.env("CLINE_DIR"), inHome(".cline")), "data"))
 	return map[string]string{
 		"{home}":             m.Home,
 		"{here}":             m.Dir,
@@ -68,6 +69,9 @@ func (m Machine) folders() map[string]string {
 		"{opencode-folder}":  m.env("OPENCODE_CONFIG_DIR"),
 		"{opencode-managed}": bySystem(m.Root+"/Library/Application Support/opencode", programData+"/opencode", m.Root+"/etc/opencode"),
 		"{goose}":            bySystem(below(xdg, "goose"), below(roaming, "Block/goose/config"), below(xdg, "goose")),
+		"{cline-data}":       clineData,
+		"{cline-file}":       cmp.Or(m.env("CLINE_MCP_SETTINGS_PATH"), below(clineData, "settings/cline_mcp_settings.json")),
+		"{amp-managed}":      bySystem(m.Root+"/Library/Application Support/ampcode", programData+"/ampcode", m.Root+"/etc/ampcode"),
 		"{copilot}":          cmp.Or(m.env("COPILOT_HOME"), inHome(".copilot")),
 	}
 }
@@ -129,13 +133,19 @@ func (c *Configs) candidates(path string) (found []candidate) {
 	switch folder, known := c.folders[name]; {
 	case name == "{project}":
 		folders = c.projectFolders
+	case name == "{above}":
+		for folder := c.projectFolders[len(c.projectFolders)-1]; folder != filepath.Dir(folder); {
+			if folder = filepath.Dir(folder); firstFile(folder, pattern) != "" {
+				folders = append(folders, folder)
+			}
+		}
 	case !known:
 		panic("unknown folder " + name)
 	case folder != "":
 		folders = []string{folder}
 	}
 	for _, folder := range folders {
-		matches, _ := fs.Glob(os.DirFS(folder), pattern)
+		matches := globBelow(folder, pattern)
 		if len(matches) == 0 {
 			found = append(found, candidate{filepath.Join(folder, pattern), folder, strings.Contains(pattern, "*")})
 		}
@@ -170,4 +180,22 @@ func below(folder, path string) string {
 		return ""
 	}
 	return filepath.Join(folder, path)
+}
+
+// globBelow is like [fs.Glob], but takes one /**/ for any number of folders. It follows no link to a folder there.
+func globBelow(folder, pattern string) (matches []string) {
+	start, name, isDeep := strings.Cut(pattern, "/**/")
+	if !isDeep {
+		matches, _ = fs.Glob(os.DirFS(folder), pattern)
+		return matches
+	}
+	_ = fs.WalkDir(os.DirFS(folder), start, func(path string, file fs.DirEntry, err error) error {
+		if err == nil && !file.IsDir() {
+			if fits, _ := filepath.Match(name, file.Name()); fits {
+				matches = append(matches, path)
+			}
+		}
+		return nil
+	})
+	return matches
 }

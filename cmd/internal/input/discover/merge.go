@@ -59,6 +59,17 @@ func join(first, second *Server) *Server {
 		if !slices.Contains(first.Clients, use.Client) {
 			first.Uses = append(first.Uses, use)
 		}
+		// What the main conversation gets is not a subagent's alone.
+		isSubagents := func(other Use) bool { return other.Client == use.Client && other.Subagent != "" }
+		if i := slices.IndexFunc(first.Uses, isSubagents); i >= 0 && use.Subagent == "" && !second.Untrusted {
+			first.Uses[i] = use
+		}
+	}
+	if !second.Untrusted {
+		first.Launch.StartTimeout = max(first.Launch.StartTimeout, second.Launch.StartTimeout)
+		if first.Launch.Ambient == nil && first.Launch.Dir == second.Launch.Dir {
+			first.Launch.Ambient = second.Launch.Ambient
+		}
 	}
 	first.Written = append(first.Written, second.Written...)
 	// The first client qualifies the name, which must not change when a later one takes the server up.

@@ -93,7 +93,7 @@ func (c *Configs) addNamedKey(template entry, owner *client, key string) (presen
 
 // projectOf returns the folder that holds a file's client folder, such as .vscode, or else the working directory.
 func projectOf(path, dir string) string {
-	folders := []string{".vscode", ".cursor", ".devcontainer", ".codex", ".gemini", ".zed", ".roo", ".amazonq", ".opencode"}
+	folders := []string{".vscode", ".cursor", ".devcontainer", ".codex", ".gemini", ".zed", ".roo", ".amazonq", ".opencode", ".amp", ".trae"}
 	if folder := filepath.Dir(path); slices.Contains(folders, filepath.Base(folder)) {
 		return filepath.Dir(folder)
 	}

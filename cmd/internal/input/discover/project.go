@@ -17,7 +17,7 @@ type ProjectFile struct {
 	Content []byte
 	// Actions say what trusting it would run or contact, one for each server.
 	Actions []string
-	// Passive is true for a file that names no server.
+	// Passive is true for a file whose trust does not extend to the directory: one that names no server, or lies above it.
 	Passive bool
 }
 
@@ -30,7 +30,7 @@ func (c *Configs) ProjectFiles() []ProjectFile {
 		}
 		i := slices.IndexFunc(files, func(file ProjectFile) bool { return file.Path == e.document.Path })
 		if i < 0 {
-			i, files = len(files), append(files, ProjectFile{Path: e.document.Path, Content: e.document.Data})
+			i, files = len(files), append(files, ProjectFile{Path: e.document.Path, Content: e.document.Data, Passive: e.isAbove})
 		}
 		// Two clients may read one file.
 		if action := e.Key + ": " + e.action(c.hasLowerLayer(position)); !slices.Contains(files[i].Actions, action) {

@@ -40,6 +40,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		server := c.resolve(e, trust)
 		if e.scope != scopeNamed {
 			server.Uses = []Use{e.use(preferences[e.client])}
+			server.Uses[0].Subagent = e.subagent
 		}
 		server.Config.AutoApprove = union(server.Config.AutoApprove, c.approvedTools(e, trust))
 		server.Config.AutoApprove = slices.DeleteFunc(server.Config.AutoApprove, func(tool string) bool { return slices.Contains(e.Get("disabledTools").Texts(), tool) })
@@ -120,7 +121,10 @@ func (e entry) overriddenBy(earlier []entry) string {
 }
 
 func (c *Configs) resolve(e entry, trust Trust) *Server {
-	variables := &expander{machine: c.machine, entry: e, blind: !trust.allows(e), substituted: map[string]string{}, shownFolders: map[string]string{}}
+	variables := &expander{
+		machine: c.machine, entry: e, blind: !trust.allows(e), environment: c.environmentOf(e, trust),
+		substituted: map[string]string{}, shownFolders: map[string]string{},
+	}
 	server := &Server{
 		Name: e.Key, Clients: []string{e.client.id}, Substituted: variables.substituted, entry: e,
 		Config: sdk.Config{File: e.document.Path, Line: e.document.Line(e.node), Scope: e.scope, Names: []string{e.Key}},
@@ -136,16 +140,26 @@ func (c *Configs) resolve(e entry, trust Trust) *Server {
 		}
 		return server
 	}
-	variables.respellPercents(f.Env)
+	variables.respell(f.Env)
 	server.Launch = f.launch(variables)
 	// The user made a local entry for this very project, and runs it here already.
-	mayUseProject := trust.Directory || e.scope != scopeUser && e.scope != scopeManaged
+	mayUseProject := trust.Directory || e.scope != scopeUser && e.scope != scopeManaged && !e.isAbove
 	dir := e.project
-	if !mayUseProject {
+	switch {
+	case !mayUseProject:
 		dir = c.outsideProject()
+	case e.isAbove:
+		dir = c.machine.Dir
 	}
 	// An extension's manifest may name its files by relative paths.
 	server.Launch.Dir = cmp.Or(server.Launch.Cwd, e.folders["__dirname"], dir)
+	if e.client.ambient != nil && trust.allows(e) {
+		projectDir := dir
+		if mayUseProject {
+			projectDir = c.machine.Dir
+		}
+		server.Launch.Ambient = e.client.ambient(variables.environment, projectDir)
+	}
 
 	switch {
 	case !trust.allows(e):

@@ -11,7 +11,11 @@ type layeredSettings []*document
 // settings returns the files that exist and may be read, with a project's nearest folder last.
 func (c *Configs) settings(trust Trust, paths ...string) (documents layeredSettings) {
 	for _, path := range paths {
-		for _, candidate := range slices.Backward(c.candidates(path)) {
+		candidates := c.candidates(path)
+		if strings.HasPrefix(path, "{project}") {
+			slices.Reverse(candidates)
+		}
+		for _, candidate := range candidates {
 			// A stranger's repository must not be able to hide the user's servers from the scan.
 			if candidate.unmatched || strings.HasPrefix(path, "{project}") && !trust.Directory && !slices.Contains(trust.Files, candidate.path) {
 				continue

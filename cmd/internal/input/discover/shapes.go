@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
+	"time"
 )
 
 // These functions translate the keys that are one client's own into the common fields.
@@ -13,11 +15,14 @@ func readCodex(e entry, f *fields) error {
 		Headers      map[string]scalar `json:"http_headers"`
 		NamedHeaders map[string]string `json:"env_http_headers"`
 		Bearer       string            `json:"bearer_token_env_var"`
+		Helper       string            `json:"http_headers_helper"`
 	}
 	if err := e.Decode(&own); err != nil {
 		return err
 	}
 	f.addHeaders(own.Headers)
+	f.HeadersHelper = own.Helper
+	f.startTimeout = cmp.Or(durationOf(e.Get("startup_timeout_sec"), time.Second), durationOf(e.Get("startup_timeout_ms"), time.Millisecond))
 	f.namedHeaders = map[string]namedValue{}
 	for header, variable := range own.NamedHeaders {
 		f.namedHeaders[header] = namedValue{variable: variable}
@@ -32,6 +37,17 @@ func readCodex(e entry, f *fields) error {
 		}
 	}
 	return nil
+}
+
+// longestStart keeps one entry from holding up a scan for good.
+const longestStart = 10 * time.Minute
+
+// durationOf returns 0 for anything but a positive number.
+func durationOf(n node, unit time.Duration) time.Duration {
+	if count, err := strconv.ParseFloat(n.Text(), 64); err == nil && count > 0 {
+		return time.Duration(min(count*float64(unit), float64(longestStart)))
+	}
+	return 0
 }
 
 func readGemini(e entry, f *fields) error {

@@ -62,6 +62,7 @@ func (s *Server) Unwrap(inner, shown Launch) {
 	maps.Copy(env, s.Launch.Env)
 	maps.Copy(env, inner.Env)
 	inner.Env, inner.Cwd, inner.Dir, inner.InheritEnv = env, s.Launch.Cwd, s.Launch.Dir, s.Launch.InheritEnv
+	inner.Ambient, inner.StartTimeout = s.Launch.Ambient, s.Launch.StartTimeout
 	s.Launch = inner
 	describe(&s.Config, inner, shown.Command, shown.Args, shown.URL)
 }
@@ -94,6 +95,9 @@ func (s *Server) LookUp(name string) (string, bool) {
 	}
 	if s.Untrusted {
 		return "", false
+	}
+	if value, isSet := s.Launch.Ambient[name]; isSet {
+		return value, true
 	}
 	return os.LookupEnv(name)
 }

@@ -16,6 +16,8 @@ type Use struct {
 	Only, Except []string
 	// AlwaysLoad exempts the server from deferral.
 	AlwaysLoad bool
+	// Subagent names the one that alone gets the server, which then adds nothing to the turns of the main conversation.
+	Subagent string
 	Preferences
 }
 

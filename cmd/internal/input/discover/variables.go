@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,8 @@ const (
 	percentVariables                           // %NAME%, in "env" on Windows
 	entryVariables                             // the entry's own variables, in its URL and headers
 	fileVariables                              // ${file:PATH}, or {file:PATH} with braceVariables
+	nameVariables                              // NAME, as a whole value in "env", if that variable is set
+	emptyIsSet                                 // an empty variable does not take the default
 )
 
 var (
@@ -40,7 +43,8 @@ type expander struct {
 	machine Machine
 	entry   entry
 	// blind keeps the user's variables out of an entry that is not trusted.
-	blind bool
+	blind       bool
+	environment environment
 
 	substituted, shownFolders map[string]string
 	unset                     []string
@@ -103,11 +107,16 @@ func (e *expander) expandFromEnv(launch *Launch) {
 	}
 }
 
-// respellPercents turns %NAME% into ${NAME}, so that every rule about references covers it.
-func (e *expander) respellPercents(env map[string]*scalar) {
+// respell turns %NAME% and a lone NAME into ${NAME}, so that every rule about references covers them.
+func (e *expander) respell(env map[string]*scalar) {
 	for _, value := range env {
 		if value != nil && e.has(percentVariables) && e.machine.OS == "windows" {
 			*value = scalar(percentVariable().ReplaceAllString(string(*value), "$${$1}"))
+		}
+		if value != nil && e.has(nameVariables) && shellName().MatchString(string(*value)) {
+			if _, isSet := e.lookUp(string(*value)); isSet {
+				*value = "${" + *value + "}"
+			}
 		}
 	}
 }
@@ -147,7 +156,9 @@ func (e *expander) usesWorkspace(text string) bool {
 	return workspaceReference().MatchString(e.replace(text, func(name string) (string, bool) { return "${" + name + "}", true }))
 }
 
-func (e *expander) has(kind variableKinds) bool { return e.entry.shape.variables&kind != 0 }
+func (e *expander) has(kind variableKinds) bool {
+	return cmp.Or(e.entry.variables, e.entry.shape.variables)&kind != 0
+}
 
 func (e *expander) folderVariable(name string) (value string, known bool) {
 	if value = e.entry.folders[name]; value == "" && e.has(editorVariables) {
@@ -182,7 +193,7 @@ func (e *expander) valueVariable(reference string) (value string, known bool) {
 		return "", false
 	}
 	value, isSet := e.lookUp(name)
-	if value == "" && hasFallback {
+	if value == "" && hasFallback && (!isSet || !e.has(emptyIsSet)) {
 		e.substituted[name] = fallback
 		return fallback, true
 	}
@@ -196,7 +207,13 @@ func (e *expander) lookUp(name string) (string, bool) {
 	if e.blind {
 		return "", false
 	}
-	value, isSet := e.machine.LookupEnv(name)
+	value, isSet := e.environment.overShell[name]
+	if !isSet {
+		value, isSet = e.machine.LookupEnv(name)
+	}
+	if !isSet {
+		value, isSet = e.environment.underShell[name]
+	}
 	if isSet {
 		e.substituted[name] = value
 	}

@@ -58,6 +58,8 @@ func (s *Server) WrapEdits(program string, flags []string) ([]Edit, error) {
 		w.holder, w.keys.command = older, "path"
 	}
 	switch w.path = pathTo(e.document.Root(), w.holder); {
+	case e.subagent != "":
+		err = errors.New("its entry is in the front matter of a subagent; edit that file by hand")
 	case e.layers != nil || e.folders != nil || w.path == nil:
 		err = errors.New("its entry is merged from several files, or belongs to a plugin; put the whole entry in a config of your own")
 	case f.URL == "" && !w.has(w.keys.command) || f.URL != "" && !slices.ContainsFunc(addressKeys, w.has):
