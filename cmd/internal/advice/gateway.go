@@ -70,6 +70,8 @@ func whyLeftOut(server *discover.Server, command string) string {
 		return "it is behind the gateway " + server.Gateway + " already"
 	case server.Status != "":
 		return server.Reason
+	case len(server.Uses) == 1 && server.Uses[0].Subagent != "":
+		return "only the subagent " + server.Uses[0].Subagent + " gets it"
 	case launch.HeadersHelper != "":
 		return "its headers come from a helper; add it with fixed headers"
 	case launch.URL != "" && !discover.IsURL(launch.URL):

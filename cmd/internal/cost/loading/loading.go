@@ -68,7 +68,7 @@ func ByClient(servers []Server, artifacts []sdk.Artifact) []Client {
 		var measured []usedServer
 		for _, server := range servers {
 			switch i := slices.IndexFunc(server.Uses, func(use discover.Use) bool { return use.Client == id }); {
-			case i < 0:
+			case i < 0 || server.Uses[i].Subagent != "":
 			case server.Status == sdk.StatusOK:
 				server.Server = cost.Served(server.Server)
 				client.Servers, measured = append(client.Servers, server.Name), append(measured, usedServer{server, server.Uses[i]})

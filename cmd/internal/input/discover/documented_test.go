@@ -141,6 +141,12 @@ undeclared:11 https://a.example/${KEY}`},
 		"notes": {"type": "local", "command": "npx", "args": ["notes@2"], "env": {}, "tools": ["*"]},
 		"wiki": {"type": "http", "url": "https://a.example/mcp", "headers": {"X": "y"}, "tools": ["a"]}}}`,
 		"notes:2 npx notes@2\nwiki:3 https://a.example/mcp X:y[y]"},
+	// The rest follow the set-up guides of servers.
+	{"antigravity", ".gemini/config/mcp_config.json", `{"mcpServers": {"wiki": {"serverUrl": "https://a.example"}}}`, "wiki:1 https://a.example"},
+	{"amp", ".config/amp/settings.json", `{"amp.mcpServers": {"notes": {"command": "notes", "args": ["${KEY}"]}}}`, "notes:1 notes k"},
+	{"factory", ".factory/mcp.json", `{"mcpServers": {"wiki": {"type": "http", "url": "https://a.example"}}}`, "wiki:1 https://a.example"},
+	{"lm-studio", ".lmstudio/mcp.json", `{"mcpServers": {"notes": {"command": "notes"}}}`, "notes:1 notes"},
+	{"trae", ".config/Trae/User/mcp.json", `{"mcpServers": {"notes": {"command": "notes"}}}`, "notes:1 notes"},
 }
 
 func TestEachClientsDocumentedConfigIsFoundAndCanBeNamed(t *testing.T) {
