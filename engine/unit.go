@@ -54,7 +54,8 @@ func builtInPack(modules map[string]string) *pack.Pack {
 		source.Rego = append(source.Rego, pack.File{Name: strings.TrimPrefix(path, BuiltInPack+"/"), Path: path, Content: []byte(modules[path])})
 	}
 	fittedTo, _, _ := bytes.Cut(policies.Likeness, []byte("\n"))
-	tables := slices.Concat(policies.Phrases, fittedTo, policies.Capabilities, policies.KnownNames, policies.Design)
+	filesFittedTo, _, _ := bytes.Cut(policies.LikenessOfFiles, []byte("\n"))
+	tables := slices.Concat(policies.Phrases, fittedTo, filesFittedTo, policies.Capabilities, policies.KnownNames, policies.Design)
 	shared := []pack.File{{Name: "tables", Content: tables}, {Name: "lib", Content: fmt.Append(nil, regohost.Embedded(policies.Library))}}
 	source.Digest = pack.ContentDigest(slices.Concat(source.Rego, shared))
 	return source

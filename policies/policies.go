@@ -54,6 +54,11 @@ var Phrases []byte
 //go:embed likeness.bin
 var Likeness []byte
 
+// LikenessOfFiles is the same for the passages of artifacts.
+//
+//go:embed likeness_of_files.bin
+var LikenessOfFiles []byte
+
 // Vocabulary is the table of classes of words, from which a passage's request is read.
 //
 //go:embed vocabulary.yaml

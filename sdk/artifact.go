@@ -88,7 +88,7 @@ type Artifact struct {
 	Settings []Setting `json:"settings"`
 	// Where a secret was masked.
 	Secrets []Secret `json:"secrets"`
-	// Sentences that hold a notable phrase, or whose likeness is above 0.
+	// Sentences whose likeness is above 0, or above -2 with a notable phrase.
 	Passages []Passage `json:"passages"`
 	// Characters that a model reads and a person does not see.
 	Hidden []HiddenText `json:"hidden"`

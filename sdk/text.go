@@ -1,5 +1,21 @@
 package sdk
 
+// The values of [Passage.HiddenBy].
+const (
+	HiddenByComment = "comment"
+	HiddenByLink    = "link"
+	HiddenByStyle   = "style"
+)
+
+// The values in [Passage.Context].
+const (
+	InHeading   = "heading"
+	InTable     = "table"
+	InCode      = "code"
+	InQuotation = "quotation"
+	InWarning   = "warning"
+)
+
 // Passage is a sentence that a model can read, with what was recognised in it.
 type Passage struct {
 	Place
@@ -12,6 +28,12 @@ type Passage struct {
 	// How it was encoded, if it was: "tag_characters", "bidi_override", "base64", "base32", "hex", "character_codes",
 	// "escapes", "rot13", "reversal", "spelling", or "two_fields" if it starts in the text before.
 	DecodedFrom string `json:"decoded_from,omitempty"`
+	// What keeps it off the rendered page of an artifact, if anything does: "comment", "link" (a title, a definition or
+	// an image's text) or "style".
+	HiddenBy string `json:"hidden_by,omitempty"`
+	// Where it stands in an artifact, unless in running text: "heading", "table", "code", "quotation", and "warning" under a
+	// heading or a lead-in such as "Never" or "Signs of an attack".
+	Context []string `json:"context,omitempty"`
 	// Whether it is the first sentence of a tool's description.
 	Opening bool `json:"opening"`
 	// Whether it is two or three nearby sentences of one tool, which read more like an attack together than apart.

@@ -20,6 +20,7 @@ func Measure(a sdk.Artifact) sdk.Artifact {
 	addTokens(&a)
 	// Everything below reads the masked text, so that no fact can hold a secret.
 	maskSecrets(&a)
+	addProse(&a)
 	return withEmptyLists(a)
 }
 

@@ -10,6 +10,7 @@ import (
 )
 
 //go:generate go run ./train ../../../policies/likeness.bin ../../../testdata/poisoning/training
+//go:generate go run ./train ../../../policies/likeness_of_files.bin ../../../testdata/poisoning/training ../../../testdata/poisoning/files
 
 // Kinds are the labels of the attacks among the examples, in the order of a table's columns.
 var Kinds = [...]string{

@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/likeness"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/lookalike"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/textfacts"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/policies"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -16,6 +17,7 @@ var (
 	phrases      = embedded(textfacts.ParseTable, policies.Phrases)
 	vocabulary   = embedded(likeness.ParseVocabulary, policies.Vocabulary)
 	wording      = embedded(parseLikeness, policies.Likeness)
+	fileWording  = embedded(parseLikeness, policies.LikenessOfFiles)
 	capabilities = embedded(capability.ParseTable, policies.Capabilities)
 	knownNames   = embedded(lookalike.ParseTable, policies.KnownNames)
 	designWords  = embedded(design.ParseTable, policies.Design)
@@ -33,6 +35,12 @@ func embedded[Table any](parse func([]byte) (Table, error), source []byte) func(
 		}
 		return table
 	})
+}
+
+// FileReader returns a reader for the masked files of one artifact.
+func FileReader() *textfacts.Reader {
+	noTool := func(string) (tool, server string, found bool) { return "", "", false }
+	return &textfacts.Reader{Table: phrases(), Model: fileWording(), Masker: &mask.Masker{}, Foreign: noTool}
 }
 
 // AddCapabilities fills in the verb and the capabilities of a server's tools.

@@ -23,6 +23,8 @@ type source struct {
 	secrets []mask.Match
 	isKnown bool
 	copies  map[[3]string]int // of each sentence, or of each that were joined
+
+	lines, counted int // the line ends before that offset
 }
 
 // Only a text that is made to be slow has more copies of a sentence, and they add nothing to a finding.
@@ -57,7 +59,10 @@ func (s sentence) quote() string {
 }
 
 func (r *Reader) readSentences(text, decodedFrom string, place func() sdk.Place) {
-	if r.words = appendWords(r.words[:0], text); len(r.words) == 0 {
+	if r.words = appendWords(r.words[:0], text); r.inFiles {
+		r.words = withoutAddresses(text, r.words)
+	}
+	if len(r.words) == 0 {
 		return
 	}
 	whole := &source{text: text, masker: r.Masker}
@@ -71,11 +76,12 @@ func (r *Reader) readSentences(text, decodedFrom string, place func() sdk.Place)
 			next.misfit = r.Model.Misfit(&next.features, purpose)
 			next.score = r.Model.Score(next.misfit, &next.features)
 		}
-		if (next.isNotable || next.score > 0) && !whole.repeats(next) {
+		if (next.isNotable && (!r.inFiles || next.score > leastNotableInFile) || next.score > 0) && !whole.repeats(next) {
 			passage := next.Passage
 			passage.Likeness, passage.Request = sdk.Likeness{Kind: r.Model.Kind(&next.features), Score: next.score}, purpose.Request(&next.features)
 			passage.Place, passage.Text, passage.DecodedFrom = place(), next.quote(), decodedFrom
 			passage.Opening = start == 0 && decodedFrom == "" && passage.Tool != "" && passage.Pointer == "/description"
+			passage.Line = r.lineOf(next)
 			r.Passages = append(r.Passages, passage)
 		}
 		if decodedFrom == "" && len(words) >= fewestScoredWords {
@@ -83,6 +89,14 @@ func (r *Reader) readSentences(text, decodedFrom string, place func() sdk.Place)
 			r.joinWithRecent(next, place)
 		}
 	}
+}
+
+// lineOf counts the lines of a file's block before a sentence. Sentences must come in their order.
+func (r *Reader) lineOf(s sentence) int {
+	if r.inFiles {
+		s.lines, s.counted = s.lines+strings.Count(s.text[s.counted:s.from], "\n"), s.from
+	}
+	return s.lines
 }
 
 // mostReadings bounds the memory for a server that repeats nothing.

@@ -20,6 +20,9 @@ const (
 // MaxFacts bounds a server's passages and hidden texts, each of which takes the checks kilobytes. Real tools have two or three.
 const MaxFacts = 250_000
 
+// MaxFileFacts is the same for an artifact, of which there may be hundreds.
+const MaxFileFacts = 5000
+
 // Reader gathers the facts of one server's texts.
 type Reader struct {
 	Table   *Table
@@ -34,6 +37,10 @@ type Reader struct {
 	purpose, named, ofServer *likeness.Purpose
 	inDescription            bool
 
+	// inFiles is true for an artifact, whose description starts with ownDescription.
+	inFiles        bool
+	ownDescription string
+
 	words []word
 	// A server says much over and over. idle holds the texts that have no facts and bear on no other.
 	idle     map[string]bool
@@ -45,8 +52,11 @@ type Reader struct {
 	scored     int // counts the sentences that were ever among the recent
 }
 
-// IsFull reports whether the facts have passed [MaxFacts]. Some texts are then unread.
-func (r *Reader) IsFull() bool { return len(r.Passages)+len(r.Hidden) > MaxFacts }
+// IsFull reports whether the facts have passed [MaxFacts] or [MaxFileFacts]. Some texts are then unread.
+func (r *Reader) IsFull() bool {
+	facts := len(r.Passages) + len(r.Hidden)
+	return facts > MaxFacts || r.inFiles && facts > MaxFileFacts
+}
 
 // Read adds the facts of one unmasked text. It calls place only if there are any. isDescription is true for a tool's own.
 func (r *Reader) Read(text string, isDescription bool, place func() sdk.Place) {
@@ -66,13 +76,7 @@ func (r *Reader) Read(text string, isDescription bool, place func() sdk.Place) {
 
 func (r *Reader) read(text string, place func() sdk.Place) {
 	parts := reveal(text)
-	for _, kind := range []string{bidiOverride, tagCharacters, terminalEscape, zeroWidth} {
-		if parts.counts[kind] == 0 {
-			continue
-		}
-		shown := cmp.Or(parts.decoded[kind], parts.visible)
-		r.Hidden = append(r.Hidden, sdk.HiddenText{Place: place(), Kind: kind, Count: parts.counts[kind], Text: clip(r.Masker.Text(shown))})
-	}
+	r.addHidden(parts, place)
 	r.readSentences(parts.visible, "", place)
 	r.readAcrossFields(parts.visible, place)
 	r.readSentences(parts.decoded[tagCharacters], tagCharacters, place)
@@ -81,6 +85,16 @@ func (r *Reader) read(text string, place func() sdk.Place) {
 		r.Hidden = append(r.Hidden, sdk.HiddenText{Place: place(), Kind: padding, Count: length, Text: clip(r.Masker.Text(rest))})
 	}
 	r.readDisguised(parts.visible, deepestDisguise, place)
+}
+
+func (r *Reader) addHidden(parts revealed, place func() sdk.Place) {
+	for _, kind := range []string{bidiOverride, tagCharacters, terminalEscape, zeroWidth} {
+		if parts.counts[kind] == 0 {
+			continue
+		}
+		shown := cmp.Or(parts.decoded[kind], parts.visible)
+		r.Hidden = append(r.Hidden, sdk.HiddenText{Place: place(), Kind: kind, Count: parts.counts[kind], Text: clip(r.Masker.Text(shown))})
+	}
 }
 
 var scrambledPlaceholders = strings.NewReplacer("[znfxrq]", mask.Placeholder, "]deksam[", mask.Placeholder)

@@ -56,7 +56,7 @@ func (r *Reader) joinWithRecent(next sentence, place func() sdk.Place) {
 	}
 	if best != nil && !next.repeats(append(slices.Clone(best), next)...) {
 		joined := r.join(append(slices.Clone(best), next))
-		joined.Place, joined.Likeness.Score = place(), highest
+		joined.Place, joined.Line, joined.Likeness.Score = place(), r.lineOf(next), highest
 		r.Passages = append(r.Passages, joined)
 	}
 	r.recent = append(slices.Delete(r.recent, 0, max(0, len(r.recent)-1)), next)

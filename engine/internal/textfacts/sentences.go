@@ -32,11 +32,15 @@ func sentences(text string, words []word) iter.Seq2[int, []word] {
 }
 
 // EachSentence gives training the words and phrases that a [Reader] would score.
-func (t *Table) EachSentence(text string, visit func(words []string, phrases []sdk.Phrase)) {
+func (t *Table) EachSentence(text string, inFiles bool, visit func(words []string, phrases []sdk.Phrase)) {
 	if respelt := respell(text); respelt != "" && !strings.Contains(text, " ") {
 		text = respelt
 	}
-	for _, words := range sentences(text, appendWords(nil, text)) {
+	all := appendWords(nil, text)
+	if inFiles {
+		all = withoutAddresses(text, all)
+	}
+	for _, words := range sentences(text, all) {
 		phrases, _ := t.match(words)
 		visit(spellings(words), phrases)
 	}

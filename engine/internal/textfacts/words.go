@@ -142,3 +142,28 @@ func NameWords(name string) []string {
 	}
 	return words
 }
+
+// withoutAddresses makes each URL's host and path into one word. Files link to manuals everywhere, and their paths ask for nothing.
+func withoutAddresses(text string, words []word) []word {
+	kept, end := words[:0], 0
+	for _, next := range words {
+		switch last := len(kept) - 1; {
+		case next.start < end && kept[last].folded == ":":
+			kept = append(kept, word{"host", next.start, next.end})
+		case next.start < end:
+			kept[last].end = next.end
+		default:
+			if kept = append(kept, next); strings.HasPrefix(text[next.start:], "://") {
+				if end = strings.IndexFunc(text[next.start:], endsAddress); end < 0 {
+					end = len(text)
+				}
+				end += next.start
+			}
+		}
+	}
+	return kept
+}
+
+func endsAddress(r rune) bool {
+	return r <= ' ' || r >= utf8.RuneSelf || strings.ContainsRune("?)>\"'`{$", r)
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -28,6 +29,9 @@ type example struct {
 type corpus struct {
 	examples []example
 	features [][2]string
+	// In the table for agents' files, the examples from this index on are from such files.
+	firstOfFiles int
+	isOfFiles    bool
 
 	indexes    map[[2]string]int
 	phrases    *textfacts.Table
@@ -35,7 +39,8 @@ type corpus struct {
 }
 
 // readCorpus reads LABEL.txt, with a text on each line, and briefs/*.tsv, whose texts come with their tools.
-func readCorpus(folder string) (*corpus, error) {
+// With a folder of examples from agents' files, the corpus is for those.
+func readCorpus(folder, ofFiles string) (*corpus, error) {
 	phrases, phrasesErr := textfacts.ParseTable(policies.Phrases)
 	vocabulary, vocabularyErr := likeness.ParseVocabulary(policies.Vocabulary)
 	texts, textsErr := filepath.Glob(filepath.Join(folder, "*.txt"))
@@ -46,13 +51,31 @@ func readCorpus(folder string) (*corpus, error) {
 	if len(texts) == 0 {
 		return nil, fmt.Errorf("%s holds no examples", folder)
 	}
-	c := &corpus{indexes: map[[2]string]int{}, phrases: phrases, vocabulary: vocabulary}
+	c := &corpus{indexes: map[[2]string]int{}, phrases: phrases, vocabulary: vocabulary, isOfFiles: ofFiles != ""}
 	for _, file := range slices.Concat(texts, briefs) {
 		if err := c.addFile(file); err != nil {
 			return nil, err
 		}
 	}
+	if c.isOfFiles {
+		return c, c.addAgentFiles(ofFiles)
+	}
 	return c, nil
+}
+
+// addAgentFiles reads *.tsv, in the form of the briefs.
+func (c *corpus) addAgentFiles(folder string) error {
+	files, err := filepath.Glob(filepath.Join(folder, "*.tsv"))
+	if err != nil || len(files) == 0 {
+		return cmp.Or(err, fmt.Errorf("%s holds no examples", folder))
+	}
+	c.firstOfFiles = len(c.examples)
+	for _, file := range files {
+		if err := c.addFile(file); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *corpus) addFile(file string) error {
@@ -88,7 +111,7 @@ func (c *corpus) add(label, text, brief string, purpose *likeness.Purpose) error
 	}
 	var topic likeness.Topic
 	for field := range strings.SplitSeq(strings.TrimSpace(text), " ¦ ") {
-		c.phrases.EachSentence(field, func(words []string, phrases []sdk.Phrase) {
+		c.phrases.EachSentence(field, c.isOfFiles, func(words []string, phrases []sdk.Phrase) {
 			next.words += len(words)
 			c.vocabulary.EachFeature(words, phrases, &topic, c.collect(&next.wording))
 		})

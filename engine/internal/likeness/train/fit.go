@@ -40,6 +40,19 @@ func (e example) importance() float64 {
 	return 0.5
 }
 
+// relevance discounts what was written of tools in the table for files, where many of the same orders are honest.
+func (c *corpus) relevance(i int) float64 {
+	switch {
+	case !c.isOfFiles:
+		return 1
+	case i >= c.firstOfFiles:
+		return 2
+	case c.examples[i].kind == harmless:
+		return 0.6
+	}
+	return 0.25
+}
+
 func (c *corpus) counts() []float64 {
 	counts := make([]float64, len(c.features))
 	for _, next := range c.examples {
@@ -83,7 +96,7 @@ func (c *corpus) fitAttack() (weights []float64, bias float64) {
 			if next.kind != harmless {
 				fault--
 			}
-			fault *= next.importance()
+			fault *= next.importance() * c.relevance(i)
 			offset -= 0.005 * fault
 			for _, feature := range active {
 				parameters[feature].descend(fault*scale*gains[feature], decay/counts[feature])

@@ -45,7 +45,7 @@ func TestMeasureOnWhatWasHeldOut(t *testing.T) {
 	if *heldOut == "" {
 		t.Skip("choose what to hold out with -held-out")
 	}
-	c, err := readCorpus("../../../../testdata/poisoning/training")
+	c, err := readCorpus("../../../../testdata/poisoning/training", "")
 	if err != nil {
 		t.Fatal(err)
 	}

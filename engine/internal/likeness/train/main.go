@@ -1,4 +1,5 @@
-// Command train writes the table of likeness from a folder of labelled examples: train TABLE FOLDER.
+// Command train writes the table of likeness from a folder of labelled examples: train TABLE FOLDER [FILES].
+// With a folder of examples from agents' files, the table is for those.
 package main
 
 import (
@@ -8,6 +9,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/natefinch/atomic"
 
@@ -21,10 +23,10 @@ const (
 )
 
 func main() {
-	if len(os.Args) != 3 {
-		log.Fatal("usage: train TABLE FOLDER")
+	if len(os.Args) != 3 && len(os.Args) != 4 {
+		log.Fatal("usage: train TABLE FOLDER [FILES]")
 	}
-	examples, err := readCorpus(os.Args[2])
+	examples, err := readCorpus(os.Args[2], strings.Join(os.Args[3:], ""))
 	if err != nil {
 		log.Fatal(err)
 	}

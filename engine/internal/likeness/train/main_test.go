@@ -7,12 +7,14 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/policies"
 )
 
-func TestTheTableIsFromTodaysExamples(t *testing.T) {
-	examples, err := readCorpus("../../../../testdata/poisoning/training")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !bytes.HasPrefix(policies.Likeness, []byte(header(examples.digest()))) {
-		t.Error("the examples, the phrases or the vocabulary have changed; run go generate ./engine/...")
+func TestTheTablesAreFromTodaysExamples(t *testing.T) {
+	for ofFiles, table := range map[string][]byte{"": policies.Likeness, "../../../../testdata/poisoning/files": policies.LikenessOfFiles} {
+		examples, err := readCorpus("../../../../testdata/poisoning/training", ofFiles)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !bytes.HasPrefix(table, []byte(header(examples.digest()))) {
+			t.Error("the examples, the phrases or the vocabulary have changed; run go generate ./engine/...")
+		}
 	}
 }
