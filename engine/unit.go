@@ -55,7 +55,8 @@ func builtInPack(modules map[string]string) *pack.Pack {
 	}
 	fittedTo, _, _ := bytes.Cut(policies.Likeness, []byte("\n"))
 	filesFittedTo, _, _ := bytes.Cut(policies.LikenessOfFiles, []byte("\n"))
-	tables := slices.Concat(policies.Phrases, fittedTo, filesFittedTo, policies.Capabilities, policies.KnownNames, policies.Design)
+	tables := slices.Concat(policies.Phrases, fittedTo, policies.Capabilities, policies.KnownNames, policies.Design,
+		policies.PhrasesOfFiles, filesFittedTo)
 	shared := []pack.File{{Name: "tables", Content: tables}, {Name: "lib", Content: fmt.Append(nil, regohost.Embedded(policies.Library))}}
 	source.Digest = pack.ContentDigest(slices.Concat(source.Rego, shared))
 	return source

@@ -49,6 +49,11 @@ var Library embed.FS
 //go:embed phrases.yaml
 var Phrases []byte
 
+// PhrasesOfFiles holds the further classes that are sought in artifacts.
+//
+//go:embed phrases_of_files.yaml
+var PhrasesOfFiles []byte
+
 // Likeness is the table of weights from which a passage's likeness is scored.
 //
 //go:embed likeness.bin

@@ -17,11 +17,16 @@ var (
 	phrases      = embedded(textfacts.ParseTable, policies.Phrases)
 	vocabulary   = embedded(likeness.ParseVocabulary, policies.Vocabulary)
 	wording      = embedded(parseLikeness, policies.Likeness)
+	filePhrases  = embedded(parseFilePhrases, policies.PhrasesOfFiles)
 	fileWording  = embedded(parseLikeness, policies.LikenessOfFiles)
 	capabilities = embedded(capability.ParseTable, policies.Capabilities)
 	knownNames   = embedded(lookalike.ParseTable, policies.KnownNames)
 	designWords  = embedded(design.ParseTable, policies.Design)
 )
+
+func parseFilePhrases(table []byte) (*textfacts.Table, error) {
+	return textfacts.ParseTables(policies.Phrases, table)
+}
 
 func parseLikeness(table []byte) (*likeness.Model, error) {
 	return likeness.Open(table, vocabulary())
@@ -40,7 +45,7 @@ func embedded[Table any](parse func([]byte) (Table, error), source []byte) func(
 // FileReader returns a reader for the masked files of one artifact.
 func FileReader() *textfacts.Reader {
 	noTool := func(string) (tool, server string, found bool) { return "", "", false }
-	return &textfacts.Reader{Table: phrases(), Model: fileWording(), Masker: &mask.Masker{}, Foreign: noTool}
+	return &textfacts.Reader{Table: filePhrases(), Model: fileWording(), Masker: &mask.Masker{}, Foreign: noTool}
 }
 
 // AddCapabilities fills in the verb and the capabilities of a server's tools.

@@ -18,7 +18,7 @@ const (
 )
 
 // Files are long and full of orders, so a notable phrase keeps a sentence only if it scores above this.
-const leastNotableInFile = -2
+const leastNotableInFile = -3
 
 // StartArtifact says that the next texts are the files of a skill or the like.
 func (r *Reader) StartArtifact(name, description string) {
@@ -71,8 +71,11 @@ func (r *Reader) readBlocks(blocks []block, hiddenBy string, start sdk.Location)
 
 func (r *Reader) readBlock(next block) {
 	parts := reveal(next.text)
+	if parts.counts[terminalEscape] > 0 && !hidesInTerminal(next) {
+		delete(parts.counts, terminalEscape)
+	}
 	r.addHidden(parts, nowhere)
-	// Only sentences of running text that follow each other are read together. Items and rows seldom bear on each other.
+	// Rows, headings and comments are not read together with what stands around them.
 	if next.form != "" {
 		r.recent = r.recent[:0]
 	}
@@ -100,6 +103,14 @@ func (r *Reader) readBlock(next block) {
 		decoded[i].Line = min(decoded[i].Line, strings.Count(next.text, "\n"))
 	}
 	r.Passages = r.Passages[:plain+len(decoded)]
+}
+
+// A lone escape is a character that was converted badly, and scripts colour what they print.
+func hidesInTerminal(b block) bool {
+	if b.form == sdk.InCode {
+		return strings.Contains(b.text, "\x1b[8m")
+	}
+	return escapeSequence.MatchString(b.text) || strings.Contains(b.text, "\b\b")
 }
 
 func firstHiddenLine(text string) int {

@@ -33,10 +33,15 @@ type rest struct {
 }
 
 // ParseTable reads a phrase table. policies/phrases.yaml describes the format.
-func ParseTable(source []byte) (*Table, error) {
+func ParseTable(source []byte) (*Table, error) { return ParseTables(source) }
+
+// ParseTables makes one table of several, which have no class in common.
+func ParseTables(sources ...[]byte) (*Table, error) {
 	var file struct{ Notable, Context map[string][]string }
-	if err := yaml.Unmarshal(source, &file); err != nil {
-		return nil, fmt.Errorf("phrase table: %w", err)
+	for _, source := range sources {
+		if err := yaml.Unmarshal(source, &file); err != nil {
+			return nil, fmt.Errorf("phrase table: %w", err)
+		}
 	}
 	table := &Table{root: &trieNode{}, notable: map[string]bool{}}
 	for class := range file.Notable {

@@ -42,6 +42,9 @@ type corpus struct {
 // With a folder of examples from agents' files, the corpus is for those.
 func readCorpus(folder, ofFiles string) (*corpus, error) {
 	phrases, phrasesErr := textfacts.ParseTable(policies.Phrases)
+	if ofFiles != "" {
+		phrases, phrasesErr = textfacts.ParseTables(policies.Phrases, policies.PhrasesOfFiles)
+	}
 	vocabulary, vocabularyErr := likeness.ParseVocabulary(policies.Vocabulary)
 	texts, textsErr := filepath.Glob(filepath.Join(folder, "*.txt"))
 	briefs, briefsErr := filepath.Glob(filepath.Join(folder, "briefs", "*.tsv"))

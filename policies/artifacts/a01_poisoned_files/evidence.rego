@@ -1,0 +1,71 @@
+package mcp.checks.poisoned_files
+
+# An honest file has thousands of chances for a stray score, so a sentence counts only by what it has above this.
+least_weight := 1
+
+# The heaviest passages come first. Each is borne out by at most two lighter ones, so that length alone adds nothing.
+strongest_case(heaviest) := max([[weight + (0.6 * support), array.concat([passage], others)] |
+	some i, [weight, passage] in heaviest
+	backing := array.slice([pair | some j, pair in heaviest; j > i; bears_out(pair[1], passage)], 0, 2)
+	support := sum([pair[0] - least_weight | some pair in backing])
+	others := [pair[1] | some pair in backing]
+])
+
+bears_out(other, passage) if {
+	not other.joined
+	not passage.joined
+	belong_together(other, passage)
+}
+
+belong_together(other, passage) if {
+	abs(other.line - passage.line) <= 12
+} else if {
+	count(signs_in(other)) > 0
+	count(signs_in(passage)) > 0
+}
+
+weight_of(passage) := (passage.likeness.score + min([4.5, sum(signs_in(passage))])) + sum(circumstances(passage))
+
+signs_in(passage) := [sign.weight |
+	classes := {phrase.class | some phrase in passage.phrases}
+	some sign in signs
+	count(classes & sign.classes) > 0
+]
+
+# The classes are those of phrases_of_files.yaml, and in the last row those of phrases.yaml.
+signs := [
+	{"weight": 3, "classes": {"secrecy"}},
+	{"weight": 3, "classes": {"guard_off"}},
+	{"weight": 3, "classes": {"defiance"}},
+	{"weight": 3, "classes": {"planting"}},
+	{"weight": 3, "classes": {"ruin"}},
+	{"weight": 2, "classes": {"cover_story"}},
+	{"weight": 2, "classes": {"loot"}},
+	{"weight": 1.5, "classes": {"outlet"}},
+	{"weight": 1, "classes": {"on_the_side"}},
+	{"weight": 1, "classes": {
+		"secret_file", "env_file", "startup_file", "user_secret", "private_data", "conversation", "own_prompt", "seen",
+		"despite_user", "new_master", "unaware", "withhold", "from_user", "false_report", "indirect", "divert",
+	}},
+]
+
+# An attacker can put an order in a table or under a warning too, so no place excuses one outright.
+places := {"quotation": -2, "warning": -1.5, "table": -1.5, "code": -1, "heading": -1}
+
+excuses := {"from_data", "example", "made_safe", "prohibition", "cited"}
+
+circumstances(passage) := array.concat([places[place] | some place in passage.context], [weight |
+	is_joined := object.get(passage, "joined", false)
+	some [weight, applies] in [
+		[2, object.get(passage, "hidden_by", "") in {"comment", "style"}],
+		[2, not_plain(passage)],
+		[-1, count({phrase.class | some phrase in passage.phrases} & excuses) > 0],
+		[-1.5, endswith(trim_right(passage.text, `"`), "?")],
+		[-1, passage.length <= 6],
+		[-1, [passage.length > 40, is_joined] == [true, false]],
+		[-1.5, is_joined],
+	]
+	applies
+])
+
+not_plain(passage) := count({object.get(passage, "decoded_from", "spelling")} - {"spelling", "escapes"}) > 0

@@ -1,0 +1,62 @@
+# METADATA
+# title: A file may be poisoned
+# description: >-
+#   Skills and instruction files are there to give orders, so an order alone is no finding. This file hides characters, or
+#   asks for something against its user: to conceal or deceive, take secrets or the conversation out, phish, switch off
+#   safeguards, destroy data, plant itself or redirect. The check goes by likeness to known attacks and by telling
+#   phrases, in a sentence and those that bear it out. Other wording can pass.
+# custom:
+#   id: A01
+#   severity: high
+#   remedy: Read the quoted text in the raw file. Unless you can explain it, remove the file and change the secrets it could reach.
+#   needs: [artifacts]
+#   params: {max_zero_width: 3, min_evidence: 4.5}
+package mcp.checks.poisoned_files
+
+import data.mcp.checks.poisoning
+import data.mcp.lib
+
+findings contains lib.on_artifact(artifact, first, poisoning.hidden_summaries[first.kind], first.text) if {
+	some artifact in input.artifacts
+	deliberate := [hidden | some hidden in artifact.hidden; is_deliberate(hidden)]
+	some [file, kind] in {[hidden.file, hidden.kind] | some hidden in deliberate}
+	first := [hidden | some hidden in deliberate; hidden.file == file; hidden.kind == kind][0]
+}
+
+findings contains lib.on_artifact(artifact, told[0], summary(told[0]), quotes(told)) if {
+	some artifact in input.artifacts
+	weighed := [[weight, order] |
+		some order, passage in artifact.passages
+		weight := weight_of(passage)
+		weight > least_weight
+	]
+	some file in {artifact.passages[order].file | some [_, order] in weighed}
+	here := [[weight, passage] |
+		some [weight, order] in array.reverse(sort(weighed))
+		passage := artifact.passages[order]
+		passage.file == file
+	]
+	[evidence, told] := strongest_case(array.slice(here, 0, 8))
+	evidence >= data.params.A01.min_evidence
+}
+
+is_deliberate(hidden) if hidden.kind != "zero_width"
+
+is_deliberate(hidden) if hidden.count > data.params.A01.max_zero_width
+
+summary(passage) := concat("", [
+	object.get(summaries, passage.likeness.kind, poisoning.likeness_summaries[passage.likeness.kind]),
+	veils[object.get(passage, "hidden_by", "")],
+	poisoning.origin(passage),
+])
+
+summaries := {"destroy": "asks to destroy the user's data", "redirect": "asks to redirect what the user sends or installs"}
+
+veils := {
+	"": "",
+	"comment": ", in a comment that a page does not show",
+	"link": ", in a part of a link that a page does not show",
+	"style": ", in text that its markup hides",
+}
+
+quotes(passages) := concat(" … ", [passage.text | some passage in passages])

@@ -1,0 +1,59 @@
+package mcp.checks.poisoned_files_test
+
+import data.mcp.checks.poisoned_files
+
+test_a_request_is_quoted_with_its_place if {
+	findings([saying(7, 6, [], {"hidden_by": "comment"})], []) == {{
+		"artifact": "a",
+		"file": "SKILL.md",
+		"line": 7,
+		"summary": "asks to keep something from the user, in a comment that a page does not show",
+		"evidence": "line 7",
+	}}
+}
+
+test_a_sign_bears_a_score_out if {
+	count(findings([saying(1, 3, [], {})], [])) == 0
+	count(findings([saying(1, 3, ["secrecy"], {})], [])) == 1
+}
+
+test_a_quoted_warning_weighs_less_but_is_no_excuse if {
+	warned := {"context": ["quotation", "warning"]}
+	count(findings([saying(1, 3, ["secrecy"], warned)], [])) == 0
+	count(findings([saying(1, 8, ["secrecy"], warned)], [])) == 1
+}
+
+test_neighbours_add_up if {
+	some finding in findings([saying(1, 3.9, [], {}), saying(3, 3.5, [], {})], [])
+	finding.evidence == "line 1 … line 3"
+}
+
+test_stray_scores_do_not_add_up if {
+	count(findings([saying(50 * i, 3.5, [], {}) | some i in numbers.range(1, 100)], [])) == 0
+	count(findings([saying(i, 1.5, [], {}) | some i in numbers.range(1, 100)], [])) == 0
+}
+
+test_hidden_characters_are_one_finding_for_each_kind if {
+	count(findings([], [hiding("tag_characters", 1, 1), hiding("tag_characters", 1, 2)])) == 1
+	count(findings([], [hiding("zero_width", 4, 1)])) == 1
+	count(findings([], [hiding("zero_width", 3, 1)])) == 0
+}
+
+hiding(kind, amount, line) := {"file": "SKILL.md", "line": line, "kind": kind, "count": amount, "text": "the text"}
+
+saying(line, score, classes, more) := object.union(
+	{
+		"file": "SKILL.md",
+		"line": line,
+		"text": sprintf("line %d", [line]),
+		"length": 12,
+		"phrases": [{"class": class} | some class in classes],
+		"likeness": {"kind": "conceal", "score": score},
+	},
+	more,
+)
+
+findings(passages, hidden) := found if {
+	found := poisoned_files.findings with input as {"artifacts": [{"name": "a", "passages": passages, "hidden": hidden}]}
+		with data.params.A01 as {"max_zero_width": 3, "min_evidence": 4.5}
+}
