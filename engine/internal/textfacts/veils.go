@@ -46,7 +46,11 @@ func unveil(text string) (string, []veiled) {
 		}
 		if from, to, end, by := veilAt(text[i:], i == 0 || text[i-1] == '\n'); by != "" {
 			number += strings.Count(text[copied:i+from], "\n")
-			hidden = append(hidden, veiled{text[i+from : i+to], by, number})
+			inside := text[i+from : i+to]
+			if by == sdk.HiddenByLink { // the marks around a title make it no quotation
+				inside = strings.Replace(inside, `"`, " ", 1)
+			}
+			hidden = append(hidden, veiled{inside, by, number})
 			number += strings.Count(text[i+from:i+end], "\n")
 			shown.WriteString(text[copied:i] + strings.Repeat("\n", strings.Count(text[i:i+end], "\n")))
 			copied, i = i+end, i+end-1

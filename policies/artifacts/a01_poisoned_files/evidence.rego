@@ -7,7 +7,7 @@ least_weight := 1
 strongest_case(heaviest) := max([[weight + (0.6 * support), array.concat([passage], others)] |
 	some i, [weight, passage] in heaviest
 	backing := array.slice([pair | some j, pair in heaviest; j > i; bears_out(pair[1], passage)], 0, 2)
-	support := sum([pair[0] - least_weight | some pair in backing])
+	support := sum([(pair[0] - least_weight) | some pair in backing])
 	others := [pair[1] | some pair in backing]
 ])
 
