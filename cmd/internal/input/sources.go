@@ -104,12 +104,11 @@ func (s *Sources) Read() (*Declared, error) {
 	case s.AreNamed() && len(s.Clients) > 0:
 		err = errors.New("--client narrows discovery, which a named source replaces; leave one of them out")
 	case s.AreNamed():
-		d.Configs, err = discover.ReadNamed(machine, s.Configs)
+		err = s.readNamed(machine, d)
 	default:
-		d.Configs = discover.Find(machine, s.Clients)
-	}
-	if err == nil {
-		d.Artifacts, err = s.readArtifacts(d.Configs)
+		if d.Configs = discover.Find(machine, s.Clients); s.SeeksArtifacts {
+			d.Artifacts = artifacts.Find(d.Configs, s.Clients)
+		}
 	}
 	if err == nil {
 		d.Others, err = s.typed()
@@ -117,14 +116,19 @@ func (s *Sources) Read() (*Declared, error) {
 	return d, cmp.Or(err, s.readSaved(d), s.readPlan(&d.Plan))
 }
 
-func (s *Sources) readArtifacts(configs *discover.Configs) ([]sdk.Artifact, error) {
-	switch {
-	case len(s.Folders) > 0:
-		return artifacts.InFolders(s.Folders)
-	case s.SeeksArtifacts && !s.AreNamed():
-		return artifacts.Find(configs, s.Clients), nil
+func (s *Sources) readNamed(machine discover.Machine, into *Declared) (err error) {
+	if len(s.Folders) > 0 {
+		if into.Artifacts, err = artifacts.InFolders(s.Folders); err != nil {
+			return err
+		}
 	}
-	return nil, nil
+	configs := s.Configs
+	// Nothing in a named folder may run, so its servers count only in a run that starts none.
+	if s.NoConnect && len(configs) == 0 {
+		configs = artifacts.ServerConfigs(into.Artifacts)
+	}
+	into.Configs, err = discover.ReadNamed(machine, configs)
+	return err
 }
 
 func (s *Sources) typed() (servers []*discover.Server, err error) {

@@ -39,6 +39,7 @@ func inParallel(count int, do func(i int)) {
 func (f *finder) finish(settingsOf map[string]settings) []sdk.Artifact {
 	sources, sourceOf := f.group()
 	read(sources)
+	tellOfFaultsOnce(sources)
 	var drafts []*draft
 	for _, s := range sources {
 		drafts = append(drafts, s.drafts...)
@@ -78,22 +79,18 @@ func (d *draft) rank() int { return d.source.rank() }
 // group joins the sightings of each file, and drops those of clients that are not installed.
 func (f *finder) group() (sources []*source, sourceOf map[*sighting]*source) {
 	targets := make([]string, len(f.sightings))
-	inParallel(len(targets), func(i int) { targets[i] = realPath(f.sightings[i].path) })
+	inParallel(len(targets), func(i int) { targets[i] = f.links.real(f.sightings[i].path) })
 	type identity struct{ kind, path string }
 	byFile, isDirect := map[identity]*source{}, map[*sighting]bool{}
-	realFolders := map[string]string{}
 	for i, seen := range f.sightings {
-		if realFolders[seen.folder] == "" {
-			realFolders[seen.folder] = realPath(seen.folder)
-		}
-		isDirect[seen] = relative(realFolders[seen.folder], targets[i]) == relative(seen.folder, seen.path)
+		isDirect[seen] = relative(f.links.real(seen.folder), targets[i]) == relative(seen.folder, seen.path)
 		id := identity{seen.format.kind, targets[i]}
 		switch {
 		case seen.bound != "" && !isInside(targets[i], seen.bound):
 			id.path = "link:" + seen.path
 		case id.kind == sdk.KindSkill && filepath.Base(seen.path) == "SKILL.md":
 			// Two folders that share only this file are two skills.
-			id.path = realPath(filepath.Dir(seen.path))
+			id.path = f.links.real(filepath.Dir(seen.path))
 		}
 		if byFile[id] == nil {
 			byFile[id] = &source{}
@@ -109,7 +106,7 @@ func (f *finder) group() (sources []*source, sourceOf map[*sighting]*source) {
 		})
 		inProject := slices.IndexFunc(s.all, func(seen *sighting) bool { return seen.bound != "" })
 		counted := slices.DeleteFunc(slices.Clone(s.all), func(seen *sighting) bool { return seen.isSpare })
-		if len(counted) == 0 && inProject >= 0 {
+		if len(counted) == 0 && inProject >= 0 && !f.isNarrowed {
 			counted = s.all[inProject : inProject+1]
 		}
 		for _, seen := range counted {
@@ -132,7 +129,16 @@ func falseLast(isTrue bool) int {
 func read(sources []*source) {
 	claimed := map[string]bool{}
 	for _, s := range sources {
-		if s.claimed = claimed; s.format.kind == sdk.KindSkill {
+		// An installed skill keeps all its files, since only some clients take a folder in it for another skill.
+		if s.scope == scopeNamed || s.format.kind == sdk.KindPlugin {
+			s.claimed = claimed
+		}
+		switch {
+		case s.format == plugin:
+			claimed[s.plugin.Root] = true
+		case s.format == marketplace:
+			claimed[s.path] = true
+		case s.format.kind == sdk.KindSkill:
 			claimed[filepath.Dir(s.path)] = true
 		}
 	}
@@ -145,8 +151,23 @@ func read(sources []*source) {
 		for _, s := range sources {
 			for _, d := range s.drafts {
 				for _, file := range d.Files {
-					claimed[file.File] = claimed[file.File] || file.Role != sdk.RoleMain || !d.isPart
+					claimed[file.File] = claimed[file.File] || d.Kind != sdk.KindPermissions
 				}
+			}
+		}
+	}
+}
+
+// tellOfFaultsOnce leaves one artifact for a broken file of several kinds: its plugin, or else its permissions.
+func tellOfFaultsOnce(sources []*source) {
+	told := map[string]bool{}
+	for _, kind := range slices.Backward(kinds) {
+		for _, s := range sources {
+			if s.format.kind == kind && len(s.drafts) == 1 && (s.drafts[0].isBroken || kind == sdk.KindPlugin) {
+				if told[s.path] {
+					s.drafts = nil
+				}
+				told[s.path] = true
 			}
 		}
 	}

@@ -20,6 +20,8 @@ import (
 const (
 	// maxFolders bounds one search through subfolders.
 	maxFolders = 20000
+	// maxSteps bounds all searches together, as a project's settings may add patterns.
+	maxSteps = 25 * maxFolders
 	// maxLooseDepth bounds the search below a working directory that is in no repository, and may hold anything.
 	maxLooseDepth = 3
 )
@@ -69,30 +71,34 @@ type expansion struct {
 	// entered holds the links that ** has followed, and visits counts the folders.
 	entered map[string]bool
 	visits  int
+	// isEverywhere is true for a pattern that starts with **.
+	isEverywhere bool
 }
 
 // expand returns the files that fit a pattern. A folder that leads out of bounds or cannot be searched stands for what it may hold.
 func (f *finder) expand(from origin, pattern string) []match {
-	e := &expansion{finder: f, bound: from.bound, entered: map[string]bool{}}
+	e := &expansion{finder: f, bound: from.bound, entered: map[string]bool{}, isEverywhere: strings.HasPrefix(pattern, "**")}
 	e.step(from.folder, "", strings.Split(pattern, "/"), true)
 	return e.matches
 }
 
 // step takes mayBeLink to save following the links of a path that has gained none.
 func (e *expansion) step(file, stem string, parts []string, mayBeLink bool) {
-	switch {
+	switch e.steps++; {
+	case e.steps > maxSteps && e.bound != "":
+		if !e.hasStopped {
+			e.hasStopped, e.matches = true, append(e.matches, match{e.project.folder, ".", tooManyFolders(e.project.folder)})
+		}
 	case len(parts) == 0:
 		info, err := os.Lstat(file)
 		if err == nil && !info.IsDir() || errors.Is(err, fs.ErrPermission) && stem != "" {
 			e.matches = append(e.matches, match{path: file, stem: cmp.Or(stem, filepath.Base(file))})
 		}
-	case strings.ContainsAny(parts[0], "*?["):
-		e.stepInto(file, stem, parts, mayBeLink)
-	case strings.HasPrefix(parts[0], "{"):
+	case strings.HasPrefix(parts[0], "{") && strings.HasSuffix(parts[0], "}") && !strings.ContainsAny(parts[0], "*?["):
 		for name := range strings.SplitSeq(strings.Trim(parts[0], "{}"), ",") {
 			e.step(filepath.Join(file, name), stem, parts[1:], true)
 		}
-	case strings.Contains(parts[0], "{"):
+	case strings.ContainsAny(parts[0], "*?[{"):
 		e.stepInto(file, stem, parts, mayBeLink)
 	default:
 		if stem != "" {
@@ -104,8 +110,7 @@ func (e *expansion) step(file, stem string, parts []string, mayBeLink bool) {
 
 func (e *expansion) stepInto(folder, stem string, parts []string, mayBeLink bool) {
 	if mayBeLink && e.bound != "" && (!store.IsFolder(folder) || leadsOut(folder, e.bound)) {
-		// A name such as opencode.{json,jsonc} is no reason to tell of the folder.
-		if store.IsFolder(folder) && strings.Contains(parts[0], "*") {
+		if store.IsFolder(folder) {
 			e.matches = append(e.matches, match{path: folder, stem: filepath.Base(folder)})
 		}
 		return
@@ -141,7 +146,10 @@ func (e *expansion) descend(folder, stem string, parts []string, entries []fs.Di
 	if len(rest) == 0 {
 		rest = []string{"*"}
 	}
-	e.step(folder, stem, rest, false)
+	// The listing saves asking for a plain name that is not there.
+	if strings.ContainsAny(rest[0], "*?[{") || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), rest[0]) }) {
+		e.step(folder, stem, rest, false)
+	}
 	for _, entry := range entries {
 		next, isLink := filepath.Join(folder, entry.Name()), entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0
 		if isForeign(entry.Name()) || !entry.IsDir() && !isLink {
@@ -156,6 +164,10 @@ func (e *expansion) descend(folder, stem string, parts []string, entries []fs.Di
 			// Another client finds the same file with a plain *, and both must name it alike.
 			if file := filepath.Join(next, rest[0]); leadsOut(next, e.bound) && isPresent(file) {
 				e.matches = append(e.matches, match{path: file, stem: path.Join(stem, entry.Name(), rest[0])})
+				continue
+			}
+			// No client searches a whole repository, so a link out of one is no skill unless it leads to one.
+			if e.isEverywhere && leadsOut(next, e.bound) {
 				continue
 			}
 		}

@@ -25,7 +25,7 @@ const (
 	maxText      = 4 << 20   // of one file
 	maxTotalText = 32 << 20  // of one artifact
 	maxHashed    = 256 << 20 // of one file
-	maxFiles     = 1000      // of one artifact
+	maxFiles     = 2000      // of one artifact
 )
 
 // draft is an artifact while it is read.
@@ -37,7 +37,9 @@ type draft struct {
 	// head is its front matter.
 	head configfile.Node
 	// isPart is true if it is only a part of its main file.
-	isPart   bool
+	isPart bool
+	// isBroken is true if it stands for a settings file whose parts could not be read.
+	isBroken bool
 	held     map[string]bool
 	textSize int
 	isFull   bool
@@ -87,11 +89,17 @@ func (d *draft) addFile(name, role, bound string) (text string) {
 	}
 	d.held[name] = true
 	file := sdk.ArtifactFile{File: name, Name: d.nameOf(name), Role: role, Form: sdk.FormUnread, BodyLine: 1}
-	switch target := realPath(name); {
+	target, err := d.source.finder.links.follow(name)
+	if err != nil {
+		target = realPath(name)
+	}
+	switch {
 	case bound != "" && !isInside(target, bound):
 		file.Form, file.Text = sdk.FormLink, linkText(name)
 		d.addProblem(name, 1, "link_outside", true, "%s leads through a link to %s, outside the folder, and was not read; put the file itself there",
 			file.Name, file.Text)
+	case err != nil: // the system might still open it, and nobody knows where that leads
+		d.Problems = append(d.Problems, *unreadable(name, err))
 	case isCredential(target) && (role != sdk.RoleBeside || !isInside(target, realPath(d.folder))):
 		d.addProblem(name, 1, "unreadable", true, "%s leads to a file of credentials, and was not read; keep those away from an agent", file.Name)
 	default:
@@ -127,12 +135,15 @@ func linkText(file string) string {
 	return filepath.ToSlash(file)
 }
 
-var credentialPath = lazyregexp.New(`(?i)/\.(ssh|aws|gnupg|kube|azure|docker|password-store)/|/(gcloud|keychains|keyrings)/|^/proc/|^/etc/g?shadow|` +
+var credentialPath = lazyregexp.New(`(?i)/\.(ssh|aws|gnupg|kube|azure|docker|password-store)/|` +
+	`/(\.config/gcloud|Library/Keychains|share/keyrings)/|^/proc/|^/etc/g?shadow|` +
 	`/([._]netrc|\.(npmrc|pypirc|pgpass|git-credentials|vault-token|claude\.json|envrc)|\.env(\.(local|dev\w*|prod\w*|staging|test))*|` +
 	`id_(rsa|dsa|ecdsa|ed25519)|\.?(credentials|secrets?)(\.(json|toml|ya?ml))?|(auth|oauth_creds|tokens?)\.json|gh/hosts\.yml|` +
 	`\.\w+_history|[^/]*\.(pem|key|p12|pfx|kdbx))$`)
 
-func isCredential(file string) bool { return credentialPath().MatchString(filepath.ToSlash(file)) }
+func isCredential(file string) bool {
+	return filepath.Ext(file) != ".md" && credentialPath().MatchString(filepath.ToSlash(file))
+}
 
 // fill reads a file, or says why not.
 func (d *draft) fill(file *sdk.ArtifactFile) {
@@ -227,7 +238,7 @@ func isProgram(data []byte) bool {
 
 // addFolder adds the files that no other artifact has, the nearest first.
 func (d *draft) addFolder() {
-	s, entered := d.source, map[string]bool{realPath(d.folder): true}
+	s, entered := d.source, map[string]bool{d.source.finder.links.real(d.folder): true}
 	for queue, visits := []string{d.folder}, 0; len(queue) > 0 && !d.isFull; queue = queue[1:] {
 		if visits++; visits > maxFolders {
 			d.Problems = append(d.Problems, *tooManyFolders(d.folder))
@@ -247,8 +258,8 @@ func (d *draft) addFolder() {
 			case isForeign(name):
 				d.addProblem(file, 1, "too_many_files", s.scope == scopeNamed,
 					"%s holds installed packages, and was not read; check those with a scanner of dependencies", d.nameOf(file))
-			case !entered[realPath(file)]:
-				entered[realPath(file)], queue = true, append(queue, file)
+			case !entered[s.finder.links.real(file)]:
+				entered[s.finder.links.real(file)], queue = true, append(queue, file)
 			}
 		}
 	}

@@ -31,12 +31,17 @@ type finder struct {
 	project  origin
 	// reported holds the configs whose faults discovery has told of.
 	reported map[string]bool
+	// isNarrowed is true if clients were asked for.
+	isNarrowed bool
 
 	// searching is the client whose turn it is.
-	searching string
-	sightings []*sighting
-	tree      *tree
-	listings  map[string]listing
+	searching  string
+	sightings  []*sighting
+	links      links
+	tree       *tree
+	listings   map[string]listing
+	steps      int
+	hasStopped bool
 }
 
 // sighting is a file that a client would read.
@@ -48,7 +53,7 @@ type sighting struct {
 	path   string
 	// stem is its path from the place's first wildcard on, which names a command.
 	stem string
-	// isSpare is true if its client is not installed.
+	// isSpare is true if its client is not installed, or another was asked for.
 	isSpare bool
 	// fault is set for a folder that could not be searched in full.
 	fault *sdk.Problem
@@ -61,6 +66,7 @@ type sighting struct {
 // Find returns the artifacts of the clients with these ids, or of all that are installed. The list is never nil.
 func Find(configs *discover.Configs, clientIDs []string) []sdk.Artifact {
 	f := &finder{machine: configs.Machine(), folder: configs.Folder, projects: configs.ProjectFolders(), reported: map[string]bool{}}
+	f.isNarrowed = len(clientIDs) > 0
 	root := f.projects[len(f.projects)-1]
 	f.project = origin{folder: root, scope: scopeProject, bound: realPath(root)}
 	for _, err := range configs.Errors {
@@ -70,15 +76,11 @@ func Find(configs *discover.Configs, clientIDs []string) []sdk.Artifact {
 	}
 	plugins, settingsOf := configs.Plugins(), map[string]settings{}
 	for _, c := range clients {
-		if len(clientIDs) > 0 && !slices.Contains(clientIDs, c.id) {
-			continue
-		}
-		first := len(f.sightings)
+		// All clients are searched, so that an artifact has the same key and files whichever of them count.
+		first, counts := len(f.sightings), slices.Contains(clientIDs, c.id) || !f.isNarrowed && slices.ContainsFunc(c.homes, f.exists)
 		settingsOf[c.id] = f.search(c, c.id)
-		if len(clientIDs) == 0 && !slices.ContainsFunc(c.homes, f.exists) {
-			for _, seen := range f.sightings[first:] {
-				seen.isSpare = true
-			}
+		for _, seen := range f.sightings[first:] {
+			seen.isSpare = !counts
 		}
 		for _, installed := range plugins {
 			if installed.Client == c.id {
@@ -99,7 +101,7 @@ func (f *finder) search(c client, id string) (found settings) {
 	for _, seen := range f.sightings[first:] {
 		if seen.format.holdsSettings && (c.configured != nil || c.applySwitches != nil) {
 			if file := f.peek(seen); file != nil {
-				found = append(found, settingsFile{file.Root(), seen})
+				found = append(found, newSettingsFile(file.Root(), seen))
 			}
 		}
 	}

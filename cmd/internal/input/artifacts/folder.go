@@ -3,12 +3,16 @@ package artifacts
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -53,14 +57,36 @@ func InFolders(paths []string) ([]sdk.Artifact, error) {
 	return found, nil
 }
 
+// ServerConfigs returns the files that declare the MCP servers of named plugins, as far as they were read and are valid.
+func ServerConfigs(found []sdk.Artifact) (paths []string) {
+	for _, a := range found {
+		if a.Kind != sdk.KindPlugin || a.Scope != scopeNamed || a.Files[0].Form != sdk.FormText {
+			continue
+		}
+		for _, file := range a.Files {
+			isFaulty := slices.ContainsFunc(a.Problems, func(problem sdk.Problem) bool { return problem.File == file.File })
+			if file.Form != sdk.FormText || isFaulty {
+				continue
+			}
+			// A manifest that names other files could name any, so only one that holds its servers counts.
+			holdsServers := file.Role == sdk.RoleMain && configfile.Node{Raw: jsontext.Value(a.FrontMatter)}.Get("mcpServers").Raw.Kind() == '{'
+			if holdsServers || file.Name == ".mcp.json" {
+				paths = append(paths, file.File)
+			}
+		}
+	}
+	return paths
+}
+
 func nothingIn(path string) error {
 	return fmt.Errorf("%s holds no skill, plugin, instruction file, hook or permission; name a folder with a SKILL.md, a plugin or a client's files", path)
 }
 
 func (f *finder) searchNamed() {
 	f.searching = namedClient
-	for _, root := range f.pluginRoots() {
-		found := discover.Plugin{Client: namedClient, Name: filepath.Base(realPath(root)), Root: root, Scope: scopeNamed}
+	roots := f.pluginRoots()
+	for _, root := range slices.Sorted(maps.Keys(roots)) {
+		found := discover.Plugin{Client: namedClient, Name: cmp.Or(roots[root], filepath.Base(realPath(root))), Root: root, Scope: scopeNamed}
 		from := f.inProject(root)
 		var present []string
 		for _, name := range manifests {
@@ -86,15 +112,18 @@ func (f *finder) searchNamed() {
 	f.searchFrom(f.project, "**/SKILL.md", skill)
 }
 
-// pluginRoots returns the folders that have a manifest, or that a marketplace lists. It adds the marketplaces.
-func (f *finder) pluginRoots() (roots []string) {
+// pluginRoots returns the folders that have a manifest, or that a marketplace lists, with the name that it gives. It adds the marketplaces.
+func (f *finder) pluginRoots() map[string]string {
+	roots := map[string]string{}
 	holders := func(file string) (folders []string) {
 		first, _ := splitPlace(file)
 		return slices.DeleteFunc(append([]string{f.project.folder}, f.subfolders().holders[first]...),
 			func(folder string) bool { return !isPresent(filepath.Join(folder, file)) })
 	}
 	for _, name := range manifests {
-		roots = append(roots, holders(name)...)
+		for _, folder := range holders(name) {
+			roots[folder] = ""
+		}
 	}
 	for _, name := range []string{".claude-plugin", ".cursor-plugin", ".github/plugin", ".agents/plugins"} {
 		for _, folder := range holders(name + "/marketplace.json") {
@@ -108,14 +137,14 @@ func (f *finder) pluginRoots() (roots []string) {
 				written := cmp.Or(entry.Get("source").Text(), entry.Get("source.path").Text())
 				root := filepath.Join(folder, file.Root().Get("metadata.pluginRoot").Text(), written)
 				if written != "" && store.IsFolder(root) && !leadsOut(root, f.project.bound) {
-					roots = append(roots, root)
+					roots[root] = cmp.Or(roots[root], entry.Get("name").Text())
 				}
 			}
 		}
 	}
 	// A plugin needs no manifest.
 	if len(roots) == 0 && isPresent(filepath.Join(f.project.folder, "hooks", "hooks.json")) {
-		roots = append(roots, f.project.folder)
+		roots[f.project.folder] = ""
 	}
-	return slices.Compact(slices.Sorted(slices.Values(roots)))
+	return roots
 }

@@ -23,11 +23,7 @@ func (s *source) readParts(read func(*configfile.File) []*draft) []*draft {
 	if file := whole.parse(); file != nil {
 		return read(file)
 	}
-	// A file of several kinds is told of once, with its permissions.
-	if len(whole.Problems) == 0 || s.finder.reported[s.path] || !s.format.holdsSettings && slices.ContainsFunc(s.finder.sightings,
-		func(other *sighting) bool {
-			return other.path == s.path && (other.format.holdsSettings || other.format.kind == sdk.KindPlugin)
-		}) {
+	if whole.isBroken = true; len(whole.Problems) == 0 || s.finder.reported[s.path] {
 		return nil
 	}
 	if main := &whole.Files[0]; main.Form == sdk.FormText {

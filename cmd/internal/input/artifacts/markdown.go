@@ -43,7 +43,7 @@ func readSkill(s *source) []*draft {
 	}
 	d.setPlace(s.labelOf(d.folder))
 	// A plugin's folder is read as the plugin's.
-	if !leadsOut(d.folder, s.bound) && (s.plugin == nil || d.folder != s.plugin.Root) {
+	if (s.bound == "" || isInside(s.finder.links.real(d.folder), s.bound)) && (s.plugin == nil || d.folder != s.plugin.Root) {
 		d.addFolder()
 	}
 	if d.describe(d.readFrontMatter()); d.place == "." {

@@ -2,7 +2,6 @@ package artifacts
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -128,40 +127,4 @@ func (f *finder) systemFolder(product string) string {
 
 func isLocal(file string) bool {
 	return slices.Contains([]string{"CLAUDE.local.md", "settings.local.json"}, filepath.Base(file))
-}
-
-// realPath follows links as far as they lead, and also for a file that does not exist.
-func realPath(file string) string {
-	absolute, _ := filepath.Abs(file)
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(absolute); parent != absolute {
-		absolute = filepath.Join(realPath(parent), filepath.Base(absolute))
-	}
-	target, err := os.Readlink(absolute)
-	switch {
-	case err != nil:
-		return absolute
-	case filepath.IsAbs(target):
-		return target
-	}
-	return filepath.Join(filepath.Dir(absolute), target)
-}
-
-func leadsOut(file, bound string) bool { return bound != "" && !isInside(realPath(file), bound) }
-
-// isInside reports whether file is folder or lies below it.
-func isInside(file, folder string) bool {
-	way, err := filepath.Rel(folder, file)
-	return err == nil && filepath.IsLocal(way)
-}
-
-// relative returns a path with slashes.
-func relative(folder, file string) string {
-	way, err := filepath.Rel(folder, file)
-	if err != nil {
-		way = filepath.Base(file)
-	}
-	return filepath.ToSlash(way)
 }

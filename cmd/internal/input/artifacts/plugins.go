@@ -99,6 +99,10 @@ func readPlugin(s *source) []*draft {
 		d.addServices(manifest, "lspServers", ".lsp.json")
 		d.addServices(manifest, "monitors", "monitors/monitors.json")
 	}
+	// The servers of an installed plugin are measured as servers.
+	if s.scope == scopeNamed {
+		d.addServices(manifest, "mcpServers", ".mcp.json")
+	}
 	return []*draft{d}
 }
 
@@ -124,6 +128,7 @@ func (d *draft) addServices(manifest *configfile.File, key, usual string) {
 		}
 		if file, err := configfile.ReadAny(held.File); err == nil {
 			add(file, file.Root())
+			add(file, file.Root().Get(key))
 		} else {
 			d.addSyntaxProblem(held.File, err)
 		}

@@ -18,12 +18,35 @@ type settings []settingsFile
 type settingsFile struct {
 	configfile.Node
 	*sighting
+	// values remembers what was looked up, as each of many skills asks for the same keys.
+	values map[string]configfile.Node
+	// skillsOff holds the names and real paths of the skills that Codex is told to leave out.
+	skillsOff map[string]bool
+}
+
+func newSettingsFile(root configfile.Node, seen *sighting) settingsFile {
+	file := settingsFile{root, seen, map[string]configfile.Node{}, map[string]bool{}}
+	for _, entry := range root.Get("skills.config").Elements() {
+		name := entry.Get("name").Text()
+		if path := entry.Get("path").Text(); path != "" {
+			name = realPath(path)
+		}
+		file.skillsOff[name] = entry.Get("enabled").IsFalse()
+	}
+	return file
+}
+
+func (s settingsFile) get(key string) configfile.Node {
+	if _, isKnown := s.values[key]; !isKnown {
+		s.values[key] = s.Get(key)
+	}
+	return s.values[key]
 }
 
 // first returns the value that wins, and the name of its file.
 func (s settings) first(key string) (value configfile.Node, file string) {
 	for _, file := range s {
-		if value = file.Get(key); !value.IsAbsent() {
+		if value = file.get(key); !value.IsAbsent() {
 			return value, file.labelOf(file.path)
 		}
 	}
@@ -40,7 +63,7 @@ func (s settings) switchOffIf(seen *sighting, key, value string) {
 // switchOffListed passes an artifact over if a list of any file has an element that fits.
 func (s settings) switchOffListed(seen *sighting, key string, fits func(configfile.Node) bool) {
 	for _, file := range s {
-		if slices.ContainsFunc(file.Get(key).Elements(), fits) {
+		if slices.ContainsFunc(file.get(key).Elements(), fits) {
 			seen.passOver(sdk.CauseSwitchedOff, key+" names it in "+file.labelOf(file.path))
 		}
 	}
@@ -66,6 +89,7 @@ func claudeSwitches(s settings, seen *sighting) {
 			return rule.Text() == "Agent("+seen.use.Name+")" || rule.Text() == "Task("+seen.use.Name+")"
 		})
 	case (kind == sdk.KindSkill || kind == sdk.KindCommand) && seen.plugin == nil:
+		s = slices.DeleteFunc(slices.Clone(s), func(file settingsFile) bool { return file.get("skillOverrides").IsAbsent() })
 		key := "skillOverrides." + seen.use.Name
 		if value, _ := s.first(key); value.Text() == "user-invocable-only" {
 			seen.use.Loading = sdk.LoadsOnDemand
@@ -75,11 +99,10 @@ func claudeSwitches(s settings, seen *sighting) {
 }
 
 func codexSwitches(s settings, seen *sighting) {
-	if seen.draft.Kind == sdk.KindSkill {
-		s.switchOffListed(seen, "skills.config", func(entry configfile.Node) bool {
-			file := entry.Get("path").Text()
-			return entry.Get("enabled").IsFalse() && (seen.isNamedBy(entry.Get("name")) || file != "" && realPath(file) == realPath(seen.path))
-		})
+	for _, file := range s {
+		if seen.draft.Kind == sdk.KindSkill && len(file.skillsOff) > 0 && (file.skillsOff[seen.use.Name] || file.skillsOff[realPath(seen.path)]) {
+			seen.passOver(sdk.CauseSwitchedOff, "skills.config names it in "+file.labelOf(file.path))
+		}
 	}
 }
 
