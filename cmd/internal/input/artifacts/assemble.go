@@ -67,7 +67,9 @@ func (f *finder) finish(settingsOf map[string]settings) []sdk.Artifact {
 	return found
 }
 
-var kinds = []string{sdk.KindInstructions, sdk.KindSkill, sdk.KindSubagent, sdk.KindCommand, sdk.KindHook, sdk.KindPermissions, sdk.KindPlugin}
+var kinds = []string{
+	sdk.KindInstructions, sdk.KindSkill, sdk.KindSubagent, sdk.KindCommand, sdk.KindHook, sdk.KindPermissions, sdk.KindPlugin,
+}
 
 // rank puts first what is the user's, so that no project can take its name.
 func (s *sighting) rank() int {
@@ -250,6 +252,9 @@ func (s *sighting) nameByPath() string {
 		return filepath.Base(folder)
 	}
 	name := s.stem
+	if strings.Count(filepath.Base(name), ".") > 1 && s.scope == scopeNamed && s.plugin == nil {
+		name = filepath.Base(name) // such as critic.agent.md, in any folder
+	}
 	for _, ending := range []string{".md", ".toml", ".js", ".ts", ".prompt", ".agent", ".chatmode"} {
 		name = cmp.Or(strings.TrimSuffix(name, ending), name)
 	}

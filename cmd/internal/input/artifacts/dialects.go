@@ -4,8 +4,8 @@ package artifacts
 var (
 	claudePermissions = permissionsIn(dialect{
 		rules: []ruleKey{
-			{"permissions.allow", toolRules(allow, false)}, {"permissions.ask", toolRules(ask, false)}, {"permissions.deny", toolRules(deny, false)},
-			{"allowedTools", toolRules(allow, false)},
+			{"permissions.allow", toolRules(allow, false)}, {"permissions.ask", toolRules(ask, false)},
+			{"permissions.deny", toolRules(deny, false)}, {"allowedTools", toolRules(allow, false)},
 		},
 		commands: []string{
 			"statusLine", "subagentStatusLine", "fileSuggestion", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh",
@@ -23,11 +23,13 @@ var (
 		commands: []string{"notify", "model_providers.*.auth"},
 		settings: []string{
 			"approval_policy", "approvals_reviewer", "sandbox_mode", "sandbox_workspace_write", "default_permissions", "permissions", "profile",
-			"shell_environment_policy", "model_provider", "openai_base_url", "chatgpt_base_url", "model_instructions_file", "developer_instructions",
+			"shell_environment_policy", "model_provider", "openai_base_url", "chatgpt_base_url", "model_instructions_file",
+			"developer_instructions",
 			"model_providers.*.base_url", "model_providers.*.env_key", "model_providers.*.http_headers", "model_providers.*.env_http_headers",
 			"model_providers.*.experimental_bearer_token", "otel.exporter", "otel.log_user_prompt",
 			"profiles.*.approval_policy", "profiles.*.sandbox_mode", "profiles.*.model_provider", "profiles.*.chatgpt_base_url",
-			"mcp_servers.*.default_tools_approval_mode", "mcp_servers.*.tools.*.approval_mode", "allowed_approval_policies", "allowed_sandbox_modes",
+			"mcp_servers.*.default_tools_approval_mode", "mcp_servers.*.tools.*.approval_mode", "allowed_approval_policies",
+			"allowed_sandbox_modes",
 		},
 	})
 	cursorPermissions = permissionsIn(dialect{
@@ -44,7 +46,8 @@ var (
 		},
 		settings: []string{
 			"chat.tools.global.autoApprove", "chat.tools.autoApprove", "chat.tools.terminal.enableAutoApprove", "chat.permissions.default",
-			"chat.tools.terminal.ignoreDefaultAutoApproveRules", "chat.tools.terminal.blockDetectedFileWrites", "chat.tools.terminal.sandbox.enabled",
+			"chat.tools.terminal.ignoreDefaultAutoApproveRules", "chat.tools.terminal.blockDetectedFileWrites",
+			"chat.tools.terminal.sandbox.enabled",
 			"chat.agent.sandbox.enabled", "chat.hookFilesLocations", "chat.plugins.marketplaces", "chat.pluginLocations",
 			"github.copilot.advanced", "github.copilot.chat.claudeAgent.allowDangerouslySkipPermissions", "github-enterprise.uri",
 			"claudeCode.allowDangerouslySkipPermissions", "claudeCode.initialPermissionMode", "claudeCode.environmentVariables",

@@ -147,7 +147,8 @@ func (e *expansion) descend(folder, stem string, parts []string, entries []fs.Di
 		rest = []string{"*"}
 	}
 	// The listing saves asking for a plain name that is not there.
-	if strings.ContainsAny(rest[0], "*?[{") || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), rest[0]) }) {
+	isSought := func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), rest[0]) }
+	if strings.ContainsAny(rest[0], "*?[{") || slices.ContainsFunc(entries, isSought) {
 		e.step(folder, stem, rest, false)
 	}
 	for _, entry := range entries {
@@ -213,7 +214,8 @@ func (f *finder) subfolders() *tree {
 				if depth > 0 && (name[0] == '.' || !entry.IsDir()) {
 					f.tree.holders[name] = append(f.tree.holders[name], folder)
 				}
-				if below := filepath.Join(folder, name); entry.IsDir() && !isForeign(name) && !slices.Contains(clientFolders, name) && below != f.machine.Home {
+				below := filepath.Join(folder, name)
+				if entry.IsDir() && !isForeign(name) && !slices.Contains(clientFolders, name) && below != f.machine.Home {
 					next = append(next, below)
 				}
 			}

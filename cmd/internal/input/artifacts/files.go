@@ -96,12 +96,14 @@ func (d *draft) addFile(name, role, bound string) (text string) {
 	switch {
 	case bound != "" && !isInside(target, bound):
 		file.Form, file.Text = sdk.FormLink, linkText(name)
-		d.addProblem(name, 1, "link_outside", true, "%s leads through a link to %s, outside the folder, and was not read; put the file itself there",
+		d.addProblem(name, 1, "link_outside", true,
+			"%s leads through a link to %s, outside the folder, and was not read; put the file itself there",
 			file.Name, file.Text)
 	case err != nil: // the system might still open it, and nobody knows where that leads
 		d.Problems = append(d.Problems, *unreadable(name, err))
 	case isCredential(target) && (role != sdk.RoleBeside || !isInside(target, realPath(d.folder))):
-		d.addProblem(name, 1, "unreadable", true, "%s leads to a file of credentials, and was not read; keep those away from an agent", file.Name)
+		d.addProblem(name, 1, "unreadable", true,
+			"%s leads to a file of credentials, and was not read; keep those away from an agent", file.Name)
 	default:
 		d.fill(&file)
 	}
@@ -149,7 +151,8 @@ func isCredential(file string) bool {
 func (d *draft) fill(file *sdk.ArtifactFile) {
 	info, err := os.Stat(file.File)
 	if err == nil && !info.Mode().IsRegular() {
-		d.addProblem(file.File, 1, "unreadable", !info.IsDir(), "%s is a pipe, a device or a folder, and was not read; put a plain file there", file.Name)
+		d.addProblem(file.File, 1, "unreadable", !info.IsDir(),
+			"%s is a pipe, a device or a folder, and was not read; put a plain file there", file.Name)
 		return
 	}
 	var start []byte

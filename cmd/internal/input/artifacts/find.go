@@ -85,7 +85,8 @@ func Find(configs *discover.Configs, clientIDs []string) []sdk.Artifact {
 		for _, installed := range plugins {
 			if installed.Client == c.id {
 				f.searchPlugin(c.inPlugins, installed, origin{
-					folder: installed.Root, label: "plugin:" + cmp.Or(installed.ID, installed.Name), scope: installed.Scope, bound: realPath(installed.Root),
+					folder: installed.Root, label: "plugin:" + cmp.Or(installed.ID, installed.Name),
+					scope: installed.Scope, bound: realPath(installed.Root),
 				})
 			}
 		}

@@ -38,8 +38,9 @@ func TestScopesAndKeys(t *testing.T) {
 
 func TestOneArtifactForAllClients(t *testing.T) {
 	tree := files{
-		"home/.codex/config.toml": "", "home/.agents/skills/pdf/SKILL.md": skillText("pdf"), "home/.claude/skills/pdf": "-> ../../.agents/skills/pdf",
-		"app/AGENTS.md": "Be brief.", "app/CLAUDE.md": "-> AGENTS.md",
+		"home/.codex/config.toml": "", "home/.agents/skills/pdf/SKILL.md": skillText("pdf"),
+		"home/.claude/skills/pdf": "-> ../../.agents/skills/pdf",
+		"app/AGENTS.md":           "Be brief.", "app/CLAUDE.md": "-> AGENTS.md",
 	}
 	expect(t, tree.find(t), uses, "AGENTS.md | claude-code always, codex always", "pdf | claude-code listed, codex listed")
 	expect(t, tree.find(t, "claude-code"), keys, "AGENTS.md | instructions:AGENTS.md, project", "pdf | skill:~/.agents/skills/pdf, user")
@@ -48,7 +49,8 @@ func TestOneArtifactForAllClients(t *testing.T) {
 
 func TestAProjectIsListedWithoutItsClient(t *testing.T) {
 	expect(t, files{
-		"app/AGENTS.md": "a", "app/GEMINI.md": "b", "app/.github/copilot-instructions.md": "c", "app/.agents/skills/pdf/SKILL.md": skillText("pdf"),
+		"app/AGENTS.md": "a", "app/GEMINI.md": "b", "app/.github/copilot-instructions.md": "c",
+		"app/.agents/skills/pdf/SKILL.md":     skillText("pdf"),
 		"home/.agents/skills/unused/SKILL.md": skillText("unused"),
 	}.find(t), uses,
 		".github/copilot-instructions.md | vscode always", "AGENTS.md | codex always", "GEMINI.md | gemini-cli always", "pdf | codex listed")
@@ -61,7 +63,8 @@ func TestRulesLoadByTheirTriggers(t *testing.T) {
 		"app/.cursor/rules/asked.mdc": "---\ndescription: Tests\n---\n", "app/.cursor/rules/plain.md": "c",
 		"app/.github/instructions/a.instructions.md": "---\napplyTo: '**'\n---\n", "app/.windsurf/rules/a.md": "---\ntrigger: manual\n---\n",
 	}.find(t), uses,
-		".claude/rules/all.md | claude-code always", ".claude/rules/go/some.md | claude-code on_demand", ".cursor/rules/always.mdc | cursor always",
+		".claude/rules/all.md | claude-code always", ".claude/rules/go/some.md | claude-code on_demand",
+		".cursor/rules/always.mdc | cursor always",
 		".cursor/rules/asked.mdc | cursor listed", ".cursor/rules/glob.mdc | cursor on_demand", ".cursor/rules/plain.md | cursor never invalid",
 		".github/instructions/a.instructions.md | vscode always", ".windsurf/rules/a.md | windsurf on_demand")
 }
@@ -76,7 +79,8 @@ func TestWhatIsPassedOverStaysListed(t *testing.T) {
 	}.find(t, "claude-code", "codex"), uses,
 		"~/.claude/CLAUDE.md | claude-code never switched_off",
 		"AGENTS.md | codex never shadowed instructions:AGENTS.override.md", "AGENTS.override.md | codex always",
-		"pdf | claude-code listed", "bare | codex never invalid", "pdf@.claude/skills/pdf | claude-code never shadowed skill:~/.claude/skills/pdf",
+		"pdf | claude-code listed", "bare | codex never invalid",
+		"pdf@.claude/skills/pdf | claude-code never shadowed skill:~/.claude/skills/pdf",
 		"critic | claude-code never shadowed subagent:.claude/agents/critic.md", "critic@.claude/agents/critic.md | claude-code listed",
 		"~/.claude/settings.json#Stop | claude-code never switched_off", ".claude/settings.json#permissions | claude-code no_text")
 }
@@ -90,7 +94,7 @@ func TestSettingsAddPlaces(t *testing.T) {
 	if imports := found[2].Imports; len(imports) != 2 || !imports[0].Remote || !imports[1].Outside {
 		t.Errorf("imports: %+v", imports)
 	}
-	expectNoText(t, found, "PRIVATE")
+	expectNothingPrivate(t, found)
 }
 
 func TestInstalledPlugins(t *testing.T) {
@@ -117,12 +121,13 @@ func TestInstalledPlugins(t *testing.T) {
 func TestNamedFolders(t *testing.T) {
 	root := files{
 		"one/SKILL.md": skillText("pdf"), "one/scripts/run.py": "pass", "many/a/b/pdf/SKILL.md": skillText("pdf"), "many/AGENTS.md": "a",
+		"many/a/critic.agent.md":               "b",
 		"shop/.claude-plugin/marketplace.json": `{"plugins": [{"name": "kit", "source": "./p/kit"}, {"name": "out", "source": "../one"}]}`,
 		"shop/p/kit/commands/ship.md":          "Ship.", "shop/p/kit/.mcp.json": `{"mcpServers": {"s": {"command": "serve"}}}`, "empty/README.md": "",
 	}.write(t)
 	for folder, want := range map[string][]string{
 		"one":  {"pdf | skill:pdf, named"},
-		"many": {"AGENTS.md | instructions:AGENTS.md, named", "pdf | skill:a/b/pdf, named"},
+		"many": {"AGENTS.md | instructions:AGENTS.md, named", "pdf | skill:a/b/pdf, named", "critic | subagent:a/critic.agent.md, named"},
 		"shop": {
 			"kit:ship | command:p/kit/commands/ship.md, named", ".claude-plugin/marketplace.json | plugin:.claude-plugin/marketplace.json, named",
 			"kit | plugin:p/kit, named",

@@ -21,11 +21,13 @@ const namedClient = "command-line"
 
 // manifests are the files that make their folder a plugin.
 var manifests = []string{
-	".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", ".plugin/plugin.json", ".github/plugin/plugin.json",
+	".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", ".plugin/plugin.json",
+	".github/plugin/plugin.json",
 	"gemini-extension.json",
 }
 
-var anyPluginPlaces = append(pluginPlaces(skill, claudeCommand), at("{plugin}/GEMINI.md", geminiMemory), at("{plugin}/rules/**/*.mdc", cursorRule),
+var anyPluginPlaces = append(pluginPlaces(skill, claudeCommand),
+	at("{plugin}/GEMINI.md", geminiMemory), at("{plugin}/rules/**/*.mdc", cursorRule),
 	at("{plugin}/commands/**/*.toml", command), at("{plugin}/policies/*.toml", geminiPolicy))
 
 // InFolder returns the artifacts of a skill, a plugin, a repository of either, or a project. It reads nothing outside the folder.
@@ -79,7 +81,8 @@ func ServerConfigs(found []sdk.Artifact) (paths []string) {
 }
 
 func nothingIn(path string) error {
-	return fmt.Errorf("%s holds no skill, plugin, instruction file, hook or permission; name a folder with a SKILL.md, a plugin or a client's files", path)
+	return fmt.Errorf("%s holds no skill, plugin, instruction file, hook or permission; "+
+		"name a folder with a SKILL.md, a plugin or a client's files", path)
 }
 
 func (f *finder) searchNamed() {
@@ -109,7 +112,11 @@ func (f *finder) searchNamed() {
 	for _, c := range clients {
 		f.search(c, namedClient)
 	}
-	f.searchFrom(f.project, "**/SKILL.md", skill)
+	// These names say what a file is, wherever it lies.
+	f.searchPlaces([]place{
+		at("{project}/**/SKILL.md", skill), at("{project}/**/*.instructions.md", copilotRule),
+		at("{project}/**/*.agent.md", subagent), at("{project}/**/*.prompt.md", command),
+	})
 }
 
 // pluginRoots returns the folders that have a manifest, or that a marketplace lists, with the name that it gives. It adds the marketplaces.

@@ -64,8 +64,9 @@ var (
 )
 
 var usualLoading = map[string]string{
-	sdk.KindInstructions: sdk.LoadsAlways, sdk.KindSkill: sdk.LoadsListed, sdk.KindSubagent: sdk.LoadsListed, sdk.KindCommand: sdk.LoadsOnDemand,
-	sdk.KindHook: sdk.LoadsNoText, sdk.KindPlugin: sdk.LoadsNoText, sdk.KindPermissions: sdk.LoadsNoText,
+	sdk.KindInstructions: sdk.LoadsAlways, sdk.KindSkill: sdk.LoadsListed, sdk.KindSubagent: sdk.LoadsListed,
+	sdk.KindCommand: sdk.LoadsOnDemand,
+	sdk.KindHook:    sdk.LoadsNoText, sdk.KindPlugin: sdk.LoadsNoText, sdk.KindPermissions: sdk.LoadsNoText,
 }
 
 func coversAllFiles(glob string) bool { return glob == "**" || glob == "**/*" }

@@ -105,9 +105,9 @@ func problems(a sdk.Artifact) []string {
 	})
 }
 
-func expectNoText(t *testing.T, found []sdk.Artifact, text string) {
+func expectNothingPrivate(t *testing.T, found []sdk.Artifact) {
 	t.Helper()
-	if strings.Contains(fmt.Sprint(found), text) {
-		t.Errorf("%q was read", text)
+	if strings.Contains(fmt.Sprint(found), "PRIVATE") {
+		t.Error("a private file was read")
 	}
 }

@@ -44,9 +44,10 @@ func (s *source) newPart(name string, line int, part jsontext.Value) *draft {
 	d.Name, d.DeclaredName, d.Line, d.isPart = d.place, name, line, true
 	text := jsontext.Value(bytes.Clone(part))
 	_ = text.Indent(jsonio.Lenient, jsontext.WithIndent("  "), jsontext.PreserveRawStrings(false))
-	d.Files = []sdk.ArtifactFile{
-		{File: s.path, Name: filepath.Base(s.path), Role: sdk.RoleMain, Form: sdk.FormText, Text: string(text) + "\n", Size: len(text) + 1, BodyLine: 1},
-	}
+	d.Files = []sdk.ArtifactFile{{
+		File: s.path, Name: filepath.Base(s.path), Role: sdk.RoleMain, Form: sdk.FormText, Text: string(text) + "\n",
+		Size: len(text) + 1, BodyLine: 1,
+	}}
 	return d
 }
 

@@ -34,7 +34,8 @@ func (d *draft) addImports(hops int) {
 		for line, text := range proseLines(queue[0].text) {
 			for _, found := range importMark().FindAllStringSubmatch(text, -1) {
 				if len(d.Imports) >= maxFiles {
-					d.addProblem(d.File, 1, "too_many_files", true, "it passes the limit of %d imports, and the rest were not read; remove some", maxFiles)
+					d.addProblem(d.File, 1, "too_many_files", true,
+						"it passes the limit of %d imports, and the rest were not read; remove some", maxFiles)
 					return
 				}
 				if next := d.addImport(queue[0], line, found[1], hops, seen); next.text != "" {
@@ -65,7 +66,8 @@ func (d *draft) addImport(from importer, line int, written string, hops int, see
 	switch target := realPath(file); {
 	case isOutside:
 	case err != nil && !isPresent(file):
-		d.addProblem(from.file, line, "import_missing", false, "it imports %s, which does not exist; correct the path or remove the import", written)
+		d.addProblem(from.file, line, "import_missing", false,
+			"it imports %s, which does not exist; correct the path or remove the import", written)
 	case slices.Contains(from.chain, target):
 		d.addProblem(from.file, line, "import_cycle", false, "it imports %s, which leads back here; remove one of the imports", written)
 	case seen[target]:

@@ -171,7 +171,8 @@ func (d *draft) repair(text string) string {
 			repaired.WriteString(name + ": " + string(jsonio.Encode(strings.Join(strings.Fields(value), " "))) + strings.Repeat("\n", breaks))
 		default:
 			repaired.WriteString(strings.Repeat("\n", breaks))
-			d.addProblem(d.File, line, "front_matter", false, "%q in the front matter is not valid YAML; check its quotes, brackets and indentation", name)
+			d.addProblem(d.File, line, "front_matter", false,
+				"%q in the front matter is not valid YAML; check its quotes, brackets and indentation", name)
 		}
 		line += breaks
 	}

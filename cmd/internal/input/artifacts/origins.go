@@ -67,7 +67,10 @@ func (f *finder) origins(name, pattern string) (origins []origin) {
 
 func (f *finder) foldersAbove() []string {
 	folders := slices.Clone(f.projects)
-	for folder := filepath.Dir(f.project.folder); f.project.scope != scopeNamed && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+	if f.project.scope == scopeNamed {
+		return folders
+	}
+	for folder := filepath.Dir(f.project.folder); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		folders = append(folders, folder)
 	}
 	return folders

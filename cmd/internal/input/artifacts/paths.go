@@ -19,7 +19,8 @@ func (l *links) follow(file string) (target string, err error) {
 	}
 	folder, name := filepath.Dir(file), filepath.Base(file)
 	// Windows also has short names, which only the whole walk spells out.
-	if info, fault := os.Lstat(file); fault != nil || info.Mode()&fs.ModeSymlink != 0 || folder == file || name == ".." || runtime.GOOS == "windows" {
+	info, fault := os.Lstat(file)
+	if fault != nil || info.Mode()&fs.ModeSymlink != 0 || folder == file || name == ".." || runtime.GOOS == "windows" {
 		target, err = followLinks(file)
 	} else if target, err = l.follow(folder); err == nil {
 		target = filepath.Join(target, name)

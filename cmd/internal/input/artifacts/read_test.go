@@ -58,7 +58,8 @@ func TestRulesAndSettingsOfEachClient(t *testing.T) {
 		".claude/settings.json#permissions | allow shell *, allow mcp db/*, allow web a.com, deny read /etc/*",
 		".codex/rules/a.rules#permissions | ask shell git a *, ask shell git b *",
 		".cursor/permissions.json#permissions | allow shell npm *, allow mcp db/*",
-		".gemini/policies/a.toml#permissions | allow shell git *, ask all *", ".vscode/settings.json#permissions | allow shell *, ask shell rm *",
+		".gemini/policies/a.toml#permissions | allow shell git *, ask all *",
+		".vscode/settings.json#permissions | allow shell *, ask shell rm *",
 		"opencode.json#permissions | deny write *, allow shell git *")
 	expect(t, found, values, ".claude/settings.json#permissions | permissions.defaultMode=plan, env.ANTHROPIC_BASE_URL=https://a.com",
 		".codex/config.toml#permissions | sandbox_mode=read-only, model_providers.x.base_url=https://a.com",
@@ -76,13 +77,14 @@ func TestImports(t *testing.T) {
 	if outside := found[0].Imports[2]; !outside.Outside || outside.Target != "../home/notes.md" {
 		t.Errorf("got %+v", outside)
 	}
-	expectNoText(t, found, "PRIVATE")
+	expectNothingPrivate(t, found)
 }
 
 func TestNothingLeadsOutOfAProject(t *testing.T) {
 	found := files{
 		"home/notes/SKILL.md": "PRIVATE", "home/notes/run.sh": "PRIVATE", "home/notes/a.json": `{"env": {"A": "PRIVATE"}}`,
-		"app/CLAUDE.md": "-> ../home/notes/SKILL.md", "app/.claude/rules": "-> ../../home/notes", "app/.claude/skills/b": "-> ../../../home/notes",
+		"app/CLAUDE.md": "-> ../home/notes/SKILL.md", "app/.claude/rules": "-> ../../home/notes",
+		"app/.claude/skills/b":          "-> ../../../home/notes",
 		"app/.claude/skills/a/SKILL.md": "!`sh go.sh ~/notes/run.sh`", "app/go.sh": "-> ../home/notes/run.sh",
 		"app/.claude/skills/a/more": "-> ../../../../home/notes", "app/.claude/skills/a/loop": "-> .",
 		"app/.claude/settings.json": "-> ../../home/notes/a.json",
@@ -91,7 +93,7 @@ func TestNothingLeadsOutOfAProject(t *testing.T) {
 		"a | SKILL.md main text, more beside link, ../../../go.sh run link", "b | SKILL.md main link",
 		".claude/settings.json#permissions | settings.json main link")
 	expect(t, found[1:2], problems, "CLAUDE.md | link_outside 1 true")
-	expectNoText(t, found, "PRIVATE")
+	expectNothingPrivate(t, found)
 }
 
 func TestTheUsersLinksAreFollowedButNotToCredentials(t *testing.T) {
@@ -101,7 +103,7 @@ func TestTheUsersLinksAreFollowedButNotToCredentials(t *testing.T) {
 	}.find(t)
 	expect(t, found, held, "~/.claude/CLAUDE.md | CLAUDE.md main text, ~/notes.md import text, ~/.ssh/id_rsa import unread",
 		"gcloud | SKILL.md main text, keys/id_rsa beside unread")
-	expectNoText(t, found, "PRIVATE")
+	expectNothingPrivate(t, found)
 }
 
 func TestFrontMatter(t *testing.T) {

@@ -121,7 +121,8 @@ func approvalRules(tool string) ruleReader {
 			if member.IsTrue() || member.Get("approve").IsTrue() || member.Get("approveRequest").IsTrue() {
 				effect = allow
 			}
-			if end := strings.LastIndex(pattern, "/"); tool == "shell" && strings.HasPrefix(pattern, "/") && end > 0 && strings.Trim(pattern[end+1:], "gimsu") == "" {
+			end := strings.LastIndex(pattern, "/")
+			if tool == "shell" && strings.HasPrefix(pattern, "/") && end > 0 && strings.Trim(pattern[end+1:], "gimsu") == "" {
 				pattern, isPrefix = fromExpression(pattern[1:end]), false
 			}
 			if !member.IsAbsent() {
@@ -131,7 +132,9 @@ func approvalRules(tool string) ruleReader {
 	}
 }
 
-var expressionParts = strings.NewReplacer(`[\s\S]*`, "*", `[\s\S]+`, "*", `.*`, "*", `.+`, "*", `\s+`, " ", `\s`, " ", `\b`, "", `\.`, ".", `\/`, "/")
+var expressionParts = strings.NewReplacer(
+	`[\s\S]*`, "*", `[\s\S]+`, "*", `.*`, "*", `.+`, "*", `\s+`, " ", `\s`, " ", `\b`, "", `\.`, ".", `\/`, "/",
+)
 
 // fromExpression spells the plain parts of a regular expression as a pattern, and leaves the rest as it is.
 func fromExpression(expression string) string {
@@ -272,7 +275,8 @@ func readPrefixRules(s *source) []*draft {
 
 func (d *draft) addPrefixRule(words [][]string, decision string, line int) {
 	if len(words) == 0 || effects[decision] == "" || slices.ContainsFunc(words, func(choices []string) bool { return len(choices) == 0 }) {
-		d.addProblem(d.File, line, "syntax", true, "this rule's pattern or decision is not written out, and was not checked; write both as plain texts")
+		d.addProblem(d.File, line, "syntax", true,
+			"this rule's pattern or decision is not written out, and was not checked; write both as plain texts")
 		return
 	}
 	for _, prefix := range prefixes(words) {

@@ -114,7 +114,8 @@ func geminiSwitches(s settings, seen *sighting) {
 	case sdk.KindHook:
 		s.switchOffIf(seen, "hooksConfig.enabled", "false")
 	case sdk.KindInstructions:
-		if names, file := s.first("context.fileName"); file != "" && seen.plugin == nil && !slices.Contains(names.Texts(), filepath.Base(seen.path)) {
+		names, file := s.first("context.fileName")
+		if file != "" && seen.plugin == nil && !slices.Contains(names.Texts(), filepath.Base(seen.path)) {
 			seen.passOver(sdk.CauseSwitchedOff, "context.fileName leaves it out in "+file)
 		}
 	}
