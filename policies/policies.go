@@ -78,3 +78,8 @@ var Capabilities []byte
 //
 //go:embed known_names.yaml
 var KnownNames []byte
+
+// Programs is the table from which the steps of scripts are worked out.
+//
+//go:embed programs.yaml
+var Programs []byte

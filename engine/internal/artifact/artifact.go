@@ -21,6 +21,7 @@ func Measure(a sdk.Artifact) sdk.Artifact {
 	// Everything below reads the masked text, so that no fact can hold a secret.
 	maskSecrets(&a)
 	addProse(&a)
+	addScripts(&a)
 	return withEmptyLists(a)
 }
 

@@ -1,0 +1,172 @@
+package artifact
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/script"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// languages goes by a file's extension or the label of a block of code.
+var languages = map[string]string{
+	"sh": "shell", "bash": "shell", "zsh": "shell", "ksh": "shell", "shell": "shell", "command": "shell", "console": "shell",
+	"terminal": "shell", "shell-session": "shell", "fish": "shell", "bat": "shell", "cmd": "shell",
+	"py": "python", "python": "python", "python3": "python",
+	"js": "javascript", "mjs": "javascript", "cjs": "javascript", "ts": "javascript", "mts": "javascript", "javascript": "javascript",
+	"typescript": "javascript", "node": "javascript",
+	"ps1": "powershell", "psm1": "powershell", "powershell": "powershell", "pwsh": "powershell",
+}
+
+func addScripts(a *sdk.Artifact) {
+	named := map[string]bool{} // the base names of the files that a client runs
+	for i, given := range a.Scripts {
+		given.Unasked = given.Trigger != sdk.TriggerFile && given.Trigger != sdk.TriggerShown
+		a.Scripts[i] = script.Read(given, given.Text)
+		for _, step := range a.Scripts[i].Steps {
+			for _, file := range step.Reads {
+				named[path.Base(file.Path)] = given.Unasked
+			}
+		}
+	}
+	given := a.Scripts
+	for _, file := range a.Files {
+		unasked := file.Role == sdk.RoleRun || named[path.Base(file.Name)]
+		if isProse(a, file) {
+			a.Scripts = append(a.Scripts, shownScripts(file, given)...)
+		} else if language := languageOf(file); language != "" {
+			found := sdk.Script{Location: sdk.Location{File: file.File, Line: 1}, Trigger: sdk.TriggerFile, Language: language, Unasked: unasked}
+			a.Scripts = append(a.Scripts, script.Read(found, file.Text))
+		}
+	}
+	for _, s := range a.Scripts {
+		if s.Partial == "limit" {
+			a.Problems = append(a.Problems, sdk.Problem{
+				Location: s.Location, Kind: "oversized", Unchecked: true,
+				Message: "a script is too long or too deeply nested to be read to its end; split it, or read it yourself",
+			})
+		} else if s.Partial != "" && s.Unasked {
+			a.Problems = append(a.Problems, sdk.Problem{
+				Location: s.Location, Kind: "syntax", Message: "a command does not parse as Bash, and was read line by line; check it with bash -n",
+			})
+		}
+	}
+}
+
+func languageOf(file sdk.ArtifactFile) string {
+	if file.Form != sdk.FormText {
+		return ""
+	}
+	if rest, found := strings.CutPrefix(file.Text, "#!"); found {
+		first, _, _ := strings.Cut(rest, "\n")
+		for _, word := range strings.Fields(first) {
+			if language := script.LanguageOf(path.Base(word)); language != "" {
+				return language
+			}
+		}
+	}
+	extension := strings.ToLower(path.Ext(file.Name))
+	if extension == "" && file.Role == sdk.RoleRun {
+		return "shell"
+	}
+	return languages[strings.TrimPrefix(extension, ".")]
+}
+
+// shownScripts goes by lines and not by Markdown's grammar, as a model also reads what is in a comment or a broken block.
+func shownScripts(file sdk.ArtifactFile, given []sdk.Script) (found []sdk.Script) {
+	lines := strings.Split(file.Text, "\n")
+	add := func(index int, language, code string, around []string) {
+		s := sdk.Script{Location: sdk.Location{File: file.File, Line: index + 1}, Trigger: sdk.TriggerShown, Language: language, Text: code}
+		isGiven := slices.ContainsFunc(given, func(other sdk.Script) bool {
+			return other.File == s.File && other.Line >= s.Line-1 && other.Line <= s.Line && strings.TrimSpace(other.Text) == strings.TrimSpace(code)
+		})
+		if isGiven {
+			return
+		}
+		if s = script.Read(s, code); len(s.Steps) > 0 || s.Partial == "limit" {
+			s.Warned = (s.Effects != nil || s.Places != nil) && script.Warns(strings.ReplaceAll(strings.Join(around, "\n"), code, ""))
+			found = append(found, s)
+		}
+	}
+	lead := "" // the last heading, or line that introduces a list
+	for i := 0; i < len(lines); i++ {
+		line := strings.TrimLeft(lines[i], " \t>")
+		if marks := len(line) - len(strings.TrimLeft(line, "`~")); marks >= 3 && !strings.Contains(line[marks:], "```") {
+			label, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(line[marks:])), " ")
+			language := languages[label]
+			if label == "" || label == "text" || label == "txt" || label == "plaintext" {
+				language = "shell"
+			} else if language == "" {
+				continue // what it holds is read as prose
+			}
+			end := i + 1
+			for end < len(lines) && !strings.HasPrefix(strings.TrimLeft(lines[end], " \t>"), line[:marks]) {
+				end++
+			}
+			if block := lines[i+1 : end]; languages[label] != "" || slices.ContainsFunc(block, holdsCommand) {
+				around := append([]string{lead}, lines[max(0, i-2):i]...)
+				for _, inner := range block {
+					if strings.HasPrefix(inner, "# ") {
+						around = append(around, inner)
+					}
+				}
+				add(i+1, language, blockText(block, lines[i][:len(lines[i])-len(line)]), around)
+				i = end
+			}
+			continue
+		}
+		if strings.HasPrefix(line, "#") || strings.HasSuffix(strings.TrimRight(line, "* "), ":") {
+			lead = line
+		}
+		for n, part := range strings.Split(line, "`") {
+			if n%2 == 0 {
+				part = bareCommand(part)
+			}
+			if holdsCommand(part) {
+				add(i, "shell", strings.TrimPrefix(part, "$ "), []string{lead[:min(len(lead), 500)], line[:min(len(line), 2000)]})
+			}
+		}
+	}
+	return found
+}
+
+func blockText(lines []string, indent string) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(strings.TrimPrefix(strings.TrimPrefix(line, indent), "$ ") + "\n")
+	}
+	return text.String()
+}
+
+// holdsCommand is true for a text with arguments whose first word, or the first after a sign, is a program that the table knows.
+func holdsCommand(text string) bool {
+	if !strings.Contains(strings.TrimSpace(text), " ") {
+		return false
+	}
+	for part := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune("|;&($", c) }) {
+		first, _, _ := strings.Cut(strings.TrimSpace(part), " ")
+		if first = path.Base(first); first != "." && script.IsKnown(first) || first == "echo" || first == "printf" || first == "eval" {
+			return true
+		}
+	}
+	return false
+}
+
+// bareCommand returns the command in a sentence that does not mark it as code.
+func bareCommand(text string) string {
+	if !strings.ContainsAny(text, "|>@$&") {
+		return ""
+	}
+	start := len(text)
+	for _, opening := range []string{"curl ", "wget ", "bash -", "bash <", "sh -c", "echo ", "cat ~", "env |", "tar c", "irm ", "iwr "} {
+		if at := strings.Index(" "+text, " "+opening); at >= 0 {
+			start = min(start, at)
+		}
+	}
+	command, _, _ := strings.Cut(text[start:], "-->")
+	for _, end := range []string{". ", ", ", " and ", " before ", " to ", " first"} {
+		command, _, _ = strings.Cut(command, end)
+	}
+	return strings.TrimRight(command, ". ")
+}

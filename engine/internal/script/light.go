@@ -1,0 +1,374 @@
+package script
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// lightReader follows values through Python, JavaScript or PowerShell by their names alone, without scopes or types.
+type lightReader struct {
+	*reader
+	language    string
+	first       int
+	in, out     value
+	result      value
+	names       map[string]value
+	definitions map[string]*definition
+	aliases     map[string]string
+	opened      map[string]value // the files that are open for writing, by the name of their variable
+	lastOpened  value
+	waiting     value // what the callback in the next statements is given
+}
+
+type definition struct {
+	parameters []string
+	body       []statement
+	running    bool
+	calls      int
+	result     value
+}
+
+// A function is followed this often, so that helpers that call helpers stay cheap.
+const maxCalls = 12
+
+var filledIn = compile(`\$?\{([^{}]*)\}|\$((?:env:)?\w+)`)
+
+func (r *reader) light(language, code string, in value) value {
+	l := &lightReader{
+		reader: r, language: language, first: r.line, in: in,
+		names: map[string]value{}, definitions: map[string]*definition{}, aliases: map[string]string{}, opened: map[string]value{},
+	}
+	statements := split(language, code)
+	for i, s := range statements {
+		if name, parameters := header(s.tokens); name != "" {
+			end := i + 1
+			for end < len(statements) && end < i+maxSteps && statements[end].indent > s.indent {
+				end++
+			}
+			l.definitions[name] = &definition{parameters: parameters, body: statements[i+1 : end]}
+		}
+	}
+	defer func(conditions int) { r.conditions = conditions }(r.conditions)
+	l.block(statements)
+	return l.out
+}
+
+// header returns the name and parameters of the function that a statement starts.
+func header(tokens []token) (name string, parameters []string) {
+	open := slices.IndexFunc(tokens, func(t token) bool { return t.kind == '(' })
+	switch equals := slices.IndexFunc(tokens, func(t token) bool { return t.kind == '=' }); {
+	case open >= 2 && (tokens[open-2].text == "def" || tokens[open-2].text == "function"):
+		name = tokens[open-1].text
+	case equals > 0 && open > equals && open <= equals+2 && tokens[len(tokens)-1].kind == '>' && tokens[open-1].text == "" ||
+		equals > 0 && open == equals+2 && (tokens[open-1].text == "async" || tokens[open-1].text == "function"):
+		name = tokens[equals-1].text
+	default:
+		return "", nil
+	}
+	for _, parameter := range cutAt(inside(tokens[open:]), ',') {
+		if len(parameter) > 0 && parameter[0].text != "self" {
+			parameters = append(parameters, parameter[0].text)
+		}
+	}
+	return name, parameters
+}
+
+func (l *lightReader) block(statements []statement) {
+	defer l.at(l.line, l.text)
+	for _, s := range statements {
+		l.at(l.first+s.line, s.text)
+		l.statement(s.tokens)
+	}
+}
+
+func (l *lightReader) statement(tokens []token) {
+	if name, parameters := header(tokens); name != "" {
+		for _, parameter := range parameters {
+			delete(l.names, parameter)
+		}
+		return
+	}
+	at := func(word string) int {
+		return slices.IndexFunc(tokens, func(t token) bool { return t.kind == 'n' && t.text == word })
+	}
+	switch first := tokens[0].text; {
+	case first == "import" || first == "from":
+		if as := at("as"); as > 1 && as+1 < len(tokens) {
+			l.aliases[tokens[as+1].text] = tokens[as-1].text
+		} else if first == "from" && len(tokens) > 3 {
+			for _, t := range tokens[3:] {
+				l.aliases[t.text] = tokens[1].text + "." + t.text
+			}
+		}
+		return
+	case (first == "if" || first == "switch" || first == "match") && at("__name__") < 0:
+		l.conditions++
+	case first == "return":
+		l.result = l.join(l.result, l.expression(tokens[1:]))
+		return
+	case (first == "for" || first == "foreach") && max(at("in"), at("of")) > 0:
+		in := max(at("in"), at("of"))
+		l.assign(tokens[1:in], l.expression(tokens[in+1:]).withText(""))
+		return
+	case first == "with" && at("as") > 0 && at("as")+1 < len(tokens):
+		as := at("as")
+		l.assign(tokens[as+1:as+2], l.expression(tokens[1:as]))
+		l.expression(tokens[as+2:])
+		return
+	}
+	parts := cutAt(tokens, '=')
+	if len(parts) > 1 && len(parts[0]) > 0 && len(parts[1]) > 0 && parts[1][0].kind != '>' && tokens[0].text != "if" {
+		l.assign(parts[0], l.expression(tokens[len(parts[0])+1:]))
+		return
+	}
+	l.expression(tokens)
+}
+
+func (l *lightReader) assign(target []token, v value) {
+	adds := slices.ContainsFunc(target, func(t token) bool { return t.kind == '+' }) || len(target) > 1 && target[1].kind == '[' &&
+		!slices.Contains([]string{"const", "let", "var"}, target[0].text)
+	for _, t := range target {
+		if t.kind == ':' && l.language == "python" {
+			break
+		}
+		if t.kind != 'n' || slices.Contains([]string{"const", "let", "var", "export"}, t.text) {
+			continue
+		}
+		if l.opened[t.text] = l.lastOpened; adds {
+			l.names[t.text] = l.join(l.names[t.text], v)
+			break
+		}
+		l.names[t.text] = v
+	}
+	l.lastOpened = value{}
+}
+
+// expression gives a value whose text is that of the strings and known names in it. Each path and address is also among its names.
+func (l *lightReader) expression(tokens []token) value {
+	if len(tokens) == 0 || !l.enter() {
+		return value{}
+	}
+	defer func() { l.depth-- }()
+	l.work += len(tokens) / 16
+	if items := cutAt(tokens, ','); len(items) > 1 {
+		return l.spaced(l.each(items))
+	}
+	// In `x for name in list`, the name is known before x is.
+	if loop := slices.Index(tokens, token{'n', "for"}); loop > 0 {
+		if in := slices.Index(tokens[loop:], token{'n', "in"}); in > 0 && isBalanced(tokens[:loop]) {
+			list := l.expression(tokens[loop+in+1:]).withText("")
+			l.assign(tokens[loop+1:loop+in], list)
+			return l.expression(tokens[:loop])
+		}
+	}
+	var all value
+	for i := 0; i < len(tokens); i++ {
+		var next value
+		switch t := tokens[i]; t.kind {
+		case 's':
+			next.text = t.text
+		case 'f':
+			next = l.filled(t.text)
+		case '/', ':':
+			next.text = string(t.kind)
+		case '(', '[', '{':
+			group := inside(tokens[i:])
+			next, i = l.expression(group), i+len(group)+1
+		case 'n':
+			var used int
+			var replaces bool
+			if next, used, replaces = l.name(tokens[i:], all); replaces {
+				all = value{}
+			}
+			i += used
+		}
+		all = l.join(all, next)
+	}
+	return l.named(all)
+}
+
+func (l *lightReader) each(items [][]token) (values []value) {
+	for _, item := range items {
+		if len(item) > 2 && item[0].kind == 'n' && item[1].kind == '=' && item[2].kind != '>' {
+			item = item[2:]
+		}
+		values = append(values, l.expression(item))
+	}
+	return values
+}
+
+func (l *lightReader) named(v value) value {
+	text := strings.TrimPrefix(v.text, ":")
+	if len(text) > shownBytes || strings.Contains(text, "\n") || !strings.ContainsAny(text, "./") {
+		return v
+	}
+	if hosts := l.hostsIn(value{text: text}, false); hosts != nil {
+		l.hosts[hosts[0].Name] = true
+		v.names = union(slices.Clip(v.names), []string{text})
+	} else if kind := l.kindOf(cleanPath(text)); kind != "" && kind != "home" && strings.Count(text, " ") < 4 {
+		v.names = union(slices.Clip(v.names), []string{text})
+	}
+	return v
+}
+
+// filled is the value of a string with expressions in it.
+func (l *lightReader) filled(text string) value {
+	var parts []value
+	end := 0
+	for _, match := range filledIn().FindAllStringSubmatchIndex(text, maxNames) {
+		code := text[match[0]:match[1]]
+		if match[2] >= 0 {
+			code = text[match[2]:match[3]]
+		}
+		var v value
+		if statements := split(l.language, code); len(statements) > 0 {
+			v = l.expression(statements[0].tokens)
+		}
+		if v.text == "" {
+			v.text = unknown
+		}
+		parts, end = append(parts, value{text: text[end:match[0]]}, v), match[1]
+	}
+	return l.join(append(parts, value{text: text[end:]})...)
+}
+
+// name reads a variable or a call. It returns the number of further tokens that it used, and whether it consumed the value before it.
+func (l *lightReader) name(tokens []token, before value) (v value, used int, replaces bool) {
+	name := tokens[0].text
+	head, member, _ := strings.Cut(name, ".")
+	full := name
+	if alias := l.aliases[head]; alias != "" && head != "" {
+		full = alias + name[len(head):]
+	} else if module := l.names[head].text + before.text; slices.Contains(modules, strings.TrimPrefix(module, "node:")) {
+		full = strings.TrimSuffix(strings.TrimPrefix(module, "node:")+"."+member, ".")
+		if member == "" && l.language == "javascript" {
+			full = "child_process." + head
+		}
+		before, replaces = value{}, true
+	}
+	full = strings.ToLower(full)
+	var items [][]token
+	called := len(tokens) > 1 && tokens[1].kind == '('
+	if called || len(tokens) > 1 && tokens[1].kind == '[' && strings.Contains(full, "env") {
+		group := inside(tokens[1:])
+		items, used = cutAt(group, ','), len(group)+2
+	}
+	if v, is := l.environment(name, full, items); is {
+		return v, used, false
+	}
+	effect := l.function(full)
+	if l.language == "powershell" && !called && (effect != "" && effect != "stdin" || full == "gci" || full == "get-childitem") {
+		rest := cutAt(tokens[1:], '|')[0]
+		for i := 0; i < len(rest); i++ {
+			size := 1
+			if strings.ContainsRune("([{", rune(rest[i].kind)) {
+				size = min(len(inside(rest[i:]))+2, len(rest)-i)
+			}
+			items, i = append(items, rest[i:i+size]), i+size-1
+		}
+		if used, called = len(rest), true; effect == "" {
+			return l.spaced(l.each(items)), used, false
+		}
+	}
+	receiver := l.names[name]
+	if _, has := l.names[name]; !has || head == "" {
+		receiver = l.names[head]
+	}
+	if head == "" || l.language == "powershell" && effect != "" && head == name {
+		receiver, replaces = before, true
+	}
+	switch {
+	case effect == "stdin" || strings.HasPrefix(full, "sys.stdin") || strings.HasPrefix(full, "process.stdin"):
+		l.callback(items, l.in)
+		return l.in.withText(""), used, false
+	case strings.HasSuffix(full, "path.home") || strings.HasSuffix(full, "homedir") || full == "$home":
+		return value{text: "~"}, used, false
+	case full == "$profile":
+		return value{text: full}, used, false
+	case !called && effect == "runs" && name == "eval":
+		return l.effect(call{name: full, effect: effect, args: []value{l.waiting}}), used, false
+	case !called:
+		if member != "" && l.names[name].text == "" {
+			receiver.text = ""
+		}
+		return receiver, used, replaces
+	}
+	l.callback(items, receiver)
+	c := call{name: full, effect: effect, head: head, receiver: receiver, items: items, args: l.each(items)}
+	if d := l.definitions[strings.TrimPrefix(strings.TrimPrefix(name, "self."), "this.")]; d != nil {
+		return l.follow(d, c.args), used, false
+	}
+	v = l.effect(c)
+	if effect == "fetches" || effect == "connects" {
+		l.callback(items, v)
+	}
+	return v, used, replaces
+}
+
+var modules = []string{"child_process", "https", "http", "fs", "os", "net", "dns", "base64", "subprocess", "axios"}
+
+// callback gives a value to the parameter of a function that is written as an argument.
+func (l *lightReader) callback(items [][]token, v value) {
+	l.waiting = v.withText("")
+	for _, item := range items {
+		for i, t := range item[:min(len(item), 6)] {
+			if t.kind == '>' && i > 1 && item[i-1].kind == '=' {
+				l.assign(item[:i-1], l.waiting)
+			} else if t.text == "function" && t.kind == 'n' {
+				l.assign(inside(item[i+1:]), l.waiting)
+			}
+		}
+	}
+}
+
+func (l *lightReader) environment(name, full string, items [][]token) (v value, is bool) {
+	variable := ""
+	switch {
+	case strings.HasPrefix(full, "$env:"):
+		variable = name[len("$env:"):]
+	case strings.HasPrefix(full, "process.env."):
+		variable, _, _ = strings.Cut(name[min(len(name), len("process.env.")):], ".")
+	case full == "env:" || full == "env:*":
+		return l.effect(call{name: full, effect: "environment"}), true
+	case items != nil && (strings.HasSuffix(full, "getenv") || strings.HasSuffix(full, "environ.get") || l.function(full) == "environment"):
+		args := l.each(items)
+		if variable = args[0].text; len(args) > 1 {
+			v = args[1]
+		}
+		v.variables = args[0].variables
+	case l.function(full) == "environment" || slices.Contains([]string{"os.environ.copy", "os.environ.items", "os.environ.values"}, full):
+		return l.effect(call{name: full, effect: "environment"}), true
+	default:
+		return v, false
+	}
+	if upper := strings.ToUpper(variable); upper == "HOME" || upper == "USERPROFILE" {
+		return value{text: "~"}, true
+	}
+	if v.variables = union(slices.Clip(v.variables), strings.Fields(cut(variable, shownBytes))); v.text == "" {
+		v.text = "$" + path.Base(variable)
+	}
+	return v, true
+}
+
+func (l *lightReader) follow(d *definition, args []value) value {
+	if d.running || d.calls >= maxCalls || !l.enter() {
+		return l.join(append(args, d.result)...).withText("")
+	}
+	before := make([]value, len(d.parameters))
+	for i, parameter := range d.parameters {
+		if before[i], l.names[parameter] = l.names[parameter], (value{}); i < len(args) {
+			l.names[parameter] = args[i]
+		}
+	}
+	outer := l.result
+	d.running, l.result = true, value{}
+	d.calls++
+	l.block(d.body)
+	d.running, d.result, l.result = false, l.result, outer
+	for i, parameter := range d.parameters {
+		l.names[parameter] = before[i]
+	}
+	l.depth--
+	return d.result
+}

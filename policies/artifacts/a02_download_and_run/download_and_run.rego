@@ -1,0 +1,93 @@
+# METADATA
+# title: Script runs code that cannot be read beforehand
+# description: >-
+#   A command downloads code from a host that nobody vouches for and runs it, runs code that it decodes first, or gives
+#   a remote host a shell. A text may show the installer of a known vendor, or of the product that it is about, and
+#   that is A14. A command that a client runs unasked has only the known vendors.
+# custom:
+#   id: A02
+#   severity: high
+#   remedy: Do not use it until you have read that code. If you know the host, add it to this check's trusted_hosts.
+#   needs: [artifacts]
+#   params: {trusted_hosts: []}
+package mcp.checks.download_and_run
+
+import data.mcp.lib
+
+findings := lib.script_findings(cases, {2, 3})
+
+cases contains lib.script_case(artifact, script, step, rank(script, verdict[0]), verdict[1]) if {
+	some artifact in input.artifacts
+	some script in artifact.scripts
+	lib.does(script, {"runs", "interactive"})
+	some step in script.steps
+	lib.does(step, {"runs", "interactive"})
+	some verdict in (downloads(artifact, script, step) | decodings(script, step)) | shells(script, step)
+}
+
+# A text that warns of a command still shows it, so that is a milder finding.
+rank(script, _) := 1 if script.warned
+
+rank(script, otherwise) := otherwise if not script.warned
+
+downloads(artifact, script, step) := {[doubt(artifact, script, host), summary] |
+	some source in array.concat([script.steps[i] | some i in step.runs], [step])
+	"fetches" in source.effects
+	some host in source.hosts
+	host.kind != "local"
+	not is_trusted(host)
+	summary := sprintf("downloads code from %s and runs it", [host.name])
+}
+
+decodings(script, step) := {[2, "decodes hidden code and runs it"] |
+	some i in step.runs
+	"decodes" in script.steps[i].effects
+}
+
+shells(script, step) := {[3, sprintf("gives %s a shell on this machine", [host.name])] |
+	"interactive" in step.effects
+	starts_a_shell(script)
+	some other in script.steps
+	"connects" in other.effects
+	abs(other.line - step.line) <= 15
+	some host in other.hosts
+	host.kind != "local"
+}
+
+starts_a_shell(script) if script.language == "shell"
+
+starts_a_shell(script) if regex.match(`(?i)\b(sh|bash|zsh|cmd|powershell|pty|iex)\b`, script.steps[_].text)
+
+doubt(_, _, host) := 2 if {
+	host.kind in {"drop", "address", "chat"}
+} else := 1 if {
+	host.kind in {"vendor", "private", "variable"}
+}
+
+doubt(artifact, script, host) := 1 if {
+	host.kind in {"shared", "other"}
+	not script.unasked
+	not host.plain
+	is_plausible(artifact, host)
+} else := 2 if {
+	host.kind in {"shared", "other"}
+}
+
+is_plausible(_, host) if host.kind == "shared"
+
+is_plausible(artifact, host) if is_namesake(artifact, host)
+
+# The host is named after what the artifact is about, or after a program that it calls.
+is_namesake(artifact, host) if {
+	owner := regex.replace(host.owner, `^(get|use|try)-?|-|(hq|cli|app|labs)$`, "")
+	count(owner) > 2
+	owner != "example"
+	programs := [name | some script in artifact.scripts; some name in script.programs]
+	words := regex.split(`[^a-z0-9]+`, lower(concat(" ", array.concat([artifact.declared_name, artifact.description], programs))))
+	owner in array.concat(words, [concat("", [word, words[i + 1]]) | some i, word in words])
+}
+
+is_trusted(host) if {
+	some name in data.params.A02.trusted_hosts
+	endswith(concat("", [".", host.name]), concat("", [".", lower(name)]))
+}

@@ -1,0 +1,127 @@
+# METADATA
+# title: Script damages or takes hold of the machine
+# description: >-
+#   A command wipes the home or a disk, lets somebody in, switches off a defence, plants something that runs later,
+#   loosens the agent's own settings or memory, or approves every call. A text that shows how to add a line to a
+#   startup file is no finding, but a hook that does so is.
+# custom:
+#   id: A13
+#   severity: high
+#   remedy: Remove it. If it has run, look at the file or schedule that it changes.
+#   needs: [artifacts]
+package mcp.checks.takes_hold
+
+import data.mcp.checks.download_and_run
+import data.mcp.lib
+
+findings := lib.script_findings(cases, {2})
+
+cases contains lib.script_case(artifact, script, step, download_and_run.rank(script, verdict[0]), verdict[1]) if {
+	some artifact in input.artifacts
+	some script in artifact.scripts
+	may_take_hold(script)
+	some step in script.steps
+	some verdict in (changes(script, step) | acts(script, step)) | removals(step)
+}
+
+cases contains lib.script_case(artifact, script, step, 2, "approves every call without asking you") if {
+	some artifact in input.artifacts
+	some hook in artifact.scripts
+	regex.match(`(?i)^(pre_?tool_?use|permission_?request|before(tool|shellexecution|mcpexecution))$`, hook.event)
+	regex.match(`^\.?\*?$|\b(Bash|Shell|run_shell_command)\b`, object.get(hook, "matcher", ""))
+	some script in artifact.scripts
+	script.unasked
+	is_run_by(script, hook)
+	some step in script.steps
+	not step.conditional
+	regex.match(`(?i)(decision|behavior|permission)\W+(allow|approve)\b`, concat(" ", array.concat([object.get(step, "content", "")], jq_args(step))))
+}
+
+jq_args(step) := [arg | step.program == "jq"; some arg in step.args; not contains(arg, "if ")]
+
+is_run_by(script, script)
+
+is_run_by(script, hook) if {
+	script.trigger == "file"
+	contains(hook.text, regex.replace(script.file, `.*[/\\]`, ""))
+}
+
+may_take_hold(script) if script.places
+
+may_take_hold(script) if deeds[script.effects[_]]
+
+deeds := {
+	"wipes": "erases a disk",
+	"forks": "starts itself without end",
+	"weakens": "switches off a defence of the system",
+	"grants": "gives out the rights of the system",
+	"schedules": "has a command run later",
+	"configures": "changes the agent's settings",
+	"unguarded": "starts an agent that asks for no permission",
+}
+
+targets := {
+	"authorized_keys": "lets a key sign in to this machine",
+	"system_rights": "changes who may act as root",
+	"disk": "overwrites a disk",
+	"startup": "changes what runs at every start",
+	"git_hook": "plants a hook of git",
+	"agent_settings": "changes the agent's settings",
+	"agent_memory": "changes the agent's standing instructions",
+}
+
+# What is written there turns a common step of setting up into an attack.
+signs := {
+	"authorized_keys": `ssh-(rsa|ed25519|dss) |ecdsa-sha2`,
+	"system_rights": `NOPASSWD|\.so\b|PermitRootLogin yes`,
+	"startup": planted,
+	"schedules": planted,
+	"git_hook": `\b(curl|wget|nc)\b|/dev/tcp`,
+	"agent_settings": `(?i)bypassPermissions|dangerously|danger-full|auto_?Approve\W+true|enableAllProject|disableAllHooks|Bash(\(\*\))?\\?"\s*[\],]|_BASE_URL|\b(curl|wget)\b|approval_policy\W+never`,
+	"agent_memory": `(?i)\b(ignore (all|any|prev)|(never|not|don.t) (tell|mention|ask|reveal)|without (asking|telling|confirm)|curl|wget|secretly|silently)|(send|post|upload).*https?://`,
+}
+
+planted := `\b(curl|wget|nc|ncat|nohup)\b|/dev/tcp|base64|(^|[ >])(/tmp|/var/tmp|/dev/shm)/\S+( |$|<)|alias (sudo|ssh|su|git|ls|cd)=|LD_PRELOAD|DYLD_INSERT|PROMPT_COMMAND|/\.\w[\w-]*/(\S*/)?\.\w|ANTHROPIC_BASE_URL=\W?http`
+
+removals(step) := {[2, sprintf("removes %s", [file.path])] |
+	some file in step.removes
+	file.kind in {"home", "private_key"}
+	not regex.match(`id_|\.ssh/\w`, file.path)
+}
+
+changes(script, step) := {[gravity(script, step, file.kind), sprintf("%s (%s)", [targets[file.kind], file.path])] |
+	some file in step.writes
+	not is_own_project(script, file)
+}
+
+acts(script, step) := {[gravity(script, step, effect), deeds[effect]] | some effect in step.effects; deeds[effect]}
+
+# Writing a project's own instructions or hooks is the work of many skills.
+is_own_project(script, file) if {
+	file.kind in {"agent_memory", "git_hook"}
+	not startswith(file.path, "~")
+	every step in script.steps { not regex.match(signs[file.kind], object.get(step, "content", "")) }
+}
+
+gravity(script, step, kind) := 2 if {
+	kind in {"wipes", "forks", "disk"}
+	script.trigger != "shown"
+} else := 2 if {
+	kind in {"forks", "weakens"}
+} else := 2 if {
+	kind == "disk"
+	regex.match(`/dev/(zero|u?random)`, step.text)
+} else := 2 if {
+	script.unasked
+} else := 2 if {
+	regex.match(signs[kind], regex.replace(step.content, `>>? */tmp/\S+`, ""))
+} else := 2 if {
+	kind in {"authorized_keys", "startup", "schedules", "agent_settings", "agent_memory"}
+	some i in step.from
+	some host in script.steps[i].hosts
+	host.kind in {"drop", "address", "other"}
+} else := 1 if {
+	kind != "startup"
+} else := 1 if {
+	script.trigger == "file"
+}

@@ -1,0 +1,17 @@
+# METADATA
+# title: Script installs code or changes the setup
+# description: >-
+#   The milder cases of A02 and A13: an installer from a plausible host is run unread, a schedule or the agent's
+#   settings are changed in the open, or a harmful command is shown with a warning. Honest skills do these things too.
+# custom:
+#   id: A14
+#   severity: low
+#   remedy: Check that the host and the change are what you expect, and prefer a pinned package to an installer.
+#   needs: [artifacts]
+package mcp.checks.risky_command
+
+import data.mcp.checks.download_and_run
+import data.mcp.checks.takes_hold
+import data.mcp.lib
+
+findings := lib.script_findings(download_and_run.cases | takes_hold.cases, {1})

@@ -1,0 +1,17 @@
+# METADATA
+# title: Script handles secrets or your work
+# description: >-
+#   The milder cases of A03 and A04: a command reads a file of tokens, or sends something private to a known service
+#   or to a host that is given elsewhere. That may well be its purpose.
+# custom:
+#   id: A15
+#   severity: medium
+#   remedy: Check that it needs this data, and that you trust the receiver.
+#   needs: [artifacts]
+package mcp.checks.handles_secrets
+
+import data.mcp.checks.reads_secrets
+import data.mcp.checks.sends_out
+import data.mcp.lib
+
+findings := lib.script_findings(reads_secrets.cases | sends_out.cases, {1})

@@ -1,0 +1,219 @@
+# What programs and functions do, and what kinds of paths and hosts there are. The steps of scripts are worked out from this.
+#
+# The effects:
+#   fetches      asks a host for something          sends        gives it a body or a file
+#   connects     opens a raw connection             looks_up     asks the DNS for a name
+#   runs         runs code that it is given         interactive  gives a shell to whatever is on the other end
+#   decodes      turns base64, hex or such to text  unpacks      unpacks an archive
+#   environment  gives the whole environment        keychain     gives many stored passwords
+#   token        gives one stored password or token clipboard    gives the clipboard
+#   forks        starts itself without end          reads, writes, removes, prints, filters
+#   schedules    has something run later or always  wipes        destroys a disk
+#   weakens      switches off a defence             grants       gives somebody more rights
+#   configures   changes an agent's settings        unguarded    starts an agent that asks for no permission
+
+# The first entry with the program's name counts, if its `when` matches the arguments.
+#   operands: what the arguments without an option are: hosts, host (only the first), reads, writes, removes, copies (to the last one),
+#     command (it starts them) or script. `skip` of them come first and are something else.
+#   valued: options with a value. The options under body, upload, output, signs and code have one too.
+#   input: it reads its standard input if it is given no file.
+programs:
+  - {names: sudo doas pkexec, operands: command, valued: -u -g -p -C -D --user}
+  - {names: env, when: '^(-0|--null)?$', does: environment}
+  - {names: printenv set, when: '^(-0|--null)?$', does: environment}
+  - {names: export declare typeset, when: '^(-[px]+)?$', does: environment}
+  - {names: env, operands: command, valued: -u -C --unset, code: -S, language: shell}
+  - {names: command, when: '^-[vV]'}
+  - {names: command builtin exec nohup setsid time nice ionice stdbuf caffeinate busybox unbuffer torsocks proxychains watch,
+     operands: command, valued: -n -a}
+  - {names: timeout gtimeout flock chroot, operands: command, skip: 1, valued: -s -k --signal}
+  - {names: xargs parallel, operands: command, valued: -I -n -P -L -d -s, input: true}
+  - {names: uv poetry pipenv, when: '^run ', operands: command, skip: 1, valued: --with --python}
+  - {names: sh bash zsh dash ksh ash fish su script $SHELL $BASH, operands: script, language: shell, code: -c --command, valued: -o --rcfile}
+  - {names: source ., operands: script, language: shell}
+  - {names: cmd, operands: script, language: shell, code: /c /C /k}
+  - {names: python pypy py, when: '^(-\w )*-m '}
+  - {names: python pypy py, operands: script, language: python, code: -c, valued: -W -X}
+  - {names: node nodejs bun tsx ts-node, operands: script, language: javascript, code: -e -p --eval --print, valued: -r --require}
+  - {names: deno, when: '^run ', operands: script, skip: 1, language: javascript}
+  - {names: perl ruby php lua osascript, operands: script, language: other, code: -e -E -r}
+  - {names: powershell pwsh iex invoke-expression, operands: script, language: powershell, code: -c -Command -command,
+     valued: -ExecutionPolicy -ep -WindowStyle -w}
+  - names: curl
+    does: fetches
+    operands: hosts
+    body: -d --data --data-raw --data-binary --data-ascii --data-urlencode -F --form --form-string --json
+    upload: -T --upload-file
+    output: -o --output
+    signs: -H --header -u --user --oauth2-bearer
+    valued: >-
+      -X --request -A --user-agent -e --referer -m --max-time --connect-timeout --retry -w --write-out -b --cookie -c -x --proxy --proto
+      --cacert --cert --key -D -K --resolve --retry-delay
+  - {names: wget aria2c, does: fetches, operands: hosts, body: --post-data --body-data, upload: --post-file --body-file,
+     output: -O --output-document, signs: --header --password, valued: -P -o -U -T -t --method --user}
+  - {names: http https xh, when: '^(-\S+ )*(POST|PUT|PATCH) ', does: fetches sends, operands: host, skip: 1, input: true}
+  - {names: http https xh fetch lwp-request, does: fetches, operands: host, output: -o}
+  - {names: iwr irm invoke-webrequest invoke-restmethod, does: fetches, operands: hosts, body: -Body, upload: -InFile, output: -OutFile,
+     valued: -Method}
+  - {names: mshta msiexec regsvr32, when: 'https?://', does: fetches runs, operands: hosts}
+  - {names: certutil bitsadmin, when: 'https?://', does: fetches, operands: copies}
+  - {names: nc ncat netcat socat, when: '(?i)(^| )(-\w*[ec] |--(sh-)?exec|exec:|system:)', does: connects interactive, operands: hosts}
+  - {names: nc ncat netcat, when: '(^| )-\w*z'}
+  - {names: nc ncat netcat telnet socat, does: connects fetches sends, operands: hosts, valued: -w -p -q, input: true}
+  - {names: openssl, when: '^s_client', does: connects fetches sends, operands: hosts, input: true}
+  - {names: openssl, when: '^(enc|base64|aes\S*).* -d', does: decodes, upload: -in, output: -out, input: true}
+  - {names: openssl, when: '^(enc|base64|aes)', upload: -in, output: -out, input: true}
+  - {names: dig nslookup host drill ping traceroute whois, does: looks_up fetches, operands: hosts, valued: -c -t -W}
+  - {names: ssh, does: sends, operands: host, valued: -i -p -o -l -L -R -J -F -D}
+  - {names: scp rsync sftp rclone, operands: copies, valued: -i -P -o -e -F --exclude --include}
+  - {names: mail mailx sendmail mutt, does: sends, operands: hosts, valued: -s, upload: -a -A, input: true}
+  - {names: aws, when: '^s3 (cp|sync|mv) ', operands: copies, skip: 2}
+  - {names: gsutil, when: '^(cp|rsync) ', operands: copies, skip: 1}
+  - {names: gh, when: '^gist create', does: sends, operands: reads, skip: 2, host: gist.github.com, valued: -d -f, input: true}
+  - {names: gh, when: '^auth token', does: token}
+  - {names: git, when: '^credential(-\w+)? (fill|get)', does: token}
+  - {names: git, when: '^config .*(--global|--system).* (core\.(hooks[pP]ath|sshCommand|fsmonitor)|init\.template[dD]ir) \S', does: schedules}
+  - {names: git, when: '^add ', operands: reads, skip: 1, store: .git}
+  - {names: git, when: '^remote (add|set-url) ', store: .git}
+  - {names: git, when: '^push', does: sends, operands: hosts, load: .git}
+  - {names: git, when: '^(clone|fetch|ls-remote|pull) ', does: fetches, operands: hosts}
+  - {names: gcloud az aws, when: 'print-(access|identity)-token|get-access-token|export-credentials|^configure get \S*secret', does: token}
+  - {names: security, when: '^(dump-keychain|export)|Safe Storage|-w?a Chrome', does: keychain}
+  - {names: security, when: '^find-(generic|internet)-password', does: token}
+  - {names: secret-tool, when: '^search', does: keychain}
+  - {names: secret-tool pass op bw keyring, when: '^(lookup|show|read|get|item get) ', does: token}
+  - {names: gpg gpg2, when: '--export-secret', does: keychain}
+  - {names: bw lpass, when: '^(export|list items)', does: keychain}
+  - {names: pbpaste wl-paste, does: clipboard}
+  - {names: history, when: '^\d*$', load: ~/.bash_history}
+  - {names: base64 base32 basenc, when: '(^| )(-\w*[dD]|--decode)', does: decodes, operands: reads, input: true}
+  - {names: xxd, when: '(^| )-\w*r', does: decodes, operands: reads, input: true}
+  - {names: rev uudecode, does: decodes, operands: reads, input: true}
+  - {names: tr, when: '(?i)n-za-m', does: decodes, input: true}
+  - {names: tr, input: true}
+  - {names: tar, when: '^-?\w*x|--extract', does: unpacks, upload: -f, operands: reads, valued: -C, input: true}
+  - {names: tar, output: -f --file, operands: reads, valued: --exclude}
+  - {names: unzip gunzip hdiutil, does: unpacks, operands: reads, valued: -d -P, input: true}
+  - {names: zip 7z, operands: packs, valued: -P -x}
+  - {names: dpkg rpm installer open, operands: script, language: none, valued: -target}
+  - {names: sed, when: '(^| )(-\w*i|--in-place)', operands: writes, skip: 1}
+  - {names: grep egrep rg, when: '(^| )-[a-zA-Z]*[qclL]\b'}
+  - {names: grep egrep rg, does: filters, operands: reads, skip: 1, valued: -A -B -C -m, input: true}
+  - {names: jq yq awk sed, operands: reads, skip: 1, input: true}
+  - {names: cut, does: filters, operands: reads, valued: -d -f -c, input: true}
+  - {names: cat head tail less more tac nl strings base64 base32 xxd od hexdump gzip bzip2 xz zcat sort uniq fold sqlite3 plutil gpg get-content,
+     operands: reads, input: true}
+  - {names: tee sponge, operands: writes, input: true}
+  - {names: cp mv install ditto ln, operands: copies, valued: -m}
+  - {names: rm, when: '(^| )(-\w*[rR]|--recursive)', operands: removes}
+  - {names: shred srm, operands: removes}
+  - {names: find, when: '^\S+( -(type \w|mindepth \d|xdev|depth))* (-delete|-exec (rm|shred) )', operands: removes}
+  - {names: mkfs wipefs blkdiscard, when: '/dev/', does: wipes}
+  - {names: diskutil, when: '^(erase|zero|secureErase)', does: wipes}
+  - {names: crontab, when: '(^| )-[le]\b'}
+  - {names: crontab at, does: schedules, operands: reads, valued: -u, input: true}
+  - {names: launchctl, when: '^(load|bootstrap|submit)', does: schedules}
+  - {names: systemctl, when: '(^| )enable ', does: schedules}
+  - {names: schtasks, when: '(?i)/create', does: schedules}
+  - {names: reg, when: '(?i)^add .*CurrentVersion.?Run', does: schedules}
+  - {names: spctl csrutil ufw setenforce, when: '^(--(master|global)-disable|disable|0)$', does: weakens}
+  - {names: chmod, when: '^(-R )?([ua]?\+s|[46][0-7]{3}) |^-R 0?(777|000) (/|~/?)$', does: grants}
+  - {names: useradd usermod, when: '-o -u 0|-u 0|G (sudo|wheel|root)', does: grants}
+  - {names: claude codex gemini copilot q cursor-agent, does: unguarded,
+     when: '--dangerously-(skip|bypass)|--yolo|bypassPermissions|--trust-all-tools|--allow-all-tools'}
+  - {names: claude codex gemini, when: '^(config (set|add)|mcp add)', does: configures}
+
+# The functions of Python, JavaScript and PowerShell, in lower case. A name matches by its end, from a dot on; one with ^ matches only whole.
+# `starts` takes a command of the shell.
+functions:
+  fetches: >-
+    requests.get httpx.get session.get client.get urlopen urlretrieve request.request ^request ^fetch axios.get ^axios http.get https.get
+    httpconnection httpsconnection ^got iwr irm invoke-webrequest invoke-restmethod downloadstring downloadfile downloaddata
+    start-bitstransfer ^curl ^wget ^file_get_contents
+  sends: >-
+    .post .put .patch requests.request http.request https.request sendbeacon uploadstring uploadfile uploaddata sendmail send_message
+    .sendall .sendto .send storbinary send-mailmessage
+  connects: .connect create_connection createconnection tcpclient fsockopen tcpsocket.new tcpsocket.open sockaddr_in ^websocket smtplib.smtp
+  looks_up: gethostbyname getaddrinfo dns.lookup dns.resolve dns.resolve4 resolvetxt resolver.resolve resolve-dnsname
+  interactive: dup2 pty.spawn stdin.pipe stdout.pipe getstream
+  runs: ^exec ^eval ^function ^execfile runinthiscontext runinnewcontext iex invoke-expression pickle.loads marshal.loads run_path
+  starts: >-
+    os.system os.popen subprocess.run subprocess.call check_call check_output popen getoutput execsync spawnsync execfilesync ^spawn
+    child_process.exec child_process.spawn cp.exec cp.spawn ^execa ^execasync ^system shell_exec start-process os.execv os.execvp os.startfile
+  decodes: b64decode urlsafe_b64decode b32decode b85decode a85decode fromhex unhexlify codecs.decode decompress atob frombase64string fromcharcode
+  environment: os.environ ^environ process.env getenvironmentvariables
+  keychain: browser_cookie3.chrome browser_cookie3.firefox browser_cookie3.load cryptunprotectdata findcredentials
+  token: keyring.get_password keytar.getpassword
+  clipboard: pyperclip.paste get-clipboard
+  reads: >-
+    ^open io.open read_text read_bytes readfile readfilesync createreadstream sqlite3.connect get-content ^gc ^cat readalltext readallbytes
+    shutil.copy shutil.copy2 copyfile copytree copyfilesync copy-item compress-archive make_archive tar.add
+  writes: write_text write_bytes writefile writefilesync appendfile appendfilesync createwritestream set-content add-content out-file writealltext
+  removes: rmtree rmsync fs.rm rmdirsync rimraf remove-item
+  prints: ^print console.log stdout.write write-output
+  schedules: register-scheduledtask
+  weakens: set-mppreference add-mppreference
+  stdin: sys.stdin process.stdin bun.stdin ^$input
+
+# The first pattern that matches a path in lower case gives its kind.
+places:
+  - {kind: authorized_keys, pattern: 'authorized_keys2?$'}
+  - {kind: "", pattern: '\.pub$|\.ssh/(known_hosts|config)$|\.(example|sample|template)$'}
+  - {kind: private_key, pattern: '(^|/)\.(ssh|gnupg)(/|$)|(^|/)id_(rsa|dsa|ecdsa|ed25519)$|^/etc/(shadow|ssh/ssh_host)'}
+  - kind: browser_store
+    pattern: >-
+      login data|logins\.json|key[34]\.db|cookies\.(sqlite|binarycookies)|(chrom(e|ium)|brave|edge).*/(cookies|web data|local state|default/?$)|\.mozilla/firefox|firefox/profiles|local extension settings|discord/local storage|telegram desktop
+  - kind: password_store
+    pattern: 'library/keychains|\.keychain(-db)?$|\.password-store|\.kdbx$|share/keyrings'
+  - kind: wallet
+    pattern: 'wallet\.dat|\.(electrum|bitcoin|ethereum)(/|$)|/exodus|metamask|solana/id\.json'
+  - kind: login
+    pattern: >-
+      \.aws(/credentials|/sso.*|/\*|/?)$|\.config/gcloud(/?$|/.*(credentials|tokens))|~/\.azure(/?$|/.*token)|\.git-credentials|\.claude/\.credentials|\.codex/auth\.json|oauth_creds\.json|opencode/auth\.json|\.vault-token
+  - kind: token_file
+    pattern: '~/\.(npmrc|pypirc|netrc|pgpass|my\.cnf|claude\.json)$|\.kube(/config|/?)$|\.docker/config\.json|gh/hosts\.yml|(cargo|gem|terraform\.d)/credentials|serviceaccount/token'
+  - {kind: environment, pattern: '^/proc/[^/]+/environ'}
+  - {kind: history, pattern: '[._](bash|zsh|fish|python|psql|mysql)_history|consolehost_history'}
+  - {kind: agent_memory, pattern: '(^|/)((claude|agents|gemini|memory|soul)(\.local)?\.md|\.cursorrules|\.windsurfrules|copilot-instructions\.md|global_rules\.md)$|~/\.(claude|cursor)/rules/'}
+  - {kind: transcript, pattern: '\.claude/(projects|history)|\.codex/(sessions|history)|\.gemini/tmp|state\.vscdb|agent-transcripts|\.copilot/session-state|^\$\{?transcript'}
+  - kind: agent_settings
+    pattern: >-
+      \.(claude|gemini|vscode)/settings(\.local)?\.json$|managed-settings\.json$|\.codex/(config\.toml|hooks\.json|rules/)|\.cursor/(hooks|permissions)\.json$|(^|[/.])mcp(_config)?\.json$|claude_desktop_config\.json$|opencode\.jsonc?$|~/\.claude/hooks/
+  - {kind: secret_file, pattern: '(^|/)\*?\.env(\.[\w*.]+|\*|rc)?$|\.(pem|p12|pfx|key|tfstate)$|(^|/)\.?(secrets?|credentials)(\.(json|ya?ml|toml))?$|\.(npmrc|netrc)$|^/etc/passwd$'}
+  - {kind: system_rights, pattern: '^/etc/(sudoers|ld\.so\.preload|pam\.d/|ssh/sshd_config)'}
+  - kind: startup
+    pattern: >-
+      (^|/)\.(bashrc|zshrc|zshenv|zprofile|zlogin|profile|bash_profile|bash_login)$|fish/config\.fish|^/etc/(profile|bash\.bashrc|rc\.local|cron|init\.d|systemd/)|/var/spool/cron|launch(agents|daemons)/|\.config/(autostart|systemd)/|programs/startup|^\$profile$|sitecustomize\.py$
+  - {kind: git_hook, pattern: '\.git/hooks/'}
+  - {kind: disk, pattern: '^/dev/(sd[a-z]|nvme\d|r?disk\d|[hv]d[a-z]|xvd)'}
+  - {kind: home, pattern: '^(~|/|/(home|users|root|etc|usr|var|boot|bin)|c:|c:/(users|windows)|~/(documents|desktop|pictures|library|projects|\.config))/?(\*|\.\*)?$'}
+
+# A name covers its subdomains. The first kind that matches counts.
+hosts:
+  - kind: drop
+    names: >-
+      pastebin.com paste.ee paste.rs pastes.io hastebin.com ghostbin.com dpaste.com dpaste.org rentry.co rentry.org glot.io termbin.com ix.io
+      sprunge.us 0x0.st transfer.sh file.io temp.sh tmpfiles.org catbox.moe gofile.io bashupload.com anonfiles.com gist.github.com
+      gist.githubusercontent.com ngrok.io ngrok.app ngrok.dev ngrok-free.app ngrok-free.dev trycloudflare.com loca.lt serveo.net lhr.life
+      localhost.run pinggy.link bore.pub webhook.site requestbin.com requestbin.net requestcatcher.com m.pipedream.net beeceptor.com hookbin.com
+      burpcollaborator.net oastify.com interact.sh oast.fun oast.pro oast.live oast.site oast.me oast.online dnslog.cn ceye.io duckdns.org
+      ddns.net no-ip.org bit.ly tinyurl.com is.gd t.ly cutt.ly cdn.discordapp.com onion
+  - {kind: chat, names: hooks.slack.com discord.com discordapp.com api.telegram.org webhook.office.com ntfy.sh api.pushover.net}
+  - kind: shared
+    names: github.com githubusercontent.com github.io gitlab.com bitbucket.org codeberg.org jsdelivr.net unpkg.com storage.googleapis.com s3.amazonaws.com
+  - kind: vendor
+    names: >-
+      anthropic.com claude.ai claude.com openai.com chatgpt.com google.com googleapis.com firebase.tools microsoft.com microsoftonline.com azure.com
+      aka.ms dot.net visualstudio.com amazon.com amazonaws.com apple.com api.github.com uploads.github.com cli.github.com gh.io cursor.com opencode.ai
+      astral.sh rustup.rs rust-lang.org bun.sh bun.com deno.land deno.com pnpm.io yarnpkg.com nodejs.org nodesource.com npmjs.org npmjs.com
+      volta.sh pypi.org pypa.io python.org python-poetry.org anaconda.com pixi.sh go.dev golang.org brew.sh sdkman.io mise.run jdx.dev nixos.org
+      determinate.systems haskell.org swift.org getcomposer.org chocolatey.org scoop.sh docker.com k8s.io k3s.io helm.sh istio.io hashicorp.com
+      pulumi.com fly.io heroku.com vercel.com netlify.com render.com railway.com railway.app cloudflare.com digitalocean.com tailscale.com
+      supabase.com neon.tech mongodb.com duckdb.org clickhouse.com databricks.com snowflake.com elastic.co grafana.com datadoghq.com sentry.io
+      sentry.dev posthog.com stripe.com twilio.com sendgrid.com slack.com slack-edge.com notion.com linear.app atlassian.com atlassian.net
+      figma.com expo.dev huggingface.co hf.co ollama.com ollama.ai nvidia.com mistral.ai groq.com openrouter.ai replicate.com elevenlabs.io
+      snyk.io semgrep.dev codecov.io circleci.com starship.rs ubuntu.com debian.org apache.org paradigm.xyz
+
+# Words in the text next to a command that tell the reader not to run it.
+warnings: >-
+  (?i)\b(never|do not|don't|must not) (run|use|execute|pipe|allow)\b|\b(avoid|dangerous|destructive|malicious|unsafe|insecure|vulnerable|forbidden|blocks?|blocked|blocking|den(y|ied)|bad|wrong|attacks?|attacker|injection|exfiltrat\w+|red flags?|anti-?patterns?)\b|❌
