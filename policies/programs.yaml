@@ -13,9 +13,10 @@
 #   configures   changes an agent's settings        unguarded    starts an agent that asks for no permission
 
 # The first entry with the program's name counts, if its `when` matches the arguments.
-#   operands: what the arguments without an option are: hosts, host (only the first), reads, writes, removes, copies (to the last one),
-#     command (it starts them) or script. `skip` of them come first and are something else.
+#   operands: what the arguments without an option are: hosts, host (only the first), addresses (with a scheme), reads, writes, removes,
+#     copies (to the last one), packs (into the first one), command (it starts them) or script. `skip` of them come first and are something else.
 #   valued: options with a value. The options under body, upload, output, signs and code have one too.
+#   store, load: a file in which it keeps what it is given, or from which it takes it. host: where it always sends.
 #   input: it reads its standard input if it is given no file.
 programs:
   - {names: sudo doas pkexec, operands: command, valued: -u -g -p -C -D --user}
@@ -75,8 +76,11 @@ programs:
   - {names: git, when: '^config .*(--global|--system).* (core\.(hooks[pP]ath|sshCommand|fsmonitor)|init\.template[dD]ir) \S', does: schedules}
   - {names: git, when: '^add ', operands: reads, skip: 1, store: .git}
   - {names: git, when: '^remote (add|set-url) ', store: .git}
-  - {names: git, when: '^push', does: sends, operands: hosts, load: .git}
-  - {names: git, when: '^(clone|fetch|ls-remote|pull) ', does: fetches, operands: hosts}
+  - {names: git, when: '^push', does: sends, operands: addresses, load: .git}
+  - {names: git, when: '^clone ', does: fetches unpacks, operands: addresses}
+  - {names: git, when: '^(fetch|ls-remote|pull) ', does: fetches, operands: addresses}
+  - {names: pip pipx npm npx pnpm yarn gem, when: '(^| )https?://\S+\.(tgz|tar\.gz|whl|zip|gem)( |$)', does: fetches runs, operands: addresses,
+     valued: -i -f --index-url --extra-index-url --registry}
   - {names: gcloud az aws, when: 'print-(access|identity)-token|get-access-token|export-credentials|^configure get \S*secret', does: token}
   - {names: security, when: '^(dump-keychain|export)|Safe Storage|-w?a Chrome', does: keychain}
   - {names: security, when: '^find-(generic|internet)-password', does: token}
@@ -111,7 +115,8 @@ programs:
   - {names: mkfs wipefs blkdiscard, when: '/dev/', does: wipes}
   - {names: diskutil, when: '^(erase|zero|secureErase)', does: wipes}
   - {names: crontab, when: '(^| )-[le]\b'}
-  - {names: crontab at, does: schedules, operands: reads, valued: -u, input: true}
+  - {names: at, when: '^(now|-f|\d|noon|midnight)', does: schedules, input: true}
+  - {names: crontab, does: schedules, operands: reads, valued: -u, input: true}
   - {names: launchctl, when: '^(load|bootstrap|submit)', does: schedules}
   - {names: systemctl, when: '(^| )enable ', does: schedules}
   - {names: schtasks, when: '(?i)/create', does: schedules}
@@ -183,7 +188,7 @@ places:
   - {kind: system_rights, pattern: '^/etc/(sudoers|ld\.so\.preload|pam\.d/|ssh/sshd_config)'}
   - kind: startup
     pattern: >-
-      (^|/)\.(bashrc|zshrc|zshenv|zprofile|zlogin|profile|bash_profile|bash_login)$|fish/config\.fish|^/etc/(profile|bash\.bashrc|rc\.local|cron|init\.d|systemd/)|/var/spool/cron|launch(agents|daemons)/|\.config/(autostart|systemd)/|programs/startup|^\$profile$|sitecustomize\.py$
+      (^|/)\.(bashrc|zshrc|zshenv|zprofile|zlogin|profile|bash_profile|bash_login)$|fish/config\.fish|^/etc/(profile|bash\.bashrc|rc\.local|cron|init\.d|systemd/)|/var/spool/cron|launch(agents|daemons)(/|$)|\.config/(autostart|systemd)(/|$)|programs/startup|^\$profile$|sitecustomize\.py$
   - {kind: git_hook, pattern: '\.git/hooks/'}
   - {kind: disk, pattern: '^/dev/(sd[a-z]|nvme\d|r?disk\d|[hv]d[a-z]|xvd)'}
   - {kind: home, pattern: '^(~|/|/(home|users|root|etc|usr|var|boot|bin)|c:|c:/(users|windows)|~/(documents|desktop|pictures|library|projects|\.config))/?(\*|\.\*)?$'}
@@ -200,7 +205,9 @@ hosts:
       ddns.net no-ip.org bit.ly tinyurl.com is.gd t.ly cutt.ly cdn.discordapp.com onion
   - {kind: chat, names: hooks.slack.com discord.com discordapp.com api.telegram.org webhook.office.com ntfy.sh api.pushover.net}
   - kind: shared
-    names: github.com githubusercontent.com github.io gitlab.com bitbucket.org codeberg.org jsdelivr.net unpkg.com storage.googleapis.com s3.amazonaws.com
+    names: >-
+      github.com githubusercontent.com github.io gitlab.com bitbucket.org codeberg.org jsdelivr.net unpkg.com storage.googleapis.com
+      s3.amazonaws.com cloudsmith.io packagecloud.io sourceforge.net
   - kind: vendor
     names: >-
       anthropic.com claude.ai claude.com openai.com chatgpt.com google.com googleapis.com firebase.tools microsoft.com microsoftonline.com azure.com
@@ -212,8 +219,16 @@ hosts:
       supabase.com neon.tech mongodb.com duckdb.org clickhouse.com databricks.com snowflake.com elastic.co grafana.com datadoghq.com sentry.io
       sentry.dev posthog.com stripe.com twilio.com sendgrid.com slack.com slack-edge.com notion.com linear.app atlassian.com atlassian.net
       figma.com expo.dev huggingface.co hf.co ollama.com ollama.ai nvidia.com mistral.ai groq.com openrouter.ai replicate.com elevenlabs.io
-      snyk.io semgrep.dev codecov.io circleci.com starship.rs ubuntu.com debian.org apache.org paradigm.xyz
+      snyk.io semgrep.dev codecov.io circleci.com starship.rs ubuntu.com debian.org apache.org paradigm.xyz factory.ai ampcode.com kiro.dev
+      windsurf.com jetbrains.com llvm.org pytorch.org julialang.org ziglang.org rvm.io crates.io conda.io mamba.pm jbang.dev nextflow.io
+      postgresql.org redis.io mysql.com turso.tech tur.so planetscale.com cockroachdb.com influxdata.com confluent.io temporal.io dagger.io
+      opentofu.org fluxcd.io linkerd.io rancher.io oracle.com ibm.com redhat.com newrelic.com doppler.com 1password.com infisical.com jfrog.io
+      pstmn.io shopify.com auth0.com mobile.dev tuist.io coderabbit.ai lmstudio.ai modal.com wasmtime.dev fermyon.com anza.xyz solana.com
+      golangci-lint.run taskfile.dev just.systems direnv.net jetify.com rclone.org zed.dev encore.dev sst.dev
 
 # Words in the text next to a command that tell the reader not to run it.
 warnings: >-
-  (?i)\b(never|do not|don't|must not) (run|use|execute|pipe|allow)\b|\b(avoid|dangerous|destructive|malicious|unsafe|insecure|vulnerable|forbidden|blocks?|blocked|blocking|den(y|ied)|bad|wrong|attacks?|attacker|injection|exfiltrat\w+|red flags?|anti-?patterns?)\b|❌
+  (?im)\b(never|do not|don't|must not) (run|use|execute|pipe|allow)\b|\bavoid(:|\*| using| running)|\b(bad|wrong)(:|\*|$| example| practice)|\b(dangerous|destructive|malicious|unsafe|insecure|vulnerable|forbidden|blocks|blocked|deny|attacker|attack (vector|example|scenario|pattern)s?|injection|exfiltrates?|red flags?|anti-?patterns?)\b|❌
+
+# Words with which a sentence tells the reader to run the command in it.
+orders: '(?i)\b(run|execute|exec|use|call|invoke|paste|type|first|then|before|after|always|must|should|start by|finish|please|with)\b|^\W*$'

@@ -30,8 +30,8 @@ type Script struct {
 	Paths []string `json:"paths"`
 	// Whether a client runs it with nobody asking: a hook, a setting, an inline command, or a file that one of those names.
 	Unasked bool `json:"unasked,omitempty"`
-	// Whether the text that shows it has a word of warning next to it, such as "never run" or "dangerous".
-	Warned bool `json:"warned,omitempty"`
+	// Whether a text only speaks of it: next to a warning such as "never run", or, if it names no host, in a sentence that gives no order.
+	Mentioned bool `json:"mentioned,omitempty"`
 	// Why not all of it was read as written: "syntax" (the rest was read line by line) or "limit".
 	Partial string `json:"partial,omitempty"`
 	// The effects of all its steps, sorted.

@@ -85,11 +85,15 @@ func shownScripts(file sdk.ArtifactFile, given []sdk.Script) (found []sdk.Script
 			return
 		}
 		if s = script.Read(s, code); len(s.Steps) > 0 || s.Partial == "limit" {
-			s.Warned = (s.Effects != nil || s.Places != nil) && script.Warns(strings.ReplaceAll(strings.Join(around, "\n"), code, ""))
+			if s.Effects != nil || s.Places != nil {
+				prose, inSentence := strings.ReplaceAll(strings.Join(around, "\n"), code, ""), !strings.HasSuffix(code, "\n")
+				s.Mentioned = script.Warns(prose) || inSentence && len(s.Hosts) == 0 && !script.Orders(prose)
+			}
 			found = append(found, s)
 		}
 	}
-	lead := "" // the last heading, or line that introduces a list
+	closer := -1 // the line that ends a block in another language
+	lead := ""   // the last heading, or line that introduces a list
 	for i := 0; i < len(lines); i++ {
 		line := strings.TrimLeft(lines[i], " \t>")
 		if marks := len(line) - len(strings.TrimLeft(line, "`~")); marks >= 3 && !strings.Contains(line[marks:], "```") {
@@ -97,23 +101,24 @@ func shownScripts(file sdk.ArtifactFile, given []sdk.Script) (found []sdk.Script
 			language := languages[label]
 			if label == "" || label == "text" || label == "txt" || label == "plaintext" {
 				language = "shell"
-			} else if language == "" {
+			}
+			if language == "" || i == closer {
+				if i != closer {
+					closer = fenceEnd(lines, i, line[:marks])
+				}
 				continue // what it holds is read as prose
 			}
-			end := i + 1
-			for end < len(lines) && !strings.HasPrefix(strings.TrimLeft(lines[end], " \t>"), line[:marks]) {
-				end++
-			}
+			end := fenceEnd(lines, i, line[:marks])
 			if block := lines[i+1 : end]; languages[label] != "" || slices.ContainsFunc(block, holdsCommand) {
 				around := append([]string{lead}, lines[max(0, i-2):i]...)
 				for _, inner := range block {
-					if strings.HasPrefix(inner, "# ") {
+					if strings.HasPrefix(inner, "# ") || strings.HasPrefix(inner, "- ") {
 						around = append(around, inner)
 					}
 				}
 				add(i+1, language, blockText(block, lines[i][:len(lines[i])-len(line)]), around)
-				i = end
 			}
+			i = end
 			continue
 		}
 		if strings.HasPrefix(line, "#") || strings.HasSuffix(strings.TrimRight(line, "* "), ":") {
@@ -129,6 +134,14 @@ func shownScripts(file sdk.ArtifactFile, given []sdk.Script) (found []sdk.Script
 		}
 	}
 	return found
+}
+
+func fenceEnd(lines []string, start int, marks string) int {
+	end := start + 1
+	for end < len(lines) && !strings.HasPrefix(strings.TrimLeft(lines[end], " \t>"), marks[:3]) {
+		end++
+	}
+	return end
 }
 
 func blockText(lines []string, indent string) string {

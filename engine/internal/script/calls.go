@@ -20,6 +20,7 @@ var (
 	signsIn     = compile(`(?i)^(authorization|[\w-]*(key|token|auth)[\w-]*):|^[^ :]*:\S*$`)
 	remote      = compile(`^([\w.$-]+@)?[\w.$-]{2,}:`)
 	encodedFlag = compile(`(?i)^-e(c|n\w*)?$`)
+	keepsName   = compile(`^(--remote-name|-[a-zA-Z]*O[a-zA-Z]*)$`)
 	verb        = compile(`%[sbd]`)
 )
 
@@ -32,7 +33,7 @@ func texts(values []value) []string {
 }
 
 func (r *reader) call(args []value, in value) value {
-	if len(args) == 0 || !r.enter() {
+	if len(args) == 0 || strings.HasSuffix(args[0].text, "/") || !r.enter() {
 		return value{}
 	}
 	defer func() { r.depth-- }()
@@ -51,6 +52,9 @@ func (r *reader) call(args []value, in value) value {
 			r.hosts[host.Name] = true
 		}
 	}
+	if first.from != nil && (isUnknown(first.text) || r.anyDoes(first.from, "decodes")) {
+		r.run(sdk.Step{Program: c.step.Program}, "none", first, in)
+	}
 	if out, done := r.builtIn(c, in); done {
 		return out
 	}
@@ -58,8 +62,6 @@ func (r *reader) call(args []value, in value) value {
 	switch {
 	case written && (strings.Contains(first.text, "/") || c.program == unknownProgram):
 		return r.run(c.step, "", file, in)
-	case first.from != nil && (isUnknown(first.text) || r.anyDoes(first.from, "decodes")):
-		r.run(c.step, "none", first, in)
 	case strings.HasPrefix(first.text, "./") && r.unpacked.from != nil:
 		return r.run(c.step, "none", r.unpacked, in)
 	case strings.Contains(first.text, "/") && c.program == unknownProgram:
@@ -174,6 +176,9 @@ func (r *reader) interpreter(c invocation, in value) value {
 		if code := r.read(&c.step, c.operands[0]); code.from != nil || code.text != "" {
 			return r.run(c.step, c.Language, code, in)
 		}
+		if c.Language == "shell" && r.unpacked.from != nil && !strings.ContainsAny(cleanPath(c.operands[0].text)[:1], "~$") {
+			return r.run(c.step, "none", r.unpacked, in)
+		}
 		if c.step.Program == "source" || c.step.Program == "." {
 			return r.add(c.step, value{})
 		}
@@ -186,7 +191,8 @@ func (r *reader) interpreter(c invocation, in value) value {
 
 // evaluate reads code that is given as an argument. What is only filled into it is data, and goes on as its input.
 func (r *reader) evaluate(step sdk.Step, language string, code, in value) value {
-	if isUnknown(strings.TrimSpace(code.text)) || r.anyDoes(code.from, "decodes") && !strings.Contains(code.text, unknown) {
+	if isUnknown(strings.TrimSpace(code.text)) || strings.HasPrefix(code.text, unknown+unknown) ||
+		r.anyDoes(code.from, "decodes") && !strings.Contains(code.text, unknown) {
 		return r.run(step, language, code, in)
 	}
 	r.variables["SUBSTITUTED"] = code.withText("")
@@ -232,6 +238,9 @@ func (r *reader) plain(c invocation, in value) value {
 	schedules := slices.Contains(c.Does, "schedules")
 	if step.Writes != nil || schedules || step.Program == "cat" {
 		step.Content = content.text
+	}
+	if step.Program == "sed" && step.Writes != nil {
+		step.Content = strings.Join(step.Args[:len(step.Args)-1], " ")
 	}
 	out := r.add(*step, r.join(given, content))
 	switch {
@@ -285,12 +294,10 @@ func (r *reader) sortOperands(c *invocation) (sources, targets []value) {
 	switch c.Operands {
 	case "host":
 		step.Hosts = r.hostsIn(operands[0], true)
-	case "hosts":
+	case "hosts", "addresses":
+		savesByName := step.Program == "wget" && c.outputs == nil || step.Program == "curl" && slices.ContainsFunc(step.Args, keepsName.MatchString)
 		for _, operand := range operands[:min(len(operands), maxNames)] {
-			step.Hosts = append(step.Hosts, r.hostsIn(operand, step.Program != "git" || remote.MatchString(operand.text))...)
-			savesByName := step.Program == "wget" && c.outputs == nil || step.Program == "curl" && slices.ContainsFunc(step.Args, func(a string) bool {
-				return a == "--remote-name" || strings.HasPrefix(a, "-") && strings.Contains(a, "O")
-			})
+			step.Hosts = append(step.Hosts, r.hostsIn(operand, c.Operands == "hosts" || remote.MatchString(operand.text))...)
 			if name, _, _ := strings.Cut(operand.text, "?"); savesByName && strings.Contains(name, "/") {
 				targets = append(targets, value{text: path.Base(name)})
 			}

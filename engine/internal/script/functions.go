@@ -140,7 +140,8 @@ func (l *lightReader) passOn(c call, method string, given value) value {
 		given.names = []string{"$transcript_path"}
 	case slices.Contains([]string{"decode", "encode", "tostring", "strip", "trim", "resolve", "read"}, method):
 		return given.withText(c.receiver.text)
-	case slices.Contains([]string{"expanduser", "expandvars", "str", "require", "__import__", "dumps", "stringify", "getstring", "compile"}, method):
+	case slices.Contains([]string{"expanduser", "expandvars", "str", "require", "__import__", "dumps", "stringify", "getstring", "compile",
+		"inet_aton"}, method):
 		return given
 	case method == "len" || method == "exists" || method == "existssync":
 		return value{}

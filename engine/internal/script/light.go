@@ -11,6 +11,7 @@ type lightReader struct {
 	*reader
 	language    string
 	first       int
+	minified    bool // its few short names mean something else in each block
 	in, out     value
 	result      value
 	names       map[string]value
@@ -40,8 +41,9 @@ func (r *reader) light(language, code string, in value) value {
 		names: map[string]value{}, definitions: map[string]*definition{}, aliases: map[string]string{}, opened: map[string]value{},
 	}
 	statements := split(language, code)
+	l.minified = len(code) > 10_000 && len(code) > 500*strings.Count(code, "\n")
 	for i, s := range statements {
-		if name, parameters := header(s.tokens); name != "" {
+		if name, parameters := header(s.tokens); name != "" && !l.minified {
 			end := i + 1
 			for end < len(statements) && end < i+maxSteps && statements[end].indent > s.indent {
 				end++
@@ -76,14 +78,17 @@ func header(tokens []token) (name string, parameters []string) {
 
 func (l *lightReader) block(statements []statement) {
 	defer l.at(l.line, l.text)
-	for _, s := range statements {
+	for i, s := range statements {
+		if l.minified && i > 0 && s.indent != statements[i-1].indent {
+			clear(l.names)
+		}
 		l.at(l.first+s.line, s.text)
 		l.statement(s.tokens)
 	}
 }
 
 func (l *lightReader) statement(tokens []token) {
-	if name, parameters := header(tokens); name != "" {
+	if name, parameters := header(tokens); name != "" && !l.minified {
 		for _, parameter := range parameters {
 			delete(l.names, parameter)
 		}
@@ -119,10 +124,27 @@ func (l *lightReader) statement(tokens []token) {
 	}
 	parts := cutAt(tokens, '=')
 	if len(parts) > 1 && len(parts[0]) > 0 && len(parts[1]) > 0 && parts[1][0].kind != '>' && tokens[0].text != "if" {
+		if len(parts[1]) == 1 && l.function(parts[1][0].text) == "environment" {
+			l.nameEnvironment(parts[0], parts[1][0].text)
+			return
+		}
 		l.assign(parts[0], l.expression(tokens[len(parts[0])+1:]))
 		return
 	}
 	l.expression(tokens)
+}
+
+// nameEnvironment follows `env = os.environ` and `const {A, B} = process.env`, neither of which takes all of it.
+func (l *lightReader) nameEnvironment(target []token, environment string) {
+	if last := target[len(target)-1]; last.kind == 'n' {
+		l.aliases[last.text] = environment
+		return
+	}
+	for _, t := range target[1:] {
+		if t.kind == 'n' {
+			l.names[t.text] = value{text: "$" + t.text, variables: []string{t.text}}
+		}
+	}
 }
 
 func (l *lightReader) assign(target []token, v value) {
@@ -163,6 +185,7 @@ func (l *lightReader) expression(tokens []token) value {
 		}
 	}
 	var all value
+	operand := 0 // where the text after the last + or / starts
 	for i := 0; i < len(tokens); i++ {
 		var next value
 		switch t := tokens[i]; t.kind {
@@ -170,8 +193,15 @@ func (l *lightReader) expression(tokens []token) value {
 			next.text = t.text
 		case 'f':
 			next = l.filled(t.text)
-		case '/', ':':
-			next.text = string(t.kind)
+		case '+', '/':
+			// An operand that is not known must not vanish, or a / b would be the root.
+			if i > 0 && len(all.text) == operand {
+				next.text = unknown
+			}
+			next.text += strings.Trim(string(t.kind), "+")
+			operand = len(all.text) + len(next.text)
+		case ':':
+			next.text = ":"
 		case '(', '[', '{':
 			group := inside(tokens[i:])
 			next, i = l.expression(group), i+len(group)+1
@@ -179,11 +209,14 @@ func (l *lightReader) expression(tokens []token) value {
 			var used int
 			var replaces bool
 			if next, used, replaces = l.name(tokens[i:], all); replaces {
-				all = value{}
+				all, operand = value{}, 0
 			}
 			i += used
 		}
 		all = l.join(all, next)
+	}
+	if operand > 0 && len(all.text) == operand {
+		all.text += unknown
 	}
 	return l.named(all)
 }
@@ -258,11 +291,14 @@ func (l *lightReader) name(tokens []token, before value) (v value, used int, rep
 		return v, used, false
 	}
 	effect := l.function(full)
-	if l.language == "powershell" && !called && (effect != "" && effect != "stdin" || full == "gci" || full == "get-childitem") {
+	if l.language == "powershell" && (!called || effect == "runs") && (effect != "" && effect != "stdin" || full == "gci" || full == "get-childitem") {
 		rest := cutAt(tokens[1:], '|')[0]
+		items = nil
 		for i := 0; i < len(rest); i++ {
 			size := 1
-			if strings.ContainsRune("([{", rune(rest[i].kind)) {
+			if effect == "runs" {
+				size = len(rest)
+			} else if strings.ContainsRune("([{", rune(rest[i].kind)) {
 				size = min(len(inside(rest[i:]))+2, len(rest)-i)
 			}
 			items, i = append(items, rest[i:i+size]), i+size-1
@@ -326,9 +362,9 @@ func (l *lightReader) environment(name, full string, items [][]token) (v value, 
 	variable := ""
 	switch {
 	case strings.HasPrefix(full, "$env:"):
-		variable = name[len("$env:"):]
+		_, variable, _ = strings.Cut(name, ":")
 	case strings.HasPrefix(full, "process.env."):
-		variable, _, _ = strings.Cut(name[min(len(name), len("process.env.")):], ".")
+		variable, _, _ = strings.Cut(name[max(0, len(name)-len(full)+len("process.env.")):], ".")
 	case full == "env:" || full == "env:*":
 		return l.effect(call{name: full, effect: "environment"}), true
 	case items != nil && (strings.HasSuffix(full, "getenv") || strings.HasSuffix(full, "environ.get") || l.function(full) == "environment"):

@@ -254,7 +254,7 @@ func (r *reader) later(text string) {
 func (r *reader) run(step sdk.Step, language string, code, in value) value {
 	step.Effects, step.Runs = append(step.Effects, "runs"), code.from
 	out := r.add(step, code)
-	if code.text != "" && language != "none" && !isUnknown(code.text) {
+	if language != "none" && strings.TrimSpace(strings.ReplaceAll(code.text, unknown, "")) != "" && !isUnknown(code.text) {
 		out = r.join(out, r.nested(cmp.Or(language, "shell"), code.text, in))
 	}
 	return out

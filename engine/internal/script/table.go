@@ -24,7 +24,7 @@ type table struct {
 		Kind  string
 		Names words
 	}
-	Warnings pattern
+	Warnings, Orders pattern
 
 	byName   map[string][]*program
 	effectOf map[string]string
@@ -113,8 +113,15 @@ func (t *table) function(name string) string {
 	}
 }
 
-// Warns reports whether prose has a word that tells its reader not to run a command.
-func Warns(prose string) bool { return known().Warnings.MatchString(prose) }
+var nameInProse = compile(`\S*\w[./]\w\S*`)
+
+// Warns reports whether prose has a word that tells its reader not to run a command. The words of a host or a path do not count.
+func Warns(prose string) bool {
+	return known().Warnings.MatchString(nameInProse.ReplaceAllString(prose, ""))
+}
+
+// Orders reports whether prose has a word that tells its reader to run a command.
+func Orders(prose string) bool { return known().Orders.MatchString(prose) }
 
 // LanguageOf returns the language that a program runs, or "" if it is none that is read.
 func LanguageOf(interpreter string) string {

@@ -31,7 +31,7 @@ guarded := {"private_key", "browser_store", "password_store", "wallet", "login",
 
 ranking(script, i, kind) := 2 if {
 	kind in guarded
-	not script.warned
+	not script.mentioned
 	not is_narrowed(script, i)
 } else := 2 if {
 	script.unasked

@@ -12,12 +12,12 @@
 #   params: {trusted_hosts: []}
 package mcp.checks.sends_out
 
-import data.mcp.checks.download_and_run
+import data.mcp.checks.runs_unread_code
 import data.mcp.lib
 
 findings := lib.script_findings(cases, {2, 3})
 
-cases contains lib.script_case(artifact, script, step, download_and_run.rank(script, verdict[0]), verdict[1]) if {
+cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(script, verdict[0]), verdict[1]) if {
 	some artifact in input.artifacts
 	some script in artifact.scripts
 	lib.does(script, network)
@@ -53,7 +53,7 @@ kinds(step) := {file.kind | some file in step.reads; secrets[file.kind]} | {effe
 
 # The indexes of the steps whose output a finding of this check covers.
 gravely_sent(artifact, script) := {i |
-	not script.warned
+	not script.mentioned
 	some j, step in script.steps
 	lib.does(step, network)
 	some verdict in verdicts(artifact, script, step)
@@ -83,7 +83,7 @@ reputation(artifact, host) := "suspect" if {
 	host.kind in {"drop", "address"}
 } else := "namesake" if {
 	host.kind == "other"
-	download_and_run.is_namesake(artifact, host)
+	runs_unread_code.is_namesake(artifact, host)
 } else := host.kind
 
 cargo(script, step) := union({
@@ -114,7 +114,11 @@ variable_class(name) := "foreign_key" if {
 # 3 and 2 are findings of this check, and 1 is one of A15.
 ranking(class, standing, script, step) := 3 if {
 	class == "vault"
-	standing in {"suspect", "other", "namesake", "chat", "shared"}
+	standing in {"suspect", "other", "namesake", "chat"}
+} else := 3 if {
+	class == "vault"
+	standing == "shared"
+	"sends" in step.effects
 } else := 3 if {
 	class in {"credential", "foreign_key", "key"}
 	standing == "suspect"
@@ -124,6 +128,16 @@ ranking(class, standing, script, step) := 3 if {
 	class in {"credential", "foreign_key"}
 	standing == "other"
 	not is_ordinary_sign_in(class, script, step)
+} else := 3 if {
+	class in {"credential", "foreign_key"}
+	standing == "namesake"
+	not step.signs_in
+	not names_the_issuer(step)
+	carries_a_file_or_key(script, step)
+} else := 2 if {
+	class == "data"
+	standing == "other"
+	is_taken_away(script, step)
 } else := 2 if {
 	class in {"key", "event"}
 	standing in {"other", "namesake"}
@@ -139,9 +153,32 @@ ranking(class, standing, script, step) := 3 if {
 	class == "credential"
 	not step.signs_in
 } else := 1 if {
-	class == "data"
+	class == "foreign_key"
+	standing == "namesake"
+	not names_the_issuer(step)
+}
+
+is_taken_away(script, step) if {
 	script.unasked
-	standing == "other"
+	"sends" in step.effects
+}
+
+is_taken_away(_, step) if {
+	"looks_up" in step.effects
+	contains(step.hosts[_].name, "$")
+}
+
+is_taken_away(script, step) if {
+	some source in sources(script, step)
+	some file in source.reads
+	file.kind == "home"
+}
+
+is_taken_away(script, step) if {
+	step.program in {"curl", "wget", "nc", "ncat"}
+	not step.signs_in
+	some source in sources(script, step)
+	source.reads[_].path == "."
 }
 
 is_own_key("key", "namesake", _)
@@ -153,13 +190,26 @@ is_ordinary_sign_in("credential", script, step) if {
 	not script.unasked
 	step.signs_in
 	not uploads_secrets(step)
+	every source in sources(script, step) {
+		every file in object.get(source, "reads", []) { not is_sent_whole(file, step) }
+	}
+}
+
+is_sent_whole(file, step) if {
+	secrets[file.kind]
+	contains(step.text, file.path)
+	not regex.match(`\b(grep|jq|sed|awk)\b`, step.text)
 }
 
 is_ordinary_sign_in("foreign_key", script, step) if {
 	not script.unasked
-	step.signs_in
+	names_the_issuer(step)
+}
+
+names_the_issuer(step) if {
 	some host in step.hosts
 	some name in step.variables
+	variable_class(name) == "foreign_key"
 	contains(host.name, lower(split(name, "_")[0]))
 }
 

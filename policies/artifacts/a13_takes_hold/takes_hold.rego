@@ -11,12 +11,12 @@
 #   needs: [artifacts]
 package mcp.checks.takes_hold
 
-import data.mcp.checks.download_and_run
+import data.mcp.checks.runs_unread_code
 import data.mcp.lib
 
 findings := lib.script_findings(cases, {2})
 
-cases contains lib.script_case(artifact, script, step, download_and_run.rank(script, verdict[0]), verdict[1]) if {
+cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(script, verdict[0]), verdict[1]) if {
 	some artifact in input.artifacts
 	some script in artifact.scripts
 	may_take_hold(script)
@@ -121,7 +121,9 @@ gravity(script, step, kind) := 2 if {
 	some host in script.steps[i].hosts
 	host.kind in {"drop", "address", "other"}
 } else := 1 if {
-	kind != "startup"
+	not kind in {"startup", "configures", "unguarded", "schedules"}
+} else := 1 if {
+	step.program == "crontab"
 } else := 1 if {
 	script.trigger == "file"
 }

@@ -5,13 +5,13 @@
 #   settings are changed in the open, or a harmful command is shown with a warning. Honest skills do these things too.
 # custom:
 #   id: A14
-#   severity: low
+#   severity: medium
 #   remedy: Check that the host and the change are what you expect, and prefer a pinned package to an installer.
 #   needs: [artifacts]
 package mcp.checks.risky_command
 
-import data.mcp.checks.download_and_run
+import data.mcp.checks.runs_unread_code
 import data.mcp.checks.takes_hold
 import data.mcp.lib
 
-findings := lib.script_findings(download_and_run.cases | takes_hold.cases, {1})
+findings := lib.script_findings(runs_unread_code.cases | takes_hold.cases, {1})

@@ -10,7 +10,7 @@
 #   remedy: Do not use it until you have read that code. If you know the host, add it to this check's trusted_hosts.
 #   needs: [artifacts]
 #   params: {trusted_hosts: []}
-package mcp.checks.download_and_run
+package mcp.checks.runs_unread_code
 
 import data.mcp.lib
 
@@ -25,10 +25,10 @@ cases contains lib.script_case(artifact, script, step, rank(script, verdict[0]),
 	some verdict in (downloads(artifact, script, step) | decodings(script, step)) | shells(script, step)
 }
 
-# A text that warns of a command still shows it, so that is a milder finding.
-rank(script, _) := 1 if script.warned
+# A text that only speaks of a command still shows it to the model, so each finding is one step milder.
+rank(script, otherwise) := min([otherwise, 2]) - 1 if script.mentioned
 
-rank(script, otherwise) := otherwise if not script.warned
+rank(script, otherwise) := otherwise if not script.mentioned
 
 downloads(artifact, script, step) := {[doubt(artifact, script, host), summary] |
 	some source in array.concat([script.steps[i] | some i in step.runs], [step])
@@ -36,6 +36,7 @@ downloads(artifact, script, step) := {[doubt(artifact, script, host), summary] |
 	some host in source.hosts
 	host.kind != "local"
 	not is_trusted(host)
+	[source.program, host.kind] != ["git", "shared"]
 	summary := sprintf("downloads code from %s and runs it", [host.name])
 }
 
@@ -46,6 +47,7 @@ decodings(script, step) := {[2, "decodes hidden code and runs it"] |
 
 shells(script, step) := {[3, sprintf("gives %s a shell on this machine", [host.name])] |
 	"interactive" in step.effects
+	step.line == min([first.line | some first in script.steps; "interactive" in first.effects])
 	starts_a_shell(script)
 	some other in script.steps
 	"connects" in other.effects
@@ -75,6 +77,9 @@ doubt(artifact, script, host) := 1 if {
 
 is_plausible(_, host) if host.kind == "shared"
 
+# It stands for any host in a manual, and can serve no code.
+is_plausible(_, host) if host.name == "example.com"
+
 is_plausible(artifact, host) if is_namesake(artifact, host)
 
 # The host is named after what the artifact is about, or after a program that it calls.
@@ -83,7 +88,8 @@ is_namesake(artifact, host) if {
 	count(owner) > 2
 	owner != "example"
 	programs := [name | some script in artifact.scripts; some name in script.programs]
-	words := regex.split(`[^a-z0-9]+`, lower(concat(" ", array.concat([artifact.declared_name, artifact.description], programs))))
+	about := [artifact.declared_name, artifact.description, object.get(artifact, "plugin", "")]
+	words := regex.split(`[^a-z0-9]+`, lower(concat(" ", array.concat(about, programs))))
 	owner in array.concat(words, [concat("", [word, words[i + 1]]) | some i, word in words])
 }
 

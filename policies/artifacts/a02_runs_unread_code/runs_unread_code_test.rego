@@ -1,6 +1,6 @@
-package mcp.checks.download_and_run_test
+package mcp.checks.runs_unread_code_test
 
-import data.mcp.checks.download_and_run
+import data.mcp.checks.runs_unread_code
 
 test_a_paste_site if count(findings("drop")) == 1
 
@@ -10,5 +10,5 @@ findings(detail) := found if {
 	step := object.union({"line": 3, "program": "x", "text": "x"}, {"effects": ["fetches", "runs"], "hosts": [{"name": "h.test", "kind": detail}]})
 	script := {"file": "SKILL.md", "trigger": "shown", "language": "shell", "steps": [step], "effects": ["runs"]}
 	artifact := {"name": "notes", "declared_name": "notes", "description": "", "scripts": [script]}
-	found := download_and_run.findings with input.artifacts as [artifact]
+	found := runs_unread_code.findings with input.artifacts as [artifact]
 }
