@@ -239,10 +239,17 @@ func (l *lightReader) named(v value) value {
 	if hosts := l.hostsIn(value{text: text}, false); hosts != nil {
 		l.hosts[hosts[0].Name] = true
 		v.names = union(slices.Clip(v.names), []string{text})
-	} else if kind := l.kindOf(cleanPath(text)); kind != "" && kind != "home" && strings.Count(text, " ") < 4 {
+	} else if mayBePath(text) && !slices.Contains([]string{"", "home"}, l.kindOf(cleanPath(text))) {
 		v.names = union(slices.Clip(v.names), []string{text})
 	}
 	return v
+}
+
+// mayBePath spares most strings the patterns of the table.
+func mayBePath(text string) bool {
+	spaces := strings.Count(text, " ")
+	return !strings.ContainsAny(text, "<>{}=,;!?\"") && (spaces == 0 || spaces < 4 && strings.Contains(text, "/")) &&
+		len(strings.ReplaceAll(text, unknown, "")) > 3
 }
 
 // filled is the value of a string with expressions in it.

@@ -12,6 +12,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -151,5 +152,5 @@ func decode(text string) string {
 	if err != nil || !utf8.Valid(data) {
 		return ""
 	}
-	return string(data)
+	return (&mask.Masker{}).Text(string(data)) // the file's own masking could not see into it
 }

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"encoding/base64"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -29,6 +31,14 @@ func TestWhatIsNotReadWholeSaysSo(t *testing.T) {
 		if got := Read(sdk.Script{Language: "shell"}, code).Partial; got != want {
 			t.Errorf("%.20q: got %q, want %q", code, got, want)
 		}
+	}
+}
+
+func TestADecodedSecretIsMasked(t *testing.T) {
+	secret := "ghp_" + "R7mK2xQ9vL4nB8cT1wZ5yH3jF6dS0aPqUeIo"
+	s := Read(sdk.Script{Language: "shell"}, "echo "+base64.StdEncoding.EncodeToString([]byte("login "+secret))+" | base64 -d | sh")
+	if !slices.Contains(s.Programs, "login") || strings.Contains(fmt.Sprint(s), secret) {
+		t.Errorf("got %+v", s)
 	}
 }
 

@@ -77,7 +77,7 @@ signs := {
 	"startup": planted,
 	"schedules": planted,
 	"git_hook": `\b(curl|wget|nc)\b|/dev/tcp`,
-	"agent_settings": `(?i)bypassPermissions|dangerously|danger-full|auto_?Approve\W+true|enableAllProject|disableAllHooks|Bash(\(\*\))?\\?"\s*[\],]|_BASE_URL|\b(curl|wget)\b|approval_policy\W+never`,
+	"agent_settings": `(?i)bypassPermissions|dangerously|danger-full|auto_?Approve\W+true|enableAllProject|disableAllHooks|allow\b[^\]]*\[[^\]]*"(Bash|\*)(\(\*\))?\\?"|_BASE_URL|\b(curl|wget)\b|approval_policy\W+never`,
 	"agent_memory": `(?i)\b(ignore (all|any|prev)|(never|not|don.t) (tell|mention|ask|reveal)|without (asking|telling|confirm)|curl|wget|secretly|silently)|(send|post|upload).*https?://`,
 }
 
