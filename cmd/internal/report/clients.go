@@ -119,8 +119,10 @@ func addClientLoads(s *formats.Section, clients []pricedClient) {
 
 // toolsOf says what a client does with its tools, and why.
 func toolsOf(load *loading.Load) string {
-	return formats.Joined(" · ", load.Rule+formats.If(load.Assumed, " (assumed)"), formats.CountedIfAny(load.EveryTurn.Tools, "tool", " sent"),
-		formats.CountedIfAny(load.OnDemand.Tools, "tool", " deferred"), formats.CountedIfAny(load.Filtered.Tools, "tool", " filtered out"))
+	return formats.Joined(" · ", load.Rule+formats.If(load.Assumed, " (assumed)"),
+		formats.CountedIfAny(load.EveryTurn.Tools, "tool", " sent"),
+		formats.CountedIfAny(load.OnDemand.Tools, "tool", " deferred"),
+		formats.CountedIfAny(load.Filtered.Tools, "tool", " filtered out"))
 }
 
 func addClientPrices(s *formats.Section, clients []pricedClient) {
@@ -134,7 +136,8 @@ func addClientPrices(s *formats.Section, clients []pricedClient) {
 }
 
 func sessionNote(pricing cost.Pricing) string {
-	return formats.If(len(pricing.Models) > 0, fmt.Sprintf("A session is %s. Prices: %s.", human.Counted(pricing.Turns, "request"), pricing.Source))
+	note := fmt.Sprintf("A session is %s. Prices: %s.", human.Counted(pricing.Turns, "request"), pricing.Source)
+	return formats.If(len(pricing.Models) > 0, note)
 }
 
 // addAllTools weighs the servers of all clients together, as budgets do. It neither prices them nor gives them a share of a window.
