@@ -36,7 +36,8 @@ func copilotPlugins(c *Configs) (plugins []*plugin) {
 		}
 	}
 	for _, known := range settings.members("extraKnownMarketplaces") {
-		m := c.readMarketplace(known.Get("source.path").Text(), known.Get("source.source").Text() == "directory", copilotPlaces("marketplace.json")...)
+		source := known.Get("source")
+		m := c.readMarketplace(source.Get("path").Text(), source.Get("source").Text() == "directory", copilotPlaces("marketplace.json")...)
 		for name, entry := range m.entries {
 			id := name + "@" + known.Key
 			if root := m.rootOf(name); root != "" && (roots[id] != "" || !settings.switchOf("enabledPlugins", id).IsAbsent()) {

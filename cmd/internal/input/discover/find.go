@@ -116,6 +116,10 @@ func (c *Configs) findClient(client *client, askedFor bool) {
 		}
 		found := false
 		for _, candidate := range c.candidates(location.path) {
+			// Of a whole tree of files, only those that name servers are worth listing.
+			if strings.Contains(location.path, "/**/") && (candidate.unmatched || c.read(candidate.path) == nil) {
+				continue
+			}
 			project := c.machine.Dir
 			if location.scope == scopeProject {
 				if c.isUsersOwn(client, candidate.path) {
@@ -159,8 +163,12 @@ func (c *Configs) noteSearched(path string) {
 // isUsersOwn is true for a file such as ~/.cursor/mcp.json when the working directory is the home.
 func (c *Configs) isUsersOwn(client *client, path string) bool {
 	return slices.ContainsFunc(client.locations, func(location location) bool {
+		// A tree is walked only for a file that could be in it.
+		if strings.Contains(location.path, "/**/") && filepath.Ext(location.path) != filepath.Ext(path) {
+			return false
+		}
 		return location.scope == scopeUser && slices.ContainsFunc(c.candidates(location.path), func(own candidate) bool {
-			return c.machine.isSamePath(own.path, path)
+			return strings.EqualFold(filepath.Base(own.path), filepath.Base(path)) && c.machine.isSamePath(own.path, path)
 		})
 	})
 }

@@ -104,7 +104,8 @@ func mainCheckout(folder string) string {
 		return filepath.Join(base, path)
 	}
 	state := follow(folder, ".git")
-	if state == "" || filepath.Base(filepath.Dir(state)) != "worktrees" {
+	// Merely looking at a network path would log in to its host.
+	if state == "" || strings.HasPrefix(state, `\\`) || filepath.Base(filepath.Dir(state)) != "worktrees" {
 		return folder
 	}
 	named, err := os.Stat(filepath.Dir(follow(state, "gitdir")))

@@ -4,7 +4,7 @@ package discover
 type Plugin struct {
 	// ID tells it from others of its name, and stays the same when it is updated, as in NAME@MARKETPLACE.
 	Client, Name, ID string
-	// Root is its folder, and Manifest the file that declares it.
+	// Root is its folder, and Manifest the file that declares it, or "" if none does.
 	Root, Manifest string
 	Scope          string
 	// Off says why its client does not load it, or is "".

@@ -134,7 +134,8 @@ func (c *Configs) addDeclared(template entry, d declaration, root string, alread
 			return d.document.ErrorAt(servers, errors.New(`"mcpServers" names a file outside the plugin; move the file into it`))
 		}
 		if _, err := os.Stat(path); err != nil {
-			return d.document.ErrorAt(servers, errors.New(`"mcpServers" names a file that is missing; correct the path, or install the plugin again`))
+			return d.document.ErrorAt(servers,
+				errors.New(`"mcpServers" names a file that is missing; correct the path, or install the plugin again`))
 		}
 		if template.document = c.read(path); template.document != nil {
 			c.noteSearched(path)

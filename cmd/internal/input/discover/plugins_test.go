@@ -59,7 +59,8 @@ func TestPlugins(t *testing.T) {
 			"repo/sub/.claude/skills/kit" + manifest: mcpServers("s=project"), "repo/.claude/skills/far" + manifest: mcpServers("s=far"),
 		}, "kit@skills-dir kit@skills-dir(project)", "!plugin:kit:s@project=project plugin:kit:s=user"},
 		"a project switches plugins on in the list, but starts and hides none": {files{
-			"home/.claude/settings.json": `{"enabledPlugins": {"a@m": true}}`, "repo/.claude/settings.json": `{"enabledPlugins": {"a@m": false, "b@m": true}}`,
+			"home/.claude/settings.json":     `{"enabledPlugins": {"a@m": true}}`,
+			"repo/.claude/settings.json":     `{"enabledPlugins": {"a@m": false, "b@m": true}}`,
 			claude + "cache/m/a/1/.mcp.json": servers("s=a"), claude + "cache/m/b/1/.mcp.json": servers("s=b"),
 			"home/.codex/config.toml": `[plugins."c@shop"]`, "repo/.codex/config.toml": "[plugins.'c@shop']\nenabled = false",
 			codexCache + "c/1/.mcp.json": mcpServers("c=c"),
@@ -68,17 +69,20 @@ func TestPlugins(t *testing.T) {
 			"etc/claude-code/managed-mcp.json": mcpServers("m=1"), "home/.claude/skills/a" + manifest: mcpServers("s=0"),
 		}, "a@skills-dir", "m=1"},
 		"Codex": {files{
-			"home/.codex/config.toml":                     "plugins = {'on@shop' = {enabled = true}, 'off@shop' = {enabled = false}}\n" + codex("mine", "user"),
+			"home/.codex/config.toml": "plugins = {'on@shop' = {enabled = true}, 'off@shop' = {enabled = false}}\n" +
+				codex("mine", "user"),
 			codexCache + "on/1/.codex-plugin/plugin.json": `{"mcpServers": "./servers.json"}`,
-			codexCache + "on/1/servers.json":              `{"mcpServers": {"a": {"command": "${PLUGIN_\u0052OOT}"}, "mine": {"command": "x", "args": ["y"]}}}`,
-			codexCache + "off/1/.mcp.json":                mcpServers("a=0"), codexCache + "unlisted/1/.mcp.json": mcpServers("b=0"),
+			codexCache + "on/1/servers.json": `{"mcpServers": {"a": {"command": "${PLUGIN_\u0052OOT}"},
+				"mine": {"command": "x", "args": ["y"]}}}`,
+			codexCache + "off/1/.mcp.json": mcpServers("a=0"), codexCache + "unlisted/1/.mcp.json": mcpServers("b=0"),
 		}, "off@shop(off) on@shop unlisted@shop(off)", "a=${PLUGIN_ROOT} mine=user"},
 		"Gemini CLI": {files{
 			gemini + "on/gemini-extension.json": `{"settings": [{"envVar": "A"}], "mcpServers": ` + servers("a=$A$B") + "}",
 			gemini + "on/.env":                  "A=north\nB=undeclared", gemini + "off/gemini-extension.json": mcpServers("a=0"),
 			gemini + "link/.gemini-extension-install.json": `{"type": "link", "source": "ROOT/src"}`,
 			"src/gemini-extension.json":                    `{"name": "linked", "mcpServers": ` + servers("b=${extensionPath}") + "}",
-			gemini + "extension-enablement.json": `{"off": {"overrides": ["ROOT/*", "!ROOT/repo/sub/"]}, "on": {"overrides": ["!ROOT/repo/", "!ROOT/re/*"]},
+			gemini + "extension-enablement.json": `{"off": {"overrides": ["ROOT/*", "!ROOT/repo/sub/"]},
+				"on": {"overrides": ["!ROOT/repo/", "!ROOT/re/*"]},
 				"linked": {"overrides": ["!ROOT/*", "ROOT/repo/sub/*"]}}`,
 		}, "linked off(off) on", "a=north$B b=src"},
 		"Copilot CLI": {files{
@@ -87,8 +91,10 @@ func TestPlugins(t *testing.T) {
 				{"name": "b", "marketplace": "m", "enabled": false}, {"name": "c", "marketplace": "m", "enabled": true}]}`,
 			"home/.copilot/settings.json": `{"enabledPlugins": {"c@m": false, "d@dev": true},
 				"extraKnownMarketplaces": {"dev": {"source": {"source": "directory", "path": "ROOT/dev"}}}}`,
-			copilot + "_direct/owner--a/.mcp.json": mcpServers("a=1"), copilot + "m/b/.mcp.json": mcpServers("b=0"), copilot + "m/c/plugin.json": "{}",
-			"dev/.github/plugin/marketplace.json": `{"plugins": [{"name": "d", "source": "./d"}]}`, "dev/d/plugin.json": `{"mcpServers": {"d": {"command": "${PLUGIN_\u0052OOT}"}}}`,
+			copilot + "_direct/owner--a/.mcp.json": mcpServers("a=1"), copilot + "m/b/.mcp.json": mcpServers("b=0"),
+			copilot + "m/c/plugin.json":           "{}",
+			"dev/.github/plugin/marketplace.json": `{"plugins": [{"name": "d", "source": "./d"}]}`,
+			"dev/d/plugin.json":                   `{"mcpServers": {"d": {"command": "${PLUGIN_\u0052OOT}"}}}`,
 		}, "a@_direct b@m(off) c@m(off) d@dev", "a=1 d=dev/d"},
 		"Cursor": {files{
 			"home/.cursor/plugins/local/a/mcp.json": mcpServers("a=1"), "home/.cursor/plugins/cache/m/b/0f3/.cursor-plugin/plugin.json": "{}",

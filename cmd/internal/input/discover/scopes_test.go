@@ -43,10 +43,11 @@ func TestWhatEachClientLoadsWithAndWithoutTrust(t *testing.T) {
 			"etc/claude-code/managed-settings.d/20.json": `{"env": {"A": "last"}}`,
 		}, "a=last b=2", ""},
 		"subagents": {"claude-code", nil, files{
-			"home/.claude.json":             mcpServers("a=main"),
-			"home/.claude/agents/team/x.md": "---\r\ndescription: Use when: asked\r\nmcpServers:\r\n- a\r\n- b:\r\n    command: x\r\n    args: [80]\r\n---\r\n",
-			"home/.claude/agents/prose.md":  "---\ndescription: a: b\n---\nmcpServers: [",
-			"repo/.claude/agents/y.md":      "---\nname: y\nmcpServers: [{a: {command: y}}]\n---\n",
+			"home/.claude.json": mcpServers("a=main"),
+			"home/.claude/agents/team/x.md": "---\r\ndescription: Use when: asked\r\n" +
+				"mcpServers:\r\n- a\r\n- b:\r\n    command: x\r\n    args: [80]\r\n---\r\n",
+			"home/.claude/agents/prose.md": "---\ndescription: a: b\n---\nmcpServers: [",
+			"repo/.claude/agents/y.md":     "---\nname: y\nmcpServers: [{a: {command: y}}]\n---\n",
 		}, "a@project=y a@user=main b=x,80", "!a@project=y a=main b=x,80"},
 		"Gemini CLI reads one env file": {"gemini-cli", files{"A": "shell"}, files{
 			"home/.gemini/settings.json": mcpServers("s=$A/$B/${C:-none}"), "repo/.env": "A=0\nB=project",
@@ -165,7 +166,8 @@ func TestCodexTimeoutsAndHelpers(t *testing.T) {
 		"repo/.codex/config.toml": "[mcp_servers.s]\nhttp_headers_helper = 'theirs'",
 	}), nil)
 	found, _ := configs.Resolve(discover.Trust{}, nil)
-	if action := configs.ProjectFiles()[0].Actions[0]; !found[0].Untrusted || found[1].Launch.HeadersHelper != "mine" || !strings.Contains(action, "theirs") {
+	action := configs.ProjectFiles()[0].Actions[0]
+	if !found[0].Untrusted || found[1].Launch.HeadersHelper != "mine" || !strings.Contains(action, "theirs") {
 		t.Errorf("got %+v and %s", found[1].Launch, action)
 	}
 }

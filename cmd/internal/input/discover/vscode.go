@@ -45,7 +45,9 @@ func vscodeDiscovers(source string) func(*Configs) bool {
 func approvedByVSCode(e entry, settings layeredSettings) []string {
 	isOwn := e.scope == scopeUser && !e.standalone
 	if isOwn {
-		settings = slices.DeleteFunc(slices.Clone(settings), func(file *document) bool { return !isInside(e.document.Path, filepath.Dir(file.Path)) })
+		settings = slices.DeleteFunc(slices.Clone(settings), func(file *document) bool {
+			return !isInside(e.document.Path, filepath.Dir(file.Path))
+		})
 		settings = settings[max(len(settings)-1, 0):]
 	}
 	approvesAll := func(file *document) bool {
