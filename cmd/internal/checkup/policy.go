@@ -135,8 +135,9 @@ func (p *Policy) load(ctx context.Context) error {
 	p.Engine, err = engine.Load(ctx, engine.Options{
 		Policies: p.Settings.Policies(o.Packs), VerificationKey: key, Timeout: o.CheckTimeout, Log: p.out.Show, WithoutBuiltIn: p.isAlone,
 		HasLocks: p.Settings.HasLocks(), LockersPolicies: p.Settings.LockersPolicies(),
-		ForArtifacts: p.hasArtifacts || o.ListsAll || o.JudgesExported || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsArtifactCheck),
-		ForAuthors:   o.ForAuthors || o.ListsAll || o.Grades || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsAuthorCheck),
+		ForArtifacts: p.hasArtifacts || o.ListsAll || o.JudgesExported ||
+			slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsArtifactCheck),
+		ForAuthors: o.ForAuthors || o.ListsAll || o.Grades || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsAuthorCheck),
 	})
 	if err != nil || p.isAlone {
 		return err

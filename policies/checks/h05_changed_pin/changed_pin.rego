@@ -41,7 +41,7 @@ findings contains lib.on_artifact(artifact, change, artifact_summary(artifact, c
 
 artifact_summary(artifact, change) := sprintf("%s added since the baseline", [artifact.kind]) if {
 	change.kind == "artifact_added"
-} else := sprintf("%s %s since the baseline", [object.get(change, "name", "a file"), trim_prefix(change.kind, "file_")])
+} else := sprintf("%s %s since the baseline", [change.name, trim_prefix(change.kind, "file_")])
 
 shown_diff(change) := object.get(change, "diff", object.get(change, "no_diff", ""))
 

@@ -34,7 +34,8 @@ test_new_artifact if {
 test_artifact_as_it_was_pinned if count(on_skill([])) == 0
 
 on_skill(changes) := found if {
-	found := changed_pin.findings with input.artifacts as [{"name": "s", "kind": "skill", "baseline": {"changes": changes}}]
+	skill := {"name": "s", "kind": "skill", "baseline": {"changes": changes}}
+	found := changed_pin.findings with input.artifacts as [skill]
 }
 
 changing(kind, fields) := [{"name": "s", "baseline": {"changes": [{

@@ -63,9 +63,6 @@ func (p Pins) compareArtifact(artifact Placed) (drift []Drift) {
 		}
 		artifact.Baseline = &sdk.Baseline{Changes: []sdk.Change{}}
 		was, wasPinned := layer.Artifacts[artifact.PinKey]
-		if was.Hash == artifact.Hash {
-			continue
-		}
 		now := artifact.pin(func(Placed, sdk.ArtifactFile) bool { return true })
 		var found []Drift
 		if wasPinned {
@@ -112,7 +109,7 @@ func diffArtifacts(before, after *File) (drift []Drift) {
 			drift = append(drift, artifactNew(now))
 		case !isPinned:
 			drift = append(drift, artifactGone(was))
-		case was.Hash != now.Hash:
+		default:
 			drift = append(drift, fileDrift(was, now)...)
 		}
 	}
@@ -129,7 +126,6 @@ func artifactGone(was Artifact) Drift {
 	return Drift{Kind: artifactRemoved, Artifact: was.Name, Summary: "removed " + was.label()}
 }
 
-// fileDrift takes pins whose hashes differ, and so never returns nothing.
 func fileDrift(was, now Artifact) (drift []Drift) {
 	nothing := ArtifactFile{Form: sdk.FormText, Text: new("")}
 	for _, name := range keysOfBoth(was.Files, now.Files) {
@@ -146,9 +142,6 @@ func fileDrift(was, now Artifact) (drift []Drift) {
 		}
 		next.show(name, before, after)
 		drift = append(drift, next)
-	}
-	if drift == nil {
-		return []Drift{{Kind: fileChanged, Artifact: now.Name, Summary: now.label() + " changed", NoDiff: "the baseline does not tell in which file"}}
 	}
 	return drift
 }

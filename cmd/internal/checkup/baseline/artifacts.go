@@ -20,13 +20,12 @@ const (
 	folderPrefix = "folder:"
 )
 
-// Artifact pins a skill, a hook or the like, with all its files.
+// Artifact pins a skill, a hook or the like, by the hashes of all its files.
 type Artifact struct {
 	EveryTurn int                     `json:"every_turn"`
 	Files     map[string]ArtifactFile `json:"files"`
 	// FoundFor holds its clients, or the folder that was named.
 	FoundFor []string `json:"found_for"`
-	Hash     string   `json:"hash"`
 	Kind     string   `json:"kind"`
 	Name     string   `json:"name"`
 }
@@ -66,9 +65,13 @@ func isAmong(searched []string, foundFor string) bool {
 
 // wouldFind is true if the run would have found a pinned artifact, were it still there.
 func (s Sight) wouldFind(key string, pin Artifact) bool {
-	searched := s.searched()
 	isLeftOut := s.Picked != nil && !slices.Contains(s.Picked, key) && !slices.Contains(s.Picked, pin.Name) || slices.Contains(s.LeftOut, key)
-	return !s.IsPartial && !isLeftOut && !slices.ContainsFunc(pin.FoundFor, func(place string) bool { return !isAmong(searched, place) })
+	return !s.IsPartial && !isLeftOut && s.searchedAll(pin.FoundFor)
+}
+
+func (s Sight) searchedAll(foundFor []string) bool {
+	searched := s.searched()
+	return !slices.ContainsFunc(foundFor, func(place string) bool { return !isAmong(searched, place) })
 }
 
 // folderLabel is the same however the folder was spelled, and wherever the project is checked out.
@@ -91,11 +94,18 @@ type Placed struct {
 func (s Sight) Place(artifacts []sdk.Artifact) []Placed {
 	all, twins := make([]Placed, len(artifacts)), map[string]int{}
 	for i := range artifacts {
-		next := Placed{&artifacts[i], artifacts[i].Key, artifacts[i].Clients}
+		next := Placed{&artifacts[i], artifacts[i].Key, slices.Clone(artifacts[i].Clients)}
+		for _, use := range next.Uses { // also a client that passes it over has looked for it
+			next.foundFor = append(next.foundFor, use.Client)
+		}
 		if len(s.Folders) > 0 {
 			holds := func(folder string) bool { return IsInside(next.File, folder) }
 			label := folderLabel(s.Folders[max(0, slices.IndexFunc(s.Folders, holds))])
-			next.PinKey, next.foundFor = next.Key+" in "+label, []string{label}
+			if len(s.Folders) > 1 { // each key then starts with the name of its folder, which it does not when that is named alone
+				_, place, _ := strings.Cut(next.Key, "/")
+				next.PinKey = next.Kind + ":" + cmp.Or(place, next.DeclaredName)
+			}
+			next.PinKey, next.foundFor = next.PinKey+" in "+label, []string{label}
 		}
 		if twins[next.PinKey]++; twins[next.PinKey] > 1 {
 			next.PinKey += fmt.Sprintf(" (duplicate %d)", twins[next.PinKey]-1)
@@ -117,13 +127,17 @@ func IsInside(file, folder string) bool {
 func (p Placed) IsEverywhere() bool { return p.Scope == "user" || p.Scope == "managed" }
 
 func (p Placed) pin(mayKeepText func(Placed, sdk.ArtifactFile) bool) Artifact {
-	pin := Artifact{p.Tokens.EveryTurn, map[string]ArtifactFile{}, union(p.foundFor), p.Hash, p.Kind, p.Name}
+	pin := Artifact{p.Tokens.EveryTurn, map[string]ArtifactFile{}, union(p.foundFor), p.Kind, p.Name}
 	for _, file := range p.Files {
 		pinned := ArtifactFile{Form: file.Form, Hash: file.Hash}
 		if file.Form == sdk.FormText && mayKeepText(p, file) {
 			pinned.Text = &file.Text
 		}
-		pin.Files[file.Name] = pinned
+		name := file.Name
+		for twins := 1; pin.Files[name].Form != ""; twins++ {
+			name = fmt.Sprintf("%s (duplicate %d)", file.Name, twins)
+		}
+		pin.Files[name] = pinned
 	}
 	return pin
 }

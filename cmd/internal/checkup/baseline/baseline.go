@@ -102,8 +102,8 @@ func Parse(path string, data []byte) (*File, error) {
 		}
 	}
 	for key, artifact := range file.Artifacts {
-		if artifact.Hash == "" {
-			return nil, corrupt(fmt.Sprintf("artifact %q has no hash", key))
+		if len(artifact.Files) == 0 {
+			return nil, corrupt(fmt.Sprintf(`artifact %q has no "files"`, key))
 		}
 	}
 	file.SchemaVersion = schemaVersion

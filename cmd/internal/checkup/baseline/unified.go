@@ -36,7 +36,9 @@ func unified(before, after string) (diff string, line int) {
 		shownTo = h.wasEnd + trail
 		removed, added := was[h.was:h.wasEnd], now[h.now:h.nowEnd]
 		lines = slices.Concat(lines, []string{fmt.Sprintf("@@ -%s +%s @@", span(h.was-lead, shownTo), span(h.now-lead, h.nowEnd+trail))},
-			marked(" ", was[h.was-lead:h.was], nil), marked("-", removed, added), marked("+", added, removed), marked(" ", was[h.wasEnd:shownTo], nil))
+			marked(" ", was[h.was-lead:h.was], nil),
+			marked("-", removed, added), marked("+", added, removed),
+			marked(" ", was[h.wasEnd:shownTo], nil))
 	}
 	return strings.Join(lines, "\n"), max(1, min(all[0].now+1, len(now)))
 }
