@@ -54,7 +54,7 @@ type Inventory struct {
 	// The result that a gateway is about to pass on. Servers is then as for a call.
 	Result *CallResult `json:"result,omitempty"`
 	// What the clients load beside servers. They were looked for if the fact "artifacts" is present.
-	Artifacts []Artifact `json:"artifacts,omitempty"`
+	Artifacts []Artifact `json:"artifacts,omitzero"`
 	// The configs that could not be parsed, and whose servers are therefore missing.
 	ConfigErrors []ConfigError `json:"config_errors,omitempty"`
 	// The entries of configs that no client loads, and that are therefore not among the servers.

@@ -50,8 +50,14 @@ func withGo(t *testing.T, cmd *exec.Cmd) *exec.Cmd {
 func TestTheGoScaffoldPassesItsOwnTests(t *testing.T) {
 	t.Parallel()
 	skipUnderRace(t)
+	for _, subject := range []string{"servers", "artifacts"} {
+		t.Run(subject, func(t *testing.T) { testGoScaffold(t, subject) })
+	}
+}
+
+func testGoScaffold(t *testing.T, subject string) {
 	folder := t.TempDir()
-	mustRun(t, folder, "policy", "new", ".", "--lang", "go", "--id", "MINE01")
+	mustRun(t, folder, "policy", "new", ".", "--lang", "go", "--id", "MINE01", "--for", subject)
 	native := exec.Command("go", "test", "./...")
 	native.Dir, native.Env = folder, append(os.Environ(), "GOPROXY=off")
 	if output, err := native.CombinedOutput(); err != nil {

@@ -32,3 +32,9 @@ test_a_destructive_name_needs_the_hint if {
 	servers := [{"name": "db", "tools": [{"name": "drop_table", "words": ["drop", "table"], "annotations": {}}]}]
 	count(org.destructive_tools.findings) == 1 with input.servers as servers
 }
+
+test_a_hook_contacts_only_approved_hosts if {
+	hook := {"kind": "hook", "name": "Stop", "scripts": [{"hosts": ["log.corp.example", "log.example"]}]}
+	findings := org.hook_hosts.findings with input.artifacts as [hook]
+	{finding.evidence | some finding in findings} == {"log.example"}
+}

@@ -3,6 +3,7 @@ package sdktest
 
 import (
 	"encoding/json"
+	"strconv"
 
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -25,6 +26,18 @@ func Server(name string, tools ...sdk.Tool) *sdk.Inventory {
 		server.Tools, *server.Tokens = append(server.Tools, tool), server.Tokens.Plus(tool.Tokens)
 	}
 	return &sdk.Inventory{Version: sdk.InventoryVersion, Servers: []sdk.Server{server}}
+}
+
+// Artifacts returns an inventory of these artifacts, and no server. It works out no fact of them, as a fixture does.
+func Artifacts(artifacts ...sdk.Artifact) *sdk.Inventory {
+	inventory := &sdk.Inventory{Version: sdk.InventoryVersion, Facts: []string{sdk.FactArtifacts}, Servers: []sdk.Server{}}
+	for _, artifact := range artifacts {
+		if artifact.FrontMatter == nil {
+			artifact.FrontMatter = sdk.Object("{}")
+		}
+		inventory.Artifacts = append(inventory.Artifacts, artifact)
+	}
+	return inventory
 }
 
 // Expect runs a check with its default parameters. A missing finding fails the test, and so does an unexpected one.
@@ -75,10 +88,10 @@ func Compare(got, want []sdk.Finding) (missing, unexpected []sdk.Finding) {
 	return missing, unexpected
 }
 
-func fields(f sdk.Finding) [9][2]string {
+func fields(f sdk.Finding) [10][2]string {
 	return [...][2]string{
 		{"check", f.Check}, {"severity", string(f.Severity)}, {"server", f.Server}, {"artifact", f.Artifact}, {"tool", f.Tool},
-		{"summary", f.Summary}, {"detail", f.Detail}, {"pointer", f.Pointer}, {"evidence", f.Evidence},
+		{"summary", f.Summary}, {"detail", f.Detail}, {"pointer", f.Pointer}, {"evidence", f.Evidence}, {"file", f.File},
 	}
 }
 
@@ -89,7 +102,7 @@ func matches(got, want sdk.Finding) bool {
 			return false
 		}
 	}
-	return true
+	return want.Line == 0 || want.Line == got.Line
 }
 
 // Describe returns the fields of a finding that are set, as JSON that a fixture can take.
@@ -99,6 +112,9 @@ func Describe(finding sdk.Finding) string {
 		if value, _ := json.Marshal(field[1]); field[1] != "" {
 			text, separator = text+separator+`"`+field[0]+`": `+string(value), ", "
 		}
+	}
+	if finding.Line > 0 {
+		text += separator + `"line": ` + strconv.Itoa(finding.Line)
 	}
 	return text + "}"
 }

@@ -27,14 +27,18 @@ func policyCommand(c *command) {
 
 func policyNewCommand(c *command) {
 	c.Use, c.Short = "new FOLDER", "Start a check, with tests that pass"
-	c.Example = "  mcp-checkup policy new policy --id ACME01\n  mcp-checkup policy new my-check --lang go"
+	c.Example = `  mcp-checkup policy new policy --id ACME01
+  mcp-checkup policy new my-check --lang go
+  mcp-checkup policy new skills-policy --for artifacts`
 	language, id := scaffold.Rego, c.Flags().String("id", "LOCAL01", "the check's `ID`")
 	c.addChoice("lang", "LANGUAGE", "what to write it in (default rego)", []string{scaffold.Rego, scaffold.Go}, func(chosen string) { language = chosen })
+	subject, subjects := scaffold.Servers, []string{scaffold.Servers, scaffold.Artifacts}
+	c.addChoice("for", "SUBJECT", "what it judges (default servers)", subjects, func(chosen string) { subject = chosen })
 	c.runs(func(_ context.Context, args []string) error {
 		if len(args) != 1 || args[0] == "" {
 			return errors.New("name the pack's folder: mcp-checkup policy new FOLDER")
 		}
-		files, err := scaffold.Write(args[0], language, *id)
+		files, err := scaffold.Write(args[0], language, subject, *id)
 		if err != nil {
 			return err
 		}

@@ -126,7 +126,9 @@ func (f *fleet) add(file string, r *checkup.Result) {
 	artifactKeys := f.addArtifacts(place, r.Inventory.Artifacts)
 	f.addGaps(place, r.Inventory)
 	for _, finding := range r.Findings {
-		key := findingKey{keys[finding.Server], artifactKeys[finding.Artifact], finding.Fingerprint, finding.Summary, finding.Detail, finding.Evidence}
+		key := findingKey{
+			keys[finding.Server], artifactKeys[finding.Artifact], finding.Fingerprint, finding.Summary, finding.Detail, finding.Evidence,
+		}
 		if finding.Evidence == finding.File {
 			key.evidence = "" // a path is no wording
 		}
@@ -217,7 +219,8 @@ func (f *fleet) sum(policy *checkup.Policy, verdict checkup.Verdict) (*checkup.R
 func (f *fleet) document(sum *checkup.Result, servers []*fleetServer) *formats.Document {
 	judged := strings.Replace(human.Counted(f.judged, "inventory"), "ys", "ies", 1) + " judged"
 	d := newDocument(sum, "scan", scanTitle, formats.Joined(" · ", judged,
-		human.Counted(len(servers), "server"), formats.CountedIfAny(len(f.artifacts), "artifact", ""), formats.CountedIfAny(f.waived, "finding", " waived")))
+		human.Counted(len(servers), "server"), formats.CountedIfAny(len(f.artifacts), "artifact", ""),
+		formats.CountedIfAny(f.waived, "finding", " waived")))
 	d.Badge.Label = "context tax"
 	d.Figure("Inventories", f.judged, "")
 	d.Figure("Servers", len(servers), "")

@@ -81,7 +81,9 @@ func (f *fleet) addGaps(place string, inventory *sdk.Inventory) {
 
 // sortedArtifacts also gives each a label that no other has.
 func (f *fleet) sortedArtifacts() []*fleetArtifact {
-	rows := slices.SortedFunc(maps.Values(f.artifacts), func(a, b *fleetArtifact) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Key, b.Key)) })
+	rows := slices.SortedFunc(maps.Values(f.artifacts), func(a, b *fleetArtifact) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Key, b.Key))
+	})
 	namesakes := map[string]int{}
 	for _, row := range rows {
 		namesakes[row.Name]++

@@ -118,7 +118,8 @@ func (index ruleIndex) reach(start *definition) []*definition {
 // readsOnlyArtifacts takes names that may be keys of the input. The labels and facts, which every run has, do not count.
 func readsOnlyArtifacts(parts []string) bool {
 	others := []string{"servers", "config_errors", "skipped", sdk.FactCall, sdk.FactResult}
-	return slices.Contains(parts, sdk.FactArtifacts) && !slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(others, part) })
+	return slices.Contains(parts, sdk.FactArtifacts) &&
+		!slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(others, part) })
 }
 
 // onlyGetsByName is true if a rule takes the whole input only to hand it to object.get with a key that is spelled out.

@@ -22,6 +22,12 @@ const (
 	Go   = "go"
 )
 
+// What a check can be for.
+const (
+	Servers   = "servers"
+	Artifacts = "artifacts"
+)
+
 //go:embed templates
 var templates embed.FS
 
@@ -29,7 +35,7 @@ var templates embed.FS
 var validID = lazyregexp.New(`^[A-Za-z]\w{0,30}[\d_]\w{0,30}$`)
 
 // Write adds a check to a folder, and returns the files that its author will edit. It replaces no file.
-func Write(folder, language, id string) ([]string, error) {
+func Write(folder, language, subject, id string) ([]string, error) {
 	if !validID().MatchString(id) {
 		return nil, fmt.Errorf("the id %q will not do; use letters and a number, as in ACME01", id)
 	}
@@ -44,6 +50,9 @@ func Write(folder, language, id string) ([]string, error) {
 	}
 	files := map[string]string{}
 	for path, template := range sources {
+		if template != "go.mod" {
+			template = subject + "/" + template
+		}
 		content, err := templates.ReadFile("templates/" + template + ".txt")
 		if err != nil {
 			return nil, err
