@@ -58,6 +58,8 @@ type Artifact struct {
 	Clients []string `json:"clients"`
 	// "managed", "local", "project", "user" or "named".
 	Scope string `json:"scope"`
+	// The project that it belongs to, if that is not the working directory's.
+	Project string `json:"project,omitempty"`
 	// Its main file.
 	File string `json:"file"`
 	// The line at which it starts, from 1.

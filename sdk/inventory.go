@@ -157,6 +157,8 @@ type Config struct {
 	Line int `json:"line,omitempty"`
 	// "managed", "local", "project", "user" or "named".
 	Scope string `json:"scope,omitempty"`
+	// The project that it belongs to, if that is not the working directory's.
+	Project string `json:"project,omitempty"`
 	// The names under which it is configured.
 	Names []string `json:"names"`
 	// The program. References to environment variables stand as written, here and in args and url.

@@ -51,8 +51,13 @@ func find(ctx context.Context, options *Options, out *console.Console, far sight
 	}
 	s.isOfOne = far == toPicked
 	configured, skipped := s.Resolve(discover.Trust{Directory: s.trusted.Directory, Files: s.trusted.Files}, options.Sources.Servers)
-	servers := s.seeThrough(discover.Merge(slices.Concat(configured, s.Others, s.skip(skipped...))), far)
-	if s.Servers, err = options.Sources.Select(discover.QualifyNames(servers), s.Skipped); len(options.Sources.Servers) > 0 {
+	s.Servers = s.seeThrough(discover.Merge(slices.Concat(configured, s.Others, s.skip(skipped...))), far)
+	if options.Sources.AllProjects {
+		if err = s.addOtherProjects(far); err != nil {
+			return nil, err
+		}
+	}
+	if s.Servers, err = options.Sources.Select(discover.QualifyNames(s.Servers), s.Skipped); len(options.Sources.Servers) > 0 {
 		s.Skipped = nil
 	}
 	if len(s.Errors) > 0 || s.isOfOne {

@@ -84,11 +84,13 @@ func (p *Policy) Judge(ctx context.Context, inventory *sdk.Inventory) (*Result, 
 
 // comparePins adds to the inventory how it differs from the baselines.
 func (r *Result) comparePins() {
+	here := r.here()
 	if r.Pins != nil {
-		r.Drift = r.Pins.Compare(r.Inventory)
+		r.Drift = r.Pins.Compare(here)
+		r.Inventory.Facts = here.Facts
 	}
 	if r.Pins != nil && r.hasSoughtArtifacts() {
-		r.Drift = append(r.Drift, r.Pins.CompareArtifacts(r.Inventory.Artifacts, r.sight)...)
+		r.Drift = append(r.Drift, r.Pins.CompareArtifacts(here.Artifacts, r.sight)...)
 	}
 }
 
@@ -102,7 +104,7 @@ func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) er
 	if inventory.Call == nil && inventory.Result == nil && (r.options.Grades || slices.ContainsFunc(r.Engine.Checks(), needsDesign)) {
 		engine.AddDesign(inventory)
 	}
-	found, err := r.evaluate(ctx, isChosen)
+	found, err := r.evaluateByProject(ctx, isChosen)
 	r.Outcomes, r.Fault = found.Outcomes, errors.Join(r.Fault, err)
 
 	checks, waiverOf := map[string]*engine.Check{}, r.Settings.WaiversOn(inventory)
@@ -136,21 +138,25 @@ func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) er
 }
 
 // evaluate shows the servers that are switched off to the locked checks alone.
-func (r *Result) evaluate(ctx context.Context, isChosen func(engine.Check) bool) (engine.Result, error) {
+func (r *Result) evaluate(ctx context.Context, inventory *sdk.Inventory, isChosen func(engine.Check) bool) (engine.Result, error) {
 	isOff := func(server sdk.Server) bool { return server.Config.SwitchedOff }
-	if !slices.ContainsFunc(r.Inventory.Servers, isOff) {
-		return r.Engine.EvaluateSome(ctx, r.Inventory, isChosen)
+	if !slices.ContainsFunc(inventory.Servers, isOff) {
+		return r.Engine.EvaluateSome(ctx, inventory, isChosen)
 	}
-	loaded := *r.Inventory
+	loaded := *inventory
 	loaded.Servers = slices.DeleteFunc(slices.Clone(loaded.Servers), isOff)
-	all, lockedErr := r.Engine.EvaluateSome(ctx, r.Inventory, func(check engine.Check) bool { return isChosen(check) && r.Settings.IsLocked(check.ID) })
+	all, lockedErr := r.Engine.EvaluateSome(ctx, inventory, func(check engine.Check) bool { return isChosen(check) && r.Settings.IsLocked(check.ID) })
 	others, err := r.Engine.EvaluateSome(ctx, &loaded, func(check engine.Check) bool { return isChosen(check) && !r.Settings.IsLocked(check.ID) })
 	all.Outcomes, all.Findings = append(all.Outcomes, others.Outcomes...), append(all.Findings, others.Findings...)
 	slices.SortStableFunc(all.Outcomes, func(a, b engine.Outcome) int { return strings.Compare(a.ID, b.ID) })
-	slices.SortStableFunc(all.Findings, func(a, b sdk.Finding) int {
+	sortBySeverity(all.Findings)
+	return all, errors.Join(lockedErr, err)
+}
+
+func sortBySeverity(findings []sdk.Finding) {
+	slices.SortStableFunc(findings, func(a, b sdk.Finding) int {
 		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), strings.Compare(a.Check, b.Check))
 	})
-	return all, errors.Join(lockedErr, err)
 }
 
 // markNew takes the fingerprints that a baseline has. A change from a pin is always new, or one baseline could excuse another's.

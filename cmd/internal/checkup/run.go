@@ -110,7 +110,7 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 			r.SlowStarts[server.Name] = s.Collected[i].StartTime
 		}
 	}
-	r.Clients = loading.ByClient(measured, r.Inventory.Artifacts)
+	r.Clients = loading.ByClient(measured[:len(r.here().Servers)], r.here().Artifacts)
 	r.comparePins()
 	return r, nil
 }

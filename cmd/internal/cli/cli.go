@@ -19,6 +19,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/certs"
@@ -100,7 +101,7 @@ func newRoot(out *console.Console) *cobra.Command {
 func joinBaselinePath(args []string) []string {
 	args = append([]string{}, args...)
 	for i := 0; i+1 < len(args) && args[i] != "--" && !strings.HasPrefix(args[0], "__complete"); i++ {
-		if args[i] == "--write-baseline" && !strings.HasPrefix(args[i+1], "-") {
+		if args[i] == "--write-baseline" && !strings.HasPrefix(args[i+1], "-") && !store.IsFolder(args[i+1]) {
 			args = slices.Replace(args, i, i+2, args[i]+"="+args[i+1])
 		}
 	}

@@ -184,3 +184,10 @@ func (c *command) addShape(shape *trim.Shape) {
 	c.Flags().Var(toolNames(&shape.Deny), "deny-tools", "do not serve these tools (repeats)")
 	c.group(groupTrimming)
 }
+
+// addWholeSetup is for the commands that take in all that the clients load.
+func (c *command) addWholeSetup() {
+	c.Flags().BoolVar(&c.Sources.AllProjects, "all-projects", false, "also every other project that your clients know")
+	c.group(groupSources)
+	c.addNoConnect()
+}

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/spf13/cobra"
-
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
@@ -22,25 +20,26 @@ const exitCodeHelp = `Exit codes: 0 passed, 1 over a budget, 2 findings at --fai
 3 a server could not be measured, 4 a config or a check could not be used.`
 
 func scanCommand(c *command) {
-	c.Use, c.Short = "scan", "Find your MCP servers, weigh them and check them"
-	c.Long = `Find the servers of Claude Code, Codex, Cursor, VS Code and your other clients,
-list what they advertise, and report its cost and its faults. No tool is called.
-A source that a flag names replaces the search.
+	c.Use, c.Short = "scan [FOLDER...]", "Find what your agents load, weigh it and check it"
+	c.Long = `Find the servers, skills, instruction files, hooks and permissions of Claude
+Code, Codex, Cursor and your other clients, and report their cost and faults.
+No tool is called. A source that a flag names replaces the search, and so does
+a folder of skills or a plugin, in which nothing is run.
 
 ` + exitCodeHelp
 	c.Example = `  mcp-checkup scan --client cursor --model claude-opus-5
+  mcp-checkup scan ./downloaded-plugin --fail-on-severity high
   mcp-checkup scan --config .mcp.json --policy ./policy --fail-on-severity high
   mcp-checkup scan --tools-json tools.json --fail-over-total 20000 --json
   mcp-checkup scan --output report.html --output results.sarif
   mcp-checkup scan --write-baseline --user            pin all that you use today
   mcp-checkup scan --write-baseline --server github   accept one server's change`
-	c.Args = cobra.NoArgs
 	var inventories []string
 	flags := c.Flags()
 	flags.StringArrayVar(&inventories, "inventory", nil, "judge the exported inventories in the file or folder `PATH` (repeats)")
 	c.addSources()
 	flags.StringArrayVar(&c.Artifacts, "artifact", nil, "only the skill, hook or other artifact `NAME` (repeats)")
-	c.addNoConnect()
+	c.addWholeSetup()
 	c.addChecks()
 	c.addAuthorChecks()
 	c.addPrices()
@@ -56,10 +55,13 @@ A source that a flag names replaces the search.
 	c.addReport("show every finding, with its reason and place")
 	flags.BoolVar(&c.Quiet, "quiet", false, "print no report, only why a gate failed")
 	c.group("Output")
-	c.runs(func(ctx context.Context, _ []string) error {
+	c.runs(func(ctx context.Context, folders []string) error {
 		c.output.Quiet = c.Quiet
-		if err := cmp.Or(c.refuseIdle("--llm or --precise"), c.output.Resolve(c.out)); err != nil {
+		if err := cmp.Or(c.Sources.AddFolders(folders), c.refuseIdle("--llm or --precise"), c.output.Resolve(c.out)); err != nil {
 			return err
+		}
+		if len(inventories) > 0 && len(folders) > 0 {
+			return fmt.Errorf("--inventory takes one path; repeat it for %s", folders[0])
 		}
 		if len(inventories) > 0 {
 			return c.scanFleet(ctx, inventories)
@@ -159,17 +161,19 @@ func weighCommand(c *command) {
 }
 
 func inventoryCommand(c *command) {
-	c.Use, c.Short = "inventory", "Print the document that checks see as input"
+	c.Use, c.Short = "inventory [FOLDER...]", "Print the document that checks see as input"
 	c.Long = "Print the JSON document that checks see as input. Secrets in it are masked.\nThe exit code is 3 if no server can be reached."
 	c.Example = `  mcp-checkup inventory --label team=payments > inventory.json
   mcp-checkup inventory --config .mcp.json | jq '.servers[].tools[].name'`
-	c.Args = cobra.NoArgs
 	c.addSources()
-	c.addNoConnect()
+	c.addWholeSetup()
 	c.addPacks()
 	c.addBaseline()
 	withDesign := c.Flags().Bool("design", false, "add the facts that the checks for authors need")
-	c.runs(func(ctx context.Context, _ []string) error {
+	c.runs(func(ctx context.Context, folders []string) error {
+		if err := c.Sources.AddFolders(folders); err != nil {
+			return err
+		}
 		c.Sources.SeeksArtifacts = len(c.Sources.Servers) == 0
 		setup, err := checkup.Find(ctx, &c.Options, c.out)
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/artifacts"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/capture"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
@@ -36,6 +37,8 @@ type Sources struct {
 	Folders []string
 	// SeeksArtifacts has discovery read the clients' artifacts too.
 	SeeksArtifacts bool
+	// AllProjects has it read every project that the clients know.
+	AllProjects bool
 
 	// Capture and CallManifest list the only calls that are made.
 	Capture, CallManifest string
@@ -67,6 +70,23 @@ func (s *Sources) AddTargetOrDump(words []string) {
 		}
 	}
 	s.AddTarget(words)
+}
+
+// AddFolders takes a command's arguments as folders that are not installed. Nothing in them may run, so the run starts no server.
+func (s *Sources) AddFolders(paths []string) error {
+	if len(paths) > 0 && !s.NoConnect && len(slices.Concat(s.Configs, s.Commands, s.HTTP, s.SSE)) > 0 {
+		return errors.New("a folder is scanned without starting any server; add --no-connect, or scan the servers in a run of their own")
+	}
+	for _, path := range paths {
+		if filepath.Base(path) == "SKILL.md" {
+			path = filepath.Dir(path)
+		}
+		if !store.IsFolder(path) {
+			return fmt.Errorf("%s is no folder; name a folder of skills or a plugin, or a server with --config, --stdio, --http or --tools-json", path)
+		}
+		s.Folders, s.NoConnect = append(s.Folders, path), true
+	}
+	return nil
 }
 
 // AreNamed reports whether the user has named the sources, which then replace discovery.
@@ -103,17 +123,25 @@ func (s *Sources) Read() (*Declared, error) {
 		err = fmt.Errorf("the working directory cannot be read: %w; run from another", err)
 	case s.AreNamed() && len(s.Clients) > 0:
 		err = errors.New("--client narrows discovery, which a named source replaces; leave one of them out")
+	case s.AreNamed() && s.AllProjects:
+		err = errors.New("--all-projects widens discovery, which a named source replaces; leave one of them out")
 	case s.AreNamed():
 		err = s.readNamed(machine, d)
 	default:
-		if d.Configs = discover.Find(machine, s.Clients); s.SeeksArtifacts {
-			d.Artifacts = artifacts.Find(d.Configs, s.Clients)
-		}
+		d.Configs, d.Artifacts = s.Discover(machine)
 	}
 	if err == nil {
 		d.Others, err = s.typed()
 	}
 	return d, cmp.Or(err, s.readSaved(d), s.readPlan(&d.Plan))
+}
+
+// Discover reads what the clients would load in the machine's working directory.
+func (s *Sources) Discover(machine discover.Machine) (configs *discover.Configs, found []sdk.Artifact) {
+	if configs = discover.Find(machine, s.Clients); s.SeeksArtifacts {
+		found = artifacts.Find(configs, s.Clients)
+	}
+	return configs, found
 }
 
 func (s *Sources) readNamed(machine discover.Machine, into *Declared) (err error) {
@@ -122,12 +150,7 @@ func (s *Sources) readNamed(machine discover.Machine, into *Declared) (err error
 			return err
 		}
 	}
-	configs := s.Configs
-	// Nothing in a named folder may run, so its servers count only in a run that starts none.
-	if s.NoConnect && len(configs) == 0 {
-		configs = artifacts.ServerConfigs(into.Artifacts)
-	}
-	into.Configs, err = discover.ReadNamed(machine, configs)
+	into.Configs, err = discover.ReadNamed(machine, slices.Concat(s.Configs, artifacts.ServerConfigs(into.Artifacts)))
 	return err
 }
 

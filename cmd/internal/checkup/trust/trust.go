@@ -85,6 +85,17 @@ func Decide(ctx context.Context, files []File, flag *bool, terminal *Terminal) (
 	return everything, nil
 }
 
+// Earlier trusts only the files that the user has agreed to before, and the directory if that is all of them.
+func Earlier(files []File) (earlier Decision) {
+	for _, file := range files {
+		if isRemembered(file) {
+			earlier.Files, earlier.Directory = append(earlier.Files, file.Path), earlier.Directory || !file.Passive
+		}
+	}
+	earlier.Directory = earlier.Directory && len(earlier.Files) == len(files)
+	return earlier
+}
+
 // jobVariables are set only in the jobs of a CI service. People and coding agents set CI itself on laptops too.
 var jobVariables = []string{
 	"GITHUB_ACTIONS", "GITLAB_CI", "BUILDKITE", "CIRCLECI", "TRAVIS", "TF_BUILD", "BITBUCKET_BUILD_NUMBER", "CODEBUILD_BUILD_ID", "DRONE",
