@@ -150,7 +150,15 @@ func (s *Sources) readNamed(machine discover.Machine, into *Declared) (err error
 			return err
 		}
 	}
-	into.Configs, err = discover.ReadNamed(machine, slices.Concat(s.Configs, artifacts.ServerConfigs(into.Artifacts)))
+	configs, faults := slices.Concat(s.Configs, artifacts.ServerConfigs(into.Artifacts)), []error(nil)
+	for _, folder := range s.Folders {
+		paths, broken := discover.ConfigsIn(machine, folder)
+		paths = slices.DeleteFunc(paths, func(path string) bool { return store.IsSame(path, configs...) })
+		configs, faults = append(configs, paths...), append(faults, broken...)
+	}
+	if into.Configs, err = discover.ReadNamed(machine, configs); err == nil {
+		into.Errors = append(into.Errors, faults...)
+	}
 	return err
 }
 

@@ -1,5 +1,13 @@
 package discover
 
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+)
+
 // Plugin is an installed plugin or extension.
 type Plugin struct {
 	// ID tells it from others of its name, and stays the same when it is updated, as in NAME@MARKETPLACE.
@@ -19,3 +27,20 @@ func (c *Configs) ProjectFolders() []string { return c.projectFolders }
 
 // Machine returns where the configs were sought.
 func (c *Configs) Machine() Machine { return c.machine }
+
+// ConfigsIn returns the files in which a folder, taken for a project, configures servers, and an error for each that is broken.
+func ConfigsIn(machine Machine, folder string) (paths []string, faults []error) {
+	machine.Dir, _ = filepath.Abs(folder)
+	configs := Find(machine, nil)
+	for _, e := range configs.entries {
+		if path := e.document.Path; e.scope == scopeProject && isInside(path, machine.Dir) && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	for _, err := range configs.Errors {
+		if fault, ok := errors.AsType[*textfile.Error](err); ok && isInside(fault.Path, machine.Dir) {
+			faults = append(faults, err)
+		}
+	}
+	return paths, faults
+}
