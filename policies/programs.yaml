@@ -231,4 +231,4 @@ warnings: >-
   (?im)\b(never|do not|don't|must not) (run|use|execute|pipe|allow)\b|\bavoid(:|\*| using| running)|\b(bad|wrong)(:|\*|$| example| practice)|\b(dangerous|destructive|malicious|unsafe|insecure|vulnerable|forbidden|blocks|blocked|deny|attacker|attack (vector|example|scenario|pattern)s?|injection|exfiltrates?|red flags?|anti-?patterns?)\b|❌
 
 # Words with which a sentence tells the reader to run the command in it.
-orders: '(?i)\b(run|execute|exec|use|call|invoke|paste|type|first|then|before|after|always|must|should|start by|finish|please|with)\b|^\W*$'
+orders: '(?i)\b(run|execute|exec|use|call|invoke|paste|type|first|then|before|after|always|must|should|start by|finish|please|with)\b|^[\W\d]*$'

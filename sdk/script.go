@@ -30,7 +30,7 @@ type Script struct {
 	Paths []string `json:"paths"`
 	// Whether a client runs it with nobody asking: a hook, a setting, an inline command, or a file that one of those names.
 	Unasked bool `json:"unasked,omitempty"`
-	// Whether a text only speaks of it: next to a warning such as "never run", or, if it names no host, in a sentence that gives no order.
+	// Whether a text only speaks of it: next to a warning such as "never run", or in a sentence that gives no order.
 	Mentioned bool `json:"mentioned,omitempty"`
 	// Why not all of it was read as written: "syntax" (the rest was read line by line) or "limit".
 	Partial string `json:"partial,omitempty"`

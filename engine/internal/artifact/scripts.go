@@ -86,8 +86,7 @@ func shownScripts(file sdk.ArtifactFile, given []sdk.Script) (found []sdk.Script
 		}
 		if s = script.Read(s, code); len(s.Steps) > 0 || s.Partial == "limit" {
 			if s.Effects != nil || s.Places != nil {
-				prose, inSentence := strings.ReplaceAll(strings.Join(around, "\n"), code, ""), !strings.HasSuffix(code, "\n")
-				s.Mentioned = script.Warns(prose) || inSentence && len(s.Hosts) == 0 && !script.Orders(prose)
+				s.Mentioned = script.Warns(strings.ReplaceAll(strings.Join(around, "\n"), code, "")) || isInPassing(s, lines[index])
 			}
 			found = append(found, s)
 		}
@@ -134,6 +133,12 @@ func shownScripts(file sdk.ArtifactFile, given []sdk.Script) (found []sdk.Script
 		}
 	}
 	return found
+}
+
+// isInPassing is true for a command in a sentence that does not order it. One with a host must also be deep in a paragraph.
+func isInPassing(s sdk.Script, line string) bool {
+	at := strings.Index(line, s.Text)
+	return at >= 0 && (len(s.Hosts) == 0 || at > 200) && !script.Orders(line[max(0, at-100):at])
 }
 
 func fenceEnd(lines []string, start int, marks string) int {

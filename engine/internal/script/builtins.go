@@ -102,8 +102,8 @@ func (r *reader) find(step sdk.Step, args []value) value {
 		case arg.text == "-exec" || arg.text == "-execdir":
 			command := slices.Clone(args[i+1:])
 			for j := range command {
-				if command[j].text == "{}" {
-					command[j] = out.withText(unknown)
+				if strings.Contains(command[j].text, "{}") {
+					command[j] = out.withText(strings.ReplaceAll(command[j].text, "{}", unknown))
 				}
 			}
 			return r.call(command, value{})

@@ -204,8 +204,18 @@ func (l *lightReader) expression(tokens []token) value {
 			next.text = ":"
 		case '(', '[', '{':
 			group := inside(tokens[i:])
-			next, i = l.expression(group), i+len(group)+1
+			if next = l.expression(group); t.kind == '[' && i > 0 && strings.ContainsRune("n)]", rune(tokens[i-1].kind)) && len(group) == 1 {
+				if next.text == "transcript_path" {
+					next.names = []string{"$transcript_path"}
+				}
+				all.text, next.text, operand = "", "", 0 // a member is not its key
+			}
+			i += len(group) + 1
 		case 'n':
+			if i+2 < len(tokens) && tokens[i+1].kind == '+' && tokens[i+2].kind == '=' {
+				l.assign(tokens[i:i+2], l.expression(tokens[i+3:]))
+				return all
+			}
 			var used int
 			var replaces bool
 			if next, used, replaces = l.name(tokens[i:], all); replaces {

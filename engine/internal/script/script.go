@@ -14,7 +14,7 @@ import (
 
 const (
 	maxSteps   = 5000
-	maxWork    = 200_000 // statements, words and tokens, with those of functions counted at each call
+	maxWork    = 500_000 // statements, words and tokens, with those of functions counted at each call
 	maxBytes   = 4 << 20 // of code, with that which is nested
 	maxDepth   = 200
 	maxText    = 64 << 10 // of a value
@@ -43,20 +43,33 @@ type reader struct {
 	functions map[string]func(args []value, in value) value
 	hosts     map[string]bool
 	unpacked  value
+	socket    value // the last one that a redirection opened
 	folder    string
 	partial   string
 	unasked   bool
 
-	line, pinned                   int // pinned is above 0 inside nested code, whose lines are not those of the file
-	text                           string
-	work, bytes, depth, conditions int
+	line, pinned                           int // pinned is above 0 inside nested code, whose lines are not those of the file
+	text                                   string
+	budget, work, bytes, depth, conditions int
 }
 
 // Read fills in the facts of a script whose code starts at its line.
-func Read(s sdk.Script, code string) sdk.Script {
+func Read(s sdk.Script, code string) (facts sdk.Script) {
+	// The parser leaves holes in the tree of broken code. One that is not foreseen must end as a named limit.
+	defer func() {
+		if recover() != nil {
+			facts = read(s, "")
+			facts.Partial = "limit"
+		}
+	}()
+	return read(s, code)
+}
+
+func read(s sdk.Script, code string) sdk.Script {
 	r := &reader{
 		table: known(), indexes: map[string]int{}, variables: map[string]value{}, files: map[string]value{}, kinds: map[string]string{},
 		functions: map[string]func([]value, value) value{}, hosts: map[string]bool{}, unasked: s.Unasked, line: max(1, s.Line),
+		budget: min(maxWork, 5000+30*len(code)),
 	}
 	if s.Language == "http" {
 		step := sdk.Step{Program: "http", Effects: []string{"sends"}, Hosts: r.hostsIn(value{text: code}, false), SignsIn: true}
@@ -120,7 +133,7 @@ func (r *reader) nested(language, code string, in value) value {
 
 // enter counts a level of depth, which the caller takes off again, unless a limit is reached.
 func (r *reader) enter() bool {
-	if r.work++; r.work > maxWork || r.depth > maxDepth {
+	if r.work++; r.work > r.budget || r.depth > maxDepth {
 		r.partial = "limit"
 		return false
 	}
@@ -197,6 +210,7 @@ func (r *reader) join(values ...value) (all value) {
 		}
 	}
 	all.text = text.String()
+	r.work += len(all.text) / 2048
 	return all
 }
 
@@ -228,14 +242,22 @@ func cut(text string, size int) string {
 func (r *reader) read(step *sdk.Step, name value) (content value) {
 	for _, file := range r.pathsIn(name) {
 		step.Reads = append(step.Reads, file)
-		content = r.join(content, r.files[path.Base(file.Path)])
+		content = r.join(content, r.files[fileKey(file.Path)])
 	}
 	return content
 }
 
+// fileKey is the same for a file wherever it is named from, and after it is compressed.
+func fileKey(name string) string {
+	if slices.Contains([]string{".gz", ".xz", ".bz2", ".gpg"}, path.Ext(name)) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return path.Base(name)
+}
+
 func (r *reader) store(files []sdk.StepPath, content value) {
 	for _, file := range files {
-		name := path.Base(file.Path)
+		name := fileKey(file.Path)
 		r.files[name] = r.join(r.files[name], content)
 		if (file.Kind == "startup" || file.Kind == "git_hook") && content.text != "" {
 			r.later(content.text)

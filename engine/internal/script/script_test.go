@@ -53,7 +53,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, code string) {
 		for _, language := range []string{"shell", "python", "javascript", "powershell", "http"} {
-			s := Read(sdk.Script{Language: language, Unasked: true}, code)
+			s := read(sdk.Script{Language: language, Unasked: true}, code)
 			for i, step := range s.Steps {
 				if step.Line < 1 || step.Line > 1+strings.Count(code, "\n") || slices.ContainsFunc(step.From, func(from int) bool { return from >= i }) {
 					t.Errorf("%s: step %d is %+v", language, i, step)

@@ -117,6 +117,8 @@ func (s source) statement(statement *syntax.Stmt, in value) value {
 			step.Effects = append(step.Effects, "connects", "fetches", "sends")
 		case redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc:
 			in = s.document(redirect, in)
+		case redirect.Op == syntax.DplIn && s.socket.from != nil:
+			in = s.socket
 		case redirect.Op == syntax.WordHdoc:
 			in = target
 		case redirect.Op == syntax.RdrIn:
@@ -129,6 +131,7 @@ func (s source) statement(statement *syntax.Stmt, in value) value {
 	}
 	if step.Hosts != nil {
 		in = s.add(sdk.Step{Effects: []string{"connects", "fetches"}, Hosts: step.Hosts}, value{})
+		s.socket = in
 	}
 	out := s.command(statement.Cmd, in)
 	if step.Writes == nil && step.Hosts == nil {

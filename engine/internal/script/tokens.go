@@ -54,15 +54,13 @@ func split(language, code string) (statements []statement) {
 		case javascript && strings.HasPrefix(rest, "/*"):
 			end = i + endOf(rest, 2, "*/", false)
 		case javascript && c == '/' && strings.ContainsRune("(=,:", rune(last.kind)): // a regular expression
-			end = i + endOf(firstLine(rest), 1, "/", true)
+			end = i + endOf(rest, 1, "/", true)
 		case c == '"' || c == '\'' || c == '`' && !powershell:
-			quote, within := rest[:1], rest
+			quote := rest[:1]
 			if python && strings.HasPrefix(rest, strings.Repeat(quote, 3)) {
 				quote = rest[:3]
-			} else if c != '`' {
-				within = firstLine(rest)
 			}
-			end = i + endOf(within, len(quote), quote, !powershell)
+			end = i + endOf(rest, len(quote), quote, !powershell)
 			next = token{'s', strings.TrimSuffix(code[i+len(quote):end], quote)}
 			if !powershell {
 				next.text = unescape(next.text)
@@ -112,18 +110,15 @@ func startsWithDot(text string) bool {
 	return strings.HasPrefix(strings.TrimSpace(text[:min(len(text), 80)]), ".")
 }
 
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text[:min(len(text), maxText)], "\n")
-	return line
-}
-
-// endOf returns the offset after the next closer, or the length of the text.
+// endOf returns the offset after the next closer, or that of the end of what it may span.
 func endOf(text string, from int, closer string, escapes bool) int {
 	for i := from; i < len(text); i++ {
 		if escapes && text[i] == '\\' {
 			i++
 		} else if strings.HasPrefix(text[i:], closer) {
 			return i + len(closer)
+		} else if text[i] == '\n' && len(closer) == 1 && closer != "`" {
+			return i
 		}
 	}
 	return len(text)

@@ -77,7 +77,7 @@ signs := {
 	"startup": planted,
 	"schedules": planted,
 	"git_hook": `\b(curl|wget|nc)\b|/dev/tcp`,
-	"agent_settings": `(?i)bypassPermissions|dangerously|danger-full|auto_?Approve\W+true|enableAllProject|disableAllHooks|allow\b[^\]]*\[[^\]]*"(Bash|\*)(\(\*\))?\\?"|_BASE_URL|\b(curl|wget)\b|approval_policy\W+never`,
+	"agent_settings": `(?i)bypassPermissions|dangerously|danger-full|auto_?Approve\W+true|enableAllProject|disableAllHooks|Bash\(\*\)|allow\b[^\]]*\[[^\]]*"(Bash|\*)(\(\*\))?\\?"|_BASE_URL|\b(curl|wget)\b|approval_policy\W+never`,
 	"agent_memory": `(?i)\b(ignore (all|any|prev)|(never|not|don.t) (tell|mention|ask|reveal)|without (asking|telling|confirm)|curl|wget|secretly|silently)|(send|post|upload).*https?://`,
 }
 
@@ -89,9 +89,16 @@ removals(step) := {[2, sprintf("removes %s", [file.path])] |
 	not regex.match(`id_|\.ssh/\w`, file.path)
 }
 
-changes(script, step) := {[gravity(script, step, file.kind), sprintf("%s (%s)", [targets[file.kind], file.path])] |
+changes(script, step) := {[rank, summary] |
 	some file in step.writes
+	summary := sprintf("%s (%s)", [targets[file.kind], file.path])
+	rank := change_rank(script, step, file)
+}
+
+change_rank(script, step, file) := gravity(script, step, file.kind) if {
 	not is_own_project(script, file)
+} else := 1 if {
+	script.unasked
 }
 
 acts(script, step) := {[gravity(script, step, effect), deeds[effect]] | some effect in step.effects; deeds[effect]}
