@@ -157,6 +157,10 @@ func (l *lightReader) assign(target []token, v value) {
 		if t.kind != 'n' || slices.Contains([]string{"const", "let", "var", "export"}, t.text) {
 			continue
 		}
+		if object, _, isMember := strings.Cut(t.text, "."); isMember && !slices.Contains([]string{"", "self", "this"}, object) {
+			l.names[object], l.names[t.text] = l.spaced([]value{l.names[object], v}), v
+			break
+		}
 		if l.opened[t.text] = l.lastOpened; adds {
 			l.names[t.text] = l.join(l.names[t.text], v)
 			break
@@ -334,6 +338,7 @@ func (l *lightReader) name(tokens []token, before value) (v value, used int, rep
 	switch {
 	case effect == "stdin" || strings.HasPrefix(full, "sys.stdin") || strings.HasPrefix(full, "process.stdin"):
 		l.callback(items, l.in)
+		l.each(items)
 		return l.in.withText(""), used, false
 	case strings.HasSuffix(full, "path.home") || strings.HasSuffix(full, "homedir") || full == "$home":
 		return value{text: "~"}, used, false
