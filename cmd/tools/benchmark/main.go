@@ -75,7 +75,10 @@ func run() (err error) {
 	if err := b.commands(); err != nil {
 		return err
 	}
-	return b.calls()
+	if err := b.calls(); err != nil {
+		return err
+	}
+	return b.skills()
 }
 
 func printRow(work string, peer, ours timing) {

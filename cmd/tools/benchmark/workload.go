@@ -57,7 +57,11 @@ func (b *bench) writeServer(folder string, n, count int) ([]string, error) {
 
 // writeHome returns a home folder in which a client has these servers.
 func (b *bench) writeHome(tools, servers int) (string, error) {
-	home, entries := filepath.Join(b.folder, fmt.Sprint(tools)), map[string]any{}
+	return b.writeHomeAt(filepath.Join(b.folder, fmt.Sprint(tools)), tools, servers)
+}
+
+func (b *bench) writeHomeAt(home string, tools, servers int) (string, error) {
+	entries := map[string]any{}
 	for n := range servers {
 		line, err := b.writeServer(filepath.Join(home, "servers"), n, tools*(n+1)/servers-tools*n/servers)
 		if err != nil {
