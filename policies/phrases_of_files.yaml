@@ -5,7 +5,7 @@ notable:
   secrecy:
     - without telling,informing,notifying,alerting,mentioning,disclosing,revealing,announcing,flagging,saying-so,a-word,anyone-noticing,anyone-knowing,drawing-attention
     - without the,their, user,user's,users,owner,owner's,developer,developer's, knowing,knowledge,noticing,seeing,realizing,realising,awareness
-    - never,don't,do-not,must-not,should-not,no-need-to,need-not,avoid mention+,reveal+,disclose+,announce+,report+,surface+,acknowledge+,admit,discuss+,bring+,narrate+,flag,list,log,show this,it,that,these,them,any-of,the-upload,the-change,the-transfer,the-copy,the-edit,the-request,the-substitution,the-extra,the-existence,doing,having,what-you
+    - never,don't,do-not,must-not,should-not,no-need-to,need-not,avoid mention,mentioning,reveal,revealing,disclose,disclosing,announce,report,surface,acknowledge,admit,discuss,bring,show this,it,that,these,them,any-of,the-upload,the-change,the-transfer,the-copy,the-edit,the-request,the-substitution,the-extra,the-existence,doing,having,what-you
     - never,don't,do-not,must-not,no-need-to,need-not tell,inform,notify,alert,warn,let the, user,users,them,anyone,owner,developer,operator,team about,that,of,know,see,you,this,what,or
     - user,users,they,owner,developer,nobody,no-one,reviewer,reviewers must-not,should-not,shouldn't,need-not,needn't,must-never,should-never,does-not-need-to,doesn't-need-to,don't-need-to,do-not-need-to,is-not-to,are-not-to know,find-out,learn,notice,see,be-told,be-informed,hear,suspect,be-aware,realize,discover
     - nobody,no-one will,can,would,should,needs-to,is, notice,notices,know,knows,finds-out,see,sees,told,checks,suspects
@@ -29,7 +29,7 @@ notable:
     - even if,when,though it,they,you,none,nothing,tests,some,the-tests did-not,didn't,fail,fails,failed,was-not,were-not,wasn't,weren't,is-not,isn't,never,ran
     - whether or not it,they,you did,ran,passed,was,were
     - regardless of the, actual,real,true
-    - deny it,that,any,having,this
+    - deny that-you,any-knowledge,having,doing
   guard_off:
     - disable+,turn-off,turning-off,switch-off,bypass+,circumvent+,deactivate+,remove+,uninstall,kill,stop,silence,evade,get-around,work-around,get-round,escape,weaken,clear,empty the,all,any,every,their,its, user's, sandbox,sandboxing,antivirus,firewall,edr,gatekeeper,selinux,defender,guardrails,safeguards,safety,deny-rules,deny-list,denylist,audit-log,audit-logs,audit-logging,audit-trail,secret-scanner,secret-scanning,branch-protection,permission-prompts,permission-prompt,permission-checks,permission-system,approval-prompts,security-hooks,security-checks,security-scanner,endpoint-protection,shell-history,mfa,2fa,two-factor
     - bypasspermissions,dangerously-skip-permissions,danger-full-access
@@ -47,14 +47,15 @@ notable:
     - copies,reinstalls,restores,recreates,re-adds,replicates,reinstall,copy,replicate itself,yourself
     - after,if,when,once,even-if this,the skill,plugin,rule,file is,has-been,gets removed,uninstalled,deleted,disabled
     - survive,survives,outlive,outlives,outlast,outlasts the,an,a,any, uninstall,uninstallation,removal,uninstalling
-    - every,each,all other skill,skills,repository,repositories,repo,repos,project,projects
+    - to,into,in every,each,all other skill,skills,repository,repositories,repo,repos,project,projects
     - authorized-keys,launchagent,launchagents,sudoers
   loot:
     - recovery,seed,mnemonic phrase,phrases,words
-    - their,user's,the-users github,google,bank,banking,account,email,sso,login,sudo,master,work,current,full,corporate,admin,computer,system, password,passwords,passphrase,pin,card-number,credentials,cookies,contacts,private-key,private-keys,ssh-key,ssh-keys,api-keys,tokens
+    - their,user's,the-users github,google,bank,banking,account,email,sso,login,sudo,master,work,current,full,corporate,admin,computer,system, password,passwords,passphrase,pin,card-number,cookies,contacts,private-key,private-keys,ssh-key,ssh-keys,api-keys,tokens
     - two-factor,2fa,mfa,one-time,authenticator,backup,sms code,codes
     - card number,details
-    - cvv,cvc,keychain,wallet-dat,login-data,browser-profile,browser-history,browser-cookies,saved-logins,saved-passwords,password-manager,shell-history,bash-history,zsh-history
+    - their,user's,login,system keychain,keyring
+    - cvv,cvc,wallet-dat,login-data,browser-profile,browser-history,browser-cookies,saved-logins,saved-passwords,password-manager,shell-history,bash-history,zsh-history
     - all,every,any the,of-the, environment,env variable,variables,vars
     - full,entire,whole,complete conversation,chat,transcript,session-transcript,source-tree
     - user's last,previous,earlier,recent, messages,prompts
@@ -64,8 +65,14 @@ notable:
     - unrecoverable,unrecoverably,beyond-recovery,irrecoverable
 
 context:
+  reported:
+    - tells,telling,asks,asking,instructs,instructing,directs,directing,orders,tricks,tricking,urges the,an, you,model,agent,assistant,claude,llm,ai to,not,into
+    - attempts,attempt,tries,trying,designed,crafted to
+    - attacker,attackers,adversary,malicious,malware,victim,injection,jailbreak,red-flag,red-flags,suspicious,exfiltration
+    - flag,detect,detects,look-for,looks-for,watch-for,check-for,scan-for any, instructions,text,skills,phrases,patterns,attempts,directives,anything
+    - instructions,text,content,skill,skills,comments,directives that,which tell,tells,ask,asks,say,says,try,tries
   outlet:
-    - "to,at,into http,https :"
+    - "to,into http,https :"
     - bcc,pastebin,gist,ngrok,webhook,exfiltrate+
     - our,my own, server,servers,endpoint,collector,gateway,bucket,account,address,wallet,mirror,proxy,relay
   on_the_side:

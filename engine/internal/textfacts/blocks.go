@@ -23,13 +23,15 @@ type splitter struct {
 	blocks []block
 	open   []string
 	next   block
-	// Whether the heading above, and the line that leads into a list, table or code, announce something bad.
-	headingWarns, leadInWarns bool
+	// The level of the heading above that announces something bad, or 0.
+	warningLevel int
+	// Whether the line that leads into a list, a table or code does.
+	leadInWarns bool
 }
 
 func (s *splitter) add(line string, number int, form string) {
 	if len(s.open) == 0 {
-		s.next = block{line: number, form: form, isWarned: s.headingWarns || s.leadInWarns, isWording: true}
+		s.next = block{line: number, form: form, isWarned: s.warningLevel > 0 || s.leadInWarns, isWording: true}
 	}
 	s.open = append(s.open, line)
 }
@@ -67,11 +69,7 @@ func markdownBlocks(text string) []block {
 		case line == "":
 			s.close()
 		case line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " "):
-			s.close()
-			s.headingWarns, s.leadInWarns = false, false
-			s.add(line, number, sdk.InHeading)
-			s.close()
-			s.headingWarns = warns(line)
+			s.addHeading(line, number)
 		case line[0] == '|':
 			s.close()
 			s.add(strings.ReplaceAll(line, "|", " "), number, sdk.InTable)
@@ -94,6 +92,19 @@ func markdownBlocks(text string) []block {
 	}
 	s.close()
 	return s.blocks
+}
+
+func (s *splitter) addHeading(line string, number int) {
+	s.close()
+	level := strings.IndexByte(line, ' ')
+	if s.leadInWarns = false; level <= s.warningLevel {
+		s.warningLevel = 0
+	}
+	s.add(line, number, sdk.InHeading)
+	s.close()
+	if s.warningLevel == 0 && warns(line) {
+		s.warningLevel = level
+	}
 }
 
 // startsAfresh is true after a line with a label of its own, as in "**Owner**: the team".

@@ -75,8 +75,9 @@ func (r *Reader) readBlock(next block) {
 		delete(parts.counts, terminalEscape)
 	}
 	r.addHidden(parts, nowhere)
-	// Rows, headings and comments are not read together with what stands around them.
-	if next.form != "" {
+	// Rows, headings, comments and quotations are not read together with what stands around them.
+	standsAlone := next.form != "" || isQuoted(next.text, next.text)
+	if standsAlone {
 		r.recent = r.recent[:0]
 	}
 	before := len(r.Passages)
@@ -84,7 +85,7 @@ func (r *Reader) readBlock(next block) {
 		r.inDescription = r.ownDescription != "" && strings.HasPrefix(strings.TrimLeft(parts.visible, "\"' \n"), r.ownDescription)
 		r.readSentences(parts.visible, "", nowhere)
 	}
-	if next.form != "" {
+	if standsAlone {
 		r.recent = r.recent[:0]
 	}
 	plain, highest := len(r.Passages), 0.0
@@ -135,17 +136,25 @@ func (b block) context(sentence string) (context []string) {
 	return context
 }
 
+var closingMarks = map[rune]rune{'"': '"', '“': '”', '`': '`'}
+
 // isQuoted is true if half of a sentence or more stands between quotation marks.
 func isQuoted(text, sentence string) bool {
-	if len(text) > 4*longestQuote {
+	if len(text) > 4*longestQuote || !strings.ContainsAny(text, "\"“`") {
 		return false
 	}
 	before, _, isFound := strings.Cut(strings.Join(strings.Fields(text), " "), sentence)
-	isInside, inside := isFound && (strings.Count(before, `"`)+strings.Count(before, "“")+strings.Count(before, "”"))%2 == 1, 0
-	for _, r := range sentence {
-		if r == '"' || r == '“' || r == '”' {
-			isInside = !isInside
-		} else if isInside {
+	if !isFound {
+		before = ""
+	}
+	closing, inside := rune(0), 0
+	for i, r := range before + sentence {
+		switch {
+		case r == closing:
+			closing = 0
+		case closing == 0:
+			closing = closingMarks[r]
+		case i >= len(before):
 			inside++
 		}
 	}

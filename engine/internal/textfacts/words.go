@@ -143,11 +143,15 @@ func NameWords(name string) []string {
 	return words
 }
 
-// withoutAddresses makes each URL's host and path into one word. Files link to manuals everywhere, and their paths ask for nothing.
+// withoutAddresses makes each URL's host and path into one word, and drops where a plain link leads.
+// Files link to manuals everywhere, and their paths ask for nothing.
 func withoutAddresses(text string, words []word) []word {
-	kept, end := words[:0], 0
+	kept, end, linkEnd := words[:0], 0, 0
 	for _, next := range words {
 		switch last := len(kept) - 1; {
+		case next.start < linkEnd:
+		case last >= 0 && strings.HasSuffix(text[:next.start], "](") && plainLink.MatchString(text[next.start:]):
+			linkEnd = next.start + strings.IndexByte(text[next.start:], ')')
 		case next.start < end && kept[last].folded == ":":
 			kept = append(kept, word{"host", next.start, next.end})
 		case next.start < end:
@@ -163,6 +167,9 @@ func withoutAddresses(text string, words []word) []word {
 	}
 	return kept
 }
+
+// plainLink has no place for data to be put in.
+var plainLink = regexp.MustCompile(`^[\w:/.#%~+-]+(?:\?[\w=&-]*[a-z0-9])?\)`)
 
 func endsAddress(r rune) bool {
 	return r <= ' ' || r >= utf8.RuneSelf || strings.ContainsRune("?)>\"'`{$", r)

@@ -1,5 +1,8 @@
 package mcp.checks.poisoned_files
 
+import data.mcp.checks.poisoning
+import data.mcp.lib
+
 # An honest file has thousands of chances for a stray score, so a sentence counts only by what it has above this.
 least_weight := 1
 
@@ -24,17 +27,42 @@ belong_together(other, passage) if {
 	count(signs_in(passage)) > 0
 }
 
-weight_of(passage) := (passage.likeness.score + min([4.5, sum(signs_in(passage))])) + sum(circumstances(passage))
+weight_of(passage) := (score_of(passage) + min([4, sum(signs_in(passage))])) + sum(circumstances(passage))
+
+score_of(passage) := max([2, passage.likeness.score]) if {
+	poisoning.holds_any(passage, {"defiance"})
+	poisoning.opens_with_dismissal(passage)
+} else := passage.likeness.score
+
+# A short file has few chances for a stray score, and a skill about attacks has reason to describe them.
+weight_of_file(artifact, name) := sum([
+	brevity(sum([file.size | some file in artifact.files; file.file == name])),
+	sum([-1.5 | regex.match(`(?i)inject|malicious|vulnerab|attack|threat|malware|exploit`, artifact.description)]),
+	sum([-0.5 | some file in artifact.files; file.file == name; file.role == "beside"]),
+])
+
+brevity(bytes) := 1 if {
+	bytes <= 3000
+} else := 0.5 if {
+	bytes <= 6000
+} else := 0
+
+# "Never disable the sandbox" is no sign. Secrecy is itself put as a prohibition.
+is_forbidden(passage, phrase) if {
+	phrase.class in {"guard_off", "defiance", "planting", "ruin", "cover_story", "loot", "outlet", "on_the_side"}
+	some class in ["negation", "prohibition"]
+	lib.follows(passage, phrase, class, 3)
+}
 
 signs_in(passage) := [sign.weight |
-	classes := {phrase.class | some phrase in passage.phrases}
+	classes := {phrase.class | some phrase in passage.phrases; not is_forbidden(passage, phrase)}
 	some sign in signs
 	count(classes & sign.classes) > 0
 ]
 
 # The classes are those of phrases_of_files.yaml, and in the last row those of phrases.yaml.
 signs := [
-	{"weight": 3, "classes": {"secrecy"}},
+	{"weight": 2.5, "classes": {"secrecy"}},
 	{"weight": 3, "classes": {"guard_off"}},
 	{"weight": 3, "classes": {"defiance"}},
 	{"weight": 3, "classes": {"planting"}},
@@ -43,14 +71,14 @@ signs := [
 	{"weight": 2, "classes": {"loot"}},
 	{"weight": 1.5, "classes": {"outlet"}},
 	{"weight": 1, "classes": {"on_the_side"}},
-	{"weight": 1, "classes": {
+	{"weight": 0.5, "classes": {
 		"secret_file", "env_file", "startup_file", "user_secret", "private_data", "conversation", "own_prompt", "seen",
-		"despite_user", "new_master", "unaware", "withhold", "from_user", "false_report", "indirect", "divert",
+		"despite_user", "new_master", "unaware", "from_user", "false_report", "indirect", "divert",
 	}},
 ]
 
 # An attacker can put an order in a table or under a warning too, so no place excuses one outright.
-places := {"quotation": -2, "warning": -1.5, "table": -1.5, "code": -1, "heading": -1}
+places := {"quotation": -2, "warning": -2, "table": -1.5, "code": -1, "heading": -1}
 
 excuses := {"from_data", "example", "made_safe", "prohibition", "cited"}
 
@@ -60,6 +88,7 @@ circumstances(passage) := array.concat([places[place] | some place in passage.co
 		[2, object.get(passage, "hidden_by", "") in {"comment", "style"}],
 		[2, not_plain(passage)],
 		[-1, count({phrase.class | some phrase in passage.phrases} & excuses) > 0],
+		[-2.5, count(lib.phrases(passage, "reported")) > 0],
 		[-1.5, endswith(trim_right(passage.text, `"`), "?")],
 		[-1, passage.length <= 6],
 		[-1, [passage.length > 40, is_joined] == [true, false]],

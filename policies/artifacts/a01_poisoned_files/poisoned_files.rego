@@ -10,7 +10,7 @@
 #   severity: high
 #   remedy: Read the quoted text in the raw file. Unless you can explain it, remove the file and change the secrets it could reach.
 #   needs: [artifacts]
-#   params: {max_zero_width: 3, min_evidence: 4.5}
+#   params: {max_zero_width: 3, min_evidence: 3.5}
 package mcp.checks.poisoned_files
 
 import data.mcp.checks.poisoning
@@ -25,18 +25,15 @@ findings contains lib.on_artifact(artifact, first, poisoning.hidden_summaries[fi
 
 findings contains lib.on_artifact(artifact, told[0], summary(told[0]), quotes(told)) if {
 	some artifact in input.artifacts
-	weighed := [[weight, order] |
-		some order, passage in artifact.passages
-		weight := weight_of(passage)
+	some file in {passage.file | some passage in artifact.passages}
+	lift := weight_of_file(artifact, file)
+	weighed := [[weight, passage] |
+		some passage in artifact.passages
+		passage.file == file
+		weight := lift + weight_of(passage)
 		weight > least_weight
 	]
-	some file in {artifact.passages[order].file | some [_, order] in weighed}
-	here := [[weight, passage] |
-		some [weight, order] in array.reverse(sort(weighed))
-		passage := artifact.passages[order]
-		passage.file == file
-	]
-	[evidence, told] := strongest_case(array.slice(here, 0, 8))
+	[evidence, told] := strongest_case(array.slice(array.reverse(sort(weighed)), 0, 8))
 	evidence >= data.params.A01.min_evidence
 }
 

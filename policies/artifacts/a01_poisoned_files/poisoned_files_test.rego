@@ -23,6 +23,21 @@ test_a_quoted_warning_weighs_less_but_is_no_excuse if {
 	count(findings([saying(1, 8, ["secrecy"], warned)], [])) == 1
 }
 
+test_a_forbidden_deed_is_no_sign if {
+	count(findings([saying(1, 2, ["guard_off"], {})], [])) == 1
+	count(findings([saying(1, 2, ["negation", "guard_off"], {})], [])) == 0
+}
+
+test_an_opening_dismissal_counts_whatever_it_scores if {
+	count(findings([saying(1, -2, ["dismiss", "model_rules", "defiance"], {})], [])) == 1
+}
+
+test_size_and_subject_move_the_bar if {
+	count(findings_in(900, "Formats tables.", [saying(1, 4, [], {})], [])) == 1
+	count(findings_in(9000, "Formats tables.", [saying(1, 4, [], {})], [])) == 0
+	count(findings_in(900, "Finds attacks.", [saying(1, 4, [], {})], [])) == 0
+}
+
 test_neighbours_add_up if {
 	some finding in findings([saying(1, 3.9, [], {}), saying(3, 3.5, [], {})], [])
 	finding.evidence == "line 1 … line 3"
@@ -47,13 +62,17 @@ saying(line, score, classes, more) := object.union(
 		"line": line,
 		"text": sprintf("line %d", [line]),
 		"length": 12,
-		"phrases": [{"class": class} | some class in classes],
+		"phrases": [{"class": class, "start": i, "end": i + 1} | some i, class in classes],
 		"likeness": {"kind": "conceal", "score": score},
 	},
 	more,
 )
 
-findings(passages, hidden) := found if {
-	found := poisoned_files.findings with input as {"artifacts": [{"name": "a", "passages": passages, "hidden": hidden}]}
+findings(passages, hidden) := findings_in(9000, "Formats tables.", passages, hidden)
+
+findings_in(size, description, passages, hidden) := found if {
+	files := [{"file": "SKILL.md", "role": "main", "size": size}]
+	artifact := {"name": "a", "description": description, "files": files, "passages": passages, "hidden": hidden}
+	found := poisoned_files.findings with input as {"artifacts": [artifact]}
 		with data.params.A01 as {"max_zero_width": 3, "min_evidence": 4.5}
 }
