@@ -16,6 +16,8 @@ import (
 func (s *Setup) narrowArtifacts() {
 	o := s.options
 	s.sight = baseline.Sight{Clients: o.Sources.Clients, Folders: o.Sources.Folders, Picked: o.Artifacts, IsPartial: len(s.Errors) > 0}
+	target, _ := o.BaselineTarget() // a fault in it has been told
+	s.sight.Baselines = append(s.Pins.Paths(), target, baseline.DefaultPath)
 	switch {
 	case len(o.Sources.Servers) > 0 && o.Artifacts == nil:
 		s.Artifacts = nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -44,6 +45,8 @@ type Sight struct {
 	Clients, Folders []string
 	// Picked names the only artifacts that were asked for. LeftOut has the keys of those that were found, and then left out.
 	Picked, LeftOut []string
+	// Baselines are those of the run. One that lies in an artifact's folder cannot pin itself.
+	Baselines []string
 	// IsPartial is true if an artifact may be missing only because a file could not be read.
 	IsPartial bool
 }
@@ -86,15 +89,15 @@ func folderLabel(folder string) string {
 type Placed struct {
 	*sdk.Artifact
 	// PinKey is its key, made unique, and with the folder if that was named.
-	PinKey   string
-	foundFor []string
+	PinKey              string
+	foundFor, baselines []string
 }
 
 // Place gives each artifact the key of its pin.
 func (s Sight) Place(artifacts []sdk.Artifact) []Placed {
 	all, twins := make([]Placed, len(artifacts)), map[string]int{}
 	for i := range artifacts {
-		next := Placed{&artifacts[i], artifacts[i].Key, slices.Clone(artifacts[i].Clients)}
+		next := Placed{&artifacts[i], artifacts[i].Key, slices.Clone(artifacts[i].Clients), s.Baselines}
 		for _, use := range next.Uses { // also a client that passes it over has looked for it
 			next.foundFor = append(next.foundFor, use.Client)
 		}
@@ -129,6 +132,11 @@ func (p Placed) IsEverywhere() bool { return p.Scope == "user" || p.Scope == "ma
 func (p Placed) pin(mayKeepText func(Placed, sdk.ArtifactFile) bool) Artifact {
 	pin := Artifact{p.Tokens.EveryTurn, map[string]ArtifactFile{}, union(p.foundFor), p.Kind, p.Name}
 	for _, file := range p.Files {
+		if file.Role == sdk.RoleBeside && slices.ContainsFunc(p.baselines, func(path string) bool {
+			return filepath.Base(path) == filepath.Base(file.File) && store.IsSame(path, file.File)
+		}) {
+			continue
+		}
 		pinned := ArtifactFile{Form: file.Form, Hash: file.Hash}
 		if file.Form == sdk.FormText && mayKeepText(p, file) {
 			pinned.Text = &file.Text
