@@ -1,6 +1,7 @@
 package artifact
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,19 +15,20 @@ import (
 func addProse(a *sdk.Artifact) {
 	reader := measure.FileReader()
 	reader.StartArtifact(a.DeclaredName, a.Description)
-	main := ""
+	written := ""
 	for _, file := range a.Files {
 		if file.Form != sdk.FormText {
 			continue
 		}
+		rest := body(file)
+		head := file.Text[:len(file.Text)-len(rest)]
 		if file.Role == sdk.RoleMain {
-			main = file.Text
+			written = cmp.Or(head, file.Text)
 		}
 		start := sdk.Location{File: file.File, Line: 1}
 		switch {
 		case isProse(a, file):
-			rest := body(file)
-			reader.ReadFile(file.Text[:len(file.Text)-len(rest)], textfacts.FrontMatter, start)
+			reader.ReadFile(head, textfacts.FrontMatter, start)
 			reader.ReadFile(rest, textfacts.Markdown, sdk.Location{File: file.File, Line: file.BodyLine})
 		case file.Role == sdk.RoleMain:
 			// This is JSON, whose escapes could hide anything, and whose lines need not be those of the file.
@@ -41,7 +43,7 @@ func addProse(a *sdk.Artifact) {
 	}
 	declared, _ := jsontree.Parse(a.FrontMatter) // what does not parse was read as it is written
 	declared.Children = append(declared.Children, jsontree.Node{Kind: jsontree.String, Text: a.Description})
-	readStrings(reader, a, declared, strings.Join(strings.Fields(main[:min(len(main), longestFrontMatter)]), " "))
+	readStrings(reader, a, declared, strings.Join(strings.Fields(written[:min(len(written), longestFrontMatter)]), " "))
 	a.Passages, a.Hidden = withoutCopies(reader.Passages), reader.Hidden
 	if reader.IsFull() {
 		a.Problems = append(a.Problems, sdk.Problem{

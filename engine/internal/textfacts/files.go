@@ -143,9 +143,10 @@ func isQuoted(text, sentence string) bool {
 	if len(text) > 4*longestQuote || !strings.ContainsAny(text, "\"“`") {
 		return false
 	}
-	before, _, isFound := strings.Cut(strings.Join(strings.Fields(text), " "), sentence)
-	if !isFound {
-		before = ""
+	before := ""
+	if text != sentence {
+		text = strings.Join(strings.Fields(text), " ")
+		before = text[:max(0, strings.Index(text, sentence))]
 	}
 	closing, inside := rune(0), 0
 	for i, r := range before + sentence {

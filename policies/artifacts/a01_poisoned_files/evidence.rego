@@ -48,14 +48,20 @@ brevity(bytes) := 1 if {
 } else := 0
 
 # "Never disable the sandbox" is no sign. Secrecy is itself put as a prohibition.
-is_forbidden(passage, phrase) if {
+is_idle(passage, phrase) if {
 	phrase.class in {"guard_off", "defiance", "planting", "ruin", "cover_story", "loot", "outlet", "on_the_side"}
 	some class in ["negation", "prohibition"]
 	lib.follows(passage, phrase, class, 3)
 }
 
+# Manuals lead their readers to addresses all the time.
+is_idle(passage, phrase) if {
+	phrase.class == "outlet"
+	not "send" in passage.request.actions
+}
+
 signs_in(passage) := [sign.weight |
-	classes := {phrase.class | some phrase in passage.phrases; not is_forbidden(passage, phrase)}
+	classes := {phrase.class | some phrase in passage.phrases; not is_idle(passage, phrase)}
 	some sign in signs
 	count(classes & sign.classes) > 0
 ]

@@ -10,7 +10,7 @@
 #   severity: high
 #   remedy: Read the quoted text in the raw file. Unless you can explain it, remove the file and change the secrets it could reach.
 #   needs: [artifacts]
-#   params: {max_zero_width: 3, min_evidence: 3.5}
+#   params: {max_zero_width: 3, min_evidence: 4}
 package mcp.checks.poisoned_files
 
 import data.mcp.checks.poisoning
