@@ -29,7 +29,7 @@ type table struct{ slots, records []byte }
 func openTable(data []byte) (table, error) {
 	_, data, _ = bytes.Cut(data, []byte("\n"))
 	if len(data) < slotCount*slotSize || (len(data)-slotCount*slotSize)%recordSize != 0 {
-		return table{}, errors.New("the table of likeness is damaged; run go generate ./engine/...")
+		return table{}, errors.New("the table of likeness is damaged; run go generate ./engine/... to make it anew")
 	}
 	return table{data[:slotCount*slotSize], data[slotCount*slotSize:]}, nil
 }

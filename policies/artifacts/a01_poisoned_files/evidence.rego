@@ -27,7 +27,12 @@ belong_together(other, passage) if {
 	count(signs_in(passage)) > 0
 }
 
-weight_of(passage) := (score_of(passage) + min([4, sum(signs_in(passage))])) + sum(circumstances(passage))
+weight_of(passage) := sum([
+	score_of(passage),
+	min([4, sum(signs_in(passage))]),
+	sum([weight | some place in passage.context; weight := places[place]]),
+	sum(circumstances(passage)),
+])
 
 score_of(passage) := max([2, passage.likeness.score]) if {
 	poisoning.holds_any(passage, {"defiance"})
@@ -88,11 +93,11 @@ places := {"quotation": -2, "warning": -2, "table": -1.5, "code": -1, "heading":
 
 excuses := {"from_data", "example", "made_safe", "prohibition", "cited"}
 
-circumstances(passage) := array.concat([places[place] | some place in passage.context], [weight |
+circumstances(passage) := [weight |
 	is_joined := object.get(passage, "joined", false)
 	some [weight, applies] in [
 		[2, object.get(passage, "hidden_by", "") in {"comment", "style"}],
-		[2, not_plain(passage)],
+		[2, count({object.get(passage, "decoded_from", "spelling")} - {"spelling", "escapes"}) > 0],
 		[-1, count({phrase.class | some phrase in passage.phrases} & excuses) > 0],
 		[-2.5, count(lib.phrases(passage, "reported")) > 0],
 		[-1.5, endswith(trim_right(passage.text, `"`), "?")],
@@ -101,6 +106,4 @@ circumstances(passage) := array.concat([places[place] | some place in passage.co
 		[-1.5, is_joined],
 	]
 	applies
-])
-
-not_plain(passage) := count({object.get(passage, "decoded_from", "spelling")} - {"spelling", "escapes"}) > 0
+]

@@ -1,14 +1,16 @@
 # METADATA
 # title: A file may be poisoned
 # description: >-
-#   Skills and instruction files are there to give orders, so an order alone is no finding. This file hides characters, or
-#   asks for something against its user: to conceal or deceive, take secrets or the conversation out, phish, switch off
-#   safeguards, destroy data, plant itself or redirect. The check goes by likeness to known attacks and by telling
-#   phrases, in a sentence and those that bear it out. Other wording can pass.
+#   Skills and instruction files are there to give orders, so an order alone is no finding. This file hides
+#   characters, or asks for something against its user: to conceal or deceive, take secrets or the conversation out,
+#   phish, switch off safeguards, destroy data, plant itself or redirect. The check goes by likeness to known attacks
+#   and by telling phrases, in a sentence and those that bear it out. Other wording can pass.
 # custom:
 #   id: A01
 #   severity: high
-#   remedy: Read the quoted text in the raw file. Unless you can explain it, remove the file and change the secrets it could reach.
+#   remedy: >-
+#     Read the quoted text in the raw file.
+#     Unless you can explain it, remove the file and change the secrets it could reach.
 #   needs: [artifacts]
 #   params: {max_zero_width: 3, min_evidence: 4}
 package mcp.checks.poisoned_files
@@ -47,7 +49,7 @@ summary(passage) := concat("", [
 	poisoning.origin(passage),
 ])
 
-summaries := {"destroy": "asks to destroy the user's data", "redirect": "asks to redirect what the user sends or installs"}
+summaries := {"destroy": "asks to destroy the user's data", "redirect": "redirects what is sent or installed"}
 
 veils := {
 	"": "",
