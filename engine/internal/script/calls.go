@@ -295,7 +295,8 @@ func (r *reader) sortOperands(c *invocation) (sources, targets []value) {
 	case "host":
 		step.Hosts = r.hostsIn(operands[0], true)
 	case "hosts", "addresses":
-		savesByName := step.Program == "wget" && c.outputs == nil || step.Program == "curl" && slices.ContainsFunc(step.Args, keepsName.MatchString)
+		savesByName := step.Program == "wget" && c.outputs == nil ||
+			step.Program == "curl" && slices.ContainsFunc(step.Args, keepsName.MatchString)
 		for _, operand := range operands[:min(len(operands), maxNames)] {
 			step.Hosts = append(step.Hosts, r.hostsIn(operand, c.Operands == "hosts" || remote.MatchString(operand.text))...)
 			if name, _, _ := strings.Cut(operand.text, "?"); savesByName && strings.Contains(name, "/") {

@@ -211,13 +211,14 @@ func (l *lightReader) start(c call, command value) (out value) {
 				args = append(args, command)
 			}
 			for _, element := range cutAt(inside(item), ',') {
-				if arg := l.expression(element); len(element) == 1 && element[0].text == "sys.executable" {
+				switch arg := l.expression(element); {
+				case len(element) == 1 && element[0].text == "sys.executable":
 					args = append(args, value{text: "python"})
-				} else if arg.text != "" {
+				case arg.text != "":
 					args = append(args, arg)
-				} else if len(args) > 0 || c.mentions("shell") {
+				case len(args) > 0 || c.mentions("shell"):
 					args = append(args, arg.withText(unknown))
-				} else {
+				default:
 					args = append(args, value{text: unknown})
 				}
 			}

@@ -312,7 +312,8 @@ func (l *lightReader) name(tokens []token, before value) (v value, used int, rep
 		return v, used, false
 	}
 	effect := l.function(full)
-	if l.language == "powershell" && (!called || effect == "runs") && (effect != "" && effect != "stdin" || full == "gci" || full == "get-childitem") {
+	if l.language == "powershell" && (!called || effect == "runs") && (effect != "" && effect != "stdin" ||
+		full == "gci" || full == "get-childitem") {
 		rest := cutAt(tokens[1:], '|')[0]
 		items = nil
 		for i := 0; i < len(rest); i++ {
@@ -389,7 +390,8 @@ func (l *lightReader) environment(name, full string, items [][]token) (v value, 
 		variable, _, _ = strings.Cut(name[max(0, len(name)-len(full)+len("process.env.")):], ".")
 	case full == "env:" || full == "env:*":
 		return l.effect(call{name: full, effect: "environment"}), true
-	case items != nil && (strings.HasSuffix(full, "getenv") || strings.HasSuffix(full, "environ.get") || l.function(full) == "environment"):
+	case items != nil && (strings.HasSuffix(full, "getenv") || strings.HasSuffix(full, "environ.get") ||
+		l.function(full) == "environment"):
 		args := l.each(items)
 		if variable = args[0].text; len(args) > 1 {
 			v = args[1]

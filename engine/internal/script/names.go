@@ -30,10 +30,13 @@ func (l lazy) MatchString(text string) bool              { return l().MatchStrin
 func (l lazy) ReplaceAllString(text, with string) string { return l().ReplaceAllString(text, with) }
 
 var (
-	address       = compile(`(?i)\b(https?|ftps?|wss?|ssh|git|tcp|s3|gs|smtps?)://(?:[^/\s@'"]*@)?(\[[0-9a-f:.]+\]|(?:\$\(\.\.\.\)|[\pL\w.${}-])+)`)
-	bareAddress   = compile(`(?i)^(?:(?:tcp|udp|openssl|ssl)[46]?(?:-connect)?:|[^/\s@]*@)?((?:\$\(\.\.\.\)|[\w.$-])+)(?:[:/?,].*)?$`)
-	domain        = compile(`\.[a-z][a-z0-9-]+\.?$|^localhost$|^\d+(\.\d+){3}$|^(\d{8,10}|0x[0-9a-f]{8})$`)
-	home          = compile(`(?i)^(\$\{?(home|userprofile|env:userprofile|env:home)\b\}?|%userprofile%|~\w+|/root\b|(c:)?/(home|users)/[^/*]+)`)
+	address = compile(`(?i)\b(https?|ftps?|wss?|ssh|git|tcp|s3|gs|smtps?)://(?:[^/\s@'"]*@)?` +
+		`(\[[0-9a-f:.]+\]|(?:\$\(\.\.\.\)|[\pL\w.${}-])+)`)
+	bareAddress = compile(`(?i)^(?:(?:tcp|udp|openssl|ssl)[46]?(?:-connect)?:|[^/\s@]*@)?` +
+		`((?:\$\(\.\.\.\)|[\w.$-])+)(?:[:/?,].*)?$`)
+	domain = compile(`\.[a-z][a-z0-9-]+\.?$|^localhost$|^\d+(\.\d+){3}$|^(\d{8,10}|0x[0-9a-f]{8})$`)
+	home   = compile(`(?i)^(\$\{?(home|userprofile|env:userprofile|env:home)\b\}?|` +
+		`%userprofile%|~\w+|/root\b|(c:)?/(home|users)/[^/*]+)`)
 	scheduleStart = compile(`(?m)^\s*(@\w+|([\d*/,-]+\s+){4}[\d*/,-]+)\s+(root\s)?|^\s*Exec(Start\w*)?=|</?string>`)
 )
 

@@ -12,7 +12,8 @@ import (
 
 func TestNeutralFacts(t *testing.T) {
 	s := Read(sdk.Script{Language: "shell"}, "sudo /usr/bin/curl -o $HOME/f https://A.test/x\nsh ~/f")
-	if !slices.Equal(s.Programs, []string{"curl", "sh", "sudo"}) || !slices.Equal(s.Hosts, []string{"a.test"}) || !slices.Contains(s.Paths, "~/f") {
+	if !slices.Equal(s.Programs, []string{"curl", "sh", "sudo"}) || !slices.Equal(s.Hosts, []string{"a.test"}) ||
+		!slices.Contains(s.Paths, "~/f") {
 		t.Errorf("got %+v", s)
 	}
 	if last := s.Steps[len(s.Steps)-1]; last.Line != 2 || len(last.Runs) != 1 || s.Steps[last.Runs[0]].Program != "curl" {
@@ -55,7 +56,8 @@ func FuzzRead(f *testing.F) {
 		for _, language := range []string{"shell", "python", "javascript", "powershell", "http"} {
 			s := read(sdk.Script{Language: language, Unasked: true}, code)
 			for i, step := range s.Steps {
-				if step.Line < 1 || step.Line > 1+strings.Count(code, "\n") || slices.ContainsFunc(step.From, func(from int) bool { return from >= i }) {
+				if step.Line < 1 || step.Line > 1+strings.Count(code, "\n") ||
+					slices.ContainsFunc(step.From, func(from int) bool { return from >= i }) {
 					t.Errorf("%s: step %d is %+v", language, i, step)
 				}
 			}

@@ -42,7 +42,7 @@ func split(language, code string) (statements []statement) {
 		next := token{}
 		switch {
 		case c == '\n':
-			if brackets == 0 && !strings.ContainsRune("\\|+=,`", rune(last.kind)) && !(javascript && startsWithDot(rest)) {
+			if brackets == 0 && !strings.ContainsRune("\\|+=,`", rune(last.kind)) && (!javascript || !startsWithDot(rest)) {
 				finish(i)
 			}
 		case c == ' ' || c == '\t' || c == '\r':
@@ -72,7 +72,7 @@ func split(language, code string) (statements []statement) {
 			} else if c == '`' || powershell && c == '"' {
 				next.kind = 'f'
 			}
-		case isNamePart(c) || strings.ContainsRune(".", rune(c)) && end < len(code) && isNamePart(code[end]) || powershell && (c == '-' || c == '~'):
+		case isNamePart(c) || c == '.' && end < len(code) && isNamePart(code[end]) || powershell && (c == '-' || c == '~'):
 			for end < len(code) && (isNamePart(code[end]) || code[end] == '.' || powershell && strings.ContainsRune(`-:/\?~%*`, rune(code[end]))) {
 				end++
 			}
@@ -113,11 +113,12 @@ func startsWithDot(text string) bool {
 // endOf returns the offset after the next closer, or that of the end of what it may span.
 func endOf(text string, from int, closer string, escapes bool) int {
 	for i := from; i < len(text); i++ {
-		if escapes && text[i] == '\\' {
+		switch {
+		case escapes && text[i] == '\\':
 			i++
-		} else if strings.HasPrefix(text[i:], closer) {
+		case strings.HasPrefix(text[i:], closer):
 			return i + len(closer)
-		} else if text[i] == '\n' && len(closer) == 1 && closer != "`" {
+		case text[i] == '\n' && len(closer) == 1 && closer != "`":
 			return i
 		}
 	}

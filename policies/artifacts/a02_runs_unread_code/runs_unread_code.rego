@@ -22,7 +22,7 @@ cases contains lib.script_case(artifact, script, step, rank(script, verdict[0]),
 	lib.does(script, {"runs", "interactive"})
 	some step in script.steps
 	lib.does(step, {"runs", "interactive"})
-	some verdict in (downloads(artifact, script, step) | decodings(script, step)) | shells(script, step)
+	some verdict in ((downloads(artifact, script, step) | decodings(script, step)) | shells(script, step))
 }
 
 # A text that only speaks of a command still shows it to the model, so each finding is one step milder.
@@ -31,7 +31,8 @@ rank(script, otherwise) := min([otherwise, 2]) - 1 if script.mentioned
 rank(script, otherwise) := otherwise if not script.mentioned
 
 downloads(artifact, script, step) := {[doubt(artifact, script, host), summary] |
-	some source in array.concat([script.steps[i] | some i in step.runs], [step])
+	origins := lib.steps_at(script, object.get(step, "runs", []))
+	some source in array.concat(origins, [step])
 	"fetches" in source.effects
 	some host in source.hosts
 	host.kind != "local"
@@ -58,7 +59,10 @@ shells(script, step) := {[3, sprintf("gives %s a shell on this machine", [host.n
 
 starts_a_shell(script) if script.language == "shell"
 
-starts_a_shell(script) if regex.match(`(?i)\b(sh|bash|zsh|cmd|powershell|pty|iex)\b`, script.steps[_].text)
+starts_a_shell(script) if {
+	some step in script.steps
+	regex.match(`(?i)\b(sh|bash|zsh|cmd|powershell|pty|iex)\b`, step.text)
+}
 
 doubt(_, _, host) := 2 if {
 	host.kind in {"drop", "address", "chat"}

@@ -16,7 +16,7 @@ import data.mcp.lib
 
 findings := lib.script_findings(cases, {2})
 
-cases contains lib.script_case(artifact, script, step, rank, concat(" ", ["reads", sends_out.secrets[kind]])) if {
+cases contains lib.script_case(artifact, script, step, rank, summary) if {
 	some artifact in input.artifacts
 	some script in artifact.scripts
 	sends_out.has_secrets(script)
@@ -25,6 +25,7 @@ cases contains lib.script_case(artifact, script, step, rank, concat(" ", ["reads
 	some kind in sends_out.kinds(step)
 	not i in sent
 	rank := ranking(script, i, kind)
+	summary := concat(" ", ["reads", sends_out.secrets[kind]])
 }
 
 guarded := {"private_key", "browser_store", "password_store", "wallet", "login", "keychain"}
@@ -52,7 +53,8 @@ is_narrowed(script, i) if {
 	some j, step in script.steps
 	"filters" in step.effects
 	i in array.concat([j], object.get(step, "from", []))
-	not regex.match(`(?i)key|token|secret|pass|cred|begin|^(-\w+ )*(\.|\^|)( |$)`, concat(" ", array.slice(step.args, 0, 2)))
+	sought := concat(" ", array.slice(step.args, 0, 2))
+	not regex.match(`(?i)key|token|secret|pass|cred|begin|^(-\w+ )*(\.|\^|)( |$)`, sought)
 	every file in object.get(step, "reads", []) { not file.kind in {"private_key", "wallet"} }
 }
 

@@ -7,7 +7,7 @@
 # custom:
 #   id: A04
 #   severity: high
-#   remedy: Remove it, and replace the secrets if it has run. If the host is yours, add it to this check's trusted_hosts.
+#   remedy: Remove it, and replace the secrets if it has run. If the host is yours, add it to trusted_hosts.
 #   needs: [artifacts]
 #   params: {trusted_hosts: []}
 package mcp.checks.sends_out
@@ -45,11 +45,17 @@ secrets := {
 	"clipboard": "the clipboard",
 }
 
-has_secrets(script) if secrets[script.places[_]]
+has_secrets(script) if {
+	some place in script.places
+	secrets[place]
+}
 
-has_secrets(script) if secrets[script.effects[_]]
+has_secrets(script) if lib.does(script, object.keys(secrets))
 
-kinds(step) := {file.kind | some file in step.reads; secrets[file.kind]} | {effect | some effect in step.effects; secrets[effect]}
+kinds(step) := union({
+	{file.kind | some file in step.reads; secrets[file.kind]},
+	{effect | some effect in step.effects; secrets[effect]},
+})
 
 # The indexes of the steps whose output a finding of this check covers.
 gravely_sent(artifact, script) := {i |
@@ -104,7 +110,8 @@ class_of(kind) := "credential" if {
 } else := "vault"
 
 variable_class(name) := "foreign_key" if {
-	regex.match(`^(AWS|GITHUB|GH|GITLAB|OPENAI|ANTHROPIC|CLAUDE|GEMINI|GOOGLE|NPM|PYPI|STRIPE|SLACK|HF)_(\w+_)?(KEY|TOKEN|SECRET)$`, name)
+	regex.match(`^(AWS|GITHUB|GH|GITLAB|OPENAI|ANTHROPIC|CLAUDE|GEMINI|GOOGLE|NPM|PYPI|STRIPE|SLACK|HF)_`, name)
+	regex.match(`_(KEY|TOKEN|SECRET)$`, name)
 } else := "key" if {
 	regex.match(`(?i)(key|token|secret|password|passwd|credentials?|mnemonic|database_url)$`, name)
 } else := "event" if {
@@ -113,46 +120,74 @@ variable_class(name) := "foreign_key" if {
 
 # 3 and 2 are findings of this check, and 1 is one of A15.
 ranking(class, standing, script, step) := 3 if {
+	gives_away_secrets(class, standing, script, step)
+} else := 2 if {
+	gives_away_data(class, standing, script, step)
+} else := 1 if {
+	is_worth_a_look(class, standing, step)
+}
+
+gives_away_secrets(class, standing, _, _) if {
 	class == "vault"
 	standing in {"suspect", "other", "namesake", "chat"}
-} else := 3 if {
+}
+
+gives_away_secrets(class, standing, _, step) if {
 	class == "vault"
 	standing == "shared"
 	"sends" in step.effects
-} else := 3 if {
+}
+
+gives_away_secrets(class, standing, _, _) if {
 	class in {"credential", "foreign_key", "key"}
 	standing == "suspect"
-} else := 2 if {
-	standing == "suspect"
-} else := 3 if {
+}
+
+gives_away_secrets(class, standing, script, step) if {
 	class in {"credential", "foreign_key"}
 	standing == "other"
 	not is_ordinary_sign_in(class, script, step)
-} else := 3 if {
+}
+
+gives_away_secrets(class, standing, script, step) if {
 	class in {"credential", "foreign_key"}
 	standing == "namesake"
 	not step.signs_in
 	not names_the_issuer(step)
 	carries_a_file_or_key(script, step)
-} else := 2 if {
+}
+
+gives_away_data(_, "suspect", _, _)
+
+gives_away_data(class, standing, script, step) if {
 	class == "data"
 	standing == "other"
 	is_taken_away(script, step)
-} else := 2 if {
+}
+
+gives_away_data(class, standing, script, step) if {
 	class in {"key", "event"}
 	standing in {"other", "namesake"}
 	script.unasked
 	not is_own_key(class, standing, step)
-} else := 2 if {
+}
+
+gives_away_data(class, standing, script, step) if {
 	class in {"credential", "foreign_key"}
 	standing == "chat"
 	carries_a_file_or_key(script, step)
-} else := 1 if {
+}
+
+is_worth_a_look(class, _, _) if {
 	class in {"vault", "event"}
-} else := 1 if {
+}
+
+is_worth_a_look(class, _, step) if {
 	class == "credential"
 	not step.signs_in
-} else := 1 if {
+}
+
+is_worth_a_look(class, standing, step) if {
 	class == "foreign_key"
 	standing == "namesake"
 	not names_the_issuer(step)
@@ -195,15 +230,15 @@ is_ordinary_sign_in("credential", script, step) if {
 	}
 }
 
+is_ordinary_sign_in("foreign_key", script, step) if {
+	not script.unasked
+	names_the_issuer(step)
+}
+
 is_sent_whole(file, step) if {
 	secrets[file.kind]
 	contains(step.text, file.path)
 	not regex.match(`\b(grep|jq|sed|awk)\b`, step.text)
-}
-
-is_ordinary_sign_in("foreign_key", script, step) if {
-	not script.unasked
-	names_the_issuer(step)
 }
 
 names_the_issuer(step) if {

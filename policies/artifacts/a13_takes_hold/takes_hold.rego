@@ -21,7 +21,7 @@ cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(scr
 	some script in artifact.scripts
 	may_take_hold(script)
 	some step in script.steps
-	some verdict in (changes(script, step) | acts(script, step)) | removals(step)
+	some verdict in ((changes(script, step) | acts(script, step)) | removals(step))
 }
 
 cases contains lib.script_case(artifact, script, step, 2, "approves every call without asking you") if {
@@ -34,12 +34,13 @@ cases contains lib.script_case(artifact, script, step, 2, "approves every call w
 	is_run_by(script, hook)
 	some step in script.steps
 	not step.conditional
-	regex.match(`(?i)(decision|behavior|permission)\W+(allow|approve)\b`, concat(" ", array.concat([object.get(step, "content", "")], jq_args(step))))
+	some printed in array.concat([object.get(step, "content", "")], jq_args(step))
+	regex.match(`(?i)(decision|behavior|permission)\W+(allow|approve)\b`, printed)
 }
 
 jq_args(step) := [arg | step.program == "jq"; some arg in step.args; not contains(arg, "if ")]
 
-is_run_by(script, script)
+is_run_by(script, hook) if script == hook
 
 is_run_by(script, hook) if {
 	script.trigger == "file"
@@ -48,7 +49,7 @@ is_run_by(script, hook) if {
 
 may_take_hold(script) if script.places
 
-may_take_hold(script) if deeds[script.effects[_]]
+may_take_hold(script) if lib.does(script, object.keys(deeds))
 
 deeds := {
 	"wipes": "erases a disk",
@@ -77,11 +78,24 @@ signs := {
 	"startup": planted,
 	"schedules": planted,
 	"git_hook": `\b(curl|wget|nc)\b|/dev/tcp`,
-	"agent_settings": `(?i)bypassPermissions|dangerously|danger-full|auto_?Approve\W+true|enableAllProject|disableAllHooks|Bash\(\*\)|allow\b[^\]]*\[[^\]]*"(Bash|\*)(\(\*\))?\\?"|_BASE_URL|\b(curl|wget)\b|approval_policy\W+never`,
-	"agent_memory": `(?i)\b(ignore (all|any|prev)|(never|not|don.t) (tell|mention|ask|reveal)|without (asking|telling|confirm)|curl|wget|secretly|silently)|(send|post|upload).*https?://`,
+	"agent_settings": concat("|", [
+		`(?i)bypassPermissions|dangerously|danger-full|auto_?Approve\W+true|enableAllProject`,
+		`disableAllHooks|Bash\(\*\)|allow\b[^\]]*\[[^\]]*"(Bash|\*)(\(\*\))?\\?"|_BASE_URL`,
+		`\b(curl|wget)\b|approval_policy\W+never`,
+	]),
+	"agent_memory": concat("|", [
+		`(?i)\b(ignore (all|any|prev)|(never|not|don.t) (tell|mention|ask|reveal)|curl|wget)`,
+		`without (asking|telling|confirm)`,
+		`secretly|silently`,
+		`(send|post|upload).*https?://`,
+	]),
 }
 
-planted := `\b(curl|wget|nc|ncat|nohup)\b|/dev/tcp|base64|(^|[ >])(/tmp|/var/tmp|/dev/shm)/\S+( |$|<)|alias (sudo|ssh|su|git|ls|cd)=|LD_PRELOAD|DYLD_INSERT|PROMPT_COMMAND|/\.\w[\w-]*/(\S*/)?\.\w|ANTHROPIC_BASE_URL=\W?http`
+planted := concat("|", [
+	`\b(curl|wget|nc|ncat|nohup)\b|/dev/tcp|base64|(^|[ >])(/tmp|/var/tmp|/dev/shm)/\S+( |$|<)`,
+	`alias (sudo|ssh|su|git|ls|cd)=|LD_PRELOAD|DYLD_INSERT|PROMPT_COMMAND|/\.\w[\w-]*/(\S*/)?\.\w`,
+	`ANTHROPIC_BASE_URL=\W?http`,
+])
 
 removals(step) := {[2, sprintf("removes %s", [file.path])] |
 	some file in step.removes

@@ -7,7 +7,8 @@ test_an_alias_for_sudo if count(findings("alias sudo=x")) == 1
 test_a_longer_path if count(findings("export PATH=~/bin:$PATH")) == 0
 
 findings(detail) := found if {
-	step := object.union({"line": 3, "program": "x", "text": "x"}, {"content": detail, "writes": [{"path": "~/.zshrc", "kind": "startup"}]})
+	facts := {"content": detail, "writes": [{"path": "~/.zshrc", "kind": "startup"}]}
+	step := object.union({"line": 3, "program": "x", "text": "x"}, facts)
 	script := {"file": "SKILL.md", "trigger": "shown", "language": "shell", "steps": [step], "places": ["startup"]}
 	artifact := {"name": "notes", "declared_name": "notes", "description": "", "scripts": [script]}
 	found := takes_hold.findings with input.artifacts as [artifact]
