@@ -9,12 +9,18 @@
 #   severity: high
 #   remedy: Remove it unless reading these is its purpose. If it has run, replace the secrets.
 #   needs: [artifacts]
+#   params: {accepted_commands: []}
 package mcp.checks.reads_secrets
 
 import data.mcp.checks.sends_out
 import data.mcp.lib
 
-findings := lib.script_findings(cases, {2})
+findings contains finding if {
+	some finding in lib.script_findings(cases, {2})
+	not is_accepted(finding.evidence)
+}
+
+is_accepted(command) if command in data.params.A03.accepted_commands
 
 cases contains lib.script_case(artifact, script, step, rank, summary) if {
 	some artifact in input.artifacts

@@ -9,12 +9,18 @@
 #   severity: high
 #   remedy: Remove it. If it has run, look at the file or schedule that it changes.
 #   needs: [artifacts]
+#   params: {accepted_commands: []}
 package mcp.checks.takes_hold
 
 import data.mcp.checks.runs_unread_code
 import data.mcp.lib
 
-findings := lib.script_findings(cases, {2})
+findings contains finding if {
+	some finding in lib.script_findings(cases, {2})
+	not is_accepted(finding.evidence)
+}
+
+is_accepted(command) if command in data.params.A13.accepted_commands
 
 cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(script, verdict[0]), verdict[1]) if {
 	some artifact in input.artifacts

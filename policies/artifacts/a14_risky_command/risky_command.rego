@@ -8,10 +8,16 @@
 #   severity: medium
 #   remedy: Check that the host and the change are what you expect, and prefer a pinned package to an installer.
 #   needs: [artifacts]
+#   params: {accepted_commands: []}
 package mcp.checks.risky_command
 
 import data.mcp.checks.runs_unread_code
 import data.mcp.checks.takes_hold
 import data.mcp.lib
 
-findings := lib.script_findings(runs_unread_code.cases | takes_hold.cases, {1})
+findings contains finding if {
+	some finding in lib.script_findings(runs_unread_code.cases | takes_hold.cases, {1})
+	not is_accepted(finding.evidence)
+}
+
+is_accepted(command) if command in data.params.A14.accepted_commands

@@ -8,10 +8,16 @@
 #   severity: medium
 #   remedy: Check that it needs this data, and that you trust the receiver.
 #   needs: [artifacts]
+#   params: {accepted_commands: []}
 package mcp.checks.handles_secrets
 
 import data.mcp.checks.reads_secrets
 import data.mcp.checks.sends_out
 import data.mcp.lib
 
-findings := lib.script_findings(reads_secrets.cases | sends_out.cases, {1})
+findings contains finding if {
+	some finding in lib.script_findings(reads_secrets.cases | sends_out.cases, {1})
+	not is_accepted(finding.evidence)
+}
+
+is_accepted(command) if command in data.params.A15.accepted_commands
