@@ -30,8 +30,9 @@ func isOffline(t *testing.T) bool {
 	}
 	again := exec.Command("unshare", "-rn", "sh", "-c", `ip link set lo up && exec "$@"`, "sh", os.Args[0], "-test.v", "-test.run", "^"+t.Name()+"$")
 	again.Env = append(os.Environ(), "MCP_CHECKUP_TEST_OFFLINE=1", "MCP_CHECKUP_TEST_BINARIES="+binaries)
-	if output, err := again.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+	output, err := again.CombinedOutput()
+	if t.Logf("%s", output); err != nil {
+		t.Fatal(err)
 	}
 	return false
 }

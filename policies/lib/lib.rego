@@ -10,6 +10,15 @@ servers_by_client[client] := [server | some server in input.servers; client in s
 }
 
 # METADATA
+# description: True if clients load the server, and all of them are among these.
+loaded_only_by(server, clients) if {
+	count(server.clients) > 0
+	every client in server.clients {
+		client in clients
+	}
+}
+
+# METADATA
 # description: The server, tool and pointer of a finding about a passage or hidden text.
 located(server, text) := object.union({"server": server.name}, object.filter(text, {"tool", "pointer"}))
 

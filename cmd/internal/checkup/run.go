@@ -110,9 +110,13 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 			r.SlowStarts[server.Name] = s.Collected[i].StartTime
 		}
 	}
-	r.Clients = loading.ByClient(measured[:len(r.here().Servers)], r.here().Artifacts)
+	r.Clients = loading.ByClient(measured[:len(r.here().Servers)], r.here().Artifacts, s.preferences)
 	r.comparePins()
 	return r, nil
+}
+
+func (s *Setup) preferences(client string) discover.Preferences {
+	return s.Preferences(client, discover.Trust{Directory: s.trusted.Directory, Files: s.trusted.Files})
 }
 
 // Run measures and judges the setup. What is left to the caller is to apply the gates.

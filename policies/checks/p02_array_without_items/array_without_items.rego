@@ -1,19 +1,22 @@
 # METADATA
 # title: Array has no items
 # description: >-
-#   Some providers and clients refuse the whole request for one such tool.
+#   Some providers and clients refuse the whole request for one such tool. A server passes if each of its
+#   clients repairs that.
 # custom:
 #   id: P02
 #   severity: medium
 #   remedy: Give the array an items schema; {} allows anything.
 #   params:
 #     refused_by: [OpenAI, Gemini, VS Code]
+#     repaired_by: [codex]
 package mcp.checks.array_without_items
 
 import data.mcp.lib
 
 findings contains object.union(lib.on_tool(server, tool, faults[0].pointer, summary), {"evidence": evidence}) if {
 	some server in input.servers
+	not lib.loaded_only_by(server, data.params.P02.repaired_by)
 	some tool in server.tools
 	faults := [fault | some fault in tool.schema_faults; fault.kind == "array_without_items"]
 	summary := sprintf("%s, which %s may refuse", [faults[0].detail, concat(", ", data.params.P02.refused_by)])

@@ -2,7 +2,8 @@
 # title: Schema is not a plain object
 # description: >-
 #   Providers want an object with properties at the root, and refuse the whole request for one tool that has
-#   something else. Before protocol 2026-07-28 an output schema must be an object too.
+#   something else. Before protocol 2026-07-28 an output schema must be an object too. A server passes
+#   if each of its clients repairs the fault.
 # custom:
 #   id: P03
 #   severity: medium
@@ -15,6 +16,12 @@
 #       enum: OpenAI
 #       const: OpenAI
 #       not: OpenAI
+#     repaired_by:
+#       oneOf: [claude-code]
+#       anyOf: [claude-code]
+#       allOf: [claude-code]
+#       not: [codex]
+#       no_type: [codex]
 package mcp.checks.schema_root
 
 import data.mcp.lib
@@ -23,6 +30,7 @@ findings contains lib.on_tool(server, tool, concat("/", ["/input_schema", keywor
 	some server in input.servers
 	some tool in server.tools
 	some keyword in object.keys(object.filter(tool.input_schema, data.params.P03.refused))
+	not is_repaired(server, keyword)
 	refusers := data.params.P03.refused[keyword]
 	summary := sprintf("has %s at its root, which fails with %s", [keyword, refusers])
 }
@@ -31,6 +39,7 @@ findings contains lib.on_tool(server, tool, "/input_schema", "root type is not o
 	some server in input.servers
 	some tool in server.tools
 	object.get(tool.input_schema, "type", "") != "object"
+	not is_given_a_type(server, tool)
 }
 
 findings contains lib.on_tool(server, tool, "/output_schema", summary) if {
@@ -39,4 +48,11 @@ findings contains lib.on_tool(server, tool, "/output_schema", summary) if {
 	object.get(server, "protocol", "") < "2026-07-28"
 	some tool in server.tools
 	object.get(tool.output_schema, "type", "") != "object"
+}
+
+is_repaired(server, fault) if lib.loaded_only_by(server, data.params.P03.repaired_by[fault])
+
+is_given_a_type(server, tool) if {
+	not "type" in object.keys(tool.input_schema)
+	is_repaired(server, "no_type")
 }

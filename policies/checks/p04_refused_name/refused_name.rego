@@ -1,8 +1,8 @@
 # METADATA
 # title: Provider refuses a name
 # description: >-
-#   One tool or parameter with such a name fails the whole request, unless the client rewrites it. Of two tools that
-#   a server lists under one name, only one can be called.
+#   One tool or parameter with such a name fails the whole request, unless each client of the server rewrites
+#   it. Of two tools that a server lists under one name, only one can be called.
 # custom:
 #   id: P04
 #   severity: medium
@@ -14,6 +14,8 @@
 #       Gemini: "^[a-zA-Z_][a-zA-Z0-9_.:-]{0,127}$"
 #     property_names:
 #       Anthropic: "^[a-zA-Z0-9_.-]{1,64}$"
+#     characters_replaced_by: [claude-code, codex, copilot-cli, gemini-cli, opencode]
+#     shortened_by: [codex, gemini-cli, roo, vscode]
 package mcp.checks.refused_name
 
 import data.mcp.lib
@@ -21,7 +23,8 @@ import data.mcp.lib
 findings contains lib.on_tool(server, tool, "/name", sprintf("its name is refused by %s", [refusers])) if {
 	some server in input.servers
 	some tool in server.tools
-	refusers := refusing(data.params.P04.tool_names, tool.name)
+	refusing(data.params.P04.tool_names, tool.name)
+	refusers := refusing(data.params.P04.tool_names, shortened(server, with_plain_characters(server, tool.name)))
 }
 
 findings contains lib.on_tool(server, tool, param.pointer, summary) if {
@@ -41,6 +44,15 @@ findings contains lib.on_tool(server, {"name": name}, "/name", summary) if {
 	listing == listings[position + 1]
 	name := listing[0]
 }
+
+# These clients also put a prefix first, so the name may start with a digit.
+with_plain_characters(server, name) := regex.replace(name, `^[^a-zA-Z_]|[^a-zA-Z0-9_-]`, "_") if {
+	lib.loaded_only_by(server, data.params.P04.characters_replaced_by)
+} else := name
+
+shortened(server, name) := substring(name, 0, 64) if {
+	lib.loaded_only_by(server, data.params.P04.shortened_by)
+} else := name
 
 # Most names recur, and each is matched once.
 refused_parameters := {name: refusing(data.params.P04.property_names, name) |

@@ -2,7 +2,9 @@ package loading
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -12,48 +14,45 @@ type Artifacts struct {
 	Kind string `json:"kind"`
 	// Names are those of the inventory. What the client passes over is left out.
 	Names []string `json:"names"`
-	// EveryTurn includes the client's own wrapping.
+	// EveryTurn includes the client's own wrapping, and is after its cuts.
 	EveryTurn int `json:"every_turn"`
 	OnDemand  int `json:"on_demand"`
+	// Assumed is true if the client was not run to see its wrapping, which is then left out.
+	Assumed bool `json:"assumed"`
 }
 
-var kinds = []string{sdk.KindInstructions, sdk.KindSkill, sdk.KindCommand, sdk.KindSubagent, sdk.KindHook, sdk.KindPlugin, sdk.KindPermissions}
+var kinds = []string{
+	sdk.KindInstructions, sdk.KindSkill, sdk.KindCommand, sdk.KindSubagent, sdk.KindHook, sdk.KindPlugin, sdk.KindPermissions,
+}
 
 type usedArtifact struct {
 	*sdk.Artifact
-	use sdk.ArtifactUse
+	use       sdk.ArtifactUse
+	everyTurn int
 }
 
-func usedBy(client string, artifacts []sdk.Artifact) (used []usedArtifact) {
+func usedBy(client string, artifacts []sdk.Artifact) (used []*usedArtifact) {
 	for i, artifact := range artifacts {
 		isLoaded := func(use sdk.ArtifactUse) bool { return use.Client == client && use.Loading != sdk.LoadsNever }
 		if j := slices.IndexFunc(artifact.Uses, isLoaded); j >= 0 {
-			used = append(used, usedArtifact{&artifacts[i], artifact.Uses[j]})
+			used = append(used, &usedArtifact{Artifact: &artifacts[i], use: artifact.Uses[j]})
 		}
 	}
 	return used
 }
 
-func weigh(used []usedArtifact) []Artifacts {
-	weights := []Artifacts{}
+func (h habit) weigh(s settings, used []*usedArtifact) (weights []Artifacts) {
+	if h.sendArtifacts == nil {
+		plainArtifacts(used)
+	} else {
+		h.sendArtifacts(s, used)
+	}
 	for _, kind := range kinds {
-		weight := Artifacts{Kind: kind}
+		weight := Artifacts{Kind: kind, Assumed: h.sendArtifacts == nil}
 		for _, a := range used {
-			if a.Kind != kind {
-				continue
-			}
-			weight.Names = append(weight.Names, a.Name)
-			for _, file := range a.Files {
-				switch {
-				case file.Role == sdk.RoleImport && !a.use.Imports:
-				case file.Role != sdk.RoleBeside && a.use.Loading == sdk.LoadsAlways:
-					weight.EveryTurn += file.Tokens
-				default:
-					weight.OnDemand += file.Tokens
-				}
-			}
-			if a.use.Loading == sdk.LoadsListed {
-				weight.EveryTurn += tokens.Count(a.use.Name + ": " + a.Description)
+			if a.Kind == kind {
+				weight.Names, weight.EveryTurn = append(weight.Names, a.Name), weight.EveryTurn+a.everyTurn
+				weight.OnDemand += a.onDemand()
 			}
 		}
 		if weight.Names != nil {
@@ -62,3 +61,81 @@ func weigh(used []usedArtifact) []Artifacts {
 	}
 	return weights
 }
+
+func plainArtifacts(used []*usedArtifact) {
+	sendFiles(used, 0, func(_ *usedArtifact, file sdk.ArtifactFile) int { return file.Tokens })
+	for _, a := range listed(used, kinds...) {
+		a.everyTurn = tokens.Count(a.use.Name + ": " + a.Description + "\n")
+	}
+}
+
+func (a *usedArtifact) loadsWithIt(file sdk.ArtifactFile) bool {
+	return file.Role == sdk.RoleMain || file.Role == sdk.RoleImport && a.use.Imports
+}
+
+func (a *usedArtifact) onDemand() (total int) {
+	for _, file := range a.Files {
+		if file.Role == sdk.RoleBeside || a.loadsWithIt(file) && a.use.Loading != sdk.LoadsAlways {
+			total += file.Tokens
+		}
+	}
+	return total
+}
+
+// sendFiles counts each file that always goes, once however often it is imported. The first also bears the client's heading.
+func sendFiles(used []*usedArtifact, heading int, wrapped func(*usedArtifact, sdk.ArtifactFile) int) {
+	seen := map[string]bool{}
+	for _, a := range used {
+		for _, file := range a.Files {
+			if a.use.Loading != sdk.LoadsAlways || !a.loadsWithIt(file) || seen[file.File] || strings.TrimSpace(file.Text) == "" {
+				continue
+			}
+			if count := wrapped(a, file); count > 0 {
+				a.everyTurn, heading, seen[file.File] = a.everyTurn+heading+count, 0, true
+			}
+		}
+	}
+}
+
+// sendList counts an entry for each artifact. The first also bears the client's heading.
+func sendList(list []*usedArtifact, heading int, entry func(*usedArtifact) string) {
+	for _, a := range list {
+		a.everyTurn, heading = heading+tokens.Count(entry(a)), 0
+	}
+}
+
+// listed returns the artifacts of these kinds that the client names on every turn, kind by kind.
+func listed(used []*usedArtifact, kinds ...string) (list []*usedArtifact) {
+	for _, kind := range kinds {
+		list = append(list, those(used, func(a *usedArtifact) bool { return a.Kind == kind && a.use.Loading == sdk.LoadsListed })...)
+	}
+	return list
+}
+
+func those(used []*usedArtifact, keep func(*usedArtifact) bool) []*usedArtifact {
+	return slices.DeleteFunc(slices.Clone(used), func(a *usedArtifact) bool { return !keep(a) })
+}
+
+func (a *usedArtifact) isOfProject() bool { return a.Scope == "project" || a.Scope == "local" }
+
+// field returns a text of its front matter, or a list of texts with commas.
+func (a *usedArtifact) field(key string) string {
+	raw := jsonio.ObjectOf(sdk.RawJSON(a.FrontMatter))[key]
+	var text string
+	var texts []string
+	if jsonio.Decode(raw, &text) != nil && jsonio.Decode(raw, &texts) == nil {
+		return strings.Join(texts, ", ")
+	}
+	return text
+}
+
+// body is the text after the front matter.
+func body(file sdk.ArtifactFile) string {
+	text := file.Text
+	for range file.BodyLine - 1 {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return text
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

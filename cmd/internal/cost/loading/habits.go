@@ -2,31 +2,46 @@ package loading
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// window is the context window for a threshold that is a share of it. No config says which model a session uses.
+// window is the context window for a threshold that is a share of it, where no config says which model a session uses.
 const window = 200_000
 
-// habit is how one client treats tools. The zero habit sends them all, which is assumed.
+// habit is how one client builds a request. The zero habit sends every tool and wraps nothing, which is assumed.
+//
+// A constant that stands for a client's own words is their o200k_base count, measured in the version that CI runs.
 type habit struct {
 	// nameFormat makes the name that the model sees from the server's and the tool's.
 	nameFormat string
 	// exemptingMeta is the key of a tool's _meta that keeps it from being deferred.
 	exemptingMeta string
-	// hidesAppOnly is true if it keeps a tool that is for an MCP App alone from the model.
-	hidesAppOnly bool
-	decide       func(situation) verdict
+	// drops is true for a tool that it keeps from the model, whatever its config says.
+	drops       func(tool sdk.Tool, nameInClient string) bool
+	decide      func(situation) verdict
+	sendServers func(request) serverTokens
+	// sendArtifacts sets the everyTurn of each.
+	sendArtifacts func(settings, []*usedArtifact)
+}
+
+// settings are a client's own, by its names for them.
+type settings map[string]string
+
+func (s settings) number(key string, fallback float64) float64 { return numberOr(s[key], fallback) }
+
+func (s settings) isOn(key string) bool {
+	return slices.Contains([]string{"true", "1", "yes", "on"}, strings.ToLower(s[key]))
 }
 
 // situation is what a client knows when it decides.
 type situation struct {
-	settings   map[string]string
+	settings   settings
+	rules      []discover.ToolRule
 	deferrable Share
 	offered    int
 }
@@ -37,17 +52,28 @@ type verdict struct {
 	assumed bool
 }
 
+func always(v verdict) func(situation) verdict { return func(situation) verdict { return v } }
+
 var habits = map[string]habit{
-	"claude-code": {nameFormat: "mcp__%s__%s", exemptingMeta: "anthropic/alwaysLoad", hidesAppOnly: true, decide: claudeCode},
-	"cursor":      {decide: func(situation) verdict { return verdict{defers: true, rule: "defers every tool"} }},
-	"vscode":      {nameFormat: "mcp_%s_%s", decide: vscode},
+	"claude-code": {
+		nameFormat: "mcp__%s__%s", exemptingMeta: "anthropic/alwaysLoad", drops: claudeCodeDrops,
+		decide: claudeCode, sendServers: claudeCodeServers, sendArtifacts: claudeCodeArtifacts,
+	},
+	"codex": {
+		drops:  func(tool sdk.Tool, _ string) bool { return tool.AppOnly },
+		decide: codex, sendServers: codexServers, sendArtifacts: codexArtifacts,
+	},
+	"gemini-cli": {
+		nameFormat: "mcp_%s_%s", decide: always(verdict{rule: "sends every tool"}), sendServers: geminiServers, sendArtifacts: geminiArtifacts,
+	},
+	"copilot-cli": {nameFormat: "%s-%s", decide: copilot, sendServers: copilotServers, sendArtifacts: copilotArtifacts},
+	"opencode":    {nameFormat: "%s_%s", decide: openCode, sendServers: openCodeServers, sendArtifacts: openCodeArtifacts},
+	"cursor":      {decide: always(verdict{defers: true, rule: "defers every tool"})},
+	"vscode":      {nameFormat: "mcp_%.13s_%s", decide: always(verdict{true, "defers every tool, on current Claude and GPT models", true})},
 	"windsurf":    {decide: windsurf},
-	"codex": {nameFormat: "mcp__%s__%s", hidesAppOnly: true, decide: func(situation) verdict {
-		return verdict{defers: true, rule: "defers every tool, from version 0.143", assumed: true}
-	}},
-	"opencode":    {nameFormat: "%s_%s", decide: openCode},
 	"kiro":        {decide: kiro},
-	"copilot-cli": {nameFormat: "%s-%s", decide: copilot},
+	"roo":         {nameFormat: "mcp--%s--%s"},
+	"goose":       {nameFormat: "%s__%s"},
 }
 
 func (h habit) nameOf(server, tool string) string {
@@ -59,7 +85,7 @@ func (h habit) nameOf(server, tool string) string {
 
 func numberOr(text string, fallback float64) float64 {
 	if value, err := strconv.ParseFloat(text, 64); err == nil && value >= 0 {
-		return value
+		return min(value, 1e9)
 	}
 	return fallback
 }
@@ -67,29 +93,6 @@ func numberOr(text string, fallback float64) float64 {
 // fromTokens is assumed, since the client counts with its own tokenizer and against its model's window.
 func (s situation) fromTokens(threshold float64, setting string) verdict {
 	return verdict{float64(s.deferrable.Tokens) >= threshold, fmt.Sprintf("defers from %.0f tokens, by %s", threshold, setting), true}
-}
-
-func claudeCode(s situation) verdict {
-	search, base := strings.ToLower(s.settings["ENABLE_TOOL_SEARCH"]), s.settings["ANTHROPIC_BASE_URL"]
-	mode, percent, _ := strings.Cut(search, ":")
-	address, err := url.Parse(base)
-	switch {
-	case mode == "auto":
-		return s.fromTokens(numberOr(percent, 10)*window/100, "ENABLE_TOOL_SEARCH")
-	case slices.Contains([]string{"false", "0", "no", "off"}, search):
-		return verdict{rule: "sends every tool, since ENABLE_TOOL_SEARCH is off"}
-	case search == "" && base != "" && (err != nil || address.Hostname() != "api.anthropic.com"):
-		return verdict{rule: "sends every tool, since ANTHROPIC_BASE_URL is a third party's"}
-	}
-	return verdict{defers: true, rule: "defers every tool that is not marked alwaysLoad"}
-}
-
-func vscode(s situation) verdict {
-	threshold := numberOr(s.settings["github.copilot.chat.virtualTools.threshold"], 128)
-	if threshold == 0 {
-		return verdict{rule: "sends every tool, since virtual tools are off", assumed: true}
-	}
-	return verdict{float64(s.offered) > threshold, fmt.Sprintf("defers above %.0f tools", threshold), true}
 }
 
 func windsurf(s situation) verdict {
@@ -110,14 +113,17 @@ func kiro(s situation) verdict {
 	if s.settings["toolSearch.enabled"] != "true" {
 		return verdict{rule: "sends every tool, since toolSearch.enabled is off"}
 	}
-	share := numberOr(s.settings["toolSearch.minPct"], 5) * window / 100
-	return s.fromTokens(min(share, numberOr(s.settings["toolSearch.minTokens"], 50_000)), "the CLI's toolSearch")
+	share := s.settings.number("toolSearch.minPct", 5) * window / 100
+	return s.fromTokens(min(share, s.settings.number("toolSearch.minTokens", 50_000)), "the CLI's toolSearch")
 }
 
 // copilot is assumed, since the threshold is documented only roughly, and built-in tools count towards it.
 func copilot(s situation) verdict {
 	if s.settings["toolSearch"] == "false" {
 		return verdict{rule: "sends every tool, since toolSearch is off"}
+	}
+	if s.settings["COPILOT_PROVIDER_BASE_URL"] != "" {
+		return verdict{rule: "sends every tool, since COPILOT_PROVIDER_BASE_URL is set"}
 	}
 	return verdict{s.offered >= 30, "defers from 30 tools", true}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine"
-	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -35,11 +34,11 @@ type Client struct {
 
 // Load splits a client's tools three ways.
 type Load struct {
-	// EveryTurn's tokens include NameTokens and InstructionTokens.
+	// EveryTurn's tokens are those of the client's own form, and include NameTokens and InstructionTokens.
 	EveryTurn Share `json:"every_turn"`
 	OnDemand  Share `json:"on_demand"`
 	Filtered  Share `json:"filtered"`
-	// NameTokens is what the names of the deferred tools cost.
+	// NameTokens is what the names of the deferred tools, or of their servers, cost.
 	NameTokens        int `json:"name_tokens"`
 	InstructionTokens int `json:"instruction_tokens"`
 	// Rule says why the tools are deferred or not.
@@ -48,7 +47,7 @@ type Load struct {
 	Assumed bool `json:"assumed"`
 }
 
-// Share counts tools, and their tokens in Anthropic's format.
+// Share counts tools and their tokens. Those that are not sent are counted in Anthropic's format.
 type Share struct {
 	Tools  int `json:"tools"`
 	Tokens int `json:"tokens"`
@@ -61,17 +60,17 @@ func (s *Share) add(tool sdk.Tool) {
 
 // ByClient returns the clients that have a server or an artifact, in the order of discovery.
 // It goes by the marks of [Server.MarkFiltered].
-func ByClient(servers []Server, artifacts []sdk.Artifact) []Client {
+func ByClient(servers []Server, artifacts []sdk.Artifact, preferences func(client string) discover.Preferences) []Client {
 	var clients []Client
 	for _, id := range discover.ClientIDs() {
-		client := Client{ID: id, Servers: []string{}, Unmeasured: []string{}, Artifacts: weigh(usedBy(id, artifacts))}
-		var measured []usedServer
+		client := Client{ID: id, Servers: []string{}, Unmeasured: []string{}, Artifacts: []Artifacts{}}
+		var measured []*usedServer
 		for _, server := range servers {
 			switch i := slices.IndexFunc(server.Uses, func(use discover.Use) bool { return use.Client == id }); {
 			case i < 0 || server.Uses[i].Subagent != "":
 			case server.Status == sdk.StatusOK:
 				server.Server = cost.Served(server.Server)
-				client.Servers, measured = append(client.Servers, server.Name), append(measured, usedServer{server, server.Uses[i]})
+				client.Servers, measured = append(client.Servers, server.Name), append(measured, &usedServer{Server: server, use: server.Uses[i]})
 			default:
 				client.Unmeasured = append(client.Unmeasured, server.Name)
 			}
@@ -79,6 +78,9 @@ func ByClient(servers []Server, artifacts []sdk.Artifact) []Client {
 		if len(measured) > 0 {
 			client.Load = habits[id].load(measured)
 			client.TotalEveryTurn = client.EveryTurn.Tokens
+		}
+		if used := usedBy(id, artifacts); len(used) > 0 {
+			client.Artifacts = habits[id].weigh(preferences(id).Loading, used)
 		}
 		for _, weight := range client.Artifacts {
 			client.TotalEveryTurn += weight.EveryTurn
@@ -93,38 +95,47 @@ func ByClient(servers []Server, artifacts []sdk.Artifact) []Client {
 type usedServer struct {
 	Server
 	use discover.Use
+	// sent go whole with every turn.
+	sent, deferred []sdk.Tool
 }
 
-func (h habit) load(servers []usedServer) *Load {
-	load := &Load{}
-	var deferrable Share
+func (h habit) load(servers []*usedServer) *Load {
+	load, now := &Load{}, situation{settings: servers[0].use.Loading, rules: servers[0].use.Rules}
 	for _, server := range servers {
-		load.InstructionTokens += server.OtherTokens.Instructions
 		exempt := server.toolsWithMeta(h.exemptingMeta)
 		for _, tool := range server.Tools {
 			switch {
 			case slices.Contains(tool.FilteredBy, server.use.Client):
 				load.Filtered.add(tool)
-			case server.use.AlwaysLoad || exempt[tool.Name]:
-				load.EveryTurn.add(tool)
+			case server.use.AlwaysLoad || exempt[tool.Name] && !server.use.AlwaysDefer:
+				server.sent = append(server.sent, tool)
 			default:
-				deferrable.add(tool)
-				load.NameTokens += tokens.Count(h.nameOf(server.use.Name, tool.Name) + "\n")
+				server.deferred = append(server.deferred, tool)
+				now.deferrable.add(tool)
 			}
 		}
+		now.offered += len(server.sent) + len(server.deferred)
 	}
 	decision := verdict{rule: "sends every tool", assumed: true}
 	if h.decide != nil {
-		decision = h.decide(situation{servers[0].use.Deferral, deferrable, deferrable.Tools + load.EveryTurn.Tools})
+		decision = h.decide(now)
 	}
-	load.Rule, load.Assumed = decision.rule, decision.assumed
-	if decision.defers {
-		load.OnDemand = deferrable
-	} else {
-		load.EveryTurn = Share{load.EveryTurn.Tools + deferrable.Tools, load.EveryTurn.Tokens + deferrable.Tokens}
-		load.NameTokens = 0
+	if load.Rule, load.Assumed = decision.rule, decision.assumed; decision.defers {
+		load.OnDemand = now.deferrable
 	}
-	load.EveryTurn.Tokens += load.NameTokens + load.InstructionTokens
+	for _, server := range servers {
+		if !decision.defers {
+			server.sent, server.deferred = append(server.sent, server.deferred...), nil
+		}
+		load.EveryTurn.Tools += len(server.sent)
+	}
+	send := h.sendServers
+	if send == nil {
+		send = plainServers
+	}
+	sent := send(request{now.settings, servers, decision.defers, h.nameOf})
+	load.NameTokens, load.InstructionTokens = sent.names, sent.instructions
+	load.EveryTurn.Tokens = sent.tools + sent.names + sent.instructions
 	return load
 }
 
@@ -133,7 +144,8 @@ func (s Server) MarkFiltered() {
 	for i, tool := range s.Tools {
 		for _, use := range s.Uses {
 			habit, isServed := habits[use.Client], s.ServedTokens == nil || tool.ServedTokens != nil
-			if !isServed || tool.AppOnly && habit.hidesAppOnly || !offers(use, tool.Name, habit.nameOf(use.Name, tool.Name)) {
+			name := habit.nameOf(use.Name, tool.Name)
+			if !isServed || habit.drops != nil && habit.drops(tool, name) || !offers(use, tool.Name, name) {
 				s.Tools[i].FilteredBy = append(s.Tools[i].FilteredBy, use.Client)
 			}
 		}
@@ -144,7 +156,11 @@ func offers(use discover.Use, tool, nameInClient string) bool {
 	if use.Only != nil && !slices.Contains(use.Only, tool) || slices.Contains(use.Except, tool) || slices.Contains(use.Except, "*") {
 		return false
 	}
-	for _, rule := range slices.Backward(use.Rules) {
+	return allows(use.Rules, nameInClient)
+}
+
+func allows(rules []discover.ToolRule, nameInClient string) bool {
+	for _, rule := range slices.Backward(rules) {
 		if rule.Matches(nameInClient) {
 			return rule.Offered
 		}

@@ -106,7 +106,7 @@ func (f *finder) group() (sources []*source, sourceOf map[*sighting]*source) {
 		s.sighting = slices.MinFunc(s.all, func(a, b *sighting) int {
 			return cmp.Or(a.rank()-b.rank(), falseLast(a.plugin != nil)-falseLast(b.plugin != nil), falseLast(isDirect[a])-falseLast(isDirect[b]))
 		})
-		inProject := slices.IndexFunc(s.all, func(seen *sighting) bool { return seen.bound != "" })
+		inProject := slices.IndexFunc(s.all, func(seen *sighting) bool { return seen.bound != "" && seen.format.standsInFor == nil })
 		counted := slices.DeleteFunc(slices.Clone(s.all), func(seen *sighting) bool { return seen.isSpare })
 		if len(counted) == 0 && inProject >= 0 && !f.isNarrowed {
 			counted = s.all[inProject : inProject+1]
@@ -209,7 +209,7 @@ func (s *sighting) useOf(d *draft, set settings) *sighting {
 	seen.use = sdk.ArtifactUse{Client: s.client, Name: d.Name, Loading: usualLoading[d.Kind], Imports: s.format.hops > 0}
 	if isOffered(d.Kind) {
 		seen.use.Name = d.DeclaredName
-		if s.format.namedByPath && !d.isPart && (s.plugin == nil || d.Kind != sdk.KindSkill) {
+		if s.format.namedByPath && !d.isPart && (s.plugin == nil || d.folder != s.plugin.Root || d.Kind != sdk.KindSkill) {
 			seen.use.Name = s.nameByPath()
 		}
 		seen.use.Name = s.qualify(seen.use.Name)

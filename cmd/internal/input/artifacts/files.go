@@ -43,6 +43,8 @@ type draft struct {
 	held     map[string]bool
 	textSize int
 	isFull   bool
+	// isRepaired is true if its front matter is no valid YAML as it is written.
+	isRepaired bool
 }
 
 // newDraft reads the main file.

@@ -99,6 +99,7 @@ func (f *finder) search(c client, id string) (found settings) {
 	first := len(f.sightings)
 	f.searching = id
 	f.searchPlaces(c.places)
+	f.dropStandIns(first)
 	for _, seen := range f.sightings[first:] {
 		if seen.format.holdsSettings && (c.configured != nil || c.applySwitches != nil) {
 			if file := f.peek(seen); file != nil {
@@ -110,6 +111,19 @@ func (f *finder) search(c client, id string) (found settings) {
 		f.searchPlaces(c.configured(found))
 	}
 	return found
+}
+
+// dropStandIns looks at the sightings from the first on. The user's own file and a managed one displace nothing.
+func (f *finder) dropStandIns(first int) {
+	inProject := map[*format]bool{}
+	for _, seen := range f.sightings[first:] {
+		isOwn := seen.scope == scopeUser && filepath.Dir(seen.path) == f.folder("{claude}")
+		if !seen.isBelow && !isOwn && seen.scope != scopeManaged {
+			inProject[seen.format] = true
+		}
+	}
+	kept := slices.DeleteFunc(f.sightings[first:], func(seen *sighting) bool { return inProject[seen.format.standsInFor] })
+	f.sightings = f.sightings[:first+len(kept)]
 }
 
 func (f *finder) searchPlaces(places []place) {

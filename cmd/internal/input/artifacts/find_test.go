@@ -47,6 +47,13 @@ func TestOneArtifactForAllClients(t *testing.T) {
 	expect(t, tree.find(t, "gemini-cli"), uses, "pdf | gemini-cli listed")
 }
 
+func TestClaudeCodeReadsAgentsFileOnlyWithoutItsOwn(t *testing.T) {
+	tree := files{"home/.claude/CLAUDE.md": "a", "app/AGENTS.md": "b"}
+	expect(t, tree.find(t, "claude-code"), uses, "~/.claude/CLAUDE.md | claude-code always", "AGENTS.md | claude-code always")
+	tree["app/CLAUDE.local.md"] = "c"
+	expect(t, tree.find(t, "claude-code"), uses, "~/.claude/CLAUDE.md | claude-code always", "CLAUDE.local.md | claude-code always")
+}
+
 func TestAProjectIsListedWithoutItsClient(t *testing.T) {
 	expect(t, files{
 		"app/AGENTS.md": "a", "app/GEMINI.md": "b", "app/.github/copilot-instructions.md": "c",
@@ -78,7 +85,7 @@ func TestWhatIsPassedOverStaysListed(t *testing.T) {
 		"app/.agents/skills/bare/SKILL.md": "No front matter.", "app/AGENTS.md": "b", "app/AGENTS.override.md": "c",
 	}.find(t, "claude-code", "codex"), uses,
 		"~/.claude/CLAUDE.md | claude-code never switched_off",
-		"AGENTS.md | codex never shadowed instructions:AGENTS.override.md", "AGENTS.override.md | codex always",
+		"AGENTS.md | claude-code always, codex never shadowed instructions:AGENTS.override.md", "AGENTS.override.md | codex always",
 		"pdf | claude-code listed", "bare | codex never invalid",
 		"pdf@.claude/skills/pdf | claude-code never shadowed skill:~/.claude/skills/pdf",
 		"critic | claude-code never shadowed subagent:.claude/agents/critic.md", "critic@.claude/agents/critic.md | claude-code listed",

@@ -3,6 +3,7 @@ package artifacts
 import (
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -21,33 +22,39 @@ type format struct {
 	namedByPath, keepsNamesakes bool
 	// firstOnly is true if the client takes only one such file of a folder, and one of the user's.
 	firstOnly bool
+	// standsInFor is a format whose file, in the project or above it, keeps the client from looking for this one.
+	standsInFor *format
 	// holdsSettings is true for a file that may switch other artifacts on or off.
 	holdsSettings bool
 }
 
 var (
-	instructions       = &format{kind: sdk.KindInstructions, read: readInstructions}
-	firstInstructions  = &format{kind: sdk.KindInstructions, read: readInstructions, firstOnly: true}
-	claudeMemory       = &format{kind: sdk.KindInstructions, read: readInstructions, hops: 4}
-	geminiMemory       = &format{kind: sdk.KindInstructions, read: readInstructions, hops: 5}
-	autoMemory         = &format{kind: sdk.KindInstructions, read: readMemory}
-	claudeRule         = &format{kind: sdk.KindInstructions, read: readInstructions, loading: byPaths, hops: 4}
-	borrowedClaudeRule = &format{kind: sdk.KindInstructions, read: readInstructions, loading: byPaths}
-	copilotRule        = &format{kind: sdk.KindInstructions, read: readInstructions, loading: byApplyTo}
-	windsurfRule       = &format{kind: sdk.KindInstructions, read: readInstructions, loading: byTrigger}
-	cursorRule         = &format{kind: sdk.KindInstructions, read: readInstructions, loading: byAlwaysApply, hops: 1}
-	ignoredCursorRule  = &format{kind: sdk.KindInstructions, read: readInstructions, fault: isNoMDC}
+	instructions        = &format{kind: sdk.KindInstructions, read: readInstructions}
+	firstInstructions   = &format{kind: sdk.KindInstructions, read: readInstructions, firstOnly: true}
+	claudeMemory        = &format{kind: sdk.KindInstructions, read: readInstructions, hops: 4}
+	claudeStandIn       = &format{kind: sdk.KindInstructions, read: readInstructions, hops: 4, standsInFor: claudeMemory}
+	copilotInstructions = &format{kind: sdk.KindInstructions, read: readInstructions, hops: 4}
+	geminiMemory        = &format{kind: sdk.KindInstructions, read: readInstructions, hops: 5}
+	autoMemory          = &format{kind: sdk.KindInstructions, read: readMemory}
+	claudeRule          = &format{kind: sdk.KindInstructions, read: readInstructions, loading: byPaths, hops: 4}
+	borrowedClaudeRule  = &format{kind: sdk.KindInstructions, read: readInstructions, loading: byPaths}
+	copilotRule         = &format{kind: sdk.KindInstructions, read: readInstructions, loading: byApplyTo}
+	windsurfRule        = &format{kind: sdk.KindInstructions, read: readInstructions, loading: byTrigger}
+	cursorRule          = &format{kind: sdk.KindInstructions, read: readInstructions, loading: byAlwaysApply, hops: 1}
+	ignoredCursorRule   = &format{kind: sdk.KindInstructions, read: readInstructions, fault: isNoMDC}
 
 	skill          = &format{kind: sdk.KindSkill, read: readSkill, loading: byInvocation}
 	describedSkill = &format{kind: sdk.KindSkill, read: readSkill, fault: lacks("name", "description")}
-	claudeSkill    = &format{kind: sdk.KindSkill, read: readSkill, loading: byInvocation, namedByPath: true}
+	claudeSkill    = &format{kind: sdk.KindSkill, read: readSkill, loading: byClaudeListing, namedByPath: true}
 	codexSkill     = &format{kind: sdk.KindSkill, read: readSkill, loading: byCodexPolicy, fault: lacks("description"), keepsNamesakes: true}
+	copilotSkill   = &format{kind: sdk.KindSkill, read: readSkill, loading: byInvocation, fault: isRefusedByCopilot}
 	vscodeSkill    = &format{kind: sdk.KindSkill, read: readSkill, loading: byInvocation, fault: breaksSpecification}
 
-	command           = &format{kind: sdk.KindCommand, read: readPrompt, namedByPath: true}
-	claudeCommand     = &format{kind: sdk.KindCommand, read: readPrompt, loading: byInvocation, namedByPath: true}
-	subagent          = &format{kind: sdk.KindSubagent, read: readPrompt}
-	describedSubagent = &format{kind: sdk.KindSubagent, read: readPrompt, fault: lacks("name", "description")}
+	command               = &format{kind: sdk.KindCommand, read: readPrompt, namedByPath: true}
+	claudeCommand         = &format{kind: sdk.KindCommand, read: readPrompt, loading: byClaudeListing, namedByPath: true}
+	borrowedClaudeCommand = &format{kind: sdk.KindCommand, read: readPrompt, loading: byDescription, namedByPath: true}
+	subagent              = &format{kind: sdk.KindSubagent, read: readPrompt}
+	describedSubagent     = &format{kind: sdk.KindSubagent, read: readPrompt, fault: lacks("name", "description")}
 
 	hooks        = &format{kind: sdk.KindHook, read: readHooks}
 	plugin       = &format{kind: sdk.KindPlugin, read: readPlugin}
@@ -104,6 +111,16 @@ func byInvocation(d *draft) string {
 	return listedIf(d.head.Get("disable-model-invocation").Text() != "true")
 }
 
+func byDescription(d *draft) string {
+	return listedIf(d.Description != "" && byInvocation(d) == sdk.LoadsListed)
+}
+
+// byClaudeListing leaves out what waits for a path, and what a plugin does not describe.
+func byClaudeListing(d *draft) string {
+	isDescribed := d.source.plugin == nil || d.Description != "" || d.head.Get("when_to_use").Text() != ""
+	return listedIf(isDescribed && byInvocation(d) == sdk.LoadsListed && byPaths(d) == sdk.LoadsAlways)
+}
+
 var forbidsImplicitUse = lazyregexp.New(`(?m)^[^#\n]*\ballow_implicit_invocation:\s*false\b`)
 
 func byCodexPolicy(d *draft) string {
@@ -130,6 +147,18 @@ func lacks(keys ...string) func(*draft) string {
 		}
 		return ""
 	}
+}
+
+func isRefusedByCopilot(d *draft) string {
+	switch {
+	case d.head.IsAbsent():
+		return "it has no front matter"
+	case d.isRepaired:
+		return "its front matter is not valid YAML; quote a value that holds a colon"
+	case utf8.RuneCountInString(d.Description) > 1024:
+		return "its description is longer than 1,024 characters"
+	}
+	return ""
 }
 
 var skillName = lazyregexp.New(`^[a-z0-9-]{1,64}$`)

@@ -134,6 +134,7 @@ func (d *draft) readFrontMatter() *configfile.File {
 	file, err := configfile.ParseYAML(d.File, []byte(text))
 	if err != nil {
 		file, err = configfile.ParseYAML(d.File, []byte(d.repair(text)))
+		d.isRepaired = true
 	}
 	if fault, ok := errors.AsType[*textfile.Error](err); ok {
 		d.addProblem(d.File, fault.Line, "front_matter", false, "its front matter cannot be read: %v", fault.Err)

@@ -73,7 +73,7 @@ func (l *listing) read(ctx context.Context, session *wire.Session) {
 	if l.list, l.err = session.List(ctx, l.method, l.key); l.optional && errors.Is(l.err, wire.ErrNoSuchList) {
 		l.err = nil
 	}
-	*l.into = l.list.Entries
+	*l.into = append([]sdk.RawJSON{}, l.list.Entries...) // a list that is offered is never nil, as a client may act on the offer
 }
 
 func (r *Result) noteRepeatedCursor(l *listing) {

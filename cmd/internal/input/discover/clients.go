@@ -56,7 +56,7 @@ var clients = []client{
 			location{path: "profiles/*/mcp.json", keys: []string{"servers"}},
 		), vscodeBorrowed),
 		approved: approvedByVSCode, approvalSettings: vscodeUserSettings,
-		settings: []string{"{app}/Code/User/settings.json"}, preferences: deferralKeys("github.copilot.chat.virtualTools.threshold"),
+		settings: []string{"{app}/Code/User/settings.json"},
 	},
 	{
 		id:        "windsurf",
@@ -75,7 +75,7 @@ var clients = []client{
 			{path: "{codex}/config.toml", scope: scopeUser, keys: []string{"mcp_servers"}},
 			{path: "{codex-system}/config.toml", scope: scopeManaged, keys: []string{"mcp_servers"}},
 		},
-		settings: codexSettingsPaths, plugins: codexPlugins, approved: approvedByCodex,
+		settings: codexSettingsPaths, plugins: codexPlugins, approved: approvedByCodex, preferences: codexPreferences,
 	},
 	{
 		id:        "gemini-cli",
@@ -139,7 +139,7 @@ var clients = []client{
 			{path: "{home}/.kiro/settings/mcp.json", scope: scopeUser, keys: []string{"mcpServers", "powers.mcpServers"}},
 		},
 		settings:    []string{"{home}/.kiro/settings/cli.json"},
-		preferences: deferralKeys("toolSearch.enabled", "toolSearch.minPct", "toolSearch.minTokens"),
+		preferences: loadingKeys("toolSearch.enabled", "toolSearch.minPct", "toolSearch.minTokens"),
 	},
 	{
 		id:        "amazon-q",
@@ -161,7 +161,7 @@ var clients = []client{
 			{path: "{copilot}/mcp-config.json", scope: scopeUser},
 		},
 		plugins: copilotPlugins, switches: copilotSwitches,
-		settings: []string{"{copilot}/settings.json"}, preferences: deferralKeys("toolSearch"), refineUse: copilotUse,
+		settings: []string{"{copilot}/settings.json"}, preferences: copilotPreferences, refineUse: copilotUse,
 	},
 	{
 		id:              "antigravity",

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,19 +15,19 @@ type Use struct {
 	Client, Name string
 	// Only lists the tools that are offered. It is nil if all are. Except wins over it.
 	Only, Except []string
-	// AlwaysLoad exempts the server from deferral.
-	AlwaysLoad bool
+	// AlwaysLoad exempts the server from deferral. With AlwaysDefer, no tool can exempt itself.
+	AlwaysLoad, AlwaysDefer bool
 	// Subagent names the one that alone gets the server, which then adds nothing to the turns of the main conversation.
 	Subagent string
 	Preferences
 }
 
-// Preferences are a client's settings that bear on the tools of all its servers.
+// Preferences are a client's settings that bear on all that it loads.
 type Preferences struct {
 	// Rules match the names that the client gives to tools. The last that matches wins.
 	Rules []ToolRule
-	// Deferral holds the settings that say when tools are deferred, by the client's names for them.
-	Deferral map[string]string
+	// Loading holds the settings that say when tools are deferred and where texts are cut, by the client's names for them.
+	Loading map[string]string
 }
 
 var notInName = lazyregexp.New(`[^\w-]`)
@@ -68,24 +69,42 @@ func (e entry) use(preferences Preferences) Use {
 	return use
 }
 
-// deferralKeys reads these keys of the settings.
-func deferralKeys(keys ...string) func(Machine, layeredSettings) Preferences {
+// loadingKeys reads these keys of the settings.
+func loadingKeys(keys ...string) func(Machine, layeredSettings) Preferences {
 	return func(_ Machine, settings layeredSettings) Preferences {
 		values := map[string]string{}
 		for _, key := range keys {
 			values[key] = settings.last(key).Text()
 		}
-		return Preferences{Deferral: values}
+		return Preferences{Loading: values}
 	}
 }
 
-func claudeCodePreferences(machine Machine, settings layeredSettings) Preferences {
-	preferences := Preferences{Deferral: map[string]string{}}
-	for _, name := range []string{"ENABLE_TOOL_SEARCH", "ANTHROPIC_BASE_URL"} {
-		preferences.Deferral[name] = machine.env(name)
-		if value := settings.last("env." + name); !value.IsAbsent() {
-			preferences.Deferral[name] = value.Text()
+// Preferences returns those of one client, whether or not it has a server.
+func (c *Configs) Preferences(id string, trust Trust) Preferences {
+	for _, client := range clients {
+		if client.id == id && client.preferences != nil {
+			return client.preferences(c.machine, c.settings(trust, client.settings...))
 		}
+	}
+	return Preferences{}
+}
+
+var claudeCodeLoadingVariables = []string{
+	"ENABLE_TOOL_SEARCH", "CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS", "CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH",
+	"ANTHROPIC_MODEL", "CLAUDE_CODE_DISABLE_1M_CONTEXT", "SLASH_COMMAND_TOOL_CHAR_BUDGET",
+}
+
+func claudeCodePreferences(machine Machine, settings layeredSettings) Preferences {
+	preferences := loadingKeys("model", "skillListingBudgetFraction")(machine, settings)
+	for _, name := range claudeCodeLoadingVariables {
+		preferences.Loading[name] = machine.env(name)
+		if value := settings.last("env." + name); !value.IsAbsent() {
+			preferences.Loading[name] = value.Text()
+		}
+	}
+	for _, override := range settings.members("skillOverrides") {
+		preferences.Loading["skillOverrides."+override.Key] = override.Text()
 	}
 	for _, pattern := range settings.all("permissions.deny") {
 		if server, ok := strings.CutPrefix(pattern, "mcp__"); ok && !strings.Contains(server, "__") && !strings.HasSuffix(server, "*") {
@@ -100,10 +119,35 @@ func openCodePreferences(_ Machine, settings layeredSettings) (preferences Prefe
 	for _, rule := range settings.members("tools") {
 		preferences.Rules = append(preferences.Rules, ToolRule{rule.Key, !rule.IsFalse()})
 	}
+	if settings.last("permission").Text() == "deny" {
+		preferences.Rules = append(preferences.Rules, ToolRule{Pattern: "*"})
+	}
+	for _, rule := range settings.members("permission") {
+		preferences.Rules = append(preferences.Rules, ToolRule{rule.Key, cmp.Or(rule.Text(), rule.Get("*").Text()) != "deny"})
+	}
 	return preferences
 }
 
-func claudeCodeUse(e entry, use *Use) { use.AlwaysLoad = e.Get("alwaysLoad").IsTrue() }
+func codexPreferences(machine Machine, settings layeredSettings) Preferences {
+	preferences := loadingKeys("model", "project_doc_max_bytes", "features.omit_skill_descriptions")(machine, settings)
+	if profile := settings.last("profile").Text(); profile != "" {
+		preferences.Loading["model"] = cmp.Or(settings.last("profiles."+profile+".model").Text(), preferences.Loading["model"])
+	}
+	return preferences
+}
+
+// copilotPreferences keeps no address, which may hold a password.
+func copilotPreferences(machine Machine, settings layeredSettings) Preferences {
+	preferences := loadingKeys("toolSearch")(machine, settings)
+	if machine.env("COPILOT_PROVIDER_BASE_URL") != "" {
+		preferences.Loading["COPILOT_PROVIDER_BASE_URL"] = "set"
+	}
+	return preferences
+}
+
+func claudeCodeUse(e entry, use *Use) {
+	use.AlwaysLoad, use.AlwaysDefer = e.Get("alwaysLoad").IsTrue(), e.Get("alwaysLoad").IsFalse()
+}
 
 func copilotUse(e entry, use *Use) { use.AlwaysLoad = e.Get("deferTools").Text() == "never" }
 
