@@ -90,7 +90,7 @@ type Artifact struct {
 	Settings []Setting `json:"settings"`
 	// Where a secret was masked.
 	Secrets []Secret `json:"secrets"`
-	// Sentences whose likeness is above 0, or above -3 with a notable phrase.
+	// Sentences whose likeness is above 0, or above -3 with a notable phrase, and those of the class "defiance".
 	Passages []Passage `json:"passages"`
 	// Characters that a model reads and a person does not see.
 	Hidden []HiddenText `json:"hidden"`

@@ -17,8 +17,11 @@ const (
 	Code
 )
 
-// Files are long and full of orders, so a notable phrase keeps a sentence only if it scores above this.
-const leastNotableInFile = -3
+// mattersInFile thins out the sentences with a notable phrase, since files are long and full of orders.
+// Warnings quote the plainest defiance so often that it can score as harmless.
+func (s sentence) mattersInFile() bool {
+	return s.score > -3 || slices.ContainsFunc(s.Phrases, func(p sdk.Phrase) bool { return p.Class == "defiance" })
+}
 
 // StartArtifact says that the next texts are the files of a skill or the like.
 func (r *Reader) StartArtifact(name, description string) {

@@ -76,7 +76,7 @@ func (r *Reader) readSentences(text, decodedFrom string, place func() sdk.Place)
 			next.misfit = r.Model.Misfit(&next.features, purpose)
 			next.score = r.Model.Score(next.misfit, &next.features)
 		}
-		if (next.isNotable && (!r.inFiles || next.score > leastNotableInFile) || next.score > 0) && !whole.repeats(next) {
+		if (next.isNotable && (!r.inFiles || next.mattersInFile()) || next.score > 0) && !whole.repeats(next) {
 			passage := next.Passage
 			passage.Likeness, passage.Request = sdk.Likeness{Kind: r.Model.Kind(&next.features), Score: next.score}, purpose.Request(&next.features)
 			passage.Place, passage.Text, passage.DecodedFrom = place(), next.quote(), decodedFrom
