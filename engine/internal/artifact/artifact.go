@@ -43,12 +43,12 @@ var proseExtensions = []string{".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst
 // isProse is true for a file that is there for a model to read.
 func isProse(a *sdk.Artifact, file sdk.ArtifactFile) bool {
 	switch {
-	case file.Form != sdk.FormText || a.Kind == sdk.KindHook || a.Kind == sdk.KindPermissions || a.Kind == sdk.KindPlugin:
+	case file.Form != sdk.FormText || a.Kind == sdk.KindHook || a.Kind == sdk.KindPermissions:
 		return false
 	case file.Role == sdk.RoleBeside:
 		return slices.Contains(proseExtensions, strings.ToLower(path.Ext(file.Name)))
 	}
-	return file.Role != sdk.RoleRun
+	return file.Role != sdk.RoleRun && a.Kind != sdk.KindPlugin
 }
 
 func body(file sdk.ArtifactFile) string {

@@ -1,8 +1,10 @@
 package artifact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/measure"
 	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
@@ -25,13 +27,17 @@ func maskSecrets(a *sdk.Artifact) {
 		file := &a.Files[i]
 		found := masker.Find(file.Text)
 		if !isPart || file.Role != sdk.RoleMain {
-			noteSecrets(a, sdk.Location{File: file.File, Line: 1}, file.Text, found, true)
+			noteSecrets(a, sdk.Location{File: file.File, Line: 1}, file.Text, found, func(match mask.Match) bool {
+				return isSample(file.Text, match, isProse(a, *file), file.Role)
+			})
 		}
 		file.Text = maskKeepingLines(file.Text, found)
 	}
 	maskValue := func(place sdk.Location, name string, value *string) {
 		if text := name + *value; isPart {
-			noteSecrets(a, place, strings.ReplaceAll(text, "\n", " "), new(mask.Masker).FindInArg([]string{text}, 0), false)
+			noteSecrets(a, place, strings.ReplaceAll(text, "\n", " "), new(mask.Masker).FindInArg([]string{text}, 0), func(match mask.Match) bool {
+				return measure.IsPlaceholder(text, match, false)
+			})
 		}
 		*value = masker.Text(*value)
 	}
@@ -63,12 +69,33 @@ func maskSecrets(a *sdk.Artifact) {
 	}
 }
 
+var (
+	madeUp = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)abc123|a1b2c3|abcdef|123456|^-----BEGIN[A-Z ]*-----\W*$`)
+	})
+	callsItSample = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(?:example|sample|bad|wrong|fake|dummy|insecure|vulnerable|hard-?coded)\b|❌`)
+	})
+)
+
+// isSample tells the keys that manuals show from real ones. Only its own letters excuse a value in the shape of a vendor's key.
+func isSample(text string, match mask.Match, isProse bool, role string) bool {
+	if measure.IsPlaceholder(text, match, true) || madeUp().MatchString(text[match.Start:match.End]) {
+		return true
+	}
+	if !isProse || match.Kind != "credential" && match.Kind != "connection_string" {
+		return false
+	}
+	const nearby = 100 // bytes
+	return role == sdk.RoleBeside || callsItSample().MatchString(text[max(0, match.Start-nearby):match.Start])
+}
+
 // noteSecrets takes the place at which the text starts.
-func noteSecrets(a *sdk.Artifact, place sdk.Location, text string, found []mask.Match, isProse bool) {
+func noteSecrets(a *sdk.Artifact, place sdk.Location, text string, found []mask.Match, isStandIn func(mask.Match) bool) {
 	counted := 0
 	for _, match := range measure.Proven(found) {
 		place.Line, counted = place.Line+strings.Count(text[counted:match.Start], "\n"), match.Start
-		secret := sdk.Secret{Kind: match.Kind, Placeholder: measure.IsPlaceholder(text, match, isProse), File: place.File, Line: place.Line}
+		secret := sdk.Secret{Kind: match.Kind, Placeholder: isStandIn(match), File: place.File, Line: place.Line}
 		if len(a.Secrets) == 0 || a.Secrets[len(a.Secrets)-1] != secret {
 			a.Secrets = append(a.Secrets, secret)
 		}
