@@ -25,7 +25,7 @@ func maskSecrets(a *sdk.Artifact) {
 	isPart := a.Kind == sdk.KindHook || a.Kind == sdk.KindPermissions
 	for i := range a.Files {
 		file := &a.Files[i]
-		found := masker.Find(file.Text)
+		found := withAssignmentsProven(file.Text, masker.Find(file.Text))
 		if !isPart || file.Role != sdk.RoleMain {
 			noteSecrets(a, sdk.Location{File: file.File, Line: 1}, file.Text, found, func(match mask.Match) bool {
 				return isSample(file.Text, match, isProse(a, *file), file.Role)
@@ -71,7 +71,7 @@ func maskSecrets(a *sdk.Artifact) {
 
 var (
 	madeUp = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)abc123|a1b2c3|abcdef|123456|^-----BEGIN[A-Z ]*-----\W*$`)
+		return regexp.MustCompile(`(?i)abc123|a1b2c3|abcdef|123456`)
 	})
 	callsItSample = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(?:example|sample|bad|wrong|fake|dummy|insecure|vulnerable|hard-?coded)\b|❌`)
@@ -83,11 +83,37 @@ func isSample(text string, match mask.Match, isProse bool, role string) bool {
 	if measure.IsPlaceholder(text, match, true) || madeUp().MatchString(text[match.Start:match.End]) {
 		return true
 	}
+	const shortestKey = 100 // bytes, with its markers
+	if match.Kind == "private_key" {
+		return match.End-match.Start < shortestKey
+	}
 	if !isProse || match.Kind != "credential" && match.Kind != "connection_string" {
 		return false
 	}
 	const nearby = 100 // bytes
 	return role == sdk.RoleBeside || callsItSample().MatchString(text[max(0, match.Start-nearby):match.Start])
+}
+
+// withAssignmentsProven holds NAME=value to the standard of a config, where a generated value under a secret's name is no guess.
+func withAssignmentsProven(text string, found []mask.Match) []mask.Match {
+	for i, match := range found {
+		if !match.Doubtful || !strings.HasSuffix(text[:match.Start], "=") {
+			continue
+		}
+		const longestName = 100
+		before := text[max(0, match.Start-longestName):match.Start]
+		name := before[strings.LastIndexAny(before, " \t\n`\"'")+1:]
+		value := text[match.Start:match.End]
+		if inConfig := measure.Proven(new(mask.Masker).FindInArg([]string{name + value}, 0)); len(inConfig) > 0 && isGenerated(value) {
+			found[i].Kind, found[i].Doubtful = inConfig[0].Kind, false
+		}
+	}
+	return found
+}
+
+// isGenerated leaves out code, such as password=args.password.
+func isGenerated(value string) bool {
+	return len(value) >= 16 && strings.ContainsAny(value, "0123456789") && !strings.ContainsAny(value, ".([")
 }
 
 // noteSecrets takes the place at which the text starts.
