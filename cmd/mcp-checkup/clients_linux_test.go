@@ -101,8 +101,9 @@ func (b *clientBench) compare(t *testing.T, setup clientSetup) {
 		b.bare[key] = b.request(t, setup.env)
 	}
 	b.lay(t, setup)
-	scan := b.run(t, setup.env, filepath.Join(binaries, "mcp-checkup"), "scan", "--json", "--trust-project", "--client", b.id)
-	inventory := b.run(t, setup.env, filepath.Join(binaries, "mcp-checkup"), "inventory", "--no-connect", "--trust-project", "--client", b.id)
+	program := filepath.Join(binaries, "mcp-checkup")
+	scan := b.run(t, setup.env, program, "scan", "--json", "--trust-project", "--client", b.id)
+	inventory := b.run(t, setup.env, program, "inventory", "--no-connect", "--trust-project", "--client", b.id)
 	predicted, bare, sent := gjson.Get(scan, "clients.0"), b.bare[key], b.request(t, setup.env)
 
 	const server = `(srv[a-z]+)`
@@ -125,7 +126,8 @@ func (b *clientBench) compare(t *testing.T, setup clientSetup) {
 	t.Logf("predicted %.0f, added %.0f: %+.1f%%", estimate, added, 100*(estimate-added)/added)
 	if added <= 0 || math.Abs(estimate-added) > added/10 {
 		lines := slices.DeleteFunc(strings.Split(sent, "\n"), func(line string) bool { return strings.Contains(bare, line) })
-		t.Errorf("the estimate is off by more than 10%%: %.1500s\nThe setup added:\n%.5000s", predicted.Get("@ugly"), strings.Join(lines, "\n"))
+		t.Errorf("the estimate is off by more than 10%%: %.1500s\nThe setup added:\n%.5000s",
+			predicted.Get("@ugly"), strings.Join(lines, "\n"))
 	}
 }
 
@@ -162,7 +164,8 @@ func (b *clientBench) run(t *testing.T, env []string, program string, args ...st
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Stderr, cmd.WaitDelay = filepath.Join(b.root, "project"), &stderr, 10*time.Second
-	for _, variable := range slices.Concat([]string{"HOME=@ROOT@/home", "XDG_CACHE_HOME=@ROOT@/cache", "PATH=" + os.Getenv("PATH")}, b.env, env) {
+	places := []string{"HOME=@ROOT@/home", "XDG_CACHE_HOME=@ROOT@/cache", "PATH=" + os.Getenv("PATH")}
+	for _, variable := range slices.Concat(places, b.env, env) {
 		cmd.Env = append(cmd.Env, b.filler.Replace(variable))
 	}
 	stdout, err := cmd.Output()

@@ -62,11 +62,19 @@ var dumps = setupFiles{
 		lookUp("read_note", "Reads a note."), lookUp("notes.find", "Finds notes."), lookUp("erase_note", prose(3)),
 		{"name": "redraw", "inputSchema": object{"type": "object"}, "_meta": object{"ui": object{"visibility": []string{"app"}}}},
 	}}),
+	"linked.json": jsonText(object{"tools": []object{{"name": "move", "inputSchema": object{
+		"type": "object", "properties": object{"to": object{"$ref": "#/$defs/place"}}, "$defs": object{
+			"place": object{"type": "array", "items": object{"$ref": "#/$defs/step"}},
+			"step":  object{"type": "string", "description": prose(2)}, "unused": object{"type": "string", "description": prose(50)},
+		},
+	}}}}),
 	"wordy.json": jsonText(object{"instructions": prose(90), "tools": []object{lookUp("explain", prose(90))}}),
 }
 
+func fixtureArgs(dump string) []string { return []string{"-name", "mock", "@ROOT@/" + dump + ".json"} }
+
 func fixtureEntry(dump string, more object) object {
-	entry := object{"command": "@FIXTURE@", "args": []string{"-name", "mock", "@ROOT@/" + dump + ".json"}}
+	entry := object{"command": "@FIXTURE@", "args": fixtureArgs(dump)}
 	maps.Copy(entry, more)
 	return entry
 }
@@ -79,7 +87,7 @@ var memoryServer = object{"command": "mcp-server-memory"}
 
 func claudeCode() realClient {
 	const config, plugins, plugin = "home/.claude.json", "home/.claude/plugins/", "home/.claude/plugins/cache/shop/kit/1.0.0/"
-	eager := []string{"ENABLE_TOOL_SEARCH=false"}
+	eager, olderModel := []string{"ENABLE_TOOL_SEARCH=false"}, []string{"ANTHROPIC_MODEL=claude-sonnet-4-5"}
 	servers := withServers(config, object{
 		"srvnotes": fixtureEntry("notes", nil), "srvwordy": fixtureEntry("wordy", object{"alwaysLoad": true}), "srvmemory": memoryServer,
 	})
@@ -111,7 +119,8 @@ func claudeCode() realClient {
 		plugin + "commands/undescribed.md":    "Has no description.\n",
 		plugin + "agents/fixer.md":            described("fixer", "Fixes what the linter finds."),
 		"home/.claude/settings.json":          `{"enabledPlugins": {"kit@shop": true}}`,
-		plugins + "installed_plugins.json":    `{"version": 2, "plugins": {"kit@shop": [{"scope": "user", "installPath": "@ROOT@/` + plugin + `"}]}}`,
+		plugins + "installed_plugins.json": `{"version": 2, "plugins":
+			{"kit@shop": [{"scope": "user", "installPath": "@ROOT@/` + plugin + `"}]}}`,
 		plugins + "known_marketplaces.json": `{"shop": {"source": {"source": "github", "repo": "example/shop"},
 			"installLocation": "@ROOT@/` + plugins + `marketplaces/shop", "lastUpdated": "2026-01-01T00:00:00Z"}}`,
 		plugins + "marketplaces/shop/.claude-plugin/marketplace.json": `{"name": "shop", "owner": {"name": "Shop"},
@@ -138,7 +147,7 @@ func claudeCode() realClient {
 			{name: "listings", files: listings},
 			{name: "a plugin", files: installed},
 			{name: "skills over the budget", files: manySkills("project/.claude/skills", 80, 6)},
-			{name: "an older model", files: manySkills("project/.claude/skills", 30, 3), env: []string{"ANTHROPIC_MODEL=claude-sonnet-4-5"}},
+			{name: "an older model", files: manySkills("project/.claude/skills", 30, 3), env: olderModel},
 			{name: "no betas", files: servers, env: []string{"CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS=1"}},
 			{name: "everything", files: together(servers, instructions, listings, installed)},
 		},
@@ -148,11 +157,12 @@ func claudeCode() realClient {
 func codex() realClient {
 	const config, plugin = "home/.codex/config.toml", "home/.codex/plugins/cache/shop/kit/1.0.0/"
 	entry := func(name, dump string) string {
-		return fmt.Sprintf("[mcp_servers.%s]\ncommand = '@FIXTURE@'\nargs = ['-name', 'mock', '@ROOT@/%s.json']\nrequired = true\n", name, dump)
+		return fmt.Sprintf("[mcp_servers.%s]\ncommand = '@FIXTURE@'\nargs = %s\nrequired = true\n", name, jsonText(fixtureArgs(dump)))
 	}
 	one := together(dumps, setupFiles{config: entry("srvone", "one")})
-	servers := together(dumps, setupFiles{config: entry("srvnotes", "notes") + "disabled_tools = ['erase_note']\n" + entry("srvwordy", "wordy") +
-		entry("srvoff", "one") + "enabled = false\n[mcp_servers.srvmemory]\ncommand = 'mcp-server-memory'\nrequired = true\n"})
+	servers := together(dumps, setupFiles{config: entry("srvnotes", "notes") + "disabled_tools = ['erase_note']\n" +
+		entry("srvwordy", "wordy") + entry("srvlinked", "linked") + entry("srvoff", "one") + "enabled = false\n" +
+		"[mcp_servers.srvmemory]\ncommand = 'mcp-server-memory'\nrequired = true\n"})
 	instructions := setupFiles{
 		"home/.codex/AGENTS.md": "Answer briefly.\n", "project/AGENTS.override.md": "Use tabs. See @more.md\n",
 		"project/AGENTS.md": prose(20), "project/more.md": prose(20),
@@ -221,15 +231,19 @@ func geminiCLI() realClient {
 	})})
 	return realClient{
 		id: "gemini-cli", program: "clients/node_modules/.bin/gemini", args: []string{"-m", "gemini-2.5-flash", "--yolo", "-p", "hi"},
-		env:        []string{"GEMINI_API_KEY=test", "GOOGLE_GEMINI_BASE_URL=@API@", "GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true"},
-		configFile: config, config: `{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}@MORE@}`,
+		env: []string{
+			"GEMINI_API_KEY=test", "GOOGLE_GEMINI_BASE_URL=@API@", "GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true",
+		},
+		configFile: config, config: `{"security": {"auth": {"selectedType": "gemini-api-key"}},
+			"privacy": {"usageStatisticsEnabled": false}@MORE@}`,
 		skill: skillInXML,
 		setups: []clientSetup{
 			{name: "one file", files: setupFiles{"project/GEMINI.md": "Use tabs.\n"}},
 			{name: "the user's file", files: setupFiles{"home/.gemini/GEMINI.md": "Answer briefly.\n"}},
 			{name: "servers", files: servers},
 			{name: "everything", files: together(servers, sharedFiles, manySkills("home/.gemini/skills", 2, 1), setupFiles{
-				"home/.gemini/GEMINI.md": "Answer briefly.\n", "home/.gemini/agents/reviewer.md": described("reviewer", "Reviews a change."),
+				"home/.gemini/GEMINI.md":          "Answer briefly.\n",
+				"home/.gemini/agents/reviewer.md": described("reviewer", "Reviews a change."),
 			})},
 		},
 	}
@@ -237,7 +251,8 @@ func geminiCLI() realClient {
 
 func copilotCLI() realClient {
 	servers := withServers("home/.copilot/mcp-config.json", object{
-		"srvnotes": fixtureEntry("notes", object{"tools": []string{"read_note", "notes.find", "redraw"}}), "srvone": fixtureEntry("one", nil),
+		"srvnotes": fixtureEntry("notes", object{"tools": []string{"read_note", "notes.find", "redraw"}}),
+		"srvone":   fixtureEntry("one", nil),
 	})
 	return realClient{
 		id: "copilot-cli", program: "clients/node_modules/@github/copilot-linux-x64/copilot", args: []string{"-p", "hi"},
@@ -263,7 +278,7 @@ func copilotCLI() realClient {
 func openCode() realClient {
 	const folder = "home/.config/opencode/"
 	entry := func(dump string) object {
-		return object{"type": "local", "command": []string{"@FIXTURE@", "-name", "mock", "@ROOT@/" + dump + ".json"}}
+		return object{"type": "local", "command": append([]string{"@FIXTURE@"}, fixtureArgs(dump)...)}
 	}
 	servers := together(dumps, setupFiles{folder + "opencode.json": `, "permission": {"srvnotes_erase*": "deny"}, "mcp": ` +
 		jsonText(object{"srvnotes": entry("notes"), "srvone": entry("one")})})
@@ -276,7 +291,8 @@ func openCode() realClient {
 		setups: []clientSetup{
 			{name: "servers", files: servers},
 			{name: "everything", files: together(servers, sharedFiles, manySkills(folder+"skills", 2, 1), setupFiles{
-				folder + "AGENTS.md": "Answer briefly.\n", folder + "agents/reviewer.md": described("reviewer", "Reviews a change.", "mode: subagent"),
+				folder + "AGENTS.md":          "Answer briefly.\n",
+				folder + "agents/reviewer.md": described("reviewer", "Reviews a change.", "mode: subagent"),
 			})},
 		},
 	}

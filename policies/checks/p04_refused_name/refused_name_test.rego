@@ -18,9 +18,10 @@ test_a_name_listed_twice if {
 }
 
 test_only_what_no_client_rewrites if {
-	long := sprintf("a.%070d", [0])
 	count(findings(named("a.b", ["replacer", "both"]))) == 0
 	count(findings(named("a.b", ["replacer", "command-line"]))) == 1
+
+	long := sprintf("a.%070d", [0])
 	count(findings(named(long, ["replacer"]))) == 1
 	count(findings(named(long, ["both"]))) == 0
 }

@@ -120,7 +120,7 @@ func (a *usedArtifact) isOfProject() bool { return a.Scope == "project" || a.Sco
 
 // field returns a text of its front matter, or a list of texts with commas.
 func (a *usedArtifact) field(key string) string {
-	raw := jsonio.ObjectOf(sdk.RawJSON(a.FrontMatter))[key]
+	raw := jsonio.ObjectOf(a.FrontMatter)[key]
 	var text string
 	var texts []string
 	if jsonio.Decode(raw, &text) != nil && jsonio.Decode(raw, &texts) == nil {

@@ -72,7 +72,7 @@ func claudeCode(s situation) verdict {
 func claudeCodeDrops(tool sdk.Tool, name string) bool {
 	isRefused := func(param sdk.Param) bool { return param.Depth == 1 && !claudeProperty().MatchString(param.Name) }
 	return tool.AppOnly || len(name) > 128 || slices.ContainsFunc(tool.Params, isRefused) ||
-		jsonio.ObjectOf(sdk.RawJSON(tool.InputSchema))["type"] == nil
+		jsonio.ObjectOf(tool.InputSchema)["type"] == nil
 }
 
 func claudeCodeServers(r request) serverTokens {

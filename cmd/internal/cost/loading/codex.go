@@ -2,12 +2,10 @@ package loading
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
@@ -49,9 +47,11 @@ func codexServers(r request) (sent serverTokens) {
 	if !codexScriptingModel().MatchString(r.settings["model"]) {
 		sent.tools += codexResourceTools
 	}
-	servers := slices.DeleteFunc(slices.Clone(r.servers), func(server *usedServer) bool { return len(server.sent)+len(server.deferred) == 0 })
+	hasNoTools := func(server *usedServer) bool { return len(server.sent)+len(server.deferred) == 0 }
+	servers := slices.DeleteFunc(slices.Clone(r.servers), hasNoTools)
 	for _, server := range servers {
-		name, text := "mcp__"+strings.ReplaceAll(discover.AsToolName(server.use.Name), "-", "_"), strings.TrimSpace(server.Surface.Instructions)
+		name := "mcp__" + strings.ReplaceAll(discover.AsToolName(server.use.Name), "-", "_")
+		text := strings.TrimSpace(server.Surface.Instructions)
 		if !r.defers {
 			if sent.tools += tokens.Count(`{"type":"namespace","name":"` + name + `","description":"","tools":[]}`); text == "" {
 				sent.tools += tokens.Count("Tools in the " + name + " namespace.")
@@ -67,52 +67,6 @@ func codexServers(r request) (sent serverTokens) {
 		}
 	}
 	return sent
-}
-
-// codexSchemaChange counts what it takes out of a schema: most keywords, and the descriptions of a large one.
-func codexSchemaChange(tool sdk.Tool) int {
-	var schema any
-	if tool.ServedTokens != nil || jsonio.Decode(tool.InputSchema, &schema) != nil {
-		return 0
-	}
-	kept, _ := jsonio.EncodeStable(codexSchema(schema, true))
-	if len(kept) > 5_000 {
-		kept, _ = jsonio.EncodeStable(codexSchema(schema, false))
-	}
-	return tokens.Count(string(kept)) - tokens.Count(string(tool.InputSchema))
-}
-
-func codexSchema(schema any, withDescriptions bool) any {
-	switch schema := schema.(type) {
-	case []any:
-		kept := make([]any, len(schema))
-		for i, member := range schema {
-			kept[i] = codexSchema(member, withDescriptions)
-		}
-		return kept
-	case map[string]any:
-		kept := map[string]any{}
-		for key, value := range schema {
-			switch members, _ := value.(map[string]any); key {
-			case "type", "enum", "const", "required", "minItems", "$ref":
-				kept[key] = value
-			case "description":
-				if withDescriptions {
-					kept[key] = value
-				}
-			case "items", "additionalProperties", "anyOf", "oneOf", "allOf":
-				kept[key] = codexSchema(value, withDescriptions)
-			case "properties", "$defs", "definitions":
-				members = maps.Clone(members)
-				for name, member := range members {
-					members[name] = codexSchema(member, withDescriptions)
-				}
-				kept[key] = members
-			}
-		}
-		return kept
-	}
-	return schema
 }
 
 func codexArtifacts(s settings, used []*usedArtifact) {

@@ -64,7 +64,8 @@ var habits = map[string]habit{
 		decide: codex, sendServers: codexServers, sendArtifacts: codexArtifacts,
 	},
 	"gemini-cli": {
-		nameFormat: "mcp_%s_%s", decide: always(verdict{rule: "sends every tool"}), sendServers: geminiServers, sendArtifacts: geminiArtifacts,
+		nameFormat: "mcp_%s_%s", decide: always(verdict{rule: "sends every tool"}),
+		sendServers: geminiServers, sendArtifacts: geminiArtifacts,
 	},
 	"copilot-cli": {nameFormat: "%s-%s", decide: copilot, sendServers: copilotServers, sendArtifacts: copilotArtifacts},
 	"opencode":    {nameFormat: "%s_%s", decide: openCode, sendServers: openCodeServers, sendArtifacts: openCodeArtifacts},

@@ -70,7 +70,8 @@ func ByClient(servers []Server, artifacts []sdk.Artifact, preferences func(clien
 			case i < 0 || server.Uses[i].Subagent != "":
 			case server.Status == sdk.StatusOK:
 				server.Server = cost.Served(server.Server)
-				client.Servers, measured = append(client.Servers, server.Name), append(measured, &usedServer{Server: server, use: server.Uses[i]})
+				client.Servers = append(client.Servers, server.Name)
+				measured = append(measured, &usedServer{Server: server, use: server.Uses[i]})
 			default:
 				client.Unmeasured = append(client.Unmeasured, server.Name)
 			}

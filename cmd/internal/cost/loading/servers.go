@@ -31,7 +31,8 @@ func plainServers(r request) serverTokens {
 func (r request) tools(change func(sdk.Tool) int) (sent serverTokens) {
 	for _, server := range r.servers {
 		for _, tool := range server.sent {
-			sent.tools += tool.Tokens.Anthropic + tokens.Count(r.nameOf(server.use.Name, tool.Name)) - tokens.Count(tool.Name) + change(tool)
+			prefix := tokens.Count(r.nameOf(server.use.Name, tool.Name)) - tokens.Count(tool.Name)
+			sent.tools += tool.Tokens.Anthropic + prefix + change(tool)
 		}
 		for _, tool := range server.deferred {
 			sent.names += tokens.Count(r.nameOf(server.use.Name, tool.Name) + "\n")
