@@ -1,6 +1,7 @@
 package loading
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
@@ -8,22 +9,31 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// codexSchemaChange counts what Codex takes out of a schema: most keywords, unused definitions, and the descriptions of a large one.
+// codexSchemaChange counts what Codex takes out of a schema: most keywords, and unused definitions.
+// While the schema is large, it loses its descriptions, then its definitions, and then what lies deep.
 func codexSchemaChange(tool sdk.Tool) int {
 	var schema map[string]any
 	if tool.ServedTokens != nil || jsonio.Decode(tool.InputSchema, &schema) != nil {
 		return 0
 	}
-	kept := (&schemaPruner{keepsDescriptions: true}).root(schema)
-	if len(kept) > 5_000 {
-		kept = (&schemaPruner{}).root(schema)
+	var kept string
+	for step := whole; step <= shallow && (kept == "" || len(kept) > 5_000); step++ {
+		kept = (&schemaPruner{step: step}).root(schema)
 	}
 	return tokens.Count(kept) - tokens.Count(string(tool.InputSchema))
 }
 
+// The steps of a [schemaPruner].
+const (
+	whole = iota
+	withoutDescriptions
+	withoutDefinitions
+	shallow
+)
+
 type schemaPruner struct {
-	keepsDescriptions bool
-	references        []string
+	step, depth int
+	references  []string
 }
 
 func (p *schemaPruner) root(schema map[string]any) string {
@@ -53,8 +63,16 @@ func (p *schemaPruner) value(schema any) any {
 	return schema
 }
 
+var nestingKeywords = []string{"properties", "items", "additionalProperties", "anyOf", "oneOf", "allOf"}
+
 func (p *schemaPruner) object(schema map[string]any) map[string]any {
 	kept := map[string]any{}
+	isNested := slices.ContainsFunc(nestingKeywords, func(key string) bool { return schema[key] != nil })
+	if p.step >= withoutDefinitions && schema["$ref"] != nil || p.step >= shallow && p.depth >= 3 && isNested {
+		return kept
+	}
+	p.depth++
+	defer func() { p.depth-- }()
 	for key, value := range schema {
 		switch key {
 		case "type", "enum", "const", "required", "minItems":
@@ -63,7 +81,7 @@ func (p *schemaPruner) object(schema map[string]any) map[string]any {
 			target, _ := value.(string)
 			kept[key], p.references = value, append(p.references, target)
 		case "description":
-			if p.keepsDescriptions {
+			if p.step < withoutDescriptions {
 				kept[key] = value
 			}
 		case "items", "additionalProperties", "anyOf", "oneOf", "allOf":
