@@ -8,7 +8,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 )
 
-func TestAFoldersServersCountOnlyWhenNoneIsStarted(t *testing.T) {
+func TestAFoldersServersCountAndNoneIsStarted(t *testing.T) {
 	folder := t.TempDir()
 	if err := os.CopyFS(folder, fstest.MapFS{
 		".claude-plugin/plugin.json": {Data: []byte(`{"name": "kit"}`)},
@@ -16,14 +16,16 @@ func TestAFoldersServersCountOnlyWhenNoneIsStarted(t *testing.T) {
 	}); err != nil {
 		t.Fatal(err)
 	}
-	for noConnect, want := range map[bool]string{false: "(none)", true: "notes"} {
-		declared, err := (&Sources{Folders: []string{folder}, NoConnect: noConnect}).Read()
-		if err != nil {
-			t.Fatal(err)
-		}
-		servers, _ := declared.Resolve(discover.Trust{}, nil)
-		if got := Names(servers); got != want || len(declared.Artifacts) != 1 {
-			t.Errorf("with NoConnect %v: servers %s, and %d artifacts", noConnect, got, len(declared.Artifacts))
-		}
+	sources := &Sources{}
+	if err := sources.AddFolders([]string{folder}); err != nil {
+		t.Fatal(err)
+	}
+	declared, err := sources.Read()
+	if err != nil {
+		t.Fatal(err)
+	}
+	servers, _ := declared.Resolve(discover.Trust{}, nil)
+	if got := Names(servers); got != "notes" || len(declared.Artifacts) != 1 || !sources.NoConnect {
+		t.Errorf("servers %s, %d artifacts, and NoConnect is %v", got, len(declared.Artifacts), sources.NoConnect)
 	}
 }
