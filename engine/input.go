@@ -37,19 +37,25 @@ func (e *Engine) newInput(inventory *sdk.Inventory) input {
 	}
 }
 
-// convert takes a server at a time, so that the whole document is never in memory.
+// convert takes a server or an artifact at a time, so that the whole document is never in memory.
 func convert(builtIn *regohost.Program, inventory sdk.Inventory) (regohost.Input, error) {
-	servers, failures := make([]regohost.Server, len(inventory.Servers)), make([]error, len(inventory.Servers))
-	inParallel(len(servers), func(i int) {
-		var document []byte
-		if document, failures[i] = marshal(&inventory.Servers[i]); failures[i] == nil {
-			servers[i] = builtIn.NewServer(document)
-		}
-	})
-	inventory.Servers = nil
+	servers, serversErr := convertEach(builtIn, "servers", inventory.Servers)
+	artifacts, artifactsErr := convertEach(builtIn, "artifacts", inventory.Artifacts)
+	inventory.Servers, inventory.Artifacts = nil, inventory.Artifacts[:0]
 	document, err := marshal(inventory)
-	if err = errors.Join(append(failures, err)...); err != nil {
+	if err = errors.Join(serversErr, artifactsErr, err); err != nil {
 		return regohost.Input{}, err
 	}
-	return regohost.NewInput(document).WithServers(servers), nil
+	return regohost.NewInput(document).With("servers", servers).With("artifacts", artifacts), nil
+}
+
+func convertEach[Entry any](builtIn *regohost.Program, list string, entries []Entry) ([]regohost.Entry, error) {
+	converted, failures := make([]regohost.Entry, len(entries)), make([]error, len(entries))
+	inParallel(len(entries), func(i int) {
+		var document []byte
+		if document, failures[i] = marshal(&entries[i]); failures[i] == nil {
+			converted[i] = builtIn.NewEntry(list, document)
+		}
+	})
+	return converted, errors.Join(failures...)
 }

@@ -16,24 +16,31 @@ func NewInput(inventory []byte) Input {
 	return Input{c.term(inventoryShape()).Value}
 }
 
-// Server is a server of an inventory that was converted by itself.
-type Server struct{ term *ast.Term }
+// Entry is a server or an artifact of an inventory that was converted by itself.
+type Entry struct{ term *ast.Term }
 
-// NewServer converts only what the built-in checks can read: the fields that they name, and the top of each raw schema.
+// NewEntry converts only what the built-in checks can read: the fields that they name, and the top of each raw schema or front matter.
 // That is a fraction of the memory. It does not hold for a pack that walks the inventory or passes parts of it on whole.
-func (p *Program) NewServer(server []byte) Server {
-	c := newConverter(server, map[string]*ast.Term{}, p.named())
-	return Server{c.term(inventoryShape().fields["servers"].items)}
+func (p *Program) NewEntry(list string, entry []byte) Entry {
+	c := newConverter(entry, map[string]*ast.Term{}, p.named())
+	return Entry{c.term(inventoryShape().fields[list].items)}
 }
 
-// WithServers puts servers into an input that has none.
-func (i Input) WithServers(servers []Server) Input {
-	terms := make([]*ast.Term, len(servers))
-	for n, server := range servers {
-		terms[n] = server.term
+// With puts entries into a list that the input has left empty.
+func (i Input) With(list string, entries []Entry) Input {
+	if len(entries) == 0 {
+		return i
 	}
-	whole := i.value.(ast.Object).Copy()
-	whole.Insert(ast.StringTerm("servers"), ast.ArrayTerm(terms...))
+	terms := make([]*ast.Term, len(entries))
+	for n, entry := range entries {
+		terms[n] = entry.term
+	}
+	whole := ast.NewObject(ast.Item(ast.StringTerm(list), ast.ArrayTerm(terms...)))
+	i.value.(ast.Object).Foreach(func(key, value *ast.Term) {
+		if whole.Get(key) == nil {
+			whole.Insert(key, value)
+		}
+	})
 	return Input{whole}
 }
 
