@@ -1,11 +1,17 @@
 package tokens
 
+import "strings"
+
 // merger runs byte-pair encoding on one piece at a time, reusing its buffers.
 type merger struct {
 	vocabulary *vocabulary
 	parts      []part
 	queue      pairQueue
+	// counts holds short pieces that are no token. Names and runs of punctuation come again, and a merge costs many look-ups.
+	counts map[string]int
 }
+
+const longestRemembered, mostRemembered = 32, 1 << 13
 
 // part is a run of bytes in a linked list, indexed by its first byte.
 type part struct {
@@ -17,6 +23,16 @@ func (m *merger) count(piece string) int {
 	if len(piece) == 1 || m.vocabulary.rank(piece) != noRank {
 		return 1
 	}
+	count, isKnown := m.counts[piece]
+	if !isKnown {
+		if count = m.merge(piece); len(piece) <= longestRemembered && len(m.counts) < mostRemembered {
+			m.counts[strings.Clone(piece)] = count
+		}
+	}
+	return count
+}
+
+func (m *merger) merge(piece string) int {
 	size := int32(len(piece))
 	m.parts, m.queue = m.parts[:0], m.queue[:0]
 	for i := range size {

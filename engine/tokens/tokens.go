@@ -15,7 +15,8 @@ func Rank(token string) (rank int, found bool) {
 var o200k = loader("o200k_base")
 
 func count(text string, vocabulary *vocabulary, pieceEnd func(string) int) (tokens int) {
-	merger := merger{vocabulary: vocabulary}
+	merger := vocabulary.mergers.Get().(*merger)
+	defer vocabulary.mergers.Put(merger)
 	for text != "" {
 		end := pieceEnd(text)
 		tokens += merger.count(text[:end])

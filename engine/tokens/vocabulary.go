@@ -21,6 +21,8 @@ type vocabulary struct {
 	seed  maphash.Seed
 	bytes []byte
 	slots []slot // open addressing
+
+	mergers sync.Pool
 }
 
 // slot packs a token's length (8 bits), its start in bytes (22), its rank (18) and the top of its hash (16). It is 0 where free.
@@ -45,6 +47,7 @@ func loadVocabulary(encoding string) *vocabulary {
 		panic(err)
 	}
 	v := &vocabulary{seed: maphash.MakeSeed(), bytes: make([]byte, 0, 1<<21), slots: make([]slot, slotCount)}
+	v.mergers.New = func() any { return &merger{vocabulary: v, counts: map[string]int{}} }
 	clear(v.slots) // a page that is first read and then written would fault twice
 	var encoded []byte
 	var hashes [1024]uint64
