@@ -75,12 +75,14 @@ var shapes = []shape{
 	},
 	{
 		kindCredential, strong, []string{`="`, `='`, `= "`, `= '`, `: "`, `: '`},
-		group(`(?i)(?:key|token|secret|password|passwd|authorization|bearer)["']?\]?\s*(?::\s*\w+\s*)?[:=]\s*["']([\w.~+/=-]{20,})["']`,
-			isUnnamedKey),
+		onlyIf(quotesLongWord,
+			group(`(?i)(?:key|token|secret|password|passwd|authorization|bearer)["']?\]?\s*(?::\s*\w+\s*)?[:=]\s*["']([\w.~+/=-]{20,})["']`,
+				isUnnamedKey)),
 	},
 	{
 		"url_key", strong, []string{"://"}, // the closing brackets may be those of a link in Markdown
-		group(`(?i)[?&;][\w-]*(?:key|token|secret|password|pwd|signature|sig)=([^\s&;#"'<>\]]{7,}[^\s&;#"'<>\])])`, looksRandom),
+		onlyIf(func(line string) bool { return strings.Contains(line, "=") },
+			group(`(?i)[?&;][\w-]*(?:key|token|secret|password|pwd|signature|sig)=([^\s&;#"'<>\]]{7,}[^\s&;#"'<>\])])`, looksRandom)),
 	},
 	{
 		kindAssigned, doubtful, []string{"assword ", "assphrase ", "ey is ", "oken is ", "ecret is "},
@@ -103,7 +105,8 @@ var shapes = []shape{
 	{kindAssigned, doubtful, []string{"sqlplus", "expdp ", "impdp "}, option(`sqlplus|expdp|impdp`, `\w+/`)},
 	{
 		kindAssigned, doubtful, []string{"curl", "  -u "}, // the second is a line that goes on
-		group(`(?:\bcurl`+someWords+`|^ +)(?:-[a-zA-Z]{0,4}[uU] *|--(?:proxy-)?user[ =])`+userLogin, isPassword),
+		onlyIf(func(line string) bool { return userOption().MatchString(line) },
+			group(`(?:\bcurl`+someWords+`|^ +)(?:-[a-zA-Z]{0,4}[uU] *|--(?:proxy-)?user[ =])`+userLogin, isPassword)),
 	},
 	{
 		kindAssigned, doubtful, []string{"--password-stdin", "sudo -S"},
@@ -141,6 +144,35 @@ func group(pattern string, tests ...func(secret string) bool) func(string) []Mat
 		}
 		return matches
 	}
+}
+
+// onlyIf spares a slow pattern the lines that lack a part of it.
+func onlyIf(mayMatch func(line string) bool, find func(string) []Match) func(string) []Match {
+	return func(line string) []Match {
+		if !mayMatch(line) {
+			return nil
+		}
+		return find(line)
+	}
+}
+
+var userOption = lazy(` -(?:[a-zA-Z]{0,4}[uU]|-user|-proxy-user)`)
+
+// quotesLongWord is true if 20 bytes or more, and no space, stand between two quotation marks.
+func quotesLongWord(line string) bool {
+	opening := -1
+	for i := range len(line) {
+		switch line[i] {
+		case '"', '\'':
+			if opening >= 0 && i-opening > 20 {
+				return true
+			}
+			opening = i
+		case ' ':
+			opening = -1
+		}
+	}
+	return false
 }
 
 // option finds the password that some programs take after a flag.
