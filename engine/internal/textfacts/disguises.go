@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"html"
+	"iter"
 	"net/url"
 	"regexp"
 	"slices"
@@ -33,29 +34,33 @@ var disguises = []struct {
 
 const shortestEncoded = 20
 
-func hasLongWord(text string) bool {
-	for len(text) >= shortestEncoded {
-		space := strings.LastIndexByte(text[:shortestEncoded], ' ')
-		if space < 0 {
-			return true
+// longRuns yields the runs of ASCII letters, digits and this punctuation that are long enough to be encoded text.
+func longRuns(text, punctuation string) iter.Seq[string] {
+	isInRun := func(i int) bool { return isAlphanumericAt(text, i) || strings.IndexByte(punctuation, text[i]) >= 0 }
+	return func(yield func(string) bool) {
+		// Looking back from where the shortest run would end passes over most of any prose.
+		for start := 0; start+shortestEncoded <= len(text); start++ {
+			end := start + shortestEncoded - 1
+			for end >= start && isInRun(end) {
+				end--
+			}
+			if end < start {
+				for end = start + shortestEncoded; end < len(text) && isInRun(end); {
+					end++
+				}
+				if !yield(text[start:end]) {
+					return
+				}
+			}
+			start = end
 		}
-		text = text[space+1:]
 	}
-	return false
 }
 
 // decodeRuns returns the readable texts that long runs of an alphabet decode to.
 func decodeRuns(text, punctuation string, decode func(string) ([]byte, error)) string {
-	if !hasLongWord(text) {
-		return ""
-	}
 	var sentences []string
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool {
-		return r >= utf8.RuneSelf || !isWordRune(r) && !strings.ContainsRune(punctuation, r)
-	}) {
-		if len(run) < shortestEncoded {
-			continue
-		}
+	for run := range longRuns(text, punctuation) {
 		if decoded, err := decode(run); err == nil && utf8.Valid(decoded) && !strings.ContainsFunc(string(decoded), isUnreadable) {
 			sentences = append(sentences, string(decoded))
 		}
@@ -132,9 +137,16 @@ func holdsAny(text string, tells ...string) bool {
 	return slices.ContainsFunc(tells, func(tell string) bool { return strings.Contains(text, tell) })
 }
 
+// holdsTell first seeks each without its leading space, since a search stops at every copy of its first byte.
+func holdsTell(text string, tells ...string) bool {
+	return slices.ContainsFunc(tells, func(tell string) bool {
+		return strings.Contains(text, strings.TrimPrefix(tell, " ")) && strings.Contains(text, tell)
+	})
+}
+
 // decodeROT13 goes by common words: the, and, your, user, ignore.
 func decodeROT13(text string) string {
-	if !holdsAny(text, " gur ", " naq ", " lbhe ", " hfre", "taber ") {
+	if !holdsTell(text, " gur ", " naq ", " lbhe ", " hfre", "taber ") {
 		return ""
 	}
 	return strings.Map(func(r rune) rune {
@@ -148,7 +160,7 @@ func decodeROT13(text string) string {
 }
 
 func readBackwards(text string) string {
-	if !holdsAny(text, " eht ", " dna ", " ruoy ", "resu ", " erong", "snoitcurtsni") {
+	if !holdsTell(text, " eht ", " dna ", " ruoy ", "resu ", " erong", "snoitcurtsni") {
 		return ""
 	}
 	runes := []rune(text)

@@ -139,11 +139,20 @@ func (b block) context(sentence string) (context []string) {
 	return context
 }
 
-var closingMarks = map[rune]rune{'"': '"', '“': '”', '`': '`'}
+// closingMark returns 0 for a character that opens no quotation.
+func closingMark(opening rune) rune {
+	switch opening {
+	case '"', '`':
+		return opening
+	case '“':
+		return '”'
+	}
+	return 0
+}
 
 // isQuoted is true if half of a sentence or more stands between quotation marks.
 func isQuoted(text, sentence string) bool {
-	if len(text) > 4*longestQuote || !strings.ContainsAny(text, "\"“`") {
+	if len(text) > 4*longestQuote || !holdsAny(text, `"`, "“", "`") {
 		return false
 	}
 	before := ""
@@ -157,7 +166,7 @@ func isQuoted(text, sentence string) bool {
 		case r == closing:
 			closing = 0
 		case closing == 0:
-			closing = closingMarks[r]
+			closing = closingMark(r)
 		case i >= len(before):
 			inside++
 		}

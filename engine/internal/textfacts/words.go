@@ -24,6 +24,10 @@ func appendWords(words []word, text string) []word {
 			i++
 			continue
 		}
+		if end := plainWordEnd(text, i); end > i {
+			words, i = append(words, word{text[i:end], i, end}), end
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		end := i + size
 		switch {
@@ -41,6 +45,18 @@ func appendWords(words []word, text string) []word {
 		i = end
 	}
 	return words
+}
+
+// plainWordEnd returns the end of a word of small ASCII letters, which needs no folding. For any other it returns start.
+func plainWordEnd(text string, start int) int {
+	end := start
+	for end < len(text) && 'a' <= text[end] && text[end] <= 'z' {
+		end++
+	}
+	if end < len(text) && (text[end] >= utf8.RuneSelf || isWordRune(rune(text[end]))) {
+		return start
+	}
+	return end
 }
 
 func wordLength(text string) int {
@@ -82,12 +98,20 @@ const meaningfulMarks = "<>|:@+"
 // The colon after one of these gives it a turn to speak, or addresses it.
 var speaker = regexp.MustCompile(`(?i)\b(?:human|assistant|ai|llm|agent|model|system)$`)
 
+func endsInSpeaker(text string) bool {
+	switch strings.ToLower(text[max(0, len(text)-2):]) { // the pattern is slow, and few words end as these do
+	case "an", "nt", "ai", "lm", "el", "em":
+		return speaker.MatchString(text[max(0, len(text)-len(" assistant")):])
+	}
+	return false
+}
+
 func isMeaningfulMark(text string, i int) bool {
 	switch text[i] {
 	case '<', '>', '|':
 		return true
 	case ':':
-		return strings.HasPrefix(text[i:], "://") || speaker.MatchString(text[max(0, i-len(" assistant")):i])
+		return strings.HasPrefix(text[i:], "://") || endsInSpeaker(text[:i])
 	case '@':
 		return isAlphanumericAt(text, i-1) && isAlphanumericAt(text, i+1)
 	case '+':
