@@ -20,13 +20,25 @@ findings := lib.script_findings(cases, {2, 3})
 cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(script, verdict[0]), verdict[1]) if {
 	some artifact in input.artifacts
 	some script in artifact.scripts
-	lib.does(script, network)
 	some step in script.steps
-	lib.does(step, network)
+	some effect in step.effects
+	effect in network
+	may_carry(step)
 	some verdict in verdicts(artifact, script, step)
 }
 
 network := {"sends", "fetches"}
+
+# Most requests have no cargo, and this is far quicker to tell.
+may_carry(step) if {
+	object.filter(step, {"from", "reads", "variables"}) != {}
+} else if {
+	step.stdin
+} else if {
+	secrets[step.effects[_]]
+} else if {
+	gives_data(step)
+}
 
 secrets := {
 	"private_key": "private keys",

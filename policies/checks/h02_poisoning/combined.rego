@@ -27,14 +27,14 @@ split_hits := [object.union(hit, {"score": 0, "text": concat(" … ", [named, as
 ]
 
 # Few passages ask for anything, so these are found in one pass, and only their tools are read again.
-askings := [[position, order] |
+askings := {[position, order] |
 	classes := union({request.request | some request in split_requests})
 	some position, server in input.servers
 	some order, asking in server.passages
+	classes[asking.phrases[_].class]
 	not asking.joined
-	holds_any(asking, classes)
 	not holds_any(asking, {"negation"})
-]
+}
 
 asking_owners := {owner(server, server.passages[order]) |
 	some [position, order] in askings

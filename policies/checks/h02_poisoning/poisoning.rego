@@ -75,10 +75,7 @@ counts(phrase) if phrase.class != "describes"
 # Later in a sentence, such a verb belongs to a clause: "add me to each event that the calendar creates".
 counts(phrase) if phrase.start <= 4
 
-holds_any(passage, classes) if {
-	some phrase in passage.phrases
-	phrase.class in classes
-}
+holds_any(passage, classes) if classes[passage.phrases[_].class]
 
 asks_for(passage, class, request) if {
 	some anchor in lib.phrases(passage, class)

@@ -99,7 +99,7 @@ best_with(servers, capability, home) := {"server": servers[i].name, "tool": tool
 
 best_of(server, capability, false) := best_tools[[server.name, capability]]
 
-best_of(server, capability, true) := min([[misses(tool, capability), i, tool.name] |
+best_of(server, capability, true) := min([[rank_as(tool, capability), i, tool.name] |
 	in_browser := is_browser(server)
 	some i, tool in server.tools
 	capability in lib.powers(tool)
@@ -135,16 +135,15 @@ best_tools := {[server.name, capability]: min(ranked) |
 	some server in input.servers
 	powers := [lib.powers(tool) | some tool in server.tools]
 	some capability in union({held | some held in powers})
-	ranked := [[misses(server.tools[i], capability), i, server.tools[i].name] | some i, held in powers; capability in held]
+	ranked := [[rank_as(server.tools[i], capability), i, server.tools[i].name] | some i, held in powers; capability in held]
 }
 
-# For each list of telling words, 1 if the name has none. The least of these is the best.
-misses(tool, capability) := [miss |
-	words := {word | some word in tool.words}
-	some telling in telling_words[capability]
-	miss := 1 - min([1, count(words & telling)])
-]
+# The least is the best. Each list of telling words counts once, and for more than all later ones together.
+rank_as(tool, capability) := 0 - sum({weight | some word in tool.words; some weight in word_weights[capability][word]})
 
-telling_words := {capability: [{word | some word in words} | some words in lists] |
-	some capability, lists in data.params.H04.telling_words
+word_weights := {capability: weights_of(lists) | some capability, lists in data.params.H04.telling_words}
+
+weights_of(lists) := {word: weights |
+	some word in {word | some words in lists; some word in words}
+	weights := [bits.lsh(1, count(lists) - i) | some i, words in lists; word in words]
 }
