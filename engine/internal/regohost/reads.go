@@ -20,19 +20,34 @@ type definition struct {
 	refs  []ast.Ref
 	uses  []*definition
 	texts []string
+	// siblings holds the names of its package's rules.
+	siblings map[ast.Var]bool
 }
 
 func newRuleIndex(all ...map[string]*ast.Module) ruleIndex {
-	index := ruleIndex{}
+	index, namesIn := ruleIndex{}, map[string]map[ast.Var]bool{}
 	for _, modules := range all {
 		for _, module := range modules {
+			declared := module.Package.Path.String()
+			if namesIn[declared] == nil {
+				namesIn[declared] = map[ast.Var]bool{}
+			}
 			for _, rule := range module.Rules {
+				name, _ := rule.Head.Ref()[0].Value.(ast.Var)
+				namesIn[declared][name] = true
 				path := module.Package.Path.Extend(rule.Head.Ref()[:1])
-				index[path.String()] = append(index[path.String()], &definition{rule: rule, path: path})
+				key := path.String()
+				index[key] = append(index[key], &definition{rule: rule, path: path, siblings: namesIn[declared]})
 			}
 		}
 	}
 	return index
+}
+
+var inputCall, inputResult = inputField(sdk.FactCall), inputField(sdk.FactResult)
+
+func inputField(name string) *ast.Term {
+	return ast.RefTerm(ast.InputRootDocument, ast.StringTerm(name))
 }
 
 // read fills in a definition once.
@@ -45,14 +60,15 @@ func (index ruleIndex) read(d *definition) {
 	visitor = ast.NewGenericVisitor(func(node any) bool {
 		switch node := node.(type) {
 		case *ast.Expr: // `not input.call` asks that there be none
-			return node.Negated && slices.Contains([]string{"not input." + sdk.FactCall, "not input." + sdk.FactResult}, node.String())
+			term, _ := node.Terms.(*ast.Term)
+			return node.Negated && term != nil && len(node.With) == 0 && (term.Equal(inputCall) || term.Equal(inputResult))
 		case ast.String:
 			d.texts = append(d.texts, string(node))
 		case ast.Var:
-			d.refs = append(d.refs, index.resolve(ast.Ref{ast.NewTerm(node)}, d.rule.Module))
+			d.refs = append(d.refs, d.resolve(ast.Ref{ast.NewTerm(node)}))
 		case ast.Ref:
 			if _, isName := node[0].Value.(ast.Var); isName {
-				d.refs = append(d.refs, index.resolve(node, d.rule.Module))
+				d.refs = append(d.refs, d.resolve(node))
 				visitor.Walk(ast.NewArray(node[1:]...))
 				return true
 			}
@@ -89,14 +105,15 @@ func (index ruleIndex) namedBy(ref ast.Ref) (named []*definition) {
 	return named
 }
 
-func (index ruleIndex) resolve(ref ast.Ref, module *ast.Module) ast.Ref {
+func (d *definition) resolve(ref ast.Ref) ast.Ref {
+	module := d.rule.Module
 	for _, imported := range module.Imports {
 		if path, isRef := imported.Path.Value.(ast.Ref); isRef && imported.Name().Equal(ref[0].Value) {
 			return path.Concat(ref[1:])
 		}
 	}
-	if own := module.Package.Path.Extend(ref); index[own[:len(module.Package.Path)+1].String()] != nil {
-		return own
+	if name, _ := ref[0].Value.(ast.Var); d.siblings[name] {
+		return module.Package.Path.Extend(ref)
 	}
 	return ref
 }

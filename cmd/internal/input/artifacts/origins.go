@@ -82,10 +82,10 @@ func (f *finder) inProject(folder string) origin {
 	from.folder, from.label = folder, f.project.labelOf(folder)
 	switch {
 	case from.scope == scopeNamed:
-	case f.machine.Home != "" && realPath(folder) == realPath(f.machine.Home):
+	case f.machine.Home != "" && f.links.real(folder) == f.links.real(f.machine.Home):
 		return origin{folder: folder, label: "~", scope: scopeUser}
 	case !isInside(folder, f.project.folder):
-		from.bound = realPath(folder)
+		from.bound = f.links.real(folder)
 	}
 	return from
 }
