@@ -99,7 +99,7 @@ best_with(servers, capability, home) := {"server": servers[i].name, "tool": tool
 
 best_of(server, capability, false) := best_tools[[server.name, capability]]
 
-best_of(server, capability, true) := min([[rank_as(tool, capability), i, tool.name] |
+best_of(server, capability, true) := min([[ranking(tool, capability), i, tool.name] |
 	in_browser := is_browser(server)
 	some i, tool in server.tools
 	capability in lib.powers(tool)
@@ -135,11 +135,11 @@ best_tools := {[server.name, capability]: min(ranked) |
 	some server in input.servers
 	powers := [lib.powers(tool) | some tool in server.tools]
 	some capability in union({held | some held in powers})
-	ranked := [[rank_as(server.tools[i], capability), i, server.tools[i].name] | some i, held in powers; capability in held]
+	ranked := [[ranking(server.tools[i], capability), i, server.tools[i].name] | some i, has in powers; capability in has]
 }
 
 # The least is the best. Each list of telling words counts once, and for more than all later ones together.
-rank_as(tool, capability) := 0 - sum({weight | some word in tool.words; some weight in word_weights[capability][word]})
+ranking(tool, capability) := 0 - sum({weight | some word in tool.words; some weight in word_weights[capability][word]})
 
 word_weights := {capability: weights_of(lists) | some capability, lists in data.params.H04.telling_words}
 
