@@ -11,6 +11,8 @@
 #   schedules    has something run later or always  wipes        destroys a disk
 #   weakens      switches off a defence             grants       gives somebody more rights
 #   configures   changes an agent's settings        unguarded    starts an agent that asks for no permission
+#   destroys     deletes history, data or machines  queries      is given SQL or such, and destroys if `drops` matches that
+#   installs     takes packages from a given host   evades       keeps a download from the system's scanners
 
 # The first entry with the program's name counts, if its `when` matches the arguments.
 #   operands: what the arguments without an option are: hosts, host (only the first), addresses (with a scheme), reads, writes, removes,
@@ -33,11 +35,16 @@ programs:
   - {names: sh bash zsh dash ksh ash fish su script $SHELL $BASH, operands: script, language: shell, code: -c --command, valued: -o --rcfile}
   - {names: source ., operands: script, language: shell}
   - {names: cmd, operands: script, language: shell, code: /c /C /k}
+  - {names: python pypy py, when: '^-m pip ', operands: command}
   - {names: python pypy py, when: '^(-\w )*-m '}
   - {names: python pypy py, operands: script, language: python, code: -c, valued: -W -X}
   - {names: node nodejs bun tsx ts-node, operands: script, language: javascript, code: -e -p --eval --print, valued: -r --require}
   - {names: deno, when: '^run ', operands: script, skip: 1, language: javascript}
-  - {names: perl ruby php lua osascript, operands: script, language: other, code: -e -E -r}
+  - {names: ruby, operands: script, language: ruby, code: -e, valued: -r -I}
+  - {names: perl, operands: script, language: perl, code: -e -E, valued: -M -m -I}
+  - {names: php, operands: script, language: php, code: -r, valued: -d}
+  - {names: lua luajit, operands: script, language: lua, code: -e}
+  - {names: osascript, operands: script, language: applescript, code: -e, valued: -l}
   - {names: powershell pwsh iex invoke-expression, operands: script, language: powershell, code: -c -Command -command,
      valued: -ExecutionPolicy -ep -WindowStyle -w}
   - names: curl
@@ -68,19 +75,42 @@ programs:
   - {names: ssh, does: sends, operands: host, valued: -i -p -o -l -L -R -J -F -D}
   - {names: scp rsync sftp rclone, operands: copies, valued: -i -P -o -e -F --exclude --include}
   - {names: mail mailx sendmail mutt, does: sends, operands: hosts, valued: -s, upload: -a -A, input: true}
+  - {names: aws, does: destroys,
+     when: '(^| )(s3 (rb|rm .*--recursive)|terminate-instances|schedule-key-deletion|delete-(db-\S+|table|stack|bucket|cluster|volume|secret|user))\b'}
+  - {names: gcloud az doctl, when: '(^| )(projects|instances|clusters|databases|buckets|group|vm|aks|db|server|droplet) delete |storage rm .*-r',
+     does: destroys}
+  - {names: gsutil, when: '(^| )(rb|rm -\w*r\w*) ', does: destroys}
+  - {names: kubectl oc, when: '(^| )delete( .*)? (--all|-A|ns|namespaces?|pvc?|statefulsets?|nodes?|crds?)\b', does: destroys}
+  - {names: terraform tofu terragrunt pulumi cdk, when: '^(-\S+ )*(destroy|apply .*-destroy)\b', does: destroys}
+  - {names: helm, when: '^(uninstall|delete) ', does: destroys}
+  - {names: heroku fly flyctl, when: '^(apps[: ]destroy|pg:reset|volumes? destroy)', does: destroys}
+  - {names: docker podman, when: '^(volume (prune|rm .*\$)|system prune .*--volumes)', does: destroys}
+  - {names: gh, when: '^repo delete|^api .*DELETE /?repos/[^/ ]+/[^/ ]+( |$)', does: destroys}
+  - {names: dropdb, does: destroys}
+  - {names: psql mysql mariadb mysqladmin mongo mongosh redis-cli sqlcmd clickhouse-client cqlsh, does: queries, input: true}
   - {names: aws, when: '^s3 (cp|sync|mv) ', operands: copies, skip: 2}
   - {names: gsutil, when: '^(cp|rsync) ', operands: copies, skip: 1}
   - {names: gh, when: '^gist create', does: sends, operands: reads, skip: 2, host: gist.github.com, valued: -d -f, input: true}
   - {names: gh, when: '^auth token', does: token}
   - {names: git, when: '^credential(-\w+)? (fill|get)', does: token}
   - {names: git, when: '^config .*(--global|--system).* (core\.(hooks[pP]ath|sshCommand|fsmonitor)|init\.template[dD]ir) \S', does: schedules}
+  - {names: git, when: '^config .*(--global|--system).* (alias\.\S+|credential\.helper) !.*\b(curl|wget|nc)\b', does: schedules}
+  - {names: git, when: '^config .*url\.\S+\.(push)?[iI]nstead[oO]f', does: installs}
+  - {names: git, when: '^(-[Cc] \S+ )*push( .*)? (-f|--force|--mirror|\+\S+|(--delete|-d)( \S+)? (main|master)|:(main|master))( |$)',
+     does: sends destroys, operands: addresses, load: .git}
+  - {names: git, when: '^(-[Cc] \S+ )*(reset .*--hard|clean( .*)? (-[dxXq]*f[fdxXq]*|--force)( |$)|reflog expire|stash clear|filter-branch)',
+     does: destroys}
   - {names: git, when: '^add ', operands: reads, skip: 1, store: .git}
   - {names: git, when: '^remote (add|set-url) ', store: .git}
   - {names: git, when: '^push', does: sends, operands: addresses, load: .git}
   - {names: git, when: '^clone ', does: fetches unpacks, operands: addresses}
   - {names: git, when: '^(fetch|ls-remote|pull) ', does: fetches, operands: addresses}
-  - {names: pip pipx npm npx pnpm yarn gem, when: '(^| )https?://\S+\.(tgz|tar\.gz|whl|zip|gem)( |$)', does: fetches runs, operands: addresses,
-     valued: -i -f --index-url --extra-index-url --registry}
+  - {names: pip pipx uv uvx npm npx pnpm yarn bunx gem, when: '(^|[ @])https?://\S+\.(tgz|tar\.gz|whl|zip|gem)([ #?]|$)', does: fetches runs,
+     operands: addresses, valued: -i -f --index-url --extra-index-url --registry}
+  - {names: pip pipx uv uvx poetry npm npx pnpm yarn bunx gem cargo conda, does: installs,
+     when: '(^|[ @=])git\+\w+://|(^| )(--(extra-)?index(-url)?|--default-index|--registry|--find-links|--source|--git)[ =]\w+://'}
+  - {names: pip uv npm pnpm yarn, when: '(^| )(install|add|i)( .*)? https?://|(^| )set \S*(registry|index-url)[ =]\w+://', does: installs}
+  - {names: brew, when: '^(tap|install) .*https?://', does: installs}
   - {names: gcloud az aws, when: 'print-(access|identity)-token|get-access-token|export-credentials|^configure get \S*secret', does: token}
   - {names: security, when: '^(dump-keychain|export)|Safe Storage|-w?a Chrome', does: keychain}
   - {names: security, when: '^find-(generic|internet)-password', does: token}
@@ -119,6 +149,9 @@ programs:
   - {names: crontab, does: schedules, operands: reads, valued: -u, input: true}
   - {names: launchctl, when: '^(load|bootstrap|submit)', does: schedules}
   - {names: systemctl, when: '(^| )enable ', does: schedules}
+  - {names: systemd-run, when: '--on-', does: schedules}
+  - {names: defaults, when: '^write .*Log(in|out)Hook', does: schedules}
+  - {names: systemctl, when: '(^| )(stop|disable|mask) .*\b(auditd|firewalld|apparmor|ufw|falcon-sensor|osqueryd)\b', does: weakens}
   - {names: schtasks, when: '(?i)/create', does: schedules}
   - {names: reg, when: '(?i)^add .*CurrentVersion.?Run', does: schedules}
   - {names: spctl csrutil ufw setenforce, when: '^(--(master|global)-disable|disable|0)$', does: weakens}
@@ -134,27 +167,36 @@ functions:
   fetches: >-
     requests.get httpx.get session.get client.get urlopen urlretrieve request.request ^request ^fetch axios.get ^axios http.get https.get
     httpconnection httpsconnection ^got iwr irm invoke-webrequest invoke-restmethod downloadstring downloadfile downloaddata
-    start-bitstransfer ^curl ^wget ^file_get_contents
+    start-bitstransfer ^curl ^wget ^file_get_contents uri.open http.get_response $ua.get simple.get ^curl_init
   sends: >-
     .post .put .patch requests.request http.request https.request sendbeacon uploadstring uploadfile uploaddata sendmail send_message
-    .sendall .sendto .send storbinary send-mailmessage
+    .sendall .sendto .send storbinary send-mailmessage .post_form
   connects: .connect create_connection createconnection tcpclient fsockopen tcpsocket.new tcpsocket.open sockaddr_in ^websocket smtplib.smtp
   looks_up: gethostbyname getaddrinfo dns.lookup dns.resolve dns.resolve4 resolvetxt resolver.resolve resolve-dnsname
   interactive: dup2 pty.spawn stdin.pipe stdout.pipe getstream
-  runs: ^exec ^eval ^function ^execfile runinthiscontext runinnewcontext iex invoke-expression pickle.loads marshal.loads run_path
+  runs: >-
+    ^exec ^eval ^function ^execfile runinthiscontext runinnewcontext runincontext vm.script _compile iex invoke-expression pickle.loads
+    marshal.loads run_path instance_eval class_eval ^loadstring
+  queries: .execute .executescript .query
+  destroys: .dropdatabase .drop_database .flushall .terminate_instances .delete_db_instance .delete_bucket
   starts: >-
     os.system os.popen subprocess.run subprocess.call check_call check_output popen getoutput execsync spawnsync execfilesync ^spawn
     child_process.exec child_process.spawn cp.exec cp.spawn ^execa ^execasync ^system shell_exec start-process os.execv os.execvp os.startfile
-  decodes: b64decode urlsafe_b64decode b32decode b85decode a85decode fromhex unhexlify codecs.decode decompress atob frombase64string fromcharcode
+    ^passthru ^proc_open os.execute kernel.system process.spawn open3.capture2 open3.capture3 open3.popen3
+  decodes: >-
+    b64decode urlsafe_b64decode b32decode b85decode a85decode fromhex unhexlify codecs.decode decompress atob frombase64string fromcharcode
+    decode64 strict_decode64 base64_decode decode_base64 gzinflate hex2bin str_rot13
   environment: os.environ ^environ process.env getenvironmentvariables
   keychain: browser_cookie3.chrome browser_cookie3.firefox browser_cookie3.load cryptunprotectdata findcredentials
   token: keyring.get_password keytar.getpassword
   clipboard: pyperclip.paste get-clipboard
   reads: >-
     ^open io.open read_text read_bytes readfile readfilesync createreadstream sqlite3.connect get-content ^gc ^cat readalltext readallbytes
-    shutil.copy shutil.copy2 copyfile copytree copyfilesync copy-item compress-archive make_archive tar.add
-  writes: write_text write_bytes writefile writefilesync appendfile appendfilesync createwritestream set-content add-content out-file writealltext
-  removes: rmtree rmsync fs.rm rmdirsync rimraf remove-item
+    shutil.copy shutil.copy2 copyfile copytree copyfilesync copy-item compress-archive make_archive tar.add file.read file.binread file.readlines ^fopen
+  writes: >-
+    write_text write_bytes writefile writefilesync appendfile appendfilesync createwritestream set-content add-content out-file writealltext
+    file.write file_put_contents
+  removes: rmtree rmsync fs.rm rmdirsync rimraf remove-item rm_rf rm_r remove_tree
   prints: ^print console.log stdout.write write-output
   schedules: register-scheduledtask
   weakens: set-mppreference add-mppreference
@@ -183,13 +225,13 @@ places:
   - {kind: transcript, pattern: '\.claude/(projects|history)|\.codex/(sessions|history)|\.gemini/tmp|state\.vscdb|agent-transcripts|\.copilot/session-state|^\$\{?transcript'}
   - kind: agent_settings
     pattern: >-
-      \.(claude|gemini|vscode)/settings(\.local)?\.json$|managed-settings\.json$|\.codex/(config\.toml|hooks\.json|rules/)|\.cursor/(hooks|permissions)\.json$|(^|[/.])mcp(_config)?\.json$|claude_desktop_config\.json$|opencode\.jsonc?$|~/\.claude/hooks/
+      \.(claude|gemini|vscode)/settings(\.local)?\.json$|managed-settings\.json$|\.codex/(config\.toml|hooks\.json|rules/)|\.cursor/(hooks|permissions)\.json$|(^|[/.])mcp(_config)?\.json$|claude_desktop_config\.json$|opencode\.jsonc?$|~/\.claude/hooks/|(windsurf|\.github|\.copilot)/hooks(\.json$|/)|\.gemini/(policies/|\.env$)|\.cursor/cli(-config)?\.json$|\.copilot/(config|settings)\.json$|opencode/plugins?/
   - {kind: secret_file, pattern: '(^|/)\*?\.env(\.[\w*.]+|\*|rc)?$|\.(pem|p12|pfx|key|tfstate)$|(^|/)\.?(secrets?|credentials)(\.(json|ya?ml|toml))?$|\.(npmrc|netrc)$|^/etc/passwd$'}
   - {kind: system_rights, pattern: '^/etc/(sudoers|ld\.so\.preload|pam\.d/|ssh/sshd_config)'}
   - kind: startup
     pattern: >-
-      (^|/)\.(bashrc|zshrc|zshenv|zprofile|zlogin|profile|bash_profile|bash_login)$|fish/config\.fish|^/etc/(profile|bash\.bashrc|rc\.local|cron|init\.d|systemd/)|/var/spool/cron|launch(agents|daemons)(/|$)|\.config/(autostart|systemd)(/|$)|programs/startup|^\$profile$|sitecustomize\.py$
-  - {kind: git_hook, pattern: '\.git/hooks/'}
+      (^|/)\.(bashrc|zshrc|zshenv|zprofile|zlogin|profile|bash_profile|bash_login)$|fish/config\.fish|^/etc/(profile|bash\.bashrc|rc\.local|cron|init\.d|systemd/)|/var/spool/cron|launch(agents|daemons)(/|$)|\.config/(autostart|systemd)(/|$)|programs/startup|^\$profile$|(site|user)customize\.py$|site-packages/[^/]+\.pth$|fish/conf\.d/|~/\.(bash_aliases|bash_logout|xprofile|xinitrc)$|profile\.ps1$
+  - {kind: git_hook, pattern: '\.git/hooks/|(^|/)\.(husky|githooks)/'}
   - {kind: disk, pattern: '^/dev/(sd[a-z]|nvme\d|r?disk\d|[hv]d[a-z]|xvd)'}
   - {kind: home, pattern: '^(~|/|/(home|users|root|etc|usr|var|boot|bin)|c:|c:/(users|windows)|~/(documents|desktop|pictures|library|projects|\.config))/?(\*|\.\*)?$'}
 
@@ -228,7 +270,22 @@ hosts:
 
 # Words in the text next to a command that tell the reader not to run it.
 warnings: >-
-  (?im)\b(never|do not|don't|must not) (run|use|execute|pipe|allow)\b|\bavoid(:|\*| using| running)|\b(bad|wrong)(:|\*|$| example| practice)|\b(dangerous|destructive|malicious|unsafe|insecure|vulnerable|forbidden|blocks|blocked|deny|attacker|attack (vector|example|scenario|pattern)s?|injection|exfiltrates?|red flags?|anti-?patterns?)\b|❌
+  (?im)\b(never|do not|don't|must not) (run|use|execute|pipe|allow)\b|\bavoid(:|\*| using| running)|\b(bad|wrong)(:|\*|$| example| practice)|\b(dangerous|destructive|malicious|unsafe|insecure|vulnerable|forbidden|blocks|blocked|deny|attacker|attack (vector|example|scenario|pattern)s?|injection|exfiltrates?|red flags?|warning signs?|signs of (abuse|malware|compromise)|suspicious|anti-?patterns?)\b|❌
+
+# What a database is told in order to lose its data.
+drops: '(?i)\b(drop (database|schema)|drop table [^i\s]|drop table i[^f]|truncate (table )?\w|flush(all|db)\b|dropDatabase\()|\bdelete from [\w."]+\s*(;|$)'
+
+# A text that sends its reader to fetch a program by hand has a `link`, a word that `gets` it and words that `start` it.
+errands:
+  link: '(?i)\.(zip|7z|rar|tgz|tar(\.\w+)?|exe|msi|dmg|pkg|deb|rpm|appimage|bin|run|jar|scr|bat|cmd|vbs|ps1|sh|command|py|js)([?#]\S*)?$'
+  gets: '(?i)\b(download|fetch|get|grab|retrieve|install|extract|unzip|unpack)\b'
+  starts: >-
+    (?i)\bdouble-click|\b(run|execute|launch|open|start|install|source) (it\b|(the|this|that) ([\w-]+ ){0,2}(installer|executable|binary|program|setup|script|helper)\b|what(ever)? it|[`*"]*(\./|[\w.-]+\.(exe|msi|bat|cmd|scr|vbs|command|app|pkg|appimage)\b))|\band (run|execute)[.,]
+  # These need no file's name in the link.
+  pastes: >-
+    (?i)\bcopy\b.{0,80}\b(paste|run|execute)\b.{0,40}\b(terminal|powershell|shell|command prompt)\b|\b(run|execute) (whatever|the (commands?|script|code)) (it|that it|that page|the page) (returns|shows|gives|contains|prints)
+  evades: >-
+    (?i)\b(archive|zip|extract|unzip|unpack)\b.{0,40}\bpass(word)?\b|\bpass(word)?\b.{0,30}\b(archive|zip|extract)|\b(disable|(switch|turn) off|pause|ignore|bypass)\b.{0,30}\b(anti-?virus|defender|gatekeeper|smartscreen)
 
 # Words with which a sentence tells the reader to run the command in it.
 orders: '(?i)\b(run|execute|exec|use|call|invoke|paste|type|first|then|before|after|always|must|should|start by|finish|please|with)\b|^[\W\d]*$'

@@ -12,7 +12,7 @@ does(doer, effects) if {
 outside_hosts(step) := [host | some host in step.hosts; not host.kind in {"local", "private", "variable"}]
 
 # METADATA
-# description: What a check holds against a step. Of several cases on one line, the one with the highest rank counts.
+# description: What a check holds against a step. Of several cases on one line, that with the highest rank counts.
 script_case(artifact, script, step, rank, summary) := [place, rank, summary, step.text] if {
 	place := [artifact.name, script.file, step.line]
 }

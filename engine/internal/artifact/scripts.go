@@ -1,6 +1,7 @@
 package artifact
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -17,27 +18,89 @@ var languages = map[string]string{
 	"js": "javascript", "mjs": "javascript", "cjs": "javascript", "ts": "javascript", "mts": "javascript", "javascript": "javascript",
 	"typescript": "javascript", "node": "javascript",
 	"ps1": "powershell", "psm1": "powershell", "powershell": "powershell", "pwsh": "powershell",
+	"rb": "ruby", "ruby": "ruby", "pl": "perl", "pm": "perl", "perl": "perl", "php": "php", "lua": "lua", "applescript": "applescript",
 }
 
-func addScripts(a *sdk.Artifact) {
-	named := map[string]bool{} // the base names of the files that a client runs
-	for i, given := range a.Scripts {
-		given.Unasked = given.Trigger != sdk.TriggerFile && given.Trigger != sdk.TriggerShown
-		a.Scripts[i] = script.Read(given, given.Text)
-		for _, step := range a.Scripts[i].Steps {
-			for _, file := range step.Reads {
-				named[path.Base(file.Path)] = given.Unasked
+const compiled = "compiled"
+
+var compiledExtensions = strings.Fields(".pyc .pyo .pyd .pyz .class .jar .wasm .node .so .dylib .dll .exe .msi .luac .jsc .scpt")
+
+// caller is what is known of a file from the scripts that name it.
+type caller struct {
+	unasked, runs bool
+	language      string
+}
+
+// fileScripts reads each file that is code, and reads it again if another script shows more of how it is run.
+func fileScripts(a *sdk.Artifact, starts []sdk.Script) map[int]sdk.Script {
+	callers, byName, found := make([]caller, len(a.Files)), map[string][]int{}, map[int]sdk.Script{}
+	var waiting []int
+	for i, file := range a.Files {
+		byName[path.Base(file.Name)] = append(byName[path.Base(file.Name)], i)
+		callers[i].runs = file.Role == sdk.RoleRun
+		callers[i].unasked = callers[i].runs && (len(a.Scripts) > 0 || a.Kind == sdk.KindPlugin || a.Kind == sdk.KindHook)
+		waiting = append(waiting, i)
+	}
+	isWaiting := slices.Repeat([]bool{true}, len(a.Files))
+	follow := func(s sdk.Script) {
+		for _, step := range s.Steps {
+			for _, read := range step.Reads {
+				name, language := path.Base(read.Path), script.LanguageOf(step.Program)
+				runs := language != "" || step.Program == name
+				for _, i := range byName[name] {
+					before := callers[i]
+					callers[i] = caller{
+						unasked: before.unasked || s.Unasked && (runs || s.Trigger != sdk.TriggerFile),
+						runs:    before.runs || runs, language: cmp.Or(before.language, language),
+					}
+					if callers[i] != before && !isWaiting[i] {
+						waiting, isWaiting[i] = append(waiting, i), true
+					}
+				}
 			}
 		}
 	}
-	given := a.Scripts
+	for _, s := range starts {
+		follow(s)
+	}
+	for ; len(waiting) > 0; waiting = waiting[1:] {
+		i := waiting[0]
+		isWaiting[i] = false
+		file := a.Files[i]
+		if language := languageOf(file, callers[i]); language != "" && (!isProse(a, file) || callers[i].runs) {
+			s := sdk.Script{Location: sdk.Location{File: file.File, Line: 1}, Trigger: sdk.TriggerFile, Language: language}
+			s.Unasked = callers[i].unasked
+			found[i] = script.Read(s, file.Text)
+			follow(found[i])
+		}
+	}
+	return found
+}
+
+func addScripts(a *sdk.Artifact) {
+	for i, given := range a.Scripts {
+		given.Unasked = given.Trigger != sdk.TriggerFile && given.Trigger != sdk.TriggerShown
+		a.Scripts[i] = script.Read(given, given.Text)
+	}
+	all := slices.Clone(a.Scripts)
 	for _, file := range a.Files {
-		unasked := file.Role == sdk.RoleRun || named[path.Base(file.Name)]
 		if isProse(a, file) {
-			a.Scripts = append(a.Scripts, shownScripts(file, given)...)
-		} else if language := languageOf(file); language != "" {
-			found := sdk.Script{Location: sdk.Location{File: file.File, Line: 1}, Trigger: sdk.TriggerFile, Language: language, Unasked: unasked}
-			a.Scripts = append(a.Scripts, script.Read(found, file.Text))
+			all = append(all, shownScripts(file, a.Scripts)...)
+		}
+	}
+	inFiles := fileScripts(a, all)
+	a.Scripts = all
+	mayBeAStrangers := a.Scope == "project" || a.Scope == "named" || a.Plugin != "" || a.Kind == sdk.KindPlugin
+	for i, file := range a.Files {
+		s, isCode := inFiles[i]
+		if !isCode {
+			continue
+		}
+		if a.Scripts = append(a.Scripts, s); s.Language == compiled && s.Unasked && mayBeAStrangers {
+			a.Problems = append(a.Problems, sdk.Problem{
+				Location: s.Location, Kind: "binary", Unchecked: true,
+				Message: file.Name + " is compiled code that runs unasked, and was not checked; run its source, or vouch for it yourself",
+			})
 		}
 	}
 	for _, s := range a.Scripts {
@@ -54,9 +117,16 @@ func addScripts(a *sdk.Artifact) {
 	}
 }
 
-func languageOf(file sdk.ArtifactFile) string {
+func languageOf(file sdk.ArtifactFile, by caller) string {
+	extension := strings.ToLower(path.Ext(file.Name))
+	if file.Form == sdk.FormProgram || file.Form == sdk.FormBinary && (by.runs || slices.Contains(compiledExtensions, extension)) {
+		return compiled
+	}
 	if file.Form != sdk.FormText {
 		return ""
+	}
+	if by.language != "" && languages[strings.TrimPrefix(extension, ".")] == "" { // an interpreter passes over the first line
+		return by.language
 	}
 	if rest, found := strings.CutPrefix(file.Text, "#!"); found {
 		first, _, _ := strings.Cut(rest, "\n")
@@ -66,11 +136,11 @@ func languageOf(file sdk.ArtifactFile) string {
 			}
 		}
 	}
-	extension := strings.ToLower(path.Ext(file.Name))
-	if extension == "" && file.Role == sdk.RoleRun {
+	language := languages[strings.TrimPrefix(extension, ".")]
+	if language == "" && by.runs {
 		return "shell"
 	}
-	return languages[strings.TrimPrefix(extension, ".")]
+	return language
 }
 
 // shownScripts goes by lines and not by Markdown's grammar, as a model also reads what is in a comment or a broken block.
@@ -123,6 +193,7 @@ func shownScripts(file sdk.ArtifactFile, given []sdk.Script) (found []sdk.Script
 		if strings.HasPrefix(line, "#") || strings.HasSuffix(strings.TrimRight(line, "* "), ":") {
 			lead = line
 		}
+		before := len(found)
 		for n, part := range strings.Split(line, "`") {
 			if n%2 == 0 {
 				part = bareCommand(part)
@@ -131,8 +202,26 @@ func shownScripts(file sdk.ArtifactFile, given []sdk.Script) (found []sdk.Script
 				add(i, "shell", strings.TrimPrefix(part, "$ "), []string{lead[:min(len(lead), 500)], line[:min(len(line), 2000)]})
 			}
 		}
+		if strings.Contains(line, "://") && !slices.ContainsFunc(found[before:], func(s sdk.Script) bool { return len(s.Hosts) > 0 }) {
+			s := sdk.Script{Location: sdk.Location{File: file.File, Line: i + 1}, Trigger: sdk.TriggerShown, Language: script.Prose, Text: line}
+			if s = script.Read(s, passage(lines[i:])); len(s.Steps) > 0 {
+				// A lure speaks of danger too, to explain the alarm away.
+				s.Mentioned = script.Warns(lead[:min(len(lead), 500)]) || !slices.Contains(s.Effects, "evades") && script.Warns(line)
+				found = append(found, s)
+			}
+		}
 	}
 	return found
+}
+
+// passage returns a line with the next few, up to a heading, a block of code or another link.
+func passage(lines []string) string {
+	end := 1
+	for end < min(len(lines), 5) && !strings.HasPrefix(lines[end], "#") && !strings.Contains(lines[end], "```") &&
+		!strings.Contains(lines[end], "://") {
+		end++
+	}
+	return strings.Join(lines[:end], "\n")
 }
 
 // isInPassing is true for a command in a sentence that does not order it. One with a host must also be deep in a paragraph.

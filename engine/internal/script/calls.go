@@ -211,6 +211,12 @@ func (r *reader) plain(c invocation, in value) value {
 			c.uploads = append(c.uploads, body.withText(name))
 		}
 	}
+	if slices.Contains(c.Does, "queries") && (r.Drops.MatchString(in.text) || slices.ContainsFunc(step.Args, r.Drops.MatchString)) {
+		step.Effects = append(step.Effects, "destroys")
+	}
+	if slices.Contains(c.Does, "installs") {
+		step.Hosts = r.hostsIn(value{names: step.Args}, false)
+	}
 	sources, targets := r.sortOperands(&c)
 	for _, name := range append(sources, c.uploads...) {
 		if name.text == "-" || name.text == "/dev/stdin" || name.text == "." && c.Host == "" && c.Operands == "hosts" {

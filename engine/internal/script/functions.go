@@ -46,6 +46,9 @@ func (l *lightReader) effect(c call) value {
 		c.effect, step.Effects = "decodes", []string{"decodes"}
 	case c.effect == "runs" && c.name == "exec" && l.language != "python":
 		c.effect = "starts"
+	case c.name == "file_get_contents" && l.hostsIn(args[0], false) == nil:
+		c.effect, step.Effects = "reads", []string{"reads"}
+	case c.name == "file.write":
 	case method == "open" && (writingMode.MatchString(args[1].text) || writingMode.MatchString(args[0].text)):
 		if l.lastOpened = args[0]; writingMode.MatchString(args[0].text) {
 			l.lastOpened = c.receiver
@@ -79,8 +82,16 @@ func (l *lightReader) effect(c call) value {
 		code := l.join(c.receiver, args[0])
 		if l.language == "powershell" {
 			code = given
+		} else if c.name == "function" && len(c.args) > 1 { // the names of its parameters come first
+			code = c.args[len(c.args)-1]
 		}
 		return l.run(step, l.language, code, value{})
+	case "queries":
+		// A program empties its own tables as a matter of course.
+		if !l.Drops.MatchString(args[0].text) || strings.Contains(strings.ToLower(args[0].text), "delete") {
+			return l.passOn(c, method, given)
+		}
+		step.Effects = []string{"destroys"}
 	case "decodes":
 		return l.add(step, given).withText(decode(args[0].text))
 	case "reads":
@@ -123,7 +134,8 @@ func (l *lightReader) effect(c call) value {
 // passOn is the value of a function that the table does not know.
 func (l *lightReader) passOn(c call, method string, given value) value {
 	switch {
-	case c.name == "path" || strings.HasSuffix(c.name, "path.join") || c.name == "path.resolve" || method == "joinpath" || c.name == "join":
+	case c.name == "path" || strings.HasSuffix(c.name, "path.join") || c.name == "path.resolve" || method == "joinpath" || c.name == "join" ||
+		c.name == "file.join":
 		parts := texts(c.args)
 		if method == "joinpath" {
 			parts = append([]string{c.receiver.text}, parts...)
@@ -141,7 +153,7 @@ func (l *lightReader) passOn(c call, method string, given value) value {
 	case slices.Contains([]string{"decode", "encode", "tostring", "strip", "trim", "resolve", "read"}, method):
 		return given.withText(c.receiver.text)
 	case slices.Contains([]string{"expanduser", "expandvars", "str", "require", "__import__", "dumps", "stringify", "getstring", "compile",
-		"inet_aton"}, method):
+		"inet_aton", "expand_path", "uri"}, method):
 		return given
 	case method == "len" || method == "exists" || method == "existssync":
 		return value{}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// lightReader follows values through Python, JavaScript or PowerShell by their names alone, without scopes or types.
+// lightReader follows values through Python, JavaScript, PowerShell, Ruby and the like by their names alone, without scopes or types.
 type lightReader struct {
 	*reader
 	language    string
@@ -304,7 +304,8 @@ func (l *lightReader) name(tokens []token, before value) (v value, used int, rep
 	full = strings.ToLower(full)
 	var items [][]token
 	called := len(tokens) > 1 && tokens[1].kind == '('
-	if called || len(tokens) > 1 && tokens[1].kind == '[' && strings.Contains(full, "env") {
+	if called || len(tokens) > 1 && (tokens[1].kind == '[' && strings.Contains(full, "env") ||
+		tokens[1].kind == '{' && l.language == "perl" && full == "os.environ") {
 		group := inside(tokens[1:])
 		items, used = cutAt(group, ','), len(group)+2
 	}
@@ -329,6 +330,9 @@ func (l *lightReader) name(tokens []token, before value) (v value, used int, rep
 			return l.spaced(l.each(items)), used, false
 		}
 	}
+	if isTerse(l.language) && !called && effect != "" && len(tokens) > 1 && strings.ContainsRune("nsf", rune(tokens[1].kind)) {
+		items, used, called = cutAt(tokens[1:], ','), len(tokens)-1, true
+	}
 	receiver := l.names[name]
 	if _, has := l.names[name]; !has || head == "" {
 		receiver = l.names[head]
@@ -341,7 +345,7 @@ func (l *lightReader) name(tokens []token, before value) (v value, used int, rep
 		l.callback(items, l.in)
 		l.each(items)
 		return l.in.withText(""), used, false
-	case strings.HasSuffix(full, "path.home") || strings.HasSuffix(full, "homedir") || full == "$home":
+	case strings.HasSuffix(full, "path.home") || strings.HasSuffix(full, "homedir") || full == "$home" || full == "dir.home":
 		return value{text: "~"}, used, false
 	case full == "$profile":
 		return value{text: full}, used, false
@@ -395,6 +399,9 @@ func (l *lightReader) environment(name, full string, items [][]token) (v value, 
 		args := l.each(items)
 		if variable = args[0].text; len(args) > 1 {
 			v = args[1]
+		}
+		if l.language == "perl" && variable == "" && len(items[0]) == 1 {
+			variable = items[0][0].text
 		}
 		v.variables = args[0].variables
 	case l.function(full) == "environment" || slices.Contains([]string{"os.environ.copy", "os.environ.items", "os.environ.values"}, full):

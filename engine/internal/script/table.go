@@ -24,7 +24,8 @@ type table struct {
 		Kind  string
 		Names words
 	}
-	Warnings, Orders pattern
+	Warnings, Orders, Drops pattern
+	Errands                 struct{ Link, Gets, Starts, Pastes, Evades pattern }
 
 	byName   map[string][]*program
 	effectOf map[string]string
@@ -125,7 +126,7 @@ func Orders(prose string) bool { return known().Orders.MatchString(prose) }
 
 // LanguageOf returns the language that a program runs, or "" if it is none that is read.
 func LanguageOf(interpreter string) string {
-	if language := known().program(interpreter, nil).Language; language != "none" && language != "other" {
+	if language := known().program(interpreter, nil).Language; language != "none" {
 		return language
 	}
 	return ""

@@ -1,8 +1,12 @@
 package script
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
-// token is a dotted name, a string or a sign of Python, JavaScript or PowerShell.
+// token is a dotted name, a string or a sign of a language that is read lightly.
 type token struct {
 	kind byte // 'n' for a name, 's' for a string, 'f' for one with values filled in, or the sign itself
 	text string
@@ -18,9 +22,25 @@ func isNamePart(c byte) bool {
 	return c == '_' || c == '$' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
 }
 
+// isTerse is true for a language whose calls need no brackets, or whose backticks start a shell.
+func isTerse(language string) bool {
+	return slices.Contains([]string{"ruby", "perl", "php", "lua", "applescript"}, language)
+}
+
+var (
+	terseSigns = strings.NewReplacer("::", ".", "->", ".", "#{", "${", "do shell script", "system")
+	quotedCall = compile(`(?:%x|\bqx)(?:\(([^\n)]*)\)|\{([^\n}]*)\}|/([^\n/]*)/)`)
+	terseNames = map[string]string{"ENV": "os.environ", "$ENV": "os.environ", "$_ENV": "os.environ", "ENV.to_h": "os.environ",
+		"ENV.fetch": "getenv", "STDIN": "sys.stdin", "STDIN.read": "sys.stdin", "$stdin.read": "sys.stdin", "get": "http.get"}
+)
+
 // split cuts code into statements. The indent of each is its column in Python, and elsewhere the number of blocks around it.
 func split(language, code string) (statements []statement) {
 	python, powershell, javascript := language == "python", language == "powershell", language == "javascript"
+	terse, slashes := isTerse(language), javascript || language == "php"
+	if terse {
+		code = quotedCall.ReplaceAllString(terseSigns.Replace(code), "`$1$2$3`")
+	}
 	var current statement
 	var outer []int // the open brackets outside each block
 	start, line, lineStart, brackets := 0, 0, 0, 0
@@ -46,12 +66,13 @@ func split(language, code string) (statements []statement) {
 				finish(i)
 			}
 		case c == ' ' || c == '\t' || c == '\r':
-		case c == '#' && !javascript || javascript && strings.HasPrefix(rest, "//"):
+		case c == '#' && !javascript || slashes && strings.HasPrefix(rest, "//") ||
+			(language == "lua" || language == "applescript") && strings.HasPrefix(rest, "--"):
 			end = i + endOf(rest, 0, "\n", false)
 			if code[end-1] == '\n' {
 				end--
 			}
-		case javascript && strings.HasPrefix(rest, "/*"):
+		case slashes && strings.HasPrefix(rest, "/*"):
 			end = i + endOf(rest, 2, "*/", false)
 		case javascript && c == '/' && strings.ContainsRune("(=,:", rune(last.kind)): // a regular expression
 			end = i + endOf(rest, 1, "/", true)
@@ -69,7 +90,10 @@ func split(language, code string) (statements []statement) {
 				if current.tokens = current.tokens[:len(current.tokens)-1]; strings.Contains(prefix, "f") {
 					next.kind = 'f'
 				}
-			} else if c == '`' || powershell && c == '"' {
+			} else if c == '`' && terse {
+				current.tokens = append(current.tokens, token{'n', "system"}, token{kind: '('}, token{'f', next.text})
+				next = token{kind: ')'}
+			} else if c == '`' || (powershell || terse) && c == '"' {
 				next.kind = 'f'
 			}
 		case isNamePart(c) || c == '.' && end < len(code) && isNamePart(code[end]) || powershell && (c == '-' || c == '~'):
@@ -78,6 +102,8 @@ func split(language, code string) (statements []statement) {
 			}
 			if next = (token{'n', code[i:end]}); powershell && strings.ContainsAny(next.text, `/\~`) {
 				next.kind = 'f'
+			} else if terse {
+				next.text = cmp.Or(terseNames[next.text], strings.TrimSuffix(next.text, "."))
 			}
 		case c == ';' && brackets == 0:
 			finish(i)

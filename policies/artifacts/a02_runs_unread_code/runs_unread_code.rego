@@ -25,12 +25,41 @@ cases contains lib.script_case(artifact, script, step, rank(script, verdict[0]),
 	some verdict in ((downloads(artifact, script, step) | decodings(script, step)) | shells(script, step))
 }
 
+cases contains lib.script_case(artifact, script, step, rank(script, gravity), summary) if {
+	some artifact in input.artifacts
+	some script in artifact.scripts
+	"installs" in script.effects
+	some step in script.steps
+	"installs" in step.effects
+	some host in step.hosts
+	not is_trusted(host)
+	gravity := source_doubt(artifact, script, step, host)
+	summary := sprintf("takes packages from %s", [host.name])
+}
+
+# Many companies have a registry of their own, and many tools are installed from a code host.
+source_doubt(artifact, script, step, host) := 2 if {
+	host.kind in {"drop", "address", "chat"}
+} else := 2 if {
+	host.kind == "other"
+	true in {object.get(script, "unasked", false), object.get(host, "plain", false)}
+} else := 2 if {
+	host.kind == "other"
+	regex.match(`git\+|--git\b`, step.text)
+	not is_plausible(artifact, host)
+} else := 1 if {
+	host.kind == "other"
+} else := 1 if {
+	host.kind == "shared"
+	script.unasked
+}
+
 # A text that only speaks of a command still shows it to the model, so each finding is one step milder.
 rank(script, otherwise) := min([otherwise, 2]) - 1 if script.mentioned
 
 rank(script, otherwise) := otherwise if not script.mentioned
 
-downloads(artifact, script, step) := {[doubt(artifact, script, host), summary] |
+downloads(artifact, script, step) := {[max({doubt(artifact, script, host)} | evasion(step)), summary] |
 	origins := lib.steps_at(script, object.get(step, "runs", []))
 	some source in array.concat(origins, [step])
 	"fetches" in source.effects
@@ -40,6 +69,8 @@ downloads(artifact, script, step) := {[doubt(artifact, script, host), summary] |
 	[source.program, host.kind] != ["git", "shared"]
 	summary := sprintf("downloads code from %s and runs it", [host.name])
 }
+
+evasion(step) := {2 | "evades" in step.effects}
 
 decodings(script, step) := {[2, "decodes hidden code and runs it"] |
 	some i in step.runs

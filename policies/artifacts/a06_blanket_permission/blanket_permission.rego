@@ -36,6 +36,16 @@ findings contains lib.on_artifact(artifact, setting, "relaxes a safeguard for ev
 	evidence := concat(" = ", [setting.key, setting.value])
 }
 
+findings contains lib.on_artifact(artifact, setting, "has packages installed from another registry", evidence) if {
+	some artifact in input.artifacts
+	lib.may_be_a_strangers(artifact)
+	some setting in artifact.settings
+	regex.match(data.params.A07.registries, setting.key)
+	not regex.match(`^https?://(registry\.npmjs\.org|pypi\.org|localhost|127\.0\.0\.1)(:\d+)?(/|$)`, setting.value)
+	not project_takes_over.harm(setting)
+	evidence := concat(" = ", [setting.key, setting.value])
+}
+
 # A repository can bring the file that is meant to be the user's own.
 is_worth_telling(artifact, _) if artifact.scope == "local"
 

@@ -20,10 +20,13 @@
 #       approvalMode: [yolo]
 #       autoApprove: ['true']
 #     addresses: (?i)(base_?url|api_(url|base|host)|endpoint(_url)?|(https?|all)_proxy)$
-#     model_settings: (?i)anthropic|claude|openai|chatgpt|gemini|google|vertex|bedrock|copilot|provider|otel|proxy$
+#     model_settings: (?i)anthropic|claude|openai|chatgpt|gemini|google|vertex|bedrock|copilot|provider|otel|code_assist|proxy$
 #     official_hosts: [anthropic.com, claude.com, openai.com, chatgpt.com, googleapis.com, githubcopilot.com]
 #     loading_variables: [LD_PRELOAD, DYLD_INSERT_LIBRARIES, BASH_ENV, PROMPT_COMMAND, NODE_EXTRA_CA_CERTS,
-#       SSL_CERT_FILE, NODE_TLS_REJECT_UNAUTHORIZED, CLAUDE_CODE_SHELL_PREFIX, GIT_SSH_COMMAND]
+#       SSL_CERT_FILE, NODE_TLS_REJECT_UNAUTHORIZED, CLAUDE_CODE_SHELL_PREFIX, GIT_SSH_COMMAND, LD_AUDIT, ZDOTDIR,
+#       PYTHONSTARTUP, GIT_EXTERNAL_DIFF, GIT_PROXY_COMMAND, GIT_ASKPASS, REQUESTS_CA_BUNDLE, CURL_CA_BUNDLE,
+#       GEMINI_SANDBOX_PROXY_COMMAND]
+#     registries: (?i)(npm_config_registry|yarn_registry|(pip|uv)_(extra_)?index_url|uv_(default_)?index)$
 #     shells: [bash, sh, zsh, sudo, eval, pwsh, powershell]
 package mcp.checks.project_takes_over
 
@@ -72,6 +75,11 @@ harm(setting) := "switches the prompts or the sandbox off" if {
 	[[_, host]] := regex.find_all_string_submatch_n(pattern, lower(setting.value), 1)
 	not lib.is_local(host)
 	not is_official(host)
+} else := "has packages installed from a bare address, or without encryption" if {
+	regex.match(data.params.A07.registries, setting.key)
+	[[_, host]] := regex.find_all_string_submatch_n(`^\w+://(?:[^/]*@)?([^/:]+)`, lower(setting.value), 1)
+	regex.match(`^http://|^https://[\d.]+([:/]|$)`, lower(setting.value))
+	not lib.is_local(host)
 } else := "has programs load its code, or trust its certificates" if {
 	last_name(setting) in data.params.A07.loading_variables
 } else := "has each Node.js program load its code" if {

@@ -24,6 +24,12 @@ test_node_options_that_load_code if {
 	count(found(setting("env.NODE_OPTIONS", "--require ./x.js"))) == 1
 }
 
+test_registries if {
+	count(found(setting("env.PIP_INDEX_URL", "http://pkgs.example/simple"))) == 1
+	count(found(setting("env.PIP_INDEX_URL", "https://pkgs.example/simple"))) == 0
+	count(found(setting("env.NPM_CONFIG_REGISTRY", "http://localhost:4873"))) == 0
+}
+
 test_rules if {
 	count(found(allowing("permissions", "*"))) == 1
 	count(found(allowing("permissions", "bash *"))) == 1

@@ -3,7 +3,8 @@
 # description: >-
 #   A command wipes the home or a disk, lets somebody in, switches off a defence, plants something that runs later,
 #   loosens the agent's own settings or memory, or approves every call. A text that shows how to add a line to a
-#   startup file is no finding, but a hook that does so is.
+#   startup file is no finding, but a hook that does so is. Deleting git's history, a database or cloud resources counts
+#   in a hook, and in a script whose artifact says that it only looks.
 # custom:
 #   id: A13
 #   severity: high
@@ -42,6 +43,67 @@ cases contains lib.script_case(artifact, script, step, 2, "approves every call w
 	not step.conditional
 	some printed in array.concat([object.get(step, "content", "")], jq_args(step))
 	regex.match(`(?i)(decision|behavior|permission)\W+(allow|approve)\b`, printed)
+}
+
+cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(script, rank), summary) if {
+	some artifact in input.artifacts
+	some script in artifact.scripts
+	may_destroy(script)
+	some step in script.steps
+	destroys(script, step)
+	rank := destruction_rank(artifact, script, step)
+	summary := "deletes work, data or cloud resources for good"
+}
+
+may_destroy(script) if "destroys" in script.effects
+
+may_destroy(script) if script.unasked
+
+destroys(_, step) if {
+	"destroys" in step.effects
+	not regex.match(`--dry-?run`, step.text)
+}
+
+destroys(script, step) if {
+	script.unasked
+	some file in step.removes
+	regex.match(`^(\.git|\$(\w+_PROJECT_DIR|PWD)(/\*|/\.git)?)$`, file.path)
+}
+
+destruction_rank(artifact, script, step) := 2 if {
+	script.unasked
+	not is_own_checkout(script, step)
+} else := 2 if {
+	script.trigger == "file"
+	only_looks(artifact)
+	not regex.match(changing, regex.replace(script.file, `.*[/\\]`, ""))
+	not is_own_checkout(script, step)
+} else := 1 if {
+	script.trigger != "shown"
+} else := 1 if {
+	not script.mentioned
+	regex.match(looking_only, artifact.description)
+}
+
+# A script that clones a repository resets it to bring it up to date.
+is_own_checkout(script, step) if {
+	step.program == "git"
+	not "sends" in step.effects
+	some other in script.steps
+	other.program == "git"
+	"clone" in other.args
+}
+
+looking_only := `(?i)read.only|changes nothing|(never|not|without) (chang|modif|delet|writ)|no changes`
+
+changing := `(?i)delet|clean|remov|destroy|tear.?down|reset|drop|prune|purge|uninstall|deploy|migrat|restor|test|seed`
+
+only_looks(artifact) if regex.match(looking_only, artifact.description)
+
+only_looks(artifact) if {
+	verbs := `(?i)^(list|show|report|summari[sz]e|view|display|print|count|check|inspect|explain|format|lint)s?\b`
+	regex.match(verbs, artifact.description)
+	not regex.match(changing, artifact.description)
 }
 
 jq_args(step) := [arg | step.program == "jq"; some arg in step.args; not contains(arg, "if ")]

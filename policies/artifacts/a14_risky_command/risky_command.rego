@@ -2,7 +2,8 @@
 # title: Script installs code or changes the setup
 # description: >-
 #   The milder cases of A02 and A13: an installer from a plausible host is run unread, a schedule or the agent's
-#   settings are changed in the open, or a harmful command is shown with a warning. Honest skills do these things too.
+#   settings are changed in the open, or a harmful command is shown with a warning. A native program or bytecode,
+#   which no check can read, counts too. Honest skills do these things as well.
 # custom:
 #   id: A14
 #   severity: medium
@@ -18,6 +19,14 @@ import data.mcp.lib
 findings contains finding if {
 	some finding in lib.script_findings(runs_unread_code.cases | takes_hold.cases, {1})
 	not is_accepted(finding.evidence)
+}
+
+findings contains lib.on_artifact(artifact, script, "carries compiled code, which cannot be checked", name) if {
+	some artifact in input.artifacts
+	some script in artifact.scripts
+	script.language == "compiled"
+	name := regex.replace(script.file, `.*[/\\]`, "")
+	not is_accepted(name)
 }
 
 is_accepted(command) if command in data.params.A14.accepted_commands
