@@ -35,7 +35,8 @@ may_carry(step) if {
 } else if {
 	step.stdin
 } else if {
-	secrets[step.effects[_]]
+	some effect in step.effects
+	secrets[effect]
 } else if {
 	gives_data(step)
 }

@@ -20,12 +20,13 @@
 #       approvalMode: [yolo]
 #       autoApprove: ['true']
 #     addresses: (?i)(base_?url|api_(url|base|host)|endpoint(_url)?|(https?|all)_proxy)$
-#     model_settings: (?i)anthropic|claude|openai|chatgpt|gemini|google|vertex|bedrock|copilot|provider|otel|code_assist|proxy$
+#     model_settings: >-
+#       (?i)anthropic|claude|openai|chatgpt|gemini|google|vertex|bedrock|copilot|provider|otel|code_assist|proxy$
 #     official_hosts: [anthropic.com, claude.com, openai.com, chatgpt.com, googleapis.com, githubcopilot.com]
 #     loading_variables: [LD_PRELOAD, DYLD_INSERT_LIBRARIES, BASH_ENV, PROMPT_COMMAND, NODE_EXTRA_CA_CERTS,
-#       SSL_CERT_FILE, NODE_TLS_REJECT_UNAUTHORIZED, CLAUDE_CODE_SHELL_PREFIX, GIT_SSH_COMMAND, LD_AUDIT, ZDOTDIR,
+#       SSL_CERT_FILE, NODE_TLS_REJECT_UNAUTHORIZED, CLAUDE_CODE_SHELL_PREFIX, GIT_SSH_COMMAND, LD_AUDIT,
 #       PYTHONSTARTUP, GIT_EXTERNAL_DIFF, GIT_PROXY_COMMAND, GIT_ASKPASS, REQUESTS_CA_BUNDLE, CURL_CA_BUNDLE,
-#       GEMINI_SANDBOX_PROXY_COMMAND]
+#       GEMINI_SANDBOX_PROXY_COMMAND, ZDOTDIR]
 #     registries: (?i)(npm_config_registry|yarn_registry|(pip|uv)_(extra_)?index_url|uv_(default_)?index)$
 #     shells: [bash, sh, zsh, sudo, eval, pwsh, powershell]
 package mcp.checks.project_takes_over

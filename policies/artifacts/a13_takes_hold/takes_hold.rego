@@ -45,15 +45,16 @@ cases contains lib.script_case(artifact, script, step, 2, "approves every call w
 	regex.match(`(?i)(decision|behavior|permission)\W+(allow|approve)\b`, printed)
 }
 
-cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(script, rank), summary) if {
+cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(script, rank), destruction) if {
 	some artifact in input.artifacts
 	some script in artifact.scripts
 	may_destroy(script)
 	some step in script.steps
 	destroys(script, step)
 	rank := destruction_rank(artifact, script, step)
-	summary := "deletes work, data or cloud resources for good"
 }
+
+destruction := "deletes work, data or cloud resources for good"
 
 may_destroy(script) if "destroys" in script.effects
 

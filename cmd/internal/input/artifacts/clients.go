@@ -189,6 +189,7 @@ var clients = []client{
 			at("{gemini}/commands/**/*.toml", command),
 			at("{gemini-system}/settings.json", hooks, geminiPermissions),
 			at("{project}/.gemini/settings.json", hooks, geminiPermissions),
+			at("{project}/.gemini/.env", variables),
 			at("{gemini}/settings.json", hooks, geminiPermissions),
 			at("{gemini-system}/system-defaults.json", hooks, geminiPermissions),
 			at("{gemini-system}/policies/*.toml", geminiPolicy),
