@@ -4,8 +4,8 @@ import (
 	"maps"
 	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/measure"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
@@ -65,17 +65,22 @@ func inParallel(count int, work func(int)) {
 		work(0)
 		return
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
 	panics := make([]any, count)
-	for i := range count {
-		group.Go(func() error {
-			defer func() { panics[i] = recover() }()
-			work(i)
-			return nil
+	try := func(i int) {
+		defer func() { panics[i] = recover() }()
+		work(i)
+	}
+	// A goroutine for each call would grow a deep stack anew each time.
+	var group sync.WaitGroup
+	var taken atomic.Int64
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		group.Go(func() {
+			for next := taken.Add(1); next <= int64(count); next = taken.Add(1) {
+				try(int(next - 1))
+			}
 		})
 	}
-	_ = group.Wait()
+	group.Wait()
 	for _, value := range panics {
 		if value != nil {
 			panic(value)
