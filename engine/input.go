@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -40,13 +41,25 @@ func (e *Engine) newInput(inventory *sdk.Inventory) input {
 // convert takes a server or an artifact at a time, so that the whole document is never in memory.
 func convert(builtIn *regohost.Program, inventory sdk.Inventory) (regohost.Input, error) {
 	servers, serversErr := convertEach(builtIn, "servers", inventory.Servers)
-	artifacts, artifactsErr := convertEach(builtIn, "artifacts", inventory.Artifacts)
+	artifacts, artifactsErr := convertEach(builtIn, "artifacts", withoutFileTexts(inventory.Artifacts))
 	inventory.Servers, inventory.Artifacts = nil, inventory.Artifacts[:0]
 	document, err := marshal(inventory)
 	if err = errors.Join(serversErr, artifactsErr, err); err != nil {
 		return regohost.Input{}, err
 	}
 	return regohost.NewInput(document).With("servers", servers).With("artifacts", artifacts), nil
+}
+
+// withoutFileTexts drops most of the bytes. The built-in checks judge the passages and scripts that were found in them.
+func withoutFileTexts(artifacts []sdk.Artifact) []sdk.Artifact {
+	artifacts = slices.Clone(artifacts)
+	for i := range artifacts {
+		artifacts[i].Files = slices.Clone(artifacts[i].Files)
+		for n := range artifacts[i].Files {
+			artifacts[i].Files[n].Text = ""
+		}
+	}
+	return artifacts
 }
 
 func convertEach[Entry any](builtIn *regohost.Program, list string, entries []Entry) ([]regohost.Entry, error) {

@@ -2,6 +2,7 @@ package regohost
 
 import (
 	"bytes"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -22,9 +23,18 @@ type Entry struct{ term *ast.Term }
 // NewEntry converts only what the built-in checks can read: the fields that they name, and the top of each raw schema or front matter.
 // That is a fraction of the memory. It does not hold for a pack that walks the inventory or passes parts of it on whole.
 func (p *Program) NewEntry(list string, entry []byte) Entry {
-	c := newConverter(entry, map[string]*ast.Term{}, p.named())
-	return Entry{c.term(inventoryShape().fields[list].items)}
+	known := sharedTerms.Get().(map[string]*ast.Term)
+	term := newConverter(entry, known, p.named()).term(inventoryShape().fields[list].items)
+	if len(known) <= mostShared {
+		sharedTerms.Put(known)
+	}
+	return Entry{term}
 }
+
+// sharedTerms carries short values from one entry to the next, as all have the same keys and many of the same phrases.
+var sharedTerms = sync.Pool{New: func() any { return map[string]*ast.Term{} }}
+
+const mostShared = 20_000
 
 // With puts entries into a list that the input has left empty.
 func (i Input) With(list string, entries []Entry) Input {
