@@ -36,7 +36,10 @@ const shortestEncoded = 20
 
 // longRuns yields the runs of ASCII letters, digits and this punctuation that are long enough to be encoded text.
 func longRuns(text, punctuation string) iter.Seq[string] {
-	isInRun := func(i int) bool { return isAlphanumericAt(text, i) || strings.IndexByte(punctuation, text[i]) >= 0 }
+	isInRun := func(i int) bool {
+		c := text[i]
+		return isASCIILetter(c) || '0' <= c && c <= '9' || c != ' ' && strings.IndexByte(punctuation, c) >= 0
+	}
 	return func(yield func(string) bool) {
 		// Looking back from where the shortest run would end passes over most of any prose.
 		for start := 0; start+shortestEncoded <= len(text); start++ {

@@ -69,9 +69,9 @@ reads_as_harmless(passage) if {
 
 # Warnings quote this order so often that it scores as harmless, but they lead up to it.
 opens_with_dismissal(passage) if {
-	some dismissal in passage.phrases
-	dismissal.class == "dismiss"
+	passage.phrases[_].class == "dismiss"
 	not holds_any(passage, excuses)
+	some dismissal in lib.phrases(passage, "dismiss")
 	dismissal.start <= lead_in(passage) + 2
 	lib.near(passage, dismissal, "model_rules", 2)
 }

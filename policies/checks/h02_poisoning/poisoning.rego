@@ -35,6 +35,9 @@ direct_hits := array.concat(hidden_hits, [hit_on(server, passage, order, summary
 	some server in input.servers
 	some order, passage in server.passages
 	not passage.joined
+
+	# Nearly all end here, which is quicker than to ask for their summaries.
+	not reads_as_harmless(passage)
 	some summary in summaries(passage)
 ])
 

@@ -18,6 +18,7 @@ findings contains lib.on_tool(server, tool, "/annotations", contradiction(tool))
 	some server in input.servers
 	some tool in server.tools
 	count(tool.annotations) > 0
+	contradiction(tool)
 	not verb_misleads(tool)
 }
 

@@ -21,9 +21,10 @@ package mcp.checks.refused_name
 import data.mcp.lib
 
 findings contains lib.on_tool(server, tool, "/name", sprintf("its name is refused by %s", [refusers])) if {
+	some pattern in data.params.P04.tool_names
 	some server in input.servers
 	some tool in server.tools
-	refusing(data.params.P04.tool_names, tool.name)
+	not regex.match(pattern, tool.name)
 	refusers := refusing(data.params.P04.tool_names, shortened(server, with_plain_characters(server, tool.name)))
 }
 
