@@ -2,8 +2,6 @@ package checkup
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -69,7 +67,10 @@ func (r *Result) pinArtifacts(file *baseline.File) (keys map[string]string, seen
 	if !r.hasSoughtArtifacts() {
 		return nil, nil
 	}
-	artifacts, mayKeepText, sight := r.sight.Place(r.Inventory.Artifacts), r.isShared(), r.sight
+	artifacts, shared, sight := r.sight.Place(r.Inventory.Artifacts), newSharing(), r.sight
+	mayKeepText := func(artifact baseline.Placed, file sdk.ArtifactFile) bool {
+		return shared.has(artifact.Artifact, file.File)
+	}
 	if r.options.PinsForUser {
 		var own []baseline.Placed
 		for _, artifact := range artifacts {
@@ -93,43 +94,4 @@ func (r *Result) pinArtifacts(file *baseline.File) (keys map[string]string, seen
 		keys[artifact.Name] = artifact.PinKey
 	}
 	return keys, file.UpdateArtifacts(artifacts, sight, mayKeepText)
-}
-
-// isShared tells the files that come with the project, whose text a committed baseline may hold, from the user's own.
-// A project's file can import or link to one of those, and a folder that is named may be the user's.
-func (r *Result) isShared() func(baseline.Placed, sdk.ArtifactFile) bool {
-	root, home := resolved(projectRoot()), ""
-	if folder, err := os.UserHomeDir(); err == nil {
-		home = resolved(folder)
-	}
-	// In the home folder or below one of its hidden folders, nothing tells a project's files from the user's.
-	fromHome, _ := filepath.Rel(home, root)
-	isPrivate := root == "" || home != "" && (baseline.IsInside(home, root) || filepath.IsLocal(fromHome) && strings.HasPrefix(fromHome, "."))
-	return func(artifact baseline.Placed, file sdk.ArtifactFile) bool {
-		if isPrivate || artifact.Scope != "project" && artifact.Scope != "named" {
-			return false
-		}
-		path := resolved(file.File)
-		name := strings.ToLower(filepath.Base(path)) + "."
-		isLocal := strings.Contains(name, ".local.") || strings.Contains(name, ".override.") || strings.Contains(name, ".env.")
-		return path != "" && !isLocal && baseline.IsInside(path, root)
-	}
-}
-
-// resolved is "" for a path that leads nowhere.
-func resolved(path string) string {
-	path, _ = filepath.Abs(path)
-	path, _ = filepath.EvalSymlinks(path)
-	return path
-}
-
-// projectRoot returns the root of the repository, or else the working directory.
-func projectRoot() string {
-	here, _ := filepath.Abs(".")
-	for folder := here; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			return folder
-		}
-	}
-	return here
 }

@@ -59,6 +59,8 @@ type Finding struct {
 	// New is nil without a baseline.
 	New    *bool            `json:"new,omitempty"`
 	Waiver *settings.Waiver `json:"waiver,omitempty"`
+	// IsPrivate is true if its evidence is a change in one of the user's own files.
+	IsPrivate bool `json:"-"`
 	// Spread is set in the sum of a fleet.
 	*Spread
 }
@@ -134,6 +136,7 @@ func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) er
 			r.Waived = append(r.Waived, finding)
 		}
 	}
+	r.markPrivate()
 	return context.Cause(ctx)
 }
 

@@ -3,7 +3,9 @@ package baseline
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -79,8 +81,9 @@ func (p Pins) compareArtifact(artifact Placed) (drift []Drift) {
 			}
 		}
 	}
-	for _, next := range drift {
-		artifact.Baseline.Changes = append(artifact.Baseline.Changes, next.changeOf(artifact.Artifact))
+	for i, next := range drift {
+		change := next.changeOf(artifact.Artifact)
+		artifact.Baseline.Changes, drift[i].Path = append(artifact.Baseline.Changes, change), change.File
 	}
 	return drift
 }
@@ -118,6 +121,14 @@ func diffArtifacts(before, after *File) (drift []Drift) {
 
 func (a Artifact) label() string { return fmt.Sprintf("%s '%s'", a.Kind, a.Name) }
 
+// labelOf does not name a file twice, where the artifact is named after it.
+func (a Artifact) labelOf(file string) string {
+	if name, _, _ := strings.Cut(a.Name, "@"); path.Base(name) == file || path.Base(a.Name) == file {
+		return a.label()
+	}
+	return file + " of " + a.label()
+}
+
 func artifactNew(now Artifact) Drift {
 	return Drift{Kind: artifactAdded, Artifact: now.Name, Summary: "new " + now.label()}
 }
@@ -131,7 +142,7 @@ func fileDrift(was, now Artifact) (drift []Drift) {
 	for _, name := range keysOfBoth(was.Files, now.Files) {
 		before, wasThere := was.Files[name]
 		after, isThere := now.Files[name]
-		next := Drift{Kind: fileChanged, Artifact: now.Name, Summary: fmt.Sprintf("%s of %s changed", name, now.label())}
+		next := Drift{Kind: fileChanged, Artifact: now.Name, Summary: now.labelOf(name) + " changed"}
 		switch {
 		case !wasThere:
 			before, next.Kind, next.Summary = nothing, fileAdded, fmt.Sprintf("new file %s in %s", name, now.label())

@@ -31,6 +31,9 @@ type Drift struct {
 	NoDiff   string `json:"no_diff,omitempty"`
 	// Summary is worded as the Python program words it, for the scripts that search its output.
 	Summary string `json:"summary"`
+	// Path is where the artifact's file is, and IsPrivate is true if that is one of the user's own.
+	Path      string `json:"-"`
+	IsPrivate bool   `json:"-"`
 	// Growth is in tokens, and is set only where a server is the subject.
 	Growth int `json:"-"`
 	// Whole has every value that differs, in full, where Fields has an excerpt of the first.

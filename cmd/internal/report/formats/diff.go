@@ -2,6 +2,7 @@ package formats
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
@@ -17,6 +18,22 @@ func Change(indent int, drift baseline.Drift) Block {
 	block := Paragraph(indent, 2, DriftTones[drift.Direction()].Of(drift.Summary), Muted.Of(If(drift.NoDiff != "", " ("+drift.NoDiff+")")))
 	block.Diff = drift.Diff
 	return block
+}
+
+// withholdPrivateText leaves of a change in the user's own file only where it is.
+func (s *Shared) withholdPrivateText() {
+	const note = "the text is left out, as the file does not come with the project"
+	s.Drift = slices.Clone(s.Drift)
+	for i := range s.Drift {
+		if drift := &s.Drift[i]; drift.IsPrivate {
+			drift.Diff, drift.Whole, drift.NoDiff = "", nil, note
+		}
+	}
+	for i := range s.Listed {
+		if s.Listed[i].IsPrivate {
+			s.Listed[i].Evidence = note
+		}
+	}
 }
 
 // sentenceOn leaves a file's name at its start as it is.

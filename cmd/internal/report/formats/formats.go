@@ -45,6 +45,7 @@ func (d *Document) Shared(verbose bool) *Shared {
 	s := &Shared{Document: *d, Verbose: verbose, Listed: slices.Concat(d.Findings, d.Waived), paths: newPaths()}
 	s.Inventory = cmp.Or(d.Inventory, &sdk.Inventory{})
 	s.Findings, s.Waived = s.Listed[:len(d.Findings)], s.Listed[len(d.Findings):]
+	s.withholdPrivateText()
 	placeFindings(s.Listed, s.Inventory.Servers)
 	s.Weights.Tools = d.Weights.HeaviestFirst()
 	if d.Outcomes == nil {

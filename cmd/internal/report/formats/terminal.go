@@ -154,10 +154,17 @@ func (t *terminal) table(table *Table) {
 	rows = append([]*Row{header}, rows...)
 	widths, total := t.columnWidths(table.Columns, slices.Concat(rows, table.Foot))
 	draw := func(rows []*Row) {
-		for _, row := range rows {
-			cells := make([]string, len(row.Cells))
-			for i, cell := range row.Cells {
-				text := ansi.Truncate(t.paint(cell), widths[i], "…")
+		columns := make([][]string, len(widths))
+		for i := range columns {
+			for _, row := range rows {
+				columns[i] = append(columns[i], t.paint(row.Cells[i]))
+			}
+			columns[i] = fitted(columns[i], widths[i], i == 0)
+		}
+		for at, row := range rows {
+			cells := make([]string, len(columns))
+			for i := range cells {
+				text := columns[i][at]
 				if padding := strings.Repeat(" ", widths[i]-ansi.StringWidth(text)); table.Columns[i].IsNumber {
 					cells[i] = padding + text
 				} else {
