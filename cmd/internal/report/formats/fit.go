@@ -9,7 +9,7 @@ import (
 
 // fitted cuts the painted cells of a column to a width. A name loses its middle, as its end often tells it from the next.
 func fitted(cells []string, width int, isFirst bool) []string {
-	cut, alike := slices.Clone(cells), map[string][]int{}
+	cut, names := slices.Clone(cells), []int{}
 	for i, cell := range cells {
 		if ansi.StringWidth(cell) <= width {
 			continue
@@ -17,36 +17,48 @@ func fitted(cells []string, width int, isFirst bool) []string {
 		if isProse := !isFirst && strings.Contains(cell, " "); isProse {
 			cut[i] = ansi.Truncate(cell, width, "…")
 		} else {
-			cut[i] = withoutMiddle(cell, width)
-			alike[ansi.Strip(cut[i])] = append(alike[ansi.Strip(cut[i])], i)
+			cut[i], names = withoutMiddle(cell, width), append(names, i)
 		}
 	}
-	// Names that differ only in what was cut show the place at which they part.
-	for _, group := range alike {
-		first := []rune(ansi.Strip(cells[group[0]]))
-		same := len(first)
-		for _, i := range group {
-			other, count := []rune(ansi.Strip(cells[i])), 0
-			for count < min(same, len(other)) && other[count] == first[count] {
-				count++
+	// Names that differ only in what was cut show the place at which they part. Some of them may part only later.
+	for range 4 {
+		for _, alike := range GroupBy(names, func(i int) string { return ansi.Strip(cut[i]) }) {
+			first, last := ansi.Strip(cells[alike[0]]), ansi.Strip(cells[alike[0]])
+			for _, i := range alike {
+				first, last = min(first, ansi.Strip(cells[i])), max(last, ansi.Strip(cells[i]))
 			}
-			same = count
-		}
-		head, start := width/3, ansi.StringWidth(string(first[:same]))-width/6
-		for _, i := range group {
-			switch {
-			case same == len(first) && ansi.Strip(cells[i]) == string(first):
-			case start <= head:
-				cut[i] = ansi.Truncate(cells[i], width, "…")
-			default:
-				cut[i] = ansi.Truncate(ansi.Truncate(cells[i], head, "")+ansi.TruncateLeft(cells[i], start, "…"), width, "…")
+			if first == last {
+				continue
+			}
+			for _, i := range alike {
+				cut[i] = around(cells[i], sharedWidth([]rune(first), []rune(last)), width)
 			}
 		}
 	}
 	return cut
 }
 
+func sharedWidth(one, other []rune) int {
+	count := 0
+	for count < min(len(one), len(other)) && one[count] == other[count] {
+		count++
+	}
+	return ansi.StringWidth(string(one[:count]))
+}
+
+// around keeps the start, what stands at a column, and the end.
+func around(text string, column, width int) string {
+	head, start := width/4, column-width/8
+	if start <= head {
+		return ansi.Truncate(text, width, "…")
+	}
+	return ansi.Truncate(text, head, "") + withoutMiddle(ansi.TruncateLeft(text, start, "…"), width-head)
+}
+
 func withoutMiddle(text string, width int) string {
+	if width < 2 || ansi.StringWidth(text) <= width {
+		return ansi.Truncate(text, width, "…")
+	}
 	head := ansi.Truncate(text, (width-1)/2, "")
 	// A wide character at the cut is kept whole, and may not fit.
 	for drop := ansi.StringWidth(text) - (width - 1 - ansi.StringWidth(head)); ; drop++ {

@@ -14,11 +14,18 @@ func TestCutNamesStayApart(t *testing.T) {
 		{"PreToolUse (hook:.claude/settings.json#PreToolUse/Bash)", "PreToolUse (hook:.claude/settings.json#PreToolUse/Edit)"},
 		{"PreToolUse (hook:~/.claude/settings.json#PreToolUse)", "PreToolUse (hook:.claude/settings.json#PreToolUse)"},
 		{"Stop (hook:.claude/settings.json#hooks.Stop)", "Stop (hook:.claude/settings.local.json#hooks.Stop)"},
+		{
+			"Stop (hook:.claude/settings.json#Stop)", "Stop (hook:.claude/settings.local.json#Stop)", "Stop (hook:~/.claude/settings.json#Stop)",
+		},
+		{
+			".claude/settings.json#Stop@~/work/shop", ".claude/settings.local.json#Stop@~/work/shop",
+			".claude/settings.json#Stop@~/work/blog", ".claude/settings.local.json#Stop@~/work/blog",
+		},
 		{strings.Repeat("語", 30) + "一", "\x1b[1m" + strings.Repeat("語", 30) + "二\x1b[m"},
 	} {
 		for width := 16; width < 60; width++ {
 			cut := fitted(names, width, true)
-			if ansi.Strip(cut[0]) == ansi.Strip(cut[1]) || max(ansi.StringWidth(cut[0]), ansi.StringWidth(cut[1])) > width {
+			if len(GroupBy(cut, ansi.Strip)) < len(names) || slices.ContainsFunc(cut, func(s string) bool { return ansi.StringWidth(s) > width }) {
 				t.Errorf("in %d columns: %q", width, cut)
 			}
 		}
