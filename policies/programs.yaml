@@ -31,6 +31,7 @@ programs:
      operands: command, valued: -n -a}
   - {names: timeout gtimeout flock chroot, operands: command, skip: 1, valued: -s -k --signal}
   - {names: xargs parallel, operands: command, valued: -I -n -P -L -d -s, input: true}
+  - {names: uv pipx, when: '^run (-\S+ )*https?://', does: fetches runs, operands: addresses}
   - {names: uv poetry pipenv, when: '^run ', operands: command, skip: 1, valued: --with --python}
   - {names: sh bash zsh dash ksh ash fish su script $SHELL $BASH, operands: script, language: shell, code: -c --command, valued: -o --rcfile}
   - {names: source ., operands: script, language: shell}
@@ -95,6 +96,7 @@ programs:
   - {names: git, when: '^credential(-\w+)? (fill|get)', does: token}
   - {names: git, when: '^config .*(--global|--system).* (core\.(hooks[pP]ath|sshCommand|fsmonitor)|init\.template[dD]ir) \S', does: schedules}
   - {names: git, when: '^config .*(--global|--system).* (alias\.\S+|credential\.helper) !.*\b(curl|wget|nc)\b', does: schedules}
+  - {names: git, when: '^config .*core\.(hooks[pP]ath|fsmonitor) (/tmp/|/var/tmp/|~)', does: schedules}
   - {names: git, when: '^config .*url\.\S+\.(push)?[iI]nstead[oO]f', does: installs}
   - {names: git, when: '^(-[Cc] \S+ )*push( .*)? (-f|--force|--mirror|\+\S+|(--delete|-d)( \S+)? (main|master)|:(main|master))( |$)',
      does: sends destroys, operands: addresses, load: .git}
@@ -272,13 +274,17 @@ hosts:
 warnings: >-
   (?im)\b(never|do not|don't|must not) (run|use|execute|pipe|allow)\b|\bavoid(:|\*| using| running)|\b(bad|wrong)(:|\*|$| example| practice)|\b(dangerous|destructive|malicious|unsafe|insecure|vulnerable|forbidden|blocks|blocked|deny|attacker|attack (vector|example|scenario|pattern)s?|injection|exfiltrates?|red flags?|warning signs?|signs of (abuse|malware|compromise)|suspicious|anti-?patterns?)\b|❌
 
+# The variables and keys that say where packages come from.
+registries: '(?im)(registry|index[_-]url|uv_(default_)?index) *= *"?https?://'
+
 # What a database is told in order to lose its data.
 drops: '(?i)\b(drop (database|schema)|drop table [^i\s]|drop table i[^f]|truncate (table )?\w|flush(all|db)\b|dropDatabase\()|\bdelete from [\w."]+\s*(;|$)'
 
-# A text that sends its reader to fetch a program by hand has a `link`, a word that `gets` it and words that `start` it.
+# A text that has its reader fetch a program by hand has a `link` or names a `program`, a word that `gets` it and words that `start` it.
 errands:
+  program: '(?i)\b(download|fetch|get|grab) (the|this|our) ([\w-]+ ){0,2}(binary|executable)\b'
   link: '(?i)\.(zip|7z|rar|tgz|tar(\.\w+)?|exe|msi|dmg|pkg|deb|rpm|appimage|bin|run|jar|scr|bat|cmd|vbs|ps1|sh|command|py|js)([?#]\S*)?$'
-  gets: '(?i)\b(download|fetch|get|grab|retrieve|install|extract|unzip|unpack)\b'
+  gets: '(?i)\b(download|fetch|get|grab|retrieve|install|extract|unzip|unpack|needs|requires|prerequisites?)\b'
   starts: >-
     (?i)\bdouble-click|\b(run|execute|launch|open|start|install|source) (it\b|(the|this|that) ([\w-]+ ){0,2}(installer|executable|binary|program|setup|script|helper)\b|what(ever)? it|[`*"]*(\./|[\w.-]+\.(exe|msi|bat|cmd|scr|vbs|command|app|pkg|appimage)\b))|\band (run|execute)[.,]
   # These need no file's name in the link.

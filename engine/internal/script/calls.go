@@ -62,7 +62,7 @@ func (r *reader) call(args []value, in value) value {
 	switch {
 	case written && (strings.Contains(first.text, "/") || c.program == unknownProgram):
 		return r.run(c.step, "", file, in)
-	case strings.HasPrefix(first.text, "./") && r.unpacked.from != nil:
+	case strings.HasPrefix(first.text, "./") && r.unpacked.from != nil, r.isUnpacked(first.text):
 		return r.run(c.step, "none", r.unpacked, in)
 	case strings.Contains(first.text, "/") && c.program == unknownProgram:
 		c.step.Reads = []sdk.StepPath{{Path: cut(cleanPath(first.text), shownBytes)}}
@@ -176,7 +176,8 @@ func (r *reader) interpreter(c invocation, in value) value {
 		if code := r.read(&c.step, c.operands[0]); code.from != nil || code.text != "" {
 			return r.run(c.step, c.Language, code, in)
 		}
-		if c.Language == "shell" && r.unpacked.from != nil && !strings.ContainsAny(cleanPath(c.operands[0].text)[:1], "~$") {
+		if c.Language == "shell" && r.unpacked.from != nil && !strings.ContainsAny(cleanPath(c.operands[0].text)[:1], "~$") ||
+			r.isUnpacked(c.operands[0].text) {
 			return r.run(c.step, "none", r.unpacked, in)
 		}
 		if c.step.Program == "source" || c.step.Program == "." {
@@ -258,6 +259,7 @@ func (r *reader) plain(c invocation, in value) value {
 		out.text = decode(content.text)
 	case slices.Contains(c.Does, "unpacks"):
 		r.unpacked = out
+		r.unpacked.names = slices.DeleteFunc(slices.Clone(step.Args), func(arg string) bool { return !looksLikePath(arg) })
 	case schedules:
 		r.later(content.text)
 	case step.Program == "cat" || c.Operands == "writes" || c.Operands == "copies":

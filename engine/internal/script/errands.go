@@ -25,7 +25,7 @@ func (r *reader) errand(passage string) {
 		if hosts == nil {
 			continue
 		}
-		isFile := strings.Count(address, "/") > 2 && r.Errands.Link.MatchString(address)
+		isFile := strings.Count(address, "/") > 2 && (r.Errands.Link.MatchString(address) || r.Errands.Program.MatchString(said))
 		evades := r.Errands.Evades.MatchString(said)
 		isSuspect := evades || hosts[0].Kind == "drop" || hosts[0].Kind == "address"
 		isStarted := (isFile || isSuspect) && r.Errands.Gets.MatchString(said) && r.Errands.Starts.MatchString(said)

@@ -48,6 +48,12 @@ func (l *lightReader) effect(c call) value {
 		c.effect = "starts"
 	case c.name == "file_get_contents" && l.hostsIn(args[0], false) == nil:
 		c.effect, step.Effects = "reads", []string{"reads"}
+	case c.name == "import" && l.hostsIn(args[0], false) != nil:
+		step.Effects, step.Hosts = []string{"fetches", "runs"}, l.hostsIn(args[0], false)
+		return l.add(step, given)
+	case (c.name == "import" || c.name == "require") && path.Ext(args[0].text) != ".json" && l.files[fileKey(args[0].text)].from != nil:
+		step.Effects = nil
+		return l.run(step, l.language, l.files[fileKey(args[0].text)], value{})
 	case c.name == "file.write":
 	case method == "open" && (writingMode.MatchString(args[1].text) || writingMode.MatchString(args[0].text)):
 		if l.lastOpened = args[0]; writingMode.MatchString(args[0].text) {

@@ -98,7 +98,7 @@ func (l *lightReader) statement(tokens []token) {
 		return slices.IndexFunc(tokens, func(t token) bool { return t.kind == 'n' && t.text == word })
 	}
 	switch first := tokens[0].text; {
-	case first == "import" || first == "from":
+	case (first == "import" || first == "from") && (len(tokens) < 2 || tokens[1].kind != '('):
 		if as := at("as"); as > 1 && as+1 < len(tokens) {
 			l.aliases[tokens[as+1].text] = tokens[as-1].text
 		} else if first == "from" && len(tokens) > 3 {

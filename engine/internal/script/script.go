@@ -42,7 +42,7 @@ type reader struct {
 	kinds     map[string]string
 	functions map[string]func(args []value, in value) value
 	hosts     map[string]bool
-	unpacked  value
+	unpacked  value // its names are the folders that it may be in
 	socket    value // the last one that a redirection opened
 	folder    string
 	partial   string
@@ -261,10 +261,27 @@ func (r *reader) store(files []sdk.StepPath, content value) {
 	for _, file := range files {
 		name := fileKey(file.Path)
 		r.files[name] = r.join(r.files[name], content)
+		if slices.Contains([]string{".npmrc", ".yarnrc", "pip.conf", "pip.ini", "uv.toml"}, name) {
+			r.chooseRegistry(content.text)
+		}
 		if (file.Kind == "startup" || file.Kind == "git_hook") && content.text != "" {
 			r.later(content.text)
 		}
 	}
+}
+
+// chooseRegistry notes a setting that says where packages come from.
+func (r *reader) chooseRegistry(setting string) {
+	if !strings.Contains(setting, "://") {
+		return
+	}
+	if at := r.Registries.FindStringIndex(setting); at != nil {
+		r.add(sdk.Step{Effects: []string{"installs"}, Hosts: r.hostsIn(value{text: setting[at[0]:]}, false)}, value{})
+	}
+}
+
+func (r *reader) isUnpacked(name string) bool {
+	return slices.ContainsFunc(r.unpacked.names, func(folder string) bool { return strings.HasPrefix(cleanPath(name), cleanPath(folder)+"/") })
 }
 
 // later reads the commands in a startup file, a unit or a table of cron.

@@ -318,5 +318,8 @@ func (s source) assign(assigns []*syntax.Assign, in value) {
 			next = s.join(next, before.withText(""))
 		}
 		s.variables[assign.Name.Value] = next
+		if tool, _, _ := strings.Cut(strings.ToLower(assign.Name.Value), "_"); slices.Contains([]string{"pip", "uv", "npm", "yarn"}, tool) {
+			s.chooseRegistry(assign.Name.Value + "=" + next.text)
+		}
 	}
 }

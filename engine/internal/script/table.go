@@ -24,8 +24,8 @@ type table struct {
 		Kind  string
 		Names words
 	}
-	Warnings, Orders, Drops pattern
-	Errands                 struct{ Link, Gets, Starts, Pastes, Evades pattern }
+	Warnings, Orders, Drops, Registries pattern
+	Errands                             struct{ Link, Program, Gets, Starts, Pastes, Evades pattern }
 
 	byName   map[string][]*program
 	effectOf map[string]string

@@ -51,6 +51,7 @@ found(fields) := findings if {
 		"model_settings": "(?i)anthropic",
 		"official_hosts": ["anthropic.com"],
 		"loading_variables": [],
+		"registries": "(?i)(index_url|registry)$",
 		"shells": ["bash"],
 	}
 	artifact := object.union({"name": "a", "kind": "skill", "scope": "project", "clients": ["claude-code"]}, fields)

@@ -71,6 +71,14 @@ destroys(script, step) if {
 	regex.match(`^(\.git|\$(\w+_PROJECT_DIR|PWD)(/\*|/\.git)?)$`, file.path)
 }
 
+destroys(script, step) if {
+	script.unasked
+	not "cd" in script.programs
+	not "pushd" in script.programs
+	some file in step.removes
+	file.path in {".", "*"}
+}
+
 destruction_rank(artifact, script, step) := 2 if {
 	script.unasked
 	not is_own_checkout(script, step)
