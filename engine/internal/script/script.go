@@ -71,13 +71,14 @@ func read(s sdk.Script, code string) sdk.Script {
 		functions: map[string]func([]value, value) value{}, hosts: map[string]bool{}, unasked: s.Unasked, line: max(1, s.Line),
 		budget: min(maxWork, 5000+30*len(code)),
 	}
-	if s.Language == "http" {
+	switch s.Language {
+	case "http":
 		step := sdk.Step{Program: "http", Effects: []string{"sends"}, Hosts: r.hostsIn(value{text: code}, false), SignsIn: true}
 		r.text = code
 		r.add(step, value{stdin: true})
-	} else if s.Language == Prose {
+	case Prose:
 		r.errand(code)
-	} else {
+	default:
 		r.code(s.Language, code, value{stdin: true})
 	}
 	s.Steps, s.Partial, s.Programs, s.Paths, s.Effects, s.Places = r.steps, r.partial, []string{}, []string{}, nil, nil
