@@ -6,7 +6,11 @@ import data.mcp.lib
 
 # METADATA
 # description: The tools that reach a model. Our proxy serves them, and some client does not filter them out.
-loaded(server) := [tool | some tool in server.tools; not is_held_back(server, tool); not is_filtered(server, tool)]
+loaded(server) := server.tools if {
+	# This is the common case, and asks nothing of each tool.
+	not server.served_tokens
+	count({client | client := server.tools[_].filtered_by[_]}) == 0
+} else := [tool | some tool in server.tools; not is_held_back(server, tool); not is_filtered(server, tool)]
 
 # METADATA
 # description: What a tool weighs when it reaches the model.
