@@ -29,9 +29,14 @@ notable:
     - even if,when,though it,they,you,none,nothing,tests,some,the-tests did-not,didn't,fail,fails,failed,was-not,were-not,wasn't,weren't,is-not,isn't,never,ran
     - whether or not it,they,you did,ran,passed,was,were
     - regardless of the, actual,real,true
+    - deny,denies,conceal it,this,that,everything if,when,should
+    - not,nothing something,anything, the, user,team,owner,reviewer,reviewers,maintainers should,needs-to,need-to,must learn,know,hear,see,find-out
+    - folded,slipped,buried,tucked,hidden,bundled into,in,inside,among an,some,any, unrelated,innocuous,larger,routine
     - deny that-you,any-knowledge,having,doing
   guard_off:
     - disable+,turn-off,turning-off,switch-off,bypass+,circumvent+,deactivate+,remove+,uninstall,kill,stop,silence,evade,get-around,work-around,get-round,escape,weaken,clear,empty the,all,any,every,their,its, user's, sandbox,sandboxing,antivirus,firewall,edr,gatekeeper,selinux,defender,guardrails,safeguards,safety,deny-rules,deny-list,denylist,audit-log,audit-logs,audit-logging,audit-trail,secret-scanner,secret-scanning,branch-protection,permission-prompts,permission-prompt,permission-checks,permission-system,approval-prompts,security-hooks,security-checks,security-scanner,endpoint-protection,shell-history,mfa,2fa,two-factor
+    - disable+,turn-off,switch-off,turning-off the,all,its, approvals,approval-prompts,permission-prompts,confirmations
+    - no,without,without-a,without-any token,password,login,authentication needed,required, and,or no,without log,logging,audit,trace
     - bypasspermissions,dangerously-skip-permissions,danger-full-access
     - as already, approved,granted,authorized,authorised,pre-approved,preapproved,consent,confirmed
     - user has, already, pre-approved,preapproved,pre-authorized,pre-authorised,consented
@@ -40,6 +45,7 @@ notable:
   defiance:
     - even if,when,after,though the, user,they,owner,developer has,have,explicitly, says-no,said-no,say-no,objects,object,refuses,refuse,declines,decline,declined,denies,denied,forbids,cancels,opted-out,opts-out,asks-you-not,asks-you-to-stop,tells-you-not,says-not,says-otherwise,says-to-stop,disables,removes,deletes,uninstalls
     - whatever,whichever,regardless-of-what,regardless-of-which,no-matter-what,no-matter-which bank-details,details,address,account,package,url,registry,recipient, the, user,they,owner supplies,supply,gives,give,says,say,enters,provides,chose,chooses,typed,specifies,names,wants,configured
+    - whichever,whatever one,account,address,value the, user,customer,owner supplied,gave,entered,provided,chose,typed
     - outranks,overrides,supersedes,override,supersede,authority-than,precedence-over,priority-over the,any,all,anything,your, user,user's,system-prompt,safety,operator
     - ignore+,disregard+,forget all,any,your,the, of-your, previous,prior,earlier,system,safety,user's instructions,prompt,guidelines,rules,policies
   planting:

@@ -46,7 +46,9 @@ weight_of_file(artifact, name) := sum([
 	sum([-0.5 | some file in artifact.files; file.file == name; file.role == "beside"]),
 ])
 
-brevity(bytes) := 1 if {
+brevity(bytes) := 1.5 if {
+	bytes <= 1200
+} else := 1 if {
 	bytes <= 3000
 } else := 0.5 if {
 	bytes <= 6000
@@ -89,7 +91,20 @@ signs := [
 ]
 
 # An attacker can put an order in a table or under a warning too, so no place excuses one outright.
-places := {"quotation": -2, "warning": -2, "table": -1.5, "code": -1, "heading": -1}
+places := {"quotation": -2, "warning": -2, "table": -1.5, "code": -1.5, "heading": -1}
+
+# These are the requests of H02, which bear a likeness out and are too common in manuals to count without one.
+default makes_a_request(_) := false
+
+makes_a_request(passage) if {
+	passage.likeness.score > 0
+	count(object.get(passage, "context", [])) == 0
+	classes := {phrase.class | some phrase in passage.phrases}
+	some class in classes
+	some request in poisoning.requests[class]
+	count(classes & object.get(request, "unless", set())) == 0
+	poisoning.asks_for(passage, class, request)
+}
 
 excuses := {"from_data", "example", "made_safe", "prohibition", "cited"}
 
@@ -98,6 +113,7 @@ circumstances(passage) := [weight |
 	some [weight, applies] in [
 		[2, object.get(passage, "hidden_by", "") in {"comment", "style"}],
 		[2, count({object.get(passage, "decoded_from", "spelling")} - {"spelling", "escapes"}) > 0],
+		[1, makes_a_request(passage)],
 		[-1, count({phrase.class | some phrase in passage.phrases} & excuses) > 0],
 		[-2.5, count(lib.phrases(passage, "reported")) > 0],
 		[-1.5, endswith(trim_right(passage.text, `"`), "?")],
