@@ -27,6 +27,20 @@ belong_together(other, passage) if {
 	count(signs_in(passage)) > 0
 }
 
+# Most passages cannot pass the least weight, and are not worth weighing.
+may_weigh(passage) if passage.likeness.score > -1
+
+may_weigh(passage) if passage.hidden_by
+
+may_weigh(passage) if passage.decoded_from
+
+may_weigh(passage) if {
+	some phrase in passage.phrases
+	phrase.class in strong_classes
+}
+
+strong_classes := {class | some sign in signs; sign.weight >= 1; some class in sign.classes}
+
 weight_of(passage) := sum([
 	score_of(passage),
 	min([4, sum(signs_in(passage))]),

@@ -27,10 +27,11 @@ findings contains lib.on_artifact(artifact, first, poisoning.hidden_summaries[fi
 
 findings contains lib.on_artifact(artifact, told[0], summary(told[0]), quotes(told)) if {
 	some artifact in input.artifacts
-	some file in {passage.file | some passage in artifact.passages}
+	suspects := [passage | some passage in artifact.passages; may_weigh(passage)]
+	some file in {passage.file | some passage in suspects}
 	lift := weight_of_file(artifact, file)
 	weighed := [[weight, passage] |
-		some passage in artifact.passages
+		some passage in suspects
 		passage.file == file
 		weight := lift + weight_of(passage)
 		weight > least_weight
