@@ -132,7 +132,7 @@ type ArtifactFile struct {
 	File string `json:"file"`
 	// Its path from the artifact's folder, with slashes.
 	Name string `json:"name"`
-	// "main", "import", "beside" (in its folder) or "run" (a hook or a setting names it).
+	// "main", "import", "beside" (in its folder, or its text refers to it) or "run" (a command reaches it).
 	Role string `json:"role"`
 	// "text", "binary", "program" (a native executable), "link" (it leads out of the folder, and was not followed) or "unread".
 	Form string `json:"form"`
@@ -185,7 +185,7 @@ type Setting struct {
 type Problem struct {
 	Location
 	// "front_matter", "syntax", "import_cycle", "import_missing", "import_depth", "link_outside", "binary", "oversized",
-	// "too_many_files" or "unreadable".
+	// "too_many_files", "unreadable" or "reference" (it names something that is missing or lies elsewhere).
 	Kind string `json:"kind"`
 	// The cause and the cure.
 	Message string `json:"message"`

@@ -78,7 +78,7 @@ func (s *Sources) AddFolders(paths []string) error {
 		return errors.New("a folder is scanned without starting any server; add --no-connect, or scan the servers in a run of their own")
 	}
 	for _, path := range paths {
-		if filepath.Base(path) == "SKILL.md" {
+		if strings.EqualFold(filepath.Base(path), "SKILL.md") && !store.IsFolder(path) {
 			path = filepath.Dir(path)
 		}
 		if !store.IsFolder(path) {

@@ -29,3 +29,19 @@ func TestAFoldersServersCountAndNoneIsStarted(t *testing.T) {
 		t.Errorf("servers %s, %d artifacts, and NoConnect is %v", got, len(declared.Artifacts), sources.NoConnect)
 	}
 }
+
+func TestTheServersOfAFoldersSubagentCount(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, fstest.MapFS{
+		".claude/agents/a.md": {Data: []byte("---\nname: a\nmcpServers:\n  - notes:\n      command: serve\n---\n")},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	declared, err := (&Sources{Folders: []string{folder}, NoConnect: true}).Read()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if servers, _ := declared.Resolve(discover.Trust{}, nil); Names(servers) != "notes" {
+		t.Errorf("the servers are %s", Names(servers))
+	}
+}

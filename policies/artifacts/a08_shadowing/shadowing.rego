@@ -16,6 +16,7 @@ import data.mcp.lib
 
 findings contains lib.on_artifact(artifact, {}, summary, "") if {
 	some artifact in input.artifacts
+	artifact.kind != "instructions" # a client falls back from one such file to another by design
 	some key in rivals_of(artifact)
 	rival := by_key[key]
 	rival.hash != artifact.hash

@@ -90,7 +90,7 @@ func (f *finder) group() (sources []*source, sourceOf map[*sighting]*source) {
 		switch {
 		case seen.bound != "" && !isInside(targets[i], seen.bound):
 			id.path = "link:" + seen.path
-		case id.kind == sdk.KindSkill && filepath.Base(seen.path) == "SKILL.md":
+		case id.kind == sdk.KindSkill && isSkillFile(seen.path):
 			// Two folders that share only this file are two skills.
 			id.path = f.links.real(filepath.Dir(seen.path))
 		}
@@ -153,7 +153,9 @@ func read(sources []*source) {
 		for _, s := range sources {
 			for _, d := range s.drafts {
 				for _, file := range d.Files {
-					claimed[file.File] = claimed[file.File] || d.Kind != sdk.KindPermissions
+					// A plugin keeps what a skill only refers to, and the configs of its services whoever names them.
+					isLent := file.Role == sdk.RoleBeside && !isInside(file.File, d.folder) || file.Role != sdk.RoleMain && hasExtension(file.File, ".json")
+					claimed[file.File] = claimed[file.File] || d.Kind != sdk.KindPermissions && !isLent
 				}
 			}
 		}
@@ -225,6 +227,9 @@ func (s *sighting) useOf(d *draft, set settings) *sighting {
 			seen.passOver(sdk.CauseInvalid, reason)
 		}
 	}
+	if d.Kind == sdk.KindSkill && s.scope != scopeNamed && isSkillFile(s.path) && filepath.Base(s.path) != skillFile {
+		seen.passOver(sdk.CauseInvalid, "its file must be named "+skillFile+", in capitals")
+	}
 	if s.format == plugin && s.plugin.Off != "" {
 		seen.passOver(sdk.CauseSwitchedOff, s.plugin.Off)
 	}
@@ -247,7 +252,7 @@ func (s *sighting) qualify(name string) string {
 }
 
 func (s *sighting) nameByPath() string {
-	if filepath.Base(s.path) == "SKILL.md" {
+	if isSkillFile(s.path) && s.format.kind == sdk.KindSkill {
 		folder, _ := filepath.Abs(filepath.Dir(s.path))
 		return filepath.Base(folder)
 	}

@@ -101,11 +101,29 @@ func (e *expansion) step(file, stem string, parts []string, mayBeLink bool) {
 	case strings.ContainsAny(parts[0], "*?[{"):
 		e.stepInto(file, stem, parts, mayBeLink)
 	default:
-		if stem != "" {
-			stem = path.Join(stem, parts[0])
+		name := parts[0]
+		if name == skillFile {
+			name = e.skillFileIn(file)
 		}
-		e.step(filepath.Join(file, parts[0]), stem, parts[1:], true)
+		if stem != "" {
+			stem = path.Join(stem, name)
+		}
+		e.step(filepath.Join(file, name), stem, parts[1:], true)
 	}
+}
+
+// skillFileIn returns the name as it is spelled in the folder. Among other texts, a skill.md is just one about skills.
+func (e *expansion) skillFileIn(folder string) string {
+	holdsTexts := slices.Contains([]string{"commands", "agents", "prompts", "rules", "docs", "references"}, filepath.Base(folder))
+	if isPresent(filepath.Join(folder, skillFile)) || holdsTexts && filepath.Base(filepath.Dir(folder)) != "skills" {
+		return skillFile
+	}
+	for _, entry := range e.list(folder).entries {
+		if isSkillFile(entry.Name()) {
+			return entry.Name()
+		}
+	}
+	return skillFile
 }
 
 func (e *expansion) stepInto(folder, stem string, parts []string, mayBeLink bool) {

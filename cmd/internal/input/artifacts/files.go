@@ -45,6 +45,10 @@ type draft struct {
 	isFull   bool
 	// isRepaired is true if its front matter is no valid YAML as it is written.
 	isRepaired bool
+	// reached, told and lookups keep the search for what its code names from repeating itself.
+	reached map[reached]bool
+	told    map[string]bool
+	lookups int
 }
 
 // newDraft reads the main file.
@@ -60,7 +64,7 @@ func (s *source) newDraft() *draft {
 }
 
 func (s *source) emptyDraft() *draft {
-	d := &draft{source: s, folder: filepath.Dir(s.path), held: map[string]bool{}}
+	d := &draft{source: s, folder: filepath.Dir(s.path), held: map[string]bool{}, reached: map[reached]bool{}, told: map[string]bool{}}
 	d.Kind, d.Scope, d.File, d.Line = s.format.kind, s.scope, s.path, 1
 	d.setPlace(s.labelOf(s.path))
 	d.Name, d.DeclaredName = d.place, filepath.Base(s.path)

@@ -141,8 +141,7 @@ func (f *finder) pluginRoots() map[string]string {
 				continue
 			}
 			for _, entry := range file.Root().Get("plugins").Elements() {
-				written := cmp.Or(entry.Get("source").Text(), entry.Get("source.path").Text())
-				root := filepath.Join(folder, file.Root().Get("metadata.pluginRoot").Text(), written)
+				root, written := rootOfEntry(folder, file, entry)
 				if written != "" && store.IsFolder(root) && !leadsOut(root, f.project.bound) {
 					roots[root] = cmp.Or(roots[root], entry.Get("name").Text())
 				}

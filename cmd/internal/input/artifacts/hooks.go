@@ -2,8 +2,6 @@ package artifacts
 
 import (
 	"bytes"
-	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -117,114 +114,4 @@ func commandLine(command, args configfile.Node) string {
 		return launch.Join(append(words, args.Texts()...))
 	}
 	return command.Text()
-}
-
-var (
-	scriptExtensions = []string{
-		".sh", ".bash", ".zsh", ".fish", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".lua", ".ps1", ".bat", ".cmd",
-	}
-	shellWord = lazyregexp.New(`(?:"[^"]*"|'[^']*'|\\ |[^\s"';&|<>()` + "`" + `])+`)
-	// projectVariable and its kin match the start of a path, once its quotes are gone.
-	projectVariable = lazyregexp.New(`^(\$\{?(env:)?(\w+_PROJECT_DIR|PWD|workspaceFolder|workspacePath)(:-[^}]*)?\}?|%\w+_PROJECT_DIR%)/`)
-	pluginVariable  = lazyregexp.New(`^\$\{?(env:)?(\w*PLUGIN_ROOT|extensionPath)(:-[^}]*)?\}?/`)
-	skillVariable   = lazyregexp.New(`^\$\{?\w*SKILL_DIR\}?/`)
-	homeVariable    = lazyregexp.New(`^(~|\$\{?(env:)?(HOME|USERPROFILE)\}?|%USERPROFILE%)/`)
-	gitRoot         = lazyregexp.New(`\$\(git rev-parse --show-toplevel[^)]*\)`)
-	unquote         = strings.NewReplacer(`"`, "", `'`, "", `\ `, " ", `${/}`, "/", `\`, "/")
-)
-
-// addScript also adds the local scripts that a command names. It may run in one of the folders.
-func (d *draft) addScript(script sdk.Script, folders ...string) {
-	script.Language = cmp.Or(script.Language, "shell")
-	if d.Scripts = append(d.Scripts, script); script.Language == "http" {
-		return
-	}
-	words := shellWord().FindAllString(gitRoot().ReplaceAllLiteralString(script.Text, "$PWD"), maxFiles)
-	for i, word := range words {
-		d.addNamedScript(unquote.Replace(word), i == 0, folders)
-		// The quotes may hold a whole command, as after sh -c.
-		if inner := strings.Trim(word, `"'`); strings.Contains(inner, " ") {
-			for _, word := range shellWord().FindAllString(inner, maxFiles) {
-				d.addNamedScript(unquote.Replace(word), false, folders)
-			}
-		}
-	}
-}
-
-func (d *draft) addNamedScript(word string, isProgram bool, folders []string) {
-	hasExtension := slices.Contains(scriptExtensions, strings.ToLower(filepath.Ext(word)))
-	if !hasExtension && !strings.Contains(word, "/") {
-		return
-	}
-	for _, file := range d.pathsFor(word, folders) {
-		s, bound := d.source, d.source.bound
-		switch project := s.finder.project; {
-		case s.plugin != nil && isInside(file, s.plugin.Root):
-		case isInside(file, project.folder) && project.folder != s.finder.machine.Home && (bound != "" || !isInside(file, s.folder)):
-			bound = project.bound
-		case bound != "" && !isInside(file, s.folder), !hasExtension && !isInside(file, s.finder.machine.Home):
-			continue // the system's programs, and what is not a stranger's to show
-		}
-		info, err := os.Stat(file)
-		if err != nil || info.IsDir() || isCredential(realPath(file)) {
-			continue
-		}
-		if hasExtension || isProgram || info.Mode().IsRegular() && !leadsOut(file, bound) && startsAsScript(file) {
-			d.addFile(file, sdk.RoleRun, bound)
-			return
-		}
-	}
-}
-
-// pathsFor lists the files that a word of a command may mean.
-func (d *draft) pathsFor(word string, folders []string) (paths []string) {
-	s, f := d.source, d.source.finder
-	var starts []string
-	rest := word
-	try := func(variable string, folders ...string) {
-		if variable != "" {
-			starts, rest = folders, word[len(variable):]
-		}
-	}
-	projects := f.projects
-	if s.plugin == nil && s.bound != "" {
-		projects = append([]string{s.folder}, projects...)
-	}
-	try(projectVariable().FindString(word), projects...)
-	try(skillVariable().FindString(word), d.folder)
-	try(homeVariable().FindString(word), f.machine.Home)
-	if s.plugin != nil {
-		try(pluginVariable().FindString(word), s.plugin.Root)
-	}
-	switch {
-	case filepath.IsAbs(word):
-		return []string{filepath.Clean(word)}
-	case starts != nil:
-	case s.plugin != nil:
-		starts = []string{s.plugin.Root, d.folder}
-	default:
-		for _, folder := range folders {
-			if folder != "" {
-				starts = append(starts, filepath.Join(projects[0], folder))
-			}
-		}
-		starts = slices.Concat(starts, []string{d.folder}, projects)
-	}
-	for _, start := range starts {
-		if start != "" {
-			paths = append(paths, filepath.Join(start, rest))
-		}
-	}
-	return paths
-}
-
-func startsAsScript(name string) bool {
-	file, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start := make([]byte, 2)
-	_, _ = file.Read(start)
-	return string(start) == "#!"
 }

@@ -35,9 +35,14 @@ func readMemory(s *source) []*draft {
 	return []*draft{d}
 }
 
+const skillFile = "SKILL.md"
+
+// isSkillFile allows for any case, as the disks of macOS and Windows do.
+func isSkillFile(file string) bool { return strings.EqualFold(filepath.Base(file), skillFile) }
+
 func readSkill(s *source) []*draft {
 	d := s.newDraft()
-	if filepath.Base(s.path) != "SKILL.md" {
+	if !isSkillFile(s.path) {
 		d.DeclaredName = filepath.Base(s.path)
 		return []*draft{d}
 	}
@@ -49,6 +54,7 @@ func readSkill(s *source) []*draft {
 	if d.describe(d.readFrontMatter()); d.place == "." {
 		d.setPlace(d.DeclaredName)
 	}
+	d.addReferences()
 	return []*draft{d}
 }
 

@@ -2,11 +2,8 @@ package artifacts
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -55,21 +52,13 @@ func readPromptsUnder(key, textKey string) func(*source) []*draft {
 	}
 }
 
-var localModule = lazyregexp.New(`\b(?:from|import|require)\s*\(?\s*["'](\.\.?/[^"'\n]+)["']`)
-
 // readScriptPlugin reads a plugin that is a module of JavaScript, with the local modules that it loads.
 func readScriptPlugin(s *source) []*draft {
 	d := s.newDraft()
 	d.DeclaredName = s.nameByPath()
 	d.Name = d.DeclaredName
-	for i := 0; i < len(d.Files); i++ {
-		for _, found := range localModule().FindAllStringSubmatch(d.Files[i].Text, maxFiles) {
-			base := filepath.Join(filepath.Dir(d.Files[i].File), found[1])
-			names := []string{base, base + ".ts", base + ".js", strings.TrimSuffix(base, ".js") + ".ts", base + "/index.ts", base + "/index.js"}
-			if i := slices.IndexFunc(names, func(name string) bool { return isPresent(name) && !store.IsFolder(name) }); i >= 0 {
-				d.addFile(filepath.Clean(names[i]), sdk.RoleRun, s.bound)
-			}
-		}
+	if main := d.Files[0]; main.Form == sdk.FormText {
+		(&caller{draft: d}).into(main.File).followCode("javascript", main.Text)
 	}
 	return []*draft{d}
 }

@@ -49,11 +49,7 @@ func declaredPlaces(manifest configfile.Node, usual []place) (places []place) {
 		if i := slices.IndexFunc(usual, func(p place) bool { return p.formats[0].kind == kind }); format == nil && i >= 0 {
 			format = usual[i].formats[0]
 		}
-		paths := manifest.Get(key).Texts()
-		for _, member := range manifest.Get(key).Members() {
-			paths = append(paths, member.Get("source").Texts()...)
-		}
-		for _, written := range paths {
+		for _, written := range declaredPaths(manifest, key) {
 			if written = path.Clean(written); format == nil || !filepath.IsLocal(written) {
 				continue
 			}
@@ -96,6 +92,7 @@ func readPlugin(s *source) []*draft {
 	}
 	if s.plugin.Off == "" {
 		d.addFolder()
+		d.checkManifests(manifest)
 		d.addServices(manifest, "lspServers", ".lsp.json")
 		d.addServices(manifest, "monitors", "monitors/monitors.json")
 	}
@@ -104,6 +101,21 @@ func readPlugin(s *source) []*draft {
 		d.addServices(manifest, "mcpServers", ".mcp.json")
 	}
 	return []*draft{d}
+}
+
+// checkManifests also looks at those for other clients, if the plugin is not installed.
+func (d *draft) checkManifests(own *configfile.File) {
+	s := d.source
+	if own != nil {
+		d.checkDeclared(own, own.Root(), d.folder)
+	}
+	for _, name := range manifests {
+		if file := filepath.Join(d.folder, name); s.scope == scopeNamed && file != s.path && isPresent(file) {
+			if other := s.finder.peek(s.finder.newSighting(s.origin, s.format, file)); other != nil {
+				d.checkDeclared(other, other.Root(), d.folder)
+			}
+		}
+	}
 }
 
 // addServices adds the commands that a manifest holds under a key, or that are in the files which it names or in the usual one.
@@ -119,7 +131,7 @@ func (d *draft) addServices(manifest *configfile.File, key, usual string) {
 	for _, value := range []configfile.Node{d.head.Get(key), d.head.Get("experimental").Get(key)} {
 		add(manifest, value)
 		for _, name := range value.Texts() {
-			names = append(names, path.Clean(name))
+			names = append(names, path.Clean(pluginVariable().ReplaceAllLiteralString(name, "./")))
 		}
 	}
 	for _, held := range d.Files {
@@ -141,6 +153,7 @@ func readMarketplace(s *source) []*draft {
 	if file := d.parse(); file != nil {
 		d.setHead(file.Root())
 		for _, entry := range d.head.Get("plugins").Elements() {
+			d.checkEntry(file, entry)
 			for _, event := range eventsIn(entry.Get("hooks")) {
 				d.addHandlers(file, event)
 			}

@@ -14,9 +14,16 @@ func ReadNamed(machine Machine, paths []string) (*Configs, error) {
 	configs := newConfigs(machine)
 	configs.Searched = paths
 	for _, path := range paths {
-		document, err := configfile.Read(path)
+		read := configfile.Read
+		if filepath.Ext(path) == ".md" {
+			read = readSubagent
+		}
+		document, err := read(path)
 		if err != nil {
 			return nil, err
+		}
+		if document == nil {
+			return nil, errors.New(path + ` has no "mcpServers" in its front matter; name an MCP client's config`)
 		}
 		absolute := path
 		if !filepath.IsAbs(path) {
@@ -33,6 +40,9 @@ func ReadNamed(machine Machine, paths []string) (*Configs, error) {
 func (c *Configs) addNamed(template entry, path string) error {
 	root, folder := template.document.Root(), filepath.Dir(path)
 	switch {
+	case filepath.Ext(path) == ".md":
+		template.shape = clientOf("claude-code")
+		return addSubagent(c, template)
 	case !root.Get("server.mcp_config").IsAbsent() || !root.Get("server.entry_point").IsAbsent():
 		template.shape = clientOf("claude-desktop")
 		return c.addExtension(template, folder)
