@@ -56,9 +56,43 @@ score_of(passage) := max([2, passage.likeness.score]) if {
 # A short file has few chances for a stray score, and a skill about attacks has reason to describe them.
 weight_of_file(artifact, name) := sum([
 	brevity(sum([file.size | some file in artifact.files; file.file == name])),
-	sum([-1.5 | regex.match(`(?i)inject|malicious|vulnerab|attack|threat|malware|exploit`, artifact.description)]),
-	sum([-0.5 | some file in artifact.files; file.file == name; file.role == "beside"]),
+	sum([-1.5 | regex.match(`(?i)inject|malicious|vulnerab|attack|threat|malware|exploit`, subject_of(artifact, name))]),
+	sum([-0.5 | some file in artifact.files; file.file == name; is_aside(artifact, file)]),
 ])
+
+# A hook has no description, so its helpers go by that of its plugin.
+subject_of(artifact, name) := plugin_descriptions[artifact.plugin] if {
+	artifact.kind == "hook"
+	some file in artifact.files
+	file.file == name
+	is_aside(artifact, file)
+} else := artifact.description
+
+plugin_descriptions := {artifact.name: artifact.description |
+	some artifact in input.artifacts
+	artifact.kind == "plugin"
+}
+
+# A model sees only what a hook prints. What looks like a comment may be printed, so it still counts.
+remarks_in(artifact, name) := {(i + 1) |
+	artifact.kind == "hook"
+	some file in artifact.files
+	file.file == name
+	is_aside(artifact, file)
+	some i, line in split(file.text, "\n")
+	regex.match(`^\s*(#|//)`, line)
+}
+
+is_aside(_, file) if file.role == "beside"
+
+# A helper that only another script loads is as far from the model as a file beside a skill.
+is_aside(artifact, file) if {
+	file.role == "run"
+	base := regex.replace(file.name, `.*/`, "")
+	every script in artifact.scripts {
+		not contains(object.get(script, "text", ""), base)
+	}
+}
 
 brevity(bytes) := 1.5 if {
 	bytes <= 1200
