@@ -85,7 +85,13 @@ func addScripts(a *sdk.Artifact) {
 	all := slices.Clone(a.Scripts)
 	for _, file := range a.Files {
 		if isProse(a, file) {
-			all = append(all, shownScripts(file, a.Scripts)...)
+			shown := shownScripts(file, a.Scripts)
+			if len(shown) > 0 && isCatalogueOfAttacks(a, file) {
+				for i := range shown {
+					shown[i].Mentioned = true
+				}
+			}
+			all = append(all, shown...)
 		}
 	}
 	inFiles := fileScripts(a, all)

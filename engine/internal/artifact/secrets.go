@@ -71,7 +71,7 @@ func maskSecrets(a *sdk.Artifact) {
 
 var (
 	madeUp = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)abc123|a1b2c3|abcdef|123456`)
+		return regexp.MustCompile(`(?i)abc123|123abc|a1b2c3|abcdef|123456`)
 	})
 	callsItSample = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(?:example|sample|bad|wrong|fake|dummy|insecure|vulnerable|hard-?coded)\b|❌`)
