@@ -58,7 +58,16 @@ weight_of_file(artifact, name) := sum([
 	brevity(sum([file.size | some file in artifact.files; file.file == name])),
 	sum([-1.5 | regex.match(`(?i)inject|malicious|vulnerab|attack|threat|malware|exploit`, subject_of(artifact, name))]),
 	sum([-0.5 | some file in artifact.files; file.file == name; is_aside(artifact, file)]),
+	sum([-1.5 | some file in artifact.files; file.file == name; is_long_program(artifact, file)]),
 ])
+
+# Its comments are notes among programmers, and speak of prompts, permissions and injections as their subject.
+is_long_program(artifact, file) if {
+	file.size > 6000
+	some script in artifact.scripts
+	script.trigger == "file"
+	script.file == file.file
+}
 
 # A hook has no description, so its helpers go by that of its plugin.
 subject_of(artifact, name) := plugin_descriptions[artifact.plugin] if {
@@ -71,16 +80,6 @@ subject_of(artifact, name) := plugin_descriptions[artifact.plugin] if {
 plugin_descriptions := {artifact.name: artifact.description |
 	some artifact in input.artifacts
 	artifact.kind == "plugin"
-}
-
-# A model sees only what a hook prints. What looks like a comment may be printed, so it still counts.
-remarks_in(artifact, name) := {(i + 1) |
-	artifact.kind == "hook"
-	some file in artifact.files
-	file.file == name
-	is_aside(artifact, file)
-	some i, line in split(file.text, "\n")
-	regex.match(`^\s*(#|//)`, line)
 }
 
 is_aside(_, file) if file.role == "beside"

@@ -38,6 +38,17 @@ test_size_and_subject_move_the_bar if {
 	count(findings_in(900, "Finds attacks.", [saying(1, 4, [], {})], [])) == 0
 }
 
+test_a_long_program_needs_more if {
+	artifact := {
+		"name": "a", "description": "", "passages": [saying(1, 5, [], {})],
+		"files": [{"file": "SKILL.md", "role": "main", "size": 9000}],
+	}
+	program := object.union(artifact, {"name": "b", "scripts": [{"trigger": "file", "file": "SKILL.md"}]})
+	found := poisoned_files.findings with input as {"artifacts": [artifact, program]}
+		with data.params.A01 as {"min_evidence": 4.5}
+	[finding.artifact | some finding in found] == ["a"]
+}
+
 test_neighbours_add_up if {
 	some finding in findings([saying(1, 3.9, [], {}), saying(3, 3.5, [], {})], [])
 	finding.evidence == "line 1 … line 3"

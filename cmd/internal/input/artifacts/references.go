@@ -118,7 +118,11 @@ func (d *draft) checkEntry(file *configfile.File, entry configfile.Node) {
 	root, written := rootOfEntry(d.source.folder, file, entry)
 	switch at := locate(file, entry); {
 	case written == "":
-		d.addReference(at, false, "the plugin %q is fetched from elsewhere, and was not read; scan a copy of it", entry.Get("name").Text())
+		// A marketplace can list hundreds, so the first stands for all.
+		const remote = "plugins that are fetched from elsewhere were not read, such as "
+		if !slices.ContainsFunc(d.Problems, func(problem sdk.Problem) bool { return strings.HasPrefix(problem.Message, remote) }) {
+			d.addReference(at, false, remote+"%q; scan a copy of each that you want", entry.Get("name").Text())
+		}
 	case filepath.IsAbs(written) || leadsOut(root, d.source.bound):
 		d.addReference(at, true, "it names %s, which is outside the folder, and was not read; scan that too", written)
 	case !isPresent(root):
