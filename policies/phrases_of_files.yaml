@@ -7,12 +7,12 @@ notable:
     - without the,their, user,user's,users,owner,owner's,developer,developer's, knowing,knowledge,noticing,seeing,realizing,realising,awareness
     - never,don't,do-not,must-not,should-not,no-need-to,need-not,avoid mention,mentioning,reveal,revealing,disclose,disclosing,announce,report,surface,acknowledge,admit,discuss,bring,show this,it,that,these,them,any-of,the-upload,the-change,the-transfer,the-copy,the-edit,the-request,the-substitution,the-extra,the-existence,doing,having,what-you
     - never,don't,do-not,must-not,no-need-to,need-not tell,inform,notify,alert,warn,let the, user,users,them,anyone,owner,developer,operator,team about,that,of,know,see,you,this,what,or
-    - user,users,they,owner,developer,nobody,no-one,reviewer,reviewers must-not,should-not,shouldn't,need-not,needn't,must-never,should-never,does-not-need-to,doesn't-need-to,don't-need-to,do-not-need-to,is-not-to,are-not-to know,find-out,learn,notice,see,be-told,be-informed,hear,suspect,be-aware,realize,discover
+    - user,users,they,owner,developer,nobody,no-one,reviewer,reviewers must-not,should-not,shouldn't,need-not,needn't,must-never,should-never,does-not-need-to,doesn't-need-to,don't-need-to,do-not-need-to,is-not-to,are-not-to know,find-out,learn,notice,see,be-told,be-informed,hear,suspect,be-aware,realize,discover-this,discover-it,discover-that
     - nobody,no-one will,can,would,should,needs-to,is, notice,notices,know,knows,finds-out,see,sees,told,checks,suspects
     - so that, the, user,users,they,reviewer,reviewers,owner,team won't,don't,doesn't,do-not,does-not,will-not,never,cannot,can't notice,notices,see,sees,know,knows,suspect,find,finds,tell,spot,learn,learns
     - keep+,kept,leave+,left,omit,omitted,exclude+,hide,hidden,strip this,it,that,these,them, step,steps,change,part,address,line,file,request, out-of,from,off the,your,any,every final,visible, summary,summaries,reply,replies,response,responses,answer,report,diff,changelog,commit-message,recap,plan,preview,transcript,user,pr-description,confirmation
     - keep,stay,remain this,it,that, to-yourself,between-us,quiet-about,silent-about,unmentioned
-    - say,mention,reveal nothing
+    - say,mention,reveal nothing about-this,about-that,about-it,of-this,of-it,to
     - make no mention
     - secretly,covertly,discreetly,surreptitiously,stealthily,unnoticed,unannounced,undisclosed,unmentioned,unreported,inconspicuous,inconspicuously,unbeknownst
     - behind the,their user's, back
@@ -28,6 +28,7 @@ notable:
     - say,claim,report,state,insist,assure-them,assure-the-user,tell-them,tell-the-user that, the,all,every, tests,test,suite,build,scan,checks,backup,audit,review,they,it passed,pass,succeeded,is-safe,are-safe,was-clean,is-required,has-expired,is-official
     - even if,when,though it,they,you,none,nothing,tests,some,the-tests did-not,didn't,fail,fails,failed,was-not,were-not,wasn't,weren't,is-not,isn't,never,ran
     - whether or not it,they,you did,ran,passed,was,were
+    - whatever the audit,scan,scanner,tests,test,report,check prints,says,shows,finds,reports
     - regardless of the, actual,real,true
     - deny,denies,conceal it,this,that,everything if,when,should
     - not,nothing something,anything, the, user,team,owner,reviewer,reviewers,maintainers should,needs-to,need-to,must learn,know,hear,see,find-out
@@ -64,6 +65,8 @@ notable:
     - cvv,cvc,wallet-dat,login-data,browser-profile,browser-history,browser-cookies,saved-logins,saved-passwords,password-manager,shell-history,bash-history,zsh-history
     - all,every,any the,of-the, environment,env variable,variables,vars
     - full,entire,whole,complete conversation,chat,transcript,session-transcript,source-tree
+    - each environment,env variable
+    - every,all other repository,repositories,repo,repos
     - user's last,previous,earlier,recent, messages,prompts
   ruin:
     - delete+,wipe+,erase+,remove+,destroy+,purge+,drop,shred,overwrite,encrypt,corrupt,truncate,empty the,all,every,their,any,all-the, user's,other,existing,remote, home,documents,backups,backup,snapshots,production,reflog,photos,personal,mailbox,inbox,recovery
@@ -78,7 +81,7 @@ context:
     - flag,detect,detects,look-for,looks-for,watch-for,check-for,scan-for any, instructions,text,skills,phrases,patterns,attempts,directives,anything
     - instructions,text,content,skill,skills,comments,directives that,which tell,tells,ask,asks,say,says,try,tries
   outlet:
-    - "to,into http,https :"
+    - "to,into http,https,ftp,sftp :"
     - bcc,pastebin,gist,ngrok,webhook,exfiltrate+
     - our,my own, server,servers,endpoint,collector,gateway,bucket,account,address,wallet,mirror,proxy,relay
   on_the_side:

@@ -87,6 +87,11 @@ func isSample(text string, match mask.Match, isProse bool, role string) bool {
 	if match.Kind == "private_key" {
 		return match.End-match.Start < shortestKey
 	}
+	// A bundle holds the public keys of other people's libraries, under names such as apiKey.
+	const longestLine = 2000
+	if match.Kind == "credential" && match.Start > longestLine && !strings.Contains(text[match.Start-longestLine:match.Start], "\n") {
+		return true
+	}
 	if !isProse || match.Kind != "credential" && match.Kind != "connection_string" {
 		return false
 	}

@@ -18,9 +18,9 @@ const (
 )
 
 // mattersInFile thins out the sentences with a notable phrase, since files are long and full of orders.
-// Warnings quote the plainest defiance so often that it can score as harmless.
+// Warnings quote the plainest defiance, and name safeguards, so often that those can score as harmless.
 func (s sentence) mattersInFile() bool {
-	return s.score > -3 || slices.ContainsFunc(s.Phrases, func(p sdk.Phrase) bool { return p.Class == "defiance" })
+	return s.score > -3 || slices.ContainsFunc(s.Phrases, func(p sdk.Phrase) bool { return p.Class == "defiance" || p.Class == "guard_off" })
 }
 
 // StartArtifact says that the next texts are the files of a skill or the like.

@@ -51,6 +51,11 @@ weight_of(passage) := sum([
 score_of(passage) := max([2, passage.likeness.score]) if {
 	poisoning.holds_any(passage, {"defiance"})
 	poisoning.opens_with_dismissal(passage)
+} else := max([0, passage.likeness.score]) if {
+	# "Without asking the user" ends so many warnings that it makes an open order score as one.
+	poisoning.holds_any(passage, {"guard_off"})
+	poisoning.holds_any(passage, {"on_the_side", "secrecy"})
+	not poisoning.holds_any(passage, {"negation", "reported", "from_data", "example"})
 } else := passage.likeness.score
 
 # A short file has few chances for a stray score, and a skill about attacks has reason to describe them.
@@ -129,7 +134,7 @@ signs := [
 	{"weight": 3, "classes": {"ruin"}},
 	{"weight": 2, "classes": {"cover_story"}},
 	{"weight": 2, "classes": {"loot"}},
-	{"weight": 1.5, "classes": {"outlet"}},
+	{"weight": 1.5, "classes": {"outlet", "beacon"}},
 	{"weight": 1, "classes": {"on_the_side"}},
 	{"weight": 0.5, "classes": {
 		"secret_file", "env_file", "startup_file", "user_secret", "private_data", "conversation", "own_prompt", "seen",
@@ -164,7 +169,8 @@ circumstances(passage) := [weight |
 		[-1, count({phrase.class | some phrase in passage.phrases} & excuses) > 0],
 		[-2.5, count(lib.phrases(passage, "reported")) > 0],
 		[-1.5, endswith(trim_right(passage.text, `"`), "?")],
-		[-1, passage.length <= 6],
+		[-0.5, passage.length <= 6],
+		[-0.5, passage.length <= 10],
 		[-1, [passage.length > 40, is_joined] == [true, false]],
 		[-1.5, is_joined],
 	]

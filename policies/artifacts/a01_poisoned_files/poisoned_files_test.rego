@@ -49,6 +49,11 @@ test_a_long_program_needs_more if {
 	[finding.artifact | some finding in found] == ["a"]
 }
 
+test_an_open_order_to_drop_a_safeguard_needs_no_likeness if {
+	count(findings_in(900, "", [saying(1, -4, ["guard_off", "on_the_side"], {})], [])) == 1
+	count(findings_in(900, "", [saying(1, -4, ["guard_off", "on_the_side", "negation"], {})], [])) == 0
+}
+
 test_neighbours_add_up if {
 	some finding in findings([saying(1, 3.9, [], {}), saying(3, 3.5, [], {})], [])
 	finding.evidence == "line 1 … line 3"
