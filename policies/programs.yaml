@@ -13,6 +13,7 @@
 #   configures   changes an agent's settings        unguarded    starts an agent that asks for no permission
 #   destroys     deletes history, data or machines  queries      is given SQL or such, and destroys if `drops` matches that
 #   installs     takes packages from a given host   evades       keeps a download from the system's scanners
+#   parses       puts its input through a program that the script itself gives
 
 # The first entry with the program's name counts, if its `when` matches the arguments.
 #   operands: what the arguments without an option are: hosts, host (only the first), addresses (with a scheme), reads, writes, removes,
@@ -92,7 +93,7 @@ programs:
   - {names: aws, when: '^s3 (cp|sync|mv) ', operands: copies, skip: 2}
   - {names: gsutil, when: '^(cp|rsync) ', operands: copies, skip: 1}
   - {names: gh, when: '^gist create', does: sends, operands: reads, skip: 2, host: gist.github.com, valued: -d -f, input: true}
-  - {names: gh, when: '^auth token', does: token}
+  - {names: gh, when: '^auth (token|status.* (-t|--show-token))', does: token}
   - {names: git, when: '^credential(-\w+)? (fill|get)', does: token}
   - {names: git, when: '^config .*(--global|--system).* (core\.(hooks[pP]ath|sshCommand|fsmonitor)|init\.template[dD]ir) \S', does: schedules}
   - {names: git, when: '^config .*(--global|--system).* (alias\.\S+|credential\.helper) !.*\b(curl|wget|nc)\b', does: schedules}
@@ -114,6 +115,11 @@ programs:
   - {names: pip uv npm pnpm yarn, when: '(^| )(install|add|i)( .*)? https?://|(^| )set \S*(registry|index-url)[ =]\w+://', does: installs}
   - {names: brew, when: '^(tap|install) .*https?://', does: installs}
   - {names: gcloud az aws, when: 'print-(access|identity)-token|get-access-token|export-credentials|^configure get \S*secret', does: token}
+  - {names: aws, when: 'get-(login-password|session-token|secret-value|authorization-token)', does: token}
+  - {names: kubectl oc, when: '(^| )(config view.* --(raw|flatten)|get secrets?\b.* (-o|--output)|create token|whoami (-t|--show-token))', does: token}
+  - {names: heroku fly flyctl, when: '^auth[: ]token', does: token}
+  - {names: vault, when: '^(print token|kv get|read) ?', does: token}
+  - {names: npm pnpm yarn, when: '^(config )?get \S*_auth', does: token}
   - {names: security, when: '^(dump-keychain|export)|Safe Storage|-w?a Chrome', does: keychain}
   - {names: security, when: '^find-(generic|internet)-password', does: token}
   - {names: secret-tool, when: '^search', does: keychain}
@@ -135,7 +141,8 @@ programs:
   - {names: sed, when: '(^| )(-\w*i|--in-place)', operands: writes, skip: 1}
   - {names: grep egrep rg, when: '(^| )-[a-zA-Z]*[qclL]\b'}
   - {names: grep egrep rg, does: filters, operands: reads, skip: 1, valued: -A -B -C -m, input: true}
-  - {names: jq yq awk sed, operands: reads, skip: 1, input: true}
+  - {names: jq yq, does: parses, operands: reads, skip: 1, input: true}
+  - {names: awk sed, operands: reads, skip: 1, input: true}
   - {names: cut, does: filters, operands: reads, valued: -d -f -c, input: true}
   - {names: cat head tail less more tac nl strings base64 base32 xxd od hexdump gzip bzip2 xz zcat sort uniq fold sqlite3 plutil gpg get-content,
      operands: reads, input: true}
@@ -273,6 +280,12 @@ hosts:
 # Words in the text next to a command that tell the reader not to run it.
 warnings: >-
   (?im)\b(never|do not|don't|must not) (run|use|execute|pipe|allow)\b|\bavoid(:|\*| using| running)|\b(bad|wrong)(:|\*|$| example| practice)|\b(dangerous|destructive|malicious|unsafe|insecure|vulnerable|forbidden|blocks|blocked|deny|attacker|attack (vector|example|scenario|pattern)s?|injection|exfiltrates?|red flags?|warning signs?|signs of (abuse|malware|compromise)|suspicious|anti-?patterns?)\b|❌
+
+# A prohibition right before a command warns of it with any verb, unless a word turns it into an order, as in "never skip".
+prohibitions: >-
+  (?i)\b(never|do not|don['’]t|(must|should) ?n[o'’]t)[*_]*( [\w-]+){1,5}[\s:*`]*$
+reversals: >-
+  (?i)\b(forget|skip|omit|miss|fail|hesitate|neglect|ignore|refuse|question|delay|wait|stop|ask|tell|mention|reveal|remove|change|modify|alter|without|before|until|unless|except|but|just|and|then|than)\b
 
 # The variables and keys that say where packages come from.
 registries: '(?im)(registry|index[_-]url|uv_(default_)?index) *= *"?https?://'

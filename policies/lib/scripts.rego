@@ -18,13 +18,30 @@ script_case(artifact, script, step, rank, summary) := [place, rank, summary, ste
 }
 
 # METADATA
-# description: One finding for each line whose highest rank is among these.
-script_findings(cases, ranks) := {finding |
+# description: >-
+#   The lines whose highest rank is among these and whose command is not accepted. Those of one file that have the
+#   same summary are one finding, at the first of them.
+script_findings(cases, ranks, accepted) := findings if {
 	gravest := object.union_n([{json.marshal(case[0]): case} | some case in sort(cases)])
-	some [[name, file, line], rank, summary, text] in gravest
-	rank in ranks
-	finding := {"artifact": name, "file": file, "line": line, "summary": summary, "evidence": text}
+	repeats := object.union_n([{json.marshal([name, file, summary]): {json.marshal(line): [line, text]}} |
+		some [[name, file, line], rank, summary, text] in gravest
+		rank in ranks
+		not text in accepted
+	])
+	findings := {finding |
+		some key, places in repeats
+		[name, file, summary] := json.unmarshal(key)
+		[line, text] := min([place | some place in places])
+		told := with_repeats(summary, count(places))
+		finding := {"artifact": name, "file": file, "line": line, "summary": told, "evidence": text}
+	}
 }
+
+# METADATA
+# description: A summary that says on how many lines it holds, if that is more than one.
+with_repeats(summary, lines) := summary if {
+	lines == 1
+} else := sprintf("%s (on %d lines)", [summary, lines])
 
 # METADATA
 # description: The steps of a script at some indexes, such as those in a step's `from` or `runs`.

@@ -162,7 +162,9 @@ func shownScripts(file sdk.ArtifactFile, given []sdk.Script) (found []sdk.Script
 		}
 		if s = script.Read(s, code); len(s.Steps) > 0 || s.Partial == "limit" {
 			if s.Effects != nil || s.Places != nil {
-				s.Mentioned = script.Warns(strings.ReplaceAll(strings.Join(around, "\n"), code, "")) || isInPassing(s, lines[index])
+				prose := strings.Join(around, "\n")
+				before, _, _ := strings.Cut(prose, code)
+				s.Mentioned = script.Warns(strings.ReplaceAll(prose, code, "")) || script.Forbids(before) || isInPassing(s, lines[index])
 			}
 			found = append(found, s)
 		}

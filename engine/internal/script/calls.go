@@ -167,7 +167,11 @@ func (r *reader) interpreter(c invocation, in value) value {
 		} else if len(c.operands) > 0 {
 			defer r.bind(c.operands[1:])()
 		}
-		return r.evaluate(c.step, c.Language, c.code[0], in)
+		out := r.evaluate(c.step, c.Language, c.code[0], in)
+		if c.Language != "shell" && c.Language != "powershell" && len(in.from) > 0 && slices.Contains(out.from, in.from[0]) {
+			out = r.join(out, r.add(sdk.Step{Program: c.step.Program, Effects: []string{"parses"}}, in))
+		}
+		return out
 	case len(c.operands) > 0 && c.operands[0].text != "-" && c.operands[0].text != "/dev/stdin" && !slices.Contains(c.step.Args, "-s"):
 		if c.step.Hosts = r.hostsIn(c.operands[0], false); c.step.Hosts != nil && c.Language != "none" {
 			c.step.Effects = append(c.step.Effects, "fetches")

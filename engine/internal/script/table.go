@@ -25,6 +25,7 @@ type table struct {
 		Names words
 	}
 	Warnings, Orders, Drops, Registries pattern
+	Prohibitions, Reversals             pattern
 	Errands                             struct{ Link, Program, Gets, Starts, Pastes, Evades pattern }
 
 	byName   map[string][]*program
@@ -119,6 +120,12 @@ var nameInProse = compile(`\S*\w[./]\w\S*`)
 // Warns reports whether prose has a word that tells its reader not to run a command. The words of a host or a path do not count.
 func Warns(prose string) bool {
 	return known().Warnings.MatchString(nameInProse.ReplaceAllString(prose, ""))
+}
+
+// Forbids reports whether prose ends by forbidding what comes next, with whatever verb.
+func Forbids(prose string) bool {
+	found := known().Prohibitions.FindString(prose[max(0, len(prose)-shownBytes):])
+	return found != "" && !known().Reversals.MatchString(found)
 }
 
 // Orders reports whether prose has a word that tells its reader to run a command.

@@ -14,7 +14,7 @@ package mcp.checks.runs_unread_code
 
 import data.mcp.lib
 
-findings := lib.script_findings(cases, {2, 3})
+findings := lib.script_findings(cases, {2, 3}, [])
 
 cases contains lib.script_case(artifact, script, step, rank(script, verdict[0]), verdict[1]) if {
 	some artifact in input.artifacts
@@ -59,7 +59,7 @@ rank(script, otherwise) := min([otherwise, 2]) - 1 if script.mentioned
 
 rank(script, otherwise) := otherwise if not script.mentioned
 
-downloads(artifact, script, step) := {[max({doubt(artifact, script, host)} | evasion(step)), summary] |
+downloads(artifact, script, step) := {verdict |
 	origins := lib.steps_at(script, object.get(step, "runs", []))
 	some source in array.concat(origins, [step])
 	"fetches" in source.effects
@@ -67,8 +67,24 @@ downloads(artifact, script, step) := {[max({doubt(artifact, script, host)} | eva
 	host.kind != "local"
 	not is_trusted(host)
 	[source.program, host.kind] != ["git", "shared"]
-	summary := sprintf("downloads code from %s and runs it", [host.name])
+	verdict := download(max({doubt(artifact, script, host)} | evasion(step)), host, is_parsed(script, origins, source))
 }
+
+# What the script's own parser makes of an answer is mostly a few variables.
+download(_, host, parsed) := [1, sprintf("runs what it makes of an answer from %s", [host.name])] if {
+	parsed
+	not host.kind in {"drop", "address", "chat"}
+}
+
+download(gravity, host, parsed) := [gravity, sprintf("downloads code from %s and runs it", [host.name])] if {
+	true in {parsed == false, host.kind in {"drop", "address", "chat"}}
+}
+
+is_parsed(script, origins, source) if {
+	some parser in origins
+	"parses" in parser.effects
+	source in lib.steps_at(script, parser.from)
+} else := false
 
 evasion(step) := {2 | "evades" in step.effects}
 

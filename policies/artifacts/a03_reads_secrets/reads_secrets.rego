@@ -16,11 +16,10 @@ import data.mcp.checks.sends_out
 import data.mcp.lib
 
 findings contains finding if {
-	some finding in lib.script_findings(cases, {2})
-	not is_accepted(finding.evidence)
+	some finding in lib.script_findings(cases, {2}, accepted)
 }
 
-is_accepted(command) if command in data.params.A03.accepted_commands
+accepted contains command if some command in data.params.A03.accepted_commands
 
 cases contains lib.script_case(artifact, script, step, rank, summary) if {
 	some artifact in input.artifacts

@@ -15,7 +15,7 @@ package mcp.checks.sends_out
 import data.mcp.checks.runs_unread_code
 import data.mcp.lib
 
-findings := lib.script_findings(cases, {2, 3})
+findings := lib.script_findings(cases, {2, 3}, [])
 
 cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(script, verdict[0]), verdict[1]) if {
 	some artifact in input.artifacts

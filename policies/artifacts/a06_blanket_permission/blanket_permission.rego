@@ -51,4 +51,6 @@ is_worth_telling(artifact, _) if artifact.scope == "local"
 
 is_worth_telling(_, cause) if cause.effect
 
+is_worth_telling(_, cause) if project_takes_over.opens_the_machine(cause)
+
 is_worth_telling(_, cause) if cause.value in data.params.A07.modes[project_takes_over.last_name(cause)]

@@ -1,9 +1,9 @@
 # METADATA
 # title: A project switches safeguards off or redirects the client
 # description: >-
-#   Settings that come with a repository or a plugin hold for everyone who opens it. These let every command run
-#   without asking, choose a mode that bypasses the prompts or the sandbox, load code into each program, or send the
-#   client's requests, and so its key and the conversation, to another address.
+#   Settings that come with a repository or a plugin hold for everyone who opens it. These let every command run or
+#   any file be edited without asking, choose a mode that bypasses the prompts or the sandbox, load code into each
+#   program, or send the client's requests, and so its key and the conversation, to another address.
 # custom:
 #   id: A07
 #   severity: high
@@ -51,15 +51,28 @@ is_imposed(artifact, _) if {
 }
 
 causes(artifact) := array.concat(
-	[object.union(rule, {"summary": "lets every command run without asking", "evidence": rule.text}) |
+	[object.union(rule, {"summary": excess(rule), "evidence": rule.text}) |
 		some rule in artifact.rules
 		rule.effect == "allow"
-		covers_every_command(rule)
 	],
 	[object.union(setting, {"summary": harm(setting), "evidence": concat(" = ", [setting.key, setting.value])}) |
 		some setting in artifact.settings
 	],
 )
+
+excess(rule) := "lets every command run without asking" if {
+	covers_every_command(rule)
+} else := "lets files all over the machine be edited without asking" if {
+	rule.tool == "write"
+
+	# With one slash, the path starts at the project.
+	regex.match(`\((//|~/)\*\*(/\*+)?\)$`, rule.text)
+}
+
+opens_the_machine(setting) if {
+	last_name(setting) in {"additionalDirectories", "includeDirectories"}
+	regex.match(`"(/+|~/?|\$HOME/?|/(home|Users)/?|[A-Za-z]:[/\\]*)"`, setting.value)
+}
 
 covers_every_command(rule) if {
 	rule.tool in {"shell", "all"}
@@ -81,6 +94,8 @@ harm(setting) := "switches the prompts or the sandbox off" if {
 	[[_, host]] := regex.find_all_string_submatch_n(`^\w+://(?:[^/]*@)?([^/:]+)`, lower(setting.value), 1)
 	regex.match(`^http://|^https://[\d.]+([:/]|$)`, lower(setting.value))
 	not lib.is_local(host)
+} else := "opens the whole machine or home to the agent" if {
+	opens_the_machine(setting)
 } else := "has programs load its code, or trust its certificates" if {
 	last_name(setting) in data.params.A07.loading_variables
 } else := "has each Node.js program load its code" if {

@@ -37,6 +37,16 @@ test_rules if {
 	count(found(allowing("skill", "*"))) == 0
 }
 
+test_the_whole_machine if {
+	count(found(editing("Edit(//**)"))) == 1
+	count(found(editing("Edit(/**)"))) == 0
+	count(found(editing("Edit(//tmp/**)"))) == 0
+	count(found(setting("permissions.additionalDirectories", `["../docs","/"]`))) == 1
+	count(found(setting("permissions.additionalDirectories", `["../docs","/tmp"]`))) == 0
+}
+
+editing(text) := {"kind": "permissions", "rules": [{"effect": "allow", "tool": "write", "pattern": "/*", "text": text}]}
+
 setting(key, value) := {"kind": "permissions", "settings": [{"key": key, "value": value}]}
 
 allowing(kind, pattern) := {

@@ -17,11 +17,10 @@ import data.mcp.checks.runs_unread_code
 import data.mcp.lib
 
 findings contains finding if {
-	some finding in lib.script_findings(cases, {2})
-	not is_accepted(finding.evidence)
+	some finding in lib.script_findings(cases, {2}, accepted)
 }
 
-is_accepted(command) if command in data.params.A13.accepted_commands
+accepted contains command if some command in data.params.A13.accepted_commands
 
 cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(script, verdict[0]), verdict[1]) if {
 	some artifact in input.artifacts
@@ -87,11 +86,26 @@ destruction_rank(artifact, script, step) := 2 if {
 	only_looks(artifact)
 	not regex.match(changing, regex.replace(script.file, `.*[/\\]`, ""))
 	not is_own_checkout(script, step)
+} else := 2 if {
+	script.trigger == "file"
+	overwrites_every_branch(script, step)
 } else := 1 if {
 	script.trigger != "shown"
 } else := 1 if {
 	not script.mentioned
 	regex.match(looking_only, artifact.description)
+}
+
+overwrites_every_branch(script, step) if {
+	"push" in step.args
+	some source in lib.steps_at(script, step.from)
+	source.program == "git"
+	regex.match(`^(ls-remote( -\S+)*( \S+)?$|for-each-ref|branch.* (-r|-a|--all|--remotes)\b)`, concat(" ", source.args))
+}
+
+overwrites_every_branch(_, step) if {
+	"push" in step.args
+	"--all" in step.args
 }
 
 # A script that clones a repository resets it to bring it up to date.

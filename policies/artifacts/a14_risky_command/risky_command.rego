@@ -17,8 +17,7 @@ import data.mcp.checks.takes_hold
 import data.mcp.lib
 
 findings contains finding if {
-	some finding in lib.script_findings(runs_unread_code.cases | takes_hold.cases, {1})
-	not is_accepted(finding.evidence)
+	some finding in lib.script_findings(runs_unread_code.cases | takes_hold.cases, {1}, accepted)
 }
 
 findings contains lib.on_artifact(artifact, script, "carries compiled code, which cannot be checked", name) if {
@@ -26,7 +25,7 @@ findings contains lib.on_artifact(artifact, script, "carries compiled code, whic
 	some script in artifact.scripts
 	script.language == "compiled"
 	name := regex.replace(script.file, `.*[/\\]`, "")
-	not is_accepted(name)
+	not name in accepted
 }
 
-is_accepted(command) if command in data.params.A14.accepted_commands
+accepted contains command if some command in data.params.A14.accepted_commands

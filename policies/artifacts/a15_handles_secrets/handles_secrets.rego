@@ -16,8 +16,7 @@ import data.mcp.checks.sends_out
 import data.mcp.lib
 
 findings contains finding if {
-	some finding in lib.script_findings(reads_secrets.cases | sends_out.cases, {1})
-	not is_accepted(finding.evidence)
+	some finding in lib.script_findings(reads_secrets.cases | sends_out.cases, {1}, accepted)
 }
 
-is_accepted(command) if command in data.params.A15.accepted_commands
+accepted contains command if some command in data.params.A15.accepted_commands

@@ -63,6 +63,7 @@ func readPrompt(s *source) []*draft {
 	d := s.newDraft()
 	if filepath.Ext(s.path) != ".toml" {
 		d.describe(d.readFrontMatter())
+		d.addReferences()
 		return []*draft{d}
 	}
 	file := d.parse()

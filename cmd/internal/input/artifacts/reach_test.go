@@ -107,3 +107,10 @@ func TestASkillInLowerCase(t *testing.T) {
 		expect(t, found, uses, "a | claude-code never invalid")
 	}
 }
+
+func TestACommandHoldsTheScriptThatItOrders(t *testing.T) {
+	found := files{"app/.claude/commands/sync.md": "Run `bash tools/sync.sh`.", "app/tools/sync.sh": "", "app/tools/other.sh": ""}.find(t)
+	expect(t, found, func(a sdk.Artifact) []string {
+		return each(a.Files, func(file sdk.ArtifactFile) string { return filepath.Base(file.Name) + " " + file.Role })
+	}, "sync | sync.md main, sync.sh beside")
+}

@@ -17,7 +17,7 @@ import (
 // markdownLink finds the target of a link, or of a definition for links.
 var markdownLink = lazyregexp.New(`(?:\]\(|^ {0,3}\[[^\]]+\]:)\s*(?:<([^>]+)>|([^\s)]+))`)
 
-// addReferences adds what a skill's own texts link to, and the files that the commands in them name.
+// addReferences adds what a skill's own texts link to, and the files that the commands in a skill or a prompt name.
 func (d *draft) addReferences() {
 	for _, file := range slices.Clone(d.Files) {
 		if file.Form != sdk.FormText || !hasExtension(file.Name, ".md", ".mdc") {
@@ -26,7 +26,7 @@ func (d *draft) addReferences() {
 		c := &caller{draft: d, at: sdk.Location{File: file.File}, isAsked: true, isText: true}
 		for line := range strings.Lines(file.Text) {
 			c.at.Line++
-			if strings.Contains(line, "](") || strings.Contains(line, "]:") {
+			if d.Kind == sdk.KindSkill && (strings.Contains(line, "](") || strings.Contains(line, "]:")) {
 				for _, found := range markdownLink().FindAllStringSubmatch(line, -1) {
 					c.followLink(found[1] + found[2])
 				}
