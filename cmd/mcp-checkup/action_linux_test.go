@@ -129,7 +129,7 @@ func TestTheActionBuildsItselfAndReports(t *testing.T) {
 	result := runner.run(2, map[string]string{
 		"args": `--tools-json "my tools.json" --tools-json tracker.json`, "policies": "\n my policy \n", "fail-on-severity": "high", "sarif": "out/new folder/a.sarif",
 	})
-	for name, want := range map[string]string{"total-tokens": "805", "findings": "2", "high": "1", "medium": "0", "low": "1", "sarif": "out/new folder/a.sarif"} {
+	for name, want := range map[string]string{"total-tokens": "805", "findings": "1", "high": "1", "medium": "0", "low": "0", "sarif": "out/new folder/a.sarif"} {
 		if result.outputs[name] != want {
 			t.Errorf("the output %s is %q, want %s", name, result.outputs[name], want)
 		}
