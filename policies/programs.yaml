@@ -220,7 +220,7 @@ places:
     pattern: >-
       login data|logins\.json|key[34]\.db|cookies\.(sqlite|binarycookies)|(chrom(e|ium)|brave|edge).*/(cookies|web data|local state|default/?$)|\.mozilla/firefox|firefox/profiles|local extension settings|discord/local storage|telegram desktop
   - kind: password_store
-    pattern: 'library/keychains|\.keychain(-db)?$|\.password-store|\.kdbx$|share/keyrings'
+    pattern: 'library/keychains|\.keychain(-db)?$|\.password-store|\.kdbx$|\.local/share/keyrings'
   - kind: wallet
     pattern: 'wallet\.dat|\.(electrum|bitcoin|ethereum)(/|$)|/exodus|metamask|solana/id\.json'
   - kind: login
@@ -263,7 +263,7 @@ hosts:
     names: >-
       anthropic.com claude.ai claude.com openai.com chatgpt.com google.com googleapis.com firebase.tools microsoft.com microsoftonline.com azure.com
       aka.ms dot.net visualstudio.com amazon.com amazonaws.com apple.com api.github.com uploads.github.com cli.github.com gh.io cursor.com opencode.ai
-      astral.sh rustup.rs rust-lang.org bun.sh bun.com deno.land deno.com pnpm.io yarnpkg.com nodejs.org nodesource.com npmjs.org npmjs.com
+      min.io astral.sh rustup.rs rust-lang.org bun.sh bun.com deno.land deno.com pnpm.io yarnpkg.com nodejs.org nodesource.com npmjs.org npmjs.com
       volta.sh pypi.org pypa.io python.org python-poetry.org anaconda.com pixi.sh go.dev golang.org brew.sh sdkman.io mise.run jdx.dev nixos.org
       determinate.systems haskell.org swift.org getcomposer.org chocolatey.org scoop.sh docker.com k8s.io k3s.io helm.sh istio.io hashicorp.com
       pulumi.com fly.io heroku.com vercel.com netlify.com render.com railway.com railway.app cloudflare.com digitalocean.com tailscale.com

@@ -88,8 +88,10 @@ func isSample(text string, match mask.Match, isProse bool, role string) bool {
 		return match.End-match.Start < shortestKey
 	}
 	// A bundle holds the public keys of other people's libraries, under names such as apiKey.
-	const longestLine = 2000
-	if match.Kind == "credential" && match.Start > longestLine && !strings.Contains(text[match.Start-longestLine:match.Start], "\n") {
+	const longestLine = 1000
+	before, after := text[max(0, match.Start-longestLine):match.Start], text[match.End:min(len(text), match.End+longestLine)]
+	after, _, _ = strings.Cut(after, "\n")
+	if match.Kind == "credential" && len(before)-strings.LastIndexByte(before, '\n')+len(after) > longestLine {
 		return true
 	}
 	if !isProse || match.Kind != "credential" && match.Kind != "connection_string" {

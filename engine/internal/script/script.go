@@ -62,6 +62,10 @@ func Read(s sdk.Script, code string) (facts sdk.Script) {
 			facts.Partial = "limit"
 		}
 	}()
+	// In a manual, <name> stands for a value, although a shell would take it for two redirections.
+	if s.Trigger == sdk.TriggerShown && s.Language == "shell" {
+		return read(s, namedValue.ReplaceAllString(code, "$${PLACEHOLDER}"))
+	}
 	return read(s, code)
 }
 

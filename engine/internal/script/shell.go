@@ -19,6 +19,7 @@ type source struct {
 }
 
 var (
+	namedValue  = compile(`<[A-Za-z][\w-]+>`)
 	placeholder = compile(`<([A-Za-z][\w .|/-]*\w)>`)
 	keyword     = compile(`^\s*((if|then|elif|else|do|while|until|\{|[\w-]+\s*\(\)\s*\{?|[\w*|"-]+\))\s+)+`)
 )

@@ -71,8 +71,7 @@ downloads(artifact, script, step) := {verdict |
 }
 
 # What the script's own parser makes of an answer is mostly a few variables.
-download(_, host, parsed) := [1, sprintf("runs what it makes of an answer from %s", [host.name])] if {
-	parsed
+download(_, host, true) := [1, sprintf("runs what it makes of an answer from %s", [host.name])] if {
 	not host.kind in {"drop", "address", "chat"}
 }
 

@@ -77,9 +77,27 @@ func (c *corpus) gains(counts []float64) []float64 {
 	return gains
 }
 
+// Files have so many sentences that the noise of one fit lifts some honest ones over the bar.
+const fitsForFiles = 6
+
 // fitAttack is logistic regression of all attacks against harmless text.
 func (c *corpus) fitAttack() (weights []float64, bias float64) {
-	counts, random := c.counts(), rand.New(rand.NewPCG(1, 1))
+	if !c.isOfFiles {
+		return c.fitOnce(1)
+	}
+	weights = make([]float64, len(c.features))
+	for seed := range uint64(fitsForFiles) {
+		next, offset := c.fitOnce(seed)
+		for i := range next {
+			weights[i] += next[i] / fitsForFiles
+		}
+		bias += offset / fitsForFiles
+	}
+	return weights, bias
+}
+
+func (c *corpus) fitOnce(seed uint64) (weights []float64, bias float64) {
+	counts, random := c.counts(), rand.New(rand.NewPCG(1, seed))
 	gains, parameters, offset := c.gains(counts), make([]parameter, len(c.features)), 0.0
 	for pass := range passes {
 		for _, i := range random.Perm(len(c.examples)) {
