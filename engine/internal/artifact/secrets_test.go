@@ -25,8 +25,8 @@ func TestAManualsSampleIsNoRealKey(t *testing.T) {
 		{sdk.RoleMain, "export API_KEY=" + generated, false},
 		{sdk.RoleMain, "// BAD\nexport API_KEY=" + generated, true},
 		{sdk.RoleBeside, "export API_KEY=" + generated, true},
-		{sdk.RoleRun, `d={apiKey:"7c1e90b4a25d83f6e1a7b9024cd35f68"};`, false},
-		{sdk.RoleRun, `d={apiKey:"7c1e90b4a25d83f6e1a7b9024cd35f68"};` + strings.Repeat("f();", 600), true},
+		{sdk.RoleRun, `const d = { apiKey: "7c1e90b4a25d83f6e1a7b9024cd35f68" };`, false},
+		{sdk.RoleRun, `const d = { apiKey: "7c1e90b4a25d83f6e1a7b9024cd35f68" };` + strings.Repeat("f();", 600), true},
 		{sdk.RoleBeside, "For example, use " + vendorKey, false},
 		{sdk.RoleMain, "Use ghp_abc123" + generated[6:], true},
 	} {
