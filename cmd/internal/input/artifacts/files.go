@@ -237,7 +237,7 @@ func asText(data []byte) (text string, isText bool) {
 		}
 		decoded = bytes.ReplaceAll(bytes.ToValidUTF8(bytes.TrimPrefix(data, []byte("\uFEFF")), []byte("\uFFFD")), []byte{0}, []byte("\uFFFD"))
 	}
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), true
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), true
 }
 
 func isProgram(data []byte) bool {

@@ -109,12 +109,13 @@ func TestTheUsersLinksAreFollowedButNotToCredentials(t *testing.T) {
 func TestFrontMatter(t *testing.T) {
 	for text, want := range map[string]string{
 		"---\ndescription: Use when: it\n  rains\nargument-hint: [a] [b]\n---\nx": "Use when: it rains 6 []",
-		"\uFEFF---\r\ndescription: a\r\n---\r\nx":                                 "a 4 []",
-		"\xff\xfe-\x00-\x00-\x00\n\x00-\x00-\x00-\x00\n\x00":                      " 3 []",
-		"---\nname: [open\ndescription: a\n---\nx":                                "a 5 [front_matter 2 false]",
-		"---\ndescription: a\nx":                                                  " 1 [front_matter 1 false]",
-		"---\n- a\n---\n":                                                         " 1 [front_matter 1 false]",
-		"---\ndescription: caf\xe9\x00 and more\n---\n":                           "caf\uFFFD\uFFFD and more 4 []",
+		"---\rdescription: a\r---\rx":                        "a 4 []",
+		"\uFEFF---\r\ndescription: a\r\n---\r\nx":            "a 4 []",
+		"\xff\xfe-\x00-\x00-\x00\n\x00-\x00-\x00-\x00\n\x00": " 3 []",
+		"---\nname: [open\ndescription: a\n---\nx":           "a 5 [front_matter 2 false]",
+		"---\ndescription: a\nx":                             " 1 [front_matter 1 false]",
+		"---\n- a\n---\n":                                    " 1 [front_matter 1 false]",
+		"---\ndescription: caf\xe9\x00 and more\n---\n":      "caf\uFFFD\uFFFD and more 4 []",
 	} {
 		a := files{"app/.claude/skills/a/SKILL.md": text}.find(t)[0]
 		if got := fmt.Sprint(a.Description, " ", a.Files[0].BodyLine, " ", problems(a)); got != want || a.Files[0].Form != sdk.FormText {
