@@ -34,7 +34,7 @@ enum_tokens(tool) := 2 * sum([enum.size | some enum in tool.enums; enum.size > d
 # A parameter weighs about as much as four values of an enum.
 heaviest_part(tool) := sprintf("; dropping %s saves about %d", [name, saving]) if {
 	# The sums below are quadratic, and among so many parts no one part is the cure.
-	count(tool.params) + count(tool.enums) <= 500
+	count(tool.params) + count(object.get(tool, "enums", [])) <= 500
 	pieces := array.concat(
 		[[part_of(param), 4] | some param in tool.params],
 		[[part_of(enum), enum.size] | some enum in tool.enums],
