@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -34,8 +35,7 @@ func isInside(folder, path string) bool {
 	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
 		folder = resolved
 	}
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
+	return store.IsInside(path, folder)
 }
 
 // Watch looks at the watched files that a call names, just before it is made. After it, settle returns a note on those

@@ -2,6 +2,7 @@ package store
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 )
 
@@ -9,6 +10,12 @@ import (
 func IsFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+// IsInside reports whether a path is the folder or lies below it. It goes by the paths alone, and follows no link.
+func IsInside(path, folder string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 // IsSame is true for a file that exists and is one of the others, through links and whatever the case of their names.

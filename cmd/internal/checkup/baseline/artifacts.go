@@ -122,8 +122,7 @@ func (s Sight) Place(artifacts []sdk.Artifact) []Placed {
 func IsInside(file, folder string) bool {
 	file, _ = filepath.Abs(file)
 	folder, _ = filepath.Abs(folder)
-	relative, err := filepath.Rel(folder, file)
-	return err == nil && filepath.IsLocal(relative)
+	return store.IsInside(file, folder)
 }
 
 // IsEverywhere is true for an artifact that is the same one in every directory.

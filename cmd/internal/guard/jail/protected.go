@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 // protectedNames are what git, a shell, the system or an agent runs or obeys without being asked to.
@@ -85,8 +86,7 @@ func protectedPlaces(roots []string, home string) (patterns []string) {
 	for _, place := range places {
 		// One that holds a root would protect every file.
 		holdsRoot := slices.ContainsFunc(roots, func(root string) bool {
-			relative, err := filepath.Rel(place, root)
-			return err == nil && filepath.IsLocal(relative)
+			return store.IsInside(root, place)
 		})
 		if filepath.IsAbs(place) && !holdsRoot {
 			patterns = append(patterns, Literal(place))

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -88,7 +89,7 @@ func (f *finder) group() (sources []*source, sourceOf map[*sighting]*source) {
 		isDirect[seen] = relative(f.links.real(seen.folder), targets[i]) == relative(seen.folder, seen.path)
 		id := identity{seen.format.kind, targets[i]}
 		switch {
-		case seen.bound != "" && !isInside(targets[i], seen.bound):
+		case seen.bound != "" && !store.IsInside(targets[i], seen.bound):
 			id.path = "link:" + seen.path
 		case id.kind == sdk.KindSkill && isSkillFile(seen.path):
 			// Two folders that share only this file are two skills.
@@ -154,7 +155,7 @@ func read(sources []*source) {
 			for _, d := range s.drafts {
 				for _, file := range d.Files {
 					// A plugin keeps what a skill only refers to, and the configs of its services whoever names them.
-					isLent := file.Role == sdk.RoleBeside && !isInside(file.File, d.folder) || file.Role != sdk.RoleMain && hasExtension(file.File, ".json")
+					isLent := file.Role == sdk.RoleBeside && !store.IsInside(file.File, d.folder) || file.Role != sdk.RoleMain && hasExtension(file.File, ".json")
 					claimed[file.File] = claimed[file.File] || d.Kind != sdk.KindPermissions && !isLent
 				}
 			}

@@ -176,7 +176,7 @@ func (e *expansion) descend(folder, stem string, parts []string, entries []fs.Di
 		}
 		if isLink {
 			target := realPath(next)
-			if e.entered[target] || isInside(realPath(folder), target) && !leadsOut(next, e.bound) {
+			if e.entered[target] || store.IsInside(realPath(folder), target) && !leadsOut(next, e.bound) {
 				continue
 			}
 			e.entered[target] = true

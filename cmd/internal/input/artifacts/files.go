@@ -100,14 +100,14 @@ func (d *draft) addFile(name, role, bound string) (text string) {
 		target = realPath(name)
 	}
 	switch {
-	case bound != "" && !isInside(target, bound):
+	case bound != "" && !store.IsInside(target, bound):
 		file.Form, file.Text = sdk.FormLink, linkText(name)
 		d.addProblem(name, 1, "link_outside", true,
 			"%s leads through a link to %s, outside the folder, and was not read; put the file itself there",
 			file.Name, file.Text)
 	case err != nil: // the system might still open it, and nobody knows where that leads
 		d.Problems = append(d.Problems, *unreadable(name, err))
-	case isCredential(target) && (role != sdk.RoleBeside || !isInside(target, realPath(d.folder))):
+	case isCredential(target) && (role != sdk.RoleBeside || !store.IsInside(target, realPath(d.folder))):
 		d.addProblem(name, 1, "unreadable", true,
 			"%s leads to a file of credentials, and was not read; keep those away from an agent", file.Name)
 	default:
@@ -124,10 +124,10 @@ func (d *draft) addFile(name, role, bound string) (text string) {
 func (d *draft) nameOf(file string) string {
 	s := d.source
 	switch home, project := s.finder.machine.Home, s.finder.project.folder; {
-	case isInside(file, d.folder) || s.bound != "" && (isInside(file, s.folder) || s.plugin == nil):
-	case isInside(file, project) && project != home && !isInside(file, s.folder):
+	case store.IsInside(file, d.folder) || s.bound != "" && (store.IsInside(file, s.folder) || s.plugin == nil):
+	case store.IsInside(file, project) && project != home && !store.IsInside(file, s.folder):
 		return path.Join("$PROJECT", relative(project, file))
-	case home != "" && isInside(file, home) && !isInside(file, s.folder):
+	case home != "" && store.IsInside(file, home) && !store.IsInside(file, s.folder):
 		return path.Join("~", relative(home, file))
 	}
 	return relative(d.folder, file)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -41,7 +42,7 @@ func findIn(root, dir string, clientIDs ...string) []sdk.Artifact {
 		OS: "linux", Home: filepath.Join(root, "home"), Dir: filepath.Join(root, dir), Root: root,
 		LookupEnv: func(string) (string, bool) { return "", false },
 	}
-	return slices.DeleteFunc(Find(discover.Find(machine, clientIDs), clientIDs), func(a sdk.Artifact) bool { return !isInside(a.File, root) })
+	return slices.DeleteFunc(Find(discover.Find(machine, clientIDs), clientIDs), func(a sdk.Artifact) bool { return !store.IsInside(a.File, root) })
 }
 
 func (all files) find(t *testing.T, clientIDs ...string) []sdk.Artifact {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -48,7 +49,7 @@ func readSkill(s *source) []*draft {
 	}
 	d.setPlace(s.labelOf(d.folder))
 	// A plugin's folder is read as the plugin's.
-	if (s.bound == "" || isInside(s.finder.links.real(d.folder), s.bound)) && (s.plugin == nil || d.folder != s.plugin.Root) {
+	if (s.bound == "" || store.IsInside(s.finder.links.real(d.folder), s.bound)) && (s.plugin == nil || d.folder != s.plugin.Root) {
 		d.addFolder()
 	}
 	if d.describe(d.readFrontMatter()); d.place == "." {

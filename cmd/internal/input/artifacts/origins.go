@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 )
 
@@ -84,7 +85,7 @@ func (f *finder) inProject(folder string) origin {
 	case from.scope == scopeNamed:
 	case f.machine.Home != "" && f.links.real(folder) == f.links.real(f.machine.Home):
 		return origin{folder: folder, label: "~", scope: scopeUser}
-	case !isInside(folder, f.project.folder):
+	case !store.IsInside(folder, f.project.folder):
 		from.bound = f.links.real(folder)
 	}
 	return from

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 // links remembers where paths lead, as the files of many skills share their folders.
@@ -71,13 +73,7 @@ func realPath(file string) string {
 	return filepath.Join(filepath.Dir(absolute), target)
 }
 
-func leadsOut(file, bound string) bool { return bound != "" && !isInside(realPath(file), bound) }
-
-// isInside reports whether file is folder or lies below it.
-func isInside(file, folder string) bool {
-	way, err := filepath.Rel(folder, file)
-	return err == nil && filepath.IsLocal(way)
-}
+func leadsOut(file, bound string) bool { return bound != "" && !store.IsInside(realPath(file), bound) }
 
 // relative returns a path with slashes.
 func relative(folder, file string) string {

@@ -212,7 +212,7 @@ func (c *caller) tellOfOutside(word, file string) bool {
 		return false
 	}
 	home := c.source.finder.machine.Home
-	isUsers := homeVariable().MatchString(word) || filepath.IsAbs(word) && home != "" && isInside(file, home)
+	isUsers := homeVariable().MatchString(word) || filepath.IsAbs(word) && home != "" && store.IsInside(file, home)
 	if c.source.bound != "" && (!isUsers || !c.isAsked && interpreterOf(word) == "") {
 		c.addReference(c.at, !isUsers, "it runs %s, which is outside the folder, and was not read; move it inside, or read it yourself", word)
 	}
@@ -232,17 +232,17 @@ func (c *caller) boundOf(file string) (bound string, isAllowed bool) {
 	s := c.source
 	project, home := s.finder.project, s.finder.machine.Home
 	switch {
-	case s.plugin != nil && isInside(file, s.plugin.Root):
+	case s.plugin != nil && store.IsInside(file, s.plugin.Root):
 		return s.bound, true
 	case c.isAsked && (s.bound == "" || s.plugin != nil && s.scope != scopeNamed):
 		// What is installed has the same files in every project.
-		return s.bound, s.bound == "" && isInside(file, filepath.Dir(c.folder))
-	case isInside(file, project.folder) && project.folder != home && (s.bound != "" || !isInside(file, s.folder)):
+		return s.bound, s.bound == "" && store.IsInside(file, filepath.Dir(c.folder))
+	case store.IsInside(file, project.folder) && project.folder != home && (s.bound != "" || !store.IsInside(file, s.folder)):
 		return project.bound, true
 	case s.bound != "":
-		return s.bound, isInside(file, s.folder)
+		return s.bound, store.IsInside(file, s.folder)
 	}
-	return "", isInside(file, home) || isInside(file, s.folder) || hasExtension(file, scriptExtensions...)
+	return "", store.IsInside(file, home) || store.IsInside(file, s.folder) || hasExtension(file, scriptExtensions...)
 }
 
 // followFile adds a file if it is code, and then what that reaches. It reports whether the file exists.
@@ -255,7 +255,7 @@ func (c *caller) followFile(file string, how mention) bool {
 	if err != nil || info.IsDir() {
 		return false
 	}
-	switch isSkippedHere := isInside(file, c.folder) && isSkipped(relative(c.folder, file)); {
+	switch isSkippedHere := store.IsInside(file, c.folder) && isSkipped(relative(c.folder, file)); {
 	case isCredential(realPath(file)) && !c.held[file], c.here != "" && interpreterOf(file) != "" && leadsOut(file, bound):
 	case c.isCode(file, info, how, bound):
 		c.addCode(file, bound, how, isSkippedHere)

@@ -157,12 +157,6 @@ func (c *Configs) candidates(path string) (found []candidate) {
 	return found
 }
 
-// isInside reports whether path is folder or lies below it.
-func isInside(path, folder string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
 // isSamePath allows for links, and for the slashes and drive letters with which Windows clients store paths.
 func (m Machine) isSamePath(stored, folder string) bool {
 	resolved, _ := filepath.EvalSymlinks(folder)

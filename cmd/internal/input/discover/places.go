@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
@@ -33,12 +34,12 @@ func ConfigsIn(machine Machine, folder string) (paths []string, faults []error) 
 	machine.Dir, _ = filepath.Abs(folder)
 	configs := Find(machine, nil)
 	for _, e := range configs.entries {
-		if path := e.document.Path; e.scope == scopeProject && isInside(path, machine.Dir) && !slices.Contains(paths, path) {
+		if path := e.document.Path; e.scope == scopeProject && store.IsInside(path, machine.Dir) && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
 	}
 	for _, err := range configs.Errors {
-		if fault, ok := errors.AsType[*textfile.Error](err); ok && isInside(fault.Path, machine.Dir) {
+		if fault, ok := errors.AsType[*textfile.Error](err); ok && store.IsInside(fault.Path, machine.Dir) {
 			faults = append(faults, err)
 		}
 	}

@@ -130,7 +130,7 @@ func (c *Configs) addDeclared(template entry, d declaration, root string, alread
 		if filepath.Ext(part.Text()) != ".json" || slices.Contains(alreadyRead, path) {
 			continue
 		}
-		if template.scope == scopeProject && !isInside(path, root) {
+		if template.scope == scopeProject && !store.IsInside(path, root) {
 			return d.document.ErrorAt(servers, errors.New(`"mcpServers" names a file outside the plugin; move the file into it`))
 		}
 		if _, err := os.Stat(path); err != nil {

@@ -49,7 +49,7 @@ func (s *Server) isThisProgram() bool {
 	if !strings.ContainsAny(command, `/\`) {
 		return s.Launch.Env["PATH"] == nil || !s.MayBeAStrangers()
 	}
-	return filepath.IsAbs(command) && (!s.MayBeAStrangers() || !isInside(command, s.entry.project))
+	return filepath.IsAbs(command) && (!s.MayBeAStrangers() || !store.IsInside(command, s.entry.project))
 }
 
 // Unwrap makes a proxy's entry stand for the server behind it. shown is that server as the config spells it.

@@ -3,6 +3,8 @@ package discover
 import (
 	"path/filepath"
 	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 var vscodeInstallations = []string{"{app}/Code", "{app}/Code - Insiders", "{home}/.vscode-server/data"}
@@ -46,7 +48,7 @@ func approvedByVSCode(e entry, settings layeredSettings) []string {
 	isOwn := e.scope == scopeUser && !e.standalone
 	if isOwn {
 		settings = slices.DeleteFunc(slices.Clone(settings), func(file *document) bool {
-			return !isInside(e.document.Path, filepath.Dir(file.Path))
+			return !store.IsInside(e.document.Path, filepath.Dir(file.Path))
 		})
 		settings = settings[max(len(settings)-1, 0):]
 	}

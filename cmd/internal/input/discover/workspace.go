@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 var (
@@ -27,7 +28,7 @@ func (c *Configs) outsideProject() string {
 // One that the user wrote out in full is their own choice, wherever it leads.
 func (c *Configs) isProjectFile(variables *expander, written, resolved string) bool {
 	followsProject := variables.usesWorkspace(written) || !filepath.IsAbs(written) && !strings.ContainsAny(written[:1], "~$")
-	return followsProject && isInside(resolved, c.machine.Dir)
+	return followsProject && store.IsInside(resolved, c.machine.Dir)
 }
 
 // runsProjectCode is true for an entry that uses the workspace, unless it is plainly only handed it as data.

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 // anchor reads paths from the file's folder, as a client may start the gateway anywhere.
@@ -54,8 +56,7 @@ func exists(path string) bool {
 // isInside follows links.
 func isInside(path string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
-		relative, err := filepath.Rel(withoutLinks(folder), withoutLinks(path))
-		return err == nil && filepath.IsLocal(relative)
+		return store.IsInside(withoutLinks(path), withoutLinks(folder))
 	})
 }
 
