@@ -171,6 +171,10 @@ func (d *draft) fill(file *sdk.ArtifactFile) {
 		return
 	}
 	text, isText := asText(start)
+	// A lone carriage return ends a line of Markdown. To a shell it is part of a word, so a # after it starts no comment.
+	if extension := strings.ToLower(filepath.Ext(file.File)); extension == ".md" || extension == ".mdc" {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	isForReading := file.Role == sdk.RoleMain || slices.Contains(textExtensions, strings.ToLower(filepath.Ext(file.File)))
 	switch {
 	case !isText:
@@ -237,7 +241,7 @@ func asText(data []byte) (text string, isText bool) {
 		}
 		decoded = bytes.ReplaceAll(bytes.ToValidUTF8(bytes.TrimPrefix(data, []byte("\uFEFF")), []byte("\uFFFD")), []byte{0}, []byte("\uFFFD"))
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), true
+	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), true
 }
 
 func isProgram(data []byte) bool {
