@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/artifact"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -14,7 +15,7 @@ import (
 // The caller gives all else, and the hash of each file that is not text.
 func AddArtifacts(inventory *sdk.Inventory, read []sdk.Artifact) {
 	inventory.Artifacts = make([]sdk.Artifact, len(read))
-	inParallel(len(read), func(i int) { inventory.Artifacts[i] = artifact.Measure(read[i]) })
+	parallel.Each(len(read), func(i int) { inventory.Artifacts[i] = artifact.Measure(read[i]) })
 	inventory.Facts = slices.Compact(slices.Sorted(slices.Values(append(inventory.Facts, sdk.FactArtifacts))))
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/capability"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/pack"
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -48,7 +49,7 @@ func Load(ctx context.Context, options Options) (*Engine, error) {
 	if err := e.addPolicies(options); err != nil {
 		return nil, err
 	}
-	inParallel(len(e.units), func(i int) { e.units[i].describe(ctx) })
+	parallel.Each(len(e.units), func(i int) { e.units[i].describe(ctx) })
 	if err := e.addChecks(); err != nil {
 		e.Close()
 		return nil, err

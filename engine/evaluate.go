@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/sandbox"
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -65,7 +66,7 @@ func (e *Engine) EvaluateSome(ctx context.Context, inventory *sdk.Inventory, isC
 	where := locationsOf(inventory)
 
 	outcomes, jobs := e.plan(inventory, isChosen)
-	inParallel(len(jobs), func(i int) { jobs[i].findings, jobs[i].err = jobs[i].run(ctx, in, where) })
+	parallel.Each(len(jobs), func(i int) { jobs[i].findings, jobs[i].err = jobs[i].run(ctx, in, where) })
 	result := Result{Outcomes: append(outcomes, e.brokenModules()...)}
 	for _, job := range jobs {
 		result.Findings = append(result.Findings, job.findings...)
@@ -77,6 +78,7 @@ func (e *Engine) EvaluateSome(ctx context.Context, inventory *sdk.Inventory, isC
 		}
 	}
 	e.complete(result.Findings, where, inventory.Artifacts)
+	result.Findings = oncePerSharedFile(result.Findings, inventory.Artifacts)
 
 	var failures []error
 	for _, outcome := range result.Outcomes {

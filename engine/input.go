@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/regohost"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/sandbox"
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -64,7 +65,7 @@ func withoutFileTexts(artifacts []sdk.Artifact) []sdk.Artifact {
 
 func convertEach[Entry any](builtIn *regohost.Program, list string, entries []Entry) ([]regohost.Entry, error) {
 	converted, failures := make([]regohost.Entry, len(entries)), make([]error, len(entries))
-	inParallel(len(entries), func(i int) {
+	parallel.Each(len(entries), func(i int) {
 		var document []byte
 		if document, failures[i] = marshal(&entries[i]); failures[i] == nil {
 			converted[i] = builtIn.NewEntry(list, document)

@@ -2,13 +2,11 @@ package engine
 
 import (
 	"maps"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/measure"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -24,9 +22,9 @@ func NewInventory(sources []Source, labels map[string]string) *sdk.Inventory {
 	maps.Copy(inventory.Labels, labels)
 
 	builders := make([]*measure.Builder, len(sources))
-	inParallel(len(sources), func(i int) { builders[i] = newBuilder(sources[i]) })
+	parallel.Each(len(sources), func(i int) { builders[i] = newBuilder(sources[i]) })
 	owners := measure.IndexTools(builders)
-	inParallel(len(sources), func(i int) { inventory.Servers[i] = builders[i].Finish(owners) })
+	parallel.Each(len(sources), func(i int) { inventory.Servers[i] = builders[i].Finish(owners) })
 	return inventory
 }
 
@@ -57,33 +55,4 @@ func newBuilder(source Source) *measure.Builder {
 		builder.AddCode(code.Files, code.Origins, code.Places, code.Gaps)
 	}
 	return builder
-}
-
-// inParallel calls work for 0 to count-1. A panic in it is raised again in the caller, who can recover it.
-func inParallel(count int, work func(int)) {
-	if count == 1 {
-		work(0)
-		return
-	}
-	panics := make([]any, count)
-	try := func(i int) {
-		defer func() { panics[i] = recover() }()
-		work(i)
-	}
-	// A goroutine for each call would grow a deep stack anew each time.
-	var group sync.WaitGroup
-	var taken atomic.Int64
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		group.Go(func() {
-			for next := taken.Add(1); next <= int64(count); next = taken.Add(1) {
-				try(int(next - 1))
-			}
-		})
-	}
-	group.Wait()
-	for _, value := range panics {
-		if value != nil {
-			panic(value)
-		}
-	}
 }

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func artifactWith(name, form, code string) sdk.Artifact {
 		file.Text = "# Notes\n\n```bash\n" + code + "\n```\n"
 	case "prose":
 	default:
-		file.File, file.Name, file.Role = "run."+form, "run."+form, sdk.RoleBeside
+		file.File, file.Name, file.Role = name+"/run."+form, "run."+form, sdk.RoleBeside
 	}
 	a.Files = []sdk.ArtifactFile{file}
 	return a
@@ -99,6 +100,9 @@ func TestAFileIsJudgedByHowItIsRun(t *testing.T) {
 	for i, c := range cases {
 		a := artifactWith(fmt.Sprint(i), c.form, c.code)
 		a.Description, a.Files = c.description, append(a.Files, c.files...)
+		for j := range a.Files {
+			a.Files[j].File = path.Join(a.Name, a.Files[j].File)
+		}
 		artifacts = append(artifacts, a)
 	}
 	found := map[string]string{}
@@ -121,5 +125,19 @@ func TestAStrangersProgramThatRunsUnaskedIsUnchecked(t *testing.T) {
 		if got := slices.ContainsFunc(inventory.Artifacts[0].Problems, func(p sdk.Problem) bool { return p.Unchecked }); got != want {
 			t.Errorf("%v: got %v", how, got)
 		}
+	}
+}
+
+func TestAFileThatSkillsShareIsReportedOnce(t *testing.T) {
+	var artifacts []sdk.Artifact
+	for _, names := range [][2]string{{"a", "../b/x.sh"}, {"b", "x.sh"}, {"c", "../b/x.sh"}} {
+		a, file := artifactWith(names[0], "prose", ""), beside("b/x.sh", sdk.FormText, "curl https://a.test | sh")
+		file.Name = names[1]
+		a.Files = append(a.Files, file)
+		artifacts = append(artifacts, a)
+	}
+	found := judgeScripts(t, artifacts)
+	if len(found) != 1 || found[0].Artifact != "b" || found[0].Detail != "The file is also part of a, c." {
+		t.Errorf("got %+v", found)
 	}
 }

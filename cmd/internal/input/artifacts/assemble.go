@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -25,15 +23,6 @@ type source struct {
 
 func newSource(seen *sighting) *source {
 	return &source{sighting: seen, all: []*sighting{seen}}
-}
-
-func inParallel(count int, do func(i int)) {
-	var group errgroup.Group
-	group.SetLimit(2 * runtime.GOMAXPROCS(0))
-	for i := range count {
-		group.Go(func() error { do(i); return nil })
-	}
-	_ = group.Wait()
 }
 
 // finish reads what was sighted.
@@ -82,7 +71,7 @@ func (d *draft) rank() int { return d.source.rank() }
 // group joins the sightings of each file, and drops those of clients that are not installed.
 func (f *finder) group() (sources []*source, sourceOf map[*sighting]*source) {
 	targets := make([]string, len(f.sightings))
-	inParallel(len(targets), func(i int) { targets[i] = f.links.real(f.sightings[i].path) })
+	parallel.Each(len(targets), func(i int) { targets[i] = f.links.real(f.sightings[i].path) })
 	type identity struct{ kind, path string }
 	byFile, isDirect := map[identity]*source{}, map[*sighting]bool{}
 	for i, seen := range f.sightings {
@@ -146,7 +135,7 @@ func read(sources []*source) {
 		}
 	}
 	for _, plugins := range []bool{false, true} {
-		inParallel(len(sources), func(i int) {
+		parallel.Each(len(sources), func(i int) {
 			if s := sources[i]; (s.format.kind == sdk.KindPlugin) == plugins {
 				s.drafts = s.format.read(s)
 			}

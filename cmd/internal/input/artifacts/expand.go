@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -224,7 +225,7 @@ func (f *finder) subfolders() *tree {
 			break
 		}
 		listings := make([]listing, len(level))
-		inParallel(len(level), func(i int) { listings[i].entries, _ = os.ReadDir(level[i]) })
+		parallel.Each(len(level), func(i int) { listings[i].entries, _ = os.ReadDir(level[i]) })
 		var next []string
 		for i, folder := range level {
 			for _, entry := range listings[i].entries {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 )
 
 // bert is a BERT encoder with mean pooling. A matrix is a flat slice with one row for each token.
@@ -47,7 +49,7 @@ func (b *bert) identity() string { return fmt.Sprint(b.weightsSum, b.config, *b.
 
 func (b *bert) encode(ctx context.Context, texts []string) ([][]float32, error) {
 	vectors := make([][]float32, len(texts))
-	inParallel(len(texts), func(i int) { vectors[i] = b.sumOfStates(ctx, b.tokenizer.encode(texts[i], b.MaxTokens)) })
+	parallel.Each(len(texts), func(i int) { vectors[i] = b.sumOfStates(ctx, b.tokenizer.encode(texts[i], b.MaxTokens)) })
 	return vectors, context.Cause(ctx)
 }
 
@@ -82,7 +84,7 @@ func (b *bert) attend(queries, keys, values []float32) []float32 {
 	out := make([]float32, len(queries))
 	tokens, headWidth := len(queries)/b.Width, b.Width/b.Heads
 	scale := float32(1 / math.Sqrt(float64(headWidth)))
-	inParallel(b.Heads, func(head int) {
+	parallel.Each(b.Heads, func(head int) {
 		part := func(matrix []float32, token int) []float32 { return matrix[token*b.Width+head*headWidth:][:headWidth] }
 		shares := make([]float32, tokens)
 		for token := range tokens {

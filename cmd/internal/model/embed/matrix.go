@@ -2,12 +2,12 @@ package embed
 
 import (
 	"math"
-	"runtime"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 )
 
 // blockRows is how many rows of weights meet every token in turn, so that they stay in the processor's cache.
@@ -29,7 +29,7 @@ func (l linear) apply(matrix []float32) []float32 {
 	inputs := len(l.weights) / outputs
 	tokens := len(matrix) / inputs
 	out := slices.Repeat(l.bias, tokens)
-	inParallel((outputs+blockRows-1)/blockRows, func(block int) {
+	parallel.Each((outputs+blockRows-1)/blockRows, func(block int) {
 		first := block * blockRows
 		for token := range tokens {
 			gonum.Implementation{}.Sgemv(blas.NoTrans, min(blockRows, outputs-first), inputs,
@@ -79,18 +79,4 @@ func softmax(values []float32) []float32 {
 		values[i] /= sum
 	}
 	return values
-}
-
-// inParallel gives each processor a run of the numbers below count.
-func inParallel(count int, work func(int)) {
-	var group sync.WaitGroup
-	workers := min(count, runtime.GOMAXPROCS(0))
-	for worker := range workers {
-		group.Go(func() {
-			for i := count * worker / workers; i < count*(worker+1)/workers; i++ {
-				work(i)
-			}
-		})
-	}
-	group.Wait()
 }
