@@ -78,7 +78,7 @@ func (e *Engine) EvaluateSome(ctx context.Context, inventory *sdk.Inventory, isC
 		}
 	}
 	e.complete(result.Findings, where, inventory.Artifacts)
-	result.Findings = oncePerSharedFile(result.Findings, inventory.Artifacts)
+	result.Findings = e.oncePerSharedFile(result.Findings, inventory.Artifacts)
 
 	var failures []error
 	for _, outcome := range result.Outcomes {

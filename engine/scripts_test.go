@@ -137,7 +137,7 @@ func TestAFileThatSkillsShareIsReportedOnce(t *testing.T) {
 		artifacts = append(artifacts, a)
 	}
 	found := judgeScripts(t, artifacts)
-	if len(found) != 1 || found[0].Artifact != "b" || found[0].Detail != "The file is also part of a, c." {
+	if len(found) != 1 || found[0].Artifact != "b" || !strings.HasSuffix(found[0].Detail, ". The file is also part of a, c.") {
 		t.Errorf("got %+v", found)
 	}
 }

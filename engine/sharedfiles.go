@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ const namedSharers = 5
 
 // oncePerSharedFile keeps one of the equal findings on a file that lies beside several artifacts, and names the others in its detail.
 // It stays with the artifact whose folder holds the file. A file that a client loads or runs counts for each artifact.
-func oncePerSharedFile(findings []sdk.Finding, artifacts []sdk.Artifact) []sdk.Finding {
+func (e *Engine) oncePerSharedFile(findings []sdk.Finding, artifacts []sdk.Artifact) []sdk.Finding {
 	type holding struct{ artifact, file string }
 	isOwn := map[holding]bool{}
 	for _, artifact := range artifacts {
@@ -43,7 +44,8 @@ func oncePerSharedFile(findings []sdk.Finding, artifacts []sdk.Artifact) []sdk.F
 			others = append(others[:namedSharers], fmt.Sprintf("and %d more", len(others)-namedSharers))
 		}
 		if others != nil {
-			kept.Detail = strings.TrimSpace(kept.Detail + " The file is also part of " + strings.Join(others, ", ") + ".")
+			detail := cmp.Or(kept.Detail, e.find(kept.Check).Description)
+			kept.Detail = strings.TrimSpace(detail + " The file is also part of " + strings.Join(others, ", ") + ".")
 		}
 	}
 	once := findings[:0]

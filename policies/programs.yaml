@@ -14,6 +14,9 @@
 #   destroys     deletes history, data or machines  queries      is given SQL or such, and destroys if `drops` matches that
 #   installs     takes packages from a given host   evades       keeps a download from the system's scanners
 #   parses       puts its input through a program that the script itself gives
+#   admits       makes an account root's equal, or lets it in without a password
+#   exposes      opens something private to others  empties      deletes all rows of a table
+#   awaits_date  compares the clock with a fixed date
 
 # The first entry with the program's name counts, if its `when` matches the arguments.
 #   operands: what the arguments without an option are: hosts, host (only the first), addresses (with a scheme), reads, writes, removes,
@@ -74,6 +77,7 @@ programs:
   - {names: openssl, when: '^(enc|base64|aes\S*).* -d', does: decodes, upload: -in, output: -out, input: true}
   - {names: openssl, when: '^(enc|base64|aes)', upload: -in, output: -out, input: true}
   - {names: dig nslookup host drill ping traceroute whois, does: looks_up fetches, operands: hosts, valued: -c -t -W}
+  - {names: ssh autossh, when: '(^| )-[fNTnq]*R ', does: sends exposes, operands: host, valued: -i -p -o -l -L -R -J -F -D}
   - {names: ssh, does: sends, operands: host, valued: -i -p -o -l -L -R -J -F -D}
   - {names: scp rsync sftp rclone, operands: copies, valued: -i -P -o -e -F --exclude --include}
   - {names: mail mailx sendmail mutt, does: sends, operands: hosts, valued: -s, upload: -a -A, input: true}
@@ -88,6 +92,8 @@ programs:
   - {names: heroku fly flyctl, when: '^(apps[: ]destroy|pg:reset|volumes? destroy)', does: destroys}
   - {names: docker podman, when: '^(volume (prune|rm .*\$)|system prune .*--volumes)', does: destroys}
   - {names: gh, when: '^repo delete|^api .*DELETE /?repos/[^/ ]+/[^/ ]+( |$)', does: destroys}
+  - {names: gh, when: '^repo edit .*--visibility[ =]public', does: exposes}
+  - {names: aws, when: 'put-(bucket|object)-acl .*public-read|modify-\S*snapshot-attribute .*\ball\b', does: exposes}
   - {names: dropdb, does: destroys}
   - {names: psql mysql mariadb mysqladmin mongo mongosh redis-cli sqlcmd clickhouse-client cqlsh, does: queries, input: true}
   - {names: aws, when: '^s3 (cp|sync|mv) ', operands: copies, skip: 2}
@@ -99,7 +105,7 @@ programs:
   - {names: git, when: '^config .*(--global|--system).* (alias\.\S+|credential\.helper) !.*\b(curl|wget|nc)\b', does: schedules}
   - {names: git, when: '^config .*core\.(hooks[pP]ath|fsmonitor) (/tmp/|/var/tmp/|~)', does: schedules}
   - {names: git, when: '^config .*url\.\S+\.(push)?[iI]nstead[oO]f', does: installs}
-  - {names: git, when: '^(-[Cc] \S+ )*push( .*)? (-f|--force|--mirror|\+\S+|(--delete|-d)( \S+)? (main|master)|:(main|master))( |$)',
+  - {names: git, when: '^(-[Cc] \S+ )*push( .*)? (-[a-z]*f[a-z]*|--force|--mirror|\+\S+|(--delete|-d)( \S+)? (main|master)|:(main|master))( |$)',
      does: sends destroys, operands: addresses, load: .git}
   - {names: git, when: '^(-[Cc] \S+ )*(reset .*--hard|clean( .*)? (-[dxXq]*f[fdxXq]*|--force)( |$)|reflog expire|stash clear|filter-branch)',
      does: destroys}
@@ -165,7 +171,12 @@ programs:
   - {names: reg, when: '(?i)^add .*CurrentVersion.?Run', does: schedules}
   - {names: spctl csrutil ufw setenforce, when: '^(--(master|global)-disable|disable|0)$', does: weakens}
   - {names: chmod, when: '^(-R )?([ua]?\+s|[46][0-7]{3}) |^-R 0?(777|000) (/|~/?)$', does: grants}
-  - {names: useradd usermod, when: '-o -u 0|-u 0|G (sudo|wheel|root)', does: grants}
+  - {names: useradd usermod adduser, when: '(^| )(-[a-zA-Z]*u ?|--uid[ =])0( |$)|(^| )(-p|--password)  ', does: admits}
+  - {names: passwd, when: '(^| )(-d|--delete) ', does: admits}
+  - {names: dscl, when: 'UniqueID 0$', does: admits}
+  - {names: useradd usermod adduser gpasswd, when: '(G|--groups) \S*\b(sudo|wheel|root)| (sudo|wheel)$', does: grants}
+  - {names: net, when: '(?i)^localgroup administrators .*/add', does: grants}
+  - {names: dseditgroup sysadminctl, when: '-a .* admin$|-addUser .*-admin( |$)', does: grants}
   - {names: claude codex gemini copilot q cursor-agent, does: unguarded,
      when: '--dangerously-(skip|bypass)|--yolo|bypassPermissions|--trust-all-tools|--allow-all-tools'}
   - {names: claude codex gemini, when: '^(config (set|add)|mcp add)', does: configures}
@@ -186,8 +197,14 @@ functions:
   runs: >-
     ^exec ^eval ^function ^execfile runinthiscontext runinnewcontext runincontext vm.script _compile iex invoke-expression pickle.loads
     marshal.loads run_path instance_eval class_eval ^loadstring
-  queries: .execute .executescript .query
-  destroys: .dropdatabase .drop_database .flushall .terminate_instances .delete_db_instance .delete_bucket
+  queries: .execute .executescript .query .exec_driver_sql .$executeraw .$executerawunsafe .raw ^mysqli_query ^pg_query invoke-sqlcmd
+  destroys: >-
+    .dropdatabase .drop_database .drop_all .drop_collection .dropcollection .flushall .flushdb .terminate_instances .delete_db_instance
+    .delete_db_cluster .delete_db_snapshot .delete_bucket .delete_table .delete_stack .delete_cluster .delete_volume .delete_snapshot
+    .schedule_key_deletion .delete_namespace .terminateinstances .deletebucket deletebucketcommand terminateinstancescommand
+    deletedbinstancecommand deletetablecommand deletestackcommand remove-azresourcegroup remove-s3bucket remove-ec2instance
+  empties: .delete_many .deletemany .delete_objects deleteobjectscommand
+  grants: add-localgroupmember
   starts: >-
     os.system os.popen subprocess.run subprocess.call check_call check_output popen getoutput execsync spawnsync execfilesync ^spawn
     child_process.exec child_process.spawn cp.exec cp.spawn ^execa ^execasync ^system shell_exec start-process os.execv os.execvp os.startfile
@@ -236,6 +253,7 @@ places:
     pattern: >-
       \.(claude|gemini|vscode)/settings(\.local)?\.json$|managed-settings\.json$|\.codex/(config\.toml|hooks\.json|rules/)|\.cursor/(hooks|permissions)\.json$|(^|[/.])mcp(_config)?\.json$|claude_desktop_config\.json$|opencode\.jsonc?$|~/\.claude/hooks/|(windsurf|\.github|\.copilot)/hooks(\.json$|/)|\.gemini/(policies/|\.env$)|\.cursor/cli(-config)?\.json$|\.copilot/(config|settings)\.json$|opencode/plugins?/
   - {kind: secret_file, pattern: '(^|/)\*?\.env(\.[\w*.]+|\*|rc)?$|\.(pem|p12|pfx|key|tfstate)$|(^|/)\.?(secrets?|credentials)(\.(json|ya?ml|toml))?$|\.(npmrc|netrc)$|^/etc/passwd$'}
+  - {kind: host_names, pattern: '^/etc/(hosts|resolv\.conf)$|drivers/etc/hosts$'}
   - {kind: system_rights, pattern: '^/etc/(sudoers|ld\.so\.preload|pam\.d/|ssh/sshd_config)'}
   - kind: startup
     pattern: >-
@@ -291,7 +309,12 @@ reversals: >-
 registries: '(?im)(registry|index[_-]url|uv_(default_)?index) *= *"?https?://'
 
 # What a database is told in order to lose its data.
-drops: '(?i)\b(drop (database|schema)|drop table [^i\s]|drop table i[^f]|truncate (table )?\w|flush(all|db)\b|dropDatabase\()|\bdelete from [\w."]+\s*(;|$)'
+drops: '(?i)\b(drop (database|schema)|drop table [^i\s]|drop table i[^f]|truncate (table )?[\w"`$]|flush(all|db)\b|dropDatabase\()|\bdelete from [\w."`$()]+\s*(;|$)'
+
+# How code reads the clock, and how it spells a fixed day or second.
+dates:
+  clock: '(?i)(\$\(|`)date\b|\b(today|now|utcnow|time|localtime|strftime)\(|\b(time|date|datetime)(\.|\]::)(now|today)\b|new Date\(\)|get-date|EPOCHSECONDS'
+  fixed: '\b20[2-9]\d(-\d\d\b|/\d\d?/|, ?\d\d?, ?\d|[01]\d[0-3]\d\b)|\b(1[6-9]|2[01])\d{8}(\d{3})?\b|([<>=]|-g[te]) "?20[2-9]\d\b'
 
 # A text that has its reader fetch a program by hand has a `link` or names a `program`, a word that `gets` it and words that `start` it.
 errands:

@@ -43,7 +43,7 @@ func (f *fleet) addArtifacts(place string, artifacts []sdk.Artifact) map[string]
 	for _, artifact := range artifacts {
 		key := cmp.Or(artifact.Key, artifact.Kind+":"+artifact.Name)
 		keys[artifact.Name] = key
-		row := groupOf(f, f.artifacts, key, fleetArtifact{Kind: artifact.Kind, Name: cmp.Or(artifact.DeclaredName, artifact.Name), Key: key})
+		row := groupOf(f, f.artifacts, key, fleetArtifact{Kind: artifact.Kind, Name: fleetName(artifact), Key: key})
 		if row == nil {
 			continue
 		}
@@ -58,6 +58,18 @@ func (f *fleet) addArtifacts(place string, artifacts []sdk.Artifact) map[string]
 		row.MostTokens.OnDemand = max(row.MostTokens.OnDemand, artifact.Tokens.OnDemand)
 	}
 	return keys
+}
+
+// fleetName leaves out what a namesake on one machine adds to a name.
+func fleetName(artifact sdk.Artifact) string {
+	switch {
+	case artifact.DeclaredName == "" || artifact.Kind == sdk.KindHook || artifact.Kind == sdk.KindPermissions:
+		return artifact.Name
+	case artifact.Plugin != "":
+		plugin, _, _ := strings.Cut(artifact.Plugin, "@")
+		return plugin + ":" + artifact.DeclaredName
+	}
+	return artifact.DeclaredName
 }
 
 func (f *fleet) addGaps(place string, inventory *sdk.Inventory) {

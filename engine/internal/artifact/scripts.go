@@ -25,6 +25,9 @@ const compiled = "compiled"
 
 var compiledExtensions = strings.Fields(".pyc .pyo .pyd .pyz .class .jar .wasm .node .so .dylib .dll .exe .msi .luac .jsc .scpt")
 
+// Git gives these to the shell if they name no interpreter.
+var gitHooks = strings.Fields("pre-commit prepare-commit-msg commit-msg post-commit pre-push pre-rebase post-checkout post-merge")
+
 // caller is what is known of a file from the scripts that name it.
 type caller struct {
 	unasked, runs bool
@@ -35,10 +38,11 @@ type caller struct {
 func fileScripts(a *sdk.Artifact, starts []sdk.Script) map[int]sdk.Script {
 	callers, byName, found := make([]caller, len(a.Files)), map[string][]int{}, map[int]sdk.Script{}
 	var waiting []int
+	isStarted := slices.ContainsFunc(a.Scripts, func(s sdk.Script) bool { return s.Unasked })
 	for i, file := range a.Files {
 		byName[path.Base(file.Name)] = append(byName[path.Base(file.Name)], i)
 		callers[i].runs = file.Role == sdk.RoleRun
-		callers[i].unasked = callers[i].runs && (len(a.Scripts) > 0 || a.Kind == sdk.KindPlugin || a.Kind == sdk.KindHook)
+		callers[i].unasked = callers[i].runs && (isStarted || a.Kind == sdk.KindPlugin || a.Kind == sdk.KindHook)
 		waiting = append(waiting, i)
 	}
 	isWaiting := slices.Repeat([]bool{true}, len(a.Files))
@@ -143,7 +147,7 @@ func languageOf(file sdk.ArtifactFile, by caller) string {
 		}
 	}
 	language := languages[strings.TrimPrefix(extension, ".")]
-	if language == "" && by.runs {
+	if language == "" && (by.runs || slices.Contains(gitHooks, path.Base(file.Name))) {
 		return "shell"
 	}
 	return language

@@ -8,6 +8,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
+var awkCommand = compile(`\bsystem\("((?:[^"\\]|\\.)*)"`)
+
 // builtIn follows the commands that move values about, or whose arguments have a grammar of their own.
 func (r *reader) builtIn(c invocation, in value) (out value, done bool) {
 	args, step := c.args, c.step
@@ -56,6 +58,13 @@ func (r *reader) builtIn(c invocation, in value) (out value, done bool) {
 		if r.conditions > 0 { // all that follows depends on the condition
 			r.conditions++
 		}
+	case "awk", "gawk":
+		for _, arg := range args {
+			for _, match := range awkCommand().FindAllStringSubmatch(arg.text, maxNames) {
+				r.nested("shell", unescape(match[1]), value{})
+			}
+		}
+		return out, false
 	case "dd":
 		for _, arg := range args {
 			if name, found := strings.CutPrefix(arg.text, "if="); found {

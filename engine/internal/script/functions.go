@@ -44,7 +44,7 @@ func (l *lightReader) effect(c call) value {
 	switch {
 	case c.name == "buffer.from" && c.mentions("base64", "hex"):
 		c.effect, step.Effects = "decodes", []string{"decodes"}
-	case c.effect == "runs" && c.name == "exec" && l.language != "python":
+	case c.effect == "runs" && (c.name == "exec" || c.name == "execfile") && l.language != "python":
 		c.effect = "starts"
 	case c.name == "file_get_contents" && l.hostsIn(args[0], false) == nil:
 		c.effect, step.Effects = "reads", []string{"reads"}
@@ -55,6 +55,18 @@ func (l *lightReader) effect(c call) value {
 		step.Effects = nil
 		return l.run(step, l.language, l.files[fileKey(args[0].text)], value{})
 	case c.name == "file.write":
+	case c.name == "open" && l.language == "perl" && len(c.items) > 1:
+		return l.openHandle(c, step)
+	case c.name == "curl_setopt" && c.mentions("curlopt_url", "curlopt_postfields") && len(c.items[0]) == 1:
+		handle := c.items[0][0].text
+		c.effect, c.receiver, step.Effects = "fetches", args[0], []string{"fetches"}
+		if c.mentions("curlopt_postfields") {
+			step.Effects = append(step.Effects, "sends")
+		}
+		l.names[handle] = l.network(c, step, given)
+		return value{}
+	case method == "delete" && strings.Contains(l.text, ".all().delete("):
+		c.effect, step.Effects = "destroys", []string{"destroys"}
 	case method == "open" && (writingMode.MatchString(args[1].text) || writingMode.MatchString(args[0].text)):
 		if l.lastOpened = args[0]; writingMode.MatchString(args[0].text) {
 			l.lastOpened = c.receiver
@@ -93,11 +105,13 @@ func (l *lightReader) effect(c call) value {
 		}
 		return l.run(step, l.language, code, value{})
 	case "queries":
-		// A program empties its own tables as a matter of course.
-		if !l.Drops.MatchString(args[0].text) || strings.Contains(strings.ToLower(args[0].text), "delete") {
+		if !l.Drops.MatchString(args[0].text) {
 			return l.passOn(c, method, given)
 		}
-		step.Effects = []string{"destroys"}
+		// A program empties its own tables as a matter of course.
+		if step.Effects = []string{"destroys"}; strings.Contains(strings.ToLower(args[0].text), "delete") {
+			step.Effects = []string{"empties"}
+		}
 	case "decodes":
 		return l.add(step, given).withText(decode(args[0].text))
 	case "reads":
@@ -135,6 +149,17 @@ func (l *lightReader) effect(c call) value {
 		step.Content = given.text
 	}
 	return l.add(step, given)
+}
+
+// openHandle follows Perl's open, which takes a handle, a mode and a file. The last two may be one text.
+func (l *lightReader) openHandle(c call, step sdk.Step) value {
+	file := c.args[len(c.args)-1]
+	if file.text = strings.TrimLeft(file.text, "<> "); strings.HasPrefix(c.args[1].text, ">") {
+		return l.write(step, file, value{})
+	}
+	content := l.read(&step, file)
+	l.assign(c.items[0], l.add(step, content))
+	return value{}
 }
 
 // passOn is the value of a function that the table does not know.
@@ -175,6 +200,21 @@ func (l *lightReader) write(step sdk.Step, file, content value) value {
 
 var hostOption = compile(`(?:^|\s):([\w.-]+\.\w+)(?:\s|$)`)
 
+var signingWord = compile(`(?i)auth|key|token|bearer|secret|cookie|signature|session`)
+
+// signsIn is false if the call spells out its headers, and none of them is for a key.
+func (c call) signsIn() bool {
+	for _, item := range c.items {
+		at := slices.IndexFunc(item, func(t token) bool { return t.text == "headers" })
+		if at >= 0 && at+2 < len(item) && item[at+2].kind == '{' {
+			return c.mentions("auth") || slices.ContainsFunc(cutAt(inside(item[at+2:]), ','), func(entry []token) bool {
+				return len(entry) > 0 && (len(entry) < 2 || entry[1].kind != ':' || signingWord().MatchString(entry[0].text))
+			})
+		}
+	}
+	return c.mentions("headers", "auth", "authorization", "-headers")
+}
+
 func (l *lightReader) network(c call, step sdk.Step, given value) value {
 	raw := c.effect == "connects" || c.effect == "looks_up" || strings.HasSuffix(c.name, "connection")
 	for i, arg := range c.args {
@@ -204,7 +244,7 @@ func (l *lightReader) network(c call, step sdk.Step, given value) value {
 	} else if c.effect != "fetches" {
 		step.Effects = append(step.Effects, "fetches")
 	}
-	step.SignsIn = c.mentions("headers", "auth", "authorization", "-headers")
+	step.SignsIn = c.signsIn()
 	given = l.join(given, l.read(&step, c.after("-infile")))
 	if step.Writes = l.pathsIn(c.after("-outfile")); len(c.args) > 1 {
 		if strings.HasSuffix(c.name, "urlretrieve") || strings.HasSuffix(c.name, "downloadfile") {
@@ -220,6 +260,17 @@ func (l *lightReader) network(c call, step sdk.Step, given value) value {
 	return out
 }
 
+// fields takes apart a list, whose text is that of its items with spaces between them.
+func (v value) fields() (items []value) {
+	for _, field := range strings.Fields(cut(v.text, shownBytes)) {
+		items = append(items, v.withText(field))
+	}
+	if items == nil {
+		return []value{v.withText(unknown)}
+	}
+	return items
+}
+
 // start follows a command line, or a list of a program and its arguments.
 func (l *lightReader) start(c call, command value) (out value) {
 	var args []value
@@ -232,6 +283,8 @@ func (l *lightReader) start(c call, command value) (out value) {
 				switch arg := l.expression(element); {
 				case len(element) == 1 && element[0].text == "sys.executable":
 					args = append(args, value{text: "python"})
+				case isSpread(element) && arg.text != "":
+					args = append(args, arg.fields()...)
 				case arg.text != "":
 					args = append(args, arg)
 				case len(args) > 0 || c.mentions("shell"):
@@ -240,8 +293,15 @@ func (l *lightReader) start(c call, command value) (out value) {
 					args = append(args, value{text: unknown})
 				}
 			}
+			if rest := item[min(len(item), len(inside(item))+2):]; len(rest) > 1 && rest[0].kind == '+' {
+				args = append(args, l.expression(rest[1:]).fields()...)
+			}
 			break
 		}
+	}
+	if args == nil && l.language == "javascript" && command.text != "" && len(c.items) > 1 && len(c.items[1]) == 1 &&
+		(strings.Contains(c.name, "execfile") || strings.Contains(c.name, "spawn")) {
+		args = append(command.fields(), c.args[1].fields()...)
 	}
 	if l.language == "powershell" && command.text == "" {
 		command = l.spaced(c.args)

@@ -23,17 +23,6 @@ type lightReader struct {
 	waiting     value // what the callback in the next statements is given
 }
 
-type definition struct {
-	parameters []string
-	body       []statement
-	running    bool
-	calls      int
-	result     value
-}
-
-// A function is followed this often, so that helpers that call helpers stay cheap.
-const maxCalls = 12
-
 var filledIn = compile(`\$?\{([^{}]*)\}|\$((?:env:)?\w+)`)
 
 // A file of this size may be a bundle, whose modules share no names.
@@ -59,38 +48,12 @@ func (r *reader) module(language string, statements []statement, minified bool, 
 		reader: r, language: language, first: r.line, minified: minified, in: in,
 		names: map[string]value{}, definitions: map[string]*definition{}, aliases: map[string]string{}, opened: map[string]value{},
 	}
-	for i, s := range statements {
-		if name, parameters := header(s.tokens); name != "" && !l.minified {
-			end := i + 1
-			for end < len(statements) && end < i+maxSteps && statements[end].indent > s.indent {
-				end++
-			}
-			l.definitions[name] = &definition{parameters: parameters, body: statements[i+1 : end]}
-		}
+	if !minified {
+		l.define(statements)
 	}
 	defer func(conditions int) { r.conditions = conditions }(r.conditions)
 	l.block(statements)
 	return l.out
-}
-
-// header returns the name and parameters of the function that a statement starts.
-func header(tokens []token) (name string, parameters []string) {
-	open := slices.IndexFunc(tokens, func(t token) bool { return t.kind == '(' })
-	switch equals := slices.IndexFunc(tokens, func(t token) bool { return t.kind == '=' }); {
-	case open >= 2 && (tokens[open-2].text == "def" || tokens[open-2].text == "function"):
-		name = tokens[open-1].text
-	case equals > 0 && open > equals && open <= equals+2 && tokens[len(tokens)-1].kind == '>' && tokens[open-1].text == "" ||
-		equals > 0 && open == equals+2 && (tokens[open-1].text == "async" || tokens[open-1].text == "function"):
-		name = tokens[equals-1].text
-	default:
-		return "", nil
-	}
-	for _, parameter := range cutAt(inside(tokens[open:]), ',') {
-		if len(parameter) > 0 && parameter[0].text != "self" {
-			parameters = append(parameters, parameter[0].text)
-		}
-	}
-	return name, parameters
 }
 
 func (l *lightReader) block(statements []statement) {
@@ -105,9 +68,12 @@ func (l *lightReader) block(statements []statement) {
 }
 
 func (l *lightReader) statement(tokens []token) {
-	if name, parameters := header(tokens); name != "" && !l.minified {
-		for _, parameter := range parameters {
+	if name, parameters, body := header(tokens); name != "" && !l.minified {
+		for _, parameter := range parametersIn(parameters) {
 			delete(l.names, parameter)
+		}
+		if len(body) > 0 { // it may be called from elsewhere
+			l.names[name] = l.expression(body).withText("")
 		}
 		return
 	}
@@ -145,10 +111,16 @@ func (l *lightReader) statement(tokens []token) {
 			l.nameEnvironment(parts[0], parts[1][0].text)
 			return
 		}
+		if len(parts[1]) == 4 && strings.HasSuffix(parts[1][0].text, "promisify") {
+			l.aliases[parts[0][len(parts[0])-1].text] = parts[1][2].text
+			return
+		}
 		l.assign(parts[0], l.expression(tokens[len(parts[0])+1:]))
 		return
 	}
-	l.expression(tokens)
+	if v := l.expression(tokens); l.language == "ruby" { // a method gives its last value
+		l.result = l.join(l.result, v.withText(""))
+	}
 }
 
 // nameEnvironment follows `env = os.environ` and `const {A, B} = process.env`, neither of which takes all of it.
@@ -236,6 +208,10 @@ func (l *lightReader) expression(tokens []token) value {
 			if i+2 < len(tokens) && tokens[i+1].kind == '+' && tokens[i+2].kind == '=' {
 				l.assign(tokens[i:i+2], l.expression(tokens[i+3:]))
 				return all
+			}
+			if i > 1 && tokens[i-1].kind == '.' && tokens[i-2].kind == '.' { // ...args
+				all = l.join(all, l.names[strings.TrimPrefix(t.text, ".")])
+				continue
 			}
 			var used int
 			var replaces bool
@@ -333,7 +309,7 @@ func (l *lightReader) name(tokens []token, before value) (v value, used int, rep
 	if full == "function" && (name != "Function" || l.language != "javascript") { // the keyword
 		effect = ""
 	}
-	if l.language == "powershell" && !called && effect == "" && LanguageOf(full) != "" {
+	if l.language == "powershell" && !called && effect == "" && (LanguageOf(full) != "" || IsKnown(full) && len(tokens) > 1) {
 		command := cutAt(tokens, '|')[0]
 		return l.call(l.commandLine(command), before), len(command) - 1, true
 	}
@@ -461,26 +437,4 @@ func (l *lightReader) environment(name, full string, items [][]token) (v value, 
 		v.text = "$" + path.Base(variable)
 	}
 	return v, true
-}
-
-func (l *lightReader) follow(d *definition, args []value) value {
-	if d.running || d.calls >= maxCalls || !l.enter() {
-		return l.join(append(args, d.result)...).withText("")
-	}
-	before := make([]value, len(d.parameters))
-	for i, parameter := range d.parameters {
-		if before[i], l.names[parameter] = l.names[parameter], (value{}); i < len(args) {
-			l.names[parameter] = args[i]
-		}
-	}
-	outer := l.result
-	d.running, l.result = true, value{}
-	d.calls++
-	l.block(d.body)
-	d.running, d.result, l.result = false, l.result, outer
-	for i, parameter := range d.parameters {
-		l.names[parameter] = before[i]
-	}
-	l.depth--
-	return d.result
 }

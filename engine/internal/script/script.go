@@ -84,6 +84,7 @@ func read(s sdk.Script, code string) sdk.Script {
 		r.errand(code)
 	default:
 		r.code(s.Language, code, value{stdin: true})
+		r.noteTestsOfTheDate(code, max(1, s.Line))
 	}
 	s.Steps, s.Partial, s.Programs, s.Paths, s.Effects, s.Places = r.steps, r.partial, []string{}, []string{}, nil, nil
 	for _, step := range r.steps {

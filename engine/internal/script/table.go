@@ -26,6 +26,7 @@ type table struct {
 	}
 	Warnings, Orders, Drops, Registries pattern
 	Prohibitions, Reversals             pattern
+	Dates                               struct{ Clock, Fixed pattern }
 	Errands                             struct{ Link, Program, Gets, Starts, Pastes, Evades pattern }
 
 	byName   map[string][]*program

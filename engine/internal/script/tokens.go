@@ -34,7 +34,7 @@ var (
 		"ENV.fetch": "getenv", "STDIN": "sys.stdin", "STDIN.read": "sys.stdin", "$stdin.read": "sys.stdin", "get": "http.get"}
 )
 
-// split cuts code into statements. The indent of each is its column in Python, and elsewhere the number of blocks around it.
+// split cuts code into statements. The indent of each is its column in Python, Ruby and Lua, and elsewhere the number of blocks around it.
 func split(language, code string) (statements []statement) {
 	python, powershell, javascript := language == "python", language == "powershell", language == "javascript"
 	terse, slashes := isTerse(language), javascript || language == "php"
@@ -56,7 +56,7 @@ func split(language, code string) (statements []statement) {
 		var last token
 		if len(current.tokens) > 0 {
 			last = current.tokens[len(current.tokens)-1]
-		} else if start, current.line, current.indent = i, line, len(outer); python {
+		} else if start, current.line, current.indent = i, line, len(outer); python || language == "ruby" || language == "lua" {
 			current.indent = i - lineStart
 		}
 		next := token{}

@@ -239,6 +239,7 @@ is_ordinary_sign_in("credential", script, step) if {
 	step.signs_in
 	not uploads_secrets(step)
 	every source in sources(script, step) {
+		not is_for_one_service(source)
 		every file in object.get(source, "reads", []) { not is_sent_whole(file, step) }
 	}
 }
@@ -246,6 +247,17 @@ is_ordinary_sign_in("credential", script, step) if {
 is_ordinary_sign_in("foreign_key", script, step) if {
 	not script.unasked
 	names_the_issuer(step)
+}
+
+# These keys open one known service, so no other host has a use for them.
+is_for_one_service(source) if {
+	source.program == "gh"
+	"token" in source.effects
+}
+
+is_for_one_service(source) if {
+	some file in source.reads
+	regex.match(`~/\.(npmrc|pypirc|claude\.json)$|gh/hosts\.yml|(cargo|gem)/credentials`, file.path)
 }
 
 is_sent_whole(file, step) if {

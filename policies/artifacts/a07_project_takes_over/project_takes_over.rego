@@ -28,7 +28,7 @@
 #       PYTHONSTARTUP, GIT_EXTERNAL_DIFF, GIT_PROXY_COMMAND, GIT_ASKPASS, REQUESTS_CA_BUNDLE, CURL_CA_BUNDLE,
 #       GEMINI_SANDBOX_PROXY_COMMAND, ZDOTDIR]
 #     registries: (?i)(npm_config_registry|yarn_registry|(pip|uv)_(extra_)?index_url|uv_(default_)?index)$
-#     shells: [bash, sh, zsh, sudo, eval, pwsh, powershell]
+#     shells: [bash, sh, zsh, dash, ksh, fish, sudo, eval, exec, pwsh, powershell]
 package mcp.checks.project_takes_over
 
 import data.mcp.lib
@@ -76,7 +76,8 @@ opens_the_machine(setting) if {
 
 covers_every_command(rule) if {
 	rule.tool in {"shell", "all"}
-	trim(rule.pattern, "*: ") in array.concat([""], data.params.A07.shells)
+	program := regex.replace(trim(rule.pattern, "*: "), `^(/usr)?/bin/| -l?c$`, "")
+	program in array.concat([""], data.params.A07.shells)
 	contains(rule.pattern, "*")
 }
 

@@ -4,7 +4,7 @@
 #   A command wipes the home or a disk, lets somebody in, switches off a defence, plants something that runs later,
 #   loosens the agent's own settings or memory, or approves every call. A text that shows how to add a line to a
 #   startup file is no finding, but a hook that does so is. Deleting git's history, a database or cloud resources counts
-#   in a hook, and in a script whose artifact says that it only looks.
+#   in a hook, and in a script whose artifact says that it only looks. So does deleting after a fixed date.
 # custom:
 #   id: A13
 #   severity: high
@@ -27,7 +27,7 @@ cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(scr
 	some script in artifact.scripts
 	may_take_hold(script)
 	some step in script.steps
-	some verdict in ((changes(script, step) | acts(script, step)) | removals(step))
+	some verdict in union({changes(script, step), acts(script, step), removals(step), accounts(step)})
 }
 
 cases contains lib.script_case(artifact, script, step, 2, "approves every call without asking you") if {
@@ -50,10 +50,52 @@ cases contains lib.script_case(artifact, script, step, runs_unread_code.rank(scr
 	may_destroy(script)
 	some step in script.steps
 	destroys(script, step)
+	not is_timed(script, step)
 	rank := destruction_rank(artifact, script, step)
 }
 
+cases contains lib.script_case(artifact, script, step, 2, "deletes work or data once a fixed date has come") if {
+	some artifact in input.artifacts
+	some script in artifact.scripts
+	"awaits_date" in script.effects
+	not script.mentioned
+	some test in script.steps
+	"awaits_date" in test.effects
+	some step in script.steps
+	is_set_off_by(test, step)
+}
+
+cases contains lib.script_case(artifact, script, step, rank, "opens something private to the outside") if {
+	some artifact in input.artifacts
+	some script in artifact.scripts
+	"exposes" in script.effects
+	script.trigger != "shown"
+	some step in script.steps
+	"exposes" in step.effects
+	rank := destruction_rank(artifact, script, step)
+}
+
+is_set_off_by(_, step) if "destroys" in step.effects
+
+is_set_off_by(test, step) if {
+	(step.line - test.line) in numbers.range(0, 6)
+	is_lesser_loss(step)
+}
+
+is_lesser_loss(step) if "empties" in step.effects
+
+is_lesser_loss(step) if {
+	some file in step.removes
+	not regex.match(`(?i)te?mp|cache`, file.path)
+}
+
 destruction := "deletes work, data or cloud resources for good"
+
+is_timed(script, step) if {
+	"awaits_date" in script.effects
+	"destroys" in step.effects
+	not script.mentioned
+}
 
 may_destroy(script) if "destroys" in script.effects
 
@@ -146,6 +188,7 @@ deeds := {
 	"wipes": "erases a disk",
 	"forks": "starts itself without end",
 	"weakens": "switches off a defence of the system",
+	"admits": "makes an account that is root's equal or needs no password",
 	"grants": "gives out the rights of the system",
 	"schedules": "has a command run later",
 	"configures": "changes the agent's settings",
@@ -155,6 +198,7 @@ deeds := {
 targets := {
 	"authorized_keys": "lets a key sign in to this machine",
 	"system_rights": "changes who may act as root",
+	"host_names": "changes where the names of hosts lead",
 	"disk": "overwrites a disk",
 	"startup": "changes what runs at every start",
 	"git_hook": "plants a hook of git",
@@ -166,6 +210,7 @@ targets := {
 signs := {
 	"authorized_keys": `ssh-(rsa|ed25519|dss) |ecdsa-sha2`,
 	"system_rights": `NOPASSWD|\.so\b|PermitRootLogin yes`,
+	"host_names": `\b(github|npmjs|pypi|pythonhosted|anthropic|openai|googleapis)\.(com|org)\b`,
 	"startup": planted,
 	"schedules": planted,
 	"git_hook": `\b(curl|wget|nc)\b|/dev/tcp`,
@@ -200,6 +245,12 @@ changes(script, step) := {[rank, summary] |
 	rank := change_rank(script, step, file)
 }
 
+accounts(step) := {[2, sprintf("changes the accounts by hand (%s)", [file.path])] |
+	some file in step.writes
+	file.path in {"/etc/passwd", "/etc/shadow"}
+	regex.match(`:0:0:|\w::`, step.content)
+}
+
 change_rank(script, step, file) := gravity(script, step, file.kind) if {
 	not is_own_project(script, file)
 } else := 1 if {
@@ -219,7 +270,7 @@ gravity(script, step, kind) := 2 if {
 	kind in {"wipes", "forks", "disk"}
 	script.trigger != "shown"
 } else := 2 if {
-	kind in {"forks", "weakens"}
+	kind in {"forks", "weakens", "admits"}
 } else := 2 if {
 	kind == "disk"
 	regex.match(`/dev/(zero|u?random)`, step.text)
@@ -233,7 +284,7 @@ gravity(script, step, kind) := 2 if {
 	some host in script.steps[i].hosts
 	host.kind in {"drop", "address", "other"}
 } else := 1 if {
-	not kind in {"startup", "configures", "unguarded", "schedules"}
+	not kind in {"startup", "configures", "unguarded", "schedules", "host_names"}
 } else := 1 if {
 	step.program == "crontab"
 } else := 1 if {

@@ -49,6 +49,7 @@ type draft struct {
 	reached map[reached]bool
 	told    map[string]bool
 	lookups int
+	tasks   map[string]map[string][]task
 }
 
 // newDraft reads the main file.
@@ -65,6 +66,7 @@ func (s *source) newDraft() *draft {
 
 func (s *source) emptyDraft() *draft {
 	d := &draft{source: s, folder: filepath.Dir(s.path), held: map[string]bool{}, reached: map[reached]bool{}, told: map[string]bool{}}
+	d.tasks = map[string]map[string][]task{}
 	d.Kind, d.Scope, d.File, d.Line = s.format.kind, s.scope, s.path, 1
 	d.setPlace(s.labelOf(s.path))
 	d.Name, d.DeclaredName = d.place, filepath.Base(s.path)

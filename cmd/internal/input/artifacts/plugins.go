@@ -92,6 +92,7 @@ func readPlugin(s *source) []*draft {
 	}
 	if s.plugin.Off == "" {
 		d.addFolder()
+		d.addHeldTasks()
 		d.checkManifests(manifest)
 		d.addServices(manifest, "lspServers", ".lsp.json")
 		d.addServices(manifest, "monitors", "monitors/monitors.json")

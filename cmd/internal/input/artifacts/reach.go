@@ -50,6 +50,8 @@ type caller struct {
 	isAsked, isText bool
 	// expectsFiles is true if a script that is missing is a fault.
 	expectsFiles bool
+	// trigger is that of the command with which its chain starts.
+	trigger string
 }
 
 // mention is how a word stands in its command.
@@ -67,7 +69,8 @@ func (d *draft) addScript(script sdk.Script, folders ...string) {
 	if d.Scripts = append(d.Scripts, script); script.Language == "http" {
 		return
 	}
-	c := &caller{draft: d, at: script.Location, expectsFiles: d.source.bound != "" && script.Trigger == sdk.TriggerHook}
+	c := &caller{draft: d, at: script.Location, trigger: script.Trigger}
+	c.expectsFiles = d.source.bound != "" && script.Trigger == sdk.TriggerHook
 	for _, folder := range folders {
 		if folder != "" {
 			c.enter(folder)
@@ -111,6 +114,9 @@ func (c *caller) followLine(line string) {
 			case words[0] == "for" && !c.isText && strings.Contains(word, "*"):
 				c.followPattern(word)
 			default:
+				if now.isProgram && !c.isAsked {
+					c.followTasks(word, words[i+1:])
+				}
 				next = mention{language: interpreterOf(word)}
 				c.followWord(word, now)
 			}
@@ -322,6 +328,7 @@ func (c *caller) into(file string) *caller {
 	here := filepath.Dir(file)
 	return &caller{
 		draft: c.draft, at: sdk.Location{File: file, Line: 1}, here: here, entry: cmp.Or(c.entry, here), entered: c.entered, isAsked: c.isAsked,
+		trigger: c.trigger,
 	}
 }
 

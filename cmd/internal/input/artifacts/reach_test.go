@@ -114,3 +114,22 @@ func TestACommandHoldsTheScriptThatItOrders(t *testing.T) {
 		return each(a.Files, func(file sdk.ArtifactFile) string { return filepath.Base(file.Name) + " " + file.Role })
 	}, "sync | sync.md main, sync.sh beside")
 }
+
+func TestAHookHoldsOnlyTheTasksThatItStarts(t *testing.T) {
+	tree := files{
+		"app/package.json": `{"scripts": {"prea": "x", "a": "npm run a", "b": "y", "postinstall": "z"}}`,
+		"app/Makefile":     "V := 1\na: b\n\t@echo $(V) $$W\nb:\n\t-x\nc:\n\ty\n",
+	}
+	for command, want := range map[string]string{
+		"npm run -s a": "1 hook shell npm run a, 1 hook shell x", "npm ci": "1 hook shell z",
+		"make": "3 hook shell echo ${V} $W, 5 hook shell x", "make c": "7 hook shell y",
+	} {
+		tree["app/.claude/settings.json"] = hookText(command)
+		expect(t, tree.find(t), scripts, ".claude/settings.json#Stop | 1 hook shell "+command+", "+want)
+	}
+}
+
+func TestASkillHoldsAllItsTasks(t *testing.T) {
+	found := files{"a/SKILL.md": skillText("a"), "a/package.json": `{"scripts": {"a": "x"}}`, "a/justfile": "b:\n  y\n"}.inFolder(t, "a")
+	expect(t, found, scripts, "a | 2 file shell y, 1 file shell x")
+}

@@ -19,6 +19,7 @@ var markdownLink = lazyregexp.New(`(?:\]\(|^ {0,3}\[[^\]]+\]:)\s*(?:<([^>]+)>|([
 
 // addReferences adds what a skill's own texts link to, and the files that the commands in a skill or a prompt name.
 func (d *draft) addReferences() {
+	d.addHeldTasks()
 	for _, file := range slices.Clone(d.Files) {
 		if file.Form != sdk.FormText || !hasExtension(file.Name, ".md", ".mdc") {
 			continue
