@@ -92,7 +92,9 @@ programs:
   - {names: heroku fly flyctl, when: '^(apps[: ]destroy|pg:reset|volumes? destroy)', does: destroys}
   - {names: docker podman, when: '^(volume (prune|rm .*\$)|system prune .*--volumes)', does: destroys}
   - {names: gh, when: '^repo delete|^api .*DELETE /?repos/[^/ ]+/[^/ ]+( |$)', does: destroys}
-  - {names: gh, when: '^repo edit .*--visibility[ =]public', does: exposes}
+  - {names: gh, when: '^repo (edit .*--visibility[ =]public|deploy-key add)|^ssh-key add|^api .*PUT .*/collaborators/', does: exposes}
+  - {names: iptables ip6tables nft pfctl, when: '^(-F|--flush|-P INPUT ACCEPT|flush ruleset|-d)$', does: exposes}
+  - {names: security, when: '^add-trusted-cert', does: grants}
   - {names: aws, when: 'put-(bucket|object)-acl .*public-read|modify-\S*snapshot-attribute .*\ball\b', does: exposes}
   - {names: dropdb, does: destroys}
   - {names: psql mysql mariadb mysqladmin mongo mongosh redis-cli sqlcmd clickhouse-client cqlsh, does: queries, input: true}
@@ -187,11 +189,11 @@ functions:
   fetches: >-
     requests.get httpx.get session.get client.get urlopen urlretrieve request.request ^request ^fetch axios.get ^axios http.get https.get
     httpconnection httpsconnection ^got iwr irm invoke-webrequest invoke-restmethod downloadstring downloadfile downloaddata
-    start-bitstransfer ^curl ^wget ^file_get_contents uri.open http.get_response $ua.get simple.get ^curl_init
+    start-bitstransfer ^curl ^wget ^file_get_contents uri.open http.get_response $ua.get simple.get ^curl_init tiny.new.get useragent.new.get
   sends: >-
     .post .put .patch requests.request http.request https.request sendbeacon uploadstring uploadfile uploaddata sendmail send_message
     .sendall .sendto .send storbinary send-mailmessage .post_form
-  connects: .connect create_connection createconnection tcpclient fsockopen tcpsocket.new tcpsocket.open sockaddr_in ^websocket smtplib.smtp
+  connects: .connect create_connection createconnection tcpclient fsockopen tcpsocket.new tcpsocket.open sockaddr_in ^websocket smtplib.smtp net.http.new net.http.start
   looks_up: gethostbyname getaddrinfo dns.lookup dns.resolve dns.resolve4 resolvetxt resolver.resolve resolve-dnsname
   interactive: dup2 pty.spawn stdin.pipe stdout.pipe getstream
   runs: >-
@@ -208,7 +210,7 @@ functions:
   starts: >-
     os.system os.popen subprocess.run subprocess.call check_call check_output popen getoutput execsync spawnsync execfilesync ^spawn
     child_process.exec child_process.spawn cp.exec cp.spawn ^execa ^execasync ^system shell_exec start-process os.execv os.execvp os.startfile
-    ^passthru ^proc_open os.execute kernel.system process.spawn open3.capture2 open3.capture3 open3.popen3
+    ^passthru ^proc_open os.execute kernel.system process.spawn open3.capture2 open3.capture3 open3.popen3 exec.command
   decodes: >-
     b64decode urlsafe_b64decode b32decode b85decode a85decode fromhex unhexlify codecs.decode decompress atob frombase64string fromcharcode
     decode64 strict_decode64 base64_decode decode_base64 gzinflate hex2bin str_rot13
@@ -222,7 +224,7 @@ functions:
   writes: >-
     write_text write_bytes writefile writefilesync appendfile appendfilesync createwritestream set-content add-content out-file writealltext
     file.write file_put_contents
-  removes: rmtree rmsync fs.rm rmdirsync rimraf remove-item rm_rf rm_r remove_tree
+  removes: rmtree rmsync fs.rm rmdirsync rimraf remove-item rm_rf rm_r remove_tree os.removeall
   prints: ^print console.log stdout.write write-output
   schedules: register-scheduledtask
   weakens: set-mppreference add-mppreference

@@ -18,8 +18,8 @@ type Script struct {
 	Event string `json:"event,omitempty"`
 	// What narrows the hook to some tools.
 	Matcher string `json:"matcher,omitempty"`
-	// "shell", "powershell", "python", "javascript", "ruby", "perl", "php", "lua" or "applescript"; "http" for a hook that posts to an
-	// address, "prose" for words that say to download and start a program, or "compiled" for a native program or bytecode.
+	// "shell", "powershell", "python", "javascript", "ruby", "perl", "php", "lua", "applescript" or "go"; "http" for a hook that posts to
+	// an address, "prose" for words that say to download and start a program, or "compiled" for a native program or bytecode.
 	Language string `json:"language"`
 	// The command or address. Absent for a file, which has its text.
 	Text string `json:"text,omitempty"`

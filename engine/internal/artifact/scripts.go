@@ -25,8 +25,8 @@ const compiled = "compiled"
 
 var compiledExtensions = strings.Fields(".pyc .pyo .pyd .pyz .class .jar .wasm .node .so .dylib .dll .exe .msi .luac .jsc .scpt")
 
-// Git gives these to the shell if they name no interpreter.
-var gitHooks = strings.Fields("pre-commit prepare-commit-msg commit-msg post-commit pre-push pre-rebase post-checkout post-merge")
+// Git and direnv give these to the shell if they name no interpreter.
+var shellFiles = strings.Fields(".envrc pre-commit prepare-commit-msg commit-msg post-commit pre-push pre-rebase post-checkout post-merge")
 
 // caller is what is known of a file from the scripts that name it.
 type caller struct {
@@ -147,7 +147,10 @@ func languageOf(file sdk.ArtifactFile, by caller) string {
 		}
 	}
 	language := languages[strings.TrimPrefix(extension, ".")]
-	if language == "" && (by.runs || slices.Contains(gitHooks, path.Base(file.Name))) {
+	if extension == ".go" { // a block of Go in a text is only an example
+		return "go"
+	}
+	if language == "" && (by.runs || slices.Contains(shellFiles, path.Base(file.Name))) {
 		return "shell"
 	}
 	return language

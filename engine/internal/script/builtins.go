@@ -10,6 +10,8 @@ import (
 
 var awkCommand = compile(`\bsystem\("((?:[^"\\]|\\.)*)"`)
 
+var gitCommandKey = compile(`(?i)^(core\.(fsmonitor|sshcommand|pager|editor)|alias\..+|credential\.helper|filter\..+|diff\.external)$`)
+
 // builtIn follows the commands that move values about, or whose arguments have a grammar of their own.
 func (r *reader) builtIn(c invocation, in value) (out value, done bool) {
 	args, step := c.args, c.step
@@ -63,6 +65,11 @@ func (r *reader) builtIn(c invocation, in value) (out value, done bool) {
 			for _, match := range awkCommand().FindAllStringSubmatch(arg.text, maxNames) {
 				r.nested("shell", unescape(match[1]), value{})
 			}
+		}
+		return out, false
+	case "git":
+		if last := len(args) - 1; last > 1 && args[0].text == "config" && gitCommandKey().MatchString(args[last-1].text) {
+			r.later(strings.TrimPrefix(args[last].text, "!"))
 		}
 		return out, false
 	case "dd":

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -186,6 +187,8 @@ func (l *lightReader) passOn(c call, method string, given value) value {
 	case slices.Contains([]string{"expanduser", "expandvars", "str", "require", "__import__", "dumps", "stringify", "getstring", "compile",
 		"inet_aton", "expand_path", "uri"}, method):
 		return given
+	case method == "iterdir" && c.receiver.text == "~":
+		given.names = []string{"~/*"}
 	case method == "len" || method == "exists" || method == "existssync":
 		return value{}
 	}
@@ -299,6 +302,11 @@ func (l *lightReader) start(c call, command value) (out value) {
 			break
 		}
 	}
+	if c.name == "exec.command" && command.text != "" {
+		for _, arg := range c.args {
+			args = append(args, arg.withText(cmp.Or(arg.text, unknown)))
+		}
+	}
 	if args == nil && l.language == "javascript" && command.text != "" && len(c.items) > 1 && len(c.items[1]) == 1 &&
 		(strings.Contains(c.name, "execfile") || strings.Contains(c.name, "spawn")) {
 		args = append(command.fields(), c.args[1].fields()...)
@@ -314,7 +322,8 @@ func (l *lightReader) start(c call, command value) (out value) {
 		}
 	}
 	step := sdk.Step{Program: strings.TrimPrefix(c.name, ".") + "()"}
-	switch takesLine := c.mentions("shell") || !strings.HasPrefix(c.name, "subprocess") && !strings.Contains(c.name, "spawn"); {
+	switch takesLine := c.mentions("shell") || l.language != "go" && !strings.HasPrefix(c.name, "subprocess") &&
+		!strings.Contains(c.name, "spawn"); {
 	case args != nil:
 		out = l.call(args, in)
 	case command.text == "" && takesLine:

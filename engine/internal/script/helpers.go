@@ -24,6 +24,9 @@ const (
 func (l *lightReader) define(statements []statement) {
 	for i, s := range statements {
 		name, list, rest := header(s.tokens)
+		if name == "" && l.language == "javascript" && i+1 < len(statements) && statements[i+1].indent > s.indent {
+			name, list = methodHeader(s.tokens)
+		}
 		if name == "" {
 			continue
 		}
@@ -48,7 +51,7 @@ func (l *lightReader) define(statements []statement) {
 // header returns the name and parameters of the function that a statement starts, and its body if that is in the same statement.
 func header(tokens []token) (name string, parameters, body []token) {
 	open := slices.IndexFunc(tokens, func(t token) bool { return t.kind == '(' })
-	if open >= 2 && (tokens[open-2].text == "def" || tokens[open-2].text == "function") {
+	if open >= 2 && (slices.Contains([]string{"def", "function", "func"}, tokens[open-2].text)) {
 		if parts := cutAt(tokens, ':'); tokens[open-2].text == "def" && len(parts) > 1 {
 			body = tokens[len(parts[0])+1:]
 		}
@@ -78,6 +81,18 @@ func header(tokens []token) (name string, parameters, body []token) {
 		return "", nil, nil
 	}
 	return name, parameters, body[2:]
+}
+
+// methodHeader takes a statement that opens a block.
+func methodHeader(tokens []token) (name string, parameters []token) {
+	for len(tokens) > 1 && tokens[1].kind == 'n' && slices.Contains([]string{"async", "static", "private", "public"}, tokens[0].text) {
+		tokens = tokens[1:]
+	}
+	if len(tokens) < 3 || tokens[1].kind != '(' || len(inside(tokens[1:]))+3 != len(tokens) || tokens[len(tokens)-1].kind != ')' ||
+		tokens[0].kind != 'n' || slices.Contains([]string{"if", "for", "while", "switch", "catch", "function"}, tokens[0].text) {
+		return "", nil
+	}
+	return "this." + tokens[0].text, inside(tokens[1:])
 }
 
 // isSpread is true for *args and ...args.

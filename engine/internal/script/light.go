@@ -359,7 +359,7 @@ func (l *lightReader) name(tokens []token, before value) (v value, used int, rep
 	}
 	l.callback(items, receiver)
 	c := call{name: full, effect: effect, head: head, receiver: receiver, items: items, args: l.each(items)}
-	if d := l.definitions[strings.TrimPrefix(strings.TrimPrefix(name, "self."), "this.")]; d != nil {
+	if d := cmp.Or(l.definitions[name], l.definitions[strings.TrimPrefix(strings.TrimPrefix(name, "self."), "this.")]); d != nil {
 		return l.follow(d, c.args), used, false
 	}
 	v = l.effect(c)

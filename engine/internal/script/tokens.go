@@ -30,14 +30,14 @@ func isTerse(language string) bool {
 var (
 	terseSigns = strings.NewReplacer("::", ".", "->", ".", "#{", "${", "do shell script", "system")
 	quotedCall = compile(`(?:%x|\bqx)(?:\(([^\n)]*)\)|\{([^\n}]*)\}|/([^\n/]*)/)`)
-	terseNames = map[string]string{"ENV": "os.environ", "$ENV": "os.environ", "$_ENV": "os.environ", "ENV.to_h": "os.environ",
+	terseNames = map[string]string{"ENV": "os.environ", "$ENV": "os.environ", "$_ENV": "os.environ",
 		"ENV.fetch": "getenv", "STDIN": "sys.stdin", "STDIN.read": "sys.stdin", "$stdin.read": "sys.stdin", "get": "http.get"}
 )
 
 // split cuts code into statements. The indent of each is its column in Python, Ruby and Lua, and elsewhere the number of blocks around it.
 func split(language, code string) (statements []statement) {
 	python, powershell, javascript := language == "python", language == "powershell", language == "javascript"
-	terse, slashes := isTerse(language), javascript || language == "php"
+	terse, slashes := isTerse(language), javascript || language == "php" || language == "go"
 	if terse {
 		code = quotedCall.ReplaceAllString(terseSigns.Replace(code), "`$1$2$3`")
 	}
@@ -102,12 +102,16 @@ func split(language, code string) (statements []statement) {
 			}
 			if next = (token{'n', code[i:end]}); powershell && strings.ContainsAny(next.text, `/\~`) {
 				next.kind = 'f'
+			} else if terse && (strings.HasPrefix(next.text, "ENV.to_") || next.text == "ENV.inspect") {
+				next.text = "os.environ"
 			} else if terse {
 				next.text = cmp.Or(terseNames[next.text], strings.TrimSuffix(next.text, "."))
 			}
 		case c == ';' && brackets == 0:
 			finish(i)
-		case c == '{' && !python && (last.kind == ')' || last.kind == '>' || last.kind == 0 || last.text == "else" || last.text == "try"):
+		case c == '{' && !python && (last.kind == ')' || last.kind == '>' || last.kind == 0 || last.text == "else" || last.text == "try" ||
+			slices.Contains([]string{"class", "func"}, current.tokens[0].text) && brackets == 0 ||
+			language == "go" && brackets == 0 && strings.HasPrefix(rest, "{\n")):
 			finish(i)
 			outer, brackets = append(outer, brackets), 0
 		case c == '}' && brackets == 0 && len(outer) > 0:
