@@ -98,6 +98,8 @@ type Artifact struct {
 	Problems []Problem `json:"problems"`
 	// How it differs from its pins. Absent if no baseline covers it.
 	Baseline *Baseline `json:"baseline,omitempty"`
+	// How much a skill is used. Present with the fact "usage", unless that is unknown.
+	Usage *Usage `json:"usage,omitempty"`
 }
 
 // ArtifactTokens is an o200k_base count.

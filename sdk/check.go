@@ -12,6 +12,10 @@ type Check struct {
 	Severity Severity `json:"severity"`
 	// Remedy says what to do about a finding.
 	Remedy string `json:"remedy,omitempty"`
+	// NextStep is the remedy as one short order, in which {where} stands for what was found, as in "Pin the version of {where}".
+	NextStep string `json:"next_step,omitempty"`
+	// Cure names the edit with which fix --apply removes a finding. See [CureHideTool] and the constants beside it.
+	Cure string `json:"cure,omitempty"`
 	// OWASP lists the entries of the OWASP MCP Top 10 that it bears on, such as "MCP03".
 	OWASP []string `json:"owasp,omitempty"`
 	// Dimension is the part of analyze's score from which its findings take points, such as "schema_hygiene".
@@ -33,4 +37,13 @@ const (
 	TraitNotGraded      = "not_graded"      // analyze and scorecard leave it out, as their own checks cover its ground
 	TraitMarksGap       = "marks_gap"       // its findings say what is unknown, which bears on every layer of a scorecard
 	TraitAdvisesMerge   = "advises_merge"   // each finding recommends the merge of the design that starts with its tool
+)
+
+// The values of [Check.Cure].
+const (
+	CureHideTool      = "hide_tool"       // the finding's tool is kept from the model
+	CureTurnOffServer = "turn_off_server" // its server is no longer loaded
+	CurePinVersion    = "pin_version"     // its server's package is held to the version that is installed
+	CureAskFirst      = "ask_first"       // of its server, only the tools that just read stay approved in advance
+	CureReferToSecret = "refer_to_secret" // the value at its pointer gives way to a variable that holds the same
 )

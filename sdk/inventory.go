@@ -16,6 +16,7 @@ const (
 	FactResult    = "result"    // Inventory.Result
 	FactReview    = "review"    // Server.Review
 	FactText      = "text"      // Server.Passages and Server.Hidden
+	FactUsage     = "usage"     // Server.Usage, Tool.Usage and Artifact.Usage
 )
 
 // The values of [Server.Status].
@@ -45,7 +46,8 @@ type Inventory struct {
 	Version int `json:"inventory_version"`
 	// The --label values, which name a machine or team.
 	Labels map[string]string `json:"labels"`
-	// The optional parts that are present: "artifacts", "baseline", "call", "design", "exact", "probe", "result", "review" and "text".
+	// The optional parts that are present: "artifacts", "baseline", "call", "design", "exact", "probe", "result", "review",
+	// "text" and "usage".
 	Facts []string `json:"facts"`
 	// The servers, in the order in which they were found or named.
 	Servers []Server `json:"servers"`
@@ -147,6 +149,8 @@ type Server struct {
 	Probe *Probe `json:"probe,omitempty"`
 	// A model's opinion on its texts.
 	Review *Review `json:"review,omitempty"`
+	// How much it is used. Present with the fact "usage", unless that is unknown.
+	Usage *Usage `json:"usage,omitempty"`
 }
 
 // Config says where a server is configured and how it is reached. A text that does not apply is absent.

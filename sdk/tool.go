@@ -49,6 +49,8 @@ type Tool struct {
 	Origin *Origin `json:"origin,omitempty"`
 	// How it is named, explained and shaped. Present with the fact "design".
 	Design *ToolDesign `json:"design,omitempty"`
+	// How much it is used. Present with the fact "usage", unless that is unknown.
+	Usage *Usage `json:"usage,omitempty"`
 }
 
 // SchemaFault is a place in a schema that a provider or client may refuse.

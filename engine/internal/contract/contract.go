@@ -48,6 +48,7 @@ var (
 	dimensions = []string{"context_efficiency", "selection_robustness", "surface_redundancy", "schema_hygiene", "description_quality"}
 	layers     = []string{"footprint", "scoping", "security", "name"}
 	traits     = []string{sdk.TraitNeverWithholds, sdk.TraitNotGraded, sdk.TraitMarksGap, sdk.TraitAdvisesMerge}
+	cures      = []string{sdk.CureHideTool, sdk.CureTurnOffServer, sdk.CurePinVersion, sdk.CureAskFirst, sdk.CureReferToSecret}
 	bands      = []string{"", "green", "yellow", "orange", "red"}
 )
 
@@ -68,7 +69,9 @@ func ValidateCheck(check *sdk.Check) error {
 		return fmt.Errorf("the layer of %s is %.40q; use one of %s", check.ID, check.Layer, strings.Join(layers, ", "))
 	case slices.ContainsFunc(check.Traits, func(trait string) bool { return !slices.Contains(traits, trait) }):
 		return fmt.Errorf("%s has an unknown trait; use those among %s", check.ID, strings.Join(traits, ", "))
-	case len(check.Title)+len(check.Description)+len(check.Remedy) > longestMetadata:
+	case check.Cure != "" && !slices.Contains(cures, check.Cure):
+		return fmt.Errorf("the cure of %s is %.40q; use one of %s", check.ID, check.Cure, strings.Join(cures, ", "))
+	case len(check.Title)+len(check.Description)+len(check.Remedy)+len(check.NextStep) > longestMetadata:
 		return fmt.Errorf("the title, description and remedy of %s pass the limit of %d KiB; shorten them", check.ID, longestMetadata>>10)
 	}
 	check.Title = cmp.Or(check.Title, check.ID)

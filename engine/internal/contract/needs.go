@@ -21,7 +21,7 @@ var InventorySchema = sync.OnceValue(func() (schema map[string]any) {
 // optionalParts maps each optional fact to the fields of a server that it stands for.
 var optionalParts = map[string][]string{
 	sdk.FactBaseline: {"baseline"}, sdk.FactDesign: {"design", "tools.design"}, sdk.FactText: {"passages", "hidden"},
-	sdk.FactExact: {"exact"}, sdk.FactProbe: {"probe"}, sdk.FactReview: {"review"},
+	sdk.FactExact: {"exact"}, sdk.FactProbe: {"probe"}, sdk.FactReview: {"review"}, sdk.FactUsage: {"usage", "tools.usage"},
 }
 
 // Paths returns the keys that lead from the inventory to what a need names, or nil if this release has no such part.

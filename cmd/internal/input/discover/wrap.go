@@ -9,23 +9,6 @@ import (
 	"strings"
 )
 
-// Member is a key with a text, or with a list if that is not nil.
-type Member struct {
-	Key, Text string
-	List      []string
-}
-
-// Edit is a change to the member of a config at a path of keys. A step into a list is the "name" of an element. One other field is set.
-type Edit struct {
-	Path []string
-	// Rename gives the member another key.
-	Rename string
-	// Prepend puts texts at the start of its list.
-	Prepend []string
-	// Replace puts these in its place, or removes it if it is empty but not nil.
-	Replace []Member
-}
-
 // launchKeys are what a client calls the parts of an entry. An empty args means that command is a list.
 type launchKeys struct{ command, args, env, headers, stdioType string }
 

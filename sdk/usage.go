@@ -1,0 +1,17 @@
+package sdk
+
+// Usage counts the calls of a server, tool or skill in the history that the clients keep. Where there is no history, there is no Usage.
+type Usage struct {
+	// The calls in all clients.
+	Calls int `json:"calls"`
+	// The o200k_base count of their results.
+	ResultTokens int `json:"result_tokens"`
+	// The time of the last call, in RFC 3339. Absent if there was none.
+	LastUsed string `json:"last_used,omitempty"`
+	// The conversations in which it could have been called.
+	Conversations int `json:"conversations"`
+	// The days since the first of those, rounded up.
+	Days int `json:"days"`
+	// The clients that had those conversations. Its use in any other client is unknown.
+	Clients []string `json:"clients"`
+}
