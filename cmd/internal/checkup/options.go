@@ -44,6 +44,11 @@ type Options struct {
 	// Consolidates adds the advice for authors that a grade leaves out.
 	Consolidates bool
 
+	// Advises reads the clients' history beside the start of the servers, if the setup was discovered.
+	Advises bool
+	// Usage puts the counts into the inventory itself, for all checks, gates and exports.
+	Usage bool
+
 	// Baseline is compared with in place of the project's. WriteBaseline and PinsForUser say where the servers are pinned.
 	Baseline, WriteBaseline string
 	PinsForUser             bool
