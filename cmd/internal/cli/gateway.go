@@ -50,7 +50,7 @@ func gatewayCheckCommand(c *command) {
 			return err
 		}
 		result.ApplyGates()
-		shown := report.Scan(result)
+		shown := report.Scan(result, nil)
 		return c.conclude(result.Verdict, c.print(shown.JSON(), shown.Document().Text))
 	})
 }

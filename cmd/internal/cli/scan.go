@@ -85,7 +85,7 @@ func (c *command) scan(ctx context.Context) error {
 	// The gates come after the pins, which can make a finding known.
 	result.Fault = errors.Join(result.Fault, result.WritePins())
 	result.ApplyGates()
-	return c.conclude(result.Verdict, c.output.WriteScan(c.out, result))
+	return c.conclude(result.Verdict, c.output.WriteScan(c.out, result, nil))
 }
 
 // run takes what a search for servers has returned.

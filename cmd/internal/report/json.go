@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
@@ -155,7 +156,7 @@ func serverOf(r *checkup.Result, original sdk.Server) serverJSON {
 	return row
 }
 
-func scanJSON(r *checkup.Result) any {
+func scanJSON(r *checkup.Result, actions []advice.Action) any {
 	servers, searched := []serverJSON{}, r.Searched
 	for _, server := range r.Inventory.Servers {
 		servers, searched = append(servers, serverOf(r, server)), nil
@@ -172,6 +173,7 @@ func scanJSON(r *checkup.Result) any {
 		judgement
 		policyJSON
 		Clients      []pricedClient     `json:"clients,omitempty"`
+		Actions      []advice.Action    `json:"actions"`
 		Baselines    []string           `json:"baselines,omitempty"`
 		Drift        []baseline.Drift   `json:"drift,omitzero"`
 		Skipped      []discover.Skipped `json:"skipped,omitempty"`
@@ -179,7 +181,7 @@ func scanJSON(r *checkup.Result) any {
 		Searched     []string           `json:"searched,omitempty"`
 	}{
 		SchemaVersion, servers, artifactsOf(r.Inventory), weights, judgementOf(r), policyOf(r),
-		clients, r.Pins.Paths(), r.Drift, r.Skipped, r.Inventory.ConfigErrors, searched,
+		clients, listOf(actions), r.Pins.Paths(), r.Drift, r.Skipped, r.Inventory.ConfigErrors, searched,
 	}
 }
 

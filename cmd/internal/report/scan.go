@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
@@ -18,9 +19,13 @@ import (
 
 const scanTitle = "MCP checkup"
 
-// Scan returns the views of a scan.
-func Scan(r *checkup.Result) Views {
-	return Views{JSON: func() any { return scanJSON(r) }, Document: func() *formats.Document { return scanDocument(r) }, Inputs: r.Inputs()}
+// Scan returns the views of a scan. The actions are sorted, best first.
+func Scan(r *checkup.Result, actions []advice.Action) Views {
+	return Views{
+		JSON:     func() any { return scanJSON(r, actions) },
+		Document: func() *formats.Document { return scanDocument(r) },
+		Inputs:   r.Inputs(),
+	}
 }
 
 // Weigh returns those of a result on one server.

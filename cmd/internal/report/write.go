@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
@@ -75,8 +76,8 @@ func (to destination) deliver(out *console.Console, content []byte, views Views)
 }
 
 // WriteScan writes the report of a scan, whose gates are applied, and says on stderr what a reader of it would miss.
-func (r *Output) WriteScan(out *console.Console, result *checkup.Result) error {
-	err, showsTable := r.Write(out, Scan(result)), !isEmpty(result) && r.prints(Table)
+func (r *Output) WriteScan(out *console.Console, result *checkup.Result, actions []advice.Action) error {
+	err, showsTable := r.Write(out, Scan(result, actions)), !isEmpty(result) && r.prints(Table)
 	// Someone who is looking at the table needs none of it twice.
 	isSeen := showsTable && console.IsTerminal(os.Stdout)
 	for i := 0; !isSeen && i < len(result.Drift); i++ {
