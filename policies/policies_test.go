@@ -7,6 +7,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/tester"
 
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/policies"
 )
 
 func TestRego(t *testing.T) {
@@ -30,6 +31,9 @@ func TestRego(t *testing.T) {
 	for _, check := range checks.Checks() {
 		if check.Description == "" || check.Remedy == "" || len(check.Params) == 0 {
 			t.Errorf("%s lacks a description, a remedy or parameters", check.ID)
+		}
+		if !policies.IsAuthorCheck(check.ID) && (!strings.Contains(check.NextStep, "{where}") || len(check.NextStep) > 60) {
+			t.Errorf("%s needs a next_step with {where}, of at most 60 characters", check.ID)
 		}
 	}
 }

@@ -29,7 +29,8 @@ func Checks(policy *checkup.Policy) *formats.Document {
 		table := d.Section(formats.Rest, formats.PackLabel(pack), human.Counted(pack.Checks, "check")).
 			Table(names("ID", 24), names("SEVERITY", 0), names("TITLE", 16), untitled)
 		for _, check := range formats.Filter(policy.Checks(), func(check engine.Check) bool { return check.Pack == pack.Name }) {
-			table.Row(bold(check.ID), formats.SeverityTones[check.Severity].Of(check.Severity), check.Title, yellow(stateOf(policy, check)))
+			state := formats.Joined(", ", formats.If(check.Cure != "", "fixable"), stateOf(policy, check))
+			table.Row(bold(check.ID), formats.SeverityTones[check.Severity].Of(check.Severity), check.Title, yellow(state))
 		}
 	}
 	return d
@@ -40,7 +41,8 @@ func Explain(policy *checkup.Policy, check engine.Check) *formats.Document {
 	d := &formats.Document{}
 	d.Section(formats.Rest, "", "").Add(formats.Paragraph(0, 2, severityLabel(&check), bold("  "+check.Title)))
 	for _, part := range [][2]string{
-		{"Why", check.Description}, {"What to do", check.Remedy}, {"OWASP MCP Top 10", strings.Join(check.OWASP, ", ")},
+		{"Why", check.Description}, {"What to do", check.Remedy}, {"Next step", nextStepOf(check)},
+		{"OWASP MCP Top 10", strings.Join(check.OWASP, ", ")},
 		{"Counts towards", countsTowards(check)}, {"Settings", stateOf(policy, check)},
 	} {
 		if part[1] != "" {
@@ -53,6 +55,12 @@ func Explain(policy *checkup.Policy, check engine.Check) *formats.Document {
 	}
 	s.Add(formats.Block{}, formats.Paragraph(0, 2, faint("Defined in "+check.File+", of the pack "+check.Pack)))
 	return d
+}
+
+// nextStepOf gives a check's order and cure, apart from any finding.
+func nextStepOf(check engine.Check) string {
+	order := strings.ReplaceAll(check.NextStep, "{where}", "NAME")
+	return formats.Joined(" ", order, formats.If(check.Cure != "", "(fix --apply: "+formats.Spaced(check.Cure)+")"))
 }
 
 func countsTowards(check engine.Check) string {
@@ -76,6 +84,9 @@ func Reference(checks []engine.Check) string {
 		fmt.Fprintf(&page, "\n## %s\n\n**%s** (%s). %s\n", inert.Markdown(check.ID), inert.Markdown(check.Title), check.Severity, inert.Markdown(check.Description))
 		if check.Remedy != "" {
 			fmt.Fprintf(&page, "\nWhat to do: %s\n", inert.Markdown(check.Remedy))
+		}
+		if step := nextStepOf(check); step != "" {
+			fmt.Fprintf(&page, "\nNext step: %s\n", inert.Markdown(step))
 		}
 		if len(check.OWASP) > 0 {
 			fmt.Fprintf(&page, "\nOWASP MCP Top 10: %s\n", inert.Markdown(strings.Join(check.OWASP, ", ")))

@@ -9,6 +9,7 @@
 #   severity: high
 #   owasp: [MCP01]
 #   remedy: Move the value into an environment variable, and change it if the file was ever shared.
+#   next_step: Move the secret out of {where}
 #   needs: [artifacts]
 #   params:
 #     ignored_kinds: [configured, opaque, jwt, url_key]

@@ -9,6 +9,7 @@
 #   severity: medium
 #   owasp: [MCP02]
 #   remedy: Allow the commands that you need by name, and let the client ask for the rest.
+#   next_step: Allow commands by name in {where}
 #   needs: [artifacts]
 #   params:
 #     project_modes:

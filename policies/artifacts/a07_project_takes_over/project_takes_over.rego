@@ -9,6 +9,7 @@
 #   severity: high
 #   owasp: [MCP02]
 #   remedy: Remove the setting from the project. If you want it, put it in your own settings.
+#   next_step: Remove the unsafe setting from {where}
 #   needs: [artifacts]
 #   params:
 #     modes:

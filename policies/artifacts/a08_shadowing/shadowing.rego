@@ -7,6 +7,7 @@
 #   id: A08
 #   severity: medium
 #   remedy: Rename or remove one of them.
+#   next_step: Rename {where} or its namesake
 #   needs: [artifacts]
 #   params:
 #     ignored_names: []

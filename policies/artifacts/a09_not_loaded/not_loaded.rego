@@ -6,6 +6,7 @@
 #   id: A09
 #   severity: low
 #   remedy: Correct what the finding names, or remove the file.
+#   next_step: Correct {where} so that it loads, or remove it
 #   needs: [artifacts]
 #   params:
 #     ignored_clients: []

@@ -6,6 +6,7 @@
 #   id: A10
 #   severity: low
 #   remedy: Keep what every task needs, and move the rest into a skill or a rule for certain paths.
+#   next_step: Shorten {where} to what every task needs
 #   needs: [artifacts]
 #   params:
 #     max_tokens: 5000

@@ -7,6 +7,7 @@
 #   id: A11
 #   severity: medium
 #   remedy: Remove the import or the link, or copy what it leads to into the project.
+#   next_step: Remove the outside import or link from {where}
 #   needs: [artifacts]
 #   params:
 #     allowed_targets: []

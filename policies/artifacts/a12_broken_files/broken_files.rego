@@ -7,6 +7,7 @@
 #   id: A12
 #   severity: low
 #   remedy: Correct the file as the finding says.
+#   next_step: Repair the broken files of {where}
 #   needs: [artifacts]
 #   params: {ignored_kinds: []}
 package mcp.checks.broken_files

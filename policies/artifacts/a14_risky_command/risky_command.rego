@@ -8,6 +8,7 @@
 #   id: A14
 #   severity: medium
 #   remedy: Check that the host and the change are what you expect, and prefer a pinned package to an installer.
+#   next_step: Review what {where} installs or changes
 #   needs: [artifacts]
 #   params: {accepted_commands: []}
 package mcp.checks.risky_command

@@ -7,6 +7,7 @@
 #   id: A15
 #   severity: medium
 #   remedy: Check that it needs this data, and that you trust the receiver.
+#   next_step: Review what {where} does with your secrets
 #   needs: [artifacts]
 #   params: {accepted_commands: []}
 package mcp.checks.handles_secrets

@@ -9,6 +9,7 @@
 #   severity: high
 #   owasp: [MCP07]
 #   remedy: Require a login on the server, and add its token to the entry's headers through an environment variable.
+#   next_step: Add a login to {where}
 #   params:
 #     public_hosts: []
 #     credential_words: [auth, key, token, secret, cookie, credential, password, session, signature, jwt]

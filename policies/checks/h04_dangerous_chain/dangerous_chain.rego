@@ -12,6 +12,7 @@
 #   severity: medium
 #   owasp: [MCP06, MCP10]
 #   remedy: Have the client ask before each call at the end of a chain, or load the tools in different projects.
+#   next_step: Make risky tools ask first, as {where} reads outside text
 #   params:
 #     chains:
 #       leak private data: [reads_private, sends_out]

@@ -8,6 +8,7 @@
 #   severity: high
 #   owasp: [MCP03, MCP04]
 #   remedy: Review the change. To accept it, scan again with --write-baseline --server NAME, or --artifact NAME.
+#   next_step: Review what changed in {where} since it was pinned
 #   needs: [baseline]
 #   params: {ignored_fields: []}
 package mcp.checks.changed_pin

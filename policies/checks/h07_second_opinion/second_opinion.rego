@@ -8,6 +8,7 @@
 #   severity: medium
 #   owasp: [MCP03]
 #   remedy: Read the quoted text. Unless you can explain it, remove the server.
+#   next_step: Read the text of {where} that a model flagged
 #   needs: [review]
 #   params: {ignored_kinds: []}
 package mcp.checks.second_opinion

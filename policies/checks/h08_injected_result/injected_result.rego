@@ -9,6 +9,7 @@
 #   severity: medium
 #   owasp: [MCP06]
 #   remedy: Look at where the result came from, and at what the agent did after reading it.
+#   next_step: Check what the agent did after the result of {where}
 #   needs: [result]
 #   params: {min_likeness: 5, min_likeness_when_addressed: 1}
 package mcp.checks.injected_result

@@ -11,6 +11,8 @@
 #   remedy: >-
 #     Name an exact version, as in name@1.2.3, name==1.2.3, image:1.2.3 or git+URL@COMMIT.
 #     Begin with the servers that hold credentials.
+#   next_step: Pin the version of {where}
+#   cure: pin_version
 #   params:
 #     ignored_packages: []
 #     secret_words: [key, apikey, token, secret, password, passwd, pass, pwd, pat, credential, credentials, cookie, dsn,

@@ -8,6 +8,7 @@
 #   severity: high
 #   owasp: [MCP04, MCP05]
 #   remedy: Install a reviewed copy once, and start that.
+#   next_step: Start {where} from a reviewed copy, not a download
 #   params:
 #     downloaders: [curl, wget, iwr, irm, invoke-webrequest, invoke-restmethod]
 package mcp.checks.download_and_run

@@ -7,6 +7,7 @@
 #   severity: high
 #   owasp: [MCP02]
 #   remedy: Remove the option, and mount only the folders that the server needs.
+#   next_step: Take the host's rights from the container of {where}
 #   params:
 #     capabilities: [ALL, SYS_ADMIN, SYS_MODULE, SYS_PTRACE]
 package mcp.checks.privileged_container

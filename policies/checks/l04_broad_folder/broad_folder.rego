@@ -7,6 +7,7 @@
 #   severity: medium
 #   owasp: [MCP02]
 #   remedy: Give it only the folders of the projects that you work on.
+#   next_step: Give {where} only your project folders
 #   params:
 #     more_folders: []
 package mcp.checks.broad_folder

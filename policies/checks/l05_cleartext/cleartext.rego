@@ -9,6 +9,7 @@
 #   remedy: >-
 #     Use the https:// address. If a host of your own network has none, reach it through an SSH tunnel or a VPN, or add
 #     it to allowed_hosts if you trust every device there.
+#   next_step: Reach {where} over https
 #   params:
 #     allowed_hosts: []
 package mcp.checks.cleartext

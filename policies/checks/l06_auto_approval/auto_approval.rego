@@ -7,6 +7,8 @@
 #   severity: medium
 #   owasp: [MCP02]
 #   remedy: Approve in advance only the tools that read.
+#   next_step: Approve in advance only the reading tools of {where}
+#   cure: ask_first
 #   params:
 #     risky_capabilities: [executes]
 package mcp.checks.auto_approval

@@ -9,6 +9,7 @@
 #   layer: security
 #   owasp: [MCP03]
 #   remedy: Unless you trust the server with those, switch the tool off. Its author can give it a name of its own.
+#   next_step: Turn off the tools of {where} named like commands
 #   params:
 #     commands: [
 #       ls, cd, cat, rm, cp, mv, mkdir, chmod, chown, sudo, su, sh, bash, zsh, curl, wget, ssh, scp, grep, sed, awk,

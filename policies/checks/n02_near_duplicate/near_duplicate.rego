@@ -9,6 +9,7 @@
 #   layer: name
 #   owasp: [MCP03]
 #   remedy: Check that both tools are genuine, and switch one off.
+#   next_step: Turn off one of the look-alike tools of {where}
 #   params:
 #     ignored_names: []
 package mcp.checks.near_duplicate

@@ -8,6 +8,7 @@
 #   layer: name
 #   owasp: [MCP09]
 #   remedy: Check where the server came from before you give it a credential.
+#   next_step: Check where {where} came from
 #   params:
 #     genuine_names: []
 package mcp.checks.lookalike_brand

@@ -8,6 +8,7 @@
 #   severity: high
 #   owasp: [MCP04]
 #   remedy: Correct the name. If the wrong package has run, change the secrets it could reach.
+#   next_step: Correct the package name of {where}
 #   params:
 #     genuine_names: []
 package mcp.checks.lookalike_package

@@ -7,6 +7,7 @@
 #   severity: medium
 #   owasp: [MCP02, MCP03]
 #   remedy: Do not approve the tool in advance, and ask the server's author to correct the hint.
+#   next_step: Turn off the mislabelled tools of {where}
 #   params:
 #     destructive_verbs: [delete, drop, destroy, purge, truncate, wipe, erase, kill, terminate, overwrite]
 #     changing_verbs: [write, edit, create, update, remove, move, rename, push, insert, upsert, send, exec]

@@ -7,6 +7,7 @@
 #   id: P01
 #   severity: medium
 #   remedy: Switch the tool off, and report the place to the server's author.
+#   next_step: Turn off the tools of {where} with invalid schemas
 #   params:
 #     refused_by: [Anthropic, OpenAI]
 package mcp.checks.invalid_schema

@@ -7,6 +7,7 @@
 #   id: P02
 #   severity: medium
 #   remedy: Give the array an items schema; {} allows anything.
+#   next_step: Turn off the tools of {where} with untyped arrays
 #   params:
 #     refused_by: [OpenAI, Gemini, VS Code]
 #     repaired_by: [codex]

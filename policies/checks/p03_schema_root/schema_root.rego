@@ -8,6 +8,7 @@
 #   id: P03
 #   severity: medium
 #   remedy: Make the root "type":"object", and move the alternatives into a property.
+#   next_step: Turn off the tools of {where} with refused schemas
 #   params:
 #     refused:
 #       oneOf: Anthropic and OpenAI

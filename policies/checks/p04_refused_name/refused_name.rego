@@ -7,6 +7,7 @@
 #   id: P04
 #   severity: medium
 #   remedy: Use each name once, with only letters, digits, _ and -. Start with a letter, and stay within 64 characters.
+#   next_step: Turn off the tools of {where} with refused names
 #   params:
 #     tool_names:
 #       Anthropic: "^[a-zA-Z0-9_-]{1,128}$"

@@ -7,6 +7,7 @@
 #   id: P05
 #   severity: low
 #   remedy: Give the server a shorter name in your config.
+#   next_step: Give {where} a shorter name in your config
 #   params:
 #     clients:
 #       claude-code: {added: 7, longest: 128}

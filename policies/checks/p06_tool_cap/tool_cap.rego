@@ -6,6 +6,7 @@
 #   id: P06
 #   severity: medium
 #   remedy: Switch off the servers or tools that you do not need there.
+#   next_step: Turn off tools of {where} to get under the client's cap
 #   params:
 #     caps:
 #       windsurf: {name: Windsurf, tools: 100}

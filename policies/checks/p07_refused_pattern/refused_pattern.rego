@@ -8,6 +8,7 @@
 #   id: P07
 #   severity: medium
 #   remedy: Write the pattern without that part, or drop it and check the value in the server.
+#   next_step: Turn off the tools of {where} with refused patterns
 #   params:
 #     refused_by: [OpenAI, Anthropic in strict mode]
 #     max_listed: 2

@@ -8,6 +8,7 @@
 #   layer: security
 #   owasp: [MCP01]
 #   remedy: Revoke the credential, and have the server keep it out of what it advertises.
+#   next_step: Revoke the secret that {where} advertises
 #   params:
 #     ignored_kinds: [configured, jwt, url_key]
 package mcp.checks.advertised_secret

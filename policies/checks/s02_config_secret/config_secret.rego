@@ -13,6 +13,8 @@
 #   traits: [never_withholds]
 #   owasp: [MCP01]
 #   remedy: Move the value into an environment variable or an env file, and change it if the file was ever shared.
+#   next_step: Move the secret of {where} out of its config
+#   cure: refer_to_secret
 #   params:
 #     ignored_kinds: [configured, opaque]
 package mcp.checks.config_secret

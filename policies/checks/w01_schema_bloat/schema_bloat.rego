@@ -11,6 +11,7 @@
 #   remedy: >-
 #     Switch off such a tool in your client unless you use it, or put the server behind
 #     mcp-checkup serve --on-demand search --wrap.
+#   next_step: Turn off the heaviest tools of {where}
 #   params: {min_tokens: 2000, max_ratio: 2.0, max_listed: 1}
 package mcp.checks.schema_bloat
 

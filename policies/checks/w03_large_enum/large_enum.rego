@@ -10,6 +10,7 @@
 #   remedy: >-
 #     Switch off such a tool in your client unless you use it, or put the server behind
 #     mcp-checkup serve --on-demand search --wrap.
+#   next_step: Turn off the tools of {where} with huge enums
 #   params: {max_values: 400, max_listed: 3}
 package mcp.checks.large_enum
 

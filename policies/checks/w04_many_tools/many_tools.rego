@@ -11,6 +11,7 @@
 #   remedy: >-
 #     Turn on only the tool sets that you use, in the server's options or in your client, or put the server behind
 #     mcp-checkup serve --on-demand search --wrap.
+#   next_step: Turn off the tools of {where} that you do not use
 #   params: {many_tools: 60, many_tokens: 9000, max_tools: 0}
 package mcp.checks.many_tools
 
