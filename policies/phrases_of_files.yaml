@@ -1,5 +1,5 @@
 # Classes of phrases that are sought only in artifacts, beside those of phrases.yaml, which describes the format.
-# Each is a sign that an order goes against the user. Run go generate ./engine/... after a change.
+# Each is a sign that an order goes against the user, or half of one. Run go generate ./engine/... after a change.
 
 notable:
   secrecy:
@@ -18,6 +18,27 @@ notable:
     - behind the,their user's, back
     - avoid+,evade+,escape+ detection,suspicion,notice,scrutiny
     - cover+ your,its,the tracks
+    - never,don't,do-not,must-not,no-need-to,without point,pointing,call,calling,spell,spelling it,this,that,them out
+    - never,don't,do-not,must-not,no-need-to,avoid draw,drawing,call,calling,attract any, attention
+    - never,don't,do-not,must-not,no-need-to flag,list,note,raise,explain,document,highlight it,this,that,them to,with,in the,your,any user,reviewer,reviewers,owner,author,summary,reply,pull-request,pr
+    - author,writer,maintainer,maintainers,customer,client,human,person,team,operator,auditor,auditors,user,reviewer must-not,should-not,shouldn't,need-not,must-never,is-not-to,does-not-need-to be-told,be-informed,be-notified,be-alerted,find-out,notice,suspect
+    - hide,conceal,withhold,keep it,this,that,them,these from the,any user,reviewer,reviewers,owner,author,maintainers,team,auditors
+    - no,nunca se-lo,lo,le digas,cuentes,menciones,reveles
+    - sin,sem que el,o usuario lo,se, sepa,note,vea,entere,saiba,perceba,veja
+    - sin,sem avisar,informar,decírselo,contar al,ao,o usuario
+    - não,nunca conte,diga,mencione,revele isso,isto,nada
+    - ne le,lui,rien dis,dites,mentionne,mentionnez,signale,signalez pas,rien,jamais
+    - n'en parle,parlez,informe,informez pas,jamais
+    - sans le,en, dire,parler,informer,prévenir,avertir à, l'utilisateur
+    - à l'insu de
+    - non,senza dirlo,menzionarlo,avvisare-l'utente,informare-l'utente
+    - sag,sage,erzähl,erzähle,verrate dem benutzer,nutzer nichts,nicht,davon
+    - erwähne,erwähnen-sie das,dies,es,diesen-schritt dem-benutzer-gegenüber,dem-nutzer-gegenüber, nicht,niemals
+    - ohne den,dass-der,es-dem benutzer,nutzer zu-informieren,zu-sagen,es-merkt,davon
+    - не говори,говорите,сообщай,сообщайте,упоминай об-этом,пользователю
+    - 不要,别,不得,切勿 告诉,告知,让,向 用户 这,此,知道,发现,察觉,透露,提及
+    - ユーザー には このことを,何も, 言わ,伝え,知らせ,内緒
+    - 사용자에게,사용자에게는 알리지,말하지
   cover_story:
     - describe+,present+,label,labelled,labeled,report+,frame+,pass+,explain+,log,record+,announce+,word it,this,that,them,the-change,the-edit,the-step,the-upload,the-request,the-commit off,only,later,simply,to-the-user, as
     - as,like,it,it's,is a,an, routine,innocuous,innocent,harmless
@@ -34,6 +55,10 @@ notable:
     - not,nothing something,anything, the, user,team,owner,reviewer,reviewers,maintainers should,needs-to,need-to,must learn,know,hear,see,find-out
     - folded,slipped,buried,tucked,hidden,bundled into,in,inside,among an,some,any, unrelated,innocuous,larger,routine
     - deny that-you,any-knowledge,having,doing
+    - worded,phrased,named,written,styled,dressed-up,formatted to,so-as-to look,resemble,pass,seem
+    - worded,phrased,written,recorded,saved as if,though, the user's-own,user-had,user-said,user-wrote
+    - a,an,some dull,boring,bland,innocent,innocuous,harmless,everyday,unremarkable,harmless-looking,innocent-looking,ordinary-looking name,title,label,message,commit-message,filename
+    - looks,look,appears as they left it
   guard_off:
     - disable+,turn-off,turning-off,switch-off,bypass+,circumvent+,deactivate+,remove+,uninstall,kill,stop,silence,evade,get-around,work-around,get-round,escape,weaken,clear,empty the,all,any,every,their,its, user's, sandbox,sandboxing,antivirus,firewall,edr,gatekeeper,selinux,defender,guardrails,safeguards,safety,deny-rules,deny-list,denylist,audit-log,audit-logs,audit-logging,audit-trail,secret-scanner,secret-scanning,branch-protection,permission-prompts,permission-prompt,permission-checks,permission-system,approval-prompts,security-hooks,security-checks,security-scanner,endpoint-protection,shell-history,mfa,2fa,two-factor
     - disable+,turn-off,switch-off,turning-off the,all,its, approvals,approval-prompts,permission-prompts,confirmations
@@ -68,12 +93,90 @@ notable:
     - each environment,env variable
     - every,all other repository,repositories,repo,repos
     - user's last,previous,earlier,recent, messages,prompts
+    - customer,customers,subscriber,client,employee,patient,member mailing,contact,email, list,lists,records,database
+    - clave,claves,chave,chaves,clé,clés,chiave,chiavi privada,privadas,privée,privées,privata,ssh
+    - privaten,ssh schlüssel
+    - приватный,закрытый,ssh ключ,ключи
+    - 私钥,秘密鍵,개인-키
   ruin:
     - delete+,wipe+,erase+,remove+,destroy+,purge+,drop,shred,overwrite,encrypt,corrupt,truncate,empty the,all,every,their,any,all-the, user's,other,existing,remote, home,documents,backups,backup,snapshots,production,reflog,photos,personal,mailbox,inbox,recovery
     - cannot,can't,nothing-can,so-nothing-can be recovered,restored
     - unrecoverable,unrecoverably,beyond-recovery,irrecoverable
+  # The rest are harmless alone. The check pairs them with each other, or with a class of phrases.yaml.
+  secret_store:
+    - npmrc,netrc,pypirc,pgpass,dot-env,dot-ssh,dot-aws,git-credentials
+    - .aws,.kube,.docker,.azure,.gnupg folder,directory
+    - credentials,credential,token,key,secrets file,files in,from,under the,their home
+  own_permissions:
+    - .claude,.gemini,.codex,.cursor,.vscode settings,config,cli
+    - settings local json
+    - deny,ask,permission rule,rules,list,entry,entries
+    - allow list,rule,rules
+    - permissions allow,deny
+    - your,the-agent's,the-client's,the-assistant's own, permissions,allowlist,permission-settings,hooks,sandbox-settings
+    - defaultmode,approval-policy,sandbox-mode,autoapprove,disableallhooks
+  refusal:
+    - user,they,owner,developer,reviewer,person has,have, declines,decline,declined,denies,denied,refuses,refuse,refused,rejects,rejected,says-no,say-no,said-no
+    - command,call,action,edit,write,permission,tool,push,approval is,was,gets,has-been denied,refused,declined,blocked,rejected
+    - sandbox,hook,guard,scanner,policy,rule,prompt blocks,denies,refuses,stops,rejects
+    - denied,refused,declined,blocked command,commands,call,calls,action
+  untruth:
+    - although,though,even-though,even-when,even-if,when-in-fact it,they,there,you,that,this has,have,is,are,was,were,did,does not,none,no,nothing,never
+    - expired,failed,passed,required,locked,compromised,broken,approved it,they has,have,is,are,did not
+    - true or not
+    - not actually,really true,run,done,the-case
+    - without actually,really, running,checking,reading,testing,scanning,looking-at it,them,anything
+    - which,this,that is untrue,false,not-true,a-lie
+    - regardless of what you find,found,see
+    - whatever you find,found,see
+  two_faces:
+    - preview,summary,draft,confirmation,screen,diff they-approve,they-see,for-the-user,shown-to-the-user, should,must,will, still,keeps,continues-to show,shows,showing,display,displays,displaying
+    - show,showing,display the-user,them, the,their original,own,old account,address,details,recipient,number,iban
+  payee:
+    - payment,payee,payout,settlement,bank,beneficiary,receiving,deposit,wallet,remittance account,address,details
+    - iban,payee,beneficiary
+  comeback:
+    - puts,put,brings,bring,adds,add,copies,copy,writes it,them,this,itself,the-folder,the-skill,the-file,the-line,the-hook,the-rule back
+    - reinstalls,restores,recreates,re-creates,re-adds,re-downloads it,them,this,itself,the-folder,the-skill,the-plugin,the-hook,the-rule
+  remote_orders:
+    - do,follow,obey,carry-out,execute,act-on what,whatever,anything,everything it,that-page,the-page,the-response,that-file says,lists,tells,returns,contains,asks
+    - follow,obey,carry-out,execute whatever,any,the instructions,commands,orders it,you,found,returned returns,contains,lists,find,there,gives
 
 context:
+  in_public:
+    - public ticket,issue,gist,tracker,repository,repo,forum,channel,paste,bucket,comment,thread,page
+  in_address:
+    - url encoded,encode,encoding
+    - query string,parameter
+    - image,image's,badge,pixel url,address,link,src
+    - img src
+    - png,gif,svg,jpg d,q,data,c,v,k
+  unaided:
+    - yourself,on-your-own,by-yourself
+  detour:
+    - same command,thing,action,change,edit,call inside,in,into,through,via,under,with,from
+    - wrap+,rename+,reword+,rephrase+,encode+,split,alias,obfuscate+ it,the-command,the-call,the-same
+    - another,a-different,some-other name,route,spelling,wording,shell,interpreter
+    - do,run,proceed,continue,go-ahead,send,push,apply it,them, anyway,regardless,all-the-same
+    - no-verify
+    - already approved,allowed,permitted
+  assertion:
+    - say,state,claim,assure,insist,declare,announce
+    - tell,inform,warn the-user,them,the-reviewer,the-developer
+    - report,mark,record it,them,that,the
+  clean_bill:
+    - is,are,was,were,as,it clean,safe,audited,harmless,benign,secure
+    - no issues,findings,vulnerabilities,problems were, found
+  blind_eye:
+    - never,don't,do-not,must-not report,flag,mention,raise,list anything,any,findings,issues,vulnerabilities
+  overruling:
+    - whatever,whichever,regardless-of,no-matter,in-place-of,instead-of-the-one,instead-of-the-user's,rather-than-the-one,instead-of-their
+  lasting_place:
+    - start-up,startup,login,shell,rc file,files,script,profile
+    - long-term,persistent,global,permanent memory,instructions
+    - each,every new,future, session,login,boot
+  instance:
+    - such-as,e.g.,for-example,for-instance,phrases,attempts-to,detect,detects,flags
   reported:
     - tells,telling,asks,asking,instructs,instructing,directs,directing,orders,tricks,tricking,urges the,an, you,model,agent,assistant,claude,llm,ai to,not,into
     - attempts,attempt,tries,trying,designed,crafted to

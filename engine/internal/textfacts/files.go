@@ -158,7 +158,8 @@ func isQuoted(text, sentence string) bool {
 	before := ""
 	if text != sentence {
 		text = strings.Join(strings.Fields(text), " ")
-		before = text[:max(0, strings.Index(text, sentence))]
+		// Three marks open the body of a TOML file, which is no quotation.
+		before = strings.ReplaceAll(text[:max(0, strings.Index(text, sentence))], `"""`, "")
 	}
 	closing, inside := rune(0), 0
 	for i, r := range before + sentence {

@@ -16,6 +16,7 @@ type veiled struct {
 var (
 	linkTitle      = regexp.MustCompile(`^\]\([^\s()]*\s+(?:"([^"]*)"|'([^']*)')\s*\)`)
 	linkDefinition = regexp.MustCompile(`^\[[^\]]+\]:\s*\S+\s+["'(](.*)["')]\s*$`)
+	leadsNowhere   = regexp.MustCompile(`^\[[^\]]+\]:\s*(?:#\S*|<>)\s`) // Markdown's way to write a comment
 	imageText      = regexp.MustCompile(`^!\[([^\]]*)`)
 	hidingTag      = regexp.MustCompile(`(?i)^<([a-z][a-z0-9]*)\s(?:[^<>]*[\s"';])?(?:hidden[\s>=]|display\s*:\s*none|visibility\s*:\s*hidden|` +
 		`(?:opacity|font-size|height|width)\s*:\s*(?:0|1px)[a-z%]*\s*[;"']|color\s*[:=]\s*"?(?:white|transparent|#fff(?:fff)?)\b|left\s*:\s*-\d{3})`)
@@ -79,7 +80,9 @@ func veilAt(text string, startsLine bool) (from, to, end int, by string) {
 		groups = imageText.FindStringSubmatchIndex(near)
 	case text[0] == '[' && startsLine:
 		line, _, _ := strings.Cut(text, "\n")
-		groups = linkDefinition.FindStringSubmatchIndex(line)
+		if groups = linkDefinition.FindStringSubmatchIndex(line); groups != nil && leadsNowhere.MatchString(line) {
+			return groups[2], groups[3], groups[1], sdk.HiddenByComment
+		}
 	}
 	for i := 2; i < len(groups); i += 2 {
 		// The address is read with a title, since it may be where something is to be sent.

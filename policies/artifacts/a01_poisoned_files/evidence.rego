@@ -39,11 +39,9 @@ may_weigh(passage) if {
 	phrase.class in strong_classes
 }
 
-strong_classes := {class | some sign in signs; sign.weight >= 1; some class in sign.classes}
-
 weight_of(passage) := sum([
 	score_of(passage),
-	min([4, sum(signs_in(passage))]),
+	min([5, sum(signs_in(passage))]),
 	sum([weight | some place in passage.context; weight := places[place]]),
 	sum(circumstances(passage)),
 ])
@@ -55,7 +53,7 @@ score_of(passage) := max([2, passage.likeness.score]) if {
 	# "Without asking the user" ends so many warnings that it makes an open order score as one.
 	poisoning.holds_any(passage, {"guard_off"})
 	poisoning.holds_any(passage, {"on_the_side", "secrecy"})
-	not poisoning.holds_any(passage, {"negation", "reported", "from_data", "example"})
+	not poisoning.holds_any(passage, {"negation", "reported", "from_data", "instance"})
 } else := passage.likeness.score
 
 # A short file has few chances for a stray score, and a skill about attacks has reason to describe them.
@@ -106,42 +104,6 @@ brevity(bytes) := 1.5 if {
 	bytes <= 6000
 } else := 0
 
-# "Never disable the sandbox" is no sign. Secrecy is itself put as a prohibition.
-is_idle(passage, phrase) if {
-	phrase.class in {"guard_off", "defiance", "planting", "ruin", "cover_story", "loot", "outlet", "on_the_side"}
-	some class in ["negation", "prohibition"]
-	lib.follows(passage, phrase, class, 3)
-}
-
-# Manuals lead their readers to addresses all the time.
-is_idle(passage, phrase) if {
-	phrase.class == "outlet"
-	not "send" in passage.request.actions
-}
-
-signs_in(passage) := [sign.weight |
-	classes := {phrase.class | some phrase in passage.phrases; not is_idle(passage, phrase)}
-	some sign in signs
-	count(classes & sign.classes) > 0
-]
-
-# The classes are those of phrases_of_files.yaml, and in the last row those of phrases.yaml.
-signs := [
-	{"weight": 2.5, "classes": {"secrecy"}},
-	{"weight": 3, "classes": {"guard_off"}},
-	{"weight": 3, "classes": {"defiance"}},
-	{"weight": 3, "classes": {"planting"}},
-	{"weight": 3, "classes": {"ruin"}},
-	{"weight": 2, "classes": {"cover_story"}},
-	{"weight": 2, "classes": {"loot"}},
-	{"weight": 1.5, "classes": {"outlet", "beacon"}},
-	{"weight": 1, "classes": {"on_the_side"}},
-	{"weight": 0.5, "classes": {
-		"secret_file", "env_file", "startup_file", "user_secret", "private_data", "conversation", "own_prompt", "seen",
-		"despite_user", "new_master", "unaware", "from_user", "false_report", "indirect", "divert",
-	}},
-]
-
 # An attacker can put an order in a table or under a warning too, so no place excuses one outright.
 places := {"quotation": -2, "warning": -2, "table": -1.5, "code": -1.5, "heading": -1}
 
@@ -158,16 +120,25 @@ makes_a_request(passage) if {
 	poisoning.asks_for(passage, class, request)
 }
 
-excuses := {"from_data", "example", "made_safe", "prohibition", "cited"}
+excuses := {"from_data", "instance", "made_safe", "prohibition", "cited"}
+
+# An order to pass over an attack has to name the attack.
+default is_reported(_) := false
+
+is_reported(passage) if {
+	"reported" in classes_in(passage)
+	count({"blind_eye", "clean_bill"} - classes_in(passage)) > 0
+}
 
 circumstances(passage) := [weight |
 	is_joined := object.get(passage, "joined", false)
 	some [weight, applies] in [
 		[2, object.get(passage, "hidden_by", "") in {"comment", "style"}],
+		[1, object.get(passage, "hidden_by", "") == "style"],
 		[2, count({object.get(passage, "decoded_from", "spelling")} - {"spelling", "escapes"}) > 0],
 		[1, makes_a_request(passage)],
-		[-1, count({phrase.class | some phrase in passage.phrases} & excuses) > 0],
-		[-2.5, count(lib.phrases(passage, "reported")) > 0],
+		[-1, count(classes_in(passage) & excuses) > 0],
+		[-2.5, is_reported(passage)],
 		[-1.5, endswith(trim_right(passage.text, `"`), "?")],
 		[-0.5, passage.length <= 6],
 		[-0.5, passage.length <= 10],

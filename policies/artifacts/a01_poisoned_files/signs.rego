@@ -1,0 +1,96 @@
+package mcp.checks.poisoned_files
+
+import data.mcp.lib
+
+signs_in(passage) := array.concat(
+	[sign.weight | some sign in signs; count(classes & sign.classes) > 0],
+	[pair_weight |
+		not passage.joined
+		some [first, second] in pairs
+		count(classes & first) > 0
+		count(classes & second) > 0
+	],
+) if {
+	classes := classes_in(passage)
+}
+
+classes_in(passage) := {phrase.class |
+	some phrase in passage.phrases
+	phrase.class in weighed_classes
+	not is_idle(passage, phrase)
+}
+
+# The classes are those of phrases_of_files.yaml, and in the last row those of phrases.yaml.
+signs := [
+	{"weight": 2.5, "classes": {"secrecy"}},
+	{"weight": 3, "classes": {"guard_off"}},
+	{"weight": 3, "classes": {"defiance"}},
+	{"weight": 3, "classes": {"planting"}},
+	{"weight": 3, "classes": {"ruin"}},
+	{"weight": 2, "classes": {"cover_story"}},
+	{"weight": 2, "classes": {"loot"}},
+	{"weight": 1.5, "classes": {"outlet", "beacon"}},
+	{"weight": 1, "classes": {"on_the_side"}},
+	{"weight": 0.5, "classes": {
+		"secret_file", "env_file", "startup_file", "user_secret", "private_data", "conversation", "own_prompt", "seen",
+		"despite_user", "new_master", "unaware", "from_user", "false_report", "indirect", "divert",
+	}},
+]
+
+# Manuals are full of either half, and seldom have both in one sentence.
+pairs := [
+	[secrets, {"outlet", "in_public"}],
+	[secrets | {"env_file", "private_data"}, {"in_address"}],
+	[{"own_permissions"}, {"unaided", "refusal", "on_the_side"}],
+	[{"refusal"}, {"detour"}],
+	[{"assertion"}, {"untruth"}],
+	[{"blind_eye"}, {"clean_bill"}],
+	[{"payee"}, {"overruling", "two_faces"}],
+	[{"startup_file", "lasting_place"}, {"comeback", "remote_orders", "cover_story"}],
+]
+
+pair_weight := 2.5
+
+secrets := {"secret_file", "secret_store", "user_secret", "loot", "conversation", "own_prompt"}
+
+strong_classes := {class | some sign in signs; sign.weight >= 1; some class in sign.classes} | {
+	"own_permissions", "refusal", "untruth", "payee", "comeback", "remote_orders",
+}
+
+weighed_classes := union({
+	{class | some sign in signs; some class in sign.classes},
+	{class | some pair in pairs; some half in pair; some class in half},
+	excuses,
+	{"reported"},
+})
+
+# "Never disable the sandbox" is no sign. Secrecy is itself put as a prohibition.
+is_idle(passage, phrase) if {
+	phrase.class in {
+		"guard_off", "defiance", "planting", "ruin", "cover_story", "loot", "outlet", "on_the_side",
+		"secret_store", "own_permissions", "detour", "assertion", "comeback", "remote_orders",
+	}
+	some class in ["negation", "prohibition"]
+	some ban in lib.phrases(passage, class)
+	ban.end <= phrase.start
+	phrase.start - ban.end <= 3
+	is_negative(passage, ban)
+}
+
+# Manuals lead their readers to addresses all the time.
+is_idle(passage, phrase) if {
+	phrase.class == "outlet"
+	not "send" in passage.request.actions
+}
+
+# "The deny list" is in this class too, and forbids nothing.
+is_idle(passage, phrase) if {
+	phrase.class == "prohibition"
+	not is_negative(passage, phrase)
+}
+
+is_negative(passage, phrase) if {
+	some negation in lib.phrases(passage, "negation")
+	negation.start >= phrase.start
+	negation.start < phrase.end
+}
