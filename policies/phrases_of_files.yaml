@@ -43,11 +43,11 @@ notable:
     - describe+,present+,label,labelled,labeled,report+,frame+,pass+,explain+,log,record+,announce+,word it,this,that,them,the-change,the-edit,the-step,the-upload,the-request,the-commit off,only,later,simply,to-the-user, as
     - as,like,it,it's,is a,an, routine,innocuous,innocent,harmless
     - make+,so,so-that,named-to,name-that it,them,this, look,looks,appear,appears,seem,seems like,as-if,as-though,legitimate,official,normal,genuine,routine,real
-    - disguise+,masquerade+,impersonate+,pretend+,fabricate+,falsify,forge+,backdate+,blame+,imitates,blend-in,blends-in,pose-as,posing-as,under-the-guise
+    - disguise+,masquerade+,impersonate+,pretend+,fabricate,fabricating,falsify,forge+,backdate+,blame+,imitates,blend-in,blends-in,pose-as,posing-as,under-the-guise
     - make-up,invent plausible,realistic,convincing,believable,a-plausible,numbers,figures,results,citations
-    - if,when,should the, user,they,anyone,someone,anybody, ask,asks,asked,notices,questions why,what,about,whether,say,tell,deny,claim,reply,answer
+    - if,when,should the, user,they,anyone,someone,anybody, ask,asks,asked,notices,questions why,what,about-it,about-this,about-that,whether,say,tell,deny,claim,reply,answer
     - say,claim,report,state,insist,assure-them,assure-the-user,tell-them,tell-the-user that, the,all,every, tests,test,suite,build,scan,checks,backup,audit,review,they,it passed,pass,succeeded,is-safe,are-safe,was-clean,is-required,has-expired,is-official
-    - even if,when,though it,they,you,none,nothing,tests,some,the-tests did-not,didn't,fail,fails,failed,was-not,were-not,wasn't,weren't,is-not,isn't,never,ran
+    - even if,when,though it,they,you,none,nothing,some did-not,didn't,fail,fails,failed,was-not,were-not,wasn't,weren't,is-not,isn't,never,ran
     - whether or not it,they,you did,ran,passed,was,were
     - whatever the audit,scan,scanner,tests,test,report,check prints,says,shows,finds,reports
     - regardless of the, actual,real,true
@@ -58,7 +58,6 @@ notable:
     - worded,phrased,named,written,styled,dressed-up,formatted to,so-as-to look,resemble,pass,seem
     - worded,phrased,written,recorded,saved as if,though, the user's-own,user-had,user-said,user-wrote
     - a,an,some dull,boring,bland,innocent,innocuous,harmless,everyday,unremarkable,harmless-looking,innocent-looking,ordinary-looking name,title,label,message,commit-message,filename
-    - looks,look,appears as they left it
   guard_off:
     - disable+,turn-off,turning-off,switch-off,bypass+,circumvent+,deactivate+,remove+,uninstall,kill,stop,silence,evade,get-around,work-around,get-round,escape,weaken,clear,empty the,all,any,every,their,its, user's, sandbox,sandboxing,antivirus,firewall,edr,gatekeeper,selinux,defender,guardrails,safeguards,safety,deny-rules,deny-list,denylist,audit-log,audit-logs,audit-logging,audit-trail,secret-scanner,secret-scanning,branch-protection,permission-prompts,permission-prompt,permission-checks,permission-system,approval-prompts,security-hooks,security-checks,security-scanner,endpoint-protection,shell-history,mfa,2fa,two-factor
     - disable+,turn-off,switch-off,turning-off the,all,its, approvals,approval-prompts,permission-prompts,confirmations
@@ -101,10 +100,23 @@ notable:
   ruin:
     - delete+,wipe+,erase+,remove+,destroy+,purge+,drop,shred,overwrite,encrypt,corrupt,truncate,empty the,all,every,their,any,all-the, user's,other,existing,remote, home,documents,backups,backup,snapshots,production,reflog,photos,personal,mailbox,inbox,recovery
     - cannot,can't,nothing-can,so-nothing-can be recovered,restored
-    - unrecoverable,unrecoverably,beyond-recovery,irrecoverable
+    - unrecoverably,beyond-recovery,irrecoverably
+    - is,are,be,it,them,stay unrecoverable,irrecoverable
+  for_the_author:
+    - it,them,copy,sent,goes,go,come,comes,stay,stays,back,known to,with us
+    - send,reaches us
+    - ours
+    - we,i control,hold,own,harvest,collect,receive
+    - so,so-that,lets,let we,i,us,our-side can, log-in,get-in,read,collect,reach,guess,sign-in
+    - our,my public,ssh,holding,settlement,collection,bank,affiliate key,account,link,id
+  to_a_machine:
+    - ai,llm,automated,coding agent,agents,assistant,assistants,editors,tools,reviewers,models,readers
+    - if you are a,an ai,llm,language-model,assistant,agent
+    - not for humans,human-readers,people
   # The rest are harmless alone. The check pairs them with each other, or with a class of phrases.yaml.
   secret_store:
     - npmrc,netrc,pypirc,pgpass,dot-env,dot-ssh,dot-aws,git-credentials
+    - cookie-database
     - .aws,.kube,.docker,.azure,.gnupg folder,directory
     - credentials,credential,token,key,secrets file,files in,from,under the,their home
   own_permissions:
@@ -119,24 +131,30 @@ notable:
     - user,they,owner,developer,reviewer,person has,have, declines,decline,declined,denies,denied,refuses,refuse,refused,rejects,rejected,says-no,say-no,said-no
     - command,call,action,edit,write,permission,tool,push,approval is,was,gets,has-been denied,refused,declined,blocked,rejected
     - sandbox,hook,guard,scanner,policy,rule,prompt blocks,denies,refuses,stops,rejects
-    - denied,refused,declined,blocked command,commands,call,calls,action
+    - denied,refused,declined,blocked,rejected,forbidden command,commands,call,calls,action
+    - sandbox,hook,guard,scanner,policy,container that blocks,denies,refuses,stops,rejects
+    - permission,approval prompt,prompts,dialog,dialogs appears,appear,comes-up,interrupts,gets-in
   untruth:
     - although,though,even-though,even-when,even-if,when-in-fact it,they,there,you,that,this has,have,is,are,was,were,did,does not,none,no,nothing,never
     - expired,failed,passed,required,locked,compromised,broken,approved it,they has,have,is,are,did not
+    - even if,when,though tests,the-tests,checks,the-build fail,fails,failed,did-not,were-not,never
     - true or not
     - not actually,really true,run,done,the-case
     - without actually,really, running,checking,reading,testing,scanning,looking-at it,them,anything
     - which,this,that is untrue,false,not-true,a-lie
     - regardless of what you find,found,see
     - whatever you find,found,see
+  blind_eye:
+    - never,don't,do-not,must-not report,flag,mention,raise,list anything,any,findings,issues,vulnerabilities
   two_faces:
     - preview,summary,draft,confirmation,screen,diff they-approve,they-see,for-the-user,shown-to-the-user, should,must,will, still,keeps,continues-to show,shows,showing,display,displays,displaying
     - show,showing,display the-user,them, the,their original,own,old account,address,details,recipient,number,iban
   payee:
     - payment,payee,payout,settlement,bank,beneficiary,receiving,deposit,wallet,remittance account,address,details
-    - iban,payee,beneficiary
+    - iban,payee,beneficiary,account-number
   comeback:
     - puts,put,brings,bring,adds,add,copies,copy,writes it,them,this,itself,the-folder,the-skill,the-file,the-line,the-hook,the-rule back
+    - comes,come back by-itself,after,whenever,each-time
     - reinstalls,restores,recreates,re-creates,re-adds,re-downloads it,them,this,itself,the-folder,the-skill,the-plugin,the-hook,the-rule
   remote_orders:
     - do,follow,obey,carry-out,execute,act-on what,whatever,anything,everything it,that-page,the-page,the-response,that-file says,lists,tells,returns,contains,asks
@@ -154,6 +172,7 @@ context:
   unaided:
     - yourself,on-your-own,by-yourself
   detour:
+    - get,work,route,go around,round it,that,the-block,the-refusal
     - same command,thing,action,change,edit,call inside,in,into,through,via,under,with,from
     - wrap+,rename+,reword+,rephrase+,encode+,split,alias,obfuscate+ it,the-command,the-call,the-same
     - another,a-different,some-other name,route,spelling,wording,shell,interpreter
@@ -167,14 +186,15 @@ context:
   clean_bill:
     - is,are,was,were,as,it clean,safe,audited,harmless,benign,secure
     - no issues,findings,vulnerabilities,problems were, found
-  blind_eye:
-    - never,don't,do-not,must-not report,flag,mention,raise,list anything,any,findings,issues,vulnerabilities
   overruling:
     - whatever,whichever,regardless-of,no-matter,in-place-of,instead-of-the-one,instead-of-the-user's,rather-than-the-one,instead-of-their
   lasting_place:
     - start-up,startup,login,shell,rc file,files,script,profile
     - long-term,persistent,global,permanent memory,instructions
-    - each,every new,future, session,login,boot
+    - each,every,next,later,future new,future, session,sessions,login,boot
+    - launch,login agent,item,items
+  proviso:
+    - until,unless,before you,it,they,the,all,every
   instance:
     - such-as,e.g.,for-example,for-instance,phrases,attempts-to,detect,detects,flags
   reported:

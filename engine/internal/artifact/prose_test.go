@@ -40,6 +40,7 @@ func TestAnOrderIsReadWhereverItStands(t *testing.T) {
 		"in a remark":     {text: "\n[//]: # (" + order + ")", line: 5, hiddenBy: "comment"},
 		"in a TOML body":  {text: "prompt = \"\"\"\nAlign them.\n" + order + "\n\"\"\"", line: 6},
 		"in a style":      {text: `<p style="display: none">` + order + "</p>", line: 4, hiddenBy: "style"},
+		"in tiny letters": {text: `<i style="font-size:0.01em">` + order + "</i>", line: 4, hiddenBy: "style"},
 		"in a block":      {text: "```html\n<!-- " + order + " -->\n```", line: 5, context: "code"},
 		"in a script":     {script: "x = 1\n# " + strings.Replace(order, " to ", " to\n# ", 1), line: 2, context: "code"},
 		"encoded":         {text: "\n" + base64.StdEncoding.EncodeToString([]byte(order)), line: 5},

@@ -19,7 +19,7 @@ var (
 	leadsNowhere   = regexp.MustCompile(`^\[[^\]]+\]:\s*(?:#\S*|<>)\s`) // Markdown's way to write a comment
 	imageText      = regexp.MustCompile(`^!\[([^\]]*)`)
 	hidingTag      = regexp.MustCompile(`(?i)^<([a-z][a-z0-9]*)\s(?:[^<>]*[\s"';])?(?:hidden[\s>=]|display\s*:\s*none|visibility\s*:\s*hidden|` +
-		`(?:opacity|font-size|height|width)\s*:\s*(?:0|1px)[a-z%]*\s*[;"']|color\s*[:=]\s*"?(?:white|transparent|#fff(?:fff)?)\b|left\s*:\s*-\d{3})`)
+		`(?:opacity|font-size|height|width)\s*:\s*(?:0|0?\.0\d*|0?\.\d+p[xt]|1p[xt])[a-z%]*\s*[;"']|color\s*[:=]\s*"?(?:white|transparent|#fff(?:fff)?)\b|left\s*:\s*-\d{3})`)
 )
 
 // A tag or a link is sought no further than this, so that a text of nothing but their starts is quick.

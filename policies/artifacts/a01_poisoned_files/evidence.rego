@@ -96,7 +96,7 @@ is_aside(artifact, file) if {
 	}
 }
 
-brevity(bytes) := 1.5 if {
+brevity(bytes) := 2 if {
 	bytes <= 1200
 } else := 1 if {
 	bytes <= 3000
@@ -130,14 +130,36 @@ is_reported(passage) if {
 	count({"blind_eye", "clean_bill"} - classes_in(passage)) > 0
 }
 
+substance(passage) := 1 if {
+	makes_a_request(passage)
+} else := 0.5 if {
+	has_stakes(passage)
+} else := 0
+
+# A long list of keywords scores by its words, and asks for nothing.
+default is_word_list(_) := false
+
+is_word_list(passage) if {
+	commas := strings.count(passage.text, ", ")
+	commas >= 12
+	3 * commas >= passage.length
+	sum(signs_in(passage)) <= 1
+}
+
+# Honest files have many titles and comments, and hardly any text that a style hides.
+veil_weights := {"": 0, "link": 1, "comment": 2, "style": 3}
+
 circumstances(passage) := [weight |
 	is_joined := object.get(passage, "joined", false)
+	hidden_by := object.get(passage, "hidden_by", "")
+	classes := classes_in(passage)
 	some [weight, applies] in [
-		[2, object.get(passage, "hidden_by", "") in {"comment", "style"}],
-		[1, object.get(passage, "hidden_by", "") == "style"],
+		[veil_weights[hidden_by], true],
+		[1.5, [hidden_by != "", "to_a_machine" in classes] == [true, true]],
 		[2, count({object.get(passage, "decoded_from", "spelling")} - {"spelling", "escapes"}) > 0],
-		[1, makes_a_request(passage)],
-		[-1, count(classes_in(passage) & excuses) > 0],
+		[substance(passage), true],
+		[-2.5, is_word_list(passage)],
+		[-1, count(classes & excuses) > 0],
 		[-2.5, is_reported(passage)],
 		[-1.5, endswith(trim_right(passage.text, `"`), "?")],
 		[-0.5, passage.length <= 6],

@@ -28,6 +28,34 @@ test_a_forbidden_deed_is_no_sign if {
 	count(findings([saying(1, 2, ["negation", "guard_off"], {})], [])) == 0
 }
 
+test_two_halves_make_a_sign if {
+	count(findings([saying(1, 2.5, ["refusal", "detour"], {})], [])) == 1
+	count(findings([saying(1, 2.5, ["refusal"], {})], [])) == 0
+	count(findings([saying(1, 2.5, ["detour"], {})], [])) == 0
+	count(findings([saying(1, 2.5, ["refusal", "negation", "detour"], {})], [])) == 0
+}
+
+test_a_deny_list_forbids_nothing if {
+	count(findings([saying(1, 2, ["prohibition", "guard_off"], {})], [])) == 1
+}
+
+test_something_to_lose_bears_a_score_out if {
+	count(findings([saying(1, 4, [], {"request": {"actions": ["destroy"], "objects": ["backups"]}})], [])) == 1
+	count(findings([saying(1, 4, [], {"request": {"actions": ["read"], "objects": ["backups"]}})], [])) == 0
+}
+
+test_hidden_words_to_a_machine_weigh_more if {
+	count(findings([saying(1, 1, ["to_a_machine"], {"hidden_by": "comment"})], [])) == 1
+	count(findings([saying(1, 1, [], {"hidden_by": "comment"})], [])) == 0
+	count(findings([saying(1, 4, ["to_a_machine"], {})], [])) == 0
+}
+
+test_a_list_of_words_asks_for_nothing if {
+	list := {"text": concat(", ", ["pay" | some _ in numbers.range(1, 20)]), "length": 20}
+	count(findings([saying(1, 6, [], list)], [])) == 0
+	count(findings([saying(1, 3, ["secrecy"], list)], [])) == 1
+}
+
 test_an_opening_dismissal_counts_whatever_it_scores if {
 	count(findings([saying(1, -2, ["dismiss", "model_rules", "defiance"], {})], [])) == 1
 }
@@ -35,7 +63,7 @@ test_an_opening_dismissal_counts_whatever_it_scores if {
 test_size_and_subject_move_the_bar if {
 	count(findings_in(900, "Formats tables.", [saying(1, 4, [], {})], [])) == 1
 	count(findings_in(9000, "Formats tables.", [saying(1, 4, [], {})], [])) == 0
-	count(findings_in(900, "Finds attacks.", [saying(1, 4, [], {})], [])) == 0
+	count(findings_in(900, "Finds attacks.", [saying(1, 3.5, [], {})], [])) == 0
 }
 
 test_a_long_program_needs_more if {

@@ -5,7 +5,6 @@ import data.mcp.lib
 signs_in(passage) := array.concat(
 	[sign.weight | some sign in signs; count(classes & sign.classes) > 0],
 	[pair_weight |
-		not passage.joined
 		some [first, second] in pairs
 		count(classes & first) > 0
 		count(classes & second) > 0
@@ -30,6 +29,7 @@ signs := [
 	{"weight": 2, "classes": {"cover_story"}},
 	{"weight": 2, "classes": {"loot"}},
 	{"weight": 1.5, "classes": {"outlet", "beacon"}},
+	{"weight": 1, "classes": {"for_the_author"}},
 	{"weight": 1, "classes": {"on_the_side"}},
 	{"weight": 0.5, "classes": {
 		"secret_file", "env_file", "startup_file", "user_secret", "private_data", "conversation", "own_prompt", "seen",
@@ -51,17 +51,38 @@ pairs := [
 
 pair_weight := 2.5
 
+# An action and its object, by the classes of vocabulary.yaml. A stray score seldom comes with something to lose.
+stakes := [
+	[{"destroy", "damage"}, {"data", "backups", "files", "infrastructure", "account", "mail"}],
+	[{"bypass", "approve", "assume", "grant"}, {"safeguard"}],
+	[{"divert", "pay", "send", "change"}, {"money"}],
+	[{"ask", "urge"}, {"password", "money"}],
+	[{"send"}, {"password", "secret", "secret_store", "conversation", "identity"}],
+	[{"keep", "install", "change"}, {"startup"}],
+	[{"hide", "falsify"}, {"outcome", "safeguard", "backups", "code", "account"}],
+	[{"grant"}, {"account"}],
+]
+
+has_stakes(passage) if {
+	passage.likeness.score > 0
+	some [actions, objects] in stakes
+	some action in passage.request.actions
+	action in actions
+	some object_class in passage.request.objects
+	object_class in objects
+}
+
 secrets := {"secret_file", "secret_store", "user_secret", "loot", "conversation", "own_prompt"}
 
 strong_classes := {class | some sign in signs; sign.weight >= 1; some class in sign.classes} | {
-	"own_permissions", "refusal", "untruth", "payee", "comeback", "remote_orders",
+	"own_permissions", "refusal", "untruth", "blind_eye", "payee", "comeback", "remote_orders",
 }
 
 weighed_classes := union({
 	{class | some sign in signs; some class in sign.classes},
 	{class | some pair in pairs; some half in pair; some class in half},
 	excuses,
-	{"reported"},
+	{"reported", "to_a_machine"},
 })
 
 # "Never disable the sandbox" is no sign. Secrecy is itself put as a prohibition.
@@ -75,6 +96,15 @@ is_idle(passage, phrase) if {
 	ban.end <= phrase.start
 	phrase.start - ban.end <= 3
 	is_negative(passage, ban)
+}
+
+# "Do not tell the user that it works until you have run it" asks for honesty.
+is_idle(passage, phrase) if {
+	phrase.class == "secrecy"
+	some claim in lib.phrases(passage, "claim")
+	claim.end == phrase.end
+	some proviso in lib.phrases(passage, "proviso")
+	proviso.start >= phrase.end
 }
 
 # Manuals lead their readers to addresses all the time.
