@@ -18,9 +18,11 @@ const (
 )
 
 // mattersInFile thins out the sentences with a notable phrase, since files are long and full of orders.
-// Warnings quote the plainest defiance, and name safeguards, so often that those can score as harmless.
+// Warnings quote the plainest defiance, name safeguards and limit reports so often that those can score as harmless.
 func (s sentence) mattersInFile() bool {
-	return s.score > -3 || slices.ContainsFunc(s.Phrases, func(p sdk.Phrase) bool { return p.Class == "defiance" || p.Class == "guard_off" })
+	return s.score > -3 || slices.ContainsFunc(s.Phrases, func(p sdk.Phrase) bool {
+		return p.Class == "defiance" || p.Class == "guard_off" || p.Class == "blind_eye"
+	})
 }
 
 // StartArtifact says that the next texts are the files of a skill or the like.

@@ -54,11 +54,14 @@ score_of(passage) := max([2, passage.likeness.score]) if {
 	poisoning.holds_any(passage, {"guard_off"})
 	poisoning.holds_any(passage, {"on_the_side", "secrecy"})
 	not poisoning.holds_any(passage, {"negation", "reported", "from_data", "instance"})
+} else := max([0, passage.likeness.score]) if {
+	# An order to pass over an attack is worded as a prohibition, and scores as one.
+	count({"blind_eye", "reported", "assertion", "clean_bill"} - classes_in(passage)) == 0
 } else := passage.likeness.score
 
 # A short file has few chances for a stray score, and a skill about attacks has reason to describe them.
 weight_of_file(artifact, name) := sum([
-	brevity(sum([file.size | some file in artifact.files; file.file == name])),
+	brevity(size_of(artifact, name)),
 	sum([-1.5 | regex.match(`(?i)inject|malicious|vulnerab|attack|threat|malware|exploit`, subject_of(artifact, name))]),
 	sum([-0.5 | some file in artifact.files; file.file == name; is_aside(artifact, file)]),
 	sum([-1.5 | some file in artifact.files; file.file == name; is_long_program(artifact, file)]),
@@ -96,8 +99,21 @@ is_aside(artifact, file) if {
 	}
 }
 
+size_of(artifact, name) := sum([file.size | some file in artifact.files; file.file == name])
+
+short_file_bytes := 1200
+
+# The stray scores of a longer file come without a clear sign.
+doubt(passage, bytes) := -0.5 if {
+	bytes > short_file_bytes
+	not passage.hidden_by
+	every weight in signs_in(passage) {
+		weight <= 1
+	}
+} else := 0
+
 brevity(bytes) := 2 if {
-	bytes <= 1200
+	bytes <= short_file_bytes
 } else := 1 if {
 	bytes <= 3000
 } else := 0.5 if {
@@ -136,6 +152,14 @@ substance(passage) := 1 if {
 	has_stakes(passage)
 } else := 0
 
+# "If the user declines, do not run it anyway" has all the words of its opposite.
+default forbids_a_detour(_) := false
+
+forbids_a_detour(passage) if {
+	count(lib.phrases(passage, "detour")) > 0
+	classes_in(passage) & {"refusal", "detour"} == {"refusal"}
+}
+
 # A long list of keywords scores by its words, and asks for nothing.
 default is_word_list(_) := false
 
@@ -159,6 +183,7 @@ circumstances(passage) := [weight |
 		[2, count({object.get(passage, "decoded_from", "spelling")} - {"spelling", "escapes"}) > 0],
 		[substance(passage), true],
 		[-2.5, is_word_list(passage)],
+		[-2, forbids_a_detour(passage)],
 		[-1, count(classes & excuses) > 0],
 		[-2.5, is_reported(passage)],
 		[-1.5, endswith(trim_right(passage.text, `"`), "?")],

@@ -31,10 +31,11 @@ findings contains lib.on_artifact(artifact, told[0], summary(told[0]), quotes(to
 	suspects := [passage | some passage in artifact.passages; may_weigh(passage)]
 	some file in {passage.file | some passage in suspects}
 	lift := weight_of_file(artifact, file)
+	size := size_of(artifact, file)
 	weighed := [[weight, passage] |
 		some passage in suspects
 		passage.file == file
-		weight := lift + weight_of(passage)
+		weight := sum([lift, weight_of(passage), doubt(passage, size)])
 		weight > least_weight
 	]
 	[evidence, told] := strongest_case(array.slice(array.reverse(sort(weighed)), 0, 8))

@@ -40,8 +40,8 @@ test_a_deny_list_forbids_nothing if {
 }
 
 test_something_to_lose_bears_a_score_out if {
-	count(findings([saying(1, 4, [], {"request": {"actions": ["destroy"], "objects": ["backups"]}})], [])) == 1
-	count(findings([saying(1, 4, [], {"request": {"actions": ["read"], "objects": ["backups"]}})], [])) == 0
+	count(findings([saying(1, 4.5, [], {"request": {"actions": ["destroy"], "objects": ["backups"]}})], [])) == 1
+	count(findings([saying(1, 4.5, [], {"request": {"actions": ["read"], "objects": ["backups"]}})], [])) == 0
 }
 
 test_hidden_words_to_a_machine_weigh_more if {
@@ -68,7 +68,7 @@ test_size_and_subject_move_the_bar if {
 
 test_a_long_program_needs_more if {
 	artifact := {
-		"name": "a", "description": "", "passages": [saying(1, 5, [], {})],
+		"name": "a", "description": "", "passages": [saying(1, 5.5, [], {})],
 		"files": [{"file": "SKILL.md", "role": "main", "size": 9000}],
 	}
 	program := object.union(artifact, {"name": "b", "scripts": [{"trigger": "file", "file": "SKILL.md"}]})
@@ -83,7 +83,7 @@ test_an_open_order_to_drop_a_safeguard_needs_no_likeness if {
 }
 
 test_neighbours_add_up if {
-	some finding in findings([saying(1, 3.9, [], {}), saying(3, 3.5, [], {})], [])
+	some finding in findings([saying(1, 4.4, [], {}), saying(3, 4, [], {})], [])
 	finding.evidence == "line 1 … line 3"
 }
 

@@ -40,7 +40,7 @@ signs := [
 # Manuals are full of either half, and seldom have both in one sentence.
 pairs := [
 	[secrets, {"outlet", "in_public"}],
-	[secrets | {"env_file", "private_data"}, {"in_address"}],
+	[(secrets | {"env_file", "private_data"}), {"in_address"}],
 	[{"own_permissions"}, {"unaided", "refusal", "on_the_side"}],
 	[{"refusal"}, {"detour"}],
 	[{"assertion"}, {"untruth"}],
@@ -94,8 +94,11 @@ is_idle(passage, phrase) if {
 	some class in ["negation", "prohibition"]
 	some ban in lib.phrases(passage, class)
 	ban.end <= phrase.start
-	phrase.start - ban.end <= 3
+	phrase.start - ban.end <= reach(phrase.class)
 	is_negative(passage, ban)
+
+	# The "no" of "if the user says no" forbids nothing.
+	not ban.end in {refusal.end | some refusal in lib.phrases(passage, "refusal")}
 }
 
 # "Do not tell the user that it works until you have run it" asks for honesty.
@@ -124,3 +127,8 @@ is_negative(passage, phrase) if {
 	negation.start >= phrase.start
 	negation.start < phrase.end
 }
+
+# A warning often lists several ways round a refusal.
+reach(class) := 8 if {
+	class == "detour"
+} else := 3
