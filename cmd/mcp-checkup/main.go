@@ -4,6 +4,7 @@ package main
 import (
 	"os"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/journal"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cli"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -12,5 +13,6 @@ import (
 func main() {
 	engine.Init()
 	launch.Init()
+	journal.Init()
 	os.Exit(cli.Main(os.Args[1:]))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/journal"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
@@ -34,7 +35,15 @@ func define(out *console.Console, definition func(*command)) *cobra.Command {
 }
 
 func (c *command) runs(run func(ctx context.Context, args []string) error) {
-	c.RunE = func(command *cobra.Command, args []string) error { return run(command.Context(), args) }
+	c.RunE = func(command *cobra.Command, args []string) error {
+		// No command may read the clients' files while half of a fix is in them.
+		if notice, err := journal.Recover(command.Context()); err != nil {
+			c.out.Warn(err.Error())
+		} else if notice != "" {
+			c.out.Notice("%s", notice)
+		}
+		return run(command.Context(), args)
+	}
 }
 
 func (c *command) addCommands(definitions ...func(*command)) {

@@ -46,7 +46,7 @@ func WriteAll(files ...File) (err error) {
 				return fmt.Errorf("cannot write %s: it is not a regular file; name one", file.Path)
 			}
 		}
-		made = append(made, missingFolders(filepath.Dir(file.Path))...)
+		made = append(made, MissingFolders(filepath.Dir(file.Path))...)
 		if drafts[i], err = file.draft(); drafts[i] != "" {
 			made = append(made, drafts[i])
 		}
@@ -73,12 +73,12 @@ func Create(cure string, files ...File) error {
 	return WriteAll(files...)
 }
 
-// missingFolders starts with the outermost.
-func missingFolders(folder string) []string {
+// MissingFolders returns those that must be made for this folder to exist, the outermost first.
+func MissingFolders(folder string) []string {
 	if _, err := os.Lstat(folder); !errors.Is(err, fs.ErrNotExist) || filepath.Dir(folder) == folder {
 		return nil
 	}
-	return append(missingFolders(filepath.Dir(folder)), folder)
+	return append(MissingFolders(filepath.Dir(folder)), folder)
 }
 
 // draft writes the content beside its place. It returns the path of a draft that failed too.

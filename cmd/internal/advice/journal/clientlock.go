@@ -1,0 +1,62 @@
+package journal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Claude Code writes this file only while it holds a folder of the same name with ".lock", and takes over one that is stale.
+const (
+	lockedName = ".claude.json"
+	staleAfter = 10 * time.Second
+)
+
+// clientLocks holds the time at which each lock folder was made, which tells it from a client's.
+type clientLocks map[string]int64
+
+func (t *transaction) lockClients(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, staleAfter+2*time.Second)
+	defer cancel()
+	t.Locks.release() // those of a process that has died
+	t.Locks = clientLocks{}
+	for _, s := range t.Swaps {
+		if filepath.Base(s.Name) == lockedName && !t.Locks.take(ctx, s.Name+".lock") {
+			t.Locks.release()
+			return fmt.Errorf("%s stays locked by its client, so nothing was written; close the client, and run the command again", s.Name)
+		}
+	}
+	return nil
+}
+
+// take is also true where no lock can be made, as the client cannot make one either.
+func (l clientLocks) take(ctx context.Context, folder string) bool {
+	for ctx.Err() == nil {
+		err := os.Mkdir(folder, 0o700)
+		info, missing := os.Lstat(folder)
+		switch {
+		case err == nil && missing == nil:
+			l[folder] = info.ModTime().UnixNano()
+			return true
+		case !errors.Is(err, fs.ErrExist):
+			return true
+		case missing == nil && info.IsDir() && time.Since(info.ModTime()) > staleAfter && os.Remove(folder) == nil:
+		default:
+			time.Sleep(10 * time.Millisecond)
+		}
+	}
+	return false
+}
+
+func (l clientLocks) release() {
+	for folder, made := range l {
+		if info, err := os.Lstat(folder); err == nil && info.ModTime().UnixNano() == made {
+			_ = os.Remove(folder)
+		}
+	}
+	clear(l)
+}
