@@ -26,6 +26,11 @@ func ReadJSON(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return StandardJSON(path, text)
+}
+
+// StandardJSON is like [ReadJSON] for a file's text, which it may overwrite.
+func StandardJSON(path string, text []byte) ([]byte, error) {
 	// The parser wants a last line comment to end in a line break.
 	text = append(text, '\n')
 	switch nesting, empty := survey(text); {

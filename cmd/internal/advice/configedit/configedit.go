@@ -1,81 +1,112 @@
-// Package configedit changes a few members of a JSON, TOML or YAML file, and keeps its comments and all else.
+// Package configedit changes a few members of a JSON, TOML or YAML file, and keeps every other byte.
+//
+// A comment goes only with a value that holds it between its first and its last byte, when that value is removed.
 package configedit
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
-var errNotFound = errors.New("a key of the entry is inherited or written in a form that cannot be edited; spell it out in the entry")
+var (
+	errNotFound = errors.New("a key of the entry is inherited or written in a form that cannot be edited; spell it out in the entry")
+	errMeaning  = errors.New("the edit would change more than this value, as happens where an anchor shares it; make the change by hand")
+)
 
-// Apply returns the text with the edits made in turn. The file's extension tells its format.
-func Apply(file string, text []byte, edits []discover.Edit) (edited []byte, err error) {
-	apply := editJSON
+// format reads and splices one kind of file. All but meaning take a valid text, and a path that its meaning has.
+type format interface {
+	// meaning is what a parser that knows nothing of the splices makes of the text.
+	meaning(text string) (any, error)
+	// scalars lists those for which wanted is true, and perhaps more.
+	scalars(text string, wanted func(span) bool) []scalar
+	set(text string, at path, value jsontext.Value) (string, error)
+	rename(text string, at path, key string) (string, error)
+	remove(text string, at path) (string, error)
+	// insert adds a member after the one with the key after, or at the end if that is "".
+	insert(text string, object path, after string, added member) (string, error)
+	extend(text string, list path, atStart bool, values []jsontext.Value) (string, error)
+}
+
+func formatOf(file string) format {
 	switch strings.ToLower(filepath.Ext(file)) {
 	case ".toml":
-		apply = editTOML
+		return tomlFormat{}
 	case ".yaml", ".yml":
-		apply = editYAML
+		return yamlFormat{}
+	}
+	return jsonFormat{}
+}
+
+// ApplyToBytes is like [Apply] for a file as it is on disk, and keeps its encoding. Its error is a [*textfile.Error].
+func ApplyToBytes(file string, raw []byte, edits []discover.Edit) ([]byte, error) {
+	text, err := textfile.Decode(raw)
+	if err == nil && !bytes.Equal(encodeLike(raw, text), raw) {
+		err = errors.New("it holds a broken UTF-16 character; save the file as UTF-8")
+	}
+	if err == nil {
+		text, err = Apply(file, text, edits)
+	}
+	switch {
+	case err != nil:
+		return nil, &textfile.Error{Path: file, Err: err}
+	case len(text) == 0:
+		return raw, nil
+	}
+	return encodeLike(raw, text), nil
+}
+
+func encodeLike(raw, text []byte) []byte {
+	encoding := unicode.UTF8
+	switch {
+	case bytes.HasPrefix(raw, []byte("\xef\xbb\xbf")):
+		encoding = unicode.UTF8BOM
+	case bytes.HasPrefix(raw, []byte("\xff\xfe")):
+		encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(raw, []byte("\xfe\xff")):
+		encoding = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	encoded, _ := encoding.NewEncoder().Bytes(text) // all of them can spell any text
+	return encoded
+}
+
+// Apply returns the UTF-8 text with the edits made in turn. The file's extension tells its format.
+// Each result is parsed again, and must mean what the text meant with just that change.
+func Apply(file string, text []byte, edits []discover.Edit) ([]byte, error) {
+	d := document{format: formatOf(file), text: string(text)}
+	root, err := d.format.meaning(d.text)
+	if err != nil {
+		return nil, err
 	}
 	for _, edit := range edits {
-		if text, err = apply(text, edit); err != nil {
-			return nil, err
+		if root, err = d.applyAndVerify(root, edit); err != nil {
+			return nil, fmt.Errorf("%s cannot be changed: %w", inert.Line(strings.Join(edit.Path, ".")), err)
 		}
 	}
-	return text, nil
+	return []byte(d.text), nil
 }
 
-// quote spells a text as JSON and TOML both read it.
-func quote(text string) string {
-	quoted, _ := jsontext.AppendQuote(nil, text) // the only error is invalid UTF-8, which it has replaced
-	return string(quoted)
-}
-
-func quoteAll(texts []string) string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = quote(text)
+func (d *document) applyAndVerify(root any, edit discover.Edit) (any, error) {
+	before := d.text
+	want := d.apply(root, nil, edit.Path, edit)
+	if d.err != nil {
+		return nil, d.err
 	}
-	return strings.Join(quoted, ", ")
-}
-
-func valueOf(m discover.Member) string {
-	if m.List == nil {
-		return quote(m.Text)
+	got := root
+	if d.text != before {
+		got, d.err = d.format.meaning(d.text)
 	}
-	return "[" + quoteAll(m.List) + "]"
-}
-
-// span places a member in a text.
-type span struct{ keyStart, keyEnd, valueStart, valueEnd int }
-
-func splice(text []byte, start, end int, insert string) []byte {
-	return []byte(string(text[:start]) + insert + string(text[end:]))
-}
-
-// prepend adds to a list in JSON's and TOML's common form, in the list's own layout.
-func prepend(text []byte, at span, texts []string, isEmpty bool) []byte {
-	if isEmpty {
-		return splice(text, at.valueStart+1, at.valueStart+1, quoteAll(texts))
+	if d.err != nil || !equal(got, want) {
+		return nil, errMeaning
 	}
-	inside := string(text[at.valueStart+1 : at.valueEnd])
-	gap := inside[:len(inside)-len(strings.TrimLeft(inside, " \t\r\n"))]
-	if gap == "" {
-		return splice(text, at.valueStart+1, at.valueStart+1, quoteAll(texts)+", ")
-	}
-	return splice(text, at.valueStart+1, at.valueStart+1, gap+quoteAll(texts)+",")
-}
-
-// lineBreakBefore returns the line break and indentation before an offset, or "" if something else stands on its line.
-func lineBreakBefore(text []byte, offset int) string {
-	before := strings.TrimRight(string(text[:offset]), " \t")
-	if !strings.HasSuffix(before, "\n") {
-		return ""
-	}
-	return string(text[len(strings.TrimSuffix(before[:len(before)-1], "\r")):offset])
+	return got, nil
 }
