@@ -1,31 +1,23 @@
 package advice
 
 import (
-	"fmt"
 	"maps"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/configedit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/means"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
 // ProxyConfig returns a copy of the config with the servers wrapped, or a new config for servers that were typed.
 func (f *Fix) ProxyConfig() ([]byte, error) {
 	servers, file := f.unwrapped, f.file
-	program, err := os.Executable()
+	program, err := means.ThisProgram()
 	if err != nil {
-		return nil, fmt.Errorf("the path of this program is unknown: %w", err)
-	}
-	// A package manager's link outlives the version that it points to.
-	if link, err := exec.LookPath(os.Args[0]); err == nil && filepath.IsAbs(link) && store.IsSame(link, program) {
-		program = link
+		return nil, err
 	}
 	if file == "" {
 		return typedProxyConfig(servers, program)
@@ -35,7 +27,7 @@ func (f *Fix) ProxyConfig() ([]byte, error) {
 		return nil, err
 	}
 	for _, server := range servers {
-		edits, err := server.WrapEdits(program, serveFlags(server.Name, server.shape))
+		edits, err := server.WrapEdits(program, means.ServeFlags(server.Name, server.shape))
 		if err != nil {
 			return nil, err
 		}
@@ -44,17 +36,6 @@ func (f *Fix) ProxyConfig() ([]byte, error) {
 		}
 	}
 	return text, nil
-}
-
-func serveFlags(name string, shape trim.Shape) []string {
-	flags := []string{"serve", "--name", name, "--keep-descriptions", string(shape.Level)}
-	if shape.Allow != nil {
-		flags = append(flags, "--allow-tools", strings.Join(shape.Allow, ","))
-	}
-	if shape.Deny != nil {
-		flags = append(flags, "--deny-tools", strings.Join(shape.Deny, ","))
-	}
-	return flags
 }
 
 // typedProxyConfig refers to the values of --env and --header, which may be secrets, and does not store them.
@@ -67,7 +48,7 @@ func typedProxyConfig(servers []wrappable, program string) ([]byte, error) {
 	entries := map[string]entry{}
 	for _, server := range servers {
 		launch := server.Launch
-		next := entry{program, serveFlags(server.Name, server.shape), map[string]string{}}
+		next := entry{program, means.ServeFlags(server.Name, server.shape), map[string]string{}}
 		for name := range launch.Env {
 			next.Env[name] = "${" + name + "}"
 		}

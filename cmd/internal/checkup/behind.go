@@ -1,8 +1,10 @@
 package checkup
 
 import (
+	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
@@ -71,7 +73,38 @@ func (s *Setup) seeThrough(servers []*discover.Server, far sight) []*discover.Se
 	for _, server := range servers {
 		see(server, 0)
 	}
+	return s.rejoin(all)
+}
+
+// rejoin keeps a server whole, and so its name and pins, where a proxy hides some of its tools from one of its clients.
+func (s *Setup) rejoin(servers []*discover.Server) (all []*discover.Server) {
+	for _, next := range servers {
+		isJoined := false
+		for i := 0; i < len(all) && !isJoined && len(s.Shapes) > 0; i++ {
+			a, b := s.Shapes[all[i]], s.Shapes[next]
+			if a == nil && b == nil || all[i].Gateway+next.Gateway != "" || !onlyHides(a) || !onlyHides(b) {
+				continue
+			}
+			joined := discover.Rejoin(all[i], next, cmp.Or(a, &trim.Shape{}).Deny, cmp.Or(b, &trim.Shape{}).Deny)
+			if isJoined = joined != nil; isJoined {
+				delete(s.Shapes, all[i])
+				delete(s.Shapes, next)
+				if all[i] = joined; a != nil && b != nil {
+					s.Shapes[joined] = &trim.Shape{Level: trim.Full}
+				}
+			}
+		}
+		if !isJoined {
+			all = append(all, next)
+		}
+	}
 	return all
+}
+
+// onlyHides is true without a proxy, and for one that keeps all descriptions and hides tools by their names.
+func onlyHides(shape *trim.Shape) bool {
+	return shape == nil || shape.Level == trim.Full && shape.Allow == nil && shape.Hides == nil && shape.Added == nil &&
+		!strings.Contains(strings.Join(shape.Deny, ""), "*")
 }
 
 // takeIn notes what is served of each server, behind an outer shape that may be nil.

@@ -64,6 +64,8 @@ type client struct {
 	filters     filters
 	preferences func(Machine, layeredSettings) Preferences
 	refineUse   func(entry, *Use)
+
+	means
 }
 
 // switchedOff returns the setting that turns a server off, or "".
@@ -89,6 +91,8 @@ type location struct {
 	// add reads a file whose servers are not simply under keys.
 	add func(*Configs, entry) error
 }
+
+func (l location) isBorrowed() bool { return l.borrowedBy != nil || l.when != nil }
 
 func (l location) serverKeys() []string {
 	if l.keys == nil {
@@ -134,6 +138,8 @@ type Server struct {
 	Warnings  []string
 	// Gateway names the entry of the gateway that it stands behind, if it does.
 	Gateway string
+	// Origins has an element for each entry that leads to it.
+	Origins []Origin
 
 	entry entry // unset for a server that was typed or is a dump
 }

@@ -18,6 +18,9 @@ var clients = []client{
 		},
 		settings: claudeSettingsPaths, approved: approvedByClaudeCode, preferences: claudeCodePreferences,
 		plugins: claudeCodePlugins, switches: claudeCodeSwitches, refineUse: claudeCodeUse,
+		means: means{
+			ruleFormat: "mcp__%s__%s", hide: hideInClaudeCode, turnOff: turnOffInClaudeCode, askFirst: askInClaudeCode, inTerminal: true,
+		},
 	},
 	{
 		id: "claude-desktop",
@@ -28,6 +31,7 @@ var clients = []client{
 			{path: "{app}/Claude/claude_desktop_config.json", scope: scopeUser},
 			{path: "{app}/Claude/Claude Extensions/*/manifest.json", scope: scopeUser, add: addInstalledExtension},
 		},
+		means: means{turnOff: turnOffInClaudeDesktop, byHand: "turn it off under Connectors in the menu of a chat"},
 	},
 	{
 		id:        "cursor",
@@ -40,6 +44,7 @@ var clients = []client{
 		approvalSettings: []string{
 			"{home}/.cursor/permissions.json", "{home}/.cursor/cli-config.json", "{project}/.cursor/permissions.json", "{project}/.cursor/cli.json",
 		},
+		means: means{turnOff: setDisabled, askFirst: askInCursor},
 	},
 	{
 		id:        "vscode",
@@ -57,6 +62,7 @@ var clients = []client{
 		), vscodeBorrowed),
 		approved: approvedByVSCode, approvalSettings: vscodeUserSettings,
 		settings: []string{"{app}/Code/User/settings.json"},
+		means:    means{askFirst: askInVSCode, byHand: `run "MCP: List Servers", pick it and disable it`},
 	},
 	{
 		id:        "windsurf",
@@ -66,6 +72,7 @@ var clients = []client{
 			{path: "{home}/.codeium/mcp_config.json", scope: scopeUser},
 			{path: "{dot-config}/devin/mcp_config.json", scope: scopeUser},
 		},
+		means: means{turnOff: setDisabled},
 	},
 	{
 		id:   "codex",
@@ -76,6 +83,7 @@ var clients = []client{
 			{path: "{codex-system}/config.toml", scope: scopeManaged, keys: []string{"mcp_servers"}},
 		},
 		settings: codexSettingsPaths, plugins: codexPlugins, approved: approvedByCodex, preferences: codexPreferences,
+		means: means{turnOff: clearEnabled, askFirst: askInCodex, inTerminal: true},
 	},
 	{
 		id:        "gemini-cli",
@@ -87,6 +95,7 @@ var clients = []client{
 			{path: "{gemini}/settings.json", scope: scopeUser},
 		},
 		plugins: geminiExtensions, switches: geminiSwitches, filters: filters{only: "includeTools", except: "excludeTools"},
+		means: means{turnOff: turnOffInGemini, inTerminal: true},
 	},
 	{
 		id:   "zed",
@@ -95,18 +104,21 @@ var clients = []client{
 			{path: "{project}/.zed/settings.json", scope: scopeProject, keys: []string{"context_servers"}},
 			{path: "{zed}/settings.json", scope: scopeUser, keys: []string{"context_servers"}},
 		},
+		means: means{turnOff: clearEnabled, askFirst: askInZed},
 	},
 	{
 		id:        "cline",
 		variables: envVariables, honoursDisabled: true, nestsTransport: true,
 		locations: append([]location{{path: "{cline-file}", scope: scopeUser}},
 			inVSCode(location{path: "globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json", add: addOlderClineFile})...),
+		means: means{turnOff: setDisabled},
 	},
 	{
 		id:        "roo",
 		variables: envVariables | editorVariables, honoursDisabled: true, filters: filters{except: "disabledTools"},
 		locations: append([]location{{path: "{project}/.roo/mcp.json", scope: scopeProject}},
 			inVSCode(location{path: "globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json"})...),
+		means: means{turnOff: setDisabled},
 	},
 	{
 		id:        "continue",
@@ -124,12 +136,14 @@ var clients = []client{
 		variables: braceVariables | fileVariables, read: readOpenCode, isEntry: isOpenCodeEntry, elsewhere: openCodeElsewhere, honoursDisabled: true,
 		locations: openCodeLocations, mergesUserFiles: true, mergesEntries: true, nearestFirst: true,
 		settings: risingPaths(openCodeLocations), preferences: openCodePreferences, refineUse: openCodeUse,
+		means: means{ruleFormat: "%s_%s", hide: hideInOpenCode, turnOff: turnOffInOpenCode, inTerminal: true},
 	},
 	{
 		id:        "goose",
 		variables: entryVariables | bareVariables,
 		read:      readGoose, isEntry: isGooseEntry, honoursDisabled: true, filters: filters{only: "available_tools", emptyIsAll: true},
 		locations: []location{{path: "{goose}/config.yaml", scope: scopeUser, keys: []string{"extensions"}}},
+		means:     means{turnOff: clearEnabled},
 	},
 	{
 		id:        "kiro",
@@ -140,6 +154,7 @@ var clients = []client{
 		},
 		settings:    []string{"{home}/.kiro/settings/cli.json"},
 		preferences: loadingKeys("toolSearch.enabled", "toolSearch.minPct", "toolSearch.minTokens"),
+		means:       means{turnOff: setDisabled},
 	},
 	{
 		id:        "amazon-q",
@@ -151,6 +166,7 @@ var clients = []client{
 			{path: "{home}/.aws/amazonq/cli-agents/*.json", scope: scopeUser, standalone: true},
 			{path: "{home}/.aws/amazonq/agents/default.json", scope: scopeUser, standalone: true},
 		},
+		means: means{hide: hideInAmazonQ, turnOff: setDisabled, askFirst: askInAmazonQ},
 	},
 	{
 		id:        "copilot-cli",
@@ -162,6 +178,7 @@ var clients = []client{
 		},
 		plugins: copilotPlugins, switches: copilotSwitches,
 		settings: []string{"{copilot}/settings.json"}, preferences: copilotPreferences, refineUse: copilotUse,
+		means: means{turnOff: turnOffInCopilot, inTerminal: true},
 	},
 	{
 		id:              "antigravity",
@@ -172,6 +189,7 @@ var clients = []client{
 			{path: "{home}/.gemini/antigravity/mcp_config.json", scope: scopeUser},
 			{path: "{home}/.gemini/antigravity-cli/mcp_config.json", scope: scopeUser},
 		},
+		means: means{turnOff: setDisabled},
 	},
 	{
 		id:        "amp",
@@ -183,6 +201,7 @@ var clients = []client{
 			{path: "{xdg}/amp/settings.json", scope: scopeUser, keys: ampKeys},
 			{path: "{xdg}/amp/settings.jsonc", scope: scopeUser, keys: ampKeys},
 		},
+		means: means{inTerminal: true},
 	},
 	{
 		id:        "factory",
@@ -192,6 +211,7 @@ var clients = []client{
 			{path: "{project}/.factory/mcp.json", scope: scopeProject, standalone: true},
 			{path: "{home}/.factory/mcp.json", scope: scopeUser},
 		},
+		means: means{turnOff: setDisabled, inTerminal: true},
 	},
 	{id: "lm-studio", locations: []location{{path: "{home}/.lmstudio/mcp.json", scope: scopeUser}}},
 	{
@@ -202,6 +222,7 @@ var clients = []client{
 			{path: "{app}/Trae/User/mcp.json", scope: scopeUser},
 			{path: "{app}/Trae CN/User/mcp.json", scope: scopeUser},
 		},
+		means: means{turnOff: setDisabled},
 	},
 }
 
@@ -211,6 +232,7 @@ var namedClient = client{
 	variables: shellVariables | envVariables | editorVariables | inputVariables, honoursDisabled: true, splitsCommand: true,
 	// These keys clash with no other client's.
 	read: readGemini, nestsTransport: true, approved: approvedInAnyFile,
+	means: means{askFirst: askInAnyFile},
 }
 
 var (

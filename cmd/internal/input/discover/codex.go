@@ -20,6 +20,7 @@ func codexPlugins(c *Configs) (plugins []*plugin) {
 		}
 		name, from := namesOf(versions)
 		p := c.newPlugin(name, from, root, ".codex-plugin/plugin.json", claudeManifest)
+		p.tunedIn = "{codex}/config.toml"
 		if p.anchorsPaths = true; p.declared("mcpServers").IsAbsent() {
 			p.serverFiles = []string{".mcp.json"}
 		}

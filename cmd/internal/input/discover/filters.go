@@ -36,28 +36,24 @@ func (s *Server) FilterSettings(kept, hidden []string) []FilterSetting {
 }
 
 func (c *client) filterSetting(server string, kept, hidden []string) FilterSetting {
-	each := func(tools []string, prefix, suffix string) string {
+	each := func(names []string, suffix string) string {
 		var items []string
-		for _, tool := range tools {
-			items = append(items, string(jsonio.Encode(prefix+tool))+suffix)
+		for _, name := range names {
+			items = append(items, string(jsonio.Encode(name))+suffix)
 		}
 		return strings.Join(items, ", ")
 	}
 	setting := FilterSetting{Client: c.id, Where: "the server's entry"}
-	key, tools := c.filters.except, hidden
-	if key == "" {
-		key, tools = c.filters.only, kept
-	}
-	switch {
+	switch key, tools := c.filters.choose(hidden, kept); {
 	case c.id == "claude-code":
-		setting.Where, setting.Setting = "settings.json", fmt.Sprintf(`"permissions": {"deny": [%s]}`, each(hidden, "mcp__"+AsToolName(server)+"__", ""))
+		setting.Where, setting.Setting = "settings.json", fmt.Sprintf(`"permissions": {"deny": [%s]}`, each(c.ruleNames(server, hidden), ""))
 	case c.id == "opencode":
-		setting.Where, setting.Setting = "opencode.json", fmt.Sprintf(`"tools": {%s}`, each(hidden, AsToolName(server)+"_", ": false"))
+		setting.Where, setting.Setting = "opencode.json", fmt.Sprintf(`"tools": {%s}`, each(c.ruleNames(server, hidden), ": false"))
 	case c.id == "amazon-q":
-		setting.Where, setting.Setting = "the agent's file", fmt.Sprintf(`"tools": [%s]`, each(kept, "@"+server+"/", ""))
+		setting.Where, setting.Setting = "the agent's file", fmt.Sprintf(`"tools": [%s]`, each(amazonQNames(server, kept), ""))
 	case key != "":
 		form := cmp.Or(map[string]string{"codex": "%s = [%s]", "goose": "%s: [%s]"}[c.id], `"%s": [%s]`)
-		setting.Setting = fmt.Sprintf(form, key, each(tools, "", ""))
+		setting.Setting = fmt.Sprintf(form, key, each(tools, ""))
 	}
 	return setting
 }

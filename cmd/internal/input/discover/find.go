@@ -28,6 +28,8 @@ type Configs struct {
 	// Errors holds a *textfile.Error for each discovered file that could not be used.
 	Errors []error
 
+	// clients is the table of them, for the functions in it, which cannot name it.
+	clients        []client
 	machine        Machine
 	folders        map[string]string
 	projectFolders []string
@@ -38,7 +40,7 @@ type Configs struct {
 }
 
 func newConfigs(m Machine) *Configs {
-	c := &Configs{machine: m, folders: m.folders(), projectFolders: m.projectFolders(), documents: map[string]*document{}}
+	c := &Configs{clients: clients, machine: m, folders: m.folders(), projectFolders: m.projectFolders(), documents: map[string]*document{}}
 	c.checkout = mainCheckout(c.projectFolders[len(c.projectFolders)-1])
 	return c
 }
@@ -61,6 +63,8 @@ type entry struct {
 	variables variableKinds // replace those of its shape
 	// isAbove is true for a file above the project. It serves many projects, so a yes to it says nothing about this one.
 	isAbove bool
+	// isBorrowed is true in another client's file.
+	isBorrowed bool
 	// subagent names the one that alone gets the server, if there is one.
 	subagent string
 
@@ -139,6 +143,7 @@ func (c *Configs) findClient(client *client, askedFor bool) {
 			c.addFile(location, entry{
 				client: client, shape: client, document: document, scope: location.scope, project: project,
 				standalone: location.standalone, variables: location.variables, isAbove: strings.HasPrefix(location.path, "{above}"),
+				isBorrowed: location.isBorrowed(),
 			})
 		}
 		if found && location.exclusive {

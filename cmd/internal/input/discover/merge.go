@@ -71,7 +71,7 @@ func join(first, second *Server) *Server {
 			first.Launch.Ambient = second.Launch.Ambient
 		}
 	}
-	first.Written = append(first.Written, second.Written...)
+	first.Written, first.Origins = append(first.Written, second.Written...), slices.Concat(first.Origins, second.Origins)
 	// The first client qualifies the name, which must not change when a later one takes the server up.
 	first.Clients = union(first.Clients, second.Clients)
 	slices.SortStableFunc(first.Clients, func(a, b string) int { return rankOf(a) - rankOf(b) })
@@ -165,4 +165,30 @@ func AddOnce(servers []*Server, next *Server) []*Server {
 	}
 	servers[i] = join(servers[i], next)
 	return servers
+}
+
+// Rejoin makes one server again of entries that differ only in a proxy that hides tools, which then count as their client's filter.
+// It returns nil if they are not one server.
+func Rejoin(first, second *Server, hiddenInFirst, hiddenInSecond []string) *Server {
+	identity := func(s Server) string {
+		if s.Launch.URL != "" {
+			s.Launch.Env, s.Launch.Cwd = nil, "" // the proxy gets the headers as variables
+		}
+		return s.identity()
+	}
+	sharesClient := slices.ContainsFunc(first.Clients, func(client string) bool { return slices.Contains(second.Clients, client) })
+	if first.Uses == nil || second.Uses == nil || first.Untrusted || second.Untrusted || sharesClient || identity(*first) != identity(*second) {
+		return nil
+	}
+	for server, hidden := range map[*Server][]string{first: hiddenInFirst, second: hiddenInSecond} {
+		for i, use := range server.Uses {
+			server.Uses[i].Except = slices.Concat(use.Except, hidden)
+		}
+	}
+	if first.Config.Behind != second.Config.Behind {
+		first.Config.Behind, second.Config.Behind = "", ""
+	}
+	first.Warnings = union(first.Warnings, second.Warnings)
+	second.Warnings = first.Warnings
+	return join(first, second)
 }

@@ -27,6 +27,8 @@ type plugin struct {
 	env     map[string]string // fills references before the shell does
 	// anchorsPaths is true if a relative path in an entry starts at Root.
 	anchorsPaths bool
+	// tunedIn is the user's config, if that can switch its servers and their tools.
+	tunedIn string
 }
 
 // declaration is a manifest, or a plugin's entry in a marketplace.

@@ -38,8 +38,11 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		}
 		name := e.name()
 		server := c.resolve(e, trust)
+		server.Origins = []Origin{{e.client.id, e.Key, server.Untrusted, e, c, trust, server.Launch}}
+		tuning := c.tuningOf(e)
 		if e.scope != scopeNamed {
-			server.Uses = []Use{e.use(preferences[e.client])}
+			server.Uses = []Use{e.use(c.withLocalRules(e, trust, preferences[e.client]))}
+			server.Uses[0].Except = append(server.Uses[0].Except, tuning.Get(e.client.filters.except).Texts()...)
 			server.Uses[0].Subagent = e.subagent
 		}
 		server.Config.AutoApprove = union(server.Config.AutoApprove, c.approvedTools(e, trust))
@@ -70,6 +73,9 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		if mayLoad && e.honoursDisabled() && e.isDisabled() && !isAskedFor {
 			reason = "disabled in its entry"
 		}
+		if reason == "" && tuning.Get("enabled").IsFalse() {
+			reason = "disabled in [plugins]"
+		}
 		unloaded := cmp.Or(e.off, e.plugin.whyOff(trust))
 		reason = cmp.Or(reason, unloaded)
 		hides := trust.allows(e) && unloaded == ""
@@ -95,6 +101,15 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		}
 	}
 	return servers, skipped
+}
+
+// withLocalRules reads the personal settings of a project for an entry that the user made for it, whether or not it is trusted.
+func (c *Configs) withLocalRules(e entry, trust Trust, preferences Preferences) Preferences {
+	if e.scope == scopeLocal && !trust.Directory {
+		trust.Files = append(slices.Clone(trust.Files), c.claudeLocalSettings())
+		preferences.Rules = e.client.preferences(c.machine, c.settings(trust, e.client.settings...)).Rules
+	}
+	return preferences
 }
 
 // honoursDisabled is false for a named .mcp.json, since Claude Code starts its servers whatever that key says.

@@ -79,7 +79,7 @@ func (s *Server) missingProgram() []string {
 func (s *Server) Adopt(server *Server, isFirst bool) {
 	server.Gateway, server.Clients, server.Uses, server.Untrusted = s.Name, s.Clients, s.Uses, s.Untrusted
 	server.entry.project, server.Config.Scope, server.Config.SwitchedOff = s.entry.project, s.Config.Scope, s.Config.SwitchedOff
-	server.Config.AutoApprove, server.Config.ApprovedBy = s.Config.AutoApprove, s.Config.ApprovedBy
+	server.Config.AutoApprove, server.Config.ApprovedBy, server.Origins = s.Config.AutoApprove, s.Config.ApprovedBy, s.Origins
 	if s.Status != "" {
 		server.Status, server.Reason = s.Status, s.Reason
 	}

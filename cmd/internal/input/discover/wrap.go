@@ -34,12 +34,8 @@ func (s *Server) WrapEdits(program string, flags []string) ([]Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := wrapper{holder: e.node, keys: e.launchKeys(), program: program, flags: flags}
-	if !e.overrides.IsAbsent() && e.folders == nil {
-		w.holder = e.overrides
-	} else if older := e.Get("command"); older.Raw.Kind() == '{' { // Zed's
-		w.holder, w.keys.command = older, "path"
-	}
+	w := wrapper{program: program, flags: flags}
+	w.holder, w.keys = e.launchHolder()
 	switch w.path = pathTo(e.document.Root(), w.holder); {
 	case e.subagent != "":
 		err = errors.New("its entry is in the front matter of a subagent; edit that file by hand")

@@ -1,0 +1,81 @@
+package means
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+)
+
+var (
+	// registryName leaves out a path, an address and a variable.
+	registryName = lazyregexp.New(`^(?:@[\w.-]+/)?\w[\w.-]*$`)
+	extras       = lazyregexp.New(`\[[\w, .-]*\]`)
+	plainVersion = lazyregexp.New(`^\d[\w.+!-]*$`)
+)
+
+// Pin holds the server's package to the version that was just measured, in every entry.
+func (m *Means) Pin(server *discover.Server) ([]Change, error) {
+	origins, err := originsOf(server)
+	if err != nil {
+		return nil, err
+	}
+	pinned, request, err := m.pinnedSpec(server)
+	if err != nil {
+		return nil, err
+	}
+	if server.Gateway == "" {
+		return gather(origins, func(o discover.Origin) ([]discover.FileEdit, error) { return o.Respell(request.Spec, pinned) })
+	}
+	substitute := discover.Respelling(server.Config.Args, request.Spec, pinned)
+	if substitute == nil {
+		return nil, fmt.Errorf("the package of %s is not a plain word of its command; write %s in %s", server.Name, pinned, server.Config.File)
+	}
+	return m.inGateway(server, discover.Edit{Path: []string{"servers", nameInGateway(server), "args"}, Substitute: substitute})
+}
+
+func (m *Means) pinnedSpec(server *discover.Server) (string, discover.Request, error) {
+	request, isPackage := server.Request()
+	name := request.Name
+	switch {
+	case isPackage && server.Launch.StartsContainer():
+		return "", request, fmt.Errorf("only the container engine knows which image %s runs; add the digest that docker images --digests shows", server.Name)
+	case !isPackage || !registryName().MatchString(name) || strings.ContainsAny(request.Version, ":/${"):
+		return "", request, fmt.Errorf("%s does not name a package of a registry; name a commit or a version in its command", server.Name)
+	}
+	var versions []string
+	how, form := "npm view "+name+" version", name+"@"
+	places := runnerPlaces{server: server, machine: m.setup.Machine()}
+	switch request.Runner {
+	case "npx", "npm exec", "npm x":
+		versions = places.npmVersions(request)
+	case "uvx", "uv tool run":
+		versions = places.uvVersions(request)
+		fallthrough
+	case "pipx run":
+		how = "pip index versions " + name
+		// Older releases of uvx take only @ in the place of the command, and only == after --from.
+		if extra := extras().FindString(request.Spec); extra != "" || request.Runner == "pipx run" || len(valuesOf(request, "--from")) > 0 {
+			form = name + extra + "=="
+		}
+	}
+	slices.Sort(versions)
+	if versions = slices.Compact(versions); len(versions) != 1 || !plainVersion().MatchString(versions[0]) || m.surfaceOf(server) == nil {
+		return "", request, fmt.Errorf("it is not sure which version of %s runs; find it with %s, and write %sVERSION", name, how, form)
+	}
+	return form + versions[0], request, nil
+}
+
+// valuesOf returns what the runner is given for these flags.
+func valuesOf(request discover.Request, flags ...string) (values []string) {
+	for i, option := range request.Options {
+		if flag, value, isJoined := strings.Cut(option, "="); isJoined && slices.Contains(flags, flag) {
+			values = append(values, value)
+		} else if slices.Contains(flags, option) && i+1 < len(request.Options) {
+			values = append(values, request.Options[i+1])
+		}
+	}
+	return values
+}
