@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
@@ -23,6 +24,8 @@ import (
 type Fix struct {
 	Level   string
 	Servers []Trimmed
+	// Clients are those that were discovered, and load a server that was measured.
+	Clients []ClientLoads
 	// Pricing has no models if no costs were asked for.
 	cost.Pricing
 	// Trial is nil unless a model was asked.
@@ -45,6 +48,8 @@ type Trimmed struct {
 	// Served holds the trimmed definitions of the tools that are not hidden.
 	Served  []sdk.Tool
 	Filters []discover.FilterSetting
+	// HasClient is true if it counts in the loads of a client.
+	HasClient bool
 }
 
 // Files name what is written of a fix. Each may be "".
@@ -75,6 +80,7 @@ func Trim(ctx context.Context, options *checkup.Options, out *console.Console, s
 	}
 	var tools []sdk.RawJSON
 	var names []string
+	var loaded loads
 	err = checkup.Unreachable
 	for i, server := range engine.NewInventory(sources, nil).Servers {
 		if checkup.Reached(server, out) != nil {
@@ -86,6 +92,7 @@ func Trim(ctx context.Context, options *checkup.Options, out *console.Console, s
 			out.Notice("--allow-tools names no tool of %s, so it does not apply there", server.Name)
 		}
 		fix.Servers, err = append(fix.Servers, trimmed(server, sources[i], *setup.Servers[i], own)), nil
+		loaded.add(fix.Servers[i], sources[i], setup.Servers[i].Uses, setup.Shapes[setup.Servers[i]])
 		tools = append(tools, sources[i].Surface.Tools...)
 		for _, tool := range server.Tools {
 			names = append(names, tool.Name)
@@ -97,6 +104,7 @@ func Trim(ctx context.Context, options *checkup.Options, out *console.Console, s
 	if err != nil {
 		return fix, err
 	}
+	fix.Clients = loaded.byClient()
 	for _, name := range shape.Unmatched(tools) {
 		hint := ""
 		if closest := nearest.Closest(name, names); closest != "" {
@@ -134,7 +142,8 @@ func trimmed(server sdk.Server, source engine.Source, configured discover.Server
 		kept, hidden = []string{"TOOL_TO_KEEP"}, []string{"TOOL_TO_HIDE"}
 	}
 	configured.Name = server.Name // which is masked
-	return Trimmed{Server: server, Served: served.Tools, Filters: configured.FilterSettings(kept, hidden)}
+	hasClient := slices.ContainsFunc(configured.Uses, func(use discover.Use) bool { return use.Subagent == "" })
+	return Trimmed{Server: server, Served: served.Tools, Filters: configured.FilterSettings(kept, hidden), HasClient: hasClient}
 }
 
 // check finds what would fail or be lost, before any server is started.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -26,14 +25,22 @@ type saving struct {
 	Dollars *float64 `json:"usd_saved_per_session,omitempty"`
 }
 
+func savingOf(before, after int) saving {
+	s := saving{Before: before, After: after, Saved: before - after}
+	if before > 0 {
+		s.Percent = roundTo(100*float64(s.Saved)/float64(before), 10)
+	}
+	return s
+}
+
+func roundTo(value, parts float64) float64 { return math.Round(value*parts) / parts }
+
+// saving is for a client that sends every tool.
 func (f *Fix) saving(before sdk.Tokens, after *sdk.Tokens) saving {
 	if after == nil {
 		after = &sdk.Tokens{}
 	}
-	s := saving{Before: before.Anthropic, After: after.Anthropic, Saved: before.Anthropic - after.Anthropic}
-	if s.Before > 0 {
-		s.Percent = math.Round(1000*float64(s.Saved)/float64(s.Before)) / 10
-	}
+	s := savingOf(before.Anthropic, after.Anthropic)
 	if f.Models != nil {
 		s.Dollars = new(f.Models[0].Saving(before, *after, f.Turns))
 	}
@@ -97,21 +104,20 @@ func (f *Fix) JSON() any {
 		Hidden bool   `json:"hidden,omitempty"`
 		saving
 	}
-	type costRow struct {
-		Before cost.Cost `json:"before"`
-		After  cost.Cost `json:"after"`
-	}
 	document := struct {
 		SchemaVersion int                `json:"schema_version"`
 		Level         string             `json:"keep_descriptions"`
 		Servers       []serverRow        `json:"servers"`
 		Tools         []toolRow          `json:"tools"`
 		Totals        any                `json:"totals"`
+		TotalsFor     string             `json:"totals_for"`
+		Clients       []clientSaving     `json:"clients"`
 		Costs         []costRow          `json:"costs,omitempty"`
 		Prices        string             `json:"prices,omitempty"`
 		Trial         *advice.LevelTrial `json:"validation,omitempty"`
 		Note          string             `json:"note"`
 	}{SchemaVersion: SchemaVersion, Level: f.Level, Tools: []toolRow{}, Totals: struct{}{}, Prices: f.Source, Note: estimateNote, Trial: f.Trial}
+	document.TotalsFor, document.Clients = eagerClient, f.clientSavings()
 	for _, server := range f.Servers {
 		row := serverRow{Name: server.Name, Status: server.Status, Error: server.Error, Filters: server.Filters}
 		if server.ServedTokens != nil {
@@ -122,14 +128,12 @@ func (f *Fix) JSON() any {
 			document.Tools = append(document.Tools, toolRow{server.Name, tool.Name, tool.ServedTokens == nil, f.saving(tool.Tokens, tool.ServedTokens)})
 		}
 	}
-	if before, after := f.totals(); len(f.measured()) > 0 {
+	if len(f.measured()) > 0 {
 		document.Totals = struct {
 			saving
 			Median float64 `json:"median_server_saved_pct"`
 		}{f.total(), f.medianPercent()}
-		for _, model := range f.Models {
-			document.Costs = append(document.Costs, costRow{model.Cost(before, f.Turns), model.Cost(after, f.Turns)})
-		}
+		document.Costs = f.eagerCosts()
 	}
 	return document
 }
@@ -145,22 +149,10 @@ func (f *Fix) Text(style Style) string {
 			table.Usual = 5
 		}
 	}
-	total := f.total()
-	s := d.Section(formats.Rest, "Saved",
-		fmt.Sprintf("%s of %s tokens on each request (%.1f%%)", human.Number(total.Saved), human.Number(total.Before), total.Percent)+
-			f.ofMedian("; the median server saves %.1f%%"))
-	table, session := s.Table(names("A SESSION ON", 12), numbers("BEFORE"), numbers("AFTER"), numbers("SAVED")), ""
-	before, after := f.totals()
-	for _, model := range f.Models {
-		was, now := model.Cost(before, f.Turns).USDPerSession, model.Cost(after, f.Turns).USDPerSession
-		table.Row(model.ID, dollars(&was), dollars(&now), green(dollars(new(was-now))))
-		session = fmt.Sprintf("A session is %s, without caching; a tool's is on %s. Prices: %s.",
-			human.Counted(f.Turns, "request"), f.Models[0].ID, f.Source)
-	}
-	if s.Note(estimatesNote, session); f.Trial != nil {
+	if f.addSavings(d); f.Trial != nil {
 		addTrial(d, f.Trial)
 	}
-	s = d.Section(formats.Rest, "Next", "")
+	s := d.Section(formats.Rest, "Next", "")
 	s.Item(bold("--emit-proxy-config FILE"), " serves this list to your client.")
 	s.Item(bold("--emit DIR --emit-pr-text FILE"), " writes it for the server's author.")
 	addFilterSettings(d, servers)
@@ -170,7 +162,8 @@ func (f *Fix) Text(style Style) string {
 func (f *Fix) addTools(d *formats.Document, server advice.Trimmed) *formats.Table {
 	table := d.Section(formats.Rest, server.Name, human.Counted(len(server.Tools), "tool")+", trimmed to "+f.Level).
 		Table(names("TOOL", 16), numbers("BEFORE"), numbers("AFTER"), numbers("SAVED"), numbers(""))
-	if f.Models != nil {
+	// What a tool costs in a known client depends on that client.
+	if f.Models != nil && !server.HasClient {
 		table.Columns = append(table.Columns, numbers("A SESSION"))
 	}
 	cells := func(spell func(any) formats.Span, name string, s saving) []any {

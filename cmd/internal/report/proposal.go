@@ -103,7 +103,8 @@ func (f *Fix) Proposal() string {
 		human.Number(total.Before), human.Number(total.After))
 	text.WriteString(f.ofMedian(" The median server saves %.1f%%."))
 	if total.Dollars != nil {
-		fmt.Fprintf(&text, " Without caching, that saves %s in a session of %s on %s.", dollars(total.Dollars), human.Counted(f.Turns, "request"), inert.Markdown(f.Models[0].ID))
+		fmt.Fprintf(&text, " Without caching, that saves %s in a session of %s on %s, for "+eagerClient+".",
+			dollars(total.Dollars), human.Counted(f.Turns, "request"), inert.Markdown(f.Models[0].ID))
 	}
 	fmt.Fprintf(&text, "\n\n## What changes\n\n- %s\n- What tells a model nothing goes, such as `$schema`, unused `$defs`, titles that repeat a name, and patterns that spell out a `format`.\n- %s\n",
 		whatGoes[f.Level], whatStays)
