@@ -198,8 +198,8 @@ func (b brackets) remove(i int) string {
 	if hasComma {
 		text = splice(text, comma, comma+1, "")
 	}
-	if i+1 < len(b.items) && skip(text, item.end, blanks) == b.items[i+1].start-1 {
-		return splice(text, item.start, b.items[i+1].start-1, "")
+	if next := skip(text, item.end, blanks); i+1 < len(b.items) && (next == b.items[i+1].start-1 || strings.HasPrefix(text[next:], "/*")) {
+		return splice(text, item.start, next, "")
 	}
 	if text = cut(text, item); !hasComma && i > 0 {
 		comma, _ = b.commaAfter(i - 1)

@@ -83,6 +83,8 @@ func encodeLike(raw, text []byte) []byte {
 // Each result is parsed again, and must mean what the text meant with just that change.
 func Apply(file string, text []byte, edits []discover.Edit) ([]byte, error) {
 	d := document{format: formatOf(file), text: string(text)}
+	// A file that mixes its line ends keeps each.
+	d.isCRLF = lineBreak(d.text) == "\r\n" && strings.Count(d.text, "\r\n") == strings.Count(d.text, "\n")
 	root, err := d.format.meaning(d.text)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package configedit_test
 import (
 	"encoding/json"
 	"reflect"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -25,6 +26,34 @@ var decoders = map[string]func([]byte, any) error{
 		}
 		return json.Unmarshal(standard, into)
 	},
+}
+
+// Any text gives an error or a file that can be read, and a diff.
+func FuzzAnyTextCanBeEdited(f *testing.F) {
+	for seed := range uint64(12) {
+		f.Add(generate(seed).text)
+	}
+	f.Add("first: &a !!map\n  ? k\n  : [x: y, {a}]\nother: *a\n")
+	f.Add("[[first.k]]\nname = 'x'\n[first.k.z]\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		for file := range decoders {
+			for _, edit := range []discover.Edit{
+				set("first/k", `{"a": [1]}`), set("first", "1"), add("first/k", `"x"`), take("other", `"x"`, "1"), drop("first/k/x"), drop("first"),
+				rename("first", "b"), prepend("other", "p"), {Substitute: strings.ToUpper},
+			} {
+				edited, err := configedit.ApplyToBytes(file, []byte(text), []discover.Edit{edit})
+				if err != nil {
+					continue
+				}
+				if _, err := configedit.ApplyToBytes(file, edited, nil); err != nil {
+					t.Fatalf("%s: %+v made %q of %q (%v)", file, edit, edited, text, err)
+				}
+				if diff := configedit.Diff(file, []byte(text), edited, nil); strings.ContainsAny(diff, "\x1b\r") {
+					t.Fatalf("the diff is %q", diff)
+				}
+			}
+		}
+	})
 }
 
 // An edit of the text must equal the same edit of what the text means.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -21,12 +22,17 @@ var (
 type document struct {
 	format format
 	text   string
+	isCRLF bool
 	err    error
 }
 
 func (d *document) splice(do func() (string, error)) {
-	if d.err == nil {
-		d.text, d.err = do()
+	if d.err != nil {
+		return
+	}
+	// A splice goes by the line breaks that are left, which may be none.
+	if d.text, d.err = do(); d.isCRLF && !strings.Contains(d.text, "\r\n") {
+		d.text = strings.ReplaceAll(d.text, "\n", "\r\n")
 	}
 }
 
@@ -199,8 +205,7 @@ func (d *document) change(old any, at path, edit discover.Edit) any {
 	case edit.Rename != "" || edit.Replace != nil:
 		return d.fail(errNoObject)
 	case edit.Set != nil:
-		d.reconcile(old, at, d.valid(edit.Set))
-		return edit.Set
+		return d.override(old, at, d.valid(edit.Set))
 	case edit.Substitute != nil:
 		return d.substitute(old, at, edit.Substitute)
 	case len(edit.Add) > 0 && open(old) == nil:
@@ -228,6 +233,16 @@ func (d *document) change(old any, at path, edit discover.Edit) any {
 		}
 	}
 	return list
+}
+
+// override sets a value, and gives an entry its own member where it inherits one through a YAML merge.
+func (d *document) override(old any, at path, value jsontext.Value) any {
+	before := d.text
+	if d.reconcile(old, at, value); errors.Is(d.err, errNotFound) && len(at) > 0 && at.last().index < 0 {
+		d.text, d.err = before, nil
+		d.insert(at.parent(), "", member{at.last().key, value})
+	}
+	return value
 }
 
 func (d *document) substitute(old any, at path, change func(string) string) any {

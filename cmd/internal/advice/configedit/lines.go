@@ -49,8 +49,11 @@ func indentAt(text string, at int) string {
 
 // addLines puts lines, which LF parts, after the line of an offset. A text without a final line break stays so.
 func addLines(text string, at int, lines string) string {
-	at = lineEnd(text, at)
-	return splice(text, at, at, strings.ReplaceAll("\n"+lines, "\n", lineBreak(text)))
+	return addBefore(text, lineEnd(text, at), "\n"+lines)
+}
+
+func addBefore(text string, at int, lines string) string {
+	return splice(text, at, at, strings.ReplaceAll(lines, "\n", lineBreak(text)))
 }
 
 // addLastLines is like addLines for the end of a text, which may be empty.

@@ -109,7 +109,7 @@ func (yamlFormat) set(text string, at path, value jsontext.Value) (string, error
 	}
 	item, old := holder.items[i], holder.items[i].value
 	spelled := yamlLine(value, holder.isFlow())
-	if value.Kind() == '"' && old.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
+	if value.Kind() == '"' && old.isQuoted() {
 		spelled = spellLeaf(value)
 	}
 	switch {
@@ -126,7 +126,7 @@ func (yamlFormat) set(text string, at path, value jsontext.Value) (string, error
 			mark = yamlSyntax.tokenEnd(text, f.offset(old.Node))
 		}
 		return splice(cut(text, old.span), mark, mark, " "+spelled), nil
-	case old.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+	case old.isBlockScalar():
 		// A comment may follow the header.
 		header := skip(text, old.start, "|>+-0123456789")
 		return splice(text, old.start, lineEnd(text, old.end), spelled+text[header:lineEnd(text, header)]), nil
@@ -192,16 +192,17 @@ func (yamlFormat) insert(text string, object path, after string, added member) (
 		return b.addAfter(i, oneLine(yamlFlowPair(added))), nil
 	}
 	indent := f.column(holder.items[i].start)
+	if item := holder.items[i]; item.lastValue().isBlockScalar() && !strings.Contains(text[item.end:], "\n") {
+		// A line break after it would become a part of its text.
+		return addBefore(text, item.start, f.pair(added, indent)+"\n"+indent), nil
+	}
 	return f.addBlock(holder.items[i], indent+f.pair(added, indent)), nil
 }
 
 // addBlock puts lines after an item. The empty lines after a scalar of the form |+ are a part of it.
 func (f *yamlFile) addBlock(after yamlItem, lines string) string {
-	last, at := after.value, after.end
-	for len(last.items) > 0 {
-		last = last.items[len(last.items)-1].value
-	}
-	if last.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+	at := after.end
+	if last := after.lastValue(); last.isBlockScalar() {
 		for range strings.Count(last.Value[skipBack(last.Value, len(last.Value), whiteSpace):], "\n") - 1 {
 			at += strings.IndexByte(f.text[at:], '\n') + 1
 		}
@@ -225,7 +226,7 @@ func (yamlFormat) extend(text string, list path, atStart bool, values []jsontext
 	indent := f.column(holder.start)
 	lines := f.block(listValue(values), indent)
 	if atStart {
-		return splice(text, holder.start, holder.start, strings.ReplaceAll(lines+"\n"+indent, "\n", lineBreak(text))), nil
+		return addBefore(text, holder.start, lines+"\n"+indent), nil
 	}
 	return f.addBlock(holder.items[len(holder.items)-1], indent+lines), nil
 }

@@ -25,6 +25,19 @@ type yamlItem struct {
 
 func (n *yamlNode) isFlow() bool { return n.Style&yaml.FlowStyle != 0 }
 
+func (n *yamlNode) isQuoted() bool {
+	return n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0
+}
+
+func (n *yamlNode) isBlockScalar() bool { return n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 }
+
+func (item yamlItem) lastValue() *yamlNode {
+	if items := item.value.items; len(items) > 0 {
+		return items[len(items)-1].lastValue()
+	}
+	return item.value
+}
+
 func (n *yamlNode) index(s step) int {
 	if n.Kind == yaml.SequenceNode && s.index < len(n.items) {
 		return s.index
@@ -94,9 +107,9 @@ func (f *yamlFile) place(n *yaml.Node, ifLeftOut int) *yamlNode {
 		node.end = at + 1 + len(n.Value)
 	case n.Kind != yaml.ScalarNode:
 		f.placeItems(node)
-	case n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
+	case node.isQuoted():
 		node.end = yamlSyntax.stringEnd(text, at)
-	case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+	case node.isBlockScalar():
 		node.end = f.endOfWords(lineEnd(text, at), n.Value)
 	default:
 		node.end = f.endOfWords(at, n.Value)
