@@ -151,7 +151,8 @@ func TestAVariablesValueIsStoredAsItsName(t *testing.T) {
 			file.Variables = []string{"MY_KEY"}
 			before := tree(folder)
 			must(t, Apply(t.Context(), []File{file}))
-			if stored := tree(journal)[stepsName]; strings.Contains(stored, "Zq81") || strings.Contains(stored, "Xw77") || strings.Contains(stored, "ghp_") {
+			stored := tree(journal)[stepsName]
+			if strings.Contains(stored, "Zq81") || strings.Contains(stored, "Xw77") || strings.Contains(stored, "ghp_") {
 				t.Fatal(stored)
 			}
 			t.Setenv("MY_KEY", "another")
@@ -166,7 +167,8 @@ func TestAVariablesValueIsStoredAsItsName(t *testing.T) {
 func TestAnEditThatLosesASecretIsRefused(t *testing.T) {
 	padding := strings.Repeat("# a comment\n", 3000)
 	for _, removed := range []string{
-		`"x": "` + token + `"`, `"API_KEY": "k3Jd82hsPq0x"`, `"args": ["--token", "k3Jd82hsPq0x"]`, "args:\n - --password\n - k3Jd82hsPq0x",
+		`"x": "` + token + `"`, `"API_KEY": "k3Jd82hsPq0x"`, `"args": ["--token", "k3Jd82hsPq0x"]`,
+		"args:\n - --password\n - k3Jd82hsPq0x",
 		`url = "postgres://me:hunter2x@db/x"`, `"url": "https://example.com/mcp?key=k3Jd82hsPq0xk3Jd"`, `DB_PASSWORD = "correcthorse"`,
 	} {
 		for _, e := range []encoding{"", "utf-16le"} {

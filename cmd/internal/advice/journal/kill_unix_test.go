@@ -67,7 +67,8 @@ func TestAKillAtAnyPointLeavesAllOrNothing(t *testing.T) {
 		"undo, watched": {IsWatched: true}, "undo": {LacksExchange: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for ; killOnce(t, v, strings.HasPrefix(name, "undo")); v.Point++ {
+			for killOnce(t, v, strings.HasPrefix(name, "undo")) {
+				v.Point++
 			}
 			if v.Point < 15 {
 				t.Errorf("it was killed at only %d points", v.Point)
