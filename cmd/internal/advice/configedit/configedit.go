@@ -20,7 +20,7 @@ import (
 
 var (
 	errNotFound = errors.New("a key of the entry is inherited or written in a form that cannot be edited; spell it out in the entry")
-	errMeaning  = errors.New("the edit would change more than this value, as happens where an anchor shares it; make the change by hand")
+	errMeaning  = errors.New("the edit would change more than this value, as happens where a YAML anchor shares it; make the change by hand")
 )
 
 // format reads and splices one kind of file. All but meaning take a valid text, and a path that its meaning has.
@@ -82,6 +82,10 @@ func encodeLike(raw, text []byte) []byte {
 // Apply returns the UTF-8 text with the edits made in turn. The file's extension tells its format.
 // Each result is parsed again, and must mean what the text meant with just that change.
 func Apply(file string, text []byte, edits []discover.Edit) ([]byte, error) {
+	if cr, lf := []byte("\r"), []byte("\n"); formatOf(file) == (yamlFormat{}) && endsLinesInCR(text) {
+		edited, err := Apply(file, bytes.ReplaceAll(text, cr, lf), edits)
+		return bytes.ReplaceAll(edited, lf, cr), err
+	}
 	d := document{format: formatOf(file), text: string(text)}
 	// A file that mixes its line ends keeps each.
 	d.isCRLF = lineBreak(d.text) == "\r\n" && strings.Count(d.text, "\r\n") == strings.Count(d.text, "\n")
@@ -95,6 +99,10 @@ func Apply(file string, text []byte, edits []discover.Edit) ([]byte, error) {
 		}
 	}
 	return []byte(d.text), nil
+}
+
+func endsLinesInCR(text []byte) bool {
+	return bytes.ContainsRune(text, '\r') && !bytes.ContainsRune(text, '\n')
 }
 
 func (d *document) applyAndVerify(root any, edit discover.Edit) (any, error) {

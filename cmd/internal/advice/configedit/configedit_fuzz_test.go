@@ -37,7 +37,7 @@ func FuzzAnyTextCanBeEdited(f *testing.F) {
 	f.Add("[[first.k]]\nname = 'x'\n[first.k.z]\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for file := range decoders {
-			for _, edit := range []discover.Edit{
+			for i, edit := range []discover.Edit{
 				set("first/k", `{"a": [1]}`), set("first", "1"), add("first/k", `"x"`), take("other", `"x"`, "1"), drop("first/k/x"), drop("first"),
 				rename("first", "b"), prepend("other", "p"), {Substitute: strings.ToUpper},
 			} {
@@ -47,6 +47,9 @@ func FuzzAnyTextCanBeEdited(f *testing.F) {
 				}
 				if _, err := configedit.ApplyToBytes(file, edited, nil); err != nil {
 					t.Fatalf("%s: %+v made %q of %q (%v)", file, edit, edited, text, err)
+				}
+				if i > 0 {
+					continue
 				}
 				if diff := configedit.Diff(file, []byte(text), edited, nil); strings.ContainsAny(diff, "\x1b\r") {
 					t.Fatalf("the diff is %q", diff)

@@ -1,6 +1,7 @@
 package configedit
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,6 +74,9 @@ func newSide(raw []byte) *side {
 	text, err := textfile.Decode(raw)
 	if err != nil {
 		text = []byte("(not text)\n")
+	}
+	if endsLinesInCR(text) {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
 	s := &side{text: strings.ReplaceAll(string(text), "\r\n", "\n")}
 	if s.text != "" && !strings.HasSuffix(s.text, "\n") {

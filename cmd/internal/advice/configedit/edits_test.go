@@ -138,6 +138,7 @@ func TestYAML(t *testing.T) {
 		{"a: &x\n  k: 1\nb:\n  <<: *x\n", set("b/k", "2"), "a: &x\n  k: 1\nb:\n  <<: *x\n  k: 2\n"},
 		{"a:\n  - x\n", prepend("a", "1"), "a:\n  - \"1\"\n  - x\n"},
 		{"a: 1\n---\na: 2\n", set("b", `"x\ny"`), "a: 1\nb: \"x\\ny\"\n---\na: 2\n"},
+		{"a:\r  - 1\rb: 2\r", add("a", "2"), "a:\r  - 1\r  - 2\rb: 2\r"},
 		{"'a': 1", rename("a", "b"), "b: 1"},
 	})
 }
@@ -162,7 +163,7 @@ func TestAnEditThatCannotBeMadeSaysWhy(t *testing.T) {
 		{"c.json", `{"a": 1, "b": 2}`, rename("a", "b"), "merge the two"},
 		{"c.toml", ``, set("a", "[null]"), "TOML has no null"},
 		{"c.toml", `[[a]]`, add("a", "1"), "array of tables"},
-		{"c.yaml", "a: &x [1]\nb: *x\n", add("a", "2"), "an anchor shares it"},
+		{"c.yaml", "a: &x [1]\nb: *x\n", add("a", "2"), "anchor shares it"},
 		{"c.yaml", "a: &x [1]\nb: *x\n", add("b", "2"), "spell it out"},
 	} {
 		got, err := configedit.ApplyToBytes(c.file, []byte(c.text), []discover.Edit{c.edit})

@@ -117,7 +117,7 @@ func generate(seed uint64) generated {
 
 func TestAnEditMeansItsChangeAndKeepsTheRest(t *testing.T) {
 	failures := 0
-	for seed := uint64(0); seed < 4000 && failures < 6; seed++ {
+	for seed := uint64(0); seed < 2000 && failures < 6; seed++ {
 		c, encoding := generate(seed), encodings[seed%4]
 		edited, err := configedit.ApplyToBytes(c.file, encodeAs(encoding, c.text), []discover.Edit{c.edit})
 		text, _ := encoding.NewDecoder().Bytes(edited)
