@@ -20,7 +20,7 @@ import (
 
 var (
 	errNotFound = errors.New("a key of the entry is inherited or written in a form that cannot be edited; spell it out in the entry")
-	errMeaning  = errors.New("the edit would change more than this value, as happens where a YAML anchor shares it; make the change by hand")
+	errMeaning  = errors.New("more than this value would change, as happens where a YAML anchor shares it; make the change by hand")
 )
 
 // format reads and splices one kind of file. All but meaning take a valid text, and a path that its meaning has.

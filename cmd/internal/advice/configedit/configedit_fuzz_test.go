@@ -38,8 +38,8 @@ func FuzzAnyTextCanBeEdited(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for file := range decoders {
 			for i, edit := range []discover.Edit{
-				set("first/k", `{"a": [1]}`), set("first", "1"), add("first/k", `"x"`), take("other", `"x"`, "1"), drop("first/k/x"), drop("first"),
-				rename("first", "b"), prepend("other", "p"), {Substitute: strings.ToUpper},
+				set("first/k", `{"a": [1]}`), set("first", "1"), add("first/k", `"x"`), take("other", `"x"`, "1"),
+				drop("first/k/x"), drop("first"), rename("first", "b"), prepend("other", "p"), {Substitute: strings.ToUpper},
 			} {
 				edited, err := configedit.ApplyToBytes(file, []byte(text), []discover.Edit{edit})
 				if err != nil {
@@ -77,7 +77,8 @@ func FuzzAnEditChangesOneMember(f *testing.F) {
 			} {
 				var want, same, got object
 				// The second reading rules out NaN.
-				if !utf8.ValidString(text+" "+value) || decode([]byte(text), &want) != nil || decode([]byte(text), &same) != nil || !reflect.DeepEqual(want, same) {
+				if !utf8.ValidString(text+" "+value) || decode([]byte(text), &want) != nil ||
+					decode([]byte(text), &same) != nil || !reflect.DeepEqual(want, same) {
 					break
 				}
 				entry, _ := want["s"].(object)

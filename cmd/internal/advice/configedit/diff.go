@@ -104,7 +104,8 @@ func (s *side) isInSight(at span) bool {
 
 // compare finds the pieces that differ, by their numbers.
 func compare(was, now *side, wasStarts, nowStarts []int) (changes []change) {
-	// The library compares characters, so each distinct piece gets one, above the surrogates. Any beyond the last count as changed.
+	// The library compares characters, so each distinct piece gets one, above the surrogates.
+	// Any beyond the last count as changed.
 	const first = 0x10000
 	codes := map[string]rune{}
 	encode := func(text string, starts []int, spare rune) []rune {

@@ -56,9 +56,10 @@ func TestDiffMasksSecretsAndNothingElse(t *testing.T) {
 // largeState is like a client's state file, with about 250 bytes for each project.
 func largeState(projects int, lineEnd string) []byte {
 	var text strings.Builder
+	words := strings.Repeat("wört ", 30)
 	text.WriteString(`{"projects":{`)
 	for i := range projects {
-		fmt.Fprintf(&text, `%s"/p/%d":{"allowedTools":["a","b"],%[1]s"history":[{"display":"%[3]s"}]},`, lineEnd, i, strings.Repeat("wört ", 30))
+		fmt.Fprintf(&text, `%s"/p/%d":{"allowedTools":["a","b"],%[1]s"history":[{"display":"%[3]s"}]},`, lineEnd, i, words)
 	}
 	return []byte(text.String() + `"/last":{}}}`)
 }
@@ -69,7 +70,8 @@ func TestDiffShowsEachChangeOfALongLine(t *testing.T) {
 		{Path: []string{"projects", "/p/7", "first"}, Set: []byte("1")}, {Path: []string{"projects", "/p/400", "second"}, Set: []byte("2")},
 	})
 	got := configedit.Diff("c.json", before, after, nil)
-	if err != nil || len(got) > 800 || !strings.Contains(got, `"first":1`) || !strings.Contains(got, `"second":2`) || strings.Contains(got, "\ufffd") {
+	if err != nil || len(got) > 800 || !strings.Contains(got, `"first":1`) ||
+		!strings.Contains(got, `"second":2`) || strings.Contains(got, "\ufffd") {
 		t.Errorf("%s (%v)", got, err)
 	}
 }

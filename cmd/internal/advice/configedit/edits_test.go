@@ -167,7 +167,8 @@ func TestAnEditThatCannotBeMadeSaysWhy(t *testing.T) {
 		{"c.yaml", "a: &x [1]\nb: *x\n", add("b", "2"), "spell it out"},
 	} {
 		got, err := configedit.ApplyToBytes(c.file, []byte(c.text), []discover.Edit{c.edit})
-		if err == nil || !strings.HasPrefix(err.Error(), c.file) || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hunter2") {
+		if err == nil || !strings.HasPrefix(err.Error(), c.file) ||
+			!strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: got %q (%v), want %q", c.text, got, err, c.want)
 		}
 	}

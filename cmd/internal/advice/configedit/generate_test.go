@@ -13,7 +13,8 @@ import (
 )
 
 var encodings = []encoding.Encoding{
-	unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM), unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM),
+	unicode.UTF8, unicode.UTF8BOM,
+	unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM), unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM),
 }
 
 func encodeAs(encoding encoding.Encoding, text string) []byte {
@@ -144,7 +145,8 @@ func (g *generator) toml(table object, path, header string) string {
 		switch {
 		case isTable && len(below) > 0 && g.oneIn(3):
 			for _, next := range keysOf(below) {
-				pairs += spell(key) + "." + spell(next) + " = " + g.flow("c.toml", below[next], inside+next+"/", "", true) + g.comment("#", "") + "\n"
+				pairs += spell(key) + "." + spell(next) + " = " + g.flow("c.toml", below[next], inside+next+"/", "", true)
+				pairs += g.comment("#", "") + "\n"
 			}
 		case isTable && !g.oneIn(3):
 			body := g.toml(below, inside, name+".")

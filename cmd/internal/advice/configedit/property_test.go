@@ -40,7 +40,8 @@ func (g *generator) edit(holder object, path string) discover.Edit {
 		holder[key] = old
 		return rename(path, key)
 	case 2:
-		first, second := discover.Member{Key: pick(g, key, g.key()), Text: g.text()}, discover.Member{Key: g.key(), List: []string{g.text()}}
+		first := discover.Member{Key: pick(g, key, g.key()), Text: g.text()}
+		second := discover.Member{Key: g.key(), List: []string{g.text()}}
 		holder[first.Key], holder[second.Key] = first.Text, second.List
 		return discover.Edit{Path: at(path), Replace: []discover.Member{first, second}}
 	}
@@ -63,7 +64,7 @@ func (g *generator) editList(holder object, key string, list []any, path string)
 		text := g.text()
 		holder[key] = append([]any{text}, list...)
 		return prepend(path, text)
-	case name == "" && g.oneIn(3):
+	case name == "" && g.oneIn(2):
 		edit := upper(path)
 		holder[key] = substituted(list, edit.Substitute)
 		return edit
@@ -127,7 +128,7 @@ func TestAnEditMeansItsChangeAndKeepsTheRest(t *testing.T) {
 		}
 		if err != nil || fault != "" {
 			failures++
-			t.Errorf("seed %d: %s (%v)\n%+q %s %s %s\n%s\n=>\n%s", seed, fault, err, c.edit.Path, c.edit.Set, c.edit.Add, c.edit.Remove, c.text, text)
+			t.Errorf("seed %d: %s (%v)\n%+v\n%s\n=>\n%s", seed, fault, err, c.edit, c.text, text)
 		}
 	}
 }
@@ -158,10 +159,10 @@ func lostMember(c generated, text string) string {
 	if c.edit.Path[0] != "first" && c.edit.Path[0] != "other" {
 		return ""
 	}
-	before := c.text[:strings.LastIndexByte(c.text[:strings.Index(c.text, c.edit.Path[0])], '\n')]
-	after := ""
+	before, _, _ := strings.Cut(c.text, c.edit.Path[0])
+	before, after := strings.TrimSpace(before[:strings.LastIndexByte(before, '\n')+1]), ""
 	if c.file != "c.toml" { // whose tables stand after all its keys
-		after = c.text[strings.Index(c.text, "zone"):]
+		_, after, _ = strings.Cut(c.text, "zone")
 	}
 	if !keeps(text, before) || c.file != "c.toml" && !strings.HasPrefix(text, before) || !strings.HasSuffix(text, after) {
 		return "bytes outside the member have changed"
