@@ -139,11 +139,12 @@ func (g gate) budgets() {
 
 func (g gate) findings() {
 	count, kind := 0, "finding(s)"
-	for _, finding := range g.Findings {
+	for i, finding := range g.Findings {
 		// A project writes its own baseline, which therefore cannot excuse a locked check.
 		isExcused := g.CountsOnlyNew() && finding.New != nil && !*finding.New && !g.Settings.IsLocked(finding.Check)
 		if g.OnFindings() && finding.Counts(g.Severity) && !isExcused {
 			count++
+			g.Findings[i].FailsGate = true
 		}
 	}
 	if g.CountsOnlyNew() {

@@ -65,6 +65,8 @@ type Finding struct {
 	Waiver *settings.Waiver `json:"waiver,omitempty"`
 	// IsPrivate is true if its evidence is a change in one of the user's own files.
 	IsPrivate bool `json:"-"`
+	// FailsGate is set by [Result.ApplyGates].
+	FailsGate bool `json:"-"`
 	// Spread is set in the sum of a fleet.
 	*Spread
 }
@@ -175,17 +177,27 @@ func (r *Result) markNew(known map[string]bool) {
 	}
 }
 
-// Unknown names each third-party or locked check that should have judged the inventory, and lacked what it needs.
+// IsMissed is true for a third-party or locked check that should have judged the inventory, and lacked what it needs.
+func (r *Result) IsMissed(outcome engine.Outcome) bool {
+	isDue := outcome.JudgesCalls() == (r.Inventory.Call != nil) && outcome.JudgesResults() == (r.Inventory.Result != nil)
+	switch {
+	case outcome.Status != engine.NotRun || !isDue || r.ReportOnly[outcome.ID]:
+	// A run on servers alone has no artifact to judge. An inventory from elsewhere may just have left them out.
+	case outcome.NeedsArtifacts() && !slices.Contains(r.Inventory.Facts, sdk.FactArtifacts) && !r.options.JudgesExported:
+	default:
+		return r.Settings.IsLocked(outcome.ID) || outcome.Pack != engine.BuiltInPack
+	}
+	return false
+}
+
+// Unknown names each check that is missed.
 func (r *Result) Unknown() (err error) {
 	for _, outcome := range r.Outcomes {
-		isDue := outcome.JudgesCalls() == (r.Inventory.Call != nil) && outcome.JudgesResults() == (r.Inventory.Result != nil)
 		switch {
-		case outcome.Status != engine.NotRun || !isDue || r.ReportOnly[outcome.ID]:
-		// A run on servers alone has no artifact to judge. An inventory from elsewhere may just have left them out.
-		case outcome.NeedsArtifacts() && !slices.Contains(r.Inventory.Facts, sdk.FactArtifacts) && !r.options.JudgesExported:
+		case !r.IsMissed(outcome):
 		case r.Settings.IsLocked(outcome.ID):
 			err = errors.Join(err, fmt.Errorf("the locked check %s could not run: %s", outcome.ID, outcome.Reason))
-		case outcome.Pack != engine.BuiltInPack:
+		default:
 			err = errors.Join(err, fmt.Errorf("the check %s could not run: %s; supply that, or make it report only", outcome.ID, outcome.Reason))
 		}
 	}

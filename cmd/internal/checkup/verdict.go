@@ -27,6 +27,8 @@ func (c Code) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 type Failure struct {
 	Code    Code
 	Message string
+	// IsShown is true if the report on the screen has told it.
+	IsShown bool
 	// isImplied is true for what no gate asked for by name. Any other failure says more.
 	isImplied bool
 	// isError is true for one that is told like the failure of a command.
@@ -80,9 +82,11 @@ func (v Verdict) Reasons() (reasons []string) {
 // Tell says why the run has not passed, and returns its [Code], or nil.
 func (v Verdict) Tell(out *console.Console) error {
 	for _, failure := range v.Failures {
-		if failure.Code == Unchecked || failure.isError {
+		switch {
+		case failure.IsShown:
+		case failure.Code == Unchecked || failure.isError:
 			out.Fail(errors.New(failure.Message))
-		} else {
+		default:
 			out.Show(failure.Message)
 		}
 	}

@@ -52,7 +52,7 @@ a folder of skills or a plugin, in which nothing is run.
 	flags.BoolVar(&c.PinsForUser, "user", false, "with --write-baseline: pin for you, in every directory")
 	c.group(groupBaseline)
 	c.addGates()
-	c.addReport("show every finding, with its reason and place")
+	c.addReport("show all actions, servers and findings, not one screen")
 	flags.BoolVar(&c.Quiet, "quiet", false, "print no report, only why a gate failed")
 	c.group("Output")
 	c.runs(func(ctx context.Context, folders []string) error {
@@ -71,6 +71,7 @@ a folder of skills or a plugin, in which nothing is run.
 }
 
 func (c *command) scan(ctx context.Context) error {
+	c.output.SaveRoom(c.out)
 	if pins, _ := c.BaselineTarget(); pins != "" {
 		pins, _ = filepath.Abs(pins)
 		if err := c.output.CheckFiles(map[string]string{pins: "the baseline"}); err != nil {

@@ -62,10 +62,23 @@ func (c pricedClient) shownCosts() []cost.Cost {
 	return c.Costs[i : i+1]
 }
 
-// addEveryTurn leads with what each client sends. No request carries what several clients load, so there is no sum.
-func addEveryTurn(d *formats.Document) {
+func (c pricedClient) onDemand() int {
+	tokens := cmp.Or(c.Load, &loading.Load{}).OnDemand.Tokens
+	for _, kind := range c.Artifacts {
+		tokens += kind.OnDemand
+	}
+	return tokens
+}
+
+func heaviestClients(d *formats.Document) []pricedClient {
 	clients := priceClients(d.Clients, d.Pricing)
 	slices.SortStableFunc(clients, func(a, b pricedClient) int { return b.TotalEveryTurn - a.TotalEveryTurn })
+	return clients
+}
+
+// addEveryTurn leads with what each client sends. No request carries what several clients load, so there is no sum.
+func addEveryTurn(d *formats.Document) {
+	clients := heaviestClients(d)
 	measured := formats.Filter(clients, pricedClient.isMeasured)
 	if len(measured) == 0 {
 		d.Figure("Every turn", faint("not measured"), "")
@@ -95,9 +108,9 @@ func addClientLoads(s *formats.Section, clients []pricedClient) {
 			continue
 		}
 		load, files, listings := cmp.Or(c.Load, &loading.Load{}), 0, 0
-		onDemand, servers := load.OnDemand.Tokens, formats.Plain.Of(load.EveryTurn.Tokens)
+		servers := formats.Plain.Of(load.EveryTurn.Tokens)
 		for _, kind := range c.Artifacts {
-			if onDemand += kind.OnDemand; kind.Kind == sdk.KindInstructions {
+			if kind.Kind == sdk.KindInstructions {
 				files += kind.EveryTurn
 			} else {
 				listings += kind.EveryTurn
@@ -107,7 +120,7 @@ func addClientLoads(s *formats.Section, clients []pricedClient) {
 			servers = dash
 		}
 		bar := formats.Info.Bar(c.TotalEveryTurn, clients[0].TotalEveryTurn, 10)
-		row := table.Row(bold(c.ID), bold(c.total()), bar, servers, files, listings, faint(onDemand))
+		row := table.Row(bold(c.ID), bold(c.total()), bar, servers, files, listings, faint(c.onDemand()))
 		if c.Load != nil {
 			row.Note(faint(toolsOf(load)))
 		}

@@ -100,38 +100,32 @@ func worstFirst(findings []checkup.Finding) []checkup.Finding {
 	return slices.SortedStableFunc(slices.Values(findings), func(a, b checkup.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
 }
 
+func tallyOf(r *checkup.Result) string {
+	tally := formats.If(len(r.Findings) > 0 || len(r.Waived) == 0, formats.Tally(r.Findings))
+	return formats.Joined(" · ", tally, formats.If(len(r.Waived) > 0, human.Number(len(r.Waived))+" waived"))
+}
+
 // addFindings ends the terminal report of a scan.
 func addFindings(d *formats.Document, notes ...string) {
-	tally := formats.If(len(d.Findings) > 0 || len(d.Waived) == 0, formats.Tally(d.Findings))
-	tally = formats.Joined(" · ", tally, formats.If(len(d.Waived) > 0, human.Number(len(d.Waived))+" waived"))
-	listBySeverity(d.Section(formats.TerminalOnly, "Findings", tally), d.Findings)
+	listBySeverity(d.Section(formats.TerminalOnly, "Findings", tallyOf(&d.Result)), d.Findings)
 	idle := waiverNotes(d.Policy)
 	d.Warnings = append(idle, d.Warnings...)
-	s := addChecks(d, idle, notes...)
-	for _, pack := range packsOf(&d.Result) {
-		s.Item(faint(fmt.Sprintf("%s · %.19s · %d of %s%s", formats.PackLabel(pack.Pack), pack.Digest,
-			pack.Ran, human.Counted(pack.Checks, "check"), formats.If(pack.Verified, " · signature verified"))))
+	addChecks(d, idle, notes...).Add(packBlocks(&d.Result)...)
+}
+
+func packBlocks(r *checkup.Result) (blocks []formats.Block) {
+	for _, pack := range packsOf(r) {
+		blocks = append(blocks, formats.Paragraph(2, 2, faint(fmt.Sprintf("%s · %.19s · %d of %s%s", formats.PackLabel(pack.Pack), pack.Digest,
+			pack.Ran, human.Counted(pack.Checks, "check"), formats.If(pack.Verified, " · signature verified")))))
 	}
+	return blocks
 }
 
 // addChecks tells the terminal what was waived, and which checks ran. The notes are for every format.
 func addChecks(d *formats.Document, idleWaivers []string, notes ...string) *formats.Section {
 	s := d.Section(formats.TerminalOnly, "", "")
 	s.Add(formats.Block{})
-	for _, group := range formats.GroupBy(d.Waived, func(finding checkup.Finding) settings.Waiver { return *finding.Waiver }) {
-		var subjects []string
-		for _, finding := range group {
-			subjects = append(subjects, finding.Subject())
-		}
-		subjects = slices.Compact(subjects)
-		waiver := group[0].Waiver
-		shown, rest := formats.Some(subjects, placesShown)
-		s.Item(faint(fmt.Sprintf("Waived until %s: %s of %s (%s): %s", waiver.Expires, human.Counted(len(group), "finding"),
-			waiver.Check, formats.Joined(" ", strings.Join(shown, ", "), rest), waiver.Reason)))
-		if rest != "" {
-			s.Add(formats.Block{Spans: []formats.Span{faint(strings.Join(subjects[placesShown:], ", "))}, Indent: 4, IsDetail: true})
-		}
-	}
+	s.Add(waivedBlocks(d.Waived)...)
 	for _, note := range idleWaivers {
 		s.Item(yellow(note))
 	}
@@ -148,6 +142,32 @@ func addChecks(d *formats.Document, idleWaivers []string, notes ...string) *form
 	d.Footer = append(d.Footer, notes...)
 	s.Note(strings.Join(append(formats.CheckNotes(others), notes...), " · "))
 	return s
+}
+
+func waivedBlocks(waived []checkup.Finding) []formats.Block {
+	var s formats.Section
+	for _, group := range formats.GroupBy(waived, func(finding checkup.Finding) settings.Waiver { return *finding.Waiver }) {
+		var subjects []string
+		for _, finding := range group {
+			subjects = append(subjects, finding.Subject())
+		}
+		subjects = slices.Compact(subjects)
+		waiver := group[0].Waiver
+		shown, rest := formats.Some(subjects, placesShown)
+		s.Item(faint(fmt.Sprintf("Waived until %s: %s of %s (%s): %s", waiver.Expires, human.Counted(len(group), "finding"),
+			waiver.Check, formats.Joined(" ", strings.Join(shown, ", "), rest), waiver.Reason)))
+		if rest != "" {
+			s.Add(formats.Block{Spans: []formats.Span{faint(strings.Join(subjects[placesShown:], ", "))}, Indent: 4, IsDetail: true})
+		}
+	}
+	return s.Blocks
+}
+
+func idleWaiverBlocks(policy *checkup.Policy) (blocks []formats.Block) {
+	for _, note := range waiverNotes(policy) {
+		blocks = append(blocks, formats.Paragraph(2, 2, yellow(note)))
+	}
+	return blocks
 }
 
 var idleWaivers = map[settings.Status]string{

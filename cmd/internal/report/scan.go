@@ -23,7 +23,7 @@ const scanTitle = "MCP checkup"
 func Scan(r *checkup.Result, actions []advice.Action) Views {
 	return Views{
 		JSON:     func() any { return scanJSON(r, actions) },
-		Document: func() *formats.Document { return scanDocument(r) },
+		Document: func() *formats.Document { return scanDocument(r, actions) },
 		Inputs:   r.Inputs(),
 	}
 }
@@ -41,20 +41,28 @@ func isEmpty(r *checkup.Result) bool {
 	return foundNothing(r) && len(r.Findings)+len(r.Waived)+len(r.Drift) == 0
 }
 
-func scanDocument(r *checkup.Result) *formats.Document {
+func subtitleOf(r *checkup.Result) string {
 	tools, unmeasured := 0, 0
 	for _, server := range r.Served() {
 		if tools += len(server.Tools); server.Status != sdk.StatusOK {
 			unmeasured++
 		}
 	}
-	d := newDocument(r, "scan", scanTitle, formats.Joined(" · ", human.Counted(len(r.Inventory.Servers), "server"),
+	return formats.Joined(" · ", human.Counted(len(r.Inventory.Servers), "server"),
 		formats.If(r.Totals() != nil, human.Counted(tools, "tool")), formats.If(unmeasured > 0, fmt.Sprint(unmeasured, " not measured")),
-		formats.CountedIfAny(len(r.Inventory.Artifacts), "artifact", "")))
+		formats.CountedIfAny(len(r.Inventory.Artifacts), "artifact", ""))
+}
+
+func scanDocument(r *checkup.Result, actions []advice.Action) *formats.Document {
+	d := newDocument(r, "scan", scanTitle, subtitleOf(r))
+	isOneRequest := len(r.Clients) == 0 && (len(r.Inventory.Servers) > 0 || foundNothing(r))
 	if len(r.Clients) > 0 {
 		addEveryTurn(d)
+	} else if isOneRequest {
+		addContextTax(d)
 	}
-	servers := addServers(d, tools)
+	addOpening(d, actions)
+	servers := addServers(d)
 	if foundNothing(r) {
 		d.Warnings = []string{"No MCP servers were found."}
 	}
@@ -63,14 +71,12 @@ func scanDocument(r *checkup.Result) *formats.Document {
 		configs.Item(red("Config not read: "), config.Error)
 		d.Warnings = append(d.Warnings, "Config not read: "+config.Error)
 	}
+	configs.Add(skippedBlocks(r.Skipped)...)
 	for _, skipped := range r.Skipped {
-		configs.Item(faint(skippedText(skipped)))
 		d.Footer = append(d.Footer, skippedText(skipped))
 	}
-	if len(r.Clients) > 0 || len(r.Inventory.Servers) == 0 && !foundNothing(r) {
+	if !isOneRequest {
 		addAllTools(d, servers)
-	} else {
-		addContextTax(d)
 	}
 	addArtifacts(d)
 	addHeaviestTools(d)
@@ -108,6 +114,17 @@ func skippedText(skipped discover.Skipped) string {
 	return fmt.Sprintf("Skipped %s (%s): %s", skipped.Name, skipped.Client, skipped.Reason)
 }
 
+func skippedBlocks(all []discover.Skipped) (blocks []formats.Block) {
+	for _, skipped := range all {
+		blocks = append(blocks, formats.Paragraph(2, 2, faint(skippedText(skipped))))
+	}
+	return blocks
+}
+
+func heaviestFirst(servers []sdk.Server) []sdk.Server {
+	return slices.SortedStableFunc(slices.Values(servers), func(a, b sdk.Server) int { return headlineOf(b) - headlineOf(a) })
+}
+
 // headlineOf is below 0 for a server that was not measured.
 func headlineOf(original sdk.Server) int {
 	if original.Tokens == nil {
@@ -125,19 +142,16 @@ func firstOf(clients []string) string {
 }
 
 // addServers returns their section, or nil if there are none.
-func addServers(d *formats.Document, tools int) *formats.Section {
+func addServers(d *formats.Document) *formats.Section {
 	if len(d.Inventory.Servers) == 0 {
 		return nil
 	}
-	servers := slices.SortedStableFunc(slices.Values(d.Inventory.Servers), func(a, b sdk.Server) int { return headlineOf(b) - headlineOf(a) })
+	servers := heaviestFirst(d.Inventory.Servers)
 	findings := map[string][]checkup.Finding{}
 	for _, finding := range d.Findings {
 		findings[finding.Server] = append(findings[finding.Server], finding)
 	}
 	s := d.Section(formats.Lead, "Servers", "")
-	if len(d.Sections) == 2 { // right below the title, it needs no heading
-		s.Place = formats.Head
-	}
 	table := s.Table(names("SERVER", 12), names("CLIENT", 9), numbers("TOOLS"), numbers("TOKENS"), untitled, names("FINDINGS", 0))
 	// Beside an exact count stands the estimate, in place of the bar.
 	beside := func(_, part int) formats.Span { return formats.Info.Bar(part, headlineOf(servers[0]), 11) }
@@ -145,11 +159,11 @@ func addServers(d *formats.Document, tools int) *formats.Section {
 		table.Columns[3], table.Columns[4] = numbers("EXACT"), numbers("ESTIMATE")
 		beside = func(estimate, _ int) formats.Span { return faint(estimate) }
 	}
-	total := 0
+	total, tools := 0, 0
 	for _, original := range servers {
 		server, weight := cost.Served(original), headlineOf(original)
 		cells := []any{bold(server.Name), faint(firstOf(server.Clients)), dash, dash, red(formats.Spaced(server.Status))}
-		if weight >= 0 {
+		if tools += len(server.Tools); weight >= 0 {
 			cells, total = append(cells[:2], len(server.Tools), weight, beside(server.Tokens.Anthropic, weight)), total+weight
 		}
 		table.Row(append(cells, worstFindings(findings[server.Name], server.Status == sdk.StatusOK))...).Notes = serverNotes(&d.Result, original)

@@ -23,6 +23,8 @@ import (
 type Views struct {
 	JSON     func() any
 	Document func() *formats.Document
+	// Screen, if set, is the table without --verbose. It is told what could not be written before it.
+	Screen func(style Style, isPrinted bool, failures error) string
 	// Inputs are the files that it was made from.
 	Inputs []string
 	// Mode is that of a new file, if others are not to read it.
@@ -33,12 +35,16 @@ type Views struct {
 func (r *Output) Write(out *console.Console, views Views) (failures error) {
 	document := sync.OnceValue(views.Document)
 	shared := sync.OnceValue(func() *formats.Shared { return document().Shared(r.Verbose) })
-	for _, to := range r.destinations {
+	// What is printed comes last, below the notices on the files.
+	files := formats.Filter(r.destinations, func(to destination) bool { return to.file != "" })
+	for _, to := range append(files, formats.Filter(r.destinations, func(to destination) bool { return to.file == "" })...) {
 		var content []byte
 		var err error
 		switch i := slices.IndexFunc(formats.Formats, func(format formats.Format) bool { return format.Name == to.format }); {
 		case i >= 0:
 			content, err = formats.Formats[i].Write(shared())
+		case to.format == Table && views.Screen != nil && !r.Verbose:
+			content = []byte(views.Screen(Style{Color: to.file == "" && console.WantsColor()}, to.file == "", failures))
 		case to.format == Table:
 			content = []byte(document().Text(Style{Color: to.file == "" && console.WantsColor(), Verbose: r.Verbose}))
 		case to.file == "":
@@ -75,9 +81,38 @@ func (to destination) deliver(out *console.Console, content []byte, views Views)
 	return nil
 }
 
+// isWatched is true if the short report and stderr go to a terminal, and so share one screen.
+func (r *Output) isWatched() bool {
+	return r.prints(Table) && !r.Verbose && console.IsTerminal(os.Stdout) && console.IsTerminal(os.Stderr)
+}
+
+// SaveRoom comes before a scan, so that its notices leave most of the screen to its report.
+func (r *Output) SaveRoom(out *console.Console) {
+	if r.isWatched() {
+		out.RationNotices(noticeRows)
+	}
+}
+
 // WriteScan writes the report of a scan, whose gates are applied, and says on stderr what a reader of it would miss.
 func (r *Output) WriteScan(out *console.Console, result *checkup.Result, actions []advice.Action) error {
-	err, showsTable := r.Write(out, Scan(result, actions)), !isEmpty(result) && r.prints(Table)
+	views, isWatched := Scan(result, actions), r.isWatched()
+	views.Screen = func(style Style, isPrinted bool, failures error) string {
+		if isEmpty(result) && (!isWatched || !isPrinted) {
+			return ""
+		}
+		told := 0
+		if isPrinted {
+			told = rowsOnStderr(out, result, isWatched, failures)
+		}
+		return firstScreen(result, actions, style, screenRows-told, isWatched && isPrinted)
+	}
+	err, showsTable := r.Write(out, views), !isEmpty(result) && r.prints(Table)
+	if out.RationNotices(0); isWatched && !errors.Is(err, console.ErrCannotPrint) {
+		for i := range result.Verdict.Failures {
+			result.Verdict.Failures[i].IsShown = true
+		}
+		return err
+	}
 	// Someone who is looking at the table needs none of it twice.
 	isSeen := showsTable && console.IsTerminal(os.Stdout)
 	for i := 0; !isSeen && i < len(result.Drift); i++ {
@@ -95,10 +130,30 @@ func (r *Output) WriteScan(out *console.Console, result *checkup.Result, actions
 	return err
 }
 
+// rowsOnStderr counts what has been told there, and what will be. A log has the reasons twice, and no bound on them.
+func rowsOnStderr(out *console.Console, result *checkup.Result, isWatched bool, failures error) int {
+	rows, later := out.NoticeRows(), []string(nil)
+	if failures != nil {
+		later = append(later, failures.Error())
+	}
+	if !isWatched {
+		later = slices.Concat(later, result.Verdict.Reasons(), result.GateNotes())
+	}
+	for _, text := range later {
+		rows += console.Rows("error: " + text)
+	}
+	return min(rows, screenRows/2)
+}
+
 // WarnOfWaivers names those that set nothing aside.
 func WarnOfWaivers(out *console.Console, result *checkup.Result) {
 	out.Warn(waiverNotes(result.Policy)...)
 }
+
+const (
+	nothingFound = "No MCP servers found. Looked in:"
+	nameOneHint  = "Name a config with --config FILE, or weigh one server: mcp-checkup weigh 'COMMAND or URL'"
+)
 
 // NoteWhatIsMissing names the configs that were not read, and where servers were sought if nothing was found.
 func NoteWhatIsMissing(out *console.Console, result *checkup.Result) {
@@ -108,12 +163,12 @@ func NoteWhatIsMissing(out *console.Console, result *checkup.Result) {
 	if !foundNothing(result) {
 		return
 	}
-	out.Show("No MCP servers found. Looked in:")
+	out.Show(nothingFound)
 	for _, path := range result.Searched {
 		out.Show("  " + path)
 	}
 	for _, skipped := range result.Skipped {
 		out.Show(skippedText(skipped))
 	}
-	out.Show("Name a config with --config FILE, or weigh one server: mcp-checkup weigh 'COMMAND or URL'")
+	out.Show(nameOneHint)
 }

@@ -19,6 +19,8 @@ import (
 type Console struct {
 	Log    hclog.Logger
 	Stderr *progress.Line
+
+	notices ration
 }
 
 // New logs warnings and errors.
@@ -55,7 +57,11 @@ func WantsColor() bool {
 func (c *Console) Notice(format string, args ...any) { c.Show(fmt.Sprintf(format, args...)) }
 
 // Show passes on a line that a check or a server has written.
-func (c *Console) Show(line string) { fmt.Fprintln(c.Stderr, inert.ForLog(inert.Line(line))) }
+func (c *Console) Show(line string) {
+	if text := c.notices.admit(inert.ForLog(inert.Line(line))); text != "" {
+		fmt.Fprint(c.Stderr, text)
+	}
+}
 
 // Warn tells each warning on a line of its own.
 func (c *Console) Warn(warnings ...string) {

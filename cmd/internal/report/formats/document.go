@@ -22,6 +22,7 @@ type Document struct {
 	Badge                    Badge
 	Ring                     *Ring
 	Figures                  []Figure
+	Opening                  *Opening
 	Traffic                  []Period
 	Weights                  Weights
 	// Artifacts are those to be listed, the heaviest first.

@@ -84,6 +84,7 @@ func (c *comment) write() {
 	c.changes()
 	list(c, c.Warnings, usualEntries, func(warning string) { c.line("> ⚠️ %s\n", c.text(warning)) })
 	c.figures()
+	c.opening()
 	c.sections(c.Top())
 	c.sections(c.Lead())
 	c.findings()

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
+)
+
+const (
+	actionsTitle = "What to do"
+	applyCommand = "mcp-checkup fix --apply"
+	// markWidth is that of "1 manual ".
+	markWidth = 9
+)
+
+func openingOf(r *checkup.Result, actions []advice.Action) *formats.Opening {
+	o, positions := &formats.Opening{Verdict: verdictOf(r)}, map[string]int{}
+	for i, finding := range r.Findings {
+		positions[finding.Fingerprint] = i
+	}
+	for _, action := range actions {
+		// What only the history of use shows is in no report, and so is not counted.
+		var cleared []checkup.Finding
+		for _, fingerprint := range action.Clears {
+			if i, isReported := positions[fingerprint]; isReported {
+				cleared = append(cleared, r.Findings[i])
+			}
+		}
+		summary := strings.TrimSuffix(action.Summary, ".") + "."
+		o.Steps = append(o.Steps, formats.Step{Summary: summary, Clears: clearsText(worstFirst(cleared)), IsAutomatic: action.Automatic})
+	}
+	if automatic := formats.Filter(actions, func(action advice.Action) bool { return action.Automatic }); len(automatic) > 0 {
+		o.Command = applyCommand
+		o.Effect = "carries out " + human.Counted(len(automatic), "automatic action") + savingText(automatic) + "."
+	}
+	return o
+}
+
+func clearsText(cleared []checkup.Finding) string {
+	if len(cleared) == 0 {
+		return ""
+	}
+	noun := "finding"
+	if worst := cleared[0].Severity; worst == cleared[len(cleared)-1].Severity {
+		noun = string(worst) + " " + noun
+	}
+	checks := formats.ByCheck(cleared)
+	return fmt.Sprintf("Clears %s (%s%s).", human.Counted(len(cleared), noun),
+		checks[0][0].Check, formats.If(len(checks) > 1, fmt.Sprint(" +", len(checks)-1)))
+}
+
+// savingText never adds clients up, since no request carries that sum.
+func savingText(actions []advice.Action) string {
+	var sums []advice.Action
+	actions = formats.Filter(actions, func(action advice.Action) bool { return action.SavesEveryTurn > 0 })
+	for _, group := range formats.GroupBy(actions, func(action advice.Action) string { return action.Client }) {
+		sum := advice.Action{Client: group[0].Client}
+		for _, action := range group {
+			sum.SavesEveryTurn += action.SavesEveryTurn
+		}
+		sums = append(sums, sum)
+	}
+	if sums == nil {
+		return ""
+	}
+	slices.SortStableFunc(sums, func(a, b advice.Action) int { return b.SavesEveryTurn - a.SavesEveryTurn })
+	where := func(sum advice.Action) string { return formats.If(sum.Client != "", " in "+sum.Client) }
+	text := ", saving " + human.Counted(sums[0].SavesEveryTurn, "token") + " a turn" + where(sums[0])
+	switch {
+	case len(sums) == 2:
+		text += " and " + human.Number(sums[1].SavesEveryTurn) + where(sums[1])
+	case len(sums) > 2:
+		text += " and less in " + human.Counted(len(sums)-1, "more client")
+	}
+	return text
+}
+
+// stepBlock takes the step's index.
+func stepBlock(i int, step formats.Step) formats.Block {
+	mark := faint("manual ")
+	if step.IsAutomatic {
+		mark = green("auto   ")
+	}
+	number := fmt.Sprint(i+1, " ")
+	return formats.Paragraph(2, markWidth+len(number)-2, bold(number), mark, step.Summary, faint(formats.If(step.Clears != "", " "+step.Clears)))
+}
+
+func howBlock(action advice.Action) formats.Block {
+	return formats.Paragraph(2+markWidth, 2, faint("→ "+action.How))
+}
+
+func hasHow(action advice.Action) bool { return !action.Automatic && action.How != "" }
+
+// applyBlock says to repeat the sources that were named, as the command would otherwise search for its own.
+func applyBlock(d *formats.Document) formats.Block {
+	return formats.Paragraph(2, 2, formats.Info.Bold(d.Opening.Command),
+		cmp.Or(formats.If(len(d.Clients) == 0, ", given the same targets, "), " "), d.Opening.Effect)
+}
+
+// addOpening gives the long report its verdict and all its actions.
+func addOpening(d *formats.Document, actions []advice.Action) {
+	d.Opening = openingOf(&d.Result, actions)
+	d.Section(formats.TerminalOnly, "", "").Add(formats.Block{}, verdictBlock(d))
+	if len(actions) == 0 {
+		return
+	}
+	s := d.Section(formats.TerminalOnly, actionsTitle, human.Counted(len(actions), "action")+", best first")
+	s.Add(formats.Block{})
+	for i, action := range actions {
+		if s.Add(stepBlock(i, d.Opening.Steps[i])); hasHow(action) {
+			s.Add(howBlock(action))
+		}
+		s.Add(formats.Paragraph(2+markWidth, 2, faint("id "+action.ID)))
+	}
+	if d.Opening.Command != "" {
+		s.Add(formats.Block{}, applyBlock(d))
+	}
+}
+
+func verdictBlock(d *formats.Document) formats.Block {
+	return formats.Paragraph(0, 2, bold("Verdict"), "  ", d.Opening.Verdict)
+}

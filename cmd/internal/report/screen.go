@@ -1,0 +1,264 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
+)
+
+const (
+	// screenRows is what the short report of a scan may take, with all that goes to stderr. Of those, notices may take noticeRows.
+	screenRows = 40
+	noticeRows = 8
+	// listRows bounds each list that is neither of high findings nor of clients, so that the screen reads at a glance.
+	listRows = 6
+)
+
+// A setup within these is small. Only then does the screen go into detail.
+const (
+	fewServers  = 6
+	fewFindings = 12
+)
+
+// screen is the short report of a scan.
+type screen struct {
+	budget
+	actions []advice.Action
+	cost    costForms
+	gaps    []gap
+
+	high, failing, lesser                                    causes
+	costs, heaviest, verdict, reasons, stepsHeading, missing *slot
+	drift, asides, servers, artifacts, tools, checks         *slot
+	searched, apply, more                                    *slot
+	steps, hows                                              []*slot
+	showsServers, showsArtifacts, showsAsides                bool
+}
+
+// firstScreen fills rows by priority. With listsPaths, it says where it has looked if it found nothing.
+func firstScreen(r *checkup.Result, actions []advice.Action, style Style, rows int, listsPaths bool) string {
+	d := &formats.Document{Result: *r, Opening: openingOf(r, actions), Against: strings.Join(r.Pins.Paths(), " and ")}
+	s := &screen{budget: budget{Document: d, style: style, rows: rows}, actions: actions, gaps: gapsOf(r)}
+	s.layOut()
+	s.addEssentials()
+	s.sayWhatIsLeftOut() // to keep its room
+	s.addLists()
+	if foundNothing(r) && listsPaths {
+		s.addSearched()
+	}
+	var remedies []string
+	isSmall := len(r.Inventory.Servers) <= fewServers && len(r.Findings) <= fewFindings
+	if isSmall {
+		remedies = s.addDetails()
+	}
+	for i, how := range s.hows {
+		if action := actions[i]; hasHow(action) && s.steps[i].lines != nil && !slices.Contains(remedies, action.How) {
+			s.try(how, s.within(3, howBlock(action)))
+		}
+	}
+	if isSmall {
+		s.addExtras()
+	}
+	if !s.showsServers {
+		s.try(s.heaviest, s.heaviestServers())
+	}
+	s.sayWhatIsLeftOut()
+	return strings.Join(s.all(), "\n") + "\n"
+}
+
+// layOut gives everything its place, from top to bottom, and the headings their lines.
+func (s *screen) layOut() {
+	s.paragraph().slot().lines = s.heading(scanTitle, subtitleOf(&s.Result))
+	p := s.paragraph()
+	s.cost = s.costForms()
+	p.slot().lines = s.cost.heading
+	s.costs, s.heaviest = p.slot(), p.slot()
+	p = s.paragraph()
+	s.verdict, s.reasons = p.slot(), p.slot()
+	p = s.paragraph()
+	s.stepsHeading = p.slot()
+	for range s.Opening.First() {
+		s.steps, s.hows = append(s.steps, p.slot()), append(s.hows, p.slot())
+	}
+	if p = s.paragraph(); len(s.Findings)+len(s.Waived) > 0 {
+		p.slot().lines = s.heading("Findings", tallyOf(&s.Result))
+	}
+	s.high = s.causes(p, isHigh)
+	s.failing = s.causes(p, func(f checkup.Finding) bool { return !isHigh(f) && f.FailsGate })
+	s.lesser = s.causes(p, func(f checkup.Finding) bool { return !isHigh(f) && !f.FailsGate })
+	if p = s.paragraph(); s.gaps != nil {
+		p.slot().lines = s.heading("Not checked", "")
+	}
+	s.missing = p.slot()
+	for _, place := range []**slot{&s.drift, &s.servers, &s.artifacts, &s.tools} {
+		*place = s.paragraph().slot()
+	}
+	p = s.paragraph()
+	s.asides, s.checks, s.searched = p.slot(), p.slot(), s.paragraph().slot()
+	p = s.paragraph()
+	s.apply, s.more = p.slot(), p.slot()
+}
+
+// addEssentials first gives one row to all that must be there, and then the ids of high findings whatever they need.
+func (s *screen) addEssentials() {
+	s.more.lines = []string{""} // it is written last
+	s.try(s.verdict, s.within(2, verdictBlock(s.Document)))
+	if s.Opening.Command != "" {
+		s.try(s.apply, s.within(3, s.nextBlock()))
+	}
+	s.grow(s.costs, 1, s.cost.tight)
+	s.grow(s.reasons, 1, s.drawReasons)
+	s.grow(s.missing, 1, s.drawGaps)
+	s.high.pack(1)
+	s.failing.pack(1)
+	s.addSteps(1, 1)
+	s.high.pack(screenRows)
+	s.grow(s.costs, screenRows, s.cost.tight)
+	s.addSteps(formats.UsualSteps, 1)
+	s.high.unpack(screenRows)
+}
+
+func (s *screen) addLists() {
+	s.failing.pack(screenRows)
+	s.lesser.pack(1)
+	s.grow(s.drift, 1, s.drawDrift)
+	s.space()
+	s.addSteps(formats.UsualSteps, 2)
+	s.failing.unpack(2 * listRows)
+	s.grow(s.missing, min(listRows, len(gapBlocks(s.gaps))), s.drawGaps)
+	s.grow(s.reasons, listRows/2, s.drawReasons)
+	for _, form := range s.cost.usual {
+		s.try(s.costs, form)
+	}
+	s.addSteps(formats.UsualSteps, 3)
+	s.grow(s.missing, listRows, s.drawGaps)
+	s.grow(s.drift, listRows, s.drawDrift)
+	s.lesser.pack(listRows / 2)
+	s.lesser.unpack(listRows)
+	s.grow(s.reasons, listRows, s.drawReasons)
+	// A waiver that no longer holds explains a finding that has come back.
+	s.grow(s.asides, listRows/2, func(rows int) []string { return s.list(rows, 2, idleWaiverBlocks(s.Policy)) })
+}
+
+// addDetails returns the remedies that it has shown.
+func (s *screen) addDetails() (remedies []string) {
+	remedies = slices.Concat(s.high.detail(false), s.failing.detail(false))
+	s.showsServers = s.try(s.servers, s.serverTable())
+	s.showsAsides = s.try(s.asides, s.draw(slices.Concat(waivedBlocks(s.Waived), idleWaiverBlocks(s.Policy), skippedBlocks(s.Skipped))...))
+	s.high.detail(true)
+	if sections := s.sectionsOf(addDrift); sections != nil {
+		s.try(s.drift, s.section(sections[0]), s.draw(sections[1].Blocks...))
+	}
+	remedies = append(remedies, s.lesser.detail(false)...)
+	if len(gapBlocks(s.gaps)) == len(s.gaps) {
+		s.try(s.missing, s.draw(wholeGaps(s.gaps)...))
+	}
+	s.failing.detail(true)
+	s.lesser.detail(true)
+	return remedies
+}
+
+func (s *screen) addExtras() {
+	if sections := s.sectionsOf(addArtifacts); sections != nil {
+		s.showsArtifacts = s.try(s.artifacts, s.heading(sections[0].Title, sections[0].Remark), s.draw(sections[0].Blocks[0]))
+	}
+	if s.cost.full != nil {
+		s.try(s.costs, s.cost.full)
+	}
+	ran := formats.Paragraph(2, 2, faint(strings.Join(formats.CheckNotes(s.Outcomes), " · ")))
+	if !isEmpty(&s.Result) && s.try(s.checks, s.draw(ran)) && len(s.Packs) > 1 {
+		s.try(s.checks, s.draw(ran), s.draw(packBlocks(&s.Result)...))
+	}
+	if sections := s.sectionsOf(weighTools); sections != nil {
+		s.try(s.tools, s.section(sections[0]))
+	}
+}
+
+func weighTools(d *formats.Document) {
+	addWeights(d, d.Served(), weigh(&d.Result))
+	addHeaviestTools(d)
+}
+
+// addSteps shows the first actions in this many rows each. An order loses its middle, since it ends in its saving.
+func (s *screen) addSteps(count, rows int) {
+	if len(s.steps) == 0 || !s.try(s.stepsHeading, s.heading(actionsTitle, "best first")) {
+		return
+	}
+	for i, step := range s.Opening.First()[:min(count, len(s.steps))] {
+		summary, width := step.Summary, rows*(formats.Width-3-markWidth)
+		if rows == 1 && formats.WidthOf(faint(summary+" "+step.Clears)) > width {
+			step.Clears = formats.If(s.actions[i].SavesEveryTurn == 0, strings.SplitN(step.Clears, " (", 2)[0])
+		}
+		lines := s.draw(stepBlock(i, step))
+		for width -= len(step.Clears); len(lines) > rows && width > 12; width -= 2 {
+			step.Summary = formats.Shortened(summary, width)
+			lines = s.draw(stepBlock(i, step))
+		}
+		if !s.try(s.steps[i], s.style.Clamp(lines, rows)) && s.steps[i].lines == nil {
+			return
+		}
+	}
+}
+
+func (s *screen) nextBlock() formats.Block {
+	block := applyBlock(s.Document)
+	block.Indent = 0
+	return block
+}
+
+func (s *screen) drawReasons(rows int) []string {
+	var blocks []formats.Block
+	for _, reason := range slices.Concat(s.Verdict.Reasons(), s.GateNotes()) {
+		blocks = append(blocks, formats.Paragraph(2, 2, reason))
+	}
+	return s.list(rows, listRows, blocks)
+}
+
+func (s *screen) drawGaps(rows int) []string { return s.list(rows, 2, gapBlocks(s.gaps)) }
+
+func (s *screen) drawDrift(rows int) []string {
+	if len(s.Drift) == 0 {
+		return nil
+	}
+	var blocks []formats.Block
+	for _, drift := range s.Drift {
+		drift.Diff = ""
+		blocks = append(blocks, formats.Change(2, drift))
+	}
+	heading := s.heading("Drift", human.Counted(len(s.Drift), "change")+" against "+s.Against)
+	if rows == 1 {
+		return heading
+	}
+	return append(heading, s.list(rows-1, 2, blocks)...)
+}
+
+func (s *screen) addSearched() {
+	var paths []formats.Block
+	for _, path := range s.Searched {
+		paths = append(paths, formats.Block{Spans: []formats.Span{faint(path)}, Indent: 2, IsWhole: true})
+	}
+	head, hint := s.heading(nothingFound, ""), s.draw(formats.Paragraph(0, 2, nameOneHint))
+	s.grow(s.searched, len(head)+2*listRows+len(hint), func(rows int) []string {
+		return slices.Concat(head, s.list(max(1, rows-len(head)-len(hint)), 1, paths), hint)
+	})
+}
+
+func (s *screen) sayWhatIsLeftOut() {
+	shown := len(formats.Filter(s.steps, func(step *slot) bool { return step.lines != nil }))
+	left := english.WordSeries(slices.DeleteFunc([]string{
+		formats.CountedIfAny(len(s.actions)-shown, "more action", ""),
+		formats.If(!s.showsServers, formats.CountedIfAny(len(s.Inventory.Servers), "server", "")),
+		formats.If(!s.showsArtifacts, formats.CountedIfAny(len(s.Inventory.Artifacts), "artifact", "")),
+		formats.If(!s.showsAsides, formats.If(len(s.Skipped) > 0, human.Number(len(s.Skipped))+" skipped")),
+		formats.If(!s.showsAsides, formats.CountedIfAny(len(s.Waivers()), "waiver", "")),
+	}, func(part string) bool { return part == "" }), "and")
+	block := formats.Paragraph(0, 2, "Add ", formats.Info.Bold("--verbose"), " for everything", formats.If(left != "", ", with "+left), ".")
+	s.more.lines = s.within(1, block)
+	s.try(s.more, s.draw(block))
+}
