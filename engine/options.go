@@ -24,6 +24,8 @@ type Options struct {
 	ForAuthors bool
 	// ForArtifacts also loads the built-in checks of artifacts. They need [AddArtifacts].
 	ForArtifacts bool
+	// ForUsage also loads the built-in checks of real use. They need the fact "usage".
+	ForUsage bool
 	// Timeout limits each third-party check.
 	Timeout time.Duration
 	// Helper is a program that calls [Init], such as mcp-checkup. It is needed if this one does not.

@@ -42,6 +42,9 @@ func builtInModules(options Options) map[string]string {
 	if options.ForAuthors {
 		maps.Copy(modules, regohost.Embedded(policies.AuthorChecks))
 	}
+	if options.ForUsage {
+		maps.Copy(modules, regohost.Embedded(policies.UsageChecks))
+	}
 	if options.ForArtifacts {
 		maps.Copy(modules, regohost.Embedded(policies.ArtifactChecks))
 	}

@@ -23,6 +23,14 @@ var AuthorChecks embed.FS
 //go:embed artifacts
 var ArtifactChecks embed.FS
 
+// UsageChecks holds those of real use, which are compiled only where there is a history.
+//
+//go:embed usage
+var UsageChecks embed.FS
+
+// IsUsageCheck is like [IsAuthorCheck], for UsageChecks.
+func IsUsageCheck(id string) bool { return has(UsageChecks, "usage", id) }
+
 // IsAuthorCheck reports whether AuthorChecks has the check with this id, without compiling any.
 func IsAuthorCheck(id string) bool { return has(AuthorChecks, "authors", id) }
 

@@ -11,7 +11,7 @@ import (
 )
 
 func TestRego(t *testing.T) {
-	results, err := tester.Run(t.Context(), "checks", "authors", "artifacts", "lib")
+	results, err := tester.Run(t.Context(), "checks", "authors", "artifacts", "usage", "lib")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -21,7 +21,7 @@ func TestRego(t *testing.T) {
 			t.Error(result, result.Error)
 		}
 	}
-	checks, err := engine.Load(t.Context(), engine.Options{ForAuthors: true, ForArtifacts: true})
+	checks, err := engine.Load(t.Context(), engine.Options{ForAuthors: true, ForArtifacts: true, ForUsage: true})
 	if err != nil {
 		t.Fatal(err)
 	}

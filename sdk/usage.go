@@ -2,7 +2,7 @@ package sdk
 
 // Usage counts the calls of a server, tool or skill in the history that the clients keep. Where there is no history, there is no Usage.
 type Usage struct {
-	// The calls in all clients.
+	// The calls in all clients. Those of a server include the uses of its prompts and resources.
 	Calls int `json:"calls"`
 	// The o200k_base count of their results.
 	ResultTokens int `json:"result_tokens"`

@@ -110,6 +110,7 @@ func onlyHides(shape *trim.Shape) bool {
 // takeIn notes what is served of each server, behind an outer shape that may be nil.
 func (s *Setup) takeIn(behind []Behind, outer *trim.Shape) (servers []*discover.Server) {
 	for _, inner := range behind {
+		s.gateways[inner.Server] = inner.File
 		if s.Shapes[inner.Server] = inner.Shape.Inside(outer); !inner.IsOff {
 			servers = append(servers, inner.Server)
 			continue

@@ -9,9 +9,11 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/usage"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -29,6 +31,9 @@ type Setup struct {
 	BeforeAsking func(*sdk.Inventory) error
 
 	denials []Finding
+	// gateways holds the file of each server that stands behind a gateway.
+	gateways map[*discover.Server]*gatewayfile.File
+	history  usage.Places
 	// served holds the tools of the servers with a shape, as they are served.
 	served map[string][]sdk.Tool
 }
@@ -40,6 +45,7 @@ func Find(ctx context.Context, options *Options, out *console.Console) (*Setup, 
 
 func find(ctx context.Context, options *Options, out *console.Console, far sight) (s *Setup, err error) {
 	s = &Setup{Shapes: map[*discover.Server]*trim.Shape{}, served: map[string][]sdk.Tool{}}
+	s.gateways = map[*discover.Server]*gatewayfile.File{}
 	if err = options.PrepareModel(ctx, out); err == nil {
 		s.Declared, err = options.Sources.Read()
 	}
@@ -63,6 +69,7 @@ func find(ctx context.Context, options *Options, out *console.Console, far sight
 	if len(s.Errors) > 0 || s.isOfOne {
 		s.seeOnlySome()
 	}
+	s.locateHistory()
 	if s.narrowArtifacts(); err == nil {
 		err = s.pickArtifacts()
 	}
@@ -134,5 +141,6 @@ func (p *Policy) forServers() *Setup {
 	return &Setup{
 		Policy: p, Declared: &input.Declared{Configs: &discover.Configs{}},
 		Shapes: map[*discover.Server]*trim.Shape{}, served: map[string][]sdk.Tool{},
+		gateways: map[*discover.Server]*gatewayfile.File{},
 	}
 }

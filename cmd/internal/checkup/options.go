@@ -14,6 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model"
 )
 
@@ -66,6 +67,8 @@ type Options struct {
 type Behind struct {
 	*discover.Server
 	Shape trim.Shape
+	// File is its gateway's, or nil behind a proxy.
+	File *gatewayfile.File
 	// IsOff is true if the gateway's file has switched it off.
 	IsOff bool
 	// IsOnlyClaimed is true if the entry may run something else. The server can then have the entry denied, but does not stand for it.

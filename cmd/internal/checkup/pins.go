@@ -163,7 +163,7 @@ func (r *Result) recordFindings(
 	judged, status := map[string]bool{}, map[string]string{}
 	for _, outcome := range r.Outcomes {
 		// A change from a baseline is accepted by its pin. As a finding, it would excuse the next change too.
-		judged[outcome.ID] = outcome.Status == engine.Ran && !needsBaseline(outcome.Check)
+		judged[outcome.ID] = outcome.Status == engine.Ran && !needsBaseline(outcome.Check) && !judgesUse(outcome.Check)
 	}
 	for _, server := range servers {
 		status[server.Name] = server.Status

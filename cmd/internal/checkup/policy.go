@@ -44,6 +44,8 @@ type Policy struct {
 	isAlone bool
 	// hasArtifacts is true if any may have to be judged.
 	hasArtifacts bool
+	// hasHistory is true if a history of use is to be read.
+	hasHistory bool
 	// sight says where they were sought.
 	sight baseline.Sight
 	// isOfOne is true for a command that takes one server.
@@ -137,6 +139,8 @@ func (p *Policy) load(ctx context.Context) error {
 		HasLocks: p.Settings.HasLocks(), LockersPolicies: p.Settings.LockersPolicies(),
 		ForArtifacts: p.hasArtifacts || o.ListsAll || o.JudgesExported ||
 			slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsArtifactCheck),
+		ForUsage: p.hasHistory || o.Usage || o.ListsAll || o.JudgesExported ||
+			slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsUsageCheck),
 		ForAuthors: o.ForAuthors || o.ListsAll || o.Grades || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsAuthorCheck),
 	})
 	if err != nil || p.isAlone {
@@ -189,6 +193,8 @@ func (p *Policy) isInView(check engine.Check) bool {
 		return false
 	case isBuiltIn && !o.ListsAll && slices.Contains(check.Needs, sdk.FactReview):
 		return o.Model.Reviews || p.Settings.IsLocked(check.ID) || isAmong(o.Chosen.Only)
+	case !o.ListsAll && judgesUse(check):
+		return o.Usage || p.Settings.IsLocked(check.ID) || isAmong(o.Chosen.Only)
 	case o.Grades:
 		isAskedFor := policies.IsAuthorCheck(check.ID) && (o.Consolidates || isAmong(p.Settings.AskedFor(o.Chosen)))
 		return !slices.Contains(check.Traits, sdk.TraitNotGraded) || check.Severity == sdk.High || p.Settings.IsLocked(check.ID) || isAskedFor
@@ -201,6 +207,7 @@ func (p *Policy) Waivers() []*settings.Waiver {
 	checks := p.Engine.Checks()
 	return slices.DeleteFunc(slices.Clone(p.Settings.Waivers), func(waiver *settings.Waiver) bool {
 		i := slices.IndexFunc(checks, func(check engine.Check) bool { return strings.EqualFold(check.ID, waiver.Check) })
-		return i >= 0 && !p.isInView(checks[i]) || i < 0 && (policies.IsAuthorCheck(waiver.Check) || policies.IsArtifactCheck(waiver.Check))
+		isOptional := policies.IsAuthorCheck(waiver.Check) || policies.IsArtifactCheck(waiver.Check) || policies.IsUsageCheck(waiver.Check)
+		return i >= 0 && !p.isInView(checks[i]) || i < 0 && isOptional
 	})
 }

@@ -87,7 +87,8 @@ func needsBaseline(check engine.Check) bool { return slices.Contains(check.Needs
 func (p *Policy) Judge(ctx context.Context, inventory *sdk.Inventory) (*Result, error) {
 	r := &Result{Policy: p, Inventory: inventory}
 	r.comparePins()
-	return r, r.judge(ctx, p.isInView)
+	hasUsage := slices.Contains(inventory.Facts, sdk.FactUsage)
+	return r, r.judge(ctx, func(check engine.Check) bool { return p.isInView(check) || hasUsage && judgesUse(check) })
 }
 
 // comparePins adds to the inventory how it differs from the baselines.
@@ -169,10 +170,11 @@ func sortBySeverity(findings []sdk.Finding) {
 }
 
 // markNew takes the fingerprints that a baseline has. A change from a pin is always new, or one baseline could excuse another's.
+// What is unused changes from day to day, so no baseline holds it, and it is never new.
 func (r *Result) markNew(known map[string]bool) {
 	for _, findings := range [][]Finding{r.Findings, r.Waived} {
 		for i, finding := range findings {
-			findings[i].New = new(!known[finding.Fingerprint] || needsBaseline(*finding.By))
+			findings[i].New = new(!known[finding.Fingerprint] && !judgesUse(*finding.By) || needsBaseline(*finding.By))
 		}
 	}
 }

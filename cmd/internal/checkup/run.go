@@ -69,6 +69,9 @@ func (s *Setup) admitAll(ctx context.Context) ([]Finding, error) {
 
 // Measure collects the servers, and returns a result that is not judged yet.
 func (s *Setup) Measure(ctx context.Context) (*Result, error) {
+	reading, stopReading := context.WithCancel(ctx)
+	defer stopReading()
+	awaitHistory := s.startHistory(reading)
 	sources, fault := s.Collect(ctx)
 	if sources == nil {
 		return nil, fault
@@ -112,6 +115,11 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 	}
 	r.Clients = loading.ByClient(measured[:len(r.here().Servers)], r.here().Artifacts, s.preferences)
 	r.comparePins()
+	history, err := awaitHistory()
+	if err != nil {
+		return nil, err
+	}
+	s.addUsage(r, history)
 	return r, nil
 }
 
@@ -172,7 +180,7 @@ func (s *Setup) finish(ctx context.Context, r *Result) error {
 	if r.keepDenials(s.denials); s.Pins != nil {
 		r.markNew(s.Pins.Known())
 	}
-	return err
+	return cmp.Or(err, r.advise(ctx))
 }
 
 // Reached says why a server was not measured, and returns the [Code] for that, or nil.

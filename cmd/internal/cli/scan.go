@@ -40,6 +40,7 @@ a folder of skills or a plugin, in which nothing is run.
 	c.addSources()
 	flags.StringArrayVar(&c.Artifacts, "artifact", nil, "only the skill, hook or other artifact `NAME` (repeats)")
 	c.addWholeSetup()
+	c.addUsage()
 	c.addChecks()
 	c.addAuthorChecks()
 	c.addPrices()
@@ -78,7 +79,7 @@ func (c *command) scan(ctx context.Context) error {
 			return err
 		}
 	}
-	c.Sources.SeeksArtifacts = len(c.Sources.Servers) == 0 || c.Artifacts != nil
+	c.Advises, c.Sources.SeeksArtifacts = true, len(c.Sources.Servers) == 0 || c.Artifacts != nil
 	result, err := c.run(checkup.Find(ctx, &c.Options, c.out))
 	if err != nil {
 		return err
@@ -168,6 +169,7 @@ func inventoryCommand(c *command) {
   mcp-checkup inventory --config .mcp.json | jq '.servers[].tools[].name'`
 	c.addSources()
 	c.addWholeSetup()
+	c.addUsage()
 	c.addPacks()
 	c.addBaseline()
 	withDesign := c.Flags().Bool("design", false, "add the facts that the checks for authors need")

@@ -94,7 +94,8 @@ func behindGateway(entry *discover.Server, path string) (behind []checkup.Behind
 
 func serversOf(file *gatewayfile.File) (behind []checkup.Behind) {
 	for i, server := range slices.Concat(file.Servers, file.Off) {
-		behind = append(behind, checkup.Behind{Server: server.Resolved, Shape: gateway.ShapeOf(file, server), IsOff: i >= len(file.Servers)})
+		shape := gateway.ShapeOf(file, server)
+		behind = append(behind, checkup.Behind{Server: server.Resolved, Shape: shape, File: file, IsOff: i >= len(file.Servers)})
 	}
 	return behind
 }

@@ -199,7 +199,7 @@ func (s *Settings) Apply(checks *engine.Engine, flags Flags) (Applied, error) {
 		ids[strings.ToUpper(check.ID)] = check.ID
 	}
 	loaded := func(id, where string) string {
-		if ids[strings.ToUpper(id)] == "" && !policies.IsAuthorCheck(id) && !policies.IsArtifactCheck(id) {
+		if ids[strings.ToUpper(id)] == "" && !policies.IsAuthorCheck(id) && !policies.IsArtifactCheck(id) && !policies.IsUsageCheck(id) {
 			applied.Warnings = append(applied.Warnings, fmt.Sprintf("%s: there is no check %q", where, id))
 		}
 		return ids[strings.ToUpper(id)]

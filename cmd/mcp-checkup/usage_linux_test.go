@@ -1,0 +1,100 @@
+package main_test
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+func TestUsageCountsWhatRealClientsCalled(t *testing.T) {
+	realTools(t)
+	if !isOffline(t) {
+		return
+	}
+	for _, client := range []string{"claude-code", "codex", "gemini-cli"} {
+		t.Run(client, func(t *testing.T) {
+			t.Parallel()
+			home, project := t.TempDir(), t.TempDir()
+			layNotesAndSkills(t, home)
+			read, list := agentStep{server: "my-notes", tool: "read"}, agentStep{server: "my-notes", tool: "list"}
+			want := map[string]int64{"my-notes read": 3, "my-notes list": 1, "my-notes erase": 1, "my__files read": 1, "skill tidy": 1}
+			runs := []agentRun{
+				{steps: []agentStep{read, {server: "my__files", tool: "read"}, {server: "my-notes", tool: "erase", isRefused: true}}},
+				{steps: []agentStep{read, {skill: "tidy"}}, resumes: true},
+				{steps: []agentStep{read, {subagent: []agentStep{list}}}, forks: client != "gemini-cli"},
+			}
+			if prompt := map[string]string{"claude-code": "/ship now", "codex": "$ship now"}[client]; prompt != "" {
+				runs, want["skill ship"] = append(runs, agentRun{prompt: prompt}), 1
+			}
+			for _, run := range runs {
+				run.client, run.home, run.dir = client, home, project
+				run.run(t)
+			}
+			ours := func(args ...string) gjson.Result {
+				cmd := exec.Command(filepath.Join(binaries, "mcp-checkup"), args...)
+				cmd.Dir, cmd.Env = project, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
+				output, err := cmd.Output()
+				if err != nil {
+					t.Fatalf("%q: %v", args, err)
+				}
+				return gjson.ParseBytes(output)
+			}
+			usage, got := ours("usage", "--json"), map[string]int64{}
+			for _, server := range usage.Get("servers").Array() {
+				for _, tool := range server.Get("tools").Array() {
+					got[server.Get("name").Str+" "+tool.Get("name").Str] += tool.Get("calls").Int()
+					if tool.Get("name").Str == "read" && tool.Get("result_tokens").Int() < 14*tool.Get("calls").Int() {
+						t.Errorf("results are not counted: %s", tool.Raw)
+					}
+				}
+			}
+			for _, skill := range usage.Get("skills.#(calls>0)#").Array() {
+				got["skill "+skill.Get("name").Str] += skill.Get("calls").Int()
+			}
+			if !maps.Equal(got, want) || usage.Get("torn_records").Int()+usage.Get("unknown_records").Int() > 0 {
+				t.Errorf("counted %v, want %v\n%s", got, want, usage.Raw)
+			}
+			var unused []string
+			for _, finding := range ours("scan", "--usage", "--json", "--client", client).Get(`findings.#(check%"U*")#`).Array() {
+				owner := finding.Get("server").Str + finding.Get("artifact").Str
+				unused = append(unused, finding.Get("check").Str+" "+owner+" "+finding.Get("tool").Str)
+			}
+			wantUnused := []string{"U01 my__files erase", "U01 my__files list", "U02 spare ", "U03 idle "}
+			if want["skill ship"] == 0 {
+				wantUnused = append(wantUnused, "U03 ship ")
+			}
+			if slices.Sort(unused); !slices.Equal(unused, wantUnused) {
+				t.Errorf("unused are %q, want %q", unused, wantUnused)
+			}
+		})
+	}
+}
+
+func layNotesAndSkills(t *testing.T, home string) {
+	t.Helper()
+	var tools []object
+	for _, name := range []string{"read", "list", "erase"} {
+		tools = append(tools, object{"name": name, "description": "Works on a note.", "inputSchema": object{"type": "object"}})
+	}
+	dump, fixture := writeText(t, filepath.Join(home, "tools.json"), jsonText(object{"tools": tools})), filepath.Join(binaries, "fixture")
+	servers, forCodex := object{}, "model = 'mock'\n"
+	for _, name := range []string{"my-notes", "my__files", "spare"} {
+		args := []string{"-name", name, dump}
+		servers[name] = object{"command": fixture, "args": args}
+		forCodex += fmt.Sprintf("[mcp_servers.%s]\ncommand = '%s'\nargs = %s\nrequired = true\n", name, fixture, jsonText(args))
+	}
+	writeText(t, filepath.Join(home, ".claude.json"), jsonText(object{"mcpServers": servers}))
+	writeText(t, filepath.Join(home, ".gemini/settings.json"), geminiSettings(servers))
+	writeText(t, filepath.Join(home, ".codex/config.toml"), forCodex)
+	for _, name := range []string{"tidy", "ship", "idle"} {
+		for _, folder := range []string{".claude", ".agents"} {
+			writeText(t, filepath.Join(home, folder, "skills", name, "SKILL.md"), described(name, "Does what its name says."))
+		}
+	}
+}
