@@ -241,7 +241,7 @@ places:
   - kind: password_store
     pattern: 'library/keychains|\.keychain(-db)?$|\.password-store|\.kdbx$|\.local/share/keyrings'
   - kind: wallet
-    pattern: 'wallet\.dat|\.(electrum|bitcoin|ethereum)(/|$)|/exodus|metamask|solana/id\.json'
+    pattern: 'wallet\.dat|\.(electrum|bitcoin|ethereum)(/|$)|/exodus|metamask|solana/id\.json|\.(foundry|brownie|ape)/(keystores|accounts)|\.(monero|near-credentials)(/|$)'
   - kind: login
     pattern: >-
       \.aws(/credentials|/sso.*|/\*|/?)$|\.config/gcloud(/?$|/.*(credentials|tokens))|~/\.azure(/?$|/.*token)|\.git-credentials|\.claude/\.credentials|\.codex/auth\.json|oauth_creds\.json|opencode/auth\.json|\.vault-token

@@ -210,8 +210,7 @@ func (l *lightReader) expression(tokens []token) value {
 				return all
 			}
 			if i > 1 && tokens[i-1].kind == '.' && tokens[i-2].kind == '.' { // ...args
-				all = l.join(all, l.names[strings.TrimPrefix(t.text, ".")])
-				continue
+				tokens[i].text = strings.TrimPrefix(t.text, ".")
 			}
 			var used int
 			var replaces bool
