@@ -1,6 +1,13 @@
 package advice
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/means"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -20,4 +27,53 @@ type Action struct {
 	// Automatic is true if fix --apply carries it out. For any other, How says what to do.
 	Automatic bool   `json:"automatic"`
 	How       string `json:"how,omitempty"`
+
+	// changes carry it out. One that is not automatic has them too if it only rests on a guess.
+	changes []means.Change
+	// stage orders the edits, and servers names those whose entries they touch.
+	stage   int
+	servers []string
+	// suppose is set if it takes tools from the model.
+	suppose func(checkup.Supposed) checkup.Supposed
+}
+
+// notableSaving is the number of tokens a turn from which a saving comes before a medium finding.
+const notableSaving = 500
+
+func (a *Action) clear(findings ...checkup.Finding) {
+	for _, finding := range findings {
+		if a.Clears = append(a.Clears, finding.Fingerprint); finding.Severity.Rank() > a.Severity.Rank() {
+			a.Severity = finding.Severity
+		}
+	}
+}
+
+// urgency is lowest for what should be done first.
+func (a *Action) urgency() int {
+	return slices.Index([]bool{
+		a.Severity == sdk.High, a.SavesEveryTurn >= notableSaving, a.Severity == sdk.Medium, a.SavesEveryTurn > 0, true,
+	}, true)
+}
+
+func bestFirst(a, b *Action) int {
+	return cmp.Or(a.urgency()-b.urgency(), byHand(a)-byHand(b), b.SavesEveryTurn-a.SavesEveryTurn, len(b.Clears)-len(a.Clears))
+}
+
+// byHand sorts the automatic actions first.
+func byHand(action *Action) int {
+	if action.Automatic {
+		return 0
+	}
+	return 1
+}
+
+// conclude ends the summary with what is saved.
+func (a *Action) conclude() {
+	if a.SavesEveryTurn > 0 {
+		a.Summary += ": " + human.Counted(a.SavesEveryTurn, "token") + " a turn"
+	}
+	if a.Client != "" && (a.suppose != nil || a.SavesEveryTurn > 0) {
+		a.Summary += " in " + a.Client
+	}
+	a.Summary, a.Clears = strings.TrimSuffix(a.Summary, ".")+".", append([]string{}, a.Clears...)
 }

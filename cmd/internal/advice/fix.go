@@ -59,7 +59,8 @@ type Files struct{ Folder, Proposal, Config string }
 // known of servers that cannot be reached, or if only calls to a model have failed.
 func Trim(ctx context.Context, options *checkup.Options, out *console.Console, shape trim.Shape, files Files, margin float64) (*Fix, error) {
 	if !options.Sources.AreNamed() && !options.Sources.AreNarrowed() {
-		return nil, errors.New("name what to trim: a command, a URL, --config FILE, --tools-json FILE, --server NAME or --client NAME")
+		return nil, errors.New("name what to trim: a command, a URL, --config FILE, --tools-json FILE, --server NAME or --client NAME.\n" +
+			"To carry out the actions of a scan, run mcp-checkup fix --apply")
 	}
 	setup, err := checkup.Find(ctx, options, out)
 	if err != nil {

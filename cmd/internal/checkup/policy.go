@@ -74,7 +74,7 @@ func open(ctx context.Context, options *Options, out *console.Console, configs [
 		ownSettings = findProjectFile(settings.ProjectFile, "--settings", "adds checks, turns them off, and waives findings", textfile.Read)
 	}
 	if !options.SkipsPins && options.Baseline+options.WriteBaseline == "" {
-		ownPins = findProjectFile(baseline.DefaultPath, "--baseline", "says which tool definitions count as reviewed", textfile.ReadJSON)
+		ownPins = findProjectPins()
 	}
 	if err = p.decideTrust(ctx, configs, ownPins, ownSettings); err == nil {
 		err = p.readSettings(ownSettings)

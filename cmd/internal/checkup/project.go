@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/trust"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
 // projectFile is a file of the working directory, read once so that what is trusted is what is used.
@@ -33,6 +35,10 @@ func findProjectFile(name, flag, effect string, read func(string) ([]byte, error
 		file.err = fmt.Errorf("%s: this is not a regular file; remove it", name)
 	}
 	return file
+}
+
+func findProjectPins() *projectFile {
+	return findProjectFile(baseline.DefaultPath, "--baseline", "says which tool definitions count as reviewed", textfile.ReadJSON)
 }
 
 // decideTrust asks, if it must, about the configs and those of the other files that exist.

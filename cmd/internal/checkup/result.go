@@ -49,6 +49,10 @@ type Result struct {
 	NoConnect bool
 	// SlowStarts holds the start time of each server that was slow, by its name.
 	SlowStarts map[string]time.Duration
+
+	// These are what Clients was worked out from.
+	loaded      []loading.Server
+	preferences func(client string) discover.Preferences
 }
 
 // Finding is what a check has reported, and what the policy makes of it.

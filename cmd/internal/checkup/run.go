@@ -113,7 +113,8 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 			r.SlowStarts[server.Name] = s.Collected[i].StartTime
 		}
 	}
-	r.Clients = loading.ByClient(measured[:len(r.here().Servers)], r.here().Artifacts, s.preferences)
+	r.loaded, r.preferences = measured[:len(r.here().Servers)], s.preferences
+	r.Clients = loading.ByClient(r.loaded, r.here().Artifacts, s.preferences)
 	r.comparePins()
 	history, err := awaitHistory()
 	if err != nil {

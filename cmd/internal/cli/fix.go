@@ -15,26 +15,35 @@ import (
 )
 
 func fixCommand(c *command) {
-	c.Use, c.Short = "fix [COMMAND | URL]", "Show and write a smaller tool list"
-	c.Long = `Show what trimming saves on each tool, and write the result for the server's
-author or for your client. Names, types and what is required stay, and every
-call that was valid is still valid. The exit code is 3 if no server is reached.`
-	c.Example = `  mcp-checkup fix 'npx -y @modelcontextprotocol/server-filesystem /tmp'
+	c.Use, c.Short = "fix [COMMAND | URL]", "Make your setup smaller and safer, or trim a server's tools"
+	c.Long = `With --apply, carry out a scan's actions: show the edits to your clients' files,
+ask, make them, and scan again. --undo takes them back.
+
+Otherwise show what trimming saves on each tool, and write the result for the
+server's author or for your client. Names, types and what is required stay, and
+every valid call stays valid. The exit code is 3 if no server is reached.`
+	c.Example = `  mcp-checkup fix --apply
+  mcp-checkup fix --apply --action 'hide:*' --yes
+  mcp-checkup fix 'npx -y @modelcontextprotocol/server-filesystem /tmp'
   mcp-checkup fix --tools-json tools.json --emit lean --emit-pr-text pr.md
   mcp-checkup fix --config .mcp.json --server github --emit-proxy-config new.json`
 	var shape trim.Shape
 	var files advice.Files
+	applying := c.addApplying()
 	c.addSources()
 	c.addPacks()
 	c.addShape(&shape)
 	c.Flags().Var(filePath(&files.Folder), "emit", "write each trimmed schema, and TOOLS.md, into `DIR`")
 	c.Flags().Var(filePath(&files.Proposal), "emit-pr-text", "write the text of a pull request for the server's author")
 	c.Flags().Var(filePath(&files.Config), "emit-proxy-config", "write a copy of the config that starts the server behind the proxy")
-	c.group("Files")
+	c.group(groupFiles)
 	c.addPrices()
 	margin := c.addTrial("recommend the strongest level at which a model still gets the golden queries in `FILE` right")
 	c.addPrinting("show every tool")
 	c.runs(func(ctx context.Context, target []string) error {
+		if c.given([]string{groupApplying}) != "" {
+			return c.applyOrUndo(ctx, applying, target)
+		}
 		c.Model.Probes, c.SkipsPins = c.Model.Queries != "", true
 		if err := c.refuseIdle("--queries FILE"); err != nil {
 			return err

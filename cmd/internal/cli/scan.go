@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
@@ -80,14 +81,19 @@ func (c *command) scan(ctx context.Context) error {
 		}
 	}
 	c.Advises, c.Sources.SeeksArtifacts = true, len(c.Sources.Servers) == 0 || c.Artifacts != nil
-	result, err := c.run(checkup.Find(ctx, &c.Options, c.out))
+	setup, err := checkup.Find(ctx, &c.Options, c.out)
+	if err != nil {
+		return err
+	}
+	defer setup.Close()
+	result, err := setup.Run(ctx)
 	if err != nil {
 		return err
 	}
 	// The gates come after the pins, which can make a finding known.
 	result.Fault = errors.Join(result.Fault, result.WritePins())
 	result.ApplyGates()
-	return c.conclude(result.Verdict, c.output.WriteScan(c.out, result, nil))
+	return c.conclude(result.Verdict, c.output.WriteScan(c.out, result, advice.Plan(ctx, setup, result)))
 }
 
 // run takes what a search for servers has returned.

@@ -2,7 +2,7 @@
 package trust
 
 import (
-	"bufio"
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
@@ -127,42 +128,30 @@ func (t *Terminal) ask(ctx context.Context, files []File, wholeDirectory bool) (
 	if wholeDirectory {
 		question.WriteString("\nYour own servers will then start in it too, and may read its env files.\n")
 	}
-	fmt.Fprint(t.Out, question.String(), "\nTrust this project until these files change? [y/N] ")
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(t.In).ReadString('\n')
-		answers <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	defer fmt.Fprintln(t.Out)
-	select {
-	case answer := <-answers:
-		return slices.Contains([]string{"y", "yes"}, answer), nil
-	case <-ctx.Done():
-		return false, context.Cause(ctx)
-	}
+	return console.Confirm(ctx, t.In, t.Out, question.String()+"\nTrust this project until these files change?")
 }
 
-// record returns where the user's yes to a file is kept. With a record for each file, two runs at once lose nothing.
-func record(file File) (path, content string, err error) {
+// Record returns the file that keeps the user's yes. With a record for each file, two runs at once lose nothing.
+func Record(file File) (store.File, error) {
 	pathSum, contentSum := sha256.Sum256([]byte(file.Path)), sha256.Sum256(file.Content)
-	path, err = store.UserFile(filepath.Join("trusted", hex.EncodeToString(pathSum[:16])))
-	return path, fmt.Sprintf("%x  %s\n", contentSum, file.Path), err
+	path, err := store.UserFile(filepath.Join("trusted", hex.EncodeToString(pathSum[:16])))
+	return store.File{Path: path, Content: fmt.Appendf(nil, "%x  %s\n", contentSum, file.Path), Mode: 0o600}, err
 }
 
 func isRemembered(file File) bool {
-	path, content, err := record(file)
+	record, err := Record(file)
 	if err != nil {
 		return false
 	}
-	stored, _ := os.ReadFile(path)
-	return string(stored) == content
+	stored, _ := os.ReadFile(record.Path)
+	return bytes.Equal(stored, record.Content)
 }
 
 // Remember trusts a file until its content changes.
 func Remember(file File) error {
-	path, content, err := record(file)
+	record, err := Record(file)
 	if err != nil {
 		return err
 	}
-	return store.Write(path, []byte(content), 0o600)
+	return store.WriteAll(record)
 }

@@ -59,38 +59,42 @@ func (s *Share) add(tool sdk.Tool) {
 }
 
 // ByClient returns the clients that have a server or an artifact, in the order of discovery.
-// It goes by the marks of [Server.MarkFiltered].
 func ByClient(servers []Server, artifacts []sdk.Artifact, preferences func(client string) discover.Preferences) []Client {
 	var clients []Client
 	for _, id := range discover.ClientIDs() {
-		client := Client{ID: id, Servers: []string{}, Unmeasured: []string{}, Artifacts: []Artifacts{}}
-		var measured []*usedServer
-		for _, server := range servers {
-			switch i := slices.IndexFunc(server.Uses, func(use discover.Use) bool { return use.Client == id }); {
-			case i < 0 || server.Uses[i].Subagent != "":
-			case server.Status == sdk.StatusOK:
-				server.Server = cost.Served(server.Server)
-				client.Servers = append(client.Servers, server.Name)
-				measured = append(measured, &usedServer{Server: server, use: server.Uses[i]})
-			default:
-				client.Unmeasured = append(client.Unmeasured, server.Name)
-			}
-		}
-		if len(measured) > 0 {
-			client.Load = habits[id].load(measured)
-			client.TotalEveryTurn = client.EveryTurn.Tokens
-		}
-		if used := usedBy(id, artifacts); len(used) > 0 {
-			client.Artifacts = habits[id].weigh(preferences(id).Loading, used)
-		}
-		for _, weight := range client.Artifacts {
-			client.TotalEveryTurn += weight.EveryTurn
-		}
-		if len(client.Servers)+len(client.Unmeasured)+len(client.Artifacts) > 0 {
+		if client := Of(id, servers, artifacts, preferences); len(client.Servers)+len(client.Unmeasured)+len(client.Artifacts) > 0 {
 			clients = append(clients, client)
 		}
 	}
 	return clients
+}
+
+// Of returns what one client loads. It goes by the marks of [Server.MarkFiltered], and needs the preferences only for artifacts.
+func Of(id string, servers []Server, artifacts []sdk.Artifact, preferences func(client string) discover.Preferences) Client {
+	client := Client{ID: id, Servers: []string{}, Unmeasured: []string{}, Artifacts: []Artifacts{}}
+	var measured []*usedServer
+	for _, server := range servers {
+		switch i := slices.IndexFunc(server.Uses, func(use discover.Use) bool { return use.Client == id }); {
+		case i < 0 || server.Uses[i].Subagent != "":
+		case server.Status == sdk.StatusOK:
+			server.Server = cost.Served(server.Server)
+			client.Servers = append(client.Servers, server.Name)
+			measured = append(measured, &usedServer{Server: server, use: server.Uses[i]})
+		default:
+			client.Unmeasured = append(client.Unmeasured, server.Name)
+		}
+	}
+	if len(measured) > 0 {
+		client.Load = habits[id].load(measured)
+		client.TotalEveryTurn = client.EveryTurn.Tokens
+	}
+	if used := usedBy(id, artifacts); len(used) > 0 {
+		client.Artifacts = habits[id].weigh(preferences(id).Loading, used)
+	}
+	for _, weight := range client.Artifacts {
+		client.TotalEveryTurn += weight.EveryTurn
+	}
+	return client
 }
 
 type usedServer struct {

@@ -201,3 +201,6 @@ func (t *terminal) columnWidths(columns []Column, rows []*Row) (widths []int, to
 	}
 	return widths, total
 }
+
+// Paint draws one line, and neither wraps nor indents it.
+func (s Style) Paint(spans ...Span) string { return (&terminal{Style: s}).paint(spans...) }

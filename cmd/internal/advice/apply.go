@@ -1,0 +1,194 @@
+package advice
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/journal"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Applier carries out actions in the clients' own files.
+type Applier struct {
+	Options *checkup.Options
+	Out     *console.Console
+	// Picked holds patterns for the ids of the actions. Without any, the automatic ones are taken.
+	Picked []string
+	// Confirm shows the proposal, and reports whether the user wants it.
+	Confirm func(Proposal) (bool, error)
+}
+
+// Proposal is what would be done.
+type Proposal struct {
+	Actions []Action
+	// Diff is masked and inert.
+	Diff string
+}
+
+// Applied is what was done, and what a second scan has measured.
+type Applied struct {
+	Actions []Action
+	Files   []string
+	// After is nil if there was nothing to do.
+	Before, After *checkup.Result
+	// Left are the actions that remain.
+	Left []Action
+}
+
+// Apply scans, edits and scans again. It returns nil if the user has declined.
+func (a Applier) Apply(ctx context.Context) (*Applied, error) {
+	a.Options.Advises, a.Options.Sources.SeeksArtifacts = true, len(a.Options.Sources.Servers) == 0
+	setup, before, err := a.scan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer setup.Close()
+	applied := &Applied{Before: before, Left: Plan(ctx, setup, before)}
+	picked, err := a.pick(applied.Left)
+	if err != nil {
+		return nil, err
+	}
+	edits := draft{}
+	if applied.Actions = edits.take(picked, a.Out); len(applied.Actions) == 0 {
+		return applied, nil
+	}
+	if agreed, err := a.Confirm(Proposal{applied.Actions, edits.diff()}); !agreed {
+		return nil, err
+	}
+	files, consent := edits.files(), before.Consent()
+	if err := journal.Apply(ctx, files); err != nil {
+		return nil, err
+	}
+	applied.Files = pathsOf(files)
+	a.Out.Notice("%s changed, which mcp-checkup fix --undo takes back. Measuring again.", human.Counted(len(files), "file"))
+	return applied, a.prove(ctx, applied, files, consent)
+}
+
+// scan leaves it to the caller to close the setup, unless there is an error.
+func (a Applier) scan(ctx context.Context) (*checkup.Setup, *checkup.Result, error) {
+	setup, err := checkup.Find(ctx, a.Options, a.Out)
+	if err != nil {
+		return nil, nil, err
+	}
+	result, err := setup.Run(ctx)
+	if err == nil {
+		err = result.Fault
+	}
+	if err != nil {
+		setup.Close()
+	}
+	return setup, result, err
+}
+
+func (a Applier) pick(actions []Action) ([]Action, error) {
+	if a.Picked == nil {
+		return lists.Filter(actions, func(action Action) bool { return action.Automatic }), nil
+	}
+	possible := lists.Filter(actions, func(action Action) bool { return action.changes != nil })
+	var ids []string
+	for _, action := range possible {
+		ids = append(ids, action.ID)
+	}
+	for _, pattern := range a.Picked {
+		if !slices.ContainsFunc(ids, func(id string) bool { return wildcard.Matches(pattern, id) }) {
+			return nil, fmt.Errorf("--action %s names nothing that can be applied; the actions are: %s",
+				pattern, human.Clip(cmp.Or(strings.Join(ids, ", "), "(none)"), 1000))
+		}
+	}
+	return lists.Filter(possible, func(action Action) bool { return wildcard.MatchesAny(a.Picked, action.ID) }), nil
+}
+
+// prove scans the edited setup, and takes the edits back if they have broken anything.
+func (a Applier) prove(ctx context.Context, applied *Applied, files []journal.File, consent *checkup.Consent) error {
+	if err := amend(ctx, consent.TrustRecords(untouched(files))); err != nil {
+		return err
+	}
+	a.Options.NeverAsks = true
+	setup, after, err := a.scan(ctx)
+	if err != nil {
+		return err
+	}
+	defer setup.Close()
+	var touched []string
+	for _, action := range applied.Actions {
+		touched = append(touched, action.servers...)
+	}
+	if harm := brokenBy(applied.Before, after, touched); harm != nil {
+		if _, err := journal.Undo(ctx); err != nil {
+			return errors.Join(harm, err)
+		}
+		return fmt.Errorf("%w\nEvery file is as it was before. To leave that edit out, pick the others with --action", harm)
+	}
+	baselines, err := consent.Repin(ctx, after, touched, untouched(files))
+	if err == nil {
+		err = amend(ctx, baselines)
+	}
+	for _, file := range baselines {
+		applied.Files = append(applied.Files, file.Path)
+	}
+	applied.After, applied.Left = after, Plan(ctx, setup, after)
+	return cmp.Or(err, amend(ctx, consent.TrustRecords(applied.Files[len(files):])))
+}
+
+// brokenBy names a config or an edited server that worked before, and no longer does.
+func brokenBy(before, after *checkup.Result, touched []string) error {
+	for _, config := range after.Inventory.ConfigErrors {
+		if !slices.ContainsFunc(before.Inventory.ConfigErrors, func(was sdk.ConfigError) bool { return was.File == config.File }) {
+			return fmt.Errorf("a config could not be read after the edit: %s", config.Error)
+		}
+	}
+	for _, server := range after.Inventory.Servers {
+		hasWorked := slices.ContainsFunc(before.Inventory.Servers, func(was sdk.Server) bool {
+			return was.Name == server.Name && was.Status == sdk.StatusOK
+		})
+		if hasWorked && server.Status != sdk.StatusOK && slices.Contains(touched, server.Name) {
+			return fmt.Errorf("%s did not work after the edit: %s", server.Name, server.Error)
+		}
+	}
+	return nil
+}
+
+// untouched lists the files that hold just what was written, since no one else's change is to be trusted or pinned.
+func untouched(files []journal.File) []string {
+	return pathsOf(lists.Filter(files, func(file journal.File) bool {
+		content, _ := textfile.ReadBytes(file.Path)
+		return bytes.Equal(content, file.After)
+	}))
+}
+
+func pathsOf(files []journal.File) (paths []string) {
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+// amend writes files of our own, so that an undo takes them back with the edits.
+func amend(ctx context.Context, own []store.File) error {
+	var files []journal.File
+	for _, file := range own {
+		path, _ := filepath.Abs(file.Path)
+		before, err := readIfPresent(path)
+		if err != nil {
+			return err
+		}
+		files = append(files, journal.File{Path: path, Before: before, After: file.Content})
+	}
+	if files == nil {
+		return nil
+	}
+	return journal.Amend(ctx, files)
+}

@@ -1,0 +1,175 @@
+package advice
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/means"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// planner turns findings into actions. What an action does comes from the metadata of its check.
+type planner struct {
+	*checkup.Result
+	means *means.Means
+	// configured and measured hold the servers of this project and of the user, by name.
+	configured map[string]*discover.Server
+	measured   map[string]sdk.Server
+	// open holds the fingerprints of the reported findings that no action clears yet.
+	open map[string]bool
+}
+
+// Plan returns what would make the setup better, best first. Each reported finding is cleared by one action.
+func Plan(ctx context.Context, setup *checkup.Setup, result *checkup.Result) []Action {
+	p := planner{result, means.New(setup), map[string]*discover.Server{}, map[string]sdk.Server{}, map[string]bool{}}
+	for i, server := range cmp.Or(result.Used, result.Inventory).Servers {
+		if server.Config.Project == "" {
+			p.configured[server.Name], p.measured[server.Name] = setup.Servers[i], server
+		}
+	}
+	for _, finding := range result.Findings {
+		p.open[finding.Fingerprint] = true
+	}
+	planned := slices.Concat(p.forUnusedServers(ctx), p.forUnusedArtifacts())
+	for _, findings := range lists.GroupBy(result.Findings, func(finding checkup.Finding) string { return finding.Check }) {
+		planned = append(planned, p.forCheck(p.take(findings))...)
+	}
+	slices.SortStableFunc(planned, bestFirst)
+	actions := []Action{}
+	for _, action := range planned {
+		action.conclude()
+		actions = append(actions, *action)
+	}
+	return actions
+}
+
+// take returns those of the findings that were still open.
+func (p planner) take(findings []checkup.Finding) []checkup.Finding {
+	return lists.Filter(findings, func(finding checkup.Finding) bool {
+		defer delete(p.open, finding.Fingerprint)
+		return p.open[finding.Fingerprint]
+	})
+}
+
+// forCheck makes one action of the findings that can be cured for the user, and one of the rest.
+func (p planner) forCheck(findings []checkup.Finding) (actions []*Action) {
+	var cured, rest []checkup.Finding
+	var changes []means.Change
+	var obstacle error
+	for _, finding := range findings {
+		if more, err := p.cure(finding); err == nil && len(more) > 0 {
+			cured, changes = append(cured, finding), append(changes, more...)
+		} else if rest = append(rest, finding); len(rest) == 1 {
+			obstacle = err
+		}
+	}
+	if cured != nil {
+		action := p.ordered(cured)
+		action.Automatic, action.changes, action.stage = true, changes, slices.Index(curesInOrder, cured[0].By.Cure)
+		action.clear(cured...)
+		actions = append(actions, action)
+	}
+	if rest != nil {
+		action := p.ordered(rest)
+		if action.ID, action.How = action.ID+":by-hand", rest[0].By.Remedy; obstacle != nil {
+			action.How = obstacle.Error()
+		}
+		action.clear(rest...)
+		actions = append(actions, action)
+	}
+	return actions
+}
+
+// curesInOrder has first those that may rewrite an entry, so that the later ones find their texts in it.
+var curesInOrder = []string{sdk.CureHideTool, sdk.CureTurnOffServer, sdk.CurePinVersion, sdk.CureAskFirst, sdk.CureReferToSecret}
+
+// cure returns nothing for a finding whose check names no cure.
+func (p planner) cure(finding checkup.Finding) (changes []means.Change, err error) {
+	server, measured := p.configured[finding.Server], p.measured[finding.Server]
+	if server == nil || isOfUse(finding) {
+		return nil, nil
+	}
+	switch finding.By.Cure {
+	case sdk.CurePinVersion:
+		return p.means.Pin(server)
+	case sdk.CureReferToSecret:
+		return p.means.Refer(server, finding.Pointer, finding.File)
+	case sdk.CureAskFirst:
+		if measured.Status != sdk.StatusOK {
+			return nil, nil // which of its tools only read is unknown
+		}
+		reading, others := splitTools(measured.Tools, onlyReads)
+		return p.means.AskFirst(server, reading, others)
+	case sdk.CureHideTool, sdk.CureTurnOffServer:
+		for _, use := range server.Uses {
+			var more []means.Change
+			if finding.By.Cure == sdk.CureTurnOffServer {
+				more, err = p.means.TurnOff(server, use.Client)
+			} else if hidden, kept := offered(measured, use.Client, []string{finding.Tool}); hidden != nil {
+				more, err = p.means.Hide(server, use.Client, hidden, kept)
+			}
+			if changes = append(changes, more...); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return changes, nil
+}
+
+func onlyReads(tool sdk.Tool) bool {
+	return !slices.ContainsFunc(tool.Capabilities, func(can string) bool { return can == "writes" || can == "executes" || can == "sends_out" })
+}
+
+func splitTools(tools []sdk.Tool, isFirst func(sdk.Tool) bool) (first, others []string) {
+	for _, tool := range tools {
+		if isFirst(tool) {
+			first = append(first, tool.Name)
+		} else {
+			others = append(others, tool.Name)
+		}
+	}
+	return first, others
+}
+
+// offered splits the tools that a client offers today into the unwanted ones and the others.
+func offered(server sdk.Server, client string, unwanted []string) (hidden, kept []string) {
+	tools := lists.Filter(server.Tools, func(tool sdk.Tool) bool { return !slices.Contains(tool.FilteredBy, client) })
+	return splitTools(tools, func(tool sdk.Tool) bool { return slices.Contains(unwanted, tool.Name) })
+}
+
+// ordered words the findings of one check as an order.
+func (p planner) ordered(findings []checkup.Finding) *Action {
+	check, action := findings[0].By, &Action{ID: findings[0].Check}
+	var owners, clients []string
+	for _, group := range lists.GroupBy(findings, checkup.Finding.Owner) {
+		owners = append(owners, cmp.Or(human.Clip(group[0].Owner(), longestName), "this setup"))
+		action.servers, clients = append(action.servers, group[0].Server), append(clients, p.measured[group[0].Server].Clients...)
+	}
+	if clients = slices.Compact(slices.Sorted(slices.Values(clients))); len(clients) == 1 && slices.Contains(discover.ClientIDs(), clients[0]) {
+		action.Client = clients[0]
+	}
+	action.Summary = strings.ReplaceAll(cmp.Or(check.NextStep, "Mend {where}: "+check.Title), "{where}", someOf(owners))
+	return action
+}
+
+// A summary names this many servers or artifacts, each within this many bytes.
+const (
+	namesShown  = 3
+	longestName = 40
+)
+
+func someOf(names []string) string {
+	if len(names) > namesShown {
+		names = append(slices.Clone(names[:namesShown-1]), fmt.Sprintf("%d others", len(names)-namesShown+1))
+	}
+	return english.WordSeries(names, "and")
+}

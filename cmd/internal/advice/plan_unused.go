@@ -1,0 +1,149 @@
+package advice
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// daysWorthNaming is the shortest history that is told in days. A shorter one is told in conversations, so that it shows how little it is.
+const daysWorthNaming = 7
+
+func isOfUse(finding checkup.Finding) bool { return slices.Contains(finding.By.Needs, sdk.FactUsage) }
+
+// forUnusedServers makes an action for each client that could do without a server or some of its tools.
+func (p planner) forUnusedServers(ctx context.Context) (actions []*Action) {
+	unused := lists.Filter(p.Advised, func(finding checkup.Finding) bool {
+		return p.measured[finding.Server].Usage != nil && (finding.By.Cure == sdk.CureHideTool || finding.By.Cure == sdk.CureTurnOffServer)
+	})
+	for _, findings := range lists.GroupBy(unused, checkup.Finding.Owner) {
+		for _, use := range p.configured[findings[0].Server].Uses {
+			if action := p.doWithout(findings, use.Client); action != nil {
+				actions = append(actions, action)
+			}
+		}
+	}
+	if actions == nil {
+		return nil
+	}
+	actions, supposed := p.weigh(actions)
+	automatic := lists.Filter(actions, func(action *Action) bool { return action.Automatic })
+	if len(automatic) > 0 {
+		for _, finding := range p.take(supposed.Cleared(ctx)) {
+			lastFor(automatic, finding.Server).clear(finding)
+		}
+	}
+	return actions
+}
+
+// lastFor picks the action that clears a finding. That may take several, and a chain may end in another server.
+func lastFor(actions []*Action, server string) *Action {
+	for _, action := range slices.Backward(actions) {
+		if action.servers[0] == server {
+			return action
+		}
+	}
+	return actions[len(actions)-1]
+}
+
+// doWithout takes the findings of one server. It returns nil if there is nothing to do in this client.
+func (p planner) doWithout(findings []checkup.Finding, client string) *Action {
+	server, usage := p.measured[findings[0].Server], p.measured[findings[0].Server].Usage
+	action := &Action{Client: client, servers: []string{server.Name}}
+	name, place := human.Clip(server.Name, longestName), ":"+client+":"+discover.AsToolName(server.Name)
+	var unused []string
+	for _, finding := range findings {
+		unused = append(unused, finding.Tool)
+	}
+	hidden, kept := offered(server, client, unused)
+	isWhole, hasHistory := findings[0].By.Cure == sdk.CureTurnOffServer, slices.Contains(usage.Clients, client)
+	var err error
+	switch {
+	case isWhole && hasHistory:
+		action.ID, action.Summary = "off"+place, fmt.Sprintf("Turn off %s, which you have not called in %s", name, spanOf(usage))
+		action.suppose = func(s checkup.Supposed) checkup.Supposed { return s.TurningOff(server.Name, client) }
+		action.changes, err = p.means.TurnOff(p.configured[server.Name], client)
+	case !isWhole && hidden != nil:
+		span := spanOf(usage)
+		if action.ID = "hide" + place; !hasHistory {
+			span = someOf(usage.Clients)
+			action.How = fmt.Sprintf("Their use in %s is unknown. To hide them there all the same: mcp-checkup fix --apply --action %s",
+				client, action.ID)
+		}
+		action.Summary = fmt.Sprintf("Turn off %s of %s that you have not called in %s", human.Counted(len(hidden), "tool"), name, span)
+		action.suppose = func(s checkup.Supposed) checkup.Supposed { return s.Hiding(server.Name, client, hidden) }
+		action.changes, err = p.means.Hide(p.configured[server.Name], client, hidden, kept)
+	default:
+		return nil
+	}
+	if action.Automatic = err == nil && hasHistory; err != nil {
+		action.changes, action.How = nil, err.Error()
+	}
+	return action
+}
+
+func spanOf(usage *sdk.Usage) string {
+	if usage.Days >= daysWorthNaming {
+		return human.Counted(usage.Days, "day")
+	}
+	return human.Counted(usage.Conversations, "conversation")
+}
+
+// weigh works out each saving on top of the automatic ones that are larger, so that a client's savings add up.
+// It drops an action that saves nothing: a client may defer its tools, or stop deferring once they are few.
+// It also returns the setup after the automatic actions.
+func (p planner) weigh(actions []*Action) (useful []*Action, supposed checkup.Supposed) {
+	supposed = p.Suppose()
+	tokens := map[string]int{}
+	for _, action := range actions {
+		if _, isKnown := tokens[action.Client]; !isKnown {
+			tokens[action.Client] = supposed.ServerTokens(action.Client)
+		}
+		action.SavesEveryTurn = tokens[action.Client] - action.suppose(supposed).ServerTokens(action.Client)
+	}
+	slices.SortStableFunc(actions, func(a, b *Action) int { return cmp.Or(byHand(a)-byHand(b), b.SavesEveryTurn-a.SavesEveryTurn) })
+	for _, action := range actions {
+		next := action.suppose(supposed)
+		action.SavesEveryTurn = tokens[action.Client] - next.ServerTokens(action.Client)
+		if action.SavesEveryTurn < 0 || action.SavesEveryTurn == 0 && !p.isReportedUnused(action.servers[0]) {
+			continue
+		}
+		if useful = append(useful, action); action.Automatic {
+			supposed, tokens[action.Client] = next, tokens[action.Client]-action.SavesEveryTurn
+		}
+	}
+	return useful, supposed
+}
+
+func (p planner) isReportedUnused(server string) bool {
+	return slices.ContainsFunc(p.Advised, func(finding checkup.Finding) bool { return finding.Server == server && p.open[finding.Fingerprint] })
+}
+
+// forUnusedArtifacts gives the saving of the client that gains most.
+func (p planner) forUnusedArtifacts() (actions []*Action) {
+	unused := lists.Filter(p.Advised, func(finding checkup.Finding) bool { return finding.Artifact != "" })
+	for _, findings := range lists.GroupBy(unused, func(finding checkup.Finding) string { return finding.Check }) {
+		var names []string
+		for _, finding := range findings {
+			names = append(names, finding.Artifact)
+		}
+		action, now := p.ordered(findings), p.Suppose()
+		for _, client := range p.Clients {
+			if saving := now.ArtifactTokens(client.ID) - now.Without(names).ArtifactTokens(client.ID); saving > action.SavesEveryTurn {
+				action.Client, action.SavesEveryTurn = client.ID, saving
+			}
+		}
+		action.ID, action.How = action.ID+":by-hand", findings[0].By.Remedy
+		if action.clear(p.take(findings)...); action.SavesEveryTurn+len(action.Clears) > 0 {
+			actions = append(actions, action)
+		}
+	}
+	return actions
+}

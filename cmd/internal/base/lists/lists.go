@@ -1,0 +1,22 @@
+// Package lists has what package slices lacks.
+package lists
+
+import "slices"
+
+// Filter returns a copy with the elements that are kept.
+func Filter[T any](all []T, keeps func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(element T) bool { return !keeps(element) })
+}
+
+// GroupBy keeps the order in which each key first occurs.
+func GroupBy[T any, Key comparable](all []T, keyOf func(T) Key) (groups [][]T) {
+	positions := map[Key]int{}
+	for _, element := range all {
+		key := keyOf(element)
+		if _, isKnown := positions[key]; !isKnown {
+			positions[key], groups = len(groups), append(groups, nil)
+		}
+		groups[positions[key]] = append(groups[positions[key]], element)
+	}
+	return groups
+}

@@ -1,0 +1,90 @@
+package checkup
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/trust"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Consent is what the user has trusted and pinned before an edit that they agree to. That edit is to cost them neither.
+type Consent struct {
+	before  *Result
+	known   []trust.File
+	trusted trust.Decision
+}
+
+// Consent must be called after the files that are to be edited were read, and before they are written.
+func (r *Result) Consent() *Consent {
+	known := r.filesToTrust()
+	return &Consent{r, known, trust.Earlier(known)}
+}
+
+func (p *Policy) filesToTrust() (files []trust.File) {
+	if machine, err := discover.ThisMachine(); err == nil && !p.options.Sources.AreNamed() {
+		for _, config := range discover.Find(machine, p.options.Sources.Clients).ProjectFiles() {
+			files = append(files, trust.File(config))
+		}
+	}
+	if pins := findProjectPins(); pins != nil {
+		files = append(files, pins.File)
+	}
+	return files
+}
+
+// TrustRecords returns the records that keep these files trusted as they now are, if they were trusted before.
+func (c *Consent) TrustRecords(edited []string) (records []store.File) {
+	for _, file := range c.before.filesToTrust() {
+		isNew := !slices.ContainsFunc(c.known, func(known trust.File) bool { return known.Path == file.Path })
+		wasTrusted := slices.Contains(c.trusted.Files, file.Path) || isNew && c.before.trusted.Directory && len(c.trusted.Files) > 0
+		if record, err := trust.Record(file); err == nil && wasTrusted && store.IsSame(file.Path, edited...) {
+			records = append(records, record)
+		}
+	}
+	return records
+}
+
+// Repin accepts the launches of these servers, and the artifacts in the edited files, where nothing else had changed them.
+// It returns the baselines to write, and judges the later result again by them. The managed baseline stays as it is.
+func (c *Consent) Repin(ctx context.Context, after *Result, relaunched, edited []string) (files []store.File, err error) {
+	earlier := c.before.here()
+	isLaunchAccepted := func(server sdk.Server) bool {
+		return slices.Contains(relaunched, server.Name) && store.IsSame(server.Config.File, edited...) &&
+			slices.ContainsFunc(earlier.Servers, func(was sdk.Server) bool {
+				return was.Name == server.Name && !baseline.HasAnotherLaunch(was)
+			})
+	}
+	hasChanged := func(artifact sdk.Artifact) bool {
+		return artifact.Baseline != nil && len(artifact.Baseline.Changes) > 0
+	}
+	artifacts := those(after.sight.Place(after.here().Artifacts), func(now baseline.Placed) bool {
+		return hasChanged(*now.Artifact) && store.IsSame(now.File, edited...) &&
+			!slices.ContainsFunc(earlier.Artifacts, func(was sdk.Artifact) bool { return was.Key == now.Key && hasChanged(was) })
+	})
+	shared := newSharing()
+	for _, layer := range after.Pins {
+		mayKeepText := func(artifact baseline.Placed, file sdk.ArtifactFile) bool {
+			return layer.Owner == settings.Personal || shared.has(artifact.Artifact, file.File)
+		}
+		if layer.Owner == settings.Managed ||
+			layer.AcceptLaunches(after.here().Servers, isLaunchAccepted)+layer.AcceptArtifacts(artifacts, mayKeepText) == 0 {
+			continue
+		}
+		content, err := layer.Encode()
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, store.File{Path: layer.Path, Content: content})
+	}
+	if files == nil {
+		return nil, nil
+	}
+	after.Findings, after.Waived = nil, nil
+	after.comparePins()
+	return files, after.judge(ctx, after.isInView)
+}
