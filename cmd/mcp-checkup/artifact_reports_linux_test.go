@@ -80,14 +80,14 @@ func TestTheTerminalStaysShortWith500Skills(t *testing.T) {
 		}
 	}
 	write("Sort the files.")
-	if report := scanIn(t, project, "--write-baseline=pins.json"); strings.Count(report, "\n") > 80 || !strings.Contains(report, "and 495 more") {
+	if report := scanIn(t, project, "--write-baseline=pins.json"); strings.Count(report, "\n") > 40 || !strings.Contains(report, "and 495 more") {
 		t.Error(report)
 	}
 	if listed := regexp.MustCompile(`(?m)^  skill-\d+ +skill `).FindAllString(scanIn(t, project, "--verbose"), -1); len(listed) != 500 {
 		t.Errorf("--verbose lists %d", len(listed))
 	}
 	write("Sort the folders.")
-	if report := scanIn(t, project, "--baseline=pins.json"); strings.Count(report, "\n") > 250 || !strings.Contains(report, "500 changes") {
+	if report := scanIn(t, project, "--baseline=pins.json"); strings.Count(report, "\n") > 40 || !strings.Contains(report, "500 changes") {
 		t.Error(report)
 	}
 }

@@ -36,7 +36,7 @@ type screen struct {
 	high, failing, lesser                                    causes
 	costs, heaviest, verdict, reasons, stepsHeading, missing *slot
 	drift, asides, servers, artifacts, tools, checks         *slot
-	searched, apply, more                                    *slot
+	heavyArtifacts, searched, apply, more                    *slot
 	steps, hows                                              []*slot
 	showsServers, showsArtifacts, showsAsides                bool
 }
@@ -96,7 +96,7 @@ func (s *screen) layOut() {
 		p.slot().lines = s.heading("Not checked", "")
 	}
 	s.missing = p.slot()
-	for _, place := range []**slot{&s.drift, &s.servers, &s.artifacts, &s.tools} {
+	for _, place := range []**slot{&s.drift, &s.servers, &s.artifacts, &s.heavyArtifacts, &s.tools} {
 		*place = s.paragraph().slot()
 	}
 	p = s.paragraph()
@@ -167,6 +167,9 @@ func (s *screen) addDetails() (remedies []string) {
 func (s *screen) addExtras() {
 	if sections := s.sectionsOf(addArtifacts); sections != nil {
 		s.showsArtifacts = s.try(s.artifacts, s.heading(sections[0].Title, sections[0].Remark), s.draw(sections[0].Blocks[0]))
+		if s.showsArtifacts {
+			s.try(s.heavyArtifacts, s.section(sections[1]))
+		}
 	}
 	if s.cost.full != nil {
 		s.try(s.costs, s.cost.full)
