@@ -73,30 +73,26 @@ func Respelling(words []string, spec, pinned string) func(string) string {
 		}
 		return word
 	}
-	// The spec is left alone after these words.
-	before, target := []string{"--name", "--deny-tools", "--allow-tools", spec}, ""
-	for i, word := range words {
+	// The spec is left alone after these words. Those of the proxy may come to stand before it.
+	before, target, previous := []string{"--name", "--deny-tools", "--allow-tools"}, "", ""
+	for _, word := range words {
 		switch {
-		case inWord(word) == word:
-		case target == "" && (i == 0 || !slices.Contains(before[:3], words[i-1])):
-			target = word
+		case inWord(word) == word || slices.Contains(before, previous):
+		case target == "":
+			target, word = word, inWord(word)
 		case word == target:
-			before = append(before, words[i-1])
+			before = append(before, previous)
 		}
+		previous = word
 	}
-	if target == "" {
+	if previous = ""; target == "" {
 		return nil
 	}
-	if len(words) == 1 || words[0] == spec {
-		before = slices.DeleteFunc(before, func(word string) bool { return word == words[len(words)-1] }) // which a second pass follows
-	}
-	previous := ""
 	return func(text string) string {
-		follows := previous
-		previous = text
-		if (text == target || text == spec && len(words) == 1) && !slices.Contains(before, follows) {
-			return inWord(text)
+		if (text == target || text == spec && len(words) == 1) && !slices.Contains(before, previous) {
+			text = inWord(text)
 		}
+		previous = text
 		return text
 	}
 }
