@@ -1,6 +1,9 @@
 package main_test
 
 import (
+	"fmt"
+	"io"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -48,9 +51,13 @@ func editSetup(t *testing.T, b *clientBench, changesOf func(*means.Means, *disco
 	}
 }
 
-func benchOf(t *testing.T, client realClient) *clientBench {
+// benchOf takes a nil model for one that calls nothing.
+func benchOf(t *testing.T, client realClient, model http.Handler) *clientBench {
 	b := &clientBench{realClient: client, root: t.TempDir()}
-	api := httptest.NewServer(b)
+	if model == nil {
+		model = b
+	}
+	api := httptest.NewServer(model)
 	t.Cleanup(api.Close)
 	b.filler = strings.NewReplacer("@API@", api.URL, "@ROOT@", b.root, "@FIXTURE@", filepath.Join(binaries, "fixture"))
 	return b
@@ -85,7 +92,8 @@ func TestRealClientsObeyTheEdits(t *testing.T) {
 		"srvnotes": object{"type": "local", "command": append([]string{"@FIXTURE@"}, notesArgs...), "environment": secret},
 		"srvone":   object{"type": "local", "command": append([]string{"@FIXTURE@"}, fixtureArgs("one")...)},
 	})
-	inCodex := "[mcp_servers.srvnotes]\ncommand = '@FIXTURE@'\nrequired = true\nenv.NOTES_TOKEN = '" + key + "'\nargs = " + jsonText(notesArgs) +
+	const eager = "model = 'unknown'\n"
+	inCodex := eager + "[mcp_servers.srvnotes]\ncommand = '@FIXTURE@'\nrequired = true\nenv.NOTES_TOKEN = '" + key + "'\nargs = " + jsonText(notesArgs) +
 		"\n[mcp_servers.srvone]\ncommand = '@FIXTURE@'\nrequired = true\nargs = " + jsonText(fixtureArgs("one")) + "\n"
 	const codexPlugin, claudePlugin = "home/.codex/plugins/cache/shop/kit/1.0.0/", "home/.claude/skills/kit/"
 	for _, example := range []struct {
@@ -100,7 +108,7 @@ func TestRealClientsObeyTheEdits(t *testing.T) {
 		{codex(), "user", setupFiles{codex().configFile: inCodex}},
 		{codex(), "plugin", setupFiles{
 			codexPlugin + ".codex-plugin/plugin.json": `{"name": "kit", "mcpServers": "./.mcp.json"}`, codexPlugin + ".mcp.json": ofPlugin,
-			codex().configFile: "[plugins.'kit@shop']\nenabled = true\n",
+			codex().configFile: eager + "[plugins.'kit@shop']\nenabled = true\n",
 		}},
 		{geminiCLI(), "user", setupFiles{geminiCLI().configFile: `, "mcpServers": ` + servers(secret)}},
 		{copilotCLI(), "user", setupFiles{"home/.copilot/mcp-config.json": own}},
@@ -108,7 +116,7 @@ func TestRealClientsObeyTheEdits(t *testing.T) {
 		{openCode(), "project", setupFiles{"project/opencode.json": "{" + inOpenCode + "}"}},
 	} {
 		t.Run(example.client.id+"/"+example.name, func(t *testing.T) {
-			b := benchOf(t, example.client)
+			b := benchOf(t, example.client, nil)
 			b.program = filepath.Join(tools, b.program)
 			if _, err := os.Stat(b.program); err != nil {
 				t.Skip("this client is not installed")
@@ -138,6 +146,67 @@ func TestRealClientsObeyTheEdits(t *testing.T) {
 	}
 }
 
+// callsOfCodex is a model that calls these tools of srvnotes at once.
+func callsOfCodex(tools ...string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		w.Header().Set("Content-Type", "text/event-stream")
+		for _, tool := range tools {
+			if !strings.Contains(string(body), "function_call_output") {
+				item := object{"type": "function_call", "call_id": tool, "namespace": "mcp__srvnotes", "name": tool, "arguments": `{"load": "x"}`}
+				fmt.Fprintf(w, "event: response.output_item.done\ndata: %s\n\n", jsonText(object{"type": "response.output_item.done", "item": item}))
+			}
+		}
+		fmt.Fprint(w, "event: response.completed\n", `data: {"type":"response.completed","response":{"id":"1"}}`, "\n\n")
+	}
+}
+
+func TestRealClientsAskFirstAfterTheEdits(t *testing.T) {
+	tools := realTools(t)
+	if runtime.GOARCH != "amd64" {
+		t.Skip("only those builds of the clients are installed")
+	}
+	if !isOffline(t) {
+		return
+	}
+	// The fixture notes the name of a tool that is given "load".
+	steps := []toolUse{{"mcp__srvnotes__read_note", object{"load": "x"}}, {"mcp__srvnotes__erase_note", object{"load": "x"}}}
+	args := append([]string{"-journal", "@ROOT@/home/calls"}, fixtureArgs("notes")...)
+	for _, example := range []struct {
+		client realClient
+		model  http.Handler
+		files  setupFiles
+	}{
+		{claudeCode(), &scriptedModel{steps: steps}, setupFiles{
+			"home/.claude.json":          jsonText(object{"mcpServers": object{"srvnotes": fixtureEntry("notes", object{"args": args})}}),
+			"home/.claude/settings.json": `{"permissions": {"defaultMode": "default", "allow": ["mcp__srvnotes"]}}`,
+		}},
+		{codex(), callsOfCodex("read_note", "erase_note"), setupFiles{codex().configFile: "model = 'unknown'\n[mcp_servers.srvnotes]\n" +
+			"command = '@FIXTURE@'\nrequired = true\ndefault_tools_approval_mode = 'approve'\nargs = " + jsonText(args)}},
+	} {
+		t.Run(example.client.id, func(t *testing.T) {
+			b := benchOf(t, example.client, example.model)
+			program := filepath.Join(tools, b.program)
+			if _, err := os.Stat(program); err != nil {
+				t.Skip("this client is not installed")
+			}
+			called := func() []string {
+				calls := writeText(t, filepath.Join(b.root, "home/calls"), "")
+				b.run(t, []string{"ENABLE_TOOL_SEARCH=false"}, program, b.args...)
+				return matches(`(\w+_note)`, readText(t, calls))
+			}
+			b.lay(t, clientSetup{files: together(dumps, example.files)})
+			before := called()
+			editSetup(t, b, func(m *means.Means, server *discover.Server) ([]means.Change, error) {
+				return m.AskFirst(server, []string{"read_note"}, []string{"erase_note"})
+			})
+			if after := called(); len(before) != 2 || !slices.Equal(after, []string{"read_note"}) {
+				t.Errorf("with nobody to ask, the client called %q at first, and then %q", before, after)
+			}
+		})
+	}
+}
+
 func TestAServerStaysWholeBehindAProxyOrGateway(t *testing.T) {
 	t.Setenv("PATH", binaries+":"+os.Getenv("PATH"))
 	notes := jsonText(object{"mcpServers": object{"srvnotes": fixtureEntry("notes", nil)}})
@@ -159,7 +228,7 @@ func TestAServerStaysWholeBehindAProxyOrGateway(t *testing.T) {
 		}, 3, 5},
 	} {
 		t.Run(example.name, func(t *testing.T) {
-			b := benchOf(t, realClient{})
+			b := benchOf(t, realClient{}, nil)
 			b.lay(t, clientSetup{files: together(dumps, example.files)})
 			editSetup(t, b, func(m *means.Means, server *discover.Server) ([]means.Change, error) {
 				changes, err := trimNotes(example.client)(m, server)

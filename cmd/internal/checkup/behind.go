@@ -98,7 +98,16 @@ func (s *Setup) rejoin(servers []*discover.Server) (all []*discover.Server) {
 			all = append(all, next)
 		}
 	}
-	return all
+	if len(all) == len(servers) {
+		return all
+	}
+	// Fewer of them may now need to be told apart.
+	for _, server := range all {
+		if server.Origins != nil {
+			server.Name = server.Config.Names[0]
+		}
+	}
+	return discover.QualifyNames(all)
 }
 
 // onlyHides is true without a proxy, and for one that keeps all descriptions and hides tools by their names.

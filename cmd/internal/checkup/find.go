@@ -76,6 +76,11 @@ func find(ctx context.Context, options *Options, out *console.Console, far sight
 	return s, err
 }
 
+// EnvironmentOf returns the variables with which this run starts a server.
+func (s *Setup) EnvironmentOf(server *discover.Server) map[string]string {
+	return collect.EnvironmentOf(server.Launch, s.options.Sources.InheritEnv)
+}
+
 // FindOne is like [Find], for a command that takes one server and does this to it.
 func FindOne(ctx context.Context, options *Options, out *console.Console, verb string) (*Setup, error) {
 	sources := &options.Sources

@@ -48,8 +48,8 @@ func (m *Means) hideBySetting(server *discover.Server, o discover.Origin, hidden
 			if other == server || theirs.Client != o.Client || theirs.Untrusted || server.Gateway != "" && theirs.Name == o.Name {
 				continue
 			}
-			// A project's server of the same name takes the place of this one.
-			if a, b := o.RuleName(""), theirs.RuleName(""); other.Config.Project == "" && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a)) {
+			isApart := other.Config.Project != server.Config.Project && o.StaysInProject() && theirs.StaysInProject()
+			if a, b := o.RuleName(""), theirs.RuleName(""); !isApart && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a)) {
 				for _, tool := range m.toolsOf(other) {
 					spared[theirs.RuleName(tool)] = tool + " of " + other.Name
 				}

@@ -22,12 +22,11 @@ import (
 type runnerPlaces struct {
 	server  *discover.Server
 	machine discover.Machine
+	// variables are the server's, which lack most of the user's.
+	variables map[string]string
 }
 
-func (p runnerPlaces) env(name string) string {
-	value, _ := p.server.LookUp(name)
-	return value
-}
+func (p runnerPlaces) env(name string) string { return p.variables[name] }
 
 // folder returns the first of the settings that is made, or else the default for this system.
 func (p runnerPlaces) folder(settings []string, windows, other string) string {

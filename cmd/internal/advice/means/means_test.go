@@ -85,7 +85,7 @@ func (e example) find(t *testing.T) *checkup.Setup {
 	t.Helper()
 	options := &checkup.Options{Trust: new(!e.untrusted), SkipsPins: true}
 	options.SeeThrough = func(*discover.Server) ([]checkup.Behind, error) { return nil, nil }
-	if e.named != "" {
+	if options.Sources.InheritEnv = true; e.named != "" {
 		options.Sources.Configs = []string{e.named}
 	}
 	setup, err := checkup.Find(t.Context(), options, console.New())
@@ -154,6 +154,10 @@ func TestHide(t *testing.T) {
 		{name: "namesake", given: files{claude: `{"projects": {"/else": ` + plain + `},` + plain[1:]}, fails: "would also hit"},
 		{name: "codex", given: files{codex: codexEntry + "disabled_tools = ['a']\n"}, want: files{codex: `["a", "erase.all"]`}},
 		{name: "layers", given: files{codex: codexEntry, "project/.codex/config.toml": codexEntry}, want: files{codex: "erase.all"}},
+		{
+			name: "redefined", given: files{codex: codexEntry, "project/.codex/config.toml": "[mcp_servers.s]\ncommand = 'y'\n"},
+			want: files{"project/.codex/config.toml": "erase.all"},
+		},
 		{name: "plugin", given: codexPlugin, want: files{codex: "erase.all"}},
 		{name: "gemini", given: files{gemini: plain}, want: files{gemini: `"excludeTools": ["erase.all"]`}},
 		{name: "extension", given: files{"home/.gemini/extensions/e/gemini-extension.json": plain}, fails: "plugin or extension"},

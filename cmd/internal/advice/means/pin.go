@@ -47,7 +47,7 @@ func (m *Means) pinnedSpec(server *discover.Server) (string, discover.Request, e
 	}
 	var versions []string
 	how, form := "npm view "+name+" version", name+"@"
-	places := runnerPlaces{server: server, machine: m.setup.Machine()}
+	places := runnerPlaces{server: server, machine: m.setup.Machine(), variables: m.setup.EnvironmentOf(server)}
 	switch request.Runner {
 	case "npx", "npm exec", "npm x":
 		versions = places.npmVersions(request)

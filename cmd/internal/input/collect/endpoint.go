@@ -47,23 +47,29 @@ func newMasker(server *discover.Server, inheritEnv bool) *mask.Masker {
 	return masker
 }
 
-func endpointOf(ctx context.Context, configured discover.Launch, inheritEnv bool, masker *mask.Masker) (wire.Endpoint, error) {
-	command := launch.Command{Program: configured.Command, Args: configured.Args, Env: launch.BaseEnvironment(), Dir: configured.Dir}
+// EnvironmentOf returns the variables with which a server is started.
+func EnvironmentOf(configured discover.Launch, inheritEnv bool) launch.Environment {
+	env := launch.BaseEnvironment()
 	if inheritEnv || configured.InheritEnv {
-		command.Env = launch.InheritedEnvironment()
+		env = launch.InheritedEnvironment()
 	} else if configured.StartsContainer() {
-		command.Env = launch.ContainerEnvironment()
+		env = launch.ContainerEnvironment()
 	}
 	for name, value := range configured.Ambient {
-		command.Env.Set(name, value)
+		env.Set(name, value)
 	}
 	for name, value := range configured.Env {
 		if value == nil {
-			command.Env.Unset(name)
+			env.Unset(name)
 		} else {
-			command.Env.Set(name, *value)
+			env.Set(name, *value)
 		}
 	}
+	return env
+}
+
+func endpointOf(ctx context.Context, configured discover.Launch, inheritEnv bool, masker *mask.Masker) (wire.Endpoint, error) {
+	command := launch.Command{Program: configured.Command, Args: configured.Args, Env: EnvironmentOf(configured, inheritEnv), Dir: configured.Dir}
 	if configured.URL == "" {
 		return wire.Endpoint{Command: &command}, nil
 	}

@@ -109,8 +109,13 @@ func (o Origin) claudeSettings() (place, error) {
 	switch {
 	case o.entry.scope == scopeProject && !o.trust.Directory:
 		return place{}, errNotTrusted
-	case o.entry.scope == scopeProject || o.entry.scope == scopeLocal:
-		return o.settingsAt(c.claudeLocalSettings(), c.machine.Dir)
+	case o.StaysInProject():
+		// The client reads the file of the working directory, and that of the repository's root from every folder in it.
+		folder := c.projectRoot()
+		if folder != c.checkout || o.entry.scope == scopeProject && len(o.entry.project) > len(folder) {
+			folder = c.machine.Dir
+		}
+		return o.settingsAt(claudeLocalSettings(folder), folder)
 	}
 	for _, project := range c.settings(Trust{}, "{claude-state}/.claude.json").members("projects") {
 		for _, other := range project.Get("mcpServers").Members() {
@@ -122,8 +127,8 @@ func (o Origin) claudeSettings() (place, error) {
 	return o.usersFile(claudeUserPath)
 }
 
-func (c *Configs) claudeLocalSettings() string {
-	return filepath.Join(c.machine.Dir, ".claude", "settings.local.json")
+func claudeLocalSettings(folder string) string {
+	return filepath.Join(folder, ".claude", "settings.local.json")
 }
 
 // hideInOpenCode uses "permission" where a rule in it would overrule "tools".
@@ -157,8 +162,13 @@ func hideInOpenCode(o Origin, hidden, _ []string) (edits []FileEdit, err error) 
 	return edits, nil
 }
 
-// openCodeSettings returns the user's own config.
+// openCodeSettings returns the user's own config, unless that has another server of the name.
 func (o Origin) openCodeSettings() (place, error) {
+	if o.redefines() {
+		at, err := o.placeOf(o.entry.layers[0])
+		at.path = nil
+		return at, err
+	}
 	for _, layer := range o.entry.ownLayers() {
 		if layer.scope == scopeUser {
 			return o.settingsAt(layer.document.Path, "")

@@ -181,6 +181,7 @@ func Rejoin(first, second *Server, hiddenInFirst, hiddenInSecond []string) *Serv
 		return nil
 	}
 	for server, hidden := range map[*Server][]string{first: hiddenInFirst, second: hiddenInSecond} {
+		server.Name = server.Config.Names[0]
 		for i, use := range server.Uses {
 			server.Uses[i].Except = slices.Concat(use.Except, hidden)
 		}

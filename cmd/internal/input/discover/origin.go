@@ -143,7 +143,7 @@ func (o Origin) layerWith(key string) (entry, bool) {
 // placeFor returns where a key of the entry takes effect: where it stands, or else in the user's own file if that has a part of the entry.
 func (o Origin) placeFor(key string) (place, error) {
 	layer, isSet := o.layerWith(key)
-	if i := slices.IndexFunc(o.entry.layers, func(layer entry) bool { return layer.scope == scopeUser }); !isSet && i >= 0 {
+	if i := slices.IndexFunc(o.entry.layers, func(layer entry) bool { return layer.scope == scopeUser }); !isSet && i >= 0 && !o.redefines() {
 		layer = o.entry.layers[i]
 	}
 	return o.placeOf(layer)
@@ -209,4 +209,18 @@ func (o Origin) IsOthers() bool { return o.entry.scope == scopeManaged || o.entr
 // ListsHidden is true if the client's setting names the tools that it hides, and not those that it keeps.
 func (o Origin) ListsHidden() bool {
 	return o.entry.client.filters.except != "" || o.entry.client.ruleFormat != ""
+}
+
+// StaysInProject is true if the entry and the rules for it hold in one project alone.
+func (o Origin) StaysInProject() bool {
+	return o.Client == "claude-code" && (o.entry.scope == scopeProject || o.entry.scope == scopeLocal)
+}
+
+// redefines is true if a project's layer starts something else than the user's entry, which is then another server.
+func (o Origin) redefines() bool {
+	return o.entry.layers != nil && slices.ContainsFunc(o.entry.layers, func(layer entry) bool {
+		return layer.scope == scopeUser && slices.ContainsFunc([]string{"command", "args", "url"}, func(key string) bool {
+			return !slices.Equal(layer.Get(key).Texts(), o.entry.Get(key).Texts())
+		})
+	})
 }

@@ -106,7 +106,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 // withLocalRules reads the personal settings of a project for an entry that the user made for it, whether or not it is trusted.
 func (c *Configs) withLocalRules(e entry, trust Trust, preferences Preferences) Preferences {
 	if e.scope == scopeLocal && !trust.Directory {
-		trust.Files = append(slices.Clone(trust.Files), c.claudeLocalSettings())
+		trust.Files = append(slices.Clone(trust.Files), claudeLocalSettings(c.machine.Dir), claudeLocalSettings(c.projectRoot()))
 		preferences.Rules = e.client.preferences(c.machine, c.settings(trust, e.client.settings...)).Rules
 	}
 	return preferences
