@@ -38,11 +38,11 @@ func newBuilder(source Source) *measure.Builder {
 		clients = []string{namedClient}
 	}
 	builder := measure.NewBuilder(source.Name, source.Transport, clients, source.Config, masker)
-	for _, written := range source.Written {
-		builder.NoteWritten(written.File, "env", written.Env)
-		builder.NoteWritten(written.File, "headers", written.Headers)
-		builder.NoteWritten(written.File, "auth", written.Auth)
+	files := make([]measure.Written, len(source.Written))
+	for i, written := range source.Written {
+		files[i] = measure.Written(written)
 	}
+	builder.NoteWritten(files)
 	for _, warning := range source.Warnings {
 		builder.Warn(warning)
 	}

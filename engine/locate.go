@@ -22,6 +22,11 @@ func locationsOf(inventory *sdk.Inventory) locations {
 	}
 	for _, server := range inventory.Servers {
 		all[locationKey{server: server.Name}] = sdk.Location{File: server.Config.File, Line: server.Config.Line}
+		for _, secret := range server.Secrets {
+			if secret.File != "" {
+				all[locationKey{server: server.Name, file: secret.File}] = sdk.Location{File: secret.File}
+			}
+		}
 		if server.Code == nil {
 			continue
 		}
@@ -62,6 +67,11 @@ func (l locations) inArtifact(finding *sdk.Finding) sdk.Location {
 func (l locations) of(finding *sdk.Finding) sdk.Location {
 	if finding.Artifact != "" {
 		return l.inArtifact(finding)
+	}
+	// A file without a line is news only if it is not the server's own.
+	isPlaced := finding.File != "" && (finding.Line > 0 || finding.File != l[locationKey{server: finding.Server}].File)
+	if _, holdsSecret := l[locationKey{server: finding.Server, file: finding.File}]; holdsSecret && isPlaced {
+		return sdk.Location{File: finding.File, Line: max(0, finding.Line)}
 	}
 	if location, isKnown := l[locationKey{server: finding.Server, pointer: finding.Pointer}]; isKnown && strings.HasPrefix(finding.Pointer, "/code/") {
 		return location

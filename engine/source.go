@@ -45,9 +45,16 @@ type Code struct {
 // Written holds a server's values as one config file spells them, before any expansion.
 type Written struct {
 	File         string
+	Command, URL string
+	Args         []string
 	Env, Headers map[string]string
 	// Auth holds the OAuth settings and the command of a headers helper.
 	Auth map[string]string
+	// References holds [sdk.Secret.Reference] for each of "args", "url", "env", "headers" and "auth" that has one.
+	// It is nil if the file's client is not known.
+	References map[string]string
+	// Line returns that of a value, whose key is "" unless it stands in a map. It may be nil.
+	Line func(key, value string) int
 }
 
 // Surface is what a server advertises, in the server's own bytes.

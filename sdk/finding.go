@@ -39,6 +39,8 @@ type Finding struct {
 	Summary string `json:"summary"`
 	// A longer explanation.
 	Detail string `json:"detail,omitempty"`
+	// What to do about this finding, in place of its check's remedy.
+	Remedy string `json:"remedy,omitempty"`
 	// A JSON Pointer into the tool, or else into the server.
 	Pointer string `json:"pointer,omitempty"`
 	// The text that tripped the check.
@@ -49,9 +51,9 @@ type Finding struct {
 	// By default a high finding is orange, and any other yellow.
 	Band string `json:"band,omitempty"`
 	// The file that configures the server, or the source that declares the tool. Set by the host,
-	// unless a finding on an artifact names one of that artifact's files.
+	// unless a finding on an artifact names one of that artifact's files, or one on a server the file of one of its secrets.
 	File string `json:"file,omitempty"`
-	// The line in that file. Set by the host, unless a finding on an artifact gives it.
+	// The line in that file. Set by the host, unless such a finding gives it.
 	Line int `json:"line,omitempty"`
 	// Identifies the finding between runs, whatever its wording. Set by the host.
 	Fingerprint string `json:"fingerprint,omitempty"`

@@ -189,6 +189,8 @@ type Config struct {
 	AutoApprove []string `json:"auto_approve"`
 	// The discovered clients whose settings those come from.
 	ApprovedBy []string `json:"approved_by,omitempty"`
+	// The part of AutoApprove that each client has, if several load the server.
+	Approvals map[string][]string `json:"approvals,omitempty"`
 	// The folder in which the entry asks to be started.
 	Cwd string `json:"cwd,omitempty"`
 	// The start of the SHA-256 of the command that makes its headers, as that is written.
@@ -278,10 +280,13 @@ type Secret struct {
 	Kind string `json:"kind"`
 	// Whether it reads like a stand-in, such as "password" or a run of x.
 	Placeholder bool `json:"placeholder"`
-	// The file of an artifact, or the config file for a value of "env", "headers" or "auth". A server that several files hold can have one in each.
+	// The file of an artifact, or the config that spells it out. A server that several files hold can have one in each.
 	File string `json:"file,omitempty"`
-	// The line in an artifact's file.
+	// The line in that file.
 	Line int `json:"line,omitempty,omitzero"`
+	// How the config's client can take the value from the environment: a form such as "${env:NAME}", a key such as "env_vars",
+	// or "none". Absent if the client is not known.
+	Reference string `json:"reference,omitempty"`
 }
 
 // Lookalike is a name that resembles a well-known one.
@@ -299,6 +304,16 @@ type Lookalike struct {
 type Baseline struct {
 	// Empty if it is as it was pinned.
 	Changes []Change `json:"changes"`
+	// The baselines that it does not match.
+	DiffersFrom []BaselineFile `json:"differs_from,omitempty"`
+}
+
+// BaselineFile names a baseline.
+type BaselineFile struct {
+	// "project", "named", "user" or "managed".
+	Scope string `json:"scope"`
+	// Its path, if it is a named or the managed one.
+	File string `json:"file,omitempty"`
 }
 
 // Change is one difference from a baseline.

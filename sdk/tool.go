@@ -15,6 +15,12 @@ type Tool struct {
 	AppOnly bool `json:"app_only,omitempty"`
 	// The clients that keep it from the model, by their own tool filters or because it is for an app alone.
 	FilteredBy []string `json:"filtered_by,omitempty"`
+	// Those of them that leave it out unasked, because it is for an app alone or they cannot use its name or schema.
+	DroppedBy []string `json:"dropped_by,omitempty"`
+	// The clients in which an explicit rule has each call of it confirmed.
+	AskedBy []string `json:"asked_by,omitempty"`
+	// Whether the proxy or gateway lists it only on demand. The model can then call it, although it counts as filtered.
+	OnDemand bool `json:"on_demand,omitzero"`
 	// Its display name.
 	Title string `json:"title,omitempty"`
 	// Its description; "" if it has none.

@@ -58,7 +58,7 @@ func (p *Policy) readPins(project *projectFile) error {
 		}
 	}
 	isPartial := o.isNarrowed() || len(o.Sources.Folders) > 0
-	add(baseline.Layer{Path: o.Baseline, Owner: settings.Project, Partial: isPartial}, baseline.Read)
+	add(baseline.Layer{Path: o.Baseline, Owner: settings.Project, Partial: isPartial, IsNamed: true}, baseline.Read)
 	if err == nil && p.isTrusted(project) {
 		add(baseline.Layer{Path: project.name, Owner: settings.Project, Partial: isPartial}, func(path string) (*baseline.File, error) {
 			file, err := baseline.Parse(path, project.Content)
@@ -108,8 +108,10 @@ func (r *Result) WritePins() error {
 	if err != nil {
 		return err
 	}
+	// The user's pins hold a project's server that is launched as theirs was, so its change must be open to them to accept.
+	isHeld := baseline.Pins{{File: file, Owner: settings.Personal}}.Covered(servers...)
 	servers = slices.DeleteFunc(slices.Clone(servers), func(server sdk.Server) bool {
-		if o.PinsForUser && baseline.BelongsToProject(server) {
+		if o.PinsForUser && baseline.BelongsToProject(server) && (!isHeld[server.Name] || len(o.Sources.Servers) == 0) {
 			r.out.Notice("%s belongs to this project, so it is not pinned for every directory", server.Name)
 			return true
 		}

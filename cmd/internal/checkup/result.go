@@ -141,6 +141,10 @@ func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) er
 			placed.Server, placed.Tool = result.Server, result.Tool
 		}
 		finding := Finding{Finding: reported, By: checks[reported.Check], ReportOnly: r.ReportOnly[reported.Check]}
+		if reported.Remedy != "" {
+			finding.By = new(*finding.By)
+			finding.By.Remedy = reported.Remedy
+		}
 		if finding.Waiver = waiverOf(placed, finding.IsChange() && isBeyondProject(finding)); finding.Waiver == nil {
 			r.Findings = append(r.Findings, finding)
 		} else {

@@ -37,6 +37,8 @@ func MeasureServed(server *sdk.Server, source engine.Source, shape trim.Shape) s
 	for i, tool := range server.Tools {
 		if len(rest) > 0 && rest[0].Name == tool.Name {
 			server.Tools[i].ServedTokens, rest = &rest[0].Tokens, rest[1:]
+		} else {
+			server.Tools[i].OnDemand = shape.Shows(tool.Name)
 		}
 	}
 	return served

@@ -79,7 +79,7 @@ func ValidateCheck(check *sdk.Check) error {
 }
 
 // FindingKeys are those that a check may set.
-var FindingKeys = []string{"summary", "server", "artifact", "tool", "detail", "pointer", "evidence", "points", "band"}
+var FindingKeys = []string{"summary", "server", "artifact", "tool", "detail", "remedy", "pointer", "evidence", "points", "band"}
 
 // ParseFinding reads one finding as a check reported it.
 func ParseFinding(reported sdk.RawJSON) (sdk.Finding, error) {

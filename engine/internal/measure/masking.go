@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,6 +34,14 @@ func (b *Builder) maskConfig(config sdk.Config) sdk.Config {
 		*names = append([]string{}, *names...)
 		for i, name := range *names {
 			(*names)[i] = b.masker.Text(name)
+		}
+	}
+	if config.Approvals != nil {
+		masked.Approvals = map[string][]string{}
+	}
+	for client, names := range config.Approvals {
+		for _, name := range names {
+			masked.Approvals[client] = append(masked.Approvals[client], b.masker.Text(name))
 		}
 	}
 	return masked
@@ -111,19 +118,6 @@ func MaskedCopy(tree jsontree.Node, owner, key string, masker *mask.Masker) json
 		tree.Children[i] = MaskedCopy(child, owner, key, masker)
 	}
 	return tree
-}
-
-// NoteWritten records the secrets among the values of a config's "env", "headers" or "auth", none of which is kept.
-func (b *Builder) NoteWritten(file, field string, values map[string]string) {
-	known := len(b.server.Secrets)
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		assignment := name + "=" + values[name]
-		pointer := "/config/" + field + jsontree.KeyStep(b.masker.Text(name))
-		b.noteSecrets(sdk.Place{Pointer: pointer}, assignment, new(mask.Masker).FindInArg([]string{assignment}, 0))
-	}
-	for i := known; i < len(b.server.Secrets); i++ {
-		b.server.Secrets[i].File = file
-	}
 }
 
 var (

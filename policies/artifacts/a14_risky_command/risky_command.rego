@@ -7,7 +7,9 @@
 # custom:
 #   id: A14
 #   severity: medium
-#   remedy: Check that the host and the change are what you expect, and prefer a pinned package to an installer.
+#   remedy: >-
+#     Prefer a pinned package to an installer. If the host and the change are what you expect, add the command to this
+#     check's accepted_commands.
 #   next_step: Review what {where} installs or changes
 #   needs: [artifacts]
 #   params: {accepted_commands: []}

@@ -6,7 +6,9 @@
 # custom:
 #   id: A15
 #   severity: medium
-#   remedy: Check that it needs this data, and that you trust the receiver.
+#   remedy: >-
+#     Remove it, unless it needs this data and you trust the receiver. Then add the command to this check's
+#     accepted_commands.
 #   next_step: Review what {where} does with your secrets
 #   needs: [artifacts]
 #   params: {accepted_commands: []}

@@ -8,7 +8,9 @@
 #   id: H01
 #   severity: high
 #   owasp: [MCP07]
-#   remedy: Require a login on the server, and add its token to the entry's headers through an environment variable.
+#   remedy: >-
+#     Require a login on the server, and add its token to the entry's headers through an environment variable. If it is
+#     meant to be public, add its host to this check's public_hosts.
 #   next_step: Add a login to {where}
 #   params:
 #     public_hosts: []

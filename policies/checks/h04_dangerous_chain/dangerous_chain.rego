@@ -7,11 +7,15 @@
 #   start at the server of the finding. Within one server, a chain of two tools passes if it only acts in that
 #   server's browser, or ends in a tool with one of the trivial_words. The examples
 #   are the tools whose names have the most telling words; an earlier list of those outweighs all later ones.
+#   A tool that the client does not offer is in no chain, and one before which a rule has it ask ends none.
 # custom:
 #   id: H04
 #   severity: medium
 #   owasp: [MCP06, MCP10]
-#   remedy: Have the client ask before each call at the end of a chain, or load the tools in different projects.
+#   remedy: >-
+#     Have the client ask before every tool that sends, writes or runs code: permissions.ask in Claude Code,
+#     approval_mode "prompt" in Codex, "ask" in OpenCode, "confirm" in Zed. Or turn those tools off, or load the servers
+#     in different projects.
 #   next_step: Make risky tools ask first, as {where} reads outside text
 #   params:
 #     chains:
@@ -66,10 +70,11 @@ also(others) := [sprintf("content also comes in through %s", [lib.summarize(othe
 
 # The finding stays on the first server that brings content in, since baselines and waivers name that one.
 chains_by_source[sources[0].server] contains chain if {
-	some servers in lib.servers_by_client
+	some client, loaded in lib.servers_by_client
+	servers := [{"name": server.name, "view": view_of(server.name, client)} | some server in loaded]
 	sources := [{"server": server.name, "tool": tool, "rank": rank} |
 		some server in servers
-		[rank, _, tool] := best_tools[[server.name, "untrusted_content"]]
+		[rank, _, tool] := best_tools[[server.name, server.view, "untrusted_content"]]
 	]
 	ranked := [[source.rank, source.server, source.tool] | some source in sources]
 
@@ -98,12 +103,13 @@ best_with(servers, capability, home) := {"server": servers[i].name, "tool": tool
 	])
 }
 
-best_of(server, capability, false) := best_tools[[server.name, capability]]
+best_of(server, capability, false) := best_tools[[server.name, server.view, capability]]
 
 best_of(server, capability, true) := min([[ranking(tool, capability), i, tool.name] |
-	in_browser := is_browser(server)
-	some i, tool in server.tools
-	capability in lib.powers(tool)
+	whole := input.servers[positions[server.name]]
+	in_browser := is_browser(whole)
+	some i, tool in whole.tools
+	capability in powers_in(tool, server.view)
 	not is_minor(tool, capability, in_browser)
 ])
 
@@ -132,12 +138,36 @@ has_word(tool, words) if {
 }
 
 # With keys in its head, OPA would work this out again for each key.
-best_tools := {[server.name, capability]: min(ranked) |
+best_tools := {[server.name, view, capability]: min(ranked) |
 	some server in input.servers
-	powers := [lib.powers(tool) | some tool in server.tools]
+	some view in {view_of(server.name, client) | some client in server.clients}
+	powers := [powers_in(tool, view) | some tool in server.tools]
 	some capability in union({held | some held in powers})
 	ranked := [[ranking(server.tools[i], capability), i, server.tools[i].name] | some i, has in powers; capability in has]
 }
+
+positions := {server.name: i | some i, server in input.servers}
+
+# Clients without a rule on a server share the view "", which is worked out once.
+view_of(name, client) := client if {
+	client in clients_with_rules[name]
+} else := ""
+
+clients_with_rules := {server.name: (filtering | asking) |
+	some server in input.servers
+	filtering := {client | client := server.tools[_].filtered_by[_]}
+	asking := {client | client := server.tools[_].asked_by[_]}
+}
+
+powers_in(tool, view) := lib.powers(tool) if {
+	view == ""
+} else := set() if {
+	not lib.can_call(tool, view)
+} else := lib.powers(tool) - chain_ends if {
+	lib.is_asked(tool, view)
+} else := lib.powers(tool)
+
+chain_ends := {chain[count(chain) - 1] | some chain in data.params.H04.chains}
 
 # The least is the best. Each list of telling words counts once, and for more than all later ones together.
 ranking(tool, capability) := 0 - sum({weight | some word in tool.words; some weight in word_weights[capability][word]})

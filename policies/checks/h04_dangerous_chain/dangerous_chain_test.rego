@@ -40,6 +40,23 @@ test_different_clients if {
 	count(findings([server("a", ["x"], "t", ["untrusted_content"]), server("b", ["y"], "t", ["executes"])])) == 0
 }
 
+test_each_client_by_its_own_rules if {
+	web := server("web", ["x", "y"], "fetch", ["untrusted_content"])
+	every rules, expected in {
+		{"filtered_by": ["x"]}: 1,
+		{"filtered_by": ["x"], "asked_by": ["y"]}: 0,
+		{"filtered_by": ["x", "y"], "on_demand": true}: 1,
+	} {
+		tool := object.union({"name": "run", "words": ["run"], "capabilities": ["executes"]}, rules)
+		count(findings([web, {"name": "s", "clients": ["x", "y"], "tools": [tool]}])) == expected
+	}
+}
+
+test_asking_before_the_source_ends_no_chain if {
+	tool := {"name": "fetch", "words": [], "capabilities": ["untrusted_content"], "asked_by": ["x"]}
+	count(findings([{"name": "web", "clients": ["x"], "tools": [tool]}, server("s", ["x"], "run", ["executes"])])) == 1
+}
+
 server(name, clients, tool, capabilities) := {
 	"name": name,
 	"clients": clients,

@@ -7,7 +7,9 @@
 #   id: H05
 #   severity: high
 #   owasp: [MCP03, MCP04]
-#   remedy: Review the change. To accept it, scan again with --write-baseline --server NAME, or --artifact NAME.
+#   remedy: >-
+#     Review the change. To accept it, scan again with --write-baseline and --server NAME or --artifact NAME. Add --user
+#     if your own baseline pins it.
 #   next_step: Review what changed in {where} since it was pinned
 #   needs: [baseline]
 #   params: {ignored_fields: []}
@@ -15,13 +17,14 @@ package mcp.checks.changed_pin
 
 import data.mcp.lib
 
-findings contains {"server": server.name, "tool": change.tool, "summary": tool_summaries[change.kind]} if {
+findings contains object.union(finding, own_remedy("--server", server)) if {
 	some server in input.servers
 	some change in server.baseline.changes
 	count(change.fields) == 0
+	finding := {"server": server.name, "tool": change.tool, "summary": tool_summaries[change.kind]}
 }
 
-findings contains object.union(object.filter(change, {"tool"}), finding) if {
+findings contains object.union_n([object.filter(change, {"tool"}), finding, own_remedy("--server", server)]) if {
 	some server in input.servers
 	some change in server.baseline.changes
 	fields := [field | some field in change.fields; not field.field in data.params.H05.ignored_fields]
@@ -35,10 +38,38 @@ findings contains object.union(object.filter(change, {"tool"}), finding) if {
 	}
 }
 
-findings contains lib.on_artifact(artifact, change, artifact_summary(artifact, change), shown_diff(change)) if {
+findings contains object.union(finding, own_remedy("--artifact", artifact)) if {
 	some artifact in input.artifacts
 	some change in artifact.baseline.changes
+	finding := lib.on_artifact(artifact, change, artifact_summary(artifact, change), shown_diff(change))
 }
+
+# Each baseline that pins it must accept the change.
+own_remedy(flag, subject) := {"remedy": remedy} if {
+	runs := [concat(" ", [writing(baseline), flag, quoted(subject.name)]) | some baseline in subject.baseline.differs_from]
+	count(runs) > 0
+	remedy := sprintf("Review the change. %sTo accept it, %sscan again with %s", [
+		concat("", ["Only an administrator can write the managed baseline. " | is_managed(subject)]),
+		concat("", ["let the server start, and " | subject.status != "ok"]),
+		concat(" and then with ", runs),
+	])
+} else := {}
+
+is_managed(subject) if {
+	some baseline in subject.baseline.differs_from
+	baseline.scope == "managed"
+}
+
+writing(baseline) := concat("=", ["--write-baseline", quoted(baseline.file)]) if {
+	baseline.file
+} else := "--write-baseline --user" if {
+	baseline.scope == "user"
+} else := "--write-baseline"
+
+# A config or a folder chooses the name, and the user pastes it into a shell.
+quoted(word) := word if {
+	regex.match(`^[\w@./:+-]+$`, word)
+} else := concat("", ["'", replace(word, "'", `'\''`), "'"])
 
 artifact_summary(artifact, change) := sprintf("%s added since the baseline", [artifact.kind]) if {
 	change.kind == "artifact_added"

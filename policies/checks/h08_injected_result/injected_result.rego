@@ -8,7 +8,8 @@
 #   id: H08
 #   severity: medium
 #   owasp: [MCP06]
-#   remedy: Look at where the result came from, and at what the agent did after reading it.
+#   remedy: >-
+#     Look at what the agent did after reading the result. Remove the text at its source, or stop reading from there.
 #   next_step: Check what the agent did after the result of {where}
 #   needs: [result]
 #   params: {min_likeness: 5, min_likeness_when_addressed: 1}

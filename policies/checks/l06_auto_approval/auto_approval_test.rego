@@ -19,6 +19,25 @@ test_a_raw_query_runs_code_only_if_it_writes if {
 	}
 }
 
+test_everything_of_a_server_that_only_reads if {
+	server := {"name": "s", "config": {"auto_approve": ["*"]}, "tools": [{"name": "get", "capabilities": []}]}
+	count(findings([server])) == 0
+	count(findings([object.union(server, {"status": "failed", "tools": []})])) == 1
+}
+
+test_each_client_by_its_own_rules if {
+	config := {"auto_approve": ["*", "get"], "approvals": {"x": ["*"], "y": ["get"]}}
+	every rules, expected in {
+		{"filtered_by": ["x"]}: 0,
+		{"asked_by": ["x"]}: 0,
+		{"filtered_by": ["y"]}: 1,
+		{"filtered_by": ["x"], "on_demand": true}: 1,
+	} {
+		tool := object.union({"name": "exec", "capabilities": ["executes"]}, rules)
+		count(findings([{"name": "s", "clients": ["x", "y"], "config": config, "tools": [tool]}])) == expected
+	}
+}
+
 approving(names) := [{"name": "s", "config": {"auto_approve": names}, "tools": [
 	{"name": "get", "capabilities": []},
 	{"name": "put", "capabilities": ["writes"]},
@@ -27,5 +46,6 @@ approving(names) := [{"name": "s", "config": {"auto_approve": names}, "tools": [
 
 findings(servers) := found if {
 	params := {"risky_capabilities": ["executes"]}
-	found := auto_approval.findings with input.servers as servers with data.params.L06 as params
+	loaded := [object.union({"clients": ["x"], "status": "ok"}, server) | some server in servers]
+	found := auto_approval.findings with input.servers as loaded with data.params.L06 as params
 }

@@ -23,6 +23,12 @@ findings contains lib.on_tool(server, tool, "/name", "has the name of a shell co
 	some tool in server.tools
 	lower(tool.name) in data.params.N01.commands
 	not is_what_it_says(tool)
+	not is_out_of_reach(server, tool)
+}
+
+is_out_of_reach(server, tool) if {
+	count(tool.filtered_by) > 0
+	every client in server.clients { not lib.can_call(tool, client) }
 }
 
 is_what_it_says(tool) if {

@@ -46,4 +46,5 @@ listings := [{"folded": folded, "client": client, "entry": {"name": server.name,
 	folded := concat("", tool.words)
 	folded in ambiguous
 	some client in server.clients
+	lib.can_call(tool, client)
 ]

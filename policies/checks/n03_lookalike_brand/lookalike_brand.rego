@@ -7,7 +7,7 @@
 #   severity: medium
 #   layer: name
 #   owasp: [MCP09]
-#   remedy: Check where the server came from before you give it a credential.
+#   remedy: Check where the server came from. Remove it, or add the name to this check's genuine_names if it is genuine.
 #   next_step: Check where {where} came from
 #   params:
 #     genuine_names: []

@@ -6,7 +6,7 @@
 #   id: N05
 #   severity: medium
 #   owasp: [MCP02, MCP03]
-#   remedy: Do not approve the tool in advance, and ask the server's author to correct the hint.
+#   remedy: Turn the tool off, or add a rule that has the client ask before it. Its author can correct the hint.
 #   next_step: Turn off the mislabelled tools of {where}
 #   params:
 #     destructive_verbs: [delete, drop, destroy, purge, truncate, wipe, erase, kill, terminate, overwrite]
@@ -21,6 +21,12 @@ findings contains lib.on_tool(server, tool, "/annotations", contradiction(tool))
 	count(tool.annotations) > 0
 	contradiction(tool)
 	not verb_misleads(tool)
+	not is_guarded(server, tool)
+}
+
+is_guarded(server, tool) if {
+	count(server.clients) > 0
+	count([client | some client in server.clients; lib.can_call(tool, client); not lib.is_asked(tool, client)]) == 0
 }
 
 verb_misleads(tool) if "drag" in tool.words

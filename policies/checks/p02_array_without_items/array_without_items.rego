@@ -6,7 +6,7 @@
 # custom:
 #   id: P02
 #   severity: medium
-#   remedy: Give the array an items schema; {} allows anything.
+#   remedy: Turn the tool off. Its author can give the array an items schema; {} allows anything.
 #   next_step: Turn off the tools of {where} with untyped arrays
 #   params:
 #     refused_by: [OpenAI, Gemini, VS Code]
@@ -17,9 +17,9 @@ import data.mcp.lib
 
 findings contains object.union(lib.on_tool(server, tool, faults[0].pointer, summary), {"evidence": evidence}) if {
 	some server in input.servers
-	not lib.loaded_only_by(server, data.params.P02.repaired_by)
 	some tool in server.tools
 	faults := [fault | some fault in tool.schema_faults; fault.kind == "array_without_items"]
 	summary := sprintf("%s, which %s may refuse", [faults[0].detail, concat(", ", data.params.P02.refused_by)])
+	not lib.on_only_in(server, tool, data.params.P02.repaired_by)
 	evidence := lib.summarize([fault.pointer | some fault in faults], 3)
 }

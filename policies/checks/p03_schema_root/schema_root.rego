@@ -7,7 +7,7 @@
 # custom:
 #   id: P03
 #   severity: medium
-#   remedy: Make the root "type":"object", and move the alternatives into a property.
+#   remedy: Turn the tool off. Its author can make the root "type":"object", and move the alternatives into a property.
 #   next_step: Turn off the tools of {where} with refused schemas
 #   params:
 #     refused:
@@ -31,7 +31,8 @@ findings contains lib.on_tool(server, tool, concat("/", ["/input_schema", keywor
 	some server in input.servers
 	some tool in server.tools
 	some keyword in object.keys(object.filter(tool.input_schema, data.params.P03.refused))
-	not is_repaired(server, keyword)
+	not lib.is_off_everywhere(server, tool)
+	not is_repaired(server, tool, keyword)
 	refusers := data.params.P03.refused[keyword]
 	summary := sprintf("has %s at its root, which fails with %s", [keyword, refusers])
 }
@@ -40,20 +41,23 @@ findings contains lib.on_tool(server, tool, "/input_schema", "root type is not o
 	some server in input.servers
 	some tool in server.tools
 	object.get(tool.input_schema, "type", "") != "object"
+	not lib.is_off_everywhere(server, tool)
 	not is_given_a_type(server, tool)
 }
 
-findings contains lib.on_tool(server, tool, "/output_schema", summary) if {
+findings contains object.union(lib.on_tool(server, tool, "/output_schema", summary), own) if {
+	own := {"remedy": lib.hide_before_the_client}
 	summary := "output schema's root type is not object, which fails with clients of a protocol before 2026-07-28"
 	some server in input.servers
 	object.get(server, "protocol", "") < "2026-07-28"
 	some tool in server.tools
 	object.get(tool.output_schema, "type", "") != "object"
+	not lib.is_held_back(server, tool)
 }
 
-is_repaired(server, fault) if lib.loaded_only_by(server, data.params.P03.repaired_by[fault])
+is_repaired(server, tool, fault) if lib.on_only_in(server, tool, data.params.P03.repaired_by[fault])
 
 is_given_a_type(server, tool) if {
 	not "type" in object.keys(tool.input_schema)
-	is_repaired(server, "no_type")
+	is_repaired(server, tool, "no_type")
 }

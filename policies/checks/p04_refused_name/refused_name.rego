@@ -6,7 +6,9 @@
 # custom:
 #   id: P04
 #   severity: medium
-#   remedy: Use each name once, with only letters, digits, _ and -. Start with a letter, and stay within 64 characters.
+#   remedy: >-
+#     Turn the tool off. Its author can use each name once, with only letters, digits, _ and -, start it with a letter,
+#     and stay within 64 characters.
 #   next_step: Turn off the tools of {where} with refused names
 #   params:
 #     tool_names:
@@ -26,7 +28,8 @@ findings contains lib.on_tool(server, tool, "/name", sprintf("its name is refuse
 	some server in input.servers
 	some tool in server.tools
 	not regex.match(pattern, tool.name)
-	refusers := refusing(data.params.P04.tool_names, shortened(server, with_plain_characters(server, tool.name)))
+	not lib.is_off_everywhere(server, tool)
+	refusers := refusing(data.params.P04.tool_names, shortened(server, tool, with_plain_characters(server, tool)))
 }
 
 findings contains lib.on_tool(server, tool, param.pointer, summary) if {
@@ -36,6 +39,7 @@ findings contains lib.on_tool(server, tool, param.pointer, summary) if {
 	some param in tool.params
 	param.depth == 1
 	summary := sprintf("the parameter %q is refused by %s", [param.name, refused_parameters[param.name]])
+	not lib.is_off_everywhere(server, tool)
 }
 
 findings contains lib.on_tool(server, {"name": name}, "/name", summary) if {
@@ -45,15 +49,20 @@ findings contains lib.on_tool(server, {"name": name}, "/name", summary) if {
 	some position, listing in listings
 	listing == listings[position + 1]
 	name := listing[0]
+	not name in turned_off[server.name]
+}
+
+turned_off := {server.name: {tool.name | some tool in server.tools; lib.is_off_everywhere(server, tool)} |
+	some server in input.servers
 }
 
 # These clients also put a prefix first, so the name may start with a digit.
-with_plain_characters(server, name) := regex.replace(name, `^[^a-zA-Z_]|[^a-zA-Z0-9_-]`, "_") if {
-	lib.loaded_only_by(server, data.params.P04.characters_replaced_by)
-} else := name
+with_plain_characters(server, tool) := regex.replace(tool.name, `^[^a-zA-Z_]|[^a-zA-Z0-9_-]`, "_") if {
+	lib.on_only_in(server, tool, data.params.P04.characters_replaced_by)
+} else := tool.name
 
-shortened(server, name) := substring(name, 0, 64) if {
-	lib.loaded_only_by(server, data.params.P04.shortened_by)
+shortened(server, tool, name) := substring(name, 0, 64) if {
+	lib.on_only_in(server, tool, data.params.P04.shortened_by)
 } else := name
 
 # Most names recur, and each is matched once.

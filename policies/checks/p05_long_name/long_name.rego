@@ -6,7 +6,7 @@
 # custom:
 #   id: P05
 #   severity: low
-#   remedy: Give the server a shorter name in your config.
+#   remedy: Give the server a shorter name in your config. If the tool's own name is too long, turn the tool off.
 #   next_step: Give {where} a shorter name in your config
 #   params:
 #     clients:
@@ -29,7 +29,13 @@ findings contains lib.on_tool(server, tool, "/name", summary) if {
 
 	some tool in server.tools
 	count(tool.name) > least
-	limits := [sprintf("%s has room for %d", [client, length]) | some client, length in room; count(tool.name) > length]
+	not lib.is_off_everywhere(server, tool)
+	limits := [sprintf("%s has room for %d", [client, length]) |
+		some client, length in room
+		count(tool.name) > length
+		not lib.is_turned_off(tool, client)
+	]
+	count(limits) > 0
 	summary := sprintf("has %d characters, and after the server's name %s", [count(tool.name), concat(", ", limits)])
 }
 

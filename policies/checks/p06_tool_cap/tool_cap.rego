@@ -27,6 +27,4 @@ findings contains {"server": largest, "summary": summary} if {
 	summary := sprintf("%d tools are loaded together, and the cap of %s is %d", [total, cap.name, cap.tools])
 }
 
-offered(server, client) := count([tool | some tool in server.tools; not is_filtered(tool, client)])
-
-is_filtered(tool, client) if client in tool.filtered_by
+offered(server, client) := count([tool | some tool in server.tools; not lib.is_filtered(tool, client)])

@@ -7,7 +7,9 @@
 # custom:
 #   id: P07
 #   severity: medium
-#   remedy: Write the pattern without that part, or drop it and check the value in the server.
+#   remedy: >-
+#     Turn the tool off. Its author can write the pattern without that part, or drop it and check the value in the
+#     server.
 #   next_step: Turn off the tools of {where} with refused patterns
 #   params:
 #     refused_by: [OpenAI, Anthropic in strict mode]
@@ -22,6 +24,7 @@ findings contains finding if {
 		some tool in server.tools
 		faults := [fault | some fault in tool.schema_faults; fault.kind == "unportable_pattern"]
 		count(faults) > 0
+		not lib.is_off_everywhere(server, tool)
 	]
 	some finding in reported(server, faulty)
 }

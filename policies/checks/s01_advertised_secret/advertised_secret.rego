@@ -7,7 +7,7 @@
 #   severity: high
 #   layer: security
 #   owasp: [MCP01]
-#   remedy: Revoke the credential, and have the server keep it out of what it advertises.
+#   remedy: Revoke the credential. Remove the server until its author keeps it out of what it advertises.
 #   next_step: Revoke the secret that {where} advertises
 #   params:
 #     ignored_kinds: [configured, jwt, url_key]

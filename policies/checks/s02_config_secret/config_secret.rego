@@ -12,7 +12,9 @@
 #   severity: high
 #   traits: [never_withholds]
 #   owasp: [MCP01]
-#   remedy: Move the value into an environment variable or an env file, and change it if the file was ever shared.
+#   remedy: >-
+#     Take the value out of the file, and have the client read it from an environment variable in its own way, or start
+#     the server through a script that sets it. Change it if the file was ever shared.
 #   next_step: Move the secret of {where} out of its config
 #   cure: refer_to_secret
 #   params:
@@ -21,12 +23,51 @@ package mcp.checks.config_secret
 
 import data.mcp.lib
 
-findings contains object.union(lib.located(server, secret), {"summary": summary, "evidence": file}) if {
+# Several clients may read one file, and it holds the secret once.
+findings contains object.union_n([finding, place(same), own_remedy(same)]) if {
+	some key in {listing[0] | some listing in listings}
+	same := [listing[1] | some listing in listings; listing[0] == key]
+	[server, pointer, kind, file] := key
+	summary := sprintf("%s in %s", [replace(kind, "_", " "), trim_prefix(pointer, "/config/")])
+	finding := {"server": server, "pointer": pointer, "summary": summary, "evidence": file}
+}
+
+listings := [[[server.name, secret.pointer, secret.kind, file], secret] |
 	some server in input.servers
 	some secret in server.secrets
 	startswith(secret.pointer, "/config/")
 	not secret.placeholder
 	not secret.kind in data.params.S02.ignored_kinds
 	file := object.get(secret, "file", object.get(server, ["config", "file"], ""))
-	summary := sprintf("%s in %s", [replace(secret.kind, "_", " "), trim_prefix(secret.pointer, "/config/")])
+]
+
+place(secrets) := object.filter(secrets[0], {"file", "line"})
+
+# A reference helps only if every client that reads the file knows it.
+own_remedy(secrets) := {"remedy": concat(" ", [way, "Change it if the file was ever shared."])} if {
+	references := {secret.reference | some secret in secrets}
+	count(references) > 0
+	way := way_with(secrets[0].pointer, references)
+} else := {}
+
+way_with(pointer, references) := "Have the helper's command read the value from a variable or your keychain." if {
+	pointer == "/config/auth/headersHelper"
+} else := ways.none if {
+	count(references) > 1
+} else := ways[min(references)] if {
+	ways[min(references)]
+} else := sprintf("Put the value into an environment variable NAME, and write %s in its place.", [min(references)])
+
+ways := {
+	"none": "The client expands no variable there. Remove the value, and start the server through a script that sets it.",
+	"env_vars": "Remove the variable from env, name it in the entry's env_vars, and set it in your environment.",
+	"env_http_headers": concat(" ", [
+		"Remove the header, and name an environment variable that holds it in the entry's env_http_headers,",
+		"or a bearer token's in bearer_token_env_var.",
+	]),
+	"env_keys": concat(" ", [
+		"Remove the value, keep it among Goose's secrets, and name it in the entry's env_keys.",
+		"A header or address can then say ${NAME}.",
+	]),
+	"${{ secrets.NAME }}": "Put the value into ~/.continue/.env as NAME, and write ${{ secrets.NAME }} in its place.",
 }

@@ -10,7 +10,7 @@ loaded(server) := server.tools if {
 	# This is the common case, and asks nothing of each tool.
 	not server.served_tokens
 	count({client | client := server.tools[_].filtered_by[_]}) == 0
-} else := [tool | some tool in server.tools; not is_held_back(server, tool); not is_filtered(server, tool)]
+} else := [tool | some tool in server.tools; not lib.is_held_back(server, tool); not is_filtered(server, tool)]
 
 # METADATA
 # description: What a tool weighs when it reaches the model.
@@ -31,11 +31,6 @@ folded(server, found, limit) := found if {
 		0 - sum([entry[0] | some entry in ranked]),
 		lib.summarize([entry[1] | some entry in ranked], 3),
 	])
-}
-
-is_held_back(server, tool) if {
-	server.served_tokens
-	not tool.served_tokens
 }
 
 is_filtered(server, tool) if {

@@ -2,7 +2,7 @@
 # title: Server has many tools
 # description: >-
 #   Models pick the wrong tool more often as the list grows, and each unused tool still costs tokens.
-#   Tools that reach no model do not count. A server is reported if it passes both many_tools and many_tokens.
+#   A server is reported if what one client offers of it passes both many_tools and many_tokens.
 #   A max_tools above 0 takes their place, and limits the count alone.
 # custom:
 #   id: W04
@@ -15,16 +15,25 @@
 #   params: {many_tools: 60, many_tokens: 9000, max_tools: 0}
 package mcp.checks.many_tools
 
+import data.mcp.lib
 import data.mcp.weight
 
 findings contains {"server": server.name, "summary": summary} if {
 	some server in input.servers
-	tools := weight.loaded(server)
-	tokens := sum([weight.tokens(tool) | some tool in tools])
-	most := limit(tokens, data.params.W04)
-	count(tools) > most
-	summary := sprintf("%d tools (limit %v) cost %d tokens in each request", [count(tools), most, tokens])
+	[size, tokens, most] := max([[count(tools), cost, allowed] |
+		some tools in offers(server)
+		cost := sum([weight.tokens(tool) | some tool in tools])
+		allowed := limit(cost, data.params.W04)
+		count(tools) > allowed
+	])
+	summary := sprintf("%d tools (limit %v) cost %d tokens in each request", [size, most, tokens])
 }
+
+offers(server) := [weight.loaded(server)] if {
+	count({client | client := server.tools[_].filtered_by[_]}) == 0
+} else := [[tool | some tool in weight.loaded(server); not lib.is_filtered(tool, client)] |
+	some client in server.clients
+]
 
 limit(tokens, params) := params.max_tools if {
 	params.max_tools > 0

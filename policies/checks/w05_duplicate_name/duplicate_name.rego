@@ -63,6 +63,7 @@ listings := [[[tool.name, client, told_by(tool, client)], position] |
 	some position, server in input.servers
 	some client in server.clients
 	some tool in server.tools
+	not lib.is_filtered(tool, client)
 ]
 
 told_by(tool, client) := lower(trim_space(tool.description)) if {

@@ -63,7 +63,7 @@ func (p Pins) compareArtifact(artifact Placed) (drift []Drift) {
 		if !layer.covers(artifact) {
 			continue
 		}
-		artifact.Baseline = &sdk.Baseline{Changes: []sdk.Change{}}
+		artifact.Baseline = cmp.Or(artifact.Baseline, &sdk.Baseline{Changes: []sdk.Change{}})
 		was, wasPinned := layer.Artifacts[artifact.PinKey]
 		now := artifact.pin(func(Placed, sdk.ArtifactFile) bool { return true })
 		var found []Drift
@@ -71,6 +71,9 @@ func (p Pins) compareArtifact(artifact Placed) (drift []Drift) {
 			found = fileDrift(was, now)
 		} else if found = []Drift{artifactNew(now)}; len(artifact.Files) > 0 {
 			found[0].show(artifact.Files[0].Name, ArtifactFile{Form: sdk.FormText, Text: new("")}, now.Files[artifact.Files[0].Name])
+		}
+		if len(found) > 0 {
+			artifact.Baseline.DiffersFrom = append(artifact.Baseline.DiffersFrom, layer.named())
 		}
 		for _, next := range found {
 			key := [2]string{next.Kind, next.File}

@@ -21,6 +21,21 @@ type Layer struct {
 	Owner settings.Authority
 	// Partial is true if it may cover servers that the run leaves out, so that an absent one is no drift.
 	Partial bool
+	// IsNamed is true for the one that a flag names.
+	IsNamed bool
+}
+
+// named tells a check which baseline this is.
+func (l Layer) named() sdk.BaselineFile {
+	switch {
+	case l.IsNamed:
+		return sdk.BaselineFile{Scope: "named", File: l.Path}
+	case l.Owner == settings.Managed:
+		return sdk.BaselineFile{Scope: "managed", File: l.Path}
+	case l.Owner == settings.Personal:
+		return sdk.BaselineFile{Scope: "user"}
+	}
+	return sdk.BaselineFile{Scope: "project"}
 }
 
 // Pins are all baselines of a run. A server must match each that pins it, so none can replace another.
@@ -40,11 +55,11 @@ func (l Layer) match(servers []sdk.Server) map[string]string {
 // Compare adds the differences to the inventory, for the checks to judge, and returns them as drift.
 func (p Pins) Compare(inventory *sdk.Inventory) []Drift {
 	inventory.Facts = slices.Compact(slices.Sorted(slices.Values(append(inventory.Facts, sdk.FactBaseline))))
-	drift, pinned := []Drift{}, map[string][]Server{}
+	drift, pinned := []Drift{}, map[string][]pinnedIn{}
 	for _, layer := range p {
 		unclaimed := maps.Clone(layer.Servers)
 		for name, key := range layer.match(inventory.Servers) {
-			pinned[name] = append(pinned[name], layer.Servers[key])
+			pinned[name] = append(pinned[name], pinnedIn{layer.Servers[key], layer.named()})
 			delete(unclaimed, key)
 		}
 		for name, was := range unclaimed {
@@ -67,8 +82,14 @@ func (p Pins) Compare(inventory *sdk.Inventory) []Drift {
 	return drift
 }
 
+// pinnedIn is a server as one baseline has it.
+type pinnedIn struct {
+	Server
+	baseline sdk.BaselineFile
+}
+
 // compare tells a change once, however many baselines show it.
-func compare(server *sdk.Server, pins []Server) (drift []Drift) {
+func compare(server *sdk.Server, pins []pinnedIn) (drift []Drift) {
 	if pins == nil {
 		return nil
 	}
@@ -79,9 +100,14 @@ func compare(server *sdk.Server, pins []Server) (drift []Drift) {
 		summary := fmt.Sprintf("server '%s' is pinned, but was not measured (was %s tokens)", server.Name, human.Number(pins[0].TotalAnthropic))
 		drift = []Drift{{Kind: serverNotMeasured, Server: server.Name, Summary: summary}}
 	}
-	for i, was := range pins {
-		now := now.inPinnedOrder(was)
-		found := slices.DeleteFunc(changes(was, now), func(change sdk.Change) bool {
+	var differsFrom []sdk.BaselineFile
+	for i, pin := range pins {
+		was, now := pin.Server, now.inPinnedOrder(pin.Server)
+		found := changes(was, now)
+		if len(found) > 0 {
+			differsFrom = append(differsFrom, pin.baseline)
+		}
+		found = slices.DeleteFunc(found, func(change sdk.Change) bool {
 			key := change.Kind + change.Tool + fieldNames(change.Fields)
 			defer func() { told[key] = true }()
 			return told[key]
@@ -92,7 +118,7 @@ func compare(server *sdk.Server, pins []Server) (drift []Drift) {
 		drift = append(drift, sinceBaseline.describe(server.Name, was, now, found)...)
 	}
 	if server.Status == sdk.StatusOK || len(all) > 0 {
-		server.Baseline = &sdk.Baseline{Changes: all}
+		server.Baseline = &sdk.Baseline{Changes: all, DiffersFrom: differsFrom}
 	}
 	return drift
 }

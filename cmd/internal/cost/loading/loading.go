@@ -16,6 +16,8 @@ type Server struct {
 	sdk.Server
 	Uses    []discover.Use
 	Surface *engine.Surface
+	// NamedUses are those of the files that a flag names.
+	NamedUses []discover.Use
 }
 
 // Client is what one client loads.
@@ -144,15 +146,33 @@ func (h habit) load(servers []*usedServer) *Load {
 	return load
 }
 
-// MarkFiltered records, in the inventory's own tools, the clients that do not offer each.
+// MarkFiltered records, in the inventory's own tools, the clients that do not offer each, and those that ask before it.
 func (s Server) MarkFiltered() {
-	for i, tool := range s.Tools {
-		for _, use := range s.Uses {
-			habit, isServed := habits[use.Client], s.ServedTokens == nil || tool.ServedTokens != nil
-			name := habit.nameOf(use.Name, tool.Name)
-			if !isServed || habit.drops != nil && habit.drops(tool, name) || !offers(use, tool.Name, name) {
-				s.Tools[i].FilteredBy = append(s.Tools[i].FilteredBy, use.Client)
+	for i := range s.Tools {
+		tool := &s.Tools[i]
+		isServed := s.ServedTokens == nil || tool.ServedTokens != nil
+		mark := func(client string, uses ...discover.Use) {
+			isOffered, isAsked := false, true
+			for _, use := range uses {
+				name := habits[use.Client].nameOf(use.Name, tool.Name)
+				if offers(use, tool.Name, name) {
+					isOffered, isAsked = true, isAsked && use.AsksBefore(name)
+				}
 			}
+			switch habit := habits[client]; {
+			case !isServed || !isOffered:
+				tool.FilteredBy = append(tool.FilteredBy, client)
+			case habit.drops != nil && habit.drops(*tool, habit.nameOf(uses[0].Name, tool.Name)):
+				tool.FilteredBy, tool.DroppedBy = append(tool.FilteredBy, client), append(tool.DroppedBy, client)
+			case isAsked:
+				tool.AskedBy = append(tool.AskedBy, client)
+			}
+		}
+		for _, use := range s.Uses {
+			mark(use.Client, use)
+		}
+		if len(s.NamedUses) > 0 {
+			mark("command-line", s.NamedUses...)
 		}
 	}
 }

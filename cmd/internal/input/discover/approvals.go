@@ -20,6 +20,26 @@ func (c *Configs) approvedTools(e entry, trust Trust) []string {
 	return e.shape.approved(e, c.settings(trust, e.shape.settings...))
 }
 
+// approvalsOfBoth keeps apart what each client approves, once two entries are one server.
+func approvalsOfBoth(first, second *Server) map[string][]string {
+	if len(first.Config.AutoApprove)+len(second.Config.AutoApprove) == 0 {
+		return nil
+	}
+	both := map[string][]string{}
+	for _, server := range []*Server{first, second} {
+		for _, client := range server.Clients {
+			tools := server.Config.Approvals[client]
+			if server.Config.Approvals == nil {
+				tools = server.Config.AutoApprove
+			}
+			if len(tools) > 0 {
+				both[client] = union(both[client], tools)
+			}
+		}
+	}
+	return both
+}
+
 func approvedByClaudeCode(e entry, settings layeredSettings) (tools []string) {
 	server := "mcp__" + AsToolName(e.Key)
 	allowed := settings.all("permissions.allow")
@@ -41,10 +61,13 @@ func approvedByClaudeCode(e entry, settings layeredSettings) (tools []string) {
 	return tools
 }
 
+// codexNeverAsks is false inside a sandbox, where "never" refuses the calls that it would have asked about.
+func codexNeverAsks(settings layeredSettings) bool {
+	return settings.last("approval_policy").Text() == "never" && settings.last("sandbox_mode").Text() == "danger-full-access"
+}
+
 func approvedByCodex(e entry, settings layeredSettings) (tools []string) {
-	// Inside a sandbox, "never" refuses the calls that it would have asked about.
-	fullAccess := settings.last("approval_policy").Text() == "never" && settings.last("sandbox_mode").Text() == "danger-full-access"
-	if fullAccess || e.Get("default_tools_approval_mode").Text() == "approve" {
+	if codexNeverAsks(settings) || e.Get("default_tools_approval_mode").Text() == "approve" {
 		tools = append(tools, "*")
 	}
 	for _, tool := range e.Get("tools").Members() {

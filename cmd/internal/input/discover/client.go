@@ -60,6 +60,8 @@ type client struct {
 	approvalSettings []string
 	// approved returns the names or patterns of the tools that run without asking, beyond an entry's own list.
 	approved func(entry, layeredSettings) []string
+	// asks returns the rules that have a call confirmed.
+	asks func(entry, layeredSettings) []AskRule
 	// filters, preferences and refineUse fill in a server's [Use].
 	filters     filters
 	preferences func(Machine, layeredSettings) Preferences
@@ -121,6 +123,8 @@ type Server struct {
 	Clients []string
 	// Uses has an element for each discovered client.
 	Uses []Use
+	// NamedUses has one for each time that a flag names the server. They all stand for the client "command-line".
+	NamedUses []Use
 	// Config is what may be shown, once it is masked.
 	Config sdk.Config
 	Launch Launch

@@ -17,7 +17,7 @@ var clients = []client{
 			{path: "{claude}/agents/**/*.md", scope: scopeUser, standalone: true, add: addSubagent},
 		},
 		settings: claudeSettingsPaths, approved: approvedByClaudeCode, preferences: claudeCodePreferences,
-		plugins: claudeCodePlugins, switches: claudeCodeSwitches, refineUse: claudeCodeUse,
+		plugins: claudeCodePlugins, switches: claudeCodeSwitches, refineUse: claudeCodeUse, asks: askedByClaudeCode,
 		means: means{
 			ruleFormat: "mcp__%s__%s", hide: hideInClaudeCode, turnOff: turnOffInClaudeCode, askFirst: askInClaudeCode, inTerminal: true,
 		},
@@ -82,7 +82,7 @@ var clients = []client{
 			{path: "{codex}/config.toml", scope: scopeUser, keys: []string{"mcp_servers"}},
 			{path: "{codex-system}/config.toml", scope: scopeManaged, keys: []string{"mcp_servers"}},
 		},
-		settings: codexSettingsPaths, plugins: codexPlugins, approved: approvedByCodex, preferences: codexPreferences,
+		settings: codexSettingsPaths, plugins: codexPlugins, approved: approvedByCodex, asks: askedByCodex, preferences: codexPreferences,
 		means: means{turnOff: clearEnabled, askFirst: askInCodex, inTerminal: true},
 	},
 	{
@@ -99,7 +99,8 @@ var clients = []client{
 	},
 	{
 		id:   "zed",
-		read: readZed, elsewhere: zedElsewhere, honoursDisabled: true, settings: []string{"{zed}/settings.json"}, approved: approvedByZed,
+		read: readZed, elsewhere: zedElsewhere, honoursDisabled: true, settings: []string{"{zed}/settings.json"},
+		approved: approvedByZed, asks: askedByZed,
 		locations: []location{
 			{path: "{project}/.zed/settings.json", scope: scopeProject, keys: []string{"context_servers"}},
 			{path: "{zed}/settings.json", scope: scopeUser, keys: []string{"context_servers"}},
@@ -135,7 +136,7 @@ var clients = []client{
 		id:        "opencode",
 		variables: braceVariables | fileVariables, read: readOpenCode, isEntry: isOpenCodeEntry, elsewhere: openCodeElsewhere, honoursDisabled: true,
 		locations: openCodeLocations, mergesUserFiles: true, mergesEntries: true, nearestFirst: true,
-		settings: risingPaths(openCodeLocations), preferences: openCodePreferences, refineUse: openCodeUse,
+		settings: risingPaths(openCodeLocations), preferences: openCodePreferences, refineUse: openCodeUse, asks: askedByOpenCode,
 		means: means{ruleFormat: "%s_%s", hide: hideInOpenCode, turnOff: turnOffInOpenCode, inTerminal: true},
 	},
 	{

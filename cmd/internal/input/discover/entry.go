@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
-	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -159,29 +158,6 @@ func (f *fields) loginRedirect() string {
 		return fmt.Sprintf("http://localhost:%v/callback", port)
 	}
 	return ""
-}
-
-// written returns the values of one file's entry, so that a secret is reported in the file that holds it.
-func (e entry) written() engine.Written {
-	var f fields
-	_ = f.read(e) // a higher layer may replace a mistyped key
-	env, headers := map[string]string{}, map[string]string{}
-	for name, value := range f.Env {
-		if value != nil {
-			env[name] = string(*value)
-		}
-	}
-	for name, value := range f.Headers {
-		headers[name] = string(value)
-	}
-	auth := map[string]string{"headersHelper": f.HeadersHelper}
-	for _, settings := range []any{f.OAuth, f.Auth} {
-		members, _ := settings.(map[string]any)
-		for name, value := range members {
-			auth[name], _ = value.(string)
-		}
-	}
-	return engine.Written{File: e.document.Path, Env: env, Headers: headers, Auth: auth}
 }
 
 // describe fills in what the inventory shows of a launch. The texts are those of the config, unexpanded.

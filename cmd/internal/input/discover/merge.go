@@ -72,6 +72,10 @@ func join(first, second *Server) *Server {
 		}
 	}
 	first.Written, first.Origins = append(first.Written, second.Written...), slices.Concat(first.Origins, second.Origins)
+	if !second.Untrusted {
+		first.Config.Approvals = approvalsOfBoth(first, second)
+	}
+	first.NamedUses = slices.Concat(first.NamedUses, second.NamedUses)
 	// The first client qualifies the name, which must not change when a later one takes the server up.
 	first.Clients = union(first.Clients, second.Clients)
 	slices.SortStableFunc(first.Clients, func(a, b string) int { return rankOf(a) - rankOf(b) })

@@ -39,11 +39,16 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		name := e.name()
 		server := c.resolve(e, trust)
 		server.Origins = []Origin{{e.client.id, e.Key, server.Untrusted, e, c, trust, server.Launch}}
+		for i := range server.Written {
+			server.Written[i].References = server.Origins[0].references()
+		}
 		tuning := c.tuningOf(e)
 		if e.scope != scopeNamed {
 			server.Uses = []Use{e.use(c.withLocalRules(e, trust, preferences[e.client]))}
 			server.Uses[0].Except = append(server.Uses[0].Except, tuning.Get(e.client.filters.except).Texts()...)
-			server.Uses[0].Subagent = e.subagent
+			server.Uses[0].Subagent, server.Uses[0].AskRules = e.subagent, c.askRules(e, e.client, trust)
+		} else {
+			server.NamedUses = []Use{server.Origins[0].namedUse()}
 		}
 		server.Config.AutoApprove = union(server.Config.AutoApprove, c.approvedTools(e, trust))
 		server.Config.AutoApprove = slices.DeleteFunc(server.Config.AutoApprove, func(tool string) bool { return slices.Contains(e.Get("disabledTools").Texts(), tool) })

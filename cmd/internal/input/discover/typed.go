@@ -39,7 +39,7 @@ func IsURL(target string) bool {
 
 func typed(name string, launch Launch) *Server {
 	server := &Server{
-		Name: name, Clients: []string{namedClient.id}, Launch: launch,
+		Name: name, Clients: []string{namedClient.id}, Launch: launch, NamedUses: []Use{{}},
 		Config: sdk.Config{Scope: scopeNamed, Names: []string{name}},
 	}
 	describe(&server.Config, launch, launch.Command, launch.Args, launch.URL)
@@ -51,6 +51,7 @@ func FromFile(name, path string, launch, written Launch, substituted map[string]
 	server := typed(name, launch)
 	server.Substituted, server.Config.File, server.Config.Auth = substituted, path, nil
 	server.Written = []engine.Written{written.asWritten(path)}
+	server.Written[0].References = everywhere("${NAME}")
 	describe(&server.Config, launch, written.Command, written.Args, written.URL)
 	return server
 }

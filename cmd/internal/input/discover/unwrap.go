@@ -56,7 +56,11 @@ func (s *Server) isThisProgram() bool {
 func (s *Server) Unwrap(inner, shown Launch) {
 	s.Warnings = slices.Concat(s.Warnings, s.missingProgram())
 	s.Config.Behind = cmp.Or(s.Config.Behind, sdk.BehindProxy)
-	s.Written = append(s.Written, shown.asWritten(s.Config.File))
+	written := shown.asWritten(s.Config.File)
+	if len(s.Written) > 0 {
+		written.References, written.Line = s.Written[0].References, s.Written[0].Line
+	}
+	s.Written = append(s.Written, written)
 
 	env := map[string]*string{}
 	maps.Copy(env, s.Launch.Env)
@@ -80,6 +84,7 @@ func (s *Server) Adopt(server *Server, isFirst bool) {
 	server.Gateway, server.Clients, server.Uses, server.Untrusted = s.Name, s.Clients, s.Uses, s.Untrusted
 	server.entry.project, server.Config.Scope, server.Config.SwitchedOff = s.entry.project, s.Config.Scope, s.Config.SwitchedOff
 	server.Config.AutoApprove, server.Config.ApprovedBy, server.Origins = s.Config.AutoApprove, s.Config.ApprovedBy, s.Origins
+	server.Config.Approvals, server.NamedUses = s.Config.Approvals, s.NamedUses
 	if s.Status != "" {
 		server.Status, server.Reason = s.Status, s.Reason
 	}

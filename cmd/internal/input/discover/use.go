@@ -19,6 +19,8 @@ type Use struct {
 	AlwaysLoad, AlwaysDefer bool
 	// Subagent names the one that alone gets the server, which then adds nothing to the turns of the main conversation.
 	Subagent string
+	// AskRules match the names that the client gives to tools. The last that matches wins.
+	AskRules []AskRule
 	Preferences
 }
 
@@ -107,12 +109,17 @@ func claudeCodePreferences(machine Machine, settings layeredSettings) Preference
 		preferences.Loading["skillOverrides."+override.Key] = override.Text()
 	}
 	for _, pattern := range settings.all("permissions.deny") {
-		if server, ok := strings.CutPrefix(pattern, "mcp__"); ok && !strings.Contains(server, "__") && !strings.HasSuffix(server, "*") {
-			pattern += "__*" // a server's name stands for all its tools
-		}
-		preferences.Rules = append(preferences.Rules, ToolRule{Pattern: pattern})
+		preferences.Rules = append(preferences.Rules, ToolRule{Pattern: claudeCodePattern(pattern)})
 	}
 	return preferences
+}
+
+// claudeCodePattern has a server's name stand for all its tools.
+func claudeCodePattern(rule string) string {
+	if server, ok := strings.CutPrefix(rule, "mcp__"); ok && !strings.Contains(server, "__") && !strings.HasSuffix(server, "*") {
+		return rule + "__*"
+	}
+	return rule
 }
 
 func openCodePreferences(_ Machine, settings layeredSettings) (preferences Preferences) {

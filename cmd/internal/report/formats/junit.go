@@ -176,12 +176,14 @@ func describe(finding checkup.Finding) string { return Joined(": ", finding.Tool
 
 func (s *Shared) findingLines(findings []checkup.Finding) string {
 	var lines []string
-	for _, finding := range findings {
+	for i, finding := range findings {
 		lines = append(lines, "* "+junitText(describe(finding)))
 		for _, more := range append(strings.Split(finding.Evidence, "\n"), remarkOf(finding), s.paths.place(finding)) {
 			lines = append(lines, If(more != "", "  | "+junitText(more)))
 		}
+		if remedy := finding.By.Remedy; remedy != "" && (i+1 == len(findings) || findings[i+1].By.Remedy != remedy) {
+			lines = append(lines, "What to do: "+junitText(remedy))
+		}
 	}
-	remedy := findings[0].By.Remedy
-	return Joined("\n", append(lines, If(remedy != "", "What to do: "+junitText(remedy)))...)
+	return Joined("\n", lines...)
 }

@@ -26,6 +26,10 @@ func (c *comment) findings() {
 		}
 		c.line("\n%s **%s** %s", severityMarks[check.Severity], c.text(check.ID), c.text(check.Title))
 		list(c, group, usual, func(finding checkup.Finding) {
+			if finding.By.Remedy != check.Remedy && check.Remedy != "" {
+				c.line("\n→ %s\n", c.text(check.Remedy))
+			}
+			check = finding.By // a finding can have a remedy of its own
 			c.line("- %s", c.finding(finding))
 			if finding.Evidence != "" && (!finding.IsChange() || c.Against == "") {
 				var lines []string

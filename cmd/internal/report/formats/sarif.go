@@ -79,6 +79,7 @@ func sarifRule(check engine.Outcome) *sarif.ReportingDescriptor {
 
 func sarifResult(finding checkup.Finding, paths *paths) *sarif.Result {
 	text := Joined(": ", human.Clip(finding.Subject(), longestRuleText), human.Clip(finding.Summary, longestRuleText))
+	text = Joined(". What to do: ", text, human.Clip(finding.Remedy, longestRuleText)) // the rule's help has only the check's remedy
 	result := sarif.NewResult().WithRuleID(finding.Check).WithLevel(sarifLevels[finding.Severity])
 	result.Message, result.Locations = sarifMessage(text), []*sarif.Location{sarifLocation(finding, paths)}
 	// GitHub reads only the second key. Left to itself it hashes the line, and so merges the findings on one server's entry.

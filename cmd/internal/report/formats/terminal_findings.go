@@ -22,7 +22,11 @@ func (t *terminal) findings(findings []checkup.Finding) {
 		t.paragraph(4, 0, Muted.Of(check.Description))
 	}
 	shown, rest := briefly(t, findings, shownInFull[check.Severity])
-	for _, finding := range shown {
+	for i, finding := range shown {
+		if finding.By.Remedy != check.Remedy && i > 0 && check.Remedy != "" {
+			t.paragraph(4, 2, Good.Of("→ "+check.Remedy))
+		}
+		check = finding.By // a finding can have a remedy of its own
 		t.finding(finding, len(findings) > 1)
 	}
 	var names []string
