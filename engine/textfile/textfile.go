@@ -71,6 +71,9 @@ func ReadBytes(path string) ([]byte, error) {
 }
 
 func readBounded(path string) ([]byte, error) {
+	if data, isHeld := held.Load(path); isHeld {
+		return []byte(data.(string)), nil
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/source"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
@@ -24,13 +25,14 @@ import (
 )
 
 func analyzeCommand(c *command) {
-	c.Use, c.Short = "analyze [COMMAND | URL | DUMP.json | RUN]", "Grade one server's tools, and rank what to fix"
+	c.Use, c.Short = "analyze [TARGET]", "Grade one server's tools, and rank what to fix"
 	c.Long = `Score one server's surface from 0 to 100, show what cost each point, and rank
 the fixes. No tool is called unless --capture or --call-manifest lists it.
 
-Exit codes: 0 passed, 1 below --min-score, 2 findings at --fail-on-severity,
-3 the server cannot be reached, 4 the analysis itself failed, or a gate is set
-and a part of the source is unknown. The [gates] of the settings apply too.`
+` + targetHelp + `Exit codes: 0 passed, 1 below --min-score or over a budget, 2 findings at
+--fail-on-severity, 3 the server cannot be reached, 4 the analysis itself
+failed, or a gate is set and a part of the source is unknown. The [gates] of the
+settings apply too.`
 	c.Example = `  mcp-checkup analyze --stdio 'python server.py' --min-score 80
   mcp-checkup analyze --tools-json tools.json --out runs/before
   mcp-checkup analyze tools.json --llm --queries golden.yaml --out runs/probe
@@ -41,6 +43,7 @@ and a part of the source is unknown. The [gates] of the settings apply too.`
 	c.addModel()
 	var minScore *float64
 	flags.Var(decimal("SCORE", "", 100, &minScore), "min-score", "exit 1 if the score is below this")
+	c.addTotalGate()
 	c.addSeverityGate()
 	c.group("Gates")
 	flags.Var(filePath(&analyzer.Out), "out", "save the run in the folder `DIR`")
@@ -63,7 +66,7 @@ and a part of the source is unknown. The [gates] of the settings apply too.`
 }
 
 func consolidateCommand(c *command) {
-	c.Use, c.Short = "consolidate [COMMAND | URL | DUMP.json | RUN]", "Print the overlaps and merges that analyze finds, as JSON"
+	c.Use, c.Short = "consolidate [TARGET]", "Print the overlaps and merges that analyze finds, as JSON"
 	c.Consolidates = true
 	analyzer := c.addAnalyzer()
 	c.runs(func(ctx context.Context, target []string) error {
@@ -81,7 +84,7 @@ func consolidateCommand(c *command) {
 func (c *command) addAnalyzer() *runfolder.Analyzer {
 	analyzer, flags := &runfolder.Analyzer{}, c.Flags()
 	flags.Var(filePath(&c.Sources.Phases), "phases", "read the dumps of the phases that `FILE` lists")
-	flags.Var(filePath(&analyzer.Replayed), "run", "judge the run in the folder `DIR` again, offline")
+	flags.Var(filePath(&c.Sources.Run), "run", "judge the run in the folder `DIR` again, offline")
 	c.addSources()
 	flags.Var(filePath(&c.Sources.CallManifest), "call-manifest", "make the calls that `FILE` lists, and measure their results")
 	c.addCapture()
@@ -94,19 +97,19 @@ func (c *command) addAnalyzer() *runfolder.Analyzer {
 }
 
 func (c *command) analyze(ctx context.Context, analyzer *runfolder.Analyzer, target []string) (*checkup.Result, error) {
-	if len(target) == 1 && store.IsFolder(target[0]) && analyzer.Replayed == "" {
-		analyzer.Replayed, target = target[0], nil
+	if err := c.addTargets(target, input.Takes{Runs: true}); err != nil {
+		return nil, err
 	}
+	analyzer.Replayed = c.Sources.Run
 	if flag := c.given(measuringGroups, "run", "timeout", "trust-project"); flag != "" && analyzer.Replayed != "" {
 		return nil, fmt.Errorf("--%s does not go with a run folder, whose server was measured before; leave one of them out", flag)
 	}
-	c.Sources.AddTargetOrDump(target)
 	return analyzer.Analyze(ctx, &c.Options, c.out)
 }
 
 func reportCommand(c *command) {
 	c.Use, c.Short = "report RUN", "Show a saved analysis again"
-	c.Long = "Show the report of a run folder as it was judged then, whatever today's settings."
+	c.Long = "Show the report of a run folder as it was judged then, whatever today's\nsettings."
 	c.Example = "  mcp-checkup report runs/before --verbose\n  mcp-checkup report --run runs/before --out report.md"
 	c.Args = cobra.MaximumNArgs(1)
 	var folder, file string
@@ -136,14 +139,15 @@ func reportCommand(c *command) {
 }
 
 func scorecardCommand(c *command) {
-	c.Use, c.Short = "scorecard [LAYER] PATH", "Judge a server from its source, without running it"
-	c.Long = `Read a Python file or folder, a manifest or a dump, and grade it as analyze does.
-The layers footprint, scoping, security and name each get a band. Nothing runs.
+	c.Use, c.Short = "scorecard [LAYER] TARGET", "Judge a server from its source, without running it"
+	c.Long = `Read a Python file or folder, a manifest or a dump, and grade it as analyze
+does. The layers footprint, scoping, security and name each get a band. Nothing
+runs.
 
 Exit codes: 0 GREEN or YELLOW, 1 ORANGE, 2 RED, 4 no tools were found or a
 check failed or could not run. The [gates] of the settings apply too, whatever
-the band: 1 over a budget, 2 findings at fail_on_severity, 4 a part of the source
-is unknown.`
+the band: 1 over a budget, 2 findings at fail_on_severity, 4 a part of the
+source is unknown.`
 	c.Example = `  mcp-checkup scorecard src/
   mcp-checkup scorecard security server.py --json
   mcp-checkup scorecard name my-new-server`
@@ -166,8 +170,8 @@ is unknown.`
 		// A proposed name may well be that of a folder here.
 		if info, err := os.Stat(args[0]); isName && (err != nil || info.IsDir() && info.Name() == args[0] && args[0] != "." && args[0] != "..") {
 			c.Sources.Given, c.SkipsPins = []engine.Source{source.Named(args[0])}, true
-		} else {
-			c.Sources.Code = args
+		} else if err := c.addTargets(args, input.Takes{OnlyCode: true}); err != nil {
+			return err
 		}
 		return c.scorecard(ctx, formats.Filter(grade.Layers, func(layer string) bool { return layers == nil || slices.Contains(layers, layer) }))
 	})

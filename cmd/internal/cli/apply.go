@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/journal"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 )
 
@@ -44,7 +45,9 @@ func (c *command) applyOrUndo(ctx context.Context, a *applying, targets []string
 	case a.undoes:
 		return c.undo(ctx)
 	}
-	c.Sources.AddTarget(targets)
+	if err := c.addTargets(targets, input.Takes{Several: true}); err != nil {
+		return err
+	}
 	return c.apply(ctx, a)
 }
 

@@ -22,6 +22,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/certs"
 )
 
@@ -49,6 +50,9 @@ func Main(args []string) (code int) {
 	certs.Trust(http.DefaultTransport.(*http.Transport))
 
 	root := newRoot(out)
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") && input.IsBareWord(args[0]) {
+		root.Args = nil // cobra then suggests the nearest command, before it looks at any flag
+	}
 	root.SetArgs(joinBaselinePath(args))
 	err := root.ExecuteContext(ctx)
 	verdict, isVerdict := errors.AsType[checkup.Code](err)
@@ -68,12 +72,13 @@ func Main(args []string) (code int) {
 func newRoot(out *console.Console) *cobra.Command {
 	// Without a command, the program scans.
 	root := define(out, scanCommand)
-	root.Use, root.Version = "mcp-checkup [command]", version.String()
-	root.Long = "Measure what your MCP servers cost in tokens and dollars, and find what is wrong\nwith them. Without a command, it runs scan.\n\n" + exitCodeHelp
+	root.Use, root.Version = "mcp-checkup [COMMAND] [TARGET...]", version.String()
+	root.Long = "Measure what your MCP servers cost in tokens and dollars, and find what is wrong\nwith them. Without a command, it runs scan.\n\n" +
+		targetHelp + exitCodeHelp
 	root.Example = `  mcp-checkup                      check every server of your clients
   mcp-checkup scan --policy ./policy --fail-on-severity high
   mcp-checkup weigh 'npx -y @modelcontextprotocol/server-memory'`
-	root.Args = nil // cobra then suggests the nearest command
+	root.Args, root.SuggestionsMinimumDistance = refuseMistypedCommand, 2
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetVersionTemplate("mcp-checkup {{.Version}}\n")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
@@ -95,6 +100,21 @@ func newRoot(out *console.Console) *cobra.Command {
 		root.AddCommand(define(out, definition))
 	}
 	return root
+}
+
+// refuseMistypedCommand keeps a word that may be meant as a command from being run as a program.
+func refuseMistypedCommand(root *cobra.Command, args []string) error {
+	if dash := root.ArgsLenAtDash(); dash >= 0 {
+		args = args[:dash]
+	}
+	i := slices.IndexFunc(args, input.IsBareWord)
+	if i < 0 {
+		return nil
+	}
+	if near := root.SuggestionsFor(args[i]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q. Did you mean %s?", args[i], strings.Join(near, " or "))
+	}
+	return fmt.Errorf("unknown command %q; see mcp-checkup --help, or put -- before a program that is a server", args[i])
 }
 
 // joinBaselinePath lets a space stand before the optional value of --write-baseline, which pflag cannot.

@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/journal"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve"
@@ -44,6 +45,10 @@ func (c *command) runs(run func(ctx context.Context, args []string) error) {
 		}
 		return run(command.Context(), args)
 	}
+}
+
+func (c *command) addTargets(args []string, takes input.Takes) error {
+	return c.Sources.AddTargets(args, min(c.ArgsLenAtDash(), len(args)), takes)
 }
 
 func (c *command) addCommands(definitions ...func(*command)) {

@@ -7,14 +7,15 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
 func dumpCommand(c *command) {
-	c.Use, c.Short = "dump [COMMAND | URL]", "Save all that one server advertises"
-	c.Long = "Save a server's tools, prompts, resources and instructions as it lists them, with\nsecrets masked. The exit code is 3 if it cannot be reached."
+	c.Use, c.Short = "dump [TARGET]", "Save all that one server advertises"
+	c.Long = "Save a server's tools, prompts, resources and instructions as it lists them,\nwith secrets masked. The exit code is 3 if it cannot be reached."
 	c.Example = "  mcp-checkup dump --stdio 'node server.js' --out tools.json"
 	var file string
 	c.addSources()
@@ -41,9 +42,9 @@ func dumpCommand(c *command) {
 }
 
 func capturePhasesCommand(c *command) {
-	c.Use, c.Short = "capture-phases [COMMAND | URL]", "Save each phase of a server that swaps its tools"
+	c.Use, c.Short = "capture-phases [TARGET]", "Save each phase of a server that swaps its tools"
 	c.Long = "Lead a server through its phases on one connection, and save a dump of each.\nOnly the calls in the --capture file are made."
-	c.Example = "  mcp-checkup capture-phases --stdio 'node server.js' --capture capture.yaml --out-dir phases"
+	c.Example = "  mcp-checkup capture-phases 'node server.js' --capture calls.yaml --out-dir out"
 	var folder string
 	c.addSources()
 	c.addCapture()
@@ -72,7 +73,9 @@ func capturePhasesCommand(c *command) {
 // collectOne names a typed server as it names itself, since its command may be no more than "node".
 func (c *command) collectOne(ctx context.Context, target []string) (name string, server collect.Result, err error) {
 	c.SkipsPins = true
-	c.Sources.AddTargetOrDump(target)
+	if err := c.addTargets(target, input.Takes{}); err != nil {
+		return "", server, err
+	}
 	setup, err := checkup.FindOne(ctx, &c.Options, c.out, "save")
 	if err != nil {
 		return "", server, err

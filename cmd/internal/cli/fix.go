@@ -10,12 +10,13 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
 )
 
 func fixCommand(c *command) {
-	c.Use, c.Short = "fix [COMMAND | URL]", "Make your setup smaller and safer, or trim a server's tools"
+	c.Use, c.Short = "fix [TARGET]", "Make your setup smaller and safer, or trim a server's tools"
 	c.Long = `With --apply, carry out a scan's actions: show the edits to your clients' files,
 ask, make them, and scan again. --undo takes them back.
 
@@ -26,7 +27,7 @@ every valid call stays valid. The exit code is 3 if no server is reached.`
   mcp-checkup fix --apply --action 'hide:*' --yes
   mcp-checkup fix 'npx -y @modelcontextprotocol/server-filesystem /tmp'
   mcp-checkup fix --tools-json tools.json --emit lean --emit-pr-text pr.md
-  mcp-checkup fix --config .mcp.json --server github --emit-proxy-config new.json`
+  mcp-checkup fix .mcp.json --server github --emit-proxy-config new.json`
 	var shape trim.Shape
 	var files advice.Files
 	applying := c.addApplying()
@@ -48,7 +49,9 @@ every valid call stays valid. The exit code is 3 if no server is reached.`
 		if err := c.refuseIdle("--queries FILE"); err != nil {
 			return err
 		}
-		c.Sources.AddTarget(target)
+		if err := c.addTargets(target, input.Takes{}); err != nil {
+			return err
+		}
 		fix, err := advice.Trim(ctx, &c.Options, c.out, shape, files, **margin)
 		if fix == nil {
 			return err

@@ -35,7 +35,7 @@ func gatewayInitCommand(c *command) {
 
 func gatewayCheckCommand(c *command) {
 	c.Use, c.Short = "check [FILE]", "Validate a gateway's file, and try its servers"
-	c.Long = "Validate a gateway's file, and scan its servers. No tool is called.\nThe exit code is 3 if any server cannot be reached, and 4 if the file is not valid."
+	c.Long = "Validate a gateway's file, and scan its servers. No tool is called.\nThe exit code is 3 if any server cannot be reached, and 4 for an invalid file."
 	c.Args = cobra.MaximumNArgs(1)
 	var named string
 	c.Flags().VarP(filePath(&named), "config", "c", "the same as FILE")

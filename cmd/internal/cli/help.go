@@ -42,14 +42,7 @@ func printUsage(command *cobra.Command) error {
 	if command.HasExample() {
 		fmt.Fprintf(&usage, "\nExamples:\n%s\n", command.Example)
 	}
-	if command.HasAvailableSubCommands() {
-		usage.WriteString("\nCommands:\n")
-		for _, child := range command.Commands() {
-			if child.IsAvailableCommand() {
-				fmt.Fprintf(&usage, "  %-16s%s\n", child.Name(), child.Short)
-			}
-		}
-	}
+	usage.WriteString(commandsUsage(command))
 	var headings []string
 	lines := map[string]string{}
 	command.Flags().VisitAll(func(flag *pflag.Flag) {
@@ -70,6 +63,45 @@ func printUsage(command *cobra.Command) error {
 	}
 	_, err := fmt.Fprint(command.OutOrStderr(), usage.String())
 	return err
+}
+
+// audiences group the program's own commands by who uses them.
+var audiences = []struct {
+	heading  string
+	commands []string
+}{
+	{"For your own setup", []string{"scan", "usage", "weigh", "fix", "login", "logout"}},
+	{"For a server's author", []string{"analyze", "scorecard", "consolidate", "validate", "report", "diff", "dump", "capture-phases", "mcp"}},
+	{"For a security team", []string{"policy", "inventory", "hook"}},
+	{"For running servers", []string{"serve", "gateway", "audit"}},
+}
+
+func commandsUsage(parent *cobra.Command) (usage string) {
+	rest := slices.DeleteFunc(slices.Clone(parent.Commands()), func(child *cobra.Command) bool { return !child.IsAvailableCommand() })
+	list := func(heading string, commands []*cobra.Command) {
+		if len(commands) > 0 {
+			usage += "\n" + heading + ":\n"
+		}
+		for _, child := range commands {
+			usage += fmt.Sprintf("  %-16s%s\n", child.Name(), child.Short)
+		}
+	}
+	if parent.HasParent() {
+		list("Commands", rest)
+		return usage
+	}
+	for _, audience := range audiences {
+		var commands []*cobra.Command
+		for _, name := range audience.commands {
+			if i := slices.IndexFunc(rest, func(child *cobra.Command) bool { return child.Name() == name }); i >= 0 {
+				commands = append(commands, rest[i])
+				rest = slices.Delete(rest, i, i+1)
+			}
+		}
+		list(audience.heading, commands)
+	}
+	list("Other commands", rest)
+	return usage
 }
 
 func flagUsage(flag *pflag.Flag) string {

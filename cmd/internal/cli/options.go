@@ -116,10 +116,15 @@ func (c *command) addSeverityGate() {
 	c.addSeverity(&c.Gates.Severity, "fail-on-severity", "exit 2 on a finding at or above this level")
 }
 
+func (c *command) addTotalGate() {
+	budget := wholeNumber(0, "", func(n int) { c.Gates.FailOverTotal = &n })
+	c.Flags().Var(budget, "fail-over-total", "exit 1 if all together have more than N tokens")
+}
+
 func (c *command) addGates() {
 	flags, gates := c.Flags(), &c.Gates
 	flags.Var(wholeNumber(0, "", func(n int) { gates.FailOver = &n }), "fail-over", "exit 1 if any one server has more than N tokens")
-	flags.Var(wholeNumber(0, "", func(n int) { gates.FailOverTotal = &n }), "fail-over-total", "exit 1 if all together have more than N tokens")
+	c.addTotalGate()
 	c.addSeverityGate()
 	c.addSwitch(&gates.OnNew, "fail-on-new", "exit 2 only on findings that the baseline lacks")
 	c.addSwitch(&gates.OnUnreachable, "fail-on-unreachable", "exit 3 if any server or config cannot be read")

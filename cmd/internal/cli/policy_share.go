@@ -19,7 +19,7 @@ import (
 )
 
 func policyBuildCommand(c *command) {
-	c.Use, c.Short = "build PATH", "Pack a folder of checks into one file, which is also an OPA bundle"
+	c.Use, c.Short = "build PATH", "Pack a folder of checks into one file, also an OPA bundle"
 	c.Example = `  mcp-checkup policy build policy --version 1.2.0 --signing-key acme.key
   mcp-checkup policy build --built-in -o built-in.tar.gz`
 	var options engine.BuildOptions

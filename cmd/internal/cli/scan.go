@@ -12,22 +12,28 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleet"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
+const targetHelp = `A target is a URL, a command line (quoted, or after --), a file (a dump, config,
+manifest or Python source) or a folder. A file of data is never executed.
+
+`
+
 const exitCodeHelp = `Exit codes: 0 passed, 1 over a budget, 2 findings at --fail-on-severity,
 3 a server could not be measured, 4 a config or a check could not be used.`
 
 func scanCommand(c *command) {
-	c.Use, c.Short = "scan [FOLDER...]", "Find what your agents load, weigh it and check it"
+	c.Use, c.Short = "scan [TARGET...]", "Find what your agents load, weigh it and check it"
 	c.Long = `Find the servers, skills, instruction files, hooks and permissions of Claude
 Code, Codex, Cursor and your other clients, and report their cost and faults.
-No tool is called. A source that a flag names replaces the search, and so does
-a folder of skills or a plugin, in which nothing is run.
+No tool is called. A target, or a source that a flag names, replaces the search.
+Nothing in a folder is run.
 
-` + exitCodeHelp
+` + targetHelp + exitCodeHelp
 	c.Example = `  mcp-checkup scan --client cursor --model claude-opus-5
   mcp-checkup scan ./downloaded-plugin --fail-on-severity high
   mcp-checkup scan --config .mcp.json --policy ./policy --fail-on-severity high
@@ -35,9 +41,8 @@ a folder of skills or a plugin, in which nothing is run.
   mcp-checkup scan --output report.html --output results.sarif
   mcp-checkup scan --write-baseline --user            pin all that you use today
   mcp-checkup scan --write-baseline --server github   accept one server's change`
-	var inventories []string
 	flags := c.Flags()
-	flags.StringArrayVar(&inventories, "inventory", nil, "judge the exported inventories in the file or folder `PATH` (repeats)")
+	flags.StringArrayVar(&c.Sources.Inventories, "inventory", nil, "judge the exported inventories in the file or folder `PATH` (repeats)")
 	c.addSources()
 	flags.StringArrayVar(&c.Artifacts, "artifact", nil, "only the skill, hook or other artifact `NAME` (repeats)")
 	c.addWholeSetup()
@@ -57,16 +62,14 @@ a folder of skills or a plugin, in which nothing is run.
 	c.addReport("show all actions, servers and findings, not one screen")
 	flags.BoolVar(&c.Quiet, "quiet", false, "print no report, only why a gate failed")
 	c.group("Output")
-	c.runs(func(ctx context.Context, folders []string) error {
+	c.runs(func(ctx context.Context, targets []string) error {
 		c.output.Quiet = c.Quiet
-		if err := cmp.Or(c.Sources.AddFolders(folders), c.refuseIdle("--llm or --precise"), c.output.Resolve(c.out)); err != nil {
+		err := c.addTargets(targets, input.Takes{Several: true, Inventories: true})
+		if err := cmp.Or(err, c.refuseIdle("--llm or --precise"), c.output.Resolve(c.out)); err != nil {
 			return err
 		}
-		if len(inventories) > 0 && len(folders) > 0 {
-			return fmt.Errorf("--inventory takes one path; repeat it for %s", folders[0])
-		}
-		if len(inventories) > 0 {
-			return c.scanFleet(ctx, inventories)
+		if len(c.Sources.Inventories) > 0 {
+			return c.scanFleet(ctx, c.Sources.Inventories)
 		}
 		return c.scan(ctx)
 	})
@@ -115,6 +118,9 @@ func (c *command) scanFleet(ctx context.Context, inventories []string) error {
 	if flag != "" {
 		return fmt.Errorf("--%s does not go with --inventory, whose servers were measured elsewhere; leave one of them out", flag)
 	}
+	if c.Sources.AreNamed() {
+		return errors.New("an inventory's servers were measured elsewhere, so it goes with no other kind of target; scan that in a run of its own")
+	}
 	files, err := fleet.Files(inventories)
 	if err != nil {
 		return err
@@ -142,8 +148,8 @@ func (c *command) loadPolicy(ctx context.Context) (*checkup.Policy, error) {
 }
 
 func weighCommand(c *command) {
-	c.Use, c.Short = "weigh [COMMAND | URL]", "Show what each tool of one server costs"
-	c.Long = "Show what each tool of one server costs, and the findings on that server.\nThe exit code is 3 if it cannot be reached."
+	c.Use, c.Short = "weigh [TARGET]", "Show what each tool of one server costs"
+	c.Long = "Show what each tool of one server costs, and the findings on that server.\n\n" + targetHelp + "The exit code is 3 if it cannot be reached."
 	c.Example = `  mcp-checkup weigh 'npx -y @modelcontextprotocol/server-filesystem /tmp'
   mcp-checkup weigh -- uvx mcp-server-time --local-timezone UTC
   mcp-checkup weigh https://example.com/mcp --header "Authorization: Bearer $T"
@@ -158,7 +164,9 @@ func weighCommand(c *command) {
 		if err := cmp.Or(c.refuseIdle("--precise"), c.output.Resolve(c.out)); err != nil {
 			return err
 		}
-		c.Sources.AddTarget(target)
+		if err := c.addTargets(target, input.Takes{}); err != nil {
+			return err
+		}
 		result, err := c.run(checkup.FindOne(ctx, &c.Options, c.out, "weigh"))
 		if err != nil {
 			return err
@@ -169,7 +177,7 @@ func weighCommand(c *command) {
 }
 
 func inventoryCommand(c *command) {
-	c.Use, c.Short = "inventory [FOLDER...]", "Print the document that checks see as input"
+	c.Use, c.Short = "inventory [TARGET...]", "Print the document that checks see as input"
 	c.Long = "Print the JSON document that checks see as input. Secrets in it are masked.\nThe exit code is 3 if no server can be reached."
 	c.Example = `  mcp-checkup inventory --label team=payments > inventory.json
   mcp-checkup inventory --config .mcp.json | jq '.servers[].tools[].name'`
@@ -179,8 +187,8 @@ func inventoryCommand(c *command) {
 	c.addPacks()
 	c.addBaseline()
 	withDesign := c.Flags().Bool("design", false, "add the facts that the checks for authors need")
-	c.runs(func(ctx context.Context, folders []string) error {
-		if err := c.Sources.AddFolders(folders); err != nil {
+	c.runs(func(ctx context.Context, targets []string) error {
+		if err := c.addTargets(targets, input.Takes{Several: true}); err != nil {
 			return err
 		}
 		c.Sources.SeeksArtifacts = len(c.Sources.Servers) == 0
@@ -204,19 +212,25 @@ func inventoryCommand(c *command) {
 
 func diffCommand(c *command) {
 	c.Use, c.Short = "diff OLD NEW", "Compare two baselines, or two runs of analyze"
-	c.Long = "Show how servers, tools and tokens differ between two baselines, and also the\nscore and findings between two run folders. The exit code is 0 whether or not they differ."
+	c.Long = "Show how servers, tools and tokens differ between two baselines, and also the\n" +
+		"score and findings between two run folders. The exit code is 0 whether or not\nthey differ."
 	c.Example = "  mcp-checkup diff last-week.json .mcp-checkup-baseline.json --verbose"
-	c.addPrinting("show each changed field, before and after")
+	c.addPrinting("show each changed field, before and after", "markdown")
 	c.runs(func(_ context.Context, paths []string) error {
 		switch {
 		case len(paths) != 2:
 			return errors.New("diff takes two baselines or two run folders: mcp-checkup diff OLD NEW")
 		case store.IsFolder(paths[0]) != store.IsFolder(paths[1]):
 			return fmt.Errorf("only one of %s and %s is a folder; name two run folders, or two baselines", paths[0], paths[1])
+		case !store.IsFolder(paths[0]) && c.format == "markdown":
+			return errors.New("only two run folders have a Markdown form; for a baseline, use scan --baseline FILE --format markdown")
 		case store.IsFolder(paths[0]):
 			diff, err := runfolder.Diff(paths[0], paths[1])
 			if err != nil {
 				return err
+			}
+			if c.format == "markdown" {
+				return c.out.Print(diff.Markdown())
 			}
 			return c.print(diff, diff.Text)
 		}

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +15,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/source"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -32,6 +29,10 @@ type Sources struct {
 	Dumps, Code []string
 	Phases      string
 	Given       []engine.Source
+
+	// Inventories and Run were measured before, and are judged again by the command that takes them.
+	Inventories []string
+	Run         string
 
 	// Folders hold artifacts that are not installed.
 	Folders []string
@@ -48,45 +49,6 @@ type Sources struct {
 
 	Timeout               time.Duration
 	InheritEnv, NoConnect bool
-}
-
-// AddTarget takes a command's arguments: a URL, a command line, or the words of one.
-func (s *Sources) AddTarget(words []string) {
-	switch {
-	case len(words) == 1 && discover.IsURL(words[0]):
-		s.HTTP = append(s.HTTP, words[0])
-	case len(words) == 1:
-		s.Commands = append(s.Commands, words[0])
-	case len(words) > 1:
-		s.Commands = append(s.Commands, launch.Join(words))
-	}
-}
-
-// AddTargetOrDump is like [Sources.AddTarget], but takes a JSON file for a dump.
-func (s *Sources) AddTargetOrDump(words []string) {
-	if len(words) == 1 && strings.EqualFold(filepath.Ext(words[0]), ".json") && !discover.IsURL(words[0]) {
-		if _, err := os.Stat(words[0]); err == nil || !strings.Contains(words[0], " ") {
-			s.Dumps, words = append(s.Dumps, words[0]), nil
-		}
-	}
-	s.AddTarget(words)
-}
-
-// AddFolders takes a command's arguments as folders that are not installed. Nothing in them may run, so the run starts no server.
-func (s *Sources) AddFolders(paths []string) error {
-	if len(paths) > 0 && !s.NoConnect && len(slices.Concat(s.Configs, s.Commands, s.HTTP, s.SSE)) > 0 {
-		return errors.New("a folder is scanned without starting any server; add --no-connect, or scan the servers in a run of their own")
-	}
-	for _, path := range paths {
-		if strings.EqualFold(filepath.Base(path), "SKILL.md") && !store.IsFolder(path) {
-			path = filepath.Dir(path)
-		}
-		if !store.IsFolder(path) {
-			return fmt.Errorf("%s is no folder; name a folder of skills or a plugin, or a server with --config, --stdio, --http or --tools-json", path)
-		}
-		s.Folders, s.NoConnect = append(s.Folders, path), true
-	}
-	return nil
 }
 
 // AreNamed reports whether the user has named the sources, which then replace discovery.

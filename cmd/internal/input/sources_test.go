@@ -17,7 +17,7 @@ func TestAFoldersServersCountAndNoneIsStarted(t *testing.T) {
 		t.Fatal(err)
 	}
 	sources := &Sources{}
-	if err := sources.AddFolders([]string{folder}); err != nil {
+	if err := sources.AddTargets([]string{folder}, -1, Takes{Several: true}); err != nil {
 		t.Fatal(err)
 	}
 	declared, err := sources.Read()

@@ -36,7 +36,7 @@ func (w Wrapped) Server(lookUp func(string) (string, bool)) (*discover.Server, e
 		}
 		sources.Headers = append(sources.Headers, header+":"+scheme+value)
 	}
-	if sources.AddTarget(w.Words); w.IsSSE {
+	if sources.addTyped(w.Words); w.IsSSE {
 		sources.HTTP, sources.SSE = nil, sources.HTTP
 	}
 	servers, err := sources.typed()

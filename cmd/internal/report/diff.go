@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
@@ -21,18 +22,24 @@ type RunDiff struct {
 	Drift         []baseline.Drift  `json:"drift"`
 	Fixed         []checkup.Finding `json:"fixed"`
 	New           []checkup.Finding `json:"new"`
+
+	later *Analysis
 }
 
 type runSide struct {
 	Fingerprint string      `json:"fingerprint"`
 	Grade       grade.Grade `json:"grade"`
 	Headline    Headline    `json:"headline"`
+	Costs       []cost.Cost `json:"costs,omitempty"`
+	Prices      string      `json:"prices,omitempty"`
 }
 
 // estimate is comparable between any two runs, where an exact count is not.
 func (s runSide) estimate() *float64 {
 	return new(float64(cmp.Or(s.Headline.Estimate, s.Headline.Tokens)))
 }
+
+func (s runSide) letter() string { return *cmp.Or(s.Grade.Letter, new("not graded")) }
 
 // DiffRuns matches findings by check and place, as the server's name may differ. What was not checked again is not fixed.
 func DiffRuns(before, after *Analysis, drift []baseline.Drift) RunDiff {
@@ -44,20 +51,19 @@ func DiffRuns(before, after *Analysis, drift []baseline.Drift) RunDiff {
 		}
 		return formats.Filter(one.Findings, func(finding checkup.Finding) bool { return !known[placeOf(finding)] })
 	}
-	side := func(a *Analysis) runSide { return runSide{a.Fingerprint, a.Grade, a.Headline} }
+	side := func(a *Analysis) runSide { return runSide{a.Fingerprint, a.Grade, a.Headline, a.Costs, a.Prices} }
 	hasRun := map[string]bool{}
 	for _, check := range after.Checks {
 		hasRun[check.ID] = check.Status == engine.Ran
 	}
 	fixed := formats.Filter(onlyIn(before, after), func(finding checkup.Finding) bool { return hasRun[finding.Check] })
-	return RunDiff{SchemaVersion, side(before), side(after), drift, fixed, onlyIn(after, before)}
+	return RunDiff{SchemaVersion, side(before), side(after), drift, fixed, onlyIn(after, before), after}
 }
 
 // Text returns the terminal report.
 func (r RunDiff) Text(style Style) string {
 	d, isChanged := &formats.Document{}, r.Before.Fingerprint != r.After.Fingerprint || len(r.Fixed)+len(r.New) > 0
-	letter := func(side runSide) string { return *cmp.Or(side.Grade.Letter, new("not graded")) }
-	s := d.Section(formats.Rest, letter(r.Before)+" → "+letter(r.After), "fingerprint "+r.Before.Fingerprint+" → "+r.After.Fingerprint)
+	s := d.Section(formats.Rest, r.Before.letter()+" → "+r.After.letter(), "fingerprint "+r.Before.Fingerprint+" → "+r.After.Fingerprint)
 	table := s.Table(untitled, numbers("BEFORE"), numbers("AFTER"), numbers("CHANGE"))
 	add := func(name string, before, after *float64, format string) {
 		cells := []any{name, dash, dash}

@@ -41,8 +41,7 @@ func InFolders(paths []string) ([]sdk.Artifact, error) {
 		if info, err := os.Stat(path); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("%s is no folder that can be read; name that of a skill, a plugin or a project", path)
 		}
-		root := filepath.Clean(path)
-		f := &finder{machine: machine, projects: []string{root}, project: origin{folder: root, scope: scopeNamed, bound: realPath(root)}}
+		f := finderIn(machine, path)
 		if len(paths) > 1 {
 			f.project.label = filepath.Base(f.project.bound)
 		}
@@ -57,6 +56,19 @@ func InFolders(paths []string) ([]sdk.Artifact, error) {
 		return nil, nothingIn(strings.Join(paths, " and "))
 	}
 	return found, nil
+}
+
+// AreIn reports whether a folder holds any artifact.
+func AreIn(path string) bool {
+	machine, _ := discover.ThisMachine()
+	f := finderIn(machine, path)
+	f.searchNamed()
+	return len(f.sightings) > 0
+}
+
+func finderIn(machine discover.Machine, path string) *finder {
+	root := filepath.Clean(path)
+	return &finder{machine: machine, projects: []string{root}, project: origin{folder: root, scope: scopeNamed, bound: realPath(root)}}
 }
 
 // ServerConfigs returns the files that declare the MCP servers of named plugins, as far as they were read and are valid.

@@ -49,7 +49,11 @@ func ReadAny(path string) (*File, error) {
 
 // Read is like [ReadAny], for a file that must hold an object.
 func Read(path string) (*File, error) {
-	d, err := ReadAny(path)
+	return AsObject(ReadAny(path))
+}
+
+// AsObject takes what a reader has returned, and refuses anything but an object.
+func AsObject(d *File, err error) (*File, error) {
 	if err == nil && d.Root().Raw.Kind() != '{' {
 		return nil, d.ErrorAt(d.Root(), errors.New(`a config is an object such as {"mcpServers": {...}}`))
 	}

@@ -1,12 +1,14 @@
 package discover
 
 import (
+	"bytes"
 	"errors"
 	"path/filepath"
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
 // ReadNamed reads files of any client's shape. A fault in one is an error, since the user named it.
@@ -14,11 +16,12 @@ func ReadNamed(machine Machine, paths []string) (*Configs, error) {
 	configs := newConfigs(machine)
 	configs.Searched = paths
 	for _, path := range paths {
-		read := configfile.Read
-		if filepath.Ext(path) == ".md" {
-			read = readSubagent
+		document, err := configfile.AsObject(configfile.ReadByContent(path))
+		text, _ := textfile.Read(path)
+		isSubagent := filepath.Ext(path) == ".md" && (err != nil || bytes.HasPrefix(text, []byte("---")))
+		if isSubagent {
+			document, err = readSubagent(path)
 		}
-		document, err := read(path)
 		if err != nil {
 			return nil, err
 		}
@@ -30,17 +33,17 @@ func ReadNamed(machine Machine, paths []string) (*Configs, error) {
 			absolute = filepath.Join(machine.Dir, path)
 		}
 		template := entry{client: &namedClient, shape: &namedClient, document: document, scope: scopeNamed, project: projectOf(absolute, machine.Dir)}
-		if err := configs.addNamed(template, absolute); err != nil {
+		if err := configs.addNamed(template, absolute, isSubagent); err != nil {
 			return nil, err
 		}
 	}
 	return configs, errors.Join(configs.Errors...)
 }
 
-func (c *Configs) addNamed(template entry, path string) error {
+func (c *Configs) addNamed(template entry, path string, isSubagent bool) error {
 	root, folder := template.document.Root(), filepath.Dir(path)
 	switch {
-	case filepath.Ext(path) == ".md":
+	case isSubagent:
 		template.shape = clientOf("claude-code")
 		return addSubagent(c, template)
 	case !root.Get("server.mcp_config").IsAbsent() || !root.Get("server.entry_point").IsAbsent():

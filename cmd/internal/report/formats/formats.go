@@ -23,7 +23,7 @@ type Format struct {
 
 // Formats lists them all. Each command that has a report offers them.
 var Formats = []Format{
-	{"markdown", []string{".md", ".markdown"}, func(s *Shared) ([]byte, error) { return s.Markdown(commentLimit), nil }},
+	{"markdown", []string{".md", ".markdown"}, func(s *Shared) ([]byte, error) { return s.Markdown(CommentLimit), nil }},
 	{"html", []string{".html", ".htm"}, (*Shared).html},
 	{"sarif", []string{".sarif", ".sarif.json"}, (*Shared).sarif},
 	{"junit", []string{".xml"}, (*Shared).junit},

@@ -13,8 +13,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// commentLimit is in bytes. GitHub takes 65,536 characters, and a bot may add a few.
-const commentLimit = 64000
+// CommentLimit is in bytes. GitHub takes 65,536 characters, and a bot may add a few.
+const CommentLimit = 64000
 
 // Unless a report is verbose, a list has this many entries.
 const (
@@ -97,6 +97,9 @@ func (c *comment) write() {
 }
 
 func (c *comment) figures() {
+	if len(c.Figures) == 0 {
+		return
+	}
 	table, values := &Table{}, []any{}
 	for _, figure := range c.Figures {
 		table.Columns, values = append(table.Columns, Column{Title: figure.Label}), append(values, Plain.Bold(figure.Value))
