@@ -14,9 +14,24 @@ inputs:
   sarif:
     description: Write SARIF for code scanning to this path.
   args:
-    description: More arguments for `mcp-checkup scan`. Quotes group words, and nothing is expanded.
+    description: More arguments for `mcp-checkup scan`, or for `analyze`. Quotes group words, and nothing is expanded.
   version:
     description: The release to download, such as 2.0.0, or latest. Without it, the Action builds its own source.
+  analyze:
+    description: One server to grade in place of the scan, as a command line, URL, file or folder.
+  base:
+    description: With analyze, a checkout of the pull request's base, or the folder of its stored run.
+  min-score:
+    description: With analyze, fail below this score.
+  comment:
+    description: With analyze, whether to keep a comment on the pull request (true or false).
+    default: "true"
+  comment-key:
+    description: Tells apart the comments of several servers on one pull request.
+    default: analyze
+  github-token:
+    description: The token that writes the comment. No other step gets it.
+    default: ${{ github.token }}
 
 outputs:
   exit-code:
@@ -46,6 +61,18 @@ outputs:
   sarif:
     description: The path of the SARIF file, if it was asked for and written.
     value: ${{ steps.scan.outputs.sarif }}
+  grade:
+    description: With analyze, the letter. Empty if the server was not graded.
+    value: ${{ steps.scan.outputs.grade }}
+  score:
+    description: With analyze, the score from 0 to 100. Empty if the server was not graded.
+    value: ${{ steps.scan.outputs.score }}
+  run:
+    description: With analyze, the run folder, which can be stored as a later base.
+    value: ${{ steps.scan.outputs.run }}
+  comment:
+    description: With analyze, the path of the comment's Markdown.
+    value: ${{ steps.scan.outputs.comment }}
 
 runs:
   using: composite
@@ -69,4 +96,17 @@ runs:
         INPUT_SARIF: ${{ inputs.sarif }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_VERSION: ${{ inputs.version }}
+        INPUT_ANALYZE: ${{ inputs.analyze }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_MIN_SCORE: ${{ inputs.min-score }}
+        INPUT_COMMENT: ${{ inputs.comment }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/scan.sh"
+    # A step of its own, so that the token is in no process above a server.
+    - id: comment
+      if: ${{ !cancelled() && inputs.comment == 'true' && steps.scan.outputs.comment != '' }}
+      shell: bash
+      env:
+        INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
+        INPUT_COMMENT_KEY: ${{ inputs.comment-key }}
+        COMMENT_FILE: ${{ steps.scan.outputs.comment }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/comment.sh"

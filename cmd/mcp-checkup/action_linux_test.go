@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,8 +18,8 @@ type actionDefinition struct {
 	Outputs map[string]struct{ Value string }
 	Runs    struct {
 		Steps []struct {
-			ID, Run string
-			Env     map[string]string
+			ID, If, Run string
+			Env         map[string]string
 		}
 	}
 }
@@ -47,7 +48,7 @@ func newRunner(t *testing.T, env ...string) runner {
 	return runner{t, workspace, env}
 }
 
-// run takes the scan step's script, its environment and the outputs' names from action.yml.
+// run takes the steps' scripts, their environment and the outputs' names from action.yml.
 func (r runner) run(wantCode int, inputs map[string]string) actionResult {
 	t := r.t
 	t.Helper()
@@ -57,36 +58,60 @@ func (r runner) run(wantCode int, inputs map[string]string) actionResult {
 	}
 	temp := filepath.Join(t.TempDir(), "runner temp (1)")
 	outputFile, summaryFile := writeText(t, temp+"/output", ""), writeText(t, temp+"/summary", "")
-	cmd := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", temp+"/step")
-	cmd.Dir, cmd.Env = r.workspace, slices.Concat([]string{
+	env := slices.Concat([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "CI=true", "GITHUB_ACTIONS=true", "RUNNER_OS=Linux", "RUNNER_ARCH=X64", "RUNNER_TEMP=" + temp,
 		"GITHUB_ACTION_PATH=" + repository, "GITHUB_OUTPUT=" + outputFile, "GITHUB_STEP_SUMMARY=" + summaryFile,
 	}, r.env)
+	result := actionResult{outputs: map[string]string{}}
+	var evaluate func(expression string) string
+	evaluate = func(expression string) string {
+		name := strings.TrimSuffix(strings.TrimPrefix(expression, "${{ "), " }}")
+		if output, isOutput := strings.CutPrefix(name, "steps.scan.outputs."); isOutput {
+			return result.outputs[output]
+		}
+		if name == "github.token" {
+			return jobToken
+		}
+		name = strings.TrimPrefix(name, "inputs.")
+		input, isDeclared := action.Inputs[name]
+		if !isDeclared {
+			t.Fatalf("%s is not an input", expression)
+		}
+		if strings.HasPrefix(input.Default, "${{") {
+			input.Default = evaluate(input.Default)
+		}
+		return cmp.Or(inputs[name], input.Default)
+	}
 	for _, step := range action.Runs.Steps {
 		if strings.Contains(step.Run, "${{") {
 			t.Fatalf("an expression is pasted into the script %s", step.Run)
 		}
-		if step.ID != "scan" {
+		code := wantCode
+		if step.ID == "comment" {
+			if step.If != "${{ !cancelled() && inputs.comment == 'true' && steps.scan.outputs.comment != '' }}" {
+				t.Fatalf("this runner does not know the condition %s", step.If)
+			}
+			if code = 0; evaluate("inputs.comment") != "true" || result.outputs["comment"] == "" {
+				continue
+			}
+		} else if step.ID != "scan" {
 			continue
 		}
-		writeText(t, temp+"/step", step.Run)
+		cmd := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", writeText(t, temp+"/step", step.Run))
+		cmd.Dir, cmd.Env = r.workspace, slices.Clone(env)
 		for name, expression := range step.Env {
-			input := strings.TrimSuffix(strings.TrimPrefix(expression, "${{ inputs."), " }}")
-			if _, isDeclared := action.Inputs[input]; !isDeclared {
-				t.Fatalf("%s is not an input", expression)
-			}
-			cmd.Env = append(cmd.Env, name+"="+inputs[input])
+			cmd.Env = append(cmd.Env, name+"="+evaluate(expression))
 		}
-	}
-	log, err := cmd.CombinedOutput()
-	if exitCodeOf(err) != wantCode {
-		t.Fatalf("%q: %v, want exit code %d\n%s", inputs, err, wantCode, log)
-	}
-	result := actionResult{string(log), readText(t, summaryFile), map[string]string{}}
-	for line := range strings.Lines(readText(t, outputFile)) {
-		name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
-		if result.outputs[name] = value; action.Outputs[name].Value != "${{ steps.scan.outputs."+name+" }}" {
-			t.Errorf("action.yml does not pass on the output %q", line)
+		log, err := cmd.CombinedOutput()
+		if exitCodeOf(err) != code {
+			t.Fatalf("%s with %q: %v, want exit code %d\n%s", step.ID, inputs, err, code, log)
+		}
+		result.log, result.summary = result.log+string(log), readText(t, summaryFile)
+		for line := range strings.Lines(readText(t, outputFile)) {
+			name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
+			if result.outputs[name] = value; action.Outputs[name].Value != "${{ steps.scan.outputs."+name+" }}" {
+				t.Errorf("action.yml does not pass on the output %q", line)
+			}
 		}
 	}
 	if result.outputs["exit-code"] != string(rune('0'+wantCode)) {
