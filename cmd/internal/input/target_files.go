@@ -215,7 +215,9 @@ func holdsFile(folder string, isWanted func(path string) bool) bool {
 	errFound := errors.New("found")
 	return errors.Is(fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil || path == ".":
+		case err != nil:
+			return fs.SkipDir
+		case path == ".":
 		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		case !entry.IsDir() && isWanted(filepath.Join(folder, path)):
