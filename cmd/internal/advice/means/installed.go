@@ -46,14 +46,7 @@ func (p runnerPlaces) folder(settings []string, windows, other string) string {
 var npmrcCache = lazyregexp.New(`(?m)^\s*cache\s*=\s*"?([^"\r\n]*[^"\s])`)
 
 func (p runnerPlaces) npmVersions(request discover.Request) (versions []string) {
-	add := func(folder string) {
-		var manifest struct {
-			Version string `json:"version"`
-		}
-		if text := readRegular(filepath.Join(folder, "node_modules", request.Name, "package.json")); jsonio.Decode(text, &manifest) == nil {
-			versions = append(versions, manifest.Version)
-		}
-	}
+	add := func(folder string) { versions = append(versions, nodeVersion(folder, request.Name)...) }
 	settings := append(valuesOf(request, "--cache"), p.env("npm_config_cache"), p.env("NPM_CONFIG_CACHE"))
 	for _, folder := range []string{p.server.Launch.Dir, p.machine.Home} {
 		if match := npmrcCache().FindSubmatch(readRegular(filepath.Join(folder, ".npmrc"))); match != nil {
@@ -82,6 +75,28 @@ func (p runnerPlaces) npmVersions(request discover.Request) (versions []string) 
 	return versions
 }
 
+// nodeVersion returns nothing if the folder does not have the package.
+func nodeVersion(folder, name string) []string {
+	var manifest struct {
+		Version string `json:"version"`
+	}
+	if jsonio.Decode(readRegular(filepath.Join(folder, "node_modules", name, "package.json")), &manifest) != nil {
+		return nil
+	}
+	return []string{manifest.Version}
+}
+
+// inCache reads each folder that fits a pattern in a program's usual cache.
+func (p runnerPlaces) inCache(program, onWindows, pattern, name string, read func(folder, name string) []string) (versions []string) {
+	caches := cmp.Or(p.env("XDG_CACHE_HOME"), map[string]string{"darwin": "~/Library/Caches"}[p.machine.OS], "~/.cache")
+	cache := p.folder(nil, filepath.Join(p.env("LOCALAPPDATA"), onWindows), caches+"/"+program)
+	folders, _ := fs.Glob(os.DirFS(cache), pattern)
+	for _, folder := range folders {
+		versions = append(versions, read(filepath.Join(cache, folder), name)...)
+	}
+	return versions
+}
+
 // readRegular returns nothing for a pipe, which would block for good.
 func readRegular(path string) []byte {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
@@ -96,8 +111,12 @@ var (
 	finalRelease     = lazyregexp.New(`^\d+(?:\.\d+)*$`)
 )
 
+func pythonName(name string) string {
+	return pythonSeparators().ReplaceAllString(strings.ToLower(name), "-")
+}
+
 func (p runnerPlaces) uvVersions(request discover.Request) (versions []string) {
-	name := pythonSeparators().ReplaceAllString(strings.ToLower(request.Name), "-")
+	name := pythonName(request.Name)
 	if request.Version != "latest" && !slices.Contains(request.Options, "--isolated") {
 		data := cmp.Or(p.env("XDG_DATA_HOME"), "~/.local/share")
 		tools := p.folder([]string{p.env("UV_TOOL_DIR")}, filepath.Join(p.env("APPDATA"), "uv", "tools"), data+"/uv/tools")
@@ -135,7 +154,7 @@ func pythonVersions(environment, name string) (versions []string) {
 		records, _ := fs.Glob(os.DirFS(environment), pattern)
 		for _, record := range records {
 			found, version, _ := strings.Cut(strings.TrimSuffix(filepath.Base(record), ".dist-info"), "-")
-			if pythonSeparators().ReplaceAllString(strings.ToLower(found), "-") == name {
+			if pythonName(found) == pythonName(name) {
 				versions = append(versions, version)
 			}
 		}

@@ -58,7 +58,7 @@ func lay(t *testing.T, given files) (root string) {
 	}
 	for name, path := range map[string]string{
 		"HOME": "home", "USERPROFILE": "home", "APPDATA": "home/.config", "LOCALAPPDATA": "home/local", "PATH": "bin",
-		"npm_config_cache": "npm", "UV_CACHE_DIR": "uv", "UV_TOOL_DIR": "tools",
+		"npm_config_cache": "npm", "UV_CACHE_DIR": "uv", "UV_TOOL_DIR": "tools", "XDG_CACHE_HOME": "cache",
 	} {
 		t.Setenv(name, filepath.Join(root, path))
 	}
@@ -241,6 +241,8 @@ func withCaches(given files) files {
 	for _, version := range []string{"1.9", "1.10"} {
 		given["uv/environments-v2/a/"+version+"/lib/python3.12/site-packages/my_s-"+version+".dist-info/METADATA"] = ""
 	}
+	given["cache/pnpm/dlx/a/pkg/node_modules/s/package.json"] = `{"version": "1.4.0"}`
+	given["home/local/pnpm-cache/dlx/a/pkg/node_modules/s/package.json"] = `{"version": "1.4.0"}`
 	return given
 }
 
@@ -264,7 +266,7 @@ func TestPin(t *testing.T) {
 		{"npx", `"-p", "s", "s"`, `"-p", "s@1.2.3", "s"`}, {"npx", `"--package=s", "s"`, `"--package=s@1.2.3", "s"`},
 		{"npx", `"s", "s"`, `"s@1.2.3", "s"`}, {"cmd", `"/c", "npx", "s"`, `"/c", "npx", "s@1.2.3"`}, {"sh", `"-c", "npx s ."`, `"-c", "npx s@1.2.3 ."`},
 		{"uvx", `"my-s"`, `"my-s@1.10"`}, {"uvx", `"my-s[all]@latest"`, `"my-s[all]==1.10"`},
-		{"uvx", `"--from", "my-s", "my-s"`, `"--from", "my-s==1.10", "my-s"`},
+		{"uvx", `"--from", "my-s", "my-s"`, `"--from", "my-s==1.10", "my-s"`}, {"pnpm", `"dlx", "s"`, `"dlx", "s@1.4.0"`},
 		{"uvx", `"my-s<2"`}, {"npx", `"absent"`}, {"bunx", `"s"`},
 	} {
 		e := example{name: line[0] + line[1], given: withCaches(files{claude: entry(`"command": "` + line[0] + `", "args": [` + line[1] + `]`)})}

@@ -46,18 +46,20 @@ func (m *Means) pinnedSpec(server *discover.Server) (string, discover.Request, e
 		return "", request, fmt.Errorf("%s does not name a package of a registry; name a commit or a version in its command", server.Name)
 	}
 	var versions []string
-	how, form := "npm view "+name+" version", name+"@"
+	how, form, extra := "npm view "+name+" version", name+"@", extras().FindString(request.Spec)
 	places := runnerPlaces{server: server, machine: m.setup.Machine(), variables: m.setup.EnvironmentOf(server)}
 	switch request.Runner {
 	case "npx", "npm exec", "npm x":
 		versions = places.npmVersions(request)
-	case "uvx", "uv tool run":
-		versions = places.uvVersions(request)
-		fallthrough
+	case "pnpx", "pnpm dlx":
+		versions = places.inCache("pnpm", "pnpm-cache", "dlx/*/pkg", name, nodeVersion)
 	case "pipx run":
-		how = "pip index versions " + name
-		// Older releases of uvx take only @ in the place of the command, and only == after --from.
-		if extra := extras().FindString(request.Spec); extra != "" || request.Runner == "pipx run" || len(valuesOf(request, "--from")) > 0 {
+		versions = places.inCache("pipx", "pipx/pipx/Cache", "*", name, pythonVersions)
+		how, form = "pip index versions "+name, name+extra+"=="
+	case "uvx", "uv tool run":
+		versions, how = places.uvVersions(request), "pip index versions "+name
+		// Older releases take only @ in the place of the command, and only == after --from.
+		if extra != "" || len(valuesOf(request, "--from")) > 0 {
 			form = name + extra + "=="
 		}
 	}
