@@ -93,7 +93,8 @@ func TestRealClientsObeyTheEdits(t *testing.T) {
 		"srvone":   object{"type": "local", "command": append([]string{"@FIXTURE@"}, fixtureArgs("one")...)},
 	})
 	const eager = "model = 'unknown'\n"
-	inCodex := eager + "[mcp_servers.srvnotes]\ncommand = '@FIXTURE@'\nrequired = true\nenv.NOTES_TOKEN = '" + key + "'\nargs = " + jsonText(notesArgs) +
+	inCodex := eager + "[mcp_servers.srvnotes]\ncommand = '@FIXTURE@'\nrequired = true\nenv.NOTES_TOKEN = '" + key + "'\nargs = " +
+		jsonText(notesArgs) +
 		"\n[mcp_servers.srvone]\ncommand = '@FIXTURE@'\nrequired = true\nargs = " + jsonText(fixtureArgs("one")) + "\n"
 	const codexPlugin, claudePlugin = "home/.codex/plugins/cache/shop/kit/1.0.0/", "home/.claude/skills/kit/"
 	for _, example := range []struct {
@@ -104,7 +105,8 @@ func TestRealClientsObeyTheEdits(t *testing.T) {
 		{claudeCode(), "user", setupFiles{"home/.claude.json": own}},
 		{claudeCode(), "project", setupFiles{"project/.mcp.json": own}},
 		{claudeCode(), "local", setupFiles{"home/.claude.json": `{"projects": {"@ROOT@/project": ` + own + `}}`}},
-		{claudeCode(), "plugin", setupFiles{claudePlugin + ".claude-plugin/plugin.json": `{"name": "kit"}`, claudePlugin + ".mcp.json": ofPlugin}},
+		{claudeCode(), "plugin", setupFiles{claudePlugin + ".claude-plugin/plugin.json": `{"name": "kit"}`, claudePlugin +
+			".mcp.json": ofPlugin}},
 		{codex(), "user", setupFiles{codex().configFile: inCodex}},
 		{codex(), "plugin", setupFiles{
 			codexPlugin + ".codex-plugin/plugin.json": `{"name": "kit", "mcpServers": "./.mcp.json"}`, codexPlugin + ".mcp.json": ofPlugin,
@@ -154,7 +156,8 @@ func callsOfCodex(tools ...string) http.HandlerFunc {
 		for _, tool := range tools {
 			if !strings.Contains(string(body), "function_call_output") {
 				item := object{"type": "function_call", "call_id": tool, "namespace": "mcp__srvnotes", "name": tool, "arguments": `{"load": "x"}`}
-				fmt.Fprintf(w, "event: response.output_item.done\ndata: %s\n\n", jsonText(object{"type": "response.output_item.done", "item": item}))
+				fmt.Fprintf(w, "event: response.output_item.done\ndata: %s\n\n",
+					jsonText(object{"type": "response.output_item.done", "item": item}))
 			}
 		}
 		fmt.Fprint(w, "event: response.completed\n", `data: {"type":"response.completed","response":{"id":"1"}}`, "\n\n")
@@ -242,7 +245,8 @@ func TestAServerStaysWholeBehindAProxyOrGateway(t *testing.T) {
 				load := gjson.Get(scan, `clients.#(client=="`+client+`")`)
 				return load.Get("every_turn.tools").Int() + load.Get("on_demand.tools").Int()
 			}
-			if !gjson.Get(scan, `servers.#(name=="srvnotes")`).Exists() || count(example.client) != example.tools || count("gemini-cli") != example.others {
+			if !gjson.Get(scan, `servers.#(name=="srvnotes")`).Exists() || count(example.client) != example.tools ||
+				count("gemini-cli") != example.others {
 				t.Errorf("the servers are %s, and the clients %s", gjson.Get(scan, "servers.#.name"), gjson.Get(scan, "clients|@ugly"))
 			}
 		})

@@ -21,7 +21,8 @@ func nameInGateway(server *discover.Server) string { return server.Config.Names[
 func (m *Means) inGateway(server *discover.Server, edits ...discover.Edit) ([]Change, error) {
 	change := Change{File: server.Config.File, Edits: edits}
 	if slices.ContainsFunc(server.Origins, discover.Origin.IsOthers) {
-		return nil, fmt.Errorf("the gateway of %s comes from your organization or a plugin; ask its owner to change %s", server.Name, change.File)
+		return nil, fmt.Errorf("the gateway of %s comes from your organization or a plugin; ask its owner to change %s",
+			server.Name, change.File)
 	}
 	if server.Config.Scope == "project" {
 		folders := m.setup.ProjectFolders()

@@ -58,7 +58,8 @@ func (m *Means) hideBySetting(server *discover.Server, o discover.Origin, hidden
 	}
 	for _, tool := range hidden {
 		if other, isHit := spared[o.RuleName(tool)]; isHit {
-			return nil, fmt.Errorf("%s gives one name to %.60q and %.60q, so a rule would hide both; hide the other tools by hand", o.Client, tool, other)
+			return nil, fmt.Errorf("%s gives one name to %.60q and %.60q, so a rule would hide both; hide the other tools by hand",
+				o.Client, tool, other)
 		}
 	}
 	return o.Hide(hidden, kept)

@@ -121,7 +121,8 @@ func (p runnerPlaces) uvVersions(request discover.Request) (versions []string) {
 		data := cmp.Or(p.env("XDG_DATA_HOME"), "~/.local/share")
 		tools := p.folder([]string{p.env("UV_TOOL_DIR")}, filepath.Join(p.env("APPDATA"), "uv", "tools"), data+"/uv/tools")
 		// uvx prefers what "uv tool install" has installed, if that fits.
-		if versions = pythonVersions(filepath.Join(tools, name), name); versions != nil && request.Spec == request.Name && len(request.Options) == 0 {
+		if versions = pythonVersions(filepath.Join(tools, name), name); versions != nil && request.Spec == request.Name &&
+			len(request.Options) == 0 {
 			return versions
 		}
 	}

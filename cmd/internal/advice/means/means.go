@@ -62,7 +62,8 @@ func (m *Means) AskFirst(server *discover.Server, reading, others []string) ([]C
 	}
 	changes, err := gather(origins, func(o discover.Origin) ([]discover.FileEdit, error) { return o.AskFirst(reading, others) })
 	if err == nil && changes == nil {
-		err = fmt.Errorf("no approval of %s was found that can be narrowed for you; approve only the tools that read in its client", server.Name)
+		err = fmt.Errorf("no approval of %s was found that can be narrowed for you; approve only the tools that read in its client",
+			server.Name)
 	}
 	return changes, err
 }
@@ -83,7 +84,8 @@ func originsIn(server *discover.Server, client string) ([]discover.Origin, error
 	origins, err := originsOf(server)
 	origins = slices.DeleteFunc(origins, func(o discover.Origin) bool { return o.Client != client || o.IsNamed() })
 	if err == nil && len(origins) == 0 {
-		err = fmt.Errorf("%s was not found in the configs of %s; scan without naming a file, or make the change in the client", server.Name, client)
+		err = fmt.Errorf("%s was not found in the configs of %s; scan without naming a file, or make the change in the client",
+			server.Name, client)
 	}
 	return origins, err
 }

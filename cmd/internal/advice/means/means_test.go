@@ -149,7 +149,8 @@ func TestHide(t *testing.T) {
 	try(t, []example{
 		{name: "user", given: files{claude: plain}, want: files{settings: `"deny": ["mcp__s__erase_all"]`}},
 		{name: "project", given: files{"project/.mcp.json": plain}, want: files{local: "mcp__s__erase_all", "project/.mcp.json": plain}},
-		{name: "local", given: files{claude: inProject}, untrusted: true, want: files{local: "mcp__s__erase_all"}},
+		{name: "local", given: files{claude: inProject}, want: files{local: "mcp__s__erase_all"}},
+		{name: "local without trust", given: files{claude: inProject}, untrusted: true, want: files{settings: "mcp__s__erase_all"}},
 		{name: "stranger", given: files{"project/.mcp.json": plain}, untrusted: true, fails: "not trusted"},
 		{name: "namesake", given: files{claude: `{"projects": {"/else": ` + plain + `},` + plain[1:]}, fails: "would also hit"},
 		{name: "codex", given: files{codex: codexEntry + "disabled_tools = ['a']\n"}, want: files{codex: `["a", "erase.all"]`}},
@@ -164,7 +165,8 @@ func TestHide(t *testing.T) {
 		{name: "copilot", given: files{"home/.copilot/mcp-config.json": entry(`"command": "x", "tools": ["*"]`)}},
 		{name: "opencode", given: files{"project/opencode.json": "{" + openCodeEntry + "}"}, want: files{openCode: `"s_erase_all": false`}},
 		{name: "permission", given: files{openCode: `{"permission": {"*": "ask"}, ` + openCodeEntry + "}"}},
-		{name: "overruled", given: files{openCode: "{" + openCodeEntry + "}", "project/opencode.json": `{"tools": {"s_*": true}}`}, fails: "overrule"},
+		{name: "overruled", given: files{openCode: "{" + openCodeEntry + "}", "project/opencode.json": `{"tools": {"s_*": true}}`},
+			fails: "overrule"},
 		{
 			name: "another server's tool", fails: "would hide both",
 			given: files{openCode: `{"mcp": {"s": {"command": ["x"]}, "s_erase": {"command": ["y"]}}}`},
@@ -193,7 +195,8 @@ func TestHideByProxy(t *testing.T) {
 	try(t, []example{
 		{name: "own", given: files{cursor: plain}, want: files{cursor: `"/opt/mcp-checkup", "args": [` + flags}},
 		{name: "ignored", given: files{shared: plain, "project/.gitignore": ".cursor\n"}, want: files{shared: "/opt/mcp-checkup"}},
-		{name: "committed", given: files{shared: plain, "bin/mcp-checkup": "", "bin/mcp-checkup.exe": ""}, want: files{shared: `"mcp-checkup"`}},
+		{name: "committed", given: files{shared: plain, "bin/mcp-checkup": "", "bin/mcp-checkup.exe": ""},
+			want: files{shared: `"mcp-checkup"`}},
 		{name: "not on the path", given: files{shared: plain}, fails: "on your PATH"},
 		{name: "login", given: files{cursor: entry(`"url": "https://example.com", "auth": {}`)}, fails: "login"},
 		{
@@ -202,7 +205,8 @@ func TestHideByProxy(t *testing.T) {
 		},
 	}, func(*testing.T, *checkup.Setup, *checkup.Setup) {}, hide)
 
-	try(t, []example{{name: "pattern", given: files{cursor: plain}, fails: "pattern"}, {name: "list", given: files{gemini: plain}, fails: "pattern"}},
+	try(t, []example{{name: "pattern", given: files{cursor: plain}, fails: "pattern"},
+		{name: "list", given: files{gemini: plain}, fails: "pattern"}},
 		nil, func(m *Means, s *discover.Server) ([]Change, error) {
 			return m.Hide(s, s.Clients[0], []string{"r*"}, []string{"read"})
 		})
@@ -257,19 +261,22 @@ func TestPin(t *testing.T) {
 		},
 		{
 			name: "installed here too", fails: "npm view s version",
-			given: withCaches(files{claude: entry(`"command": "npx", "args": ["s"]`), "project/node_modules/s/package.json": `{"version": "1.0.0"}`}),
+			given: withCaches(files{claude: entry(`"command": "npx", "args": ["s"]`),
+				"project/node_modules/s/package.json": `{"version": "1.0.0"}`}),
 		},
 		{name: "named", named: "a.json", given: withCaches(files{"project/a.json": entry(`"command": "npx", "args": ["s"]`)})},
 	}
 	for _, line := range [][3]string{
 		{"npx", `"-y", "@a/s@latest", "."`, `"-y", "@a/s@1.2.3", "."`}, {"npx", `"s@^1"`, `"s@1.2.3"`},
 		{"npx", `"-p", "s", "s"`, `"-p", "s@1.2.3", "s"`}, {"npx", `"--package=s", "s"`, `"--package=s@1.2.3", "s"`},
-		{"npx", `"s", "s"`, `"s@1.2.3", "s"`}, {"cmd", `"/c", "npx", "s"`, `"/c", "npx", "s@1.2.3"`}, {"sh", `"-c", "npx s ."`, `"-c", "npx s@1.2.3 ."`},
+		{"npx", `"s", "s"`, `"s@1.2.3", "s"`}, {"cmd", `"/c", "npx", "s"`, `"/c", "npx", "s@1.2.3"`},
+		{"sh", `"-c", "npx s ."`, `"-c", "npx s@1.2.3 ."`},
 		{"uvx", `"my-s"`, `"my-s@1.10"`}, {"uvx", `"my-s[all]@latest"`, `"my-s[all]==1.10"`},
 		{"uvx", `"--from", "my-s", "my-s"`, `"--from", "my-s==1.10", "my-s"`}, {"pnpm", `"dlx", "s"`, `"dlx", "s@1.4.0"`},
 		{"uvx", `"my-s<2"`}, {"npx", `"absent"`}, {"bunx", `"s"`},
 	} {
-		e := example{name: line[0] + line[1], given: withCaches(files{claude: entry(`"command": "` + line[0] + `", "args": [` + line[1] + `]`)})}
+		e := example{name: line[0] + line[1], given: withCaches(files{claude: entry(`"command": "` + line[0] + `", "args": [` + line[1] +
+			`]`)})}
 		if e.want = (files{claude: "[" + line[2] + "]"}); line[2] == "" {
 			e.fails = "not sure which version"
 		}
@@ -293,14 +300,16 @@ func TestAskFirst(t *testing.T) {
 	allow := func(rules string) files { return files{claude: plain, settings: `{"permissions": {` + rules + `}}`} }
 	const kiro, permissions = "home/.kiro/settings/mcp.json", "home/.cursor/permissions.json"
 	try(t, []example{
-		{name: "blanket", given: allow(`"allow": ["Bash", "mcp__s", "mcp__s2"]`), want: files{settings: `["Bash", "mcp__s2", "mcp__s__read", "mcp__s__list"]`}},
+		{name: "blanket", given: allow(`"allow": ["Bash", "mcp__s", "mcp__s2"]`),
+			want: files{settings: `["Bash", "mcp__s2", "mcp__s__read", "mcp__s__list"]`}},
 		{name: "never wider", given: allow(`"allow": ["mcp__s__r*"]`), want: files{settings: `["mcp__s__read"]`}},
 		{name: "bypass", given: allow(`"defaultMode": "bypassPermissions"`), fails: "bypassPermissions"},
 		{name: "list", given: files{kiro: entry(`"command": "x", "autoApprove": ["run", "list"]`)}, want: files{kiro: `["list"]`}},
 		{name: "all", given: files{kiro: entry(`"command": "x", "alwaysAllow": true`)}, want: files{kiro: `["read", "list"]`}},
 		{name: "trust", given: files{gemini: entry(`"command": "x", "trust": true`)}},
 		{name: "codex", given: files{codex: codexEntry + "default_tools_approval_mode = 'approve'\ntools.run.approval_mode = 'approve'\n"}},
-		{name: "cursor", given: files{cursor: plain, permissions: `{"mcpAllowlist": ["S:*", "t:*"]}`}, want: files{permissions: `["t:*", "s:read", "s:list"]`}},
+		{name: "cursor", given: files{cursor: plain, permissions: `{"mcpAllowlist": ["S:*", "t:*"]}`},
+			want: files{permissions: `["t:*", "s:read", "s:list"]`}},
 		{name: "all servers", given: files{cursor: plain, permissions: `{"mcpAllowlist": ["*:*"]}`}, fails: "other servers too"},
 		{name: "amazon", given: files{"home/.aws/amazonq/cli-agents/a.json": `{"allowedTools": ["@s"], ` + plain[1:]}},
 		{name: "named", named: "a.json", given: files{"project/a.json": entry(`"command": "x", "autoApprove": ["*"]`)}},
@@ -331,7 +340,8 @@ func TestRefer(t *testing.T) {
 		return func(m *Means, s *discover.Server) ([]Change, error) { return m.Refer(s, pointer, s.Config.File) }
 	}
 	env := entry(`"command": "x", "env": {"THE_TOKEN": "` + key + `"}`)
-	inProfile := example{name: "profile", given: files{cursor: env, "home/.zshrc": "export THE_TOKEN=$(pass x)\n"}, want: files{cursor: "${env:THE_TOKEN}"}}
+	inProfile := example{name: "profile", given: files{cursor: env, "home/.zshrc": "export THE_TOKEN=$(pass x)\n"},
+		want: files{cursor: "${env:THE_TOKEN}"}}
 	if runtime.GOOS == "windows" {
 		inProfile.fails = "desktop"
 	}
@@ -340,6 +350,7 @@ func TestRefer(t *testing.T) {
 		{name: "codex", given: files{codex: codexEntry + "env.THE_TOKEN = '" + key + "'\n"}, want: files{codex: `env_vars = ["THE_TOKEN"]`}},
 		{name: "opencode", given: files{openCode: `{"mcp": {"s": {"command": ["x"], "environment": {"THE_TOKEN": "` + key + `"}}}}`}},
 		{name: "other value", given: files{claude: strings.Replace(env, key, key+"x", 1)}, fails: "would be lost"},
+		{name: "default", given: files{claude: strings.Replace(env, key, "${X:-"+key+"}", 1)}, fails: "default"},
 		{name: "overlaid", given: files{claude: env, settings: `{"env": {"THE_TOKEN": "x"}}`}, fails: "another value"},
 		{name: "desktop", given: files{cursor: env}, fails: "desktop"}, inProfile,
 		{name: "no expansion", given: files{"home/.lmstudio/mcp.json": env}, fails: "expands no variables"},
@@ -351,8 +362,11 @@ func TestRefer(t *testing.T) {
 			name: "header", given: files{claude: entry(`"url": "https://example.com", "headers": {"Authorization": "Bearer ` + key + `"}`)},
 			want: files{claude: "Bearer ${A_TOKEN}"},
 		},
-		{name: "bearer", given: files{codex: "[mcp_servers.s]\nurl = 'https://example.com'\nhttp_headers.Authorization = 'Bearer " + key + "'\n"}},
+		{name: "bearer", given: files{codex: "[mcp_servers.s]\nurl = 'https://example.com'\nhttp_headers.Authorization = 'Bearer " + key +
+			"'\n"}},
 	}, isSame, at("/config/headers/Authorization"))
-	try(t, []example{{name: "argument", given: files{claude: entry(`"command": "x", "args": ["--key=` + key + `"]`)}}}, isSame, at("/config/args/0"))
-	try(t, []example{{name: "address", given: files{claude: entry(`"url": "https://example.com/?key=` + key + `"`)}}}, isSame, at("/config/url"))
+	try(t, []example{{name: "argument", given: files{claude: entry(`"command": "x", "args": ["--key=` + key + `"]`)}}}, isSame,
+		at("/config/args/0"))
+	try(t, []example{{name: "address", given: files{claude: entry(`"url": "https://example.com/?key=` + key + `"`)}}}, isSame,
+		at("/config/url"))
 }

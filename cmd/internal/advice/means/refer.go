@@ -32,9 +32,13 @@ func (m *Means) Refer(server *discover.Server, pointer, file string) ([]Change, 
 	if secret.Text == "" || len(origins) == 0 {
 		return nil, fmt.Errorf("no variable is known to be expanded at that place in %s; move the value to the server's variables or headers", file)
 	}
+	if strings.Contains(secret.Text, ":-") && strings.Contains(secret.Text, "${") {
+		return nil, fmt.Errorf("the secret may be the default of a variable in %s; set that variable, and take the default out", file)
+	}
 	for _, o := range origins {
 		if inGateway && o.Client != "claude-code" {
-			return nil, fmt.Errorf("%s may not pass your variables on to the gateway; pass one in its entry, and write ${NAME} in %s", o.Client, file)
+			return nil, fmt.Errorf("%s may not pass your variables on to the gateway; pass one in its entry, and write ${NAME} in %s",
+				o.Client, file)
 		}
 		if err := o.CheckReferences(); err != nil {
 			return nil, err

@@ -69,7 +69,8 @@ func EnvironmentOf(configured discover.Launch, inheritEnv bool) launch.Environme
 }
 
 func endpointOf(ctx context.Context, configured discover.Launch, inheritEnv bool, masker *mask.Masker) (wire.Endpoint, error) {
-	command := launch.Command{Program: configured.Command, Args: configured.Args, Env: EnvironmentOf(configured, inheritEnv), Dir: configured.Dir}
+	command := launch.Command{Program: configured.Command, Args: configured.Args, Env: EnvironmentOf(configured, inheritEnv),
+		Dir: configured.Dir}
 	if configured.URL == "" {
 		return wire.Endpoint{Command: &command}, nil
 	}

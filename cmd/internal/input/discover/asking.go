@@ -159,7 +159,7 @@ func askInClaudeCode(o Origin, tools reviewed) ([]FileEdit, error) {
 func askInCodex(o Origin, tools reviewed) (edits []FileEdit, err error) {
 	const key = "default_tools_approval_mode"
 	files := o.approvalFiles()
-	if files.last("approval_policy").Text() == "never" && files.last("sandbox_mode").Text() == "danger-full-access" {
+	if codexNeverAsks(files) {
 		return nil, coversAll(`approval_policy "never" with sandbox_mode "danger-full-access"`, files.fileWith("approval_policy"))
 	}
 	set := func(layer entry, mode string, keys ...string) {
@@ -205,7 +205,8 @@ func askInCursor(o Origin, tools reviewed) ([]FileEdit, error) {
 
 func askInVSCode(o Origin, _ reviewed) ([]FileEdit, error) {
 	if o.entry.Get("sandboxEnabled").IsTrue() {
-		return nil, fmt.Errorf("VS Code approves every call of a server with sandboxEnabled; take that out of %s if you want to be asked", o.File())
+		return nil, fmt.Errorf("VS Code approves every call of a server with sandboxEnabled; take that out of %s if you want to be asked",
+			o.File())
 	}
 	for _, file := range o.approvalFiles() {
 		if approvedByVSCode(o.entry, layeredSettings{file}) != nil {
@@ -225,7 +226,8 @@ func askInZed(o Origin, tools reviewed) (all []FileEdit, err error) {
 	}
 	for _, file := range files {
 		for _, rule := range file.Root().Get("agent.tool_permissions.tools").Members() {
-			if tool, isOurs := strings.CutPrefix(rule.Key, "mcp:"+o.Name+":"); isOurs && rule.Get("default").Text() == "allow" && tools.isRisky(tool) {
+			if tool, isOurs := strings.CutPrefix(rule.Key, "mcp:"+o.Name+":"); isOurs && rule.Get("default").Text() == "allow" &&
+				tools.isRisky(tool) {
 				edits, fault := o.editIn(file, rule.Get("default"), Edit{Set: jsonValue("confirm")})
 				all, err = append(all, edits...), cmp.Or(err, fault)
 			}

@@ -59,7 +59,8 @@ func hideInEntry(o Origin, hidden, kept []string) ([]FileEdit, error) {
 	}
 	edit := Edit{Set: jsonValue(kept)}
 	if listed := o.entry.Get(key).Texts(); len(listed) > 0 && !slices.Contains(listed, "*") {
-		edit, kept = Edit{Remove: jsonValues(hidden)}, slices.DeleteFunc(listed, func(tool string) bool { return slices.Contains(hidden, tool) })
+		edit, kept = Edit{Remove: jsonValues(hidden)}, slices.DeleteFunc(listed,
+			func(tool string) bool { return slices.Contains(hidden, tool) })
 	}
 	if len(kept) == 0 && keys.emptyIsAll {
 		return nil, fmt.Errorf("%s takes an empty %s for all tools; turn %s off instead", o.Client, key, o.Name)
@@ -104,6 +105,7 @@ func hideInClaudeCode(o Origin, hidden, _ []string) ([]FileEdit, error) {
 }
 
 // claudeSettings returns the personal file that holds wherever the entry does.
+// That is the user's own for a local entry too, if its project is not trusted.
 func (o Origin) claudeSettings() (place, error) {
 	c := o.configs
 	switch {
@@ -115,20 +117,19 @@ func (o Origin) claudeSettings() (place, error) {
 		if folder != c.checkout || o.entry.scope == scopeProject && len(o.entry.project) > len(folder) {
 			folder = c.machine.Dir
 		}
-		return o.settingsAt(claudeLocalSettings(folder), folder)
+		return o.settingsAt(filepath.Join(folder, ".claude", "settings.local.json"), folder)
+	case o.entry.scope == scopeLocal && o.hasNamesake(isEqual):
+		return place{}, errNotTrusted
 	}
 	for _, project := range c.settings(Trust{}, "{claude-state}/.claude.json").members("projects") {
 		for _, other := range project.Get("mcpServers").Members() {
-			if AsToolName(other.Key) == AsToolName(o.Name) && other.Get("url").Text()+other.Get("command").Text() != "" && !c.isStateKey(project.Key) {
+			if AsToolName(other.Key) == AsToolName(o.Name) && other.Get("url").Text()+other.Get("command").Text() != "" &&
+				!c.isStateKey(project.Key) {
 				return place{}, fmt.Errorf("a rule for %s would also hit the server of that name in %s; rename one of them", o.Name, project.Key)
 			}
 		}
 	}
 	return o.usersFile(claudeUserPath)
-}
-
-func claudeLocalSettings(folder string) string {
-	return filepath.Join(folder, ".claude", "settings.local.json")
 }
 
 // hideInOpenCode uses "permission" where a rule in it would overrule "tools".
@@ -214,7 +215,8 @@ func (o Origin) HideByProxy(hidden, flags []string, program func(file string) (p
 		return nil, err
 	}
 	if o.entry.isBorrowed {
-		return nil, fmt.Errorf("%s takes %s from %s, which other clients read too; turn the tools off in its own list of tools", o.Client, o.Name, at.file)
+		return nil, fmt.Errorf("%s takes %s from %s, which other clients read too; turn the tools off in its own list of tools",
+			o.Client, o.Name, at.file)
 	}
 	server := &Server{Launch: o.launch, entry: o.entry}
 	if server.Config.Scope = o.entry.scope; server.RunsThisProgram() {
@@ -228,7 +230,8 @@ func (o Origin) HideByProxy(hidden, flags []string, program func(file string) (p
 	case f.URL != "" && (f.OAuth != nil && f.OAuth != false || f.Auth != nil && f.Auth != false):
 		return nil, fmt.Errorf("the proxy cannot use the login that %s has for %s; turn the tools off in the client", o.Client, o.Name)
 	case isShared && strings.HasPrefix(f.Command, "~"):
-		return nil, fmt.Errorf("behind the proxy, %s would need a path of this machine in %s; give it a command that is on the PATH", o.Name, at.file)
+		return nil, fmt.Errorf("behind the proxy, %s would need a path of this machine in %s; give it a command that is on the PATH",
+			o.Name, at.file)
 	}
 	edits, err := server.WrapEdits(path, flags)
 	var all []FileEdit

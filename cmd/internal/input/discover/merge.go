@@ -181,7 +181,8 @@ func Rejoin(first, second *Server, hiddenInFirst, hiddenInSecond []string) *Serv
 		return s.identity()
 	}
 	sharesClient := slices.ContainsFunc(first.Clients, func(client string) bool { return slices.Contains(second.Clients, client) })
-	if first.Uses == nil || second.Uses == nil || first.Untrusted || second.Untrusted || sharesClient || identity(*first) != identity(*second) {
+	if first.Uses == nil || second.Uses == nil || first.Untrusted || second.Untrusted || sharesClient ||
+		identity(*first) != identity(*second) {
 		return nil
 	}
 	for server, hidden := range map[*Server][]string{first: hiddenInFirst, second: hiddenInSecond} {

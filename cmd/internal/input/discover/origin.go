@@ -86,7 +86,8 @@ func (o Origin) owner() (*client, string) {
 				continue
 			}
 			isThis := func(found candidate) bool { return store.IsSame(found.path, path) }
-			if (folder == "{project}" || folder == "{home}") && strings.HasPrefix(rest, ".") && strings.HasSuffix(filepath.ToSlash(path), "/"+rest) ||
+			if (folder == "{project}" || folder == "{home}") && strings.HasPrefix(rest, ".") &&
+				strings.HasSuffix(filepath.ToSlash(path), "/"+rest) ||
 				folder == "{app}" && rest == "Claude/"+filepath.Base(path) || slices.ContainsFunc(o.configs.candidates(location.path), isThis) {
 				return &clients[i], location.scope
 			}
@@ -213,7 +214,7 @@ func (o Origin) ListsHidden() bool {
 
 // StaysInProject is true if the entry and the rules for it hold in one project alone.
 func (o Origin) StaysInProject() bool {
-	return o.Client == "claude-code" && (o.entry.scope == scopeProject || o.entry.scope == scopeLocal)
+	return o.Client == "claude-code" && (o.entry.scope == scopeProject || o.entry.scope == scopeLocal && o.trust.Directory)
 }
 
 // redefines is true if a project's layer starts something else than the user's entry, which is then another server.

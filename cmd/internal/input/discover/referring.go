@@ -111,5 +111,6 @@ func referInCodex(at place, layer entry, s Secret) ([]FileEdit, error) {
 	case isHeader && s.Text == s.Value:
 		return []FileEdit{removal("http_headers"), at.edit(Edit{Set: jsonValue(s.Variable)}, "env_http_headers", s.Key)}, nil
 	}
-	return nil, fmt.Errorf("codex takes only a whole variable or header from the environment; use env_vars or env_http_headers in %s", at.file)
+	return nil, fmt.Errorf("codex takes only a whole variable or header from the environment; use env_vars or env_http_headers in %s",
+		at.file)
 }

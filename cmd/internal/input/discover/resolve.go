@@ -44,7 +44,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		}
 		tuning := c.tuningOf(e)
 		if e.scope != scopeNamed {
-			server.Uses = []Use{e.use(c.withLocalRules(e, trust, preferences[e.client]))}
+			server.Uses = []Use{e.use(preferences[e.client])}
 			server.Uses[0].Except = append(server.Uses[0].Except, tuning.Get(e.client.filters.except).Texts()...)
 			server.Uses[0].Subagent, server.Uses[0].AskRules = e.subagent, c.askRules(e, e.client, trust)
 		} else {
@@ -106,15 +106,6 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		}
 	}
 	return servers, skipped
-}
-
-// withLocalRules reads the personal settings of a project for an entry that the user made for it, whether or not it is trusted.
-func (c *Configs) withLocalRules(e entry, trust Trust, preferences Preferences) Preferences {
-	if e.scope == scopeLocal && !trust.Directory {
-		trust.Files = append(slices.Clone(trust.Files), claudeLocalSettings(c.machine.Dir), claudeLocalSettings(c.projectRoot()))
-		preferences.Rules = e.client.preferences(c.machine, c.settings(trust, e.client.settings...)).Rules
-	}
-	return preferences
 }
 
 // honoursDisabled is false for a named .mcp.json, since Claude Code starts its servers whatever that key says.

@@ -57,7 +57,7 @@ func turnOffInClaudeCode(o Origin) ([]FileEdit, error) {
 		return nil, managedError(o.File())
 	case e.scope == scopeProject && e.plugin == nil && !o.hasNamesake(isEqual):
 		return []FileEdit{at.edit(Edit{Add: jsonValues([]string{o.Name})}, "disabledMcpjsonServers")}, err
-	case err == nil && AsToolName(o.Name) == o.Name && (e.scope != scopeLocal || o.trust.Directory):
+	case err == nil && AsToolName(o.Name) == o.Name:
 		rule := jsonValue(map[string]string{"serverName": o.Name})
 		return []FileEdit{at.edit(Edit{Add: []jsontext.Value{rule}}, "deniedMcpServers")}, nil
 	}
