@@ -41,7 +41,7 @@ func (m *Means) pinnedSpec(server *discover.Server) (string, discover.Request, e
 	name := request.Name
 	switch {
 	case isPackage && server.Launch.StartsContainer():
-		return "", request, fmt.Errorf("only the container engine knows which image %s runs; add the digest that docker images --digests shows", server.Name)
+		return "", request, fmt.Errorf("the image of %s is in no file; add the digest that docker images --digests shows", server.Name)
 	case !isPackage || !registryName().MatchString(name) || strings.ContainsAny(request.Version, ":/${"):
 		return "", request, fmt.Errorf("%s does not name a package of a registry; name a commit or a version in its command", server.Name)
 	}

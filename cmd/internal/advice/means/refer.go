@@ -30,7 +30,7 @@ func (m *Means) Refer(server *discover.Server, pointer, file string) ([]Change, 
 	isInEvery := secret.Field == "args" || secret.Field == "url"
 	origins = slices.DeleteFunc(origins, func(o discover.Origin) bool { return !inGateway && !isInEvery && !o.States(file) })
 	if secret.Text == "" || len(origins) == 0 {
-		return nil, fmt.Errorf("no variable is known to be expanded at that place in %s; move the value to the server's variables or headers", file)
+		return nil, fmt.Errorf("no variable is known to work at that place in %s; move the value to a variable or header", file)
 	}
 	if strings.Contains(secret.Text, ":-") && strings.Contains(secret.Text, "${") {
 		return nil, fmt.Errorf("the secret may be the default of a variable in %s; set that variable, and take the default out", file)
@@ -50,7 +50,7 @@ func (m *Means) Refer(server *discover.Server, pointer, file string) ([]Change, 
 	}
 	for _, o := range origins {
 		if !o.InTerminal() && !m.isInProfile(secret.Variable) {
-			return nil, fmt.Errorf("%s may be started from the desktop, without %s; set that in your shell's profile or for your account, and write %s",
+			return nil, fmt.Errorf("%s may start from the desktop, without %s; set that in your shell's profile or account, and write %s",
 				o.Client, secret.Variable, o.Reference(secret.Variable))
 		}
 	}

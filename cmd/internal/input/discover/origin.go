@@ -117,7 +117,7 @@ func (o Origin) placeOf(layer entry) (place, error) {
 	case scope == scopeManaged:
 		return at, managedError(at.file)
 	case layer.plugin != nil || layer.folders != nil:
-		return at, fmt.Errorf("%s belongs to a plugin or extension, whose files an update replaces; change it in the client, or ask its author", o.Name)
+		return at, fmt.Errorf("%s belongs to a plugin or extension, which an update replaces; change it in the client, or ask its author", o.Name)
 	case !o.trust.allows(layer):
 		return at, errNotTrusted
 	case layer.subagent != "" || at.path == nil:
