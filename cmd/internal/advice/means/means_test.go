@@ -370,3 +370,33 @@ func TestRefer(t *testing.T) {
 	try(t, []example{{name: "address", given: files{claude: entry(`"url": "https://example.com/?key=` + key + `"`)}}}, isSame,
 		at("/config/url"))
 }
+
+func TestClientsWhoseFoldersDifferBySystem(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("these are the folders of Linux")
+	}
+	const goose, zed, desktop = "home/.config/goose/config.yaml", "home/.config/zed/settings.json", "home/.config/Claude/"
+	const inGoose, inZed = "extensions:\n  s:\n    type: stdio\n    cmd: x\n    available_tools: []\n", `"context_servers": {"s": {"command": "x"}}}`
+	try(t, []example{
+		{name: "goose", given: files{goose: inGoose}}, {name: "zed", given: files{zed: "{" + inZed}},
+		{name: "extension", given: files{desktop + "Claude Extensions/s/manifest.json": `{"server": {"mcp_config": {"command": "x"}}}`}},
+		{name: "desktop", given: files{desktop + "claude_desktop_config.json": plain}, fails: "no switch"},
+	}, func(t *testing.T, _, after *checkup.Setup) {
+		if len(after.Servers) > 0 {
+			t.Error("the server is still on")
+		}
+	}, func(m *Means, s *discover.Server) ([]Change, error) { return m.TurnOff(s, s.Clients[0]) })
+
+	try(t, []example{{name: "kept", given: files{goose: inGoose}}}, func(t *testing.T, _, after *checkup.Setup) {
+		if only := after.Servers[0].Uses[0].Only; !slices.Equal(only, []string{"read"}) {
+			t.Errorf("Goose offers %q", only)
+		}
+	}, hide)
+
+	approving := `{"agent": {"tool_permissions": {"tools": {"mcp:s:run": {"default": "allow"}}}}, ` + inZed
+	try(t, []example{{name: "approval", given: files{zed: approving}}}, func(t *testing.T, _, after *checkup.Setup) {
+		if approved := after.Servers[0].Config.AutoApprove; len(approved) > 0 {
+			t.Errorf("Zed approves %q", approved)
+		}
+	}, func(m *Means, s *discover.Server) ([]Change, error) { return m.AskFirst(s, nil, []string{"run"}) })
+}
