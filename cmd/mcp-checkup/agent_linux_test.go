@@ -107,7 +107,8 @@ func (r agentRun) arguments(api string) (args []string) {
 		return append(args, r.args...)
 	case "codex":
 		args = []string{"exec", "--skip-git-repo-check", "-c", "model_provider='mock'", "-c", "analytics.enabled=false",
-			"-c", "features.shell_snapshot=false", "-c", "model_providers.mock={name='mock', base_url='" + api + "/v1', wire_api='responses'}"}
+			"-c", "features.shell_snapshot=false",
+			"-c", "model_providers.mock={name='mock', base_url='" + api + "/v1', wire_api='responses'}"}
 		for _, step := range steps {
 			if step.server != "" {
 				args = append(args, "-c", fmt.Sprintf("mcp_servers.%s.tools.%s.approval_mode='approve'", step.server, step.tool))

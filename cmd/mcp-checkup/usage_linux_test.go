@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -36,16 +37,7 @@ func TestUsageCountsWhatRealClientsCalled(t *testing.T) {
 				run.client, run.home, run.dir = client, home, project
 				run.run(t)
 			}
-			ours := func(args ...string) gjson.Result {
-				cmd := exec.Command(filepath.Join(binaries, "mcp-checkup"), args...)
-				cmd.Dir, cmd.Env = project, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
-				output, err := cmd.Output()
-				if err != nil {
-					t.Fatalf("%q: %v", args, err)
-				}
-				return gjson.ParseBytes(output)
-			}
-			usage, got := ours("usage", "--json"), map[string]int64{}
+			usage, got := runAt(t, home, project, "usage", "--json"), map[string]int64{}
 			for _, server := range usage.Get("servers").Array() {
 				for _, tool := range server.Get("tools").Array() {
 					got[server.Get("name").Str+" "+tool.Get("name").Str] += tool.Get("calls").Int()
@@ -61,7 +53,8 @@ func TestUsageCountsWhatRealClientsCalled(t *testing.T) {
 				t.Errorf("counted %v, want %v\n%s", got, want, usage.Raw)
 			}
 			var unused []string
-			for _, finding := range ours("scan", "--usage", "--json", "--client", client).Get(`findings.#(check%"U*")#`).Array() {
+			scan := runAt(t, home, project, "scan", "--usage", "--json", "--client", client)
+			for _, finding := range scan.Get(`findings.#(check%"U*")#`).Array() {
 				owner := finding.Get("server").Str + finding.Get("artifact").Str
 				unused = append(unused, finding.Get("check").Str+" "+owner+" "+finding.Get("tool").Str)
 			}
@@ -74,6 +67,48 @@ func TestUsageCountsWhatRealClientsCalled(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestUsageCountsACallThroughTheGatewayOnce(t *testing.T) {
+	realTools(t)
+	if !isOffline(t) {
+		return
+	}
+	home, project := t.TempDir(), t.TempDir()
+	layNotesAndSkills(t, home)
+	runAt(t, home, home, "gateway", "init", "--config", ".claude.json")
+	gateway := object{"command": filepath.Join(binaries, "mcp-checkup"), "args": []string{"serve", "--gateway", home + "/spine.toml"}}
+	writeText(t, filepath.Join(home, ".claude.json"), jsonText(object{"mcpServers": object{"gw": gateway}}))
+	read := agentStep{server: "gw", tool: "my-notes__read"}
+	eager := []string{"ENABLE_TOOL_SEARCH=false"}
+	agentRun{client: "claude-code", home: home, dir: project, steps: []agentStep{read, read}, env: eager}.run(t)
+
+	for _, source := range []string{"both", "the audit alone"} {
+		got := runAt(t, home, project, "usage", "--json").Get(`servers.#(calls>0)#.[name,client,calls,tools.#.name]|@ugly`).Raw
+		if got != `[["my-notes","claude-code",2,["read"]]]` {
+			t.Errorf("from %s: %s", source, got)
+		}
+		got = runAt(t, home, project, "inventory", "--usage", "--client", "claude-code").Get(`servers.#.tools.#.usage.calls|@ugly`).Raw
+		if got != "[[2,0,0],[0,0,0],[0,0,0]]" {
+			t.Errorf("from %s, the tools have %s", source, got)
+		}
+		if err := os.RemoveAll(filepath.Join(home, ".claude", "projects")); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// runAt runs mcp-checkup as the user of that home, and returns what it prints.
+func runAt(t *testing.T, home, dir string, args ...string) gjson.Result {
+	t.Helper()
+	var stderr strings.Builder
+	cmd := exec.Command(filepath.Join(binaries, "mcp-checkup"), args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}, &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%q: %v\n%s", args, err, &stderr)
+	}
+	return gjson.ParseBytes(output)
 }
 
 func layNotesAndSkills(t *testing.T, home string) {

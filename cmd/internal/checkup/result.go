@@ -27,7 +27,8 @@ type Result struct {
 	Outcomes  []engine.Outcome
 	// Findings are sorted by severity, highest first, and then by check and server.
 	Findings, Waived []Finding
-	// Used is the inventory with the counts of real use, or nil without history. Unless they were asked for, no pack or export sees it.
+	// Used is the inventory with the counts of real use, or nil without history. Unless they were asked for, no pack or export sees it,
+	// and it lacks the tokens of results.
 	Used *sdk.Inventory
 	// Advised is what the built-in checks on use find in Used, less what is waived. Unless asked for, it is in no report and no gate.
 	Advised []Finding

@@ -28,6 +28,7 @@ func (s *Setup) locateHistory() {
 		return
 	}
 	s.history = usage.Locate(s.Folder)
+	s.history.SkipsResults = !s.options.Usage // advice goes by the calls alone
 	for _, server := range s.Servers {
 		// A stranger's project could name any file, or a network path.
 		if file := s.gateways[server]; file != nil && !server.Untrusted {
@@ -122,14 +123,15 @@ func (s *Setup) join(history *usage.History, inventory *sdk.Inventory) *usage.Jo
 	for i, server := range s.Servers {
 		config := server.Config
 		servers[i] = usage.Server{
-			Server: &inventory.Servers[i], Uses: server.Uses, Gateway: server.Gateway, Reach: s.reach(config.Scope, config.Project, config.File),
+			Server: &inventory.Servers[i], Uses: server.Uses, Gateway: server.Gateway,
+			Reach: s.reach(config.Scope, config.Project, config.File),
 		}
 		if file := s.gateways[server]; file != nil {
 			servers[i].ShownAs = file.NamesOf
 		}
 		for _, other := range leftOut {
-			isSame := other.Config.Command == config.Command && other.Config.URL == config.URL && slices.Equal(other.Config.Args, config.Args)
-			if isSame && config.Command+config.URL != "" {
+			isSame := other.Config.Command == config.Command && other.Config.URL == config.URL
+			if isSame && slices.Equal(other.Config.Args, config.Args) && config.Command+config.URL != "" {
 				servers[i].Aliases = append(servers[i].Aliases, other.Config.Names...)
 			}
 		}
@@ -137,7 +139,8 @@ func (s *Setup) join(history *usage.History, inventory *sdk.Inventory) *usage.Jo
 	var skills []usage.Skill
 	for i, artifact := range inventory.Artifacts {
 		if artifact.Kind == sdk.KindSkill {
-			skills = append(skills, usage.Skill{Artifact: &inventory.Artifacts[i], Reach: s.reach(artifact.Scope, artifact.Project, artifact.File)})
+			reach := s.reach(artifact.Scope, artifact.Project, artifact.File)
+			skills = append(skills, usage.Skill{Artifact: &inventory.Artifacts[i], Reach: reach})
 		}
 	}
 	return history.Join(servers, skills)

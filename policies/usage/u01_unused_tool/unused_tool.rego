@@ -1,8 +1,8 @@
 # METADATA
 # title: Tool is never called
 # description: >-
-#   No client has called this tool in the last 30 days, although its server is in use. Its definition still costs tokens,
-#   and it can still be misused. It needs --usage, and a tool whose use is unknown is not reported.
+#   No client has called this tool in the last 30 days, although its server is in use. Its definition still costs
+#   tokens, and it can still be misused. It needs --usage, and a tool whose use is unknown is not reported.
 # custom:
 #   id: U01
 #   severity: low

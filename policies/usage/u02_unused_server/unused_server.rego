@@ -1,8 +1,8 @@
 # METADATA
 # title: Server is never used
 # description: >-
-#   No client has used a tool, prompt or resource of this server in the last 30 days. It is still started, costs tokens and holds
-#   its credentials. It needs --usage, and a server whose use is unknown is not reported.
+#   No client has used a tool, prompt or resource of this server in the last 30 days. It is still started, costs
+#   tokens and holds its credentials. It needs --usage, and a server whose use is unknown is not reported.
 # custom:
 #   id: U02
 #   severity: low

@@ -1,8 +1,8 @@
 # METADATA
 # title: Skill is never used
 # description: >-
-#   Neither you nor a model has used this skill of yours in the last 30 days, but its name and description go with every turn.
-#   It needs --usage. The skills of projects and plugins are not reported, as others may use them.
+#   Neither you nor a model has used this skill of yours in the last 30 days, but its name and description go with
+#   every turn. It needs --usage. The skills of projects and plugins are not reported, as others may use them.
 # custom:
 #   id: U03
 #   severity: low
@@ -23,7 +23,8 @@ findings contains lib.on_artifact(skill, {}, summary, "") if {
 	not skill.plugin
 	not is_bundled(skill)
 	skill.tokens.every_turn > 0
-	summary := sprintf("not used in %s, and adds %d tokens to every turn", [history.span(skill.usage), skill.tokens.every_turn])
+	span := history.span(skill.usage)
+	summary := sprintf("not used in %s, and adds %d tokens to every turn", [span, skill.tokens.every_turn])
 }
 
 # Codex installs skills of its own there, and would put them back.

@@ -89,10 +89,9 @@ func (h *History) readRow(row audit.Row, session *conversation, database Databas
 	if session.first.IsZero() {
 		session.first = row.Time
 	}
+	at := instant(row.Time.UnixMilli())
+	c := &call{name: &what, in: session, began: at, ended: at, tokens: max(0, row.Tokens-tokens.Count(string(row.Arguments)))}
 	// A refusal of a result shares the id of its call.
-	key := [2]string{database.Path + " " + row.Session, cmp.Or(row.Call, fmt.Sprint(row.Chained, row.ID))}
-	if h.calls[key] == nil {
-		result := max(0, row.Tokens-tokens.Count(string(row.Arguments)))
-		h.calls[key] = &call{name: what, in: session, began: row.Time, ended: row.Time, tokens: result}
-	}
+	key := h.keep(c, database.Path+" "+row.Session, cmp.Or(row.Call, fmt.Sprint(row.Chained, row.ID)))
+	h.calls[key] = cmp.Or(h.calls[key], c)
 }

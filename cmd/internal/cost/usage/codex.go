@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -133,8 +132,8 @@ func (t *transcript) codexCall(item codexItem, startedAt int64) (isKnown bool) {
 	c := t.called(item.ID, what)
 	t.finish(c, item.Result)
 	t.finish(c, item.Error)
-	if began := time.UnixMilli(startedAt); c != nil && startedAt > 0 && began.Before(c.began) {
-		c.began = began
+	if c != nil && startedAt > 0 {
+		c.began = min(c.began, instant(startedAt))
 	}
 	return true
 }

@@ -64,7 +64,8 @@ func (t *transcript) geminiRecord(record *geminiRecord) (isKnown bool) {
 		}
 	}
 	if record.Type != "gemini" {
-		return geminiAsides[record.Type] || record.Type == "" && (record.Session+record.RewindTo != "" || record.Set != nil || record.Patch != nil)
+		isBookkeeping := record.Session+record.RewindTo != "" || record.Set != nil || record.Patch != nil
+		return geminiAsides[record.Type] || record.Type == "" && isBookkeeping
 	}
 	t.at(record.Timestamp)
 	t.answered()

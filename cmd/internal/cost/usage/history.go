@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io/fs"
 	"maps"
 	"os"
@@ -52,6 +53,8 @@ var formats = []format{
 type Places struct {
 	folders   []folder
 	Databases []Database
+	// SkipsResults leaves the tokens of the transcripts' results at 0, which halves the work.
+	SkipsResults bool
 }
 
 type folder struct {
@@ -83,9 +86,12 @@ type History struct {
 	// Unread says what could not be read.
 	Unread []error
 
+	skipsResults  bool
 	mutex         sync.Mutex
 	conversations map[[2]string]*conversation
-	calls         map[[2]string]*call
+	calls         map[uint64]*call
+	seed          maphash.Seed
+	names         map[name]*name
 	// gaps holds the clients of which a part is unread. Any tool may have been called there.
 	gaps map[string]bool
 	// offers lets the conversations share their lists, which are mostly the same.
@@ -107,19 +113,35 @@ type conversation struct {
 
 type offer struct{ names []name }
 
+// call is small, as a history may hold a million.
 type call struct {
-	name
+	*name
 	in *conversation
 	// began is when the model asked, and ended when the result came.
-	began, ended time.Time
+	began, ended instant
 	tokens       int
+}
+
+// instant is a Unix time in milliseconds.
+type instant int64
+
+func (i instant) String() string { return time.UnixMilli(int64(i)).UTC().Format(time.RFC3339) }
+
+// keep returns the key of a call, and has it share its name with others.
+func (h *History) keep(c *call, scope, id string) uint64 {
+	if h.names[*c.name] == nil {
+		h.names[*c.name] = c.name
+	}
+	c.name = h.names[*c.name]
+	return maphash.Comparable(h.seed, [2]string{scope, id})
 }
 
 // Read never fails: what it cannot read is unknown.
 func Read(ctx context.Context, places Places, since time.Time) *History {
 	h := &History{
-		Since: since, Until: time.Now(), conversations: map[[2]string]*conversation{}, calls: map[[2]string]*call{},
-		gaps: map[string]bool{}, offers: map[string]*offer{}, served: map[string]name{},
+		Since: since, Until: time.Now(), conversations: map[[2]string]*conversation{}, calls: map[uint64]*call{},
+		seed: maphash.MakeSeed(), names: map[name]*name{},
+		gaps: map[string]bool{}, offers: map[string]*offer{}, served: map[string]name{}, skipsResults: places.SkipsResults,
 	}
 	const mostReaders = 4 // each holds a line
 	var readers errgroup.Group
@@ -180,7 +202,7 @@ func (h *History) readFile(ctx context.Context, in folder, path string, modified
 			h.noteUnread(in.client, fmt.Errorf("%s: internal error, please report it: %v", file, fault))
 		}
 	}()
-	t := &transcript{since: h.Since, now: modified, calls: map[string]*call{}}
+	t := &transcript{since: h.Since, skipsResults: h.skipsResults, now: modified, calls: map[string]*call{}}
 	err := t.readRecords(ctx, file, in.open(t, in.path, path))
 	h.noteUnread(in.client, err)
 	h.add(in.client, cmp.Or(t.session, file), t)
@@ -202,7 +224,7 @@ func (h *History) add(client, session string, t *transcript) {
 	c.tools, c.skills = h.joined(c.tools, t.tools), h.joined(c.skills, t.skills)
 	for id, next := range t.calls {
 		// A fork repeats the calls of its parent, in a file of its own. Some models number their calls anew in each conversation.
-		key := [2]string{client, id + " " + next.identity()}
+		key := h.keep(next, client, id+" "+next.identity())
 		next.in = c
 		if known := h.calls[key]; known != nil {
 			next = earlier(known, next)
@@ -212,7 +234,7 @@ func (h *History) add(client, session string, t *transcript) {
 }
 
 func earlier(a, b *call) *call {
-	if cmp.Or(b.began.Compare(a.began), strings.Compare(b.in.project, a.in.project)) < 0 {
+	if cmp.Or(cmp.Compare(b.began, a.began), strings.Compare(b.in.project, a.in.project)) < 0 {
 		a, b = b, a
 	}
 	a.tokens = max(a.tokens, b.tokens)

@@ -49,9 +49,10 @@ func (r Reach) covers(project string) bool {
 // Joined is a history that has been matched with a setup.
 type Joined struct {
 	*History
-	members []*member
-	skills  []Skill
-	matched map[name][]match
+	members  []*member
+	skills   []Skill
+	matched  map[name][]match
+	subjects map[name][]subject
 	// made holds each call once, oldest first.
 	made     []*call
 	settings []*setting
@@ -70,16 +71,16 @@ type subject struct {
 
 type tally struct {
 	calls, tokens int
-	last          time.Time
+	last          instant
 }
 
 func (t tally) plus(c *call) tally { return tally{t.calls + 1, t.tokens + c.tokens, c.began} }
 
 func (t tally) lastUsed() string {
-	if t.last.IsZero() {
+	if t.calls == 0 {
 		return ""
 	}
-	return t.last.UTC().Format(time.RFC3339)
+	return t.last.String()
 }
 
 // setting stands for the conversations that had the same client, project and offers.
@@ -92,18 +93,16 @@ type setting struct {
 func (h *History) Join(servers []Server, skills []Skill) *Joined {
 	j := &Joined{
 		History: h, skills: skills, matched: map[name][]match{}, tallies: map[subject]tally{},
-		callers: map[*member]map[string]bool{}, offered: map[*offer]map[subject]bool{},
+		callers: map[*member]map[string]bool{}, offered: map[*offer]map[subject]bool{}, subjects: map[name][]subject{},
 	}
 	for i := range servers {
 		j.members = append(j.members, newMember(&servers[i]))
 	}
-	j.made = j.withoutRepeats(slices.SortedFunc(maps.Values(h.calls), func(a, b *call) int { return a.began.Compare(b.began) }))
-	subjects := map[name][]subject{}
+	j.made = slices.AppendSeq(make([]*call, 0, len(h.calls)), maps.Values(h.calls))
+	slices.SortFunc(j.made, func(a, b *call) int { return cmp.Compare(a.began, b.began) })
+	j.made = j.withoutRepeats(j.made)
 	for _, c := range j.made {
-		if _, isKnown := subjects[c.name]; !isKnown {
-			subjects[c.name] = j.subjectsOf(c.name)
-		}
-		for _, s := range subjects[c.name] {
+		for _, s := range j.subjectsOf(*c.name) {
 			if j.tallies[s] = j.tallies[s].plus(c); j.callers[s.server] == nil {
 				j.callers[s.server] = map[string]bool{}
 			}
@@ -115,6 +114,10 @@ func (h *History) Join(servers []Server, skills []Skill) *Joined {
 }
 
 func (j *Joined) subjectsOf(n name) (subjects []subject) {
+	if known, isKnown := j.subjects[n]; isKnown {
+		return known
+	}
+	defer func() { j.subjects[n] = subjects }()
 	if n.isSkill() {
 		for _, skill := range j.skillsNamed(n.tool) {
 			subjects = append(subjects, subject{skill: skill.Artifact})
@@ -146,9 +149,9 @@ func (j *Joined) skillsNamed(name string) (found []Skill) {
 
 // withoutRepeats drops each call of an audit that a transcript holds too: one of the same tool that was under way at that time.
 func (j *Joined) withoutRepeats(calls []*call) []*call {
-	const slack = time.Minute
+	const slack instant = 60_000
 	keyOf := func(c *call) name {
-		if found := j.matches(c.name); found != nil {
+		if found := j.matches(*c.name); found != nil {
 			return name{server: found[0].Name, tool: found[0].tool}
 		}
 		// The gateway is not in this setup, so only the tool's name can tell.
@@ -171,13 +174,13 @@ func (j *Joined) withoutRepeats(calls []*call) []*call {
 		}
 		for _, key := range []name{keyOf(audited), {tool: fold(audited.tool)}} {
 			queue := waiting[key]
-			for len(queue) > 0 && queue[0].ended.Add(slack).Before(audited.began) {
+			for len(queue) > 0 && queue[0].ended+slack < audited.began {
 				queue = queue[1:]
 			}
 			waiting[key] = queue
-			for i := 0; i < len(queue) && queue[i].began.Before(audited.began.Add(slack)); i++ {
+			for i := 0; i < len(queue) && queue[i].began < audited.began+slack; i++ {
 				isSameClient := audited.in.client == queue[i].in.client || audited.in.client == someClient
-				if isSameClient && !queue[i].ended.Add(slack).Before(audited.began) {
+				if isSameClient && queue[i].ended+slack >= audited.began {
 					copy(queue[1:i+1], queue[:i])
 					waiting[key] = queue[1:]
 					return true

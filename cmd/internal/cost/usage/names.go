@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
@@ -50,7 +52,14 @@ func (n name) identity() string {
 }
 
 // fold drops what the clients spell in different ways.
-func fold(name string) string { return strings.ReplaceAll(discover.AsToolName(name), "-", "_") }
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return '_'
+	}, name)
+}
 
 // guess splits the name of a server that is not configured here.
 func (n name) guess() (server, tool string) {
@@ -177,11 +186,11 @@ func (n name) toolOf(entry string, m *member) (tool string, isExact, isOurs bool
 			return "..." + tail, false, true
 		}
 	}
-	folded, letters := fold(prefix), []rune(n.tool)
+	folded := fold(prefix)
 	if !strings.HasPrefix(fold(n.tool), folded) {
 		return "", false, false
 	}
-	return string(letters[len(folded):]), strings.HasPrefix(n.tool, discover.AsToolName(prefix)), true
+	return string([]rune(n.tool)[len(folded):]), strings.HasPrefix(n.tool, discover.AsToolName(prefix)), true
 }
 
 // named returns the tools that a client or gateway may show under this name.

@@ -67,7 +67,7 @@ type Count struct {
 }
 
 func (n *Count) add(c *call) {
-	n.Calls, n.ResultTokens, n.LastUsed = n.Calls+1, n.ResultTokens+c.tokens, new(c.began.UTC().Format(time.RFC3339))
+	n.Calls, n.ResultTokens, n.LastUsed = n.Calls+1, n.ResultTokens+c.tokens, new(c.began.String())
 }
 
 type rows map[Loaded]*Row
@@ -94,6 +94,7 @@ func (j *Joined) Summarize(clients []string) *Summary {
 	isChosen := func(client string) bool { return clients == nil || slices.Contains(clients, client) }
 	s := &Summary{
 		Since: j.Since.UTC().Format(time.RFC3339), Conversations: map[string]int{}, TornRecords: j.Torn, UnknownRecords: j.Unknown,
+		Unknown: []Loaded{}, Unread: []string{},
 	}
 	for _, err := range j.Unread {
 		s.Unread = append(s.Unread, err.Error())
@@ -125,7 +126,7 @@ func (j *Joined) Summarize(clients []string) *Summary {
 
 func (j *Joined) addCall(servers rows, c *call) {
 	server, tool := c.guess()
-	found := j.matches(c.name)
+	found := j.matches(*c.name)
 	// Of several namesakes, it is the one that this client loads in this project.
 	i := max(0, slices.IndexFunc(found, func(m match) bool {
 		return slices.ContainsFunc(m.Uses, func(use discover.Use) bool { return use.Client == c.in.client }) && m.Reach.covers(c.in.project)
@@ -204,11 +205,16 @@ func (j *Joined) addConversations(servers, skills rows, in *setting) {
 func (r rows) sorted(hasTools bool) []*Row {
 	for _, row := range r {
 		delete(row.projects, "") // not every history tells
-		if row.Projects = slices.SortedFunc(maps.Values(row.projects), ByUse); hasTools {
-			row.Tools = append([]*Part{}, slices.SortedFunc(maps.Values(row.tools), ByUse)...)
+		if row.Projects = sortedValues(row.projects, ByUse); hasTools {
+			row.Tools = sortedValues(row.tools, ByUse)
 		}
 	}
-	return slices.SortedFunc(maps.Values(r), func(a, b *Row) int {
+	return sortedValues(r, func(a, b *Row) int {
 		return cmp.Or(b.Calls-a.Calls, strings.Compare(a.Name, b.Name), strings.Compare(a.Client, b.Client))
 	})
+}
+
+// sortedValues never returns nil, which JSON would spell as null.
+func sortedValues[Key comparable, Value any](all map[Key]Value, compare func(a, b Value) int) []Value {
+	return append([]Value{}, slices.SortedFunc(maps.Values(all), compare)...)
 }

@@ -12,7 +12,8 @@ import (
 
 // transcript is what one file tells.
 type transcript struct {
-	since time.Time
+	since        time.Time
+	skipsResults bool
 	// now is the time of the last record that had one, and at first that of the file.
 	now time.Time
 
@@ -44,16 +45,16 @@ func (t *transcript) called(id string, what name) *call {
 	if id == "" {
 		id = t.now.String()
 	}
-	known := t.calls[id]
+	known, now := t.calls[id], instant(t.now.UnixMilli())
 	switch {
 	case !t.isRecent() && known == nil:
 		return nil
 	case known != nil && known.kind == joinedTool && what.kind == splitTool:
-		known.name = what
+		known.name = &what
 	case known == nil:
-		t.calls[id] = &call{name: what, began: t.now, ended: t.now}
+		t.calls[id] = &call{name: &what, began: now, ended: now}
 	case known.identity() != what.identity():
-		t.calls[id+" "+known.identity()], t.calls[id] = known, &call{name: what, began: t.now, ended: t.now}
+		t.calls[id+" "+known.identity()], t.calls[id] = known, &call{name: &what, began: now, ended: now}
 	}
 	return t.calls[id]
 }
@@ -63,10 +64,14 @@ func (t *transcript) finish(c *call, result jsontext.Value) {
 	if c == nil || c.tokens > 0 || len(result) == 0 {
 		return
 	}
-	var value any
-	_ = jsonio.Decode(result, &value)
-	c.ended, c.tokens = t.now, tokensOf(value)
+	if c.ended = instant(t.now.UnixMilli()); !t.skipsResults {
+		var value any
+		_ = jsonio.Decode(result, &value)
+		c.tokens = tokensOf(value)
+	}
 }
+
+var resultKeys = []string{"text", "content", "resource", "functionResponse", "response", "output", "error", "message", "Ok", "Err"}
 
 // tokensOf counts the texts of a result, in any client's wrapping. An image is not counted.
 func tokensOf(value any) (count int) {
@@ -78,7 +83,7 @@ func tokensOf(value any) (count int) {
 			count += tokensOf(element)
 		}
 	case map[string]any:
-		for _, key := range []string{"text", "content", "resource", "functionResponse", "response", "output", "error", "message", "Ok", "Err"} {
+		for _, key := range resultKeys {
 			count += tokensOf(value[key])
 		}
 		if structured := value["structuredContent"]; count == 0 && structured != nil {
