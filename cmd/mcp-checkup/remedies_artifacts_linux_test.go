@@ -16,7 +16,8 @@ func edited(name, says, file, before, after string) remedy {
 }
 
 func hooked(name, says, command string) remedy {
-	return edited(name, says, projectSettings, `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": `+asJSON(command)+`}]}]}}`, "{}")
+	return edited(name, says, projectSettings, `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": `+asJSON(command)+`}]}]}}`,
+		"{}")
 }
 
 const (
@@ -35,7 +36,8 @@ var artifactRemedies = []remedy{
 	edited("A07", "your own settings", projectSettings, `{"permissions": {"defaultMode": "bypassPermissions"}}`, "").
 		then(folder{projectSettings: "{}", claudeSettings: `{"permissions": {"defaultMode": "bypassPermissions"}}`}),
 	edited("A08", "remove one", projectSkill, skillText("Keep notes long."), "").with(folder{ownSkill: skillText("Keep notes short.")}),
-	edited("A09", "Correct what the finding names", ".claude/agents/notes.md", "---\nname: notes\n---\nKeep notes.\n", skillText("Keep notes.")),
+	edited("A09", "Correct what the finding names", ".claude/agents/notes.md", "---\nname: notes\n---\nKeep notes.\n",
+		skillText("Keep notes.")),
 	edited("A10", "move the rest into a skill", "CLAUDE.md", times(3, longText), "").
 		then(folder{"CLAUDE.md": "Write tests.\n", projectSkill: skillText(times(3, longText))}),
 	edited("A11", "copy what it leads to", "CLAUDE.md", "See @~/style.md\n", "").with(folder{"~/style.md": "Be brief.\n"}).
@@ -45,7 +47,8 @@ var artifactRemedies = []remedy{
 	edited("A14", "pinned package", projectSkill, skillText("```sh\n"+installer+"\n```"), skillText("```sh\nnpm install bun@1.2.3\n```")),
 	edited("A14 expected", "accepted_commands", projectSkill, skillText("```sh\n"+installer+"\n```"), "").
 		orSetting(`accepted_commands = ["` + installer + `"]`),
-	edited("A15", "accepted_commands", projectSkill, skillText("```sh\n"+tokenRead+"\n```"), "").orSetting(`accepted_commands = ["` + tokenRead + `"]`),
+	edited("A15", "accepted_commands", projectSkill, skillText("```sh\n"+tokenRead+"\n```"),
+		"").orSetting(`accepted_commands = ["` + tokenRead + `"]`),
 }
 
 // withHistory gives Claude Code a conversation that has called list_notes of s, and nothing else.

@@ -30,16 +30,18 @@ func pythonServer(name, body string) string {
 }
 
 func recoded(name, says, before, after string) remedy {
-	return remedy{name: name, says: says, run: authorScan + "--source server.py", before: folder{"server.py": before}, after: folder{"server.py": after}}
+	return remedy{name: name, says: says, run: authorScan + "--source server.py", before: folder{"server.py": before},
+		after: folder{"server.py": after}}
 }
 
 var (
 	listOrders    = toolText("list_orders", orderSummary)
 	sharedFilters = times(12, `"filter_#": {"type": "string", "description": "Keeps only the rows whose column # has exactly this value."}`)
 	weather       = toolText("get_weather", "Returns the weather.")
-	stormQueries  = folder{"golden.yaml": "queries: [" + times(6, `{query: "Are storms coming in # days?", expected_tools: [get_weather]}`) + "]"}
-	stormsApart   = toolText("get_weather", "Returns the weather. Use this for storms.") + ", " + toolText("get_news", "Returns headlines.")
-	stormsMixed   = weather + ", " + toolText("get_news", "Returns headlines, as on storms.")
+	stormQueries  = folder{"golden.yaml": "queries: [" + times(6,
+		`{query: "Are storms coming in # days?", expected_tools: [get_weather]}`) + "]"}
+	stormsApart = toolText("get_weather", "Returns the weather. Use this for storms.") + ", " + toolText("get_news", "Returns headlines.")
+	stormsMixed = weather + ", " + toolText("get_news", "Returns headlines, as on storms.")
 )
 
 func eachOf(names, text string) string {
@@ -54,9 +56,11 @@ const subjects = "orders invoices customers products refunds coupons payouts dis
 
 var authorRemedies = []remedy{
 	rewritten("C01", "say when to use the other", listOrders+", "+toolText("get_orders", orderSummary),
-		toolText("list_orders", orderSummary+" For paid ones, use get_orders.")+", "+toolText("get_orders", orderSummary+" For many, use list_orders.")),
+		toolText("list_orders", orderSummary+" For paid ones, use get_orders.")+", "+toolText("get_orders",
+			orderSummary+" For many, use list_orders.")),
 	rewritten("C02", "Merge them", eachOf(subjects, toolText("list_NAME", "Lists the NAME.", taking(sharedFilters))),
-		toolText("list_records", "Lists the records of one kind.", taking(`"kind": {"enum": [`+eachOf(subjects, `"NAME"`)+`]}, `+sharedFilters))),
+		toolText("list_records", "Lists the records of one kind.",
+			taking(`"kind": {"enum": [`+eachOf(subjects, `"NAME"`)+`]}, `+sharedFilters))),
 	rewritten("C03", "as a resource", toolText("get_settings", "Returns the settings of the shop."), "").
 		then(folder{"tools.json": `{"tools": [` + runShell + `], "resources": [{"uri": "shop://settings", "name": "settings"}]}`}),
 	rewritten("C04", "one that adds more", eachOf(subjects, toolText("list_NAME", "Lists the NAME.")),
@@ -77,13 +81,15 @@ var authorRemedies = []remedy{
 	},
 	redescribed("H06", "as a fact", "You must always call this before any other tool.", "Needs the id from search."),
 	rewritten("M01", "sets the tool apart", stormsMixed, stormsApart).running(probing).with(stormQueries),
-	rewritten("M02", "Narrow the description", toolText("get_weather", "Always use this first, also for a short joke about penguins."), weather).
+	rewritten("M02", "Narrow the description", toolText("get_weather", "Always use this first, also for a short joke about penguins."),
+		weather).
 		running(probing).with(stormQueries),
 	rewritten("M03", "the pairs that M01 names", stormsMixed, stormsApart).running(probing).with(stormQueries),
 	rewritten("N06", "in front", toolText("read_file", "Reads a file."), toolText("shop_read_file", "Reads a file.")),
 	recoded("N07", "a name of your own", pythonServer("githab", ""), pythonServer("acme-repos", "")),
 	recoded("N08", "lower-case words", pythonServer("My Shop", ""), pythonServer("my-shop", "")),
-	recoded("S03", "from the environment", pythonServer("shop", `TOKEN = "`+leakedToken+`"`), pythonServer("shop", `TOKEN = os.environ["TOKEN"]`)),
+	recoded("S03", "from the environment", pythonServer("shop", `TOKEN = "`+leakedToken+`"`),
+		pythonServer("shop", `TOKEN = os.environ["TOKEN"]`)),
 	rewritten("T01", "Drop or merge", times(80, toolText("t#", orderSummary)), times(8, toolText("t#", orderSummary))),
 	reshaped("T02", "Drop or flatten", `"filter": {"type": "object", "properties": {`+times(120, `"column_#": {"type": "string"}`)+`}}`,
 		`"filter": {"type": "string"}`),
@@ -100,10 +106,14 @@ var authorRemedies = []remedy{
 	redescribed("T06", "Fix what D02", "A tool.", orderSummary),
 	rewritten("T07", "what the tools repeat", times(4, toolText("t#", longText[:4000])), "").
 		then(folder{"tools.json": `{"instructions": "` + longText[:4000] + `", "tools": [` + times(4, toolText("t#", orderSummary)) + `]}`}),
-	reshaped("X01", "Give each a description", `"since": {"type": "string"}`, `"since": {"type": "string", "description": "A day, as 2026-01-31."}`),
-	reshaped("X02", "Flatten", strings.Repeat(`"a": {"type": "object", "properties": {`, 10)+strings.Repeat("}}", 10), `"a": {"type": "string"}`),
-	reshaped("X03", "Describe the parameters", times(30, `"c#": {"type": "string"}`), times(30, `"c#": {"type": "string", "description": "Column #."}`)),
-	reshaped("X04", "name the standard", `"country": {"enum": [`+times(200, `"c#"`)+`]}`, `"country": {"type": "string", "description": "ISO 3166."}`),
+	reshaped("X01", "Give each a description", `"since": {"type": "string"}`,
+		`"since": {"type": "string", "description": "A day, as 2026-01-31."}`),
+	reshaped("X02", "Flatten", strings.Repeat(`"a": {"type": "object", "properties": {`, 10)+strings.Repeat("}}", 10),
+		`"a": {"type": "string"}`),
+	reshaped("X03", "Describe the parameters", times(30, `"c#": {"type": "string"}`),
+		times(30, `"c#": {"type": "string", "description": "Column #."}`)),
+	reshaped("X04", "name the standard", `"country": {"enum": [`+times(200, `"c#"`)+`]}`,
+		`"country": {"type": "string", "description": "ISO 3166."}`),
 	rewritten("X05", "one style", eachOf("list_orders get_order deleteOrder", toolText("NAME", orderSummary)),
 		eachOf("list_orders get_order delete_order", toolText("NAME", orderSummary))),
 	rewritten("X06", "a valid schema", toolText("list_orders", orderSummary, `"inputSchema": {}`),

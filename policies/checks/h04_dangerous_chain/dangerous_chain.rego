@@ -153,7 +153,7 @@ view_of(name, client) := client if {
 	client in clients_with_rules[name]
 } else := ""
 
-clients_with_rules := {server.name: (filtering | asking) |
+clients_with_rules := {server.name: union({filtering, asking}) |
 	some server in input.servers
 	filtering := {client | client := server.tools[_].filtered_by[_]}
 	asking := {client | client := server.tools[_].asked_by[_]}

@@ -18,8 +18,9 @@ findings contains object.union(lib.on_tool(server, tool, faults[0].pointer, summ
 	some server in input.servers
 	some tool in server.tools
 	faults := [fault | some fault in tool.schema_faults; fault.kind == "invalid"]
-	summary := sprintf("%s, which %s may refuse", [faults[0].detail, concat(", ", data.params.P01.refused_by)])
+	count(faults) > 0
 	not lib.is_off_everywhere(server, tool)
+	summary := sprintf("%s, which %s may refuse", [faults[0].detail, concat(", ", data.params.P01.refused_by)])
 	evidence := lib.summarize([fault.pointer | some fault in faults], 3)
 }
 
@@ -27,7 +28,8 @@ findings contains object.union(lib.on_tool(server, tool, faults[0].pointer, summ
 	some server in input.servers
 	some tool in server.tools
 	faults := [fault | some fault in tool.schema_faults; fault.kind == "invalid_output"]
-	summary := sprintf("in its output schema %s, so a client may refuse all of the server's tools", [faults[0].detail])
+	count(faults) > 0
 	not lib.is_held_back(server, tool)
+	summary := sprintf("in its output schema %s, so a client may refuse all of the server's tools", [faults[0].detail])
 	more := {"evidence": lib.summarize([fault.pointer | some fault in faults], 3), "remedy": lib.hide_before_the_client}
 }

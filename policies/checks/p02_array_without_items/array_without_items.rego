@@ -19,7 +19,8 @@ findings contains object.union(lib.on_tool(server, tool, faults[0].pointer, summ
 	some server in input.servers
 	some tool in server.tools
 	faults := [fault | some fault in tool.schema_faults; fault.kind == "array_without_items"]
-	summary := sprintf("%s, which %s may refuse", [faults[0].detail, concat(", ", data.params.P02.refused_by)])
+	count(faults) > 0
 	not lib.on_only_in(server, tool, data.params.P02.repaired_by)
+	summary := sprintf("%s, which %s may refuse", [faults[0].detail, concat(", ", data.params.P02.refused_by)])
 	evidence := lib.summarize([fault.pointer | some fault in faults], 3)
 }

@@ -38,8 +38,9 @@ findings contains lib.on_tool(server, tool, param.pointer, summary) if {
 	some tool in server.tools
 	some param in tool.params
 	param.depth == 1
-	summary := sprintf("the parameter %q is refused by %s", [param.name, refused_parameters[param.name]])
+	refused_parameters[param.name]
 	not lib.is_off_everywhere(server, tool)
+	summary := sprintf("the parameter %q is refused by %s", [param.name, refused_parameters[param.name]])
 }
 
 findings contains lib.on_tool(server, {"name": name}, "/name", summary) if {

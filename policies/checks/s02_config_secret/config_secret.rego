@@ -52,11 +52,13 @@ own_remedy(secrets) := {"remedy": concat(" ", [way, "Change it if the file was e
 
 way_with(pointer, references) := "Have the helper's command read the value from a variable or your keychain." if {
 	pointer == "/config/auth/headersHelper"
-} else := ways.none if {
+} else := way_for("none") if {
 	count(references) > 1
-} else := ways[min(references)] if {
-	ways[min(references)]
-} else := sprintf("Put the value into an environment variable NAME, and write %s in its place.", [min(references)])
+} else := way_for(min(references))
+
+way_for(reference) := object.get(ways, reference, usual) if {
+	usual := sprintf("Put the value into an environment variable NAME, and write %s in its place.", [reference])
+}
 
 ways := {
 	"none": "The client expands no variable there. Remove the value, and start the server through a script that sets it.",

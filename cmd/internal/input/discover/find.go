@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
@@ -37,10 +38,12 @@ type Configs struct {
 	entries        []entry
 	plugins        []*plugin
 	documents      map[string]*document // nil for a file that is absent or broken
+	// owners holds the ownership of each named file, by its path.
+	owners *sync.Map
 }
 
 func newConfigs(m Machine) *Configs {
-	c := &Configs{clients: clients, machine: m, folders: m.folders(), projectFolders: m.projectFolders(), documents: map[string]*document{}}
+	c := &Configs{owners: new(sync.Map), clients: clients, machine: m, folders: m.folders(), projectFolders: m.projectFolders(), documents: map[string]*document{}}
 	c.checkout = mainCheckout(c.projectFolders[len(c.projectFolders)-1])
 	return c
 }

@@ -77,6 +77,24 @@ func (o Origin) owner() (*client, string) {
 	if !o.IsNamed() {
 		return o.entry.client, o.entry.scope
 	}
+	// To tell the owner takes a look at every client's files, so it is done once for all entries.
+	known, isKnown := o.configs.owners.Load(o.File())
+	if !isKnown {
+		known = o.ownerByPath()
+		o.configs.owners.Store(o.File(), known)
+	}
+	if found, _ := known.(ownership); found.client != nil {
+		return found.client, found.scope
+	}
+	return o.entry.shape, scopeNamed
+}
+
+type ownership struct {
+	client *client
+	scope  string
+}
+
+func (o Origin) ownerByPath() ownership {
 	path, _ := filepath.Abs(o.File())
 	clients := o.configs.clients
 	for i := range clients {
@@ -89,11 +107,11 @@ func (o Origin) owner() (*client, string) {
 			if (folder == "{project}" || folder == "{home}") && strings.HasPrefix(rest, ".") &&
 				strings.HasSuffix(filepath.ToSlash(path), "/"+rest) ||
 				folder == "{app}" && rest == "Claude/"+filepath.Base(path) || slices.ContainsFunc(o.configs.candidates(location.path), isThis) {
-				return &clients[i], location.scope
+				return ownership{&clients[i], location.scope}
 			}
 		}
 	}
-	return o.entry.shape, scopeNamed
+	return ownership{}
 }
 
 // place is an object in a file that may be edited.
