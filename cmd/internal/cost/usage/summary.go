@@ -132,11 +132,12 @@ func (j *Joined) addCall(servers rows, c *call) {
 		return slices.ContainsFunc(m.Uses, func(use discover.Use) bool { return use.Client == c.in.client }) && m.Reach.covers(c.in.project)
 	}))
 	isGateway := slices.ContainsFunc(j.members, func(m *member) bool { return m.Gateway != "" && fold(m.Gateway) == fold(server) })
-	if found != nil {
+	switch {
+	case found != nil:
 		server, tool = found[i].label(), found[i].tool
-	} else if c.kind == otherUse { // its server may be no more than a word of the model's
+	case c.kind == otherUse: // its server may be no more than a word of the model's
 		return
-	} else if isGateway {
+	case isGateway:
 		tool = cmp.Or(c.dispatched, tool)
 	}
 	row := servers.of(human.Clip(server, 128), c.in.client)

@@ -101,7 +101,7 @@ func with(s usage.Server, change func(*usage.Server)) usage.Server {
 func behindGateway(name string, tools ...string) usage.Server {
 	s := server(name, tools...)
 	s.Gateway, s.Config.Behind = "gw", sdk.BehindGateway
-	s.Uses = append(server("gw").Uses, discover.Use{Client: "claude-desktop", Name: "gw"})
+	s.Uses = slices.Concat(server("gw").Uses, []discover.Use{{Client: "claude-desktop", Name: "gw"}})
 	return s
 }
 
@@ -186,7 +186,8 @@ func TestCallsReachTheirTools(t *testing.T) {
 		"in its project":     {files{inClaude: claudeAnswer}, inFolder("/shop"), "0:00"},
 		"in another project": {files{inClaude: claudeAnswer}, inFolder("/sho"), "?:??"},
 		"prompts and resources": {
-			files{inClaude: typed("mcp__s__p") + typed("s:p (MCP)") + claudeCall("1", "ReadMcpResourceTool", `{"server":"s"}`)}, one(), "3:00",
+			files{inClaude: typed("mcp__s__p") + typed("s:p (MCP)") + claudeCall("1", "ReadMcpResourceTool", `{"server":"s"}`)},
+			one(), "3:00",
 		},
 		"odd names": {
 			files{inClaude: claudeCall("1", "mcp__a__b__c", "{}") + claudeCall("2", "mcp__plugin_kit_my_db__get_x", "{}")},
@@ -225,7 +226,8 @@ func TestCallsReachTheirTools(t *testing.T) {
 func TestSummaryHoldsCountsAndNoText(t *testing.T) {
 	history := files{
 		inClaude: claudeAnswer + claudeCall("1", "mcp__s__a", `{"q":"private"}`) + typed("private") + `{"type":"assist` + "\n" +
-			`{"type":"novel"}` + "\n" + claudeCall("2", "Skill", `{"skill":"some private words"}`) + claudeCall("3", "Skill", `{"skill":"tidy"}`),
+			`{"type":"novel"}` + "\n" + claudeCall("2", "Skill", `{"skill":"some private words"}`) +
+			claudeCall("3", "Skill", `{"skill":"tidy"}`),
 		"claude/projects/p/a/subagents/agent-1.jsonl": `{"type":"mode"}` + "\n" + claudeCall("4", "mcp__gone__x", "{}"),
 		inCodex: codexCall("1", "s", "a"),
 	}.read(t)
