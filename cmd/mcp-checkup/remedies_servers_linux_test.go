@@ -61,9 +61,9 @@ func turnOff(name, says, tools string, denied ...string) remedy {
 }
 
 // disable is like turnOff, for the tool t in a client that repairs no schema.
-func disable(name, says, tool string) remedy {
+func disable(name, tool string) remedy {
 	return remedy{
-		name: name, says: says, before: folder{kiroConfig: configOf(served("s")), "s.json": toolList(listNotes, tool)},
+		name: name, says: "Turn the tool off", before: folder{kiroConfig: configOf(served("s")), "s.json": toolList(listNotes, tool)},
 		after: folder{kiroConfig: configOf(served("s", `"disabledTools": ["t", "t t"]`))},
 	}
 }
@@ -114,15 +114,15 @@ var toolRemedies = []remedy{
 	turnOff("P01", "Switch the tool off", toolText("t", "Lists rows.", taking(`"q": {"type": "text"}`))),
 	turnOff("P01 output", "--deny-tools",
 		toolText("t", "Lists rows.", `"outputSchema": {"type": "object", "required": 1}`)).orWrapping("--deny-tools t"),
-	disable("P02", "Turn the tool off", toolText("t", "Lists rows.", taking(`"q": {"type": "array"}`))),
-	disable("P03", "Turn the tool off", toolText("t", "Lists rows.", `"inputSchema": {"type": "object", "anyOf": [{"required": ["a"]}]}`)),
+	disable("P02", toolText("t", "Lists rows.", taking(`"q": {"type": "array"}`))),
+	disable("P03", toolText("t", "Lists rows.", `"inputSchema": {"type": "object", "anyOf": [{"required": ["a"]}]}`)),
 	turnOff("P03 output", "--deny-tools",
 		toolText("t", "Lists rows.", `"outputSchema": {"type": "array", "items": {}}`)).orWrapping("--deny-tools t"),
-	disable("P04", "Turn the tool off", toolText("t t", "Lists rows.")),
-	disable("P04 parameter", "Turn the tool off", toolText("t", "Lists rows.", taking(`"a b": {"type": "string"}`))),
-	disable("P04 twice", "Turn the tool off", times(2, toolText("t", "Lists rows #."))),
+	disable("P04", toolText("t t", "Lists rows.")),
+	disable("P04 parameter", toolText("t", "Lists rows.", taking(`"a b": {"type": "string"}`))),
+	disable("P04 twice", times(2, toolText("t", "Lists rows #."))),
 	turnOff("P05 own name", "turn the tool off", toolText("t"+strings.Repeat("o", 126), "Lists rows."), "too*"),
-	disable("P07", "Turn the tool off", toolText("t", "Lists rows.", taking(`"q": {"type": "string", "pattern": "^(?!x)"}`))),
+	disable("P07", toolText("t", "Lists rows.", taking(`"q": {"type": "string", "pattern": "^(?!x)"}`))),
 	turnOff("W01", "Switch off such a tool", bloatedTool),
 	turnOff("W01 on demand", "--on-demand search", bloatedTool).orWrapping("--on-demand search"),
 	turnOff("W02", "Switch off such a tool", toolText("t", longText)),
