@@ -20,7 +20,7 @@ const (
 )
 
 func openingOf(r *checkup.Result, actions []advice.Action) *formats.Opening {
-	o, positions := &formats.Opening{Verdict: verdictOf(r)}, map[string]int{}
+	o, positions := &formats.Opening{Verdict: verdictOf(r), HasGaps: gapsOf(r) != nil}, map[string]int{}
 	for i, finding := range r.Findings {
 		positions[finding.Fingerprint] = i
 	}
@@ -42,17 +42,14 @@ func openingOf(r *checkup.Result, actions []advice.Action) *formats.Opening {
 	return o
 }
 
+// clearsText names the checks as the list of findings does.
 func clearsText(cleared []checkup.Finding) string {
-	if len(cleared) == 0 {
-		return ""
+	var checks []string
+	for _, group := range formats.ByCheck(cleared) {
+		checks = append(checks, group[0].Check+timesOf(group))
 	}
-	noun := "finding"
-	if worst := cleared[0].Severity; worst == cleared[len(cleared)-1].Severity {
-		noun = string(worst) + " " + noun
-	}
-	checks := formats.ByCheck(cleared)
-	return fmt.Sprintf("Clears %s (%s%s).", human.Counted(len(cleared), noun),
-		checks[0][0].Check, formats.If(len(checks) > 1, fmt.Sprint(" +", len(checks)-1)))
+	shown, rest := formats.Some(checks, 2)
+	return formats.If(checks != nil, "Clears "+formats.Joined(" ", strings.Join(shown, ", "), rest)+".")
 }
 
 // savingText never adds clients up, since no request carries that sum.

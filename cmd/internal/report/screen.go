@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
+	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
 const (
@@ -57,11 +58,7 @@ func firstScreen(r *checkup.Result, actions []advice.Action, style Style, rows i
 	if isSmall {
 		remedies = s.addDetails()
 	}
-	for i, how := range s.hows {
-		if action := actions[i]; hasHow(action) && s.steps[i].lines != nil && !slices.Contains(remedies, action.How) {
-			s.try(how, s.within(3, howBlock(action)))
-		}
-	}
+	s.addHows(remedies)
 	if isSmall {
 		s.addExtras()
 	}
@@ -195,9 +192,6 @@ func (s *screen) addSteps(count, rows int) {
 	}
 	for i, step := range s.Opening.First()[:min(count, len(s.steps))] {
 		summary, width := step.Summary, rows*(formats.Width-3-markWidth)
-		if rows == 1 && formats.WidthOf(faint(summary+" "+step.Clears)) > width {
-			step.Clears = formats.If(s.actions[i].SavesEveryTurn == 0, strings.SplitN(step.Clears, " (", 2)[0])
-		}
 		lines := s.draw(stepBlock(i, step))
 		for width -= len(step.Clears); len(lines) > rows && width > 12; width -= 2 {
 			step.Summary = formats.Shortened(summary, width)
@@ -205,6 +199,19 @@ func (s *screen) addSteps(count, rows int) {
 		}
 		if !s.try(s.steps[i], s.style.Clamp(lines, rows)) && s.steps[i].lines == nil {
 			return
+		}
+	}
+}
+
+// addHows leaves out the remedies that are shown already. What is particular to an action goes before a check's usual remedy.
+func (s *screen) addHows(shown []string) {
+	for _, wantsUsual := range []bool{false, true} {
+		for i, how := range s.hows {
+			action := s.actions[i]
+			isUsual := slices.ContainsFunc(s.Outcomes, func(check engine.Outcome) bool { return check.Remedy == action.How })
+			if hasHow(action) && isUsual == wantsUsual && s.steps[i].lines != nil && !slices.Contains(shown, action.How) {
+				s.try(how, s.within(3, howBlock(action)))
+			}
 		}
 	}
 }

@@ -147,6 +147,21 @@ func TestTheFirstScreenFitsAndHidesNoHighFinding(t *testing.T) {
 	}
 }
 
+func TestTheVerdictIsNoAllClearWhileAnythingIsUnchecked(t *testing.T) {
+	for want, spoil := range map[string]func(*checkup.Result){
+		"no findings": func(*checkup.Result) {},
+		"not all was checked; 1 server not measured": func(r *checkup.Result) { r.Inventory.Servers[0].Status = sdk.StatusFailed },
+		"not all was checked; 1 config not read":     func(r *checkup.Result) { r.Inventory.ConfigErrors = []sdk.ConfigError{{}} },
+		"not all was checked; 1 check failed":        func(r *checkup.Result) { r.Outcomes = []engine.Outcome{{Status: engine.Failed}} },
+	} {
+		r := &checkup.Result{Policy: newSetups(t).policy, Inventory: &sdk.Inventory{Servers: []sdk.Server{{Status: sdk.StatusOK}}}}
+		spoil(r)
+		if got := verdictOf(r); got.Text != want || (got.Tone == formats.Good) != (want == "no findings") {
+			t.Errorf("got %+v, want %q", got, want)
+		}
+	}
+}
+
 func TestTheOpeningCountsEveryAutomaticActionAndAddsNoClientsUp(t *testing.T) {
 	check := &engine.Check{Check: sdk.Check{ID: "ACME01", Title: "Wrong", Severity: sdk.High}}
 	r := &checkup.Result{Policy: newSetups(t).policy, Inventory: &sdk.Inventory{Servers: []sdk.Server{{Name: "notes"}}}}
@@ -157,7 +172,7 @@ func TestTheOpeningCountsEveryAutomaticActionAndAddsNoClientsUp(t *testing.T) {
 	}
 	text := strings.Join(strings.Fields(firstScreen(r, actions, Style{}, screenRows, false)), " ")
 	for _, want := range []string{
-		"1 manual Mend notes. Clears 1 high finding (ACME01). → Edit /home/me/private. 2 auto Hide.", "5 auto Hide. Findings",
+		"1 manual Mend notes. Clears ACME01. → Edit /home/me/private. 2 auto Hide.", "5 auto Hide. Findings",
 		"7 automatic actions, saving 4,000 tokens a turn in codex and 3,000 in cursor.", "3 more actions",
 	} {
 		if !strings.Contains(text, want) {

@@ -55,7 +55,7 @@ func (d *Document) Shared(verbose bool) *Shared {
 	if len(d.Findings) > 0 {
 		worst := slices.MaxFunc(d.Findings, func(a, b checkup.Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
 		figure.Value, figure.Note = SeverityTones[worst.Severity].Of(len(d.Findings)), Tally(d.Findings)
-	} else if s.IsUnknown() {
+	} else if s.IsPartial() {
 		figure.Value.Tone, figure.Note = Muted, "in what could be checked"
 	}
 	if s.Figures = append(s.Figures, figure); s.IsUnknown() {
@@ -69,6 +69,9 @@ func (d *Document) Shared(verbose bool) *Shared {
 
 // IsUnknown is true if the run has failed no gate, and cannot pass either.
 func (s *Shared) IsUnknown() bool { return s.Verdict.String() == "unknown" }
+
+// IsPartial is true if the findings are only those in what could be checked.
+func (s *Shared) IsPartial() bool { return s.IsUnknown() || s.Opening != nil && s.Opening.HasGaps }
 
 // failures returns the messages of the checkup's own faults, and those of the gates.
 func (s *Shared) failures() (faults, gates []string) {

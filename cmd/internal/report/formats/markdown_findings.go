@@ -16,7 +16,7 @@ func (c *comment) findings() {
 	if c.Outcomes == nil {
 		return
 	}
-	c.line("\n### Findings: %s%s", Tally(c.Findings), If(c.IsUnknown(), " in what could be checked"))
+	c.line("\n### Findings: %s%s", Tally(c.Findings), If(c.IsPartial(), " in what could be checked"))
 	groups := ByCheck(c.Findings)
 	shown, _ := Some(groups, c.most(len(groups)))
 	for _, group := range shown {

@@ -6,6 +6,8 @@ const UsualSteps = 5
 // Opening is what a scan says right after its cost: the verdict, and what to do.
 type Opening struct {
 	Verdict Span
+	// HasGaps is true if not all could be checked.
+	HasGaps bool
 	Steps   []Step
 	// Command carries out the automatic steps, with this Effect. It is "" if there are none.
 	Command, Effect string
