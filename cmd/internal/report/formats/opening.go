@@ -36,12 +36,12 @@ func (c *comment) opening() {
 	c.line("\n### What to do\n")
 	steps, rest := Some(o.Steps, c.most(UsualSteps))
 	for i, step := range steps {
-		c.line("%d. %s", i+1, Joined(" ", c.text(step.Summary), c.text(step.Clears), If(step.IsAutomatic, "<sub>automatic</sub>")))
+		c.line("- **%d.** %s", i+1, Joined(" ", c.text(step.Summary), c.text(step.Clears), If(step.IsAutomatic, "<sub>automatic</sub>")))
 	}
 	if rest != "" {
 		c.line("\n*%s*", rest)
 	}
 	if o.Command != "" {
-		c.line("\n`%s` %s", o.Command, c.text(o.Effect))
+		c.line("\n**%s** %s", o.Command, c.text(o.Effect))
 	}
 }
