@@ -13,10 +13,10 @@ import (
 
 func TestAScanFitsOneScreenWithAllThatGoesToStderr(t *testing.T) {
 	t.Parallel()
-	folder := t.TempDir()
+	folder, weather := t.TempDir(), readText(t, filepath.Join(repository, "testdata/demo/weather.json"))
 	var dumps, files []string
 	for i := range 60 {
-		dump := writeText(t, filepath.Join(folder, fmt.Sprintf("server%d.json", i)), readText(t, filepath.Join(repository, "testdata/demo/weather.json")))
+		dump := writeText(t, filepath.Join(folder, fmt.Sprintf("server%d.json", i)), weather)
 		dumps, files = append(dumps, "--tools-json", dump), append(files, "--output", filepath.Join(folder, fmt.Sprintf("report%d.json", i)))
 	}
 	for _, test := range []struct {

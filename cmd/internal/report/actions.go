@@ -85,7 +85,8 @@ func stepBlock(i int, step formats.Step) formats.Block {
 		mark = green("auto   ")
 	}
 	number := fmt.Sprint(i+1, " ")
-	return formats.Paragraph(2, markWidth+len(number)-2, bold(number), mark, step.Summary, faint(formats.If(step.Clears != "", " "+step.Clears)))
+	return formats.Paragraph(2, markWidth+len(number)-2, bold(number), mark,
+		step.Summary, faint(formats.If(step.Clears != "", " "+step.Clears)))
 }
 
 func howBlock(action advice.Action) formats.Block {
