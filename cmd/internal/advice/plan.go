@@ -65,10 +65,10 @@ func (p planner) forCheck(findings []checkup.Finding) (actions []*Action) {
 	var cured, rest []checkup.Finding
 	var changes []means.Change
 	var obstacle error
-	for _, finding := range findings {
-		if more, err := p.cure(finding); err == nil && len(more) > 0 {
-			cured, changes = append(cured, finding), append(changes, more...)
-		} else if rest = append(rest, finding); len(rest) == 1 {
+	for _, together := range lists.GroupBy(findings, curedWith) {
+		if more, err := p.cure(together); err == nil && len(more) > 0 {
+			cured, changes = append(cured, together...), append(changes, more...)
+		} else if rest = append(rest, together...); len(rest) == len(together) {
 			obstacle = err
 		}
 	}
@@ -92,8 +92,24 @@ func (p planner) forCheck(findings []checkup.Finding) (actions []*Action) {
 // curesInOrder has first those that may rewrite an entry, so that the later ones find their texts in it.
 var curesInOrder = []string{sdk.CureHideTool, sdk.CureTurnOffServer, sdk.CurePinVersion, sdk.CureAskFirst, sdk.CureReferToSecret}
 
-// cure returns nothing for a finding whose check names no cure.
-func (p planner) cure(finding checkup.Finding) (changes []means.Change, err error) {
+// curedWith is the same for the findings that one edit cures. That is all of a server's, unless each is about a secret.
+func curedWith(finding checkup.Finding) string {
+	if finding.By.Cure == sdk.CureReferToSecret {
+		return finding.Fingerprint
+	}
+	return finding.Server
+}
+
+func toolsOf(findings []checkup.Finding) (tools []string) {
+	for _, finding := range findings {
+		tools = append(tools, finding.Tool)
+	}
+	return tools
+}
+
+// cure returns nothing for findings whose check names no cure.
+func (p planner) cure(findings []checkup.Finding) (changes []means.Change, err error) {
+	finding := findings[0]
 	server, measured := p.configured[finding.Server], p.measured[finding.Server]
 	if server == nil || isOfUse(finding) {
 		return nil, nil
@@ -114,7 +130,7 @@ func (p planner) cure(finding checkup.Finding) (changes []means.Change, err erro
 			var more []means.Change
 			if finding.By.Cure == sdk.CureTurnOffServer {
 				more, err = p.means.TurnOff(server, use.Client)
-			} else if hidden, kept := offered(measured, use.Client, []string{finding.Tool}); hidden != nil {
+			} else if hidden, kept := offered(measured, use.Client, toolsOf(findings)); hidden != nil {
 				more, err = p.means.Hide(server, use.Client, hidden, kept)
 			}
 			if changes = append(changes, more...); err != nil {

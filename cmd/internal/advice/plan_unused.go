@@ -58,11 +58,7 @@ func (p planner) doWithout(findings []checkup.Finding, client string) *Action {
 	server, usage := p.measured[findings[0].Server], p.measured[findings[0].Server].Usage
 	action := &Action{Client: client, servers: []string{server.Name}}
 	name, place := human.Clip(server.Name, longestName), ":"+client+":"+discover.AsToolName(server.Name)
-	var unused []string
-	for _, finding := range findings {
-		unused = append(unused, finding.Tool)
-	}
-	hidden, kept := offered(server, client, unused)
+	hidden, kept := offered(server, client, toolsOf(findings))
 	isWhole, hasHistory := findings[0].By.Cure == sdk.CureTurnOffServer, slices.Contains(usage.Clients, client)
 	var err error
 	switch {
