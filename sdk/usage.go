@@ -14,4 +14,6 @@ type Usage struct {
 	Days int `json:"days"`
 	// The clients that had those conversations. Its use in any other client is unknown.
 	Clients []string `json:"clients"`
+	// Of a server without calls: the clients whose config is newer than their last conversation, and that do not record what they offered.
+	MayBeNewIn []string `json:"may_be_new_in,omitempty"`
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 	"github.com/tidwall/gjson"
@@ -137,6 +138,21 @@ func TestApplyAsksAtATerminalAndKeepsTheProjectTrusted(t *testing.T) {
 	for _, args := range [][]string{{"scan"}, {"fix", "--undo"}, {"scan"}} {
 		if screen, _ := run("n\n", args...); strings.Contains(screen, "[y/N]") {
 			t.Errorf("%s asks for trust again:\n%s", args, screen)
+		}
+	}
+}
+
+func TestAServerThatIsNewerThanTheHistoryIsNotTurnedOff(t *testing.T) {
+	home := t.TempDir()
+	layNotesAndSkills(t, home)
+	transcript := writeText(t, filepath.Join(home, ".claude/projects/p/a.jsonl"), `{"type":"assistant","message":{"content":[]}}`+"\n")
+	for age, isAutomatic := range map[time.Duration]bool{0: true, time.Hour: false} {
+		if err := os.Chtimes(transcript, time.Time{}, time.Now().Add(-age)); err != nil {
+			t.Fatal(err)
+		}
+		action := runAt(t, home, t.TempDir(), "scan", "--json").Get(`actions.#(id=="off:claude-code:spare")`)
+		if !action.Exists() || action.Get("automatic").Bool() != isAutomatic {
+			t.Errorf("with a history that ended %v ago: %s", age, action.Raw)
 		}
 	}
 }

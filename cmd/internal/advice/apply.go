@@ -185,7 +185,7 @@ func amend(ctx context.Context, own []store.File) error {
 		if err != nil {
 			return err
 		}
-		files = append(files, journal.File{Path: path, Before: before, After: file.Content})
+		files = append(files, journal.File{Path: path, Before: before, After: file.Content, IsMasked: true})
 	}
 	if files == nil {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
@@ -20,12 +21,15 @@ func isOfUse(finding checkup.Finding) bool { return slices.Contains(finding.By.N
 
 // forUnusedServers makes an action for each client that could do without a server or some of its tools.
 func (p planner) forUnusedServers(ctx context.Context) (actions []*Action) {
-	unused := lists.Filter(p.Advised, func(finding checkup.Finding) bool {
-		return p.measured[finding.Server].Usage != nil && (finding.By.Cure == sdk.CureHideTool || finding.By.Cure == sdk.CureTurnOffServer)
-	})
-	for _, findings := range lists.GroupBy(unused, checkup.Finding.Owner) {
-		for _, use := range p.configured[findings[0].Server].Uses {
-			if action := p.doWithout(findings, use.Client); action != nil {
+	unused := map[string][]checkup.Finding{}
+	for _, finding := range p.Advised {
+		if finding.By.Cure == sdk.CureHideTool || finding.By.Cure == sdk.CureTurnOffServer {
+			unused[finding.Server] = append(unused[finding.Server], finding)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.measured)) {
+		for _, use := range p.configured[name].Uses {
+			if action := p.doWithout(p.measured[name], unused[name], use.Client); action != nil {
 				actions = append(actions, action)
 			}
 		}
@@ -53,25 +57,34 @@ func lastFor(actions []*Action, server string) *Action {
 	return actions[len(actions)-1]
 }
 
-// doWithout takes the findings of one server. It returns nil if there is nothing to do in this client.
-func (p planner) doWithout(findings []checkup.Finding, client string) *Action {
-	server, usage := p.measured[findings[0].Server], p.measured[findings[0].Server].Usage
+// doWithout takes the server's findings on use. It returns nil if there is nothing to do in this client.
+func (p planner) doWithout(server sdk.Server, findings []checkup.Finding, client string) *Action {
+	usage := server.Usage
+	if usage == nil || len(usage.Clients) == 0 {
+		return nil
+	}
 	action := &Action{Client: client, servers: []string{server.Name}}
 	name, place := human.Clip(server.Name, longestName), ":"+client+":"+discover.AsToolName(server.Name)
-	hidden, kept := offered(server, client, toolsOf(findings))
-	isWhole, hasHistory := findings[0].By.Cure == sdk.CureTurnOffServer, slices.Contains(usage.Clients, client)
+	unused, hasHistory := toolsOf(findings), slices.Contains(usage.Clients, client)
+	if !hasHistory && usage.Calls > 0 {
+		unused = append(unused, doneWithout(server)...)
+	}
+	hidden, kept := offered(server, client, unused)
+	isWhole := slices.ContainsFunc(findings, func(finding checkup.Finding) bool { return finding.By.Cure == sdk.CureTurnOffServer })
 	var err error
 	switch {
 	case isWhole && hasHistory:
 		action.ID, action.Summary = "off"+place, fmt.Sprintf("Turn off %s, which you have not called in %s", name, spanOf(usage))
+		if slices.Contains(usage.MayBeNewIn, client) {
+			action.How = "It may be newer than your last conversation. To turn it off all the same: " + commandFor(action)
+		}
 		action.suppose = func(s checkup.Supposed) checkup.Supposed { return s.TurningOff(server.Name, client) }
 		action.changes, err = p.means.TurnOff(p.configured[server.Name], client)
 	case !isWhole && hidden != nil:
 		span := spanOf(usage)
 		if action.ID = "hide" + place; !hasHistory {
 			span = someOf(usage.Clients)
-			action.How = fmt.Sprintf("Their use in %s is unknown. To hide them there all the same: mcp-checkup fix --apply --action %s",
-				client, action.ID)
+			action.How = "Their use in " + client + " is unknown. To hide them there all the same: " + commandFor(action)
 		}
 		action.Summary = fmt.Sprintf("Turn off %s of %s that you have not called in %s", human.Counted(len(hidden), "tool"), name, span)
 		action.suppose = func(s checkup.Supposed) checkup.Supposed { return s.Hiding(server.Name, client, hidden) }
@@ -79,11 +92,22 @@ func (p planner) doWithout(findings []checkup.Finding, client string) *Action {
 	default:
 		return nil
 	}
-	if action.Automatic = err == nil && hasHistory; err != nil {
+	if action.Automatic = err == nil && action.How == ""; err != nil {
 		action.changes, action.How = nil, err.Error()
 	}
 	return action
 }
+
+// doneWithout returns the tools that have no calls, and that every client with a history hides already.
+func doneWithout(server sdk.Server) []string {
+	tools, _ := splitTools(server.Tools, func(tool sdk.Tool) bool {
+		isOffered := func(client string) bool { return !slices.Contains(tool.FilteredBy, client) }
+		return tool.Usage == nil && !slices.ContainsFunc(server.Usage.Clients, isOffered)
+	})
+	return tools
+}
+
+func commandFor(action *Action) string { return "mcp-checkup fix --apply --action " + action.ID }
 
 func spanOf(usage *sdk.Usage) string {
 	if usage.Days >= daysWorthNaming {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sort"
 	"unicode/utf8"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
 // shortestCopy keeps a text from being spelled out in offsets.
@@ -73,8 +75,12 @@ func reverseDelta(file File) (delta, error) {
 	// A first cut shows where the edits are, so that only their surroundings are searched for secrets.
 	index := suffixarray.New(after)
 	rough, _ := cut(before, index, nil)
+	var secrets []mask.Match
+	if !file.IsMasked {
+		secrets = secretsIn(before, surroundings(rough, len(before)))
+	}
 	var lost *secret
-	if d.Pieces, lost = cut(before, index, withValues(secretsIn(before, surroundings(rough, len(before))), values)); lost != nil {
+	if d.Pieces, lost = cut(before, index, withValues(secrets, values)); lost != nil {
 		return d, fmt.Errorf("%s:%d: the edit takes out a secret, which could be put back only from a stored copy; make this change by hand",
 			file.Path, 1+bytes.Count(before[:lost.start], []byte("\n")))
 	}

@@ -26,6 +26,8 @@ type File struct {
 	Within string
 	// Variables are the environment variables whose values the edit has taken out.
 	Variables []string
+	// IsMasked is true for a file of our own, whose hashes only look like secrets.
+	IsMasked bool
 }
 
 // ErrNothingToUndo is what [Undo] returns if no step is left.

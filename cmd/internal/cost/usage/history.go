@@ -94,6 +94,8 @@ type History struct {
 	names         map[name]*name
 	// gaps holds the clients of which a part is unread. Any tool may have been called there.
 	gaps map[string]bool
+	// written holds when each client last wrote to a transcript.
+	written map[string]time.Time
 	// offers lets the conversations share their lists, which are mostly the same.
 	offers map[string]*offer
 	// served holds what an audit knows of the names that a gateway shows.
@@ -140,7 +142,7 @@ func (h *History) keep(c *call, scope, id string) uint64 {
 func Read(ctx context.Context, places Places, since time.Time) *History {
 	h := &History{
 		Since: since, Until: time.Now(), conversations: map[[2]string]*conversation{}, calls: map[uint64]*call{},
-		seed: maphash.MakeSeed(), names: map[name]*name{},
+		seed: maphash.MakeSeed(), names: map[name]*name{}, written: map[string]time.Time{},
 		gaps: map[string]bool{}, offers: map[string]*offer{}, served: map[string]name{}, skipsResults: places.SkipsResults,
 	}
 	const mostReaders = 4 // each holds a line
@@ -148,6 +150,9 @@ func Read(ctx context.Context, places Places, since time.Time) *History {
 	readers.SetLimit(min(runtime.GOMAXPROCS(0), mostReaders))
 	for _, folder := range places.folders {
 		h.walk(ctx, folder, "", func(path string, modified time.Time) {
+			if modified.After(h.written[folder.client]) {
+				h.written[folder.client] = modified
+			}
 			readers.Go(func() error {
 				h.readFile(ctx, folder, path, modified)
 				return nil

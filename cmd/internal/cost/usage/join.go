@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -261,10 +262,10 @@ func (j *Joined) couldUse(in *setting, skill Skill) bool {
 		(in.skills == nil || j.isOffered(in.skills, subject{skill: skill.Artifact}))
 }
 
-// usageOf returns nil if there was no conversation in which the subject could have been called.
+// usageOf returns nil if there was no call, and no conversation in which the subject could have been called.
 func (j *Joined) usageOf(s subject, could func(*setting) bool) *sdk.Usage {
 	t, first := j.tallies[s], j.Until
-	usage := &sdk.Usage{Calls: t.calls, ResultTokens: t.tokens, LastUsed: t.lastUsed()}
+	usage := &sdk.Usage{Calls: t.calls, ResultTokens: t.tokens, LastUsed: t.lastUsed(), Clients: []string{}}
 	for _, in := range j.settings {
 		if !could(in) {
 			continue
@@ -276,7 +277,7 @@ func (j *Joined) usageOf(s subject, could func(*setting) bool) *sdk.Usage {
 			usage.Clients = append(usage.Clients, in.client)
 		}
 	}
-	if usage.Conversations == 0 {
+	if usage.Conversations+usage.Calls == 0 {
 		return nil
 	}
 	slices.SortFunc(usage.Clients, strings.Compare)
@@ -288,6 +289,9 @@ func (j *Joined) usageOf(s subject, could func(*setting) bool) *sdk.Usage {
 func (j *Joined) Annotate() (isAnyKnown bool) {
 	for _, m := range j.members {
 		m.Usage = j.usageOf(subject{server: m}, func(in *setting) bool { return j.couldCall(in, m, nil) })
+		if m.Usage != nil && m.Usage.Calls == 0 {
+			m.Usage.MayBeNewIn = j.mayBeNewIn(m)
+		}
 		for i := range m.Tools {
 			tool := &m.Tools[i]
 			tool.Usage = j.usageOf(subject{server: m, tool: tool.Name}, func(in *setting) bool { return j.couldCall(in, m, tool) })
@@ -299,4 +303,19 @@ func (j *Joined) Annotate() (isAnyKnown bool) {
 		isAnyKnown = isAnyKnown || skill.Usage != nil
 	}
 	return isAnyKnown
+}
+
+// mayBeNewIn returns the clients to which a server may have been added since their last conversation.
+func (j *Joined) mayBeNewIn(m *member) (clients []string) {
+	const slack = time.Minute // a client may save its config as it ends
+	for _, use := range m.Uses {
+		wasOffered := slices.ContainsFunc(j.settings, func(in *setting) bool {
+			return in.client == use.Client && in.tools != nil && j.couldCall(in, m, nil)
+		})
+		written, hasTranscripts := j.written[use.Client]
+		if config, err := os.Stat(use.File); err == nil && hasTranscripts && !wasOffered && config.ModTime().After(written.Add(slack)) {
+			clients = append(clients, use.Client)
+		}
+	}
+	return clients
 }

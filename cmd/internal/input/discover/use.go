@@ -13,6 +13,8 @@ import (
 type Use struct {
 	// Name is the server's name in that client.
 	Client, Name string
+	// File holds its entry.
+	File string
 	// Only lists the tools that are offered. It is nil if all are. Except wins over it.
 	Only, Except []string
 	// AlwaysLoad exempts the server from deferral. With AlwaysDefer, no tool can exempt itself.
@@ -54,7 +56,7 @@ type filters struct {
 }
 
 func (e entry) use(preferences Preferences) Use {
-	use := Use{Client: e.client.id, Name: e.Key, Preferences: preferences}
+	use := Use{Client: e.client.id, Name: e.Key, File: e.document.Path, Preferences: preferences}
 	keys := e.client.filters
 	if keys.except != "" {
 		use.Except = e.Get(keys.except).Texts()
