@@ -1,6 +1,7 @@
 package sdk
 
-// Usage counts the calls of a server, tool or skill in the history that the clients keep. Where there is no history, there is no Usage.
+// Usage counts the calls of a server, tool or skill in the history that the clients keep.
+// There is none without a call or a conversation, since the use is then unknown.
 type Usage struct {
 	// The calls in all clients. Those of a server include the uses of its prompts and resources.
 	Calls int `json:"calls"`

@@ -104,7 +104,7 @@ func (a Applied) Text(style Style) string {
 	if len(a.Actions) > 0 {
 		s := d.Section(formats.TerminalOnly, "Changed", "restart your clients, or go back with mcp-checkup fix --undo")
 		for _, file := range a.Files {
-			s.Item(faint(file))
+			s.Add(wholePath(file))
 		}
 	}
 	return d.Text(style)
@@ -133,7 +133,14 @@ func UndoneText(paths []string, style Style) string {
 	var d formats.Document
 	s := d.Section(formats.TerminalOnly, "Undone", "these files are as they were before")
 	for _, path := range paths {
-		s.Item(path)
+		s.Add(wholePath(path))
 	}
 	return d.Text(style)
+}
+
+// wholePath is not wrapped, so that it can be copied.
+func wholePath(path string) formats.Block {
+	block := formats.Paragraph(2, 0, path)
+	block.IsWhole = true
+	return block
 }

@@ -146,7 +146,7 @@ func TestCallsReachTheirTools(t *testing.T) {
 		"no answer":          {files{inClaude: typed("clear")}, one(), "?:??"},
 		"only unknown shape": {files{inClaude: `{"type":"assistant","parts":[]}` + "\n[1]", inCodex: "{}"}, one(), "?:??"},
 		"too old":            {files{inClaude: longAgo + a}, one(), "?:??"},
-		"a part is unread":   {files{inCodex: codexCall("1", "s", "a"), inCodex + ".zst": "plain"}, one(), "?:??"},
+		"a part is unread":   {files{inCodex: codexCall("1", "s", "a"), inCodex + ".zst": "plain"}, one(), "1:1?"},
 		"repeats and forks":  {files{inClaude: a + a, "claude/projects/p/b.jsonl": a}, one(), "1:10"},
 		"an id used again":   {files{inClaude: a + claudeCall("1", "mcp__s__b", "{}")}, one(), "2:11"},
 		"BOM and CRLF":       {files{inClaude: "\uFEFF" + strings.ReplaceAll(a, "\n", "\r\n")}, one(), "1:10"},
@@ -177,7 +177,7 @@ func TestCallsReachTheirTools(t *testing.T) {
 		"filtered": {
 			files{inClaude: a}, changed(func(s *usage.Server) { s.Tools[1].FilteredBy = []string{"claude-code"} }), "1:1?",
 		},
-		"in another client only": {files{inClaude: a}, changed(func(s *usage.Server) { s.Uses = s.Uses[1:] }), "?:??"},
+		"in another client only": {files{inClaude: a}, changed(func(s *usage.Server) { s.Uses = s.Uses[1:] }), "1:1?"},
 		"called in another client": {
 			files{inClaude: a, inGemini: geminiCall("1", "glob")}, changed(func(s *usage.Server) { s.Uses = s.Uses[1:] }), "1:10",
 		},
@@ -267,8 +267,8 @@ func TestACallInBothTheAuditAndATranscriptCountsOnce(t *testing.T) {
 	transcript := files{inClaude: claudeCall("1", "mcp__gw__a", "{}") + claudeCall("2", "mcp__gw__b", "{}")}
 	for want, history := range map[string]*usage.History{
 		"4:220 0:0": transcript.read(t, usage.Database{Path: path}),
-		"3:?10 ?:?": files{}.read(t, usage.Database{Path: path, HasAllCalls: true}),
-		"?:??? ?:?": files{}.read(t, usage.Database{Path: path}),
+		"3:210 ?:?": files{}.read(t, usage.Database{Path: path, HasAllCalls: true}),
+		"3:21? ?:?": files{}.read(t, usage.Database{Path: path}),
 	} {
 		if got := calls(history, behindGateway("one", "a", "b", "c"), behindGateway("two", "d")); got != want {
 			t.Errorf("got %s, want %s", got, want)
