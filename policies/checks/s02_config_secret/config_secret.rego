@@ -21,8 +21,6 @@
 #     ignored_kinds: [configured, opaque]
 package mcp.checks.config_secret
 
-import data.mcp.lib
-
 # Several clients may read one file, and it holds the secret once.
 findings contains object.union_n([finding, place(same), own_remedy(same)]) if {
 	some key in {listing[0] | some listing in listings}
