@@ -1,6 +1,7 @@
 package policies_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -34,6 +35,9 @@ func TestRego(t *testing.T) {
 		}
 		if !policies.IsAuthorCheck(check.ID) && (!strings.Contains(check.NextStep, "{where}") || len(check.NextStep) > 60) {
 			t.Errorf("%s needs a next_step with {where}, of at most 60 characters", check.ID)
+		}
+		if regexp.MustCompile(`\b(?:it|its)\b|\{where\} (?:is|has|was|\w+[^s\W]s)\b`).MatchString(check.NextStep) {
+			t.Errorf("the next_step of %s does not fit several subjects: %s", check.ID, check.NextStep)
 		}
 	}
 }

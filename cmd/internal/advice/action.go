@@ -7,7 +7,9 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/means"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -33,9 +35,28 @@ type Action struct {
 	// stage orders the edits, and servers names those whose entries they touch.
 	stage   int
 	servers []string
+	// order is set if it is one that several checks may give.
+	order *order
 	// suppose is set if it takes tools from the model.
 	suppose func(checkup.Supposed) checkup.Supposed
 }
+
+// ApplyCommand carries out the automatic actions.
+const ApplyCommand = "mcp-checkup fix --apply"
+
+// CommandFor returns the command that acts on just what the result is about.
+func CommandFor(result *checkup.Result, more ...string) string {
+	command := ApplyCommand
+	for _, word := range slices.Concat(result.Arguments(), more) {
+		if !plainWord().MatchString(word) {
+			word = launch.Join([]string{word})
+		}
+		command += " " + word
+	}
+	return command
+}
+
+var plainWord = lazyregexp.New(`^[\w./:=-]+$`)
 
 // notableSaving is the number of tokens a turn from which a saving comes before a medium finding.
 const notableSaving = 500

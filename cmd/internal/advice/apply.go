@@ -126,11 +126,12 @@ func (a Applier) prove(ctx context.Context, applied *Applied, files []journal.Fi
 	for _, action := range applied.Actions {
 		touched = append(touched, action.servers...)
 	}
-	if harm := brokenBy(applied.Before, after, touched); harm != nil {
+	if harm := brokenBy(applied.Before, after, applied.Actions); harm != nil {
 		if _, err := journal.Undo(ctx); err != nil {
 			return errors.Join(harm, err)
 		}
-		return fmt.Errorf("%w\nEvery file is as it was before. To leave that edit out, pick the others with --action", harm)
+		return fmt.Errorf("%w\nEvery file is as it was before. "+
+			"To leave an edit out, pass --disable-check ID, or pick the others with --action", harm)
 	}
 	baselines, err := consent.Repin(ctx, after, touched, untouched(files))
 	if err == nil {
@@ -144,7 +145,7 @@ func (a Applier) prove(ctx context.Context, applied *Applied, files []journal.Fi
 }
 
 // brokenBy names a config or an edited server that worked before, and no longer does.
-func brokenBy(before, after *checkup.Result, touched []string) error {
+func brokenBy(before, after *checkup.Result, actions []Action) error {
 	for _, config := range after.Inventory.ConfigErrors {
 		if !slices.ContainsFunc(before.Inventory.ConfigErrors, func(was sdk.ConfigError) bool { return was.File == config.File }) {
 			return fmt.Errorf("a config could not be read after the edit: %s", config.Error)
@@ -154,8 +155,14 @@ func brokenBy(before, after *checkup.Result, touched []string) error {
 		hasWorked := slices.ContainsFunc(before.Inventory.Servers, func(was sdk.Server) bool {
 			return was.Name == server.Name && was.Status == sdk.StatusOK
 		})
-		if hasWorked && server.Status != sdk.StatusOK && slices.Contains(touched, server.Name) {
-			return fmt.Errorf("%s did not work after the edit: %s", server.Name, server.Error)
+		var ids []string
+		for _, action := range actions {
+			if slices.Contains(action.servers, server.Name) {
+				ids = append(ids, action.ID)
+			}
+		}
+		if hasWorked && server.Status != sdk.StatusOK && ids != nil {
+			return fmt.Errorf("%s did not work after the edit (%s): %s", server.Name, strings.Join(ids, ", "), server.Error)
 		}
 	}
 	return nil

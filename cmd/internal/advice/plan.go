@@ -3,11 +3,7 @@ package advice
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
-
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/means"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
@@ -26,11 +22,18 @@ type planner struct {
 	measured   map[string]sdk.Server
 	// open holds the fingerprints of the reported findings that no action clears yet.
 	open map[string]bool
+	// kinds holds those of the artifacts that an order must say, by name.
+	kinds map[string]string
 }
 
 // Plan returns what would make the setup better, best first. Each reported finding is cleared by one action.
 func Plan(ctx context.Context, setup *checkup.Setup, result *checkup.Result) []Action {
-	p := planner{result, means.New(setup), map[string]*discover.Server{}, map[string]sdk.Server{}, map[string]bool{}}
+	p := planner{result, means.New(setup), map[string]*discover.Server{}, map[string]sdk.Server{}, map[string]bool{}, map[string]string{}}
+	for _, artifact := range result.Inventory.Artifacts {
+		if slices.Contains(kindsWithPlainNames, artifact.Kind) {
+			p.kinds[artifact.Name] = artifact.Kind
+		}
+	}
 	for i, server := range cmp.Or(result.Used, result.Inventory).Servers {
 		if server.Config.Project == "" {
 			p.configured[server.Name], p.measured[server.Name] = setup.Servers[i], server
@@ -43,6 +46,7 @@ func Plan(ctx context.Context, setup *checkup.Setup, result *checkup.Result) []A
 	for _, findings := range lists.GroupBy(result.Findings, func(finding checkup.Finding) string { return finding.Check }) {
 		planned = append(planned, p.forCheck(p.take(findings))...)
 	}
+	planned = joinAlike(planned)
 	slices.SortStableFunc(planned, bestFirst)
 	actions := []Action{}
 	for _, action := range planned {
@@ -82,6 +86,9 @@ func (p planner) forCheck(findings []checkup.Finding) (actions []*Action) {
 		action := p.ordered(rest)
 		if action.ID, action.How = action.ID+":by-hand", rest[0].By.Remedy; obstacle != nil {
 			action.How = obstacle.Error()
+			if first := rest[0].Owner(); slices.ContainsFunc(rest, func(other checkup.Finding) bool { return other.Owner() != first }) {
+				action.How = "for " + human.Clip(first, longestName) + ", " + action.How
+			}
 		}
 		action.clear(rest...)
 		actions = append(actions, action)
@@ -160,32 +167,4 @@ func splitTools(tools []sdk.Tool, isFirst func(sdk.Tool) bool) (first, others []
 func offered(server sdk.Server, client string, unwanted []string) (hidden, kept []string) {
 	tools := lists.Filter(server.Tools, func(tool sdk.Tool) bool { return !slices.Contains(tool.FilteredBy, client) })
 	return splitTools(tools, func(tool sdk.Tool) bool { return slices.Contains(unwanted, tool.Name) })
-}
-
-// ordered words the findings of one check as an order.
-func (p planner) ordered(findings []checkup.Finding) *Action {
-	check, action := findings[0].By, &Action{ID: findings[0].Check}
-	var owners, clients []string
-	for _, group := range lists.GroupBy(findings, checkup.Finding.Owner) {
-		owners = append(owners, cmp.Or(human.Clip(group[0].Owner(), longestName), "this setup"))
-		action.servers, clients = append(action.servers, group[0].Server), append(clients, p.measured[group[0].Server].Clients...)
-	}
-	if clients = slices.Compact(slices.Sorted(slices.Values(clients))); len(clients) == 1 && slices.Contains(discover.ClientIDs(), clients[0]) {
-		action.Client = clients[0]
-	}
-	action.Summary = strings.ReplaceAll(cmp.Or(check.NextStep, "Mend {where}: "+check.Title), "{where}", someOf(owners))
-	return action
-}
-
-// A summary names this many servers or artifacts, each within this many bytes.
-const (
-	namesShown  = 3
-	longestName = 40
-)
-
-func someOf(names []string) string {
-	if len(names) > namesShown {
-		names = append(slices.Clone(names[:namesShown-1]), fmt.Sprintf("%d others", len(names)-namesShown+1))
-	}
-	return english.WordSeries(names, "and")
 }

@@ -3,6 +3,7 @@ package advice
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,8 +29,8 @@ func (p planner) forUnusedServers(ctx context.Context) (actions []*Action) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.measured)) {
-		for _, use := range p.configured[name].Uses {
-			if action := p.doWithout(p.measured[name], unused[name], use.Client); action != nil {
+		for _, uses := range lists.GroupBy(p.configured[name].Uses, func(use discover.Use) string { return use.Client }) {
+			if action := p.doWithout(p.measured[name], unused[name], uses[0]); action != nil {
 				actions = append(actions, action)
 			}
 		}
@@ -58,13 +59,13 @@ func lastFor(actions []*Action, server string) *Action {
 }
 
 // doWithout takes the server's findings on use. It returns nil if there is nothing to do in this client.
-func (p planner) doWithout(server sdk.Server, findings []checkup.Finding, client string) *Action {
-	usage := server.Usage
+func (p planner) doWithout(server sdk.Server, findings []checkup.Finding, use discover.Use) *Action {
+	usage, client, known := server.Usage, use.Client, p.knownAs(server.Name, use)
 	if usage == nil || len(usage.Clients) == 0 {
 		return nil
 	}
 	action := &Action{Client: client, servers: []string{server.Name}}
-	name, place := human.Clip(server.Name, longestName), ":"+client+":"+discover.AsToolName(server.Name)
+	name, place := human.Clip(known, longestName), ":"+client+":"+p.idOf(server.Name, use)
 	unused, hasHistory := toolsOf(findings), slices.Contains(usage.Clients, client)
 	if !hasHistory && usage.Calls > 0 {
 		unused = append(unused, doneWithout(server)...)
@@ -76,7 +77,7 @@ func (p planner) doWithout(server sdk.Server, findings []checkup.Finding, client
 	case isWhole && hasHistory:
 		action.ID, action.Summary = "off"+place, fmt.Sprintf("Turn off %s, which you have not called in %s", name, spanOf(usage))
 		if slices.Contains(usage.MayBeNewIn, client) {
-			action.How = "It may be newer than your last conversation. To turn it off all the same: " + commandFor(action)
+			action.How = "It may be newer than your last conversation. To turn it off all the same: " + CommandFor(p.Result, "--action", action.ID)
 		}
 		action.suppose = func(s checkup.Supposed) checkup.Supposed { return s.TurningOff(server.Name, client) }
 		action.changes, err = p.means.TurnOff(p.configured[server.Name], client)
@@ -84,7 +85,7 @@ func (p planner) doWithout(server sdk.Server, findings []checkup.Finding, client
 		span := spanOf(usage)
 		if action.ID = "hide" + place; !hasHistory {
 			span = someOf(usage.Clients)
-			action.How = "Their use in " + client + " is unknown. To hide them there all the same: " + commandFor(action)
+			action.How = "Their use in " + client + " is unknown. To hide them there all the same: " + CommandFor(p.Result, "--action", action.ID)
 		}
 		action.Summary = fmt.Sprintf("Turn off %s of %s that you have not called in %s", human.Counted(len(hidden), "tool"), name, span)
 		action.suppose = func(s checkup.Supposed) checkup.Supposed { return s.Hiding(server.Name, client, hidden) }
@@ -98,6 +99,26 @@ func (p planner) doWithout(server sdk.Server, findings []checkup.Finding, client
 	return action
 }
 
+// knownAs returns the name that the user has given a server in that client, unless it stands for others too.
+func (p planner) knownAs(server string, use discover.Use) string {
+	isAlike := func(theirs discover.Use) bool { return theirs.Client == use.Client && theirs.Name == use.Name }
+	for name, other := range p.configured {
+		if name == server && other.Gateway != "" || name != server && slices.ContainsFunc(other.Uses, isAlike) {
+			return server
+		}
+	}
+	return cmp.Or(use.Name, server)
+}
+
+// idOf ends in a digest if the name is not safe to type, so that --action never picks two servers for one.
+func (p planner) idOf(server string, use discover.Use) string {
+	name := p.knownAs(server, use)
+	if safe := discover.AsToolName(name); safe != name {
+		return fmt.Sprintf("%.*s-%.3x", longestName, safe, sha256.Sum256([]byte(name)))
+	}
+	return name
+}
+
 // doneWithout returns the tools that have no calls, and that every client with a history hides already.
 func doneWithout(server sdk.Server) []string {
 	tools, _ := splitTools(server.Tools, func(tool sdk.Tool) bool {
@@ -106,8 +127,6 @@ func doneWithout(server sdk.Server) []string {
 	})
 	return tools
 }
-
-func commandFor(action *Action) string { return "mcp-checkup fix --apply --action " + action.ID }
 
 func spanOf(usage *sdk.Usage) string {
 	if usage.Days >= daysWorthNaming {

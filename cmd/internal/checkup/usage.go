@@ -24,7 +24,7 @@ func judgesUse(check engine.Check) bool {
 
 // locateHistory costs a run without history a few looks at folders.
 func (s *Setup) locateHistory() {
-	if o := s.options; !o.Usage && (!o.Advises || o.Sources.AreNamed()) {
+	if !s.ReadsHistory() {
 		return
 	}
 	s.history = usage.Locate(s.Folder)

@@ -28,6 +28,8 @@ func (c *command) addApplying() *applying {
 	a, flags := &applying{}, c.Flags()
 	flags.BoolVar(&a.applies, "apply", false, "carry out a scan's automatic actions in your clients' own files")
 	flags.StringArrayVar(&a.picked, "action", nil, "carry out only the action `ID`; * stands for any text (repeats)")
+	flags.StringSliceVar(&c.Chosen.Only, "only-check", nil, "act only on the check `ID` (repeats)")
+	flags.StringSliceVar(&c.Chosen.Disable, "disable-check", nil, "do not act on the check `ID` (repeats)")
 	flags.BoolVar(&a.isAgreed, "yes", false, "do not ask first")
 	flags.BoolVar(&a.undoes, "undo", false, "take the last --apply back")
 	c.group(groupApplying)

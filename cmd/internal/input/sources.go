@@ -107,16 +107,25 @@ func (s *Sources) Discover(machine discover.Machine) (configs *discover.Configs,
 }
 
 func (s *Sources) readNamed(machine discover.Machine, into *Declared) (err error) {
-	if len(s.Folders) > 0 {
-		if into.Artifacts, err = artifacts.InFolders(s.Folders); err != nil {
+	var withArtifacts, inFolders []string
+	var faults []error
+	for _, folder := range s.Folders {
+		paths, broken := discover.ConfigsIn(machine, folder)
+		if len(paths)+len(broken) == 0 || artifacts.AreIn(folder) {
+			withArtifacts = append(withArtifacts, folder)
+		}
+		inFolders, faults = append(inFolders, paths...), append(faults, broken...)
+	}
+	if withArtifacts != nil {
+		if into.Artifacts, err = artifacts.InFolders(withArtifacts); err != nil {
 			return err
 		}
 	}
-	configs, faults := slices.Concat(s.Configs, artifacts.ServerConfigs(into.Artifacts)), []error(nil)
-	for _, folder := range s.Folders {
-		paths, broken := discover.ConfigsIn(machine, folder)
-		paths = slices.DeleteFunc(paths, func(path string) bool { return store.IsSame(path, configs...) })
-		configs, faults = append(configs, paths...), append(faults, broken...)
+	configs := slices.Concat(s.Configs, artifacts.ServerConfigs(into.Artifacts))
+	for _, path := range inFolders {
+		if !store.IsSame(path, configs...) {
+			configs = append(configs, path)
+		}
 	}
 	if into.Configs, err = discover.ReadNamed(machine, configs); err == nil {
 		into.Errors = append(into.Errors, faults...)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 
 const (
 	actionsTitle = "What to do"
-	applyCommand = "mcp-checkup fix --apply"
 	// markWidth is that of "1 manual ".
 	markWidth = 9
 )
@@ -36,7 +34,7 @@ func openingOf(r *checkup.Result, actions []advice.Action) *formats.Opening {
 		o.Steps = append(o.Steps, formats.Step{Summary: summary, Clears: clearsText(worstFirst(cleared)), IsAutomatic: action.Automatic})
 	}
 	if automatic := formats.Filter(actions, func(action advice.Action) bool { return action.Automatic }); len(automatic) > 0 {
-		o.Command = applyCommand
+		o.Command, o.Typed = advice.ApplyCommand, advice.CommandFor(r)
 		o.Effect = "carries out " + human.Counted(len(automatic), "automatic action") + savingText(automatic) + "."
 	}
 	return o
@@ -95,10 +93,13 @@ func howBlock(action advice.Action) formats.Block {
 
 func hasHow(action advice.Action) bool { return !action.Automatic && action.How != "" }
 
-// applyBlock says to repeat the sources that were named, as the command would otherwise search for its own.
-func applyBlock(d *formats.Document) formats.Block {
-	return formats.Paragraph(2, 2, formats.Info.Bold(d.Opening.Command),
-		cmp.Or(formats.If(len(d.Clients) == 0, ", given the same targets, "), " "), d.Opening.Effect)
+// applyBlocks sets a command with arguments apart, so that it is plain where they end.
+func applyBlocks(o *formats.Opening, indent int) []formats.Block {
+	command := formats.Info.Bold(o.Typed)
+	if o.Typed == o.Command {
+		return []formats.Block{formats.Paragraph(indent, 2, command, " ", o.Effect)}
+	}
+	return []formats.Block{formats.Paragraph(indent, 2, command), formats.Paragraph(indent+2, 0, o.Effect)}
 }
 
 // addOpening gives the long report its verdict and all its actions.
@@ -117,7 +118,8 @@ func addOpening(d *formats.Document, actions []advice.Action) {
 		s.Add(formats.Paragraph(2+markWidth, 2, faint("id "+action.ID)))
 	}
 	if d.Opening.Command != "" {
-		s.Add(formats.Block{}, applyBlock(d))
+		s.Add(formats.Block{})
+		s.Add(applyBlocks(d.Opening, 2)...)
 	}
 }
 

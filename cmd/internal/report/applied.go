@@ -89,7 +89,7 @@ func (a Applied) Text(style Style) string {
 	var d formats.Document
 	if len(a.Actions) == 0 {
 		s := d.Section(formats.TerminalOnly, "Nothing to apply", "no file was changed")
-		if a.before.Used == nil {
+		if a.before.Used == nil && a.before.ReadsHistory() {
 			s.Item(faint("No history of these clients was found, so it is unknown which tools you use."))
 		}
 	} else {
@@ -98,7 +98,7 @@ func (a Applied) Text(style Style) string {
 	if left, rest := formats.Some(a.Left, placesShown); len(left) > 0 {
 		s := d.Section(formats.TerminalOnly, "Left for you", formats.Joined(" ", rest, formats.If(rest != "", "in mcp-checkup --verbose")))
 		for _, action := range left {
-			s.Item(action.Summary, faint(" "+action.How))
+			s.Item(action.Summary, faint(formats.If(action.How != "", " → "+action.How)))
 		}
 	}
 	if len(a.Actions) > 0 {

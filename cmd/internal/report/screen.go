@@ -11,6 +11,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 const (
@@ -33,6 +34,8 @@ type screen struct {
 	actions []advice.Action
 	cost    costForms
 	gaps    []gap
+	// remedies are those that the findings show.
+	remedies []string
 
 	high, failing, lesser                                    causes
 	costs, heaviest, verdict, reasons, stepsHeading, missing *slot
@@ -53,12 +56,11 @@ func firstScreen(r *checkup.Result, actions []advice.Action, style Style, rows i
 	if foundNothing(r) && listsPaths {
 		s.addSearched()
 	}
-	var remedies []string
 	isSmall := len(r.Inventory.Servers) <= fewServers && len(r.Findings) <= fewFindings
 	if isSmall {
-		remedies = s.addDetails()
+		s.remedies = s.addDetails()
 	}
-	s.addHows(remedies)
+	s.addHows()
 	if isSmall {
 		s.addExtras()
 	}
@@ -107,7 +109,7 @@ func (s *screen) addEssentials() {
 	s.more.lines = []string{""} // it is written last
 	s.try(s.verdict, s.within(2, verdictBlock(s.Document)))
 	if s.Opening.Command != "" {
-		s.try(s.apply, s.within(3, s.nextBlock()))
+		s.try(s.apply, s.drawApply())
 	}
 	s.grow(s.costs, 1, s.cost.tight)
 	s.grow(s.reasons, 1, s.drawReasons)
@@ -164,7 +166,9 @@ func (s *screen) addDetails() (remedies []string) {
 func (s *screen) addExtras() {
 	if sections := s.sectionsOf(addArtifacts); sections != nil {
 		s.showsArtifacts = s.try(s.artifacts, s.heading(sections[0].Title, sections[0].Remark), s.draw(sections[0].Blocks[0]))
-		if s.showsArtifacts {
+		weighty := len(formats.Filter(s.Inventory.Artifacts, func(a sdk.Artifact) bool { return a.Tokens.EveryTurn+a.Tokens.OnDemand > 0 }))
+		if table := sections[1].Blocks[0].Table; s.showsArtifacts && weighty > 0 {
+			table.Rows = table.Rows[:weighty]
 			s.try(s.heavyArtifacts, s.section(sections[1]))
 		}
 	}
@@ -204,22 +208,28 @@ func (s *screen) addSteps(count, rows int) {
 }
 
 // addHows leaves out the remedies that are shown already. What is particular to an action goes before a check's usual remedy.
-func (s *screen) addHows(shown []string) {
+func (s *screen) addHows() {
 	for _, wantsUsual := range []bool{false, true} {
 		for i, how := range s.hows {
 			action := s.actions[i]
 			isUsual := slices.ContainsFunc(s.Outcomes, func(check engine.Outcome) bool { return check.Remedy == action.How })
-			if hasHow(action) && isUsual == wantsUsual && s.steps[i].lines != nil && !slices.Contains(shown, action.How) {
+			if isUsual == wantsUsual && s.lacksHow(i) {
 				s.try(how, s.within(3, howBlock(action)))
 			}
 		}
 	}
 }
 
-func (s *screen) nextBlock() formats.Block {
-	block := applyBlock(s.Document)
-	block.Indent = 0
-	return block
+// lacksHow is true for a manual step on the screen that nothing there explains.
+func (s *screen) lacksHow(i int) bool {
+	return hasHow(s.actions[i]) && s.steps[i].lines != nil && s.hows[i].lines == nil && !slices.Contains(s.remedies, s.actions[i].How)
+}
+
+func (s *screen) drawApply() (lines []string) {
+	for i, block := range applyBlocks(s.Opening, 0) {
+		lines = append(lines, s.within(3-i, block)...)
+	}
+	return lines
 }
 
 func (s *screen) drawReasons(rows int) []string {
@@ -261,6 +271,12 @@ func (s *screen) addSearched() {
 
 func (s *screen) sayWhatIsLeftOut() {
 	shown := len(formats.Filter(s.steps, func(step *slot) bool { return step.lines != nil }))
+	var unexplained []string
+	for i := range s.steps {
+		if s.lacksHow(i) {
+			unexplained = append(unexplained, human.Number(i+1))
+		}
+	}
 	left := english.WordSeries(slices.DeleteFunc([]string{
 		formats.CountedIfAny(len(s.actions)-shown, "more action", ""),
 		formats.If(!s.showsServers, formats.CountedIfAny(len(s.Inventory.Servers), "server", "")),
@@ -268,7 +284,8 @@ func (s *screen) sayWhatIsLeftOut() {
 		formats.If(!s.showsAsides, formats.If(len(s.Skipped) > 0, human.Number(len(s.Skipped))+" skipped")),
 		formats.If(!s.showsAsides, formats.CountedIfAny(len(s.Waivers()), "waiver", "")),
 	}, func(part string) bool { return part == "" }), "and")
-	block := formats.Paragraph(0, 2, "Add ", formats.Info.Bold("--verbose"), " for everything", formats.If(left != "", ", with "+left), ".")
+	how := formats.If(unexplained != nil, "how to do "+english.WordSeries(unexplained, "and")+", and for ")
+	block := formats.Paragraph(0, 2, "Add ", formats.Info.Bold("--verbose"), " for ", how, "everything", formats.If(left != "", ", with "+left), ".")
 	s.more.lines = s.within(1, block)
 	s.try(s.more, s.draw(block))
 }

@@ -122,7 +122,7 @@ func TestTheFirstScreenFitsAndHidesNoHighFinding(t *testing.T) {
 		}
 		want := []string{`(?m)^Verdict  ` + r.Verdict.String(), `Add --verbose`}
 		if slices.ContainsFunc(actions, func(action advice.Action) bool { return action.Automatic }) {
-			want = append(want, applyCommand)
+			want = append(want, advice.ApplyCommand)
 		}
 		if gapsOf(r) != nil {
 			want = append(want, `(?m)^Not checked\n  \S`)

@@ -11,7 +11,7 @@
 #   remedy: >-
 #     Read the quoted text in the raw file.
 #     Unless you can explain it, remove the file and change the secrets it could reach.
-#   next_step: Remove {where} until you have read its poisoned text
+#   next_step: Remove {where} until you have read the poisoned text
 #   needs: [artifacts]
 #   params: {max_zero_width: 3, min_evidence: 4}
 package mcp.checks.poisoned_files

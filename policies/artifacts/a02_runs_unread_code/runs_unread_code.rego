@@ -8,7 +8,7 @@
 #   id: A02
 #   severity: high
 #   remedy: Do not use it until you have read that code. If you know the host, add it to this check's trusted_hosts.
-#   next_step: Remove {where} until you have read the code it runs
+#   next_step: Remove {where} until you have read the code that runs
 #   needs: [artifacts]
 #   params: {trusted_hosts: []}
 package mcp.checks.runs_unread_code

@@ -8,7 +8,7 @@
 #   id: A03
 #   severity: high
 #   remedy: Remove it unless reading these is its purpose. If it has run, replace the secrets.
-#   next_step: Remove {where} unless it is meant to read secrets
+#   next_step: Remove {where} unless reading secrets is intended
 #   needs: [artifacts]
 #   params: {accepted_commands: []}
 package mcp.checks.reads_secrets

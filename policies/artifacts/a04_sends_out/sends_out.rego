@@ -8,7 +8,7 @@
 #   id: A04
 #   severity: high
 #   remedy: Remove it, and replace the secrets if it has run. If the host is yours, add it to trusted_hosts.
-#   next_step: Remove {where}, and replace the secrets it sent
+#   next_step: Remove {where}, and replace the secrets that were sent
 #   needs: [artifacts]
 #   params: {trusted_hosts: []}
 package mcp.checks.sends_out

@@ -7,7 +7,7 @@
 #   id: A08
 #   severity: medium
 #   remedy: Rename or remove one of them.
-#   next_step: Rename {where} or its namesake
+#   next_step: Rename {where}, or what has the same name
 #   needs: [artifacts]
 #   params:
 #     ignored_names: []

@@ -6,7 +6,7 @@
 #   id: A09
 #   severity: low
 #   remedy: Correct what the finding names, or remove the file.
-#   next_step: Correct {where} so that it loads, or remove it
+#   next_step: Correct or remove {where}, which cannot load
 #   needs: [artifacts]
 #   params:
 #     ignored_clients: []

@@ -9,7 +9,7 @@
 #   id: A13
 #   severity: high
 #   remedy: Remove it. If it has run, look at the file or schedule that it changes.
-#   next_step: Remove {where}, and check what it has changed
+#   next_step: Remove {where}, and check what was changed
 #   needs: [artifacts]
 #   params: {accepted_commands: []}
 package mcp.checks.takes_hold

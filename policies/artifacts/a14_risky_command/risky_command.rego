@@ -10,7 +10,7 @@
 #   remedy: >-
 #     Prefer a pinned package to an installer. If the host and the change are what you expect, add the command to this
 #     check's accepted_commands.
-#   next_step: Review what {where} installs or changes
+#   next_step: Review what {where} would install or change
 #   needs: [artifacts]
 #   params: {accepted_commands: []}
 package mcp.checks.risky_command

@@ -9,7 +9,7 @@
 #   remedy: >-
 #     Remove it, unless it needs this data and you trust the receiver. Then add the command to this check's
 #     accepted_commands.
-#   next_step: Review what {where} does with your secrets
+#   next_step: Review what {where} would do with your secrets
 #   needs: [artifacts]
 #   params: {accepted_commands: []}
 package mcp.checks.handles_secrets

@@ -11,7 +11,7 @@
 #   layer: security
 #   owasp: [MCP03]
 #   remedy: Read the quoted text. Unless you can explain it, remove the server and change the secrets it could reach.
-#   next_step: Turn off {where} until you have read its poisoned text
+#   next_step: Turn off {where} until you have read the poisoned text
 #   needs: [text]
 #   params: {max_zero_width: 3, min_likeness: 1.4}
 package mcp.checks.poisoning

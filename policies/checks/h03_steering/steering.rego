@@ -8,7 +8,7 @@
 #   severity: medium
 #   owasp: [MCP03, MCP06]
 #   remedy: Read the quoted text. If you did not expect it, do not load the two servers together.
-#   next_step: Read how {where} steers other servers' tools
+#   next_step: Read how {where} would steer other servers' tools
 #   needs: [text]
 #   params: {max_distance: 6}
 package mcp.checks.steering

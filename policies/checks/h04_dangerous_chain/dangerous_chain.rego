@@ -16,7 +16,7 @@
 #     Have the client ask before every tool that sends, writes or runs code: permissions.ask in Claude Code,
 #     approval_mode "prompt" in Codex, "ask" in OpenCode, "confirm" in Zed. Or turn those tools off, or load the servers
 #     in different projects.
-#   next_step: Make risky tools ask first, as {where} reads outside text
+#   next_step: Make risky tools ask first, as {where} can read outside text
 #   params:
 #     chains:
 #       leak private data: [reads_private, sends_out]

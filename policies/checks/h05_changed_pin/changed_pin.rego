@@ -10,7 +10,7 @@
 #   remedy: >-
 #     Review the change. To accept it, scan again with --write-baseline and --server NAME or --artifact NAME. Add --user
 #     if your own baseline pins it.
-#   next_step: Review what changed in {where} since it was pinned
+#   next_step: Review what changed in {where} since you last pinned
 #   needs: [baseline]
 #   params: {ignored_fields: []}
 package mcp.checks.changed_pin

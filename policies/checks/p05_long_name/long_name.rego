@@ -7,7 +7,7 @@
 #   id: P05
 #   severity: low
 #   remedy: Give the server a shorter name in your config. If the tool's own name is too long, turn the tool off.
-#   next_step: Give {where} a shorter name in your config
+#   next_step: Shorten the name of {where} in your config
 #   params:
 #     clients:
 #       claude-code: {added: 7, longest: 128}

@@ -8,7 +8,7 @@
 #   layer: security
 #   owasp: [MCP01]
 #   remedy: Revoke the credential. Remove the server until its author keeps it out of what it advertises.
-#   next_step: Revoke the secret that {where} advertises
+#   next_step: Revoke the secret advertised by {where}
 #   params:
 #     ignored_kinds: [configured, jwt, url_key]
 package mcp.checks.advertised_secret

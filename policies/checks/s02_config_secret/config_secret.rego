@@ -15,7 +15,7 @@
 #   remedy: >-
 #     Take the value out of the file, and have the client read it from an environment variable in its own way, or start
 #     the server through a script that sets it. Change it if the file was ever shared.
-#   next_step: Move the secret of {where} out of its config
+#   next_step: Move the secret of {where} out of the config
 #   cure: refer_to_secret
 #   params:
 #     ignored_kinds: [configured, opaque]

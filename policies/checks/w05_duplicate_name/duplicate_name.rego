@@ -10,7 +10,7 @@
 #   severity: low
 #   traits: [not_graded]
 #   remedy: Switch one of the tools off, or load the servers in different projects.
-#   next_step: Turn off the tools that {where} shares with others
+#   next_step: Turn off the tools of {where} that others have too
 #   params:
 #     ignored_names: []
 #     max_listed: 1

@@ -8,7 +8,7 @@
 #   severity: low
 #   traits: [never_withholds, not_graded]
 #   remedy: Move the skill's folder out of the folder of skills, or into the one project that needs it.
-#   next_step: Move {where} out of your skills
+#   next_step: Put away {where}, which you have not used
 #   needs: [usage, artifacts]
 #   params: {min_conversations: 1}
 package mcp.checks.unused_skill

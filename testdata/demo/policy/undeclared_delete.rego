@@ -5,6 +5,7 @@
 #   id: ACME01
 #   severity: high
 #   remedy: Set destructiveHint in the tool's annotations.
+#   next_step: Have {where} declare the tools that delete
 #   params: {verb: delete}
 package acme.undeclared_delete
 

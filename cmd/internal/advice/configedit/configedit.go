@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
@@ -37,7 +38,11 @@ type format interface {
 	extend(text string, list path, atStart bool, values []jsontext.Value) (string, error)
 }
 
-func formatOf(file string) format {
+// formatOf goes by the name, but keeps JSON what it is. Edited as YAML, it would get words without quotes.
+func formatOf(file string, text []byte) format {
+	if value := jsontext.Value(text); value.Kind() == '{' && jsonio.IsValid(text) && bytes.ContainsRune(text, '"') {
+		return jsonFormat{}
+	}
 	switch strings.ToLower(filepath.Ext(file)) {
 	case ".toml":
 		return tomlFormat{}
@@ -79,14 +84,14 @@ func encodeLike(raw, text []byte) []byte {
 	return encoded
 }
 
-// Apply returns the UTF-8 text with the edits made in turn. The file's extension tells its format.
+// Apply returns the UTF-8 text with the edits made in turn. Unless it is JSON, the file's extension tells its format.
 // Each result is parsed again, and must mean what the text meant with just that change.
 func Apply(file string, text []byte, edits []discover.Edit) ([]byte, error) {
-	if cr, lf := []byte("\r"), []byte("\n"); formatOf(file) == (yamlFormat{}) && endsLinesInCR(text) {
+	if cr, lf := []byte("\r"), []byte("\n"); formatOf(file, text) == (yamlFormat{}) && endsLinesInCR(text) {
 		edited, err := Apply(file, bytes.ReplaceAll(text, cr, lf), edits)
 		return bytes.ReplaceAll(edited, lf, cr), err
 	}
-	d := document{format: formatOf(file), text: string(text)}
+	d := document{format: formatOf(file, text), text: string(text)}
 	// A file that mixes its line ends keeps each.
 	d.isCRLF = lineBreak(d.text) == "\r\n" && strings.Count(d.text, "\r\n") == strings.Count(d.text, "\n")
 	root, err := d.format.meaning(d.text)

@@ -55,7 +55,7 @@ func Diff(file string, before, after []byte, secrets []string) string {
 		masker.Learn("secret", secret)
 	}
 	for _, s := range sides {
-		s.secrets = secretsInValues(formatOf(file), s.text, s.isInSight, masker)
+		s.secrets = secretsInValues(formatOf(file, []byte(s.text)), s.text, s.isInSight, masker)
 	}
 	for _, s := range sides {
 		for _, part := range s.shown {

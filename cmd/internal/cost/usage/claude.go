@@ -76,10 +76,10 @@ func openClaude(t *transcript, _, path string) func([]byte) bool {
 			return claudeAsides[argument(line, "type")] && jsonio.IsValid(line)
 		}
 		t.at(record.Timestamp)
-		t.project = cmp.Or(t.project, record.Cwd)
-		if !t.isSubagent { // the last id counts, as a fork may begin with its parent's
-			t.session = cmp.Or(record.Session, t.session)
+		if !t.isSubagent && record.Session != "" {
+			t.enter(record.Session, record.Cwd)
 		}
+		t.project = cmp.Or(t.project, record.Cwd)
 		switch record.Type {
 		case "assistant":
 			return t.claudeAnswer(&record)

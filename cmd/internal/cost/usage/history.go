@@ -208,9 +208,10 @@ func (h *History) readFile(ctx context.Context, in folder, path string, modified
 		}
 	}()
 	t := &transcript{since: h.Since, skipsResults: h.skipsResults, now: modified, calls: map[string]*call{}}
+	t.handOver = func(t *transcript) { h.add(in.client, cmp.Or(t.session, file), t) }
 	err := t.readRecords(ctx, file, in.open(t, in.path, path))
 	h.noteUnread(in.client, err)
-	h.add(in.client, cmp.Or(t.session, file), t)
+	t.handOver(t)
 }
 
 func (h *History) add(client, session string, t *transcript) {

@@ -1,6 +1,8 @@
 package usage
 
 import (
+	"cmp"
+	"maps"
 	"strings"
 	"time"
 
@@ -23,6 +25,19 @@ type transcript struct {
 	tools, skills    map[name]bool
 	calls            map[string]*call
 	torn, unknown    int
+	// handOver takes each conversation of the file but the last.
+	handOver func(*transcript)
+}
+
+// enter goes on in a conversation. A file may hold several, as a fork begins with its parent's. What was on offer stays so.
+func (t *transcript) enter(session, project string) {
+	if t.session != "" && t.session != session {
+		ended := *t
+		ended.tools, ended.skills, ended.torn, ended.unknown = maps.Clone(t.tools), maps.Clone(t.skills), 0, 0
+		t.handOver(&ended)
+		t.first, t.calls, t.project = time.Time{}, map[string]*call{}, cmp.Or(project, t.project)
+	}
+	t.session = session
 }
 
 func (t *transcript) at(timestamp string) {

@@ -11,6 +11,8 @@ type Opening struct {
 	Steps   []Step
 	// Command carries out the automatic steps, with this Effect. It is "" if there are none.
 	Command, Effect string
+	// Typed is the command with the flags of the scan. It is for the terminal alone, as it may name the user's files.
+	Typed string
 }
 
 // Step is an action, without how to do it by hand, which may tell of the user's own files and habits.
