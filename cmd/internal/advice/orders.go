@@ -26,6 +26,12 @@ type order struct {
 
 var wholeOrder = lazyregexp.New(`^(.*\{where\})(?: until .*| unless .*|(, and .*))?$`)
 
+// stepsOfCures say what will be done for a check that has no next step of its own.
+var stepsOfCures = map[string]string{
+	sdk.CureHideTool: "Turn off tools of {where}", sdk.CureTurnOffServer: "Turn off {where}", sdk.CurePinVersion: "Pin {where}",
+	sdk.CureAskFirst: "Have {where} ask first", sdk.CureReferToSecret: "Move the secret of {where}",
+}
+
 // ordered words the findings of one check as an order.
 func (p planner) ordered(findings []checkup.Finding) *Action {
 	check, action := findings[0].By, &Action{ID: findings[0].Check}
@@ -38,7 +44,7 @@ func (p planner) ordered(findings []checkup.Finding) *Action {
 		action.Client = clients[0]
 	}
 	subjects := strings.NewReplacer("{where}", subjectsOf(owners, kinds))
-	action.Summary = subjects.Replace(cmp.Or(check.NextStep, "Mend {where}: "+check.Title))
+	action.Summary = subjects.Replace(cmp.Or(check.NextStep, cmp.Or(stepsOfCures[check.Cure], "Mend {where}")+": "+check.Title))
 	if parts := wholeOrder().FindStringSubmatch(check.NextStep); parts != nil {
 		key := fmt.Sprintf("%q %q %q", parts[1], owners, action.servers)
 		action.order = &order{key, subjects.Replace(parts[1]), subjects.Replace(strings.TrimSuffix(parts[2], "."))}

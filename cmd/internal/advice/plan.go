@@ -3,6 +3,7 @@ package advice
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/means"
@@ -26,7 +27,7 @@ type planner struct {
 	kinds map[string]string
 }
 
-// Plan returns what would make the setup better, best first. Each reported finding is cleared by one action.
+// Plan returns what would make the setup better, best first. Each reported finding belongs to one action.
 func Plan(ctx context.Context, setup *checkup.Setup, result *checkup.Result) []Action {
 	p := planner{result, means.New(setup), map[string]*discover.Server{}, map[string]sdk.Server{}, map[string]bool{}, map[string]string{}}
 	for _, artifact := range result.Inventory.Artifacts {
@@ -44,7 +45,7 @@ func Plan(ctx context.Context, setup *checkup.Setup, result *checkup.Result) []A
 	}
 	planned := slices.Concat(p.forUnusedServers(ctx), p.forUnusedArtifacts())
 	for _, findings := range lists.GroupBy(result.Findings, func(finding checkup.Finding) string { return finding.Check }) {
-		planned = append(planned, p.forCheck(p.take(findings))...)
+		planned = append(planned, p.forCheck(ctx, p.take(findings))...)
 	}
 	planned = joinAlike(planned)
 	slices.SortStableFunc(planned, bestFirst)
@@ -65,7 +66,7 @@ func (p planner) take(findings []checkup.Finding) []checkup.Finding {
 }
 
 // forCheck makes one action of the findings that can be cured for the user, and one of the rest.
-func (p planner) forCheck(findings []checkup.Finding) (actions []*Action) {
+func (p planner) forCheck(ctx context.Context, findings []checkup.Finding) (actions []*Action) {
 	var cured, rest []checkup.Finding
 	var changes []means.Change
 	var obstacle error
@@ -79,7 +80,9 @@ func (p planner) forCheck(findings []checkup.Finding) (actions []*Action) {
 	if cured != nil {
 		action := p.ordered(cured)
 		action.Automatic, action.changes, action.stage = true, changes, slices.Index(curesInOrder, cured[0].By.Cure)
-		action.clear(cured...)
+		if action.clear(cured...); cured[0].By.Cure == sdk.CureHideTool {
+			action.Clears = p.goneOnceHidden(ctx, cured)
+		}
 		actions = append(actions, action)
 	}
 	if rest != nil {
@@ -94,6 +97,22 @@ func (p planner) forCheck(findings []checkup.Finding) (actions []*Action) {
 		actions = append(actions, action)
 	}
 	return actions
+}
+
+// goneOnceHidden returns fingerprints. A check may go on reporting a tool that no client offers.
+func (p planner) goneOnceHidden(ctx context.Context, findings []checkup.Finding) (gone []string) {
+	supposed := p.Suppose()
+	for _, group := range lists.GroupBy(findings, curedWith) {
+		for _, client := range p.measured[group[0].Server].Clients {
+			supposed = supposed.Hiding(group[0].Server, client, toolsOf(group))
+		}
+	}
+	for _, finding := range supposed.Cleared(ctx) {
+		if slices.ContainsFunc(findings, func(ours checkup.Finding) bool { return ours.Fingerprint == finding.Fingerprint }) {
+			gone = append(gone, finding.Fingerprint)
+		}
+	}
+	return gone
 }
 
 // curesInOrder has first those that may rewrite an entry, so that the later ones find their texts in it.
@@ -143,6 +162,9 @@ func (p planner) cure(findings []checkup.Finding) (changes []means.Change, err e
 			if changes = append(changes, more...); err != nil {
 				return nil, err
 			}
+		}
+		if changes == nil && finding.By.Cure == sdk.CureHideTool && finding.Tool != "" && len(server.Uses) > 0 {
+			return nil, errors.New("the tools are hidden already; have the check pass over those that filtered_by names, or waive it")
 		}
 	}
 	return changes, nil

@@ -95,10 +95,16 @@ func (a Applied) Text(style Style) string {
 	} else {
 		a.addMeasured(d.Section(formats.TerminalOnly, "Applied", "measured by a second scan"))
 	}
+	if gaps := gapsOf(a.after); gaps != nil {
+		blocks, rest := formats.Some(gapBlocks(gaps), placesShown)
+		d.Section(formats.TerminalOnly, "Not checked", rest).Add(blocks...)
+	}
 	if left, rest := formats.Some(a.Left, placesShown); len(left) > 0 {
 		s := d.Section(formats.TerminalOnly, "Left for you", formats.Joined(" ", rest, formats.If(rest != "", "in mcp-checkup --verbose")))
 		for _, action := range left {
-			s.Item(action.Summary, faint(formats.If(action.How != "", " → "+action.How)))
+			if s.Item(action.Summary); action.How != "" {
+				s.Add(formats.Paragraph(4, 2, faint("→ "+action.How)))
+			}
 		}
 	}
 	if len(a.Actions) > 0 {

@@ -7,7 +7,9 @@ package means
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
@@ -99,6 +101,9 @@ func gather(origins []discover.Origin, editsOf func(discover.Origin) ([]discover
 			return nil, err
 		}
 		for _, e := range edits {
+			if isStream(e.File) {
+				return nil, fmt.Errorf("%s is a pipe or a stream, and cannot be edited; name the file itself", e.File)
+			}
 			key := fmt.Sprintf("%q %q %q %q %q %q %q %q", e.File, e.Path, e.Rename, e.Prepend, e.Replace, e.Set, e.Add, e.Remove)
 			if seen[key] {
 				continue
@@ -112,6 +117,13 @@ func gather(origins []discover.Origin, editsOf func(discover.Origin) ([]discover
 		}
 	}
 	return changes, nil
+}
+
+// isStream is also true where a stream is a file today, as the same name would be another file at an undo.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular() && !info.IsDir() ||
+		path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/")
 }
 
 // surfaceOf returns nil for a server that was not measured.
