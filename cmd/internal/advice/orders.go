@@ -40,7 +40,8 @@ func (p planner) ordered(findings []checkup.Finding) *Action {
 		owners, kinds = append(owners, group[0].Owner()), append(kinds, p.kinds[group[0].Artifact])
 		action.servers, clients = append(action.servers, group[0].Server), append(clients, p.measured[group[0].Server].Clients...)
 	}
-	if clients = slices.Compact(slices.Sorted(slices.Values(clients))); len(clients) == 1 && slices.Contains(discover.ClientIDs(), clients[0]) {
+	clients = slices.Compact(slices.Sorted(slices.Values(clients)))
+	if len(clients) == 1 && slices.Contains(discover.ClientIDs(), clients[0]) {
 		action.Client = clients[0]
 	}
 	subjects := strings.NewReplacer("{where}", subjectsOf(owners, kinds))

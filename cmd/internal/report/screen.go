@@ -285,7 +285,8 @@ func (s *screen) sayWhatIsLeftOut() {
 		formats.If(!s.showsAsides, formats.CountedIfAny(len(s.Waivers()), "waiver", "")),
 	}, func(part string) bool { return part == "" }), "and")
 	how := formats.If(unexplained != nil, "how to do "+english.WordSeries(unexplained, "and")+", and for ")
-	block := formats.Paragraph(0, 2, "Add ", formats.Info.Bold("--verbose"), " for ", how, "everything", formats.If(left != "", ", with "+left), ".")
+	block := formats.Paragraph(0, 2, "Add ", formats.Info.Bold("--verbose"), " for ", how, "everything",
+		formats.If(left != "", ", with "+left), ".")
 	s.more.lines = s.within(1, block)
 	s.try(s.more, s.draw(block))
 }

@@ -186,3 +186,13 @@ func TestTheOpeningCountsEveryAutomaticActionAndAddsNoClientsUp(t *testing.T) {
 		}
 	}
 }
+
+func TestAManualStepIsExplainedOrSaysWhere(t *testing.T) {
+	r := &checkup.Result{Policy: newSetups(t).policy, Inventory: &sdk.Inventory{}}
+	actions := slices.Repeat([]advice.Action{{Summary: "Do it.", How: strings.Repeat("Like this. ", 15)}}, 5)
+	for rows, want := range map[int]string{screenRows: "--verbose for everything", 13: "--verbose for how to do 1, 2, 3, 4 and 5"} {
+		if text := firstScreen(r, actions, Style{}, rows, false); !strings.Contains(text, want) {
+			t.Errorf("%d rows lack %q:\n%s", rows, want, text)
+		}
+	}
+}
