@@ -179,6 +179,14 @@ type Config struct {
 	URL string `json:"url,omitempty"`
 	// The host of that address in lower case, without port or brackets.
 	Host string `json:"host,omitempty"`
+	// Every package that the entry fetches and runs, in the order of its command.
+	Packages []Package `json:"packages,omitzero"`
+	// Every host that the entry names or fetches from, sorted: in lower case and ASCII, without port, brackets or a final dot.
+	Hosts []string `json:"hosts,omitzero"`
+	// The programs and scripts of this machine that it runs, other than the launchers that are known.
+	Programs []string `json:"programs,omitzero"`
+	// Whether packages, hosts and programs are complete.
+	Launcher Launcher `json:"launcher,omitzero"`
 	// The names of its configured headers, sorted.
 	Headers []string `json:"headers"`
 	// The names of the address's query parameters, sorted.
