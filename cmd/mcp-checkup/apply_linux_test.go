@@ -155,4 +155,13 @@ func TestAServerThatIsNewerThanTheHistoryIsNotTurnedOff(t *testing.T) {
 			t.Errorf("with a history that ended %v ago: %s", age, action.Raw)
 		}
 	}
+	config, long := filepath.Join(home, ".claude", "settings.json"), time.Now().Add(-48*time.Hour).Truncate(time.Second)
+	if err := os.Chtimes(writeText(t, config, "{}"), time.Time{}, long); err != nil {
+		t.Fatal(err)
+	}
+	runAt(t, home, t.TempDir(), "fix", "--apply", "--yes", "--action", "off:claude-code:spare")
+	runAt(t, home, t.TempDir(), "fix", "--undo")
+	if info, err := os.Stat(config); err != nil || !info.ModTime().Equal(long) {
+		t.Errorf("an undo has left the config looking new: %v, %v", info, err)
+	}
 }

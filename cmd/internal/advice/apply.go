@@ -18,7 +18,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
-	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Applier carries out actions in the clients' own files.
@@ -68,13 +67,37 @@ func (a Applier) Apply(ctx context.Context) (*Applied, error) {
 	if agreed, err := a.Confirm(Proposal{applied.Actions, edits.diff()}); !agreed {
 		return nil, err
 	}
-	files, consent := edits.files(), before.Consent()
+	err = a.carryOut(ctx, applied, edits.files())
+	if broken, isUndone := errors.AsType[*harm](err); isUndone {
+		return applied, a.carryOutRest(ctx, applied, edits, broken)
+	}
+	return applied, err
+}
+
+func (a Applier) carryOut(ctx context.Context, applied *Applied, files []journal.File) error {
+	consent := applied.Before.Consent()
 	if err := journal.Apply(ctx, files); err != nil {
-		return nil, err
+		return err
 	}
 	applied.Files = pathsOf(files)
 	a.Out.Notice("%s changed, which mcp-checkup fix --undo takes back. Measuring again.", human.Counted(len(files), "file"))
-	return applied, a.prove(ctx, applied, files, consent)
+	return a.prove(ctx, applied, files, consent)
+}
+
+// carryOutRest tries once more, on the files as the user saw them, without the actions that did harm.
+func (a Applier) carryOutRest(ctx context.Context, applied *Applied, agreed draft, broken *harm) error {
+	rest := lists.Filter(applied.Actions, func(action Action) bool { return !slices.Contains(broken.actions, action.ID) })
+	if len(rest) == 0 || broken.actions == nil {
+		return broken
+	}
+	a.Out.Warn(broken.cause, "so that was taken back, and the other actions are carried out without it")
+	for path, file := range agreed {
+		agreed[path] = journal.File{Path: path, Within: file.Within, Before: file.Before, After: file.Before}
+	}
+	if applied.Actions = agreed.take(rest, a.Out); len(applied.Actions) == 0 {
+		return broken
+	}
+	return a.carryOut(ctx, applied, agreed.files())
 }
 
 // scan leaves it to the caller to close the setup, unless there is an error.
@@ -126,12 +149,11 @@ func (a Applier) prove(ctx context.Context, applied *Applied, files []journal.Fi
 	for _, action := range applied.Actions {
 		touched = append(touched, action.servers...)
 	}
-	if harm := brokenBy(applied.Before, after, applied.Actions); harm != nil {
+	if broken := harmOf(applied.Actions, applied.Before, after); broken != nil {
 		if _, err := journal.Undo(ctx); err != nil {
-			return errors.Join(harm, err)
+			return fmt.Errorf("%s\n%w", broken.cause, err)
 		}
-		return fmt.Errorf("%w\nEvery file is as it was before. "+
-			"To leave an edit out, pass --disable-check ID, or pick the others with --action", harm)
+		return broken
 	}
 	baselines, err := consent.Repin(ctx, after, touched, untouched(files))
 	if err == nil {
@@ -142,30 +164,6 @@ func (a Applier) prove(ctx context.Context, applied *Applied, files []journal.Fi
 	}
 	applied.After, applied.Left = after, Plan(ctx, setup, after)
 	return cmp.Or(err, amend(ctx, consent.TrustRecords(applied.Files[len(files):])))
-}
-
-// brokenBy names a config or an edited server that worked before, and no longer does.
-func brokenBy(before, after *checkup.Result, actions []Action) error {
-	for _, config := range after.Inventory.ConfigErrors {
-		if !slices.ContainsFunc(before.Inventory.ConfigErrors, func(was sdk.ConfigError) bool { return was.File == config.File }) {
-			return fmt.Errorf("a config could not be read after the edit: %s", config.Error)
-		}
-	}
-	for _, server := range after.Inventory.Servers {
-		hasWorked := slices.ContainsFunc(before.Inventory.Servers, func(was sdk.Server) bool {
-			return was.Name == server.Name && was.Status == sdk.StatusOK
-		})
-		var ids []string
-		for _, action := range actions {
-			if slices.Contains(action.servers, server.Name) {
-				ids = append(ids, action.ID)
-			}
-		}
-		if hasWorked && server.Status != sdk.StatusOK && ids != nil {
-			return fmt.Errorf("%s did not work after the edit (%s): %s", server.Name, strings.Join(ids, ", "), server.Error)
-		}
-	}
-	return nil
 }
 
 // untouched lists the files that hold just what was written, since no one else's change is to be trusted or pinned.

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
@@ -88,6 +89,9 @@ func (s *step) add(file File, t *transaction) (err error) {
 	if edit.Delta, err = reverseDelta(file); err != nil {
 		return err
 	}
+	if info, err := os.Stat(at); err == nil {
+		edit.Modified = info.ModTime()
+	}
 	s.Files = append(s.Files, edit)
 	return t.add(&swap{Name: file.Path, Path: at, From: edit.Before, content: file.After, isShared: file.Within != ""})
 }
@@ -97,12 +101,13 @@ func Undo(ctx context.Context) (paths []string, err error) {
 	if folder, err := store.UserFile(folderName); err == nil && !store.IsFolder(folder) {
 		return nil, ErrNothingToUndo
 	}
+	var edits []record
 	err = transact(ctx, "undo", func(steps *stack, t *transaction) error {
 		if len(steps.Steps) == 0 {
 			return ErrNothingToUndo
 		}
 		last := steps.Steps[len(steps.Steps)-1]
-		steps.Steps, t.Folders = steps.Steps[:len(steps.Steps)-1], last.Folders
+		steps.Steps, t.Folders, edits = steps.Steps[:len(steps.Steps)-1], last.Folders, last.Files
 		for _, edit := range last.Files {
 			if !slices.Contains(paths, edit.Path) {
 				paths = append(paths, edit.Path)
@@ -112,6 +117,10 @@ func Undo(ctx context.Context) (paths []string, err error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	// A config that looks newer than the history would make its servers look new.
+	for _, edit := range slices.Backward(edits) {
+		_ = os.Chtimes(edit.Path, time.Time{}, edit.Modified)
 	}
 	return paths, nil
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 )
@@ -41,6 +42,8 @@ type record struct {
 	Before digest `json:"before"`
 	After  digest `json:"after"`
 	Delta  delta  `json:"delta"`
+	// Modified is when the file was last written before the edit.
+	Modified time.Time `json:"modified,omitzero"`
 }
 
 // digest is the SHA-256 of a file.
