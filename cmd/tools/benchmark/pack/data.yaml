@@ -1,0 +1,3 @@
+approved:
+  hosts: [github.com, docs.example.com]
+  servers: [server-0]
