@@ -26,6 +26,7 @@ type Engine struct {
 	units    []*unit
 	checks   []*loadedCheck
 	warnings []string
+	leftOut  map[string]string // files, by upper-case id
 
 	corrections []capability.Correction
 }
@@ -43,8 +44,7 @@ type loadedCheck struct {
 func Load(ctx context.Context, options Options) (*Engine, error) {
 	e := &Engine{}
 	if !options.WithoutBuiltIn {
-		builtIn := &unit{file: BuiltInPack, language: languageRego, log: &lineWriter{emit: options.Log}, modules: builtInModules(options)}
-		e.addPack(builtInPack(builtIn.modules), []*unit{builtIn})
+		e.addBuiltIn(options)
 	}
 	if err := e.addPolicies(options); err != nil {
 		return nil, err
@@ -124,15 +124,19 @@ func (e *Engine) addChecks() error {
 			if declared.Derived && e.find(check.ID) != nil {
 				check.ID = owner.Name + "." + check.ID
 			}
+			takenBy := e.leftOut[strings.ToUpper(check.ID)]
 			if other := e.find(check.ID); other != nil {
-				return fmt.Errorf("%s: the id %s is taken by %s; choose another", check.File, check.ID, other.File)
+				takenBy = other.File
+			}
+			if takenBy != "" {
+				return fmt.Errorf("%s: the id %s is taken by %s; choose another", check.File, check.ID, takenBy)
 			}
 			e.checks, u.checks, owner.Checks = append(e.checks, check), append(u.checks, check), owner.Checks+1
 		}
 	}
 	slices.SortFunc(e.checks, func(a, b *loadedCheck) int { return strings.Compare(a.ID, b.ID) })
 	for i, loaded := range e.packs {
-		isEmpty := loaded.Checks+len(e.sources[i].Corrections) == 0
+		isEmpty := loaded.Path != "" && loaded.Checks+len(e.sources[i].Corrections) == 0
 		if isEmpty && !slices.ContainsFunc(e.units, func(u *unit) bool { return u.pack == i && u.err != nil }) {
 			return fmt.Errorf("%s: there is no check here; a check is a .wasm file, or a .rego file with a findings, deny, violation or warn rule", loaded.Path)
 		}

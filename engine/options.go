@@ -20,6 +20,9 @@ type Options struct {
 	LockersPolicies []string
 	// WithoutBuiltIn loads only the Policies.
 	WithoutBuiltIn bool
+	// OnlyFor is [sdk.FactCall] or [sdk.FactResult] in a program that judges nothing else, and must start quickly.
+	// The built-in checks that have no part in that are then left out, and their pack keeps its digest.
+	OnlyFor string
 	// ForAuthors also loads the built-in checks of analyze and scorecard. They need [AddDesign].
 	ForAuthors bool
 	// ForArtifacts also loads the built-in checks of artifacts. They need [AddArtifacts].

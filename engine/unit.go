@@ -1,12 +1,9 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 
@@ -14,7 +11,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/pack"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/regohost"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/sandbox"
-	"github.com/mcp-checkup/mcp-checkup/policies"
 )
 
 const (
@@ -35,34 +31,6 @@ type unit struct {
 	declared []contract.Declared
 	checks   []*loadedCheck
 	err      error
-}
-
-func builtInModules(options Options) map[string]string {
-	modules := regohost.Embedded(policies.Checks)
-	if options.ForAuthors {
-		maps.Copy(modules, regohost.Embedded(policies.AuthorChecks))
-	}
-	if options.ForUsage {
-		maps.Copy(modules, regohost.Embedded(policies.UsageChecks))
-	}
-	if options.ForArtifacts {
-		maps.Copy(modules, regohost.Embedded(policies.ArtifactChecks))
-	}
-	return modules
-}
-
-func builtInPack(modules map[string]string) *pack.Pack {
-	source := &pack.Pack{Name: BuiltInPack}
-	for _, path := range slices.Sorted(maps.Keys(modules)) {
-		source.Rego = append(source.Rego, pack.File{Name: strings.TrimPrefix(path, BuiltInPack+"/"), Path: path, Content: []byte(modules[path])})
-	}
-	fittedTo, _, _ := bytes.Cut(policies.Likeness, []byte("\n"))
-	filesFittedTo, _, _ := bytes.Cut(policies.LikenessOfFiles, []byte("\n"))
-	tables := slices.Concat(policies.Phrases, fittedTo, policies.Capabilities, policies.KnownNames, policies.Design,
-		policies.PhrasesOfFiles, filesFittedTo)
-	shared := []pack.File{{Name: "tables", Content: tables}, {Name: "lib", Content: fmt.Append(nil, regohost.Embedded(policies.Library))}}
-	source.Digest = pack.ContentDigest(slices.Concat(source.Rego, shared))
-	return source
 }
 
 func sandboxedUnits(source *pack.Pack, options Options) ([]*unit, error) {
@@ -91,10 +59,13 @@ func sandboxedUnits(source *pack.Pack, options Options) ([]*unit, error) {
 
 func (u *unit) describe(ctx context.Context) {
 	defer u.log.flush()
-	if u.worker != nil {
+	switch {
+	case u.worker != nil:
 		u.declared, u.err = u.worker.Describe(ctx)
-	} else if u.program, u.err = regohost.Compile(regohost.Source{Modules: u.modules, IsProven: true}); u.err == nil {
-		u.declared = u.program.Checks
+	case len(u.modules) > 0:
+		if u.program, u.err = regohost.Compile(regohost.Source{Modules: u.modules, IsProven: true}); u.err == nil {
+			u.declared = u.program.Checks
+		}
 	}
 	u.err = inFile(u.file, u.err)
 }

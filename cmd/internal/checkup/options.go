@@ -38,6 +38,8 @@ type Options struct {
 	Chosen               settings.Flags
 	// ForAuthors adds the checks for authors to a scan's, and ListsAll loads them also where they would not run.
 	ForAuthors, ListsAll bool
+	// OnlyFor is as in [engine.Options], for a hook.
+	OnlyFor string
 	// JudgesExported is true if the inventories were made elsewhere.
 	JudgesExported bool
 	// Grades chooses the checks of a grade, in place of a scan's.

@@ -136,7 +136,7 @@ func (p *Policy) load(ctx context.Context) error {
 	}
 	p.Engine, err = engine.Load(ctx, engine.Options{
 		Policies: p.Settings.Policies(o.Packs), VerificationKey: key, Timeout: o.CheckTimeout, Log: p.out.Show, WithoutBuiltIn: p.isAlone,
-		HasLocks: p.Settings.HasLocks(), LockersPolicies: p.Settings.LockersPolicies(),
+		HasLocks: p.Settings.HasLocks(), LockersPolicies: p.Settings.LockersPolicies(), OnlyFor: o.OnlyFor,
 		ForArtifacts: p.hasArtifacts || o.ListsAll || o.JudgesExported ||
 			slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsArtifactCheck),
 		ForUsage: p.hasHistory || o.Usage || o.ListsAll || o.JudgesExported ||

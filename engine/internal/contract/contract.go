@@ -52,14 +52,16 @@ var (
 	bands      = []string{"", "green", "yellow", "orange", "red"}
 )
 
-var checkID = regexp.MustCompile(`^[A-Za-z][\w.-]{0,127}$`)
+var checkID = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
+
+const longestID = 128
 
 // ValidateCheck rejects a check that could not be reported, and fills in a missing title.
 func ValidateCheck(check *sdk.Check) error {
 	switch {
 	case check.ID == "":
 		return errors.New("the id is missing; give the check one such as ACME01")
-	case !checkID.MatchString(check.ID):
+	case !checkID.MatchString(check.ID) || len(check.ID) > longestID:
 		return fmt.Errorf("the id %.40q is not valid; start it with a letter, and use letters, digits, _ . and -", check.ID)
 	case check.Severity.Rank() == 0:
 		return fmt.Errorf("the severity of %s is %.40q; it must be low, medium or high", check.ID, check.Severity)

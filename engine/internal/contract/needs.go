@@ -3,20 +3,9 @@ package contract
 import (
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
-
-// InventorySchema returns the inventory's JSON Schema, decoded.
-var InventorySchema = sync.OnceValue(func() (schema map[string]any) {
-	if err := json.Unmarshal([]byte(sdk.InventorySchema), &schema); err != nil {
-		panic(err)
-	}
-	return schema
-})
 
 // optionalParts maps each optional fact to the fields of a server that it stands for.
 var optionalParts = map[string][]string{
@@ -35,24 +24,11 @@ func Paths(need string) [][]string {
 		return paths
 	}
 	for _, prefix := range []string{"", "servers.", "servers.tools."} {
-		if path := strings.Split(prefix+need, "."); exists(InventorySchema(), path) {
+		if path := strings.Split(prefix+need, "."); InventorySchema().has(path) {
 			return [][]string{path}
 		}
 	}
 	return nil
-}
-
-func exists(schema map[string]any, path []string) bool {
-	for _, key := range path {
-		if items, isList := schema["items"].(map[string]any); isList {
-			schema = items
-		}
-		properties, _ := schema["properties"].(map[string]any)
-		if schema, _ = properties[key].(map[string]any); schema == nil {
-			return false
-		}
-	}
-	return true
 }
 
 // Unmet returns the first need that an inventory with these facts cannot meet, or "".
@@ -108,7 +84,7 @@ func Moment(names []string) string {
 // IsMeasured is true for a field of a server that says more once the server has been listed.
 func IsMeasured(field string) bool {
 	known := []string{"name", "transport", "clients", "config"}
-	return exists(InventorySchema(), []string{"servers", field}) && !slices.Contains(known, field)
+	return InventorySchema().has([]string{"servers", field}) && !slices.Contains(known, field)
 }
 
 // NeedsOnlyConfig is true if a module with these needs is sent nothing that was measured.

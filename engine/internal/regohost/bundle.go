@@ -11,7 +11,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/util"
 
-	"github.com/mcp-checkup/mcp-checkup/policies"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -28,7 +27,7 @@ type Bundle struct {
 
 var libraryReference = regexp.MustCompile(`\b(data\.|package\s+)mcp\.lib\b`)
 
-// Bundle gives the pack a copy of the library under a name of its own, because OPA refuses bundles that share a root.
+// Bundle gives the pack a copy of the helpers that it uses under a name of its own, because OPA refuses bundles that share a root.
 func (p *Program) Bundle(name string) (Bundle, error) {
 	identity := sha256.New()
 	for _, check := range p.Checks {
@@ -44,14 +43,13 @@ func (p *Program) Bundle(name string) (Bundle, error) {
 				return bundle, errorAt(imported.Location, "a built pack cannot import data.mcp; import data.mcp.lib")
 			}
 		}
-		if bundle.Modules[file] = libraryReference.ReplaceAllString(source, renamed); bundle.Modules[file] != source {
-			for path, helper := range Embedded(policies.Library) {
-				bundle.Library["mcp_lib/"+strings.TrimPrefix(path, "built-in/lib/")] = libraryReference.ReplaceAllString(helper, renamed)
-			}
-		}
+		bundle.Modules[file] = libraryReference.ReplaceAllString(source, renamed)
 		if p.modules[file].RegoVersionSpan().Max() == ast.RegoV0 {
 			bundle.OldSyntax = append(bundle.OldSyntax, file)
 		}
+	}
+	for path, helpers := range p.usedHelpers() {
+		bundle.Library["mcp_lib/"+strings.TrimPrefix(path, "built-in/lib/")] = libraryReference.ReplaceAllString(helpers, renamed)
 	}
 	all := maps.Clone(bundle.Modules)
 	maps.Copy(all, bundle.Library)

@@ -12,7 +12,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
-	"github.com/mcp-checkup/mcp-checkup/policies"
 )
 
 // Source is the Rego of one pack.
@@ -34,16 +33,6 @@ type Program struct {
 	data     map[string]any
 	named    func() map[string]bool
 }
-
-var libraryRoot = ast.MustParseRef("data.mcp.lib")
-
-var library = sync.OnceValue(func() map[string]*ast.Module {
-	modules, err := parse(Embedded(policies.Library))
-	if err != nil {
-		panic(err)
-	}
-	return modules
-})
 
 // Embedded returns the Rego of a folder of the built-in pack, without its tests.
 func Embedded(files fs.FS) map[string]string {
@@ -84,7 +73,11 @@ func Compile(source Source) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	checks, err := findChecks(modules)
+	var helpers map[string]*ast.Module
+	if source.IsProven || usesOf(modules).reachLibrary() {
+		helpers = library()
+	}
+	checks, err := findChecks(modules, helpers)
 	if err != nil {
 		return nil, err
 	}
@@ -97,14 +90,17 @@ func Compile(source Source) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(modules, library())
+	if data["mcp"] != nil { // it may be in the library's way
+		helpers = library()
+	}
+	maps.Copy(modules, helpers)
 
 	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithEnablePrintStatements(true).WithPathConflictsCheck(dataConflicts(data))
 	if source.IsProven {
 		compiler.WithSkipStages(idleStages...)
 	} else {
 		schemas := ast.NewSchemaSet()
-		schemas.Put(ast.SchemaRootRef, contract.InventorySchema())
+		schemas.Put(ast.SchemaRootRef, usesOf(modules).schema())
 		compiler.WithSchemas(schemas).WithStageAfterID(ast.StageCheckRecursion, ast.CompilerStageDefinition{
 			Name: "CheckFields", MetricName: "check_fields",
 			Stage: func(compiler *ast.Compiler) *ast.Error { return checkFields(compiler, checks, data) },

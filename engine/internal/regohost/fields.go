@@ -245,7 +245,7 @@ func (c *fieldChecker) dataRoot(ref ast.Ref) (*shape, ast.Ref) {
 		names.fields[name] = nil
 	}
 	if length == 1 {
-		names.fields["params"] = nil
+		names.fields["params"], names.fields["mcp"] = nil, nil // the library is there for a pack that names it
 	}
 	return names, ref[length:]
 }

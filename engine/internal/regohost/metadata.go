@@ -28,7 +28,7 @@ type regoPackage struct {
 	used     map[string]bool        // the names that its rules refer to
 }
 
-func findChecks(modules map[string]*ast.Module) ([]contract.Declared, error) {
+func findChecks(modules, helpers map[string]*ast.Module) ([]contract.Declared, error) {
 	packages := map[string]*regoPackage{}
 	for _, file := range slices.Sorted(maps.Keys(modules)) {
 		module := modules[file]
@@ -41,7 +41,7 @@ func findChecks(modules map[string]*ast.Module) ([]contract.Declared, error) {
 		}
 	}
 	var checks []contract.Declared
-	all := newRuleIndex(modules, library())
+	all := newRuleIndex(modules, helpers)
 	for _, name := range slices.Sorted(maps.Keys(packages)) {
 		found, err := packages[name].checks()
 		if err != nil {

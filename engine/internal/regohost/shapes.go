@@ -17,18 +17,16 @@ type shape struct {
 
 var inventoryShape = sync.OnceValue(func() *shape { return shapeOfSchema(contract.InventorySchema(), "the inventory") })
 
-func shapeOfSchema(schema map[string]any, name string) *shape {
-	if items, isList := schema["items"].(map[string]any); isList {
-		return &shape{items: shapeOfSchema(items, "an entry of "+name)}
+func shapeOfSchema(schema *contract.Schema, name string) *shape {
+	if schema.Items != nil {
+		return &shape{items: shapeOfSchema(schema.Items, "an entry of "+name)}
 	}
-	properties, isClosed := schema["properties"].(map[string]any)
-	if !isClosed {
+	if schema.Properties == nil {
 		return nil
 	}
-	object := &shape{fields: map[string]*shape{}, problem: name + " has no field %q"}
-	for key, property := range properties {
-		inner, _ := property.(map[string]any)
-		object.fields[key] = shapeOfSchema(inner, key)
+	object := &shape{fields: make(map[string]*shape, len(schema.Properties)), problem: name + " has no field %q"}
+	for key, property := range schema.Properties {
+		object.fields[key] = shapeOfSchema(property, key)
 	}
 	return object
 }

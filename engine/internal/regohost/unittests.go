@@ -43,6 +43,7 @@ func (p *Program) Test(ctx context.Context) (TestReport, error) {
 		return report, err
 	}
 	maps.Copy(modules, p.modules)
+	maps.Copy(modules, library())
 	for file, module := range modules {
 		modules[file] = withPlacesInPrint(module)
 	}

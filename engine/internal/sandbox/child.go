@@ -40,6 +40,7 @@ func Serve() {
 	// Ctrl-C reaches the whole group, and the parent decides what it means.
 	signal.Ignore(os.Interrupt)
 	capMemory()
+	delayCollection()
 	debug.SetMemoryLimit(contract.MaxMemory * 3 / 4)
 	debug.SetMaxStack(contract.MaxMemory / 4)
 	_, _ = os.Stdout.WriteString(greeting)

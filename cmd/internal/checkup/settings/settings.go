@@ -199,7 +199,8 @@ func (s *Settings) Apply(checks *engine.Engine, flags Flags) (Applied, error) {
 		ids[strings.ToUpper(check.ID)] = check.ID
 	}
 	loaded := func(id, where string) string {
-		if ids[strings.ToUpper(id)] == "" && !policies.IsAuthorCheck(id) && !policies.IsArtifactCheck(id) && !policies.IsUsageCheck(id) {
+		if ids[strings.ToUpper(id)] == "" && !checks.LeftOut(id) &&
+			!policies.IsAuthorCheck(id) && !policies.IsArtifactCheck(id) && !policies.IsUsageCheck(id) {
 			applied.Warnings = append(applied.Warnings, fmt.Sprintf("%s: there is no check %q", where, id))
 		}
 		return ids[strings.ToUpper(id)]
@@ -207,7 +208,7 @@ func (s *Settings) Apply(checks *engine.Engine, flags Flags) (Applied, error) {
 	disabled := map[string]bool{}
 	for _, t := range s.tunings {
 		id := loaded(t.id, t.file)
-		if id == "" && t.Locked && checks.Err() == nil {
+		if id == "" && t.Locked && checks.Err() == nil && !checks.LeftOut(t.id) {
 			return applied, &textfile.Error{Path: t.file, Err: fmt.Errorf("it locks %s, which is not loaded; add or restore its pack", t.id)}
 		}
 		if id == "" {
@@ -237,7 +238,7 @@ func (s *Settings) Apply(checks *engine.Engine, flags Flags) (Applied, error) {
 	}
 	set("--disable-check", flags.Disable, disabled)
 	set("--report-only", flags.ReportOnly, applied.ReportOnly)
-	if err := s.keepOnly(flags, ids, disabled); err != nil {
+	if err := s.keepOnly(checks, flags, ids, disabled); err != nil {
 		return applied, err
 	}
 	for id, off := range disabled {
@@ -250,12 +251,12 @@ func (s *Settings) Apply(checks *engine.Engine, flags Flags) (Applied, error) {
 }
 
 // keepOnly applies --only-check. A mistyped id is an error, because the run would check nothing and pass.
-func (s *Settings) keepOnly(flags Flags, ids map[string]string, disabled map[string]bool) error {
+func (s *Settings) keepOnly(checks *engine.Engine, flags Flags, ids map[string]string, disabled map[string]bool) error {
 	names := func(list []string, id string) bool {
 		return slices.ContainsFunc(list, func(named string) bool { return strings.EqualFold(named, id) })
 	}
 	for _, id := range flags.Only {
-		if ids[strings.ToUpper(id)] == "" {
+		if ids[strings.ToUpper(id)] == "" && !checks.LeftOut(id) {
 			return fmt.Errorf("--only-check: there is no check %q; see mcp-checkup policy list", id)
 		}
 	}
