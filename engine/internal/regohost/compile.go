@@ -29,6 +29,7 @@ type Program struct {
 	Checks   []contract.Declared
 	source   Source
 	modules  map[string]*ast.Module
+	rules    map[string]ast.Ref // by their text, which is a check's key
 	compiler *ast.Compiler
 	data     map[string]any
 	named    func() map[string]bool
@@ -109,9 +110,22 @@ func Compile(source Source) (*Program, error) {
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, explain(compiler.Errors)
 	}
-	program := &Program{Checks: checks, source: source, modules: modules, compiler: compiler, data: data}
+	program := &Program{Checks: checks, source: source, modules: modules, rules: rulePaths(modules), compiler: compiler, data: data}
 	program.named = sync.OnceValue(func() map[string]bool { return namedStrings(modules, program.defaults()) })
 	return program, nil
+}
+
+func rulePaths(modules map[string]*ast.Module) map[string]ast.Ref {
+	paths := map[string]ast.Ref{}
+	for _, module := range modules {
+		for _, rule := range module.Rules {
+			if name := rule.Head.Ref()[0].String(); name == findingsRule || conftestRule.MatchString(name) {
+				path := module.Package.Path.Append(ast.StringTerm(name))
+				paths[path.String()] = path
+			}
+		}
+	}
+	return paths
 }
 
 func parse(sources map[string]string) (map[string]*ast.Module, error) {

@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
+	"github.com/open-policy-agent/opa/v1/topdown"
 	"github.com/open-policy-agent/opa/v1/topdown/print"
 	"github.com/open-policy-agent/opa/v1/util"
 
@@ -28,21 +29,11 @@ func (p *Program) Run(ctx context.Context, key string, input Input, params []byt
 	if err := contract.Decode(params, &changed); err != nil {
 		return nil, err
 	}
-	results, err := rego.New(
-		rego.Compiler(p.compiler),
-		rego.Store(p.store(changed)),
-		rego.Query(key),
-		rego.ParsedInput(input.value),
-		rego.StrictBuiltinErrors(true),
-		rego.PrintHook(printer{log}),
-	).Eval(ctx)
+	value, err := p.evaluate(ctx, key, input, p.store(changed), log)
 	if err != nil {
 		return nil, explain(err)
 	}
-	if len(results) == 0 {
-		return sdk.RawJSON("[]"), nil
-	}
-	findings, isCollection := results[0].Expressions[0].Value.([]any)
+	findings, isCollection := value.([]any)
 	if !isCollection {
 		return nil, errors.New("findings is not a set; write `findings contains {...} if {...}`")
 	}
@@ -50,6 +41,26 @@ func (p *Program) Run(ctx context.Context, key string, input Input, params []byt
 		findings[i] = fromConftest(findings[i])
 	}
 	return util.MustMarshalJSON(findings), nil
+}
+
+// evaluate returns an empty list for a rule that is undefined. The query is so plain that it needs no compiling.
+func (p *Program) evaluate(ctx context.Context, key string, input Input, store storage.Store, log io.Writer) (any, error) {
+	const result = "result"
+	transaction, err := store.NewTransaction(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer store.Abort(ctx, transaction)
+	cancel := topdown.NewCancel()
+	defer context.AfterFunc(ctx, cancel.Cancel)()
+	rule := p.rules[key]
+	results, err := topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ast.NewTerm(rule), ast.VarTerm(result)))).
+		WithCompiler(p.compiler).WithStore(store).WithTransaction(transaction).WithInput(ast.NewTerm(input.value)).
+		WithStrictBuiltinErrors(true).WithPrintHook(printer{log}).WithCancel(cancel).Run(ctx)
+	if err != nil || len(results) == 0 {
+		return []any{}, err
+	}
+	return ast.JSON(results[0][result].Value)
 }
 
 func (p *Program) store(changedParams map[string]any) storage.Store {

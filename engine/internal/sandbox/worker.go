@@ -87,7 +87,7 @@ func (w *Worker) prepare(ctx context.Context, inventory *Inventory) (err error) 
 		timeout = max(w.Timeout, leastTimeForWASM)
 	}
 	if w.process == nil || w.process.ended {
-		if w.process, err = start(w.Program); err != nil {
+		if w.process, err = takeOrStart(w.Program); err != nil {
 			return err
 		}
 		w.holds = nil
