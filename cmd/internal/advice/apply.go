@@ -155,15 +155,22 @@ func (a Applier) prove(ctx context.Context, applied *Applied, files []journal.Fi
 		}
 		return broken
 	}
+	baselines, err := repin(ctx, consent, after, touched, files)
+	applied.Files, applied.After, applied.Left = append(applied.Files, baselines...), after, Plan(ctx, setup, after)
+	return err
+}
+
+// repin has the pins follow the edits, and returns the baselines that it has changed.
+func repin(ctx context.Context, consent *checkup.Consent, after *checkup.Result, touched []string, files []journal.File) ([]string, error) {
 	baselines, err := consent.Repin(ctx, after, touched, untouched(files))
 	if err == nil {
 		err = amend(ctx, baselines)
 	}
+	var paths []string
 	for _, file := range baselines {
-		applied.Files = append(applied.Files, file.Path)
+		paths = append(paths, file.Path)
 	}
-	applied.After, applied.Left = after, Plan(ctx, setup, after)
-	return cmp.Or(err, amend(ctx, consent.TrustRecords(applied.Files[len(files):])))
+	return paths, cmp.Or(err, amend(ctx, consent.TrustRecords(paths)))
 }
 
 // untouched lists the files that hold just what was written, since no one else's change is to be trusted or pinned.

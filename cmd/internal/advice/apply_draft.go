@@ -57,6 +57,9 @@ func (d draft) edit(changes []means.Change) (err error) {
 		if file.After, err = configedit.ApplyToBytes(path, file.After, change.Edits); err != nil {
 			return err
 		}
+		if file.IsRemoved = change.Husk != "" && strings.Join(strings.Fields(string(file.After)), "") == change.Husk; file.IsRemoved {
+			file.After = nil
+		}
 		file.Variables = slices.Concat(file.Variables, change.Variables)
 		d[path] = file
 	}

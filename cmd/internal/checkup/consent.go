@@ -50,7 +50,7 @@ func (c *Consent) TrustRecords(edited []string) (records []store.File) {
 }
 
 // Repin accepts the launches of these servers, and the artifacts in the edited files, where nothing else had changed them.
-// It returns the baselines to write, and judges the later result again by them. The managed baseline stays as it is.
+// It returns the baselines to write, and judges a judged result again by them. The managed baseline stays as it is.
 func (c *Consent) Repin(ctx context.Context, after *Result, relaunched, edited []string) (files []store.File, err error) {
 	earlier := c.before.here()
 	isLaunchAccepted := func(server sdk.Server) bool {
@@ -66,13 +66,14 @@ func (c *Consent) Repin(ctx context.Context, after *Result, relaunched, edited [
 		return hasChanged(*now.Artifact) && store.IsSame(now.File, edited...) &&
 			!slices.ContainsFunc(earlier.Artifacts, func(was sdk.Artifact) bool { return was.Key == now.Key && hasChanged(was) })
 	})
-	shared := newSharing()
+	shared, gone := newSharing(), c.goneFrom(after, edited)
 	for _, layer := range after.Pins {
 		mayKeepText := func(artifact baseline.Placed, file sdk.ArtifactFile) bool {
 			return layer.Owner == settings.Personal || shared.has(artifact.Artifact, file.File)
 		}
 		if layer.Owner == settings.Managed ||
-			layer.AcceptLaunches(after.here().Servers, isLaunchAccepted)+layer.AcceptArtifacts(artifacts, mayKeepText) == 0 {
+			layer.AcceptLaunches(after.here().Servers, isLaunchAccepted)+layer.AcceptArtifacts(artifacts, mayKeepText)+
+				layer.DropArtifacts(gone) == 0 {
 			continue
 		}
 		content, err := layer.Encode()
@@ -81,10 +82,21 @@ func (c *Consent) Repin(ctx context.Context, after *Result, relaunched, edited [
 		}
 		files = append(files, store.File{Path: layer.Path, Content: content})
 	}
-	if files == nil {
-		return nil, nil
+	if files == nil || after.Outcomes == nil {
+		return files, nil
 	}
 	after.Findings, after.Waived = nil, nil
 	after.comparePins()
 	return files, after.judge(ctx, after.isInView)
+}
+
+// goneFrom returns the keys of the artifacts that the edits have taken out of these files.
+func (c *Consent) goneFrom(after *Result, edited []string) (keys []string) {
+	for _, was := range c.before.sight.Place(c.before.here().Artifacts) {
+		isLeft := slices.ContainsFunc(after.here().Artifacts, func(now sdk.Artifact) bool { return now.Key == was.Key })
+		if !isLeft && (slices.Contains(edited, was.File) || store.IsSame(was.File, edited...)) {
+			keys = append(keys, was.PinKey)
+		}
+	}
+	return keys
 }

@@ -31,7 +31,7 @@ func (c *command) addApplying() *applying {
 	flags.StringSliceVar(&c.Chosen.Only, "only-check", nil, "act only on the check `ID` (repeats)")
 	flags.StringSliceVar(&c.Chosen.Disable, "disable-check", nil, "do not act on the check `ID` (repeats)")
 	flags.BoolVar(&a.isAgreed, "yes", false, "do not ask first")
-	flags.BoolVar(&a.undoes, "undo", false, "take the last --apply back")
+	flags.BoolVar(&a.undoes, "undo", false, "take back the last --apply, or the last edit of hooks")
 	c.group(groupApplying)
 	return a
 }
@@ -53,15 +53,20 @@ func (c *command) applyOrUndo(ctx context.Context, a *applying, targets []string
 	return c.apply(ctx, a)
 }
 
-func (c *command) apply(ctx context.Context, a *applying) error {
-	confirm := func(proposal advice.Proposal) (bool, error) {
+// confirming shows a proposal, and asks unless the user has agreed already.
+func (c *command) confirming(ctx context.Context, isAgreed bool) func(advice.Proposal) (bool, error) {
+	return func(proposal advice.Proposal) (bool, error) {
 		if c.chosenFormat() == report.JSON {
 			fmt.Fprint(os.Stderr, report.ProposalText(proposal, report.Style{}))
 		} else if err := c.out.Print(report.ProposalText(proposal, report.StyleOfStdout(false)) + "\n"); err != nil {
 			return false, err
 		}
-		return c.ask(ctx, a.isAgreed)
+		return c.ask(ctx, isAgreed)
 	}
+}
+
+func (c *command) apply(ctx context.Context, a *applying) error {
+	confirm := c.confirming(ctx, a.isAgreed)
 	applied, err := advice.Applier{Options: &c.Options, Out: c.out, Picked: a.picked, Confirm: confirm}.Apply(ctx)
 	if applied == nil || err != nil {
 		return err

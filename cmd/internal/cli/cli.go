@@ -95,7 +95,7 @@ func newRoot(out *console.Console) *cobra.Command {
 	for _, definition := range []func(*command){
 		scanCommand, weighCommand, inventoryCommand, fixCommand, validateCommand, serveCommand, gatewayCommand, auditCommand, mcpCommand,
 		analyzeCommand, consolidateCommand, reportCommand, scorecardCommand, diffCommand, dumpCommand, capturePhasesCommand,
-		loginCommand, logoutCommand, policyCommand, usageCommand,
+		loginCommand, logoutCommand, policyCommand, usageCommand, hookCommand,
 	} {
 		root.AddCommand(define(out, definition))
 	}

@@ -144,6 +144,16 @@ func UndoneText(paths []string, style Style) string {
 	return d.Text(style)
 }
 
+// EditedText names the files that were changed.
+func EditedText(heading string, paths []string, style Style) string {
+	var d formats.Document
+	s := d.Section(formats.TerminalOnly, heading, "restart your clients, or go back with mcp-checkup fix --undo")
+	for _, path := range paths {
+		s.Add(wholePath(path))
+	}
+	return d.Text(style)
+}
+
 // wholePath is not wrapped, so that it can be copied.
 func wholePath(path string) formats.Block {
 	block := formats.Paragraph(2, 0, path)

@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
@@ -23,6 +24,8 @@ type File struct {
 	Path string
 	// Before and After are as on disk. Before is nil for a file that is absent.
 	Before, After []byte
+	// IsRemoved is true if the file is to go, whatever After says.
+	IsRemoved bool
 	// Within is the project's folder, if it is a project's file. No link may lead out of it.
 	Within string
 	// Variables are the environment variables whose values the edit has taken out.
@@ -48,7 +51,7 @@ func Amend(ctx context.Context, files []File) error {
 	ownStep.CompareAndSwap(nil, rand.Text())
 	id := ownStep.Load().(string)
 	files = slices.DeleteFunc(slices.Clone(files), func(file File) bool {
-		return digestOf(file.Before) == digestOf(file.After)
+		return digestOf(file.Before) == digestOf(file.After) && !file.IsRemoved
 	})
 	if len(files) == 0 {
 		return nil
@@ -61,6 +64,11 @@ func Amend(ctx context.Context, files []File) error {
 			}
 		}
 		step.Folders = append(step.Folders, t.Folders...)
+		for _, file := range files {
+			if maker := steps.makerOf(file.Path); file.IsRemoved && maker != nil {
+				t.Folders = append(t.Folders, lists.Filter(maker.Folders, func(made string) bool { return store.IsInside(file.Path, made) })...)
+			}
+		}
 		return nil
 	})
 }
@@ -72,7 +80,9 @@ func (s *step) add(file File, t *transaction) (err error) {
 	if err != nil {
 		return err
 	}
-	if file.After == nil {
+	if file.IsRemoved {
+		file.After = nil
+	} else if file.After == nil {
 		file.After = []byte{}
 	}
 	at, err := locate(file.Path, file.Within)
@@ -94,6 +104,16 @@ func (s *step) add(file File, t *transaction) (err error) {
 	}
 	s.Files = append(s.Files, edit)
 	return t.add(&swap{Name: file.Path, Path: at, From: edit.Before, content: file.After, isShared: file.Within != ""})
+}
+
+// HasMade is true if the file came to be through a step that can still be taken back.
+func HasMade(path string) bool {
+	folder, err := store.UserFile(folderName)
+	if err != nil {
+		return false
+	}
+	steps, _, err := readStack(folder)
+	return err == nil && steps.makerOf(path) != nil
 }
 
 // Undo takes back the last step, and returns the files that it had edited.

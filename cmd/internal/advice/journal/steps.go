@@ -100,6 +100,16 @@ func (s *stack) withID(id string) *step {
 	return s.Steps[len(s.Steps)-1]
 }
 
+// makerOf returns the last step that has made the file, or nil.
+func (s *stack) makerOf(path string) *step {
+	for _, step := range slices.Backward(s.Steps) {
+		if slices.ContainsFunc(step.Files, func(edit record) bool { return edit.Path == path && edit.Before == absent }) {
+			return step
+		}
+	}
+	return nil
+}
+
 func (s *stack) encode() []byte { return append(jsonio.Encode(s), '\n') }
 
 // restore returns what the file held before the edit. One that the user has put back is left as it is.

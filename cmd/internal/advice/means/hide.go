@@ -93,6 +93,11 @@ func ThisProgram() (string, error) {
 // inRunnersCache fits the folders from which npx, uvx and go run start a program.
 var inRunnersCache = lazyregexp.New(`/(?:_npx|archive-v\d+|environments-v\d+|go-build\d*)/`)
 
+// IsInRunnersCache is true for a program that may be gone tomorrow.
+func IsInRunnersCache(program string) bool {
+	return inRunnersCache().MatchString(filepath.ToSlash(program))
+}
+
 // programFor returns how a file may name the proxy.
 func (m *Means) programFor(file string) (program string, isShared bool, err error) {
 	if isShared = isCommitted(file); isShared {
@@ -102,7 +107,7 @@ func (m *Means) programFor(file string) (program string, isShared bool, err erro
 	} else if program, err = m.program(); err != nil {
 		return "", false, err
 	}
-	if inRunnersCache().MatchString(filepath.ToSlash(program)) {
+	if IsInRunnersCache(program) {
 		return "", isShared, errors.New("this client needs the proxy, and mcp-checkup runs from a cache that may be cleared; install it first")
 	}
 	if isShared {

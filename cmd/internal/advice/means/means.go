@@ -24,6 +24,8 @@ type Change struct {
 	Edits        []discover.Edit
 	// Variables are those whose values the edits take out of the file.
 	Variables []string
+	// Husk is what the edits leave, white space aside, of a file that had nothing else. Such a file is removed.
+	Husk string
 }
 
 // Means knows one setup.

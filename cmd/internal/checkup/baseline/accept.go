@@ -31,3 +31,12 @@ func (l Layer) AcceptArtifacts(artifacts []Placed, mayKeepText func(Placed, sdk.
 	l.UpdateArtifacts(covered, Sight{Picked: []string{}, IsPartial: true}, mayKeepText)
 	return len(covered)
 }
+
+// DropArtifacts forgets the pins with these keys, and counts them.
+func (l Layer) DropArtifacts(keys []string) int {
+	before := len(l.Artifacts)
+	for _, key := range keys {
+		delete(l.Artifacts, key)
+	}
+	return before - len(l.Artifacts)
+}

@@ -1,0 +1,138 @@
+package hookinstall
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/journal"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/means"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+)
+
+// entry is our element of an event's list.
+type entry struct {
+	event string
+	value jsontext.Value
+}
+
+// entries have no matcher, since the hook is asked about every tool.
+func (p Plan) entries(c client) (wanted []entry, err error) {
+	line, err := p.command(c)
+	for _, event := range p.EventsOf(c.id) {
+		var value any = c.handler(line, event)
+		if c.isGrouped {
+			value = map[string]any{"hooks": []any{value}}
+		}
+		wanted = append(wanted, entry{event.Name, encode(value)})
+	}
+	return wanted, err
+}
+
+func encode(value any) jsontext.Value { return jsontext.Value(jsonio.Encode(value)) }
+
+// change leaves the client's file with just these entries of ours.
+func (p Plan) change(c client, wanted []entry) (change means.Change, err error) {
+	if change.File = p.path(c.userFile); p.InProject {
+		change.File, change.Within = p.path("{project}/"+c.projectFile), p.root()
+	}
+	switch {
+	case change.File == "":
+		return change, errors.New("your home folder is unknown; set HOME")
+	case p.InProject && p.root() == p.machine().Home:
+		return change, errors.New("your home folder is no project; run this in one, or leave out --project")
+	}
+	var root configfile.Node
+	file, err := configfile.Read(change.File)
+	if err == nil {
+		root = file.Root()
+	} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, textfile.ErrEmpty) {
+		return change, fmt.Errorf("%w; mend the file, or name only the other clients", err)
+	}
+	change.Edits = p.edits(c, root, wanted)
+	if wanted == nil && (filepath.Base(change.File) == ownName+".json" || journal.HasMade(change.File)) {
+		change.Husk = map[bool]string{false: "{}", true: `{"version":1}`}[c.isVersioned]
+	}
+	return change, nil
+}
+
+func (p Plan) edits(c client, root configfile.Node, wanted []entry) (edits []discover.Edit) {
+	if c.isVersioned && wanted != nil && root.Get("version").IsAbsent() {
+		edits = append(edits, discover.Edit{Path: []string{"version"}, Set: jsontext.Value("1")})
+	}
+	events, emptied := root.Get("hooks").Members(), 0
+	for _, event := range events {
+		if !slices.ContainsFunc(wanted, func(e entry) bool { return e.event == event.Key }) {
+			more := p.editEvent(event.Key, event, nil)
+			if edits = append(edits, more...); len(more) == 1 && more[0].Replace != nil {
+				emptied++
+			}
+		}
+	}
+	if wanted == nil && emptied > 0 && emptied == len(events) {
+		return []discover.Edit{{Path: []string{"hooks"}, Replace: []discover.Member{}}}
+	}
+	for _, e := range wanted {
+		edits = append(edits, p.editEvent(e.event, root.Get("hooks").Get(e.event), e.value)...)
+	}
+	return edits
+}
+
+// editEvent leaves the list with the wanted element, if there is one, and no other of ours.
+// That takes the place of an older one, since Codex trusts the user's other hooks by their positions.
+func (p Plan) editEvent(name string, list configfile.Node, wanted jsontext.Value) (edits []discover.Edit) {
+	var kept, spare []jsontext.Value
+	isChanged, isPlaced := false, wanted == nil
+	for _, element := range list.Elements() {
+		value, handlers := element.Raw, element.Get("hooks")
+		others := lists.Filter(handlers.Elements(), func(handler configfile.Node) bool { return !p.isOurs(handler) })
+		switch isShrunk := len(others) < len(handlers.Elements()); {
+		case isShrunk && len(others) > 0:
+			value, isChanged = withHandlers(element, others), true
+		case !isShrunk && !p.isOurs(element):
+		case !isPlaced:
+			value, isPlaced, isChanged = wanted, true, isChanged || !meansTheSame(value, wanted)
+		default:
+			spare = append(spare, value)
+		}
+		kept = append(kept, value)
+	}
+	at := []string{"hooks", name}
+	if wanted == nil && len(spare) > 0 && len(spare) == len(kept) {
+		return []discover.Edit{{Path: at, Replace: []discover.Member{}}}
+	}
+	if isChanged {
+		edits = append(edits, discover.Edit{Path: at, Set: encode(kept)})
+	}
+	if spare != nil {
+		edits = append(edits, discover.Edit{Path: at, Remove: spare})
+	}
+	if wanted != nil && (!isPlaced || spare != nil) { // a spare one may equal it
+		edits = append(edits, discover.Edit{Path: at, Add: []jsontext.Value{wanted}})
+	}
+	return edits
+}
+
+func withHandlers(group configfile.Node, handlers []configfile.Node) jsontext.Value {
+	var values []jsontext.Value
+	for _, handler := range handlers {
+		values = append(values, handler.Raw)
+	}
+	list := group.Get("hooks")
+	start := list.Start - group.Start
+	return slices.Concat(group.Raw[:start], encode(values), group.Raw[start+len(list.Raw):])
+}
+
+func meansTheSame(a, b jsontext.Value) bool {
+	var x, y any
+	return jsonio.Decode(a, &x) == nil && jsonio.Decode(b, &y) == nil && reflect.DeepEqual(x, y)
+}
