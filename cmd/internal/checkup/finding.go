@@ -22,8 +22,30 @@ type Spread struct {
 	Identity
 	Count int      `json:"inventories"`
 	Where []string `json:"where"`
+	// Novelty is set in a diff of two fleets.
+	Novelty Novelty `json:"novelty,omitempty"`
 	// FirstFile stands for the place of a finding, and Label for the name of a server that shares it with another.
 	FirstFile, Label string `json:"-"`
+}
+
+// Novelty says how far something is new.
+type Novelty string
+
+// The novelties.
+const (
+	NewToFleet Novelty = "new"    // no machine had it
+	HasSpread  Novelty = "spread" // other machines had it
+	WasKnown   Novelty = "known"  // these very machines had it
+)
+
+// MostPlaces is the number of inventories that a [Spread] names.
+const MostPlaces = 20
+
+// Reach counts one more inventory.
+func (s *Spread) Reach(place string) {
+	if s.Count++; len(s.Where) < MostPlaces {
+		s.Where = append(s.Where, place)
+	}
 }
 
 // Owner names the finding's server or artifact. It is "" for the whole setup.

@@ -3,10 +3,14 @@ package checkup
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleet"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
+	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
 // mostFleetMessages bounds what a large fleet says of its gates. The first failure of each code is told all the same.
@@ -14,35 +18,115 @@ const mostFleetMessages = 20
 
 // JudgeFleet judges exported inventories one at a time, each against the gates by itself, and keeps none.
 // visit gets each result, or why the file is no inventory.
-func (p *Policy) JudgeFleet(ctx context.Context, files []string, visit func(file string, r *Result, unreadable error)) (all Verdict, err error) {
-	sets, count := p.Settings.Gates(p.options.Gates), 0
-	all.IsGated = slices.ContainsFunc(sets, settings.Gates.AreSet)
-	add := func(failure Failure) {
-		isFirst := !slices.ContainsFunc(all.Failures, func(other Failure) bool { return other.rank() == failure.rank() })
-		if count++; isFirst || count <= mostFleetMessages {
-			all.Add(failure)
-		}
-	}
+func (p *Policy) JudgeFleet(ctx context.Context, files []string, visit func(file string, r *Result, unreadable error)) (Verdict, error) {
+	gates := p.FleetGates()
 	for _, file := range files {
 		inventory, unreadable := fleet.Read(file)
 		if unreadable != nil {
 			visit(file, nil, unreadable)
-			add(Failure{Code: Unchecked, Message: unreadable.Error()})
+			gates.Unreadable(unreadable)
 			continue
 		}
 		r, err := p.Judge(ctx, inventory)
 		if err != nil {
-			return all, err
+			return gates.Verdict(), err
 		}
-		r.applyGates(sets, true)
+		gates.Apply(file, r)
 		visit(file, r, nil)
-		for _, failure := range r.Verdict.Failures {
-			failure.Message = file + ": " + failure.Message
-			add(failure)
+	}
+	return gates.Verdict(), nil
+}
+
+// FleetGates sums up the verdicts on many inventories.
+type FleetGates struct {
+	sets  []settings.Gates
+	all   Verdict
+	count int
+}
+
+// FleetGates has those of the settings and the flags.
+func (p *Policy) FleetGates() *FleetGates {
+	sets := p.Settings.Gates(p.options.Gates)
+	return &FleetGates{sets: sets, all: Verdict{IsGated: slices.ContainsFunc(sets, settings.Gates.AreSet)}}
+}
+
+func (g *FleetGates) add(failure Failure) {
+	isFirst := !slices.ContainsFunc(g.all.Failures, func(other Failure) bool { return other.rank() == failure.rank() })
+	if g.count++; isFirst || g.count <= mostFleetMessages {
+		g.all.Add(failure)
+	}
+}
+
+// Apply sets the verdict on one inventory.
+func (g *FleetGates) Apply(file string, r *Result) {
+	r.applyGates(g.sets, true)
+	for _, failure := range r.Verdict.Failures {
+		failure.Message = file + ": " + failure.Message
+		g.add(failure)
+	}
+}
+
+// Unreadable takes why a file is no inventory, which never passes.
+func (g *FleetGates) Unreadable(err error) { g.add(Failure{Code: Unchecked, Message: err.Error()}) }
+
+// Silent takes the last inventory of a machine that has stopped reporting.
+func (g *FleetGates) Silent(file string) {
+	if slices.ContainsFunc(g.sets, settings.Gates.NeedsEveryServer) {
+		g.add(Failure{Code: Unreachable, Message: file + ": unreachable: this machine has stopped reporting"})
+	}
+}
+
+// Verdict is that of the whole fleet.
+func (g *FleetGates) Verdict() Verdict {
+	if g.count > mostFleetMessages {
+		g.all.Add(Failure{Code: Unreachable, Message: fmt.Sprintf("%d such messages in all", g.count), isImplied: true})
+	}
+	return g.all
+}
+
+// FleetOutcomes sums up how the checks have fared on many inventories.
+type FleetOutcomes struct {
+	worst  map[string]engine.Outcome
+	notRun map[string]int
+	judged int
+}
+
+// Add takes the result on one.
+func (f *FleetOutcomes) Add(r *Result) {
+	if f.judged++; f.worst == nil {
+		f.worst, f.notRun = map[string]engine.Outcome{}, map[string]int{}
+	}
+	for _, outcome := range r.Outcomes {
+		if outcome.Status == engine.NotRun {
+			f.notRun[outcome.ID]++
+		}
+		// A failure anywhere counts most, and then an inventory on which the check could not run.
+		if earlier := f.worst[outcome.ID].Status; earlier == "" || earlier != engine.Failed && outcome.Status != engine.Ran {
+			f.worst[outcome.ID] = outcome
 		}
 	}
-	if count > mostFleetMessages {
-		all.Add(Failure{Code: Unreachable, Message: fmt.Sprintf("%d such messages in all", count), isImplied: true})
+}
+
+// Sum has one outcome for each check.
+func (f *FleetOutcomes) Sum() (outcomes []engine.Outcome) {
+	for _, id := range slices.Sorted(maps.Keys(f.worst)) {
+		outcome := f.worst[id]
+		if outcome.Status == engine.NotRun && f.notRun[id] < f.judged {
+			outcome.Reason += fmt.Sprintf(" in %s of %s", human.Number(f.notRun[id]), human.Number(f.judged))
+		}
+		outcomes = append(outcomes, outcome)
 	}
-	return all, nil
+	return outcomes
+}
+
+// PlaceOf names a machine by its inventory's file and labels.
+func PlaceOf(file string, labels map[string]string) string {
+	if len(labels) == 0 {
+		return file
+	}
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		pairs = append(pairs, key+"="+labels[key])
+	}
+	return fmt.Sprintf("%s (%.200s)", file, strings.Join(pairs, " "))
 }

@@ -86,6 +86,9 @@ func (f Finding) Withholds(level sdk.Severity) bool {
 	return f.Counts(level) && !slices.Contains(f.By.Traits, sdk.TraitNeverWithholds)
 }
 
+// CanBeNew is false for what is unused, which changes from day to day.
+func (f Finding) CanBeNew() bool { return !judgesUse(*f.By) }
+
 func needsBaseline(check engine.Check) bool { return slices.Contains(check.Needs, sdk.FactBaseline) }
 
 // Judge holds an inventory to the policy.
@@ -121,7 +124,7 @@ func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) er
 	found, err := r.evaluateByProject(ctx, isChosen)
 	r.Outcomes, r.Fault = found.Outcomes, errors.Join(r.Fault, err)
 
-	checks, waiverOf := map[string]*engine.Check{}, r.Settings.WaiversOn(inventory)
+	checks, waiverOf := map[string]*engine.Check{}, r.Settings.WaiversOn(inventory, r.Askers)
 	for i, outcome := range r.Outcomes {
 		checks[outcome.ID] = &r.Outcomes[i].Check
 	}
@@ -179,11 +182,10 @@ func sortBySeverity(findings []sdk.Finding) {
 }
 
 // markNew takes the fingerprints that a baseline has. A change from a pin is always new, or one baseline could excuse another's.
-// What is unused changes from day to day, so no baseline holds it, and it is never new.
 func (r *Result) markNew(known map[string]bool) {
 	for _, findings := range [][]Finding{r.Findings, r.Waived} {
 		for i, finding := range findings {
-			findings[i].New = new(!known[finding.Fingerprint] && !judgesUse(*finding.By) || needsBaseline(*finding.By))
+			findings[i].New = new(!known[finding.Fingerprint] && finding.CanBeNew() || needsBaseline(*finding.By))
 		}
 	}
 }

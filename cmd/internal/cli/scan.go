@@ -8,13 +8,11 @@ import (
 	"path/filepath"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleet"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
@@ -110,7 +108,10 @@ func (c *command) run(setup *checkup.Setup, err error) (*checkup.Result, error) 
 
 func (c *command) scanFleet(ctx context.Context, inventories []string) error {
 	flag := c.given(measuringGroups, "inventory", "trust-project")
-	for _, other := range []string{"fail-on-new", "llm", "precise"} {
+	if c.Gates.CountsOnlyNew() {
+		return errors.New("--fail-on-new needs the earlier inventories too; run mcp-checkup diff OLD NEW --fail-on-new")
+	}
+	for _, other := range []string{"llm", "precise"} {
 		if c.Flags().Changed(other) {
 			flag = other
 		}
@@ -131,6 +132,9 @@ func (c *command) scanFleet(ctx context.Context, inventories []string) error {
 		return err
 	}
 	defer policy.Close()
+	if policy.Settings.Gates(c.Gates)[0].CountsOnlyNew() {
+		c.out.Warn("fail_on_new is set, and every finding is new without the earlier inventories; compare with mcp-checkup diff OLD NEW")
+	}
 	return c.conclude(c.output.WriteFleet(ctx, c.out, policy, files))
 }
 
@@ -207,39 +211,5 @@ func inventoryCommand(c *command) {
 		result.ApplyNoGate()
 		report.NoteWhatIsMissing(c.out, result)
 		return c.conclude(result.Verdict, c.out.PrintJSON(result.Inventory))
-	})
-}
-
-func diffCommand(c *command) {
-	c.Use, c.Short = "diff OLD NEW", "Compare two baselines, or two runs of analyze"
-	c.Long = "Show how servers, tools and tokens differ between two baselines, and also the\n" +
-		"score and findings between two run folders. The exit code is 0 whether or not\nthey differ."
-	c.Example = "  mcp-checkup diff last-week.json .mcp-checkup-baseline.json --verbose"
-	c.addPrinting("show each changed field, before and after", "markdown")
-	c.runs(func(_ context.Context, paths []string) error {
-		switch {
-		case len(paths) != 2:
-			return errors.New("diff takes two baselines or two run folders: mcp-checkup diff OLD NEW")
-		case store.IsFolder(paths[0]) != store.IsFolder(paths[1]):
-			return fmt.Errorf("only one of %s and %s is a folder; name two run folders, or two baselines", paths[0], paths[1])
-		case !store.IsFolder(paths[0]) && c.format == "markdown":
-			return errors.New("only two run folders have a Markdown form; for a baseline, use scan --baseline FILE --format markdown")
-		case store.IsFolder(paths[0]):
-			diff, err := runfolder.Diff(paths[0], paths[1])
-			if err != nil {
-				return err
-			}
-			if c.format == "markdown" {
-				return c.out.Print(diff.Markdown())
-			}
-			return c.print(diff, diff.Text)
-		}
-		before, beforeErr := baseline.Read(paths[0])
-		after, afterErr := baseline.Read(paths[1])
-		if err := errors.Join(beforeErr, afterErr); err != nil {
-			return err
-		}
-		drift := baseline.Diff(before, after)
-		return c.print(map[string]any{"schema_version": 1, "drift": drift}, func(style report.Style) string { return report.DiffText(drift, style) })
 	})
 }

@@ -13,14 +13,13 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
-	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // These keep a summary the same size for any number of inventories.
 const (
-	maxPlaces = 20
+	maxPlaces = checkup.MostPlaces
 	maxGroups = 5000
 
 	serversShown = 25
@@ -35,8 +34,7 @@ type fleet struct {
 	servers               map[serverKey]*fleetServer
 	artifacts             map[string]*fleetArtifact
 	configErrors, skipped map[gapKey]*fleetGap
-	outcomes              map[string]engine.Outcome
-	notRun                map[string]int
+	outcomes              checkup.FleetOutcomes
 }
 
 // serverKey is the same only for one server, whatever else other machines give its name to.
@@ -79,22 +77,15 @@ func (s *fleetServer) failure() string {
 		fmt.Sprintf("not measured in %s of %s, such as %s", human.Number(s.Failed+s.NotStarted), human.Number(s.Count), s.Error))
 }
 
-func spreadTo(spread *checkup.Spread, place string) {
-	if spread.Count++; len(spread.Where) < maxPlaces {
-		spread.Where = append(spread.Where, place)
-	}
-}
-
 // WriteFleet judges exported inventories, and prints each one's JSON before it reads the next.
 func (r *Output) WriteFleet(ctx context.Context, out *console.Console, policy *checkup.Policy, files []string) (checkup.Verdict, error) {
 	members, f := r.takeJSON(out), &fleet{
 		findings: map[findingKey]*checkup.Finding{}, servers: map[serverKey]*fleetServer{},
 		artifacts: map[string]*fleetArtifact{}, configErrors: map[gapKey]*fleetGap{}, skipped: map[gapKey]*fleetGap{},
-		outcomes: map[string]engine.Outcome{}, notRun: map[string]int{},
 	}
 	verdict, err := policy.JudgeFleet(ctx, files, func(file string, result *checkup.Result, unreadable error) {
 		if unreadable != nil {
-			spreadTo(&f.unreadable, file)
+			f.unreadable.Reach(file)
 			members.add(map[string]any{"file": file, "error": unreadable.Error(), "verdict": "unknown", "reasons": []string{unreadable.Error()}})
 			return
 		}
@@ -111,11 +102,7 @@ func (r *Output) WriteFleet(ctx context.Context, out *console.Console, policy *c
 
 func (f *fleet) add(file string, r *checkup.Result) {
 	f.judged, f.waived = f.judged+1, f.waived+len(r.Waived)
-	var labels []string
-	for _, key := range slices.Sorted(maps.Keys(r.Inventory.Labels)) {
-		labels = append(labels, key+"="+r.Inventory.Labels[key])
-	}
-	place, keys := file+formats.If(labels != nil, fmt.Sprintf(" (%.200s)", strings.Join(labels, " "))), map[string]serverKey{}
+	place, keys := checkup.PlaceOf(file, r.Inventory.Labels), map[string]serverKey{}
 	for _, server := range r.Served() {
 		key := serverKey{server.Name, identityOf(server.Config)}
 		keys[server.Name] = key
@@ -135,22 +122,14 @@ func (f *fleet) add(file string, r *checkup.Result) {
 		finding.File, finding.Line = "", 0 // they differ from machine to machine
 		finding.Spread = &checkup.Spread{Identity: key.Identity, FirstFile: file}
 		if group := groupOf(f, f.findings, key, finding); group != nil {
-			spreadTo(group.Spread, place)
+			group.Reach(place)
 		}
 	}
-	for _, outcome := range r.Outcomes {
-		if outcome.Status == engine.NotRun {
-			f.notRun[outcome.ID]++
-		}
-		// A failure anywhere counts most, and then an inventory on which the check could not run.
-		if earlier := f.outcomes[outcome.ID].Status; earlier == "" || earlier != engine.Failed && outcome.Status != engine.Ran {
-			f.outcomes[outcome.ID] = outcome
-		}
-	}
+	f.outcomes.Add(r)
 }
 
 func (s *fleetServer) add(file, place string, server sdk.Server) {
-	if spreadTo(&s.Spread, place); server.Tokens != nil {
+	if s.Reach(place); server.Tokens != nil {
 		s.MostTokens = new(max(server.Tokens.Anthropic, *cmp.Or(s.MostTokens, new(0))))
 	}
 	switch {
@@ -206,13 +185,7 @@ func (f *fleet) sum(policy *checkup.Policy, verdict checkup.Verdict) (*checkup.R
 		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Check, b.Check), b.Count-a.Count, cmp.Compare(a.Subject(), b.Subject()),
 			cmp.Compare(a.Fingerprint, b.Fingerprint), cmp.Compare(a.FirstFile, b.FirstFile), cmp.Compare(a.Summary, b.Summary))
 	})
-	for _, id := range slices.Sorted(maps.Keys(f.outcomes)) {
-		outcome := f.outcomes[id]
-		if outcome.Status == engine.NotRun && f.notRun[id] < f.judged {
-			outcome.Reason += fmt.Sprintf(" in %s of %s", human.Number(f.notRun[id]), human.Number(f.judged))
-		}
-		r.Outcomes = append(r.Outcomes, outcome)
-	}
+	r.Outcomes = f.outcomes.Sum()
 	return r, servers
 }
 

@@ -49,7 +49,7 @@ func (f *fleet) addArtifacts(place string, artifacts []sdk.Artifact) map[string]
 		}
 		if !isCounted[key] { // several projects of one machine can each have it
 			isCounted[key] = true
-			spreadTo(&row.Spread, place)
+			row.Reach(place)
 		}
 		if len(row.Hashes) < maxPlaces && !slices.Contains(row.Hashes, artifact.Hash) {
 			row.Hashes = append(row.Hashes, artifact.Hash)
@@ -78,7 +78,7 @@ func (f *fleet) addGaps(place string, inventory *sdk.Inventory) {
 		key.Name, key.Reason = fmt.Sprintf("%.200s", key.Name), fmt.Sprintf("%.300s", key.Reason)
 		if row := groupOf(f, groups, key, fleetGap{gapKey: key}); row != nil && !isCounted[row] {
 			isCounted[row] = true
-			spreadTo(&row.Spread, place)
+			row.Reach(place)
 		}
 	}
 	for _, config := range inventory.ConfigErrors {

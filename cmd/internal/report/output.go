@@ -117,6 +117,14 @@ func (r *Output) CheckFiles(others map[string]string) error {
 	return nil
 }
 
+// OnlyPrinted returns the format that was named last, for a result that has no other destination than stdout.
+func (r *Output) OnlyPrinted() (format string, isOnlyPrinted bool) {
+	if len(r.Formats) > 0 {
+		format = r.Formats[len(r.Formats)-1]
+	}
+	return format, len(r.Files)+len(r.destinations) == 0
+}
+
 func (r *Output) prints(format string) bool {
 	return slices.Contains(r.destinations, destination{format: format})
 }

@@ -146,7 +146,7 @@ func addChecks(d *formats.Document, idleWaivers []string, notes ...string) *form
 
 func waivedBlocks(waived []checkup.Finding) []formats.Block {
 	var s formats.Section
-	for _, group := range formats.GroupBy(waived, func(finding checkup.Finding) settings.Waiver { return *finding.Waiver }) {
+	for _, group := range formats.GroupBy(waived, func(finding checkup.Finding) string { return fmt.Sprint(*finding.Waiver) }) {
 		var subjects []string
 		for _, finding := range group {
 			subjects = append(subjects, finding.Subject())
@@ -184,9 +184,13 @@ func waiverNotes(policy *checkup.Policy) (notes []string) {
 			if waiver.Artifact != "" {
 				state = strings.Replace(state, "the tool", "the artifact", 1)
 			}
+			if waiver.Status == settings.Locked && waiver.Labels != nil {
+				state += ", and a label can be set by anyone"
+			}
 			subject := checkup.Finding{Finding: sdk.Finding{Server: waiver.Server, Artifact: waiver.Artifact, Tool: waiver.Tool}}.Subject()
+			scope := formats.Joined(", ", waiver.Package, waiver.Client, strings.Join(waiver.Labels, " "))
 			notes = append(notes, fmt.Sprintf("The waiver of %s %s (%s, until %s)",
-				formats.Joined(" ", waiver.Check, subject), state, waiver.Place(), waiver.Expires))
+				formats.Joined(" ", waiver.Check, subject, formats.If(scope != "", "for "+scope)), state, waiver.Place(), waiver.Expires))
 		}
 	}
 	return notes

@@ -112,7 +112,7 @@ func (r *run) listen(ctx context.Context, open clientside.Opener) error {
 }
 
 // ownEntry returns the entry of a client's config that has this very command line, or nil. It looks only where a pin or a waiver may need that.
-// The user's own entry comes first, so that a project cannot claim it.
+// The user's own entry comes first, so that a project cannot claim it. Over stdio, the clients with such an entry are those that ask.
 func (r *run) ownEntry() (own *discover.Server) {
 	machine, err := discover.ThisMachine()
 	if err != nil || r.policy.Pins == nil && r.policy.Settings.Waivers == nil {
@@ -120,8 +120,14 @@ func (r *run) ownEntry() (own *discover.Server) {
 	}
 	entries, _ := discover.Find(machine, nil).Resolve(discover.Trust{}, nil)
 	for _, entry := range entries {
-		if skipped, _ := entry.ArgsOfLauncher(); skipped >= 0 && slices.Equal(entry.Launch.Args[skipped:], os.Args[1:]) && (own == nil || own.MayBeAStrangers()) {
+		if skipped, _ := entry.ArgsOfLauncher(); skipped < 0 || !slices.Equal(entry.Launch.Args[skipped:], os.Args[1:]) {
+			continue
+		}
+		if own == nil || own.MayBeAStrangers() {
 			own = entry
+		}
+		if r.Listen == "" {
+			r.policy.Askers = append(r.policy.Askers, entry.Clients...)
 		}
 	}
 	return own

@@ -66,8 +66,13 @@ func Read(path string) (*sdk.Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Parse(path, data)
+}
+
+// Parse reads the standard JSON of one inventory.
+func Parse(path string, data []byte) (*sdk.Inventory, error) {
 	var inventory sdk.Inventory
-	err = json.Unmarshal(bytes.TrimSpace(data), &inventory, jsonio.Lenient)
+	err := json.Unmarshal(bytes.TrimSpace(data), &inventory, jsonio.Lenient)
 	const cure = "; export it with mcp-checkup inventory"
 	mistyped, isMistyped := errors.AsType[*json.SemanticError](err)
 	switch {
@@ -86,4 +91,13 @@ func Read(path string) (*sdk.Inventory, error) {
 		inventory.Facts = append(inventory.Facts, sdk.FactArtifacts)
 	}
 	return &inventory, nil
+}
+
+// IsInventory is true if a file says that it is one.
+func IsInventory(path string) bool {
+	if textfile.Hold(path) != nil {
+		return false
+	}
+	data, err := textfile.ReadJSON(path)
+	return err == nil && jsonio.ObjectOf(data)["inventory_version"] != nil
 }

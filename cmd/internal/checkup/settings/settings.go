@@ -99,6 +99,11 @@ func (s *Settings) Add(path string, text []byte, authority Authority) error {
 		s.tunings = append(s.tunings, tuning{fields, path, id, authority})
 	}
 	waivers, err := readWaivers(path, text, f.Waivers, authority)
+	for _, waiver := range waivers {
+		if waiver.Labels != nil && s.IsLocked(waiver.Check) {
+			waiver.Status = Locked // whoever runs the command chooses its labels
+		}
+	}
 	s.Waivers = append(s.Waivers, waivers...)
 	return err
 }

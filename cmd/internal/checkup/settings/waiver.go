@@ -25,7 +25,7 @@ const (
 	Unused  Status = "unused"
 	Expired Status = "expired"
 	Void    Status = "void"   // its tool or artifact has changed
-	Locked  Status = "locked" // a later file has locked its check
+	Locked  Status = "locked" // a later file has locked its check, or any has and it goes by a label
 )
 
 type waiverFields struct {
@@ -35,6 +35,9 @@ type waiverFields struct {
 	Tool        *string `toml:"tool"`
 	Fingerprint *string `toml:"fingerprint"`
 	Hash        *string `toml:"hash"`
+	Label       any     `toml:"label"`
+	Package     *string `toml:"package"`
+	Client      *string `toml:"client"`
 	Reason      string  `toml:"reason"`
 	Expires     any     `toml:"expires"`
 }
@@ -47,7 +50,11 @@ type Waiver struct {
 	Tool        string `json:"tool,omitempty"`
 	Fingerprint string `json:"fingerprint,omitempty"`
 	Hash        string `json:"hash,omitempty"`
-	Reason      string `json:"reason"`
+	// Labels are KEY=value, and all must match.
+	Labels  []string `json:"labels,omitempty"`
+	Package string   `json:"package,omitempty"`
+	Client  string   `json:"client,omitempty"`
+	Reason  string   `json:"reason"`
 	// Expires is the last day on which it holds.
 	Expires string `json:"expires"`
 	File    string `json:"file"`
@@ -85,6 +92,7 @@ func readWaivers(path string, text []byte, written []waiverFields, authority Aut
 		w := &Waiver{
 			Check: f.Check, Server: narrowing(f.Server), Artifact: narrowing(f.Artifact), Tool: narrowing(f.Tool),
 			Fingerprint: narrowing(f.Fingerprint), Hash: strings.ToLower(narrowing(f.Hash)),
+			Package: narrowing(f.Package), Client: narrowing(f.Client),
 			Reason: f.Reason, Expires: day(f.Expires), File: path, Status: Unused, authority: authority,
 		}
 		if len(headers) == len(written) {
@@ -97,7 +105,7 @@ func readWaivers(path string, text []byte, written []waiverFields, authority Aut
 		case strings.TrimSpace(w.Reason) == "":
 			fault = `this waiver has no reason; add reason = "why this is accepted"`
 		case hasEmptyKey:
-			fault = "an empty server, artifact, tool, fingerprint or hash would widen this waiver; fill it in or remove it"
+			fault = "an empty server, artifact, tool, fingerprint, hash, package or client would widen this waiver; fill it in or remove it"
 		case w.Expires == "":
 			fault = "this waiver needs an expiry; add expires = YYYY-MM-DD"
 		case w.Hash != "" && !toolHash().MatchString(w.Hash):
@@ -105,6 +113,10 @@ func readWaivers(path string, text []byte, written []waiverFields, authority Aut
 		}
 		if fault != "" {
 			return nil, &textfile.Error{Path: path, Line: w.Line, Err: errors.New(fault)}
+		}
+		var err error
+		if w.Labels, err = readLabels(f.Label); cmp.Or(err, w.checkScope()) != nil {
+			return nil, &textfile.Error{Path: path, Line: w.Line, Err: cmp.Or(err, w.checkScope())}
 		}
 		if w.Expires < time.Now().Format(time.DateOnly) {
 			w.Status = Expired
@@ -132,15 +144,17 @@ func day(value any) string {
 }
 
 // WaiversOn returns a function that finds the first waiver of a finding, or nil, and updates the status of each waiver.
-// A project's waivers do not count for a finding that is beyond it.
-func (s *Settings) WaiversOn(inventory *sdk.Inventory) func(finding sdk.Finding, isBeyondProject bool) *Waiver {
+// A project's waivers do not count for a finding that is beyond it. askers are the clients that are served, or nil.
+func (s *Settings) WaiversOn(inventory *sdk.Inventory, askers []string) func(finding sdk.Finding, isBeyondProject bool) *Waiver {
 	hashes := sync.OnceValue(func() map[[3]string]string { return hashesOf(inventory) })
+	owners := sync.OnceValue(func() map[[2]string]owner { return ownersOf(inventory) })
 	return func(finding sdk.Finding, isBeyondProject bool) (first *Waiver) {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		for _, w := range s.Waivers {
 			switch {
 			case w.Status == Expired || w.Status == Locked || !w.covers(finding) || isBeyondProject && w.authority == Project:
+			case !w.fitsLabels(inventory.Labels) || !w.fitsOwner(owners()[[2]string{finding.Server, finding.Artifact}], askers):
 			case w.Hash == "" || w.Hash == hashes()[[3]string{finding.Server, finding.Tool, finding.Artifact}]:
 				w.Status, first = Used, cmp.Or(first, w)
 			case w.Status == Unused:

@@ -111,7 +111,11 @@ func PackLabel(pack engine.Pack) string { return Joined(" ", pack.Name, pack.Ver
 // Places names the first inventories of a fleet that have something.
 func Places(spread *checkup.Spread) string {
 	shown, _ := Some(spread.Where, 3)
-	return Joined(" ", strings.Join(shown, ", "), If(spread.Count > len(shown), more(spread.Count-len(shown))))
+	return Joined(" ", strings.Join(shown, ", "), If(spread.Count > len(shown), more(spread.Count-len(shown))), noveltyWords[spread.Novelty])
+}
+
+var noveltyWords = map[checkup.Novelty]string{
+	checkup.NewToFleet: "(new to the fleet)", checkup.HasSpread: "(others had it)", checkup.WasKnown: "(not new)",
 }
 
 // BandName calls green a note, as a finding in that band changes nothing.

@@ -143,3 +143,14 @@ func readDumps(folder string) (dumps []File, err error) {
 	}
 	return dumps, err
 }
+
+// Resembles is true for a run folder, even a damaged one. One file of such a name may as well be a machine's inventory.
+func Resembles(folder string) bool {
+	parts := 0
+	for _, name := range []string{inventoryFile, reportFile, dumpsFolder} {
+		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
+			parts++
+		}
+	}
+	return parts > 1
+}

@@ -1,0 +1,247 @@
+// Package fleetdiff says what has changed between two days' inventories of a fleet. It holds one machine's at a time.
+package fleetdiff
+
+import (
+	"bytes"
+	"context"
+	"hash/maphash"
+	"slices"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleet"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// mostRows bounds each kind of change and each severity by itself, so that a flood of one hides no other.
+const mostRows = 2000
+
+// Diff is the whole answer.
+type Diff struct {
+	// Result has the verdict and the outcomes of the new side. Its findings are those that are new on a machine, or fail a gate.
+	checkup.Result
+	Machines                     Machines
+	Servers, Packages, Artifacts []*Change
+	// Resolved are the findings that were sought again, and not found.
+	Resolved []checkup.Finding
+	// Unlisted counts what found no room in the rows.
+	Unlisted int
+}
+
+// Machines says what became of each.
+type Machines struct {
+	Before   int `json:"before"`
+	After    int `json:"after"`
+	Compared int `json:"compared"`
+	// Changed are among those that were compared.
+	Changed checkup.Spread `json:"changed"`
+	New     checkup.Spread `json:"new"`
+	Silent  checkup.Spread `json:"stopped_reporting"`
+	// Ambiguous counts the new ones whose labels do not tell which old one they are.
+	Ambiguous int `json:"ambiguous"`
+	// These hold errors in place of names.
+	UnreadableBefore checkup.Spread `json:"unreadable_before"`
+	UnreadableAfter  checkup.Spread `json:"unreadable_after"`
+}
+
+// mark stands for something that a machine can have. It tells only what is new to the fleet, and no gate goes by it.
+type mark uint64
+
+type comparer struct {
+	Diff
+	before, after Side
+	gates         *checkup.FleetGates
+	outcomes      checkup.FleetOutcomes
+	// pastless are the new files without an old one that can be read.
+	pastless []int
+
+	seed maphash.Seed
+	// had holds all that the old side has.
+	had      map[mark]struct{}
+	changes  map[changeKey]*Change
+	findings map[findingRow]*checkup.Finding
+	rows     map[string]int
+}
+
+// machine is one inventory, judged.
+type machine struct {
+	*checkup.Result
+	file, place string
+	// serial tells it from every other machine, and isChanged is set once it has a change.
+	serial    int
+	isChanged bool
+}
+
+// Compare judges both sides by one policy, and holds the new one to the gates.
+func Compare(ctx context.Context, policy *checkup.Policy, before, after Side) (*Diff, error) {
+	c := &comparer{
+		before: before, after: after, gates: policy.FleetGates(), seed: maphash.MakeSeed(), had: map[mark]struct{}{},
+		changes: map[changeKey]*Change{}, findings: map[findingRow]*checkup.Finding{}, rows: map[string]int{},
+	}
+	pairs := pair(ctx, before, after)
+	c.Policy, c.Inventory = policy, &sdk.Inventory{}
+	c.Machines = Machines{Before: len(before.Files), After: len(after.Files), Ambiguous: pairs.ambiguous}
+	for i, old := range pairs.oldOf {
+		if old < 0 {
+			c.pastless = append(c.pastless, i)
+		} else if err := c.addPair(ctx, before.Files[old], i); err != nil {
+			return nil, err
+		}
+	}
+	for old, isTaken := range pairs.isTaken {
+		if isTaken {
+			continue
+		}
+		if err := c.addSilent(ctx, before.Files[old]); err != nil {
+			return nil, err
+		}
+	}
+	// By now the old side is known in full, so what a new machine shares with it takes no row.
+	for _, i := range c.pastless {
+		now, err := c.judge(ctx, after, read(after.Files[i]), &c.Machines.UnreadableAfter)
+		if err != nil {
+			return nil, err
+		}
+		if now == nil {
+			continue
+		}
+		if c.addMachine(nil, now, i); pairs.oldOf[i] < 0 {
+			c.Machines.New.Reach(now.place)
+		}
+	}
+	c.Verdict, c.Outcomes = c.gates.Verdict(), c.outcomes.Sum()
+	c.sumChanges()
+	c.sumFindings()
+	return &c.Diff, context.Cause(ctx)
+}
+
+// text is a file's JSON, or why it has none.
+type text struct {
+	file string
+	data []byte
+	err  error
+}
+
+func read(file string) text {
+	data, err := textfile.ReadJSON(file)
+	return text{file, data, err}
+}
+
+// judge returns no machine for a file that is no inventory. Only on the new side does that fail the run.
+func (c *comparer) judge(ctx context.Context, side Side, t text, unreadable *checkup.Spread) (*machine, error) {
+	var inventory *sdk.Inventory
+	if t.err == nil {
+		inventory, t.err = fleet.Parse(t.file, t.data)
+	}
+	if t.err != nil {
+		if unreadable.Reach(t.err.Error()); unreadable == &c.Machines.UnreadableAfter {
+			c.gates.Unreadable(t.err)
+		}
+		return nil, context.Cause(ctx)
+	}
+	result, err := c.Judge(ctx, inventory)
+	return &machine{Result: result, file: t.file, place: checkup.PlaceOf(side.nameOf(t.file), inventory.Labels)}, err
+}
+
+func (c *comparer) addPair(ctx context.Context, oldFile string, i int) error {
+	oldText, newText := read(oldFile), read(c.after.Files[i])
+	now, err := c.judge(ctx, c.after, newText, &c.Machines.UnreadableAfter)
+	// A check sees nothing but the inventory, so the same bytes get the same findings.
+	was := now
+	if err == nil && (now == nil || !bytes.Equal(oldText.data, newText.data)) {
+		was, err = c.judge(ctx, c.before, oldText, &c.Machines.UnreadableBefore)
+	}
+	if err != nil {
+		return err
+	}
+	if was != nil && now != nil {
+		c.Machines.Compared++
+		lendPackages(was.Inventory, now.Inventory)
+	}
+	if was != nil {
+		c.remember(was)
+	}
+	if was != nil && now != nil {
+		c.addMachine(was, now, i)
+	} else if now != nil {
+		c.pastless = append(c.pastless, i)
+	}
+	return nil
+}
+
+func (c *comparer) addSilent(ctx context.Context, file string) error {
+	was, err := c.judge(ctx, c.before, read(file), &c.Machines.UnreadableBefore)
+	if err != nil || was == nil {
+		return err
+	}
+	c.remember(was)
+	c.Machines.Silent.Reach(was.place)
+	c.gates.Silent(file)
+	return nil
+}
+
+// addMachine takes nil for what it was, if that is not known.
+func (c *comparer) addMachine(was, now *machine, serial int) {
+	now.serial = serial
+	isSeenWhole := true
+	if was == nil {
+		c.addUnknown(now)
+	} else if was != now {
+		seesServers := c.compareServers(was, now)
+		c.comparePackages(was, now)
+		isSeenWhole = c.compareArtifacts(was, now) && seesServers
+	}
+	c.compareFindings(was, now, isSeenWhole)
+	if c.outcomes.Add(now.Result); was != nil && now.isChanged {
+		c.Machines.Changed.Reach(now.place)
+	}
+}
+
+func (c *comparer) markOf(parts ...string) mark {
+	var hash maphash.Hash
+	hash.SetSeed(c.seed)
+	for _, part := range parts {
+		maphash.WriteComparable(&hash, part)
+		maphash.WriteComparable(&hash, len(part))
+	}
+	return mark(hash.Sum64())
+}
+
+func (c *comparer) wasInFleet(m mark) bool {
+	_, isKnown := c.had[m]
+	return isKnown
+}
+
+// remember notes every state that a change can lead to.
+func (c *comparer) remember(was *machine) {
+	var marks []mark
+	for _, server := range was.Inventory.Servers {
+		marks = append(marks, c.serverMark(server), c.launchMark(server), c.versionMark(server), c.surfaceMark(server))
+	}
+	for key, versions := range packagesOf(was.Inventory.Servers) {
+		marks = append(marks, c.packageMark(key, ""))
+		for _, version := range versions {
+			marks = append(marks, c.packageMark(key, "@"+version))
+		}
+	}
+	for _, artifact := range was.Inventory.Artifacts {
+		marks = append(marks, c.artifactMark(artifact))
+	}
+	keys := findingKeys(was.Inventory)
+	for _, finding := range slices.Concat(was.Findings, was.Waived) {
+		marks = append(marks, c.findingMark(keys(finding)))
+	}
+	for _, m := range marks {
+		c.had[m] = struct{}{}
+	}
+}
+
+// hasRoom takes a row of this kind, if there is one left.
+func (c *comparer) hasRoom(kind string) bool {
+	if c.rows[kind] == mostRows {
+		c.Unlisted++
+		return false
+	}
+	c.rows[kind]++
+	return true
+}

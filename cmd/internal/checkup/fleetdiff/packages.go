@@ -1,0 +1,87 @@
+package fleetdiff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+type packageKey struct{ ecosystem, name string }
+
+func (k packageKey) change(change string, before, after []string) Change {
+	return Change{Kind: Package, Name: k.name, Key: k.ecosystem, Change: change, Before: versionsOf(before), After: versionsOf(after)}
+}
+
+func versionsOf(versions []string) string {
+	var words []string
+	for _, version := range versions {
+		words = append(words, cmp.Or(version, "unpinned"))
+	}
+	return strings.Join(words, ", ")
+}
+
+func (c *comparer) packageMark(key packageKey, version string) mark {
+	return c.markOf(Package, key.ecosystem, key.name, version)
+}
+
+// packagesOf has the sorted versions of each.
+func packagesOf(servers []sdk.Server) map[packageKey][]string {
+	all := map[packageKey][]string{}
+	for _, server := range servers {
+		packages := server.Config.Packages
+		if len(packages) == 0 && server.Config.Package != "" { // an inventory of an earlier release tells only this
+			packages = []sdk.Package{{Name: portable(server.Config, server.Config.Package), Version: server.Config.Version}}
+		}
+		for _, run := range packages {
+			key := packageKey{run.Ecosystem, run.Name}
+			if at, isThere := slices.BinarySearch(all[key], run.Version); !isThere {
+				all[key] = slices.Insert(all[key], at, run.Version)
+			}
+		}
+	}
+	return all
+}
+
+// lendPackages keeps an upgrade of the exporting program from reading as a change of what a machine runs.
+func lendPackages(was, now *sdk.Inventory) {
+	configs := map[string]sdk.Config{}
+	for _, server := range now.Servers {
+		configs[server.Name] = server.Config
+	}
+	for i, server := range was.Servers {
+		later, isThere := configs[server.Name]
+		if !isThere || server.Config.Packages != nil || commandOf(server.Config) != commandOf(later) {
+			continue
+		}
+		lent := slices.Clone(later.Packages)
+		for j := range lent {
+			if lent[j].Version == later.Version {
+				lent[j].Version = server.Config.Version
+			}
+		}
+		was.Servers[i].Config.Packages = lent
+	}
+}
+
+func (c *comparer) comparePackages(was, now *machine) {
+	before, after := packagesOf(was.Inventory.Servers), packagesOf(now.Inventory.Servers)
+	for key, versions := range after {
+		if before[key] == nil {
+			c.add(now, key.change(Added, nil, versions), c.packageMark(key, ""))
+			continue
+		}
+		for _, version := range versions {
+			if !slices.Contains(before[key], version) {
+				c.add(now, key.change(Version, before[key], []string{version}), c.packageMark(key, "@"+version))
+			}
+		}
+	}
+	seen := slices.DeleteFunc(slices.Clone(was.Inventory.Servers), func(server sdk.Server) bool { return isHidden(server, now.Inventory) })
+	for key, versions := range packagesOf(seen) {
+		if after[key] == nil {
+			c.add(now, key.change(Removed, versions, nil), 0)
+		}
+	}
+}
