@@ -53,10 +53,13 @@ func Main(args []string) (code int) {
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") && input.IsBareWord(args[0]) {
 		root.Args = nil // cobra then suggests the nearest command, before it looks at any flag
 	}
-	root.SetArgs(joinBaselinePath(args))
+	root.SetArgs(joinBaselinePath(hookFirst(args)))
 	err := root.ExecuteContext(ctx)
 	verdict, isVerdict := errors.AsType[checkup.Code](err)
+	answered, isAnswered := errors.AsType[hookExit](err)
 	switch {
+	case isAnswered:
+		return int(answered)
 	case ctx.Err() != nil:
 		out.Show("interrupted")
 		return exitInterrupted
