@@ -153,7 +153,7 @@ func TestNoSecretOfAConfigIsShownOrStored(t *testing.T) {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
 			p := newPlantation(t, mode)
-			const formats = " -o r.json -o r.md -o r.html -o r.sarif -o r.xml --badge badge.json --format table"
+			const formats = " -o r.json -o r.md -o r.html -o r.sarif -o r.xml -o r.csv -o r.cdx.json --badge badge.json --format table"
 			if shown := p.run("scan --verbose --author-checks --policy show.rego --write-baseline pins.json"+formats, false); !strings.Contains(shown, "inventory_version") {
 				t.Errorf("the check did not print its input:\n%s", shown)
 			}

@@ -11,7 +11,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -93,16 +92,16 @@ func writeAuditJSON(out io.Writer, rows auditRows) error {
 
 // writeAuditCSV writes a header and a line for each event.
 func writeAuditCSV(out io.Writer, rows auditRows) error {
-	table := csv.NewWriter(out)
+	table, cell := csv.NewWriter(out), inert.Cell
 	_ = table.Write([]string{
 		"id", "timestamp", "event_type", "server_name", "tool_name", "session_id", "tokens", "details", "fingerprint", "chained",
 		"user", "client", "policy", "check", "arguments",
 	})
 	err := rows(func(row audit.Row) error {
 		return table.Write([]string{
-			strconv.FormatInt(row.ID, 10), row.Time.UTC().Format(auditTime), textCell(row.Type), textCell(row.Server), textCell(row.Tool),
-			textCell(row.Session), strconv.Itoa(row.Tokens), textCell(row.Details), textCell(row.Fingerprint), strconv.FormatBool(row.Chained),
-			textCell(row.User), textCell(row.Client), textCell(row.Policy), textCell(row.Check), textCell(string(row.Arguments)),
+			strconv.FormatInt(row.ID, 10), row.Time.UTC().Format(auditTime), cell(row.Type), cell(row.Server), cell(row.Tool),
+			cell(row.Session), strconv.Itoa(row.Tokens), cell(row.Details), cell(row.Fingerprint), strconv.FormatBool(row.Chained),
+			cell(row.User), cell(row.Client), cell(row.Policy), cell(row.Check), cell(string(row.Arguments)),
 		})
 	})
 	if err != nil {
@@ -110,21 +109,6 @@ func writeAuditCSV(out io.Writer, rows auditRows) error {
 	}
 	table.Flush()
 	return table.Error()
-}
-
-// textCell puts an apostrophe before what a spreadsheet would take for a formula. In many locales a semicolon starts a cell too.
-func textCell(text string) string {
-	parts := strings.Split(inert.Line(text), ";")
-	for i, part := range parts {
-		start := strings.TrimLeftFunc(part, func(r rune) bool { return unicode.IsSpace(r) || r == '"' })
-		if strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
-			parts[i] = "'" + part
-		}
-	}
-	if text = strings.Join(parts, ";"); strings.Contains(text, "##") {
-		return inert.ForLog(text)
-	}
-	return text
 }
 
 // AuditListing is what audit and audit export were asked for. File is "" for stdout.

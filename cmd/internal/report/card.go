@@ -108,7 +108,10 @@ func (c *Card) elsewhere() []checkup.Finding {
 // Scorecard returns the views of [NewCard].
 func Scorecard(r *checkup.Result, layers []string) Views {
 	card := NewCard(r, layers)
-	return Views{JSON: func() any { return card }, Document: func() *formats.Document { return card.document(r, layers) }, Inputs: r.Inputs()}
+	return Views{
+		JSON: func() any { return card }, Document: func() *formats.Document { return card.document(r, layers) },
+		Inputs: r.Inputs(), Packs: r.Packs,
+	}
 }
 
 func (c *Card) document(r *checkup.Result, layers []string) *formats.Document {

@@ -35,6 +35,9 @@ type fleet struct {
 	artifacts             map[string]*fleetArtifact
 	configErrors, skipped map[gapKey]*fleetGap
 	outcomes              checkup.FleetOutcomes
+	packages              map[sdk.Package]*checkup.Spread
+	// roster is nil unless a page is asked for.
+	roster *formats.Roster
 }
 
 // serverKey is the same only for one server, whatever else other machines give its name to.
@@ -82,35 +85,47 @@ func (r *Output) WriteFleet(ctx context.Context, out *console.Console, policy *c
 	members, f := r.takeJSON(out), &fleet{
 		findings: map[findingKey]*checkup.Finding{}, servers: map[serverKey]*fleetServer{},
 		artifacts: map[string]*fleetArtifact{}, configErrors: map[gapKey]*fleetGap{}, skipped: map[gapKey]*fleetGap{},
+		packages: map[sdk.Package]*checkup.Spread{},
 	}
+	if r.writes("html") {
+		f.roster = formats.NewRoster()
+	}
+	exports := r.takeExports(out)
 	verdict, err := policy.JudgeFleet(ctx, files, func(file string, result *checkup.Result, unreadable error) {
 		if unreadable != nil {
 			f.unreadable.Reach(file)
+			exports.addUnreadable(file, unreadable)
 			members.add(map[string]any{"file": file, "error": unreadable.Error(), "verdict": "unknown", "reasons": []string{unreadable.Error()}})
 			return
 		}
 		f.add(file, result)
+		exports.add(file, result)
 		members.add(memberJSON(file, result))
 	})
+	views := Views{Inputs: files, Packs: policy.Packs}
+	unwritten := exports.end(views, err)
 	if err != nil {
 		return verdict, err
 	}
 	sum, servers := f.sum(policy, verdict)
-	views := Views{Document: func() *formats.Document { return f.document(sum, servers) }, Inputs: files}
-	return verdict, errors.Join(members.end(f.sumJSON(sum, servers), views), r.Write(out, views))
+	views.Document = func() *formats.Document { return f.document(sum, servers, exports.bom) }
+	return verdict, errors.Join(unwritten, members.end(f.sumJSON(sum, servers), views), r.Write(out, views))
 }
 
 func (f *fleet) add(file string, r *checkup.Result) {
 	f.judged, f.waived = f.judged+1, f.waived+len(r.Waived)
-	place, keys := checkup.PlaceOf(file, r.Inventory.Labels), map[string]serverKey{}
+	place, keys, subjects := checkup.PlaceOf(file, r.Inventory.Labels), map[string]serverKey{}, subjectRows{}
+	f.roster.Enter(file, formats.Labels(r.Inventory))
 	for _, server := range r.Served() {
 		key := serverKey{server.Name, identityOf(server.Config)}
 		keys[server.Name] = key
 		if row := groupOf(f, f.servers, key, fleetServer{Name: server.Name, Spread: checkup.Spread{Identity: key.Identity}}); row != nil {
 			row.add(file, place, server)
+			subjects.has(f.roster, formats.Subject{Server: server.Name}, &row.Spread, server.Clients)
 		}
 	}
-	artifactKeys := f.addArtifacts(place, r.Inventory.Artifacts)
+	f.addPackages(place, r.Inventory.Servers, subjects)
+	artifactKeys := f.addArtifacts(place, r.Inventory.Artifacts, subjects)
 	f.addGaps(place, r.Inventory)
 	for _, finding := range r.Findings {
 		key := findingKey{
@@ -123,6 +138,8 @@ func (f *fleet) add(file string, r *checkup.Result) {
 		finding.Spread = &checkup.Spread{Identity: key.Identity, FirstFile: file}
 		if group := groupOf(f, f.findings, key, finding); group != nil {
 			group.Reach(place)
+			on := subjects[formats.SubjectOf(finding)]
+			f.roster.Has(group.Spread, on.clients, on.rows...)
 		}
 	}
 	f.outcomes.Add(r)
@@ -189,12 +206,12 @@ func (f *fleet) sum(policy *checkup.Policy, verdict checkup.Verdict) (*checkup.R
 	return r, servers
 }
 
-func (f *fleet) document(sum *checkup.Result, servers []*fleetServer) *formats.Document {
+func (f *fleet) document(sum *checkup.Result, servers []*fleetServer, bom *formats.BOM) *formats.Document {
 	judged := strings.Replace(human.Counted(f.judged, "inventory"), "ys", "ies", 1) + " judged"
 	d := newDocument(sum, "scan", scanTitle, formats.Joined(" · ", judged,
 		human.Counted(len(servers), "server"), formats.CountedIfAny(len(f.artifacts), "artifact", ""),
 		formats.CountedIfAny(f.waived, "finding", " waived")))
-	d.Badge.Label = "context tax"
+	d.Badge.Label, d.Roster, d.BOM = "context tax", f.roster, bom
 	d.Figure("Inventories", f.judged, "")
 	d.Figure("Servers", len(servers), "")
 	if f.unreadable.Count > 0 {
@@ -208,13 +225,14 @@ func (f *fleet) document(sum *checkup.Result, servers []*fleetServer) *formats.D
 	table.Usual = serversShown
 	for _, server := range servers {
 		row := table.Row(bold(server.Name), server.launched(), dash, server.Count)
-		if row.Note(faint("in " + formats.Places(&server.Spread))); server.MostTokens != nil {
+		if row.FoundIn(&server.Spread, f.roster); server.MostTokens != nil {
 			row.Cells[2] = formats.Plain.Of(*server.MostTokens)
 		}
 		if server.Error != "" {
 			row.Note(red(server.failure()))
 		}
 	}
+	f.listPackages(d)
 	f.listArtifacts(d)
 	f.listGaps(d)
 	addFindings(d)

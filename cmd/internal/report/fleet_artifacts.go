@@ -38,7 +38,7 @@ type gapKey struct {
 }
 
 // addArtifacts returns the key of each, by its name.
-func (f *fleet) addArtifacts(place string, artifacts []sdk.Artifact) map[string]string {
+func (f *fleet) addArtifacts(place string, artifacts []sdk.Artifact, subjects subjectRows) map[string]string {
 	keys, isCounted := map[string]string{}, map[string]bool{}
 	for _, artifact := range artifacts {
 		key := cmp.Or(artifact.Key, artifact.Kind+":"+artifact.Name)
@@ -47,6 +47,7 @@ func (f *fleet) addArtifacts(place string, artifacts []sdk.Artifact) map[string]
 		if row == nil {
 			continue
 		}
+		subjects.has(f.roster, formats.Subject{Artifact: artifact.Name}, &row.Spread, artifact.Clients)
 		if !isCounted[key] { // several projects of one machine can each have it
 			isCounted[key] = true
 			row.Reach(place)
@@ -123,7 +124,7 @@ func (f *fleet) listArtifacts(d *formats.Document) {
 	for _, artifact := range f.sortedArtifacts() {
 		versions := fmt.Sprint(len(artifact.Hashes), formats.If(len(artifact.Hashes) == maxPlaces, "+"))
 		table.Row(bold(artifact.Label), artifact.Kind, versions, artifact.MostTokens.EveryTurn, artifact.Count).
-			Note(faint("in " + formats.Places(&artifact.Spread)))
+			FoundIn(&artifact.Spread, f.roster)
 	}
 }
 

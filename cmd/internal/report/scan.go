@@ -25,12 +25,16 @@ func Scan(r *checkup.Result, actions []advice.Action) Views {
 		JSON:     func() any { return scanJSON(r, actions) },
 		Document: func() *formats.Document { return scanDocument(r, actions) },
 		Inputs:   r.Inputs(),
+		Packs:    r.Packs,
 	}
 }
 
 // Weigh returns those of a result on one server.
 func Weigh(r *checkup.Result) Views {
-	return Views{JSON: func() any { return weighJSON(r) }, Document: func() *formats.Document { return weighDocument(r) }, Inputs: r.Inputs()}
+	return Views{
+		JSON: func() any { return weighJSON(r) }, Document: func() *formats.Document { return weighDocument(r) },
+		Inputs: r.Inputs(), Packs: r.Packs,
+	}
 }
 
 func foundNothing(r *checkup.Result) bool {

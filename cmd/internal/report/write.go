@@ -17,6 +17,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
+	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
 // Views makes the forms of a command's result, each only if it is asked for.
@@ -25,8 +26,9 @@ type Views struct {
 	Document func() *formats.Document
 	// Screen, if set, is the table without --verbose. It is told what could not be written before it.
 	Screen func(style Style, isPrinted bool, failures error) string
-	// Inputs are the files that it was made from.
+	// Inputs are the files that it was made from, beside those of the Packs.
 	Inputs []string
+	Packs  []engine.Pack
 	// Mode is that of a new file, if others are not to read it.
 	Mode fs.FileMode
 }
@@ -64,15 +66,35 @@ func (r *Output) Write(out *console.Console, views Views) (failures error) {
 // sourceEndings are those of the files that are read from a folder, or that other files name.
 var sourceEndings = []string{".rego", ".wasm", ".py", ".toml", ".yaml", ".yml", ".env"}
 
-func (to destination) deliver(out *console.Console, content []byte, views Views) error {
-	if to.file == "" {
-		return out.Print(string(content))
+// isTableOfPack is true for a CSV file that is in a pack's folder already, since a pack reads those as its data.
+func isTableOfPack(file string, packs []engine.Pack) bool {
+	if _, err := os.Stat(file); err != nil || FormatOf(file) != "csv" {
+		return false
 	}
-	if store.IsSame(to.file, views.Inputs...) {
+	for path, _ := filepath.Abs(file); path != filepath.Dir(path); path = filepath.Dir(path) {
+		if slices.ContainsFunc(packs, func(pack engine.Pack) bool { return store.IsSame(path, pack.Path) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (to destination) checkIsFree(views Views) error {
+	if store.IsSame(to.file, views.Inputs...) || isTableOfPack(to.file, views.Packs) {
 		return fmt.Errorf("cannot write %s: the report is made from it; name another file", to.file)
 	}
 	if _, err := os.Stat(to.file); err == nil && slices.Contains(sourceEndings, strings.ToLower(filepath.Ext(to.file))) {
 		return fmt.Errorf("cannot write %s: it is there, and is no report; name another file", to.file)
+	}
+	return nil
+}
+
+func (to destination) deliver(out *console.Console, content []byte, views Views) error {
+	if to.file == "" {
+		return out.Print(string(content))
+	}
+	if err := to.checkIsFree(views); err != nil {
+		return err
 	}
 	if err := store.Write(to.file, content, cmp.Or(views.Mode, 0o644)); err != nil {
 		return err

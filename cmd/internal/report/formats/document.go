@@ -31,6 +31,9 @@ type Document struct {
 	Against string
 	// Warnings say what is missing from the result, and Footer what it was judged by.
 	Warnings, Footer []string
+	// A fleet has these if their formats are asked for, since its result is only a sum.
+	Roster *Roster
+	BOM    *BOM
 }
 
 // Badge holds no stranger's text. It has no message if nothing was measured.

@@ -27,6 +27,8 @@ var Formats = []Format{
 	{"html", []string{".html", ".htm"}, (*Shared).html},
 	{"sarif", []string{".sarif", ".sarif.json"}, (*Shared).sarif},
 	{"junit", []string{".xml"}, (*Shared).junit},
+	{"csv", []string{".csv"}, (*Shared).csv},
+	{"cyclonedx", []string{".cdx.json"}, (*Shared).cyclonedx},
 	{"badge", nil, (*Shared).badge},
 }
 

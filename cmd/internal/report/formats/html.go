@@ -26,6 +26,8 @@ var (
 	style string
 	//go:embed page/page.js
 	script string
+	//go:embed page/fleet.js
+	fleetScript string
 )
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
@@ -72,7 +74,7 @@ func (p *page) FindingsOn(tool Tool) (findings []checkup.Finding) {
 
 func (s *Shared) html() ([]byte, error) {
 	// A browser reads a script with its line ends made plain, and git may have changed them.
-	code := strings.ReplaceAll(script, "\r\n", "\n")
+	code := strings.ReplaceAll(script+If(s.Roster != nil, fleetScript), "\r\n", "\n")
 	hash := sha256.Sum256([]byte(code))
 	p := &page{
 		Shared: s, Style: template.CSS(style), Script: template.JS(code), artifacts: map[string]*sdk.Artifact{},

@@ -96,6 +96,8 @@ type Block struct {
 	Indent, Hang int
 	// IsWhole keeps it on one line. IsLocal is for the terminal only, and IsDetail for its --verbose.
 	IsWhole, IsLocal, IsDetail bool
+	// IsPlaces marks the note that says who in a fleet has a row.
+	IsPlaces bool
 	// Findings are those of one check, which the terminal lists below the paragraph.
 	Findings []checkup.Finding
 	// Diff is a unified one, which the terminal shows below the paragraph.
@@ -163,6 +165,8 @@ func (c Column) Heading() string {
 type Row struct {
 	Cells []Span
 	Notes []Block
+	// Marks is for the filters of a fleet's page.
+	Marks *Marks
 }
 
 func (t *Table) newRow(values []any) *Row {

@@ -53,7 +53,7 @@ func (a *Analyzer) Analysis(result *checkup.Result) *report.Analysis {
 func (a *Analyzer) Write(out *console.Console, output *report.Output, result *checkup.Result) error {
 	run := Run{a.Analysis(result), result.Inventory}
 	views := run.Analysis.Views(result)
-	views.Inputs = result.Inputs()
+	views.Inputs, views.Packs = result.Inputs(), result.Packs
 	return errors.Join(output.Write(out, views), a.save(run, result.Fault == nil, out))
 }
 

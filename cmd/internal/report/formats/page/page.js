@@ -85,6 +85,7 @@ for (const table of document.querySelectorAll("table")) {
   const grid = /** @type {HTMLElement} */ (table.parentElement);
   const rows = [...table.tBodies[0].rows];
   makeSortable(table);
+  if (rows[0].dataset.holders) continue; // a fleet's tables share their filters
   if (rows.length > SHORT_TABLE || grid.dataset.facet) filters.set(grid.closest("section"), makeFilterable(grid, rows));
 }
 
