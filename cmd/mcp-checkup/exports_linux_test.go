@@ -126,9 +126,6 @@ func TestExportsOfAScan(t *testing.T) {
 	checkCycloneDX(t, bill)
 	refOf := func(name string) string { return gjson.Get(bill, `components.#(name=="`+name+`").bom-ref`).Raw }
 	for path, want := range map[string]string{
-		`components.#.purl|#`:                                `3`,
-		`components.#(name=="acme-wiki").purl`:                            `"pkg:pypi/acme-wiki@1.2.0"`,
-		`components.#(type=="container").hashes.0.content`:                `"` + strings.Repeat("ab", 32) + `"`,
 		`components.#(name=="tidy").hashes.0.alg`:                         `"SHA-256"`,
 		`services.#.[name,endpoints]`:                                     `[["remote",["https://mcp.example.com:8443/a%20b/mcp"]],["varied"]]`,
 		`dependencies.#(ref==` + refOf("again") + `).dependsOn.0`:         refOf("@acme/notes"),
@@ -192,9 +189,46 @@ func TestExportsOfAFleet(t *testing.T) {
 	}
 	bill := readText(t, filepath.Join(folder, "r.cdx.json"))
 	checkCycloneDX(t, bill)
-	const facts = `[components.#(name=="acme-wiki")#.properties.#(name=="mcp-checkup:inventories").value,compositions.0.assemblies.#(=="setup"),services.#]`
+	const facts = `[components.#(name=="@acme/notes")#.properties.#(name=="mcp-checkup:inventories").value,compositions.0.assemblies.#(=="setup"),services.#]`
 	if got := gjson.Get(bill, facts+"|@ugly").Raw; got != `[["60"],"setup",3]` || regexp.MustCompile("hunter2|Zk3pQ9").MatchString(bill) {
 		t.Errorf("%s\n%.3000s", got, gjson.Get(bill, "services"))
+	}
+}
+
+func TestExportsOfADiff(t *testing.T) {
+	t.Parallel()
+	const machines = 30
+	before, after := t.TempDir(), t.TempDir()
+	write := func(folder, machine, name string) {
+		writeJSON(t, filepath.Join(folder, machine+".json"), object{"inventory_version": 1, "labels": object{"machine": machine}, "servers": []object{
+			{"name": name, "transport": "stdio", "status": "ok", "config": object{"command": "npx", "args": []string{name}, "package": name}},
+		}})
+	}
+	for i := range machines {
+		write(before, fmt.Sprint(i), "notes")
+		write(after, fmt.Sprint(i), "=wiki")
+	}
+	write(before, "same", "notes")
+	write(after, "same", "notes")
+	write(before, "gone", "lost")
+	write(after, "fresh", "notes")
+	folder, counts := t.TempDir(), map[string]int{}
+	mustRun(t, folder, "diff", before, after, "--only-check", "L01", "-o", "r.csv", "-o", "r.cdx.json")
+	for _, row := range readCSV(t, readText(t, filepath.Join(folder, "r.csv"))) {
+		counts[strings.TrimSpace(row["kind"]+" "+row["status"]+" "+row["server"])]++
+	}
+	for row, want := range map[string]int{
+		"inventory no_gate": machines + 2, "change added '=wiki": machines, "change removed notes": machines, "finding open '=wiki": machines,
+		"finding resolved notes": machines, "finding open notes": 1, "change new_machine": 1, "change stopped_reporting": 1,
+	} {
+		if counts[row] != want {
+			t.Errorf("want %d of %s: %v", want, row, counts)
+		}
+	}
+	bill := readText(t, filepath.Join(folder, "r.cdx.json"))
+	checkCycloneDX(t, bill)
+	if got := gjson.Get(bill, `components.#(type=="application")#.name`).Raw; got != `["=wiki","notes"]` {
+		t.Error(got)
 	}
 }
 

@@ -63,12 +63,7 @@ func (c *command) diffFleets(ctx context.Context, oldPath, newPath string) error
 		return err
 	}
 	defer policy.Close()
-	diff, err := fleetdiff.Compare(ctx, policy, before, after)
-	if err != nil {
-		return err
-	}
-	inputs := slices.Concat(before.Files, after.Files, diff.Inputs())
-	return c.conclude(diff.Verdict, c.output.Write(c.out, report.FleetDiff(diff, inputs)))
+	return c.conclude(c.output.WriteFleetDiff(ctx, c.out, policy, before, after))
 }
 
 // refuseFleetFlags is for what is only compared and printed. A gate that did nothing would read as a pass.

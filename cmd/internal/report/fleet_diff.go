@@ -2,10 +2,13 @@ package report
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleetdiff"
@@ -15,8 +18,21 @@ import (
 
 const fleetDiffTitle = "Fleet changes"
 
-// FleetDiff shows what has changed between two days' inventories.
-func FleetDiff(diff *fleetdiff.Diff, inputs []string) Views {
+// WriteFleetDiff shows what has changed between two days' inventories.
+func (r *Output) WriteFleetDiff(
+	ctx context.Context, out *console.Console, policy *checkup.Policy, before, after fleetdiff.Side,
+) (checkup.Verdict, error) {
+	exports := r.takeExports(out)
+	diff, err := fleetdiff.Compare(ctx, policy, before, after, exports.addVisit)
+	if err != nil {
+		_ = exports.end(Views{}, err)
+		return checkup.Verdict{}, err
+	}
+	views := fleetDiffViews(diff, slices.Concat(before.Files, after.Files, diff.Inputs()), exports.bom)
+	return diff.Verdict, errors.Join(exports.end(views, nil), r.Write(out, views))
+}
+
+func fleetDiffViews(diff *fleetdiff.Diff, inputs []string, bom *formats.BOM) Views {
 	return Views{
 		JSON: func() any {
 			judged := judgementOf(&diff.Result)
@@ -36,9 +52,10 @@ func FleetDiff(diff *fleetdiff.Diff, inputs []string) Views {
 				diff.Unlisted, judged, policyOf(&diff.Result),
 			}
 		},
-		Document: func() *formats.Document { return fleetDiffDocument(diff) },
+		Document: func() *formats.Document { return fleetDiffDocument(diff, bom) },
 		Screen:   func(style Style, _ bool, _ error) string { return fleetDiffScreen(diff, style) },
 		Inputs:   inputs,
+		Packs:    diff.Packs,
 	}
 }
 
@@ -128,7 +145,7 @@ func fleetDiffWarnings(diff *fleetdiff.Diff) []string {
 	}, func(warning string) bool { return warning != "" })
 }
 
-func fleetDiffDocument(diff *fleetdiff.Diff) *formats.Document {
+func fleetDiffDocument(diff *fleetdiff.Diff, bom *formats.BOM) *formats.Document {
 	d, m := newDocument(&diff.Result, "diff", fleetDiffTitle, machinesLine(diff.Machines)), diff.Machines
 	fresh := len(formats.Filter(diff.Findings, checkup.Finding.IsNew))
 	d.Badge = formats.Badge{Label: "new findings", Message: human.Number(fresh), Band: grade.Green}
@@ -137,6 +154,7 @@ func fleetDiffDocument(diff *fleetdiff.Diff) *formats.Document {
 	} else if fresh > 0 {
 		d.Badge.Band = grade.Yellow
 	}
+	d.BOM = bom
 	d.Figure("Machines", m.After, "")
 	d.Figure("Changed", m.Changed.Count, "")
 	for _, warning := range fleetDiffWarnings(diff) {

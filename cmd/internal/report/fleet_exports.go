@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleetdiff"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
 
@@ -91,6 +93,51 @@ func (e *fleetExports) addUnreadable(file string, cause error) {
 	if e.bom != nil {
 		e.bom.AddUnreadable(cause)
 	}
+}
+
+// addVisit gives the CSV what has changed on a machine, and the bill all that the new side has.
+func (e *fleetExports) addVisit(visit fleetdiff.Visit) {
+	switch {
+	case e.streams == nil && e.bom == nil:
+	case visit.IsOld:
+		for _, stream := range e.streams {
+			if visit.Unreadable != nil {
+				stream.AddUnreadable(visit.File, visit.Unreadable)
+			} else {
+				stream.AddSilent(visit.File, visit.Inventory)
+			}
+		}
+	case visit.Unreadable != nil:
+		e.addUnreadable(visit.File, visit.Unreadable)
+	default:
+		member, changes := formats.Member(visit.Result), changesOf(visit)
+		for _, stream := range e.streams {
+			stream.AddChanges(visit.File, member, changes, visit.Resolved)
+		}
+		if e.bom != nil {
+			e.bom.Add(visit.File, member)
+		}
+	}
+}
+
+func changesOf(visit fleetdiff.Visit) (changes []formats.MachineChange) {
+	for _, c := range visit.Changes {
+		change := formats.MachineChange{Status: c.Change, Summary: whatChanged(&c)}
+		switch c.Kind {
+		case fleetdiff.Server:
+			change.Server = c.Name
+		case fleetdiff.Package:
+			change.Package = c.Name
+		default:
+			change.Artifact, change.ArtifactKind = c.Name, c.Kind
+		}
+		changes = append(changes, change)
+	}
+	slices.SortFunc(changes, func(a, b formats.MachineChange) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	if !visit.HasPast {
+		changes = slices.Insert(changes, 0, formats.MachineChange{Status: "new_machine"})
+	}
+	return changes
 }
 
 // end takes why the fleet could not be judged to its end, or nil. It returns what could not be written.

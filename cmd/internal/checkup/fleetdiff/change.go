@@ -97,7 +97,7 @@ type changeKey struct {
 
 // add counts a machine for a change. state is what it has led to, or 0 if it has led to nothing.
 func (c *comparer) add(m *machine, next Change, state mark) {
-	m.isChanged = true
+	m.isChanged, m.changes = true, append(m.changes, next)
 	key := changeKey{next.Kind, next.Name, next.Key, next.Change, next.Before, next.After, state}
 	if next.Kind != Server && next.Kind != Package {
 		// Each user has their own text in such a file, which is one row for all.

@@ -50,6 +50,7 @@ type mark uint64
 type comparer struct {
 	Diff
 	before, after Side
+	visit         func(Visit)
 	gates         *checkup.FleetGates
 	outcomes      checkup.FleetOutcomes
 	// pastless are the new files without an old one that can be read.
@@ -70,12 +71,14 @@ type machine struct {
 	// serial tells it from every other machine, and isChanged is set once it has a change.
 	serial    int
 	isChanged bool
+	changes   []Change
+	resolved  []checkup.Finding
 }
 
 // Compare judges both sides by one policy, and holds the new one to the gates.
-func Compare(ctx context.Context, policy *checkup.Policy, before, after Side) (*Diff, error) {
+func Compare(ctx context.Context, policy *checkup.Policy, before, after Side, visit func(Visit)) (*Diff, error) {
 	c := &comparer{
-		before: before, after: after, gates: policy.FleetGates(), seed: maphash.MakeSeed(), had: map[mark]struct{}{},
+		before: before, after: after, visit: visit, gates: policy.FleetGates(), seed: maphash.MakeSeed(), had: map[mark]struct{}{},
 		changes: map[changeKey]*Change{}, findings: map[findingRow]*checkup.Finding{}, rows: map[string]int{},
 	}
 	pairs := pair(ctx, before, after)
@@ -137,6 +140,7 @@ func (c *comparer) judge(ctx context.Context, side Side, t text, unreadable *che
 		if unreadable.Reach(t.err.Error()); unreadable == &c.Machines.UnreadableAfter {
 			c.gates.Unreadable(t.err)
 		}
+		c.visit(Visit{File: t.file, Unreadable: t.err, IsOld: unreadable == &c.Machines.UnreadableBefore})
 		return nil, context.Cause(ctx)
 	}
 	result, err := c.Judge(ctx, inventory)
@@ -177,6 +181,7 @@ func (c *comparer) addSilent(ctx context.Context, file string) error {
 	c.remember(was)
 	c.Machines.Silent.Reach(was.place)
 	c.gates.Silent(file)
+	c.visit(Visit{File: file, Result: was.Result, IsOld: true})
 	return nil
 }
 
@@ -192,6 +197,7 @@ func (c *comparer) addMachine(was, now *machine, serial int) {
 		isSeenWhole = c.compareArtifacts(was, now) && seesServers
 	}
 	c.compareFindings(was, now, isSeenWhole)
+	c.visit(Visit{File: now.file, Result: now.Result, HasPast: was != nil, Changes: now.changes, Resolved: now.resolved})
 	if c.outcomes.Add(now.Result); was != nil && now.isChanged {
 		c.Machines.Changed.Reach(now.place)
 	}

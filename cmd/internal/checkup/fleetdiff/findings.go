@@ -84,6 +84,7 @@ func (c *comparer) addResolved(was, now *machine) {
 	for _, finding := range was.Findings {
 		if hasRun[finding.Check] && !isStillThere[finding.Fingerprint] && finding.CanBeNew() {
 			finding.New = nil
+			now.resolved = append(now.resolved, finding)
 			c.addFinding(now, was.Inventory, finding, findingRow{keys(finding), isResolved})
 		}
 	}

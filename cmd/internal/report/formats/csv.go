@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -72,36 +73,37 @@ func (c *CSV) Err() error { return c.table.Error() }
 
 // AddUnreadable writes the row of a file that is no inventory.
 func (c *CSV) AddUnreadable(file string, cause error) {
-	c.inventory, c.labels = file, ""
-	c.write(csvRow{kind: "inventory", status: "not_read", summary: cause.Error()})
-	c.table.Flush()
+	c.writeAll(file, &sdk.Inventory{}, []csvRow{{kind: "inventory", status: "not_read", summary: cause.Error()}})
 }
 
 // Add writes the rows of one inventory. The file is "" outside a fleet.
-func (c *CSV) Add(file string, s *Shared) {
-	c.inventory, c.labels = file, strings.Join(Labels(s.Inventory), " ")
-	c.write(csvRow{
-		kind: "inventory", status: cmp.Or(s.Verdict.String(), "no_gate"), summary: strings.Join(s.Verdict.Reasons(), " · "),
-		detail: strings.Join(s.Warnings, " · "), findings: strconv.Itoa(len(s.Findings)),
-	})
-	rows, subjects, counts := s.subjectRows(), map[Subject]csvSubject{}, map[Subject]int{}
+func (c *CSV) Add(file string, s *Shared) { c.writeAll(file, s.Inventory, s.csvRows()) }
+
+func (c *CSV) writeAll(file string, inventory *sdk.Inventory, rows []csvRow) {
+	c.inventory, c.labels = file, strings.Join(Labels(inventory), " ")
 	for _, row := range rows {
-		subjects[Subject{row.server, row.artifact}] = row.csvSubject
-	}
-	for _, finding := range s.Listed {
-		if finding.Waiver == nil {
-			counts[SubjectOf(finding)]++
-		}
-		c.write(s.findingRow(finding, subjects[SubjectOf(finding)]))
-	}
-	for _, row := range rows {
-		row.findings = strconv.Itoa(counts[Subject{row.server, row.artifact}])
-		c.write(row)
-	}
-	for _, row := range s.gapRows() {
 		c.write(row)
 	}
 	c.table.Flush()
+}
+
+func (s *Shared) csvRows() []csvRow {
+	rows := []csvRow{{
+		kind: "inventory", status: cmp.Or(s.Verdict.String(), "no_gate"), summary: strings.Join(s.Verdict.Reasons(), " · "),
+		detail: strings.Join(s.Warnings, " · "), findings: strconv.Itoa(len(s.Findings)),
+	}}
+	owners, subjects, counts := s.subjectRows(), map[Subject]csvSubject{}, map[Subject]int{}
+	for _, finding := range s.Findings {
+		counts[SubjectOf(finding)]++
+	}
+	for i, row := range owners {
+		subject := Subject{row.server, row.artifact}
+		subjects[subject], owners[i].findings = row.csvSubject, strconv.Itoa(counts[subject])
+	}
+	for _, finding := range s.Listed {
+		rows = append(rows, s.findingRow(finding, subjects[SubjectOf(finding)]))
+	}
+	return slices.Concat(rows, owners, s.gapRows())
 }
 
 func (s *Shared) findingRow(f checkup.Finding, subject csvSubject) csvRow {
