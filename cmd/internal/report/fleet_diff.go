@@ -29,7 +29,24 @@ func (r *Output) WriteFleetDiff(
 		return checkup.Verdict{}, err
 	}
 	views := fleetDiffViews(diff, slices.Concat(before.Files, after.Files, diff.Inputs()), exports.bom)
+	rows := screenRows
+	if r.isWatched() {
+		rows -= shortenVerdict(diff.Verdict)
+	}
+	views.Screen = func(style Style, _ bool, _ error) string { return fleetDiffScreen(diff, style, rows) }
 	return diff.Verdict, errors.Join(exports.end(views, nil), r.Write(out, views))
+}
+
+// shortenVerdict lets the first failure of each code stand for all, so that the report stays in view. It returns the rows that those take.
+func shortenVerdict(verdict checkup.Verdict) (rows int) {
+	isTold := map[checkup.Code]bool{}
+	for i, failure := range verdict.Failures {
+		if verdict.Failures[i].IsShown = isTold[failure.Code]; !isTold[failure.Code] {
+			rows += min(console.Rows(failure.Message), 2)
+		}
+		isTold[failure.Code] = true
+	}
+	return rows
 }
 
 func fleetDiffViews(diff *fleetdiff.Diff, inputs []string, bom *formats.BOM) Views {
@@ -53,7 +70,6 @@ func fleetDiffViews(diff *fleetdiff.Diff, inputs []string, bom *formats.BOM) Vie
 			}
 		},
 		Document: func() *formats.Document { return fleetDiffDocument(diff, bom) },
-		Screen:   func(style Style, _ bool, _ error) string { return fleetDiffScreen(diff, style) },
 		Inputs:   inputs,
 		Packs:    diff.Packs,
 	}
@@ -100,7 +116,8 @@ func whatChanged(c *fleetdiff.Change) string {
 	case fleetdiff.Added, fleetdiff.Removed:
 		return formats.Joined(" ", formats.If(c.Kind == fleetdiff.Server || c.Kind == fleetdiff.Package, c.Key), c.Before, c.After)
 	case fleetdiff.Version:
-		return formats.Joined(" ", cmp.Or(formats.If(c.Kind == fleetdiff.Server, c.Key), "version"), formats.If(c.Before != "", c.Before+" →"), c.After)
+		of := cmp.Or(formats.If(c.Kind == fleetdiff.Server, c.Key), "version")
+		return formats.Joined(" ", of, formats.If(c.Before != "", c.Before+" →"), c.After)
 	case fleetdiff.Renamed:
 		return "was named " + c.Before
 	case fleetdiff.Launch:
@@ -193,7 +210,8 @@ func listChanges(d *formats.Document, group changeGroup) {
 		Table(names("NAME", 0), names("KIND", 0), names("WHAT", 0), numbers("MACHINES"), names("WHERE", 0))
 	s := d.Section(formats.TerminalOnly, group.title, count)
 	for _, change := range group.changes {
-		row, what := table.Row(bold(change.Name), change.Kind, whatChanged(change), change.Count, formats.Places(&change.Spread)), whatChanged(change)
+		what := whatChanged(change)
+		row := table.Row(bold(change.Name), change.Kind, what, change.Count, formats.Places(&change.Spread))
 		s.Item(change.Kind+" ", bold(change.Name), formats.If(what != "", ": "+what), yellow(noveltyOf(change)))
 		s.Add(formats.Paragraph(4, 2, faint("in "+allPlaces(change.Spread))))
 		for _, part := range change.Parts {

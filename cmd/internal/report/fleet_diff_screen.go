@@ -22,7 +22,7 @@ type screenList struct {
 }
 
 // fleetDiffScreen fits one screen, whatever the size of the fleet.
-func fleetDiffScreen(diff *fleetdiff.Diff, style Style) string {
+func fleetDiffScreen(diff *fleetdiff.Diff, style Style, rows int) string {
 	lists, asides := findingLists(diff.Findings), []formats.Block{}
 	aside := func(title string, count int, names []string) {
 		if shown, _ := formats.Some(names, placesShown); count > 0 {
@@ -36,7 +36,7 @@ func fleetDiffScreen(diff *fleetdiff.Diff, style Style) string {
 		list, names := &screenList{title: group.title, remark: human.Number(len(group.changes))}, []string(nil)
 		for _, c := range group.changes {
 			what := human.Clip(whatChanged(c), 70)
-			names = append(names, human.Clip(c.Name, 30)+" on "+human.Counted(c.Count, "machine"))
+			names = append(names, human.Clip(c.Name, 30)+" on "+human.Clip(c.Where[0], 30)+formats.If(c.Count > 1, " +"+human.Number(c.Count-1)))
 			list.entries = append(list.entries, formats.Paragraph(2, 2, c.Kind+" ", bold(human.Clip(c.Name, 40)), formats.If(what != "", ": "+what),
 				yellow(noveltyOf(c)), whoHas(&c.Spread)))
 		}
@@ -54,12 +54,13 @@ func fleetDiffScreen(diff *fleetdiff.Diff, style Style) string {
 		warnings = append(warnings, "Check "+failed[0].ID+" failed: "+failed[0].Reason)
 	}
 	if len(lists)+len(asides) == 0 {
-		asides = append(asides, formats.Paragraph(0, 0, "Nothing has changed"+formats.If(len(warnings) > 0, " in what could be checked")+"."))
+		isPartial := len(warnings) > 0 || diff.Verdict.String() == "unknown"
+		asides = append(asides, formats.Paragraph(0, 0, "Nothing has changed"+formats.If(isPartial, " in what could be checked")+"."))
 	}
 	for _, warning := range warnings {
 		asides = append(asides, formats.Paragraph(0, 2, yellow(human.Clip(warning, 220))))
 	}
-	return fitLists(lists, func() string { return drawLists(diff, lists, asides).Text(style) })
+	return fitLists(lists, rows, func() string { return drawLists(diff, lists, asides).Text(style) })
 }
 
 func findingLists(findings []checkup.Finding) (lists []*screenList) {
@@ -68,8 +69,9 @@ func findingLists(findings []checkup.Finding) (lists []*screenList) {
 		list := &screenList{title: title, remark: formats.Tally(group)}
 		for _, f := range group {
 			list.entries = append(list.entries, formats.Paragraph(2, 2, severityLabel(f.By), " ",
-				bold(formats.If(f.Subject() != "", human.Clip(f.Subject(), 40)+": ")), human.Clip(f.Summary, 60),
-				faint(formats.If(f.ReportOnly, " (report only)")), yellow(formats.If(f.Novelty == checkup.NewToFleet, " (new to the fleet)")), whoHas(f.Spread)))
+				bold(formats.If(f.Subject() != "", human.Clip(f.Subject(), 40)+": ")), human.Clip(f.Summary, 80),
+				faint(formats.If(f.ReportOnly, " (report only)")), yellow(formats.If(f.Novelty == checkup.NewToFleet, " (new to the fleet)")),
+				whoHas(f.Spread)))
 			if f.IsNew() && f.Severity == sdk.High {
 				list.urgent++
 			}
@@ -86,13 +88,13 @@ func whoHas(spread *checkup.Spread) formats.Span {
 }
 
 // fitLists gives each list one entry, then the urgent ones theirs, and then each one more in turn.
-func fitLists(lists []*screenList, draw func() string) string {
+func fitLists(lists []*screenList, rows int, draw func() string) string {
 	grow := func(list *screenList) bool {
 		if list.shown == len(list.entries) {
 			return false
 		}
 		list.shown++
-		fits := strings.Count(draw(), "\n") <= screenRows
+		fits := strings.Count(draw(), "\n") <= rows
 		if !fits {
 			list.shown--
 		}
@@ -102,7 +104,7 @@ func fitLists(lists []*screenList, draw func() string) string {
 		grow(list)
 	}
 	for _, list := range lists {
-		for list.shown < min(list.urgent, screenRows/8) {
+		for list.shown < min(list.urgent, rows/4) {
 			if !grow(list) {
 				break
 			}

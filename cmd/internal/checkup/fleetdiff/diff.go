@@ -83,7 +83,11 @@ func Compare(ctx context.Context, policy *checkup.Policy, before, after Side, vi
 	}
 	pairs := pair(ctx, before, after)
 	c.Policy, c.Inventory = policy, &sdk.Inventory{}
-	c.Machines = Machines{Before: len(before.Files), After: len(after.Files), Ambiguous: pairs.ambiguous}
+	none := checkup.Spread{Where: []string{}}
+	c.Machines = Machines{
+		Before: len(before.Files), After: len(after.Files), Ambiguous: pairs.ambiguous,
+		Changed: none, New: none, Silent: none, UnreadableBefore: none, UnreadableAfter: none,
+	}
 	for i, old := range pairs.oldOf {
 		if old < 0 {
 			c.pastless = append(c.pastless, i)
@@ -144,7 +148,7 @@ func (c *comparer) judge(ctx context.Context, side Side, t text, unreadable *che
 		return nil, context.Cause(ctx)
 	}
 	result, err := c.Judge(ctx, inventory)
-	return &machine{Result: result, file: t.file, place: checkup.PlaceOf(side.nameOf(t.file), inventory.Labels)}, err
+	return &machine{Result: result, file: t.file, place: side.placeOf(t.file, inventory.Labels)}, err
 }
 
 func (c *comparer) addPair(ctx context.Context, oldFile string, i int) error {

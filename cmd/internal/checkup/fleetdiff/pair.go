@@ -4,11 +4,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleet"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
@@ -35,6 +37,15 @@ func (s Side) nameOf(file string) string {
 		return filepath.ToSlash(name)
 	}
 	return file
+}
+
+// placeOf names a machine, and leaves out a label that only repeats the name of its file.
+func (s Side) placeOf(file string, labels map[string]string) string {
+	if labels[machineLabel]+filepath.Ext(file) == filepath.Base(file) {
+		labels = maps.Clone(labels)
+		delete(labels, machineLabel)
+	}
+	return checkup.PlaceOf(s.nameOf(file), labels)
 }
 
 // pairing holds, for each new file, the number of the same machine's old one, or -1.
