@@ -54,7 +54,8 @@ func (w *Waiver) checkScope() error {
 type packageSpec struct {
 	isPURL              bool
 	kind, name, version string
-	qualifiers          string
+	// tag is that of an image, which its purl has among the qualifiers.
+	tag, qualifiers string
 }
 
 func parsePackage(text string) (spec packageSpec) {
@@ -66,6 +67,8 @@ func parsePackage(text string) (spec packageSpec) {
 		if err != nil {
 			return packageSpec{}
 		}
+		spec.tag = qualifiers.Get("tag")
+		qualifiers.Del("tag")
 		spec.kind, text, _ = strings.Cut(text, "/")
 		spec.kind, spec.qualifiers = strings.ToLower(spec.kind), qualifiers.Encode()
 		unescape = func(part string) string {
@@ -96,9 +99,11 @@ func (s packageSpec) names(run sdk.Package) bool {
 		name = pypiSeparators().ReplaceAllString(strings.ToLower(name), "-")
 	}
 	if s.isPURL {
-		return s.kind == purl.kind && name == purl.name && s.qualifiers == purl.qualifiers && (s.version == "" || s.version == purl.version)
+		return s.kind == purl.kind && name == purl.name && s.qualifiers == purl.qualifiers &&
+			(s.version == "" || s.version == purl.version) && (s.tag == "" || s.tag == purl.tag)
 	}
-	hasOtherRegistry := strings.Contains(purl.qualifiers, "repository_url=") && !strings.HasPrefix(run.Name, run.Registry+"/")
+	// The name of an image has its registry, and a generic purl always has one.
+	hasOtherRegistry := purl.qualifiers != "" && purl.kind != "oci" && purl.kind != "generic"
 	return name == run.Name && !hasOtherRegistry && (s.version == "" || s.version == run.Version)
 }
 
