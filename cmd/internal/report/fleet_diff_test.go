@@ -30,7 +30,8 @@ func TestABusyDayOfAFleetFitsOneScreenAndHidesNoHeading(t *testing.T) {
 	if rows := strings.Count(text, "\n"); rows > screenRows {
 		t.Errorf("%d rows:\n%s", rows, text)
 	}
-	for _, want := range []string{"New findings  150 high", "HIGH X1", "New to the fleet  30", "Changed  60", "On more machines  30", "Removed:"} {
+	wanted := []string{"New findings  150 high", "HIGH X1", "New to the fleet  30", "Changed  60", "On more machines  30", "Removed:"}
+	for _, want := range wanted {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in:\n%s", want, text)
 		}

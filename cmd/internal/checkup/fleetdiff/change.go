@@ -141,7 +141,7 @@ func (c *comparer) addUnknown(m *machine) {
 	for _, server := range inventory.Servers {
 		add(addedServer(server), c.serverMark(server))
 	}
-	for key, versions := range packagesOf(inventory.Servers) {
+	for key, versions := range inOrder(packagesOf(inventory.Servers)) {
 		if !c.wasInFleet(c.packageMark(key, "")) {
 			add(key.change(Added, nil, versions), c.packageMark(key, ""))
 			continue

@@ -2,6 +2,8 @@ package fleetdiff
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -44,6 +46,19 @@ func packagesOf(servers []sdk.Server) map[packageKey][]string {
 	return all
 }
 
+func inOrder(packages map[packageKey][]string) iter.Seq2[packageKey, []string] {
+	byName := func(a, b packageKey) int {
+		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.ecosystem, b.ecosystem))
+	}
+	return func(yield func(packageKey, []string) bool) {
+		for _, key := range slices.SortedFunc(maps.Keys(packages), byName) {
+			if !yield(key, packages[key]) {
+				return
+			}
+		}
+	}
+}
+
 // lendPackages keeps an upgrade of the exporting program from reading as a change of what a machine runs.
 func lendPackages(was, now *sdk.Inventory) {
 	configs := map[string]sdk.Config{}
@@ -67,7 +82,7 @@ func lendPackages(was, now *sdk.Inventory) {
 
 func (c *comparer) comparePackages(was, now *machine) {
 	before, after := packagesOf(was.Inventory.Servers), packagesOf(now.Inventory.Servers)
-	for key, versions := range after {
+	for key, versions := range inOrder(after) {
 		if before[key] == nil {
 			c.add(now, key.change(Added, nil, versions), c.packageMark(key, ""))
 			continue
@@ -79,7 +94,7 @@ func (c *comparer) comparePackages(was, now *machine) {
 		}
 	}
 	seen := slices.DeleteFunc(slices.Clone(was.Inventory.Servers), func(server sdk.Server) bool { return isHidden(server, now.Inventory) })
-	for key, versions := range packagesOf(seen) {
+	for key, versions := range inOrder(packagesOf(seen)) {
 		if after[key] == nil {
 			c.add(now, key.change(Removed, versions, nil), 0)
 		}

@@ -36,7 +36,8 @@ func commandOf(config sdk.Config) string {
 	for _, arg := range config.Args {
 		// A version has a row of its own.
 		for _, separator := range []string{"@", "==", ":"} {
-			if name, isCut := strings.CutSuffix(arg, separator+config.Version); isCut && config.Package != "" && strings.Contains(name, config.Package) {
+			name, isCut := strings.CutSuffix(arg, separator+config.Version)
+			if isCut && config.Package != "" && strings.Contains(name, config.Package) {
 				arg = name
 			}
 		}
