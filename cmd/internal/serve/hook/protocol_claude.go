@@ -23,7 +23,7 @@ func (claudeWire) read(m message, r *Request) {
 		}
 	}
 	r.Result, r.CanWithhold = m.first("tool_response", "error"), m.event() == "PostToolUse"
-	asksUser := slices.Contains([]string{"", "default", "acceptEdits", "plan"}, m.text("permission_mode"))
+	asksUser := slices.Contains([]string{"", "default", "acceptEdits", "plan", "auto"}, m.text("permission_mode"))
 	r.CanAsk = asksUser && os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0"
 }
 

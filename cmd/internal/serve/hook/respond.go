@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
@@ -22,8 +24,12 @@ import (
 const ExitBlocks = 2
 
 const (
+	// longestWindingUp lets work that is cut short end its servers.
+	longestWindingUp = time.Second
 	longestRecording = 2 * time.Second
-	longestCause     = 1000
+	// workersGrace lets a worker give up by itself, since it can tell the cause.
+	workersGrace = longestWindingUp + longestRecording + time.Second
+	longestCause = 1000
 	// workerVariable marks the process that decides for another.
 	workerVariable = "MCP_CHECKUP_HOOK_WORKER"
 )
@@ -34,18 +40,20 @@ type Responder struct {
 	Client   string
 	Deadline time.Duration
 	// Fault is what is wrong with the command line, if anything.
-	Fault  error
+	Fault error
+	// Decide records its own errors, and Record puts any other refusal into the audit.
 	Decide func(context.Context, Request) (Answer, error)
-	// Record puts a refusal that Decide has not given into the audit.
 	Record func(ctx context.Context, r Request, reason string)
 }
 
 // Respond returns the exit code. The caller must then exit, as work that has passed the deadline is left running.
 func (p Responder) Respond(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) int {
+	forWorker, stop := context.WithTimeout(ctx, p.Deadline+workersGrace)
+	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, p.Deadline)
 	defer cancel()
 	received := &received{}
-	_, readErr := within(ctx, func() (int64, error) { return io.Copy(received, io.LimitReader(stdin, largestRequest+1)) })
+	_, readErr := within(ctx, 0, func() (int64, error) { return io.Copy(received, io.LimitReader(stdin, largestRequest+1)) })
 	if readErr != nil {
 		readErr = fmt.Errorf("the request has not come to its end: %w", readErr)
 	}
@@ -55,16 +63,18 @@ func (p Responder) Respond(ctx context.Context, stdin io.Reader, stdout, stderr 
 	isAnyMoment := errors.Is(requestErr, errNoEvent)
 
 	var text []byte
+	var isRecorded atomic.Bool
 	fault := cmp.Or(p.Fault, readErr, messageErr, requestErr)
 	switch {
 	case r.Moment == OtherMoment && !isAnyMoment:
 		text, fault = reply(m, r, Answer{}), nil
 	case fault != nil:
 	case needsWorker(r):
-		text, fault = askWorker(ctx, data)
+		text, fault = askWorker(forWorker, data)
 	default:
-		text, fault = within(ctx, func() ([]byte, error) {
+		text, fault = within(ctx, longestWindingUp, func() ([]byte, error) {
 			answer, err := p.Decide(ctx, r)
+			isRecorded.Store(err != nil)
 			return reply(m, r, answer), err
 		})
 	}
@@ -74,7 +84,9 @@ func (p Responder) Respond(ctx context.Context, stdin io.Reader, stdout, stderr 
 			r.Moment = BeforeCall
 		}
 		reason := p.explain(ctx, r, fault)
-		p.record(ctx, r, reason)
+		if !isRecorded.Load() && r.Moment != ConversationStarts {
+			p.record(ctx, r, reason)
+		}
 		text = reply(m, r, Answer{Verdict: Deny, Reason: reason})
 		// We may be speaking the wrong protocol.
 		if r.Moment == BeforeCall && (isAnyMoment || p.Client == "") {
@@ -109,14 +121,14 @@ func (p Responder) explain(ctx context.Context, r Request, fault error) string {
 func (p Responder) record(ctx context.Context, r Request, reason string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestRecording)
 	defer cancel()
-	_, _ = within(ctx, func() (any, error) {
+	_, _ = within(ctx, 0, func() (any, error) {
 		p.Record(ctx, r, reason)
 		return nil, nil
 	})
 }
 
-// within returns when the context ends, even if the work does not heed it, and turns a panic into an error.
-func within[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
+// within returns at most the grace after the context ends, even if the work does not heed it. It turns a panic into an error.
+func within[T any](ctx context.Context, grace time.Duration, work func() (T, error)) (none T, _ error) {
 	var result T
 	done := make(chan error, 1)
 	go func() {
@@ -134,8 +146,12 @@ func within[T any](ctx context.Context, work func() (T, error)) (none T, _ error
 		// Work that was cut short may have seen too little to object.
 		return result, cmp.Or(ctx.Err(), err)
 	case <-ctx.Done():
-		return none, ctx.Err()
 	}
+	select {
+	case <-done:
+	case <-time.After(grace):
+	}
+	return none, ctx.Err()
 }
 
 // needsWorker is true where a crash that cannot be caught must still be answered. Before a call, the runtime's own exit code
@@ -151,12 +167,21 @@ func askWorker(ctx context.Context, request []byte) ([]byte, error) {
 		return nil, err
 	}
 	worker := exec.CommandContext(ctx, program, os.Args[1:]...)
-	worker.Env, worker.Stdin, worker.WaitDelay = append(os.Environ(), workerVariable+"=1"), bytes.NewReader(request), time.Second
+	worker.Env, worker.Stdin, worker.WaitDelay = append(os.Environ(), workerVariable+"=1"), bytes.NewReader(request), workersGrace
+	worker.Cancel = func() error {
+		if errors.Is(ctx.Err(), context.Canceled) && worker.Process.Signal(syscall.SIGTERM) == nil {
+			return nil
+		}
+		return worker.Process.Kill()
+	}
 	text, err := worker.Output()
+	if worker.ProcessState != nil && worker.ProcessState.Success() {
+		return text, nil
+	}
 	if exit, isExit := errors.AsType[*exec.ExitError](err); isExit {
 		err = fmt.Errorf("internal error, please report it: %s", cmp.Or(crashLine(string(exit.Stderr)), exit.String()))
 	}
-	return text, cmp.Or(ctx.Err(), err)
+	return nil, cmp.Or(ctx.Err(), err)
 }
 
 func crashLine(stderr string) string {
