@@ -5,13 +5,13 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/hookinstall"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/means"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/hookevents"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 )
 
@@ -23,8 +23,8 @@ type installing struct {
 }
 
 func (c *command) addInstalling() *installing {
-	i := &installing{Plan: hookinstall.Plan{EventsOf: hookEvents}}
-	c.ValidArgs = hookinstall.ClientIDs()
+	i := &installing{}
+	c.ValidArgs = hookevents.IDs()
 	c.addChoice("client", "NAME", "the same as naming it (repeats)", c.ValidArgs, func(id string) { i.clients = append(i.clients, id) })
 	c.Flags().BoolVar(&i.InProject, "project", false, "edit this project's files, and not your own")
 	c.Flags().BoolVar(&i.isAgreed, "yes", false, "do not ask first")
@@ -36,7 +36,7 @@ func (c *command) addInstalling() *installing {
 func (i *installing) locate() (err error) {
 	machine, err := discover.ThisMachine()
 	if err == nil {
-		i.Places = discover.Find(machine, hookinstall.ClientIDs())
+		i.Places = discover.Find(machine, hookevents.IDs())
 		i.Program, err = means.ThisProgram()
 	}
 	return err
@@ -155,20 +155,4 @@ func hookUninstallCommand(c *command) {
 		}
 		return c.editHooks(ctx, i, outcome, "Uninstalled", idle)
 	})
-}
-
-func hookEvents(client string) []hookinstall.Event {
-	names := map[string][]string{
-		"cursor":      {"sessionStart", "beforeMCPExecution", "preToolUse", "postToolUse"},
-		"gemini-cli":  {"SessionStart", "BeforeTool", "AfterTool"},
-		"copilot-cli": {"sessionStart", "preToolUse", "postToolUse"},
-	}[client]
-	if names == nil {
-		names = []string{"SessionStart", "PreToolUse", "PostToolUse"}
-	}
-	var events []hookinstall.Event
-	for i, name := range names {
-		events = append(events, hookinstall.Event{Name: name, Timeout: time.Minute, Decides: i > 0 && i < len(names)-1})
-	}
-	return events
 }

@@ -31,7 +31,9 @@ func (c *command) addSources() {
 	flags.StringArrayVar(&s.SSE, "sse", nil, "reach a legacy SSE server at `URL` (repeats)")
 	flags.StringArrayVar(&s.Headers, "header", nil, "send `'Name: value'` to each typed URL (repeats)")
 	flags.StringArrayVar(&s.Env, "env", nil, "set `NAME=value` for each typed command (repeats)")
-	c.addChoice("client", "NAME", "discover only this client (repeats)", discover.ClientIDs(), func(id string) { s.Clients = append(s.Clients, id) })
+	if flags.Lookup("client") == nil { // policy export has its own
+		c.addChoice("client", "NAME", "discover only this client (repeats)", discover.ClientIDs(), func(id string) { s.Clients = append(s.Clients, id) })
+	}
 	flags.StringArrayVar(&s.Servers, "server", nil, "take only the server of this `NAME` (repeats)")
 	c.group(groupSources)
 

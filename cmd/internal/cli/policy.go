@@ -22,7 +22,7 @@ func policyCommand(c *command) {
 		return c.Help()
 	})
 	c.addCommands(policyNewCommand, policyTestCommand, policyCheckCommand, policyListCommand, policyExplainCommand)
-	c.addCommands(policyKeygenCommand, policyBuildCommand, policyPushCommand, policyPullCommand)
+	c.addCommands(policyKeygenCommand, policyBuildCommand, policyPushCommand, policyPullCommand, policyExportCommand)
 }
 
 func policyNewCommand(c *command) {

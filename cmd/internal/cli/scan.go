@@ -107,27 +107,10 @@ func (c *command) run(setup *checkup.Setup, err error) (*checkup.Result, error) 
 }
 
 func (c *command) scanFleet(ctx context.Context, inventories []string) error {
-	flag := c.given(measuringGroups, "inventory", "trust-project")
 	if c.Gates.CountsOnlyNew() {
 		return errors.New("--fail-on-new needs the earlier inventories too; run mcp-checkup diff OLD NEW --fail-on-new")
 	}
-	for _, other := range []string{"llm", "precise"} {
-		if c.Flags().Changed(other) {
-			flag = other
-		}
-	}
-	if flag != "" {
-		return fmt.Errorf("--%s does not go with --inventory, whose servers were measured elsewhere; leave one of them out", flag)
-	}
-	if c.Sources.AreNamed() {
-		return errors.New("an inventory's servers were measured elsewhere, so it goes with no other kind of target; scan that in a run of its own")
-	}
-	files, err := fleet.Files(inventories)
-	if err != nil {
-		return err
-	}
-	c.JudgesExported = true
-	policy, err := c.loadPolicy(ctx)
+	policy, files, err := c.openFleet(ctx, inventories)
 	if err != nil {
 		return err
 	}
@@ -136,6 +119,28 @@ func (c *command) scanFleet(ctx context.Context, inventories []string) error {
 		c.out.Warn("fail_on_new is set, and every finding is new without the earlier inventories; compare with mcp-checkup diff OLD NEW")
 	}
 	return c.conclude(c.output.WriteFleet(ctx, c.out, policy, files))
+}
+
+// openFleet leaves it to the caller to close the policy, unless there is an error.
+func (c *command) openFleet(ctx context.Context, inventories []string) (policy *checkup.Policy, files []string, err error) {
+	flag := c.given(measuringGroups, "inventory", "trust-project")
+	for _, other := range []string{"llm", "precise"} {
+		if c.Flags().Changed(other) {
+			flag = other
+		}
+	}
+	switch {
+	case flag != "":
+		err = fmt.Errorf("--%s does not go with --inventory, whose servers were measured elsewhere; leave one of them out", flag)
+	case c.Sources.AreNamed():
+		err = errors.New("an inventory's servers were measured elsewhere, so it goes with no other kind of target; scan that in a run of its own")
+	default:
+		files, err = fleet.Files(inventories)
+	}
+	if c.JudgesExported = true; err == nil {
+		policy, err = c.loadPolicy(ctx)
+	}
+	return policy, files, err
 }
 
 // loadPolicy is for a command that measures nothing. The caller must close the policy, unless there is an error.

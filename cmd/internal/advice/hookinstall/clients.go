@@ -11,9 +11,9 @@ type client struct {
 	managedFile [3]string
 	// projectRoot starts a path in a project's hook. It is "" where hooks run in the root.
 	projectRoot string
-	// isGrouped is true if an event lists groups of handlers, and isVersioned if the file needs "version".
-	isGrouped, isVersioned bool
-	handler                func(command, Event) handler
+	// isVersioned is true if the file needs "version".
+	isVersioned bool
+	handler     func(command) handler
 
 	// switches are the settings that keep the hook from running, and held the ones that the managed form sets against that.
 	switches, held []setting
@@ -29,15 +29,14 @@ type setting struct {
 
 // handler has the keys of all clients.
 type handler struct {
-	Name         string `json:"name,omitempty"`
-	Type         string `json:"type,omitempty"`
-	Command      string `json:"command,omitempty"`
-	Shell        string `json:"shell,omitempty"`
-	Bash         string `json:"bash,omitempty"`
-	PowerShell   string `json:"powershell,omitempty"`
-	Timeout      int64  `json:"timeout,omitzero"`
-	TimeoutInSec int64  `json:"timeoutSec,omitzero"`
-	FailClosed   bool   `json:"failClosed,omitzero"`
+	Name       string `json:"name,omitempty"`
+	Type       string `json:"type,omitempty"`
+	Command    string `json:"command,omitempty"`
+	Shell      string `json:"shell,omitempty"`
+	Bash       string `json:"bash,omitempty"`
+	PowerShell string `json:"powershell,omitempty"`
+	// More has the members that the event needs.
+	More map[string]any `json:",embed"`
 }
 
 var (
@@ -56,15 +55,15 @@ var (
 var clients = []client{
 	{
 		id: "claude-code", homes: []string{"{claude}", "{claude-state}/.claude.json"},
-		userFile: "{claude}/settings.json", projectFile: ".claude/settings.json", projectRoot: "${CLAUDE_PROJECT_DIR}/", isGrouped: true,
+		userFile: "{claude}/settings.json", projectFile: ".claude/settings.json", projectRoot: "${CLAUDE_PROJECT_DIR}/",
 		managedFile: [3]string{
 			"/etc/claude-code/managed-settings.d/mcp-checkup-hook.json",
 			"/Library/Application Support/ClaudeCode/managed-settings.d/mcp-checkup-hook.json",
 			`C:\Program Files\ClaudeCode\managed-settings.d\mcp-checkup-hook.json`,
 		},
 		// A list of "args" would need no quotes, but other clients run these hooks too, and would drop it.
-		handler: func(c command, event Event) handler {
-			h := handler{Type: "command", Command: c.line(), Timeout: event.seconds()}
+		handler: func(c command) handler {
+			h := handler{Type: "command", Command: c.line()}
 			if c.isForWindows && !c.isPlain() {
 				h.Shell = "powershell"
 			}
@@ -76,10 +75,10 @@ var clients = []client{
 	},
 	{
 		id: "codex", homes: []string{"{codex}"},
-		userFile: "{codex}/hooks.json", projectFile: ".codex/hooks.json", projectRoot: gitRoot, isGrouped: true,
+		userFile: "{codex}/hooks.json", projectFile: ".codex/hooks.json", projectRoot: gitRoot,
 		managedFile: [3]string{"/etc/codex/requirements.toml", "/etc/codex/requirements.toml", `%ProgramData%\OpenAI\Codex\requirements.toml`},
-		handler: func(c command, event Event) handler {
-			return handler{Type: "command", Command: c.line(), Timeout: event.seconds()}
+		handler: func(c command) handler {
+			return handler{Type: "command", Command: c.line()}
 		},
 		switches: []setting{
 			{"features.hooks", "false", codexSettings}, {"features.codex_hooks", "false", codexSettings},
@@ -94,19 +93,19 @@ var clients = []client{
 		id: "cursor", homes: []string{"{home}/.cursor"},
 		userFile: "{home}/.cursor/hooks.json", projectFile: ".cursor/hooks.json", isVersioned: true,
 		managedFile: [3]string{"/etc/cursor/hooks.json", "/Library/Application Support/Cursor/hooks.json", `C:\ProgramData\Cursor\hooks.json`},
-		handler: func(c command, event Event) handler {
-			return handler{Command: c.line(), Timeout: event.seconds(), FailClosed: event.Decides}
+		handler: func(c command) handler {
+			return handler{Command: c.line()}
 		},
 		whenManaged: "Cursor documents no setting that turns a hook in that file off.",
 	},
 	{
 		id: "gemini-cli", homes: []string{"{gemini}"},
-		userFile: "{gemini}/settings.json", projectFile: ".gemini/settings.json", isGrouped: true,
+		userFile: "{gemini}/settings.json", projectFile: ".gemini/settings.json",
 		managedFile: [3]string{
 			"/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json", `C:\ProgramData\gemini-cli\settings.json`,
 		},
-		handler: func(c command, event Event) handler {
-			return handler{Name: ownName, Type: "command", Command: c.line(), Timeout: event.Timeout.Milliseconds()}
+		handler: func(c command) handler {
+			return handler{Name: ownName, Type: "command", Command: c.line()}
 		},
 		switches:      []setting{{"hooksConfig.enabled", "false", geminiSettings}, {"hooksConfig.disabled", `"` + ownName + `"`, geminiSettings}},
 		held:          []setting{{keys: "hooksConfig.enabled", value: "true"}},
@@ -121,8 +120,8 @@ var clients = []client{
 			"/etc/github-copilot/policy.d/mcp-checkup.json", "/etc/github-copilot/policy.d/mcp-checkup.json",
 			`C:\ProgramData\GitHub\Copilot\policy.d\mcp-checkup.json`,
 		},
-		handler: func(c command, event Event) handler {
-			h := handler{Type: "command", TimeoutInSec: event.seconds()}
+		handler: func(c command) handler {
+			h := handler{Type: "command"}
 			if !c.isForWindows {
 				h.Bash = c.line()
 			}

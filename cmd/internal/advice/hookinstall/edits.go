@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/hookevents"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
@@ -25,20 +27,33 @@ type entry struct {
 	value jsontext.Value
 }
 
-// entries have no matcher, since the hook is asked about every tool.
 func (p Plan) entries(c client) (wanted []entry, err error) {
+	type group struct {
+		Matcher string    `json:"matcher,omitempty"`
+		Hooks   []handler `json:"hooks"`
+	}
 	line, err := p.command(c)
-	for _, event := range p.EventsOf(c.id) {
-		var value any = c.handler(line, event)
-		if c.isGrouped {
-			value = map[string]any{"hooks": []any{value}}
+	asked, _ := hookevents.Find(c.id)
+	for _, event := range asked.Events {
+		h := c.handler(line)
+		if h.More = map[string]any{asked.TimeoutField: asked.Timeout(hookevents.DefaultDeadline)}; event.Blocks {
+			maps.Copy(h.More, asked.FailClosed)
+		}
+		var value any = h
+		if asked.IsGrouped {
+			value = group{event.Matcher, []handler{h}}
+		} else if event.Matcher != "" {
+			h.More["matcher"] = event.Matcher
 		}
 		wanted = append(wanted, entry{event.Name, encode(value)})
 	}
 	return wanted, err
 }
 
-func encode(value any) jsontext.Value { return jsontext.Value(jsonio.Encode(value)) }
+func encode(value any) jsontext.Value {
+	text, _ := jsonio.EncodeStable(value) // these are all plain values
+	return jsontext.Value(text)
+}
 
 // change leaves the client's file with just these entries of ours.
 func (p Plan) change(c client, wanted []entry) (change means.Change, err error) {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -18,45 +17,28 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/hookevents"
 )
-
-// Event is one at which a client is to run the hook.
-type Event struct {
-	Name string
-	// Timeout is how long the client waits. Most of them then let the call run.
-	Timeout time.Duration
-	// Decides is true if the event comes before a call.
-	Decides bool
-}
-
-func (e Event) seconds() int64 { return int64(e.Timeout / time.Second) }
 
 // Flag is one that the hook is to run with.
 type Flag struct{ Name, Path string }
 
 // Plan says which hook goes where.
 type Plan struct {
-	Program  string
-	Flags    []Flag
-	EventsOf func(client string) []Event
+	Program string
+	Flags   []Flag
 	// InProject picks the project's files, in place of the user's.
 	InProject bool
 	// Places knows the folders of this machine.
 	Places *discover.Configs
 }
 
-// ClientIDs lists the clients that can be given the hook.
-func ClientIDs() (ids []string) {
-	for _, c := range clients {
-		ids = append(ids, c.id)
-	}
-	return ids
-}
-
-func named(ids []string) ([]client, error) {
-	for _, id := range ids {
-		if !slices.Contains(ClientIDs(), id) {
-			return nil, fmt.Errorf("there is no hook for %q; name any of %s", id, strings.Join(ClientIDs(), ", "))
+func named(names []string) ([]client, error) {
+	var ids []string
+	for _, name := range names {
+		known, isKnown := hookevents.Find(name)
+		if ids = append(ids, known.ID); !isKnown {
+			return nil, fmt.Errorf("there is no hook for %q; name any of %s", name, strings.Join(hookevents.IDs(), ", "))
 		}
 	}
 	return lists.Filter(clients, func(c client) bool { return slices.Contains(ids, c.id) }), nil
@@ -109,7 +91,7 @@ func (p Plan) Install(ids []string) (o Outcome, err error) {
 	case err != nil:
 		return o, err
 	case len(chosen) == 0:
-		return o, fmt.Errorf("no client that has hooks was found on this machine; name any of %s", strings.Join(ClientIDs(), ", "))
+		return o, fmt.Errorf("no client that has hooks was found on this machine; name any of %s", strings.Join(hookevents.IDs(), ", "))
 	case !p.InProject && means.IsInRunnersCache(p.Program):
 		return o, errInCache
 	}
@@ -137,7 +119,7 @@ var errInCache = errors.New("mcp-checkup runs from a cache that may be cleared, 
 // Uninstall takes all clients unless some are named.
 func (p Plan) Uninstall(ids []string) (o Outcome, err error) {
 	if len(ids) == 0 {
-		ids = ClientIDs()
+		ids = hookevents.IDs()
 	}
 	chosen, err := named(ids)
 	for i := 0; i < len(chosen) && err == nil; i++ {
@@ -181,7 +163,7 @@ func (p Plan) Managed(ids []string) (document []byte, notes []string, err error)
 	case err != nil:
 		return nil, nil, err
 	case len(chosen) != 1:
-		return nil, nil, fmt.Errorf("--managed prints the form of one client; name one of %s", strings.Join(ClientIDs(), ", "))
+		return nil, nil, fmt.Errorf("--managed prints the form of one client; name one of %s", strings.Join(hookevents.IDs(), ", "))
 	case means.IsInRunnersCache(p.Program):
 		return nil, nil, errInCache
 	}

@@ -78,3 +78,13 @@ func (o Origin) references() map[string]string {
 func everywhere(reference string) map[string]string {
 	return map[string]string{"env": reference, "headers": reference, "auth": reference, "args": reference, "url": reference}
 }
+
+// Written returns what the entry has its client start or contact, with no variable filled into its command or URL. It holds secrets.
+func (o Origin) Written() Launch {
+	f, _ := o.entry.parse() // an entry that cannot be read starts nothing
+	written := Launch{Command: f.Command, URL: f.URL, Cwd: f.Cwd, Env: o.launch.Env, Headers: o.launch.Headers}
+	for _, arg := range f.Args {
+		written.Args = append(written.Args, string(arg))
+	}
+	return written
+}
