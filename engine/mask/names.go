@@ -47,6 +47,9 @@ func snakeCase(name string) string {
 
 // isSecretName holds for any name that hints at a secret. That is enough in a config, where little is lost by a false alarm.
 func isSecretName(name string) bool {
+	if strings.TrimLeft(name, "-") == "verification-key" { // our own flag, which names the file of a public key
+		return false
+	}
 	words := snakeCase(name)
 	// An odd case, as in PASSword, must not hide the word.
 	return (secretWord().MatchString(words) || secretWord().MatchString(strings.ToLower(name))) && !aboutASecret().MatchString(words)

@@ -73,6 +73,9 @@ func (p Plan) change(c client, wanted []entry) (change means.Change, err error) 
 	} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, textfile.ErrEmpty) {
 		return change, fmt.Errorf("%w; mend the file, or name only the other clients", err)
 	}
+	if hooks := root.Get("hooks"); wanted != nil && !hooks.IsAbsent() && hooks.Raw.Kind() != '{' {
+		return change, file.ErrorAt(hooks, errors.New(`"hooks" must be an object that has a list for each event; mend it first`))
+	}
 	change.Edits = p.edits(c, root, wanted)
 	if wanted == nil && (filepath.Base(change.File) == ownName+".json" || journal.HasMade(change.File)) {
 		change.Husk = map[bool]string{false: "{}", true: `{"version":1}`}[c.isVersioned]
