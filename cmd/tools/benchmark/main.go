@@ -78,7 +78,10 @@ func run() (err error) {
 	if err := b.calls(); err != nil {
 		return err
 	}
-	return b.skills()
+	if err := b.skills(); err != nil {
+		return err
+	}
+	return b.hook()
 }
 
 func printRow(work string, peer, ours timing) {
