@@ -15,6 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/capability"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/pack"
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/sandbox"
 	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -42,11 +43,15 @@ type loadedCheck struct {
 //
 // A WASM module that cannot say what its checks are does not stop the others: see [Engine.Err].
 func Load(ctx context.Context, options Options) (*Engine, error) {
-	e := &Engine{}
+	e, spare := &Engine{}, &sandbox.Spare{}
+	defer spare.Close()
+	if program, err := options.sandboxProgram(); err == nil && len(options.Policies) > 0 {
+		spare.Start(program)
+	}
 	if !options.WithoutBuiltIn {
 		e.addBuiltIn(options)
 	}
-	if err := e.addPolicies(options); err != nil {
+	if err := e.addPolicies(options, spare); err != nil {
 		return nil, err
 	}
 	parallel.Each(len(e.units), func(i int) { e.units[i].describe(ctx) })
@@ -57,7 +62,7 @@ func Load(ctx context.Context, options Options) (*Engine, error) {
 	return e, nil
 }
 
-func (e *Engine) addPolicies(options Options) error {
+func (e *Engine) addPolicies(options Options, spare *sandbox.Spare) error {
 	key, err := pack.ReadPublicKey(options.VerificationKey)
 	if err != nil {
 		return err
@@ -77,7 +82,7 @@ func (e *Engine) addPolicies(options Options) error {
 			if err := e.addCorrections(source, options.mayRemoveCapabilities(absolute)); err != nil {
 				return err
 			}
-			units, err := sandboxedUnits(source, options)
+			units, err := sandboxedUnits(source, options, spare)
 			if err != nil {
 				return err
 			}

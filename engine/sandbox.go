@@ -23,16 +23,6 @@ func Init() {
 	initialized.Store(true)
 }
 
-// StartSandbox starts the child process for the first third-party checks that [Load] will meet, so that it is ready by then.
-// It is for a program that lives only for milliseconds. stop ends the child unless Load has taken it.
-func StartSandbox() (stop func()) {
-	program, err := Options{}.sandboxProgram()
-	if err != nil {
-		return func() {} // Load says why
-	}
-	return sandbox.StartSpare(program)
-}
-
 func (o Options) sandboxProgram() (string, error) {
 	switch {
 	case o.Helper != "":

@@ -33,7 +33,7 @@ type unit struct {
 	err      error
 }
 
-func sandboxedUnits(source *pack.Pack, options Options) ([]*unit, error) {
+func sandboxedUnits(source *pack.Pack, options Options, spare *sandbox.Spare) ([]*unit, error) {
 	program, err := options.sandboxProgram()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Path, err)
@@ -41,7 +41,7 @@ func sandboxedUnits(source *pack.Pack, options Options) ([]*unit, error) {
 	var units []*unit
 	add := func(file, language, logPrefix string, code sandbox.Code) {
 		log := &lineWriter{prefix: logPrefix, emit: options.Log}
-		worker := &sandbox.Worker{Program: program, Code: code, Timeout: cmp.Or(options.Timeout, DefaultTimeout), Log: log}
+		worker := &sandbox.Worker{Program: program, Spare: spare, Code: code, Timeout: cmp.Or(options.Timeout, DefaultTimeout), Log: log}
 		units = append(units, &unit{file: file, language: language, log: log, worker: worker})
 	}
 	if len(source.Rego) > 0 {

@@ -2,27 +2,25 @@ package sandbox
 
 import "sync/atomic"
 
-// spare is a child that was started before anyone had code for it.
-var spare atomic.Pointer[process]
+// Spare is a child that starts while its code is still being read and verified. The first worker that needs one takes it.
+type Spare struct{ process atomic.Pointer[process] }
 
-// StartSpare starts a child for the next worker of this program. stop ends it unless a worker has taken it.
-func StartSpare(program string) (stop func()) {
-	started, err := start(program)
-	if err != nil {
-		return func() {} // the worker will try again, and say why
-	}
-	if earlier := spare.Swap(started); earlier != nil {
-		earlier.stop()
-	}
-	return func() {
-		if spare.CompareAndSwap(started, nil) {
-			started.stop()
-		}
+// Start leaves it to the worker to say why a child cannot start.
+func (s *Spare) Start(program string) {
+	if started, err := start(program); err == nil {
+		s.process.Store(started)
 	}
 }
 
-func takeOrStart(program string) (*process, error) {
-	if waiting := spare.Load(); waiting != nil && waiting.command.Args[0] == program && spare.CompareAndSwap(waiting, nil) {
+// Close ends the child unless it was taken.
+func (s *Spare) Close() {
+	if left := s.process.Swap(nil); left != nil {
+		left.stop()
+	}
+}
+
+func (s *Spare) takeOrStart(program string) (*process, error) {
+	if waiting := s.process.Swap(nil); waiting != nil {
 		return waiting, nil
 	}
 	return start(program)

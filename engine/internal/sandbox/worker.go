@@ -23,6 +23,7 @@ type Inventory struct{ JSON []byte }
 // Worker runs one [Code], and starts its child again after it was killed. It is safe for concurrent use.
 type Worker struct {
 	Program string
+	Spare   *Spare
 	Code    Code
 	Timeout time.Duration
 	Log     io.Writer
@@ -87,7 +88,7 @@ func (w *Worker) prepare(ctx context.Context, inventory *Inventory) (err error) 
 		timeout = max(w.Timeout, leastTimeForWASM)
 	}
 	if w.process == nil || w.process.ended {
-		if w.process, err = takeOrStart(w.Program); err != nil {
+		if w.process, err = w.Spare.takeOrStart(w.Program); err != nil {
 			return err
 		}
 		w.holds = nil
