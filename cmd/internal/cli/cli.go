@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ func Main(args []string) (code int) {
 
 	certs.Trust(http.DefaultTransport.(*http.Transport))
 
-	root := newRoot(out)
+	root := rootFor(out, args)
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") && input.IsBareWord(args[0]) {
 		root.Args = nil // cobra then suggests the nearest command, before it looks at any flag
 	}
@@ -72,7 +73,25 @@ func Main(args []string) (code int) {
 	return 0
 }
 
+// rootFor spares a hook, which runs for every call and lives for milliseconds, the other commands and the first collections.
+func rootFor(out *console.Console, args []string) *cobra.Command {
+	if len(args) < 2 || args[0] != "hook" || clientAmong(args[1:2]) == "" {
+		return newRoot(out)
+	}
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	return rootOf(out, hookCommand)
+}
+
 func newRoot(out *console.Console) *cobra.Command {
+	return rootOf(out,
+		scanCommand, weighCommand, inventoryCommand, fixCommand, validateCommand, serveCommand, gatewayCommand, auditCommand, mcpCommand,
+		analyzeCommand, consolidateCommand, reportCommand, scorecardCommand, diffCommand, dumpCommand, capturePhasesCommand,
+		loginCommand, logoutCommand, policyCommand, usageCommand, hookCommand,
+	)
+}
+
+func rootOf(out *console.Console, commands ...func(*command)) *cobra.Command {
 	// Without a command, the program scans.
 	root := define(out, scanCommand)
 	root.Use, root.Version = "mcp-checkup [COMMAND] [TARGET...]", version.String()
@@ -95,11 +114,7 @@ func newRoot(out *console.Console) *cobra.Command {
 	level.shown = "warn"
 	root.PersistentFlags().Var(level, "log-level", "what to log on stderr: trace, debug, info, warn, error or off")
 	complete(root, "log-level", func() []string { return levels })
-	for _, definition := range []func(*command){
-		scanCommand, weighCommand, inventoryCommand, fixCommand, validateCommand, serveCommand, gatewayCommand, auditCommand, mcpCommand,
-		analyzeCommand, consolidateCommand, reportCommand, scorecardCommand, diffCommand, dumpCommand, capturePhasesCommand,
-		loginCommand, logoutCommand, policyCommand, usageCommand, hookCommand,
-	} {
+	for _, definition := range commands {
 		root.AddCommand(define(out, definition))
 	}
 	return root
