@@ -181,6 +181,8 @@ type Config struct {
 	Host string `json:"host,omitempty"`
 	// Every package that the entry fetches and runs, in the order of its command.
 	Packages []Package `json:"packages,omitzero"`
+	// Every host from which it may fetch them, or what they depend on, sorted.
+	Registries []string `json:"registries,omitzero"`
 	// Every host that the entry names or fetches from, sorted: in lower case and ASCII, without port, brackets or a final dot.
 	Hosts []string `json:"hosts,omitzero"`
 	// The programs and scripts of this machine that it runs, other than the launchers that are known.

@@ -15,6 +15,13 @@ const (
 	EcosystemURL = "url"
 )
 
+// What can choose the registry of a [Package].
+const (
+	SetByEntry  = "entry"
+	SetByFolder = "folder"
+	SetByUser   = "user"
+)
+
 // Package is something that an entry fetches and runs.
 type Package struct {
 	// "npm", "pypi", "oci", "golang", "jsr", "nuget", "smithery", "git" or "url".
@@ -25,8 +32,10 @@ type Package struct {
 	Version string `json:"version,omitempty"`
 	// Its package URL, which has a version only if that is exact.
 	PURL string `json:"purl"`
-	// The host that it is fetched from. Where several may serve it, this is the first, and all are among the hosts.
+	// The host that it is fetched from. Where several may serve it, this is the first, and all are among the registries.
 	Registry string `json:"registry"`
+	// What has chosen that registry in place of the usual one: the "entry", a file in its "folder", or one of the "user".
+	RegistrySetBy string `json:"registry_set_by,omitempty"`
 }
 
 // Launcher says whether an entry could be read in full.

@@ -26,6 +26,7 @@ func (b *Builder) maskConfig(config sdk.Config) sdk.Config {
 	masked.Package = mask.Replace(config.Package, b.masker.FindInURL(config.Package))
 	masked.Version, masked.Cwd = b.masker.Text(config.Version), b.masker.Text(config.Cwd)
 	masked.Host = b.masker.URLPart(config.URL, config.Host)
+	b.maskReach(&masked)
 	masked.Query = []string{}
 	for _, name := range config.Query {
 		masked.Query = append(masked.Query, b.masker.URLPart(config.URL, name))

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/capability"
@@ -70,6 +71,13 @@ func findLookalikes(server sdk.Server) []sdk.Lookalike {
 	}
 	if server.Config.Package != "" {
 		add(sdk.Place{Pointer: "/config/package"}, "package", server.Config.Package, knownNames().Package)
+	}
+	asOne := strings.NewReplacer("_", "-", ".", "-")
+	for i, other := range server.Config.Packages {
+		isNamed := other.Ecosystem == sdk.EcosystemNPM || other.Ecosystem == sdk.EcosystemPyPI
+		if isNamed && !strings.EqualFold(asOne.Replace(other.Name), asOne.Replace(server.Config.Package)) {
+			add(sdk.Place{Pointer: "/config" + indexPointer("packages", i)}, "package", other.Name, knownNames().Package)
+		}
 	}
 	add(sdk.Place{Pointer: "/name"}, "brand", server.Name, knownNames().Brand)
 	if server.Config.Host != "" {

@@ -40,6 +40,9 @@ func Read(location string, key *PublicKey) ([]*Pack, error) {
 	case key != nil:
 		return nil, fmt.Errorf("%s: it is not a signed pack, and %s is set as the verification key; build it with policy build --signing-key", location, key.Path)
 	}
+	if err := source.checkAllIsLoaded(reader.others); err != nil {
+		return nil, err
+	}
 	source.Digest = ContentDigest(slices.Concat(source.Rego, source.WASM, source.Data, source.Corrections))
 	source.Ignored = reader.archives
 	return []*Pack{source}, nil
@@ -69,6 +72,8 @@ func stem(location string) string {
 type folderReader struct {
 	pack     *Pack
 	archives []string
+	// others are the files of no known kind, without their content.
+	others []File
 }
 
 // notChecks are folders that hold an author's fixtures and tools.
@@ -106,6 +111,8 @@ func (r *folderReader) readFile(location, name string, info fs.FileInfo) error {
 	case "":
 		if strings.HasSuffix(name, ".tar.gz") || strings.HasSuffix(name, ".tgz") {
 			r.archives = append(r.archives, location)
+		} else {
+			r.others = append(r.others, File{Name: name, Path: location})
 		}
 		return nil
 	case ".wasm":

@@ -82,7 +82,7 @@ var asOPA = json.JoinOptions(json.Deterministic(true), json.MatchCaseInsensitive
 // OPA finds METADATA only in lines that end in a line feed.
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// kind returns ".rego", ".wasm", ".json", ".yaml" or the manifest's name, and "" for a file that is not part of a pack.
+// kind returns ".rego", ".wasm", ".json", ".yaml", ".csv" or the manifest's name, and "" for a file that is not part of a pack.
 func kind(name string) string {
 	switch extension := strings.ToLower(path.Ext(name)); {
 	case name == manifestFile:
@@ -90,6 +90,8 @@ func kind(name string) string {
 	case strings.HasPrefix(path.Base(name), "."):
 	case extension == ".yml":
 		return ".yaml"
+	case extension == ".csv" || extension == ".tsv":
+		return ".csv"
 	case extension == ".rego" || extension == ".wasm" || extension == ".json" || extension == ".yaml":
 		return extension
 	}
@@ -119,6 +121,8 @@ func (p *Pack) add(file File) (err error) {
 		} else {
 			p.Data = append(p.Data, file)
 		}
+	case ".csv":
+		p.Data = append(p.Data, file)
 	case manifestFile:
 		err = p.addManifest(file.Content)
 	}

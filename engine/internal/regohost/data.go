@@ -1,16 +1,20 @@
 package regohost
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/util"
+	"go.yaml.in/yaml/v3"
 )
 
-// Document is a JSON or YAML file of a pack.
+// Document is a JSON, YAML or CSV file of a pack.
 type Document struct {
 	Name    string // inside the pack, with slashes
 	Path    string // as errors show it
@@ -35,12 +39,9 @@ func loadData(source Source) (map[string]any, error) {
 
 // addDocument merges a document into the data at its folder's path, as opa does.
 func addDocument(data map[string]any, file Document) error {
-	var value any
-	if err := util.Unmarshal(file.Content, &value); err != nil {
-		return fmt.Errorf("invalid data: %w; correct the file or move it out of the policy path", err)
-	}
-	if value == nil {
-		return nil
+	value, err := decodeDocument(file)
+	if err != nil || value == nil {
+		return err
 	}
 	folders := strings.Split(file.Name, "/")
 	for _, folder := range slices.Backward(folders[:len(folders)-1]) {
@@ -53,7 +54,51 @@ func addDocument(data map[string]any, file Document) error {
 	return merge(data, object, "data")
 }
 
-func merge(into, from map[string]any, path string) error {
+func decodeDocument(file Document) (value any, err error) {
+	extension := path.Ext(file.Name)
+	switch strings.ToLower(extension) {
+	case ".csv", ".tsv":
+		rows, err := decodeTable(file.Content)
+		return map[string]any{strings.TrimSuffix(path.Base(file.Name), extension): rows}, err
+	case ".yaml", ".yml":
+		err = checkYAML(file.Content)
+	}
+	if err == nil {
+		err = util.Unmarshal(file.Content, &value)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("invalid data: %w; correct the file or move it out of the policy path", err)
+	}
+	return value, nil
+}
+
+// checkYAML finds what OPA's reader drops in silence: a second document, and the first of two equal keys.
+func checkYAML(content []byte) error {
+	documents := yaml.NewDecoder(bytes.NewReader(content))
+	for isFirst := true; ; isFirst = false {
+		var document yaml.Node
+		if err := documents.Decode(&document); errors.Is(err, io.EOF) || err != nil && isFirst {
+			return nil // OPA's reader words the fault
+		} else if err != nil {
+			return err
+		}
+		if !isFirst && len(document.Content) > 0 && document.Content[0].Tag != "!!null" {
+			return fmt.Errorf("a second document starts at line %d, and only one is read", document.Line)
+		}
+		for pending := []*yaml.Node{&document}; len(pending) > 0; pending = append(pending[1:], pending[0].Content...) {
+			lines := map[string]int{}
+			for i := 0; pending[0].Kind == yaml.MappingNode && i < len(pending[0].Content); i += 2 {
+				key := pending[0].Content[i]
+				if first := lines[key.Value]; first > 0 && key.Kind == yaml.ScalarNode && key.Value != "<<" {
+					return fmt.Errorf("line %d repeats the key of line %d, whose value would be lost", key.Line, first)
+				}
+				lines[key.Value] = key.Line
+			}
+		}
+	}
+}
+
+func merge(into, from map[string]any, place string) error {
 	for _, key := range slices.Sorted(maps.Keys(from)) {
 		present, exists := into[key]
 		if !exists {
@@ -63,9 +108,9 @@ func merge(into, from map[string]any, path string) error {
 		presentObject, wasObject := present.(map[string]any)
 		object, isObject := from[key].(map[string]any)
 		if !wasObject || !isObject {
-			return fmt.Errorf("another data file also sets %s.%s; keep it in one file", path, key)
+			return fmt.Errorf("another data file also sets %s.%s; keep it in one file", place, key)
 		}
-		if err := merge(presentObject, object, path+"."+key); err != nil {
+		if err := merge(presentObject, object, place+"."+key); err != nil {
 			return err
 		}
 	}

@@ -28,9 +28,39 @@ findings contains lib.on_config(server, "package", summary, "") if {
 	name := server.config.package
 	not name in data.params.L01.ignored_packages
 	not is_pinned(name, object.get(server.config, "version", ""))
-	not is_low_risk(server)
+	not is_low_risk(server, name, object.get(server.config, "version", ""))
 	summary := sprintf("%s has no exact version%s", [name, stake(server)])
 }
+
+# A package beside that one, or behind a wrapper or a bridge.
+findings contains lib.on_config(server, sprintf("packages/%d", [i]), summary, "") if {
+	some server in input.servers
+	some i, other in server.config.packages
+	other.ecosystem in {"npm", "pypi", "oci", "golang", "jsr", "nuget", "git"}
+	not is_judged_as_written(other, server.config)
+	not other.name in data.params.L01.ignored_packages
+	version := object.get(other, "version", "")
+	not is_pinned(concat("@", [other.name, version]), version)
+	not is_low_risk(server, other.name, version)
+	summary := sprintf("%s has no exact version%s", [other.name, stake(server)])
+}
+
+is_judged_as_written(other, config) if folded(other.name) == folded(config.package)
+
+is_judged_as_written(other, config) if {
+	other.ecosystem in {"oci", "git"}
+	written := concat("@", [config.package, object.get(config, "version", "")])
+	contains(lower(written), regex.replace(lower(other.name), `^.*/`, ""))
+}
+
+is_judged_as_written(other, config) if startswith(config.version, concat("", ["npm:", other.name]))
+
+is_judged_as_written(other, config) if {
+	other.name == "mcp-checkup"
+	config.behind
+}
+
+folded(name) := regex.replace(lower(name), `[-_.]+`, "-")
 
 stake(server) := sprintf(", and each new release is handed %s", [lib.summarize(names, 3)]) if {
 	names := [name | some name in server.config.env; holds_a_secret(server, name)]
@@ -60,13 +90,13 @@ secrets_in(server, name) := {secret |
 	secret.pointer == concat("", ["/config/env/", name])
 }
 
-is_low_risk(server) if {
-	strings.any_prefix_match(server.config.package, data.params.L01.known_publishers)
+is_low_risk(server, name, version) if {
+	strings.any_prefix_match(name, data.params.L01.known_publishers)
 	stake(server) == ""
 	not has_an_address(server)
 
 	# In place of a version there may be an address or an alias, which is anyone's code.
-	regex.match(`^[\w.^~*<>=-]*$`, object.get(server.config, "version", ""))
+	regex.match(`^[\w.^~*<>=-]*$`, version)
 }
 
 has_an_address(server) if {

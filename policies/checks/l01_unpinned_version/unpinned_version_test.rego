@@ -35,3 +35,18 @@ findings(servers) := found if {
 	params := {"ignored_packages": [], "known_publishers": ["@big/"], "secret_words": ["token"]}
 	found := unpinned_version.findings with input.servers as servers with data.params.L01 as params
 }
+
+test_other_packages_are_judged_once if {
+	packages := [
+		{"ecosystem": "pypi", "name": "a-b"},
+		{"ecosystem": "pypi", "name": "extra"},
+		{"ecosystem": "pypi", "name": "pinned", "version": "1.0"},
+		{"ecosystem": "pypi", "name": "mcp-checkup"},
+	]
+	found := findings([{"name": "s", "config": {"package": "A_b", "packages": packages, "behind": "proxy"}}])
+	{finding.pointer | some finding in found} == {"/config/package", "/config/packages/1"}
+	image := {"ecosystem": "oci", "name": "docker.io/library/node"}
+	count(findings([{"name": "s", "config": {"package": "node", "packages": [image]}}])) == 1
+	alias := {"ecosystem": "npm", "name": "b"}
+	count(findings([{"name": "s", "config": {"package": "a", "version": "npm:b", "packages": [alias]}}])) == 1
+}

@@ -42,6 +42,8 @@ func (m *Means) pinnedSpec(server *discover.Server) (string, discover.Request, e
 	switch {
 	case isPackage && server.Launch.StartsContainer():
 		return "", request, fmt.Errorf("the image of %s is in no file; add the digest that docker images --digests shows", server.Name)
+	case len(server.Config.Packages) > 1 && server.Config.Behind == "" && (!isPackage || isExact().MatchString(request.Version)):
+		return "", request, fmt.Errorf("%s runs several packages; give each an exact version in its command", server.Name)
 	case !isPackage || !registryName().MatchString(name) || strings.ContainsAny(request.Version, ":/${"):
 		return "", request, fmt.Errorf("%s does not name a package of a registry; name a commit or a version in its command", server.Name)
 	}
@@ -81,3 +83,5 @@ func valuesOf(request discover.Request, flags ...string) (values []string) {
 	}
 	return values
 }
+
+var isExact = lazyregexp.New(`^v?\d+(\.\d+){2}`)

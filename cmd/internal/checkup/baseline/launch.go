@@ -23,8 +23,10 @@ type Launch struct {
 	HeadersHelperHash string   `json:"headers_helper_hash,omitempty"`
 	Host              string   `json:"host,omitempty"`
 	Package           string   `json:"package,omitempty"`
-	URL               string   `json:"url,omitempty"`
-	Version           string   `json:"version,omitempty"`
+	// Registries has "default", and the hosts that the entry or its folder chooses instead. An older pin has none, and is not compared.
+	Registries []string `json:"registries,omitempty"`
+	URL        string   `json:"url,omitempty"`
+	Version    string   `json:"version,omitempty"`
 
 	// isExpanded is true if a client may have filled in the variables by now, as it has before it starts a proxy.
 	isExpanded bool
@@ -59,7 +61,22 @@ func launchOf(config sdk.Config) *Launch {
 	for _, arg := range config.Args {
 		launch.Args = append(launch.Args, portable(arg))
 	}
+	if !launch.isExpanded {
+		launch.Registries = chosenRegistries(config.Packages)
+	}
 	return launch
+}
+
+// chosenRegistries leaves out a mirror that the user has set, which differs between machines.
+func chosenRegistries(packages []sdk.Package) (hosts []string) {
+	for _, p := range packages {
+		if p.RegistrySetBy == sdk.SetByEntry || p.RegistrySetBy == sdk.SetByFolder {
+			hosts = append(hosts, cmp.Or(p.Registry, "unknown"))
+		} else {
+			hosts = append(hosts, "default")
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(hosts)))
 }
 
 var hole = lazyregexp.New(regexp.QuoteMeta(mask.Placeholder) + `|\$\{\{[^}]*\}\}|\$\{[^}]*\}|\{(?:env|file):[^}]*\}|\$[A-Za-z_]\w*`)
@@ -95,6 +112,9 @@ func (l *Launch) differencesFrom(was *Launch) (fields []sdk.FieldChange) {
 	if !l.isExpanded { // a proxy or a gateway is not told of these
 		compare("cwd", []string{was.Cwd}, []string{l.Cwd})
 		compare("headers_helper_hash", []string{was.HeadersHelperHash}, []string{l.HeadersHelperHash})
+	}
+	if fields == nil && was.Registries != nil && l.Registries != nil {
+		compare("registries", was.Registries, l.Registries)
 	}
 	// These follow from the others, but cannot be told from a variable that was not expanded.
 	if fields != nil && was.Package != l.Package {

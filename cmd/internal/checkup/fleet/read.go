@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -85,6 +86,10 @@ func Parse(path string, data []byte) (*sdk.Inventory, error) {
 	}
 	if err != nil {
 		return nil, &textfile.Error{Path: path, Err: err}
+	}
+	for i := range inventory.Servers {
+		config := &inventory.Servers[i].Config
+		reach.Complete(config, reach.Stored(*config))
 	}
 	// An inventory that another program has given artifacts may not list the fact.
 	if len(inventory.Artifacts) > 0 && !slices.Contains(inventory.Facts, sdk.FactArtifacts) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -145,7 +146,9 @@ type Server struct {
 	// Origins has an element for each entry that leads to it.
 	Origins []Origin
 
-	entry entry // unset for a server that was typed or is a dump
+	// reached is what Config says of packages, hosts and programs.
+	reached reach.Facts
+	entry   entry // unset for a server that was typed or is a dump
 }
 
 // Transport returns the server's transport, as sdk names it.

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 )
 
-// runner is a program that fetches a package and runs it.
+// runner is a program that fetches a package and runs it. This table gives a config's one package as it is written, on which pins,
+// fingerprints and servers' names rest. Package reach finds all that an entry reaches.
 type runner struct {
 	commands []string // each is a program and its subcommands
 	// packageFlags name the package, and valueFlags take some other value.
@@ -41,13 +43,7 @@ var runners = []runner{
 }
 
 // ProgramName drops the folder and a Windows extension, on any system.
-func ProgramName(command string) string {
-	name := strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:])
-	for _, extension := range []string{".exe", ".cmd", ".bat"} {
-		name = strings.TrimSuffix(name, extension)
-	}
-	return name
-}
+func ProgramName(command string) string { return reach.ProgramName(command) }
 
 // unwrapped drops the programs that only start another.
 func unwrapped(line []string) []string {

@@ -21,7 +21,7 @@ type Request struct {
 func (s *Server) Request() (Request, bool) {
 	r, rest := findRunner(s.Config.Command, s.Config.Args)
 	if r == nil {
-		return Request{}, false
+		return s.wrappedRequest()
 	}
 	line := unwrapped(append([]string{ProgramName(s.Config.Command)}, s.Config.Args...))
 	request := Request{Runner: strings.Join(line[:len(line)-len(rest)], " "), Spec: r.findSpec(rest)}
@@ -34,6 +34,24 @@ func (s *Server) Request() (Request, bool) {
 	}
 	request.Options = rest[:min(end, len(rest))]
 	return request, request.Spec != ""
+}
+
+// wrappedRequest is for a runner behind a wrapper or a bridge, such as op run.
+func (s *Server) wrappedRequest() (Request, bool) {
+	if len(s.reached.Packages) != 1 || s.reached.Requests[0].IsElsewhere {
+		return Request{}, false
+	}
+	asked := s.reached.Requests[0]
+	r, _ := findRunner(strings.Fields(asked.Launcher)[0], strings.Fields(asked.Launcher)[1:])
+	// The spec must be written out, since the value of a variable may be a secret.
+	if r == nil || !strings.Contains(strings.Join(s.Config.Args, " "), asked.Spec) {
+		return Request{}, false
+	}
+	groups := r.spec.FindStringSubmatch(asked.Spec)
+	if groups == nil {
+		return Request{}, false
+	}
+	return Request{Runner: asked.Launcher, Spec: asked.Spec, Name: groups[1], Version: groups[2], Options: asked.Options}, true
 }
 
 // Respell returns the edit that gives the entry's package another spec. It also fits once the entry is behind the proxy.

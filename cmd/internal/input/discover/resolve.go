@@ -172,6 +172,7 @@ func (c *Configs) resolve(e entry, trust Trust) *Server {
 		server.Launch.Ambient = e.client.ambient(variables.environment, projectDir)
 	}
 
+	isWhole := f.EnvFile == "" || f.Command == ""
 	switch {
 	case !trust.allows(e):
 		server.holdBack("this project is not trusted")
@@ -182,6 +183,8 @@ func (c *Configs) resolve(e entry, trust Trust) *Server {
 			server.Warnings = append(server.Warnings, "its envFile is in this project and was not read; pass --trust-project to read it")
 		} else if err := server.Launch.addEnvFile(path); err != nil {
 			server.Status, server.Reason = sdk.StatusFailed, err.Error()
+		} else {
+			isWhole = true
 		}
 	}
 	if server.Status == "" && len(variables.missing) > 0 {
@@ -207,6 +210,7 @@ func (c *Configs) resolve(e entry, trust Trust) *Server {
 	server.Config.Env = union(server.Config.Env, f.namedEnv)
 	server.Config.Headers = union(server.Config.Headers, slices.Collect(maps.Keys(f.namedHeaders)))
 	server.Config.AutoApprove, server.Config.Folders = union(f.autoApprove, nil), variables.shownFolders
+	server.findReachOf(f, *variables, isWhole)
 	return server
 }
 

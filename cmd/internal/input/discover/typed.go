@@ -37,22 +37,28 @@ func IsURL(target string) bool {
 	return strings.HasPrefix(target, "http://") || strings.HasPrefix(target, "https://")
 }
 
-func typed(name string, launch Launch) *Server {
-	server := &Server{
+func named(name string, launch Launch) *Server {
+	return &Server{
 		Name: name, Clients: []string{namedClient.id}, Launch: launch, NamedUses: []Use{{}},
 		Config: sdk.Config{Scope: scopeNamed, Names: []string{name}},
 	}
+}
+
+func typed(name string, launch Launch) *Server {
+	server := named(name, launch)
 	describe(&server.Config, launch, launch.Command, launch.Args, launch.URL)
+	server.findReachHere()
 	return server
 }
 
 // FromFile returns a server of a file that is no client's config. written is its launch before the variables were expanded.
 func FromFile(name, path string, launch, written Launch, substituted map[string]string) *Server {
-	server := typed(name, launch)
+	server := named(name, launch)
 	server.Substituted, server.Config.File, server.Config.Auth = substituted, path, nil
 	server.Written = []engine.Written{written.asWritten(path)}
 	server.Written[0].References = everywhere("${NAME}")
 	describe(&server.Config, launch, written.Command, written.Args, written.URL)
+	server.findReachHere()
 	return server
 }
 

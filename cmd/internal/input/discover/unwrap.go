@@ -85,6 +85,11 @@ func (s *Server) Adopt(server *Server, isFirst bool) {
 	server.entry.project, server.Config.Scope, server.Config.SwitchedOff = s.entry.project, s.Config.Scope, s.Config.SwitchedOff
 	server.Config.AutoApprove, server.Config.ApprovedBy, server.Origins = s.Config.AutoApprove, s.Config.ApprovedBy, s.Origins
 	server.Config.Approvals, server.NamedUses = s.Config.Approvals, s.NamedUses
+	if why := server.reached.WhyNot; s.Untrusted { // its env files must not show
+		if server.findReachHere(); why != "" {
+			server.DoubtReach(why)
+		}
+	}
 	if s.Status != "" {
 		server.Status, server.Reason = s.Status, s.Reason
 	}

@@ -45,6 +45,8 @@ type expander struct {
 	// blind keeps the user's variables out of an entry that is not trusted.
 	blind       bool
 	environment environment
+	// keepsUnsure leaves a reference in place where the client may have a value that is not seen here.
+	keepsUnsure bool
 
 	substituted, shownFolders map[string]string
 	unset                     []string
@@ -79,7 +81,8 @@ func (e *expander) expand(text string) string {
 		if value, known := e.folderVariable(name); known {
 			return value, true
 		}
-		return e.valueVariable(name)
+		value, known := e.valueVariable(name)
+		return value, known && (!e.keepsUnsure || value != "" && !e.blind)
 	})
 }
 

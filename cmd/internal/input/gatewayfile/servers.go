@@ -93,6 +93,7 @@ func (s *Server) resolve(path string, f *File) error {
 	s.Resolved = discover.FromFile(s.Name, path, launch, written, values)
 	if s.Resolved.Config.Behind = sdk.BehindGateway; unset != nil {
 		s.Resolved.Status, s.Resolved.Reason = sdk.StatusNotStarted, unset.Error()
+		s.Resolved.DoubtReach("it uses a variable or a folder that is not at hand")
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
@@ -129,6 +130,14 @@ func addLaunch(source *engine.Source, file string, written sdk.RawJSON) error {
 		config.Env = slices.AppendSeq(config.Env, maps.Keys(next.Env))
 	}
 	config.Env = slices.Compact(slices.Sorted(slices.Values(config.Env)))
+	// A manifest is not started here, so the files and variables of this machine say nothing about it.
+	declared := reach.Stored(config)
+	maps.Copy(declared.Env, base.Env)
+	facts := reach.Of(declared)
+	if len(base.Overrides) > 0 {
+		facts.Doubt("its manifest has other commands or variables for some platforms")
+	}
+	facts.Fill(&config)
 	config.File, config.Line, config.Scope, config.Names = file, 1, source.Config.Scope, source.Config.Names
 	all, err := discover.FromCommand(launch.Join(append([]string{config.Command}, config.Args...)), env)
 	if err == nil {
