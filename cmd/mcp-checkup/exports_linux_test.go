@@ -58,7 +58,8 @@ func checkCycloneDX(t *testing.T, text string) {
 	}
 	entries := map[string]int{}
 	const declared = `[metadata.component.bom-ref,components.#.bom-ref,services.#.bom-ref,vulnerabilities.#.bom-ref]`
-	const used = `[dependencies.#.ref,dependencies.#.dependsOn,compositions.#.assemblies,compositions.#.dependencies,vulnerabilities.#.affects.#.ref]`
+	const used = `[dependencies.#.ref,dependencies.#.dependsOn,` +
+		`compositions.#.assemblies,compositions.#.dependencies,vulnerabilities.#.affects.#.ref]`
 	refs := func(path string) []gjson.Result { return gjson.Get(text, path+`|@flatten:{"deep":true}`).Array() }
 	for _, ref := range refs(declared) {
 		entries[ref.Str]++
@@ -81,7 +82,8 @@ func readCSV(t *testing.T, text string) (rows []map[string]string) {
 		t.Fatal(err)
 	}
 	formula := regexp.MustCompile(`^[\pZ\s"]*[-=+@＝＋－＠]`)
-	if cells := slices.Concat(slices.Concat(records...), regexp.MustCompile("[;\n]").Split(text, -1)); slices.ContainsFunc(cells, formula.MatchString) {
+	cells := slices.Concat(slices.Concat(records...), regexp.MustCompile("[;\n]").Split(text, -1))
+	if slices.ContainsFunc(cells, formula.MatchString) {
 		t.Errorf("%q is a formula", cells[slices.IndexFunc(cells, formula.MatchString)])
 	}
 	for _, record := range records[1:] {
@@ -109,8 +111,10 @@ func exportSetup(t *testing.T) (folder string, args []string) {
 	if err := os.Mkdir(filepath.Join(folder, "tidy"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	writeText(t, filepath.Join(folder, "tidy", "SKILL.md"), "---\nname: tidy\ndescription: Tidies a folder. Use it when asked to clean up.\n---\nSort the files.\n")
-	writeText(t, filepath.Join(folder, "waiver.toml"), "[[waiver]]\ncheck = 'L01'\nserver = 'again'\nreason = 'a;=1'\nexpires = 2099-01-01\n")
+	writeText(t, filepath.Join(folder, "tidy", "SKILL.md"),
+		"---\nname: tidy\ndescription: Tidies a folder. Use it when asked to clean up.\n---\nSort the files.\n")
+	writeText(t, filepath.Join(folder, "waiver.toml"),
+		"[[waiver]]\ncheck = 'L01'\nserver = 'again'\nreason = 'a;=1'\nexpires = 2099-01-01\n")
 	return folder, []string{"--no-connect", "--config", "mcp.json", "./tidy"}
 }
 
@@ -126,6 +130,9 @@ func TestExportsOfAScan(t *testing.T) {
 	checkCycloneDX(t, bill)
 	refOf := func(name string) string { return gjson.Get(bill, `components.#(name=="`+name+`").bom-ref`).Raw }
 	for path, want := range map[string]string{
+		`components.#.purl|#`:                                             `3`,
+		`components.#(name=="acme-wiki").purl`:                            `"pkg:pypi/acme-wiki@1.2.0"`,
+		`components.#(type=="container").hashes.0.content`:                `"` + strings.Repeat("ab", 32) + `"`,
 		`components.#(name=="tidy").hashes.0.alg`:                         `"SHA-256"`,
 		`services.#.[name,endpoints]`:                                     `[["remote",["https://mcp.example.com:8443/a%20b/mcp"]],["varied"]]`,
 		`dependencies.#(ref==` + refOf("again") + `).dependsOn.0`:         refOf("@acme/notes"),
@@ -140,7 +147,8 @@ func TestExportsOfAScan(t *testing.T) {
 	var got []string
 	for _, row := range readCSV(t, table) {
 		if row["kind"] != "check" {
-			got = append(got, strings.Join(strings.Fields(fmt.Sprintln(row["kind"], row["status"], row["server"], row["artifact"], row["findings"], row["waiver_reason"])), " "))
+			cells := fmt.Sprintln(row["kind"], row["status"], row["server"], row["artifact"], row["findings"], row["waiver_reason"])
+			got = append(got, strings.Join(strings.Fields(cells), " "))
 		}
 	}
 	want := []string{
@@ -165,13 +173,19 @@ func TestExportsOfAFleet(t *testing.T) {
 	writeText(t, filepath.Join(fleet, "empty.json"), `{"inventory_version": 1, "servers": []}`)
 	// An earlier release wrote this one, or another program.
 	writeJSON(t, filepath.Join(fleet, "odd.json"), object{
-		"inventory_version": 1, "artifacts": []object{{"kind": "skill", "hash": "none"}}, "config_errors": []object{{"file": "x", "error": "-bad"}},
+		"inventory_version": 1, "artifacts": []object{{"kind": "skill", "hash": "none"}},
+		"config_errors": []object{{"file": "x", "error": "-bad"}},
 		"servers": []object{
-			{"name": "old", "transport": "stdio", "status": "failed", "config": object{"package": "old", "version": strings.Repeat("\x01", 2000)}},
-			{"name": "key", "transport": "http", "status": "failed", "config": object{"url": "https://u:hunter2#x@h.example/s/Zk3pQ9vLx2Rt7WbN4cYh8JmD/mcp;id=hunter2?k=hunter2"}},
+			{"name": "old", "transport": "stdio", "status": "failed", "config": object{
+				"package": "old", "version": strings.Repeat("\x01", 2000),
+			}},
+			{"name": "key", "transport": "http", "status": "failed", "config": object{
+				"url": "https://u:hunter2#x@h.example/s/Zk3pQ9vLx2Rt7WbN4cYh8JmD/mcp;id=hunter2?k=hunter2",
+			}},
 		},
 	})
-	cmd := command(t, "scan", "--inventory", fleet, "--only-check", "L01", "--format", "csv", "--format", "csv=r.csv", "-o", "r.cdx.json", "--format", "cyclonedx")
+	cmd := command(t, "scan", "--inventory", fleet, "--only-check", "L01",
+		"--format", "csv", "--format", "csv=r.csv", "-o", "r.cdx.json", "--format", "cyclonedx")
 	cmd.Dir = folder
 	table, err := cmd.Output()
 	if exitCodeOf(err) != 4 || string(table) != readText(t, filepath.Join(folder, "r.csv")) {
@@ -180,16 +194,19 @@ func TestExportsOfAFleet(t *testing.T) {
 	counts := map[string]int{}
 	for _, row := range readCSV(t, string(table)) {
 		counts[row["kind"]+" "+row["status"]]++
-		if row["kind"] == "finding" && row["server"] == "again" && row["labels"] == "machine=pc-"+strings.TrimSuffix(filepath.Base(row["inventory"]), ".json") {
+		if row["kind"] == "finding" && row["server"] == "again" &&
+			row["labels"] == "machine=pc-"+strings.TrimSuffix(filepath.Base(row["inventory"]), ".json") {
 			counts["again"]++
 		}
 	}
-	if counts["again"] != machines || counts["inventory not_read"] != 1 || counts["inventory no_gate"] < machines+1 || counts["config not_read"] != 1 {
+	if counts["again"] != machines || counts["inventory not_read"] != 1 || counts["inventory no_gate"] < machines+1 ||
+		counts["config not_read"] != 1 {
 		t.Error(counts)
 	}
 	bill := readText(t, filepath.Join(folder, "r.cdx.json"))
 	checkCycloneDX(t, bill)
-	const facts = `[components.#(name=="@acme/notes")#.properties.#(name=="mcp-checkup:inventories").value,compositions.0.assemblies.#(=="setup"),services.#]`
+	const facts = `[components.#(name=="@acme/notes")#.properties.#(name=="mcp-checkup:inventories").value,` +
+		`compositions.0.assemblies.#(=="setup"),services.#]`
 	if got := gjson.Get(bill, facts+"|@ugly").Raw; got != `[["60"],"setup",3]` || regexp.MustCompile("hunter2|Zk3pQ9").MatchString(bill) {
 		t.Errorf("%s\n%.3000s", got, gjson.Get(bill, "services"))
 	}
@@ -200,9 +217,13 @@ func TestExportsOfADiff(t *testing.T) {
 	const machines = 30
 	before, after := t.TempDir(), t.TempDir()
 	write := func(folder, machine, name string) {
-		writeJSON(t, filepath.Join(folder, machine+".json"), object{"inventory_version": 1, "labels": object{"machine": machine}, "servers": []object{
-			{"name": name, "transport": "stdio", "status": "ok", "config": object{"command": "npx", "args": []string{name}, "package": name}},
-		}})
+		writeJSON(t, filepath.Join(folder, machine+".json"), object{
+			"inventory_version": 1, "labels": object{"machine": machine}, "servers": []object{
+				{"name": name, "transport": "stdio", "status": "ok", "config": object{
+					"command": "npx", "args": []string{name}, "package": name,
+				}},
+			},
+		})
 	}
 	for i := range machines {
 		write(before, fmt.Sprint(i), "notes")
@@ -241,13 +262,16 @@ func TestACSVReplacesNothingThatItIsMadeFrom(t *testing.T) {
 	dump := filepath.Join(repository, "testdata/demo/weather.json")
 	writeText(t, filepath.Join(folder, "a.json"), mustRun(t, folder, "inventory", "--tools-json", dump))
 	writeText(t, filepath.Join(folder, "pack/names.csv"), "name\nweather\n")
-	for _, args := range [][]string{{"--inventory", "a.json", "a.json"}, {"--inventory", "a.json", "pack/names.csv"}, {"--tools-json", dump, "pack/names.csv"}} {
+	for _, args := range [][]string{
+		{"--inventory", "a.json", "a.json"}, {"--inventory", "a.json", "pack/names.csv"}, {"--tools-json", dump, "pack/names.csv"},
+	} {
 		file := filepath.Join(folder, args[2])
 		before, cmd := readText(t, file), command(t, "scan", "--policy", "pack", args[0], args[1], "--format", "csv="+args[2])
 		cmd.Dir = folder
 		output, err := cmd.CombinedOutput()
 		drafts, _ := filepath.Glob(filepath.Join(filepath.Dir(file), ".*.tmp"))
-		if exitCodeOf(err) != 4 || !strings.Contains(string(output), "the report is made from it") || readText(t, file) != before || drafts != nil {
+		if exitCodeOf(err) != 4 || !strings.Contains(string(output), "the report is made from it") ||
+			readText(t, file) != before || drafts != nil {
 			t.Errorf("%q: %v, %q\n%s", args, err, drafts, output)
 		}
 	}

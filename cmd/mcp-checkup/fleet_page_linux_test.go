@@ -43,8 +43,10 @@ func TestAFleetsPageIsSearchedAndFiltered(t *testing.T) {
 	matching := func(servers, packages, artifacts, findings int) {
 		t.Helper()
 		b.expect(`all("#fleet output")[0].value`,
-			fmt.Sprintf("Matching: servers %d of 152 · packages %d of 151 · artifacts %d of 1 · findings %d of 2", servers, packages, artifacts, findings))
-		b.expect(`all("[data-holders]").filter((row) => row.checkVisibility()).length`, fmt.Sprint(min(servers, 100)+min(packages, 100)+artifacts+findings))
+			fmt.Sprintf("Matching: servers %d of 152 · packages %d of 151 · artifacts %d of 1 · findings %d of 2",
+				servers, packages, artifacts, findings))
+		b.expect(`all("[data-holders]").filter((row) => row.checkVisibility()).length`,
+			fmt.Sprint(min(servers, 100)+min(packages, 100)+artifacts+findings))
 	}
 	const shown = `all("#lead-0 tbody tr:not([hidden])")`
 	keys := func(control, typed string) {

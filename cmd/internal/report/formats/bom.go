@@ -149,7 +149,8 @@ func (b *BOM) addServer(server sdk.Server) *bomPart {
 	}
 	// The release that exported it may have known fewer forms of a secret.
 	command := new(mask.Masker).Text(Joined(" ", config.Command, If(len(packages) == 0, strings.Join(config.Args, " "))))
-	part := b.part("server", entry, server.Name, server.Transport, server.Status, command, packages, hostsOf(config), entry.Endpoints, definitions)
+	part := b.part("server", entry,
+		server.Name, server.Transport, server.Status, command, packages, hostsOf(config), entry.Endpoints, definitions)
 	if part == nil {
 		return nil
 	}

@@ -133,7 +133,9 @@ func (s *Shared) cyclonedx() ([]byte, error) {
 			d.Dependencies = append(d.Dependencies, cdxDependency{part.Ref, append([]string{}, slices.Sorted(maps.Keys(part.needs))...)})
 		}
 	}
-	d.Compositions = Filter([]cdxComposition{incomplete, unknown}, func(c cdxComposition) bool { return len(c.Assemblies)+len(c.Dependencies) > 0 })
+	d.Compositions = Filter([]cdxComposition{incomplete, unknown}, func(c cdxComposition) bool {
+		return len(c.Assemblies)+len(c.Dependencies) > 0
+	})
 	text, err := inert.JSON(d)
 	if err != nil {
 		return nil, err

@@ -34,7 +34,8 @@ function filterFleet(bar) {
   const tables = [...document.querySelectorAll("table")].filter((table) => table.querySelector("[data-holders]")).map((table) => {
     const grid = /** @type {HTMLElement} */ (table.parentElement);
     const rows = new Map([...table.tBodies[0].rows].map((row) => [row, readRow(row)]));
-    const [none, more] = [make("p", { className: "note none", textContent: "None match." }), make("button", { type: "button", className: "more" })];
+    const none = make("p", { className: "note none", textContent: "None match." });
+    const more = make("button", { type: "button", className: "more" });
     grid.after(none, more);
     return { table, grid, rows, none, more, name: grid.ariaLabel?.toLowerCase(), room: ROWS_AT_ONCE };
   });
@@ -101,10 +102,12 @@ function filterFleet(bar) {
     /** @param {ReturnType<typeof readRow>} row */
     const isWanted = (row) => row.check && [row.severity, ""].includes(wantedSeverity) && [row.check, ""].includes(wantedCheck);
     // A severity or a check also narrows the other tables, to what has such a finding.
-    const affected = wantedSeverity || wantedCheck ? new Set(rows.filter((row) => isWanted(row) && whoHas(row, [])).flatMap((row) => row.on)) : null;
+    const affected = (wantedSeverity || wantedCheck) &&
+      new Set(rows.filter((row) => isWanted(row) && whoHas(row, [])).flatMap((row) => row.on));
     matches = new Map();
     for (const row of rows) {
-      const who = (!affected || isWanted(row) || affected.has(row.id ?? "")) && whoHas(row, words.filter((word) => !row.text.includes(word)));
+      const who = (!affected || isWanted(row) || affected.has(row.id ?? "")) &&
+        whoHas(row, words.filter((word) => !row.text.includes(word)));
       if (who) matches.set(row, who);
     }
   };
