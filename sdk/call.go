@@ -1,18 +1,29 @@
 package sdk
 
-// Call is a tool call that a gateway has not made yet.
+// Call is a tool call that has not been made yet.
 type Call struct {
-	// The server's name.
+	// The id of the client that calls, such as "claude-code". A gateway gives the client's own name for itself if it knows no id.
+	Client string `json:"client"`
+	// Whether the tool is the client's own, such as its shell. Only a hook sees those.
+	OwnTool bool `json:"own_tool"`
+	// The server's name, or the client's id for a tool of its own.
 	Server string `json:"server"`
 	// The tool's name on that server.
 	Tool string `json:"tool"`
-	// The tool's capabilities.
+	// The tool's capabilities. Those of a client's shell are what this very command does.
 	Capabilities []string `json:"capabilities"`
 	// The arguments, with secrets replaced.
 	Arguments Object `json:"arguments"`
 	// The kinds of those secrets, such as "github_token".
 	Secrets []string `json:"secrets"`
-	// The tools that this connection was let call before, each once, the most recent last.
+	// The programs that its command starts, without their folders, sorted.
+	Programs []string `json:"programs"`
+	// The hosts that its addresses and its command name, in lower case, sorted.
+	Hosts []string `json:"hosts"`
+	// The paths that it names, as they are written and, where that is known, in full and without links, sorted.
+	Paths []string `json:"paths"`
+	// The tools that this connection or conversation was let call before, each once, the most recent last.
+	// A command of the client's that both reads and sends stands here already with its reading.
 	Earlier []EarlierCall `json:"earlier"`
 }
 
@@ -22,7 +33,7 @@ type EarlierCall struct {
 	Server string `json:"server"`
 	// The tool's name; "" for the reading of resources, which counts as "reads_private".
 	Tool string `json:"tool"`
-	// The tool's capabilities.
+	// The capabilities of all those calls together.
 	Capabilities []string `json:"capabilities"`
 	// How often it was called.
 	Count int `json:"count"`

@@ -1,11 +1,14 @@
-// Package audit keeps the gateway's record of calls and refusals in SQLite, as a chain of keyed hashes.
+// Package audit keeps the record of a gateway's or a hook's calls and refusals in SQLite, as a chain of keyed hashes.
 package audit
 
 import (
 	"fmt"
 	"maps"
+	"os"
+	"os/user"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -71,6 +74,14 @@ type Event struct {
 	// Details are stored as given. Stats read duration_ms and success.
 	Details map[string]any
 }
+
+// LocalUser is whoever runs this program, and is taken for the client where that shows no token.
+var LocalUser = sync.OnceValue(func() string {
+	if current, err := user.Current(); err == nil {
+		return current.Username
+	}
+	return fmt.Sprint("uid ", os.Getuid())
+})
 
 // Offered is a tool that the model pays for.
 type Offered struct {

@@ -117,8 +117,8 @@ func (g gate) unreadArtifacts() {
 }
 
 // isLockedOnSurface is true for a locked check that a server could slip by not being started.
-func (g gate) isLockedOnSurface(outcome engine.Outcome) bool {
-	return outcome.Status == engine.Ran && g.Settings.IsLocked(outcome.ID) && !outcome.ReadsOnlyConfig
+func (p *Policy) isLockedOnSurface(outcome engine.Outcome) bool {
+	return outcome.Status == engine.Ran && p.Settings.IsLocked(outcome.ID) && !outcome.ReadsOnlyConfig
 }
 
 func (g gate) budgets() {

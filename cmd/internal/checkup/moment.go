@@ -25,6 +25,9 @@ func (p *Policy) AtResult(servers []sdk.Server, result *sdk.CallResult, masker *
 // JudgeMoment runs the chosen checks on a call or a result, and returns the findings that are not waived.
 // A check that has failed or could not run is an error, since nothing is known then.
 func (p *Policy) JudgeMoment(ctx context.Context, inventory *sdk.Inventory, isChosen func(engine.Check) bool) ([]Finding, error) {
+	if result := inventory.Result; result != nil && len(result.Passages)+len(result.Hidden) > 0 {
+		p.widenTo(sdk.FactResult)
+	}
 	r := &Result{Policy: p, Inventory: inventory}
 	err := r.judge(ctx, isChosen)
 	return r.Findings, cmp.Or(err, r.Fault, r.Unknown())

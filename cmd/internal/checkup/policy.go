@@ -50,6 +50,8 @@ type Policy struct {
 	hasHistory bool
 	// sight says where they were sought.
 	sight baseline.Sight
+	// ownFiles are the project's pins and settings. Each may be nil.
+	ownFiles []*projectFile
 	// isOfOne is true for a command that takes one server.
 	isOfOne bool
 	loading sync.Once
@@ -78,7 +80,8 @@ func open(ctx context.Context, options *Options, out *console.Console, configs [
 	if !options.SkipsPins && options.Baseline+options.WriteBaseline == "" {
 		ownPins = findProjectPins()
 	}
-	if err = p.decideTrust(ctx, configs, ownPins, ownSettings); err == nil {
+	p.ownFiles = []*projectFile{ownPins, ownSettings}
+	if err = p.decideTrust(ctx, configs, p.ownFiles...); err == nil {
 		err = p.readSettings(ownSettings)
 	}
 	if err == nil && !options.SkipsPins {

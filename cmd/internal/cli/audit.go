@@ -17,7 +17,7 @@ import (
 )
 
 func auditCommand(c *command) {
-	c.Use, c.Short = "audit [command]", "List, export and verify what the gateway did"
+	c.Use, c.Short = "audit [command]", "List, export and verify what gateways and hooks did"
 	c.Long = "List the gateway's calls and refusals, oldest first. A table has the last 20;\nJSON and CSV have all that match."
 	c.Example = `  mcp-checkup audit --security-only --hours 24
   mcp-checkup audit verify --db spine_audit.db
@@ -139,8 +139,11 @@ func auditWatchCommand(c *command) {
 func (c *command) addDatabase(path *string) {
 	value := filePath(path)
 	*path, value.shown = "spine_audit.db", "spine_audit.db"
-	c.Flags().Var(value, "db", "the gateway's audit database")
+	c.Flags().Var(value, "db", "the audit database; without a gateway's here, that of your hooks")
 	c.Args = func(command *cobra.Command, args []string) error {
+		if !command.Flags().Changed("db") {
+			*path = checkup.AuditAtHand(*path, c.out)
+		}
 		if len(args) > 0 {
 			return fmt.Errorf("unknown command %q; name a database with --db, or see %s --help", args[0], command.CommandPath())
 		}

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/scrub"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/shellguard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -19,8 +17,11 @@ import (
 
 // Call is one that is about to be made.
 type Call struct {
-	User   string
-	Server *Server
+	// Client is its id, or the name that it gives itself.
+	User, Client string
+	Server       *Server
+	// Own is set for a tool of the client itself.
+	Own *Reach
 	// Name is the tool's on its server.
 	Name string
 	// Facts is the server as the checks see it, with only this tool.
@@ -81,6 +82,28 @@ type History struct {
 	files    []fileState // that were read, the most recently used last
 }
 
+// HistoryOf goes on from calls that were stored.
+func HistoryOf(calls []sdk.EarlierCall) *History { return &History{calls: slices.Clone(calls)} }
+
+// Calls returns what a check sees of the history.
+func (h *History) Calls() []sdk.EarlierCall {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	return slices.Clone(h.calls)
+}
+
+// Note enters a call that was left to a person whose answer will not be known.
+func (h *History) Note(call *Call) {
+	h.note(call.Server.Name, call.Tool().Name, call.Tool().Capabilities)
+}
+
+// Restore takes back what was entered since [History.Calls] gave these.
+func (h *History) Restore(calls []sdk.EarlierCall) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.calls = calls
+}
+
 // NoteRead enters the reading of a resource.
 func (h *History) NoteRead(server string) { h.note(server, "", []string{"reads_private"}) }
 
@@ -90,6 +113,7 @@ func (h *History) note(server, tool string, capabilities []string) {
 	defer h.mutex.Unlock()
 	entry := sdk.EarlierCall{Server: server, Tool: tool, Capabilities: capabilities}
 	if i := slices.IndexFunc(h.calls, func(call sdk.EarlierCall) bool { return call.Server == server && call.Tool == tool }); i >= 0 {
+		entry.Capabilities = sorted(capabilities, h.calls[i].Capabilities) // those of a shell differ from call to call
 		entry.Count, h.calls = h.calls[i].Count, slices.Delete(h.calls, i, i+1)
 	}
 	entry.Count++
@@ -104,10 +128,13 @@ func (g *Guard) Decide(ctx context.Context, call *Call, history *History) (d Dec
 		tool.Capabilities = g.checks.Capabilities(call.Server.Name, tool)
 		call.Facts.Tools = []sdk.Tool{tool}
 	}
-	if g.jail != nil {
-		if d = g.applyFile(call); d.Denial != nil {
-			return d
-		}
+	if g.hook != nil {
+		d = g.applyHook(call)
+	} else if g.jail != nil {
+		d = g.applyFile(call)
+	}
+	if d.Denial != nil {
+		return d
 	}
 	if call.Rule.RequireConfirmation {
 		d.Doubts = append(d.Doubts, Doubt{"rules", "The gateway's rules ask you before each call to it."})
@@ -120,7 +147,7 @@ func (g *Guard) Decide(ctx context.Context, call *Call, history *History) (d Dec
 		}
 	}
 	if d.Doubts = slices.DeleteFunc(d.Doubts, func(doubt Doubt) bool { return slices.Contains(call.Approved, doubt) }); len(d.Doubts) == 0 {
-		history.note(call.Server.Name, call.Tool().Name, call.Tool().Capabilities)
+		history.Note(call)
 	}
 	return d
 }
@@ -149,11 +176,7 @@ func (g *Guard) applyFile(call *Call) Decision {
 
 // applyChecks denies a call with a high finding, and adds a medium one to the doubts.
 func (g *Guard) applyChecks(ctx context.Context, call *Call, history *History, d *Decision) *Denial {
-	shown := &sdk.Call{Server: call.Server.Name, Tool: call.Tool().Name, Capabilities: call.Tool().Capabilities}
-	shown.Arguments, shown.Secrets = scrub.JSON(call.Arguments, cmp.Or(g.Masker, call.Server.Masker))
-	history.mutex.Lock()
-	shown.Earlier = slices.Clone(history.calls)
-	history.mutex.Unlock()
+	shown := g.show(call, history, d.Paths)
 	var err error
 	if d.Findings, err = g.policy.JudgeMoment(ctx, g.policy.AtCall([]sdk.Server{call.Facts}, shown), engine.Check.JudgesCalls); err != nil {
 		return g.unjudged("the call is refused", err)

@@ -1,4 +1,4 @@
-// Package guard decides on one call and on its result. The gateway and the proxy both ask it, and it says nothing to a client itself.
+// Package guard decides on one call and on its result. The gateway, the proxy and the hook ask it, and it tells a client nothing itself.
 package guard
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/jail"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/shellguard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
@@ -32,6 +33,8 @@ type Guard struct {
 	// These are nil in a proxy.
 	jail  *jail.Jail
 	usage *Usage
+	// hook is nil but in a hook.
+	hook *settings.Hook
 
 	judgesCalls bool
 	// judgesAllResults is true if a third-party check does. The built-in ones need a passage or hidden text to find anything.
@@ -108,7 +111,10 @@ func (g *Guard) compile(file *gatewayfile.File) (err error) {
 
 // ownFiles are patterns for what would let a model loosen the gateway or rewrite its record. They often lie in a root.
 func ownFiles(file *gatewayfile.File) []string {
-	patterns := []string{jail.Literal(file.Path), jail.Literal(file.Spine.AuditDB) + "*"}
+	patterns := []string{jail.Literal(file.Spine.AuditDB) + "*"}
+	if file.Path != "" { // a hook has none
+		patterns = append(patterns, jail.Literal(file.Path))
+	}
 	if key, err := audit.KeyPath(); err == nil {
 		patterns = append(patterns, jail.Literal(filepath.Dir(key)))
 	}

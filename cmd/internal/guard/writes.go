@@ -79,7 +79,11 @@ func (g *Guard) checkWrites(call *Call, paths []string) Decision {
 	// A value that happens to be a file's name, as an entity's may, needs a second sign.
 	mayMeanFiles := jail.NamesFile(call.Arguments) || hasWord(tool, savingWords...) || slices.Contains(tool.Capabilities, "executes")
 	isAboutFiles := len(paths) > 0 && mayMeanFiles || hasWord(tool, fileWords...) || effect >= jail.Moves && len(tool.Words) == 1
-	value := g.jail.ProtectedWrite(call.Arguments, effect, isAboutFiles, slices.Compact(folders))
+	return g.onProtected(g.jail.ProtectedWrite(call.Arguments, effect, isAboutFiles, slices.Compact(folders)))
+}
+
+// onProtected takes the value by which a call would change a protected file, or "".
+func (g *Guard) onProtected(value string) Decision {
 	if value == "" {
 		return Decision{}
 	}

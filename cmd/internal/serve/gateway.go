@@ -76,7 +76,7 @@ func (r *run) serveGateway(ctx context.Context) (err error) {
 	g.usage.Audit.OnRecord = g.events.Send
 	defer launch.AdoptOrphans()()
 	g.gateway, err = gateway.Open(first, gateway.Options{
-		Usage: g.usage, Operator: localUser(), IsShared: r.Listen != "", Identity: Identity(), Log: r.out.Log, Show: r.out.Show,
+		Usage: g.usage, Operator: audit.LocalUser(), IsShared: r.Listen != "", Identity: Identity(), Log: r.out.Log, Show: r.out.Show,
 	})
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
@@ -93,7 +94,7 @@ func (r *run) newLive() *checkup.Live {
 
 func (r *run) listen(ctx context.Context, open clientside.Opener) error {
 	if r.Listen == "" {
-		return clientside.Stdio(ctx, os.Stdin, os.Stdout, localUser(), open)
+		return clientside.Stdio(ctx, os.Stdin, os.Stdout, audit.LocalUser(), open)
 	}
 	host, port, err := net.SplitHostPort(r.Listen)
 	if err != nil {

@@ -1,12 +1,9 @@
 package serve
 
 import (
-	"fmt"
-	"os"
-	"os/user"
-	"sync"
 	"sync/atomic"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 )
 
@@ -31,7 +28,7 @@ func (d *doorkeeper) admit(users []*gatewayfile.User) (revoked []string) {
 	}
 	earlier := d.byDigest.Swap(&next)
 	if earlier == nil {
-		return []string{localUser()}
+		return []string{audit.LocalUser()}
 	}
 	for digest, name := range *earlier {
 		if next[digest] != name {
@@ -45,16 +42,8 @@ func (d *doorkeeper) admit(users []*gatewayfile.User) (revoked []string) {
 func (d *doorkeeper) identify(token string) (name string, isKnown bool) {
 	users := d.byDigest.Load()
 	if users == nil {
-		return localUser(), true
+		return audit.LocalUser(), true
 	}
 	name, isKnown = (*users)[gatewayfile.TokenDigest(token)]
 	return name, isKnown
 }
-
-// localUser is whoever runs this program, and is taken for the client where that shows no token.
-var localUser = sync.OnceValue(func() string {
-	if current, err := user.Current(); err == nil {
-		return current.Username
-	}
-	return fmt.Sprint("uid ", os.Getuid())
-})

@@ -70,16 +70,20 @@ func (p Pins) Compare(inventory *sdk.Inventory) []Drift {
 	}
 	for i := range inventory.Servers {
 		server := &inventory.Servers[i]
-		wouldPin := func(layer Layer) bool {
-			return layer.Owner == settings.Project || layer.Owner == settings.Personal && !BelongsToProject(*server)
-		}
-		if server.Baseline = nil; pinned[server.Name] == nil && server.Status == sdk.StatusOK && slices.ContainsFunc(p, wouldPin) {
+		if server.Baseline = nil; pinned[server.Name] == nil && server.Status == sdk.StatusOK && p.WouldPin(*server) {
 			drift = append(drift, added(server.Name, Server{TotalAnthropic: server.Tokens.Anthropic}))
 		}
 		drift = append(drift, compare(server, pinned[server.Name])...)
 	}
 	slices.SortStableFunc(drift, func(a, b Drift) int { return strings.Compare(a.Server, b.Server) })
 	return drift
+}
+
+// WouldPin is true if a baseline would have the server, had it been there.
+func (p Pins) WouldPin(server sdk.Server) bool {
+	return slices.ContainsFunc(p, func(layer Layer) bool {
+		return layer.Owner == settings.Project || layer.Owner == settings.Personal && !BelongsToProject(server)
+	})
 }
 
 // pinnedIn is a server as one baseline has it.

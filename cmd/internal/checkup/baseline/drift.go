@@ -122,3 +122,8 @@ func fieldNames(fields []sdk.FieldChange) string {
 	}
 	return " (" + strings.Join(names, ", ") + ")"
 }
+
+// IsToReview is false for a drift that only follows from another, or says that nothing was compared.
+func (d Drift) IsToReview() bool {
+	return d.Kind != serverGrew && d.Kind != serverShrank && d.Kind != serverNotMeasured
+}

@@ -24,6 +24,7 @@ type file struct {
 	Checks          map[string]checkFields `toml:"checks"`
 	Waivers         []waiverFields         `toml:"waiver"`
 	Gates           Gates                  `toml:"gates"`
+	Hook            Hook                   `toml:"hook"`
 }
 
 type checkFields struct {
@@ -55,7 +56,7 @@ func parse(path string, text []byte) (*file, error) {
 	if f.VerificationKey != "" {
 		f.VerificationKey = beside(path, f.VerificationKey)
 	}
-	if err := cmp.Or(checkValues(text), f.Gates.validate()); err != nil {
+	if err := cmp.Or(checkValues(text), f.Gates.validate(), f.Hook.validate()); err != nil {
 		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return &f, nil
@@ -89,6 +90,8 @@ func unknownKey(key toml.Key) error {
 		table, name = reflect.TypeFor[checkFields](), key[2]
 	case key[0] == "gates" && len(key) > 1:
 		table, name = reflect.TypeFor[Gates](), key[1]
+	case key[0] == "hook" && len(key) > 1:
+		table, name = reflect.TypeFor[Hook](), key[1]
 	case key[0] == "waiver" && len(key) > 1:
 		table, name = reflect.TypeFor[waiverFields](), key[len(key)-1]
 	}

@@ -21,18 +21,18 @@ type Database struct {
 // someClient stands for a client of the gateway that is not known by its name.
 const someClient = "gateway"
 
-// clientOf takes the name that a client gives itself in the protocol.
-func clientOf(name string) string {
+// ClientID takes the name that a client gives itself in the protocol, and returns "" if that is not known.
+func ClientID(name string) string {
 	for _, known := range [][2]string{
 		{"claude-code", claudeCode}, {"codex", codex}, {"gemini-cli", geminiCLI}, {"claude-ai", "claude-desktop"}, {"cursor", "cursor"},
 		{"visual studio code", "vscode"}, {"windsurf", "windsurf"}, {"zed", "zed"}, {"cline", "cline"}, {"opencode", "opencode"},
-		{"goose", "goose"},
+		{"goose", "goose"}, {"vscode", "vscode"}, {"copilot-cli", "copilot-cli"},
 	} {
 		if strings.HasPrefix(strings.ToLower(name), known[0]) {
 			return known[1]
 		}
 	}
-	return someClient
+	return ""
 }
 
 // CheckDatabase returns why a file is no audit that can be read.
@@ -44,7 +44,7 @@ func CheckDatabase(ctx context.Context, path string) error {
 func (h *History) readAudit(ctx context.Context, database Database) {
 	sessions := map[[2]string]*conversation{}
 	err := audit.List(ctx, database.Path, audit.Filter{Since: h.Since}, func(row audit.Row) error {
-		key := [2]string{clientOf(row.Client), database.Path + " " + row.Session}
+		key := [2]string{cmp.Or(ClientID(row.Client), someClient), database.Path + " " + row.Session}
 		if sessions[key] == nil {
 			// Until it is known what was listed, nothing counts as on offer.
 			sessions[key] = &conversation{client: key[0], isAudited: true, tools: h.joined(nil, map[name]bool{})}
@@ -65,8 +65,9 @@ func (h *History) readAudit(ctx context.Context, database Database) {
 
 func (h *History) readRow(row audit.Row, session *conversation, database Database) {
 	var details struct {
-		OwnName string          `json:"own_name"`
-		Tools   []audit.Offered `json:"tools"`
+		OwnName      string          `json:"own_name"`
+		Tools        []audit.Offered `json:"tools"`
+		IsClientsOwn bool            `json:"own_tool"`
 	}
 	_ = jsonio.Decode([]byte(row.Details), &details)
 	if row.Type == "tool_list" {
@@ -77,7 +78,7 @@ func (h *History) readRow(row audit.Row, session *conversation, database Databas
 		}
 		session.tools = h.joined(session.tools, listed)
 	}
-	if row.Server == "" || !row.IsRequest() && (!row.IsRefusal() || row.Tool == "") {
+	if row.Server == "" || details.IsClientsOwn || !row.IsRequest() && (!row.IsRefusal() || row.Tool == "") {
 		return
 	}
 	what := name{kind: auditedTool, server: row.Server, tool: cmp.Or(details.OwnName, row.Tool)}

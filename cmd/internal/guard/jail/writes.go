@@ -56,6 +56,17 @@ func NamesFile(arguments sdk.RawJSON) (found bool) {
 	return found
 }
 
+// Named returns the values that are paths by their argument's name or their form, as they are written.
+func Named(arguments sdk.RawJSON) (paths []string) {
+	_ = eachString(arguments, func(role role, _, value string) error { // what cannot be read names nothing
+		if isPath(role, value, "") {
+			paths = append(paths, value)
+		}
+		return nil
+	})
+	return paths
+}
+
 // operand is a file that an argument may name.
 type operand struct {
 	value, name string

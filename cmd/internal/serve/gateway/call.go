@@ -93,7 +93,7 @@ func (x *exchange) refuseUnknown(c *catalog, name string) wire.Message {
 
 // call takes a tool that has only its server for a resource or a prompt.
 func (x *exchange) call(t *tool) *guard.Call {
-	call := &guard.Call{User: x.session.user, Server: t.server.Server, Rule: t.rule, Arguments: x.arguments}
+	call := &guard.Call{User: x.session.user, Client: x.client, Server: t.server.Server, Rule: t.rule, Arguments: x.arguments}
 	if offer := t.server.offer.Load(); offer != nil {
 		call.Facts = offer.facts
 	}

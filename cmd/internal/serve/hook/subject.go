@@ -1,0 +1,268 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/usage"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// subject is the call that a request is about.
+type subject struct {
+	*guard.Call
+	// withheld is set if a gateway would not serve the tool.
+	withheld *guard.Denial
+	// gateway is the file of our own, if the call is sure to go through that.
+	gateway *gatewayfile.File
+}
+
+// isServers is true unless the tool is the client's own. Copilot shows that only by the hyphen after a server's name.
+func (d *decision) isServers() bool {
+	return d.IsMCP || strings.HasPrefix(d.Name, "mcp__") || d.Client == "copilot-cli" && strings.Contains(d.Name, "-")
+}
+
+// ownSubject needs neither the configs nor the checks.
+func (d *decision) ownSubject() *subject {
+	does := workOf(d.Client, d.Name)
+	facts := sdk.Server{Name: d.Client, Clients: []string{d.Client}, Status: sdk.StatusOK}
+	tool, reach := bareTool(d.Name), reachOf(does, d.Arguments, d.Dir)
+	if does == unknownWork {
+		tool = guessTool(sdk.Server{}, d.Name, d.Arguments)
+		*reach = guard.ReachOf(d.Arguments, slices.Contains(tool.Capabilities, "executes"))
+		if reach.Dir = d.Dir; slices.Contains(tool.Capabilities, "writes") {
+			reach.Changed = reach.Paths
+		}
+	}
+	tool.Capabilities = union(tool.Capabilities, reach.Capabilities)
+	facts.Tools = []sdk.Tool{tool}
+	return &subject{Call: d.newCall(&discover.Server{Name: d.Client}, facts, reach)}
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+func (d *decision) newCall(server *discover.Server, facts sdk.Server, own *guard.Reach) *guard.Call {
+	return &guard.Call{
+		User: audit.LocalUser(), Client: d.Client, Server: guard.Direct(server, cmp.Or(server.Launch.Dir, d.Dir), d.masker), Own: own,
+		Name: facts.Tools[0].Name, Facts: facts, Arguments: d.Arguments,
+	}
+}
+
+// match is a tool that the request may mean. Its name is "" for the server's resources.
+type match struct {
+	server  *discover.Server
+	verdict *verdict
+	tool    string
+}
+
+func (m match) isListed() bool { return m.verdict.Tools[m.tool] != nil }
+
+// serverSubject takes servers that share a name together, as it is not known which the client runs.
+func (d *decision) serverSubject(ctx context.Context) (*subject, error) {
+	matches, err := d.matches(ctx, longestVerdict)
+	if err == nil && matches[0].verdict.isMeasured() && !slices.ContainsFunc(matches, match.isListed) && d.Moment == BeforeCall {
+		matches, err = d.matches(ctx, justNow) // the tool may be new
+	}
+	if err != nil {
+		return nil, err
+	}
+	var s *subject
+	for _, m := range matches {
+		var tool sdk.Tool
+		if !m.isListed() {
+			tool = guessTool(m.verdict.Facts, m.tool, d.Arguments)
+		} else if err := jsonio.Decode(m.verdict.Tools[m.tool], &tool); err != nil {
+			return nil, fmt.Errorf("the verdict on %s is damaged; delete the folder hook/servers beside your settings", m.server.Name)
+		}
+		if s == nil {
+			facts := m.verdict.Facts
+			facts.Tools = []sdk.Tool{tool}
+			s = &subject{Call: d.newCall(m.server, facts, nil), gateway: d.setup.GatewayOf(m.server)}
+		} else if s.Facts.Tools[0].Capabilities = union(s.Tool().Capabilities, tool.Capabilities); d.setup.GatewayOf(m.server) == nil {
+			s.gateway = nil
+		}
+		s.withheld = cmp.Or(s.withheld, m.denial())
+	}
+	return s, nil
+}
+
+// resourceDenial is set if a tool of the client would read from a server that is withheld.
+func (d *decision) resourceDenial(ctx context.Context) (denial *guard.Denial, err error) {
+	name := jsonio.ObjectOf(d.Arguments).Text("server")
+	if name == "" || workOf(d.Client, d.Name) != readsResource {
+		return nil, nil
+	}
+	servers := d.named(usage.CalledAs("", name, "", nil))
+	verdicts, err := d.verdictsOn(ctx, servers, longestVerdict)
+	for i := 0; err == nil && i < len(servers); i++ {
+		denial = cmp.Or(denial, match{servers[i], verdicts[i], ""}.denial())
+	}
+	return denial, err
+}
+
+// denial leaves out the words of a finding on a measured server, which may quote what the model must not read.
+func (m match) denial() *guard.Denial {
+	v, review := m.verdict, "mcp-checkup scan --server "+m.server.Name
+	isUnknown := !v.isMeasured() || m.tool != "" && !m.isListed()
+	found := cmp.Or(v.Withheld[""], v.Withheld[m.tool])
+	switch {
+	case found.Check != "":
+		reason := fmt.Sprintf("denied by %s, which withholds this tool of the server %s; the user can see why with %s", found.Check, m.server.Name, review)
+		if !v.isMeasured() {
+			reason = fmt.Sprintf("denied by %s, which withholds the server %s: %s", found.Check, m.server.Name, found.Summary)
+		}
+		return &guard.Denial{Event: audit.PolicyDeny, Check: found.Check, Reason: reason}
+	case isUnknown && (v.NeedsTools != "" || len(v.Withheld) > 0): // a name that the client has shortened may be a withheld tool's
+		cause := cmp.Or(map[string]string{
+			sdk.StatusOK: "lists no such tool", sdk.StatusNeedsLogin: "needs a login (mcp-checkup login)", sdk.StatusFailed: "could not be measured",
+		}[v.Facts.Status], "was "+v.Facts.Error)
+		reason := fmt.Sprintf("denied, because the server %s %s, and %s; the user can look into it with %s", m.server.Name, cause,
+			cmp.Or(v.NeedsTools, "some of its tools are withheld"), review)
+		if v.NeedsTools != "" {
+			reason += ", or name it under allow_unmeasured"
+		}
+		return &guard.Denial{Event: audit.PolicyDeny, Check: "unmeasured", Reason: reason}
+	}
+	return nil
+}
+
+// matches returns at least one.
+func (d *decision) matches(ctx context.Context, longest time.Duration) (matches []match, err error) {
+	called := usage.CalledAs(d.Name, d.Server, cmp.Or(d.Tool, d.Name), d.Arguments)
+	servers := d.candidates(called)
+	isBare := d.Server == "" && d.Tool != "" && !strings.HasPrefix(d.Name, "mcp_")
+	verdicts, err := d.verdictsOn(ctx, servers, longest)
+	if err != nil {
+		return nil, err
+	}
+	known := make([]usage.Server, len(servers))
+	for i, server := range servers {
+		known[i] = d.forNaming(server, slices.Sorted(maps.Keys(verdicts[i].Tools)))
+	}
+	add := func(called usage.Called) {
+		for _, meant := range called.Among(known) {
+			i := slices.IndexFunc(known, func(server usage.Server) bool { return server.Server == meant.Server })
+			matches = append(matches, match{servers[i], verdicts[i], meant.Tool})
+		}
+	}
+	if !isBare && slices.ContainsFunc(known, called.MayMean) {
+		add(called)
+	} else {
+		for _, server := range servers {
+			add(usage.CalledAs("", cmp.Or(server.Gateway, server.Name), cmp.Or(d.Tool, d.Name), d.Arguments))
+		}
+		// Any server that was not measured may have it.
+		if listed := those(matches, match.isListed); listed != nil {
+			matches = listed
+		} else if len(servers) > 1 {
+			matches = those(matches, func(m match) bool { return !m.verdict.isMeasured() })
+		}
+	}
+	if matches != nil {
+		return matches, nil
+	}
+	name, tool := called.Guess()
+	if tool = cmp.Or(d.Tool, tool, d.Name); len(servers) > 0 && !isBare { // behind a gateway, but not known to be any one's
+		for i, server := range servers {
+			if !verdicts[i].isMeasured() || len(servers) == 1 {
+				matches = append(matches, match{server, verdicts[i], tool})
+			}
+		}
+		if matches != nil {
+			return matches, nil
+		}
+	}
+	if isBare {
+		name = cmp.Or(d.URL, d.Command, "unknown")
+	}
+	server := d.unconfigured(cmp.Or(d.Server, name))
+	if verdicts, err = d.verdictsOn(ctx, []*discover.Server{server}, longest); err != nil {
+		return nil, err
+	}
+	return []match{{server, verdicts[0], tool}}, nil
+}
+
+func those[T any](all []T, keeps func(T) bool) (kept []T) {
+	for _, each := range all {
+		if keeps(each) {
+			kept = append(kept, each)
+		}
+	}
+	return kept
+}
+
+func (d *decision) forNaming(server *discover.Server, tools []string) usage.Server {
+	facts := &sdk.Server{Name: server.Name, Config: server.Config}
+	for _, name := range tools {
+		facts.Tools = append(facts.Tools, sdk.Tool{Name: name})
+	}
+	known := usage.Server{Server: facts, Uses: server.Uses, Gateway: server.Gateway}
+	if file := d.setup.GatewayOf(server); file != nil {
+		known.ShownAs = file.NamesOf
+	}
+	return known
+}
+
+// candidates returns the configured servers that a request may mean. What it says of an address or a command outweighs the name.
+func (d *decision) candidates(called usage.Called) []*discover.Server {
+	hasLaunch := func(server *discover.Server) bool {
+		line := strings.Join(append([]string{server.Launch.Command}, server.Launch.Args...), " ")
+		return d.URL != "" && isSameAddress(d.URL, server) || d.Command != "" && (d.Command == line || slices.Contains(server.Config.Names, d.Command))
+	}
+	if d.Server != "" || d.Tool == "" || strings.HasPrefix(d.Name, "mcp_") {
+		return those(d.named(called), func(server *discover.Server) bool { return d.URL == "" || isSameAddress(d.URL, server) })
+	}
+	if found := those(d.setup.Servers, hasLaunch); found != nil || d.URL != "" {
+		return found
+	}
+	return d.setup.Servers // only the tool's name can tell
+}
+
+func isSameAddress(address string, server *discover.Server) bool {
+	address = strings.TrimRight(address, "/")
+	return strings.EqualFold(address, strings.TrimRight(server.Launch.URL, "/")) || address == strings.TrimRight(server.Config.URL, "/")
+}
+
+// named falls back on the entries that seem switched off, since the client has just shown that it runs one. None of those is started.
+func (d *decision) named(called usage.Called) []*discover.Server {
+	fits := func(server *discover.Server) bool { return called.MayMean(d.forNaming(server, nil)) }
+	found := those(d.setup.Servers, fits)
+	isAnyOn := found != nil
+	for _, entry := range d.setup.Skipped {
+		if !isAnyOn && entry.Off != nil && fits(entry.Off) {
+			server := *entry.Off
+			server.Status, server.Reason, server.Config.SwitchedOff = sdk.StatusNotStarted, "not started, because it is "+entry.Reason, false
+			found = append(found, &server)
+		}
+	}
+	return found
+}
+
+// unconfigured is a server of which only the request tells. It is never started or contacted.
+func (d *decision) unconfigured(name string) *discover.Server {
+	server := &discover.Server{}
+	if typed, err := discover.FromURL(d.URL, nil, false); d.URL != "" && err == nil {
+		server = typed
+	} else if typed, err := discover.FromCommand(d.Command, nil); d.Command != "" && err == nil {
+		server = typed
+	}
+	if server.Name == "" || name != d.URL && name != d.Command {
+		server.Name = name
+	}
+	server.Name = d.masker.Log(server.Name)
+	server.Clients, server.Config.Names = []string{d.Client}, []string{server.Name}
+	server.Status, server.Reason = sdk.StatusNotStarted, "not found in any config of "+d.Client
+	return server
+}
