@@ -1,6 +1,6 @@
 // Package allowlist turns verdicts on servers into a client's managed allow-list.
 //
-// A list names launches, and not servers. So a launch is listed only if every server that has it passes, and the client can match it exactly.
+// A list names launches, and not servers. So a launch is listed only if every server that has it passes, and the client matches it exactly.
 package allowlist
 
 import (
@@ -119,7 +119,7 @@ func (l *List) add(ctx context.Context, result *checkup.Result, where string, en
 		}
 	}
 	if i := slices.IndexFunc(result.Outcomes, isOfCalls); i >= 0 {
-		l.warn("calls", "No list can express a check of calls or results, such as "+result.Outcomes[i].ID+"; mcp-checkup hook install enforces those.")
+		l.warn("calls", "No list can express a check of calls, such as "+result.Outcomes[i].ID+"; mcp-checkup hook install enforces those.")
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package hookinstall
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -93,12 +92,12 @@ func (p Plan) inProject(c client, path string) (string, error) {
 	root := p.root()
 	relative, err := filepath.Rel(root, path)
 	if err != nil || !filepath.IsLocal(relative) {
-		return "", fmt.Errorf("it is outside the project, whose file must hold no path of this machine; move it into %s, or leave out --project", root)
+		return "", fmt.Errorf("it is outside the project, and a shared file can hold no such path; move it into %s, or leave out --project", root)
 	}
 	if relative = filepath.ToSlash(relative); !portablePath().MatchString(relative) {
 		return "", fmt.Errorf("the shells of different systems would read %q differently; rename it", relative)
 	}
-	if _, err := os.Stat(filepath.Join(root, ".git")); c.projectRoot == "" || c.projectRoot == gitRoot && err != nil {
+	if c.projectRoot == "" || c.projectRoot == gitRoot && !exists(filepath.Join(root, ".git")) {
 		return "./" + relative, nil
 	}
 	return c.projectRoot + relative, nil

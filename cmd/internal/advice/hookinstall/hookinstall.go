@@ -66,10 +66,12 @@ func (p Plan) path(pattern string) string {
 }
 
 func (p Plan) isInUse(c client) bool {
-	return slices.ContainsFunc(c.homes, func(home string) bool {
-		_, err := os.Stat(p.path(home))
-		return err == nil
-	})
+	return slices.ContainsFunc(c.homes, func(home string) bool { return exists(p.path(home)) })
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // Outcome is what is to be done for some clients.

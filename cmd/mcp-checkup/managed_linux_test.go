@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -21,8 +22,8 @@ const bansByName = `package main
 deny contains "banned" if contains(input.servers[_].name, "banned")
 `
 
-// TestRealClientsObeyTheExportedList shows each client the list as its managed settings, in an /etc that only it sees.
-func TestRealClientsObeyTheExportedList(t *testing.T) {
+// withManagedSettings runs a test with each real client, which reads its managed settings from an /etc that only it sees.
+func withManagedSettings(t *testing.T, test func(*testing.T, managedBench)) {
 	tools := realTools(t)
 	if runtime.GOARCH != "amd64" {
 		t.Skip("only those builds of the clients are installed")
@@ -36,54 +37,78 @@ func TestRealClientsObeyTheExportedList(t *testing.T) {
 			if _, err := os.Stat(client.program); err != nil {
 				t.Skip("this client is not installed")
 			}
-			b := listBench{realClient: client, root: t.TempDir()}
-			remote := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				if name := map[string]string{"/": "remote", "/other": "other-path"}[r.URL.Path]; name != "" {
-					_ = os.WriteFile(b.path("started", name), nil, 0o600)
-				}
-				http.NotFound(w, r)
-			}))
-			defer remote.Close()
-			address := func(path string) object { return object{"type": "http", "url": remote.URL + path} }
-			writeText(t, b.path("tools.json"), `{"tools": []}`)
-
-			candidates := object{"good": b.server("good"), "swapped": b.server("swapped"), "banned": b.server("banned"), "remote": address("")}
-			users := maps.Clone(candidates)
-			users["swapped"], users["unknown"], users["other-path"] = b.server("impostor"), b.server("unknown"), address("/other")
-			want := []string{"good", "remote"}
-			if client.id == "gemini-cli" { // the list's own definition takes the impostor's place
-				want = append(want, "swapped")
-			}
-			if got := b.started(t, candidates, users); !slices.Equal(got, want) {
-				t.Errorf("it started %q, want %q", got, want)
-			}
-			delete(candidates, "remote")
-			if got := b.started(t, candidates, users); slices.Contains(got, "remote") || !slices.Contains(got, "good") {
-				t.Errorf("under a list without URLs, it started %q", got)
-			}
-			if got := b.started(t, object{"banned": b.server("banned")}, users); got != nil {
-				t.Errorf("under an empty list, it started %q", got)
-			}
+			b := managedBench{realClient: client, root: t.TempDir()}
+			b.write(t, "tools.json", `{"tools": []}`)
+			test(t, b)
 		})
 	}
 }
 
-type listBench struct {
-	realClient
-	root string
+func TestRealClientsObeyTheExportedList(t *testing.T) {
+	withManagedSettings(t, func(t *testing.T, b managedBench) {
+		remote := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if name := map[string]string{"/": "remote", "/other": "other-path"}[r.URL.Path]; name != "" {
+				_ = os.WriteFile(b.path("started", name), nil, 0o600)
+			}
+			http.NotFound(w, r)
+		}))
+		defer remote.Close()
+		address := func(path string) object { return object{"type": "http", "url": remote.URL + path} }
+
+		candidates := object{"good": b.server("good"), "swapped": b.server("swapped"), "banned": b.server("banned"), "remote": address("")}
+		users := maps.Clone(candidates)
+		users["swapped"], users["unknown"], users["other-path"] = b.server("impostor"), b.server("unknown"), address("/other")
+		want := []string{"good", "remote"}
+		if b.id == "gemini-cli" { // the list's own definition takes the impostor's place
+			want = append(want, "swapped")
+		}
+		if got := b.startedUnderList(t, candidates, users); !slices.Equal(got, want) {
+			t.Errorf("it started %q, want %q", got, want)
+		}
+		delete(candidates, "remote")
+		if got := b.startedUnderList(t, candidates, users); slices.Contains(got, "remote") || !slices.Contains(got, "good") {
+			t.Errorf("under a list without URLs, it started %q", got)
+		}
+		if got := b.startedUnderList(t, object{"banned": b.server("banned")}, users); got != nil {
+			t.Errorf("under an empty list, it started %q", got)
+		}
+	})
 }
 
-func (b listBench) path(parts ...string) string {
+func TestRealClientsRunTheManagedHookThatTheUserHasTurnedOff(t *testing.T) {
+	withManagedSettings(t, func(t *testing.T, b managedBench) {
+		install := command(t, "hook", "install", b.id, "--managed")
+		var notes strings.Builder
+		install.Stderr = &notes
+		form, err := install.Output()
+		file := regexp.MustCompile(`Put this in (/etc/\S+),`).FindStringSubmatch(notes.String())
+		if err != nil || file == nil {
+			t.Fatal(err, notes.String())
+		}
+		b.write(t, file[1], strings.ReplaceAll(string(form), install.Path, "touch "+b.path("started", "hook")+"; true"))
+		if b.turnsHooksOff = true; !slices.Contains(b.started(t, object{}), "hook") {
+			t.Errorf("it did not run this:\n%s", form)
+		}
+	})
+}
+
+type managedBench struct {
+	realClient
+	root          string
+	turnsHooksOff bool
+}
+
+func (b managedBench) path(parts ...string) string {
 	return filepath.Join(b.root, filepath.Join(parts...))
 }
 
 // server leaves a file of this name when it is started.
-func (b listBench) server(name string) object {
+func (b managedBench) server(name string) object {
 	args := []string{"-name", "fixture", "-journal", b.path("started", name), b.path("tools.json")}
 	return object{"command": "fixture", "args": args} // Gemini CLI would skip a path below /tmp
 }
 
-func (b listBench) write(t *testing.T, path, text string) string {
+func (b managedBench) write(t *testing.T, path, text string) string {
 	t.Helper()
 	if err := os.MkdirAll(filepath.Dir(b.path(path)), 0o755); err != nil {
 		t.Fatal(err)
@@ -92,21 +117,23 @@ func (b listBench) write(t *testing.T, path, text string) string {
 }
 
 // configure gives the user these servers, and returns the client's arguments.
-func (b listBench) configure(t *testing.T, servers object, api string) []string {
+func (b managedBench) configure(t *testing.T, servers object, api string) []string {
 	switch b.id {
 	case "claude-code":
 		b.write(t, "home/.claude.json", jsonText(object{"mcpServers": servers}))
 		// Unless the list is locked, the user's own entries widen it.
 		own := b.server("unknown")
 		entry := object{"serverCommand": append([]string{"fixture"}, own["args"].([]string)...)}
-		b.write(t, "home/.claude/settings.json", jsonText(object{"allowedMcpServers": []object{entry}}))
+		b.write(t, "home/.claude/settings.json", jsonText(object{"allowedMcpServers": []object{entry}, "disableAllHooks": b.turnsHooksOff}))
 	case "gemini-cli":
-		b.write(t, "home/.gemini/settings.json", geminiSettings(servers))
+		b.write(t, "home/.gemini/settings.json", fmt.Sprintf(`{"hooksConfig": {"enabled": %v}, %s`, !b.turnsHooksOff, geminiSettings(servers)[1:]))
 	case "copilot-cli":
 		b.write(t, "home/.copilot/mcp-config.json", jsonText(object{"mcpServers": servers}))
+		b.write(t, "home/.copilot/settings.json", jsonText(object{"disableAllHooks": b.turnsHooksOff}))
 		return b.args
 	case "codex":
 		var config strings.Builder
+		fmt.Fprintf(&config, "features.hooks = %v\n", !b.turnsHooksOff)
 		for name, entry := range servers {
 			fmt.Fprintf(&config, "[mcp_servers.%s]\n", name)
 			for key, value := range entry.(object) {
@@ -120,8 +147,8 @@ func (b listBench) configure(t *testing.T, servers object, api string) []string 
 	return agentRun{client: b.id}.arguments(api)
 }
 
-// started exports the list of the candidates, and returns which of the user's servers the client then starts.
-func (b listBench) started(t *testing.T, candidates, users object) (names []string) {
+// startedUnderList exports the list of the candidates, and returns which of the user's servers the client then starts.
+func (b managedBench) startedUnderList(t *testing.T, candidates, users object) []string {
 	t.Helper()
 	list, err := command(t, "policy", "export", "--client", b.id, "--no-connect", "--policy", b.write(t, "bans.rego", bansByName),
 		"--config", b.write(t, "candidates.json", jsonText(object{"mcpServers": candidates}))).Output()
@@ -132,6 +159,12 @@ func (b listBench) started(t *testing.T, candidates, users object) (names []stri
 		"claude-code": "claude-code/managed-settings.d/list.json", "codex": "codex/requirements.toml",
 		"gemini-cli": "gemini-cli/settings.json", "copilot-cli": "github-copilot/managed-settings.json",
 	}[b.id], string(list))
+	return b.started(t, users)
+}
+
+// started runs the client for a user with these servers, and returns the names of all that has left its file.
+func (b managedBench) started(t *testing.T, users object) (names []string) {
+	t.Helper()
 	api := httptest.NewServer(&agentModel{})
 	defer api.Close()
 
