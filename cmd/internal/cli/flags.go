@@ -64,13 +64,15 @@ func filePath(into *string) *flagValue {
 
 // duration takes seconds, as in 2.5, or a duration, as in 500ms.
 func duration(into *time.Duration, kind, shown string) *flagValue {
-	return &flagValue{kind: kind, shown: shown, set: func(text string) (err error) {
+	return &flagValue{kind: kind, shown: shown, set: func(text string) error {
 		if seconds, err := strconv.ParseFloat(text, 64); err == nil {
 			text = strconv.FormatFloat(seconds, 'f', -1, 64) + "s"
 		}
-		if *into, err = time.ParseDuration(text); err != nil || *into <= 0 {
+		value, err := time.ParseDuration(text)
+		if err != nil || value <= 0 {
 			return errors.New("use seconds above 0, such as 2.5, or a duration, such as 2m")
 		}
+		*into = value
 		return nil
 	}}
 }

@@ -31,7 +31,7 @@ func (claudeWire) write(m message, r Request, a Answer) []object {
 	line := claudeShape(m, r, a)
 	if r.Moment == AfterCall && a.Verdict == Deny {
 		line["hookSpecificOutput"] = object{"hookEventName": m.event(), "updatedToolOutput": withheldOutput(r, a.Reason)}
-		if r.IsMCP { // the reason is then all of the result
+		if r.IsMCP || r.Name == "" { // the reason is then all of the result
 			delete(line, "decision")
 			delete(line, "reason")
 		}
@@ -63,7 +63,7 @@ func withheldOutput(r Request, reason string) any {
 	case r.Name == "Read":
 		path := jsonio.ObjectOf(r.Arguments).Text("file_path")
 		return object{"type": "text", "file": object{"filePath": path, "content": reason, "numLines": 1, "startLine": 1, "totalLines": 1}}
-	case r.IsMCP, jsonio.Decode(r.Result, &result) != nil, result == nil:
+	case r.IsMCP, r.Name == "", jsonio.Decode(r.Result, &result) != nil, result == nil:
 		return reason
 	}
 	return withoutTexts("", result)
