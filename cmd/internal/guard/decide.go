@@ -114,7 +114,8 @@ func (h *History) note(server, tool string, capabilities []string) {
 	entry := sdk.EarlierCall{Server: server, Tool: tool, Capabilities: capabilities}
 	if i := slices.IndexFunc(h.calls, func(call sdk.EarlierCall) bool { return call.Server == server && call.Tool == tool }); i >= 0 {
 		entry.Capabilities = sorted(capabilities, h.calls[i].Capabilities) // those of a shell differ from call to call
-		entry.Count, h.calls = h.calls[i].Count, slices.Delete(h.calls, i, i+1)
+		entry.Count = h.calls[i].Count
+		h.calls = slices.Delete(h.calls, i, i+1)
 	}
 	entry.Count++
 	h.calls = append(h.calls, entry)
