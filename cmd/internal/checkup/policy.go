@@ -30,7 +30,7 @@ type Policy struct {
 	Settings settings.Settings
 	Pins     baseline.Pins
 	Labels   map[string]string
-	// Askers are the clients that a proxy, a gateway or a hook works for, if those are known. Waivers go by them.
+	// Askers are the clients that a proxy or gateway works for, if those are known. Waivers go by them.
 	Askers []string
 	// Engine, Packs and ReportOnly are set by [Policy.Load]. ReportOnly holds the ids of the checks whose findings fail no gate.
 	Engine     *engine.Engine

@@ -68,6 +68,8 @@ type comparer struct {
 type machine struct {
 	*checkup.Result
 	file, place string
+	// tellsHosts is false for an inventory of an earlier release, whose hosts lack those in the values of variables.
+	tellsHosts bool
 	// serial tells it from every other machine, and isChanged is set once it has a change.
 	serial    int
 	isChanged bool
@@ -148,7 +150,8 @@ func (c *comparer) judge(ctx context.Context, side Side, t text, unreadable *che
 		return nil, context.Cause(ctx)
 	}
 	result, err := c.Judge(ctx, inventory)
-	return &machine{Result: result, file: t.file, place: side.placeOf(t.file, inventory.Labels)}, err
+	place, tellsHosts := side.placeOf(t.file, inventory.Labels), bytes.Contains(t.data, []byte(`"launcher"`))
+	return &machine{Result: result, file: t.file, place: place, tellsHosts: tellsHosts}, err
 }
 
 func (c *comparer) addPair(ctx context.Context, oldFile string, i int) error {
@@ -164,7 +167,6 @@ func (c *comparer) addPair(ctx context.Context, oldFile string, i int) error {
 	}
 	if was != nil && now != nil {
 		c.Machines.Compared++
-		lendPackages(was.Inventory, now.Inventory)
 	}
 	if was != nil {
 		c.remember(was)

@@ -32,11 +32,7 @@ func (c *comparer) packageMark(key packageKey, version string) mark {
 func packagesOf(servers []sdk.Server) map[packageKey][]string {
 	all := map[packageKey][]string{}
 	for _, server := range servers {
-		packages := server.Config.Packages
-		if len(packages) == 0 && server.Config.Package != "" { // an inventory of an earlier release tells only this
-			packages = []sdk.Package{{Name: portable(server.Config, server.Config.Package), Version: server.Config.Version}}
-		}
-		for _, run := range packages {
+		for _, run := range server.Config.Packages {
 			key := packageKey{run.Ecosystem, run.Name}
 			if at, isThere := slices.BinarySearch(all[key], run.Version); !isThere {
 				all[key] = slices.Insert(all[key], at, run.Version)
@@ -56,27 +52,6 @@ func inOrder(packages map[packageKey][]string) iter.Seq2[packageKey, []string] {
 				return
 			}
 		}
-	}
-}
-
-// lendPackages keeps an upgrade of the exporting program from reading as a change of what a machine runs.
-func lendPackages(was, now *sdk.Inventory) {
-	configs := map[string]sdk.Config{}
-	for _, server := range now.Servers {
-		configs[server.Name] = server.Config
-	}
-	for i, server := range was.Servers {
-		later, isThere := configs[server.Name]
-		if !isThere || server.Config.Packages != nil || commandOf(server.Config) != commandOf(later) {
-			continue
-		}
-		lent := slices.Clone(later.Packages)
-		for j := range lent {
-			if lent[j].Version == later.Version {
-				lent[j].Version = server.Config.Version
-			}
-		}
-		was.Servers[i].Config.Packages = lent
 	}
 }
 

@@ -69,10 +69,10 @@ func launchOf(config sdk.Config) [][2]string {
 	}
 }
 
-func launchParts(was, now sdk.Config) (parts []Part) {
+func launchParts(was, now sdk.Config, withHosts bool) (parts []Part) {
 	before, after := launchOf(was), launchOf(now)
 	// The value of a variable is in no inventory, but the host that it names is.
-	if len(was.Hosts) > 0 && len(now.Hosts) > 0 || was.Launcher.Understood && now.Launcher.Understood {
+	if withHosts {
 		before = append(before, [2]string{"hosts", strings.Join(was.Hosts, " ")})
 		after = append(after, [2]string{"hosts", strings.Join(now.Hosts, " ")})
 	}
@@ -122,7 +122,7 @@ func (c *comparer) compareServers(was, now *machine) (seesAll bool) {
 	for _, server := range now.Inventory.Servers {
 		if old, isKnown := left[server.Name]; isKnown {
 			delete(left, server.Name)
-			seesAll = c.compareServer(now, old, server) && seesAll
+			seesAll = c.compareServer(was, now, old, server) && seesAll
 		} else {
 			others = append(others, server)
 		}
@@ -146,7 +146,7 @@ func (c *comparer) compareServers(was, now *machine) (seesAll bool) {
 		renamed := serverChange(server, Renamed)
 		renamed.Before, renamed.After = old.Name, server.Name
 		c.add(now, renamed, 0)
-		seesAll = c.compareServer(now, old, server) && seesAll
+		seesAll = c.compareServer(was, now, old, server) && seesAll
 	}
 	for _, name := range slices.Sorted(maps.Keys(left)) {
 		gone := serverChange(left[name], Removed)
@@ -170,8 +170,8 @@ func isHidden(server sdk.Server, now *sdk.Inventory) bool {
 }
 
 // compareServer is false if it was measured, and is no longer.
-func (c *comparer) compareServer(m *machine, was, now sdk.Server) bool {
-	if parts := launchParts(was.Config, now.Config); parts != nil {
+func (c *comparer) compareServer(past, m *machine, was, now sdk.Server) bool {
+	if parts := launchParts(was.Config, now.Config, past.tellsHosts && m.tellsHosts); parts != nil {
 		launch := serverChange(now, Launch)
 		launch.Parts = parts
 		c.add(m, launch, c.launchMark(now))

@@ -149,12 +149,14 @@ func (s *Settings) WaiversOn(inventory *sdk.Inventory, askers []string) func(fin
 	hashes := sync.OnceValue(func() map[[3]string]string { return hashesOf(inventory) })
 	owners := sync.OnceValue(func() map[[2]string]owner { return ownersOf(inventory) })
 	return func(finding sdk.Finding, isBeyondProject bool) (first *Waiver) {
+		owner := func() owner { return owners()[[2]string{finding.Server, finding.Artifact}] }
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		for _, w := range s.Waivers {
 			switch {
 			case w.Status == Expired || w.Status == Locked || !w.covers(finding) || isBeyondProject && w.authority == Project:
-			case !w.fitsLabels(inventory.Labels) || !w.fitsOwner(owners()[[2]string{finding.Server, finding.Artifact}], askers):
+			case !w.fitsLabels(inventory.Labels) || !w.fitsPackage(owner()):
+			case !w.fitsClient(owner(), inventory.Call, askers, s.IsLocked(w.Check)):
 			case w.Hash == "" || w.Hash == hashes()[[3]string{finding.Server, finding.Tool, finding.Artifact}]:
 				w.Status, first = Used, cmp.Or(first, w)
 			case w.Status == Unused:

@@ -145,11 +145,19 @@ func (w *Waiver) fitsLabels(labels map[string]string) bool {
 	})
 }
 
-// fitsOwner goes by the clients that ask, where those are known, and else by those that load the owner.
-func (w *Waiver) fitsOwner(o owner, askers []string) bool {
+func (w *Waiver) fitsPackage(o owner) bool {
+	return w.Package == "" || all(o.configs, parsePackage(w.Package).isAllThatRuns)
+}
+
+// fitsClient goes by the client that calls, else by those that are served, and else by those that load the owner.
+// A caller gives its own name, so for a locked check the configs must bear that out.
+func (w *Waiver) fitsClient(o owner, call *sdk.Call, askers []string, isLocked bool) bool {
 	if askers == nil {
 		askers = o.clients
 	}
-	return (w.Client == "" || all(askers, func(client string) bool { return client == w.Client })) &&
-		(w.Package == "" || all(o.configs, parsePackage(w.Package).isAllThatRuns))
+	isOnlyOne := all(askers, func(client string) bool { return client == w.Client })
+	if w.Client != "" && call != nil && slices.Contains(discover.ClientIDs(), call.Client) {
+		return call.Client == w.Client && (isOnlyOne || !isLocked)
+	}
+	return w.Client == "" || isOnlyOne
 }
