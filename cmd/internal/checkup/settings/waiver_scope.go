@@ -96,7 +96,7 @@ var pypiSeparators = lazyregexp.New(`[-_.]+`)
 func (s packageSpec) names(run sdk.Package) bool {
 	name, purl := s.name, parsePackage(run.PURL)
 	if run.Ecosystem == "pypi" {
-		name = pypiSeparators().ReplaceAllString(strings.ToLower(name), "-")
+		name, purl.name = pypiSeparators().ReplaceAllString(strings.ToLower(name), "-"), run.Name // a purl keeps the dots
 	}
 	if s.isPURL {
 		return s.kind == purl.kind && name == purl.name && s.qualifiers == purl.qualifiers &&
