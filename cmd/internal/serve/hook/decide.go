@@ -201,6 +201,8 @@ func (d *decision) close() {
 func (d *decision) prepare(ctx context.Context) (s *subject, g *guard.Guard, err error) {
 	if !d.isServers() {
 		s = d.ownSubject()
+	} else { // the table of capabilities loads while the packs do
+		inBackground(func() (sdk.Tool, error) { return guessTool(sdk.Server{}, "a", sdk.RawJSON("{}")), nil })
 	}
 	if err = d.awaitPolicy(); err != nil {
 		return nil, nil, err
