@@ -53,20 +53,24 @@ func (b *bench) hook() error {
 			return fmt.Errorf("the hook answers a call of %s with %q: %w", tool, answer, cmp.Or(err, errWrongAnswer))
 		}
 	}
-	var runs [2][]timing
+	var runs, used [2][]timing
 	for range b.runs * hookRuns {
 		for i, args := range [][]string{{"--version"}, {"hook", "claude-code"}} {
 			answer, took, err := b.runIn(home, hookRequest(home, "note"), args...)
 			if err != nil || i == 1 && answer != "" {
 				return fmt.Errorf("%s answers %q: %w", args[0], answer, cmp.Or(err, errWrongAnswer))
 			}
-			runs[i] = append(runs[i], timing{time: took})
+			runs[i], used[i] = append(runs[i], timing{time: took.clock}), append(used[i], timing{time: took.processor})
 		}
 	}
 	version, hook := median(runs[0]), median(runs[1])
 	fmt.Printf("\n%s takes %s: %.2f times `--version` (%s).\n", work, hook, float64(hook.time)/float64(version.time), version)
+	version, hook = median(used[0]), median(used[1])
+	fmt.Printf("In processor time, with its sandbox, that is %s: %.2f times (%s).\n", hook, float64(hook.time)/float64(version.time), version)
 	return nil
 }
+
+type cost struct{ clock, processor time.Duration }
 
 var errWrongAnswer = errors.New("that is not what the pack says")
 
@@ -102,7 +106,7 @@ func hookRequest(home, tool string) []byte {
 }
 
 // runIn returns what our program prints. A hook may refuse with exit code 2 and its reason on stderr.
-func (b *bench) runIn(home string, stdin []byte, args ...string) (string, time.Duration, error) {
+func (b *bench) runIn(home string, stdin []byte, args ...string) (string, cost, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), b.patience)
 	defer cancel()
 	cmd := b.command(ctx, home, slices.Concat(b.ours, args))
@@ -111,7 +115,7 @@ func (b *bench) runIn(home string, stdin []byte, args ...string) (string, time.D
 	output, err := cmd.CombinedOutput()
 	took := time.Since(start)
 	if err != nil && (args[0] != "hook" || cmd.ProcessState.ExitCode() != 2) {
-		return "", 0, fmt.Errorf("%s: %w\n%.2000s", strings.Join(args, " "), err, output)
+		return "", cost{}, fmt.Errorf("%s: %w\n%.2000s", strings.Join(args, " "), err, output)
 	}
-	return string(output), took, nil
+	return string(output), cost{took, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}, nil
 }

@@ -281,7 +281,7 @@ func (r *reader) chooseRegistry(setting string) {
 	if !strings.Contains(setting, "://") {
 		return
 	}
-	if at := r.Registries.FindStringIndex(setting); at != nil {
+	if at := r.Registries.lazy().FindStringIndex(setting); at != nil {
 		r.add(sdk.Step{Effects: []string{"installs"}, Hosts: r.hostsIn(value{text: setting[at[0]:]}, false)}, value{})
 	}
 }

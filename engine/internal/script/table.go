@@ -3,7 +3,6 @@ package script
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -49,11 +48,12 @@ func (w *words) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-type pattern struct{ *regexp.Regexp }
+// pattern is compiled when it is first used, since one command line needs few.
+type pattern struct{ lazy }
 
-func (p *pattern) UnmarshalYAML(node *yaml.Node) (err error) {
-	p.Regexp, err = regexp.Compile(node.Value)
-	return err
+func (p *pattern) UnmarshalYAML(node *yaml.Node) error {
+	p.lazy = compile(node.Value)
+	return nil
 }
 
 var known = sync.OnceValue(func() *table {
@@ -90,7 +90,7 @@ func (t *table) program(name string, args []string) *program {
 		entries = t.byName[strings.TrimRight(stem, "0123456789")]
 	}
 	for _, entry := range entries {
-		if entry.When.Regexp == nil || entry.When.MatchString(strings.Join(args, " ")) {
+		if entry.When.lazy == nil || entry.When.MatchString(strings.Join(args, " ")) {
 			return entry
 		}
 	}
@@ -125,7 +125,7 @@ func Warns(prose string) bool {
 
 // Forbids reports whether prose ends by forbidding what comes next, with whatever verb.
 func Forbids(prose string) bool {
-	found := known().Prohibitions.FindString(prose[max(0, len(prose)-shownBytes):])
+	found := known().Prohibitions.lazy().FindString(prose[max(0, len(prose)-shownBytes):])
 	return found != "" && !known().Reversals.MatchString(found)
 }
 
