@@ -23,7 +23,7 @@ import (
 
 // agentRun is one run of a real client, whose model takes the steps in turn. Its test calls realTools and isOffline first.
 type agentRun struct {
-	// client is claude-code, codex or gemini-cli.
+	// client is claude-code, codex, gemini-cli or copilot-cli, of which the last only makes calls.
 	client, home, dir string
 	steps             []agentStep
 	// prompt is what the user types. The default is "hi".
@@ -58,7 +58,7 @@ func geminiSettings(servers object) string {
 // run changes no config of the client's.
 func (r agentRun) run(t *testing.T) agentOutcome {
 	t.Helper()
-	clients := []realClient{claudeCode(), codex(), geminiCLI()}
+	clients := []realClient{claudeCode(), codex(), geminiCLI(), copilotCLI()}
 	client := clients[slices.IndexFunc(clients, func(client realClient) bool { return client.id == r.client })]
 	program := filepath.Join(os.Getenv("MCP_CHECKUP_TEST_TOOLS"), client.program)
 	if _, err := os.Stat(program); err != nil || runtime.GOARCH != "amd64" {
@@ -105,6 +105,8 @@ func (r agentRun) arguments(api string) (args []string) {
 			args = append(args, "--fork-session")
 		}
 		return append(args, r.args...)
+	case "copilot-cli":
+		return append([]string{"--allow-all-tools", "-p", prompt}, r.args...)
 	case "codex":
 		args = []string{"exec", "--skip-git-repo-check", "-c", "model_provider='mock'", "-c", "analytics.enabled=false",
 			"-c", "features.shell_snapshot=false",
@@ -187,6 +189,8 @@ func (m *agentModel) plan(client string, steps []agentStep) (calls []modelCall) 
 			calls = append(calls, modelCall{"", "ToolSearch", object{"query": "select:" + name}}, modelCall{"", name, step.input})
 		case client == "codex":
 			calls = append(calls, modelCall{"mcp__" + regexp.MustCompile(`\W`).ReplaceAllString(step.server, "_"), step.tool, step.input})
+		case client == "copilot-cli":
+			calls = append(calls, modelCall{"", step.name("%s-%s"), step.input})
 		default:
 			calls = append(calls, modelCall{"", step.name("mcp_%s_%s"), step.input})
 		}
@@ -235,7 +239,9 @@ func (m *agentModel) next(ctx context.Context, request []byte) (call modelCall) 
 
 func (m *agentModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
-	events := map[string]func(string, modelCall) []object{"/v1/messages": anthropicEvents, "/v1/responses": openAIEvents}[r.URL.Path]
+	events := map[string]func(string, modelCall) []object{
+		"/v1/messages": anthropicEvents, "/v1/responses": openAIEvents, "/v1/chat/completions": chatEvents,
+	}[r.URL.Path]
 	if strings.HasSuffix(r.URL.Path, ":streamGenerateContent") {
 		events = googleEvents
 	}
@@ -249,6 +255,9 @@ func (m *agentModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			fmt.Fprintf(w, "event: %s\n", event["type"])
 		}
 		fmt.Fprintf(w, "data: %s\n\n", jsonText(event))
+	}
+	if r.URL.Path == "/v1/chat/completions" {
+		fmt.Fprint(w, "data: [DONE]\n\n")
 	}
 }
 
@@ -283,6 +292,16 @@ func openAIEvents(id string, call modelCall) []object {
 		{"type": "response.output_item.done", "item": item},
 		{"type": "response.completed", "response": response},
 	}
+}
+
+func chatEvents(id string, call modelCall) []object {
+	delta, stop := object{"role": "assistant", "content": "done"}, "stop"
+	if call.name != "" {
+		function := object{"name": call.name, "arguments": jsonText(call.input)}
+		calls := []object{{"index": 0, "id": "call_" + id, "type": "function", "function": function}}
+		delta, stop = object{"role": "assistant", "tool_calls": calls}, "tool_calls"
+	}
+	return []object{{"id": id, "choices": []object{{"index": 0, "delta": delta, "finish_reason": stop}}}}
 }
 
 func googleEvents(_ string, call modelCall) []object {
