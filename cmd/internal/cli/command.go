@@ -37,13 +37,17 @@ func define(out *console.Console, definition func(*command)) *cobra.Command {
 
 func (c *command) runs(run func(ctx context.Context, args []string) error) {
 	c.RunE = func(command *cobra.Command, args []string) error {
-		// No command may read the clients' files while half of a fix is in them.
-		if notice, err := journal.Recover(command.Context()); err != nil {
-			c.out.Warn(err.Error())
-		} else if notice != "" {
-			c.out.Notice("%s", notice)
-		}
+		c.recoverEdits(command.Context())
 		return run(command.Context(), args)
+	}
+}
+
+// recoverEdits comes first, as no command may read the clients' files while half of a fix is in them.
+func (c *command) recoverEdits(ctx context.Context) {
+	if notice, err := journal.Recover(ctx); err != nil {
+		c.out.Warn(err.Error())
+	} else if notice != "" {
+		c.out.Notice("%s", notice)
 	}
 }
 

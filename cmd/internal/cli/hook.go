@@ -51,9 +51,12 @@ denied. mcp-checkup hook install has your clients run it.`
 		responder := hook.Responder{
 			Client: known.ID, Deadline: deadline, Fault: fault,
 			Decide: func(ctx context.Context, r hook.Request) (hook.Answer, error) {
+				c.recoverEdits(ctx)
 				return hook.Decide(ctx, &c.Options, c.out, r)
 			},
-			Record: func(ctx context.Context, r hook.Request, reason string) { hook.RecordFault(ctx, &c.Options, c.out, r, reason) },
+			Record: func(ctx context.Context, r hook.Request, reason string) {
+				hook.RecordFault(ctx, &c.Options, c.out, r, reason)
+			},
 		}
 		return hookExit(responder.Respond(c.Context(), os.Stdin, stdout, os.Stderr))
 	}

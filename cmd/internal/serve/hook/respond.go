@@ -47,7 +47,13 @@ type Responder struct {
 }
 
 // Respond returns the exit code. The caller must then exit, as work that has passed the deadline is left running.
-func (p Responder) Respond(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) int {
+func (p Responder) Respond(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) (code int) {
+	defer func() {
+		if recover() != nil { // its value might quote the request
+			fmt.Fprintln(stderr, "mcp-checkup denies this call: an internal error has kept it from answering; please report it")
+			code = ExitBlocks
+		}
+	}()
 	forWorker, stop := context.WithTimeout(ctx, p.Deadline+workersGrace)
 	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, p.Deadline)
@@ -78,7 +84,6 @@ func (p Responder) Respond(ctx context.Context, stdin io.Reader, stdout, stderr 
 			return reply(m, r, answer), err
 		})
 	}
-	code := 0
 	if fault != nil {
 		if isAnyMoment {
 			r.Moment = BeforeCall

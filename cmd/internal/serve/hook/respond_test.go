@@ -37,6 +37,18 @@ func TestAPanicOrALateAnswerIsADenial(t *testing.T) {
 	}
 }
 
+type faultyWriter struct{}
+
+func (faultyWriter) Write([]byte) (int, error) { panic("at the very end") }
+
+func TestAPanicWhileAnsweringBlocks(t *testing.T) {
+	var stderr strings.Builder
+	code := Responder{Client: "cursor", Deadline: time.Minute}.Respond(t.Context(), strings.NewReader("{}"), faultyWriter{}, &stderr)
+	if code != ExitBlocks || !strings.Contains(stderr.String(), "internal error") {
+		t.Errorf("exit code %d, and %s", code, stderr.String())
+	}
+}
+
 func TestEveryInstalledEventIsUnderstood(t *testing.T) {
 	for _, client := range hookevents.Clients {
 		for _, event := range client.Events {
