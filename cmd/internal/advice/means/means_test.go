@@ -288,6 +288,16 @@ func TestPin(t *testing.T) {
 		}
 	}
 	try(t, examples, isPinned, (*Means).Pin)
+	try(t, []example{
+		{name: "behind a wrapper", want: files{claude: `"npx", "s@1.2.3"]`},
+			given: withCaches(files{claude: entry(`"command": "op", "args": ["run", "--", "npx", "s"]`)})},
+		{name: "a second package", fails: "several packages",
+			given: withCaches(files{claude: entry(`"command": "npx", "args": ["-p", "s@1.2.3", "-p", "other", "s"]`)})},
+	}, func(t *testing.T, _, after *checkup.Setup) {
+		if got := after.Servers[0].Config.Packages; len(got) != 1 || got[0].Version != "1.2.3" {
+			t.Errorf("the packages are %v", got)
+		}
+	}, (*Means).Pin)
 
 	const wrapped = `"--name", "s", "--keep-descriptions", "full", "--deny-tools", "erase.all", "--wrap", "--", "npx", "s@1.2.3"]`
 	try(t, []example{

@@ -59,7 +59,10 @@ func (s scope) in(dir string) scope {
 	if isUnresolved(dir) {
 		s.Doubt("the folder in which it starts is %s", notAtHand(dir))
 	}
-	s.dir = s.resolved(dir)
+	if s.dir = s.resolved(dir); len(s.dir) > maxPath {
+		s.Doubt("the path of its folder is too long")
+		s.dir = ""
+	}
 	return s
 }
 

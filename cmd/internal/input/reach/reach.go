@@ -138,6 +138,8 @@ type scope struct {
 const (
 	maxDepth    = 12
 	maxCommands = 100
+	maxOptions  = 500
+	maxPath     = 4096
 )
 
 func (s scope) elsewhere(place string) scope {
@@ -187,7 +189,9 @@ func (s scope) launch(name string, args []string) {
 	var unknown string
 	for _, l := range launchersOf(name) {
 		c := l.parse(args)
-		if c.isMatch && c.unknown == "" {
+		if len(c.options) > maxOptions {
+			s.Doubt("%s is given too many options", name)
+		} else if c.isMatch && c.unknown == "" {
 			c.name = strings.TrimSpace(name + " " + l.subcommands)
 			l.read(s.apply(c), c)
 			return

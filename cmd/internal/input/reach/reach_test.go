@@ -130,6 +130,7 @@ func TestWhatIsNotUnderstood(t *testing.T) {
 		"npx a --run uvx·b": "not a known wrapper", "mcp-checkup serve --gateway g.toml": "--gateway", "npx mcp-remote ${U}": "variable U",
 		"DB_URL=${KEY} a": "DB_URL", "DB=op://v/i/f a": "DB", "a https://${H}/x": "variable H", `a https://a.example\@b.example`: "cannot be read",
 		"a https://a%2eexample": "cannot be read", strings.Repeat("env ", 50) + "a": "too many",
+		"npx " + strings.Repeat("-p a ", 1000) + "a": "too many",
 	} {
 		if why := reach.Of(entry(line)).WhyNot; !strings.Contains(why, want) {
 			t.Errorf("%s: the reason is %q, and lacks %q", line, why, want)

@@ -134,7 +134,7 @@ func (s scope) withEnvFile(name string) scope {
 
 func (s scope) envFile(name string) map[string]string {
 	text, isRead := "", false
-	if s.entry.ReadsEnvFiles && !isUnresolved(name) {
+	if s.entry.ReadsEnvFiles && !isUnresolved(name) && !s.isTooLong() {
 		text, isRead = s.file(s.resolved(name))
 	}
 	if !isRead {
