@@ -33,7 +33,8 @@ func (p *Pack) checkAllIsLoaded(others []File) error {
 	}
 	for _, file := range p.Data {
 		if len(p.Rego) == 0 && len(p.WASM) > 0 && (kind(file.Name) == ".csv" || stem(file.Name) == "data") {
-			return refused(file, "only Rego reads data, and this pack has none; give a WASM check its values as parameters, and remove the file")
+			return refused(file, "only Rego reads data, and this pack has none; give a WASM check its values as parameters, and remove "+
+				"the file")
 		}
 	}
 	return nil

@@ -24,13 +24,16 @@ func decodeTable(content []byte) ([]any, error) {
 	for {
 		cells, err := reader.Read()
 		if fault, isFault := errors.AsType[*csv.ParseError](err); isFault {
-			return nil, fmt.Errorf("line %d has a quote out of place; put the whole cell in quotes, and double those inside it", fault.StartLine)
+			return nil, fmt.Errorf("line %d has a quote out of place; put the whole cell in quotes, and double those inside it",
+				fault.StartLine)
 		}
 		if errors.Is(err, io.EOF) && header == nil {
 			return nil, errors.New("the table is empty; name its columns in the first row")
 		}
-		if err != nil {
+		if errors.Is(err, io.EOF) {
 			return rows, nil
+		} else if err != nil {
+			return nil, err
 		}
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
@@ -45,7 +48,8 @@ func decodeTable(content []byte) ([]any, error) {
 		default:
 			row, isWhole := rowOf(header, cells)
 			if !isWhole {
-				return nil, fmt.Errorf("line %d has a cell in a column without a name; name every column in the first row, with no title above it, "+
+				return nil, fmt.Errorf("line %d has a cell in a column without a name; name every column in the first row, with no "+
+					"title above it, "+
 					"and put a cell that holds a %q in quotes", line, reader.Comma)
 			}
 			rows = append(rows, row)

@@ -55,7 +55,8 @@ func readContainerExec(s scope, c call) {
 }
 
 func (s scope) container(c call, place string) scope {
-	s.checkFamily(c, "DOCKER_ CONTAINER_ CONTAINERS_ REGISTRIES_", "DOCKER_HOST DOCKER_CLI_HINTS DOCKER_DEFAULT_PLATFORM DOCKER_API_VERSION")
+	s.checkFamily(c, "DOCKER_ CONTAINER_ CONTAINERS_ REGISTRIES_",
+		"DOCKER_HOST DOCKER_CLI_HINTS DOCKER_DEFAULT_PLATFORM DOCKER_API_VERSION")
 	set := map[string]string{}
 	for _, file := range c.values("--env-file") {
 		maps.Copy(set, s.envFile(file))

@@ -39,7 +39,10 @@ const (
 
 // lastWord goes by the end of a name, since URL_TOKEN is a token and TOKEN_URL an address.
 func lastWord(name string) string {
-	words := slices.DeleteFunc(identifier.Words(name), func(word string) bool { return isOneOf("string str header", word) || port().MatchString(word) })
+	words := slices.DeleteFunc(identifier.Words(name), func(word string) bool {
+		return isOneOf("string str header", word) ||
+			port().MatchString(word)
+	})
 	return strings.ToLower(last(words))
 }
 

@@ -17,9 +17,11 @@ var (
 	// wholeLine matches a command that is more than a path, which some clients hand to a shell.
 	wholeLine = lazyregexp.New(`\s-|\s.*\.\.|[;&|\x60\n]|\$\(`)
 	// installFolder matches where systems and version managers put programs.
-	installFolder = lazyregexp.New(`(?i)^(?:(?:/usr(?:/local)?|/opt/homebrew|/opt/local|/snap|/usr/local/go|/home/linuxbrew/\.linuxbrew)?/s?bin|` +
+	installFolder = lazyregexp.New(`(?i)^(?:(?:/usr(?:/local)?|/opt/homebrew|/opt/local|/snap|/usr/local/go|` +
+		`/home/linuxbrew/\.linuxbrew)?/s?bin|` +
 		`/(?:opt/homebrew|usr/local)/opt/[^/]+/bin|[a-z]:/(?:windows(?:/system32)?|program files(?: \(x86\))?/.+)|` +
-		`(?:~|/root|/home/[^/]+|(?:[a-z]:)?/users/[^/]+)/(?:\.(?:local|cargo|bun|deno|volta)/bin|go/bin|\.(?:asdf|pyenv|local/share/mise)/shims|` +
+		`(?:~|/root|/home/[^/]+|(?:[a-z]:)?/users/[^/]+)/(?:\.(?:local|cargo|bun|deno|volta)/bin|go/bin|\.(?:asdf|pyenv|` +
+		`local/share/mise)/shims|` +
 		`\.nvm/versions/node/[^/]+/bin|appdata/roaming/npm))$`)
 )
 
@@ -206,7 +208,8 @@ func readJava(s scope, c call) {
 	for ; len(args) > 0 && harmlessForJava().MatchString(args[0]) && !strings.HasPrefix(args[0], "-Djava."); args = args[1:] {
 		s.arguments(c.name, args[:1])
 	}
-	if len(args) < 2 || !isOneOf("-jar -cp -classpath", args[0]) || args[0] != "-jar" && (len(args) < 3 || !plainName().MatchString(args[2])) {
+	if len(args) < 2 || !isOneOf("-jar -cp -classpath", args[0]) || args[0] != "-jar" &&
+		(len(args) < 3 || !plainName().MatchString(args[2])) {
 		readUnknown(s, c)
 		return
 	}

@@ -172,7 +172,8 @@ func (s scope) checkOtherManagers(c call) {
 // npmInstalled notes a copy in the project, which the launcher prefers to the registry's.
 func (s scope) npmInstalled(c call, name string) {
 	for _, dir := range s.folders() {
-		if copied := path.Join(dir, "node_modules", name); !strings.HasSuffix(c.name, "dlx") && !strings.Contains(name, "..") && s.exists(copied) {
+		if copied := path.Join(dir, "node_modules", name); !strings.HasSuffix(c.name, "dlx") && !strings.Contains(name, "..") &&
+			s.exists(copied) {
 			s.script(copied)
 			return
 		}
@@ -183,7 +184,8 @@ func (s scope) npmInstalled(c call, name string) {
 func (s scope) npmPackage(c call, spec string, registries npmRegistries) string {
 	general := s.registry(registries[""].address) // which also serves the dependencies
 	target := spec
-	if groups := npmSpec().FindStringSubmatch(spec); groups != nil && !scpAddress().MatchString(spec) && strings.ContainsAny(groups[2], ":/") {
+	if groups := npmSpec().FindStringSubmatch(spec); groups != nil && !scpAddress().MatchString(spec) &&
+		strings.ContainsAny(groups[2], ":/") {
 		target = groups[2] // an alias
 	}
 	target = strings.TrimPrefix(target, "npm:")
@@ -206,7 +208,8 @@ func (s scope) npmPackage(c call, spec string, registries npmRegistries) string 
 	case groups == nil || !npmRange().MatchString(groups[2]) || tarball().MatchString(groups[2]):
 		s.Doubt("a package of %s is named in a way that is not known", c.name)
 	default:
-		p := sdk.Package{Ecosystem: sdk.EcosystemNPM, Name: groups[1], Version: groups[2], Registry: general, RegistrySetBy: registries[""].setBy}
+		p := sdk.Package{Ecosystem: sdk.EcosystemNPM, Name: groups[1], Version: groups[2], Registry: general,
+			RegistrySetBy: registries[""].setBy}
 		owner, _, _ := strings.Cut(p.Name, "/")
 		if scoped, isSet := registries[owner]; isSet {
 			p.Registry, p.RegistrySetBy = s.registry(scoped.address), scoped.setBy

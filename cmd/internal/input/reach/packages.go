@@ -123,7 +123,8 @@ func purl(p sdk.Package, name string) string {
 		kind = "generic"
 		qualifiers.Set("repository_url", "https://"+p.Registry)
 	}
-	usual := map[string]string{sdk.EcosystemNPM: npmRegistry, sdk.EcosystemPyPI: pypiRegistry, sdk.EcosystemNuGet: nugetGallery}[p.Ecosystem]
+	usual := map[string]string{sdk.EcosystemNPM: npmRegistry, sdk.EcosystemPyPI: pypiRegistry,
+		sdk.EcosystemNuGet: nugetGallery}[p.Ecosystem]
 	if usual != "" && p.Registry != usual && p.Registry != "" {
 		qualifiers.Set("repository_url", "https://"+p.Registry)
 	}

@@ -97,7 +97,8 @@ func (s scope) uvFile(name string) (main, extra []string) {
 }
 
 func (s scope) uvIndexes(c call) (x indexes) {
-	s.checkFamily(c, "UV_", "UV_INDEX_URL UV_DEFAULT_INDEX UV_INDEX UV_EXTRA_INDEX_URL UV_FIND_LINKS UV_PYTHON UV_NATIVE_TLS UV_SYSTEM_CERTS "+
+	s.checkFamily(c, "UV_", "UV_INDEX_URL UV_DEFAULT_INDEX UV_INDEX UV_EXTRA_INDEX_URL UV_FIND_LINKS UV_PYTHON UV_NATIVE_TLS "+
+		"UV_SYSTEM_CERTS "+
 		"UV_NO_CACHE UV_NO_PROGRESS UV_HTTP_TIMEOUT UV_LINK_MODE UV_COMPILE_BYTECODE UV_OFFLINE UV_PRERELEASE UV_INDEX_STRATEGY UV_FROZEN")
 	s.interpreter(append(c.values("-p --python"), s.env["UV_PYTHON"]))
 	for _, name := range []string{"/.config/uv/uv.toml", "/AppData/Roaming/uv/uv.toml"} {
@@ -115,7 +116,8 @@ func (s scope) uvIndexes(c call) (x indexes) {
 	}
 	x.add(sdk.SetByEntry, []string{cmp.Or(s.env["UV_DEFAULT_INDEX"], s.env["UV_INDEX_URL"])},
 		[]string{s.env["UV_INDEX"], s.env["UV_EXTRA_INDEX_URL"], strings.ReplaceAll(s.env["UV_FIND_LINKS"], ",", " ")})
-	x.add(sdk.SetByEntry, append(c.values("-i --index-url"), c.values("--default-index")...), c.values("--index --extra-index-url -f --find-links"))
+	x.add(sdk.SetByEntry, append(c.values("-i --index-url"), c.values("--default-index")...),
+		c.values("--index --extra-index-url -f --find-links"))
 	if c.has("-i --index-url") && s.env["UV_DEFAULT_INDEX"] != "" {
 		x.add(sdk.SetByEntry, nil, []string{s.env["UV_DEFAULT_INDEX"]})
 	}
@@ -137,7 +139,8 @@ func readPipx(s scope, c call) {
 	s.checkFamily(c, "PIP_ PIPX_ UV_", "PIP_INDEX_URL PIP_EXTRA_INDEX_URL PIP_FIND_LINKS PIP_NO_CACHE_DIR PIP_DISABLE_PIP_VERSION_CHECK")
 	s.interpreter(c.values("--python"))
 	var x indexes
-	for _, name := range []string{"/.pip/pip.conf", "/.config/pip/pip.conf", "/Library/Application Support/pip/pip.conf", "/AppData/Roaming/pip/pip.ini"} {
+	for _, name := range []string{"/.pip/pip.conf", "/.config/pip/pip.conf", "/Library/Application Support/pip/pip.conf",
+		"/AppData/Roaming/pip/pip.ini"} {
 		text, _ := s.file(s.home() + name)
 		for _, line := range iniLines(text) {
 			if key := strings.ReplaceAll(line.key, "_", "-"); key == "index-url" {
@@ -176,7 +179,8 @@ func (s scope) pythonExtras(c call, from sdk.Package) {
 		start, depth := 0, 0
 		for i, r := range list + "," {
 			depth += strings.Count("[", string(r)) - strings.Count("]", string(r))
-			if next := strings.TrimSpace(list[min(i+1, len(list)):]); i == len(list) || r == ',' && depth == 0 && strings.IndexAny(next, "<>=!~") != 0 {
+			if next := strings.TrimSpace(list[min(i+1, len(list)):]); i == len(list) || r == ',' && depth == 0 &&
+				strings.IndexAny(next, "<>=!~") != 0 {
 				s.pythonPackage(c, strings.TrimSpace(list[start:i]), from)
 				start = i + 1
 			}

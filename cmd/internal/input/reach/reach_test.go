@@ -128,8 +128,9 @@ func TestWhatIsNotUnderstood(t *testing.T) {
 		"sh -c if·a;then·b;fi": "simple", "sh -c npx·${A:-a}": "expansion", "cmd /c npx a & b": "cmd /c", "pwsh -File a.ps1": "pwsh",
 		"ssh -o ProxyCommand=x h a": "-o", "bun run start": "path of a script", "other-wrapper -- npx a": "not a known wrapper",
 		"npx a --run uvx·b": "not a known wrapper", "mcp-checkup serve --gateway g.toml": "--gateway", "npx mcp-remote ${U}": "variable U",
-		"DB_URL=${KEY} a": "DB_URL", "DB=op://v/i/f a": "DB", "a https://${H}/x": "variable H", `a https://a.example\@b.example`: "cannot be read",
-		"a https://a%2eexample": "cannot be read", strings.Repeat("env ", 50) + "a": "too many",
+		"DB_URL=${KEY} a": "DB_URL", "DB=op://v/i/f a": "DB", "a https://${H}/x": "variable H",
+		`a https://a.example\@b.example`: "cannot be read",
+		"a https://a%2eexample":          "cannot be read", strings.Repeat("env ", 50) + "a": "too many",
 		"npx " + strings.Repeat("-p a ", 1000) + "a": "too many",
 	} {
 		if why := reach.Of(entry(line)).WhyNot; !strings.Contains(why, want) {
@@ -208,7 +209,8 @@ func TestFilesThatChooseARegistry(t *testing.T) {
 }
 
 func TestAStoredConfigLacksTheValuesOfItsVariables(t *testing.T) {
-	for name, want := range map[string]bool{"GITHUB_TOKEN": true, "LOG_LEVEL": true, "API_URL": false, "npm_config_registry": false, "X": false} {
+	for name, want := range map[string]bool{"GITHUB_TOKEN": true, "LOG_LEVEL": true, "API_URL": false, "npm_config_registry": false,
+		"X": false} {
 		config := sdk.Config{Command: "npx", Args: []string{"a", "--token", "[masked]", "postgres://u:[masked]@db/x"}, Env: []string{name}}
 		if reach.Complete(&config, reach.Stored(config)); config.Launcher.Understood != want || !slices.Contains(config.Hosts, "db") {
 			t.Errorf("%s: %+v", name, config)
@@ -217,7 +219,8 @@ func TestAStoredConfigLacksTheValuesOfItsVariables(t *testing.T) {
 }
 
 func FuzzAnEntryThatIsUnderstoodNamesWhatItRuns(f *testing.F) {
-	for _, seed := range []string{"npx -y -p a@1 b", "sh -c cd·/x&&uvx·--with·a,b·c", "docker run -ieA=b a/b:1 node x.js", "a http://u:p@[::1]:1",
+	for _, seed := range []string{"npx -y -p a@1 b", "sh -c cd·/x&&uvx·--with·a,b·c", "docker run -ieA=b a/b:1 node x.js",
+		"a http://u:p@[::1]:1",
 		"ssh -J a b python -m c", "uv run --with a@git+https://b/c@d e.py", "cmd /c go·run·a.b/c@v1", "env PATH=a:b java -cp a b"} {
 		f.Add(seed)
 	}

@@ -134,7 +134,8 @@ func (s scope) parts(parts []syntax.WordPart, isQuoted bool) string {
 
 func (s scope) parameter(p *syntax.ParamExp, isQuoted bool) string {
 	// Anything but $NAME and ${NAME} is longer than those.
-	if p.Param == nil || !settingName().MatchString(p.Param.Value) || !p.Short && int(p.End().Offset()-p.Pos().Offset()) != len(p.Param.Value)+3 {
+	if p.Param == nil || !settingName().MatchString(p.Param.Value) || !p.Short &&
+		int(p.End().Offset()-p.Pos().Offset()) != len(p.Param.Value)+3 {
 		s.Doubt("a shell line has an expansion that cannot be followed")
 		return unknownValue
 	}

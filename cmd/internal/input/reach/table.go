@@ -62,7 +62,8 @@ func table() []launcher {
 		inert: "--color --prerelease --resolution --index-strategy --exclude-newer --refresh-package --reinstall-package " +
 			"-P --upgrade-package --link-mode --python-preference --keyring-provider",
 		data: "--allow-insecure-host", folder: "--directory", envFile: "--env-file",
-		own: "-p --python --from -w --with --with-editable -i --index-url --default-index --index --extra-index-url -f --find-links --project",
+		own: "-p --python --from -w --with --with-editable -i --index-url --default-index --index --extra-index-url -f --find-links " +
+			"--project",
 		unreadable: "--with-requirements -c --constraints --constraint --overrides --override -b --build-constraints --config-file " +
 			"--cache-dir",
 	}
@@ -73,7 +74,8 @@ func table() []launcher {
 	containers := options{
 		bare: "-i -t -d -q -P --interactive --tty --detach --rm --init --privileged --read-only --quiet --no-healthcheck --replace " +
 			"--publish-all --sig-proxy",
-		inert: "-v --volume --mount --tmpfs -w --workdir -u --user --userns --name -p --publish --expose --network --net --pull --platform " +
+		inert: "-v --volume --mount --tmpfs -w --workdir -u --user --userns --name -p --publish --expose --network --net --pull " +
+			"--platform " +
 			"-l --label -m --memory --memory-swap --cpus --pids-limit --shm-size --ulimit --cap-add --cap-drop --security-opt --device " +
 			"--gpus --group-add --ipc --pid -h --hostname --restart --stop-timeout --stop-signal --log-driver --log-level -a --attach",
 		own: "-e --env --env-file --entrypoint --add-host --dns", endpoint: "-H --host",
@@ -81,7 +83,8 @@ func table() []launcher {
 	}
 	node := options{
 		bare: "--no-warnings --no-deprecation --enable-source-maps --experimental-strip-types --experimental-transform-types " +
-			"--experimental-modules --experimental-vm-modules --experimental-sqlite --experimental-fetch --use-system-ca --use-openssl-ca " +
+			"--experimental-modules --experimental-vm-modules --experimental-sqlite --experimental-fetch --use-system-ca " +
+			"--use-openssl-ca " +
 			"--expose-gc --trace-warnings --esm --transpile-only",
 		inert:   "--max-old-space-size --stack-size --dns-result-order --disable-warning",
 		envFile: "--env-file", own: "-r --require --import --loader --experimental-loader", unreadable: "-e --eval -p --print",
@@ -109,7 +112,8 @@ func table() []launcher {
 			unreadable: "-c --config --import-map --preload",
 		}},
 		{programs: "go", subcommands: "run", options: options{bare: "-trimpath -race", inert: "-tags", folder: "-C"}, read: readGo},
-		{programs: "dnx", options: options{bare: "-y --yes --prerelease", own: "--source --add-source --version"}, isInterspersed: true, read: readNuGet},
+		{programs: "dnx", options: options{bare: "-y --yes --prerelease", own: "--source --add-source --version"}, isInterspersed: true,
+			read: readNuGet},
 
 		// Bridges.
 		{programs: "mcp-remote", isThirdParty: true, isInterspersed: true, read: readRemote, options: options{
@@ -125,7 +129,8 @@ func table() []launcher {
 		{programs: "mcp-proxy", isThirdParty: true, isInterspersed: true, read: readTarget, options: options{
 			bare:      "--debug --stateless --pass-environment --no-pass-environment",
 			inert:     "--transport --port --host --sse-port --sse-host --allow-origin --log-level --client-id --client-secret",
-			inertPair: "-H --headers", variablePair: "-e --env", folder: "--cwd", endpoint: "--token-url", unreadable: "--named-server-config",
+			inertPair: "-H --headers", variablePair: "-e --env", folder: "--cwd", endpoint: "--token-url",
+			unreadable: "--named-server-config",
 		}},
 		{programs: "smithery", subcommands: "run", isThirdParty: true, isInterspersed: true, read: readSmithery, options: options{
 			bare: "--verbose", inert: "--key --profile --client", data: "--config",
@@ -135,27 +140,36 @@ func table() []launcher {
 		}},
 		{programs: "mcp-checkup", subcommands: "serve", isInterspersed: true, read: readOurProxy, options: options{
 			bare: "--wrap --legacy-sse --trim --no-trim --trust-project", variable: "--env", unreadable: "--gateway",
-			inert: "--name --header --header-from-env --listen --keep-descriptions --allow-tools --deny-tools --on-demand --always-include " +
+			inert: "--name --header --header-from-env --listen --keep-descriptions --allow-tools --deny-tools --on-demand " +
+				"--always-include " +
 				"--max-result-tokens --block-severity --timeout --label --policy --policy-timeout --settings --verification-key " +
 				"--only-check --disable-check --report-only --baseline --log-level",
 		}},
 
 		// Wrappers.
-		{programs: "env cross-env", options: options{bare: "-i --ignore-environment", own: "-u --unset", folder: "-C --chdir"}, read: readEnv},
+		{programs: "env cross-env", options: options{bare: "-i --ignore-environment", own: "-u --unset", folder: "-C --chdir"},
+			read: readEnv},
 		{programs: "exec nohup command", options: options{}, read: readCommand},
 		{programs: "nice stdbuf", options: options{inert: "-n -i -o -e"}, joinsShortFlags: true, read: readCommand},
-		{programs: "sudo doas", options: options{bare: "-n -E -H --preserve-env", inert: "-u --user -g"}, joinsShortFlags: true, read: readSudo},
-		{programs: "op", subcommands: "run", options: options{bare: "--no-masking", inert: "--account", envFile: "--env-file"}, read: readCommand},
+		{programs: "sudo doas", options: options{bare: "-n -E -H --preserve-env", inert: "-u --user -g"}, joinsShortFlags: true,
+			read: readSudo},
+		{programs: "op", subcommands: "run", options: options{bare: "--no-masking", inert: "--account", envFile: "--env-file"},
+			read: readCommand},
 		{programs: "doppler infisical", subcommands: "run", read: readVault, options: options{
 			bare: "--silent --preserve-env", inert: "-p --project --projectId -c --config -t --token --env --path", line: "--command",
 		}},
-		{programs: "dotenv", subcommands: "run", options: options{bare: "--override --no-override", envFile: "-f --file"}, read: readDotenv},
+		{programs: "dotenv", subcommands: "run", options: options{bare: "--override --no-override", envFile: "-f --file"},
+			read: readDotenv},
 		{programs: "dotenv", options: options{bare: "-o --override", envFile: "-e", variable: "-v"}, read: readDotenv},
-		{programs: "dotenvx", subcommands: "run", options: options{bare: "-q --quiet -o --overload", envFile: "-f --env-file"}, read: readDotenv},
-		{programs: "sh bash zsh dash ash", options: options{bare: "-c -l -i -e -u --login --noprofile --norc"}, joinsShortFlags: true, read: readShell},
+		{programs: "dotenvx", subcommands: "run", options: options{bare: "-q --quiet -o --overload", envFile: "-f --env-file"},
+			read: readDotenv},
+		{programs: "sh bash zsh dash ash", options: options{bare: "-c -l -i -e -u --login --noprofile --norc"}, joinsShortFlags: true,
+			read: readShell},
 		{programs: "cmd", read: readCmd},
-		{programs: "wsl", options: options{bare: "-e --exec", inert: "-d --distribution -u --user", own: "--cd"}, lastOption: "-e --exec", read: readWSL},
-		{programs: "ssh", options: options{bare: "-T -t -q -C -x -a -4 -6", inert: "-p -l -i", own: "-o -J"}, joinsShortFlags: true, read: readSSH},
+		{programs: "wsl", options: options{bare: "-e --exec", inert: "-d --distribution -u --user", own: "--cd"},
+			lastOption: "-e --exec", read: readWSL},
+		{programs: "ssh", options: options{bare: "-T -t -q -C -x -a -4 -6", inert: "-p -l -i", own: "-o -J"}, joinsShortFlags: true,
+			read: readSSH},
 
 		// Those that run a local file.
 		{programs: "node nodejs", options: node, read: readScript},

@@ -20,9 +20,12 @@ var (
 	referenceName = lazyregexp.New(`^(?:\$\{(?:env:|input:)?|\{env:|%)([A-Za-z_][\w-]{0,63})`)
 
 	// loadsCode matches the variables that make any program, or one that it starts, run other code or read other settings.
-	loadsCode = lazyregexp.New(`^(?:LD_(?:PRELOAD|AUDIT|LIBRARY_PATH)|DYLD_\w+|BASH_ENV|BASH_FUNC_.*|ZDOTDIR|SHELLOPTS|CDPATH|IFS|COMSPEC|PATHEXT|` +
-		`PYTHON(?:HOME|STARTUP|USERBASE|INSPECT|BREAKPOINT|PLATLIBDIR|PYCACHEPREFIX)|(?:JAVA_TOOL|_JAVA|JDK_JAVA)_OPTIONS|RUBY(?:OPT|LIB)|` +
-		`PERL5(?:OPT|LIB)|PHPRC|PHP_INI_SCAN_DIR|DOTNET_STARTUP_HOOKS|CORECLR_\w+|RUSTC\w*|GCONV_PATH|OPENSSL_(?:CONF|MODULES)|BUN_OPTIONS|` +
+	loadsCode = lazyregexp.New(`^(?:LD_(?:PRELOAD|AUDIT|LIBRARY_PATH)|DYLD_\w+|BASH_ENV|BASH_FUNC_.*|ZDOTDIR|SHELLOPTS|CDPATH|IFS|` +
+		`COMSPEC|PATHEXT|` +
+		`PYTHON(?:HOME|STARTUP|USERBASE|INSPECT|BREAKPOINT|PLATLIBDIR|PYCACHEPREFIX)|(?:JAVA_TOOL|_JAVA|JDK_JAVA)_OPTIONS|RUBY(?:OPT|` +
+		`LIB)|` +
+		`PERL5(?:OPT|LIB)|PHPRC|PHP_INI_SCAN_DIR|DOTNET_STARTUP_HOOKS|CORECLR_\w+|RUSTC\w*|GCONV_PATH|OPENSSL_(?:CONF|MODULES)|` +
+		`BUN_OPTIONS|` +
 		`GIT_(?:SSH\w*|CONFIG\w*|EXEC_PATH|ASKPASS|PROXY_COMMAND|TEMPLATE_DIR)|SSH_ASKPASS|HOSTALIASES|WSLENV|XDG_CONFIG_(?:HOME|DIRS))$`)
 	harmlessForNode = lazyregexp.New(`^(?:\s*--(?:max[-_]old[-_]space[-_]size=\d+|no-warnings|no-deprecation|enable-source-maps|` +
 		`use-(?:system|openssl)-ca|dns-result-order=\w+|experimental-(?:vm-modules|fetch|sqlite)))*\s*$`)
@@ -35,7 +38,8 @@ var inheritedSetting = lazyregexp.New(`^(?:(?i:npm_config_(?:@.*:)?registry)|NOD
 func Inherited(environ []string) map[string]string {
 	picked := map[string]string{}
 	for _, variable := range environ {
-		if name, value, _ := strings.Cut(variable, "="); strings.ContainsRune("nNGUP", rune((name + " ")[0])) && inheritedSetting().MatchString(variable) {
+		if name, value, _ := strings.Cut(variable, "="); strings.ContainsRune("nNGUP", rune((name + " ")[0])) &&
+			inheritedSetting().MatchString(variable) {
 			picked[name] = value
 		}
 	}
@@ -146,7 +150,8 @@ func (s scope) envFile(name string) map[string]string {
 			continue
 		}
 		groups := assignment().FindStringSubmatch(text)
-		if groups == nil || strings.Contains(text, "$(") || strings.Count(text, `"`)%2 == 1 || strings.HasPrefix(groups[2], "'") && strings.Count(text, "'") == 1 {
+		if groups == nil || strings.Contains(text, "$(") || strings.Count(text, `"`)%2 == 1 || strings.HasPrefix(groups[2], "'") &&
+			strings.Count(text, "'") == 1 {
 			s.Doubt("an env file has a line that cannot be read")
 			break // what follows may be the rest of a secret
 		}

@@ -85,14 +85,15 @@ func readCmd(s scope, c call) {
 	}
 	words = words[1:]
 	text := strings.Join(words, " ")
-	if strings.ContainsAny(text, "&|<>^%!\r\n") || len(words) > 1 && strings.Contains(text, `"`) || strings.Contains(text, "'") {
+	switch {
+	case strings.ContainsAny(text, "&|<>^%!'\r\n") || len(words) > 1 && strings.Contains(text, `"`):
 		s.Doubt("the line of cmd /c is more than one plain command")
 		for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '&' || r == '|' }) {
 			s.runSplit(part)
 		}
-	} else if len(words) == 1 && !windowsProgram().MatchString(text) {
+	case len(words) == 1 && !windowsProgram().MatchString(text):
 		s.runSplit(text)
-	} else {
+	default:
 		s.run(words)
 	}
 }
