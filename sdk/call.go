@@ -2,7 +2,8 @@ package sdk
 
 // Call is a tool call that has not been made yet.
 type Call struct {
-	// The id of the client that calls, such as "claude-code". A gateway gives the client's own name for itself if it knows no id.
+	// The id of the client that calls, such as "claude-code". A gateway gives the client's own name for itself if it knows no id,
+	// and a proxy gives "".
 	Client string `json:"client"`
 	// Whether the tool is the client's own, such as its shell. Only a hook sees those.
 	OwnTool bool `json:"own_tool"`

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -55,7 +56,7 @@ type hookedUser struct {
 func newHookedUser(t *testing.T, settings string) *hookedUser {
 	u := &hookedUser{t, t.TempDir(), t.TempDir()}
 	u.write("notes.json", notesTools)
-	u.configure("my.notes", "fixture", "-journal", u.path("journal"), u.path("notes.json"))
+	u.configure("my.notes", "fixture", "-journal", u.path("journal.log"), u.path("notes.json"))
 	if settings != "" {
 		u.write(".config/mcp-checkup/pack/leak.rego", decidingPack)
 		u.write(".config/mcp-checkup/pack/doubt.rego", doubtingCheck)
@@ -76,7 +77,7 @@ func (u *hookedUser) configure(name, program string, args ...string) {
 }
 
 func (u *hookedUser) starts() int {
-	journal, _ := os.ReadFile(u.path("journal"))
+	journal, _ := os.ReadFile(u.path("journal.log"))
 	return bytes.Count(journal, []byte("start pid="))
 }
 
@@ -221,7 +222,7 @@ findings contains {"server": server.name, "summary": "is not on the list"} if {
 	u.hears(u.call("a", "2", "mcp__stranger__add", object{}), "deny", "LIST")
 	u.hears(u.call("a", "3", "ReadMcpResourceTool", object{"server": "my.notes"}), "deny", "LIST")
 	writeJSON(t, filepath.Join(u.project, ".mcp.json"), object{"mcpServers": object{
-		"listed": object{"command": "fixture", "args": []string{"-journal", u.path("journal"), u.path("notes.json")}},
+		"listed": object{"command": "fixture", "args": []string{"-journal", u.path("journal.log"), u.path("notes.json")}},
 	}})
 	if u.hears(u.call("a", "4", "mcp__listed__add", object{})); u.starts() != 0 {
 		t.Error("a server that is denied or not trusted was started")
@@ -269,5 +270,52 @@ func TestDecidedCallsThroughOurGatewayCountOnce(t *testing.T) {
 	u.hears(u.call("a", "1", "mcp__all__read_file", object{"doubt": true}))
 	if u.hears(u.call("a", "2", "WebFetch", object{}), "deny", "after read_file"); u.rows("tool_call") != 0 {
 		t.Error("the hook has recorded what the gateway will")
+	}
+}
+
+func TestDecidedNamesOfEachClient(t *testing.T) {
+	u := newHookedUser(t, "")
+	entry := object{"command": "fixture", "args": []string{u.path("notes.json")}}
+	for file, key := range map[string]string{
+		".cursor/mcp.json": "mcpServers", ".gemini/settings.json": "mcpServers", ".copilot/mcp-config.json": "mcpServers",
+		".config/Code/User/mcp.json": "servers",
+	} {
+		u.write(file, "")
+		writeJSON(t, u.path(file), object{key: object{"my-notes": entry}})
+	}
+	u.write(".codex/config.toml", fmt.Sprintf("[mcp_servers.jottings]\ncommand = 'fixture'\nargs = [%q]\n", u.path("notes.json")))
+	u.run(nil, "scan", "--write-baseline", "--user")
+	u.write("notes.json", strings.Replace(notesTools, "two numbers", "three numbers", 1))
+	for _, asking := range []struct{ client, request string }{
+		{"codex", `{"hook_event_name": "PreToolUse", "turn_id": "1", "tool_name": "mcp__jottings__TOOL", "tool_input": {}}`},
+		{"gemini-cli", `{"hook_event_name": "BeforeTool", "tool_name": "mcp_my-notes_TOOL", "tool_input": {},
+			"mcp_context": {"server_name": "my-notes", "tool_name": "TOOL"}}`},
+		{"cursor", `{"hook_event_name": "beforeMCPExecution", "cursor_version": "2", "tool_name": "TOOL", "tool_input": "{}"}`},
+		{"copilot-cli", `{"sessionId": "a", "timestamp": 1, "toolName": "my-notes-TOOL", "toolArgs": {}}`},
+		{"copilot-cli", `{"hook_event_name": "PreToolUse", "timestamp": "2026-01-01T00:00:00Z", "tool_use_id": "a__vscode-1",
+			"tool_name": "mcp_fixture_serve_TOOL", "tool_input": {}}`},
+	} {
+		for tool, isDenied := range map[string]bool{"add": true, "read_file": false} {
+			var request object
+			if err := json.Unmarshal([]byte(strings.ReplaceAll(asking.request, "TOOL", tool)), &request); err != nil {
+				t.Fatal(err)
+			}
+			if answer := u.run(request, "hook", asking.client); strings.Contains(answer, "H05") != isDenied || strings.Contains(answer, "deny") != isDenied {
+				t.Errorf("%s, %s: %s", asking.client, tool, answer)
+			}
+		}
+	}
+}
+
+func TestDecidedCallsCountOnceAsUse(t *testing.T) {
+	u := newHookedUser(t, "")
+	u.hears(u.call("a", "toolu_1", "mcp__my_notes__add", object{}))
+	u.hears(u.call("a", "toolu_2", "Read", object{}))
+	u.write(".claude/projects/-p/a.jsonl", fmt.Sprintf(`{"type":"assistant","uuid":"u","sessionId":"a","cwd":"/p","timestamp":%q,`+
+		`"message":{"id":"m","content":[{"type":"tool_use","id":"toolu_1","name":"mcp__my_notes__add","input":{}}]}}`+"\n",
+		time.Now().UTC().Format(time.RFC3339)))
+	counts := u.run(nil, "usage", "--json", "--db", u.path(".config/mcp-checkup/audit.db"))
+	if got := gjson.Get(counts, "servers.#.calls|@ugly").Raw; got != "[1]" {
+		t.Errorf("the counts are %s", counts)
 	}
 }

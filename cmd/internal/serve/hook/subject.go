@@ -138,11 +138,21 @@ func (m match) denial() *guard.Denial {
 	return nil
 }
 
+// joinedName is "" if the request's name is only the tool's, which a server could make look like another's.
+func (d *decision) joinedName() string {
+	if d.Client == "cursor" {
+		return ""
+	}
+	return d.Name
+}
+
+// isBare is true if the request does not name the server in any way.
+func (d *decision) isBare() bool { return d.Server == "" && d.joinedName() == "" }
+
 // matches returns at least one.
 func (d *decision) matches(ctx context.Context, longest time.Duration) (matches []match, err error) {
-	called := usage.CalledAs(d.Name, d.Server, cmp.Or(d.Tool, d.Name), d.Arguments)
-	servers := d.candidates(called)
-	isBare := d.Server == "" && d.Tool != "" && !strings.HasPrefix(d.Name, "mcp_")
+	called := usage.CalledAs(d.joinedName(), d.Server, cmp.Or(d.Tool, d.Name), d.Arguments)
+	servers, isBare := d.candidates(called), d.isBare()
 	verdicts, err := d.verdictsOn(ctx, servers, longest)
 	if err != nil {
 		return nil, err
@@ -159,6 +169,16 @@ func (d *decision) matches(ctx context.Context, longest time.Duration) (matches 
 	}
 	if !isBare && slices.ContainsFunc(known, called.MayMean) {
 		add(called)
+	} else if d.Client == "vscode" { // it goes by the name that a server gives itself, so only the tool's can tell
+		for i, server := range servers {
+			for _, tool := range known[i].Tools {
+				if strings.HasSuffix(d.Name, "_"+discover.AsToolName(tool.Name)) {
+					matches = append(matches, match{server, verdicts[i], tool.Name})
+				}
+			}
+		}
+		slices.SortStableFunc(matches, func(a, b match) int { return len(b.tool) - len(a.tool) })
+		matches = those(matches, func(m match) bool { return len(m.tool) == len(matches[0].tool) })
 	} else {
 		for _, server := range servers {
 			add(usage.CalledAs("", cmp.Or(server.Gateway, server.Name), cmp.Or(d.Tool, d.Name), d.Arguments))
@@ -176,7 +196,7 @@ func (d *decision) matches(ctx context.Context, longest time.Duration) (matches 
 	name, tool := called.Guess()
 	if tool = cmp.Or(d.Tool, tool, d.Name); len(servers) > 0 && !isBare { // behind a gateway, but not known to be any one's
 		for i, server := range servers {
-			if !verdicts[i].isMeasured() || len(servers) == 1 {
+			if !verdicts[i].isMeasured() || len(servers) == 1 && called.MayMean(known[i]) {
 				matches = append(matches, match{server, verdicts[i], tool})
 			}
 		}
@@ -221,8 +241,11 @@ func (d *decision) candidates(called usage.Called) []*discover.Server {
 		line := strings.Join(append([]string{server.Launch.Command}, server.Launch.Args...), " ")
 		return d.URL != "" && isSameAddress(d.URL, server) || d.Command != "" && (d.Command == line || slices.Contains(server.Config.Names, d.Command))
 	}
-	if d.Server != "" || d.Tool == "" || strings.HasPrefix(d.Name, "mcp_") {
-		return those(d.named(called), func(server *discover.Server) bool { return d.URL == "" || isSameAddress(d.URL, server) })
+	if !d.isBare() {
+		found := those(d.named(called), func(server *discover.Server) bool { return d.URL == "" || isSameAddress(d.URL, server) })
+		if found != nil || d.Client != "vscode" {
+			return found
+		}
 	}
 	if found := those(d.setup.Servers, hasLaunch); found != nil || d.URL != "" {
 		return found

@@ -52,6 +52,9 @@ func (v *verdict) holds(longest time.Duration) bool {
 	return age >= 0 && age < longest
 }
 
+// writtenInUse are the endings of the files that a server changes by running, so that it would be started for every call.
+var writtenInUse = []string{".log", ".db", ".sqlite", ".sqlite3", ".duckdb"}
+
 // verdictPath changes with all that could change the verdict, as far as that shows without a start.
 func (d *decision) verdictPath(server *discover.Server) (string, error) {
 	launch := server.Launch
@@ -66,7 +69,7 @@ func (d *decision) verdictPath(server *discover.Server) (string, error) {
 		}
 		if server.Status != "" { // a stranger's entry could name a network path
 			break
-		} else if info, err := os.Stat(word); err == nil && info.Mode().IsRegular() {
+		} else if info, err := os.Stat(word); err == nil && info.Mode().IsRegular() && !slices.Contains(writtenInUse, filepath.Ext(word)) {
 			files = append(files, word, info.Size(), info.ModTime().UnixNano())
 		}
 	}
