@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -26,6 +27,12 @@ func NewInventory(sources []Source, labels map[string]string) *sdk.Inventory {
 	owners := measure.IndexTools(builders)
 	parallel.Each(len(sources), func(i int) { inventory.Servers[i] = builders[i].Finish(owners) })
 	return inventory
+}
+
+// ReadResult masks the text of a result, and fills in what is found in it. The masker may be nil.
+func ReadResult(result *sdk.CallResult, masker *mask.Masker) {
+	facts := measure.ReadText(result.Text, cmp.Or(masker, &mask.Masker{}))
+	result.Text, result.Passages, result.Hidden = facts.Instructions, facts.Passages, facts.Hidden
 }
 
 func newBuilder(source Source) *measure.Builder {

@@ -16,9 +16,7 @@ func (p *Policy) AtCall(servers []sdk.Server, call *sdk.Call) *sdk.Inventory {
 
 // AtResult is like [Policy.AtCall], for a text that a call has returned. It fills in the result from the text.
 func (p *Policy) AtResult(servers []sdk.Server, result *sdk.CallResult, masker *mask.Masker) *sdk.Inventory {
-	source := engine.Source{Name: "result", Masker: masker, Surface: &engine.Surface{Instructions: result.Text}}
-	facts := engine.NewInventory([]engine.Source{source}, nil).Servers[0]
-	result.Text, result.Passages, result.Hidden = facts.Instructions, facts.Passages, facts.Hidden
+	engine.ReadResult(result, masker)
 	return &sdk.Inventory{Version: sdk.InventoryVersion, Labels: p.Labels, Facts: []string{sdk.FactResult}, Servers: servers, Result: result}
 }
 

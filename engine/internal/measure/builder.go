@@ -103,6 +103,14 @@ func (b *Builder) Measure(surface Surface) error {
 	return nil
 }
 
+// ReadText returns an entry with only this text as its instructions. It counts no tokens, whose table takes longer to load than all else.
+func ReadText(text string, masker *mask.Masker) sdk.Server {
+	b := NewBuilder("text", "", nil, sdk.Config{}, masker)
+	b.unmeasured = b.server
+	b.server.Instructions = b.add(sdk.Place{Pointer: "/instructions"}, jsontree.NewString(text)).Text
+	return b.Finish(nil)
+}
+
 // add keeps a tree for the text facts, and returns it masked.
 func (b *Builder) add(place sdk.Place, tree jsontree.Node) jsontree.Node {
 	b.texts = append(b.texts, advertised{place, tree})
