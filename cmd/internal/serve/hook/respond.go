@@ -153,10 +153,11 @@ func within[T any](ctx context.Context, grace time.Duration, work func() (T, err
 	case <-ctx.Done():
 	}
 	select {
-	case <-done:
+	case err := <-done:
+		return none, cmp.Or(ctx.Err(), err)
 	case <-time.After(grace):
+		return none, ctx.Err()
 	}
-	return none, ctx.Err()
 }
 
 // needsWorker is true where a crash that cannot be caught must still be answered. Before a call, the runtime's own exit code
