@@ -95,15 +95,18 @@ func (u *hookedUser) run(input object, args ...string) string {
 // call returns the verdict and its reason, or "" for silence.
 func (u *hookedUser) call(conversation, id, tool string, arguments object, flags ...string) string {
 	request := object{
-		"hook_event_name": "PreToolUse", "session_id": conversation, "tool_use_id": id, "cwd": u.project, "tool_name": tool, "tool_input": arguments,
+		"hook_event_name": "PreToolUse", "session_id": conversation, "tool_use_id": id, "cwd": u.project,
+		"tool_name": tool, "tool_input": arguments,
 	}
 	output := u.run(request, append([]string{"hook", "claude-code"}, flags...)...)
 	answer := gjson.Get(output, "hookSpecificOutput")
-	return cmp.Or(strings.TrimSpace(answer.Get("permissionDecision").Str+" "+answer.Get("permissionDecisionReason").Str), strings.TrimSpace(output))
+	return cmp.Or(strings.TrimSpace(answer.Get("permissionDecision").Str+" "+answer.Get("permissionDecisionReason").Str),
+		strings.TrimSpace(output))
 }
 
 func (u *hookedUser) start() string {
-	return gjson.Get(u.run(object{"hook_event_name": "SessionStart", "session_id": "s", "cwd": u.project}, "hook", "claude-code"), "systemMessage").Str
+	request := object{"hook_event_name": "SessionStart", "session_id": "s", "cwd": u.project}
+	return gjson.Get(u.run(request, "hook", "claude-code"), "systemMessage").Str
 }
 
 // hears fails unless the answer has all the parts. With none, it must be silence.
@@ -264,7 +267,8 @@ func TestDecidedResultsAreSearched(t *testing.T) {
 
 func TestDecidedCallsThroughOurGatewayCountOnce(t *testing.T) {
 	u := newHookedUser(t, withPack)
-	u.write("spine.toml", fmt.Sprintf("[[servers]]\nname = 'notes'\ncommand = 'fixture'\nargs = [%q]\n[security]\nallowed_commands = ['fixture']\n",
+	u.write("spine.toml", fmt.Sprintf("[[servers]]\nname = 'notes'\ncommand = 'fixture'\nargs = [%q]\n"+
+		"[security]\nallowed_commands = ['fixture']\n",
 		u.path("notes.json")))
 	u.configure("all", "mcp-checkup", "serve", "--gateway", u.path("spine.toml"))
 	u.hears(u.call("a", "1", "mcp__all__read_file", object{"doubt": true}))
@@ -300,7 +304,8 @@ func TestDecidedNamesOfEachClient(t *testing.T) {
 			if err := json.Unmarshal([]byte(strings.ReplaceAll(asking.request, "TOOL", tool)), &request); err != nil {
 				t.Fatal(err)
 			}
-			if answer := u.run(request, "hook", asking.client); strings.Contains(answer, "H05") != isDenied || strings.Contains(answer, "deny") != isDenied {
+			answer := u.run(request, "hook", asking.client)
+			if strings.Contains(answer, "H05") != isDenied || strings.Contains(answer, "deny") != isDenied {
 				t.Errorf("%s, %s: %s", asking.client, tool, answer)
 			}
 		}

@@ -39,7 +39,8 @@ func (g *Guard) show(call *Call, history *History, resolved []string) *sdk.Call 
 		reach = new(ReachOf(call.Arguments, slices.Contains(tool.Capabilities, "executes")))
 	}
 	// A rule on what came earlier must hold although both steps stand in one line.
-	if shown.OwnTool && reach.Line != "" && slices.Contains(tool.Capabilities, "sends_out") && slices.Contains(tool.Capabilities, "reads_private") {
+	doesBoth := slices.Contains(tool.Capabilities, "sends_out") && slices.Contains(tool.Capabilities, "reads_private")
+	if shown.OwnTool && reach.Line != "" && doesBoth {
 		ahead := HistoryOf(shown.Earlier)
 		ahead.note(shown.Server, shown.Tool, []string{"reads_private"})
 		shown.Earlier = ahead.calls
@@ -51,7 +52,8 @@ func (g *Guard) show(call *Call, history *History, resolved []string) *sdk.Call 
 		}
 		return sorted(texts)
 	}
-	shown.Programs, shown.Hosts, shown.Paths = masked(reach.Programs), masked(reach.Hosts), masked(slices.Concat(reach.Paths, reach.inFull(), resolved))
+	shown.Programs, shown.Hosts = masked(reach.Programs), masked(reach.Hosts)
+	shown.Paths = masked(slices.Concat(reach.Paths, reach.inFull(), resolved))
 	return shown
 }
 

@@ -65,7 +65,8 @@ func Decide(ctx context.Context, options *checkup.Options, out *console.Console,
 	}
 	err = errors.New(d.masker.Text(err.Error()))
 	if d.Moment == ConversationStarts {
-		return Answer{ForUser: "mcp-checkup could not check your setup, and may deny calls until this is mended: " + inert.Line(err.Error())}, nil
+		const unchecked = "mcp-checkup could not check your setup, and may deny calls until this is mended: "
+		return Answer{ForUser: unchecked + inert.Line(err.Error())}, nil
 	}
 	d.recordFault(err.Error())
 	return Answer{}, err
@@ -76,7 +77,8 @@ func RecordFault(ctx context.Context, options *checkup.Options, out *console.Con
 	d := &decision{Request: request, out: out, masker: &mask.Masker{}}
 	defer d.close()
 	// A decision that has run out of time may still be using the options.
-	policy, _ := checkup.Open(ctx, &checkup.Options{SettingsFiles: slices.Clone(options.SettingsFiles), NeverAsks: true, SkipsPins: true}, out)
+	own := &checkup.Options{SettingsFiles: slices.Clone(options.SettingsFiles), NeverAsks: true, SkipsPins: true}
+	policy, _ := checkup.Open(ctx, own, out)
 	if policy != nil {
 		d.asked, _ = policy.Settings.Hook()
 	}
@@ -286,7 +288,8 @@ func (d *decision) judge(ctx context.Context, g *guard.Guard, s *subject, histor
 	var events []audit.Event
 	if doubt.Check != "" {
 		answer = Answer{Verdict: Ask, Reason: d.masker.Text(doubt.Reason)}
-		events = []audit.Event{{Type: audit.Confirmation, Check: doubt.Check, Details: map[string]any{"reason": "left to the user: " + answer.Reason}}}
+		about := map[string]any{"reason": "left to the user: " + answer.Reason}
+		events = []audit.Event{{Type: audit.Confirmation, Check: doubt.Check, Details: about}}
 	}
 	if s.gateway == nil || !s.gateway.Security.AuditAllCalls {
 		for _, finding := range decided.Findings {
@@ -299,7 +302,9 @@ func (d *decision) judge(ctx context.Context, g *guard.Guard, s *subject, histor
 
 // beyondGateway leaves out what our own gateway will ask itself. That knows only the calls to its own servers, and forgets them
 // when it is started again, so only a doubt that needs no history is sure to be raised there.
-func (d *decision) beyondGateway(ctx context.Context, g *guard.Guard, s *subject, before []sdk.EarlierCall, doubts []guard.Doubt) []guard.Doubt {
+func (d *decision) beyondGateway(
+	ctx context.Context, g *guard.Guard, s *subject, before []sdk.EarlierCall, doubts []guard.Doubt,
+) []guard.Doubt {
 	if s.gateway == nil || !d.policy.HoldsEverywhere() {
 		return doubts
 	}

@@ -103,7 +103,7 @@ func reachOf(does work, arguments sdk.RawJSON, dir string) *guard.Reach {
 	case readsFiles, readsResource:
 		var included []string
 		_ = jsonio.Decode(object["include"], &included) // only Gemini CLI's read_many_files has such a list
-		reach.Capabilities, reach.Paths = []string{"reads_private"}, append(included, jail.Named(arguments)...)
+		reach.Capabilities, reach.Paths = []string{"reads_private"}, slices.Concat(included, jail.Named(arguments))
 	case listsFiles:
 		reach.Paths = jail.Named(arguments)
 	case writesFiles:

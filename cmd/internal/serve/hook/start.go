@@ -36,7 +36,8 @@ func (d *decision) atStart(ctx context.Context) (Answer, error) {
 		changes, err = d.sinceLastStart(verdicts)
 	} else {
 		for i, v := range verdicts {
-			if changes = append(changes, v.Changes...); d.setup.IsNewToPins(servers[i]) && v.Facts.Status == sdk.StatusNotStarted && servers[i].Status == "" {
+			changes = append(changes, v.Changes...)
+			if d.setup.IsNewToPins(servers[i]) && v.Facts.Status == sdk.StatusNotStarted && servers[i].Status == "" {
 				changes = append(changes, fmt.Sprintf("new server '%s'", servers[i].Name))
 			}
 		}

@@ -119,14 +119,16 @@ func (m match) denial() *guard.Denial {
 	found := cmp.Or(v.Withheld[""], v.Withheld[m.tool])
 	switch {
 	case found.Check != "":
-		reason := fmt.Sprintf("denied by %s, which withholds this tool of the server %s; the user can see why with %s", found.Check, m.server.Name, review)
+		reason := fmt.Sprintf("denied by %s, which withholds this tool of the server %s; the user can see why with %s",
+			found.Check, m.server.Name, review)
 		if !v.isMeasured() {
 			reason = fmt.Sprintf("denied by %s, which withholds the server %s: %s", found.Check, m.server.Name, found.Summary)
 		}
 		return &guard.Denial{Event: audit.PolicyDeny, Check: found.Check, Reason: reason}
 	case isUnknown && (v.NeedsTools != "" || len(v.Withheld) > 0): // a name that the client has shortened may be a withheld tool's
 		cause := cmp.Or(map[string]string{
-			sdk.StatusOK: "lists no such tool", sdk.StatusNeedsLogin: "needs a login (mcp-checkup login)", sdk.StatusFailed: "could not be measured",
+			sdk.StatusOK: "lists no such tool", sdk.StatusNeedsLogin: "needs a login (mcp-checkup login)",
+			sdk.StatusFailed: "could not be measured",
 		}[v.Facts.Status], "was "+v.Facts.Error)
 		reason := fmt.Sprintf("denied, because the server %s %s, and %s; the user can look into it with %s", m.server.Name, cause,
 			cmp.Or(v.NeedsTools, "some of its tools are withheld"), review)
@@ -167,9 +169,10 @@ func (d *decision) matches(ctx context.Context, longest time.Duration) (matches 
 			matches = append(matches, match{servers[i], verdicts[i], meant.Tool})
 		}
 	}
-	if !isBare && slices.ContainsFunc(known, called.MayMean) {
+	switch {
+	case !isBare && slices.ContainsFunc(known, called.MayMean):
 		add(called)
-	} else if d.Client == "vscode" { // it goes by the name that a server gives itself, so only the tool's can tell
+	case d.Client == "vscode": // it goes by the name that a server gives itself, so only the tool's can tell
 		for i, server := range servers {
 			for _, tool := range known[i].Tools {
 				if strings.HasSuffix(d.Name, "_"+discover.AsToolName(tool.Name)) {
@@ -179,7 +182,7 @@ func (d *decision) matches(ctx context.Context, longest time.Duration) (matches 
 		}
 		slices.SortStableFunc(matches, func(a, b match) int { return len(b.tool) - len(a.tool) })
 		matches = those(matches, func(m match) bool { return len(m.tool) == len(matches[0].tool) })
-	} else {
+	default:
 		for _, server := range servers {
 			add(usage.CalledAs("", cmp.Or(server.Gateway, server.Name), cmp.Or(d.Tool, d.Name), d.Arguments))
 		}
@@ -239,7 +242,8 @@ func (d *decision) forNaming(server *discover.Server, tools []string) usage.Serv
 func (d *decision) candidates(called usage.Called) []*discover.Server {
 	hasLaunch := func(server *discover.Server) bool {
 		line := strings.Join(append([]string{server.Launch.Command}, server.Launch.Args...), " ")
-		return d.URL != "" && isSameAddress(d.URL, server) || d.Command != "" && (d.Command == line || slices.Contains(server.Config.Names, d.Command))
+		return d.URL != "" && isSameAddress(d.URL, server) ||
+			d.Command != "" && (d.Command == line || slices.Contains(server.Config.Names, d.Command))
 	}
 	if !d.isBare() {
 		found := those(d.named(called), func(server *discover.Server) bool { return d.URL == "" || isSameAddress(d.URL, server) })
