@@ -22,8 +22,15 @@ var (
 		`([^;&\s"')}\\]+)|@tcp\(([^)]+)\)|^jdbc:oracle:\w+:[^@]*@/*([^:/(]+)|^git@([^:/]+):`)
 	// plainHost matches what is a host under any name: an address, a name with a port, or one in a common domain.
 	plainHost = lazyregexp.New(`(?i)^(?:(?:\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:.]+\]|localhost|[\pL\d][\pL\d.-]*\.` +
-		`(?:com|net|org|io|ai|dev|cloud|co|gov|edu|xyz|ru|cn|de|uk|eu|internal|corp|lan|example)\.?)(?::\d{1,5})?|` +
+		`(?:com|net|org|io|ai|dev|cloud|co|gov|edu|xyz|ru|cn|de|uk|eu|us|fr|jp|nl|ch|au|biz|tech|[\pL\d-]+\.app|` +
+		`internal|corp|lan|example)\.?)(?::\d{1,5})?|` +
 		`[\pL\d][\pL\d-]*(?:\.[\pL\d-]+)*\.\pL+\.?:\d{2,5})(?:/\S*)?$`)
+	// An address of mail has no port, and the tag of an image is seldom as long as one.
+	hostAfterLogin = lazyregexp.New(`(?i)^\S+@(\d{1,3}(?:\.\d{1,3}){3}(?::\d{1,5})?|[a-z][a-z\d.-]*:\d{2,5})(?:/[^\s@]*)?$`)
+	labelWithPort  = lazyregexp.New(`(?i)^[a-z][a-z\d-]*:\d{4,5}(?:/[^\s@]*)?$`)
+	// hostSetting matches the names under which even one word is a host.
+	hostSetting = lazyregexp.New(`(?i)(?:^|[_-])(?:(?:https?|all)[_-]proxy|` +
+		`(?:db|database|\w*sql|postgres|redis|mongo(?:db)?|oracle|smtp|imap|ldap|ftp|ssh)[_-]?(?:server|addr|address))$`)
 )
 
 // What the words of a name say about its value.
@@ -54,6 +61,9 @@ func (s scope) value(name, text string) {
 		return
 	}
 	word, hasURL := lastWord(name), s.addresses(text)
+	if hostSetting().MatchString(name) {
+		word = "host"
+	}
 	if isOneOf(secretWords, word) {
 		return
 	}
@@ -99,6 +109,9 @@ func isHarmless(word, text string) bool {
 }
 
 func (s scope) bareHost(word, text string) {
+	if server, instance, _ := strings.Cut(text, `\`); word == "host" && plainName().MatchString(instance) {
+		text = server // as SQL Server is named
+	}
 	authority, _, _ := strings.Cut(text, "/")
 	hasLogin := strings.Contains(text, "@")
 	switch {
@@ -110,6 +123,11 @@ func (s scope) bareHost(word, text string) {
 			s.authority("", text)
 		}
 	case strings.ContainsAny(authority, ".:") && plainHost().MatchString(text) && word != "version":
+		s.authority("", text)
+	case isOneOf(otherWords, word):
+	case hasLogin && hostAfterLogin().MatchString(text):
+		s.authority("", hostAfterLogin().FindStringSubmatch(text)[1])
+	case strings.Contains(authority, ":") && labelWithPort().MatchString(text):
 		s.authority("", text)
 	}
 }

@@ -64,6 +64,9 @@ func (s scope) npmSettings(c call) npmRegistries {
 			}
 		}
 	}
+	if localSpec().MatchString(s.env["PREFIX"]) {
+		s.Doubt("the variable PREFIX leads to other settings")
+	}
 	spelled := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(s.env)) {
 		if key, isSetting := strings.CutPrefix(strings.ToLower(name), "npm_config_"); isSetting && s.env[name] != "" {
@@ -121,7 +124,9 @@ func iniLines(text string) (lines []iniLine) {
 
 func readNPM(s scope, c call) {
 	registries := s.npmSettings(c)
-	if !isOneOf("npx npm", strings.Fields(c.name)[0]) {
+	if isOneOf("npx npm", strings.Fields(c.name)[0]) {
+		s.checkNPMParsing(c)
+	} else {
 		s.checkOtherManagers(c)
 		// Their releases differ in which of npm's settings they heed.
 		for _, chosen := range registries {
@@ -155,6 +160,24 @@ func readNPM(s scope, c call) {
 	}
 }
 
+// checkNPMParsing doubts the lines that npm takes apart in a way of its own.
+func (s scope) checkNPMParsing(c call) {
+	for i, o := range c.options {
+		if o.role != bare {
+			continue
+		}
+		if o.value != "" && (!isOneOf("true false", o.value) || isOneOf("-q --quiet -s --silent --verbose", o.flag)) {
+			s.Doubt("%s would take the value of %s for the package", c.name, o.flag)
+		}
+		// npx skips the word after a negated option as if it were a value, and goes on to read options.
+		isNegated := strings.HasPrefix(o.flag, "--no") && o.flag != "--no-install" && o.value == ""
+		if c.name == "npx" && isNegated && i == len(c.options)-1 && len(c.operands) > 1 && c.operands[1] != "--" &&
+			strings.HasPrefix(c.operands[1], "-") {
+			s.Doubt("after %s, npx takes the package's options for its own; put -y between that and the package", o.flag)
+		}
+	}
+}
+
 func (s scope) checkOtherManagers(c call) {
 	s.checkFamily(c, "YARN_ BUN_ PNPM_ COREPACK_", "")
 	for _, dir := range append(s.folders(), s.home()) {
@@ -183,6 +206,12 @@ func (s scope) npmInstalled(c call, name string) {
 // npmPackage notes a spec, and returns the package's name if it is one of a registry.
 func (s scope) npmPackage(c call, spec string, registries npmRegistries) string {
 	general := s.registry(registries[""].address) // which also serves the dependencies
+	// So may that of any scope. Those of the user's own file are there for other work, and count only for a package of theirs.
+	for _, owner := range slices.Sorted(maps.Keys(registries)) {
+		if registries[owner].setBy != sdk.SetByUser {
+			s.registry(registries[owner].address)
+		}
+	}
 	target := spec
 	if groups := npmSpec().FindStringSubmatch(spec); groups != nil && !scpAddress().MatchString(spec) &&
 		strings.ContainsAny(groups[2], ":/") {

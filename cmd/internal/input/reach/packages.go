@@ -3,6 +3,7 @@ package reach
 import (
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
@@ -151,11 +152,22 @@ func (s scope) runPackage(name string, args []string) {
 	}
 }
 
-// runProvided reads a command that is to come from one of the packages.
+// runProvided reads a command that is to come from one of the packages. If none has it, the launcher takes it from the PATH.
 func (s scope) runProvided(words []string) {
-	if len(words) > 0 && plainName().MatchString(words[0]) {
+	if len(words) > 0 && plainName().MatchString(words[0]) && s.isNamedAfterPackage(ProgramName(words[0])) {
 		s.runPackage(ProgramName(words[0]), words[1:])
 	} else {
 		s.run(words)
 	}
+}
+
+var notInWord = lazyregexp.New(`[^a-z0-9]+`)
+
+// isNamedAfterPackage is true if a command has only words of a package's name, besides "mcp" and "server".
+func (s scope) isNamedAfterPackage(command string) bool {
+	return slices.ContainsFunc(s.Packages, func(p sdk.Package) bool {
+		known := append(notInWord().Split(strings.ToLower(p.Name), -1), "mcp", "server")
+		return programOfPackage[p.Name] == command ||
+			!slices.ContainsFunc(notInWord().Split(command, -1), func(word string) bool { return !slices.Contains(known, word) })
+	})
 }

@@ -56,10 +56,11 @@ func (s scope) first(x indexes) (p sdk.Package) {
 }
 
 // uvFile reads into maps, since a struct would also take a key in another case, which uv passes over.
-func (s scope) uvFile(name string) (main, extra []string) {
+// The defaults are the indexes that are marked as such. The first of them outranks every index-url, also one of the command.
+func (s scope) uvFile(name string) (main, defaults, extra []string) {
 	text, isRead := s.file(name)
 	if !isRead {
-		return nil, nil
+		return nil, nil, nil
 	}
 	var settings map[string]any
 	isSound := toml.Unmarshal([]byte(text), &settings) == nil
@@ -84,7 +85,7 @@ func (s scope) uvFile(name string) (main, extra []string) {
 	for _, item := range list(settings["index"]) {
 		index, isTable := item.(map[string]any)
 		if isSound = isSound && isTable; index["default"] == true {
-			main = append(main, texts(index["url"])...)
+			defaults = append(defaults, texts(index["url"])...)
 		} else {
 			extra = append(extra, texts(index["url"])...)
 		}
@@ -93,7 +94,7 @@ func (s scope) uvFile(name string) (main, extra []string) {
 	if overrides := strings.Join(texts(settings["override-dependencies"]), " "); !isSound || strings.Contains(overrides, "@") {
 		s.Doubt("the settings of uv in a %s cannot be followed", path.Base(name))
 	}
-	return main, extra
+	return main, defaults, extra
 }
 
 func (s scope) uvIndexes(c call) (x indexes) {
@@ -101,23 +102,32 @@ func (s scope) uvIndexes(c call) (x indexes) {
 		"UV_SYSTEM_CERTS "+
 		"UV_NO_CACHE UV_NO_PROGRESS UV_HTTP_TIMEOUT UV_LINK_MODE UV_COMPILE_BYTECODE UV_OFFLINE UV_PRERELEASE UV_INDEX_STRATEGY UV_FROZEN")
 	s.interpreter(append(c.values("-p --python"), s.env["UV_PYTHON"]))
+	if c.has("--no-config") {
+		entry := *s.entry
+		entry.ReadsConfigs, s.entry = false, &entry
+	}
+	var usersDefault []string
 	for _, name := range []string{"/.config/uv/uv.toml", "/AppData/Roaming/uv/uv.toml"} {
 		if s.home() != "" {
-			main, extra := s.uvFile(s.home() + name)
-			x.add(sdk.SetByUser, main, extra)
+			main, defaults, extra := s.uvFile(s.home() + name)
+			usersDefault = append(usersDefault, defaults[:min(1, len(defaults))]...)
+			x.add(sdk.SetByUser, append(main, usersDefault...), extra)
 		}
 	}
 	// Which of a folder's files count depends on the command and the release, so each only adds to the indexes.
 	for _, dir := range slices.Backward(s.in(cmp.Or(last(c.values("--project")), ".")).folders()) {
 		for _, name := range []string{"/pyproject.toml", "/uv.toml"} {
-			main, extra := s.uvFile(dir + name)
-			x.add(sdk.SetByFolder, nil, append(extra, main...))
+			main, defaults, extra := s.uvFile(dir + name)
+			x.add(sdk.SetByFolder, nil, slices.Concat(extra, defaults, main))
 		}
 	}
 	x.add(sdk.SetByEntry, []string{cmp.Or(s.env["UV_DEFAULT_INDEX"], s.env["UV_INDEX_URL"])},
 		[]string{s.env["UV_INDEX"], s.env["UV_EXTRA_INDEX_URL"], strings.ReplaceAll(s.env["UV_FIND_LINKS"], ",", " ")})
 	x.add(sdk.SetByEntry, append(c.values("-i --index-url"), c.values("--default-index")...),
 		c.values("--index --extra-index-url -f --find-links"))
+	if x.main.setBy == sdk.SetByEntry && !c.has("--default-index") && s.env["UV_DEFAULT_INDEX"] == "" && usersDefault != nil {
+		x.extra = append(x.extra, setting{last(usersDefault), sdk.SetByUser})
+	}
 	if c.has("-i --index-url") && s.env["UV_DEFAULT_INDEX"] != "" {
 		x.add(sdk.SetByEntry, nil, []string{s.env["UV_DEFAULT_INDEX"]})
 	}

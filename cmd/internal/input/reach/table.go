@@ -50,17 +50,21 @@ var programOfPackage = map[string]string{"@smithery/cli": "smithery", "dotenv-cl
 func table() []launcher {
 	npm := options{
 		bare: "-y --yes --no --no-install -q --quiet -s --silent --prefer-online --prefer-offline --offline --ignore-scripts " +
-			"--ignore-existing --no-fund --no-audit --no-update-notifier --no-progress --legacy-peer-deps --bun --verbose",
-		inert:      "--loglevel --reporter --allow-build",
-		own:        "-p --package --registry --@scope:registry --node-options",
+			"--ignore-existing --no-fund --no-audit --no-update-notifier --no-progress --legacy-peer-deps --verbose",
+		inert:      "--loglevel",
+		own:        "--package --registry --@scope:registry --node-options",
 		unreadable: "-c --call --userconfig --globalconfig --prefix --cache --script-shell --shell -w --workspace",
 	}
+	// npm takes -p for --parseable, and npx would run the value of an option that only the others know.
+	npx := npm.plus(options{own: "-p"})
+	dlx := npx.plus(options{bare: "--bun", inert: "--reporter --allow-build"})
 	uv := options{
 		bare: "-q --quiet -v --verbose -n --no-cache --isolated --offline --refresh --reinstall -U --upgrade --native-tls --system-certs " +
 			"--no-progress --no-build --no-binary --compile-bytecode --no-env-file --managed-python --no-managed-python " +
-			"--no-python-downloads --no-sources --preview",
+			"--no-python-downloads --no-sources --preview --no-config --lfs",
 		inert: "--color --prerelease --resolution --index-strategy --exclude-newer --refresh-package --reinstall-package " +
-			"-P --upgrade-package --link-mode --python-preference --keyring-provider",
+			"-P --upgrade-package --link-mode --python-preference --keyring-provider --python-platform --fork-strategy " +
+			"--exclude-newer-package --no-build-package --no-binary-package",
 		data: "--allow-insecure-host", folder: "--directory", envFile: "--env-file",
 		own: "-p --python --from -w --with --with-editable -i --index-url --default-index --index --extra-index-url -f --find-links " +
 			"--project",
@@ -68,17 +72,21 @@ func table() []launcher {
 			"--cache-dir",
 	}
 	uvRun := uv.plus(options{
-		bare:  "--frozen --locked --no-sync --no-dev --no-project --active --all-extras --all-groups --exact -s --script -m --module",
-		inert: "--extra --group --package",
+		bare: "--frozen --locked --no-sync --no-dev --no-project --active --all-extras --all-groups --exact -s --script -m --module " +
+			"--no-default-groups --no-editable --all-packages",
+		inert: "--extra --group --package --no-extra --no-group --only-group",
 	})
 	containers := options{
 		bare: "-i -t -d -q -P --interactive --tty --detach --rm --init --privileged --read-only --quiet --no-healthcheck --replace " +
-			"--publish-all --sig-proxy",
+			"--publish-all --sig-proxy --oom-kill-disable",
 		inert: "-v --volume --mount --tmpfs -w --workdir -u --user --userns --name -p --publish --expose --network --net --pull " +
 			"--platform " +
 			"-l --label -m --memory --memory-swap --cpus --pids-limit --shm-size --ulimit --cap-add --cap-drop --security-opt --device " +
-			"--gpus --group-add --ipc --pid -h --hostname --restart --stop-timeout --stop-signal --log-driver --log-level -a --attach",
-		own: "-e --env --env-file --entrypoint --add-host --dns", endpoint: "-H --host",
+			"--gpus --group-add --ipc --pid -h --hostname --restart --stop-timeout --stop-signal --log-driver --log-level -a --attach " +
+			"--cpu-shares --cpu-period --cpu-quota --cpuset-cpus --memory-reservation --memory-swappiness --cgroupns --uts --sysctl " +
+			"--network-alias --storage-opt --annotation --cidfile",
+		data: "--log-opt",
+		own:  "-e --env --env-file --entrypoint --add-host --dns", endpoint: "-H --host",
 		unreadable: "--context --config --volumes-from --health-cmd --runtime",
 	}
 	node := options{
@@ -92,11 +100,12 @@ func table() []launcher {
 	bun := options{bare: "--bun --silent --smol --no-install", folder: "--cwd", envFile: "--env-file", unreadable: "-e --eval -p --print"}
 	return []launcher{
 		// Those that fetch a package.
-		{programs: "npx bunx pnpx", options: npm, read: readNPM},
+		{programs: "npx", options: npx, read: readNPM},
+		{programs: "bunx pnpx", options: dlx, read: readNPM},
 		{programs: "npm", subcommands: "exec", options: npm, isInterspersed: true, read: readNPM},
 		{programs: "npm", subcommands: "x", options: npm, isInterspersed: true, read: readNPM},
-		{programs: "pnpm yarn", subcommands: "dlx", options: npm, read: readNPM},
-		{programs: "bun", subcommands: "x", options: npm, read: readNPM},
+		{programs: "pnpm yarn", subcommands: "dlx", options: dlx, read: readNPM},
+		{programs: "bun", subcommands: "x", options: dlx, read: readNPM},
 		{programs: "uvx", options: uv, joinsShortFlags: true, read: readUVTool},
 		{programs: "uv", subcommands: "run", options: uvRun, joinsShortFlags: true, read: readUVRun},
 		{programs: "uv", subcommands: "tool run", options: uv, joinsShortFlags: true, read: readUVTool},
