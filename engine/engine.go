@@ -79,6 +79,11 @@ func (e *Engine) addPolicies(options Options, spare *sandbox.Spare) error {
 			return err
 		}
 		for _, source := range sources {
+			// As when a flag names a copy of the pack that the managed settings load.
+			isCopy := func(other *pack.Pack) bool { return other.Built && other.Digest == source.Digest }
+			if source.Built && slices.ContainsFunc(e.sources, isCopy) {
+				continue
+			}
 			if err := e.addCorrections(source, options.mayRemoveCapabilities(absolute)); err != nil {
 				return err
 			}
