@@ -65,14 +65,14 @@ func printUsage(command *cobra.Command) error {
 	return err
 }
 
-// audiences group the program's own commands by who uses them.
+// audiences group the program's own commands by who uses them. A command may stand in several groups.
 var audiences = []struct {
 	heading  string
 	commands []string
 }{
 	{"For your own setup", []string{"scan", "usage", "weigh", "fix", "login", "logout"}},
 	{"For a server's author", []string{"analyze", "scorecard", "consolidate", "validate", "report", "diff", "dump", "capture-phases", "mcp"}},
-	{"For a security team", []string{"policy", "inventory", "hook"}},
+	{"For a security team", []string{"policy", "inventory", "diff", "hook"}},
 	{"For running servers", []string{"serve", "gateway", "audit"}},
 }
 
@@ -90,14 +90,15 @@ func commandsUsage(parent *cobra.Command) (usage string) {
 		list("Commands", rest)
 		return usage
 	}
+	available := slices.Clone(rest)
 	for _, audience := range audiences {
 		var commands []*cobra.Command
 		for _, name := range audience.commands {
-			if i := slices.IndexFunc(rest, func(child *cobra.Command) bool { return child.Name() == name }); i >= 0 {
-				commands = append(commands, rest[i])
-				rest = slices.Delete(rest, i, i+1)
+			if i := slices.IndexFunc(available, func(child *cobra.Command) bool { return child.Name() == name }); i >= 0 {
+				commands = append(commands, available[i])
 			}
 		}
+		rest = slices.DeleteFunc(rest, func(child *cobra.Command) bool { return slices.Contains(commands, child) })
 		list(audience.heading, commands)
 	}
 	list("Other commands", rest)

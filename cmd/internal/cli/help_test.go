@@ -30,6 +30,13 @@ func TestEveryHelpFitsTheScreen(t *testing.T) {
 	check(newRoot(console.New()))
 }
 
+func TestDiffIsListedForAuthorsAndForSecurityTeams(t *testing.T) {
+	forAuthors, forTeams, _ := strings.Cut(commandsUsage(newRoot(console.New())), "For a security team")
+	if !strings.Contains(forAuthors, "\n  diff ") || !strings.Contains(forTeams, "\n  diff ") {
+		t.Error(forAuthors, forTeams)
+	}
+}
+
 func TestEveryCommandHasItsAudience(t *testing.T) {
 	if usage := commandsUsage(newRoot(console.New())); strings.Contains(usage, "Other commands") || !strings.Contains(usage, "own setup:\n  scan ") {
 		t.Error(usage)
