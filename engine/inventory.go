@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -30,9 +31,14 @@ func NewInventory(sources []Source, labels map[string]string) *sdk.Inventory {
 }
 
 // ReadResult masks the text of a result, and fills in what is found in it. The masker may be nil.
-func ReadResult(result *sdk.CallResult, masker *mask.Masker) {
+// It fails if the text passes a limit, as nothing is known of it then.
+func ReadResult(result *sdk.CallResult, masker *mask.Masker) error {
 	facts := measure.ReadText(result.Text, cmp.Or(masker, &mask.Masker{}))
 	result.Text, result.Passages, result.Hidden = facts.Instructions, facts.Passages, facts.Hidden
+	if facts.Error != "" {
+		return errors.New(facts.Error)
+	}
+	return nil
 }
 
 func newBuilder(source Source) *measure.Builder {

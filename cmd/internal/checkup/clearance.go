@@ -151,15 +151,20 @@ func (r *Result) clearance(withholding []Finding) Clearance {
 
 // IsNewToPins is true for a server that a baseline would have, had it been there.
 func (s *Setup) IsNewToPins(server *discover.Server) bool {
-	declared := sdk.Server{Name: server.Name, Config: server.Config}
-	return len(s.Pins.Covered(declared)) == 0 && s.Pins.WouldPin(declared)
+	return !s.IsPinned(server) && s.Pins.WouldPin(sdk.Server{Name: server.Name, Config: server.Config})
 }
 
-// ChangedArtifacts tells how the artifacts differ from their pins.
-func (s *Setup) ChangedArtifacts() []string {
+// IsPinned is true if any baseline has the server.
+func (s *Setup) IsPinned(server *discover.Server) bool {
+	return len(s.Pins.Covered(sdk.Server{Name: server.Name, Config: server.Config})) > 0
+}
+
+// ChangedArtifacts tells how the artifacts differ from their pins, and returns those that no baseline covers.
+func (s *Setup) ChangedArtifacts() (changes []string, uncovered []sdk.Artifact) {
 	inventory := &sdk.Inventory{}
 	engine.AddArtifacts(inventory, s.Artifacts)
-	return toReview(s.Pins.CompareArtifacts(inventory.Artifacts, s.sight))
+	changes = toReview(s.Pins.CompareArtifacts(inventory.Artifacts, s.sight))
+	return changes, those(inventory.Artifacts, func(artifact sdk.Artifact) bool { return artifact.Baseline == nil })
 }
 
 func toReview(all []baseline.Drift) (summaries []string) {

@@ -15,9 +15,12 @@ func (p *Policy) AtCall(servers []sdk.Server, call *sdk.Call) *sdk.Inventory {
 }
 
 // AtResult is like [Policy.AtCall], for a text that a call has returned. It fills in the result from the text.
-func (p *Policy) AtResult(servers []sdk.Server, result *sdk.CallResult, masker *mask.Masker) *sdk.Inventory {
-	engine.ReadResult(result, masker)
-	return &sdk.Inventory{Version: sdk.InventoryVersion, Labels: p.Labels, Facts: []string{sdk.FactResult}, Servers: servers, Result: result}
+func (p *Policy) AtResult(servers []sdk.Server, result *sdk.CallResult, masker *mask.Masker) (*sdk.Inventory, error) {
+	if err := engine.ReadResult(result, masker); err != nil {
+		return nil, err
+	}
+	facts := []string{sdk.FactResult}
+	return &sdk.Inventory{Version: sdk.InventoryVersion, Labels: p.Labels, Facts: facts, Servers: servers, Result: result}, nil
 }
 
 // JudgeMoment runs the chosen checks on a call or a result, and returns the findings that are not waived.

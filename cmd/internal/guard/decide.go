@@ -22,6 +22,9 @@ type Call struct {
 	Server       *Server
 	// Own is set for a tool of the client itself.
 	Own *Reach
+	// Others are the servers that a hook's request may mean as well. ViaGateway is true if a gateway of ours will judge the call too.
+	Others     []*Server
+	ViaGateway bool
 	// Name is the tool's on its server.
 	Name string
 	// Facts is the server as the checks see it, with only this tool.

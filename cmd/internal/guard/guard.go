@@ -34,7 +34,7 @@ type Guard struct {
 	jail  *jail.Jail
 	usage *Usage
 	// hook is nil but in a hook.
-	hook *settings.Hook
+	hook *settings.Hooks
 
 	judgesCalls bool
 	// judgesAllResults is true if a third-party check does. The built-in ones need a passage or hidden text to find anything.
@@ -93,7 +93,7 @@ func (g *Guard) JudgesResults() bool { return g.judgesAllResults }
 func (g *Guard) compile(file *gatewayfile.File) (err error) {
 	paths := file.Security.Path
 	g.jail, err = jail.New(jail.Options{
-		Roots: paths.AllowedRoots, MaxFileSize: paths.MaxFileSize,
+		Roots: paths.AllowedRoots, MaxFileSize: paths.MaxFileSize, Anywhere: g.hook != nil && g.hook.AllowedRoots == nil,
 		Denied: paths.DeniedPatterns, NotDenied: paths.DeniedExceptions, Own: ownFiles(file),
 		Protected: slices.Concat(paths.ProtectedPatterns, serverCode(file), policyFiles(g.policy)), NotProtected: paths.ProtectedExceptions,
 	})

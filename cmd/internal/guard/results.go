@@ -82,7 +82,11 @@ func (g *Guard) judgesResult(check engine.Check) bool {
 // search withholds a result with a high finding. A medium one does so if injection_action says block, and otherwise adds a warning.
 func (g *Guard) search(ctx context.Context, call *Call, r *Review) {
 	result := &sdk.CallResult{Server: call.Server.Name, Tool: call.Tool().Name, Text: r.Text}
-	inventory := g.policy.AtResult([]sdk.Server{call.Facts}, result, call.Server.Masker)
+	inventory, err := g.policy.AtResult([]sdk.Server{call.Facts}, result, call.Server.Masker)
+	if err != nil {
+		r.withhold(&Denial{audit.ValidationError, "checks", "the result is withheld, because it is too large to be searched; ask for less"})
+		return
+	}
 	if !g.judgesAllResults && len(result.Passages)+len(result.Hidden) == 0 {
 		return
 	}

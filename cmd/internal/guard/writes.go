@@ -46,6 +46,11 @@ func effectOf(tool sdk.Tool) jail.Effect {
 	return effect
 }
 
+// worksOnFiles is true for a tool whose arguments may name a file without looking like a path.
+func worksOnFiles(tool sdk.Tool) bool {
+	return hasWord(tool, fileWords...) || len(tool.Words) == 1 && effectOf(tool) >= jail.Moves
+}
+
 // jailFor knows a tool that can only make a folder, to which the names of credential files do not apply.
 func (g *Guard) jailFor(tool sdk.Tool) *jail.Jail {
 	makesFolder := hasWord(tool, "mkdir") || hasWord(tool, "create", "make") && hasWord(tool, "directory", "dir", "folder")
@@ -78,7 +83,7 @@ func (g *Guard) checkWrites(call *Call, paths []string) Decision {
 	}
 	// A value that happens to be a file's name, as an entity's may, needs a second sign.
 	mayMeanFiles := jail.NamesFile(call.Arguments) || hasWord(tool, savingWords...) || slices.Contains(tool.Capabilities, "executes")
-	isAboutFiles := len(paths) > 0 && mayMeanFiles || hasWord(tool, fileWords...) || effect >= jail.Moves && len(tool.Words) == 1
+	isAboutFiles := len(paths) > 0 && mayMeanFiles || worksOnFiles(tool)
 	return g.onProtected(g.jail.ProtectedWrite(call.Arguments, effect, isAboutFiles, slices.Compact(folders)))
 }
 

@@ -20,6 +20,16 @@ type Hook struct {
 	AllowedRoots     []string `toml:"allowed_roots"`
 	DeniedPatterns   []string `toml:"denied_patterns"`
 	DeniedExceptions []string `toml:"denied_exceptions"`
+	// These name the servers, or the tools as SERVER__TOOL, for which a guard is lifted.
+	AllowAnyPath     []string `toml:"allow_any_path"`
+	AllowShellSyntax []string `toml:"allow_shell_syntax"`
+}
+
+// Hooks is the sum of all files.
+type Hooks struct {
+	Hook
+	// HoldsPaths and HoldsCommands are true if a gateway's file does not have the last word on that guard.
+	HoldsPaths, HoldsCommands bool
 }
 
 // injectionActions are in the order of their strictness.
@@ -34,15 +44,24 @@ func (h Hook) validate() error {
 
 // Hook sums the files so that none can loosen what another asks for. Its roots are read from the working directory.
 // The audit's place is that of the file with most authority, and never a project's.
-func (s *Settings) Hook() (sum Hook, err error) {
+func (s *Settings) Hook() (sum Hooks, err error) {
 	sources := slices.Clone(s.sources)
 	rank := map[Authority]int{Project: 0, Personal: 1, Organisation: 2, Managed: 3}
 	slices.SortStableFunc(sources, func(a, b source) int { return rank[a.authority] - rank[b.authority] })
 	for _, source := range sources {
 		h := source.Hook
 		if h.GuardsPaths { // what those below it allow no longer counts
-			sum.GuardsPaths, sum.AllowedRoots, sum.DeniedExceptions = true, nil, nil
+			sum.GuardsPaths, sum.AllowedRoots = true, nil
 		}
+		if h.GuardsPaths || h.AllowAnyPath != nil {
+			sum.AllowAnyPath, sum.DeniedExceptions = h.AllowAnyPath, nil
+		}
+		if h.GuardsCommands || h.AllowShellSyntax != nil {
+			sum.AllowShellSyntax = h.AllowShellSyntax
+		}
+		isAboveUser := rank[source.authority] > rank[Personal]
+		sum.HoldsPaths = sum.HoldsPaths || h.GuardsPaths || len(h.AllowedRoots)+len(h.DeniedPatterns) > 0 || isAboveUser && h.AllowAnyPath != nil
+		sum.HoldsCommands = sum.HoldsCommands || h.GuardsCommands || isAboveUser && h.AllowShellSyntax != nil
 		for _, root := range h.AllowedRoots {
 			sum.AllowedRoots = append(sum.AllowedRoots, fromHome(root))
 		}

@@ -19,6 +19,8 @@ import (
 // Options are the limits of a [Jail].
 type Options struct {
 	Roots []string // absolute; with none, every local path is refused
+	// Anywhere lets a path lead outside the roots, which then only say where the work is.
+	Anywhere bool
 	// Denied adds to the credential files, and NotDenied takes from both. Nothing takes from Own. All are as for [Compile].
 	Denied, NotDenied, Own []string
 	// Protected adds to the files that run code or steer an agent, and NotProtected takes from both.
@@ -34,12 +36,12 @@ type Jail struct {
 	maxFileSize             int64
 	home                    string
 	errOutside              error
-	makesFolders            bool
+	anywhere, makesFolders  bool
 }
 
 // New resolves the roots and compiles the patterns. A root need not exist yet.
 func New(options Options) (*Jail, error) {
-	j := &Jail{maxFileSize: options.MaxFileSize}
+	j := &Jail{maxFileSize: options.MaxFileSize, anywhere: options.Anywhere}
 	j.home, _ = os.UserHomeDir() // without one, "~" is refused
 	for _, root := range options.Roots {
 		if !filepath.IsAbs(root) {
@@ -103,13 +105,27 @@ func (j *Jail) Check(arguments sdk.RawJSON, dir string) (paths []string, err err
 
 var revisionWords = strings.Fields("revision revisions rev revspec ref refs object commit sha hash treeish blob target")
 
+func isRevision(key, value string) bool {
+	return strings.Contains(value, ":") && len(value) <= longestPath && shares(wordsOf(key), revisionWords) && !urlStart().MatchString(value)
+}
+
+// MayName is false if no jail would find a path or a fault in the arguments, from any of these folders.
+func MayName(arguments sdk.RawJSON, folders []string) (found bool) {
+	err := eachString(arguments, func(role role, key, value string) error {
+		found = found || role >= roleEnd || isRevision(key, value) ||
+			slices.ContainsFunc(folders, func(dir string) bool { return isPath(role, value, dir) })
+		return nil
+	})
+	return found || err != nil
+}
+
 // checkRevisions reads the file in a revision of git, such as HEAD:.env, from each folder that may be the repository.
 func (j *Jail) checkRevisions(arguments sdk.RawJSON, folders []string) error {
 	return eachString(arguments, func(_ role, key, value string) error {
-		colon := strings.LastIndex(value, ":")
-		if colon < 0 || len(value) > longestPath || !shares(wordsOf(key), revisionWords) || urlStart().MatchString(value) {
+		if !isRevision(key, value) {
 			return nil
 		}
+		colon := strings.LastIndex(value, ":")
 		for _, folder := range folders {
 			if err := j.checkDenied(filepath.Join(folder, strings.TrimSpace(value[colon+1:]))); err != nil {
 				return err
@@ -147,11 +163,13 @@ func (j *Jail) checkValue(value, dir string) (string, error) {
 func (j *Jail) checkName(name, dir string) (string, os.FileInfo, error) {
 	slashed := strings.ReplaceAll(name, `\`, "/")
 	switch {
+	case j.isForeign(name) && j.anywhere:
+		return "", nil, j.checkDenied(path.Clean(slashed))
 	case j.isForeign(name):
 		return "", nil, errors.New("names a drive, a network share or a device outside allowed_roots; use a plain path inside them")
 	case dir == "" && !hasDrive(name) && !isSystemPath(path.Clean(slashed)) && !j.holds(filepath.Clean(name)):
 		// The files of a remote server can only be judged by name.
-		if climbs(strings.TrimLeft(slashed, "/")) {
+		if !j.anywhere && climbs(strings.TrimLeft(slashed, "/")) {
 			return "", nil, errors.New(`climbs out of its folder, and so out of allowed_roots; write it without ".."`)
 		}
 		return "", nil, j.checkDenied(path.Clean(slashed))
@@ -177,7 +195,7 @@ func (j *Jail) checkFile(name string) (string, os.FileInfo, error) {
 	switch {
 	case err != nil:
 		return "", nil, err
-	case !j.holds(found):
+	case !j.anywhere && !j.holds(found):
 		return "", nil, j.errOutside
 	case j.maxFileSize > 0 && info != nil && info.Mode().IsRegular() && info.Size() > j.maxFileSize:
 		return "", nil, fmt.Errorf("names a file above max_file_size (%d bytes); use a smaller one, or have the user raise the limit", j.maxFileSize)
@@ -188,7 +206,7 @@ func (j *Jail) checkFile(name string) (string, os.FileInfo, error) {
 func (j *Jail) checkDenied(name string) error {
 	names := foldedParts(name)
 	if j.own.find(names, false) != "" {
-		return errors.New("names one of the gateway's own files, which count as denied_patterns; use another file")
+		return errors.New("names one of mcp-checkup's own files, which count as denied_patterns; use another file")
 	}
 	forms, pattern := originals(names), ""
 	for _, form := range forms {
@@ -206,7 +224,7 @@ func (j *Jail) checkDenied(name string) error {
 }
 
 func (j *Jail) isFolder(name string) bool {
-	if !filepath.IsAbs(name) || !j.holds(name) { // it is a remote server's
+	if !filepath.IsAbs(name) || !j.anywhere && !j.holds(name) { // it is a remote server's
 		return j.makesFolders
 	}
 	info, err := os.Stat(name)

@@ -33,8 +33,10 @@ type decision struct {
 	Request
 	out    *console.Console
 	policy *checkup.Policy
-	asked  settings.Hook
+	asked  settings.Hooks
 	setup  *checkup.Setup
+	// project is "" if the request names no folder.
+	project string
 	// masker knows the secrets of all the client's servers.
 	masker *mask.Masker
 	// digest and packs name the policy once it is loaded.
@@ -158,7 +160,7 @@ func (d *decision) enterProject(options *checkup.Options) (err error) {
 			*path, err = filepath.Abs(*path)
 		}
 	}
-	if err == nil && project != "" {
+	if d.project = project; err == nil && project != "" {
 		if err = os.Chdir(project); errors.Is(err, os.ErrNotExist) { // a folder that is gone has no policy
 			err = nil
 		}
@@ -316,7 +318,7 @@ func (d *decision) beyondGateway(
 }
 
 func (d *decision) afterCall(ctx context.Context) (Answer, error) {
-	d.policy.AtResult(nil, &sdk.CallResult{Text: "Warm up."}, nil) // the tables load while the packs do
+	_, _ = d.policy.AtResult(nil, &sdk.CallResult{Text: "Warm up."}, nil) // the tables load while the packs do
 	s, g, err := d.prepare(ctx)
 	if err != nil {
 		return Answer{}, err

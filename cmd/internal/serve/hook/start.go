@@ -12,6 +12,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -30,19 +32,30 @@ func (d *decision) atStart(ctx context.Context) (Answer, error) {
 		return Answer{}, err
 	}
 	var changes []string
-	since := "you pinned it"
-	if d.policy.Pins == nil {
-		since = "the last conversation here"
-		changes, err = d.sinceLastStart(verdicts)
-	} else {
+	isHeld := map[string]bool{} // by pins, for each label
+	if d.policy.Pins != nil {
 		for i, v := range verdicts {
 			changes = append(changes, v.Changes...)
-			if d.setup.IsNewToPins(servers[i]) && v.Facts.Status == sdk.StatusNotStarted && servers[i].Status == "" {
-				changes = append(changes, fmt.Sprintf("new server '%s'", servers[i].Name))
+			isNew := d.setup.IsNewToPins(servers[i]) && v.Facts.Status == sdk.StatusNotStarted && servers[i].Status == ""
+			if isNew {
+				changes = append(changes, "new "+serverLabel(servers[i]))
 			}
+			isHeld[serverLabel(servers[i])] = isNew || len(v.Changes) > 0 || d.setup.IsPinned(servers[i])
 		}
-		changes = append(changes, d.setup.ChangedArtifacts()...)
+		changed, uncovered := d.setup.ChangedArtifacts()
+		changes = append(changes, changed...)
+		for _, artifact := range d.setup.Artifacts {
+			isHeld[d.artifactLabel(artifact.Kind, artifact.Name)] = !slices.ContainsFunc(uncovered, func(other sdk.Artifact) bool {
+				return other.Kind == artifact.Kind && other.File == artifact.File
+			})
+		}
 	}
+	others, err := d.sinceLastStart(verdicts, isHeld)
+	since := "you pinned it"
+	if len(changes) == 0 {
+		since = "the last conversation here"
+	}
+	changes = append(changes, others...)
 	if len(changes) == 0 {
 		return Answer{}, err
 	}
@@ -59,10 +72,17 @@ func (d *decision) atStart(ctx context.Context) (Answer, error) {
 // sighting has a digest of each server's launch and each artifact, and of the tools of the servers that were ever measured.
 type sighting struct{ Things, Tools map[string]string }
 
-// sinceLastStart compares with what the client last had in this project. The first time, nothing has changed.
-func (d *decision) sinceLastStart(verdicts []*verdict) (changes []string, err error) {
+func serverLabel(server *discover.Server) string { return fmt.Sprintf("server '%s'", server.Name) }
+
+func (d *decision) artifactLabel(kind, name string) string {
+	return fmt.Sprintf("%s '%s'", kind, d.masker.Text(name))
+}
+
+// sinceLastStart compares what no pin holds with what the client last had in this project.
+// The first time, only a project's servers are new, and only to someone who has pins.
+func (d *decision) sinceLastStart(verdicts []*verdict, isHeld map[string]bool) (changes []string, err error) {
 	path, err := statePath(startsFolder, digestOf(d.Client, d.setup.Machine().Dir)+".json")
-	if err != nil || len(d.setup.Errors) > 0 { // what cannot be read is not gone
+	if err != nil {
 		return nil, err
 	}
 	var was sighting
@@ -71,7 +91,10 @@ func (d *decision) sinceLastStart(verdicts []*verdict) (changes []string, err er
 	}
 	now := sighting{map[string]string{}, map[string]string{}}
 	for i, server := range d.setup.Servers {
-		label, config := fmt.Sprintf("server '%s'", server.Name), server.Config
+		label, config := serverLabel(server), server.Config
+		if was.Things == nil && d.policy.Pins != nil && !isHeld[label] && baseline.BelongsToProject(sdk.Server{Config: config}) {
+			changes = append(changes, "new "+label)
+		}
 		now.Things[label], now.Tools[label] = digestOf(config.Command, config.Args, config.URL, config.Cwd, config.Env), was.Tools[label]
 		if v := verdicts[i]; v.isMeasured() {
 			hashes := map[string]string{"": v.Facts.InstructionsHash}
@@ -83,7 +106,7 @@ func (d *decision) sinceLastStart(verdicts []*verdict) (changes []string, err er
 	}
 	for _, artifact := range d.setup.Artifacts {
 		if artifact.Kind != sdk.KindInstructions && artifact.Kind != sdk.KindPermissions { // people edit those all day
-			label := fmt.Sprintf("%s '%s'", artifact.Kind, d.masker.Text(artifact.Name))
+			label := d.artifactLabel(artifact.Kind, artifact.Name)
 			for _, file := range artifact.Files {
 				now.Things[label] = digestOf(now.Things[label], file.Name, file.Text, file.Hash)
 			}
@@ -91,11 +114,15 @@ func (d *decision) sinceLastStart(verdicts []*verdict) (changes []string, err er
 	}
 	for _, label := range union(slices.Collect(maps.Keys(was.Things)), slices.Collect(maps.Keys(now.Things))) {
 		switch {
-		case was.Things == nil:
+		case was.Things == nil, isHeld[label]:
 		case was.Things[label] == "":
 			changes = append(changes, "new "+label)
+		case now.Things[label] == "" && len(d.setup.Errors) > 0: // what cannot be read is not gone
+			now.Things[label], now.Tools[label] = was.Things[label], was.Tools[label]
 		case now.Things[label] == "":
-			changes = append(changes, "removed "+label)
+			if d.policy.Pins == nil { // otherwise they tell it
+				changes = append(changes, "removed "+label)
+			}
 		case was.Things[label] != now.Things[label] || was.Tools[label] != "" && was.Tools[label] != now.Tools[label]:
 			changes = append(changes, label+" changed")
 		}

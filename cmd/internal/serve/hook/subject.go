@@ -53,9 +53,18 @@ func union(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
+// direct places a server where the client starts it. Our own copy stays out of a project that is not trusted, and the client's does not.
+func (d *decision) direct(server *discover.Server) *guard.Server {
+	dir := cmp.Or(server.Launch.Cwd, d.project, d.Dir)
+	if server.Gateway != "" {
+		dir = cmp.Or(server.Launch.Dir, dir)
+	}
+	return guard.Direct(server, dir, d.masker)
+}
+
 func (d *decision) newCall(server *discover.Server, facts sdk.Server, own *guard.Reach) *guard.Call {
 	return &guard.Call{
-		User: audit.LocalUser(), Client: d.Client, Server: guard.Direct(server, cmp.Or(server.Launch.Dir, d.Dir), d.masker), Own: own,
+		User: audit.LocalUser(), Client: d.Client, Server: d.direct(server), Own: own,
 		Name: facts.Tools[0].Name, Facts: facts, Arguments: d.Arguments,
 	}
 }
@@ -90,10 +99,13 @@ func (d *decision) serverSubject(ctx context.Context) (*subject, error) {
 			facts := m.verdict.Facts
 			facts.Tools = []sdk.Tool{tool}
 			s = &subject{Call: d.newCall(m.server, facts, nil), gateway: d.setup.GatewayOf(m.server)}
-		} else if s.Facts.Tools[0].Capabilities = union(s.Tool().Capabilities, tool.Capabilities); d.setup.GatewayOf(m.server) == nil {
-			s.gateway = nil
+		} else {
+			s.Facts.Tools[0].Capabilities = union(s.Tool().Capabilities, tool.Capabilities)
+			if s.Others = append(s.Others, d.direct(m.server)); d.setup.GatewayOf(m.server) == nil {
+				s.gateway = nil
+			}
 		}
-		s.withheld = cmp.Or(s.withheld, m.denial())
+		s.withheld, s.ViaGateway = cmp.Or(s.withheld, m.denial()), s.gateway != nil
 	}
 	return s, nil
 }
