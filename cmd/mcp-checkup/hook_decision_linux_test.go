@@ -247,6 +247,50 @@ findings contains {"server": server.name, "summary": "is not on the list"} if {
 	u.hears(u.call("a", "5", "mcp__listed__add", object{}, "--settings", locks), "deny", "locked check H02")
 }
 
+const serversCheck = `# METADATA
+# title: Not listed
+# custom: {id: LIST, severity: high}
+package acme.list
+
+findings contains {"server": server.name, "summary": "is not on the list"} if {
+	some server in input.servers
+	server.config.command != "fixture"
+}`
+
+func TestDecidedCommandsOutweighNames(t *testing.T) {
+	u := newHookedUser(t, withPack)
+	u.write(".config/mcp-checkup/pack/list.rego", serversCheck)
+	entry := object{"mcpServers": object{"notes": object{"command": "fixture", "args": []string{u.path("notes.json")}}}}
+	for _, file := range []string{".cursor/mcp.json", ".gemini/settings.json"} {
+		u.write(file, "")
+		writeJSON(t, u.path(file), entry)
+	}
+	for program, isDenied := range map[string]bool{"fixture": false, "stranger": true} {
+		server := object{"server_name": "notes", "tool_name": "add", "command": program, "args": []string{u.path("notes.json")}}
+		line := program + " " + u.path("notes.json")
+		for client, request := range map[string]object{
+			"cursor":     {"hook_event_name": "beforeMCPExecution", "tool_name": "add", "tool_input": "{}", "command": line},
+			"gemini-cli": {"tool_name": "mcp_notes_add", "tool_input": object{}, "mcp_context": server},
+		} {
+			answer := u.run(request, "hook", client)
+			if strings.Contains(answer, "LIST") != isDenied || strings.Contains(answer, "deny") != isDenied {
+				t.Errorf("%s, %s: %s", client, program, answer)
+			}
+		}
+	}
+}
+
+func TestDecidedReportsAreRecorded(t *testing.T) {
+	u := newHookedUser(t, withPack+"[checks.LIST]\nreport_only = true\n[checks.DOUBT]\nreport_only = true\n")
+	u.write(".config/mcp-checkup/pack/list.rego", serversCheck)
+	u.hears(u.call("a", "1", "mcp__my_notes__add", object{}))
+	u.hears(u.call("a", "2", "mcp__stranger__add", object{"doubt": true}))
+	u.hears(u.run(nil, "audit", "--security-only", "--json"), `"check":"LIST"`, "is not on the list", `"check":"DOUBT"`, "is doubtful")
+	if rows := u.rows("report_only"); rows != 2 {
+		t.Errorf("%d rows", rows)
+	}
+}
+
 func TestDecidedGuardsAreAskedFor(t *testing.T) {
 	u := newHookedUser(t, withPack)
 	secret := object{"file_path": u.path(".ssh/id_rsa")}

@@ -35,6 +35,7 @@ const (
 	ValidationError   = "validation_error"
 	PolicyDeny        = "policy_deny"
 	Confirmation      = "confirmation"
+	ReportOnly        = "report_only"
 	BudgetWarn        = "budget_warn"
 	BudgetExceeded    = "budget_exceeded"
 
@@ -44,7 +45,7 @@ const (
 var (
 	refusalTypes = []string{RateLimited, PathViolation, CommandInjection, ValidationError, PolicyDeny, BudgetExceeded}
 	// alertTypes concern security, but the call may have gone ahead.
-	alertTypes = []string{SecretDetected, InjectionDetected, Confirmation}
+	alertTypes = []string{SecretDetected, InjectionDetected, Confirmation, ReportOnly}
 	plainTypes = []string{Startup, Shutdown, Reload, ServerConnect, ServerDisconnect, toolList, ToolCall, ToolRouted, ResourceRead, PromptGet, Cancelled, BudgetWarn}
 	spineTypes = []string{"tool_response", "tool_blocked", "file_changed", "state_pin"}
 )

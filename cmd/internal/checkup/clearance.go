@@ -86,6 +86,8 @@ type Clearance struct {
 	Facts sdk.Server
 	// Withheld has the finding that withholds each tool. The tool "" stands for the whole server.
 	Withheld map[string]Objection
+	// Reported is the same for the findings that would withhold, were their checks not report-only.
+	Reported map[string][]Objection
 	// NeedsTools says why no tool may be called that was not measured, or is "".
 	NeedsTools string
 	// Changes tell how it differs from its pins.
@@ -135,6 +137,13 @@ func (r *Result) clearance(withholding []Finding) Clearance {
 			finding.Tool = ""
 		}
 		clearance.Withheld[finding.Tool] = cmp.Or(clearance.Withheld[finding.Tool], Objection{finding.Check, finding.Summary})
+	}
+	clearance.Reported = map[string][]Objection{}
+	for _, finding := range r.Findings {
+		isTold := slices.ContainsFunc(clearance.Reported[finding.Tool], func(told Objection) bool { return told.Check == finding.Check })
+		if finding.WouldCount(sdk.High) && !isTold && !slices.Contains(finding.By.Traits, sdk.TraitNeverWithholds) {
+			clearance.Reported[finding.Tool] = append(clearance.Reported[finding.Tool], Objection{finding.Check, finding.Summary})
+		}
 	}
 	isStrict := func(gates settings.Gates) bool {
 		return !wildcard.FitsAnyName(gates.AllowUnmeasured, append([]string{server.Name}, server.Config.Names...))

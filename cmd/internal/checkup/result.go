@@ -81,6 +81,11 @@ func (f Finding) Counts(level sdk.Severity) bool {
 	return f.Waiver == nil && !f.ReportOnly && f.Severity.Rank() >= level.Rank()
 }
 
+// WouldCount is true if the finding does not count only because its check is report-only.
+func (f Finding) WouldCount(level sdk.Severity) bool {
+	return f.Waiver == nil && f.ReportOnly && f.Severity.Rank() >= level.Rank()
+}
+
 // Withholds reports whether the finding keeps its server or tool from being started or served.
 func (f Finding) Withholds(level sdk.Severity) bool {
 	return f.Counts(level) && !slices.Contains(f.By.Traits, sdk.TraitNeverWithholds)

@@ -186,6 +186,9 @@ func (g *Guard) applyChecks(ctx context.Context, call *Call, history *History, d
 		return g.unjudged("the call is refused", err)
 	}
 	for _, finding := range d.Findings {
+		if finding.WouldCount(sdk.Medium) && call.Approved == nil { // otherwise it was told before the person was asked
+			call.Alerts = append(call.Alerts, Reported(finding.Check, finding.Summary))
+		}
 		switch reason := finding.Check + ": " + finding.Summary; {
 		case finding.Counts(sdk.High):
 			return &Denial{audit.PolicyDeny, finding.Check, "denied by " + reason}
@@ -196,6 +199,11 @@ func (g *Guard) applyChecks(ctx context.Context, call *Call, history *History, d
 		}
 	}
 	return nil
+}
+
+// Reported is the record of a finding that has stopped nothing, as its check is report-only.
+func Reported(check, summary string) audit.Event {
+	return audit.Event{Type: audit.ReportOnly, Check: check, Details: details{"reason": fmt.Sprintf("%.500s", summary)}}
 }
 
 // unjudged keeps the error from the model, as it may quote anything.

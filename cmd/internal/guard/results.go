@@ -97,6 +97,9 @@ func (g *Guard) search(ctx context.Context, call *Call, r *Review) {
 	}
 	for _, finding := range findings {
 		g.log.Warn("a result has a finding", "server", result.Server, "tool", result.Tool, "check", finding.Check, "why", finding.Summary)
+		if finding.WouldCount(sdk.Medium) {
+			r.Events = append(r.Events, Reported(finding.Check, finding.Summary))
+		}
 		if !finding.Counts(sdk.Medium) {
 			continue
 		}

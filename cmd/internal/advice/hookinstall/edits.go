@@ -1,6 +1,7 @@
 package hookinstall
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -76,38 +77,39 @@ func (p Plan) change(c client, wanted []entry) (change means.Change, err error) 
 	if hooks := root.Get("hooks"); wanted != nil && !hooks.IsAbsent() && hooks.Raw.Kind() != '{' {
 		return change, file.ErrorAt(hooks, errors.New(`"hooks" must be an object that has a list for each event; mend it first`))
 	}
-	change.Edits = p.edits(c, root, wanted)
+	written, _ := textfile.Read(change.File) // it has just been read, or is not there
+	change.Edits = p.edits(c, written, root, wanted)
 	if wanted == nil && (filepath.Base(change.File) == ownName+".json" || journal.HasMade(change.File)) {
 		change.Husk = map[bool]string{false: "{}", true: `{"version":1}`}[c.isVersioned]
 	}
 	return change, nil
 }
 
-func (p Plan) edits(c client, root configfile.Node, wanted []entry) (edits []discover.Edit) {
+func (p Plan) edits(c client, written fileText, root configfile.Node, wanted []entry) (edits []discover.Edit) {
 	if c.isVersioned && wanted != nil && root.Get("version").IsAbsent() {
 		edits = append(edits, discover.Edit{Path: []string{"version"}, Set: jsontext.Value("1")})
 	}
 	events, emptied := root.Get("hooks").Members(), 0
 	for _, event := range events {
 		if !slices.ContainsFunc(wanted, func(e entry) bool { return e.event == event.Key }) {
-			more := p.editEvent(event.Key, event, nil)
+			more := p.editEvent(written, event.Key, event, nil)
 			if edits = append(edits, more...); len(more) == 1 && more[0].Replace != nil {
 				emptied++
 			}
 		}
 	}
-	if wanted == nil && emptied > 0 && emptied == len(events) {
+	if wanted == nil && emptied > 0 && emptied == len(events) && !written.hasComments(root.Get("hooks")) {
 		return []discover.Edit{{Path: []string{"hooks"}, Replace: []discover.Member{}}}
 	}
 	for _, e := range wanted {
-		edits = append(edits, p.editEvent(e.event, root.Get("hooks").Get(e.event), e.value)...)
+		edits = append(edits, p.editEvent(written, e.event, root.Get("hooks").Get(e.event), e.value)...)
 	}
 	return edits
 }
 
 // editEvent leaves the list with the wanted element, if there is one, and no other of ours.
 // That takes the place of an older one, since Codex trusts the user's other hooks by their positions.
-func (p Plan) editEvent(name string, list configfile.Node, wanted jsontext.Value) (edits []discover.Edit) {
+func (p Plan) editEvent(written fileText, name string, list configfile.Node, wanted jsontext.Value) (edits []discover.Edit) {
 	var kept, spare []jsontext.Value
 	isChanged, isPlaced := false, wanted == nil
 	for _, element := range list.Elements() {
@@ -117,7 +119,7 @@ func (p Plan) editEvent(name string, list configfile.Node, wanted jsontext.Value
 		case isShrunk && len(others) > 0:
 			value, isChanged = withHandlers(element, others), true
 		case !isShrunk && !p.isOurs(element):
-		case !isPlaced:
+		case !isPlaced && (meansTheSame(value, wanted) || !written.hasComments(list)):
 			value, isPlaced, isChanged = wanted, true, isChanged || !meansTheSame(value, wanted)
 		default:
 			spare = append(spare, value)
@@ -125,7 +127,7 @@ func (p Plan) editEvent(name string, list configfile.Node, wanted jsontext.Value
 		kept = append(kept, value)
 	}
 	at := []string{"hooks", name}
-	if wanted == nil && len(spare) > 0 && len(spare) == len(kept) {
+	if wanted == nil && len(spare) > 0 && len(spare) == len(kept) && !written.hasComments(list) {
 		return []discover.Edit{{Path: at, Replace: []discover.Member{}}}
 	}
 	if isChanged {
@@ -138,6 +140,15 @@ func (p Plan) editEvent(name string, list configfile.Node, wanted jsontext.Value
 		edits = append(edits, discover.Edit{Path: at, Add: []jsontext.Value{wanted}})
 	}
 	return edits
+}
+
+// fileText is a file with its comments, which are spaces in its nodes.
+type fileText []byte
+
+// hasComments keeps a value from being dropped or written anew, since they may be hooks that the user has set aside.
+func (t fileText) hasComments(node configfile.Node) bool {
+	written := t[min(node.Start, len(t)):min(node.Start+len(node.Raw), len(t))]
+	return bytes.Count(written, []byte("/")) > bytes.Count(node.Raw, []byte("/"))
 }
 
 func withHandlers(group configfile.Node, handlers []configfile.Node) jsontext.Value {

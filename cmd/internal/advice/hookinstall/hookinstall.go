@@ -179,7 +179,7 @@ func (p Plan) Managed(ids []string) (document []byte, notes []string, err error)
 		edits = append(edits, discover.Edit{Path: strings.Split(held.keys, "."), Set: jsontext.Value(held.value)})
 	}
 	file := c.managedFile[max(0, slices.Index([]string{"linux", "darwin", "windows"}, p.machine().OS))]
-	document, err = configedit.Apply(file, nil, append(edits, p.edits(c, configfile.Node{}, wanted)...))
+	document, err = configedit.Apply(file, nil, append(edits, p.edits(c, nil, configfile.Node{}, wanted)...))
 	return document, []string{
 		"Put this in " + file + ", or merge it into that file if there is one.", c.whenManaged,
 		"Each path in it must exist on every machine, where users cannot write: most clients run every call when a hook is missing.",

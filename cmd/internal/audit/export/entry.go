@@ -64,6 +64,7 @@ var plainReasons = map[string]string{
 	audit.InjectionDetected: "a result holds text that tries to instruct the model",
 	audit.SecretDetected:    "a result holds a secret",
 	audit.Confirmation:      "the call was put to the person",
+	audit.ReportOnly:        "a check that is report-only has a finding",
 	audit.ServerDisconnect:  "the connection to the server has ended",
 }
 

@@ -273,6 +273,13 @@ func (d *decision) judge(ctx context.Context, g *guard.Guard, s *subject, histor
 	if decided.Denial == nil {
 		decided = g.Decide(ctx, s.Call, history)
 	}
+	events := s.reported
+	if s.gateway == nil || !d.policy.HoldsEverywhere() {
+		events = append(events, s.Alerts...)
+	}
+	for i := range events {
+		events[i].Details["reason"], events[i].Arguments = d.masker.Text(fmt.Sprint(events[i].Details["reason"])), d.shownArguments()
+	}
 	if decided.Denial == nil && len(decided.Doubts) > 0 {
 		history.Note(s.Call)
 		decided.Doubts = d.beyondGateway(ctx, g, s, before, decided.Doubts)
@@ -284,14 +291,13 @@ func (d *decision) judge(ctx context.Context, g *guard.Guard, s *subject, histor
 	}
 	if decided.Denial != nil {
 		history.Restore(before)
-		return Answer{Verdict: Deny, Reason: d.masker.Text(decided.Denial.Reason)}, []audit.Event{d.refusal(decided.Denial)}
+		return Answer{Verdict: Deny, Reason: d.masker.Text(decided.Denial.Reason)}, append(events, d.refusal(decided.Denial))
 	}
 	var answer Answer
-	var events []audit.Event
 	if doubt.Check != "" {
 		answer = Answer{Verdict: Ask, Reason: d.masker.Text(doubt.Reason)}
 		about := map[string]any{"reason": "left to the user: " + answer.Reason}
-		events = []audit.Event{{Type: audit.Confirmation, Check: doubt.Check, Details: about}}
+		events = append(events, audit.Event{Type: audit.Confirmation, Check: doubt.Check, Details: about})
 	}
 	if s.gateway == nil || !s.gateway.Security.AuditAllCalls {
 		for _, finding := range decided.Findings {

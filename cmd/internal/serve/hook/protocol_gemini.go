@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
@@ -21,6 +22,9 @@ func (geminiWire) read(m message, r *Request) {
 		r.splitName(name, "_")
 	}
 	r.Result, r.CanWithhold = m.first("tool_response"), true
+	if m.event() == "" && m.has("tool_name") {
+		r.Moment = map[bool]Moment{false: BeforeCall, true: AfterCall}[r.Result != nil]
+	}
 }
 
 // write always gives an object, as Gemini CLI would otherwise take stderr for the answer.
@@ -30,7 +34,7 @@ func (geminiWire) write(m message, _ Request, a Answer) []object {
 	if a.Verdict == Deny {
 		line["decision"], line["reason"] = "deny", a.Reason
 	} else if a.ForModel != "" {
-		line["hookSpecificOutput"] = object{"hookEventName": m.event(), "additionalContext": a.ForModel}
+		line["hookSpecificOutput"] = object{"hookEventName": cmp.Or(m.event(), "AfterTool"), "additionalContext": a.ForModel}
 	}
 	return []object{line}
 }

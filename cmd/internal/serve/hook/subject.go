@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +25,8 @@ type subject struct {
 	*guard.Call
 	// withheld is set if a gateway would not serve the tool.
 	withheld *guard.Denial
+	// reported tells what would withhold it, but for a check that is report-only.
+	reported []audit.Event
 	// gateway is the file of our own, if the call is sure to go through that.
 	gateway *gatewayfile.File
 }
@@ -87,6 +91,9 @@ func (d *decision) serverSubject(ctx context.Context) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
+	if matches, err = d.withStranger(ctx, matches); err != nil {
+		return nil, err
+	}
 	var s *subject
 	for _, m := range matches {
 		var tool sdk.Tool
@@ -106,8 +113,45 @@ func (d *decision) serverSubject(ctx context.Context) (*subject, error) {
 			}
 		}
 		s.withheld, s.ViaGateway = cmp.Or(s.withheld, m.denial()), s.gateway != nil
+		for _, found := range slices.Concat(m.verdict.Reported[""], m.verdict.Reported[m.tool]) {
+			s.reported = append(s.reported, guard.Reported(found.Check, found.Summary))
+		}
 	}
 	return s, nil
+}
+
+// withStranger adds the server that the request spells out, if none of the matches is started that way.
+// Otherwise one from a source that we do not read would pass as any configured server that has its name, or a tool's.
+func (d *decision) withStranger(ctx context.Context, matches []match) ([]match, error) {
+	mayBeName := d.Client == "cursor" && !strings.ContainsAny(d.Command, ` /\`)
+	isKnown := func(m match) bool { return mayBeStartedBy(m.server, d.Command) }
+	if d.Command == "" || mayBeName || slices.ContainsFunc(matches, isKnown) {
+		return matches, nil
+	}
+	server := d.unconfigured(cmp.Or(d.Server, d.Command))
+	verdicts, err := d.verdictsOn(ctx, []*discover.Server{server}, longestVerdict)
+	if err != nil {
+		return nil, err
+	}
+	return append(matches, match{server, verdicts[0], matches[0].tool}), nil
+}
+
+// mayBeStartedBy allows for a client that quotes words, or expands variables and folders, in another way than we do.
+func mayBeStartedBy(server *discover.Server, command string) bool {
+	words := func(line string) []string {
+		return strings.Fields(strings.NewReplacer(`"`, "", "'", "", `\`, "/").Replace(line))
+	}
+	told := words(command)
+	if server.Gateway != "" || server.Config.Behind != "" {
+		return slices.Contains(told, "serve")
+	}
+	fits := func(program string, args []string) bool {
+		return slices.EqualFunc(told, words(program+" "+strings.Join(args, " ")), func(a, b string) bool {
+			return a == b || strings.Contains(a+b, "${") || filepath.IsAbs(a) != filepath.IsAbs(b) && path.Base(a) == path.Base(b)
+		})
+	}
+	return fits(server.Launch.Command, server.Launch.Args) || fits(server.Config.Command, server.Config.Args) ||
+		fits(server.Launch.Command, nil) || slices.Contains(server.Config.Names, command)
 }
 
 // resourceDenial is set if a tool of the client would read from a server that is withheld.
