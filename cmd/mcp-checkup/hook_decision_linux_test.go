@@ -254,7 +254,7 @@ package acme.list
 
 findings contains {"server": server.name, "summary": "is not on the list"} if {
 	some server in input.servers
-	server.config.command != "fixture"
+	not server.config.command == "fixture"
 }`
 
 func TestDecidedCommandsOutweighNames(t *testing.T) {
