@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/progress"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
@@ -173,11 +174,11 @@ func (s *Setup) ChangedArtifacts() (changes []string, uncovered []sdk.Artifact) 
 	inventory := &sdk.Inventory{}
 	engine.AddArtifacts(inventory, s.Artifacts)
 	changes = toReview(s.Pins.CompareArtifacts(inventory.Artifacts, s.sight))
-	return changes, those(inventory.Artifacts, func(artifact sdk.Artifact) bool { return artifact.Baseline == nil })
+	return changes, lists.Filter(inventory.Artifacts, func(artifact sdk.Artifact) bool { return artifact.Baseline == nil })
 }
 
 func toReview(all []baseline.Drift) (summaries []string) {
-	for _, drift := range those(all, baseline.Drift.IsToReview) {
+	for _, drift := range lists.Filter(all, baseline.Drift.IsToReview) {
 		summaries = append(summaries, drift.Summary)
 	}
 	return summaries

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
@@ -62,7 +63,7 @@ func (c *Consent) Repin(ctx context.Context, after *Result, relaunched, edited [
 	hasChanged := func(artifact sdk.Artifact) bool {
 		return artifact.Baseline != nil && len(artifact.Baseline.Changes) > 0
 	}
-	artifacts := those(after.sight.Place(after.here().Artifacts), func(now baseline.Placed) bool {
+	artifacts := lists.Filter(after.sight.Place(after.here().Artifacts), func(now baseline.Placed) bool {
 		return hasChanged(*now.Artifact) && store.IsSame(now.File, edited...) &&
 			!slices.ContainsFunc(earlier.Artifacts, func(was sdk.Artifact) bool { return was.Key == now.Key && hasChanged(was) })
 	})

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/gitignore"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -50,7 +51,7 @@ func (s *sharing) filesOf(a *sdk.Artifact) map[string]bool {
 	if s.tree == nil || a == nil || a.Scope != "project" && a.Scope != "named" || !s.holds(a.File) {
 		return nil
 	}
-	held := those(a.Files, func(file sdk.ArtifactFile) bool { return s.holds(file.File) })
+	held := lists.Filter(a.Files, func(file sdk.ArtifactFile) bool { return s.holds(file.File) })
 	shared, waiting, targets := map[string]bool{}, map[string]string{}, map[string][]string{}
 	queue := []string{a.File}
 	for _, file := range held {

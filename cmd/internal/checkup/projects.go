@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/trust"
@@ -45,20 +46,16 @@ func (p projectReader) isNewSkipped(entry discover.Skipped) bool {
 
 func (p projectReader) isNewError(err error) bool { return p.isNew(err.Error()) }
 
-func those[Item any](items []Item, keeps func(Item) bool) []Item {
-	return slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return !keeps(item) })
-}
-
 // addOtherProjects puts their servers and artifacts after those of the working directory.
 func (s *Setup) addOtherProjects(far sight) error {
 	if s.options.WriteBaseline != "" {
 		return errors.New("a baseline pins one project, so --write-baseline does not go with --all-projects; run it in each project")
 	}
 	p := projectReader{s, map[string]bool{}}
-	those(s.Servers, p.isNewServer)
-	those(s.Artifacts, p.isNewArtifact)
-	those(s.Skipped, p.isNewSkipped)
-	those(s.Errors, p.isNewError)
+	lists.Filter(s.Servers, p.isNewServer)
+	lists.Filter(s.Artifacts, p.isNewArtifact)
+	lists.Filter(s.Skipped, p.isNewSkipped)
+	lists.Filter(s.Errors, p.isNewError)
 	for _, project := range s.KnownProjects() {
 		if !store.IsSame(project, s.Machine().Dir) {
 			p.add(project, far)
@@ -75,17 +72,17 @@ func (p projectReader) add(project string, far sight) {
 	machine.Dir = project
 	configs, artifacts := p.options.Sources.Discover(machine)
 	servers, skipped := configs.Resolve(earlierTrust(configs), nil)
-	servers = those(servers, func(server *discover.Server) bool {
+	servers = lists.Filter(servers, func(server *discover.Server) bool {
 		return baseline.BelongsToProject(sdk.Server{Config: server.Config})
 	})
-	servers = p.seeThrough(discover.Merge(append(servers, p.skip(those(skipped, p.isNewSkipped)...)...)), far)
-	for _, server := range those(servers, p.isNewServer) {
+	servers = p.seeThrough(discover.Merge(append(servers, p.skip(lists.Filter(skipped, p.isNewSkipped)...)...)), far)
+	for _, server := range lists.Filter(servers, p.isNewServer) {
 		server.Name, server.Config.Project = server.Name+label, project
 		server.Reason = strings.Replace(server.Reason, "pass --trust-project", "scan in that project and answer that you trust it", 1)
 		p.Servers = append(p.Servers, server)
 	}
-	p.addArtifacts(those(artifacts, p.isNewArtifact), project, label)
-	p.Errors = append(p.Errors, those(configs.Errors, p.isNewError)...)
+	p.addArtifacts(lists.Filter(artifacts, p.isNewArtifact), project, label)
+	p.Errors = append(p.Errors, lists.Filter(configs.Errors, p.isNewError)...)
 }
 
 // addArtifacts renames them, as each project has its CLAUDE.md, and keeps what they say of each other true.
@@ -138,11 +135,11 @@ func (r *Result) evaluateByProject(ctx context.Context, isChosen func(engine.Che
 		return r.evaluate(ctx, r.Inventory, isChosen)
 	}
 	part := *r.Inventory
-	part.Servers = those(part.Servers, func(server sdk.Server) bool { return server.Config.Project == "" })
+	part.Servers = lists.Filter(part.Servers, func(server sdk.Server) bool { return server.Config.Project == "" })
 	all, err := r.evaluate(ctx, &part, isChosen)
 	for _, project := range projects {
 		part.Artifacts = nil
-		part.Servers = those(r.Inventory.Servers, func(server sdk.Server) bool {
+		part.Servers = lists.Filter(r.Inventory.Servers, func(server sdk.Server) bool {
 			return server.Config.Project == project || server.Config.Project == "" && !baseline.BelongsToProject(server)
 		})
 		more, fault := r.evaluate(ctx, &part, func(check engine.Check) bool { return isChosen(check) && !check.NeedsArtifacts() })

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -30,9 +31,9 @@ func (r *Result) Standings(ctx context.Context) ([]Standing, error) {
 		}
 	}
 	isOfServers := func(finding Finding) bool { return finding.Artifact == "" }
-	own := &Result{Policy: r.Policy, Inventory: r.Inventory, Fault: r.Fault, Findings: those(r.Findings, isOfServers)}
-	own.Outcomes = those(r.Outcomes, func(outcome engine.Outcome) bool { return outcome.Status == engine.Ran || !outcome.NeedsArtifacts() })
-	findings := those(own.blame(ctx, level), isOfServers)
+	own := &Result{Policy: r.Policy, Inventory: r.Inventory, Fault: r.Fault, Findings: lists.Filter(r.Findings, isOfServers)}
+	own.Outcomes = lists.Filter(r.Outcomes, func(outcome engine.Outcome) bool { return outcome.Status == engine.Ran || !outcome.NeedsArtifacts() })
+	findings := lists.Filter(own.blame(ctx, level), isOfServers)
 	if err := cmp.Or(own.Fault, own.Unknown()); err != nil {
 		return nil, err
 	}

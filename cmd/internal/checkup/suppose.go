@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -41,8 +42,8 @@ func (s Supposed) Hiding(name, client string, tools []string) Supposed {
 // TurningOff has a client no longer load a server.
 func (s Supposed) TurningOff(name, client string) Supposed {
 	return s.changing(name, func(server *loading.Server) {
-		server.Clients = those(server.Clients, func(other string) bool { return other != client })
-		server.Uses = those(server.Uses, func(use discover.Use) bool { return use.Client != client })
+		server.Clients = lists.Filter(server.Clients, func(other string) bool { return other != client })
+		server.Uses = lists.Filter(server.Uses, func(use discover.Use) bool { return use.Client != client })
 	})
 }
 
@@ -56,7 +57,7 @@ func (s Supposed) changing(name string, change func(*loading.Server)) Supposed {
 
 // Without has no client load these artifacts.
 func (s Supposed) Without(names []string) Supposed {
-	s.artifacts = those(s.artifacts, func(artifact sdk.Artifact) bool { return !slices.Contains(names, artifact.Name) })
+	s.artifacts = lists.Filter(s.artifacts, func(artifact sdk.Artifact) bool { return !slices.Contains(names, artifact.Name) })
 	return s
 }
 
@@ -73,7 +74,7 @@ func (s Supposed) ArtifactTokens(client string) int {
 // Cleared returns the findings on servers that would be gone. It is empty if a check fails, as nothing is known then.
 func (s Supposed) Cleared(ctx context.Context) []Finding {
 	isOfServer := func(finding Finding) bool { return finding.Server != "" && !finding.By.NeedsArtifacts() }
-	findings, inventory := those(s.result.Findings, isOfServer), *s.result.Inventory
+	findings, inventory := lists.Filter(s.result.Findings, isOfServer), *s.result.Inventory
 	if len(findings) == 0 {
 		return nil
 	}
@@ -93,5 +94,5 @@ func (s Supposed) Cleared(ctx context.Context) []Finding {
 	for _, finding := range found.Findings {
 		remaining[finding.Fingerprint] = true
 	}
-	return those(findings, func(finding Finding) bool { return err == nil && !remaining[finding.Fingerprint] })
+	return lists.Filter(findings, func(finding Finding) bool { return err == nil && !remaining[finding.Fingerprint] })
 }

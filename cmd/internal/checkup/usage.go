@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/usage"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
@@ -168,7 +169,7 @@ func (s *Setup) reach(scope, project, file string) usage.Reach {
 // advise has the checks on use judge a copy, unless the inventory itself has the counts.
 func (r *Result) advise(ctx context.Context) error {
 	if r.Used == nil || r.Used == r.Inventory {
-		r.Advised = those(r.Findings, func(finding Finding) bool { return judgesUse(*finding.By) })
+		r.Advised = lists.Filter(r.Findings, func(finding Finding) bool { return judgesUse(*finding.By) })
 		return nil
 	}
 	apart := &Result{Policy: r.Policy, Inventory: r.Used}

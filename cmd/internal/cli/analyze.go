@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/source"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/runfolder"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/clientside"
@@ -173,7 +173,7 @@ source is unknown.`
 		} else if err := c.addTargets(args, input.Takes{OnlyCode: true}); err != nil {
 			return err
 		}
-		return c.scorecard(ctx, formats.Filter(grade.Layers, func(layer string) bool { return layers == nil || slices.Contains(layers, layer) }))
+		return c.scorecard(ctx, lists.Filter(grade.Layers, func(layer string) bool { return layers == nil || slices.Contains(layers, layer) }))
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
@@ -33,7 +34,7 @@ func openingOf(r *checkup.Result, actions []advice.Action) *formats.Opening {
 		summary := strings.TrimSuffix(action.Summary, ".") + "."
 		o.Steps = append(o.Steps, formats.Step{Summary: summary, Clears: clearsText(worstFirst(cleared)), IsAutomatic: action.Automatic})
 	}
-	if automatic := formats.Filter(actions, func(action advice.Action) bool { return action.Automatic }); len(automatic) > 0 {
+	if automatic := lists.Filter(actions, func(action advice.Action) bool { return action.Automatic }); len(automatic) > 0 {
 		o.Command, o.Typed = advice.ApplyCommand, advice.CommandFor(r)
 		o.Effect = "carries out " + human.Counted(len(automatic), "automatic action") + savingText(automatic) + "."
 	}
@@ -53,8 +54,8 @@ func clearsText(cleared []checkup.Finding) string {
 // savingText never adds clients up, since no request carries that sum.
 func savingText(actions []advice.Action) string {
 	var sums []advice.Action
-	actions = formats.Filter(actions, func(action advice.Action) bool { return action.SavesEveryTurn > 0 })
-	for _, group := range formats.GroupBy(actions, func(action advice.Action) string { return action.Client }) {
+	actions = lists.Filter(actions, func(action advice.Action) bool { return action.SavesEveryTurn > 0 })
+	for _, group := range lists.GroupBy(actions, func(action advice.Action) string { return action.Client }) {
 		sum := advice.Action{Client: group[0].Client}
 		for _, action := range group {
 			sum.SavesEveryTurn += action.SavesEveryTurn

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
@@ -109,7 +110,7 @@ func proseOf(tool sdk.Tool) int {
 // Restore returns the result that an analysis was made from, as far as it tells.
 func (a *Analysis) Restore(inventory *sdk.Inventory) *checkup.Result {
 	r := &checkup.Result{Policy: &checkup.Policy{}, Inventory: inventory, Grade: new(a.Grade), Findings: slices.Clone(a.Findings)}
-	r.Waived = formats.Filter(a.Waived, func(finding checkup.Finding) bool { return finding.Waiver != nil })
+	r.Waived = lists.Filter(a.Waived, func(finding checkup.Finding) bool { return finding.Waiver != nil })
 	// An earlier release gave a good grade in spite of a high finding, which must at least not look good.
 	r.Grade.CappedBy = nil
 	for _, group := range formats.ByCheck(a.Findings) {
@@ -152,7 +153,7 @@ func (a *Analysis) weighPhases(server sdk.Server) {
 			a.Headline = Headline{Phase: phase.Name, Tools: phase.Tools, Tokens: phase.Tokens}
 		}
 		if phase.Name != "" {
-			carried := formats.Filter(server.Tools, func(tool sdk.Tool) bool {
+			carried := lists.Filter(server.Tools, func(tool sdk.Tool) bool {
 				return listings[tool.Name] > 1 && slices.Contains(tool.Phases, phase.Name)
 			})
 			a.Phases = append(a.Phases, PhaseTax{phase.Name, phase.Tools, phase.Tokens, len(carried)})
@@ -189,11 +190,11 @@ func advisedMerges(r *checkup.Result) []sdk.Merge {
 	for _, finding := range r.Findings {
 		advised[finding.Tool] = advised[finding.Tool] || slices.Contains(finding.By.Traits, sdk.TraitAdvisesMerge)
 	}
-	return formats.Filter(r.Inventory.Servers[0].Design.Merges, func(merge sdk.Merge) bool { return advised[merge.Tools[0]] })
+	return lists.Filter(r.Inventory.Servers[0].Design.Merges, func(merge sdk.Merge) bool { return advised[merge.Tools[0]] })
 }
 
 // ConsolidationJSON returns the value that consolidate prints.
 func (a *Analysis) ConsolidationJSON() any {
-	findings := formats.Filter(a.Findings, func(finding checkup.Finding) bool { return finding.By.Dimension == grade.Redundancy })
+	findings := lists.Filter(a.Findings, func(finding checkup.Finding) bool { return finding.By.Dimension == grade.Redundancy })
 	return map[string]any{"schema_version": SchemaVersion, "server": a.Server, "findings": findings, "merges": a.Merges}
 }

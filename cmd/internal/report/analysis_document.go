@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
@@ -130,7 +131,7 @@ func (a *Analysis) addFixes(d *formats.Document) {
 	d.Findings = nil
 	for _, fix := range a.Fixes {
 		isFixed := func(finding checkup.Finding) bool { return finding.Check == fix.Check }
-		findings := formats.Filter(others, isFixed)
+		findings := lists.Filter(others, isFixed)
 		if len(findings) == 0 {
 			continue // a stored report was edited
 		}

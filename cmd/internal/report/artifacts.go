@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -78,11 +79,11 @@ func addKinds(d *formats.Document, s *formats.Section) {
 		findings[kindOf[finding.Artifact]] = append(findings[kindOf[finding.Artifact]], finding)
 	}
 	size := func(kind []sdk.Artifact) int { weight := weightOfAll(kind); return weight.EveryTurn + weight.OnDemand }
-	kinds := formats.GroupBy(d.Artifacts, func(a sdk.Artifact) string { return a.Kind })
+	kinds := lists.GroupBy(d.Artifacts, func(a sdk.Artifact) string { return a.Kind })
 	slices.SortStableFunc(kinds, func(a, b []sdk.Artifact) int { return size(b) - size(a) })
 	table := s.Table(names("KIND", 0), numbers("COUNT"), numbers("TOKENS"), untitled, names("FINDINGS", 0))
 	for _, kind := range kinds {
-		unread := len(formats.Filter(kind, func(a sdk.Artifact) bool { return formats.Unchecked(a) != nil }))
+		unread := len(lists.Filter(kind, func(a sdk.Artifact) bool { return formats.Unchecked(a) != nil }))
 		row := table.Row(bold(kind[0].Kind), len(kind), size(kind), formats.Info.Bar(size(kind), size(kinds[0]), 11),
 			worstFindings(findings[kind[0].Kind], unread == 0))
 		if unread > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
@@ -79,7 +80,7 @@ func NewCard(r *checkup.Result, layers []string) *Card {
 			finding.Layer = layers[0]
 		}
 	}
-	c.Findings = formats.Filter(c.Findings, func(f checkup.Finding) bool { return slices.Contains(layers, f.Layer) || f.Counts(sdk.High) })
+	c.Findings = lists.Filter(c.Findings, func(f checkup.Finding) bool { return slices.Contains(layers, f.Layer) || f.Counts(sdk.High) })
 	slices.SortStableFunc(c.Findings, func(a, b checkup.Finding) int {
 		return cmp.Or(slices.Index(grade.Layers, a.Layer)-slices.Index(grade.Layers, b.Layer),
 			int(grade.BandOf(b.Finding)-grade.BandOf(a.Finding)), cmp.Compare(a.Check, b.Check), cmp.Compare(a.File, b.File), a.Line-b.Line)
@@ -92,7 +93,7 @@ func NewCard(r *checkup.Result, layers []string) *Card {
 	slices.SortStableFunc(footprints, func(a, b toolFootprint) int { return b.Total - a.Total })
 	for _, name := range layers {
 		layer := cardLayer{Layer: r.Grade.Layers[name], Letter: r.Grade.Layers[name].Band.Letter()}
-		if layer.Findings = formats.Filter(c.Findings, func(f checkup.Finding) bool { return f.Layer == name }); name == grade.Footprint {
+		if layer.Findings = lists.Filter(c.Findings, func(f checkup.Finding) bool { return f.Layer == name }); name == grade.Footprint {
 			layer.Tokens, layer.PerTool = &server.Tokens.Anthropic, footprints
 		}
 		c.Layers[name] = layer
@@ -102,7 +103,7 @@ func NewCard(r *checkup.Result, layers []string) *Card {
 
 // elsewhere returns the high findings of the layers that are not shown.
 func (c *Card) elsewhere() []checkup.Finding {
-	return formats.Filter(c.Findings, func(finding checkup.Finding) bool { return c.Layers[finding.Layer].Findings == nil })
+	return lists.Filter(c.Findings, func(finding checkup.Finding) bool { return c.Layers[finding.Layer].Findings == nil })
 }
 
 // Scorecard returns the views of [NewCard].
@@ -168,7 +169,7 @@ func (l cardLayer) list(s *formats.Section) {
 	for _, tool := range l.PerTool {
 		table.Row(tool.Name, tool.NameTokens, tool.Description, tool.Schema, bold(tool.Total))
 	}
-	for _, group := range formats.GroupBy(l.Findings, func(finding checkup.Finding) string { return finding.Band + finding.Check }) {
+	for _, group := range lists.GroupBy(l.Findings, func(finding checkup.Finding) string { return finding.Band + finding.Check }) {
 		band := grade.BandOf(group[0].Finding)
 		listFindings(s, bandTones[band].Bold(formats.BandName(band)+" "+group[0].Check), "", group)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -28,7 +29,7 @@ func Checks(policy *checkup.Policy) *formats.Document {
 	for _, pack := range policy.Packs {
 		table := d.Section(formats.Rest, formats.PackLabel(pack), human.Counted(pack.Checks, "check")).
 			Table(names("ID", 24), names("SEVERITY", 0), names("TITLE", 16), untitled)
-		for _, check := range formats.Filter(policy.Checks(), func(check engine.Check) bool { return check.Pack == pack.Name }) {
+		for _, check := range lists.Filter(policy.Checks(), func(check engine.Check) bool { return check.Pack == pack.Name }) {
 			state := formats.Joined(", ", formats.If(check.Cure != "", "fixable"), stateOf(policy, check))
 			table.Row(bold(check.ID), formats.SeverityTones[check.Severity].Of(check.Severity), check.Title, yellow(state))
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
@@ -79,7 +80,7 @@ func heaviestClients(d *formats.Document) []pricedClient {
 // addEveryTurn leads with what each client sends. No request carries what several clients load, so there is no sum.
 func addEveryTurn(d *formats.Document) {
 	clients := heaviestClients(d)
-	measured := formats.Filter(clients, pricedClient.isMeasured)
+	measured := lists.Filter(clients, pricedClient.isMeasured)
 	if len(measured) == 0 {
 		d.Figure("Every turn", faint("not measured"), "")
 		return

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
@@ -110,7 +111,7 @@ func windowShare(row cost.Cost) formats.Span {
 
 // passed counts the marks that a value has reached.
 func passed[T cmp.Ordered](value T, marks ...T) int {
-	return len(formats.Filter(marks, func(mark T) bool { return value >= mark }))
+	return len(lists.Filter(marks, func(mark T) bool { return value >= mark }))
 }
 
 func addBadge(d *formats.Document, tokens int) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
@@ -49,14 +50,14 @@ func DiffRuns(before, after *Analysis, drift []baseline.Drift) RunDiff {
 		for _, finding := range slices.Concat(other.Findings, other.Waived) {
 			known[placeOf(finding)] = true
 		}
-		return formats.Filter(one.Findings, func(finding checkup.Finding) bool { return !known[placeOf(finding)] })
+		return lists.Filter(one.Findings, func(finding checkup.Finding) bool { return !known[placeOf(finding)] })
 	}
 	side := func(a *Analysis) runSide { return runSide{a.Fingerprint, a.Grade, a.Headline, a.Costs, a.Prices} }
 	hasRun := map[string]bool{}
 	for _, check := range after.Checks {
 		hasRun[check.ID] = check.Status == engine.Ran
 	}
-	fixed := formats.Filter(onlyIn(before, after), func(finding checkup.Finding) bool { return hasRun[finding.Check] })
+	fixed := lists.Filter(onlyIn(before, after), func(finding checkup.Finding) bool { return hasRun[finding.Check] })
 	return RunDiff{SchemaVersion, side(before), side(after), drift, fixed, onlyIn(after, before), after}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/loading"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
@@ -79,7 +80,7 @@ func (f *Fix) addClientSavings(d *formats.Document) *formats.Section {
 			c.Rule+formats.If(c.Assumed, " (assumed)"), formats.If(c.deferring > 0, human.Number(c.deferring)+" fewer tokens on demand"))))
 	}
 	table = s.Table(names("CLIENT", 11), names("A SESSION ON", 12), numbers("BEFORE"), numbers("AFTER"), numbers("SAVED"))
-	for _, c := range formats.Filter(clients, func(c clientSaving) bool { return c.Saved > 0 }) {
+	for _, c := range lists.Filter(clients, func(c clientSaving) bool { return c.Saved > 0 }) {
 		for _, row := range c.shown {
 			table.Row(append([]any{bold(c.Client)}, row.cells()...)...)
 		}
@@ -94,7 +95,7 @@ func (r costRow) cells() []any {
 // ofUnknownClients returns the part of the fix of which no client's rules can be applied.
 func (f *Fix) ofUnknownClients() *Fix {
 	part := *f.Fix
-	part.Servers = formats.Filter(f.measured(), func(server advice.Trimmed) bool { return !server.HasClient })
+	part.Servers = lists.Filter(f.measured(), func(server advice.Trimmed) bool { return !server.HasClient })
 	return &Fix{&part}
 }
 

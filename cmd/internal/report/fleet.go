@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
@@ -176,7 +177,7 @@ func (f *fleet) sum(policy *checkup.Policy, verdict checkup.Verdict) (*checkup.R
 	servers := slices.SortedFunc(maps.Values(f.servers), func(a, b *fleetServer) int {
 		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Name, b.Name), cmp.Compare(fmt.Sprint(a.Identity), fmt.Sprint(b.Identity)))
 	})
-	for _, namesakes := range formats.GroupBy(servers, func(server *fleetServer) string { return server.Name }) {
+	for _, namesakes := range lists.GroupBy(servers, func(server *fleetServer) string { return server.Name }) {
 		taken := map[string]int{}
 		for _, server := range namesakes {
 			launched := fmt.Sprintf("%.80s", cmp.Or(server.launched(), "no command"))

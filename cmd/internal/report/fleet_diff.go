@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleetdiff"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
@@ -91,7 +92,7 @@ func groupChanges(diff *fleetdiff.Diff) []changeGroup {
 	for _, server := range diff.Servers {
 		isSaid[sayingOf(server.Key, server)] = true
 	}
-	packages := formats.Filter(diff.Packages, func(c *fleetdiff.Change) bool { return !isSaid[sayingOf(c.Name, c)] })
+	packages := lists.Filter(diff.Packages, func(c *fleetdiff.Change) bool { return !isSaid[sayingOf(c.Name, c)] })
 	groups := []changeGroup{
 		{title: "New to the fleet"},
 		{title: "Changed"},
@@ -107,7 +108,7 @@ func groupChanges(diff *fleetdiff.Diff) []changeGroup {
 		}
 		groups[at].changes = append(groups[at].changes, change)
 	}
-	return formats.Filter(groups, func(group changeGroup) bool { return group.changes != nil })
+	return lists.Filter(groups, func(group changeGroup) bool { return group.changes != nil })
 }
 
 // whatChanged is what follows the kind and the name.
@@ -128,7 +129,7 @@ func whatChanged(c *fleetdiff.Change) string {
 		return strings.Join(fields, "; ")
 	}
 	var words []string
-	for _, parts := range formats.GroupBy(c.Parts, func(part fleetdiff.Part) string { return part.Change }) {
+	for _, parts := range lists.GroupBy(c.Parts, func(part fleetdiff.Part) string { return part.Change }) {
 		var names []string
 		for _, part := range parts {
 			names = append(names, part.Name)
@@ -154,7 +155,7 @@ func fleetDiffWarnings(diff *fleetdiff.Diff) []string {
 		return fmt.Sprintf("Not read on the %s: %s, such as %s", what, human.Counted(files.Count, "file"), files.Where[0])
 	}
 	m := diff.Machines
-	return formats.Filter([]string{
+	return lists.Filter([]string{
 		unread(m.UnreadableAfter, "new side"), unread(m.UnreadableBefore, "old side, which then excuses nothing"),
 		formats.If(m.Ambiguous > 0, "Taken as new, since several files have the same labels: "+human.Counted(m.Ambiguous, "machine")+
 			". Give each a --label machine=NAME of its own."),
@@ -164,7 +165,7 @@ func fleetDiffWarnings(diff *fleetdiff.Diff) []string {
 
 func fleetDiffDocument(diff *fleetdiff.Diff, bom *formats.BOM) *formats.Document {
 	d, m := newDocument(&diff.Result, "diff", fleetDiffTitle, machinesLine(diff.Machines)), diff.Machines
-	fresh := len(formats.Filter(diff.Findings, checkup.Finding.IsNew))
+	fresh := len(lists.Filter(diff.Findings, checkup.Finding.IsNew))
 	d.Badge = formats.Badge{Label: "new findings", Message: human.Number(fresh), Band: grade.Green}
 	if diff.Verdict.String() == "fail" {
 		d.Badge.Band = grade.Red

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/fleetdiff"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
@@ -23,7 +24,7 @@ type screenList struct {
 
 // fleetDiffScreen fits one screen, whatever the size of the fleet.
 func fleetDiffScreen(diff *fleetdiff.Diff, style Style, rows int) string {
-	lists, asides := findingLists(diff.Findings), []formats.Block{}
+	groups, asides := findingLists(diff.Findings), []formats.Block{}
 	aside := func(title string, count int, names []string) {
 		if shown, _ := formats.Some(names, placesShown); count > 0 {
 			rest := formats.If(count > len(shown), " and "+human.Number(count-len(shown))+" more")
@@ -43,29 +44,29 @@ func fleetDiffScreen(diff *fleetdiff.Diff, style Style, rows int) string {
 		if group.isMinor {
 			aside(group.title, len(names), names)
 		} else {
-			lists = append(lists, list)
+			groups = append(groups, list)
 		}
 	}
 	if diff.Resolved != nil {
 		asides = append(asides, formats.Paragraph(0, 2, bold("Resolved findings: "), formats.Tally(diff.Resolved)))
 	}
 	warnings := fleetDiffWarnings(diff)
-	if failed := formats.Filter(diff.Outcomes, func(outcome engine.Outcome) bool { return outcome.Status == engine.Failed }); len(failed) > 0 {
+	if failed := lists.Filter(diff.Outcomes, func(outcome engine.Outcome) bool { return outcome.Status == engine.Failed }); len(failed) > 0 {
 		warnings = append(warnings, "Check "+failed[0].ID+" failed: "+failed[0].Reason)
 	}
-	if len(lists)+len(asides) == 0 {
+	if len(groups)+len(asides) == 0 {
 		isPartial := len(warnings) > 0 || diff.Verdict.String() == "unknown"
 		asides = append(asides, formats.Paragraph(0, 0, "Nothing has changed"+formats.If(isPartial, " in what could be checked")+"."))
 	}
 	for _, warning := range warnings {
 		asides = append(asides, formats.Paragraph(0, 2, yellow(human.Clip(warning, 220))))
 	}
-	return fitLists(lists, rows, func() string { return drawLists(diff, lists, asides).Text(style) })
+	return fitLists(groups, rows, func() string { return drawLists(diff, groups, asides).Text(style) })
 }
 
-func findingLists(findings []checkup.Finding) (lists []*screenList) {
+func findingLists(findings []checkup.Finding) (groups []*screenList) {
 	for i, title := range []string{"New findings", "Not new, but failing a gate"} {
-		group := formats.Filter(findings, func(finding checkup.Finding) bool { return finding.IsNew() == (i == 0) })
+		group := lists.Filter(findings, func(finding checkup.Finding) bool { return finding.IsNew() == (i == 0) })
 		list := &screenList{title: title, remark: formats.Tally(group)}
 		for _, f := range group {
 			list.entries = append(list.entries, formats.Paragraph(2, 2, severityLabel(f.By), " ",
@@ -77,10 +78,10 @@ func findingLists(findings []checkup.Finding) (lists []*screenList) {
 			}
 		}
 		if len(group) > 0 {
-			lists = append(lists, list)
+			groups = append(groups, list)
 		}
 	}
-	return lists
+	return groups
 }
 
 func whoHas(spread *checkup.Spread) formats.Span {
@@ -88,7 +89,7 @@ func whoHas(spread *checkup.Spread) formats.Span {
 }
 
 // fitLists gives each list one entry, then the urgent ones theirs, and then each one more in turn.
-func fitLists(lists []*screenList, rows int, draw func() string) string {
+func fitLists(groups []*screenList, rows int, draw func() string) string {
 	grow := func(list *screenList) bool {
 		if list.shown == len(list.entries) {
 			return false
@@ -100,26 +101,26 @@ func fitLists(lists []*screenList, rows int, draw func() string) string {
 		}
 		return fits
 	}
-	for _, list := range lists {
+	for _, list := range groups {
 		grow(list)
 	}
-	for _, list := range lists {
+	for _, list := range groups {
 		for list.shown < min(list.urgent, rows/4) {
 			if !grow(list) {
 				break
 			}
 		}
 	}
-	for growing := slices.Clone(lists); len(growing) > 0; {
-		growing = formats.Filter(growing, grow)
+	for growing := slices.Clone(groups); len(growing) > 0; {
+		growing = lists.Filter(growing, grow)
 	}
 	return draw()
 }
 
-func drawLists(diff *fleetdiff.Diff, lists []*screenList, asides []formats.Block) *formats.Document {
+func drawLists(diff *fleetdiff.Diff, groups []*screenList, asides []formats.Block) *formats.Document {
 	d, isCut := &formats.Document{}, false
 	d.Section(formats.TerminalOnly, fleetDiffTitle, machinesLine(diff.Machines))
-	for _, list := range lists {
+	for _, list := range groups {
 		rest := len(list.entries) - list.shown
 		isCut = isCut || rest > 0
 		d.Section(formats.TerminalOnly, list.title, list.remark+formats.If(rest > 0, " ("+human.Number(rest)+" not shown)")).

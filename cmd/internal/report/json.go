@@ -6,12 +6,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -68,7 +68,7 @@ type packJSON struct {
 
 func packsOf(r *checkup.Result) (packs []packJSON) {
 	for _, pack := range r.Packs {
-		ran := formats.Filter(r.Outcomes, func(o engine.Outcome) bool { return o.Status == engine.Ran && o.Pack == pack.Name })
+		ran := lists.Filter(r.Outcomes, func(o engine.Outcome) bool { return o.Status == engine.Ran && o.Pack == pack.Name })
 		packs = append(packs, packJSON{pack, len(ran)})
 	}
 	return packs

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model/probe"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -46,7 +47,7 @@ func addProbe(d *formats.Document, p *sdk.Probe) {
 	}
 	mistakes := s.Table(names("EXPECTED", 20), names("CHOSEN", 20), numbers("TIMES"))
 	mistakes.Usual = toolsShown
-	for _, choice := range formats.Filter(p.Choices, func(choice sdk.Choice) bool { return !choice.Correct }) {
+	for _, choice := range lists.Filter(p.Choices, func(choice sdk.Choice) bool { return !choice.Correct }) {
 		mistakes.Row(toolOrNone(choice.Expected), yellow(toolOrNone(choice.Chosen)), choice.Count)
 	}
 }

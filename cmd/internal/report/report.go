@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
@@ -138,7 +139,7 @@ func addChecks(d *formats.Document, idleWaivers []string, notes ...string) *form
 			others = append(others, outcome)
 		}
 	}
-	notes = formats.Filter(notes, func(note string) bool { return note != "" })
+	notes = lists.Filter(notes, func(note string) bool { return note != "" })
 	d.Footer = append(d.Footer, notes...)
 	s.Note(strings.Join(append(formats.CheckNotes(others), notes...), " · "))
 	return s
@@ -146,7 +147,7 @@ func addChecks(d *formats.Document, idleWaivers []string, notes ...string) *form
 
 func waivedBlocks(waived []checkup.Finding) []formats.Block {
 	var s formats.Section
-	for _, group := range formats.GroupBy(waived, func(finding checkup.Finding) string { return fmt.Sprint(*finding.Waiver) }) {
+	for _, group := range lists.GroupBy(waived, func(finding checkup.Finding) string { return fmt.Sprint(*finding.Waiver) }) {
 		var subjects []string
 		for _, finding := range group {
 			subjects = append(subjects, finding.Subject())

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
@@ -186,7 +187,7 @@ func worstFindings(findings []checkup.Finding, wasChecked bool) formats.Span {
 		return dash
 	}
 	worst := findings[0].Severity
-	lesser := len(formats.Filter(findings, func(finding checkup.Finding) bool { return finding.Severity != worst }))
+	lesser := len(lists.Filter(findings, func(finding checkup.Finding) bool { return finding.Severity != worst }))
 	text := fmt.Sprintf("%d %s", len(findings)-lesser, worst)
 	return formats.SeverityTones[worst].Of(text + formats.If(lesser > 0, fmt.Sprint(" +", lesser)))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -166,7 +167,7 @@ func (s *screen) addDetails() (remedies []string) {
 func (s *screen) addExtras() {
 	if sections := s.sectionsOf(addArtifacts); sections != nil {
 		s.showsArtifacts = s.try(s.artifacts, s.heading(sections[0].Title, sections[0].Remark), s.draw(sections[0].Blocks[0]))
-		weighty := len(formats.Filter(s.Inventory.Artifacts, func(a sdk.Artifact) bool { return a.Tokens.EveryTurn+a.Tokens.OnDemand > 0 }))
+		weighty := len(lists.Filter(s.Inventory.Artifacts, func(a sdk.Artifact) bool { return a.Tokens.EveryTurn+a.Tokens.OnDemand > 0 }))
 		if table := sections[1].Blocks[0].Table; s.showsArtifacts && weighty > 0 {
 			table.Rows = table.Rows[:weighty]
 			s.try(s.heavyArtifacts, s.section(sections[1]))
@@ -270,7 +271,7 @@ func (s *screen) addSearched() {
 }
 
 func (s *screen) sayWhatIsLeftOut() {
-	shown := len(formats.Filter(s.steps, func(step *slot) bool { return step.lines != nil }))
+	shown := len(lists.Filter(s.steps, func(step *slot) bool { return step.lines != nil }))
 	var unexplained []string
 	for i := range s.steps {
 		if s.lacksHow(i) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
@@ -17,8 +18,8 @@ type causes struct {
 }
 
 func (b *budget) causes(p *paragraph, isOfRank func(checkup.Finding) bool) causes {
-	findings := worstFirst(formats.Filter(b.Findings, isOfRank))
-	return causes{b, p.slot(), formats.GroupBy(findings, func(f checkup.Finding) string { return string(f.Severity) + f.Check })}
+	findings := worstFirst(lists.Filter(b.Findings, isOfRank))
+	return causes{b, p.slot(), lists.GroupBy(findings, func(f checkup.Finding) string { return string(f.Severity) + f.Check })}
 }
 
 func labelOf(finding checkup.Finding, text string) formats.Span {
@@ -46,7 +47,7 @@ func (c causes) packed(rows int, groups [][]checkup.Finding) []string {
 // line has the id, the title, the count and the first subjects.
 func (c causes) line(group []checkup.Finding) []string {
 	var subjects []string
-	for _, same := range formats.GroupBy(group, checkup.Finding.Subject) {
+	for _, same := range lists.GroupBy(group, checkup.Finding.Subject) {
 		if subject := same[0].Subject(); subject != "" {
 			subjects = append(subjects, subject)
 		}
@@ -109,7 +110,7 @@ func (c causes) detail(withEvidence bool) (remedies []string) {
 // gapBlocks has one for each cause, of which it tells the first line.
 func gapBlocks(gaps []gap) (blocks []formats.Block) {
 	firstLine := func(g gap) string { return strings.SplitN(g.cause, "\n", 2)[0] }
-	for _, group := range formats.GroupBy(gaps, func(g gap) string { return g.noun + g.state + firstLine(g) }) {
+	for _, group := range lists.GroupBy(gaps, func(g gap) string { return g.noun + g.state + firstLine(g) }) {
 		var all []string
 		for _, g := range group {
 			all = append(all, g.name)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -48,7 +49,7 @@ func gapsOf(r *checkup.Result) (gaps []gap) {
 
 func tallyOfGaps(gaps []gap) string {
 	var parts []string
-	for _, group := range formats.GroupBy(gaps, func(g gap) string { return g.noun + g.state }) {
+	for _, group := range lists.GroupBy(gaps, func(g gap) string { return g.noun + g.state }) {
 		parts = append(parts, human.Counted(len(group), group[0].noun)+" "+group[0].state)
 	}
 	return strings.Join(parts, ", ")
@@ -58,7 +59,7 @@ func isHigh(finding checkup.Finding) bool { return finding.Severity == sdk.High 
 
 // verdictOf starts with the gate's word, if there is one. It is green only if all was checked.
 func verdictOf(r *checkup.Result) formats.Span {
-	missing, high := tallyOfGaps(gapsOf(r)), len(formats.Filter(r.Findings, isHigh))
+	missing, high := tallyOfGaps(gapsOf(r)), len(lists.Filter(r.Findings, isHigh))
 	tone, sentence := formats.Good, "no findings"
 	switch {
 	case high > 0:

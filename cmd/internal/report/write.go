@@ -14,6 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
@@ -38,8 +39,8 @@ func (r *Output) Write(out *console.Console, views Views) (failures error) {
 	document := sync.OnceValue(views.Document)
 	shared := sync.OnceValue(func() *formats.Shared { return document().Shared(r.Verbose) })
 	// What is printed comes last, below the notices on the files.
-	files := formats.Filter(r.destinations, func(to destination) bool { return to.file != "" })
-	for _, to := range append(files, formats.Filter(r.destinations, func(to destination) bool { return to.file == "" })...) {
+	files := lists.Filter(r.destinations, func(to destination) bool { return to.file != "" })
+	for _, to := range append(files, lists.Filter(r.destinations, func(to destination) bool { return to.file == "" })...) {
 		var content []byte
 		var err error
 		switch i := slices.IndexFunc(formats.Formats, func(format formats.Format) bool { return format.Name == to.format }); {

@@ -3,9 +3,9 @@ package lists
 
 import "slices"
 
-// Filter returns a copy with the elements that are kept.
+// Filter returns a copy with the elements that are kept. It is never nil.
 func Filter[T any](all []T, keeps func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(element T) bool { return !keeps(element) })
+	return slices.DeleteFunc(append([]T{}, all...), func(element T) bool { return !keeps(element) })
 }
 
 // GroupBy keeps the order in which each key first occurs.

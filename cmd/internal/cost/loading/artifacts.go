@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -107,13 +108,9 @@ func sendList(list []*usedArtifact, heading int, entry func(*usedArtifact) strin
 // listed returns the artifacts of these kinds that the client names on every turn, kind by kind.
 func listed(used []*usedArtifact, kinds ...string) (list []*usedArtifact) {
 	for _, kind := range kinds {
-		list = append(list, those(used, func(a *usedArtifact) bool { return a.Kind == kind && a.use.Loading == sdk.LoadsListed })...)
+		list = append(list, lists.Filter(used, func(a *usedArtifact) bool { return a.Kind == kind && a.use.Loading == sdk.LoadsListed })...)
 	}
 	return list
-}
-
-func those(used []*usedArtifact, keep func(*usedArtifact) bool) []*usedArtifact {
-	return slices.DeleteFunc(slices.Clone(used), func(a *usedArtifact) bool { return !keep(a) })
 }
 
 func (a *usedArtifact) isOfProject() bool { return a.Scope == "project" || a.Scope == "local" }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -99,8 +100,8 @@ func claudeCodeServers(r request) serverTokens {
 
 func claudeCodeArtifacts(s settings, used []*usedArtifact) {
 	isMemory := func(a *usedArtifact) bool { return a.AutoMemory }
-	sendFiles(those(used, func(a *usedArtifact) bool { return !isMemory(a) }), claudeFilesHeading, claudeCodeFile)
-	sendFiles(those(used, isMemory), claudeMemoryHeading, func(_ *usedArtifact, file sdk.ArtifactFile) int {
+	sendFiles(lists.Filter(used, func(a *usedArtifact) bool { return !isMemory(a) }), claudeFilesHeading, claudeCodeFile)
+	sendFiles(lists.Filter(used, isMemory), claudeMemoryHeading, func(_ *usedArtifact, file sdk.ArtifactFile) int {
 		lines := strings.Split(cut(strings.TrimSpace(file.Text), 25_000, ""), "\n")
 		return claudeFileLabel + tokens.Count(file.File+"\n> "+strings.Join(lines[:min(len(lines), 200)], "\n> "))
 	})

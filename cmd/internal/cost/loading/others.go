@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -33,8 +34,8 @@ func geminiArtifacts(_ settings, used []*usedArtifact) {
 		}
 		return 2*tokens.Count("--- Context from: "+file.File+" ---\n") + tokens.Count(file.Text)
 	}
-	sendFiles(those(used, func(a *usedArtifact) bool { return !a.isOfProject() }), geminiContextHeading, wrapped)
-	sendFiles(those(used, (*usedArtifact).isOfProject), geminiProjectTags, wrapped)
+	sendFiles(lists.Filter(used, func(a *usedArtifact) bool { return !a.isOfProject() }), geminiContextHeading, wrapped)
+	sendFiles(lists.Filter(used, (*usedArtifact).isOfProject), geminiProjectTags, wrapped)
 	sendList(listed(used, sdk.KindSubagent), 0, func(a *usedArtifact) string { return "- " + a.use.Name + " -> " + a.Description + "\n" })
 	// The tool that activates a skill repeats its name twice.
 	sendList(listed(used, sdk.KindSkill), 0, func(a *usedArtifact) string {
@@ -78,7 +79,7 @@ func copilotArtifacts(_ settings, used []*usedArtifact) {
 	isForSomeFiles := func(a *usedArtifact) bool {
 		return strings.HasSuffix(a.File, ".instructions.md") && a.use.Loading != sdk.LoadsAlways
 	}
-	sendList(those(used, isForSomeFiles), copilotTableHeading, func(a *usedArtifact) string {
+	sendList(lists.Filter(used, isForSomeFiles), copilotTableHeading, func(a *usedArtifact) string {
 		return "| " + a.field("applyTo") + " | '.github/instructions/" + filepath.Base(a.File) + "' | " + a.Description + " |\n"
 	})
 	sendList(listed(used, sdk.KindSubagent), copilotAgentHeading, func(a *usedArtifact) string {

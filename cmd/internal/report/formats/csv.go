@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -162,7 +163,7 @@ func (s *Shared) gapRows() (rows []csvRow) {
 			csvSubject: csvSubject{server: entry.Name, clients: entry.Client},
 		})
 	}
-	for _, group := range GroupBy(Filter(s.Outcomes, func(check engine.Outcome) bool { return check.Status != engine.Ran }), stateOf) {
+	for _, group := range lists.GroupBy(lists.Filter(s.Outcomes, func(check engine.Outcome) bool { return check.Status != engine.Ran }), stateOf) {
 		var ids []string
 		for _, check := range group {
 			ids = append(ids, check.ID)

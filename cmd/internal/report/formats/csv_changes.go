@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -11,8 +12,8 @@ type MachineChange struct{ Status, Server, Package, Artifact, ArtifactKind, Summ
 // AddChanges is like [CSV.Add] for a diff. It leaves out known findings that fail no gate, and what was seen in full.
 func (c *CSV) AddChanges(file string, s *Shared, changes []MachineChange, resolved []checkup.Finding) {
 	news := *s
-	news.Listed = Filter(s.Listed, func(finding checkup.Finding) bool { return finding.IsNew() || finding.FailsGate })
-	rows := Filter(news.csvRows(), func(row csvRow) bool { return row.status != "measured" && row.status != "read" })
+	news.Listed = lists.Filter(s.Listed, func(finding checkup.Finding) bool { return finding.IsNew() || finding.FailsGate })
+	rows := lists.Filter(news.csvRows(), func(row csvRow) bool { return row.status != "measured" && row.status != "read" })
 	for _, change := range changes {
 		rows = append(rows, csvRow{
 			kind: "change", status: change.Status, summary: change.Summary,

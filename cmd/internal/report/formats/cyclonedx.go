@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 )
 
@@ -133,7 +134,7 @@ func (s *Shared) cyclonedx() ([]byte, error) {
 			d.Dependencies = append(d.Dependencies, cdxDependency{part.Ref, append([]string{}, slices.Sorted(maps.Keys(part.needs))...)})
 		}
 	}
-	d.Compositions = Filter([]cdxComposition{incomplete, unknown}, func(c cdxComposition) bool {
+	d.Compositions = lists.Filter([]cdxComposition{incomplete, unknown}, func(c cdxComposition) bool {
 		return len(c.Assemblies)+len(c.Dependencies) > 0
 	})
 	text, err := inert.JSON(d)

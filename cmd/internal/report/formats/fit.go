@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
 // fitted cuts the painted cells of a column to a width. A name loses its middle, as its end often tells it from the next.
@@ -22,7 +24,7 @@ func fitted(cells []string, width int, isFirst bool) []string {
 	}
 	// Names that differ only in what was cut show the place at which they part. Some of them may part only later.
 	for range 4 {
-		for _, alike := range GroupBy(names, func(i int) string { return ansi.Strip(cut[i]) }) {
+		for _, alike := range lists.GroupBy(names, func(i int) string { return ansi.Strip(cut[i]) }) {
 			first, last := ansi.Strip(cells[alike[0]]), ansi.Strip(cells[alike[0]])
 			for _, i := range alike {
 				first, last = min(first, ansi.Strip(cells[i])), max(last, ansi.Strip(cells[i]))

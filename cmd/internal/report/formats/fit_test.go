@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
 func TestCutNamesStayApart(t *testing.T) {
@@ -25,7 +27,7 @@ func TestCutNamesStayApart(t *testing.T) {
 	} {
 		for width := 16; width < 60; width++ {
 			cut := fitted(names, width, true)
-			if len(GroupBy(cut, ansi.Strip)) < len(names) || slices.ContainsFunc(cut, func(s string) bool { return ansi.StringWidth(s) > width }) {
+			if len(lists.GroupBy(cut, ansi.Strip)) < len(names) || slices.ContainsFunc(cut, func(s string) bool { return ansi.StringWidth(s) > width }) {
 				t.Errorf("in %d columns: %q", width, cut)
 			}
 		}

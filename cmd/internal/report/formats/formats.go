@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -88,7 +89,7 @@ func (s *Shared) failures() (faults, gates []string) {
 }
 
 func (s *Shared) sectionsAt(places ...Place) []*Section {
-	return Filter(s.Sections, func(section *Section) bool { return slices.Contains(places, section.Place) })
+	return lists.Filter(s.Sections, func(section *Section) bool { return slices.Contains(places, section.Place) })
 }
 
 // Top returns the sections that come first.
@@ -107,7 +108,7 @@ func (s *Shared) ChangeSummary() string {
 		growth += drift.Growth
 	}
 	return Joined(" · ", If(growth != 0, If(growth > 0, "+")+human.Number(growth)+" tokens"), CountedIfAny(len(s.Drift), "change", ""),
-		CountedIfAny(len(Filter(s.Findings, checkup.Finding.IsNew)), "new finding", ""))
+		CountedIfAny(len(lists.Filter(s.Findings, checkup.Finding.IsNew)), "new finding", ""))
 }
 
 // remarkOf says what a finding means for a grade, or where in a fleet it occurs.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -150,7 +151,7 @@ func (c *junitCounts) count(next junitCase) {
 
 func (s *Shared) checkCase(check engine.Outcome, isMeasured bool, findings []checkup.Finding) junitCase {
 	next := junitCase{Name: junitText(check.ID + " " + check.Title)}
-	counting := Filter(findings, func(finding checkup.Finding) bool { return finding.Counts(sdk.Low) })
+	counting := lists.Filter(findings, func(finding checkup.Finding) bool { return finding.Counts(sdk.Low) })
 	switch {
 	case len(counting) > 0:
 		next.Failure = remark(fmt.Sprintf("%s: %s", human.Counted(len(counting), string(check.Severity)+" finding"), describe(counting[0])))

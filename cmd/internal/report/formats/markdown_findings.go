@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -72,7 +73,7 @@ func (c *comment) changes() {
 	if c.ChangeSummary() == "" {
 		c.line("\nAll is as in %s.", c.text(c.Against))
 	}
-	list(c, Filter(c.Findings, func(f checkup.Finding) bool { return f.IsNew() && !f.IsChange() }), usualEntries, func(f checkup.Finding) {
+	list(c, lists.Filter(c.Findings, func(f checkup.Finding) bool { return f.IsNew() && !f.IsChange() }), usualEntries, func(f checkup.Finding) {
 		c.line("- New: %s **%s** %s", severityMarks[f.Severity], c.text(f.Check), c.finding(f))
 	})
 	list(c, c.Drift, usualEntries, func(drift baseline.Drift) {

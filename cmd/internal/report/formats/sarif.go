@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/version"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
@@ -129,7 +130,7 @@ func (s *Shared) sarifInvocation() *sarif.Invocation {
 			invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(level).WithMessage(message))
 		}
 	}
-	absent := Filter(s.Inventory.Servers, func(server sdk.Server) bool {
+	absent := lists.Filter(s.Inventory.Servers, func(server sdk.Server) bool {
 		return absenceOf(server) != "" && server.Error != checkup.NoConnectReason
 	})
 	for _, server := range absent {

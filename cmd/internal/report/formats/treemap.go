@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
 // The picture is drawn for this ratio of width to height, and has this many colours.
@@ -33,7 +34,7 @@ type tile struct {
 // picture gives each server and tool an area that goes with its tokens.
 func (p *page) picture() []tile {
 	var servers []tile
-	for _, tools := range GroupBy(p.Weights.Tools, func(tool Tool) string { return tool.Server }) {
+	for _, tools := range lists.GroupBy(p.Weights.Tools, func(tool Tool) string { return tool.Server }) {
 		server, prefix := tile{Name: tools[0].Server}, sharedPrefix(tools)
 		for _, tool := range tools {
 			next := tile{Name: tool.Name, Label: tool.Name[len(prefix):], Tokens: tool.Tokens}

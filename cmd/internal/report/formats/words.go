@@ -3,10 +3,10 @@ package formats
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/engine"
@@ -23,32 +23,14 @@ func Some[T any](all []T, most int) (shown []T, rest string) {
 
 func more(count int) string { return "and " + human.Number(count) + " more" }
 
-// GroupBy keeps the order in which each key first occurs.
-func GroupBy[T any, Key comparable](all []T, keyOf func(T) Key) (groups [][]T) {
-	positions := map[Key]int{}
-	for _, item := range all {
-		key := keyOf(item)
-		if _, isKnown := positions[key]; !isKnown {
-			positions[key], groups = len(groups), append(groups, nil)
-		}
-		groups[positions[key]] = append(groups[positions[key]], item)
-	}
-	return groups
-}
-
 // ByCheck groups findings.
 func ByCheck(findings []checkup.Finding) [][]checkup.Finding {
-	return GroupBy(findings, func(finding checkup.Finding) string { return finding.Check })
-}
-
-// Filter returns a copy with the elements that are kept.
-func Filter[T any](all []T, keeps func(T) bool) []T {
-	return slices.DeleteFunc(append([]T{}, all...), func(item T) bool { return !keeps(item) })
+	return lists.GroupBy(findings, func(finding checkup.Finding) string { return finding.Check })
 }
 
 // Joined leaves out the parts that are "".
 func Joined(separator string, parts ...string) string {
-	return strings.Join(Filter(parts, func(part string) bool { return part != "" }), separator)
+	return strings.Join(lists.Filter(parts, func(part string) bool { return part != "" }), separator)
 }
 
 // If returns the text, or else "".
@@ -93,9 +75,9 @@ func stateOf(outcome engine.Outcome) string {
 
 // CheckNotes counts the checks that ran, and names the others.
 func CheckNotes(outcomes []engine.Outcome) []string {
-	others := Filter(outcomes, func(outcome engine.Outcome) bool { return outcome.Status != engine.Ran })
+	others := lists.Filter(outcomes, func(outcome engine.Outcome) bool { return outcome.Status != engine.Ran })
 	notes := []string{human.Counted(len(outcomes)-len(others), "check") + " ran"}
-	for _, group := range GroupBy(others, stateOf) {
+	for _, group := range lists.GroupBy(others, stateOf) {
 		var ids []string
 		for _, outcome := range group {
 			ids = append(ids, outcome.ID)
