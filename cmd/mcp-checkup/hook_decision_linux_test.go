@@ -213,7 +213,9 @@ func TestDecidedPinsHold(t *testing.T) {
 func TestDecidedStartsTellWhatNoPinCovers(t *testing.T) {
 	u := newHookedUser(t, "")
 	u.run(nil, "scan", "--write-baseline", "--user")
-	declare := func(servers object) { writeJSON(t, filepath.Join(u.project, ".mcp.json"), object{"mcpServers": servers}) }
+	declare := func(servers object) {
+		writeJSON(t, filepath.Join(u.project, ".mcp.json"), object{"mcpServers": servers})
+	}
 	declare(object{"first": object{"command": "fixture"}})
 	u.hears(u.start(), "1 change", "new server 'first'")
 	u.hears(u.start())
