@@ -2,7 +2,6 @@ package main_test
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"os"
@@ -13,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/creack/pty"
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
@@ -114,20 +112,12 @@ func TestApplyAsksAtATerminalAndKeepsTheProjectTrusted(t *testing.T) {
 	config := writeText(t, filepath.Join(first.Dir, ".roo/mcp.json"), original)
 	run := func(typed string, args ...string) (screen string, isEdited bool) {
 		t.Helper()
-		cmd := command(t, args...)
-		cmd.Dir, cmd.Env = first.Dir, first.Env
-		terminal, err := pty.Start(cmd)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer terminal.Close()
-		_, _ = io.WriteString(terminal, typed)
-		shown, _ := io.ReadAll(terminal)
-		if code := exitCodeOf(cmd.Wait()); code != 0 {
-			t.Fatalf("exit code %d, and this screen:\n%s", code, shown)
+		screen, code := typeAtTerminal(t, first, typed, args...)
+		if code != 0 {
+			t.Fatalf("exit code %d, and this screen:\n%s", code, screen)
 		}
 		content, _ := os.ReadFile(config)
-		return string(shown), string(content) != original
+		return screen, string(content) != original
 	}
 	if screen, isEdited := run("y\n\n", "fix", "--apply"); isEdited || !strings.Contains(screen, "Make these edits? [y/N]") {
 		t.Errorf("without a yes:\n%s", screen)

@@ -3,6 +3,7 @@ package main_test
 import (
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -12,6 +13,21 @@ import (
 	"github.com/creack/pty"
 )
 
+// typeAtTerminal runs the program in the folder and environment of an earlier command.
+func typeAtTerminal(t *testing.T, like *exec.Cmd, typed string, args ...string) (screen string, code int) {
+	t.Helper()
+	cmd := command(t, args...)
+	cmd.Dir, cmd.Env = like.Dir, like.Env
+	terminal, err := pty.Start(cmd)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	_, _ = io.WriteString(terminal, typed)
+	shown, _ := io.ReadAll(terminal)
+	return string(shown), exitCodeOf(cmd.Wait())
+}
+
 func TestTrustIsAskedAtATerminalAndRememberedUntilTheFileChanges(t *testing.T) {
 	first := command(t)
 	configure := func(args ...string) {
@@ -19,19 +35,11 @@ func TestTrustIsAskedAtATerminalAndRememberedUntilTheFileChanges(t *testing.T) {
 	}
 	run := func(typed string, wantQuestion bool, wantCode int) string {
 		t.Helper()
-		cmd := command(t)
-		cmd.Dir, cmd.Env = first.Dir, first.Env
-		terminal, err := pty.Start(cmd)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer terminal.Close()
-		_, _ = io.WriteString(terminal, typed)
-		screen, _ := io.ReadAll(terminal)
-		if code := exitCodeOf(cmd.Wait()); code != wantCode || strings.Contains(string(screen), "[y/N]") != wantQuestion {
+		screen, code := typeAtTerminal(t, first, typed)
+		if code != wantCode || strings.Contains(screen, "[y/N]") != wantQuestion {
 			t.Fatalf("exit code %d, and this screen:\n%s", code, screen)
 		}
-		return string(screen)
+		return screen
 	}
 	configure("-delay", "1s")
 	if screen := run("\n", true, 3); !strings.Contains(screen, "notes: fixture -delay 1s") {

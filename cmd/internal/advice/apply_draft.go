@@ -35,7 +35,8 @@ func (d draft) take(actions []Action, out *console.Console) []Action {
 		maps.Copy(d, trial)
 		isTaken[action.ID] = true
 	}
-	return lists.Filter(actions, func(action Action) bool { return isTaken[action.ID] && len(d.files()) > 0 })
+	isAnyChanged := len(d.files()) > 0
+	return lists.Filter(actions, func(action Action) bool { return isAnyChanged && isTaken[action.ID] })
 }
 
 func (d draft) edit(changes []means.Change) (err error) {

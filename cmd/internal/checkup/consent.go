@@ -28,9 +28,7 @@ func (r *Result) Consent() *Consent {
 
 func (p *Policy) filesToTrust() (files []trust.File) {
 	if machine, err := discover.ThisMachine(); err == nil && !p.options.Sources.AreNamed() {
-		for _, config := range discover.Find(machine, p.options.Sources.Clients).ProjectFiles() {
-			files = append(files, trust.File(config))
-		}
+		files = asTrustFiles(discover.Find(machine, p.options.Sources.Clients).ProjectFiles())
 	}
 	if pins := findProjectPins(); pins != nil {
 		files = append(files, pins.File)

@@ -41,12 +41,16 @@ func findProjectPins() *projectFile {
 	return findProjectFile(baseline.DefaultPath, "--baseline", "says which tool definitions count as reviewed", textfile.ReadJSON)
 }
 
-// decideTrust asks, if it must, about the configs and those of the other files that exist.
-func (p *Policy) decideTrust(ctx context.Context, configs []discover.ProjectFile, others ...*projectFile) (err error) {
-	var files []trust.File
+func asTrustFiles(configs []discover.ProjectFile) (files []trust.File) {
 	for _, config := range configs {
 		files = append(files, trust.File(config))
 	}
+	return files
+}
+
+// decideTrust asks, if it must, about the configs and those of the other files that exist.
+func (p *Policy) decideTrust(ctx context.Context, configs []discover.ProjectFile, others ...*projectFile) (err error) {
+	files := asTrustFiles(configs)
 	for _, other := range others {
 		if other != nil {
 			files = append(files, other.File)

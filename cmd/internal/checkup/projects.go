@@ -103,11 +103,7 @@ func (p projectReader) addArtifacts(artifacts []sdk.Artifact, project, label str
 
 // earlierTrust goes by the user's earlier answers alone. A flag or a CI job speaks only of the working directory.
 func earlierTrust(configs *discover.Configs) discover.Trust {
-	var files []trust.File
-	for _, file := range configs.ProjectFiles() {
-		files = append(files, trust.File(file))
-	}
-	earlier := trust.Earlier(files)
+	earlier := trust.Earlier(asTrustFiles(configs.ProjectFiles()))
 	return discover.Trust{Directory: earlier.Directory, Files: earlier.Files}
 }
 

@@ -81,7 +81,7 @@ func findingsOnlyIn(one, other *checkup.Result) []checkup.Finding {
 	for _, finding := range other.Findings {
 		known[finding.Fingerprint] = true
 	}
-	return listOf(lists.Filter(one.Findings, func(finding checkup.Finding) bool { return !known[finding.Fingerprint] }))
+	return lists.Filter(one.Findings, func(finding checkup.Finding) bool { return !known[finding.Fingerprint] })
 }
 
 // Text returns the terminal report.
@@ -108,10 +108,7 @@ func (a Applied) Text(style Style) string {
 		}
 	}
 	if len(a.Actions) > 0 {
-		s := d.Section(formats.TerminalOnly, "Changed", "restart your clients, or go back with mcp-checkup fix --undo")
-		for _, file := range a.Files {
-			s.Add(wholePath(file))
-		}
+		addPaths(&d, "Changed", afterEditing, a.Files)
 	}
 	return d.Text(style)
 }
@@ -137,26 +134,25 @@ func (a Applied) addMeasured(s *formats.Section) {
 // UndoneText names the files that are restored.
 func UndoneText(paths []string, style Style) string {
 	var d formats.Document
-	s := d.Section(formats.TerminalOnly, "Undone", "these files are as they were before")
-	for _, path := range paths {
-		s.Add(wholePath(path))
-	}
+	addPaths(&d, "Undone", "these files are as they were before", paths)
 	return d.Text(style)
 }
 
 // EditedText names the files that were changed.
 func EditedText(heading string, paths []string, style Style) string {
 	var d formats.Document
-	s := d.Section(formats.TerminalOnly, heading, "restart your clients, or go back with mcp-checkup fix --undo")
-	for _, path := range paths {
-		s.Add(wholePath(path))
-	}
+	addPaths(&d, heading, afterEditing, paths)
 	return d.Text(style)
 }
 
-// wholePath is not wrapped, so that it can be copied.
-func wholePath(path string) formats.Block {
-	block := formats.Paragraph(2, 0, path)
-	block.IsWhole = true
-	return block
+const afterEditing = "restart your clients, or go back with mcp-checkup fix --undo"
+
+// addPaths wraps no path, so that each can be copied.
+func addPaths(d *formats.Document, heading, remark string, paths []string) {
+	s := d.Section(formats.TerminalOnly, heading, remark)
+	for _, path := range paths {
+		block := formats.Paragraph(2, 0, path)
+		block.IsWhole = true
+		s.Add(block)
+	}
 }

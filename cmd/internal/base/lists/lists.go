@@ -8,6 +8,11 @@ func Filter[T any](all []T, keeps func(T) bool) []T {
 	return slices.DeleteFunc(append([]T{}, all...), func(element T) bool { return !keeps(element) })
 }
 
+// Union returns the texts of all lists, sorted and each once.
+func Union(all ...[]string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(all...))))
+}
+
 // GroupBy keeps the order in which each key first occurs.
 func GroupBy[T any, Key comparable](all []T, keyOf func(T) Key) (groups [][]T) {
 	positions := map[Key]int{}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -129,7 +130,7 @@ func IsInside(file, folder string) bool {
 func (p Placed) IsEverywhere() bool { return p.Scope == "user" || p.Scope == "managed" }
 
 func (p Placed) pin(mayKeepText func(Placed, sdk.ArtifactFile) bool) Artifact {
-	pin := Artifact{p.Tokens.EveryTurn, map[string]ArtifactFile{}, union(p.foundFor), p.Kind, p.Name}
+	pin := Artifact{p.Tokens.EveryTurn, map[string]ArtifactFile{}, lists.Union(p.foundFor), p.Kind, p.Name}
 	for _, file := range p.Files {
 		if file.Role == sdk.RoleBeside && slices.ContainsFunc(p.baselines, func(path string) bool {
 			return filepath.Base(path) == filepath.Base(file.File) && store.IsSame(path, file.File)
@@ -149,10 +150,6 @@ func (p Placed) pin(mayKeepText func(Placed, sdk.ArtifactFile) bool) Artifact {
 	return pin
 }
 
-func union(lists ...[]string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
-}
-
 // UpdateArtifacts pins these artifacts, and drops the pins of those that it has seen to be gone. It returns the keys of both.
 func (f *File) UpdateArtifacts(artifacts []Placed, sight Sight, mayKeepText func(Placed, sdk.ArtifactFile) bool) map[string]bool {
 	seen, earlier := map[string]bool{}, f.Artifacts
@@ -167,12 +164,12 @@ func (f *File) UpdateArtifacts(artifacts []Placed, sight Sight, mayKeepText func
 			pin := artifact.pin(func(p Placed, file sdk.ArtifactFile) bool {
 				return len(file.Text) <= longestText && mayKeepText(p, file)
 			})
-			pin.FoundFor = union(pin.FoundFor, f.Artifacts[artifact.PinKey].FoundFor)
+			pin.FoundFor = lists.Union(pin.FoundFor, f.Artifacts[artifact.PinKey].FoundFor)
 			f.Artifacts[artifact.PinKey] = pin
 		}
 	}
 	if sight.Picked == nil {
-		f.ArtifactsOf = union(f.ArtifactsOf, sight.searched())
+		f.ArtifactsOf = lists.Union(f.ArtifactsOf, sight.searched())
 	}
 	return seen
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 )
 
@@ -33,7 +34,7 @@ func approvalsOfBoth(first, second *Server) map[string][]string {
 				tools = server.Config.AutoApprove
 			}
 			if len(tools) > 0 {
-				both[client] = union(both[client], tools)
+				both[client] = lists.Union(both[client], tools)
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
 // Merge joins the entries that are one server, and gives each server a name of its own.
@@ -77,21 +78,17 @@ func join(first, second *Server) *Server {
 	}
 	first.NamedUses = slices.Concat(first.NamedUses, second.NamedUses)
 	// The first client qualifies the name, which must not change when a later one takes the server up.
-	first.Clients = union(first.Clients, second.Clients)
+	first.Clients = lists.Union(first.Clients, second.Clients)
 	slices.SortStableFunc(first.Clients, func(a, b string) int { return rankOf(a) - rankOf(b) })
 	if !second.Untrusted {
-		first.Config.AutoApprove = union(first.Config.AutoApprove, second.Config.AutoApprove)
-		first.Config.ApprovedBy = union(first.Config.ApprovedBy, second.Config.ApprovedBy)
+		first.Config.AutoApprove = lists.Union(first.Config.AutoApprove, second.Config.AutoApprove)
+		first.Config.ApprovedBy = lists.Union(first.Config.ApprovedBy, second.Config.ApprovedBy)
 	}
 	// A name from a project that is not trusted must not match a pin or a waiver.
 	if !second.Untrusted && !slices.Contains(first.Config.Names, second.Name) {
 		first.Config.Names = append(first.Config.Names, second.Name)
 	}
 	return first
-}
-
-func union(a, b []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
 // qualifiers are tried in turn for servers that share a name. None depends on the order of the entries.
@@ -194,7 +191,7 @@ func Rejoin(first, second *Server, hiddenInFirst, hiddenInSecond []string) *Serv
 	if first.Config.Behind != second.Config.Behind {
 		first.Config.Behind, second.Config.Behind = "", ""
 	}
-	first.Warnings = union(first.Warnings, second.Warnings)
+	first.Warnings = lists.Union(first.Warnings, second.Warnings)
 	second.Warnings = first.Warnings
 	return join(first, second)
 }

@@ -1,5 +1,7 @@
 package discover
 
+import "github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
+
 // namedUse reads the filters of a named file as its owner would. Without one, the keys of every client count.
 func (o Origin) namedUse() Use {
 	c, e := o.configs, o.entry
@@ -20,7 +22,7 @@ func (o Origin) namedUse() Use {
 			use.Only = e.use(Preferences{}).Only
 		}
 		if except := e.client.filters.except; except != "" {
-			use.Except = union(use.Except, e.Get(except).Texts())
+			use.Except = lists.Union(use.Except, e.Get(except).Texts())
 		}
 	}
 	return use

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -87,7 +88,7 @@ func Derive(config *sdk.Config, env map[string]string) {
 	}
 	entry := reach.Stored(*config)
 	for name, value := range env {
-		entry.Env[name], config.Env = value, union(config.Env, []string{name})
+		entry.Env[name], config.Env = value, lists.Union(config.Env, []string{name})
 	}
 	reach.Complete(config, entry)
 }

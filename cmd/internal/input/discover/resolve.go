@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -50,7 +51,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		} else {
 			server.NamedUses = []Use{server.Origins[0].namedUse()}
 		}
-		server.Config.AutoApprove = union(server.Config.AutoApprove, c.approvedTools(e, trust))
+		server.Config.AutoApprove = lists.Union(server.Config.AutoApprove, c.approvedTools(e, trust))
 		server.Config.AutoApprove = slices.DeleteFunc(server.Config.AutoApprove, func(tool string) bool { return slices.Contains(e.Get("disabledTools").Texts(), tool) })
 		if len(server.Config.AutoApprove) > 0 && e.scope != scopeNamed {
 			server.Config.ApprovedBy = []string{e.client.id}
@@ -207,9 +208,9 @@ func (c *Configs) resolve(e entry, trust Trust) *Server {
 		server.Config.HeadersHelperHash = fmt.Sprintf("%.8x", sha256.Sum256([]byte(f.HeadersHelper)))
 	}
 	// A variable or header is configured even if the value that it names is not at hand.
-	server.Config.Env = union(server.Config.Env, f.namedEnv)
-	server.Config.Headers = union(server.Config.Headers, slices.Collect(maps.Keys(f.namedHeaders)))
-	server.Config.AutoApprove, server.Config.Folders = union(f.autoApprove, nil), variables.shownFolders
+	server.Config.Env = lists.Union(server.Config.Env, f.namedEnv)
+	server.Config.Headers = lists.Union(server.Config.Headers, slices.Collect(maps.Keys(f.namedHeaders)))
+	server.Config.AutoApprove, server.Config.Folders = lists.Union(f.autoApprove, nil), variables.shownFolders
 	server.findReachOf(f, *variables, isWhole)
 	return server
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
@@ -320,7 +321,7 @@ func (d *decision) beyondGateway(
 	if len(before) > 0 {
 		there = g.Decide(ctx, s.Call, guard.HistoryOf(nil)).Doubts
 	}
-	return those(doubts, func(doubt guard.Doubt) bool { return !slices.Contains(there, doubt) })
+	return lists.Filter(doubts, func(doubt guard.Doubt) bool { return !slices.Contains(there, doubt) })
 }
 
 func (d *decision) afterCall(ctx context.Context) (Answer, error) {

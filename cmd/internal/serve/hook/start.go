@@ -11,6 +11,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
@@ -112,7 +113,7 @@ func (d *decision) sinceLastStart(verdicts []*verdict, isHeld map[string]bool) (
 			}
 		}
 	}
-	for _, label := range union(slices.Collect(maps.Keys(was.Things)), slices.Collect(maps.Keys(now.Things))) {
+	for _, label := range lists.Union(slices.Collect(maps.Keys(was.Things)), slices.Collect(maps.Keys(now.Things))) {
 		switch {
 		case was.Things == nil, isHeld[label]:
 		case was.Things[label] == "":

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/audit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/usage"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
@@ -48,13 +49,9 @@ func (d *decision) ownSubject() *subject {
 			reach.Changed = reach.Paths
 		}
 	}
-	tool.Capabilities = union(tool.Capabilities, reach.Capabilities)
+	tool.Capabilities = lists.Union(tool.Capabilities, reach.Capabilities)
 	facts.Tools = []sdk.Tool{tool}
 	return &subject{Call: d.newCall(&discover.Server{Name: d.Client}, facts, reach)}
-}
-
-func union(a, b []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
 // direct places a server where the client starts it. Our own copy stays out of a project that is not trusted, and the client's does not.
@@ -107,7 +104,7 @@ func (d *decision) serverSubject(ctx context.Context) (*subject, error) {
 			facts.Tools = []sdk.Tool{tool}
 			s = &subject{Call: d.newCall(m.server, facts, nil), gateway: d.setup.GatewayOf(m.server)}
 		} else {
-			s.Facts.Tools[0].Capabilities = union(s.Tool().Capabilities, tool.Capabilities)
+			s.Facts.Tools[0].Capabilities = lists.Union(s.Tool().Capabilities, tool.Capabilities)
 			if s.Others = append(s.Others, d.direct(m.server)); d.setup.GatewayOf(m.server) == nil {
 				s.gateway = nil
 			}
@@ -237,19 +234,19 @@ func (d *decision) matches(ctx context.Context, longest time.Duration) (matches 
 			}
 		}
 		slices.SortStableFunc(matches, func(a, b match) int { return len(b.tool) - len(a.tool) })
-		matches = those(matches, func(m match) bool { return len(m.tool) == len(matches[0].tool) })
+		matches = lists.Filter(matches, func(m match) bool { return len(m.tool) == len(matches[0].tool) })
 	default:
 		for _, server := range servers {
 			add(usage.CalledAs("", cmp.Or(server.Gateway, server.Name), cmp.Or(d.Tool, d.Name), d.Arguments))
 		}
 		// Any server that was not measured may have it.
-		if listed := those(matches, match.isListed); listed != nil {
+		if listed := lists.Filter(matches, match.isListed); len(listed) > 0 {
 			matches = listed
 		} else if len(servers) > 1 {
-			matches = those(matches, func(m match) bool { return !m.verdict.isMeasured() })
+			matches = lists.Filter(matches, func(m match) bool { return !m.verdict.isMeasured() })
 		}
 	}
-	if matches != nil {
+	if len(matches) > 0 {
 		return matches, nil
 	}
 	name, tool := called.Guess()
@@ -259,7 +256,7 @@ func (d *decision) matches(ctx context.Context, longest time.Duration) (matches 
 				matches = append(matches, match{server, verdicts[i], tool})
 			}
 		}
-		if matches != nil {
+		if len(matches) > 0 {
 			return matches, nil
 		}
 	}
@@ -271,15 +268,6 @@ func (d *decision) matches(ctx context.Context, longest time.Duration) (matches 
 		return nil, err
 	}
 	return []match{{server, verdicts[0], tool}}, nil
-}
-
-func those[T any](all []T, keeps func(T) bool) (kept []T) {
-	for _, each := range all {
-		if keeps(each) {
-			kept = append(kept, each)
-		}
-	}
-	return kept
 }
 
 func (d *decision) forNaming(server *discover.Server, tools []string) usage.Server {
@@ -302,12 +290,12 @@ func (d *decision) candidates(called usage.Called) []*discover.Server {
 			d.Command != "" && (d.Command == line || slices.Contains(server.Config.Names, d.Command))
 	}
 	if !d.isBare() {
-		found := those(d.named(called), func(server *discover.Server) bool { return d.URL == "" || isSameAddress(d.URL, server) })
-		if found != nil || d.Client != "vscode" {
+		found := lists.Filter(d.named(called), func(server *discover.Server) bool { return d.URL == "" || isSameAddress(d.URL, server) })
+		if len(found) > 0 || d.Client != "vscode" {
 			return found
 		}
 	}
-	if found := those(d.setup.Servers, hasLaunch); found != nil || d.URL != "" {
+	if found := lists.Filter(d.setup.Servers, hasLaunch); len(found) > 0 || d.URL != "" {
 		return found
 	}
 	return d.setup.Servers // only the tool's name can tell
@@ -321,8 +309,8 @@ func isSameAddress(address string, server *discover.Server) bool {
 // named falls back on the entries that seem switched off, since the client has just shown that it runs one. None of those is started.
 func (d *decision) named(called usage.Called) []*discover.Server {
 	fits := func(server *discover.Server) bool { return called.MayMean(d.forNaming(server, nil)) }
-	found := those(d.setup.Servers, fits)
-	isAnyOn := found != nil
+	found := lists.Filter(d.setup.Servers, fits)
+	isAnyOn := len(found) > 0
 	for _, entry := range d.setup.Skipped {
 		if !isAnyOn && entry.Off != nil && fits(entry.Off) {
 			server := *entry.Off
