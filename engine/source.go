@@ -29,6 +29,9 @@ type Source struct {
 	Warnings []string
 	// Code is set if the surface was read from source.
 	Code *Code
+	// Releases and Conduct are copied into the inventory, masked.
+	Releases []sdk.Release
+	Conduct  *sdk.Conduct
 }
 
 // Code is a server's source, and what reading it found.

@@ -7,16 +7,19 @@ const InventoryVersion = 1
 
 // The optional parts of an inventory, as [Inventory.Facts] lists them.
 const (
-	FactArtifacts = "artifacts" // Inventory.Artifacts
-	FactBaseline  = "baseline"  // Server.Baseline and Artifact.Baseline
-	FactCall      = "call"      // Inventory.Call
-	FactDesign    = "design"    // Server.Design and Tool.Design
-	FactExact     = "exact"     // Server.Exact
-	FactProbe     = "probe"     // Server.Probe
-	FactResult    = "result"    // Inventory.Result
-	FactReview    = "review"    // Server.Review
-	FactText      = "text"      // Server.Passages and Server.Hidden
-	FactUsage     = "usage"     // Server.Usage, Tool.Usage and Artifact.Usage
+	FactAdvisories = "advisories" // Release.Advisories
+	FactArtifacts  = "artifacts"  // Inventory.Artifacts
+	FactBaseline   = "baseline"   // Server.Baseline and Artifact.Baseline
+	FactCall       = "call"       // Inventory.Call
+	FactConduct    = "conduct"    // Server.Conduct
+	FactDesign     = "design"     // Server.Design and Tool.Design
+	FactExact      = "exact"      // Server.Exact
+	FactProbe      = "probe"      // Server.Probe
+	FactReleases   = "releases"   // Server.Releases
+	FactResult     = "result"     // Inventory.Result
+	FactReview     = "review"     // Server.Review
+	FactText       = "text"       // Server.Passages and Server.Hidden
+	FactUsage      = "usage"      // Server.Usage, Tool.Usage and Artifact.Usage
 )
 
 // The values of [Server.Status].
@@ -46,8 +49,8 @@ type Inventory struct {
 	Version int `json:"inventory_version"`
 	// The --label values, which name a machine or team.
 	Labels map[string]string `json:"labels"`
-	// The optional parts that are present: "artifacts", "baseline", "call", "design", "exact", "probe", "result", "review",
-	// "text" and "usage".
+	// The optional parts that are present: "advisories", "artifacts", "baseline", "call", "conduct", "design", "exact", "probe",
+	// "releases", "result", "review", "text" and "usage".
 	Facts []string `json:"facts"`
 	// The servers, in the order in which they were found or named.
 	Servers []Server `json:"servers"`
@@ -141,6 +144,10 @@ type Server struct {
 	Design *Design `json:"design,omitempty"`
 	// Present if it was read from source.
 	Code *Code `json:"code,omitempty"`
+	// The packages that it runs. Present if it was named as a package, or if the packages of configs were looked up.
+	Releases []Release `json:"releases,omitempty"`
+	// What it did in the sandbox. Present if it was named as a package, and any of its code was run.
+	Conduct *Conduct `json:"conduct,omitempty"`
 	// The calls that the user had made, to measure their results.
 	Results []Result `json:"results,omitempty"`
 	// The providers' own counts of what a client is served, one for each model that was named.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/confine"
 )
 
 // How long a server gets after its stdin is closed, and after it is asked to stop.
@@ -27,6 +28,8 @@ type Command struct {
 	Dir     string // "" is the working directory
 	// Stderr, if set, reads the server's stderr to its end, in place of [Process.Stderr].
 	Stderr func(io.Reader)
+	// Box, if set, confines the server. Where that cannot be had, it is not started.
+	Box *confine.Box
 }
 
 // Process is a running server.
@@ -47,6 +50,9 @@ type Process struct {
 func Start(command Command) (*Process, error) {
 	if command.Dir != "" && !store.IsFolder(command.Dir) {
 		return nil, fmt.Errorf("its working directory %s does not exist; create it or correct cwd", command.Dir)
+	}
+	if command.Box != nil {
+		return nil, errors.New("this system has no sandbox")
 	}
 	path, err := findProgram(command)
 	if err != nil {

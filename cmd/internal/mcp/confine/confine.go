@@ -1,0 +1,34 @@
+// Package confine runs a program where it can reach only the folders and hosts that are named, on the system's own means.
+package confine
+
+import (
+	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Box says what a confined program may reach beside the system's own programs and libraries. All its paths are absolute.
+type Box struct {
+	// Read and Write are the files and folders that it sees, under their own paths. Write includes reading.
+	Read, Write []string
+	// Home is the folder that it gets as its home, and may write in. With "", it gets an empty one that is not kept.
+	Home string
+	// Hosts are those that it may connect to, as NAME or NAME:PORT. A name may start with "*.".
+	Hosts []string
+
+	// Memory, in bytes, and Time are for all its processes together. Zero is no limit.
+	Memory int64
+	Time   time.Duration
+
+	// Decoys are the files below Home whose opening is told.
+	Decoys []string
+	// Tell hears of each act once, from any goroutine, and not after the program was stopped. It may be nil.
+	Tell func(sdk.Act)
+}
+
+// Means describes the sandbox of this system.
+type Means struct {
+	Name string
+	// Unwatched lists the kinds of act that it stops but cannot see.
+	Unwatched []string
+}
