@@ -26,7 +26,12 @@ func NewInventory(sources []Source, labels map[string]string) *sdk.Inventory {
 	builders := make([]*measure.Builder, len(sources))
 	parallel.Each(len(sources), func(i int) { builders[i] = newBuilder(sources[i]) })
 	owners := measure.IndexTools(builders)
-	parallel.Each(len(sources), func(i int) { inventory.Servers[i] = builders[i].Finish(owners) })
+	parallel.Each(len(sources), func(i int) {
+		server, masker := builders[i].Finish(owners), cmp.Or(sources[i].Masker, &mask.Masker{})
+		server.Releases, server.Conduct = maskedReleases(sources[i].Releases, masker), maskedConduct(sources[i].Conduct, masker)
+		inventory.Servers[i] = server
+	})
+	inventory.Facts = append(factsOfPackages(inventory.Servers), inventory.Facts...)
 	return inventory
 }
 

@@ -11,6 +11,7 @@ import (
 var optionalParts = map[string][]string{
 	sdk.FactBaseline: {"baseline"}, sdk.FactDesign: {"design", "tools.design"}, sdk.FactText: {"passages", "hidden"},
 	sdk.FactExact: {"exact"}, sdk.FactProbe: {"probe"}, sdk.FactReview: {"review"}, sdk.FactUsage: {"usage", "tools.usage"},
+	sdk.FactReleases: {"releases"}, sdk.FactAdvisories: {"releases.advisories"}, sdk.FactConduct: {"conduct"},
 }
 
 // Paths returns the keys that lead from the inventory to what a need names, or nil if this release has no such part.
