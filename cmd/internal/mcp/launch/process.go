@@ -39,6 +39,7 @@ type Process struct {
 
 	command    *exec.Cmd
 	tree       tree
+	confined   *confine.Run // nil without a box
 	stderr     tail
 	stderrPipe io.Closer
 	stderrRead chan struct{}
@@ -51,9 +52,6 @@ func Start(command Command) (*Process, error) {
 	if command.Dir != "" && !store.IsFolder(command.Dir) {
 		return nil, fmt.Errorf("its working directory %s does not exist; create it or correct cwd", command.Dir)
 	}
-	if command.Box != nil {
-		return nil, errors.New("this system has no sandbox")
-	}
 	path, err := findProgram(command)
 	if err != nil {
 		return nil, err
@@ -63,6 +61,12 @@ func Start(command Command) (*Process, error) {
 		return nil, err
 	}
 	cmd.Dir, cmd.Env = command.Dir, command.Env.list()
+	var confined *confine.Run
+	if command.Box != nil {
+		if confined, err = confine.Enclose(cmd, *command.Box); err != nil {
+			return nil, err
+		}
+	}
 
 	// With pipes of our own, Wait neither closes them early nor waits for a grandchild that holds them.
 	childStdin, stdin, err1 := os.Pipe()
@@ -75,10 +79,13 @@ func Start(command Command) (*Process, error) {
 	closeAll(childStdin, childStdout, childStderr)
 	if err != nil {
 		closeAll(stdin, stdout, stderr)
+		if confined != nil {
+			err = confined.NotStarted(err)
+		}
 		return nil, fmt.Errorf("cannot start it: %w", err)
 	}
 	process := &Process{
-		Stdin: stdin, Stdout: stdout, command: cmd, tree: newTree(cmd.Process), stderrPipe: stderr,
+		Stdin: stdin, Stdout: stdout, command: cmd, tree: newTree(cmd.Process), stderrPipe: stderr, confined: confined,
 		stderrRead: make(chan struct{}), exited: make(chan struct{}),
 	}
 	go func() {
@@ -90,9 +97,18 @@ func Start(command Command) (*Process, error) {
 	}()
 	go func() {
 		_ = cmd.Wait()
+		if confined != nil {
+			confined.Close()
+		}
 		close(process.exited)
 		process.tree.leaderEnded()
 	}()
+	if confined != nil {
+		if err = confined.Started(); err != nil {
+			process.Stop()
+			return nil, fmt.Errorf("cannot start it: %w", err)
+		}
+	}
 	return process, nil
 }
 
@@ -118,14 +134,25 @@ func (p *Process) Stop() {
 	p.stop.Do(func() {
 		closeAll(p.Stdin)
 		if !waitFor(p.exited, graceAfterClose) {
-			p.tree.terminate()
+			p.terminate()
 			waitFor(p.exited, graceAfterTerminate)
 		}
 		p.tree.kill()
 		waitFor(p.exited, graceAfterTerminate)
+		if p.confined != nil {
+			p.confined.Close()
+		}
 		waitFor(p.stderrRead, graceAfterClose)
 		closeAll(p.Stdout, p.stderrPipe)
 	})
+}
+
+func (p *Process) terminate() {
+	if p.confined != nil {
+		p.confined.Terminate()
+	} else {
+		p.tree.terminate()
+	}
 }
 
 // Stderr returns the end of what the server wrote to stderr, from the start of a line. It may hold secrets.
