@@ -11,7 +11,10 @@ type Target struct {
 	// Ecosystem is that of an [sdk.Release].
 	Ecosystem string
 	// Name and Version are as a registry takes them. Of a repository or bundle, Name is its address or path, which may hold a secret.
+	// A Python version is bare if it is exact, and else starts with its operator. That of a repository is its ref.
 	Name, Version string
+	// Extras are those of a Python package, parted by commas, and Subdirectory is the project's folder within a repository.
+	Extras, Subdirectory string
 	// Digest is what the archive must hash to, if that is known, as in an [sdk.Release].
 	Digest string
 	// Program picks one of the package's programs, and Args follow it.

@@ -93,6 +93,26 @@ func (s scope) addSource(c call, spec, ecosystem, address, version string) {
 	s.addPackage(c, spec, sdk.Package{Ecosystem: ecosystem, Name: host + name, Version: version, Registry: host})
 }
 
+// Named returns a package of the usual registry under its one spelling, with its package URL.
+func Named(ecosystem, name, version string) sdk.Package {
+	p := sdk.Package{Ecosystem: ecosystem, Name: name, Version: version}
+	if ecosystem == sdk.EcosystemPyPI {
+		lower := strings.ToLower(name)
+		p.Name, name = separators().ReplaceAllString(lower, "-"), strings.ReplaceAll(lower, "_", "-") // dots stay in a purl
+	}
+	p.PURL = purl(p, name)
+	return p
+}
+
+// OfNPM reads a spec as npx would with no settings. It is false for one that is local or cannot be read.
+func OfNPM(spec string) (sdk.Package, bool) {
+	s := scope{Facts: &Facts{seen: map[any]bool{}}, entry: &Entry{}, env: map[string]string{}}
+	if s.npmPackage(call{name: "npx"}, spec, npmRegistries{"": {address: "https://" + npmRegistry}}); len(s.Packages) != 1 {
+		return sdk.Package{}, false
+	}
+	return s.Packages[0], true
+}
+
 // purl writes a package URL. name differs from the package's own where the specification spells it otherwise.
 func purl(p sdk.Package, name string) string {
 	kind, version, qualifiers := p.Ecosystem, p.Version, url.Values{}
