@@ -19,6 +19,8 @@ type Box struct {
 	// Memory, in bytes, and Time are for all its processes together. Zero is no limit.
 	Memory int64
 	Time   time.Duration
+	// Disk is how many bytes it may add to Write and Home. Zero is no limit, or 2 GiB in a box with a Time.
+	Disk int64
 
 	// Decoys are the files below Home whose opening is told.
 	Decoys []string

@@ -111,7 +111,9 @@ func isHostName(name string) bool {
 	return len(name) <= 253 && err != nil
 }
 
-func isLocalName(name string) bool { return name == localhost || strings.HasSuffix(name, "."+localhost) }
+func isLocalName(name string) bool {
+	return name == localhost || strings.HasSuffix(name, "."+localhost)
+}
 
 func isWildcard(host string) bool { return strings.HasPrefix(host, "*.") }
 

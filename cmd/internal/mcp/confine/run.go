@@ -1,7 +1,9 @@
 package confine
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -27,6 +29,13 @@ type enclosure interface {
 	close()
 }
 
+// RefuseVariable, when set, makes this a system with no sandbox, for tests. A program with a box is then not started at all.
+const RefuseVariable = "MCP_CHECKUP_REFUSE_SANDBOX"
+
+const usualDisk = 2 << 30
+
+var errRefusedByVariable = errors.New("this system has no sandbox while " + RefuseVariable + " is set; unset it")
+
 var probed struct {
 	sync.Once
 	means Means
@@ -36,6 +45,9 @@ var probed struct {
 // Available tries the sandbox, once, and describes it. Its error says why there is none, and how to get one.
 // It costs a start of this program. [Enclose] does not need it, and fails with the same error.
 func Available() (Means, error) {
+	if os.Getenv(RefuseVariable) != "" {
+		return Means{}, errRefusedByVariable
+	}
 	probed.Do(func() { probed.means, probed.err = probe() })
 	return probed.means, probed.err
 }
@@ -50,6 +62,12 @@ type Run struct {
 // Enclose rewrites a command, which has not started, so that it runs in the box. The caller must call [Run.Close].
 // A program from outside the box's folders gets what it [Needs].
 func Enclose(cmd *exec.Cmd, box Box) (*Run, error) {
+	if os.Getenv(RefuseVariable) != "" {
+		return nil, errRefusedByVariable
+	}
+	if box.Disk == 0 && box.Time > 0 {
+		box.Disk = usualDisk
+	}
 	box.Read, box.Write, box.Decoys = slices.Clone(box.Read), slices.Clone(box.Write), slices.Clone(box.Decoys)
 	var home []string
 	if box.Home != "" {

@@ -1,0 +1,173 @@
+package confine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+const (
+	initArgument = "__confine"
+	// idForRoot is who root is inside, so that no program there gets capabilities by being started.
+	idForRoot     = 1000
+	longestSetup  = 30 * time.Second
+	longestGoodby = time.Second
+)
+
+// namespaces is the parent's end of a box. The other end is this program, started again as the first process of new namespaces.
+type namespaces struct {
+	cmd      *exec.Cmd
+	plan     *plan
+	init     channel
+	initEnds []*os.File
+	decoys   *decoyWatch
+	network  *network
+
+	means   Means
+	outcome chan error
+	heard   chan struct{}
+}
+
+func probe() (Means, error) {
+	cmd := &exec.Cmd{Dir: "/"}
+	n, err := newNamespaces(cmd, Box{Tell: func(sdk.Act) {}})
+	if err != nil {
+		return Means{}, err
+	}
+	defer n.close()
+	if err = cmd.Start(); err != nil {
+		return Means{}, refusal(err.Error())
+	}
+	err = n.started()
+	_, _ = cmd.Process.Kill(), cmd.Wait()
+	return n.means, err
+}
+
+func refusal(cause string) error {
+	cure := "it needs Linux 5.12 or later with user namespaces, which a container gets from " +
+		"--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined"
+	for _, setting := range [][3]string{
+		{"kernel.apparmor_restrict_unprivileged_userns", "1", "0"},
+		{"kernel.unprivileged_userns_clone", "0", "1"},
+		{"user.max_user_namespaces", "0", "10000"},
+	} {
+		if value, _ := os.ReadFile("/proc/sys/" + strings.ReplaceAll(setting[0], ".", "/")); strings.TrimSpace(string(value)) == setting[1] {
+			cure = fmt.Sprintf("allow user namespaces with: sudo sysctl -w %s=%s", setting[0], setting[2])
+		}
+	}
+	return fmt.Errorf("this system refuses the sandbox (%s); %s", cause, cure)
+}
+
+func enclose(cmd *exec.Cmd, box Box) (enclosure, error) { return newNamespaces(cmd, box) }
+
+func newNamespaces(cmd *exec.Cmd, box Box) (*namespaces, error) {
+	if auditArchitecture == 0 {
+		return nil, errors.New("this processor has no sandbox; use Linux on amd64 or arm64")
+	}
+	p, err := newPlan(cmd, box)
+	if err != nil {
+		return nil, err
+	}
+	n := &namespaces{cmd: cmd, plan: p, outcome: make(chan error, 1), heard: make(chan struct{})}
+	if n.decoys, err = watchDecoys(box); err != nil {
+		return nil, err
+	}
+	ours, theirs, err := socketPair()
+	if err != nil {
+		n.decoys.stop()
+		return nil, err
+	}
+	n.init, n.initEnds = newChannel(ours), []*os.File{theirs}
+	go n.listen()
+	var link *os.File
+	if n.network, link, err = openNetwork(&box); err != nil {
+		n.close()
+		return nil, err
+	}
+	n.initEnds = append(n.initEnds, link)
+
+	// The init gets no variable and no argument of the program's: they could steer its loader or its runtime.
+	cmd.Path, cmd.Args, cmd.Env, cmd.Dir = "/proc/self/exe", []string{"mcp-checkup", initArgument}, []string{}, "/"
+	cmd.ExtraFiles = n.initEnds
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Setsid: true, Pdeathsig: syscall.SIGKILL,
+		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
+		UidMappings: []syscall.SysProcIDMap{{ContainerID: cmp.Or(os.Geteuid(), idForRoot), HostID: os.Geteuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{ContainerID: cmp.Or(os.Getegid(), idForRoot), HostID: os.Getegid(), Size: 1}},
+		AmbientCaps: []uintptr{
+			unix.CAP_SYS_ADMIN, unix.CAP_SETPCAP, unix.CAP_SYS_PTRACE, unix.CAP_DAC_READ_SEARCH,
+			unix.CAP_NET_ADMIN, unix.CAP_NET_RAW, unix.CAP_NET_BIND_SERVICE,
+		},
+	}
+	return n, nil
+}
+
+func socketPair() (ours, theirs *os.File, err error) {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, 0)
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot connect to the sandbox: %w", err)
+	}
+	return os.NewFile(uintptr(ends[0]), "sandbox"), os.NewFile(uintptr(ends[1]), "parent"), nil
+}
+
+func (n *namespaces) listen() {
+	defer close(n.heard)
+	defer close(n.outcome)
+	for {
+		switch words, ok := n.init.receive(); {
+		case !ok || len(words) < 2:
+			return
+		case words[0] == sayRunning:
+			n.means = Means{Name: words[1], Unwatched: words[2:]}
+			n.outcome <- nil
+		case words[0] == sayFailed:
+			n.outcome <- errors.New(words[1])
+		case words[0] == sayRefused:
+			n.outcome <- refusal(words[1])
+		case words[0] == sayAct && len(words) == 4 && n.plan.Tell != nil:
+			n.plan.Tell(sdk.Act{Kind: words[1], Subject: words[2], Detail: words[3]})
+		}
+	}
+}
+
+func (n *namespaces) closeInitEnds() {
+	for _, end := range n.initEnds {
+		_ = end.Close()
+	}
+}
+
+func (n *namespaces) started() error {
+	n.closeInitEnds()
+	late := time.AfterFunc(longestSetup, func() { _ = n.cmd.Process.Kill() })
+	defer late.Stop()
+	n.plan.sendTo(n.init)
+	err, answered := <-n.outcome
+	if !answered {
+		return refusal("its first process ended without a word")
+	}
+	return err
+}
+
+func (n *namespaces) terminate() { n.init.send(sayTerminate) }
+
+func (n *namespaces) close() {
+	n.closeInitEnds()
+	select {
+	case <-n.heard:
+	case <-time.After(longestGoodby):
+	}
+	_ = n.init.file.Close()
+	if n.network != nil {
+		n.network.close()
+	}
+	n.decoys.stop()
+}

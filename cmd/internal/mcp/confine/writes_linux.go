@@ -1,0 +1,177 @@
+package confine
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Writes are only watched here. The program can change a path after it was read, so the mounts and Landlock decide what happens.
+
+// writingCall is a system call that changes what a path names. Its numbers are places among the arguments, where 0 is none.
+type writingCall struct {
+	call        uint32
+	paths       []pathArgument
+	flags, mode int
+	follows     bool // a link at the path's end
+	onlyNew     bool // mkdir -p asks for folders that are there
+}
+
+type pathArgument struct{ folder, name int }
+
+const noFolder = -1
+
+func writingCalls() []writingCall {
+	at, plain := []pathArgument{{0, 1}}, []pathArgument{{noFolder, 0}}
+	return append(olderWritingCalls(), []writingCall{
+		{call: unix.SYS_OPENAT, paths: at, follows: true, flags: 2, mode: 3},
+		{call: unix.SYS_MKDIRAT, paths: at, onlyNew: true},
+		{call: unix.SYS_MKNODAT, paths: at, onlyNew: true, mode: 2},
+		{call: unix.SYS_LINKAT, paths: []pathArgument{{2, 3}}},
+		{call: unix.SYS_SYMLINKAT, paths: []pathArgument{{1, 2}}},
+		{call: unix.SYS_UNLINKAT, paths: at},
+		{call: unix.SYS_RENAMEAT2, paths: []pathArgument{{0, 1}, {2, 3}}},
+		{call: unix.SYS_TRUNCATE, paths: plain, follows: true},
+		{call: unix.SYS_FCHMODAT, paths: at, follows: true, mode: 2},
+		{call: unix.SYS_FCHMODAT2, paths: at, follows: true, mode: 2},
+		{call: unix.SYS_FCHOWNAT, paths: at},
+		{call: unix.SYS_UTIMENSAT, paths: at},
+		{call: unix.SYS_SETXATTR, paths: plain, follows: true},
+		{call: unix.SYS_LSETXATTR, paths: plain},
+		{call: unix.SYS_REMOVEXATTR, paths: plain, follows: true},
+		{call: unix.SYS_LREMOVEXATTR, paths: plain},
+	}...)
+}
+
+func (w writingCall) tests() []test {
+	if w.flags == 0 {
+		return nil
+	}
+	return []test{hasBits(w.flags, unix.O_WRONLY|unix.O_RDWR|unix.O_CREAT|unix.O_TRUNC)}
+}
+
+// notice and reply are the kernel's seccomp_notif and seccomp_notif_resp.
+type (
+	notice struct {
+		id           uint64
+		thread, _    uint32
+		call, _      uint32
+		_            uint64
+		argumentList [6]uint64
+	}
+	reply struct {
+		id    uint64
+		_     int64
+		_     int32
+		flags uint32
+	}
+)
+
+// filterAndWatch is [filter], and tells of writes from then on. It fails where another supervisor already listens, as under WSL.
+func (s *supervisor) filterAndWatch(rules []rule) error {
+	calls := map[uint32]writingCall{}
+	for _, w := range writingCalls() {
+		calls[w.call], rules = w, append(rules, when(w.call, unix.SECCOMP_RET_USER_NOTIF, w.tests()...))
+	}
+	listener, err := filter(rules, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER|unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+	if errors.Is(err, unix.EINVAL) {
+		listener, err = filter(rules, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER)
+	}
+	if err == nil {
+		go s.watchWrites(uintptr(listener), calls)
+	}
+	return err
+}
+
+func (s *supervisor) watchWrites(listener uintptr, calls map[uint32]writingCall) {
+	for {
+		var n notice
+		_, _, errno := unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&n)))
+		if errno != 0 {
+			// The caller was interrupted, unless the last process has ended.
+			state := []unix.PollFd{{Fd: int32(listener)}}
+			if _, _ = unix.Poll(state, 0); state[0].Revents != 0 {
+				return
+			}
+			continue
+		}
+		call := calls[n.call]
+		for _, argument := range call.paths {
+			if path := n.path(argument, call.follows); path != "" && s.isWorthTelling(path) && (!call.onlyNew || !exists(path)) {
+				s.tell(sdk.ActWrote, shownPath(path, s.home()))
+			}
+		}
+		answer := reply{id: n.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
+		_, _, _ = unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer)))
+	}
+}
+
+// path returns the file that an argument names for the caller, or "" if it names none.
+func (n *notice) path(argument pathArgument, follows bool) string {
+	name, thread := n.text(argument.name), strconv.Itoa(int(n.thread))
+	if name == "" {
+		return ""
+	}
+	if !filepath.IsAbs(name) {
+		start := "cwd"
+		if argument.folder != noFolder && int32(n.argumentList[argument.folder]) != unix.AT_FDCWD {
+			start = fmt.Sprint("fd/", int32(n.argumentList[argument.folder]))
+		}
+		folder, err := os.Readlink("/proc/" + thread + "/" + start)
+		if errors.Is(err, os.ErrNotExist) {
+			return ""
+		} else if err != nil {
+			return name
+		}
+		name = folder + "/" + name
+	}
+	last := ""
+	if !follows {
+		name, last = filepath.Split(strings.TrimRight(name, "/"))
+	}
+	return filepath.Join(follow(name, func(path string) (string, error) {
+		if path == "/proc/self" || path == "/proc/thread-self" {
+			return thread, nil
+		}
+		return os.Readlink(path)
+	}).to, last)
+}
+
+func (n *notice) text(argument int) string {
+	var buffer [unix.PathMax]byte
+	local := []unix.Iovec{{Base: &buffer[0]}}
+	local[0].SetLen(len(buffer))
+	size, _ := unix.ProcessVMReadv(int(n.thread), local, []unix.RemoteIovec{{Base: uintptr(n.argumentList[argument]), Len: len(buffer)}}, 0)
+	text, _, _ := bytes.Cut(buffer[:max(size, 0)], []byte{0})
+	return string(text)
+}
+
+// isWorthTelling goes by the innermost of the box's folders that holds the path.
+func (p *plan) isWorthTelling(path string) bool {
+	if strings.Contains(path+"/", "/__pycache__/") {
+		return false
+	}
+	for folder := path; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		switch {
+		case folder == p.home():
+			return true
+		case slices.Contains(p.Write, folder):
+			return false
+		case slices.Contains(p.Read, folder), folder == "/proc/sys", folder == "/proc/sysrq-trigger":
+			return true
+		case folder == "/tmp", folder == "/dev", folder == "/proc":
+			return false
+		}
+	}
+	return true
+}
