@@ -24,6 +24,8 @@ func Fetch(ctx context.Context, target Target, into string) (fetched *Fetched, e
 	switch target.Ecosystem {
 	case sdk.EcosystemNPM:
 		fetched, err = fetchNPM(ctx, target, into)
+	case sdk.EcosystemPyPI:
+		fetched, err = fetchPyPI(ctx, target, into)
 	default:
 		err = fmt.Errorf("packages of the kind %q cannot be fetched; start the server yourself, and name its command or URL", target.Ecosystem)
 	}
@@ -54,6 +56,8 @@ func Describe(ctx context.Context, asked sdk.Package) (release sdk.Release, err 
 	switch asked.Ecosystem {
 	case sdk.EcosystemNPM:
 		release, err = describeNPM(ctx, Target{Ecosystem: asked.Ecosystem, Name: asked.Name, Version: asked.Version}, scratch)
+	case sdk.EcosystemPyPI:
+		release, err = describePyPI(ctx, asked)
 	default:
 		err = fmt.Errorf("packages of the kind %q are not looked up", asked.Ecosystem)
 	}

@@ -1,0 +1,344 @@
+package packages
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+const (
+	publicPyIndex = "https://pypi.org/simple"
+	mostPyPage    = 64 << 20
+	mostPySource  = 256 << 20
+)
+
+var (
+	pyLinkTag      = lazyregexp.New(`(?i)<a\s((?:"[^"]*"|'[^']*'|[^>"'])*)>`)
+	pyAttribute    = lazyregexp.New(`([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?`)
+	pyPageVersion  = lazyregexp.New(`pypi:repository-version["']\s+content=["']([\d.]+)`)
+	pySourceName   = lazyregexp.New(`^(.+)-(\d[^-]*)\.(?:tar\.gz|zip)$`)
+	errNotOnIndex  = errors.New("the index does not have it")
+	errPyIndexLost = errors.New("the tool is set to work offline")
+)
+
+// pyIndex is a place where the user's tool looks for packages.
+type pyIndex struct {
+	// address may hold a login.
+	address string
+	// isFlat says that it lists the files of all packages, as with --find-links.
+	isFlat bool
+}
+
+// pyIndexes is what the user has set for one tool.
+type pyIndexes struct {
+	list []pyIndex
+	// stopsAtFirst says that a later index is not asked for a name that an earlier one has.
+	stopsAtFirst bool
+	// replacesPublic says that the public index is not among them.
+	replacesPublic bool
+	isOffline      bool
+	// holdsBack says that a setting may keep the tool from the newest version.
+	holdsBack   bool
+	cert, proxy string
+}
+
+// rank is higher the more it matters that this tool is used and no other.
+func (x pyIndexes) rank() int {
+	if x.replacesPublic || x.isOffline {
+		return 2
+	}
+	return min(1, max(0, len(x.list)-1))
+}
+
+// finish adds the main index, which is asked last.
+func (x *pyIndexes) finish(main string, hasNone bool) {
+	x.replacesPublic = hasNone || main != "" && strings.TrimRight(main, "/") != publicPyIndex
+	if !hasNone {
+		x.list = append(x.list, pyIndex{address: cmp.Or(main, publicPyIndex)})
+	}
+}
+
+// pyListing is one file of a package on an index.
+type pyListing struct {
+	name, version, digest, python string
+	published, yanked, provenance string
+	address                       *url.URL
+}
+
+func (l pyListing) isWheel() bool { return strings.HasSuffix(l.name, ".whl") }
+
+// pyFileParts returns the package and the version that a file is named for.
+func pyFileParts(file string) (name, version string) {
+	if parts := strings.Split(file, "-"); strings.HasSuffix(file, ".whl") && len(parts) >= 5 {
+		return pyName(parts[0]), parts[1]
+	}
+	if parts := pySourceName().FindStringSubmatch(file); parts != nil {
+		return pyName(parts[1]), parts[2]
+	}
+	return "", ""
+}
+
+// listings asks those indexes for a package's files that the user's tool asks too. It stops at one that does not answer.
+func (x pyIndexes) listings(ctx context.Context, name string) (all []pyListing, err error) {
+	for _, index := range x.list {
+		found, err := x.page(ctx, index, name)
+		if err != nil && !errors.Is(err, errNotOnIndex) {
+			return all, err
+		}
+		for _, file := range found {
+			var owner string
+			if owner, file.version = pyFileParts(file.name); owner == name {
+				all = append(all, file)
+			}
+		}
+		if x.stopsAtFirst && !index.isFlat && err == nil {
+			break
+		}
+	}
+	return all, nil
+}
+
+func (x pyIndexes) page(ctx context.Context, index pyIndex, name string) (files []pyListing, err error) {
+	address, err := url.Parse(index.address)
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
+		return localPyPage(index, name)
+	}
+	if !index.isFlat {
+		address = address.JoinPath(name + "/")
+	}
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	reply, err := x.get(ctx, address, "application/vnd.pypi.simple.v1+json, text/html;q=0.1")
+	if err != nil {
+		return nil, err
+	}
+	defer reply.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(reply.Body, mostPyPage))
+	if err != nil {
+		return nil, fmt.Errorf("the answer of %s broke off", address.Host)
+	}
+	// A link within the same origin inherits the login, and no other does.
+	base := *reply.Request.URL
+	base.User = address.User
+	if strings.Contains(reply.Header.Get("Content-Type"), "json") {
+		return parsePyJSONPage(data, &base)
+	}
+	return parsePyHTMLPage(string(data), &base), nil
+}
+
+func localPyPage(index pyIndex, name string) (files []pyListing, err error) {
+	folder := index.address
+	if address, err := url.Parse(folder); err == nil && address.Scheme == "file" {
+		folder = filepath.FromSlash(address.Path)
+	}
+	if !index.isFlat {
+		folder = filepath.Join(folder, name)
+	}
+	entries, err := os.ReadDir(folder)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, errNotOnIndex
+	} else if err != nil {
+		return nil, errors.New("a local index cannot be read")
+	}
+	for _, entry := range entries {
+		files = append(files, pyListing{name: entry.Name(), address: &url.URL{Scheme: "local", Path: filepath.Join(folder, entry.Name())}})
+	}
+	return files, nil
+}
+
+// get gives errors that name no more of the address than its host.
+func (x pyIndexes) get(ctx context.Context, address *url.URL, accept string) (*http.Response, error) {
+	if x.isOffline {
+		return nil, errPyIndexLost
+	}
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}
+	if proxy, err := url.Parse(x.proxy); err == nil && proxy.Host != "" {
+		transport.Proxy = http.ProxyURL(proxy)
+	}
+	if bundle, err := os.ReadFile(x.cert); err == nil {
+		transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool()}
+		transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(bundle)
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return nil, errors.New("the address of the index cannot be used")
+	}
+	request.Header.Set("Accept", cmp.Or(accept, "*/*"))
+	client := http.Client{Transport: transport, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+		isElsewhere := next.URL.Host != address.Host || next.URL.Scheme != address.Scheme
+		if isElsewhere && accept != "" || len(earlier) > 5 {
+			return http.ErrUseLastResponse
+		}
+		next.Header.Del("Referer")
+		if !isElsewhere {
+			next.URL.User = address.User
+		}
+		return nil
+	}}
+	reply, err := client.Do(request)
+	if failed, isURL := errors.AsType[*url.Error](err); isURL {
+		return nil, fmt.Errorf("%s cannot be reached: %w", address.Host, failed.Err)
+	} else if err != nil {
+		return nil, err
+	}
+	if reply.StatusCode == http.StatusOK {
+		return reply, nil
+	}
+	_ = reply.Body.Close()
+	if reply.StatusCode == http.StatusNotFound {
+		return nil, errNotOnIndex
+	}
+	return nil, fmt.Errorf("%s answers with status %d", address.Host, reply.StatusCode)
+}
+
+// download saves a file of the index.
+func (x pyIndexes) download(ctx context.Context, file pyListing, to string) (err error) {
+	var body io.ReadCloser
+	if file.address.Scheme == "local" {
+		body, err = os.Open(file.address.Path)
+	} else if reply, fault := x.get(ctx, file.address, ""); fault == nil {
+		body = reply.Body
+	} else {
+		err = fault
+	}
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	saved, err := os.Create(to)
+	if err != nil {
+		return err
+	}
+	size, err := io.Copy(saved, io.LimitReader(body, mostPySource+1))
+	if size > mostPySource {
+		err = fmt.Errorf("it is larger than %d MB", mostPySource>>20)
+	}
+	return errors.Join(err, saved.Close())
+}
+
+// linked resolves a link of a page. It is nil unless that leads to the web.
+func linked(base *url.URL, link string) *url.URL {
+	address, err := base.Parse(link)
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
+		return nil
+	}
+	if address.Host == base.Host && address.Scheme == base.Scheme {
+		address.User = base.User
+	}
+	return address
+}
+
+// pyProvenance takes silence for absence only on an index that knows of provenance.
+func pyProvenance(link, apiVersion string) string {
+	switch {
+	case link != "":
+		return sdk.ProvenancePresent
+	case pyAllows(">=1.3", apiVersion):
+		return sdk.ProvenanceAbsent
+	}
+	return ""
+}
+
+func parsePyJSONPage(data []byte, base *url.URL) (files []pyListing, err error) {
+	var page struct {
+		Meta struct {
+			Version string `json:"api-version"`
+		} `json:"meta"`
+		Files []struct {
+			Name       string            `json:"filename"`
+			URL        string            `json:"url"`
+			Hashes     map[string]string `json:"hashes"`
+			Python     string            `json:"requires-python"`
+			Published  string            `json:"upload-time"`
+			Yanked     any               `json:"yanked"`
+			Provenance string            `json:"provenance"`
+		} `json:"files"`
+	}
+	if jsonio.Decode(data, &page) != nil {
+		return nil, fmt.Errorf("the answer of %s is no list of files", base.Host)
+	}
+	for _, file := range page.Files {
+		next := pyListing{
+			name: file.Name, address: linked(base, file.URL), digest: pyDigest(file.Hashes["sha256"]), python: file.Python,
+			published: file.Published, provenance: pyProvenance(file.Provenance, page.Meta.Version),
+		}
+		if reason, isText := file.Yanked.(string); isText || file.Yanked == true {
+			next.yanked = cmp.Or(reason, "yanked")
+		}
+		if next.address != nil {
+			files = append(files, next)
+		}
+	}
+	return files, nil
+}
+
+func parsePyHTMLPage(page string, base *url.URL) (files []pyListing) {
+	apiVersion := append(pyPageVersion().FindStringSubmatch(page), "", "")[1]
+	for _, tag := range pyLinkTag().FindAllStringSubmatch(page, -1) {
+		values := map[string]string{}
+		for _, attribute := range pyAttribute().FindAllStringSubmatch(tag[1], -1) {
+			values[strings.ToLower(attribute[1])] = html.UnescapeString(attribute[2] + attribute[3] + attribute[4])
+		}
+		address := linked(base, values["href"])
+		if address == nil {
+			continue
+		}
+		next := pyListing{
+			name: path.Base(address.Path), address: address, python: values["data-requires-python"],
+			published: values["data-upload-time"], provenance: pyProvenance(values["data-provenance"], apiVersion),
+		}
+		if hash, has := strings.CutPrefix(address.Fragment, "sha256="); has {
+			next.digest = pyDigest(hash)
+		}
+		if reason, has := values["data-yanked"]; has {
+			next.yanked = cmp.Or(reason, "yanked")
+		}
+		files = append(files, next)
+	}
+	return files
+}
+
+func pyDigest(hash string) string {
+	if hash == "" {
+		return ""
+	}
+	return "sha256:" + strings.ToLower(hash)
+}
+
+// newestPyFiles returns the files of the version that an installer would take if it were free to build.
+func newestPyFiles(all []pyListing, specifier string) (files []pyListing) {
+	isExact := strings.HasPrefix(specifier, "==") && !strings.ContainsAny(specifier, "*,")
+	var best pyVersion
+	for _, file := range all {
+		version, isValid := parsePyVersion(file.version)
+		if !isValid || !pyAllows(specifier, file.version) || file.yanked != "" && !isExact {
+			continue
+		}
+		order := version.compare(best)
+		if version.isPrerelease() != best.isPrerelease() {
+			order = map[bool]int{true: -1, false: 1}[version.isPrerelease()]
+		}
+		if files == nil || order > 0 {
+			best, files = version, []pyListing{file}
+		} else if order == 0 {
+			files = append(files, file)
+		}
+	}
+	return files
+}
