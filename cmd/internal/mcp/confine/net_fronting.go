@@ -56,7 +56,7 @@ func greetedName(sent io.Reader) (string, error) {
 		hello = read
 		return nil, errors.ErrUnsupported
 	}}
-	if err := tls.Server(listenOnly{from: sent}, config).Handshake(); hello == nil { //nolint:noctx // Closing the connection ends it.
+	if err := tls.Server(listenOnly{from: sent}, config).Handshake(); hello == nil {
 		return "", err
 	}
 	return hello.ServerName, nil

@@ -113,7 +113,7 @@ func askKernel(kernel int, kind, flags uint16, parts ...any) error {
 			return err
 		}
 	}
-	binary.NativeEndian.PutUint32(message, uint32(len(message))) //nolint:gosec // It is a few bytes.
+	binary.NativeEndian.PutUint32(message, uint32(len(message)))
 	if _, err := unix.Write(kernel, message); err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ const maxNames = 30_000
 // madeUpAddress returns the address of the name with that number. No packet leaves the box, so any range would do. This one counts as
 // public, as servers that guard against forged requests refuse private and reserved addresses, and the internet has no hosts in it.
 func madeUpAddress(number int) netip.Addr {
-	return netip.AddrFrom4([4]byte{11, 254, byte(number / 254), byte(number%254 + 1)}) //nolint:gosec // maxNames bounds the number.
+	return netip.AddrFrom4([4]byte{11, 254, byte(number / 254), byte(number%254 + 1)})
 }
 
 // nameBook gives each name that the program looks up an address of its own, so that a connection shows which name it is for.

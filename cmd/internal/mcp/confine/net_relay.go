@@ -84,9 +84,13 @@ func (r *relay) take(inner net.Conn, open route) {
 			reset(inner)
 			return
 		}
-		defer context.AfterFunc(r.ctx, func() { _ = outer.Close() })()
+		defer r.closeAtEnd(outer)()
 		r.carry(inner, outer, to, sent)
 	})
+}
+
+func (r *relay) closeAtEnd(conn net.Conn) (forget func() bool) {
+	return context.AfterFunc(r.ctx, func() { _ = conn.Close() })
 }
 
 // carry copies both ways until both have ended. An end is passed on as an end and a failure as a reset, so that a cut is not taken as whole.
