@@ -178,6 +178,9 @@ type Config struct {
 	Args []string `json:"args"`
 	// The names of its configured environment variables, sorted.
 	Env []string `json:"env"`
+	// If it is a package that was named as a target: "npm", "pypi", "git" or "mcpb", or "server.json" for one that cannot be fetched.
+	// It then has no command, and starts only in the sandbox.
+	Target string `json:"target,omitempty"`
 	// The npm or PyPI package, or the container image, that the command runs.
 	Package string `json:"package,omitempty"`
 	// The version, tag or digest that the command asks for.

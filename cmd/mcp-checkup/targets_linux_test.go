@@ -28,7 +28,7 @@ func layOutTargets(t *testing.T) (folder, address string) {
 		"skills/a/SKILL.md":  "---\nname: list_notes\ndescription: Lists notes.\n---\n",
 		"skills/a/helper.py": python, "skills/report.json": "{}", "skills/inventory.json": "{}",
 		"script.json": "#!/bin/sh\ntouch started\n", "kit.mcpb": "#!/bin/sh\ntouch started\n", "zipped": "PK\x03\x04",
-		"entry":        `{"name": "io.example/notes", "packages": [{"registryType": "npm", "identifier": "notes"}]}`,
+		"entry":        `{"name": "io.example/notes", "packages": []}`,
 		"package.json": `{"name": "notes", "bin": {"command": ` + fixture + `, "args": ` + args + `}}`,
 		"capture.yaml": "phases:\n  - name: start\n", "fixture/empty": "", "sacn": "#!/bin/sh\ntouch started\n",
 	} {
@@ -72,7 +72,7 @@ func TestEachKindOfTargetInEachCommand(t *testing.T) {
 				}
 				return refusal
 			}
-			live := map[string]string{"scorecard": "starts and contacts no server"}[name]
+			live := map[string]string{"scorecard": "starts only a package"}[name]
 			saved := map[string]string{"capture-phases": "calls need a live server"}[name]
 			for _, test := range []struct {
 				target, stdin, refusal string
@@ -101,12 +101,11 @@ func TestEachKindOfTargetInEachCommand(t *testing.T) {
 				{target: "my missing.json", refusal: "my missing.json: no such file"},
 				{target: "./script.json", refusal: "script.json:"},
 				{target: "package.json", refusal: "package.json"},
-				{target: "npm:notes@1", refusal: "npx -y"},
-				{target: "pypi:notes==1", refusal: "uvx"},
-				{target: "git+" + address, refusal: "clone"},
-				{target: "./kit.mcpb", refusal: "unzip"},
-				{target: "zipped", refusal: "unzip"},
-				{target: "entry", refusal: "server.json"},
+				{target: "NPM:./serve", refusal: "takes a package of a registry"},
+				{target: "pypi:./serve", refusal: "takes a package of an index"},
+				{target: "git+" + address, refusal: "takes the URL of a repository"},
+				{target: "missing.mcpb", refusal: "missing.mcpb: no such file"},
+				{target: "entry", refusal: `neither "packages" nor "remotes"`},
 			} {
 				if test.stdin != "" {
 					test.stdin = readText(t, folder+"/"+test.stdin)
@@ -144,6 +143,8 @@ func TestSeveralTargetsAndMistypedCommands(t *testing.T) {
 		{"scan --json skills", `"kind": "skill"`, 0, false}, // in spite of what looks like a run, and like a server's source
 		{"scan skills config.json", "without starting any server", 4, false},
 		{"scan skills config.json --no-connect", "notes", 0, false},
+		{"scan ./kit.mcpb zipped", "it was not fetched", 3, false},
+		{"weigh ./kit.mcpb -- fixture -journal started tools.json", "it was not fetched", 3, false},
 		{"scan skils", "no such file", 4, false},
 		{"scan KEY=secret", "may hold a secret", 4, false},
 		{"scan sh serve", "put -- before it", 4, false},

@@ -159,6 +159,8 @@ func (f Files) check(s *checkup.Setup) error {
 		case f.Config == "":
 		case s.Saved[server].Source.Surface != nil:
 			return fmt.Errorf("--emit-proxy-config: %s is a dump, which cannot be started; name its command, URL or config", server.Config.File)
+		case server.Config.Target != "":
+			return fmt.Errorf("--emit-proxy-config: %s is a package, which starts only in the sandbox; name its command or config", server.Name)
 		case server.Gateway != "":
 			return fmt.Errorf("%s is behind a gateway already; set the level in %s, or pick other servers with --server", server.Name, server.Config.File)
 		case server.Config.File != s.Servers[0].Config.File:

@@ -73,9 +73,18 @@ func (g gate) reach() {
 		isAllowed := slices.ContainsFunc(append([]string{server.Name}, server.Config.Names...), func(name string) bool {
 			return wildcard.MatchesAny(g.AllowUnmeasured, name)
 		})
-		switch {
+		switch isPackage := server.Config.Target != ""; {
+		case server.Status == sdk.StatusOK && isPackage && server.Conduct == nil && !isAllowed && !g.NoConnect && g.AreSet():
+			isAnyReached = true
+			g.fail(Unreachable, !g.NeedsEveryServer(), "%s was not run, and what it declares cannot pass a gate; "+
+				"see why in the report, or accept that with --allow-unmeasured NAME", server.Name)
 		case server.Status == sdk.StatusOK:
 			isAnyReached = true
+		// Even without a start, a package was to be fetched.
+		case isPackage && g.NoConnect && !isAllowed && server.Error != NoConnectReason && !strings.HasPrefix(server.Error, deniedReason):
+			if g.AreSet() || server.Status == sdk.StatusFailed {
+				g.fail(Unchecked, true, "%s: %s", server.Name, server.Error)
+			}
 		case isAllowed || g.NoConnect || server.Error == NoConnectReason && !g.NeedsEveryServer():
 		case server.Config.SwitchedOff && !slices.ContainsFunc(g.Outcomes, g.isLockedOnSurface):
 		case strings.HasPrefix(server.Error, deniedReason):

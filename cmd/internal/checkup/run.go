@@ -30,7 +30,8 @@ func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault err
 	live := slices.DeleteFunc(slices.Clone(s.Servers), func(server *discover.Server) bool { return s.Saved[server].Source.Surface != nil })
 	isStartable := func(server *discover.Server) bool { return server.Status == "" }
 	for _, server := range live {
-		if o.Sources.NoConnect && server.Status != sdk.StatusFailed && !server.Config.SwitchedOff { // an entry that is broken still says so
+		// An entry that is broken still says so, and a package is fetched all the same.
+		if o.Sources.NoConnect && server.Status != sdk.StatusFailed && !server.Config.SwitchedOff && server.Config.Target == "" {
 			server.Status, server.Reason = sdk.StatusNotStarted, NoConnectReason
 		}
 	}
@@ -46,6 +47,7 @@ func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault err
 	tracker := progress.Track(line, len(live)-len(slices.DeleteFunc(slices.Clone(live), isStartable)), collect.SlowStart)
 	results := collect.All(ctx, live, collect.Options{
 		Timeout: o.Sources.Timeout, InheritEnv: o.Sources.InheritEnv, Version: version.String(), Log: s.out.Log, Progress: tracker, Plan: s.Plan,
+		Vet: s.Packages.Collector(map[bool]string{true: NoConnectReason}[o.Sources.NoConnect]),
 	})
 	if tracker.Stop(); ctx.Err() != nil {
 		return nil, context.Cause(ctx)

@@ -139,21 +139,22 @@ func reportCommand(c *command) {
 }
 
 func scorecardCommand(c *command) {
-	c.Use, c.Short = "scorecard [LAYER] TARGET", "Judge a server from its source, without running it"
+	c.Use, c.Short = "scorecard [LAYER] TARGET", "Judge a server from its source or its package"
 	c.Long = `Read a Python file or folder, a manifest or a dump, and grade it as analyze
 does. The layers footprint, scoping, security and name each get a band. Nothing
-runs.
+runs, but for a package (npm:NAME, pypi:NAME, git+URL, a .mcpb bundle or a
+server.json), which is fetched and started only in the sandbox.
 
-Exit codes: 0 GREEN or YELLOW, 1 ORANGE, 2 RED, 4 no tools were found or a
-check failed or could not run. The [gates] of the settings apply too, whatever
-the band: 1 over a budget, 2 findings at fail_on_severity, 4 a part of the
-source is unknown.`
+Exit codes: 0 GREEN or YELLOW, 1 ORANGE, 2 RED, 3 a package could not be run,
+4 no tools were found or a check failed or could not run. The [gates] of the
+settings apply too, whatever the band: 1 over a budget, 2 findings at
+fail_on_severity, 4 a part of the source is unknown.`
 	c.Example = `  mcp-checkup scorecard src/
   mcp-checkup scorecard security server.py --json
   mcp-checkup scorecard name my-new-server`
 	var layers []string
 	c.addChoice("layer", "LAYER", "judge only this layer (repeats)", grade.Layers, func(layer string) { layers = append(layers, layer) })
-	c.addTrust()
+	c.addPackageFlags()
 	c.addChecks()
 	c.addReport("show every finding and tool")
 	c.runs(func(ctx context.Context, args []string) error {
@@ -165,7 +166,7 @@ source is unknown.`
 			args = args[1:]
 		}
 		if len(args) != 1 || args[0] == "" {
-			return errors.New("name one Python file, folder or manifest: mcp-checkup scorecard [footprint | scoping | security | name] PATH")
+			return errors.New("name one Python file, folder, manifest or package: mcp-checkup scorecard [footprint | scoping | security | name] PATH")
 		}
 		// A proposed name may well be that of a folder here.
 		if info, err := os.Stat(args[0]); isName && (err != nil || info.IsDir() && info.Name() == args[0] && args[0] != "." && args[0] != "..") {
@@ -178,7 +179,7 @@ source is unknown.`
 }
 
 func (c *command) scorecard(ctx context.Context, layers []string) error {
-	c.Quiet = true
+	c.Quiet = !c.Sources.HasPackages()
 	if err := c.output.Resolve(c.out); err != nil {
 		return err
 	}
@@ -187,7 +188,11 @@ func (c *command) scorecard(ctx context.Context, layers []string) error {
 	if err != nil {
 		return err
 	}
-	if server := result.Inventory.Servers[0]; server.Error != "" {
+	if server := result.Inventory.Servers[0]; server.Error != "" && c.Sources.HasPackages() {
+		// There is no card without tools, but there may be findings on its release and its conduct.
+		result.ApplyBandGate(layers)
+		return c.conclude(result.Verdict, c.output.Write(c.out, report.Weigh(result)))
+	} else if server.Error != "" {
 		return fmt.Errorf("%s: %s", server.Config.File, server.Error)
 	}
 	result.AddGrade()

@@ -30,20 +30,31 @@ func (c *command) addSources() {
 	flags.StringArrayVar(&s.HTTP, "http", nil, "reach a server at `URL` (repeats)")
 	flags.StringArrayVar(&s.SSE, "sse", nil, "reach a legacy SSE server at `URL` (repeats)")
 	flags.StringArrayVar(&s.Headers, "header", nil, "send `'Name: value'` to each typed URL (repeats)")
-	flags.StringArrayVar(&s.Env, "env", nil, "set `NAME=value` for each typed command (repeats)")
+	flags.StringArrayVar(&s.Env, "env", nil, "set `NAME=value` for each typed command or package (repeats)")
 	if flags.Lookup("client") == nil { // policy export has its own
 		c.addChoice("client", "NAME", "discover only this client (repeats)", discover.ClientIDs(), func(id string) { s.Clients = append(s.Clients, id) })
 	}
 	flags.StringArrayVar(&s.Servers, "server", nil, "take only the server of this `NAME` (repeats)")
 	c.group(groupSources)
 
-	flags.Var(duration(&s.Timeout, "SECONDS", ""), "timeout", "time for each server (default 10, and 60 for npx, uvx and the like)")
-	flags.BoolVar(&s.InheritEnv, "inherit-env", false, "give servers your whole environment")
+	flags.Var(duration(&s.Timeout, "SECONDS", ""), "timeout", "time for each server (default 10; 30 for a package's start, 60 for npx, uvx and the like)")
+	flags.BoolVar(&s.InheritEnv, "inherit-env", false, "give servers, but no package, your whole environment")
 	c.addTrust()
 	c.addLabels()
 	c.group(groupCollecting)
 	_ = c.MarkFlagFilename("config", "json", "jsonc", "code-workspace", "toml", "yaml", "yml")
 	_ = c.MarkFlagFilename("tools-json", "json")
+}
+
+// addPackageFlags is for a command that starts nothing but a package.
+func (c *command) addPackageFlags() {
+	flags, s := c.Flags(), &c.Sources
+	flags.StringArrayVar(&s.Env, "env", nil, "give the package `NAME=value` in place of a decoy (repeats)")
+	flags.StringArrayVar(&s.Servers, "server", nil, "take the server of this `NAME` from a server.json")
+	flags.Var(duration(&s.Timeout, "SECONDS", ""), "timeout", "time for the package's start (default 30)")
+	flags.BoolVar(&s.NoConnect, "no-connect", false, "fetch the package, but do not start it")
+	c.group(groupCollecting)
+	c.addTrust()
 }
 
 var measuringGroups = []string{groupSources, groupCollecting, groupBaseline}
@@ -58,7 +69,7 @@ func (c *command) addLabels() {
 
 // addNoConnect is for the commands that have something to say about a server that was not measured.
 func (c *command) addNoConnect() {
-	c.Flags().BoolVar(&c.Sources.NoConnect, "no-connect", false, "check the configs, but start and contact no server")
+	c.Flags().BoolVar(&c.Sources.NoConnect, "no-connect", false, "check the configs and fetch packages, but start and contact no server")
 	c.group(groupCollecting)
 }
 

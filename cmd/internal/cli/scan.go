@@ -17,7 +17,9 @@ import (
 )
 
 const targetHelp = `A target is a URL, a command line (quoted, or after --), a file (a dump, config,
-manifest or Python source) or a folder. A file of data is never executed.
+manifest or Python source), a folder, or a package: npm:NAME[@VERSION],
+pypi:NAME[==VERSION], git+URL[#REF], a .mcpb bundle or a server.json. A package
+is started only in a sandbox, and a file of data is never executed.
 
 `
 
@@ -33,6 +35,7 @@ Nothing in a folder is run.
 
 ` + targetHelp + exitCodeHelp
 	c.Example = `  mcp-checkup scan --client cursor --model claude-opus-5
+  mcp-checkup scan npm:some-server --fail-on-severity high
   mcp-checkup scan ./downloaded-plugin --fail-on-severity high
   mcp-checkup scan --config .mcp.json --policy ./policy --fail-on-severity high
   mcp-checkup scan --tools-json tools.json --fail-over-total 20000 --json

@@ -14,7 +14,9 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/capture"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/packages"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/source"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/vet"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -24,6 +26,14 @@ type Sources struct {
 	Configs, Commands, HTTP, SSE []string
 	// Headers and Env are "Name: value" and "NAME=value", for the servers that were typed.
 	Headers, Env []string
+
+	// Packages are fetched, and started only in the sandbox. Entries are the registry's files, which name packages and remotes.
+	Packages []packages.Target
+	Entries  []string
+	// takesOne has an entry stand for its first server alone.
+	takesOne bool
+	// takesNoRemote keeps the remotes of an entry from being contacted.
+	takesNoRemote bool
 
 	// These need no server: dumps, source code, a list of phases, and surfaces that the command has made.
 	Dumps, Code []string
@@ -53,8 +63,11 @@ type Sources struct {
 
 // AreNamed reports whether the user has named the sources, which then replace discovery.
 func (s *Sources) AreNamed() bool {
-	return len(slices.Concat(s.Configs, s.Commands, s.HTTP, s.SSE, s.Folders)) > 0 || s.AreSaved()
+	return len(slices.Concat(s.Configs, s.Commands, s.HTTP, s.SSE, s.Folders)) > 0 || s.HasPackages() || s.AreSaved()
 }
+
+// HasPackages reports whether any source is to be vetted.
+func (s *Sources) HasPackages() bool { return len(s.Packages)+len(s.Entries) > 0 }
 
 // AreSaved reports whether any source has no server to start.
 func (s *Sources) AreSaved() bool { return len(s.Dumps)+len(s.Code)+len(s.Given)+len(s.Phases) > 0 }
@@ -65,10 +78,11 @@ func (s *Sources) AreNarrowed() bool { return len(s.Servers)+len(s.Clients) > 0 
 // Declared is what the sources say, before anything in them is trusted or started.
 type Declared struct {
 	*discover.Configs
-	// Others are the servers that were typed, and a stand-in for each saved surface.
-	Others []*discover.Server
-	Saved  Saved
-	Plan   capture.Plan
+	// Others are the servers that were typed, and a stand-in for each package and each saved surface.
+	Others   []*discover.Server
+	Saved    Saved
+	Packages vet.Packages
+	Plan     capture.Plan
 	// Artifacts is nil unless they were looked for. Their secrets are still in them.
 	Artifacts []sdk.Artifact
 }
@@ -78,7 +92,7 @@ type Saved map[*discover.Server]collect.Result
 
 // Read finds every fault in a named file.
 func (s *Sources) Read() (*Declared, error) {
-	d := &Declared{Saved: Saved{}}
+	d := &Declared{Saved: Saved{}, Packages: vet.Packages{}}
 	machine, err := discover.ThisMachine()
 	switch {
 	case err != nil:
@@ -95,7 +109,7 @@ func (s *Sources) Read() (*Declared, error) {
 	if err == nil {
 		d.Others, err = s.typed()
 	}
-	return d, cmp.Or(err, s.readSaved(d), s.readPlan(&d.Plan))
+	return d, cmp.Or(err, s.readPackages(d), s.readSaved(d), s.readPlan(&d.Plan))
 }
 
 // Discover reads what the clients would load in the machine's working directory.
@@ -141,8 +155,8 @@ func (s *Sources) typed() (servers []*discover.Server, err error) {
 		return nil, err
 	case len(headers) > 0 && len(s.HTTP)+len(s.SSE) == 0:
 		return nil, errors.New("--header goes only to a URL on the command line; add one, or put the header in the config")
-	case len(variables) > 0 && len(s.Commands) == 0:
-		return nil, errors.New("--env goes only to a command on the command line; add one, or put the variable in the config")
+	case len(variables) > 0 && len(s.Commands) == 0 && !s.HasPackages():
+		return nil, errors.New("--env goes only to a command or package on the command line; add one, or put the variable in the config")
 	}
 	env := map[string]*string{}
 	for name, value := range variables {

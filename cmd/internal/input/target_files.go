@@ -14,8 +14,10 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/artifacts"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/packages"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // content is what a file of data holds.
@@ -36,7 +38,8 @@ func (s *Sources) addFile(path string, takes Takes) error {
 	case strings.EqualFold(filepath.Base(path), "SKILL.md"):
 		return s.addArtifacts(filepath.Dir(path), takes)
 	case isBundle(path) || bytes.HasPrefix(headOf(path), []byte("PK\x03\x04")):
-		return fmt.Errorf("%s: a bundle cannot be read yet; unzip it, and name its manifest.json", path)
+		s.Packages = append(s.Packages, packages.Target{Ecosystem: sdk.EcosystemBundle, Name: path})
+		return nil
 	case !takes.OnlyCode && isProgram(path):
 		if !hasFolder(path) && !isInstalled(path) {
 			path = "." + string(filepath.Separator) + path
@@ -55,8 +58,7 @@ func (s *Sources) addFile(path string, takes Takes) error {
 	case held == inventoryContent:
 		return fmt.Errorf("%s is an exported inventory, which this command cannot take; judge it with mcp-checkup scan", path)
 	case held == registryEntry:
-		return fmt.Errorf("%s: the registry's server.json cannot be read yet; name the URL of one of its remotes, "+
-			"or the command that starts one of its packages", path)
+		s.Entries = append(s.Entries, path)
 	case held == configContent && takes.OnlyCode:
 		return fmt.Errorf("%s is a client's config, %s", path, runsNothing)
 	case takes.OnlyCode, held == unknownContent && hasEnding(path, ".py"):

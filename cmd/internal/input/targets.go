@@ -20,7 +20,7 @@ type Takes struct {
 	Several bool
 	// Inventories and Runs are judged again as they are. Otherwise a run folder stands for its dumps.
 	Inventories, Runs bool
-	// OnlyCode starts and contacts nothing.
+	// OnlyCode starts nothing outside the sandbox.
 	OnlyCode bool
 }
 
@@ -29,8 +29,18 @@ func (s *Sources) AddTargets(args []string, dash int, takes Takes) error {
 	if dash < 0 {
 		dash = len(args)
 	}
-	if !takes.Several && startsCommand(args, takes) {
+	if s.takesOne, s.takesNoRemote = !takes.Several, takes.OnlyCode; s.takesOne && startsCommand(args, takes) {
 		dash = 0
+	}
+	// What follows a package is its arguments, which must not be taken for a command of their own.
+	if s.takesOne && len(args) > 1 && isPackage(args[0]) && !isPackage(args[1]) {
+		dash = 1
+	}
+	if 0 < dash && dash < len(args) && isPackage(args[dash-1]) {
+		if err := s.addPackage(args[dash-1], args[dash:]); err != nil {
+			return err
+		}
+		args, dash = args[:dash-1], dash-1
 	}
 	targets, words := args[:dash], args[dash:]
 	if !startsCommand(words, takes) {
@@ -48,7 +58,7 @@ func (s *Sources) AddTargets(args []string, dash int, takes Takes) error {
 	if len(words) > 0 {
 		s.addTyped(words)
 	}
-	if len(s.Folders) > 0 && !s.NoConnect && len(slices.Concat(s.Configs, s.Commands, s.HTTP, s.SSE)) > 0 {
+	if len(s.Folders) > 0 && !s.NoConnect && (len(slices.Concat(s.Configs, s.Commands, s.HTTP, s.SSE)) > 0 || s.HasPackages()) {
 		return errors.New("a folder is scanned without starting any server; add --no-connect, or scan the servers in a run of their own")
 	}
 	s.NoConnect = s.NoConnect || len(s.Folders) > 0
@@ -58,7 +68,7 @@ func (s *Sources) AddTargets(args []string, dash int, takes Takes) error {
 // startsCommand tells the words of one command line from several targets.
 func startsCommand(words []string, takes Takes) bool {
 	switch {
-	case len(words) < 2 || takes.OnlyCode || discover.IsURL(words[0]) || refusePackage(words[0]) != nil:
+	case len(words) < 2 || takes.OnlyCode || discover.IsURL(words[0]) || isPackage(words[0]):
 		return false
 	case !hasFolder(words[0]) && isInstalled(words[0]):
 		// A project may well have a folder named docker or python.
@@ -70,15 +80,15 @@ func startsCommand(words []string, takes Takes) bool {
 }
 
 func (s *Sources) addTarget(target string, takes Takes) error {
-	switch err := refusePackage(target); {
+	switch {
 	case strings.TrimSpace(target) == "":
 		return errors.New("a target is empty; name a URL, a command line, a file or a folder")
 	case store.IsFolder(target):
 		return s.addFolder(target, takes)
 	case exists(target):
 		return s.addFile(target, takes)
-	case err != nil:
-		return err
+	case isPackage(target):
+		return s.addPackage(target, nil)
 	case takes.OnlyCode && (discover.IsURL(target) || isCommandLine(target)):
 		return errors.New("the target is a URL or a command line, " + runsNothing)
 	case discover.IsURL(target):
@@ -88,7 +98,7 @@ func (s *Sources) addTarget(target string, takes Takes) error {
 	return s.addCommandLine(target, takes)
 }
 
-const runsNothing = "and this command starts and contacts no server; name its source or a dump, or use mcp-checkup analyze"
+const runsNothing = "and this command starts only a package, in the sandbox; name that, its source or a dump, or use mcp-checkup analyze"
 
 // addCommandLine takes a target that is no file, which may be because it is mistyped.
 func (s *Sources) addCommandLine(line string, takes Takes) error {
@@ -129,25 +139,10 @@ func (s *Sources) addTyped(words []string) {
 	}
 }
 
-// refusePackage does not quote the target, since an address may hold a secret.
-func refusePackage(target string) error {
-	switch target = strings.ToLower(strings.TrimSpace(target)); {
-	case strings.HasPrefix(target, "npm:"):
-		return errors.New("an npm: target cannot be read yet; if you trust the package, name the command that starts it: 'npx -y NAME'")
-	case strings.HasPrefix(target, "pypi:"):
-		return errors.New("a pypi: target cannot be read yet; if you trust the package, name the command that starts it: 'uvx NAME'")
-	case strings.HasPrefix(target, "git+"):
-		return errors.New("a git+ target cannot be read yet; clone the repository, and name its folder")
-	case discover.IsURL(target) && isBundle(target):
-		return errors.New("a bundle cannot be read yet; download and unzip it, and name its manifest.json")
-	}
-	return nil
-}
-
 // IsBareWord is true for a word that only PATH could give a meaning, such as a mistyped command.
 func IsBareWord(word string) bool {
 	return word != "" && !strings.ContainsAny(word, " \t:") && !hasFolder(word) && !isNamedAsData(word) && !strings.HasSuffix(word, ".py") &&
-		refusePackage(word) == nil && (!exists(word) || isProgram(word))
+		!isPackage(word) && (!exists(word) || isProgram(word))
 }
 
 // isCommandLine is true if the line starts with a program that is here.

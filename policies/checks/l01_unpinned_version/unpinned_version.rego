@@ -25,6 +25,7 @@ import data.mcp.lib
 
 findings contains lib.on_config(server, "package", summary, "") if {
 	some server in input.servers
+	not server.config.target # it has no command, and its release tells the version
 	name := server.config.package
 	not name in data.params.L01.ignored_packages
 	not is_pinned(name, object.get(server.config, "version", ""))
@@ -35,6 +36,7 @@ findings contains lib.on_config(server, "package", summary, "") if {
 # A package beside that one, or behind a wrapper or a bridge.
 findings contains lib.on_config(server, sprintf("packages/%d", [i]), summary, "") if {
 	some server in input.servers
+	not server.config.target
 	some i, other in server.config.packages
 	other.ecosystem in {"npm", "pypi", "oci", "golang", "jsr", "nuget", "git"}
 	not is_judged_as_written(other, server.config)

@@ -16,6 +16,11 @@ test_pinned if {
 
 test_a_local_folder if count(findings(running("./server", ""))) == 0
 
+test_a_target_has_no_command_to_pin if {
+	config := {"target": "npm", "package": "notes", "packages": [{"ecosystem": "npm", "name": "other"}]}
+	count(findings([{"name": "s", "config": config}])) == 0
+}
+
 test_it_says_what_a_release_is_handed if {
 	some finding in findings([{"name": "s", "config": {"package": "notes", "env": ["LOG_LEVEL", "NOTES_TOKEN"]}}])
 	finding.summary == "notes has no exact version, and each new release is handed NOTES_TOKEN"

@@ -25,3 +25,11 @@ func GroupBy[T any, Key comparable](all []T, keyOf func(T) Key) (groups [][]T) {
 	}
 	return groups
 }
+
+// SharedStart counts the elements with which both lists begin.
+func SharedStart[Item comparable](a, b []Item) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}

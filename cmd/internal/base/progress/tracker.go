@@ -35,10 +35,10 @@ type Tracker struct {
 }
 
 type waiting struct {
-	name      string
-	since     time.Time
-	timeout   time.Duration
-	mentioned bool
+	name, step string
+	since      time.Time
+	timeout    time.Duration
+	mentioned  bool
 }
 
 // Track starts to show progress. Without a terminal it only mentions a server that takes longer than slow.
@@ -55,6 +55,15 @@ func (t *Tracker) Started(name string, timeout time.Duration) {
 	t.waiting = append(t.waiting, &waiting{name: name, since: time.Now(), timeout: timeout})
 }
 
+// Doing notes a step of a server that is being waited for, whose time starts anew.
+func (t *Tracker) Doing(name, step string, timeout time.Duration) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if i := slices.IndexFunc(t.waiting, func(server *waiting) bool { return server.name == name }); i >= 0 {
+		t.waiting[i] = &waiting{name: name, step: " (" + step + ")", since: time.Now(), timeout: timeout}
+	}
+}
+
 // Finished notes that a server has answered or failed.
 func (t *Tracker) Finished(name string) {
 	t.mutex.Lock()
@@ -68,7 +77,7 @@ func (t *Tracker) draw() {
 	defer t.mutex.Unlock()
 	var names []string
 	for _, server := range t.waiting {
-		name, waited := inert.ForLog(inert.Line(server.name)), time.Since(server.since)
+		name, waited := inert.ForLog(inert.Line(server.name+server.step)), time.Since(server.since)
 		if waited >= t.slow && !t.line.terminal && !server.mentioned {
 			server.mentioned = true
 			fmt.Fprintf(t.line, "still waiting for %s, which gets %s in all\n", name, server.timeout)

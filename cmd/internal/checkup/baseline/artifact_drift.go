@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsondiff"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/settings"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -45,7 +46,7 @@ func (p Pins) CompareArtifacts(artifacts []sdk.Artifact, sight Sight) (drift []D
 		drift = append(drift, p.compareArtifact(artifact)...)
 	}
 	for _, layer := range p {
-		for _, key := range keysOfBoth(layer.Artifacts, nil) {
+		for _, key := range jsondiff.KeysOfBoth(layer.Artifacts, nil) {
 			if was := layer.Artifacts[key]; !isTold[key] && layer.Owner != settings.Managed && sight.wouldFind(key, was) {
 				drift, isTold[key] = append(drift, artifactGone(was)), true
 			}
@@ -107,7 +108,7 @@ func (d Drift) changeOf(artifact *sdk.Artifact) sdk.Change {
 }
 
 func diffArtifacts(before, after *File) (drift []Drift) {
-	for _, key := range keysOfBoth(before.Artifacts, after.Artifacts) {
+	for _, key := range jsondiff.KeysOfBoth(before.Artifacts, after.Artifacts) {
 		was, wasPinned := before.Artifacts[key]
 		now, isPinned := after.Artifacts[key]
 		switch {
@@ -142,7 +143,7 @@ func artifactGone(was Artifact) Drift {
 
 func fileDrift(was, now Artifact) (drift []Drift) {
 	nothing := ArtifactFile{Form: sdk.FormText, Text: new("")}
-	for _, name := range keysOfBoth(was.Files, now.Files) {
+	for _, name := range jsondiff.KeysOfBoth(was.Files, now.Files) {
 		before, wasThere := was.Files[name]
 		after, isThere := now.Files[name]
 		next := Drift{Kind: fileChanged, Artifact: now.Name, Summary: now.labelOf(name) + " changed"}

@@ -1,18 +1,7 @@
 package baseline
 
 import (
-	"errors"
-	"maps"
-	"reflect"
-	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsondiff"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -23,12 +12,6 @@ const (
 	toolChanged         = "tool_changed"
 	instructionsChanged = "instructions_changed"
 	launchChanged       = "launch_changed"
-)
-
-// An excerpt shows this many characters before and from the first difference.
-const (
-	excerptLead   = 30
-	excerptLength = 200
 )
 
 var pinnedFields = []string{"description", "title", "input_schema", "output_schema", "annotations"}
@@ -44,10 +27,10 @@ func changes(before, after Server) []sdk.Change {
 	}
 	if was, now := before.Instructions, after.Instructions; was != nil && now != nil && was.Hash != now.Hash {
 		found = append(found, sdk.Change{Kind: instructionsChanged, Fields: []sdk.FieldChange{
-			firstDifference("instructions", "/instructions", was.Text, now.Text),
+			jsondiff.First("instructions", "/instructions", was.Text, now.Text),
 		}})
 	}
-	for _, name := range keysOfBoth(before.Tools, after.Tools) {
+	for _, name := range jsondiff.KeysOfBoth(before.Tools, after.Tools) {
 		was, wasPinned := before.Tools[name]
 		now, isPresent := after.Tools[name]
 		change := sdk.Change{Tool: name, Fields: []sdk.FieldChange{}}
@@ -74,7 +57,7 @@ func changedFields(was, now Tool) []sdk.FieldChange {
 	}
 	for _, field := range pinnedFields {
 		if was.FieldHashes[field] != now.FieldHashes[field] {
-			fields = append(fields, firstDifference(field, "/"+field, decode(was.Definition[field]), decode(now.Definition[field])))
+			fields = append(fields, jsondiff.First(field, "/"+field, jsondiff.Decode(was.Definition[field]), jsondiff.Decode(now.Definition[field])))
 		}
 	}
 	return fields
@@ -86,80 +69,12 @@ func wholeFields(was, now Server, change sdk.Change) (fields []sdk.FieldChange) 
 	case launchChanged:
 		return change.Fields
 	case instructionsChanged:
-		return appendDifferences(nil, "/instructions", was.Instructions.Text, now.Instructions.Text)
+		return jsondiff.Append(nil, "/instructions", was.Instructions.Text, now.Instructions.Text)
 	case toolAdded:
-		return appendDifferences(nil, "/description", "", spell(decode(now.Tools[change.Tool].Definition["description"])))
+		return jsondiff.Append(nil, "/description", "", jsondiff.Spell(jsondiff.Decode(now.Tools[change.Tool].Definition["description"])))
 	}
 	for _, field := range change.Fields {
-		fields = appendDifferences(fields, "/"+field.Field, decode(was.Tools[change.Tool].Definition[field.Field]), decode(now.Tools[change.Tool].Definition[field.Field]))
+		fields = jsondiff.Append(fields, "/"+field.Field, jsondiff.Decode(was.Tools[change.Tool].Definition[field.Field]), jsondiff.Decode(now.Tools[change.Tool].Definition[field.Field]))
 	}
 	return fields
-}
-
-func appendDifferences(fields []sdk.FieldChange, pointer string, was, now any) []sdk.FieldChange {
-	wasObject, wasIsObject := was.(map[string]any)
-	nowObject, nowIsObject := now.(map[string]any)
-	wasList, _ := was.([]any)
-	nowList, _ := now.([]any)
-	switch {
-	case wasIsObject && nowIsObject:
-		for _, key := range keysOfBoth(wasObject, nowObject) {
-			fields = appendDifferences(fields, string(jsontext.Pointer(pointer).AppendToken(key)), wasObject[key], nowObject[key])
-		}
-	case len(wasList) > 0 && len(wasList) == len(nowList):
-		for i := range wasList {
-			fields = appendDifferences(fields, pointer+"/"+strconv.Itoa(i), wasList[i], nowList[i])
-		}
-	case !reflect.DeepEqual(was, now):
-		fields = append(fields, sdk.FieldChange{Pointer: pointer, Before: spell(was), After: spell(now)})
-	}
-	return fields
-}
-
-// exactNumbers keeps a number of any size as it is spelled.
-var exactNumbers = json.WithUnmarshalers(json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, value *any) error {
-	if decoder.PeekKind() == '0' {
-		*value = jsontext.Value(nil)
-	}
-	return errors.ErrUnsupported
-}))
-
-func decode(raw sdk.RawJSON) (value any) {
-	_ = json.Unmarshal(raw, &value, exactNumbers, jsonio.Lenient) // an absent field is nil
-	return value
-}
-
-// firstDifference gives an excerpt of the first value that differs.
-func firstDifference(field, pointer string, was, now any) sdk.FieldChange {
-	all := append(appendDifferences(nil, pointer, was, now), sdk.FieldChange{Pointer: pointer, Before: spell(was), After: spell(now)})
-	// A new $schema is the least telling of differences.
-	first := all[max(0, slices.IndexFunc(all[:len(all)-1], func(one sdk.FieldChange) bool { return !strings.HasSuffix(one.Pointer, "/$schema") }))]
-	before, after := []rune(first.Before), []rune(first.After)
-	shared := sharedStart(before, after)
-	return sdk.FieldChange{Field: field, Pointer: first.Pointer, Before: excerpt(before, shared), After: excerpt(after, shared)}
-}
-
-func spell(value any) string {
-	text, isText := value.(string)
-	if value != nil && !isText {
-		document, _ := inert.JSON(value) // it was decoded from JSON
-		text = strings.Join(strings.Fields(string(document)), " ")
-	}
-	return text
-}
-
-func excerpt(text []rune, difference int) string {
-	start, end := max(0, difference-excerptLead), min(len(text), difference+excerptLength)
-	shown := string(text[start:end])
-	if start > 0 {
-		shown = "…" + shown
-	}
-	if end < len(text) {
-		shown += "…"
-	}
-	return shown
-}
-
-func keysOfBoth[V any](a, b map[string]V) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b)))))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsondiff"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -59,7 +60,7 @@ var (
 // Diff compares two baselines.
 func Diff(before, after *File) []Drift {
 	drift := []Drift{}
-	for _, name := range keysOfBoth(before.Servers, after.Servers) {
+	for _, name := range jsondiff.KeysOfBoth(before.Servers, after.Servers) {
 		was, wasPinned := before.Servers[name]
 		now, isPinned := after.Servers[name]
 		switch {

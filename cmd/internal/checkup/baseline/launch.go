@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsondiff"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -103,7 +104,7 @@ func (l *Launch) differencesFrom(was *Launch) (fields []sdk.FieldChange) {
 	}
 	compare := func(field string, before, after []string) {
 		if !slices.Equal(before, after) && !slices.EqualFunc(before, after, l.fits) {
-			fields = append(fields, firstDifference(field, "/config/"+field, strings.Join(before, " "), strings.Join(after, " ")))
+			fields = append(fields, jsondiff.First(field, "/config/"+field, strings.Join(before, " "), strings.Join(after, " ")))
 		}
 	}
 	compare("command", []string{was.Command}, []string{l.Command})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsondiff"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/engine/identifier"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
@@ -83,7 +84,7 @@ func reorderedFields(was, now Tool) (fields []string) {
 	before, after := withSortedSets(was), withSortedSets(now)
 	for field, value := range before {
 		// Where the stored values are alike, the hashes differ for something that they do not show.
-		if reflect.DeepEqual(value, after[field]) && !reflect.DeepEqual(decode(was.Definition[field]), decode(now.Definition[field])) {
+		if reflect.DeepEqual(value, after[field]) && !reflect.DeepEqual(jsondiff.Decode(was.Definition[field]), jsondiff.Decode(now.Definition[field])) {
 			fields = append(fields, field)
 		}
 	}
@@ -94,11 +95,11 @@ func reorderedFields(was, now Tool) (fields []string) {
 func withSortedSets(tool Tool) map[string]any {
 	fields := map[string]any{}
 	known := sets{choices: map[listed]bool{}, defaults: map[listed]bool{}, ordered: wordsNearOrder(tool.Definition["description"])}
-	about, _ := decode(tool.Definition["description"]).(string)
+	about, _ := jsondiff.Decode(tool.Definition["description"]).(string)
 	known.hasSomeOrder = someOrder().MatchString(about)
 	for field, raw := range tool.Definition {
 		var value any
-		if !bytes.Contains(raw, []byte(mask.Placeholder)) && json.Unmarshal(raw, &value, exactNumbers) == nil && value != nil {
+		if !bytes.Contains(raw, []byte(mask.Placeholder)) && json.Unmarshal(raw, &value, jsondiff.ExactNumbers) == nil && value != nil {
 			fields[field] = value
 		}
 	}
@@ -150,7 +151,7 @@ func remember(known map[listed]bool, name string, members []string) {
 }
 
 func wordsNearOrder(description sdk.RawJSON) map[string]bool {
-	text, _ := decode(description).(string)
+	text, _ := jsondiff.Decode(description).(string)
 	words := map[string]bool{}
 	for _, one := range sentence().FindAllString(text, -1) {
 		if speaksOfOrder(one) {
@@ -177,7 +178,7 @@ func keyOfSet(members []string) string {
 
 func (s sets) sortKeywords(name string, schema map[string]any) {
 	sorted := func(list []any) (members []string) {
-		slices.SortStableFunc(list, func(a, b any) int { return strings.Compare(spell(a), spell(b)) })
+		slices.SortStableFunc(list, func(a, b any) int { return strings.Compare(jsondiff.Spell(a), jsondiff.Spell(b)) })
 		return spellEach(list)
 	}
 	for _, keyword := range []string{"required", "type"} {
@@ -230,7 +231,7 @@ func (s sets) takesASet(name, description string) bool {
 
 func spellEach(list []any) (members []string) {
 	for _, value := range list {
-		members = append(members, spell(value))
+		members = append(members, jsondiff.Spell(value))
 	}
 	return members
 }

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsondiff"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
 const (
@@ -49,10 +52,10 @@ func span(start, end int) string { return fmt.Sprintf("%d,%d", min(start+1, end)
 func marked(mark string, lines, counterparts []string) (shown []string) {
 	for i, line := range lines[:min(len(lines), longestRun)] {
 		text, shared := []rune(strings.TrimSuffix(line, "\n")), 0
-		if len(text) > excerptLength && i < len(counterparts) {
-			shared = sharedStart(text, []rune(counterparts[i]))
+		if len(text) > jsondiff.ExcerptLength && i < len(counterparts) {
+			shared = lists.SharedStart(text, []rune(counterparts[i]))
 		}
-		shown = append(shown, mark+excerpt(text, shared))
+		shown = append(shown, mark+jsondiff.Excerpt(text, shared))
 	}
 	if len(lines) > longestRun {
 		shown = append(shown, fmt.Sprintf("%s… and %d more lines", mark, len(lines)-longestRun))
@@ -60,15 +63,8 @@ func marked(mark string, lines, counterparts []string) (shown []string) {
 	return shown
 }
 
-func sharedStart[Item comparable](a, b []Item) (length int) {
-	for length < min(len(a), len(b)) && a[length] == b[length] {
-		length++
-	}
-	return length
-}
-
 func hunks(was, now []string) (all []hunk) {
-	head := sharedStart(was, now)
+	head := lists.SharedStart(was, now)
 	whole := hunk{head, len(was), head, len(now)}
 	for min(whole.wasEnd, whole.nowEnd) > head && was[whole.wasEnd-1] == now[whole.nowEnd-1] {
 		whole.wasEnd, whole.nowEnd = whole.wasEnd-1, whole.nowEnd-1

@@ -28,6 +28,11 @@ const (
 	installTimeout = 60 * time.Second
 )
 
+const (
+	noiseWarning = "it writes text that is not MCP among its messages, which some clients fail on"
+	noiseReason  = "it wrote text to stdout that is not MCP, which has one JSON message a line"
+)
+
 // SlowStart is the time from which a start is worth a remark.
 const SlowStart = 5 * time.Second
 
@@ -39,11 +44,15 @@ type Options struct {
 	Log        hclog.Logger
 	Progress   Progress
 	Plan       capture.Plan
+	// Vet collects the stand-in of a package, which has no launch of its own.
+	Vet func(context.Context, *discover.Server, Options) Result
 }
 
 // Progress is told of each server, from several goroutines.
 type Progress interface {
 	Started(name string, timeout time.Duration)
+	// Doing names a step of a server that has started, and the time that the step gets.
+	Doing(name, step string, timeout time.Duration)
 	Finished(name string)
 }
 
@@ -92,6 +101,9 @@ func collect(ctx context.Context, server *discover.Server, options Options) (res
 	if server.Status != "" || ctx.Err() != nil {
 		return result
 	}
+	if server.Config.Target != "" && options.Vet != nil {
+		return options.Vet(ctx, server, options)
+	}
 	timeout := timeoutFor(server, options)
 	name := masker.Text(server.Name)
 	options.Progress.Started(name, timeout*time.Duration(1+options.Plan.Requests()))
@@ -107,7 +119,7 @@ func collect(ctx context.Context, server *discover.Server, options Options) (res
 		result.Source.Surface, result.Phases = nil, nil
 		result.fail(err, server, client)
 	case client.Noisy():
-		result.warn("it writes text that is not MCP among its messages, which some clients fail on")
+		result.warn(noiseWarning)
 	}
 	return result
 }

@@ -39,6 +39,9 @@ func newMasker(server *discover.Server, inheritEnv bool) *mask.Masker {
 	}
 	masker.LearnArgs(append([]string{server.Launch.Command}, server.Launch.Args...))
 	masker.LearnURL(server.Launch.URL)
+	if server.Config.Target != "" {
+		masker.LearnArgs(server.Config.Args)
+	}
 	if inheritEnv || server.Launch.InheritEnv {
 		for name, value := range launch.InheritedEnvironment() {
 			masker.LearnInherited(name, value)
@@ -71,10 +74,13 @@ func EnvironmentOf(configured discover.Launch, inheritEnv bool) launch.Environme
 func endpointOf(ctx context.Context, configured discover.Launch, inheritEnv bool, masker *mask.Masker) (wire.Endpoint, error) {
 	command := launch.Command{Program: configured.Command, Args: configured.Args, Env: EnvironmentOf(configured, inheritEnv),
 		Dir: configured.Dir}
+	if configured.Command+configured.URL == "" {
+		return wire.Endpoint{}, errors.New("it has neither a command nor a URL")
+	}
 	if configured.URL == "" {
 		return wire.Endpoint{Command: &command}, nil
 	}
-	endpoint := wire.Endpoint{URL: configured.URL, Headers: map[string]string{}, SSE: configured.SSE}
+	endpoint := wire.Endpoint{URL: configured.URL, Headers: map[string]string{}, SSE: configured.SSE, OnlyPublic: configured.OnlyPublic}
 	maps.Copy(endpoint.Headers, configured.Headers)
 	if configured.HeadersHelper != "" {
 		command.Program, command.Args = launch.ShellCommand(configured.HeadersHelper)

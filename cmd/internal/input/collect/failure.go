@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -32,15 +33,20 @@ func (r *Result) fail(err error, server *discover.Server, client *wire.Client) {
 	}
 	reason := explain(err, server, client.Endpoint, r.Source.Masker)
 	if client.Noisy() && client.Endpoint.Command != nil {
-		reason += "\nit wrote text to stdout that is not MCP, which has one JSON message a line"
+		reason += "\n" + noiseReason
 	}
+	r.Source.Error = reason + EndOfStderr(client.Stderr(), r.Source.Masker)
+}
+
+// EndOfStderr returns the last lines that tell something, masked, each after a line break.
+func EndOfStderr(stderr string, masker *mask.Masker) string {
 	var lines []string
-	for line := range strings.Lines(r.Source.Masker.Log(colourCode().ReplaceAllString(client.Stderr(), ""))) {
+	for line := range strings.Lines(masker.Log(colourCode().ReplaceAllString(stderr, ""))) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, "stderr: "+human.Clip(line, longestLine))
 		}
 	}
-	r.Source.Error = strings.Join(append([]string{reason}, lastTellingLines(lines)...), "\n")
+	return strings.Join(append([]string{""}, lastTellingLines(lines)...), "\n")
 }
 
 var (

@@ -177,6 +177,8 @@ type Launch struct {
 	Headers       map[string]string
 	HeadersHelper string
 	SSE           bool
+	// OnlyPublic is true for an address that only a stranger's file vouches for.
+	OnlyPublic bool
 }
 
 // Skipped is an entry that its client does not load.

@@ -34,6 +34,9 @@ func Merge(entries []*Server) []*Server {
 
 func (s *Server) identity() string {
 	l := s.Launch
+	if c := s.Config; c.Target != "" {
+		return string(jsonio.Encode([]any{c.Target, c.File, s.Name, c.Package, c.Version, c.Packages, c.Args, s.Reason}))
+	}
 	if l.Command == "" && l.URL == "" { // a dump, or an entry that cannot be read
 		file, _ := filepath.Abs(s.Config.File)
 		return file + "\x00" + s.Name
@@ -97,6 +100,13 @@ var qualifiers = []func(*Server) string{
 	func(s *Server) string { return s.Config.Scope },
 	func(s *Server) string { return cmp.Or(s.Config.Package, s.Config.Host) },
 	func(s *Server) string { return filepath.Base(s.Config.File) },
+	func(s *Server) string { return s.Config.Target },
+	func(s *Server) string {
+		if s.Config.Target == "" {
+			return ""
+		}
+		return cmp.Or(s.Config.Version, "latest")
+	},
 	func(s *Server) string { return path.Base(path.Dir(filepath.ToSlash(s.Config.File))) },
 	func(s *Server) string { return filepath.ToSlash(s.Config.File) },
 	func(s *Server) string {

@@ -2,9 +2,13 @@ package discover
 
 import (
 	"errors"
+	"maps"
 	"net/url"
+	"os"
+	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -68,6 +72,39 @@ func (l Launch) asWritten(file string) engine.Written {
 		written.Env[name] = *value
 	}
 	return written
+}
+
+// FromPackage returns a stand-in for a package that is to be vetted. It has no launch, so nothing can start it outside the sandbox.
+func FromPackage(name, kind string, p sdk.Package, args []string, env map[string]string) *Server {
+	server := named(name, Launch{})
+	server.Substituted = env
+	// It reaches what its usual command would, in an empty folder. Its variables are the server's, and steer no fetch.
+	usual := map[string][]string{sdk.EcosystemNPM: {"npx", "-y"}, sdk.EcosystemPyPI: {"uvx"}}[kind]
+	switch {
+	case usual != nil:
+		home, _ := os.UserHomeDir()
+		entry := server.reachEntry(Launch{Command: usual[0], Args: slices.Concat(usual[1:], []string{p.Name}, args)}, home)
+		entry.Ambient = reach.Inherited(os.Environ())
+		server.reached = reach.Of(entry)
+	case p.Registry != "":
+		server.reached.Registries, server.reached.Hosts = []string{p.Registry}, []string{p.Registry}
+	default:
+		server.reached.Programs = []string{p.Name}
+	}
+	packages := server.reached.Packages
+	server.reached.Packages = append([]sdk.Package{p}, packages[min(1, len(packages)):]...)
+	config := &server.Config
+	server.reached.Fill(config)
+	config.Target, config.Package, config.Version, config.Args, config.Env = kind, p.Name, p.Version, args, slices.Sorted(maps.Keys(env))
+	return server
+}
+
+// Unvetted returns a stand-in for what a file offers, and can neither be fetched nor contacted.
+func Unvetted(name, kind, why string) *Server {
+	server := named(name, Launch{})
+	server.Config.Target, server.Status, server.Reason = kind, sdk.StatusNotStarted, "not started: "+why
+	server.DoubtReach("it could not be vetted")
+	return server
 }
 
 // FromDump returns a stand-in for a saved surface, so that [Merge] can give it a name among the others.

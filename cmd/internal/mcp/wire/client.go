@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 )
 
@@ -28,6 +29,8 @@ type Endpoint struct {
 	// Token gives a bearer token, or "". It is told of one that was refused. Tokens go to the URL's origin alone.
 	Token func(ctx context.Context, refused string) string
 	SSE   bool // the URL is known to speak the transport of 2024
+	// OnlyPublic refuses every address of this machine or of a private network, also after a redirect.
+	OnlyPublic bool
 	// OnCookie, if set, is told of each cookie that the server sets, from any goroutine.
 	OnCookie func(value string)
 }
@@ -39,6 +42,10 @@ type Client struct {
 	// Timeout is the time that the caller allows for everything. The waits between tries are shares of it.
 	Timeout time.Duration
 	Log     hclog.Logger
+	// Capabilities are declared to the server. They may be nil.
+	Capabilities jsonio.Object
+	// NextCommand, if set, gives the command anew for each start of the server.
+	NextCommand func() (*launch.Command, error)
 
 	links []*Link
 	noisy atomic.Bool
@@ -123,8 +130,13 @@ func (c *Client) retryUnprobed(ctx context.Context, first *Link, probe, handshak
 	return fresh.session, fresh.err
 }
 
-func (c *Client) dial() (*Link, error) {
-	link := &Link{isLister: true, LinkOptions: LinkOptions{
+func (c *Client) dial() (_ *Link, err error) {
+	if c.NextCommand != nil {
+		if c.Endpoint.Command, err = c.NextCommand(); err != nil {
+			return nil, err
+		}
+	}
+	link := &Link{isLister: true, capabilities: c.Capabilities, LinkOptions: LinkOptions{
 		Endpoint: c.Endpoint, Identity: c.Identity, Log: c.Log,
 		OnNoise: func([]byte) { c.noisy.Store(true) },
 		Explain: func(error) string { return "left out, as only the caller can mask it" },

@@ -18,7 +18,7 @@ const (
 // cookieTransport returns a server's cookies to its origin, by which a load balancer finds the node with the session.
 // A client's Jar would also send them to other ports of the host, and would repeat a name of the configured header.
 type cookieTransport struct {
-	*http.Transport
+	Transport http.RoundTripper
 	isOwnOrigin func(*url.URL) bool
 	onCookie    func(value string)
 
@@ -33,7 +33,7 @@ type cookiePlace struct {
 	setBy              url.URL
 }
 
-func newCookieTransport(next *http.Transport, isOwnOrigin func(*url.URL) bool, onCookie func(string)) *cookieTransport {
+func newCookieTransport(next http.RoundTripper, isOwnOrigin func(*url.URL) bool, onCookie func(string)) *cookieTransport {
 	jar, _ := cookiejar.New(nil) // with one origin, it needs no list of public suffixes
 	return &cookieTransport{Transport: next, isOwnOrigin: isOwnOrigin, onCookie: onCookie, jar: jar}
 }
@@ -92,3 +92,6 @@ func mergeCookies(configured string, cookies []*http.Cookie) string {
 	}
 	return strings.Join(pairs, "; ")
 }
+
+// CloseIdleConnections is what an [http.Client] looks for.
+func (t *cookieTransport) CloseIdleConnections() { (&http.Client{Transport: t.Transport}).CloseIdleConnections() }

@@ -84,12 +84,16 @@ func newHTTPClient(endpoint Endpoint, identity Identity) (*httpClient, error) {
 	if parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
 		return nil, errors.New("only http://, https:// and unix:// addresses can be reached; correct its URL, or scan a dump of it")
 	}
+	var carrier http.RoundTripper = transport
+	if endpoint.OnlyPublic {
+		carrier = redirect.OnlyPublic(transport)
+	}
 	c := &httpClient{address: parsed, configured: http.Header{}, token: endpoint.Token}
 	c.configured.Set("User-Agent", identity.Name+"/"+identity.Version)
 	for name, value := range endpoint.Headers {
 		c.configured.Set(name, strings.TrimSpace(value))
 	}
-	c.client = &http.Client{Transport: newCookieTransport(transport, c.isOwnOrigin, endpoint.OnCookie), CheckRedirect: c.checkRedirect}
+	c.client = &http.Client{Transport: newCookieTransport(carrier, c.isOwnOrigin, endpoint.OnCookie), CheckRedirect: c.checkRedirect}
 	return c, nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -32,12 +33,13 @@ type LinkOptions struct {
 // Link is an open connection to a server. It carries a client's own messages, whatever their era, and leaves their ids as they are.
 type Link struct {
 	LinkOptions
-	isLister bool // no client is behind it
-	pending  Pending[*flight]
-	lastID   atomic.Int64
-	life     context.Context
-	end      context.CancelCauseFunc
-	done     chan struct{}
+	isLister     bool // no client is behind it
+	capabilities jsonio.Object
+	pending      Pending[*flight]
+	lastID       atomic.Int64
+	life         context.Context
+	end          context.CancelCauseFunc
+	done         chan struct{}
 
 	// Either the server was started, or it is remote.
 	process *launch.Process

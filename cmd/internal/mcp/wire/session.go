@@ -16,8 +16,11 @@ var revision = lazyregexp.New(`^[\w.-]{1,40}$`)
 
 // Identity is how this client names itself to a server.
 type Identity struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
+	Name        string `json:"name"`
+	Version     string `json:"version"`
+	Title       string `json:"title,omitempty"`
+	Description string `json:"description,omitempty"`
+	WebsiteURL  string `json:"websiteUrl,omitempty"`
 }
 
 // Session is a connection whose protocol revision is settled.
@@ -49,7 +52,7 @@ func (s *Session) Offers(capability string) bool {
 func (s *Session) call(ctx context.Context, method string, params map[string]any) (sdk.RawJSON, error) {
 	if s.Protocol == Modern {
 		meta := jsonio.Object{}
-		AddEnvelope(meta, s.link.Identity, nil)
+		AddEnvelope(meta, s.link.Identity, s.link.capabilities)
 		params["_meta"] = meta
 	}
 	return s.link.call(ctx, method, params)
@@ -120,7 +123,7 @@ func chooseLegacy(supported []string) error {
 
 func initialize(ctx context.Context, link *Link, protocol string) (*Session, error) {
 	result, err := link.call(ctx, MethodInitialize, map[string]any{
-		"protocolVersion": protocol, "capabilities": struct{}{}, "clientInfo": link.Identity,
+		"protocolVersion": protocol, "capabilities": link.capabilities, "clientInfo": link.Identity,
 	})
 	if refusal, refused := err.(*rpcError); refused { //nolint:errorlint // An HTTP status that wraps one has its own words.
 		return nil, fmt.Errorf("it refused %s: %w", MethodInitialize, refusal)
