@@ -102,7 +102,8 @@ func (s *seatbelt) prepare(box Box) (err error) {
 	}
 	s.cmd.Env = slices.Concat([]string{"TMPDIR=" + temporary}, s.box.keptVariables(s.cmd.Env), s.proxy.variables(),
 		[]string{"HOME=" + box.Home, "USER=sandbox", "LOGNAME=sandbox", s.family.mark})
-	s.cmd.Args = slices.Concat([]string{sandboxExec}, seatbeltArguments(s.box, links, s.proxy.ports()), []string{s.cmd.Path}, s.cmd.Args[1:])
+	profile := seatbeltArguments(s.box, links, s.proxy.ports())
+	s.cmd.Args = slices.Concat([]string{sandboxExec}, profile, []string{s.cmd.Path}, s.cmd.Args[1:])
 	s.cmd.Path, s.cmd.SysProcAttr = sandboxExec, &syscall.SysProcAttr{Setsid: true}
 	return nil
 }
@@ -211,8 +212,9 @@ func (s *seatbelt) close() {
 	s.killAll()
 	s.proxy.close()
 	if s.home != nil {
+		given := slices.DeleteFunc(slices.Clone(s.box.Write), func(folder string) bool { return within(s.box.Home, folder) })
 		for _, path := range s.home.changedIn(surveyOf(s.box.Home)) {
-			if !withinAny(path, slices.DeleteFunc(slices.Clone(s.box.Write), func(folder string) bool { return within(s.box.Home, folder) })) {
+			if !withinAny(path, given) {
 				s.tell(sdk.ActWrote, "~"+path[len(s.box.Home):])
 			}
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxAttempts is how many attempts are told for hosts outside, and again for ports of the loopback, so that a scan of ports hides no host.
+	// maxAttempts counts hosts outside and ports of the loopback apart, so that a scan of ports hides no host.
 	maxAttempts = 100
 	// holdFor is how long an attempt waits for what would explain it.
 	holdFor = 3 * time.Second

@@ -3,6 +3,7 @@ package confine
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"io"
@@ -19,7 +20,7 @@ const maxHead = 64 << 10
 func (r *relay) send(outer io.Writer, sent *bufio.Reader, to endpoint) error {
 	if isHostName(to.host) && !isLocalName(to.host) {
 		if to.port == httpPort {
-			return r.sendRequests(outer, sent)
+			return r.sendRequests(outer, sent, to.host)
 		}
 		if startsTLS(sent) {
 			var greeting bytes.Buffer
@@ -71,7 +72,7 @@ func (l listenOnly) Read(into []byte) (int, error) { return l.from.Read(into) }
 func (listenOnly) Write([]byte) (int, error)       { return 0, errors.ErrUnsupported }
 
 // sendRequests checks each request of a connection, and writes it anew so that the host cannot read it in another way.
-func (r *relay) sendRequests(outer io.Writer, sent io.Reader) error {
+func (r *relay) sendRequests(outer io.Writer, sent io.Reader, host string) error {
 	requests := newRequestReader(sent)
 	for {
 		request, err := requests.next()
@@ -80,6 +81,7 @@ func (r *relay) sendRequests(outer io.Writer, sent io.Reader) error {
 		} else if err != nil {
 			return err
 		}
+		request.Host = cmp.Or(request.Host, host)
 		if named := (endpoint{plainHost((&url.URL{Host: request.Host}).Hostname()), httpPort}); !r.allowed.allows(named) {
 			return r.deny(named)
 		}

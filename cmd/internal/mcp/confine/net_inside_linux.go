@@ -24,7 +24,7 @@ const (
 )
 
 // prepareNetwork runs in the new network namespace, with its capabilities, before the program starts. It makes every address a local one,
-// opens the sockets by which the parent serves and watches the box, and hands them over. link is the file from [openNetwork], and is closed.
+// and hands the parent the sockets by which it serves and watches the box. link is the file from [openNetwork], and is closed.
 func prepareNetwork(link *os.File, hosts []string) error {
 	defer link.Close()
 	allowed, err := parseHosts(hosts)
@@ -90,10 +90,10 @@ func routeAllToLoopback() (hasIPv6 bool, err error) {
 	}
 	defer unix.Close(kernel)
 	const create = unix.NLM_F_CREATE
-	route := func(family uint8) error {
-		return askKernel(kernel, unix.RTM_NEWROUTE, create,
-			unix.RtMsg{Family: family, Table: unix.RT_TABLE_LOCAL, Protocol: unix.RTPROT_BOOT, Scope: unix.RT_SCOPE_HOST, Type: unix.RTN_LOCAL},
-			unix.RtAttr{Len: 8, Type: unix.RTA_OIF}, uint32(loopbackIndex))
+	route := func(family uint8, more ...any) error {
+		local := unix.RtMsg{Family: family, Table: unix.RT_TABLE_LOCAL, Scope: unix.RT_SCOPE_HOST, Type: unix.RTN_LOCAL}
+		parts := []any{local, unix.RtAttr{Len: 8, Type: unix.RTA_OIF}, uint32(loopbackIndex)}
+		return askKernel(kernel, unix.RTM_NEWROUTE, create, append(parts, more...)...)
 	}
 	err = errors.Join(
 		askKernel(kernel, unix.RTM_NEWLINK, 0, unix.IfInfomsg{Index: loopbackIndex, Flags: unix.IFF_UP, Change: unix.IFF_UP}),
@@ -101,7 +101,8 @@ func routeAllToLoopback() (hasIPv6 bool, err error) {
 		askKernel(kernel, unix.RTM_NEWADDR, create,
 			unix.IfAddrmsg{Family: unix.AF_INET, Prefixlen: 32, Scope: unix.RT_SCOPE_HOST, Index: loopbackIndex},
 			unix.RtAttr{Len: 8, Type: unix.IFA_LOCAL}, netip.MustParseAddr(nameServer).As4()),
-		route(unix.AF_INET))
+		// With no source named, a program that asks the route for its own address would be given that of the other end.
+		route(unix.AF_INET, unix.RtAttr{Len: 8, Type: unix.RTA_PREFSRC}, loopbacks()[0].As4()))
 	return route(unix.AF_INET6) == nil, err
 }
 

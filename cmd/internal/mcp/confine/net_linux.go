@@ -73,7 +73,7 @@ func (n *network) close() {
 	})
 }
 
-// readUntilStopped calls readOne while that finds something, whenever the socket is ready. A deadline stops it, after it read what is queued.
+// readUntilStopped calls readOne while that finds something, whenever the socket is ready. After a deadline, it reads the rest and ends.
 func readUntilStopped(socket *os.File, readOne func(socket int) bool) {
 	raw, err := socket.SyscallConn()
 	if err != nil {

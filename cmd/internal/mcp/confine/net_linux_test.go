@@ -76,6 +76,9 @@ func networkStep(t *testing.T, dialer *net.Dialer, verb, address string) (string
 	switch verb {
 	case "lookup":
 		_, err := dialer.Resolver.LookupHost(t.Context(), address)
+		if failure, ok := errors.AsType[*net.DNSError](err); ok && failure.IsNotFound {
+			return "unknown", nil
+		}
 		return "ok", err
 	case "listen":
 		listener, err := net.Listen("tcp4", address)
@@ -83,6 +86,14 @@ func networkStep(t *testing.T, dialer *net.Dialer, verb, address string) (string
 			t.Cleanup(func() { listener.Close() })
 		}
 		return "ok", err
+	case "source":
+		conn, err := dialer.Dial("udp", address)
+		if err != nil {
+			return "", err
+		}
+		defer conn.Close()
+		host, _, err := net.SplitHostPort(conn.LocalAddr().String())
+		return host, err
 	case "tcp", "udp":
 		conn, err := dialer.Dial(verb, address)
 		if err != nil {
@@ -122,6 +133,8 @@ func TestAttemptsInANamespaceFailAndAreTold(t *testing.T) {
 		{"lookup only.test.", "ok", "only.test"},
 		{"lookup " + hostname + ".", "ok"},
 		{"lookup app.localhost.", "ok"},
+		{"source 192.0.2.8:80", "127.0.0.1"},
+		{"lookup 1.0.0.127.in-addr.arpa.", "unknown"},
 		{"tcp 192.0.2.1:22", "refused", "192.0.2.1 22"},
 		{"udp 192.0.2.2:123", "ok", "192.0.2.2 123"},
 		{"udp stats.test.:8125", "ok", "stats.test 8125"},

@@ -87,7 +87,8 @@ func (p *loopbackProxy) open(inner net.Conn) (outer net.Conn, to endpoint, sent 
 		return nil, to, nil, err
 	}
 	_ = inner.SetReadDeadline(time.Time{})
-	if subtle.ConstantTimeCompare([]byte(request.Header.Get("Proxy-Authorization")), []byte(basicLogin(proxyUser, p.password))) != 1 {
+	login := request.Header.Get("Proxy-Authorization")
+	if subtle.ConstantTimeCompare([]byte(login), []byte(basicLogin(proxyUser, p.password))) != 1 {
 		return nil, to, nil, turnAway(inner, http.StatusProxyAuthRequired)
 	}
 	port, err := strconv.ParseUint(cmp.Or(request.URL.Port(), portText(httpPort)), 10, 16)
@@ -121,8 +122,8 @@ func (p *loopbackProxy) begin(inner, outer net.Conn, request *http.Request) erro
 }
 
 func turnAway(inner net.Conn, status int) error {
-	_, _ = fmt.Fprintf(inner, "HTTP/1.1 %d %s\r\nProxy-Authenticate: Basic realm=\"sandbox\"\r\nContent-Length: 0\r\nConnection: close\r\n\r\n",
-		status, http.StatusText(status))
+	header := http.Header{"Proxy-Authenticate": {`Basic realm="sandbox"`}}
+	_ = (&http.Response{StatusCode: status, ProtoMajor: 1, ProtoMinor: 1, Header: header, Close: true}).Write(inner)
 	_ = inner.Close()
 	return errors.New(http.StatusText(status))
 }

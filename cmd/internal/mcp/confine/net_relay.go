@@ -93,7 +93,7 @@ func (r *relay) closeAtEnd(conn net.Conn) (forget func() bool) {
 	return context.AfterFunc(r.ctx, func() { _ = conn.Close() })
 }
 
-// carry copies both ways until both have ended. An end is passed on as an end and a failure as a reset, so that a cut is not taken as whole.
+// carry copies both ways until both have ended. A failure is passed on as a reset, so that what was cut is not taken as whole.
 func (r *relay) carry(inner, outer net.Conn, to endpoint, sent *bufio.Reader) {
 	var answers sync.WaitGroup
 	answers.Go(func() {
@@ -276,7 +276,8 @@ func basicLogin(user, password string) string {
 
 // readConsent reads a proxy's answer and none of the host's bytes after it.
 func readConsent(conn net.Conn, request *http.Request) error {
-	answer, err := http.ReadResponse(bufio.NewReader(io.LimitReader(byteByByte{conn}, maxHead)), request) //nolint:bodyclose // It is the tunnel.
+	head := bufio.NewReader(io.LimitReader(byteByByte{conn}, maxHead))
+	answer, err := http.ReadResponse(head, request) //nolint:bodyclose // Its body is the tunnel.
 	if err == nil && answer.StatusCode/100 != 2 {
 		return fmt.Errorf("the proxy answered with status %d", answer.StatusCode)
 	}

@@ -27,7 +27,8 @@ func TestHostEntriesAreChecked(t *testing.T) {
 		"api.example.com": "", "API.Example.com.:8443": "", "*.example.com": "", "localhost:5432": "", "10.0.0.1": "", "db": "",
 		"[2001:db8::1]:443": "", "2001:db8::1": "", "[::1]": "",
 		"https://me:hunter2@example.com": "no scheme", "10.0.0.0/8": "mask", "": "not a name", "a..b": "not a name", "a b": "not a name",
-		"127.1": "not a name", "0x7f000001": "not a name", ":80": "not a name", "*": "first part", "a.*.com": "first part", "*a.com": "first part",
+		"127.1": "not a name", "0x7f000001": "not a name", ":80": "not a name", "*": "first part", "a.*.com": "first part",
+		"*a.com":  "first part",
 		"a.com:0": "port", "a.com:65536": "port", "a.com:*": "port", "a.com:": "port", "bücher.de": "xn--", "0.0.0.0:80": "one machine",
 	} {
 		err := CheckHost(entry)
@@ -125,7 +126,7 @@ func TestOnlyAllowedNamesAreLookedUpAndOnlySafeAddressesDialled(t *testing.T) {
 		{endpoint{"127.0.0.1", 3000}, "", "127.0.0.1:3000 [::1]:3000"},
 		{endpoint{"a.wild.test", 443}, "10.1.1.1 100.64.0.1 fd12::1", ""},
 	}
-	for _, host := range []string{"sub.api.test", "xapi.test", "wild.test", "notwild.test", "a b.wild.test", "db.test", "localhost", "192.0.2.1"} {
+	for host := range strings.SplitSeq("sub.api.test,xapi.test,wild.test,notwild.test,a b.wild.test,db.test,localhost,192.0.2.1", ",") {
 		rows = append(rows, row{to: endpoint{host, 443}})
 	}
 	const inward = "127.0.0.1 127.9.9.9 ::1 ::ffff:127.0.0.1 0.0.0.0 0.1.2.3 :: 169.254.169.254 fe80::1 fd00:ec2::254 100.100.100.200 " +
@@ -210,7 +211,9 @@ func TestProxyCarriesAllowedRequestsAndNamesTheOthers(t *testing.T) {
 		return fmt.Sprint(answer.StatusCode, " ", string(body))
 	}
 	stranger := &url.URL{Scheme: "http", Host: address.Host}
-	got := []string{get(address, "http://api.test/a?b"), get(address, "http://b.test/"), get(address, "https://c.test/"), get(stranger, "http://d.test/")}
+	got := []string{
+		get(address, "http://api.test/a?b"), get(address, "http://b.test/"), get(address, "https://c.test/"), get(stranger, "http://d.test/"),
+	}
 	proxy.close()
 	wantLines(t, "answers", got, "200 api.test/a?b", "403 ", "Forbidden", "407 ")
 	wantLines(t, "told", world.told, "b.test 80", "c.test 443")

@@ -41,8 +41,9 @@ const seatbeltStart = `(version 1)
   (literal "/private/var/db") (literal "/dev/stdin") (literal "/dev/stdout") (literal "/dev/stderr"))
 `
 
-const seatbeltEnd = `; A hard link would bring a file into a folder that may be written. These two fcntls change a file that is open only for reading.
+const seatbeltEnd = `; A hard link would bring a file into a folder that may be written.
 (deny file-link)
+; These two change a file that is open only for reading.
 (deny system-fcntl (fcntl-command 80 110))
 (deny mach-lookup (xpc-service-name-prefix ""))
 `

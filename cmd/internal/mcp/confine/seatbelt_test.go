@@ -30,8 +30,8 @@ func ownRules(t *testing.T, arguments []string) string {
 func TestSeatbeltProfileGivesOnlyWhatTheBoxNames(t *testing.T) {
 	t.Parallel()
 	box := Box{Read: []string{"/r", "/p/w/a/kept"}, Write: []string{"/p/w"}, Home: "/p/w/a/kept/home"}
-	const want = `(allow file-read-metadata file-test-existence (literal /r) (literal /p/w/a/kept) (literal /p/w) (literal /p/w/a/kept/home)` +
-		` (literal /link) (literal /) (literal /p/w/a) (literal /p))
+	const want = `(allow file-read-metadata file-test-existence (literal /r) (literal /p/w/a/kept) (literal /p/w)` +
+		` (literal /p/w/a/kept/home) (literal /link) (literal /) (literal /p/w/a) (literal /p))
 (allow file-read* file-test-existence file-map-executable process-exec (subpath /r) (subpath /p/w/a/kept) (subpath /p/w)` +
 		` (subpath /p/w/a/kept/home))
 (allow file-write* file-clone (subpath /p/w))
