@@ -25,10 +25,10 @@ func (s source) pullCommit(ctx context.Context, locked string, mustBeSigned bool
 	if err != nil {
 		return nil, "", err
 	}
-	if commit, err = repository.fetch(ctx, s.Ref, locked); err != nil {
+	if commit, err = fetchCommit(ctx, repository, s.Ref, locked); err != nil {
 		return nil, "", err
 	}
-	reader, stop, err := repository.start(ctx, "cat-file", "--batch", "--follow-symlinks")
+	reader, stop, err := repository.Start(ctx, "cat-file", "--batch", "--follow-symlinks")
 	if err != nil {
 		return nil, "", err
 	}

@@ -22,6 +22,7 @@ import (
 	"oras.land/oras-go/v2/registry/remote/errcode"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/download"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
 )
 
@@ -37,7 +38,7 @@ func (s source) repository(ctx context.Context, plainHTTP bool) *remote.Reposito
 		Reference: s.Reference,
 		PlainHTTP: plainHTTP || redirect.IsLoopback(address.Hostname()) && !speaksTLS(ctx, address),
 		Client: &auth.Client{
-			Client: newHTTPClient(plainHTTP), Header: http.Header{"User-Agent": {userAgent}},
+			Client: download.NewHTTPClient(plainHTTP), Header: http.Header{"User-Agent": {download.UserAgent}},
 			Cache: auth.NewCache(), Credential: dockerCredential,
 		},
 	}
