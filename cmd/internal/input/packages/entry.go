@@ -159,6 +159,8 @@ func entryArguments(arguments configfile.Node) (args []string) {
 		}
 		switch {
 		case value == "":
+		case name != "" && strings.HasPrefix(value, name): // the registry's first entries repeat the name in the value
+			args = append(args, strings.Fields(value)...)
 		case argument.Get("type").Text() != "named" || name == "":
 			args = append(args, value)
 		case !isSwitch:

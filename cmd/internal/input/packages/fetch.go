@@ -26,6 +26,10 @@ func Fetch(ctx context.Context, target Target, into string) (fetched *Fetched, e
 		fetched, err = fetchNPM(ctx, target, into)
 	case sdk.EcosystemPyPI:
 		fetched, err = fetchPyPI(ctx, target, into)
+	case sdk.EcosystemGit:
+		fetched, err = fetchGit(ctx, target, into)
+	case sdk.EcosystemBundle:
+		fetched, err = fetchBundle(ctx, target, into)
 	default:
 		err = fmt.Errorf("packages of the kind %q cannot be fetched; start the server yourself, and name its command or URL", target.Ecosystem)
 	}
@@ -55,7 +59,7 @@ func Describe(ctx context.Context, asked sdk.Package) (release sdk.Release, err 
 	}
 	switch asked.Ecosystem {
 	case sdk.EcosystemNPM:
-		release, err = describeNPM(ctx, Target{Ecosystem: asked.Ecosystem, Name: asked.Name, Version: asked.Version}, scratch)
+		release, err = describeNPM(ctx, asked, scratch)
 	case sdk.EcosystemPyPI:
 		release, err = describePyPI(ctx, asked)
 	default:

@@ -95,7 +95,14 @@ func (p *npmPackage) addRegistryFacts(ctx context.Context) {
 	}
 }
 
-func describeNPM(ctx context.Context, target Target, scratch string) (sdk.Release, error) {
+func describeNPM(ctx context.Context, asked sdk.Package, scratch string) (sdk.Release, error) {
+	target := Target{Ecosystem: asked.Ecosystem, Name: asked.Name, Version: asked.Version}
+	isChosen := asked.RegistrySetBy == sdk.SetByEntry || asked.RegistrySetBy == sdk.SetByFolder
+	if isChosen && asked.Registry != target.Package().Registry {
+		// The user's registry may have a stranger's package of that name.
+		return sdk.Release{}, fmt.Errorf("its %s chooses the registry %s, and only your own is asked; set it in your own .npmrc",
+			asked.RegistrySetBy, asked.Registry)
+	}
 	tool, err := newNPM(scratch)
 	if err != nil {
 		return sdk.Release{}, err
@@ -112,7 +119,7 @@ func describeNPM(ctx context.Context, target Target, scratch string) (sdk.Releas
 	tree.addLocked(target.Name, p.locked, &p.release)
 	for _, m := range tree.inOrder(root) {
 		if m != root && told[m.name+"@"+m.version].Get("shrinkwrapped").IsTrue() {
-			addUnknown(&p.release, "dependencies", fmt.Sprintf("%s has a shrinkwrap, which is read only when the package is vetted by name", m.name))
+			addUnknown(&p.release, "dependencies", m.name+" has a shrinkwrap, which is read only when the package is vetted by name")
 		}
 	}
 	return p.release, nil
@@ -172,6 +179,7 @@ func (n *npmTool) moveTree(lock configfile.Node, top, project string, release *s
 func (f *Fetched) completeNode(ctx context.Context, target Target, notes npmNotes, tree npmTree, root *npmModule, top string) error {
 	tree.addDependencies(root, &f.Release)
 	f.CannotStart = cmp.Or(f.CannotStart, tree.addLeftOut(root, notes, &f.Release))
+	tree.addMissing(root, &f.Release)
 	for _, m := range tree.inOrder(root) {
 		if shrinkwrap, err := readJSONWithin(top, path.Join(m.location, shrinkwrapFile)); err == nil {
 			f.CannotStart = cmp.Or(f.CannotStart, tree.addLocked(m.name, readLock(shrinkwrap), &f.Release))
@@ -186,6 +194,12 @@ func (f *Fetched) completeNode(ctx context.Context, target Target, notes npmNote
 		f.Prepare = append(f.Prepare, node.script(root, top, script.Kind, script.Command))
 	}
 	programs := programsOf(root, top)
+	if root.isProject && len(programs) == 0 {
+		if start, isFound := node.startOfProject(root, top, target.Args); isFound {
+			f.Start = start
+			return nil
+		}
+	}
 	usual := path.Base(root.name)
 	if names := slices.Sorted(maps.Keys(programs)); programs[usual] == "" && len(slices.Compact(slices.Sorted(maps.Values(programs)))) == 1 {
 		usual = names[0] // all are one file
@@ -223,9 +237,6 @@ func programsOf(m *npmModule, top string) map[string]string {
 			}
 		}
 	}
-	if len(programs) == 0 && m.isProject {
-		add(m.name, m.manifest.Get("main").Text())
-	}
 	return programs
 }
 
@@ -237,8 +248,7 @@ var (
 // start runs a program through its link, as npx does, since a program may go by the name that it is called by.
 func (node *nodeRuntime) start(m *npmModule, top, name, file string, args []string) Step {
 	folder := filepath.Join(top, m.location)
-	step := Step{Name: name, Program: filepath.Join(folder, file), Args: args, Dir: folder,
-		Env: map[string]string{"PATH": node.searchPath(folder, top)}}
+	step := Step{Name: name, Program: filepath.Join(folder, file), Args: args, Env: map[string]string{"PATH": node.searchPath(folder, top)}}
 	link := filepath.Join(top, "node_modules", ".bin", name)
 	if linked, _ := filepath.EvalSymlinks(link); linked == step.Program && runtime.GOOS != "windows" {
 		step.Program = link

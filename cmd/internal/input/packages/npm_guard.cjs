@@ -37,7 +37,9 @@ function guard (pacote, requireOfNPM) {
       for (const [name, spec] of Object.entries(original[list] || {})) {
         if (isOfRegistry(name, spec)) {
           kept[name] = spec
-        } else if (!(Array.isArray(bundled) && bundled.includes(name))) {
+        } else if (Array.isArray(bundled) && bundled.includes(name) && isOfRegistry(name, '*')) {
+          kept[name] = '*'
+        } else {
           const peer = list === 'peerDependencies' && (original.peerDependenciesMeta || {})[name]
           leftOut.push({ name, spec: String(spec), optional: name in Object(original.optionalDependencies) || !!(peer && peer.optional) })
         }

@@ -86,7 +86,7 @@ var (
 	npmNoise  = lazyregexp.New(`(?m)^(?:A complete log|Log files were not|You can rerun|\s+\S+-debug\S*\.log|(?:404 +)?(?:Note that|tarball,)).*$`)
 )
 
-// run returns what npm prints. Options that are not ours must follow "--".
+// run returns what npm prints. A spec must follow "--".
 func (n *npmTool) run(ctx context.Context, command string, args ...string) (configfile.Node, error) {
 	output, err := runTool(ctx, launch.Command{Program: "npm", Dir: n.folder, Env: n.env,
 		Args: slices.Concat([]string{command}, strings.Fields(npmOptions), args)})
@@ -137,7 +137,7 @@ func (n *npmTool) pack(ctx context.Context, target Target) (archive, version str
 }
 
 // install resolves the project, and returns its lock file. Unless onlyResolve is set, it also fills node_modules.
-func (n *npmTool) install(ctx context.Context, onlyResolve bool) (configfile.Node, error) {
+func (n *npmTool) install(ctx context.Context, onlyResolve bool, options ...string) (configfile.Node, error) {
 	if n.notes().npm == "" {
 		// Only a command that can fetch nothing may find out whether the guard holds.
 		if _, err := n.run(ctx, "pack", "--dry-run", "--offline", "--", "mcp-checkup-project@0.0.0"); ctx.Err() != nil {
@@ -147,8 +147,8 @@ func (n *npmTool) install(ctx context.Context, onlyResolve bool) (configfile.Nod
 	if err := n.notes().checkGuard(); err != nil {
 		return configfile.Node{}, err
 	}
-	_, err := n.run(ctx, "install", "--package-lock", "--save", "--lockfile-version=3", "--include=optional", "--include=peer",
-		"--bin-links", "--engine-strict=false", "--package-lock-only="+strconv.FormatBool(onlyResolve))
+	_, err := n.run(ctx, "install", append(options, "--package-lock", "--save", "--lockfile-version=3", "--include=optional", "--include=peer",
+		"--bin-links", "--engine-strict=false", "--package-lock-only="+strconv.FormatBool(onlyResolve))...)
 	if err != nil {
 		return configfile.Node{}, err
 	}

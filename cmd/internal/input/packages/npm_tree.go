@@ -155,7 +155,11 @@ func allows(list configfile.Node, name string) bool {
 
 // needs returns the modules that Node would load for a module's dependencies.
 func (t npmTree) needs(m *npmModule) (needed []*npmModule) {
-	for _, list := range []string{"dependencies", "optionalDependencies", "peerDependencies"} {
+	lists := []string{"dependencies", "optionalDependencies", "peerDependencies"}
+	if m.isProject {
+		lists = append(lists, "devDependencies")
+	}
+	for _, list := range lists {
 		for _, dependency := range m.manifest.Get(list).Members() {
 			if found := t.resolve(m.location, dependency.Key); found != nil {
 				needed = append(needed, found)
@@ -218,11 +222,38 @@ func (t npmTree) addLeftOut(root *npmModule, notes npmNotes, release *sdk.Releas
 	return cannotStart
 }
 
+// addMissing tells of what a module's own files ask for, and its registry has not told npm of.
+func (t npmTree) addMissing(root *npmModule, release *sdk.Release) {
+	for _, m := range t.inOrder(root) {
+		for _, wish := range m.manifest.Get("dependencies").Members() {
+			switch {
+			case m.isProject || t.resolve(m.location, wish.Key) != nil:
+			case !isOfRegistry(wish.Key, wish.Text()):
+				addForeign(release, wish.Key, wish.Text(), m == root)
+			case m == root && m.manifest.Get("optionalDependencies").Get(wish.Key).IsAbsent():
+				addUnknown(release, "dependencies", fmt.Sprintf("its package.json asks for %.100q, which its registry does not list", wish.Key))
+			}
+		}
+	}
+}
+
+// isOfRegistry is true for a dependency whose spec is a version, range or tag, or an alias for one.
+func isOfRegistry(name, spec string) bool {
+	spec, isAlias := strings.CutPrefix(cmp.Or(strings.TrimSpace(spec), "*"), "npm:")
+	if !isAlias {
+		spec = name + "@" + spec
+	}
+	named, badName := npmTarget(name)
+	_, badSpec := npmTarget(spec)
+	return badName == nil && badSpec == nil && named.Version == ""
+}
+
 // addForeign lists a dependency that comes from no registry, and returns why a server that needs it cannot start.
 func addForeign(release *sdk.Release, name, spec string, isDirect bool) string {
 	p, isRemote := reach.OfNPM(spec)
 	if !isRemote || p.Ecosystem == sdk.EcosystemNPM {
-		p = sdk.Package{Ecosystem: sdk.EcosystemURL, Name: name, PURL: "pkg:generic/" + strings.TrimPrefix(reach.Named("npm", name, "").PURL, "pkg:npm/")}
+		p = reach.Named("generic", name, "")
+		p.Ecosystem = sdk.EcosystemURL
 	}
 	release.Dependencies = append(release.Dependencies,
 		sdk.Dependency{Ecosystem: p.Ecosystem, Name: p.Name, Version: p.Version, PURL: p.PURL, Direct: isDirect})

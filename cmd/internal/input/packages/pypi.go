@@ -325,12 +325,15 @@ func tellPyVersions(folder string, python pyInterpreter, wheels []pyWheel) {
 }
 
 // pyDeclared reads the tools from the source, with paths from the package's folder.
-func pyDeclared(folder, name string) *engine.Source {
+func pyDeclared(folder, name string) *engine.Source { return declaredIn(folder, ".", name) }
+
+// declaredIn reads a manifest, or Python source, and names its files from the folder.
+func declaredIn(folder, below, name string) *engine.Source {
 	folder, err := filepath.EvalSymlinks(folder)
 	if err != nil {
 		return nil
 	}
-	declared, err := source.Read(folder, folder)
+	declared, err := source.Read(filepath.Join(folder, below), folder)
 	if err != nil {
 		return nil
 	}

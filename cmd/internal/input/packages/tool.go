@@ -18,6 +18,7 @@ const (
 	maxToolOutput  = 64 << 20
 	quotedLines    = 8
 	quotedLineSize = 300
+	exitPatience   = 10 * time.Second
 )
 
 // toolError is the failure of one of the user's tools.
@@ -76,7 +77,7 @@ func runTool(ctx context.Context, command launch.Command) ([]byte, error) {
 	if ctx.Err() != nil {
 		return nil, fmt.Errorf("%s did not finish: %w", command.Program, context.Cause(ctx))
 	}
-	if state := process.State(time.Minute); !state.Success() {
+	if state := process.State(exitPatience); !state.Success() {
 		process.Stop()
 		return output, &toolError{command.Program, state.String(), maskerOf(command).Log(process.Stderr())}
 	}
