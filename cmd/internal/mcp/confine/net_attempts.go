@@ -81,14 +81,6 @@ func (a *attempts) refusedLocally(to endpoint) {
 	}
 }
 
-// answeredLocally notes that a listener in the box took a connection.
-func (a *attempts) answeredLocally(port uint16) {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	a.ownPorts[port] = true
-	a.local -= a.drop(func(held heldAct) bool { return held.local && held.act.Detail == portText(port) })
-}
-
 // end tells what is held. Nothing is told after it.
 func (a *attempts) end() {
 	a.mutex.Lock()

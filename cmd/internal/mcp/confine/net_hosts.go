@@ -132,10 +132,6 @@ func (l allowList) allows(to endpoint) bool {
 	return slices.ContainsFunc(l, func(entry endpoint) bool { return entry.port == to.port && covers(entry.host, to.host) })
 }
 
-func (l allowList) allowsSomePort(host string) bool {
-	return slices.ContainsFunc(l, func(entry endpoint) bool { return covers(entry.host, host) })
-}
-
 // mayLeadTo reports whether an allowed name may stand for an address. Whoever owns a name chooses its address, so no name leads to the
 // loopback or to a cloud's metadata, and only a name that was written out leads into a private network.
 func (l allowList) mayLeadTo(to endpoint, address netip.Addr) bool {

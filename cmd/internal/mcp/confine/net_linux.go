@@ -220,3 +220,11 @@ func splitIPv4(packet []byte) (from, to netip.Addr, payload []byte) {
 	}
 	return netip.AddrFrom4([4]byte(packet[12:])), netip.AddrFrom4([4]byte(packet[16:])), packet[min(int(packet[0]&0xf)*4, len(packet)):]
 }
+
+// answeredLocally notes that a listener in the box took a connection.
+func (a *attempts) answeredLocally(port uint16) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	a.ownPorts[port] = true
+	a.local -= a.drop(func(held heldAct) bool { return held.local && held.act.Detail == portText(port) })
+}

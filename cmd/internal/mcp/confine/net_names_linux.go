@@ -128,3 +128,7 @@ func isOwnReverseName(name string) bool {
 	madeUp := netip.PrefixFrom(madeUpAddress(0), 16)
 	return isReverse && err == nil && (address.IsLoopback() || address.IsUnspecified() || madeUp.Contains(address))
 }
+
+func (l allowList) allowsSomePort(host string) bool {
+	return slices.ContainsFunc(l, func(entry endpoint) bool { return covers(entry.host, host) })
+}
