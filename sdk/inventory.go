@@ -219,8 +219,22 @@ type Config struct {
 	Folders map[string]string `json:"folders,omitempty"`
 	// "proxy" or "gateway", if its client reaches it through mcp-checkup serve.
 	Behind string `json:"behind,omitempty"`
+	// What it is confined to, if its gateway or proxy starts it in a sandbox.
+	Sandbox *Sandbox `json:"sandbox,omitempty"`
 	// Whether a project has switched it off. Such a server is listed only where a check is locked, and only those judge it.
 	SwitchedOff bool `json:"switched_off,omitempty"`
+}
+
+// Sandbox is all that a confined server may reach, beside its own code and a home of its own. Its paths stand as written.
+type Sandbox struct {
+	// The files and folders that it may read.
+	Read []string `json:"read"`
+	// Those that it may also change.
+	Write []string `json:"write"`
+	// The hosts that it may connect to, as NAME or NAME:PORT. A name may start with "*.".
+	Hosts []string `json:"hosts"`
+	// The limit on its memory, in MiB.
+	MemoryMB int `json:"memory_mb,omitempty"`
 }
 
 // Tokens is an o200k_base count over each provider's request format.
@@ -360,7 +374,7 @@ type Change struct {
 // FieldChange shows the first place where a field differs from its pin.
 type FieldChange struct {
 	// "title", "description", "input_schema", "output_schema", "annotations" or "instructions"; of a launch "command", "args",
-	// "package", "version", "url", "host", "cwd" or "headers_helper_hash".
+	// "package", "version", "url", "host", "cwd", "headers_helper_hash" or "sandbox".
 	Field string `json:"field"`
 	// A JSON Pointer into the tool, or else into the server.
 	Pointer string `json:"pointer"`

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard/shellguard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/confined"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
@@ -105,13 +106,32 @@ func (d *Draft) entry(server *discover.Server, roots []string) string {
 		args[i] = d.withoutMatches(server, arg, secrets[i], fmt.Sprint("argument ", i+1))
 	}
 	for _, name := range slices.Sorted(maps.Keys(launch.Env)) {
-		if value := launch.Env[name]; value != nil {
+		if value := launch.Env[name]; value != nil && (launch.Sandbox == nil || slices.Contains(launch.Sandbox.Variables, name)) {
 			env[name] = d.withoutSecret(server, name, *value, "the variable "+name)
+		}
+	}
+	for _, name := range cmp.Or(launch.Sandbox, &discover.Sandbox{}).Variables {
+		if launch.Env[name] == nil {
+			env[name] = "${" + name + "}"
 		}
 	}
 	folder := gatewayfile.StartingFolder(launch.Dir, roots, append([]string{launch.Command}, launch.Args...))
 	fmt.Fprintf(&entry, "command = %s\nargs = %s\ncwd = %s\n", quote(launch.Command), list(args), quote(cmp.Or(launch.Cwd, folder)))
-	return entry.String() + table("env", env)
+	return entry.String() + table("env", env) + sandboxLine(launch)
+}
+
+// sandboxLine carries a proxy's confinement over.
+func sandboxLine(launch discover.Launch) string {
+	box := launch.Sandbox
+	if box == nil {
+		return ""
+	}
+	read, write := confined.Paths(launch)
+	line := fmt.Sprintf("sandbox = { read = %s, write = %s, hosts = %s", list(read), list(write), list(box.Hosts))
+	if box.MemoryMB > 0 {
+		line += fmt.Sprintf(", memory_mb = %d", box.MemoryMB)
+	}
+	return line + " }\n"
 }
 
 func quote(text string) string {

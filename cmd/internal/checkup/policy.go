@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -215,4 +216,19 @@ func (p *Policy) Waivers() []*settings.Waiver {
 		isOptional := policies.IsAuthorCheck(waiver.Check) || policies.IsArtifactCheck(waiver.Check) || policies.IsUsageCheck(waiver.Check)
 		return i >= 0 && !p.isInView(checks[i]) || i < 0 && isOptional
 	})
+}
+
+// Files returns the absolute paths of the settings, pins, packs and key in use.
+func (p *Policy) Files() (paths []string) {
+	key, _ := p.Settings.VerificationKey("") // only a flag can be at fault
+	files := slices.Concat(p.Settings.Files, p.Pins.Paths(), p.Settings.Policies(nil), []string{key})
+	for _, pack := range p.Packs {
+		files = append(files, pack.Path)
+	}
+	for _, file := range files {
+		if absolute, err := filepath.Abs(file); err == nil && file != "" {
+			paths = append(paths, absolute)
+		}
+	}
+	return paths
 }

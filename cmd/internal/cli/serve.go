@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 func serveCommand(c *command) {
@@ -26,6 +28,7 @@ With --gateway, serve all the servers of a file as one, with guards on each call
 and an audit. mcp-checkup gateway init writes that file.`
 	c.Example = `  mcp-checkup serve --wrap 'npx -y @modelcontextprotocol/server-memory'
   mcp-checkup serve --deny-tools write_file --wrap -- mcp-server-filesystem /tmp
+  mcp-checkup serve --sandbox-write ~/notes --wrap -- npm:some-server ~/notes
   mcp-checkup serve --wrap https://example.com/mcp --baseline pins.json
   mcp-checkup serve --gateway spine.toml --policy ./policy`
 	options := c.addServing()
@@ -54,11 +57,12 @@ func (c *command) addServing() func(words []string, followDashes bool) *serve.Op
 	target := flags.String("wrap", "", "the server: a `COMMAND` line, a command after --, or a URL")
 	flags.Lookup("wrap").NoOptDefVal = argumentsFollow
 	flags.StringVar(&wrapped.Name, "name", "", "the server's `NAME` in pins, waivers and the log")
-	flags.StringArrayVar(&wrapped.Env, "env", nil, "set `NAME=value` for the command (repeats)")
+	flags.StringArrayVar(&wrapped.Env, "env", nil, "set `NAME=value` for the command; in a sandbox, NAME alone passes it on (repeats)")
 	flags.StringArrayVar(&wrapped.Headers, "header", nil, "send `'Name: value'` to the URL (repeats)")
 	flags.StringArrayVar(&wrapped.HeaderVariables, "header-from-env", nil,
 		"send the header `NAME` from the variable of that name; also NAME=VARIABLE or 'NAME=Bearer VARIABLE' (repeats)")
 	flags.BoolVar(&wrapped.IsSSE, "legacy-sse", false, "the URL speaks the SSE transport of 2024; do not try the newer one")
+	sandbox := c.addSandbox()
 	c.group(groupWrapped)
 	flags.Var(filePath(&options.Gateway), "gateway", "serve the servers of this TOML `FILE` as one")
 	flags.StringVar(&options.Listen, "listen", "", "serve Streamable HTTP at `[HOST:]PORT`, not stdio; beyond loopback, set "+serve.TokenVariable)
@@ -94,13 +98,30 @@ func (c *command) addServing() func(words []string, followDashes bool) *serve.Op
 		} else if len(words) == 1 && followDashes && !discover.IsURL(words[0]) {
 			words = []string{launch.Join(words)} // after --, a space is part of the program's path
 		}
-		if wrapped.Words = words; !isTrimmed {
+		if wrapped.Words, wrapped.Sandbox = words, sandbox(); !isTrimmed {
 			options.Shape.Level = trim.Off
 		}
 		// Each of these would do nothing unless the checks run.
 		options.AsksForChecks = slices.ContainsFunc([]string{"policy", "baseline", "block-severity", "only-check", "verification-key"}, flags.Changed)
 		options.KeepsLogLevel = flags.Changed("log-level")
 		return options
+	}
+}
+
+// addSandbox returns a function that gives what the flags ask for, or nil. A grant asks for the sandbox, whatever else is said.
+func (c *command) addSandbox() func() *sdk.Sandbox {
+	flags, box := c.Flags(), &sdk.Sandbox{}
+	isAsked := flags.Bool("sandbox", false, "confine the command: none of your files, variables or network, but for these:")
+	flags.StringArrayVar(&box.Read, "sandbox-read", nil, "confine it, and let it read `PATH` (repeats)")
+	flags.StringArrayVar(&box.Write, "sandbox-write", nil, "confine it, and let it read and change `PATH` (repeats)")
+	flags.StringArrayVar(&box.Hosts, "sandbox-host", nil, "confine it, and let it reach `HOST[:PORT]` or *.DOMAIN (repeats)")
+	flags.Var(wholeNumber(1, "", func(limit int) { box.MemoryMB = min(limit, math.MaxInt32) }), "sandbox-memory",
+		"confine it, to N MiB of memory")
+	return func() *sdk.Sandbox {
+		if *isAsked || len(box.Read)+len(box.Write)+len(box.Hosts) > 0 || box.MemoryMB > 0 {
+			return box
+		}
+		return nil
 	}
 }
 

@@ -117,15 +117,8 @@ func policyFiles(policy *checkup.Policy) (patterns []string) {
 	if policy == nil {
 		return nil
 	}
-	key, _ := policy.Settings.VerificationKey("") // only a flag can be at fault
-	files := slices.Concat(policy.Settings.Files, policy.Pins.Paths(), policy.Settings.Policies(nil), []string{key})
-	for _, pack := range policy.Packs {
-		files = append(files, pack.Path)
-	}
-	for _, file := range files {
-		if absolute, err := filepath.Abs(file); err == nil && file != "" {
-			patterns = append(patterns, jail.Literal(absolute))
-		}
+	for _, file := range policy.Files() {
+		patterns = append(patterns, jail.Literal(file))
 	}
 	return patterns
 }

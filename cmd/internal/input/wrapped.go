@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/confined"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -18,6 +20,8 @@ type Wrapped struct {
 	Name                          string
 	Headers, HeaderVariables, Env []string
 	IsSSE                         bool
+	// Sandbox is nil unless the server is to be confined.
+	Sandbox *sdk.Sandbox
 }
 
 // Server looks up the variables that hold headers.
@@ -25,7 +29,21 @@ func (w Wrapped) Server(lookUp func(string) (string, bool)) (*discover.Server, e
 	if len(w.Words) == 0 {
 		return nil, errors.New("name the server: --wrap 'COMMAND', --wrap -- COMMAND ARGS, or --wrap URL")
 	}
-	sources := Sources{Headers: slices.Clone(w.Headers), Env: w.Env}
+	if line := reach.WithRunner(w.Words); line != nil {
+		if w.Words = line; w.Sandbox == nil {
+			return nil, errors.New("a package is served only in the sandbox; add --sandbox, or name the command that starts it")
+		}
+	}
+	sources := Sources{Headers: slices.Clone(w.Headers)}
+	var variables []string
+	for _, flag := range w.Env {
+		name, _, hasValue := strings.Cut(flag, "=")
+		if variables = append(variables, strings.TrimSpace(name)); hasValue || w.Sandbox == nil {
+			sources.Env = append(sources.Env, flag)
+		} else if _, isSet := lookUp(name); !isSet { // it is not quoted, as it may be a value that lacks its name
+			return nil, errors.New("--env names a variable that is not set; set it, or write NAME=value")
+		}
+	}
 	for _, flag := range w.HeaderVariables {
 		header, template, _ := strings.Cut(flag, "=")
 		template = cmp.Or(template, header)
@@ -46,5 +64,13 @@ func (w Wrapped) Server(lookUp func(string) (string, bool)) (*discover.Server, e
 	if servers[0].Config.Behind = sdk.BehindProxy; w.Name != "" {
 		servers[0].Name, servers[0].Config.Names = w.Name, []string{w.Name}
 	}
-	return servers[0], nil
+	if w.Sandbox == nil {
+		return servers[0], nil
+	}
+	if servers[0].Launch.URL != "" {
+		return nil, errors.New("a server at a URL runs elsewhere, so it cannot be confined; leave out --sandbox")
+	}
+	box := &discover.Sandbox{Sandbox: *w.Sandbox, Variables: variables, Name: w.Name}
+	servers[0].Launch.Sandbox, servers[0].Config.Sandbox = box, &box.Sandbox
+	return servers[0], confined.CheckHosts(box)
 }

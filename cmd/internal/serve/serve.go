@@ -85,7 +85,7 @@ func (r *run) admit(ctx context.Context, servers ...*discover.Server) error {
 }
 
 func (r *run) reach(ctx context.Context, server *discover.Server) (*collect.Upstream, error) {
-	return collect.NewUpstream(ctx, server, collect.Options{Version: version.String(), Log: r.out.Log})
+	return collect.NewUpstream(ctx, server, collect.Options{Version: version.String(), Log: r.out.Log, Keeps: r.policy.Files()})
 }
 
 func (r *run) newLive() *checkup.Live {
@@ -112,11 +112,13 @@ func (r *run) listen(ctx context.Context, open clientside.Opener) error {
 	return clientside.HTTP(ctx, listener, r.doorkeeper.identify, open)
 }
 
-// ownEntry returns the entry of a client's config that has this very command line, or nil. It looks only where a pin or a waiver may need that.
+// ownEntry returns the entry of a client's config that has this very command line, or nil. It looks only where a pin, a waiver
+// or a sandbox may need that.
 // The user's own entry comes first, so that a project cannot claim it. Over stdio, the clients with such an entry are those that ask.
 func (r *run) ownEntry() (own *discover.Server) {
 	machine, err := discover.ThisMachine()
-	if err != nil || r.policy.Pins == nil && r.policy.Settings.Waivers == nil {
+	mayRewriteEntry := r.Wrapped.Sandbox != nil && r.Wrapped.Sandbox.Write != nil
+	if err != nil || r.policy.Pins == nil && r.policy.Settings.Waivers == nil && !mayRewriteEntry {
 		return nil
 	}
 	entries, _ := discover.Find(machine, nil).Resolve(discover.Trust{}, nil)

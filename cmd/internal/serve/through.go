@@ -24,7 +24,7 @@ type Parser func(args []string) *Options
 // SeeThrough is a [checkup.Options.SeeThrough].
 func (parse Parser) SeeThrough(entry *discover.Server) (behind []checkup.Behind, err error) {
 	skipped, isOurs := entry.ArgsOfLauncher()
-	if skipped < 0 {
+	if skipped < 0 || entry.Launch.Sandbox != nil { // those behind it would be started outside its sandbox
 		return nil, nil
 	}
 	options := parse(entry.Launch.Args[skipped:])

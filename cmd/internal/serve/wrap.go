@@ -44,8 +44,11 @@ func (r *run) serveOne(ctx context.Context) error {
 	}
 	defer launch.AdoptOrphans()()
 	err = r.listen(ctx, ondemand.Around(func(_ string, send clientside.Send) (clientside.Session, error) {
-		options := proxy.Options{Link: upstream.LinkOptions(r.out.Show), Shape: r.Shape, Mask: upstream.Mask, Policy: r.policyOfSession(upstream)}
-		session, err := proxy.Open(options, send)
+		link, err := upstream.LinkOptions(ctx, r.out.Show)
+		if err != nil {
+			return nil, notOpened{errors.New(upstream.Explain(err))}
+		}
+		session, err := proxy.Open(proxy.Options{Link: link, Shape: r.Shape, Mask: upstream.Mask, Policy: r.policyOfSession(upstream)}, send)
 		if err != nil {
 			return nil, notOpened{errors.New(upstream.Explain(err))}
 		}
@@ -136,6 +139,9 @@ func (r *run) identify(server *discover.Server) {
 	var known string
 	if entry := r.ownEntry(); entry != nil {
 		known, server.Config.Scope = entry.Name, entry.Config.Scope
+		if box := server.Launch.Sandbox; box != nil {
+			box.Keeps = append(box.Keeps, entry.Config.File)
+		}
 	} else if r.policy.Pins != nil {
 		known = r.policy.Pins.NameOf(collect.Shown(server))
 	}

@@ -108,11 +108,18 @@ type client struct {
 	id   int
 }
 
-func (c *client) greet() error {
+func (c *client) initialize() error {
 	if err := c.request("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"benchmark","version":"1"}}`, "serverInfo"); err != nil {
 		return err
 	}
 	fmt.Fprintln(c.out, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	return nil
+}
+
+func (c *client) greet() error {
+	if err := c.initialize(); err != nil {
+		return err
+	}
 	time.Sleep(time.Second) // a gateway starts its servers meanwhile
 	return c.request("tools/list", `{}`, "note")
 }

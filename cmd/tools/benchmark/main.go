@@ -45,6 +45,7 @@ func run() (err error) {
 	ours := flag.String("program", "", "our binary (default: build this checkout)")
 	peer := flag.String("peer", "", "the command of the Python mcp-checkup")
 	peerGateway := flag.String("peer-gateway", "", "the command of mcp-spine")
+	server := flag.String("server", "", "the command of a real server, to time its start in the sandbox")
 	only := flag.String("only", "", "time only the work whose name matches this pattern")
 	keep := flag.String("keep", "", "make the workloads in this folder, and leave them there")
 	flag.IntVar(&b.runs, "runs", 7, "runs of each command, of which the median counts; a slow one gets fewer")
@@ -54,8 +55,10 @@ func run() (err error) {
 	if b.only, err = regexp.Compile(*only); err != nil {
 		return err
 	}
-	if b.dumps, err = readDumps(*dumps); err != nil {
-		return err
+	if *dumps != "" || *server == "" {
+		if b.dumps, err = readDumps(*dumps); err != nil {
+			return err
+		}
 	}
 	if b.folder, err = filepath.Abs(*keep); *keep == "" {
 		b.folder, err = os.MkdirTemp("", "mcp-checkup-benchmark")
@@ -70,6 +73,9 @@ func run() (err error) {
 		if output, err := exec.Command("go", "build", "-o", b.ours[0], "github.com/mcp-checkup/mcp-checkup/cmd/mcp-checkup").CombinedOutput(); err != nil {
 			return fmt.Errorf("%w: %s; run this in the checkout", err, output)
 		}
+	}
+	if err := b.sandbox(strings.Fields(*server)); err != nil || *dumps == "" {
+		return err
 	}
 	fmt.Println("| work | Python | ours | Python / ours |\n| --- | --: | --: | --: |")
 	if err := b.commands(); err != nil {

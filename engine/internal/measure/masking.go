@@ -31,7 +31,12 @@ func (b *Builder) maskConfig(config sdk.Config) sdk.Config {
 	for _, name := range config.Query {
 		masked.Query = append(masked.Query, b.masker.URLPart(config.URL, name))
 	}
-	for _, names := range []*[]string{&masked.Names, &masked.Env, &masked.Headers, &masked.Auth, &masked.AutoApprove} {
+	lists := []*[]string{&masked.Names, &masked.Env, &masked.Headers, &masked.Auth, &masked.AutoApprove}
+	if config.Sandbox != nil {
+		masked.Sandbox = new(*config.Sandbox)
+		lists = append(lists, &masked.Sandbox.Read, &masked.Sandbox.Write, &masked.Sandbox.Hosts)
+	}
+	for _, names := range lists {
 		*names = append([]string{}, *names...)
 		for i, name := range *names {
 			(*names)[i] = b.masker.Text(name)

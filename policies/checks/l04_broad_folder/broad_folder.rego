@@ -16,10 +16,19 @@ import data.mcp.lib
 
 findings contains lib.on_config(server, sprintf("args/%d", [i]), sprintf("is given %s", [folder]), "") if {
 	some server in input.servers
+	not server.config.sandbox
 	some i, arg in server.config.args
 	folder := named_folder(arg, array.slice(server.config.args, i - 1, i))
 	is_broad(folder)
 	not regex.match(web_path, concat(" ", array.slice(server.config.args, i - 1, i + 1)))
+}
+
+# A confined server sees what its sandbox names, whatever its arguments say.
+findings contains lib.on_config(server, sprintf("sandbox/%s/%d", [kind, i]), sprintf("is given %s", [folder]), "") if {
+	some server in input.servers
+	some kind, folders in {"read": server.config.sandbox.read, "write": server.config.sandbox.write}
+	some i, folder in folders
+	is_broad(folder)
 }
 
 web_path := `(?i)--[\w-]*(base-?path|prefix|url|route|endpoint|http)[\w-]*[ =]/$`

@@ -26,6 +26,13 @@ test_harmless if {
 	}
 }
 
+test_a_sandbox_decides if {
+	count(findings(confined("/", "/home/me/project"))) == 0
+	count(findings(confined("/home/me/project", "~"))) == 1
+}
+
+confined(arg, folder) := [{"name": "s", "config": {"args": [arg], "sandbox": {"read": [folder], "write": []}}}]
+
 launching(line) := [{"name": "s", "config": {"command": words[0], "args": array.slice(words, 1, 99)}}] if {
 	words := split(line, " ")
 }

@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -26,8 +27,10 @@ type Launch struct {
 	Package           string   `json:"package,omitempty"`
 	// Registries has "default", and the hosts that the entry or its folder chooses instead. An older pin has none, and is not compared.
 	Registries []string `json:"registries,omitempty"`
-	URL        string   `json:"url,omitempty"`
-	Version    string   `json:"version,omitempty"`
+	// Sandbox may be narrowed or added without a change.
+	Sandbox *sdk.Sandbox `json:"sandbox,omitempty"`
+	URL     string       `json:"url,omitempty"`
+	Version string       `json:"version,omitempty"`
 
 	// isExpanded is true if a client may have filled in the variables by now, as it has before it starts a proxy.
 	isExpanded bool
@@ -61,6 +64,15 @@ func launchOf(config sdk.Config) *Launch {
 	}
 	for _, arg := range config.Args {
 		launch.Args = append(launch.Args, portable(arg))
+	}
+	if config.Sandbox != nil {
+		launch.Sandbox = new(*config.Sandbox)
+		for _, paths := range []*[]string{&launch.Sandbox.Read, &launch.Sandbox.Write} {
+			*paths = slices.Clone(*paths)
+			for i, path := range *paths {
+				(*paths)[i] = portable(path)
+			}
+		}
 	}
 	if !launch.isExpanded {
 		launch.Registries = chosenRegistries(config.Packages)
@@ -126,7 +138,39 @@ func (l *Launch) differencesFrom(was *Launch) (fields []sdk.FieldChange) {
 	if was.Host != "" && l.Host != "" {
 		compare("host", []string{was.Host}, []string{l.Host})
 	}
+	if was.Sandbox != nil && !l.staysWithin(was.Sandbox) {
+		fields = append(fields, jsondiff.First("sandbox", "/config/sandbox", SpellSandbox(was.Sandbox), SpellSandbox(l.Sandbox)))
+	}
 	return fields
+}
+
+// staysWithin takes a folder below a pinned one for another, as it may be a link that leads out.
+func (l *Launch) staysWithin(was *sdk.Sandbox) bool {
+	areAmong := func(grants, pinned []string) bool {
+		return !slices.ContainsFunc(grants, func(grant string) bool {
+			return !slices.ContainsFunc(pinned, func(old string) bool { return old == grant || l.fits(old, grant) })
+		})
+	}
+	now := l.Sandbox
+	return now != nil && areAmong(now.Write, was.Write) && areAmong(now.Read, slices.Concat(was.Read, was.Write)) &&
+		areAmong(now.Hosts, was.Hosts) && (was.MemoryMB == 0 || now.MemoryMB > 0 && now.MemoryMB <= was.MemoryMB)
+}
+
+// SpellSandbox puts a confinement on one line, which is empty for none.
+func SpellSandbox(box *sdk.Sandbox) string {
+	if box == nil {
+		return ""
+	}
+	line := "confined"
+	for i, grants := range [][]string{box.Read, box.Write, box.Hosts} {
+		if len(grants) > 0 {
+			line += []string{"; reads ", "; writes ", "; reaches "}[i] + strings.Join(grants, ", ")
+		}
+	}
+	if box.MemoryMB > 0 {
+		line += fmt.Sprintf("; %d MiB", box.MemoryMB)
+	}
+	return line
 }
 
 // isLaunchOf is true if the pins have a launch, and it is the server's.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/baseline"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -66,6 +67,7 @@ func launchOf(config sdk.Config) [][2]string {
 		{"env", strings.Join(config.Env, " ")},
 		{"headers", strings.Join(config.Headers, " ")},
 		{"headers_helper_hash", config.HeadersHelperHash},
+		{"sandbox", portable(config, baseline.SpellSandbox(config.Sandbox))},
 	}
 }
 

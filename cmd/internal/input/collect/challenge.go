@@ -15,7 +15,7 @@ import (
 // Challenges returns the WWW-Authenticate headers with which a remote server demands a login.
 // The masker knows the server's secrets, and is also returned with an error, which may repeat them.
 func Challenges(ctx context.Context, server *discover.Server, options Options) ([]string, *mask.Masker, error) {
-	masker := newMasker(server, options.InheritEnv)
+	masker := server.NewMasker(options.InheritEnv)
 	endpoint, err := endpointOf(ctx, server.Launch, options.InheritEnv, masker)
 	if err != nil {
 		return nil, masker, err

@@ -46,6 +46,8 @@ type Options struct {
 	Plan       capture.Plan
 	// Vet collects the stand-in of a package, which has no launch of its own.
 	Vet func(context.Context, *discover.Server, Options) Result
+	// Keeps lists the policy's files, which no confined server may be able to change.
+	Keeps []string
 }
 
 // Progress is told of each server, from several goroutines.
@@ -96,7 +98,7 @@ func All(ctx context.Context, servers []*discover.Server, options Options) []Res
 }
 
 func collect(ctx context.Context, server *discover.Server, options Options) (result Result) {
-	masker := newMasker(server, options.InheritEnv)
+	masker := server.NewMasker(options.InheritEnv)
 	result.Source = sourceOf(server, masker)
 	if server.Status != "" || ctx.Err() != nil {
 		return result
@@ -160,6 +162,11 @@ func (r *Result) read(ctx context.Context, client *wire.Client, server *discover
 	if client.Endpoint, err = endpointOf(listing, server.Launch, options.InheritEnv, r.Source.Masker); err != nil {
 		return err
 	}
+	if server.Launch.Sandbox != nil {
+		if client.Endpoint.Command, err = confinedCommand(listing, server, options); err != nil {
+			return err
+		}
+	}
 	r.watchCookies(client)
 	defer r.cookies.teach(r.Source.Masker)
 	if err = r.readLoggedIn(listing, client); err != nil {
@@ -184,7 +191,7 @@ func (r *Result) readSurface(ctx context.Context, client *wire.Client) error {
 
 // Declared returns a server as its config alone describes it.
 func Declared(server *discover.Server, inheritEnv bool) engine.Source {
-	return sourceOf(server, newMasker(server, inheritEnv))
+	return sourceOf(server, server.NewMasker(inheritEnv))
 }
 
 // Shown returns a server's config as an inventory has it, with its secrets masked.

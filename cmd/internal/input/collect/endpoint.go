@@ -20,36 +20,6 @@ import (
 
 const maxHelperOutput = 1 << 20
 
-// newMasker learns every value that the server is given, since it may repeat any of them.
-func newMasker(server *discover.Server, inheritEnv bool) *mask.Masker {
-	masker := &mask.Masker{}
-	for name, value := range server.Substituted {
-		masker.Learn(name, value)
-	}
-	for name, value := range server.Launch.Env {
-		if value != nil {
-			masker.Learn(name, *value)
-		}
-	}
-	for name, value := range server.Launch.Ambient {
-		masker.LearnInherited(name, value)
-	}
-	for name, value := range server.Launch.Headers {
-		masker.Learn(name, value)
-	}
-	masker.LearnArgs(append([]string{server.Launch.Command}, server.Launch.Args...))
-	masker.LearnURL(server.Launch.URL)
-	if server.Config.Target != "" {
-		masker.LearnArgs(server.Config.Args)
-	}
-	if inheritEnv || server.Launch.InheritEnv {
-		for name, value := range launch.InheritedEnvironment() {
-			masker.LearnInherited(name, value)
-		}
-	}
-	return masker
-}
-
 // EnvironmentOf returns the variables with which a server is started.
 func EnvironmentOf(configured discover.Launch, inheritEnv bool) launch.Environment {
 	env := launch.BaseEnvironment()
@@ -76,6 +46,9 @@ func endpointOf(ctx context.Context, configured discover.Launch, inheritEnv bool
 		Dir: configured.Dir}
 	if configured.Command+configured.URL == "" {
 		return wire.Endpoint{}, errors.New("it has neither a command nor a URL")
+	}
+	if configured.Sandbox != nil {
+		return wire.Endpoint{}, nil // only its confinement makes its command
 	}
 	if configured.URL == "" {
 		return wire.Endpoint{Command: &command}, nil

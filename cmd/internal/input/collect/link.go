@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/confined"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/login"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
@@ -22,6 +23,7 @@ type Upstream struct {
 	endpoint wire.Endpoint
 	options  Options
 	cookies  cookieValues
+	confined *confined.Server // nil without a sandbox
 
 	mutex  sync.Mutex
 	masker *mask.Masker // learns each renewed token
@@ -30,10 +32,15 @@ type Upstream struct {
 
 // NewUpstream starts nothing yet.
 func NewUpstream(ctx context.Context, server *discover.Server, options Options) (*Upstream, error) {
-	u := &Upstream{server: server, options: options, masker: newMasker(server, options.InheritEnv)}
+	u := &Upstream{server: server, options: options, masker: server.NewMasker(options.InheritEnv)}
 	var err error
 	if u.endpoint, err = endpointOf(ctx, server.Launch, options.InheritEnv, u.masker); err != nil {
 		return nil, err
+	}
+	if server.Launch.Sandbox != nil {
+		if u.confined, err = confinementOf(server, options); err != nil {
+			return nil, errors.New(u.Explain(err))
+		}
 	}
 	u.endpoint.OnCookie = u.cookies.note
 	if u.endpoint.URL != "" && !setsAuthorization(u.endpoint.Headers) {
@@ -44,8 +51,15 @@ func NewUpstream(ctx context.Context, server *discover.Server, options Options) 
 }
 
 // LinkOptions pass each line that the server writes outside the protocol to show, masked.
-func (u *Upstream) LinkOptions(show func(line string)) wire.LinkOptions {
+// The package of a confined server is fetched first.
+func (u *Upstream) LinkOptions(ctx context.Context, show func(line string)) (_ wire.LinkOptions, err error) {
 	endpoint := u.endpoint
+	if u.confined != nil {
+		if endpoint.Command, err = u.confined.Command(ctx); err != nil {
+			return wire.LinkOptions{}, err
+		}
+		go u.confined.Refresh(ctx)
+	}
 	if endpoint.Command != nil {
 		endpoint.Command = new(*endpoint.Command)
 		endpoint.Command.Stderr = func(stderr io.Reader) {
@@ -57,7 +71,7 @@ func (u *Upstream) LinkOptions(show func(line string)) wire.LinkOptions {
 		OnNoise: func(text []byte) {
 			show("not MCP, so kept from stdout: " + human.Clip(u.Mask(string(text)), longestLine))
 		},
-	}
+	}, nil
 }
 
 // Log names the server in each line.
@@ -79,7 +93,7 @@ func (u *Upstream) Explain(err error) string {
 
 // Source returns the server as a scan that found this surface would.
 func (u *Upstream) Source(surface *engine.Surface) engine.Source {
-	source := sourceOf(u.server, newMasker(u.server, u.options.InheritEnv))
+	source := sourceOf(u.server, u.server.NewMasker(u.options.InheritEnv))
 	source.Surface = surface
 	u.cookies.teach(source.Masker)
 	u.mutex.Lock()

@@ -172,6 +172,8 @@ type Launch struct {
 	StartTimeout time.Duration
 	// InheritEnv is true for a command that the user typed.
 	InheritEnv bool
+	// Sandbox, if set, confines every start of the server.
+	Sandbox *Sandbox
 
 	URL           string
 	Headers       map[string]string
@@ -179,6 +181,19 @@ type Launch struct {
 	SSE           bool
 	// OnlyPublic is true for an address that only a stranger's file vouches for.
 	OnlyPublic bool
+}
+
+// Sandbox is the confinement that a gateway's file or a proxy's command line asks for.
+type Sandbox struct {
+	sdk.Sandbox
+	// Variables names those that the server gets beside the harmless ones.
+	Variables []string
+	// Name tells its home from that of another server with the same code.
+	Name string
+	// Gateway is the file that asks for it, or "". Relative paths start at its folder, or else where the server starts.
+	Gateway string
+	// Keeps lists files that it must not be able to change. It is no part of a server's identity.
+	Keeps []string `json:"-"`
 }
 
 // Skipped is an entry that its client does not load.

@@ -164,6 +164,9 @@ func (f *fields) loginRedirect() string {
 func describe(config *sdk.Config, launch Launch, command string, args []string, address string) {
 	config.Command, config.Args, config.URL = command, args, address
 	config.Package, config.Version = packageOf(command, args)
+	if launch.Sandbox != nil {
+		config.Sandbox = &launch.Sandbox.Sandbox
+	}
 	config.Env = slices.Sorted(maps.Keys(launch.Env))
 	config.Headers = slices.Sorted(maps.Keys(launch.Headers))
 	if launch.HeadersHelper != "" {

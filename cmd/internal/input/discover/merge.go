@@ -42,7 +42,7 @@ func (s *Server) identity() string {
 		return file + "\x00" + s.Name
 	}
 	// An absent list or map is encoded as an empty one, which it must equal.
-	return string(jsonio.Encode([]any{l.Command, l.Cwd, l.URL, l.HeadersHelper, l.Args, l.Env, l.Headers}))
+	return string(jsonio.Encode([]any{l.Command, l.Cwd, l.URL, l.HeadersHelper, l.Args, l.Env, l.Headers, l.Sandbox}))
 }
 
 // isTwinOf is true for two names in one file: the client starts both, and the model pays for both.

@@ -69,6 +69,13 @@ func (s *Server) Unwrap(inner, shown Launch) {
 	inner.Ambient, inner.StartTimeout = s.Launch.Ambient, s.Launch.StartTimeout
 	s.Launch = inner
 	describe(&s.Config, inner, shown.Command, shown.Args, shown.URL)
+	if inner.Sandbox == nil {
+		return
+	}
+	inner.Sandbox.Keeps = append(inner.Sandbox.Keeps, s.Config.File)
+	if shown.Sandbox != nil {
+		s.Config.Sandbox = &shown.Sandbox.Sandbox
+	}
 }
 
 func (s *Server) missingProgram() []string {

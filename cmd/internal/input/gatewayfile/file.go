@@ -81,6 +81,8 @@ type Server struct {
 	MaxRetries       int               `toml:"max_retries"`
 	BreakerThreshold *int              `toml:"circuit_breaker_threshold"`
 	TokenLimit       int               `toml:"token_limit"`
+	// Sandbox is true, false or a table.
+	Sandbox any `toml:"sandbox"`
 
 	// Resolved is the server with its variables expanded.
 	Resolved *discover.Server `toml:"-"`

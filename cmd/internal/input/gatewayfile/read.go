@@ -94,7 +94,8 @@ func unknownKey(key toml.Key) (message string, isSecurity bool) {
 
 // protectiveKeys are those that guard something, at whatever depth they belong.
 func protectiveKeys() []string {
-	names, tables := []string{"security", "token_budget", "token_limit", "users"}, []reflect.Type{reflect.TypeFor[Security](), reflect.TypeFor[Budget]()}
+	names, tables := []string{"security", "token_budget", "token_limit", "users", "sandbox"},
+		[]reflect.Type{reflect.TypeFor[Security](), reflect.TypeFor[Budget]()}
 	for i := 0; i < len(tables); i++ {
 		for name, below := range keysOf(tables[i]) {
 			names, tables = append(names, name), append(tables, below)

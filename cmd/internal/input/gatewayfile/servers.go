@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/confined"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -87,8 +88,15 @@ func (s *Server) resolve(path string, f *File) error {
 			launch.Env[name], written.Env[name] = new(fill(value)), &value
 		}
 	}
+	var err error
+	if launch.Sandbox, err = s.sandbox(f, isRemote); err != nil {
+		return err
+	}
 	if !isRemote && unset == nil {
 		unset = s.place(&launch, &f.Security.Path)
+	}
+	if launch.Sandbox != nil && unset == nil {
+		unset = confined.CheckGrants(launch)
 	}
 	s.Resolved = discover.FromFile(s.Name, path, launch, written, values)
 	if s.Resolved.Config.Behind = sdk.BehindGateway; unset != nil {

@@ -148,9 +148,9 @@ func table() []launcher {
 			bare: "--no-banner", inert: "-t --transport --host -p --port -l --log-level",
 		}},
 		{programs: "mcp-checkup", subcommands: "serve", isInterspersed: true, read: readOurProxy, options: options{
-			bare: "--wrap --legacy-sse --trim --no-trim --trust-project", variable: "--env", unreadable: "--gateway",
+			bare: "--wrap --legacy-sse --trim --no-trim --trust-project --sandbox", variable: "--env", unreadable: "--gateway",
 			inert: "--name --header --header-from-env --listen --keep-descriptions --allow-tools --deny-tools --on-demand " +
-				"--always-include " +
+				"--always-include --sandbox-read --sandbox-write --sandbox-host --sandbox-memory " +
 				"--max-result-tokens --block-severity --timeout --label --policy --policy-timeout --settings --verification-key " +
 				"--only-check --disable-check --report-only --baseline --log-level",
 		}},

@@ -171,7 +171,9 @@ func readOurProxy(s scope, c call) {
 			c.operands = append([]string{joined}, c.operands...)
 		}
 	}
-	if len(c.operands) == 1 && !startsWithScheme().MatchString(c.operands[0]) {
+	if line := WithRunner(c.operands); line != nil {
+		s.run(line)
+	} else if len(c.operands) == 1 && !startsWithScheme().MatchString(c.operands[0]) {
 		s.runSplit(c.operands[0])
 	} else {
 		readTarget(s, c)

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
@@ -141,7 +140,7 @@ func addLaunch(source *engine.Source, file string, written sdk.RawJSON) error {
 	config.File, config.Line, config.Scope, config.Names = file, 1, source.Config.Scope, source.Config.Names
 	all, err := discover.FromCommand(launch.Join(append([]string{config.Command}, config.Args...)), env)
 	if err == nil {
-		source.Config, source.Masker = config, collect.Declared(all, false).Masker
+		source.Config, source.Masker = config, all.NewMasker(false)
 	}
 	return err
 }

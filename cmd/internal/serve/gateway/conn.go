@@ -44,7 +44,10 @@ type pending struct {
 
 func dial(s *server) (c *conn, err error) {
 	c = &conn{server: s, listChanged: make(chan struct{}, 1), hung: make(chan struct{}, 1)}
-	link := s.upstream.LinkOptions(func(line string) { s.gateway.Show(s.Name + ": " + line) })
+	link, err := s.upstream.LinkOptions(s.life, func(line string) { s.gateway.Show(s.Name + ": " + line) })
+	if err != nil {
+		return nil, err
+	}
 	link.OnLateReply = func(id sdk.RawJSON) { c.abandoned.Take(id) }
 	c.proxy, err = proxy.Open(proxy.Options{Link: link, Policy: s.upstream.Policy, Mask: s.upstream.Mask}, c.receive)
 	return c, err

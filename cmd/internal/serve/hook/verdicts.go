@@ -77,7 +77,7 @@ func (d *decision) verdictPath(server *discover.Server) (string, error) {
 	config.Line = 0 // a client rewrites its file all the time
 	return statePath(verdictsFolder, digestOf(
 		d.Client, server.Name, config, server.Status, server.Reason, launch.Command, launch.Args, launch.Env, launch.Ambient, launch.Dir,
-		launch.URL, launch.Headers, files, d.digest, time.Now().Format(time.DateOnly),
+		launch.URL, launch.Headers, launch.Sandbox, files, d.digest, time.Now().Format(time.DateOnly),
 	))
 }
 
