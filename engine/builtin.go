@@ -66,6 +66,9 @@ func builtInModules(options Options) map[string]string {
 	if options.ForUsage {
 		maps.Copy(modules, regohost.Embedded(policies.UsageChecks))
 	}
+	if options.ForPackages {
+		maps.Copy(modules, regohost.Embedded(policies.PackageChecks))
+	}
 	if options.ForArtifacts {
 		maps.Copy(modules, regohost.Embedded(policies.ArtifactChecks))
 	}

@@ -114,6 +114,8 @@ func (e *Engine) complete(findings []sdk.Finding, where locations, artifacts []s
 		if finding.Artifact != "" {
 			// Lines move with every edit. With its evidence, an accepted finding cannot stand for another text.
 			place += fmt.Sprintf(" %q %q", keys[finding.Artifact], finding.Evidence)
+		} else if finding.Pointer == "/releases" || finding.Pointer == "/conduct" { // nor can one advisory or host stand for the next
+			place += fmt.Sprintf(" %q", finding.Evidence)
 		} else if finding.Server == "" && e.find(finding.Check).declared.Derived { // a Conftest message has nothing else to be told apart by
 			place += finding.Summary
 		}

@@ -19,7 +19,7 @@ func packWith(t *testing.T, id, rego string) string {
 }
 
 func TestOnlyForKeepsTheChecksOfItsMoment(t *testing.T) {
-	options := engine.Options{ForAuthors: true, ForArtifacts: true, ForUsage: true}
+	options := engine.Options{ForAuthors: true, ForArtifacts: true, ForUsage: true, ForPackages: true}
 	all, err := engine.Load(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)

@@ -29,6 +29,8 @@ type Options struct {
 	ForArtifacts bool
 	// ForUsage also loads the built-in checks of real use. They need the fact "usage".
 	ForUsage bool
+	// ForPackages also loads the built-in checks of packages. They need [Source.Releases] or [Source.Conduct].
+	ForPackages bool
 	// Timeout limits each third-party check.
 	Timeout time.Duration
 	// Helper is a program that calls [Init], such as mcp-checkup. It is needed if this one does not.

@@ -4,12 +4,16 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/script"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // NeedsFact is true for a check that runs only on an inventory with this optional fact of servers, such as [sdk.FactReleases].
 func (c Check) NeedsFact(fact string) bool { return contract.NeedsFact(c.Needs, fact) }
+
+// NeedsPart is true if its needs name this field of a server, such as "releases.published".
+func (c Check) NeedsPart(field string) bool { return contract.NeedsPart(c.Needs, field) }
 
 // factsOfPackages returns those that at least one server has.
 func factsOfPackages(servers []sdk.Server) (facts []string) {
@@ -41,7 +45,10 @@ func maskedReleases(releases []sdk.Release, masker *mask.Masker) []sdk.Release {
 	if len(releases) == 0 {
 		return nil
 	}
-	maskScript := func(script *sdk.InstallScript) { maskEach(masker, &script.Command) }
+	maskScript := func(install *sdk.InstallScript) {
+		maskEach(masker, &install.Command)
+		install.Script = readInstallScript(*install)
+	}
 	return copied(releases, func(r *sdk.Release) {
 		maskEach(masker, &r.Name, &r.Version, &r.PURL, &r.Deprecated)
 		r.InstallScripts = copied(r.InstallScripts, maskScript)
@@ -59,12 +66,30 @@ func maskedReleases(releases []sdk.Release, masker *mask.Masker) []sdk.Release {
 	})
 }
 
+func readInstallScript(install sdk.InstallScript) *sdk.Script {
+	language := "shell"
+	if install.Kind == "pth" {
+		language = "python"
+	}
+	unread := sdk.Script{Location: sdk.Location{Line: 1}, Trigger: sdk.TriggerHook, Event: install.Kind, Language: language, Unasked: true}
+	return new(script.Read(unread, install.Command))
+}
+
 func maskedConduct(conduct *sdk.Conduct, masker *mask.Masker) *sdk.Conduct {
 	if conduct == nil {
 		return nil
 	}
 	c := *conduct
-	c.Acts = copied(c.Acts, func(act *sdk.Act) { maskEach(masker, &act.Subject, &act.Detail) })
+	c.Acts = copied(c.Acts, func(act *sdk.Act) {
+		maskEach(masker, &act.Subject, &act.Detail)
+		switch act.Kind {
+		case sdk.ActNetwork:
+			host := script.DescribeHost(act.Subject)
+			act.Class, act.Owner = host.Kind, host.Owner
+		case sdk.ActOpenedDecoy, sdk.ActShowedDecoy, sdk.ActWrote:
+			act.Class = script.KindOfPath(act.Subject)
+		}
+	})
 	c.Differences = copied(c.Differences, func(change *sdk.Change) {
 		maskEach(masker, &change.Tool, &change.Name, &change.Diff)
 		change.Fields = copied(change.Fields, func(field *sdk.FieldChange) { maskEach(masker, &field.Pointer, &field.Before, &field.After) })

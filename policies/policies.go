@@ -28,6 +28,14 @@ var ArtifactChecks embed.FS
 //go:embed usage
 var UsageChecks embed.FS
 
+// PackageChecks holds those of releases and of conduct in the sandbox, which are compiled only where a package is looked at.
+//
+//go:embed packages
+var PackageChecks embed.FS
+
+// IsPackageCheck is like [IsAuthorCheck], for PackageChecks.
+func IsPackageCheck(id string) bool { return has(PackageChecks, "packages", id) }
+
 // IsUsageCheck is like [IsAuthorCheck], for UsageChecks.
 func IsUsageCheck(id string) bool { return has(UsageChecks, "usage", id) }
 

@@ -12,7 +12,7 @@ import (
 )
 
 func TestRego(t *testing.T) {
-	results, err := tester.Run(t.Context(), "checks", "authors", "artifacts", "usage", "lib")
+	results, err := tester.Run(t.Context(), "checks", "authors", "artifacts", "usage", "packages", "lib")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,7 +22,7 @@ func TestRego(t *testing.T) {
 			t.Error(result, result.Error)
 		}
 	}
-	checks, err := engine.Load(t.Context(), engine.Options{ForAuthors: true, ForArtifacts: true, ForUsage: true})
+	checks, err := engine.Load(t.Context(), engine.Options{ForAuthors: true, ForArtifacts: true, ForUsage: true, ForPackages: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -43,4 +43,8 @@ type Act struct {
 	Subject string `json:"subject"`
 	// The port, or where the decoy's value turned up.
 	Detail string `json:"detail,omitempty"`
+	// The kind of its path or host, as in the steps of a script, such as "private_key" or "drop". Set by the host.
+	Class string `json:"class,omitempty"`
+	// The label that names the owner of its host. Set by the host.
+	Owner string `json:"owner,omitempty"`
 }

@@ -340,6 +340,8 @@ type Baseline struct {
 	Changes []Change `json:"changes"`
 	// The baselines that it does not match.
 	DiffersFrom []BaselineFile `json:"differs_from,omitempty"`
+	// The packages whose pinned digest could not be compared, as they were not looked up or it was not found out.
+	Uncompared []string `json:"uncompared,omitempty"`
 }
 
 // BaselineFile names a baseline.
@@ -352,12 +354,12 @@ type BaselineFile struct {
 
 // Change is one difference from a baseline.
 type Change struct {
-	// "tool_added", "tool_removed", "tool_changed", "instructions_changed" or "launch_changed".
+	// "tool_added", "tool_removed", "tool_changed", "instructions_changed", "launch_changed" or "release_changed".
 	// Of an artifact "artifact_added", "file_added", "file_removed" or "file_changed".
 	Kind string `json:"kind"`
 	// The tool, unless the instructions or the launch changed.
 	Tool string `json:"tool,omitempty"`
-	// The path of the artifact's file from its folder.
+	// The path of the artifact's file from its folder, or the release's name.
 	Name string `json:"name,omitempty"`
 	// That file, or the artifact's main one if it is gone.
 	File string `json:"file,omitempty"`
@@ -374,7 +376,7 @@ type Change struct {
 // FieldChange shows the first place where a field differs from its pin.
 type FieldChange struct {
 	// "title", "description", "input_schema", "output_schema", "annotations" or "instructions"; of a launch "command", "args",
-	// "package", "version", "url", "host", "cwd", "headers_helper_hash" or "sandbox".
+	// "package", "version", "url", "host", "cwd", "headers_helper_hash" or "sandbox"; of a release "version" or "digest".
 	Field string `json:"field"`
 	// A JSON Pointer into the tool, or else into the server.
 	Pointer string `json:"pointer"`

@@ -61,6 +61,8 @@ type InstallScript struct {
 	Kind string `json:"kind"`
 	// The command or line, which may be cut short.
 	Command string `json:"command"`
+	// What that command does. The files that it starts are not read. Set by the host.
+	Script *Script `json:"script,omitempty"`
 }
 
 // Advisory is a record of OSV that applies to a version.

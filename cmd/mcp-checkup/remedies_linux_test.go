@@ -41,7 +41,7 @@ type folder map[string]string
 
 func allRemedies() []remedy {
 	return slices.Concat(launchRemedies, toolRemedies, ruleRemedies, secretRemedies, pinRemedies, artifactRemedies, usageRemedies,
-		authorRemedies)
+		authorRemedies, packageRemedies())
 }
 
 func TestEveryCheckHasARemedyCase(t *testing.T) {

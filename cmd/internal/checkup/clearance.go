@@ -120,7 +120,7 @@ func (s *Setup) Clearances(ctx context.Context, servers []*discover.Server, time
 	tracker.Stop()
 	clearances := make([]Clearance, len(servers))
 	for i, server := range servers {
-		r := &Result{Policy: s.Policy, Inventory: engine.NewInventory([]engine.Source{results[i].Source}, s.Labels)}
+		r := &Result{Policy: s.Policy, Inventory: engine.NewInventory([]engine.Source{results[i].Source}, s.Labels), isServing: true}
 		r.comparePins()
 		err := r.judge(ctx, s.ChecksOf(server))
 		findings := slices.Concat(denials[i], r.blame(ctx, sdk.High))

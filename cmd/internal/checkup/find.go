@@ -69,6 +69,7 @@ func find(ctx context.Context, options *Options, out *console.Console, far sight
 	if len(s.Errors) > 0 || s.isOfOne {
 		s.seeOnlySome()
 	}
+	s.hasPackages = slices.ContainsFunc(s.Servers, func(server *discover.Server) bool { return server.Config.Target != "" })
 	s.locateHistory()
 	if s.narrowArtifacts(); err == nil {
 		err = s.pickArtifacts()

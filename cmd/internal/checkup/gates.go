@@ -31,6 +31,7 @@ func (r *Result) applyGates(sets []settings.Gates, isExported bool) {
 		g.unknowns()
 		g.reach()
 		g.unreadArtifacts()
+		g.unknownPackages()
 		g.budgets()
 		g.findings()
 	}

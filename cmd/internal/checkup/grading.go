@@ -33,11 +33,24 @@ func (r *Result) AddGrade() {
 		withheld = err.Error()
 	}
 	r.Grade = grade.New(counted, server, withheld)
+	if gap := r.graveGap(); gap != "" {
+		r.Grade.MarkIncomplete(grade.Security, "a part of its package is not known ("+gap+")")
+	}
 	for i, finding := range r.Findings {
 		if !finding.ReportOnly {
 			r.Findings[i].Cost = r.Grade.Cost(finding.Finding)
 		}
 	}
+}
+
+// graveGap says what is not known of a package, and might have held a high finding. It is "" if there is no such part.
+func (r *Result) graveGap() string {
+	for _, gap := range r.PackageGaps() {
+		if gap.Severity == sdk.High {
+			return gap.Why
+		}
+	}
+	return ""
 }
 
 // gateGrade applies the gates of a scan, and reports whether there is a grade to gate. A gate on a grade is one on findings.
@@ -57,6 +70,9 @@ func (r *Result) gateGrade(isGated bool) bool {
 
 // gateGap keeps a server of which a part is unknown from passing a gate on its score, its findings or its tokens.
 func (r *Result) gateGap(hasScoreGate bool) {
+	if gap := r.graveGap(); gap != "" && hasScoreGate {
+		r.Verdict.Add(Failure{Code: Unchecked, Message: "the package is not known in full, so it cannot pass a gate: " + gap, isImplied: true})
+	}
 	goesBySurface := func(gates settings.Gates) bool { return gates.OnFindings() || gates.HasBudget() }
 	if r.Grade.Gap != "" && (hasScoreGate || slices.ContainsFunc(r.Settings.Gates(r.options.Gates), goesBySurface)) {
 		const cure = ", so it cannot pass a gate; grade what mcp-checkup dump saves of the running server, or waive that finding"

@@ -192,7 +192,7 @@ func (l *Live) judge(ctx context.Context, numbered map[int]engine.Source, tell f
 	for i, number := range numbers {
 		sources[i] = numbered[number]
 	}
-	r := &Result{Policy: l.policy, Inventory: engine.NewInventory(sources, l.policy.Labels)}
+	r := &Result{Policy: l.policy, Inventory: engine.NewInventory(sources, l.policy.Labels), isServing: true}
 	r.comparePins()
 	err := r.judge(ctx, l.isChosen)
 	findings := r.blame(ctx, l.level)

@@ -47,6 +47,8 @@ type Policy struct {
 	isAlone bool
 	// hasArtifacts is true if any may have to be judged.
 	hasArtifacts bool
+	// hasPackages is true if any is to be vetted or looked up.
+	hasPackages bool
 	// hasHistory is true if a history of use is to be read.
 	hasHistory bool
 	// sight says where they were sought.
@@ -147,6 +149,8 @@ func (p *Policy) load(ctx context.Context) error {
 			slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsArtifactCheck),
 		ForUsage: p.hasHistory || o.Usage || o.ListsAll || o.JudgesExported ||
 			slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsUsageCheck),
+		ForPackages: p.hasPackages || o.ListsAll || o.JudgesExported ||
+			slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsPackageCheck),
 		ForAuthors: o.ForAuthors || o.ListsAll || o.Grades || slices.ContainsFunc(p.Settings.AskedFor(o.Chosen), policies.IsAuthorCheck),
 	})
 	if err != nil || p.isAlone {
@@ -213,7 +217,8 @@ func (p *Policy) Waivers() []*settings.Waiver {
 	checks := p.Engine.Checks()
 	return slices.DeleteFunc(slices.Clone(p.Settings.Waivers), func(waiver *settings.Waiver) bool {
 		i := slices.IndexFunc(checks, func(check engine.Check) bool { return strings.EqualFold(check.ID, waiver.Check) })
-		isOptional := policies.IsAuthorCheck(waiver.Check) || policies.IsArtifactCheck(waiver.Check) || policies.IsUsageCheck(waiver.Check)
+		isOptional := policies.IsAuthorCheck(waiver.Check) || policies.IsArtifactCheck(waiver.Check) || policies.IsUsageCheck(waiver.Check) ||
+			policies.IsPackageCheck(waiver.Check)
 		return i >= 0 && !p.isInView(checks[i]) || i < 0 && isOptional
 	})
 }

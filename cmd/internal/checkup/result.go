@@ -51,6 +51,8 @@ type Result struct {
 	// SlowStarts holds the start time of each server that was slow, by its name.
 	SlowStarts map[string]time.Duration
 
+	// isServing is true for a verdict that a proxy, a gateway or a hook goes by.
+	isServing bool
 	// These are what Clients was worked out from.
 	loaded      []loading.Server
 	preferences func(client string) discover.Preferences
@@ -127,7 +129,7 @@ func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) er
 		engine.AddDesign(inventory)
 	}
 	found, err := r.evaluateByProject(ctx, isChosen)
-	r.Outcomes, r.Fault = found.Outcomes, errors.Join(r.Fault, err)
+	r.Outcomes, r.Fault = slices.DeleteFunc(found.Outcomes, r.isIdle), errors.Join(r.Fault, err)
 
 	checks, waiverOf := map[string]*engine.Check{}, r.Settings.WaiversOn(inventory, r.Askers)
 	for i, outcome := range r.Outcomes {
@@ -199,7 +201,7 @@ func (r *Result) markNew(known map[string]bool) {
 func (r *Result) IsMissed(outcome engine.Outcome) bool {
 	isDue := outcome.JudgesCalls() == (r.Inventory.Call != nil) && outcome.JudgesResults() == (r.Inventory.Result != nil)
 	switch {
-	case outcome.Status != engine.NotRun || !isDue || r.ReportOnly[outcome.ID]:
+	case outcome.Status != engine.NotRun || !isDue || r.ReportOnly[outcome.ID] || r.hasNoPackageFor(outcome.Check):
 	// A run on servers alone has no artifact to judge. An inventory from elsewhere may just have left them out.
 	case outcome.NeedsArtifacts() && !slices.Contains(r.Inventory.Facts, sdk.FactArtifacts) && !r.options.JudgesExported:
 	default:

@@ -160,7 +160,7 @@ func (s *Setup) Run(ctx context.Context) (*Result, error) {
 
 // Replay judges an inventory that an earlier run has measured.
 func (s *Setup) Replay(ctx context.Context, inventory *sdk.Inventory) (r *Result, err error) {
-	r = &Result{Policy: s.Policy, Inventory: inventory}
+	r, s.hasPackages = &Result{Policy: s.Policy, Inventory: inventory}, slices.Contains(inventory.Facts, sdk.FactReleases)
 	if r.Pricing, err = s.options.Prices.Load(ctx, s.out); cmp.Or(err, s.Load(ctx)) != nil {
 		return nil, cmp.Or(err, s.loadErr)
 	}

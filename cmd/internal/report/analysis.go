@@ -39,6 +39,7 @@ type Subject struct {
 	ReportedName string   `json:"reported_name,omitempty"`
 	Version      string   `json:"version,omitempty"`
 	Warnings     []string `json:"warnings,omitempty"`
+	packageJSON
 }
 
 // Headline is what the heaviest phase sends with each request.
@@ -81,7 +82,7 @@ type PhaseTax struct {
 // NewAnalysis takes a result on one server that was measured and graded. The costs are those of the headline.
 func NewAnalysis(r *checkup.Result, subject Subject, fingerprint string) *Analysis {
 	server := r.Inventory.Servers[0]
-	subject.Name, subject.Warnings = server.Name, warningsOf(server)
+	subject.Name, subject.Warnings, subject.packageJSON = server.Name, warningsOf(server), packageOf(r, server)
 	a := &Analysis{
 		SchemaVersion: SchemaVersion, Server: subject, Fingerprint: fingerprint, Grade: *r.Grade, Fixes: listOf(r.Grade.Fixes),
 		Tools: []ToolTax{}, Injectors: injectorsOf(server), Merges: advisedMerges(r), Results: server.Results, Probe: server.Probe,

@@ -85,6 +85,7 @@ func (a *Analysis) document(r *checkup.Result) *formats.Document {
 	d.Sections[0].Add(formats.Paragraph(2, 0, load+method))
 	explainGrade(d, len(r.Grade.CappedBy) > len(a.Grade.CappedBy))
 	addWarning(d, a.Server.Warnings...)
+	addPackages(d)
 	addDimensions(d)
 	a.addFixes(d)
 	addProbe(d, a.Probe)

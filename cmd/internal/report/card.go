@@ -26,6 +26,7 @@ type Card struct {
 	Grade         *grade.Grade         `json:"grade,omitempty"`
 	Tools         []cardTool           `json:"tools,omitzero"`
 	Unknown       []sdk.Gap            `json:"unknown,omitzero"`
+	packageJSON
 	judgement
 }
 
@@ -68,6 +69,7 @@ func NewCard(r *checkup.Result, layers []string) *Card {
 		SchemaVersion: SchemaVersion, ServerName: server.Name, ToolCount: len(server.Tools), Layers: map[string]cardLayer{},
 		Score: r.Grade.Score, Letter: r.Grade.Letter, Band: r.Grade.Band(layers), Grade: r.Grade,
 		Tools: []cardTool{}, Unknown: listOf(cmp.Or(server.Code, &sdk.Code{}).Gaps), judgement: judgementOf(r),
+		packageJSON: packageOf(r, server),
 	}
 	if c.Letter == nil && r.Grade.Withheld == "" {
 		c.Letter = new(c.Band.Letter())
@@ -128,6 +130,7 @@ func (c *Card) document(r *checkup.Result, layers []string) *formats.Document {
 	if c.Band < grade.Orange && r.Verdict.String() == "fail" {
 		addWarning(d, "The card is "+c.Band.String()+", but a gate of the settings fails: "+r.Verdict.Reasons()[0])
 	}
+	addPackages(d)
 	table := d.Section(formats.Head, "Layers", "").Table(names("LAYER", 0), names("BAND", 0), untitled)
 	for _, name := range layers {
 		layer := c.Layers[name]

@@ -127,7 +127,8 @@ type serverJSON struct {
 	Untrimmed *sdk.Tokens `json:"untrimmed_totals,omitempty"`
 	Exact     []sdk.Exact `json:"exact,omitempty"`
 	Review    *sdk.Review `json:"review,omitempty"`
-	Tools     []toolJSON  `json:"tools,omitzero"`
+	packageJSON
+	Tools []toolJSON `json:"tools,omitzero"`
 }
 
 type toolJSON struct {
@@ -142,7 +143,7 @@ func serverOf(r *checkup.Result, original sdk.Server) serverJSON {
 	row := serverJSON{
 		Name: server.Name, Transport: server.Transport, Clients: server.Clients, Source: server.Config.File, Line: server.Config.Line,
 		Status: server.Status, Error: server.Error, Warnings: append(slowStart(r, server), warningsOf(server)...),
-		Protocol: server.Protocol, Totals: server.Tokens, Exact: server.Exact, Review: server.Review,
+		Protocol: server.Protocol, Totals: server.Tokens, Exact: server.Exact, Review: server.Review, packageJSON: packageOf(r, original),
 	}
 	if server.ServedTokens != nil {
 		row.Untrimmed = original.Tokens

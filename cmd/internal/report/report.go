@@ -139,7 +139,7 @@ func addChecks(d *formats.Document, idleWaivers []string, notes ...string) *form
 			others = append(others, outcome)
 		}
 	}
-	notes = lists.Filter(notes, func(note string) bool { return note != "" })
+	notes = lists.Filter(append(notes, uncomparedNote(&d.Result)), func(note string) bool { return note != "" })
 	d.Footer = append(d.Footer, notes...)
 	s.Note(strings.Join(append(formats.CheckNotes(others), notes...), " · "))
 	return s

@@ -66,6 +66,7 @@ func scanDocument(r *checkup.Result, actions []advice.Action) *formats.Document 
 	} else if isOneRequest {
 		addContextTax(d)
 	}
+	addPackages(d)
 	addOpening(d, actions)
 	servers := addServers(d)
 	if foundNothing(r) {
@@ -260,14 +261,20 @@ func addHeaviestTools(d *formats.Document) {
 }
 
 // weighDocument has nothing for the terminal if the server was not measured, since the verdict says why.
+// Of a package, much is known all the same.
 func weighDocument(r *checkup.Result) *formats.Document {
 	server := r.Served()[0]
 	d := newDocument(r, "weigh", server.Name, human.Counted(len(server.Tools), "tool"))
 	head := d.Sections[0]
-	addContextTax(d)
+	if server.Status == sdk.StatusOK || len(server.Releases) == 0 {
+		addContextTax(d)
+	}
+	addPackages(d)
 	d.Warnings, d.Weights.Parts = warningsOf(server), []string{"OpenAI", "Gemini"}
 	if addFindings(d); server.Status != sdk.StatusOK {
-		d.Subtitle, d.Sections = "not measured", nil
+		if d.Subtitle, head.Remark = "not measured", "not measured"; len(server.Releases) == 0 {
+			d.Sections = nil
+		}
 		return d
 	}
 	for i, tool := range server.Tools {

@@ -38,12 +38,12 @@ type screen struct {
 	// remedies are those that the findings show.
 	remedies []string
 
-	high, failing, lesser                                    causes
-	costs, heaviest, verdict, reasons, stepsHeading, missing *slot
-	drift, asides, servers, artifacts, tools, checks         *slot
-	heavyArtifacts, searched, apply, more                    *slot
-	steps, hows                                              []*slot
-	showsServers, showsArtifacts, showsAsides                bool
+	high, failing, lesser                                                 causes
+	costs, heaviest, verdict, reasons, stepsHeading, missing              *slot
+	drift, asides, servers, artifacts, tools, checks                      *slot
+	heavyArtifacts, searched, apply, more, packages, lookedUp, uncompared *slot
+	steps, hows                                                           []*slot
+	showsServers, showsArtifacts, showsAsides                             bool
 }
 
 // firstScreen fills rows by priority. With listsPaths, it says where it has looked if it found nothing.
@@ -75,6 +75,7 @@ func firstScreen(r *checkup.Result, actions []advice.Action, style Style, rows i
 // layOut gives everything its place, from top to bottom, and the headings their lines.
 func (s *screen) layOut() {
 	s.paragraph().slot().lines = s.heading(scanTitle, subtitleOf(&s.Result))
+	s.packages = s.paragraph().slot()
 	p := s.paragraph()
 	s.cost = s.costForms()
 	p.slot().lines = s.cost.heading
@@ -96,7 +97,7 @@ func (s *screen) layOut() {
 		p.slot().lines = s.heading("Not checked", "")
 	}
 	s.missing = p.slot()
-	for _, place := range []**slot{&s.drift, &s.servers, &s.artifacts, &s.heavyArtifacts, &s.tools} {
+	for _, place := range []**slot{&s.drift, &s.uncompared, &s.servers, &s.lookedUp, &s.artifacts, &s.heavyArtifacts, &s.tools} {
 		*place = s.paragraph().slot()
 	}
 	p = s.paragraph()
@@ -119,6 +120,11 @@ func (s *screen) addEssentials() {
 	s.failing.pack(1)
 	s.addSteps(1, 1)
 	s.high.pack(screenRows)
+	s.try(s.packages, s.drawPackages(0))
+	s.try(s.packages, s.drawPackages(1))
+	if note := uncomparedNote(&s.Result); note != "" {
+		s.try(s.uncompared, s.within(2, formats.Paragraph(0, 2, yellow(formats.Capitalized(note)))))
+	}
 	s.grow(s.costs, screenRows, s.cost.tight)
 	s.addSteps(formats.UsualSteps, 1)
 	s.high.unpack(screenRows)
@@ -131,6 +137,7 @@ func (s *screen) addLists() {
 	s.space()
 	s.addSteps(formats.UsualSteps, 2)
 	s.failing.unpack(2 * listRows)
+	s.try(s.packages, s.drawPackages(2))
 	s.grow(s.missing, min(listRows, len(gapBlocks(s.gaps))), s.drawGaps)
 	s.grow(s.reasons, listRows/2, s.drawReasons)
 	for _, form := range s.cost.usual {
@@ -165,6 +172,9 @@ func (s *screen) addDetails() (remedies []string) {
 }
 
 func (s *screen) addExtras() {
+	if sections := s.sectionsOf(addConfiguredPackages); sections != nil {
+		s.try(s.lookedUp, s.section(sections[0]))
+	}
 	if sections := s.sectionsOf(addArtifacts); sections != nil {
 		s.showsArtifacts = s.try(s.artifacts, s.heading(sections[0].Title, sections[0].Remark), s.draw(sections[0].Blocks[0]))
 		weighty := len(lists.Filter(s.Inventory.Artifacts, func(a sdk.Artifact) bool { return a.Tokens.EveryTurn+a.Tokens.OnDemand > 0 }))

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
@@ -38,6 +39,15 @@ func gapsOf(r *checkup.Result) (gaps []gap) {
 		} else if review := server.Review; review != nil && review.Failed > 0 {
 			gaps = append(gaps, gap{"server", server.Name, "not judged in full", "some texts got no verdict from " + review.Model, ""})
 		}
+	}
+	for _, group := range lists.GroupBy(r.PackageGaps(), func(gap checkup.PackageGap) string { return gap.Server }) {
+		var causes []string
+		for _, unknown := range slices.SortedStableFunc(slices.Values(group), func(a, b checkup.PackageGap) int {
+			return b.Severity.Rank() - a.Severity.Rank()
+		}) {
+			causes = append(causes, unknown.Why)
+		}
+		gaps = append(gaps, gap{"package", group[0].Server, "not known in full", strings.Join(causes, "\n"), ""})
 	}
 	for _, artifact := range r.Inventory.Artifacts {
 		if problems := formats.Unchecked(artifact); problems != nil {

@@ -53,9 +53,14 @@ func Unmet(needs, facts []string) string {
 
 // NeedsFact reports whether a need lies within an optional fact of servers.
 func NeedsFact(needs []string, fact string) bool {
+	return slices.ContainsFunc(optionalParts[fact], func(field string) bool { return NeedsPart(needs, field) })
+}
+
+// NeedsPart reports whether a need lies within a field of servers.
+func NeedsPart(needs []string, field string) bool {
 	for _, need := range needs {
 		for _, path := range Paths(need) {
-			if slices.ContainsFunc(optionalParts[fact], func(field string) bool { return strings.HasPrefix(strings.Join(path, ".")+".", "servers."+field+".") }) {
+			if strings.HasPrefix(strings.Join(path, ".")+".", "servers."+field+".") {
 				return true
 			}
 		}

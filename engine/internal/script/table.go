@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mcp-checkup/mcp-checkup/policies"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // table is policies/programs.yaml, which describes the format.
@@ -139,6 +140,14 @@ func LanguageOf(interpreter string) string {
 	}
 	return ""
 }
+
+// KindOfPath returns its kind in the table, or "".
+func KindOfPath(path string) string {
+	return (&reader{table: known(), kinds: map[string]string{}}).kindOf(path)
+}
+
+// DescribeHost says what the table knows of a name or an address.
+func DescribeHost(name string) sdk.StepHost { return (&reader{table: known()}).host(name) }
 
 // IsKnown reports whether the table says anything about a program.
 func IsKnown(name string) bool { return known().byName[name] != nil }

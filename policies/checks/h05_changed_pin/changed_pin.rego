@@ -33,7 +33,7 @@ findings contains object.union_n([object.filter(change, {"tool"}), finding, own_
 	finding := {
 		"server": server.name,
 		"pointer": fields[0].pointer,
-		"summary": sprintf(wording(change.kind), [concat(", ", [field.field | some field in fields])]),
+		"summary": sprintf(wording(change), [concat(", ", [field.field | some field in fields])]),
 		"evidence": concat("\n", [difference(field) | some field in fields]),
 	}
 }
@@ -77,8 +77,13 @@ artifact_summary(artifact, change) := sprintf("%s added since the baseline", [ar
 
 shown_diff(change) := object.get(change, "diff", object.get(change, "no_diff", ""))
 
-wording(kind) := "what is launched has changed since the baseline: %s" if {
-	kind == "launch_changed"
+wording(change) := "what is launched has changed since the baseline: %s" if {
+	change.kind == "launch_changed"
+} else := "its package has the pinned version, but other content: the %s has changed" if {
+	change.kind == "release_changed"
+	change.fields[0].field == "digest"
+} else := "the %s of its package has changed since the baseline" if {
+	change.kind == "release_changed"
 } else := "%s changed since the baseline"
 
 tool_summaries := {

@@ -8,6 +8,13 @@ test_changed_field_is_named_and_quoted if {
 	finding.evidence == "/p was: (nothing)\nnow: new"
 }
 
+test_other_content_under_the_same_version if {
+	[finding.summary | some finding in findings(changing("release_changed", ["digest"]))] == [concat("", [
+		"its package has the pinned version, ",
+		"but other content: the digest has changed",
+	])]
+}
+
 test_ignored_field if count(findings(changing("tool_changed", ["title"]))) == 0
 
 test_changes_without_fields if {

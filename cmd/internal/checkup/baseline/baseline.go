@@ -39,6 +39,7 @@ type File struct {
 type Server struct {
 	Instructions   *Instructions   `json:"instructions,omitempty"`
 	Launch         *Launch         `json:"launch,omitempty"`
+	Releases       []Release       `json:"releases,omitempty"`
 	Tools          map[string]Tool `json:"tools"`
 	TotalAnthropic int             `json:"total_anthropic"`
 }
@@ -127,6 +128,7 @@ func Pin(server sdk.Server) Server {
 	pins := Server{
 		Instructions:   &Instructions{server.InstructionsHash, server.Instructions},
 		Launch:         launchOf(server.Config),
+		Releases:       releasesOf(server),
 		Tools:          map[string]Tool{},
 		TotalAnthropic: server.Tokens.Anthropic,
 	}

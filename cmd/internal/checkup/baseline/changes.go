@@ -12,6 +12,7 @@ const (
 	toolChanged         = "tool_changed"
 	instructionsChanged = "instructions_changed"
 	launchChanged       = "launch_changed"
+	releaseChanged      = "release_changed"
 )
 
 var pinnedFields = []string{"description", "title", "input_schema", "output_schema", "annotations"}
@@ -22,6 +23,7 @@ func changes(before, after Server) []sdk.Change {
 	if fields := after.Launch.differencesFrom(before.Launch); fields != nil {
 		found = append(found, sdk.Change{Kind: launchChanged, Fields: fields})
 	}
+	found = append(found, releaseChanges(before.Releases, after.Releases)...)
 	if after.Tools == nil { // it was not measured
 		return found
 	}
@@ -66,7 +68,7 @@ func changedFields(was, now Tool) []sdk.FieldChange {
 // wholeFields returns every value that differs, in full. Of a new tool that is its description.
 func wholeFields(was, now Server, change sdk.Change) (fields []sdk.FieldChange) {
 	switch change.Kind {
-	case launchChanged:
+	case launchChanged, releaseChanged:
 		return change.Fields
 	case instructionsChanged:
 		return jsondiff.Append(nil, "/instructions", was.Instructions.Text, now.Instructions.Text)

@@ -97,7 +97,7 @@ func compare(server *sdk.Server, pins []pinnedIn) (drift []Drift) {
 	if pins == nil {
 		return nil
 	}
-	now, all, told := Server{Launch: launchOf(server.Config)}, []sdk.Change{}, map[string]bool{}
+	now, all, told := Server{Launch: launchOf(server.Config), Releases: releasesOf(*server)}, []sdk.Change{}, map[string]bool{}
 	if server.Status == sdk.StatusOK {
 		now = Pin(*server)
 	} else {
@@ -105,14 +105,16 @@ func compare(server *sdk.Server, pins []pinnedIn) (drift []Drift) {
 		drift = []Drift{{Kind: serverNotMeasured, Server: server.Name, Summary: summary}}
 	}
 	var differsFrom []sdk.BaselineFile
+	var unsure []string
 	for i, pin := range pins {
 		was, now := pin.Server, now.inPinnedOrder(pin.Server)
 		found := changes(was, now)
+		unsure = append(unsure, uncompared(was.Releases, now.Releases)...)
 		if len(found) > 0 {
 			differsFrom = append(differsFrom, pin.baseline)
 		}
 		found = slices.DeleteFunc(found, func(change sdk.Change) bool {
-			key := change.Kind + change.Tool + fieldNames(change.Fields)
+			key := change.Kind + change.Tool + change.Name + fieldNames(change.Fields)
 			defer func() { told[key] = true }()
 			return told[key]
 		})
@@ -122,7 +124,7 @@ func compare(server *sdk.Server, pins []pinnedIn) (drift []Drift) {
 		drift = append(drift, sinceBaseline.describe(server.Name, was, now, found)...)
 	}
 	if server.Status == sdk.StatusOK || len(all) > 0 {
-		server.Baseline = &sdk.Baseline{Changes: all, DiffersFrom: differsFrom}
+		server.Baseline = &sdk.Baseline{Changes: all, DiffersFrom: differsFrom, Uncompared: slices.Compact(slices.Sorted(slices.Values(unsure)))}
 	}
 	return drift
 }
@@ -227,7 +229,9 @@ func (f *File) Update(servers []sdk.Server, keeps func(name string) bool) {
 		key, wasPinned := keys[server.Name]
 		switch {
 		case server.Status == sdk.StatusOK && wasPinned && keeps(key):
-			f.Servers[key] = Pin(server)
+			f.Servers[key] = pinAgain(server, earlier[key])
+		case server.Status == sdk.StatusOK && wasPinned:
+			f.Servers[server.Name] = pinAgain(server, earlier[key])
 		case server.Status == sdk.StatusOK:
 			f.Servers[server.Name] = Pin(server)
 		case wasPinned:

@@ -105,6 +105,8 @@ func (w wording) describe(name string, was, now Server, changes []sdk.Change) []
 			summary += " " + w.changed + fieldNames(change.Fields)
 		case launchChanged:
 			summary = fmt.Sprintf("launch of '%s' changed%s", name, fieldNames(change.Fields))
+		case releaseChanged:
+			summary = fmt.Sprintf("package '%s' of '%s' changed%s", change.Name, name, fieldNames(change.Fields))
 		case instructionsChanged:
 			summary = fmt.Sprintf("instructions of '%s' changed", name)
 		}

@@ -144,3 +144,10 @@ func (g *Grade) markUnchecked(outcomes []engine.Outcome) {
 		}
 	}
 }
+
+// MarkIncomplete keeps a layer from being green, and says why the server may be worse than its grade.
+func (g *Grade) MarkIncomplete(layer, reason string) {
+	marked := g.Layers[layer]
+	marked.Band, marked.Incomplete = max(marked.Band, Yellow), true
+	g.Layers[layer], g.Incomplete = marked, append(g.Incomplete, reason)
+}

@@ -174,7 +174,15 @@ func (b *BOM) addServer(server sdk.Server) *bomPart {
 		part.lacks("launcher not understood: " + config.Launcher.WhyNot)
 	}
 	part.mayNeedMore = part.mayNeedMore || !config.Launcher.Understood || len(config.Programs) > 0 || len(packages) == 0
+	for _, release := range server.Releases {
+		if needed := b.addRelease(release); needed != nil {
+			part.needs[needed.Ref] = true
+		}
+	}
 	for _, p := range packages {
+		if slices.ContainsFunc(server.Releases, func(r sdk.Release) bool { return r.Ecosystem == p.Ecosystem && r.Name == p.Name }) {
+			continue
+		}
 		if needed := b.addPackage(p); needed != nil {
 			part.needs[needed.Ref] = true
 		}

@@ -109,7 +109,6 @@ func (s *Shared) cyclonedx() ([]byte, error) {
 	}
 	d.Metadata.Tools.Components = []cdxEntry{{Type: "application", Name: "mcp-checkup", Version: version.String()}}
 	b.describeRun(s)
-	// A package's own dependencies are not looked up.
 	incomplete, unknown := cdxComposition{Aggregate: "incomplete"}, cdxComposition{Aggregate: "unknown"}
 	for _, part := range b.sorted() {
 		switch entry := part.entry(); {

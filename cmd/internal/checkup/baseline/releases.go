@@ -1,0 +1,87 @@
+package baseline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+// Release pins the code of a package. Only a server whose packages were looked up has any.
+type Release struct {
+	Digest    string `json:"digest,omitempty"`
+	Ecosystem string `json:"ecosystem"`
+	Name      string `json:"name"`
+	Version   string `json:"version"`
+}
+
+// releasesOf leaves out those of which nothing was found out.
+func releasesOf(server sdk.Server) (releases []Release) {
+	for _, release := range server.Releases {
+		if release.Version+release.Digest != "" {
+			releases = append(releases, Release{release.Digest, release.Ecosystem, release.Name, release.Version})
+		}
+	}
+	return releases
+}
+
+// among finds the same package, and prefers the same version.
+func (r Release) among(releases []Release) (found Release, isThere bool) {
+	for _, other := range releases {
+		if other.Ecosystem == r.Ecosystem && other.Name == r.Name && (!isThere || other.Version == r.Version) {
+			found, isThere = other, true
+		}
+	}
+	return found, isThere
+}
+
+// hasDigestLike is false if either has none, or they come from different algorithms.
+func (r Release) hasDigestLike(other Release) bool {
+	algorithm, _, _ := strings.Cut(r.Digest, ":")
+	return algorithm != "" && strings.HasPrefix(other.Digest, algorithm+":")
+}
+
+func releaseChanges(before, after []Release) (found []sdk.Change) {
+	for _, was := range before {
+		field := sdk.FieldChange{Pointer: "/releases"}
+		switch now, isThere := was.among(after); {
+		case isThere && now.Version != was.Version:
+			field.Field, field.Before, field.After = "version", was.Version, now.Version
+		case isThere && was.hasDigestLike(now) && now.Digest != was.Digest:
+			field.Field, field.Before, field.After = "digest", was.Digest, now.Digest
+		default:
+			continue
+		}
+		found = append(found, sdk.Change{Kind: releaseChanged, Name: was.Name, Fields: []sdk.FieldChange{field}})
+	}
+	return found
+}
+
+// uncompared names the packages whose pinned digest this run could not hold against anything.
+func uncompared(before, after []Release) (names []string) {
+	for _, was := range before {
+		if now, isThere := was.among(after); was.Digest != "" && (!isThere || now.Version == was.Version && !was.hasDigestLike(now)) {
+			names = append(names, was.Name)
+		}
+	}
+	return names
+}
+
+// pinAgain keeps what a run that has not looked a package up cannot know, as long as the server is launched in the same way.
+func pinAgain(server sdk.Server, earlier Server) Server {
+	pins := Pin(server)
+	isSameLaunch := pins.Launch.differencesFrom(earlier.Launch) == nil
+	for _, was := range earlier.Releases {
+		switch now, isThere := was.among(pins.Releases); {
+		case !isThere && isSameLaunch && was.isRunBy(server.Config):
+			pins.Releases = append(pins.Releases, was)
+		case isThere && now.Version == was.Version && now.Digest == "":
+			pins.Releases[slices.Index(pins.Releases, now)] = was
+		}
+	}
+	return pins
+}
+
+func (r Release) isRunBy(config sdk.Config) bool {
+	return slices.ContainsFunc(config.Packages, func(p sdk.Package) bool { return p.Ecosystem == r.Ecosystem && p.Name == r.Name })
+}
