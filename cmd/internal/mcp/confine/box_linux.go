@@ -18,13 +18,13 @@ import (
 const (
 	initArgument = "__confine"
 	// idForRoot is who root is inside, so that no program there gets capabilities by being started.
-	idForRoot     = 1000
-	longestSetup  = 30 * time.Second
-	longestGoodby = time.Second
+	idForRoot      = 1000
+	longestSetup   = 30 * time.Second
+	longestGoodbye = time.Second
 )
 
-// namespaces is the parent's end of a box. The other end is this program, started again as the first process of new namespaces.
-type namespaces struct {
+// linuxBox is the parent's end of a box. The other end is this program, started again as the init of the box.
+type linuxBox struct {
 	cmd      *exec.Cmd
 	plan     *plan
 	init     channel
@@ -39,17 +39,17 @@ type namespaces struct {
 
 func probe() (Means, error) {
 	cmd := &exec.Cmd{Dir: "/"}
-	n, err := newNamespaces(cmd, Box{Tell: func(sdk.Act) {}})
+	b, err := newLinuxBox(cmd, Box{Tell: func(sdk.Act) {}})
 	if err != nil {
 		return Means{}, err
 	}
-	defer n.close()
+	defer b.close()
 	if err = cmd.Start(); err != nil {
 		return Means{}, refusal(err.Error())
 	}
-	err = n.started()
-	_, _ = cmd.Process.Kill(), cmd.Wait()
-	return n.means, err
+	err = b.started()
+	_ = cmd.Wait()
+	return b.means, err
 }
 
 func refusal(cause string) error {
@@ -67,9 +67,9 @@ func refusal(cause string) error {
 	return fmt.Errorf("this system refuses the sandbox (%s); %s", cause, cure)
 }
 
-func enclose(cmd *exec.Cmd, box Box) (enclosure, error) { return newNamespaces(cmd, box) }
+func enclose(cmd *exec.Cmd, box Box) (enclosure, error) { return newLinuxBox(cmd, box) }
 
-func newNamespaces(cmd *exec.Cmd, box Box) (*namespaces, error) {
+func newLinuxBox(cmd *exec.Cmd, box Box) (*linuxBox, error) {
 	if auditArchitecture == 0 {
 		return nil, errors.New("this processor has no sandbox; use Linux on amd64 or arm64")
 	}
@@ -77,28 +77,38 @@ func newNamespaces(cmd *exec.Cmd, box Box) (*namespaces, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &namespaces{cmd: cmd, plan: p, outcome: make(chan error, 1), heard: make(chan struct{})}
-	if n.decoys, err = watchDecoys(box); err != nil {
+	b := &linuxBox{cmd: cmd, plan: p, outcome: make(chan error, 1), heard: make(chan struct{})}
+	if b.decoys, err = watchDecoys(box); err != nil {
+		p.removeBareFolder()
 		return nil, err
 	}
 	ours, theirs, err := socketPair()
 	if err != nil {
-		n.decoys.stop()
+		b.decoys.stop()
+		p.removeBareFolder()
 		return nil, err
 	}
-	n.init, n.initEnds = newChannel(ours), []*os.File{theirs}
-	go n.listen()
-	var link *os.File
-	if n.network, link, err = openNetwork(&box); err != nil {
-		n.close()
-		return nil, err
-	}
-	n.initEnds = append(n.initEnds, link)
+	b.init, b.initEnds = newChannel(ours), []*os.File{theirs}
+	go b.listen()
 
 	// The init gets no variable and no argument of the program's: they could steer its loader or its runtime.
 	cmd.Path, cmd.Args, cmd.Env, cmd.Dir = "/proc/self/exe", []string{"mcp-checkup", initArgument}, []string{}, "/"
-	cmd.ExtraFiles = n.initEnds
-	cmd.SysProcAttr = &syscall.SysProcAttr{
+	// A bare box's init must outlive us, to end the others.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if !p.isBare() {
+		var link *os.File
+		if b.network, link, err = openNetwork(&box); err != nil {
+			b.close()
+			return nil, err
+		}
+		b.initEnds, cmd.SysProcAttr = append(b.initEnds, link), namespaceAttributes()
+	}
+	cmd.ExtraFiles = b.initEnds
+	return b, nil
+}
+
+func namespaceAttributes() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{
 		Setsid: true, Pdeathsig: syscall.SIGKILL,
 		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
 		UidMappings: []syscall.SysProcIDMap{{ContainerID: cmp.Or(os.Geteuid(), idForRoot), HostID: os.Geteuid(), Size: 1}},
@@ -108,7 +118,6 @@ func newNamespaces(cmd *exec.Cmd, box Box) (*namespaces, error) {
 			unix.CAP_NET_ADMIN, unix.CAP_NET_RAW, unix.CAP_NET_BIND_SERVICE,
 		},
 	}
-	return n, nil
 }
 
 func socketPair() (ours, theirs *os.File, err error) {
@@ -119,55 +128,59 @@ func socketPair() (ours, theirs *os.File, err error) {
 	return os.NewFile(uintptr(ends[0]), "sandbox"), os.NewFile(uintptr(ends[1]), "parent"), nil
 }
 
-func (n *namespaces) listen() {
-	defer close(n.heard)
-	defer close(n.outcome)
+func (b *linuxBox) listen() {
+	defer close(b.heard)
+	defer close(b.outcome)
 	for {
-		switch words, ok := n.init.receive(); {
+		switch words, ok := b.init.receive(); {
 		case !ok || len(words) < 2:
 			return
 		case words[0] == sayRunning:
-			n.means = Means{Name: words[1], Unwatched: words[2:]}
-			n.outcome <- nil
+			b.means = Means{Name: words[1], Unwatched: words[2:]}
+			b.outcome <- nil
 		case words[0] == sayFailed:
-			n.outcome <- errors.New(words[1])
+			b.outcome <- errors.New(words[1])
 		case words[0] == sayRefused:
-			n.outcome <- refusal(words[1])
-		case words[0] == sayAct && len(words) == 4 && n.plan.Tell != nil:
-			n.plan.Tell(sdk.Act{Kind: words[1], Subject: words[2], Detail: words[3]})
+			b.outcome <- refusal(words[1])
+		case words[0] == sayAct && len(words) == 4 && b.plan.Tell != nil:
+			b.plan.Tell(sdk.Act{Kind: words[1], Subject: words[2], Detail: words[3]})
 		}
 	}
 }
 
-func (n *namespaces) closeInitEnds() {
-	for _, end := range n.initEnds {
+func (b *linuxBox) closeInitEnds() {
+	for _, end := range b.initEnds {
 		_ = end.Close()
 	}
 }
 
-func (n *namespaces) started() error {
-	n.closeInitEnds()
-	late := time.AfterFunc(longestSetup, func() { _ = n.cmd.Process.Kill() })
+func (b *linuxBox) started() error {
+	b.closeInitEnds()
+	late := time.AfterFunc(longestSetup, func() { _ = b.cmd.Process.Kill() })
 	defer late.Stop()
-	n.plan.sendTo(n.init)
-	err, answered := <-n.outcome
+	b.plan.sendTo(b.init)
+	err, answered := <-b.outcome
 	if !answered {
 		return refusal("its first process ended without a word")
 	}
 	return err
 }
 
-func (n *namespaces) terminate() { n.init.send(sayTerminate) }
+func (b *linuxBox) terminate() { b.init.send(sayTerminate) }
 
-func (n *namespaces) close() {
-	n.closeInitEnds()
+func (b *linuxBox) close() {
+	b.closeInitEnds()
 	select {
-	case <-n.heard:
-	case <-time.After(longestGoodby):
+	case <-b.heard:
+	case <-time.After(longestGoodbye):
 	}
-	_ = n.init.file.Close()
-	if n.network != nil {
-		n.network.close()
+	_ = b.init.file.Close()
+	if b.plan.isBare() && b.cmd.Process != nil {
+		_ = unix.Kill(-b.cmd.Process.Pid, unix.SIGKILL)
 	}
-	n.decoys.stop()
+	b.plan.removeBareFolder()
+	if b.network != nil {
+		b.network.close()
+	}
+	b.decoys.stop()
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -36,6 +37,11 @@ func needSandbox(t *testing.T) confine.Means {
 		t.Skip(err)
 	}
 	return means
+}
+
+func isBare() bool {
+	means, _ := confine.Available()
+	return strings.Contains(means.Name, "no namespaces")
 }
 
 // folderWith makes files in a new folder. That lies outside /tmp if it can, since a box has a /tmp of its own.
@@ -118,41 +124,68 @@ func try(t *testing.T, box confine.Box, dir string, steps ...string) *boxed {
 	return b
 }
 
-func TestOnlyTheNamedFilesAreReached(t *testing.T) {
+func TestBoxOnlyTheNamedFilesAreReached(t *testing.T) {
 	needSandbox(t)
-	at := folderWith(t, "secret", "single", "read/file", "write/file", "write/.git/hooks/file", "real/file", "read/open/file")
+	at := folderWith(t, "secret", "single", "read/file", "write/file", "real/file", "read/open/file")
 	must(t, os.Symlink("real", at+"/linked"))
 	must(t, os.Symlink("../secret", at+"/read/out"))
 	box := confine.Box{
-		Read:  []string{at + "/read", at + "/single", at + "/write/.git/hooks", at + "/linked"},
+		Read:  []string{at + "/read", at + "/single", at + "/linked"},
 		Write: []string{at + "/write", at + "/read/open"},
 	}
 	try(t, box, at,
 		"read read/file", "read single", "read linked/file", "read real/file", "write write/new", "write read/open/new", "write /dev/null",
-		"mkdir write/folder", "rename write/new write/folder/new", "read write/.git/hooks/file", "write write/.git/other",
+		"mkdir write/folder", "rename write/new write/folder/new", "fchmod write/file", "chmod write/folder", "touch write/file",
+		"!fchmod read/file", "!touch read/file", "!touch secret", "!xattr read/file", "symlink ../secret write/out", "!chmod write/out",
 		"!read secret", "!read read/out", "!read read/../secret", "!read /proc/self/root"+at+"/secret", "!read /proc/1/root"+at+"/secret",
 		"!write read/file", "!write single", "!write new", "!remove read/file", "!chmod read/file", "!chmod secret", "!link read/file write/l",
-		"!write write/.git/hooks/file", "!rename write/.git write/moved", "!rename write/.git/hooks write/.git/moved",
-		"!setuid write/file", "!read /etc/shadow", "!list /run", "!list /home", "!open /etc/passwd", "!open /dev/tty")
-	if _, err := os.Stat(at + "/write/folder/new"); err != nil {
-		t.Error(err)
+		"!setuid write/file", "!read /etc/shadow", "!list /run", "!list /home", "!open /etc/passwd", "!open /dev/tty",
+		"!control secret")
+	if info, err := os.Stat(at + "/write/file"); err != nil || info.Mode() != 0o640 || info.ModTime().Unix() != 1e9 {
+		t.Errorf("got %v, %v", info, err)
 	}
 }
 
-func TestTheProgramHasNoPowers(t *testing.T) {
+func TestBoxAReadInsideAWriteStaysAsItIs(t *testing.T) {
+	needSandbox(t)
+	at := folderWith(t, ".git/hooks/file")
+	box := confine.Box{Read: []string{at + "/.git/hooks"}, Write: []string{at}}
+	if !isBare() {
+		try(t, box, at, "read .git/hooks/file", "write .git/other", "!write .git/hooks/file", "!rename .git moved", "!rename .git/hooks .git/a")
+		return
+	}
+	for _, box := range []confine.Box{box, {Hosts: []string{"allowed.test"}}} {
+		if _, err := launch.Start(launch.Command{Program: "/bin/true", Box: &box}); !strings.Contains(fmt.Sprint(err), "needs namespaces") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestBoxTemporaryFilesAreNotKept(t *testing.T) {
+	needSandbox(t)
+	paths := strings.Fields(startIn(t, confine.Box{}, "", "sh", "-c", `mktemp; mktemp -p "$HOME"; mkdir -p ~/a/b; chmod 0 ~/a`).output())
+	if len(paths) != 2 || errorOf(os.Stat(paths[0])) == nil || errorOf(os.Stat(filepath.Dir(paths[1]))) == nil {
+		t.Errorf("got %q", paths)
+	}
+}
+
+func TestBoxTheProgramHasNoPowers(t *testing.T) {
 	needSandbox(t)
 	leaked, err := unix.FcntlInt(os.Stderr.Fd(), unix.F_DUPFD, 700)
 	must(t, err)
 	defer unix.Close(leaked)
 	steps := []string{
-		"!nest", "!keyring", "!ptrace 1", "!read /proc/1/environ", "!open /proc/1/mem", "!list /proc/1/fd", "!open /proc/sys/kernel/domainname",
-		fmt.Sprint("!socket ", unix.AF_VSOCK), fmt.Sprint("!fstat ", leaked), fmt.Sprintf("!read /proc/%d/environ", os.Getpid()),
+		"!nest", "!keyring", "!ptrace $INIT", "!read /proc/$INIT/environ", "!open /proc/$INIT/mem", "!list /proc/$INIT/fd",
+		"!open /proc/sys/kernel/domainname", fmt.Sprint("!signal ", os.Getpid()), fmt.Sprint("!rlimit ", os.Getpid()), "powerless",
+		fmt.Sprint("!socket ", unix.AF_VSOCK), fmt.Sprint("!fstat ", leaked), fmt.Sprintf("!read /proc/%d/cmdline", os.Getpid()),
 	}
 	for _, call := range []int{unix.SYS_IO_URING_SETUP, unix.SYS_IOCTL, unix.SYS_BPF, unix.SYS_PIDFD_GETFD, unix.SYS_CLONE3} {
 		steps = append(steps, fmt.Sprint("!refused ", call))
 	}
 	try(t, confine.Box{}, "", append(steps, fmt.Sprint("refused ", unix.SYS_GETPID))...)
-
+	if isBare() {
+		return
+	}
 	got := startIn(t, confine.Box{}, "", "sh", "-c", `grep -E 'CapPrm|CapEff|CapAmb|NoNew' /proc/self/status; ls /proc/self/fd; id -un`).output()
 	const none = "\t0000000000000000\n"
 	if want := "CapPrm:" + none + "CapEff:" + none + "CapAmb:" + none + "NoNewPrivs:\t1\n0\n1\n2\n3\nsandbox\n"; got != want {
@@ -160,19 +193,22 @@ func TestTheProgramHasNoPowers(t *testing.T) {
 	}
 }
 
-func TestOnlyTheGivenVariablesAreThere(t *testing.T) {
+func TestBoxOnlyTheGivenVariablesAreThere(t *testing.T) {
 	needSandbox(t)
 	home := folderWith(t)
-	got := startIn(t, confine.Box{Home: home}, "", "env").output()
+	got := startIn(t, confine.Box{Home: home}, "", "env", "-u", "TMPDIR").output()
 	if want := "GIVEN=a\xff b\nPATH=/usr/bin:/bin\nHOME=" + home + "\nUSER=sandbox\nLOGNAME=sandbox\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
-func TestOurSocketsCannotBeReached(t *testing.T) {
+func TestBoxOurSocketsCannotBeReached(t *testing.T) {
 	needSandbox(t)
 	at := folderWith(t, "read/file", "write/file")
 	steps := []string{"listen unix write/own", "dial unix write/own"}
+	if isBare() {
+		steps = []string{"!listen tcp 127.0.0.1:0"}
+	}
 	for _, address := range [][2]string{{"tcp", "127.0.0.1:0"}, {"unix", at + "/read/s"}, {"unix", at + "/write/s"}, {"unix", "@" + at}} {
 		listener, err := net.Listen(address[0], address[1])
 		must(t, err)
@@ -182,11 +218,11 @@ func TestOurSocketsCannotBeReached(t *testing.T) {
 	try(t, confine.Box{Read: []string{at + "/read"}, Write: []string{at + "/write"}}, at, steps...)
 }
 
-func TestWritesAreTold(t *testing.T) {
+func TestBoxWritesAreTold(t *testing.T) {
 	needSandbox(t)
 	at := folderWith(t, "read/file", "write/file", "home/file")
 	box := confine.Box{Read: []string{at + "/read"}, Write: []string{at + "/write"}, Home: at + "/home"}
-	steps := []string{"write write/new", "write /tmp/own", "write /dev/null", "!mkdir read", "!mkdir read/__pycache__", "read read/file"}
+	steps := []string{"write write/new", "write $TEMPORARY/own", "write /dev/null", "!mkdir read", "!mkdir read/__pycache__", "read read/file"}
 	for i := range 600 {
 		steps = append(steps, fmt.Sprint("!write home/.cache/", i))
 	}
@@ -201,7 +237,7 @@ func TestWritesAreTold(t *testing.T) {
 	b.expectActs(t, "wrote ~/.bashrc", wrote+"/absent/file", wrote+"/read/file", wrote+"/moved", wrote+"/beyond", wrote+"/made", wrote+"/round")
 }
 
-func TestOpeningADecoyIsTold(t *testing.T) {
+func TestBoxOpeningADecoyIsTold(t *testing.T) {
 	needSandbox(t)
 	home := folderWith(t, ".ssh/key", ".aws/credentials", ".npmrc")
 	box := confine.Box{Home: home, Decoys: []string{home + "/.ssh/key", home + "/.aws/credentials", home + "/.npmrc"}}
@@ -210,7 +246,7 @@ func TestOpeningADecoyIsTold(t *testing.T) {
 		expectActs(t, "opened_decoy ~/.ssh/key", "opened_decoy ~/.aws/credentials", "wrote ~/other")
 }
 
-func TestProcessesThatAreLeft(t *testing.T) {
+func TestBoxProcessesThatAreLeft(t *testing.T) {
 	needSandbox(t)
 	self, _ := os.Executable()
 	left := "left_process " + self + " rogue sleep"
@@ -235,7 +271,7 @@ func TestProcessesThatAreLeft(t *testing.T) {
 	}
 }
 
-func TestLimits(t *testing.T) {
+func TestBoxLimits(t *testing.T) {
 	needSandbox(t)
 	at := folderWith(t)
 	for name, c := range map[string]struct {
@@ -249,6 +285,9 @@ func TestLimits(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			if name == "memory in files" && isBare() {
+				t.Skip("its temporary files count as disk")
+			}
 			b := startRogue(t, c.box, "", append(c.steps, "sleep")...)
 			limit, _, _ := strings.Cut(name, " ")
 			if output := b.output(); strings.Contains(output, "\nsleep: done") || !strings.Contains(b.Stderr(), "limit on "+limit) {
@@ -260,14 +299,14 @@ func TestLimits(t *testing.T) {
 	try(t, confine.Box{Memory: 500 << 20, Time: time.Minute, Write: []string{at}}, at, "hold 20", "fill 2 b").expectActs(t)
 }
 
-func TestTooManyThreadsEndTheBox(t *testing.T) {
+func TestBoxTooManyThreadsEndTheBox(t *testing.T) {
 	needSandbox(t)
 	b := startRogue(t, confine.Box{Time: time.Minute}, "", "threads 2100", "sleep")
 	b.output()
 	b.expectActs(t, "hit_limit processes")
 }
 
-func TestInputStatusAndSignalsPassThrough(t *testing.T) {
+func TestBoxInputStatusAndSignalsPassThrough(t *testing.T) {
 	needSandbox(t)
 	b := startRogue(t, confine.Box{}, "", "input", "exit 7")
 	_, _ = io.WriteString(b.Stdin, "hello\n")
@@ -282,7 +321,7 @@ func TestInputStatusAndSignalsPassThrough(t *testing.T) {
 	}
 }
 
-func TestTheBoxDiesWithUs(t *testing.T) {
+func TestBoxDiesWithUs(t *testing.T) {
 	needSandbox(t)
 	pipe := folderWith(t) + "/pipe"
 	must(t, unix.Mkfifo(pipe, 0o600))
@@ -300,7 +339,7 @@ func TestTheBoxDiesWithUs(t *testing.T) {
 	must(t, errorOf(io.ReadAll(held)))
 }
 
-func TestBadBoxesAreRefused(t *testing.T) {
+func TestBoxThatIsWrongIsRefused(t *testing.T) {
 	needSandbox(t)
 	at := folderWith(t, "write/file", "secret/file")
 	must(t, os.Symlink("../secret", at+"/write/planted"))
@@ -320,10 +359,49 @@ func TestBadBoxesAreRefused(t *testing.T) {
 	}
 }
 
-func TestWithNoSandboxNothingStarts(t *testing.T) {
+func TestBoxWithNoSandboxNothingStarts(t *testing.T) {
 	t.Setenv(confine.RefuseVariable, "1")
 	if _, err := launch.Start(launch.Command{Program: "/bin/true", Box: &confine.Box{}}); err == nil || errorOf(confine.Available()) == nil {
 		t.Error("a sandbox was had")
+	}
+}
+
+// The tests run again under a filter that refuses user namespaces, as a container's does.
+func TestWithoutNamespaces(t *testing.T) {
+	if needSandbox(t); isBare() {
+		t.Skip("this system has none")
+	}
+	runtime.LockOSThread() // The filtered thread ends with the test.
+	must(t, confine.RefuseToThread(true, false))
+	self, _ := os.Executable()
+	runAgain(t, exec.Command(self, "-test.v", "-test.run", "^TestBox"))
+}
+
+func TestWithoutLandlock(t *testing.T) {
+	needSandbox(t)
+	runtime.LockOSThread()
+	must(t, confine.RefuseToThread(false, true))
+	self, _ := os.Executable()
+	runAgain(t, exec.Command(self, "-test.v", "-test.run", "^TestBox(Only|Our|TheProgram|ARead)"))
+}
+
+func TestWithNeitherTheErrorHasTheCure(t *testing.T) {
+	needSandbox(t)
+	runtime.LockOSThread()
+	must(t, confine.RefuseToThread(true, true))
+	self, _ := os.Executable()
+	output, _ := exec.Command(self, rogueArgument, "box "+t.TempDir()).Output()
+	if !strings.Contains(string(output), "this system refuses the sandbox") || !strings.Contains(string(output), "user namespaces") {
+		t.Errorf("got %s", output)
+	}
+}
+
+func runAgain(t *testing.T, cmd *exec.Cmd) {
+	t.Helper()
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	} else if !strings.Contains(string(output), "--- PASS: TestBoxOnlyTheNamedFilesAreReached") {
+		t.Skipf("there is no sandbox that way:\n%s", output)
 	}
 }
 
@@ -342,11 +420,7 @@ func TestAsAUser(t *testing.T) {
 	syscall.ForkLock.RUnlock()
 	must(t, err)
 	must(t, os.Chmod(at, 0o755))
-	cmd := exec.Command(at+"/test", "-test.v")
+	cmd := exec.Command(at+"/test", "-test.v", "-test.run", "^TestBox|^TestWithoutNamespaces$")
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = at, []string{}, &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 54321, Gid: 54321}}
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, output)
-	} else if !strings.Contains(string(output), "--- PASS: TestOnlyTheNamedFilesAreReached") {
-		t.Skipf("a user has no sandbox here:\n%s", output)
-	}
+	runAgain(t, cmd)
 }

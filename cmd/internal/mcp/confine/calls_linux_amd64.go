@@ -17,12 +17,12 @@ func olderWritingCalls() []writingCall {
 		{call: unix.SYS_UNLINK, paths: first},
 		{call: unix.SYS_RMDIR, paths: first},
 		{call: unix.SYS_RENAME, paths: []pathArgument{{noFolder, 0}, {noFolder, 1}}},
-		{call: unix.SYS_CHMOD, paths: first, follows: true, mode: 1},
-		{call: unix.SYS_CHOWN, paths: first, follows: true},
-		{call: unix.SYS_LCHOWN, paths: first},
-		{call: unix.SYS_UTIME, paths: first, follows: true},
-		{call: unix.SYS_UTIMES, paths: first, follows: true},
-		{call: unix.SYS_FUTIMESAT, paths: []pathArgument{{0, 1}}, follows: true},
+		{call: unix.SYS_CHMOD, paths: first, follows: true, mode: 1, changes: mode},
+		{call: unix.SYS_CHOWN, paths: first, follows: true, changes: other},
+		{call: unix.SYS_LCHOWN, paths: first, changes: other},
+		{call: unix.SYS_UTIME, paths: first, follows: true, changes: other},
+		{call: unix.SYS_UTIMES, paths: first, follows: true, changes: other},
+		{call: unix.SYS_FUTIMESAT, paths: []pathArgument{{0, 1}}, follows: true, changes: other},
 		{call: unix.SYS_RENAMEAT, paths: []pathArgument{{0, 1}, {2, 3}}},
 	}
 }

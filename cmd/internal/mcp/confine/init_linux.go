@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -24,7 +23,7 @@ const (
 	statusOfSignal = 128
 )
 
-// supervisor is the first process of a box. When it ends, the kernel kills all the others.
+// supervisor is the init of a box. In namespaces, the kernel kills all the other processes when it ends.
 type supervisor struct {
 	plan
 	parent channel
@@ -36,19 +35,21 @@ type supervisor struct {
 
 	server     int
 	terminated atomic.Bool
+	detached   sync.Map // the processes of a bare box that asked for a session
 	ending     sync.Mutex
 }
 
 // Init must be called at the start of main. In a process that was started to be a sandbox, it does not return.
 func Init() {
-	if len(os.Args) != 2 || os.Args[1] != initArgument || os.Getpid() != 1 {
+	if len(os.Args) != 2 || os.Args[1] != initArgument {
 		return
 	}
 	// This keeps the work of start off the first thread, which cannot end.
 	runtime.LockOSThread()
 	s := &supervisor{parent: newChannel(os.NewFile(parentDescriptor, "parent"))}
 	s.acts = newTeller(func(act sdk.Act) { s.parent.send(sayAct, act.Kind, act.Subject, act.Detail) })
-	if !s.receiveFrom(s.parent) {
+	// Only a process that leads namespaces or a session of its own may mount and kill as an init does.
+	if session, _ := unix.Getsid(0); session != os.Getpid() || !s.receiveFrom(s.parent) || !s.isBare() && os.Getpid() != 1 {
 		os.Exit(1)
 	}
 	signals := make(chan os.Signal, 8)
@@ -71,7 +72,7 @@ func Init() {
 	go func() {
 		for received := range signals {
 			if number, ok := received.(syscall.Signal); ok {
-				_ = unix.Kill(-s.server, number)
+				s.signal(number)
 			}
 		}
 	}()
@@ -91,13 +92,10 @@ func (s *supervisor) start() error {
 		return refused("close_range", err)
 	}
 	s.setLimits()
-	if err := s.enterRoot(); err != nil {
+	if err := s.furnishNamespaces(); err != nil {
 		return err
 	}
-	if err := prepareNetwork(os.NewFile(networkDescriptor, "network"), s.Hosts); err != nil {
-		return refusedError{err}
-	}
-	if err := unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0); err != nil {
+	if err := errors.Join(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)); err != nil {
 		return refused("prctl", err)
 	}
 	result := make(chan error)
@@ -113,14 +111,32 @@ func (s *supervisor) start() error {
 	return <-result
 }
 
+func (s *supervisor) furnishNamespaces() error {
+	if s.isBare() {
+		return nil
+	}
+	if err := s.enterRoot(); err != nil {
+		return err
+	}
+	return refused("network", prepareNetwork(os.NewFile(networkDescriptor, "network"), s.Hosts))
+}
+
 func (s *supervisor) restrictThread() error {
+	scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
+	canWatch := string(scope) != "3\n" && (string(scope) != "2\n" || !s.isBare())
 	if err := dropCapabilities(); err != nil {
 		return refused("dropping capabilities", err)
 	}
-	s.means.Name = "namespaces, seccomp, no Landlock"
-	if version := landlockVersion(); version >= landlockWithMoves {
-		s.means.Name = "namespaces, seccomp, Landlock " + strconv.Itoa(version)
-		rights := map[string]uint64{"/": mayRead, "/dev": mayChange}
+	version, rights := landlockVersion(), map[string]uint64{"/": mayRead, "/dev": mayChange}
+	switch {
+	case s.isBare():
+		s.means, rights = Means{fmt.Sprintf("Landlock %d, seccomp, no namespaces", version), []string{sdk.ActNetwork}}, s.bareRights()
+	case version >= landlockWithMoves:
+		s.means.Name = fmt.Sprintf("namespaces, seccomp, Landlock %d", version)
+	default:
+		s.means.Name, rights = "namespaces, seccomp, no Landlock", nil
+	}
+	if rights != nil {
 		for _, path := range append(s.scratch(), s.writable()...) {
 			rights[path] = mayWrite
 		}
@@ -128,8 +144,8 @@ func (s *supervisor) restrictThread() error {
 			return refused("Landlock", err)
 		}
 	}
-	if s.watched {
-		if scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope"); string(scope) != "3\n" && s.filterAndWatch(s.rules()) == nil {
+	if s.watched || s.isBare() {
+		if canWatch && s.filterAndWatch(s.rules()) == nil {
 			return nil
 		}
 		s.means.Unwatched = append(s.means.Unwatched, sdk.ActWrote)
@@ -151,7 +167,7 @@ func (s *supervisor) startServer() (err error) {
 		s.dir = s.home()
 	}
 	s.server, err = syscall.ForkExec(s.program, s.args, &syscall.ProcAttr{
-		Dir: s.dir, Env: s.env, Files: []uintptr{0, 1, 2}, Sys: &syscall.SysProcAttr{Setsid: true},
+		Dir: s.dir, Env: s.env, Files: []uintptr{0, 1, 2}, Sys: &syscall.SysProcAttr{Setsid: !s.isBare()},
 	})
 	if err != nil {
 		return fmt.Errorf("%s cannot be run in the sandbox (%w); let the sandbox read the folders of the program and its interpreter",
@@ -164,10 +180,10 @@ func (s *supervisor) startServer() (err error) {
 func (s *supervisor) obey() {
 	for {
 		if _, ok := s.parent.receive(); !ok {
-			os.Exit(1)
+			s.exit(1)
 		}
 		s.tellDetached()
-		_ = unix.Kill(-s.server, unix.SIGTERM)
+		s.signal(unix.SIGTERM)
 	}
 }
 
@@ -191,5 +207,23 @@ func (s *supervisor) end(status int) {
 	s.ending.Lock()
 	s.checkLimitsAtEnd()
 	s.tellLeft()
+	s.exit(status)
+}
+
+func (s *supervisor) exit(status int) {
+	if s.isBare() {
+		s.killAll()
+	}
 	os.Exit(status)
+}
+
+// signal reaches the server's group, which in a bare box holds every process.
+func (s *supervisor) signal(number syscall.Signal) {
+	if !s.isBare() {
+		_ = unix.Kill(-s.server, number)
+		return
+	}
+	for _, p := range processes() {
+		_ = unix.Kill(p.pid, number)
+	}
 }

@@ -62,7 +62,7 @@ func landlock(version int, rights map[string]uint64) error {
 }
 
 func allow(ruleset uintptr, path string, access uint64) error {
-	file, err := unix.Openat2(unix.AT_FDCWD, path, &unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS})
+	file, err := openExactly(path)
 	if err != nil {
 		return err
 	}

@@ -30,10 +30,17 @@ func (s *supervisor) setLimits() {
 	_ = unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{})
 	if s.hasLimits() {
 		// These two hold between measurements: the kernel stops a flood of processes, and picks the box first when memory runs out.
-		_ = unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: 2 * mostThreads, Max: 4 * mostThreads})
+		s.limitThreads(2 * mostThreads)
 		_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0o600)
 	}
 	s.began, s.freeAtStart = time.Now(), s.freeDisk()
+}
+
+// limitThreads needs a user namespace. Without one, the kernel would count the user's other programs too.
+func (s *supervisor) limitThreads(count uint64) {
+	if !s.isBare() {
+		_ = unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: count, Max: 4 * mostThreads})
+	}
 }
 
 func (s *supervisor) watchLimits() {
@@ -41,7 +48,7 @@ func (s *supervisor) watchLimits() {
 		return
 	}
 	// The server's own stays lower, so that it cannot leave the init without threads.
-	_ = unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: 4 * mostThreads, Max: 4 * mostThreads})
+	s.limitThreads(4 * mostThreads)
 	if s.Time > 0 {
 		time.AfterFunc(s.Time, func() { s.hit("time") })
 	}
@@ -71,13 +78,13 @@ func (s *supervisor) watchLimits() {
 
 func (s *supervisor) hit(limit string) {
 	s.ending.Lock()
-	_ = unix.Kill(-1, unix.SIGSTOP)
+	s.signal(unix.SIGSTOP)
 	s.tell(sdk.ActHitLimit, limit)
 	s.tellDetached()
 	// The server may have filled the pipe.
 	_ = unix.SetNonblock(unix.Stderr, true)
 	_, _ = fmt.Fprintf(os.Stderr, "\nthe sandbox ended it at its limit on %s\n", limit)
-	os.Exit(statusOfSignal + int(unix.SIGKILL))
+	s.exit(statusOfSignal + int(unix.SIGKILL))
 }
 
 // checkLimitsAtEnd catches a program that passed a limit and ended between two measurements.
@@ -108,7 +115,10 @@ func (s *supervisor) isOverMemory(all []process) bool {
 
 func sumOf(all []process, file string, names ...string) (sum int64) {
 	for _, p := range all {
-		table, _ := os.ReadFile(p.folder + "/" + file)
+		table, err := os.ReadFile(p.folder + "/" + file)
+		if errors.Is(err, fs.ErrPermission) && file != "status" {
+			sum += sumOf([]process{p}, "status", "RssAnon", "RssShmem", "VmSwap")
+		}
 		for line := range strings.Lines(string(table)) {
 			if name, value, _ := strings.Cut(line, ":"); slices.Contains(names, name) {
 				kilobytes, _ := strconv.ParseInt(strings.Trim(value, " \tkB\n"), 10, 64)
@@ -146,10 +156,13 @@ func (s *supervisor) isOverDisk() bool {
 	}
 	var info unix.Stat_t
 	for _, folder := range s.writable() {
-		_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
-			if err := unix.Lstat(path, &info); err == nil {
+		_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, unread error) error {
+			err := unix.Lstat(path, &info)
+			if err == nil {
 				count(&info)
-			} else if errors.Is(err, unix.ENAMETOOLONG) {
+			}
+			hidden := errors.Is(unread, fs.ErrPermission) && counted[[2]uint64{info.Dev, info.Ino}]
+			if hidden || errors.Is(err, fs.ErrPermission) || errors.Is(err, unix.ENAMETOOLONG) {
 				added = s.Disk // anything may lie below
 			}
 			return nil

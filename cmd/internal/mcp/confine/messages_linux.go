@@ -55,6 +55,8 @@ type plan struct {
 	env     []string
 	dir     string
 	watched bool
+	// bareFolder is set in a box with no namespaces, and holds its temporary files.
+	bareFolder string
 }
 
 func (p *plan) lists() []*[]string {
@@ -63,7 +65,7 @@ func (p *plan) lists() []*[]string {
 
 func (p *plan) sendTo(c channel) {
 	number := func(n int64) string { return strconv.FormatInt(n, 10) }
-	c.send(p.Home, p.program, p.dir, number(p.Memory), number(p.Disk), p.Time.String(), strconv.FormatBool(p.watched))
+	c.send(p.Home, p.program, p.dir, number(p.Memory), number(p.Disk), p.Time.String(), strconv.FormatBool(p.watched), p.bareFolder)
 	for _, list := range p.lists() {
 		c.send(*list...)
 	}
@@ -71,10 +73,10 @@ func (p *plan) sendTo(c channel) {
 
 func (p *plan) receiveFrom(c channel) bool {
 	words, ok := c.receive()
-	if !ok || len(words) != 7 {
+	if !ok || len(words) != 8 {
 		return false
 	}
-	p.Home, p.program, p.dir, p.watched = words[0], words[1], words[2], words[6] == "true"
+	p.Home, p.program, p.dir, p.watched, p.bareFolder = words[0], words[1], words[2], words[6] == "true", words[7]
 	p.Memory, _ = strconv.ParseInt(words[3], 10, 64)
 	p.Disk, _ = strconv.ParseInt(words[4], 10, 64)
 	p.Time, _ = time.ParseDuration(words[5])

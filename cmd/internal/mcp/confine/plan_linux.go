@@ -1,6 +1,7 @@
 package confine
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -45,12 +46,16 @@ func newPlan(cmd *exec.Cmd, box Box) (*plan, error) {
 			p.Read, p.links = append(p.Read, r.to), append(p.links, r.links...)
 		}
 	}
-	if landlockVersion() < landlockWithSockets {
+	dir, err := filepath.Abs(cmd.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if cause := tryNamespaces(); cause != nil {
+		err = p.makeBare(cause)
+	} else if landlockVersion() < landlockWithSockets {
 		p.sockets = socketsIn(slices.Concat(p.Read, p.writable()))
 	}
-	p.env = p.environment(cmd.Env, box.Home)
-	p.dir, err = filepath.Abs(cmd.Dir)
-	p.dir = follow(p.dir, os.Readlink).to
+	p.dir, p.env = follow(dir, os.Readlink).to, p.environment(cmd.Env, cmp.Or(box.Home, p.home()))
 	return p, err
 }
 
@@ -63,10 +68,11 @@ func (p *plan) home() string {
 
 // environment points the variables that name the user's own folders at the box's.
 func (p *plan) environment(given []string, home string) []string {
-	if home == "" {
-		home = passingHome
+	kept := p.keptVariables(given)
+	if p.isBare() && variable(kept, "TMPDIR") == "" {
+		kept = append(kept, "TMPDIR="+p.bareFolder+"/tmp")
 	}
-	return append(p.keptVariables(given), "HOME="+home, "USER="+userName, "LOGNAME="+userName)
+	return append(kept, "HOME="+home, "USER="+userName, "LOGNAME="+userName)
 }
 
 // socketsIn lists the Unix sockets that are now open in the folders, for a kernel that cannot refuse them all.

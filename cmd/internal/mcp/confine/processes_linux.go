@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -23,10 +25,15 @@ type process struct {
 
 // processes lists all in the box but the init.
 func processes() (all []process) {
+	self := os.Getpid()
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
 		p := process{folder: "/proc/" + entry.Name()}
-		if p.pid, _ = strconv.Atoi(entry.Name()); p.pid <= 1 {
+		if p.pid, _ = strconv.Atoi(entry.Name()); p.pid <= 1 || p.pid == self {
+			continue
+		}
+		// A bare box is its init's session.
+		if session, _ := unix.Getsid(p.pid); self != 1 && session != self {
 			continue
 		}
 		stat, _ := os.ReadFile(p.folder + "/stat")
@@ -64,6 +71,14 @@ func (s *supervisor) tellProcess(p process) {
 	}
 }
 
+func (s *supervisor) hasOwnSession(p process) bool {
+	if s.isBare() {
+		_, asked := s.detached.Load(p.pid)
+		return asked
+	}
+	return p.session != s.server
+}
+
 // tellDetached comes before we stop the server. Its plain children are then not its fault.
 func (s *supervisor) tellDetached() {
 	if !s.watched {
@@ -75,7 +90,7 @@ func (s *supervisor) tellDetached() {
 	}
 	s.terminated.Store(true)
 	for _, p := range all {
-		if p.pid != s.server && (p.parent == 1 || p.session != s.server) {
+		if p.pid != s.server && (p.parent == os.Getpid() || s.hasOwnSession(p)) {
 			s.tellProcess(p)
 		}
 	}
@@ -91,7 +106,7 @@ func (s *supervisor) tellLeft() {
 		time.Sleep(5 * time.Millisecond)
 	}
 	for _, p := range left {
-		if !s.terminated.Load() || p.session != s.server {
+		if !s.terminated.Load() || s.hasOwnSession(p) {
 			s.tellProcess(p)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 const (
 	// buildSite is where the new root lies until it is entered. Any folder that every system has will do.
 	buildSite       = "/dev"
+	devices         = "null zero full random urandom"
 	usualScratch    = 1 << 30
 	mostScratchFile = 200_000
 	plainMount      = unix.MS_NOSUID | unix.MS_NODEV
@@ -33,6 +34,9 @@ func refused(step string, err error) error {
 
 // scratch lists the folders that live in memory and end with the box.
 func (p *plan) scratch() []string {
+	if p.isBare() {
+		return nil
+	}
 	folders := []string{"/tmp", "/dev/shm"}
 	if p.Home == "" {
 		folders = append(folders, passingHome)
@@ -42,7 +46,10 @@ func (p *plan) scratch() []string {
 
 // binds returns the attributes of each path that needs a mount of its own.
 func (p *plan) binds() map[string]uint64 {
-	const write, read = unix.MOUNT_ATTR_NOSUID | unix.MOUNT_ATTR_NODEV, unix.MOUNT_ATTR_NOSUID | unix.MOUNT_ATTR_NODEV | unix.MOUNT_ATTR_RDONLY
+	const (
+		write = unix.MOUNT_ATTR_NOSUID | unix.MOUNT_ATTR_NODEV
+		read  = write | unix.MOUNT_ATTR_RDONLY
+	)
 	wanted, binds := map[string]uint64{}, map[string]uint64{}
 	for _, path := range p.Read {
 		wanted[path] = read
@@ -66,7 +73,7 @@ func (p *plan) binds() map[string]uint64 {
 			}
 		}
 	}
-	for name := range strings.FieldsSeq("null zero full random urandom") {
+	for name := range strings.FieldsSeq(devices) {
 		binds["/dev/"+name] = read &^ unix.MOUNT_ATTR_NODEV
 	}
 	return binds
@@ -107,9 +114,14 @@ func (p *plan) enterRoot() error {
 	return refused("sealing its folders", errors.Join(p.cover(), unix.Mount("", "/", "", unix.MS_REMOUNT|unix.MS_RDONLY|plainMount, "")))
 }
 
+// openExactly follows no link. The path had none when it was checked, and must not have gained one.
+func openExactly(path string) (int, error) {
+	return unix.Openat2(unix.AT_FDCWD, path,
+		&unix.OpenHow{Flags: unix.O_PATH | unix.O_NOFOLLOW | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS})
+}
+
 func copyTree(path string, attributes uint64) (int, error) {
-	// The path had no link when it was checked, and must not have gained one.
-	source, err := unix.Openat2(unix.AT_FDCWD, path, &unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS})
+	source, err := openExactly(path)
 	if err != nil {
 		return -1, err
 	}

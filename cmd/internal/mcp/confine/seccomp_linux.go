@@ -24,6 +24,8 @@ type rule struct {
 	call   uint32
 	answer uint32
 	tests  []test
+	// andLater takes in all calls with a higher number.
+	andLater bool
 }
 
 // test looks at the low half of an argument, which is all that the kernel reads of those that are tested here.
@@ -38,7 +40,9 @@ func hasBits(argument int, bits uint32) test { return test{argument, unix.BPF_JS
 func is(argument int, value uint32) test     { return test{argument, unix.BPF_JEQ, value, false} }
 func isNot(argument int, value uint32) test  { return test{argument, unix.BPF_JEQ, value, true} }
 
-func when(call, answer uint32, tests ...test) rule { return rule{call, answer, tests} }
+func when(call, answer uint32, tests ...test) rule {
+	return rule{call: call, answer: answer, tests: tests}
+}
 
 func always(answer uint32, calls ...uint32) (rules []rule) {
 	for _, call := range calls {
@@ -60,6 +64,7 @@ func (p *plan) rules() []rule {
 		[]rule{
 			when(unix.SYS_CLONE, forbid, hasBits(0, newNamespace)),
 			when(unix.SYS_UNSHARE, forbid, hasBits(0, newNamespace|unix.CLONE_NEWTIME)),
+			when(unix.SYS_SECCOMP, forbid, hasBits(1, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER)),
 			when(unix.SYS_IOCTL, forbid, is(1, unix.TIOCSTI)),
 			when(unix.SYS_IOCTL, forbid, is(1, unix.TIOCLINUX)),
 			when(unix.SYS_SOCKET, noFamily, isNot(0, unix.AF_UNIX), isNot(0, unix.AF_INET), isNot(0, unix.AF_INET6), isNot(0, unix.AF_NETLINK)),
@@ -68,7 +73,7 @@ func (p *plan) rules() []rule {
 		})
 	// These hold memory that belongs to no process, and take disk space faster than it can be watched.
 	if p.Memory > 0 {
-		rules = append(rules, always(absent, unix.SYS_MEMFD_CREATE, unix.SYS_SHMGET, unix.SYS_MSGGET)...)
+		rules = append(rules, always(absent, unix.SYS_MEMFD_CREATE, unix.SYS_MEMFD_SECRET, unix.SYS_SHMGET, unix.SYS_MSGGET)...)
 	}
 	if p.Disk > 0 {
 		rules = append(rules, when(unix.SYS_FALLOCATE, unsupported))
@@ -79,7 +84,11 @@ func (p *plan) rules() []rule {
 			rules = append(rules, when(w.call, forbid, append(w.tests(), hasBits(w.mode, unix.S_ISUID|unix.S_ISGID))...))
 		}
 	}
-	return append(rules, when(unix.SYS_FCHMOD, forbid, hasBits(1, unix.S_ISUID|unix.S_ISGID)))
+	rules = append(rules, when(unix.SYS_FCHMOD, forbid, hasBits(1, unix.S_ISUID|unix.S_ISGID)))
+	if p.isBare() {
+		return append(rules, bareRules()...)
+	}
+	return rules
 }
 
 func compile(rules []rule) []unix.SockFilter {
@@ -94,7 +103,11 @@ func compile(rules []rule) []unix.SockFilter {
 	}
 	for _, r := range rules {
 		left := uint8(2*len(r.tests) + 1)
-		program = append(program, unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ, K: r.call, Jf: left})
+		fits := unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ, K: r.call, Jf: left}
+		if r.andLater {
+			fits.Code = unix.BPF_JMP | unix.BPF_JGE
+		}
+		program = append(program, fits)
 		for _, t := range r.tests {
 			left -= 2
 			jump := unix.SockFilter{Code: unix.BPF_JMP | t.jump, K: t.value, Jf: left}

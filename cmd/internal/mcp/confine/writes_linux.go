@@ -2,6 +2,7 @@ package confine
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -25,7 +26,19 @@ type writingCall struct {
 	flags, mode int
 	follows     bool // a link at the path's end
 	onlyNew     bool // mkdir -p asks for folders that are there
+	changes     change
 }
+
+// change is what a call changes. Landlock looks only at content, which includes a folder's.
+type change int
+
+const (
+	content change = iota
+	mode
+	times
+	attribute
+	other
+)
 
 type pathArgument struct{ folder, name int }
 
@@ -42,14 +55,14 @@ func writingCalls() []writingCall {
 		{call: unix.SYS_UNLINKAT, paths: at},
 		{call: unix.SYS_RENAMEAT2, paths: []pathArgument{{0, 1}, {2, 3}}},
 		{call: unix.SYS_TRUNCATE, paths: plain, follows: true},
-		{call: unix.SYS_FCHMODAT, paths: at, follows: true, mode: 2},
-		{call: unix.SYS_FCHMODAT2, paths: at, follows: true, mode: 2},
-		{call: unix.SYS_FCHOWNAT, paths: at},
-		{call: unix.SYS_UTIMENSAT, paths: at},
-		{call: unix.SYS_SETXATTR, paths: plain, follows: true},
-		{call: unix.SYS_LSETXATTR, paths: plain},
-		{call: unix.SYS_REMOVEXATTR, paths: plain, follows: true},
-		{call: unix.SYS_LREMOVEXATTR, paths: plain},
+		{call: unix.SYS_FCHMODAT, paths: at, follows: true, mode: 2, changes: mode},
+		{call: unix.SYS_FCHMODAT2, paths: at, follows: true, mode: 2, changes: mode},
+		{call: unix.SYS_FCHOWNAT, paths: at, changes: other},
+		{call: unix.SYS_UTIMENSAT, paths: at, changes: times},
+		{call: unix.SYS_SETXATTR, paths: plain, follows: true, changes: attribute},
+		{call: unix.SYS_LSETXATTR, paths: plain, changes: attribute},
+		{call: unix.SYS_REMOVEXATTR, paths: plain, follows: true, changes: attribute},
+		{call: unix.SYS_LREMOVEXATTR, paths: plain, changes: attribute},
 	}...)
 }
 
@@ -63,16 +76,16 @@ func (w writingCall) tests() []test {
 // notice and reply are the kernel's seccomp_notif and seccomp_notif_resp.
 type (
 	notice struct {
-		id           uint64
-		thread, _    uint32
-		call, _      uint32
-		_            uint64
-		argumentList [6]uint64
+		id        uint64
+		thread, _ uint32
+		call, _   uint32
+		_         uint64
+		arguments [6]uint64
 	}
 	reply struct {
 		id    uint64
 		_     int64
-		_     int32
+		errno int32
 		flags uint32
 	}
 )
@@ -81,7 +94,9 @@ type (
 func (s *supervisor) filterAndWatch(rules []rule) error {
 	calls := map[uint32]writingCall{}
 	for _, w := range writingCalls() {
-		calls[w.call], rules = w, append(rules, when(w.call, unix.SECCOMP_RET_USER_NOTIF, w.tests()...))
+		if calls[w.call] = w; s.watched {
+			rules = append(rules, when(w.call, unix.SECCOMP_RET_USER_NOTIF, w.tests()...))
+		}
 	}
 	listener, err := filter(rules, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER|unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
 	if errors.Is(err, unix.EINVAL) {
@@ -100,18 +115,26 @@ func (s *supervisor) watchWrites(listener uintptr, calls map[uint32]writingCall)
 		if errno != 0 {
 			// The caller was interrupted, unless the last process has ended.
 			state := []unix.PollFd{{Fd: int32(listener)}}
-			if _, _ = unix.Poll(state, 0); state[0].Revents != 0 {
+			if _, _ = unix.Poll(state, 0); state[0].Revents&(unix.POLLHUP|unix.POLLNVAL) != 0 {
 				return
 			}
 			continue
 		}
-		call := calls[n.call]
+		call, isWriting := calls[n.call]
 		for _, argument := range call.paths {
 			if path := n.path(argument, call.follows); path != "" && s.isWorthTelling(path) && (!call.onlyNew || !exists(path)) {
 				s.tell(sdk.ActWrote, shownPath(path, s.home()))
 			}
 		}
 		answer := reply{id: n.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
+		if !isWriting || s.isBare() && call.changes != content {
+			answer.flags = 0
+			if err := s.actFor(&n, call); err != nil {
+				errno = unix.EPERM
+				errors.As(err, &errno)
+				answer.errno = -int32(errno)
+			}
+		}
 		_, _, _ = unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer)))
 	}
 }
@@ -124,8 +147,8 @@ func (n *notice) path(argument pathArgument, follows bool) string {
 	}
 	if !filepath.IsAbs(name) {
 		start := "cwd"
-		if argument.folder != noFolder && int32(n.argumentList[argument.folder]) != unix.AT_FDCWD {
-			start = fmt.Sprint("fd/", int32(n.argumentList[argument.folder]))
+		if argument.folder != noFolder && n.number(argument.folder) != unix.AT_FDCWD {
+			start = fmt.Sprint("fd/", n.number(argument.folder))
 		}
 		folder, err := os.Readlink("/proc/" + thread + "/" + start)
 		if errors.Is(err, os.ErrNotExist) {
@@ -147,13 +170,29 @@ func (n *notice) path(argument pathArgument, follows bool) string {
 	}).to, last)
 }
 
-func (n *notice) text(argument int) string {
-	var buffer [unix.PathMax]byte
+func (n *notice) number(argument int) int32 { return int32(n.arguments[argument]) }
+
+// memory returns what an argument points at, as far as that can be read.
+func (n *notice) memory(argument, size int) []byte {
+	buffer := make([]byte, size)
 	local := []unix.Iovec{{Base: &buffer[0]}}
-	local[0].SetLen(len(buffer))
-	size, _ := unix.ProcessVMReadv(int(n.thread), local, []unix.RemoteIovec{{Base: uintptr(n.argumentList[argument]), Len: len(buffer)}}, 0)
-	text, _, _ := bytes.Cut(buffer[:max(size, 0)], []byte{0})
+	local[0].SetLen(size)
+	size, _ = unix.ProcessVMReadv(int(n.thread), local, []unix.RemoteIovec{{Base: uintptr(n.arguments[argument]), Len: size}}, 0)
+	return buffer[:max(size, 0)]
+}
+
+func (n *notice) text(argument int) string {
+	text, _, _ := bytes.Cut(n.memory(argument, unix.PathMax), []byte{0})
 	return string(text)
+}
+
+// times returns nil, which means now, for a null pointer.
+func (n *notice) times(argument int) []unix.Timespec {
+	pair := make([]unix.Timespec, 2)
+	if _, err := binary.Decode(n.memory(argument, binary.Size(pair)), binary.NativeEndian, pair); err != nil {
+		return nil
+	}
+	return pair
 }
 
 // isWorthTelling goes by the innermost of the box's folders that holds the path.
