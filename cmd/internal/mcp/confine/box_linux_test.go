@@ -196,7 +196,7 @@ func TestBoxTheProgramHasNoPowers(t *testing.T) {
 func TestBoxOnlyTheGivenVariablesAreThere(t *testing.T) {
 	needSandbox(t)
 	home := folderWith(t)
-	got := startIn(t, confine.Box{Home: home}, "", "env", "-u", "TMPDIR").output()
+	got := startIn(t, confine.Box{Home: home}, "", "env", "-u", "TMPDIR", "-u", "GIT_CONFIG_NOSYSTEM").output()
 	if want := "GIVEN=a\xff b\nPATH=/usr/bin:/bin\nHOME=" + home + "\nUSER=sandbox\nLOGNAME=sandbox\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -72,6 +72,9 @@ func (p *plan) environment(given []string, home string) []string {
 	if p.isBare() && variable(kept, "TMPDIR") == "" {
 		kept = append(kept, "TMPDIR="+p.bareFolder+"/tmp")
 	}
+	if p.isBare() {
+		kept = append(kept, "GIT_CONFIG_NOSYSTEM=1") // Git stops at a file that is there and cannot be read.
+	}
 	return append(kept, "HOME="+home, "USER="+userName, "LOGNAME="+userName)
 }
 
