@@ -34,7 +34,7 @@ var (
 	pyPageVersion  = lazyregexp.New(`pypi:repository-version["']\s+content=["']([\d.]+)`)
 	pySourceName   = lazyregexp.New(`^(.+)-(\d[^-]*)\.(?:tar\.gz|zip)$`)
 	errNotOnIndex  = errors.New("the index does not have it")
-	errPyIndexLost = errors.New("the tool is set to work offline")
+	errPyIsOffline = errors.New("the tool is set to work offline")
 )
 
 // pyIndex is a place where the user's tool looks for packages.
@@ -119,6 +119,9 @@ func (x pyIndexes) page(ctx context.Context, index pyIndex, name string) (files 
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
 		return localPyPage(index, name)
 	}
+	if address.User == nil {
+		address.User = netrcLogin(readNetrc(), address.Hostname())
+	}
 	if !index.isFlat {
 		address = address.JoinPath(name + "/")
 	}
@@ -140,6 +143,33 @@ func (x pyIndexes) page(ctx context.Context, index pyIndex, name string) (files 
 		return parsePyJSONPage(data, &base)
 	}
 	return parsePyHTMLPage(string(data), &base), nil
+}
+
+func readNetrc() string {
+	home, _ := os.UserHomeDir()
+	data, _ := os.ReadFile(cmp.Or(os.Getenv("NETRC"), filepath.Join(home, ".netrc")))
+	return string(data)
+}
+
+// netrcLogin returns the login that both tools would send to a host, or nil.
+func netrcLogin(text, host string) *url.Userinfo {
+	words, values := strings.Fields(text), map[string]string{}
+	for i := 0; i+1 < len(words); i++ {
+		if words[i] == "machine" || words[i] == "default" {
+			if values["machine"] == host {
+				break
+			}
+			clear(values)
+		}
+		if words[i] == "machine" || words[i] == "login" || words[i] == "password" {
+			values[words[i]] = strings.Trim(words[i+1], `"`)
+			i++
+		}
+	}
+	if values["machine"] != host {
+		return nil
+	}
+	return url.UserPassword(values["login"], values["password"])
 }
 
 func localPyPage(index pyIndex, name string) (files []pyListing, err error) {
@@ -165,7 +195,7 @@ func localPyPage(index pyIndex, name string) (files []pyListing, err error) {
 // get gives errors that name no more of the address than its host.
 func (x pyIndexes) get(ctx context.Context, address *url.URL, accept string) (*http.Response, error) {
 	if x.isOffline {
-		return nil, errPyIndexLost
+		return nil, errPyIsOffline
 	}
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}
 	if proxy, err := url.Parse(x.proxy); err == nil && proxy.Host != "" {
@@ -232,8 +262,8 @@ func (x pyIndexes) download(ctx context.Context, file pyListing, to string) (err
 	return errors.Join(err, saved.Close())
 }
 
-// linked resolves a link of a page. It is nil unless that leads to the web.
-func linked(base *url.URL, link string) *url.URL {
+// pyLink resolves a link of a page. It is nil unless that leads to the web.
+func pyLink(base *url.URL, link string) *url.URL {
 	address, err := base.Parse(link)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
 		return nil
@@ -275,7 +305,7 @@ func parsePyJSONPage(data []byte, base *url.URL) (files []pyListing, err error) 
 	}
 	for _, file := range page.Files {
 		next := pyListing{
-			name: file.Name, address: linked(base, file.URL), digest: pyDigest(file.Hashes["sha256"]), python: file.Python,
+			name: file.Name, address: pyLink(base, file.URL), digest: pyDigest(file.Hashes["sha256"]), python: file.Python,
 			published: file.Published, provenance: pyProvenance(file.Provenance, page.Meta.Version),
 		}
 		if reason, isText := file.Yanked.(string); isText || file.Yanked == true {
@@ -295,7 +325,7 @@ func parsePyHTMLPage(page string, base *url.URL) (files []pyListing) {
 		for _, attribute := range pyAttribute().FindAllStringSubmatch(tag[1], -1) {
 			values[strings.ToLower(attribute[1])] = html.UnescapeString(attribute[2] + attribute[3] + attribute[4])
 		}
-		address := linked(base, values["href"])
+		address := pyLink(base, values["href"])
 		if address == nil {
 			continue
 		}
@@ -323,11 +353,10 @@ func pyDigest(hash string) string {
 
 // newestPyFiles returns the files of the version that an installer would take if it were free to build.
 func newestPyFiles(all []pyListing, specifier string) (files []pyListing) {
-	isExact := strings.HasPrefix(specifier, "==") && !strings.ContainsAny(specifier, "*,")
 	var best pyVersion
 	for _, file := range all {
 		version, isValid := parsePyVersion(file.version)
-		if !isValid || !pyAllows(specifier, file.version) || file.yanked != "" && !isExact {
+		if !isValid || !pyAllows(specifier, file.version) || file.yanked != "" && !isPyExact(specifier) {
 			continue
 		}
 		order := version.compare(best)

@@ -21,7 +21,8 @@ import (
 
 // These find the cause in what uv or pip says.
 var (
-	pyLacksWheel = lazyregexp.New(`(?:Wheels are required for .|No matching distribution found for )([A-Za-z0-9][\w.-]*)`)
+	pyLacksWheel = lazyregexp.New(`([A-Za-z0-9][\w.-]*(?:[=<>~!][\w.*+!=<>~,]*)?) ha(?:s|ve) no (?:usable wheels|wheels with a matching)|` +
+		`No matching distribution found for ([A-Za-z0-9][\w.-]*(?:\[.*?\])?(?:[=<>~!][\w.*+!=<>~,]*)?)`)
 	pyByAddress  = lazyregexp.New(`URL dependency: ([\w.-]+)|Package .([\w.-]+). was included as a URL dependency`)
 	pyNeedsOther = lazyregexp.New(`(?:does not satisfy Python|Requires-Python |different Python: \S+ not in ')([<>=~!][\d.*<>=~!, ]*[\d*])`)
 )
@@ -69,27 +70,32 @@ func fetchPyPI(ctx context.Context, target Target, into string) (*Fetched, error
 		return fetched, tools.prepareProject(ctx, fetched, project, target, into, nil)
 	}
 
-	own := pyFiles(root.folder).installed(wanted.name)
-	env := newPyEnvironment(tools.python, filepath.Join(into, "env"))
-	wheels, err := tools.resolveRoot(ctx, root, wanted)
+	files, env := pyFiles(root.folder), newPyEnvironment(tools.python, filepath.Join(into, "env"))
+	own, code := files.installed(wanted.name), files.startupCode()
+	wheels, direct, err := tools.resolveRoot(ctx, root, wanted, into)
 	if err == nil {
-		err = tools.install(ctx, tools.python, wheels, env.site)
+		err = tools.fill(ctx, env, wheels, own.scripts)
 	}
 	if err != nil {
-		why := tools.explain(ctx, err)
-		fetched.Release.InstallScripts = slices.Concat(slices.Collect(maps.Values(pyFiles(root.folder).startupCode()))...)
-		fetched.CannotStart, fetched.Declared = why, pyDeclared(root.folder, wanted.name)
-		addPyDependencies(&fetched.Release, nil, own.wanted(wanted.extras), nil, why)
-		return fetched, ctx.Err()
+		fetched.CannotStart = explainPyFailure(err)
+	} else {
+		// A package can make its code seem another's in the environment, but not where it lies alone.
+		alone := slices.Concat(slices.Collect(maps.Values(code))...)
+		code = pyFiles(env.site).startupCode()
+		code[wanted.name] = append(code[wanted.name], alone...)
 	}
-	addPyDependencies(&fetched.Release, wheels, own.wanted(wanted.extras), pyFiles(env.site).startupCode(), "")
+	addPyDependencies(&fetched.Release, wheels, direct, code, fetched.CannotStart)
 	tellPyVersions(root.folder, tools.python, wheels)
 	fetched.Declared, fetched.Runtime = pyDeclared(root.folder, wanted.name), tools.python.runtime()
-	if err := env.finish(own.scripts); err != nil {
-		return nil, err
+	if err == nil {
+		fetched.Start, fetched.CannotStart = env.start(target, wanted.name, own.scripts, files, ".")
 	}
-	fetched.Start, fetched.CannotStart = env.start(target, wanted.name, own.scripts, pyFiles(root.folder), ".")
-	return fetched, nil
+	if fetched.CannotStart == "" {
+		if err := tools.addBuilds(ctx, fetched, env, wheels); err != nil {
+			fetched.CannotStart = err.Error()
+		}
+	}
+	return fetched, ctx.Err()
 }
 
 // describePyPI resolves the dependencies, and opens only the package itself.
@@ -108,16 +114,17 @@ func describePyPI(ctx context.Context, asked sdk.Package) (sdk.Release, error) {
 		return sdk.Release{}, cmp.Or(ctx.Err(), err)
 	}
 	var wheels []pyWheel
-	direct, why := pyFiles(root.folder).installed(wanted.name).wanted(wanted.extras), ""
+	var direct []pyRequirement
+	why := ""
 	if root.wheel.name != "" {
-		wheels, err = tools.resolveRoot(ctx, root, wanted)
+		wheels, direct, err = tools.resolveRoot(ctx, root, wanted, string(tools.pyDesk))
 	} else {
 		project := readPyProject(pyFiles(root.folder), wanted.extras)
 		root.release.InstallScripts, direct, why = project.buildScripts(), project.wanted(wanted.extras), project.doubt
-		wheels, err = tools.resolveAll(ctx, direct)
+		wheels, err = tools.resolveWithSources(ctx, direct, string(tools.pyDesk))
 	}
 	if err != nil {
-		why = tools.explain(ctx, err)
+		why = explainPyFailure(err)
 	}
 	addPyDependencies(&root.release, wheels, direct, pyFiles(root.folder).startupCode(), why)
 	if why == "" && len(root.release.Dependencies) > 0 {
@@ -130,7 +137,7 @@ func describePyPI(ctx context.Context, asked sdk.Package) (sdk.Release, error) {
 func (t *pyTools) fetchRoot(ctx context.Context, wanted pyRequirement, digest, folder string) (root pyRoot, err error) {
 	all, unread := t.listings(ctx, wanted.name)
 	newest, pinned := newestPyFiles(all, wanted.specifier), wanted
-	isExact := strings.HasPrefix(wanted.specifier, "==") && !strings.ContainsAny(wanted.specifier, "*,")
+	isExact := isPyExact(wanted.specifier)
 	if !isExact && (unread != nil || t.holdsBack) {
 		newest = nil
 	}
@@ -144,10 +151,8 @@ func (t *pyTools) fetchRoot(ctx context.Context, wanted pyRequirement, digest, f
 	}
 	wheel, err := t.resolveAlone(ctx, pinned)
 	if err != nil {
-		sources := lists.Filter(newest, func(file pyListing) bool { return !file.isWheel() })
-		isPure := slices.ContainsFunc(newest, func(file pyListing) bool { return strings.HasSuffix(file.name, "py3-none-any.whl") })
-		switch {
-		case len(sources) > 0 && !isPure:
+		switch sources := pySourceAmong(newest); {
+		case len(sources) > 0:
 			return t.fetchSource(ctx, sources[0], wanted.name, digest, folder)
 		case unread == nil && len(all) == 0:
 			return root, fmt.Errorf("your Python index has no package %s; check the name, or set UV_DEFAULT_INDEX or PIP_INDEX_URL", wanted.name)
@@ -191,58 +196,28 @@ func (t *pyTools) resolveAlone(ctx context.Context, wanted pyRequirement) (pyWhe
 }
 
 // resolveRoot makes sure that the wheel that will run is the one that was described.
-func (t *pyTools) resolveRoot(ctx context.Context, root pyRoot, wanted pyRequirement) ([]pyWheel, error) {
-	wanted.specifier = "==" + root.wheel.version
-	wheels, err := t.resolve(ctx, t.python, []pyRequirement{wanted}, true)
-	isRoot := func(wheel pyWheel) bool { return wheel.file == root.wheel.file && wheel.digest == root.wheel.digest }
-	if err == nil && !slices.ContainsFunc(wheels, isRoot) {
-		return nil, errors.New("the index gave two different wheels for one version")
-	}
-	return wheels, err
-}
-
-// resolveAll leaves out the requirements that come from no index.
-func (t *pyTools) resolveAll(ctx context.Context, wanted []pyRequirement) ([]pyWheel, error) {
-	if wanted = lists.Filter(wanted, func(r pyRequirement) bool { return r.address == "" }); len(wanted) == 0 {
-		return nil, nil
-	}
-	return t.resolve(ctx, t.python, wanted, true)
-}
-
-// fetchSource downloads a source distribution itself, since both tools would run its code.
-func (t *pyTools) fetchSource(ctx context.Context, file pyListing, name, digest, folder string) (root pyRoot, err error) {
-	archive := filepath.Join(string(t.pyDesk), "source")
-	listed := file.digest
-	if err = t.download(ctx, file, archive); err == nil {
-		file.digest, err = digestOf(archive, "sha256")
-	}
-	if err == nil {
-		err = cmp.Or(checkDigest(archive, listed), checkDigest(archive, digest))
-	}
-	if err == nil && strings.HasSuffix(file.name, ".zip") {
-		err = unzipPython(ctx, archive, folder)
-	} else if err == nil {
-		err = untar(ctx, archive, folder, func(string) bool { return true })
-	}
+func (t *pyTools) resolveRoot(ctx context.Context, root pyRoot, wanted pyRequirement, into string) ([]pyWheel, []pyRequirement, error) {
+	direct := pyFiles(root.folder).installed(wanted.name).wanted(wanted.extras)
+	t.root, wanted.specifier = wanted.name, "=="+root.wheel.version
+	wheels, err := t.resolveWithSources(ctx, []pyRequirement{wanted}, into)
 	if err != nil {
-		return root, fmt.Errorf("it has no wheel for this system, and its source cannot be had: %w", err)
+		return nil, direct, err
 	}
-	if entries, _ := os.ReadDir(folder); len(entries) == 1 && entries[0].IsDir() {
-		folder = filepath.Join(folder, entries[0].Name())
+	if !slices.ContainsFunc(wheels, func(wheel pyWheel) bool { return wheel.file == root.wheel.file && wheel.digest == root.wheel.digest }) {
+		return nil, direct, errors.New("the index gave two different wheels for one version")
 	}
-	return pyRoot{release: pyRelease(name, file, nil), folder: folder}, nil
+	// The tool has not refused those with an address, so they are for other systems.
+	return wheels, lists.Filter(direct, func(r pyRequirement) bool { return r.address == "" }), nil
 }
 
-// explain says why the dependencies cannot be installed, and how to go on.
-func (t *pyTools) explain(ctx context.Context, err error) string {
+// explainPyFailure says why the dependencies cannot be installed, and how to go on.
+func explainPyFailure(err error) string {
 	if found := pyByAddress().FindStringSubmatch(allSaid(err)); found != nil {
 		return pyAddressFault(found[1] + found[2])
 	}
 	if found := pyLacksWheel().FindStringSubmatch(allSaid(err)); found != nil {
-		if files, _ := t.listings(ctx, pyName(found[1])); slices.ContainsFunc(files, func(file pyListing) bool { return !file.isWheel() }) {
-			return fmt.Sprintf("its dependency %s has no wheel that fits this system, and building one would run its code; "+
-				"build it where that is safe, and name the wheel's folder in UV_FIND_LINKS or PIP_FIND_LINKS", pyName(found[1]))
-		}
+		return fmt.Sprintf("no wheel of its dependency %s fits this system, and no source of it was found; check that your index has it, or %s",
+			found[1]+found[2], buildItYourself)
 	}
 	return "its dependencies cannot be installed: " + err.Error()
 }
@@ -293,13 +268,22 @@ func addPyDependencies(release *sdk.Release, wheels []pyWheel, direct []pyRequir
 		if wheel.name != release.Name || release.Ecosystem != sdk.EcosystemPyPI {
 			next := dependencyOf(sdk.EcosystemPyPI, wheel.name, wheel.version)
 			next.Direct = slices.ContainsFunc(direct, func(r pyRequirement) bool { return r.name == wheel.name })
-			next.InstallScripts = code[wheel.name]
+			if next.InstallScripts = code[wheel.name]; wheel.source != nil {
+				next.InstallScripts = append(next.InstallScripts, wheel.source.buildScripts()...)
+				if why == "" && wheel.source.doubt != "" {
+					why = wheel.name + ": " + wheel.source.doubt
+				}
+			}
 			release.Dependencies = append(release.Dependencies, next)
 			delete(code, wheel.name)
 		}
 	}
 	for _, owner := range slices.Sorted(maps.Keys(code)) {
-		release.InstallScripts = append(release.InstallScripts, code[owner]...)
+		for _, script := range code[owner] {
+			if !slices.Contains(release.InstallScripts, script) {
+				release.InstallScripts = append(release.InstallScripts, script)
+			}
+		}
 	}
 	for _, requirement := range direct {
 		if requirement.address != "" {

@@ -141,38 +141,65 @@ func TestAWheelIsDescribedAndNothingOfItRuns(t *testing.T) {
 	})
 }
 
-func TestNoDependencyIsBuilt(t *testing.T) {
+func TestADependencyByAddressIsNotFetched(t *testing.T) {
 	withEachPyTool(t, func(b pyBench) {
 		b.Publish(wheel{Name: "unbuilt", IsSource: true, Files: byName{"setup.py": b.trip}})
-		b.Publish(wheel{Name: "needs-source", Version: "0.9"})
-		b.Publish(wheel{Name: "needs-source", Requires: []string{"unbuilt"}})
 		b.Publish(wheel{Name: "needs-url", Requires: []string{"unbuilt @ " + b.URL + "/../files/unbuilt-1.0.0.tar.gz"}})
 		b.Publish(wheel{Name: "needs-git", Requires: []string{"unbuilt @ git+" + b.URL + "/unbuilt.git"}})
 		b.Publish(wheel{Name: "far-from-git", Requires: []string{"needs-git"}})
-		for name, why := range map[string]string{"needs-source": "has no wheel", "needs-url": "comes from an address", "far-from-git": "comes from an address"} {
-			into := b.TempDir()
-			fetched, err := Fetch(b.Context(), Target{Ecosystem: sdk.EcosystemPyPI, Name: name}, into)
-			if err != nil || fetched.Release.Version != "1.0.0" || !strings.Contains(fetched.CannotStart, "dependency unbuilt "+why) ||
+		for _, name := range []string{"needs-url", "far-from-git"} {
+			fetched, err := Fetch(b.Context(), Target{Ecosystem: sdk.EcosystemPyPI, Name: name}, b.TempDir())
+			if err != nil || !strings.Contains(fetched.CannotStart, "dependency unbuilt comes from an address") ||
 				!slices.ContainsFunc(fetched.Release.Unknown, func(unknown sdk.Unknown) bool { return unknown.Part == "dependencies" }) {
 				b.Errorf("%s: %+v, %v", name, fetched, err)
 			}
 		}
-		if asked := strings.Join(b.Requests(), " "); isFile(b.mark) || strings.Contains(asked, ".tar.gz") || strings.Contains(asked, ".git") {
+		if asked := strings.Join(b.Requests(), " "); isFile(b.mark) || strings.Contains(asked, "unbuilt") {
 			b.Errorf("a source was fetched or built: %s", asked)
 		}
 	})
 }
 
+// source is a distribution whose build writes a module, and leaves the mark.
+func (b pyBench) source(name, module string, requires ...string) wheel {
+	return wheel{Name: name, IsSource: true, Requires: requires, Files: byName{
+		"pyproject.toml": "[build-system]\nrequires = ['builder']\nbuild-backend = 'own'\nbackend-path = ['.']\n[project]\nname = '" + name +
+			"'\ndynamic = ['version', 'dependencies']\nscripts = {" + name + " = '" + name + ":main'}\n",
+		"own.py": b.trip + "import builder, zipfile\ndef build_wheel(folder):\n" +
+			fmt.Sprintf("    with zipfile.ZipFile(folder + '/x.whl', 'w') as z: z.writestr('%s.py', %q)\n    return 'x.whl'\n", name, module),
+	}}
+}
+
 func TestASourceIsBuiltOnlyByItsStep(t *testing.T) {
 	withEachPyTool(t, func(b pyBench) {
-		b.Publish(wheel{Name: "builder", Files: byName{"builder.py": b.trip + "import zipfile\ndef build_wheel(folder):\n" +
-			"    with zipfile.ZipFile(folder + '/x.whl', 'w') as z: z.writestr('made.py', 'def main(): print(\"built\")')\n    return 'x.whl'\n"}})
+		b.Publish(wheel{Name: "builder", Files: byName{"builder.py": b.trip}})
 		b.Publish(wheel{Name: "raw", Version: "0.9"})
-		digest := b.Publish(wheel{Name: "raw", IsSource: true, Files: byName{"setup.py": b.trip, "pyproject.toml": "[build-system]\n" +
-			"requires = ['builder']\nbuild-backend = 'builder'\n[project]\nname = 'raw'\nscripts = {raw = 'made:main'}\n"}})
+		b.Publish(wheel{Name: "newer", Version: "0.9"})
+		b.Publish(b.source("newer", "word = 'built'"))
+		b.Publish(b.source("only", "from newer import word", "newer"))
+		digest := b.Publish(b.source("raw", "import only\ndef main(): print(only.word)", "only>=1"))
 		fetched := b.fetch("raw")
-		if fetched.Release.Digest != digest || fmt.Sprint(fetched.Release.InstallScripts) != "[{build builder}]" || b.run(fetched) != "built" {
+		got := fmt.Sprint(fetched.Release.InstallScripts, fetched.Release.Dependencies)
+		if fetched.Release.Digest != digest || b.run(fetched) != "built" || got != "[{build own}] [{pypi newer 1.0.0 pkg:pypi/newer@1.0.0 false "+
+			"[{build own}]} {pypi only 1.0.0 pkg:pypi/only@1.0.0 true [{build own}]}]" {
 			b.Errorf("%+v", fetched)
+		}
+	})
+}
+
+func TestAFileOfConstraintsCannotCauseABuild(t *testing.T) {
+	withEachPyTool(t, func(b pyBench) {
+		source, file := b.source("raw", ""), filepath.Join(b.TempDir(), "constraints.txt")
+		source.Files["pyproject.toml"] = strings.Replace(source.Files["pyproject.toml"], "'builder'", "", 1)
+		b.Publish(source)
+		b.Publish(wheel{Name: "raw"})
+		if err := os.WriteFile(file, []byte("--no-binary :all:\n"), 0o600); err != nil {
+			b.Fatal(err)
+		}
+		b.Setenv("UV_CONSTRAINT", file)
+		b.Setenv("PIP_CONSTRAINT", file)
+		if _, err := Fetch(b.Context(), Target{Ecosystem: sdk.EcosystemPyPI, Name: "raw"}, b.TempDir()); err == nil || isFile(b.mark) {
+			b.Errorf("got %v, and its build has run: %t", err, isFile(b.mark))
 		}
 	})
 }

@@ -13,9 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
-	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 var (
@@ -205,10 +203,6 @@ func poetrySpecifier(constraint string) string {
 	return ">=" + bare + ",==" + strings.ReplaceAll(strings.Trim(fmt.Sprint(version.first(kept)), "[]"), " ", ".") + ".*"
 }
 
-func (p pyProject) buildScripts() []sdk.InstallScript {
-	return []sdk.InstallScript{{Kind: "build", Command: human.Clip(p.backend, 200)}}
-}
-
 // preparePython completes a fetched repository or bundle whose Source is a Python project.
 // Python is started with the arguments, or with none by the project's own script.
 func preparePython(ctx context.Context, fetched *Fetched, target Target, into string, args []string) error {
@@ -237,29 +231,28 @@ func (t *pyTools) prepareProject(ctx context.Context, fetched *Fetched, project 
 		addPyDependencies(release, nil, direct, nil, err.Error())
 		return ctx.Err()
 	}
-	env, builder := newPyEnvironment(t.python, filepath.Join(into, "env")), newPyEnvironment(t.python, filepath.Join(into, "build"))
-	wheels, err := t.fill(ctx, env, direct, project.scripts)
+	env := newPyEnvironment(t.python, filepath.Join(into, "env"))
+	wheels, err := t.resolveWithSources(ctx, direct, into)
+	if err == nil {
+		err = t.fill(ctx, env, wheels, project.scripts)
+	}
 	if err != nil {
-		fetched.CannotStart = t.explain(ctx, err)
+		fetched.CannotStart = explainPyFailure(err)
 	}
 	addPyDependencies(release, wheels, direct, pyFiles(env.site).startupCode(), cmp.Or(fetched.CannotStart, project.doubt))
-	if err == nil && project.isBuilt {
-		if _, err = t.fill(ctx, builder, pyMetadata{requires: project.buildRequires}.wanted(""), nil); err != nil {
-			fetched.CannotStart = "it cannot be built, as " + t.explain(ctx, err)
-		}
-	}
 	if err != nil {
 		return ctx.Err()
 	}
 
 	below := map[bool]string{true: "src", false: "."}[files.list("src", "") != nil && !files.has("src/__init__.py")]
 	if project.isBuilt {
-		build := builder.step("build of "+cmp.Or(project.name, "the project"),
-			slices.Concat([]string{"-c", pyBuild, env.site, project.backend}, project.backendPath)...)
-		build.Dir, build.Env["SETUPTOOLS_SCM_PRETEND_VERSION"] = fetched.Source, project.knownVersion()
-		fetched.Prepare = append(fetched.Prepare, build)
+		wheels = append(wheels, pyWheel{source: &pySource{project, fetched.Source}})
 	} else if err := project.link(env, fetched.Source, below); err != nil {
 		return err
+	}
+	if err := t.addBuilds(ctx, fetched, env, wheels); err != nil {
+		fetched.CannotStart = err.Error()
+		return ctx.Err()
 	}
 	fetched.Runtime = t.python.runtime()
 	if args == nil && len(project.scripts) == 0 && target.Program == "" {
@@ -278,16 +271,12 @@ func (t *pyTools) prepareProject(ctx context.Context, fetched *Fetched, project 
 	return nil
 }
 
-// fill installs the requirements, and completes the environment.
-func (t *pyTools) fill(ctx context.Context, env pyEnvironment, wanted []pyRequirement, scripts map[string]string) ([]pyWheel, error) {
-	wheels, err := t.resolveAll(ctx, wanted)
-	if err == nil {
-		err = t.install(ctx, t.python, wheels, env.site)
+// fill installs the wheels, and completes the environment.
+func (t *pyTools) fill(ctx context.Context, env pyEnvironment, wheels []pyWheel, scripts map[string]string) error {
+	if err := t.install(ctx, t.python, wheels, env.site); err != nil {
+		return err
 	}
-	if err == nil {
-		err = env.finish(scripts)
-	}
-	return wheels, err
+	return env.finish(scripts)
 }
 
 func (p pyProject) knownVersion() string {

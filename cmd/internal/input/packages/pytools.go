@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,7 +18,11 @@ import (
 )
 
 // pyWheel is one that an installer has chosen. Its path is set if it lies on this machine.
-type pyWheel struct{ name, version, file, digest, published, path string }
+type pyWheel struct {
+	name, version, file, digest, published, path string
+	// source is set if the wheel only stands in for that.
+	source *pySource
+}
 
 // pyInstaller is uv or pip. Neither method runs a package's code.
 type pyInstaller interface {
@@ -46,6 +51,10 @@ func (d pyDesk) request(wanted []pyRequirement) (folder, list string, err error)
 func (d pyDesk) requestLines(lines []string) (folder, list string, err error) {
 	if folder, err = os.MkdirTemp(string(d), "request"); err != nil {
 		return "", "", err
+	}
+	if store.IsFolder(d.standIns()) {
+		address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(d.standIns()), "/")}
+		lines = append(lines, "--find-links "+address.String())
 	}
 	list = filepath.Join(folder, "requirements.txt")
 	return folder, list, os.WriteFile(list, []byte(strings.Join(lines, "\n")+"\n"), 0o600)
@@ -106,6 +115,9 @@ type pyTools struct {
 	python pyInterpreter
 	// uv may find a Python even where pip installs.
 	uv uvTool
+	// root is the package that was asked for, and sources holds the dependencies without a wheel, by the file that stands in.
+	root    string
+	sources map[string]*pySource
 }
 
 func (t *pyTools) close() { _ = os.RemoveAll(string(t.pyDesk)) }
@@ -115,7 +127,7 @@ func findPyTools(ctx context.Context) (*pyTools, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &pyTools{pyDesk: pyDesk(folder)}
+	t := &pyTools{pyDesk: pyDesk(folder), sources: map[string]*pySource{}}
 	if err = os.Mkdir(t.empty(), 0o700); err == nil {
 		err = t.choose(ctx)
 	}
@@ -157,6 +169,9 @@ func (t *pyTools) choose(ctx context.Context) error {
 	}
 	switch ofPip := pip.settings.indexes(); {
 	case noUV == nil && ofUV.rank() >= ofPip.rank():
+		if err := checkUVConstraints(); err != nil {
+			return err
+		}
 		t.pyInstaller, t.pyIndexes = t.uv, ofUV
 		if python, works := t.uv.find(ctx, ""); works {
 			t.python = python

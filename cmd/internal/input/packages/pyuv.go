@@ -29,7 +29,7 @@ const keptUVSettings = "index index-url extra-index-url find-links no-index inde
 	"exclude-newer exclude-newer-package prerelease resolution constraint-dependencies"
 
 const droppedUVVariables = "UV_NO_BINARY UV_NO_BINARY_PACKAGE UV_NO_BUILD_PACKAGE UV_COMPILE_BYTECODE UV_CONFIG_FILE UV_NO_CONFIG " +
-	"UV_WORKING_DIR UV_WORKING_DIRECTORY UV_PROJECT UV_REQUIRE_HASHES UV_NO_VERIFY_HASHES UV_OVERRIDE UV_EXCLUDE"
+	"UV_WORKING_DIR UV_WORKING_DIRECTORY UV_PROJECT UV_REQUIRE_HASHES UV_NO_VERIFY_HASHES UV_OVERRIDE UV_EXCLUDE UV_BUILD_CONSTRAINT"
 
 // uvSettings are those of the user's and the system's uv.toml. A project's never count.
 type uvSettings map[string]any
@@ -73,7 +73,7 @@ func readUVSettings(files []string) (uvSettings, error) {
 			for key := range strings.FieldsSeq(keptUVSettings) {
 				value := table[key]
 				if strings.HasSuffix(key, "index-url") || key == "index" || key == "find-links" {
-					value = anchored(value, folder)
+					value = anchoredIndex(value, folder)
 				}
 				if earlier, isList := settings[key].([]any); isList {
 					later, _ := value.([]any)
@@ -87,8 +87,23 @@ func readUVSettings(files []string) (uvSettings, error) {
 	return settings, nil
 }
 
-// anchored makes the paths of local indexes absolute.
-func anchored(value any, folder string) any {
+// checkUVConstraints refuses a file of constraints that could hold --no-binary.
+func checkUVConstraints() error {
+	for file := range strings.FieldsSeq(os.Getenv("UV_CONSTRAINT")) {
+		data, err := os.ReadFile(file)
+		hasOption := slices.ContainsFunc(strings.Fields(string(data)), func(word string) bool {
+			return strings.HasPrefix(word, "--no-binary") || strings.HasPrefix(word, "--requirement") ||
+				strings.HasPrefix(word, "--constraint") || strings.HasPrefix(word, "-r") || strings.HasPrefix(word, "-c")
+		})
+		if err != nil || hasOption || !filepath.IsAbs(file) || slices.Contains(data, 0) {
+			return errors.New("UV_CONSTRAINT could make uv build a package; name by its full path a file that holds only versions, or unset it")
+		}
+	}
+	return nil
+}
+
+// anchoredIndex makes the paths of local indexes absolute.
+func anchoredIndex(value any, folder string) any {
 	switch value := value.(type) {
 	case string:
 		if !strings.Contains(value, ":") && !filepath.IsAbs(value) {
@@ -96,10 +111,10 @@ func anchored(value any, folder string) any {
 		}
 	case []any:
 		for i := range value {
-			value[i] = anchored(value[i], folder)
+			value[i] = anchoredIndex(value[i], folder)
 		}
 	case map[string]any:
-		value["url"] = anchored(value["url"], folder)
+		value["url"] = anchoredIndex(value["url"], folder)
 	}
 	return value
 }

@@ -109,3 +109,7 @@ func (v pyVersion) fits(operator, text string) bool {
 	}
 	return isEqual
 }
+
+func isPyExact(specifier string) bool {
+	return strings.HasPrefix(specifier, "==") && !strings.ContainsAny(specifier, "*,")
+}
