@@ -2,11 +2,11 @@ package means
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/installed"
 )
 
 var (
@@ -47,41 +47,22 @@ func (m *Means) pinnedSpec(server *discover.Server) (string, discover.Request, e
 	case !isPackage || !registryName().MatchString(name) || strings.ContainsAny(request.Version, ":/${"):
 		return "", request, fmt.Errorf("%s does not name a package of a registry; name a commit or a version in its command", server.Name)
 	}
-	var versions []string
 	how, form, extra := "npm view "+name+" version", name+"@", extras().FindString(request.Spec)
-	places := runnerPlaces{server: server, machine: m.setup.Machine(), variables: m.setup.EnvironmentOf(server)}
 	switch request.Runner {
-	case "npx", "npm exec", "npm x":
-		versions = places.npmVersions(request)
-	case "pnpx", "pnpm dlx":
-		versions = places.inCache("pnpm", "pnpm-cache", "dlx/*/pkg", name, nodeVersion)
 	case "pipx run":
-		versions = places.inCache("pipx", "pipx/pipx/Cache", "*", name, pythonVersions)
 		how, form = "pip index versions "+name, name+extra+"=="
 	case "uvx", "uv tool run":
-		versions, how = places.uvVersions(request), "pip index versions "+name
+		how = "pip index versions " + name
 		// Older releases take only @ in the place of the command, and only == after --from.
-		if extra != "" || len(valuesOf(request, "--from")) > 0 {
+		if extra != "" || len(request.Values("--from")) > 0 {
 			form = name + extra + "=="
 		}
 	}
-	slices.Sort(versions)
-	if versions = slices.Compact(versions); len(versions) != 1 || !plainVersion().MatchString(versions[0]) || m.surfaceOf(server) == nil {
+	versions := installed.Versions(server, m.setup.Machine(), m.setup.EnvironmentOf(server))
+	if len(versions) != 1 || !plainVersion().MatchString(versions[0]) || m.surfaceOf(server) == nil {
 		return "", request, fmt.Errorf("it is not sure which version of %s runs; find it with %s, and write %sVERSION", name, how, form)
 	}
 	return form + versions[0], request, nil
-}
-
-// valuesOf returns what the runner is given for these flags.
-func valuesOf(request discover.Request, flags ...string) (values []string) {
-	for i, option := range request.Options {
-		if flag, value, isJoined := strings.Cut(option, "="); isJoined && slices.Contains(flags, flag) {
-			values = append(values, value)
-		} else if slices.Contains(flags, option) && i+1 < len(request.Options) {
-			values = append(values, request.Options[i+1])
-		}
-	}
-	return values
 }
 
 var isExact = lazyregexp.New(`^v?\d+(\.\d+){2}`)

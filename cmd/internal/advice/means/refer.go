@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/installed"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
@@ -149,6 +150,6 @@ func (m *Means) isInProfile(name string) bool {
 	machine := m.setup.Machine()
 	sets := regexp.MustCompile(`(?m)^\s*(?:export|set +-\w*x\w*) +` + name + `\b`)
 	return machine.OS != "windows" && slices.ContainsFunc(profiles, func(profile string) bool {
-		return sets.Match(readRegular(filepath.Join(machine.Home, profile)))
+		return sets.Match(installed.ReadRegular(filepath.Join(machine.Home, profile)))
 	})
 }

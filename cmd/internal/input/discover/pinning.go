@@ -17,6 +17,18 @@ type Request struct {
 	Options []string
 }
 
+// Values returns what the runner is given for these flags.
+func (r Request) Values(flags ...string) (values []string) {
+	for i, option := range r.Options {
+		if flag, value, isJoined := strings.Cut(option, "="); isJoined && slices.Contains(flags, flag) {
+			values = append(values, value)
+		} else if slices.Contains(flags, option) && i+1 < len(r.Options) {
+			values = append(values, r.Options[i+1])
+		}
+	}
+	return values
+}
+
 // Request is false unless the server is started by a package runner.
 func (s *Server) Request() (Request, bool) {
 	r, rest := findRunner(s.Config.Command, s.Config.Args)

@@ -1,4 +1,5 @@
-package means
+// Package installed finds the versions of a package that its runner has on this machine.
+package installed
 
 import (
 	"cmp"
@@ -17,6 +18,23 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
+
+// Versions returns each that the server's runner may have started, sorted. The variables are those that the server gets.
+func Versions(server *discover.Server, machine discover.Machine, variables map[string]string) (versions []string) {
+	places := runnerPlaces{server, machine, variables}
+	switch request, _ := server.Request(); request.Runner {
+	case "npx", "npm exec", "npm x":
+		versions = places.npmVersions(request)
+	case "pnpx", "pnpm dlx":
+		versions = places.inCache("pnpm", "pnpm-cache", "dlx/*/pkg", request.Name, nodeVersion)
+	case "pipx run":
+		versions = places.inCache("pipx", "pipx/pipx/Cache", "*", request.Name, pythonVersions)
+	case "uvx", "uv tool run":
+		versions = places.uvVersions(request)
+	}
+	slices.Sort(versions)
+	return slices.Compact(versions)
+}
 
 // runnerPlaces finds what a runner has installed for a server. Each method returns every version that it may have started.
 type runnerPlaces struct {
@@ -47,14 +65,14 @@ var npmrcCache = lazyregexp.New(`(?m)^\s*cache\s*=\s*"?([^"\r\n]*[^"\s])`)
 
 func (p runnerPlaces) npmVersions(request discover.Request) (versions []string) {
 	add := func(folder string) { versions = append(versions, nodeVersion(folder, request.Name)...) }
-	settings := append(valuesOf(request, "--cache"), p.env("npm_config_cache"), p.env("NPM_CONFIG_CACHE"))
+	settings := append(request.Values("--cache"), p.env("npm_config_cache"), p.env("NPM_CONFIG_CACHE"))
 	for _, folder := range []string{p.server.Launch.Dir, p.machine.Home} {
-		if match := npmrcCache().FindSubmatch(readRegular(filepath.Join(folder, ".npmrc"))); match != nil {
+		if match := npmrcCache().FindSubmatch(ReadRegular(filepath.Join(folder, ".npmrc"))); match != nil {
 			settings = append(settings, string(match[1]))
 		}
 	}
 	// npx names a folder after the specs that it was asked for.
-	specs := valuesOf(request, "-p", "--package")
+	specs := request.Values("-p", "--package")
 	if slices.Sort(specs); specs == nil {
 		specs = []string{request.Spec}
 	}
@@ -80,7 +98,7 @@ func nodeVersion(folder, name string) []string {
 	var manifest struct {
 		Version string `json:"version"`
 	}
-	if jsonio.Decode(readRegular(filepath.Join(folder, "node_modules", name, "package.json")), &manifest) != nil {
+	if jsonio.Decode(ReadRegular(filepath.Join(folder, "node_modules", name, "package.json")), &manifest) != nil {
 		return nil
 	}
 	return []string{manifest.Version}
@@ -97,8 +115,8 @@ func (p runnerPlaces) inCache(program, onWindows, pattern, name string, read fun
 	return versions
 }
 
-// readRegular returns nothing for a pipe, which would block for good.
-func readRegular(path string) []byte {
+// ReadRegular returns nothing for a pipe, which would block for good.
+func ReadRegular(path string) []byte {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
@@ -129,7 +147,7 @@ func (p runnerPlaces) uvVersions(request discover.Request) (versions []string) {
 	if slices.Contains(request.Options, "--no-cache") || slices.Contains(request.Options, "-n") || p.env("UV_NO_CACHE") != "" {
 		return nil
 	}
-	settings := append(valuesOf(request, "--cache-dir"), p.env("UV_CACHE_DIR"))
+	settings := append(request.Values("--cache-dir"), p.env("UV_CACHE_DIR"))
 	cache := p.folder(settings, filepath.Join(p.env("LOCALAPPDATA"), "uv", "cache"), cmp.Or(p.env("XDG_CACHE_HOME"), "~/.cache")+"/uv")
 	environments, _ := fs.Glob(os.DirFS(cache), "environments-v*/*/*")
 	isInstalled, interpreters := versions != nil, map[string]bool{}
