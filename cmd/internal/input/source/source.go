@@ -62,6 +62,10 @@ func readPython(path string, isFolder bool, limit string) (source engine.Source,
 		if read.Files == 0 && len(read.Gaps) > 0 {
 			reasons = source.Warnings // the files are at fault, not their tools
 		}
+		if python, others := Languages(path); isFolder && others > python {
+			reasons = []string{fmt.Sprintf("%s: no tools found, as only Python is read without its server; to have the findings placed in it, "+
+				"name the server or its dump too, as in mcp-checkup analyze %[1]s -- node dist/index.js", path)}
+		}
 		return source, errors.New(strings.Join(reasons[:min(len(reasons), 6)], "\n"))
 	}
 	for _, tool := range read.Tools {
