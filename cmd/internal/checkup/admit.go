@@ -36,13 +36,14 @@ func (p *Policy) admit(ctx context.Context, servers []*discover.Server, saved in
 			if source.Status != sdk.StatusFailed {
 				source.Status, source.Error = sdk.StatusNotStarted, NoConnectReason
 			}
+			source.Releases = p.lookup.releasesOf(server)
 			sources, starters = append(sources, source), append(starters, server)
 		}
 	}
 	isChosen := func(check engine.Check) bool {
 		return check.Severity == sdk.High && !p.ReportOnly[check.ID] && mayDeny(check) && !check.JudgesCalls() && !check.JudgesResults()
 	}
-	r := &Result{Policy: p, Inventory: engine.NewInventory(sources, p.Labels)}
+	r := &Result{Policy: p, Inventory: p.newInventory(sources)}
 	r.comparePins()
 	if err := r.judge(ctx, isChosen); err != nil {
 		return nil, err

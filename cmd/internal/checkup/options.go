@@ -58,6 +58,9 @@ type Options struct {
 	// SkipsPins is for a command that compares nothing.
 	SkipsPins bool
 
+	// Packages says where advisories are looked up.
+	Packages settings.Packages
+
 	Gates  settings.Gates
 	Prices cost.Choice
 	Model  model.Session

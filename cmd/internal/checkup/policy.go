@@ -55,6 +55,8 @@ type Policy struct {
 	sight baseline.Sight
 	// ownFiles are the project's pins and settings. Each may be nil.
 	ownFiles []*projectFile
+	// lookup is nil unless advisories are being looked up.
+	lookup *lookup
 	// isOfOne is true for a command that takes one server.
 	isOfOne bool
 	loading sync.Once

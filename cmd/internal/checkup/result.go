@@ -70,6 +70,8 @@ type Finding struct {
 	// New is nil without a baseline.
 	New    *bool            `json:"new,omitempty"`
 	Waiver *settings.Waiver `json:"waiver,omitempty"`
+	// IsInSource is true if its place was found by a search of the server's source.
+	IsInSource bool `json:"-"`
 	// IsPrivate is true if its evidence is a change in one of the user's own files.
 	IsPrivate bool `json:"-"`
 	// FailsGate is set by [Result.ApplyGates].

@@ -26,6 +26,9 @@ import (
 // Collect starts the servers that the policy lets start, and returns a source for each server.
 // It returns those as well as the error if only a check has failed.
 func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault error) {
+	if err := s.prepareLookup(); err != nil {
+		return nil, err
+	}
 	o := s.options
 	live := slices.DeleteFunc(slices.Clone(s.Servers), func(server *discover.Server) bool { return s.Saved[server].Source.Surface != nil })
 	isStartable := func(server *discover.Server) bool { return server.Status == "" }
@@ -39,6 +42,9 @@ func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault err
 		if s.denials, fault = s.admitAll(ctx); s.denials == nil {
 			return nil, fault
 		}
+	}
+	if err := s.lookUpDeclared(ctx, live); err != nil {
+		return nil, err
 	}
 	line := s.out.Stderr
 	if o.Quiet {
@@ -62,6 +68,7 @@ func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault err
 		result.Source.Name, result.Source.Masker = server.Name, llm.WithKeys(result.Source.Masker)
 		sources, s.Collected = append(sources, result.Source), append(s.Collected, result)
 	}
+	s.lookUpFetched(ctx, sources)
 	return sources, fault
 }
 
@@ -87,7 +94,7 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 		}
 	}
 	r := &Result{
-		Policy: s.Policy, Inventory: engine.NewInventory(sources, s.Labels), Fault: fault, SlowStarts: map[string]time.Duration{},
+		Policy: s.Policy, Inventory: s.newInventory(sources), Fault: fault, SlowStarts: map[string]time.Duration{},
 		Searched: s.Searched, Skipped: s.Skipped, NoConnect: s.options.Sources.NoConnect,
 	}
 	if s.Artifacts != nil {
@@ -134,6 +141,9 @@ func (s *Setup) preferences(client string) discover.Preferences {
 // Run measures and judges the setup. What is left to the caller is to apply the gates.
 func (s *Setup) Run(ctx context.Context) (*Result, error) {
 	defer runtime.KeepAlive(headroom())
+	if err := s.prepareLookup(); err != nil {
+		return nil, err
+	}
 	// The checks compile while the servers start. If they cannot, the servers are stopped.
 	measuring, stopMeasuring := context.WithCancel(ctx)
 	defer stopMeasuring()
@@ -184,7 +194,7 @@ func (s *Setup) finish(ctx context.Context, r *Result) error {
 	if r.keepDenials(s.denials); s.Pins != nil {
 		r.markNew(s.Pins.Known())
 	}
-	return cmp.Or(err, r.advise(ctx))
+	return cmp.Or(err, r.placeInSource(ctx), r.advise(ctx))
 }
 
 // Reached says why a server was not measured, and returns the [Code] for that, or nil.

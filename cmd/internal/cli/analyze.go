@@ -34,6 +34,7 @@ the fixes. No tool is called unless --capture or --call-manifest lists it.
 failed, or a gate is set and a part of the source is unknown. The [gates] of the
 settings apply too.`
 	c.Example = `  mcp-checkup analyze --stdio 'python server.py' --min-score 80
+  mcp-checkup analyze src/ --output results.sarif -- node dist/index.js
   mcp-checkup analyze --tools-json tools.json --out runs/before
   mcp-checkup analyze tools.json --llm --queries golden.yaml --out runs/probe
   mcp-checkup analyze --phases phases.yaml --format markdown`
@@ -143,7 +144,8 @@ func scorecardCommand(c *command) {
 	c.Long = `Read a Python file or folder, a manifest or a dump, and grade it as analyze
 does. The layers footprint, scoping, security and name each get a band. Nothing
 runs, but for a package (npm:NAME, pypi:NAME, git+URL, a .mcpb bundle or a
-server.json), which is fetched and started only in the sandbox.
+server.json), which is fetched and started only in the sandbox. A folder in any
+language beside a dump gives the findings their lines.
 
 Exit codes: 0 GREEN or YELLOW, 1 ORANGE, 2 RED, 3 a package could not be run,
 4 no tools were found or a check failed or could not run. The [gates] of the
@@ -154,6 +156,7 @@ fail_on_severity, 4 a part of the source is unknown.`
   mcp-checkup scorecard name my-new-server`
 	var layers []string
 	c.addChoice("layer", "LAYER", "judge only this layer (repeats)", grade.Layers, func(layer string) { layers = append(layers, layer) })
+	c.addOSV()
 	c.addPackageFlags()
 	c.addChecks()
 	c.addReport("show every finding and tool")
@@ -165,7 +168,7 @@ fail_on_severity, 4 a part of the source is unknown.`
 		} else if len(args) == 2 && args[0] == "scan" {
 			args = args[1:]
 		}
-		if len(args) != 1 || args[0] == "" {
+		if len(args) != 1 && (len(args) != 2 || store.IsFolder(args[0]) == store.IsFolder(args[1])) || args[0] == "" {
 			return errors.New("name one Python file, folder, manifest or package: mcp-checkup scorecard [footprint | scoping | security | name] PATH")
 		}
 		// A proposed name may well be that of a folder here.

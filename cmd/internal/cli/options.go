@@ -25,7 +25,7 @@ func (c *command) addSources() {
 	flags, s := c.Flags(), &c.Sources
 	flags.StringArrayVar(&s.Configs, "config", nil, "read this client config `FILE` (repeats)")
 	flags.StringArrayVar(&s.Dumps, "tools-json", nil, "read a saved tool list from `FILE` (repeats)")
-	flags.StringArrayVar(&s.Code, "source", nil, "read the Python file or folder, or the manifest, at `PATH` without running it (repeats)")
+	flags.StringArrayVar(&s.Code, "source", nil, "read the Python file or folder, or the manifest, at `PATH` without running it; beside a server or dump, find its tools in that folder, in any language (repeats)")
 	flags.StringArrayVar(&s.Commands, "stdio", nil, "start the server with this `COMMAND` (repeats)")
 	flags.StringArrayVar(&s.HTTP, "http", nil, "reach a server at `URL` (repeats)")
 	flags.StringArrayVar(&s.SSE, "sse", nil, "reach a legacy SSE server at `URL` (repeats)")
@@ -39,6 +39,7 @@ func (c *command) addSources() {
 
 	flags.Var(duration(&s.Timeout, "SECONDS", ""), "timeout", "time for each server (default 10; 30 for a package's start, 60 for npx, uvx and the like)")
 	flags.BoolVar(&s.InheritEnv, "inherit-env", false, "give servers, but no package, your whole environment")
+	c.addOSV()
 	c.addTrust()
 	c.addLabels()
 	c.group(groupCollecting)
@@ -61,6 +62,11 @@ var measuringGroups = []string{groupSources, groupCollecting, groupBaseline}
 
 func (c *command) addTrust() {
 	c.addSwitch(&c.Trust, "trust-project", "act on this directory's configs, settings and baseline")
+}
+
+func (c *command) addOSV() {
+	c.addSwitch(&c.Packages.AsksOSV, "osv", "ask OSV for the vulnerabilities and malware among the servers' packages")
+	c.Flags().StringArrayVar(&c.Packages.Dumps, "osv-dump", nil, "look them up in OSV's all.zip, or the folder, at `PATH` (repeats)")
 }
 
 func (c *command) addLabels() {

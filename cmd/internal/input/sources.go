@@ -44,6 +44,9 @@ type Sources struct {
 	Inventories []string
 	Run         string
 
+	// Trees are folders of source in any language, in which the findings on the servers are given a place.
+	Trees []string
+
 	// Folders hold artifacts that are not installed.
 	Folders []string
 	// SeeksArtifacts has discovery read the clients' artifacts too.

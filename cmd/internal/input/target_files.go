@@ -189,7 +189,8 @@ func (s *Sources) addFolder(folder string, takes Takes) error {
 	case takes.OnlyCode:
 		s.Code = append(s.Code, folder)
 	default:
-		return fmt.Errorf("%s is not a run folder, and has no Python source or manifest; name the server's command line, URL or dump", folder)
+		return fmt.Errorf("%s is not a run folder, and has no Python source or manifest; name the server's command line, URL or dump, "+
+			"beside which the folder gives each finding its file and line", folder)
 	}
 	return nil
 }

@@ -46,6 +46,7 @@ func (s *Sources) AddTargets(args []string, dash int, takes Takes) error {
 	if !startsCommand(words, takes) {
 		targets, words = args, nil
 	}
+	targets, dash = s.takeTrees(targets, dash, len(words) > 0, takes)
 	for i, target := range targets {
 		if i+1 < dash && IsBareWord(target) && isInstalled(target) {
 			return fmt.Errorf("%s is a program, and what follows it may be its arguments or more targets; "+
@@ -59,7 +60,8 @@ func (s *Sources) AddTargets(args []string, dash int, takes Takes) error {
 		s.addTyped(words)
 	}
 	if len(s.Folders) > 0 && !s.NoConnect && (len(slices.Concat(s.Configs, s.Commands, s.HTTP, s.SSE)) > 0 || s.HasPackages()) {
-		return errors.New("a folder is scanned without starting any server; add --no-connect, or scan the servers in a run of their own")
+		return errors.New("a folder is scanned without starting any server; add --no-connect, or scan the servers in a run of their own; " +
+			"to find a server's tools in the folder, name it with --source")
 	}
 	s.NoConnect = s.NoConnect || len(s.Folders) > 0
 	return nil

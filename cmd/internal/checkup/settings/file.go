@@ -25,6 +25,7 @@ type file struct {
 	Waivers         []waiverFields         `toml:"waiver"`
 	Gates           Gates                  `toml:"gates"`
 	Hook            Hook                   `toml:"hook"`
+	Packages        Packages               `toml:"packages"`
 }
 
 type checkFields struct {
@@ -56,7 +57,7 @@ func parse(path string, text []byte) (*file, error) {
 	if f.VerificationKey != "" {
 		f.VerificationKey = beside(path, f.VerificationKey)
 	}
-	if err := cmp.Or(checkValues(text), f.Gates.validate(), f.Hook.validate()); err != nil {
+	if err := cmp.Or(checkValues(text), f.Gates.validate(), f.Hook.validate(), f.Packages.validate()); err != nil {
 		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return &f, nil
@@ -92,6 +93,8 @@ func unknownKey(key toml.Key) error {
 		table, name = reflect.TypeFor[Gates](), key[1]
 	case key[0] == "hook" && len(key) > 1:
 		table, name = reflect.TypeFor[Hook](), key[1]
+	case key[0] == "packages" && len(key) > 1:
+		table, name = reflect.TypeFor[Packages](), key[1]
 	case key[0] == "waiver" && len(key) > 1:
 		table, name = reflect.TypeFor[waiverFields](), key[len(key)-1]
 	}

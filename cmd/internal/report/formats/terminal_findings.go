@@ -60,7 +60,7 @@ func (t *terminal) finding(f checkup.Finding, isOneOfSeveral bool) {
 		t.paragraph(6, 0, Muted.Of(f.Detail))
 	}
 	where := Location(f.File, f.Line)
-	if where != "" && (f.Artifact != "" || isGraded && t.document.Inventory.Servers[0].Code != nil) {
+	if where != "" && (f.Artifact != "" || f.IsInSource || isGraded && t.document.Inventory.Servers[0].Code != nil) {
 		t.whole(6, Muted.Of(where)) // in one piece, so that a terminal can open it
 		where = ""
 	}
