@@ -175,7 +175,8 @@ func TestBoxTheProgramHasNoPowers(t *testing.T) {
 	must(t, err)
 	defer unix.Close(leaked)
 	steps := []string{
-		"!nest", "!keyring", "!ptrace $INIT", "!read /proc/$INIT/environ", "!open /proc/$INIT/mem", "!list /proc/$INIT/fd",
+		"!nest", "!keyring", "!ptrace $INIT", "!rlimit $INIT", "!read /proc/$INIT/environ",
+		"!open /proc/$INIT/mem", "!list /proc/$INIT/fd",
 		"!open /proc/sys/kernel/domainname", fmt.Sprint("!signal ", os.Getpid()), fmt.Sprint("!rlimit ", os.Getpid()), "powerless",
 		fmt.Sprint("!socket ", unix.AF_VSOCK), fmt.Sprint("!fstat ", leaked), fmt.Sprintf("!read /proc/%d/cmdline", os.Getpid()),
 	}
@@ -191,6 +192,13 @@ func TestBoxTheProgramHasNoPowers(t *testing.T) {
 	if want := "CapPrm:" + none + "CapEff:" + none + "CapAmb:" + none + "NoNewPrivs:\t1\n0\n1\n2\n3\nsandbox\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
+}
+
+func TestBoxTheProgramCannotEndItsWatcher(t *testing.T) {
+	needSandbox(t)
+	b := startIn(t, confine.Box{}, "", "sh", "-c", `for s in ABRT SEGV SYS TRAP KILL STOP; do kill -s $s $PPID; done; sleep 60 &`)
+	b.output()
+	b.expectActs(t, "left_process sleep 60")
 }
 
 func TestBoxOnlyTheGivenVariablesAreThere(t *testing.T) {

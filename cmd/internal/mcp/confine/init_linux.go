@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -115,10 +116,22 @@ func (s *supervisor) furnishNamespaces() error {
 	if s.isBare() {
 		return nil
 	}
+	ignoreSentFaults()
 	if err := s.enterRoot(); err != nil {
 		return err
 	}
 	return refused("network", prepareNetwork(os.NewFile(networkDescriptor, "network"), s.Hosts))
+}
+
+// ignoreSentFaults takes away the runtime's handlers, which would end the init at the program's word where Landlock lets signals pass.
+// The kernel drops a signal for which an init has no handler.
+func ignoreSentFaults() {
+	var usual [4]uint64
+	for _, number := range []syscall.Signal{
+		unix.SIGILL, unix.SIGTRAP, unix.SIGABRT, unix.SIGBUS, unix.SIGFPE, unix.SIGSEGV, unix.SIGSTKFLT, unix.SIGSYS,
+	} {
+		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(number), uintptr(unsafe.Pointer(&usual)), 0, unsafe.Sizeof(usual[0]), 0, 0)
+	}
 }
 
 func (s *supervisor) restrictThread() error {

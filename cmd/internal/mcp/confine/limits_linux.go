@@ -47,7 +47,7 @@ func (s *supervisor) watchLimits() {
 	if !s.hasLimits() {
 		return
 	}
-	// The server's own stays lower, so that it cannot leave the init without threads.
+	// The server's own stays lower, so that a flood leaves room for the init's threads.
 	s.limitThreads(4 * mostThreads)
 	if s.Time > 0 {
 		time.AfterFunc(s.Time, func() { s.hit("time") })
@@ -105,12 +105,16 @@ func (s *supervisor) isOverMemory(all []process) bool {
 	for _, folder := range s.scratch() {
 		var space unix.Statfs_t
 		if unix.Statfs(folder, &space) == nil {
-			inFiles += int64(space.Blocks-space.Bfree)*int64(space.Bsize) + int64(space.Files-space.Ffree)*costOfFile
+			inFiles += bytesIn(space.Blocks-space.Bfree, space.Bsize) + int64(space.Files-space.Ffree)*costOfFile
 		}
 	}
 	// The quick sum counts a page once for each process that shares it. The slow one does not.
 	return inFiles+sumOf(all, "status", "RssAnon", "RssShmem", "VmSwap", "VmPTE") >= s.Memory &&
 		inFiles+sumOf(all, "smaps_rollup", "Pss_Anon", "Pss_Shmem", "SwapPss")+sumOf(all, "status", "VmPTE") >= s.Memory
+}
+
+func bytesIn[Size int32 | uint32 | int64](blocks uint64, size Size) int64 {
+	return int64(blocks) * int64(size)
 }
 
 func sumOf(all []process, file string, names ...string) (sum int64) {
@@ -134,7 +138,7 @@ func (s *supervisor) freeDisk() (free int64) {
 	for _, path := range s.writable() {
 		var space unix.Statfs_t
 		if unix.Statfs(path, &space) == nil {
-			free += int64(space.Bfree)*int64(space.Bsize) + int64(uint32(space.Ffree))*costOfFile
+			free += bytesIn(space.Bfree, space.Bsize) + int64(uint32(space.Ffree))*costOfFile
 		}
 	}
 	return free

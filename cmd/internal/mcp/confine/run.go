@@ -29,7 +29,7 @@ type enclosure interface {
 	close()
 }
 
-// RefuseVariable, when set, makes this a system with no sandbox, for tests. A program with a box is then not started at all.
+// RefuseVariable makes this a system with no sandbox when it is set, for tests. A program with a box is then not started at all.
 const RefuseVariable = "MCP_CHECKUP_REFUSE_SANDBOX"
 
 const usualDisk = 2 << 30

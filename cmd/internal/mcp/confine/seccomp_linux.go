@@ -64,6 +64,8 @@ func (p *plan) rules() []rule {
 		[]rule{
 			when(unix.SYS_CLONE, forbid, hasBits(0, newNamespace)),
 			when(unix.SYS_UNSHARE, forbid, hasBits(0, newNamespace|unix.CLONE_NEWTIME)),
+			// An init with no files left to open could measure nothing.
+			when(unix.SYS_PRLIMIT64, forbid, isNot(0, 0)),
 			when(unix.SYS_SECCOMP, forbid, hasBits(1, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER)),
 			when(unix.SYS_IOCTL, forbid, is(1, unix.TIOCSTI)),
 			when(unix.SYS_IOCTL, forbid, is(1, unix.TIOCLINUX)),
