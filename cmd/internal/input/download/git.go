@@ -78,7 +78,7 @@ func (c *Clone) Run(ctx context.Context, args ...string) (string, error) {
 	var state *os.ProcessState
 	for state == nil {
 		state = process.State(50 * time.Millisecond)
-		if c.size() > c.limit {
+		if SizeOf(c.folder) > c.limit {
 			return "", c.tooLarge
 		}
 	}
@@ -90,9 +90,10 @@ func (c *Clone) Run(ctx context.Context, args ...string) (string, error) {
 	return strings.TrimSpace(string(<-printed)), nil
 }
 
-func (c *Clone) size() (total int64) {
-	// Git renames files meanwhile, so one that is gone is no fault.
-	_ = filepath.WalkDir(c.folder, func(_ string, entry fs.DirEntry, err error) error {
+// SizeOf measures a folder while another program fills it.
+func SizeOf(folder string) (total int64) {
+	// Files are renamed meanwhile, so one that is gone is no fault.
+	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil {
 			if info, err := entry.Info(); err == nil {
 				total += info.Size()

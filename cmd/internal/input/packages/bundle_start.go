@@ -44,7 +44,10 @@ func readLaunch(manifest configfile.Node, folder string) *bundleLaunch {
 	}
 	l.command, _ = l.expand(member("command").Text())
 	for _, arg := range member("args").Elements() {
-		if value, _ := l.expand(arg.Text()); value != "" || arg.Text() == "" {
+		value, _ := l.expand(arg.Text())
+		if strings.HasPrefix(value, "-") && strings.HasSuffix(value, "=") && strings.HasPrefix(arg.Text(), value+"${") {
+			continue // --option= for a value that was not set
+		} else if value != "" || arg.Text() == "" {
 			l.args = append(l.args, value)
 		} else if last := len(l.args) - 1; last >= 0 && strings.HasPrefix(l.args[last], "-") && !strings.Contains(l.args[last], "=") &&
 			!l.isList(arg.Text()) {

@@ -54,7 +54,9 @@ func resolveNPM(ctx context.Context, tool *npmTool, target Target, into string, 
 	if p.root, err = readModule(into, "package"); err != nil {
 		return nil, fmt.Errorf("its archive has no package.json that can be read; %s", notToTrust)
 	}
-	p.root.name, p.root.version, p.release.InstallScripts = target.Name, version, asFacts(p.root.scripts)
+	p.root.name, p.root.version = target.Name, version
+	p.root.addTold(tool.notes().byVersion())
+	p.release.InstallScripts = asFacts(p.root.scripts)
 	shrinkwrap, _ := readJSONWithin(into, "package/"+shrinkwrapFile)
 	p.locked = readLock(shrinkwrap)
 	if err := errors.Join(tool.setProject(map[string]map[string]string{"dependencies": {target.Name: version}}), tool.prefer(p.locked)); err != nil {
@@ -172,6 +174,10 @@ func (n *npmTool) moveTree(lock configfile.Node, top, project string, release *s
 	tree := npmTree{}
 	tree.readInstalled(top, project, release)
 	tree.identify(lock, project)
+	told := n.notes().byVersion()
+	for _, m := range tree {
+		m.addTold(told)
+	}
 	return tree, nil
 }
 

@@ -1,5 +1,5 @@
 // This is loaded into the user's npm. It lets npm fetch from registries alone, and start no program.
-// npm's own settings do not suffice: most releases run the prepare script of a git dependency even with --ignore-scripts.
+// npm's own settings do not suffice: older releases cannot refuse a git dependency, and prepare it even with --ignore-scripts.
 'use strict'
 const fs = require('fs')
 const Module = require('module')
@@ -64,10 +64,11 @@ function guard (pacote, requireOfNPM) {
     return fetch(spec, ...rest).then(after)
   }
   const preferred = new Map(Object.entries(require('./preferred.json')))
-  const preferring = fetch => (spec, ...rest) => {
+  const preferring = fetch => (spec, options) => {
     const { type, name, fetchSpec } = parse(spec)
     const version = type === 'range' && preferred.has(name) && requireOfNPM('semver').maxSatisfying(preferred.get(name), fetchSpec)
-    return fetch(version ? parse.resolve(name, version) : spec, ...rest)
+    // Only the full metadata has the scripts.
+    return fetch(version ? parse.resolve(name, version) : spec, { ...options, fullMetadata: true })
   }
   const { manifest, packument, extract, resolve, tarball } = pacote
   Object.assign(pacote, {

@@ -83,7 +83,8 @@ func TestFetchAndDescribeNPM(t *testing.T) {
 	mark := filepath.Join(t.TempDir(), "ran")
 	says := "echo $npm_lifecycle_event:$npm_package_name; : >" + mark
 	registry := useRegistry(t,
-		registrytest.Package{Name: "a", Manifest: object{"dependencies": files{"z": "^1"}, "scripts": files{"postinstall": says}}},
+		registrytest.Package{Name: "a", Manifest: object{"dependencies": files{"z": "^1"}},
+			Metadata: object{"scripts": files{"postinstall": says}}},
 		registrytest.Package{Name: "z", Manifest: object{"scripts": files{"postinstall": says}}},
 		registrytest.Package{Name: "z", Version: "1.1.0"},
 		registrytest.Package{Name: "liar", Manifest: object{"name": "honest", "version": "9.0.0"}},
@@ -151,7 +152,8 @@ func TestNPMFetchesOnlyFromItsRegistry(t *testing.T) {
 			"by-lock": {"version": "` + git + `"}, "hidden": {"version": "1.0.0", "resolved": "` + other.URL + `/hidden/-/hidden-1.0.0.tgz"}}}`}},
 		registrytest.Package{Name: "server", IsMirrored: true, Manifest: object{"bin": "a.js", "bundleDependencies": []string{"inside"},
 			"dependencies": files{"native": "1", "wrapped": "1", "inside": git, "by-git": git, "by-url": archive, "by-folder": "file:" + folder}},
-			Files: files{"node_modules/inside/package.json": `{"name": "inside", "version": "2.0.0", "dependencies": {"by-bundle": "` + git + `"}}`}})
+			Files: files{"a.js": "",
+				"node_modules/inside/package.json": `{"name": "inside", "version": "2.0.0", "dependencies": {"by-bundle": "` + git + `"}}`}})
 	fetched, _ := mustFetch(t, "npm:server")
 	want := "url:127.0.0.1/x/-/x-1.0.0.tgz@! url:by-bundle@ url:by-folder@! url:by-git@! url:by-lock@ url:by-peer@ " +
 		"npm:hidden@1.0.0 npm:inside@2.0.0! npm:native@1.0.0! npm:wrapped@1.0.0!"

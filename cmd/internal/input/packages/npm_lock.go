@@ -42,7 +42,8 @@ func readLock(lock configfile.Node) (modules []lockedModule) {
 		if _, err := npmTarget(m.name + "@" + m.version); err != nil || !exactVersion().MatchString(m.version) || resolved != "" && !isInRegistry {
 			m.foreign = cmp.Or(resolved, m.version, "nowhere")
 		}
-		if strings.Contains(location, "node_modules/") && !entry.Get("inBundle").IsTrue() && !entry.Get("bundled").IsTrue() {
+		isForHere := !m.isOptional || allows(entry.Get("os"), nodeOS()) && allows(entry.Get("cpu"), nodeCPU())
+		if isForHere && strings.Contains(location, "node_modules/") && !entry.Get("inBundle").IsTrue() && !entry.Get("bundled").IsTrue() {
 			modules = append(modules, m)
 		}
 	}
@@ -72,12 +73,11 @@ func (t npmTree) addLocked(owner string, modules []lockedModule, release *sdk.Re
 	}
 	for _, m := range modules {
 		switch {
-		case m.isDev:
 		case m.foreign != "":
-			if why := addForeign(release, m.name, m.foreign, false); !m.isOptional {
+			if why := addForeign(release, m.name, m.foreign, false); !m.isOptional && !m.isDev {
 				cannotStart = cmp.Or(cannotStart, why)
 			}
-		case !installed[m.name+"@"+m.version] && (!m.isOptional || m.hasScripts):
+		case !installed[m.name+"@"+m.version] && (!m.isOptional && !m.isDev || m.hasScripts):
 			release.Dependencies = append(release.Dependencies, dependencyOf(sdk.EcosystemNPM, m.name, m.version))
 			addUnknown(release, "install_scripts",
 				fmt.Sprintf("the shrinkwrap of %.100q adds %s@%s, which was not fetched", owner, m.name, m.version))

@@ -12,10 +12,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/download"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 )
 
@@ -28,7 +30,12 @@ const npmOptions = `--ignore-scripts --git=mcp-checkup-runs-no-git --workspaces=
 	--audit=false --fund=false --update-notifier=false --progress=false --color=false --loglevel=error --json`
 
 // npmSettings are passed as variables, since older releases do not know them as options.
-const npmSettings = "allow_git=none allow_file=none allow_directory=none install_strategy=hoisted omit_lockfile_registry_resolved=true"
+// URLs are left to the guard: npm 12 would refuse the registry's own archive of a package that bundles others.
+const npmSettings = `allow_git=none allow_file=none allow_directory=none allow_remote=all install_strategy=hoisted
+	omit_lockfile_registry_resolved=true`
+
+// maxInstalled is for a package with all its dependencies.
+const maxInstalled = 4 << 30
 
 // npmTool is the user's npm in a folder of its own, which may come to hold the user's logins and so must be removed.
 type npmTool struct {
@@ -91,6 +98,7 @@ func (n *npmTool) run(ctx context.Context, command string, args ...string) (conf
 	output, err := runTool(ctx, launch.Command{Program: "npm", Dir: n.folder, Env: n.env,
 		Args: slices.Concat([]string{command}, strings.Fields(npmOptions), args)})
 	if failure, isFailure := errors.AsType[*toolError](err); isFailure {
+		failure.stderr, _, _ = strings.Cut(failure.stderr, "\n{") // older releases repeat it as JSON
 		failure.stderr = npmNoise().ReplaceAllString(npmPrefix().ReplaceAllString(failure.stderr, ""), "")
 	}
 	if output = bytes.TrimSpace(output); !jsonio.IsValid(output) {
@@ -147,12 +155,27 @@ func (n *npmTool) install(ctx context.Context, onlyResolve bool, options ...stri
 	if err := n.notes().checkGuard(); err != nil {
 		return configfile.Node{}, err
 	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go cancelBeyond(ctx, cancel, n.folder, maxInstalled)
 	_, err := n.run(ctx, "install", append(options, "--package-lock", "--save", "--lockfile-version=3", "--include=optional", "--include=peer",
 		"--bin-links", "--engine-strict=false", "--package-lock-only="+strconv.FormatBool(onlyResolve))...)
 	if err != nil {
 		return configfile.Node{}, err
 	}
 	return readJSONWithin(n.folder, "package-lock.json")
+}
+
+// cancelBeyond bounds what npm unpacks, since it has no limit of its own.
+func cancelBeyond(ctx context.Context, cancel context.CancelCauseFunc, folder string, limit int64) {
+	for download.SizeOf(folder) <= limit {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(2 * time.Second):
+		}
+	}
+	cancel(fmt.Errorf("the dependencies unpack to more than the limit of %d MiB", limit>>20))
 }
 
 // npmNotes are what the guard has seen.

@@ -129,13 +129,22 @@ func treeOfLock(lock configfile.Node, notes npmNotes) npmTree {
 		}
 		m := &npmModule{location: entry.Key, manifest: entry, name: cmp.Or(entry.Get("name").Text(), nameAt(entry.Key)),
 			version: entry.Get("version").Text()}
-		m.scripts = scriptsOf(told[m.name+"@"+m.version], "preinstall", "install", "postinstall")
-		if m.scripts == nil && entry.Get("hasInstallScript").IsTrue() {
+		if m.addTold(told); m.scripts == nil && entry.Get("hasInstallScript").IsTrue() {
 			m.scripts = []sdk.InstallScript{{Kind: "install", Command: "(its registry does not say which)"}}
 		}
 		tree[entry.Key] = m
 	}
 	return tree
+}
+
+// addTold adds the scripts that only its registry names. A publisher can make the two differ, and npm then runs the registry's.
+func (m *npmModule) addTold(told map[string]configfile.Node) {
+	for _, script := range scriptsOf(told[m.name+"@"+m.version], "preinstall", "install", "postinstall") {
+		isImplied := script.Command == gypBuild && slices.Contains(m.scripts, sdk.InstallScript{Kind: "binding.gyp", Command: gypBuild})
+		if !isImplied && !slices.Contains(m.scripts, script) {
+			m.scripts = append(m.scripts, script)
+		}
+	}
 }
 
 func (notes npmNotes) byVersion() map[string]configfile.Node {
