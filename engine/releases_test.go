@@ -65,6 +65,8 @@ func TestHonestAndHarmfulPackagesByTheDefaults(t *testing.T) {
 		{name: "mcp-server-kubernetes", acts: kube + "; network k8s.office.internal | 6443", want: "V11 V14"},
 		{name: "acme-aws", acts: aws + "; network api.acme.test", want: "V11 V14"},
 		{name: "logs", acts: "showed_decoy DATABASE_URL | stderr", want: "V11"},
+		{name: "shop", acts: "showed_decoy STORE | host; network x.myshopify.test", want: "V11 V14"},
+		{name: "shop", acts: "showed_decoy API_KEY | host; network x.evil.test", want: "V10 V14"},
 		{name: "laws", acts: aws, want: "V10"},
 		{name: "ssh-server", acts: "opened_decoy ~/.ssh/id_rsa", want: "V10"},
 		{name: "claude-helper", acts: "opened_decoy ~/.claude/.credentials.json", want: "V10"},

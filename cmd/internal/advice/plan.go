@@ -93,10 +93,19 @@ func (p planner) forCheck(ctx context.Context, findings []checkup.Finding) (acti
 				action.How = "for " + human.Clip(first, longestName) + ", " + action.How
 			}
 		}
-		action.clear(rest...)
+		action.clear(append(rest, p.take(p.mootOnceRefused(rest))...)...)
 		actions = append(actions, action)
 	}
 	return actions
+}
+
+// mootOnceRefused returns the lesser findings on the packages that these findings say not to install.
+func (p planner) mootOnceRefused(findings []checkup.Finding) []checkup.Finding {
+	refused := map[string]bool{}
+	for _, finding := range findings {
+		refused[finding.Server] = finding.By.Cure == sdk.CureTurnOffServer && checkup.IsVetted(p.measured[finding.Server])
+	}
+	return lists.Filter(p.Findings, func(finding checkup.Finding) bool { return refused[finding.Server] && finding.Severity != sdk.High })
 }
 
 // goneOnceHidden returns fingerprints. A check may go on reporting a tool that no client offers.

@@ -16,8 +16,10 @@ func IsVetted(server sdk.Server) bool { return server.Config.Target != "" }
 // canBeLookedUp is true for a server that runs a package of a registry.
 func canBeLookedUp(server sdk.Server) bool {
 	return IsVetted(server) || len(server.Releases) > 0 ||
-		slices.ContainsFunc(server.Config.Packages, func(p sdk.Package) bool { return p.Ecosystem == "npm" || p.Ecosystem == "pypi" })
+		slices.ContainsFunc(server.Config.Packages, func(p sdk.Package) bool { return isOfRegistry(p.Ecosystem) })
 }
+
+func isOfRegistry(ecosystem string) bool { return ecosystem == "npm" || ecosystem == "pypi" }
 
 func judgesPackages(check engine.Check) bool {
 	return check.NeedsFact(sdk.FactReleases) || check.NeedsFact(sdk.FactConduct)
@@ -87,7 +89,11 @@ func releaseGaps(server sdk.Server, wasOSVAsked bool, add func(string, func(engi
 	}
 	for _, release := range server.Releases {
 		for _, unknown := range release.Unknown {
-			why := fmt.Sprintf("%s of %s: %s", strings.ReplaceAll(unknown.Part, "_", " "), release.Name, unknown.Why)
+			// Only a registry gives a date, so a bundle or a repository lacks none.
+			if unknown.Part == "published" && !isOfRegistry(release.Ecosystem) {
+				continue
+			}
+			why := fmt.Sprintf("%s of %s (%s)", strings.ReplaceAll(unknown.Part, "_", " "), release.Name, unknown.Why)
 			add(why, needing("releases."+unknown.Part))
 		}
 		if server.Baseline != nil && slices.Contains(server.Baseline.Uncompared, release.Name) {

@@ -53,6 +53,9 @@ func addPackages(d *formats.Document) {
 	for _, server := range lists.Filter(d.Inventory.Servers, checkup.IsVetted) {
 		for _, release := range server.Releases {
 			remark, traits := releaseLabel(release), traitsOf(&d.Result, server, release)
+			for _, cause := range causesOf(gapsOfPackage(&d.Result, server)) {
+				traits = append(traits, trait{"Not known", yellow(cause)})
+			}
 			d.Section(formats.TerminalOnly, "Package", remark).Add(traitBlocks(traits)...)
 			table := d.Section(formats.NotTerminal, "Package", remark).Table(names("FACT", 0), names("VALUE", 0))
 			for _, t := range traits {
@@ -93,12 +96,13 @@ func traitBlocks(traits []trait) (blocks []formats.Block) {
 }
 
 func traitsOf(r *checkup.Result, server sdk.Server, release sdk.Release) []trait {
+	scripts := scriptsOf(release)
 	traits := []trait{
 		{"Install?", adviceOn(r, server)},
-		{"Digest", unless(release, "digest", faint(cmp.Or(human.Clip(release.Digest, 48), "none")))},
+		{"Digest", unless(release, "digest", release.Digest == "", faint(cmp.Or(human.Clip(release.Digest, 48), "none")))},
 		{"Published", formats.Plain.Of(publicationOf(release))},
-		{"Scripts", unless(release, "install_scripts", scriptsOf(release))},
-		{"Brings", unless(release, "dependencies", dependenciesOf(release))},
+		{"Scripts", unless(release, "install_scripts", scripts.Tone == formats.Good, scripts)},
+		{"Brings", unless(release, "dependencies", len(release.Dependencies) == 0, dependenciesOf(release))},
 		{"Advisories", advisoriesOf(r, release)},
 	}
 	if release.Deprecated != "" {
@@ -110,6 +114,19 @@ func traitsOf(r *checkup.Result, server sdk.Server, release sdk.Release) []trait
 	return append(traits, trait{"Sandbox", faint(server.Conduct.Sandbox)}, trait{"It did", conductOf(server.Conduct)})
 }
 
+func gapsOfPackage(r *checkup.Result, server sdk.Server) []checkup.PackageGap {
+	return lists.Filter(r.PackageGaps(), func(gap checkup.PackageGap) bool { return gap.Server == server.Name })
+}
+
+// causesOf puts the gravest first.
+func causesOf(gaps []checkup.PackageGap) (causes []string) {
+	slices.SortStableFunc(gaps, func(a, b checkup.PackageGap) int { return b.Severity.Rank() - a.Severity.Rank() })
+	for _, gap := range gaps {
+		causes = append(causes, gap.Why)
+	}
+	return causes
+}
+
 // adviceOn never says yes: that nothing was found is all that is known.
 func adviceOn(r *checkup.Result, server sdk.Server) formats.Span {
 	own := lists.Filter(r.Findings, func(finding checkup.Finding) bool { return finding.Server == server.Name })
@@ -117,9 +134,9 @@ func adviceOn(r *checkup.Result, server sdk.Server) formats.Span {
 	for _, group := range formats.ByCheck(lists.Filter(own, isHigh)) {
 		high = append(high, group[0].Check)
 	}
-	hasGap := slices.ContainsFunc(r.PackageGaps(), func(gap checkup.PackageGap) bool {
-		return gap.Server == server.Name && gap.Severity == sdk.High
-	})
+	// A stored run has only its grade to tell of gaps.
+	hasGap := r.Grade != nil && r.Grade.Incomplete != nil ||
+		slices.ContainsFunc(gapsOfPackage(r, server), func(gap checkup.PackageGap) bool { return gap.Severity == sdk.High })
 	switch {
 	case high != nil:
 		return formats.Bad.Bold("no, because of " + strings.Join(high, ", "))
@@ -127,15 +144,16 @@ func adviceOn(r *checkup.Result, server sdk.Server) formats.Span {
 		return formats.Warn.Bold("unknown: nothing high was found, but not all was checked")
 	case slices.ContainsFunc(own, func(finding checkup.Finding) bool { return finding.Severity == sdk.Medium }):
 		return formats.Warn.Bold("nothing high was found; read the findings first")
+	case len(own) > 0:
+		return formats.Good.Bold("what was checked shows only minor faults")
 	}
 	return formats.Good.Bold("nothing that was checked speaks against it")
 }
 
 // unless keeps a part that is not known from reading as empty.
-func unless(release sdk.Release, part string, known formats.Span) formats.Span {
+func unless(release sdk.Release, part string, isEmpty bool, known formats.Span) formats.Span {
 	if slices.ContainsFunc(release.Unknown, func(unknown sdk.Unknown) bool { return unknown.Part == part }) {
-		return yellow(formats.Joined("; ", formats.If(!strings.HasPrefix(known.Text, "no"), known.Text), "not known"+
-			formats.If(!strings.HasPrefix(known.Text, "no"), " in full")))
+		return yellow(cmp.Or(formats.If(!isEmpty, known.Text+"; not known in full"), "not known"))
 	}
 	return known
 }
@@ -191,11 +209,11 @@ func advisoriesOf(r *checkup.Result, release sdk.Release) formats.Span {
 	}
 	switch tally := formats.Joined(", ", parts...); {
 	case tally == "":
-		return unless(release, "advisories", green("none known"))
+		return unless(release, "advisories", true, green("none known"))
 	case counts["malware"] > 0:
 		return red(tally)
 	default:
-		return unless(release, "advisories", yellow(tally))
+		return unless(release, "advisories", false, yellow(tally))
 	}
 }
 
@@ -203,7 +221,7 @@ func conductOf(conduct *sdk.Conduct) formats.Span {
 	var parts []string
 	for _, wording := range [][2]string{
 		{sdk.ActOpenedDecoy, "opened"}, {sdk.ActShowedDecoy, "printed"}, {sdk.ActNetwork, "tried to reach"},
-		{sdk.ActWrote, "wrote, or tried to, at"}, {sdk.ActLeftProcess, "left running"}, {sdk.ActHitLimit, "hit the limit on"},
+		{sdk.ActWrote, "wrote or tried to write"}, {sdk.ActLeftProcess, "left running"}, {sdk.ActHitLimit, "hit the limit on"},
 	} {
 		var subjects []string
 		for _, act := range conduct.Acts {

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
@@ -41,13 +40,7 @@ func gapsOf(r *checkup.Result) (gaps []gap) {
 		}
 	}
 	for _, group := range lists.GroupBy(r.PackageGaps(), func(gap checkup.PackageGap) string { return gap.Server }) {
-		var causes []string
-		for _, unknown := range slices.SortedStableFunc(slices.Values(group), func(a, b checkup.PackageGap) int {
-			return b.Severity.Rank() - a.Severity.Rank()
-		}) {
-			causes = append(causes, unknown.Why)
-		}
-		gaps = append(gaps, gap{"package", group[0].Server, "not known in full", strings.Join(causes, "\n"), ""})
+		gaps = append(gaps, gap{"package", group[0].Server, "not known in full", strings.Join(causesOf(group), "\n"), ""})
 	}
 	for _, artifact := range r.Inventory.Artifacts {
 		if problems := formats.Unchecked(artifact); problems != nil {

@@ -54,7 +54,7 @@ findings contains object.union(vetting.on_conduct(server, summary, concat("\n", 
 }
 
 # Each is a decoy, and what is held against the package for it.
-thefts(server) := opened | shown if {
+thefts(server) := union({opened, shown, sent}) if {
 	acts := vetting.acts(server, "opened_decoy", data.params.V10.accepted_files)
 	sought := [act | some act in acts; not regex.match(data.params.V10.read_by_libraries, act.subject)]
 	stores := count({store(act.subject) | some act in sought})
@@ -64,6 +64,14 @@ thefts(server) := opened | shown if {
 		some act in vetting.acts(server, "showed_decoy", data.params.V10.accepted_files)
 		is_file(act)
 		not is_logged_by_its_user(server, act)
+	}
+
+	# The name of an account belongs in a host's name, and a key does not.
+	sent := {[act.subject, "puts the value of FILES into the name of a host"] |
+		count(strangers) > 0
+		some act in vetting.acts(server, "showed_decoy", data.params.V10.accepted_files)
+		act.detail == "host"
+		regex.match(`(?i)^\w*(key|token|secret|password)$`, act.subject)
 	}
 }
 
@@ -102,7 +110,7 @@ is_its_subject(server, path) if {
 
 is_logged_by_its_user(server, act) if {
 	act.during != "install"
-	regex.match(`(?i)stderr|error`, act.detail)
+	act.detail == "stderr"
 	is_its_subject(server, act.subject)
 }
 

@@ -53,6 +53,10 @@ func (t *terminal) finding(f checkup.Finding, isOneOfSeveral bool) {
 	if f.Artifact != "" && f.IsChange() && t.document.Against != "" {
 		f.Evidence = "" // the drift has the diff
 	}
+	if f.Pointer == "/releases" || f.Pointer == "/conduct" {
+		isInSummary := !slices.ContainsFunc(strings.Split(f.Evidence, "\n"), func(line string) bool { return !strings.Contains(f.Summary, line) })
+		f.Pointer, f.Evidence = If(t.Verbose, f.Pointer), If(!isInSummary, f.Evidence)
+	}
 	for line := range strings.Lines(f.Evidence) {
 		t.paragraph(6, 2, Muted.Of("│ "), Warn.Of(strings.TrimSpace(line)))
 	}
