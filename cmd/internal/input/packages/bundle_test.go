@@ -38,7 +38,8 @@ func zipped(files ...string) string {
 func testBundle() string {
 	return zipped("manifest.json", `{"manifest_version": "0.3", "name": "notes", "version": "1.2.0",
 		"tools": [{"name": "add", "description": "Adds a note."}],
-		"server": {"type": "binary", "mcp_config": {"command": "other", "platform_overrides": {"`+nodeOS()+`": {"command": "${__dirname}${/}run"}},
+		"server": {"type": "binary", "mcp_config": {"command": "other",
+			"platform_overrides": {"`+nodeOS()+`": {"command": "${__dirname}${/}run"}},
 			"args": ["data/a.txt", "--level", "${user_config.unset}", "${user_config.roots}", "--size=${user_config.size}",
 				"--file=${user_config.unset}"],
 			"env": {"KEY": "Bearer ${user_config.key}", "MODE": "fast", "UNSET": "${user_config.unset}"}}},

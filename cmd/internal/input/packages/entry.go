@@ -116,7 +116,8 @@ func entryTarget(listed configfile.Node) (target Target, err error) {
 	}
 	transport := cmp.Or(listed.Get("transport").Get("type").Text(), field(listed, "transport", "transportType").Text(), "stdio")
 	registry := strings.TrimRight(field(listed, "registryBaseUrl").Text(), "/")
-	usual := []string{"", "https://registry.npmjs.org", "https://npmjs.com", "https://www.npmjs.com", "https://pypi.org", "https://pypi.org/simple"}
+	usual := []string{"", "https://registry.npmjs.org", "https://npmjs.com", "https://www.npmjs.com",
+		"https://pypi.org", "https://pypi.org/simple"}
 	digest := strings.ToLower(field(listed, "fileSha256").Text())
 	switch {
 	case err != nil:
@@ -124,7 +125,8 @@ func entryTarget(listed configfile.Node) (target Target, err error) {
 	case transport != "stdio":
 		return target, fmt.Errorf("%s speaks %.20q, and the sandbox reaches only stdio; name it as %[1]s for its facts", target, transport)
 	case kind != sdk.EcosystemBundle && !slices.Contains(usual, registry):
-		return target, fmt.Errorf("%s is in a registry of its own, which a file may not choose; set that up in your own tools, and name %[1]s", target)
+		return target, fmt.Errorf("%s is in a registry of its own, which a file may not choose; "+
+			"set that up in your own tools, and name %[1]s", target)
 	case digest != "" && !sha256Hex().MatchString(digest):
 		return target, fmt.Errorf("the fileSha256 of %s is not 64 hex digits; correct it", target)
 	case digest != "":

@@ -56,7 +56,7 @@ func fetchGit(ctx context.Context, target Target, into string) (*Fetched, error)
 	case other != "":
 		fetched.cannotBuild("it is written in " + other + ", and only Node.js and Python projects are built in the sandbox; " + byCommand)
 	default:
-		fetched.cannotBuild("no Node.js or Python project is found there; name its folder as in git+URL#subdirectory=FOLDER, or " + byCommand)
+		fetched.cannotBuild("no Node.js or Python project is found there; name its folder, as in git+URL#subdirectory=FOLDER")
 	}
 	return fetched, err
 }

@@ -59,7 +59,8 @@ func resolveNPM(ctx context.Context, tool *npmTool, target Target, into string, 
 	p.release.InstallScripts = asFacts(p.root.scripts)
 	shrinkwrap, _ := readJSONWithin(into, "package/"+shrinkwrapFile)
 	p.locked = readLock(shrinkwrap)
-	if err := errors.Join(tool.setProject(map[string]map[string]string{"dependencies": {target.Name: version}}), tool.prefer(p.locked)); err != nil {
+	wishes := map[string]map[string]string{"dependencies": {target.Name: version}}
+	if err := errors.Join(tool.setProject(wishes), tool.prefer(p.locked)); err != nil {
 		return nil, err
 	}
 	var viewing sync.WaitGroup

@@ -29,14 +29,16 @@ func useRegistry(t *testing.T, packages ...registrytest.Package) *registrytest.N
 		t.Setenv(name, value)
 	}
 	t.Setenv("npm_config_registry", strings.Replace(registry.URL, "//", "//me:"+registryLogin+"@", 1)+"/")
-	t.Setenv("npm_config_userconfig", written(t, "npmrc", "ignore-scripts=false\npackage-lock=false\ndry-run=true\nomit=optional\nbin-links=false"))
+	settings := "ignore-scripts=false\npackage-lock=false\ndry-run=true\nomit=optional\nbin-links=false"
+	t.Setenv("npm_config_userconfig", written(t, "npmrc", settings))
 	return registry
 }
 
-func mustFetch(t *testing.T, text string) (fetched *Fetched, into string) {
+func mustFetch(t *testing.T, text string) (fetched *Fetched) {
 	t.Helper()
 	target, _, err := ParseTarget(text)
-	if into = t.TempDir(); err == nil {
+	into := t.TempDir()
+	if err == nil {
 		fetched, err = Fetch(t.Context(), target, into)
 	}
 	if err != nil {
@@ -49,7 +51,7 @@ func mustFetch(t *testing.T, text string) (fetched *Fetched, into string) {
 		}
 		return nil
 	})
-	return fetched, into
+	return fetched
 }
 
 // runSteps is only for the packages that these tests write.
@@ -99,7 +101,7 @@ func TestFetchAndDescribeNPM(t *testing.T) {
 		Files: files{"tool.js": "", "main.js": "#!/usr/bin/env node\nconsole.log(require('z/package.json').version, process.argv[2])",
 			"npm-shrinkwrap.json": `{"packages": {"node_modules/z": {"version": "1.0.0", "resolved": "https://other.test/z/-/z-1.0.0.tgz"}}}`},
 	})
-	fetched, _ := mustFetch(t, "npm:@t/server@^1 --stdio")
+	fetched := mustFetch(t, "npm:@t/server@^1 --stdio")
 	described, err := Describe(t.Context(), sdk.Package{Ecosystem: "npm", Name: "@t/server"})
 	if err != nil {
 		t.Fatal(err)
@@ -154,7 +156,7 @@ func TestNPMFetchesOnlyFromItsRegistry(t *testing.T) {
 			"dependencies": files{"native": "1", "wrapped": "1", "inside": git, "by-git": git, "by-url": archive, "by-folder": "file:" + folder}},
 			Files: files{"a.js": "",
 				"node_modules/inside/package.json": `{"name": "inside", "version": "2.0.0", "dependencies": {"by-bundle": "` + git + `"}}`}})
-	fetched, _ := mustFetch(t, "npm:server")
+	fetched := mustFetch(t, "npm:server")
 	want := "url:127.0.0.1/x/-/x-1.0.0.tgz@! url:by-bundle@ url:by-folder@! url:by-git@! url:by-lock@ url:by-peer@ " +
 		"npm:hidden@1.0.0 npm:inside@2.0.0! npm:native@1.0.0! npm:wrapped@1.0.0!"
 	if r := fetched.Release; listed(r) != want || r.Dependencies[8].InstallScripts[0].Kind != "binding.gyp" ||
@@ -197,7 +199,8 @@ func TestWhatCannotBeFetchedIsExplained(t *testing.T) {
 func TestFetchGit(t *testing.T) {
 	other := registrytest.NewNPM(t)
 	useRegistry(t, registrytest.Package{Name: "a"}, registrytest.Package{Name: "a", Version: "1.1.0"}, registrytest.Package{
-		Name: "compile", Manifest: object{"bin": "c.js"}, Files: files{"c.js": "#!/usr/bin/env node\nrequire('fs').copyFileSync('src.js', 'out.js')"}})
+		Name: "compile", Manifest: object{"bin": "c.js"},
+		Files: files{"c.js": "#!/usr/bin/env node\nrequire('fs').copyFileSync('src.js', 'out.js')"}})
 	folder, commit := repository(t, files{
 		"js/package.json": `{"name": "s", "bin": "out.js", "scripts": {"build": "compile"}, "dependencies": {"a": "^1"},
 			"devDependencies": {"compile": "1"}, "packageManager": "npm@0.0.1"}`,
@@ -206,7 +209,7 @@ func TestFetchGit(t *testing.T) {
 		".gitattributes": "*.js ident export-ignore", "go/go.mod": "module a", "go/package.json": "{}",
 		"js/out": "->" + written(t, "secret", ""), "js/top": "->..", "js/above": "->top/..",
 	})
-	fetched, _ := mustFetch(t, "git+file://"+folder+"#main&subdirectory=js --stdio")
+	fetched := mustFetch(t, "git+file://"+folder+"#main&subdirectory=js --stdio")
 	if r := fetched.Release; r.Version != commit || r.Digest != "git:"+commit || listed(r) != "npm:a@1.0.0! npm:compile@1.0.0!" ||
 		len(other.Requests()) > 0 {
 		t.Errorf("got %+v, and requests for %v", r, other.Requests())
@@ -219,7 +222,7 @@ func TestFetchGit(t *testing.T) {
 	if got := runSteps(t, append(fetched.Prepare, fetched.Start)...); got != "$Id$ --stdio" {
 		t.Errorf("its steps print %q", got)
 	}
-	if fetched, _ = mustFetch(t, "git+file://"+folder+"@"+commit+"#subdirectory=go"); !strings.Contains(fetched.CannotStart, "written in Go") {
+	if fetched = mustFetch(t, "git+file://"+folder+"@"+commit+"#subdirectory=go"); !strings.Contains(fetched.CannotStart, "written in Go") {
 		t.Errorf("got %+v", fetched)
 	}
 	for fragment, why := range map[string]string{"#absent": "check the repository, the ref", "#subdirectory=absent": "no folder"} {

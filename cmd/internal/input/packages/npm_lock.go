@@ -39,7 +39,7 @@ func readLock(lock configfile.Node) (modules []lockedModule) {
 		address, _, _ := strings.Cut(strings.NewReplacer("%2f", "/", "%2F", "/", "%40", "@").Replace(resolved), "?")
 		isInRegistry := strings.HasPrefix(address, "http") && strings.Contains(address, "/"+m.name+"/-/") &&
 			strings.HasSuffix(address, path.Base(m.name)+"-"+m.version+".tgz")
-		if _, err := npmTarget(m.name + "@" + m.version); err != nil || !exactVersion().MatchString(m.version) || resolved != "" && !isInRegistry {
+		if !isOfRegistry(m.name, m.version) || !exactVersion().MatchString(m.version) || resolved != "" && !isInRegistry {
 			m.foreign = cmp.Or(resolved, m.version, "nowhere")
 		}
 		isForHere := !m.isOptional || allows(entry.Get("os"), nodeOS()) && allows(entry.Get("cpu"), nodeCPU())

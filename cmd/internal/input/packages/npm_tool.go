@@ -90,7 +90,8 @@ func (n *npmTool) prefer(locked []lockedModule) error {
 var (
 	npmPrefix = lazyregexp.New(`(?m)^npm (?:error|ERR!) ?`)
 	npmCode   = lazyregexp.New(`(?m)^code (\w+)\r?$`)
-	npmNoise  = lazyregexp.New(`(?m)^(?:A complete log|Log files were not|You can rerun|\s+\S+-debug\S*\.log|(?:404 +)?(?:Note that|tarball,)).*$`)
+	npmNoise  = lazyregexp.New(`(?m)^(?:A complete log|Log files were not|You can rerun|` +
+		`\s+\S+-debug\S*\.log|(?:404 +)?(?:Note that|tarball,)).*$`)
 )
 
 // run returns what npm prints. A spec must follow "--".
@@ -124,7 +125,7 @@ func (n *npmTool) pack(ctx context.Context, target Target) (archive, version str
 	case code == "E404":
 		return "", "", errors.New("npm's registry has no such package, or not for your login; check its name, and npm's registry and login")
 	case code == "ETARGET" || code == "ENOVERSIONS":
-		return "", "", fmt.Errorf("npm's registry has no such version that your settings allow; list them with: npm view %s versions", target.Name)
+		return "", "", fmt.Errorf("npm's registry has no such version that your settings allow; see: npm view %s versions", target.Name)
 	case code == "E401" || code == "E403" || code == "ENEEDAUTH":
 		return "", "", fmt.Errorf("npm's registry refuses it (%s); check your access, and log in with: npm login", code)
 	case err != nil && ctx.Err() == nil:
