@@ -61,9 +61,9 @@ func TestOSVKeepsConfiguredMalwareFromStarting(t *testing.T) {
 	if _, code := scan(api.URL, "--no-connect", "--trust-project=false"); code != 0 || requests.Load() > 0 || len(registry.Requests()) > 0 {
 		t.Errorf("an untrusted project has had packages looked up: exit %d", code)
 	}
-	report, code := scan(api.URL, "--osv")
-	if denied := report.Get(`findings.#(check=="V01")#.server`).Array(); code != 2 || fmt.Sprint(denied) != "[carrier removed]" {
-		t.Errorf("exit %d: %s", code, report.Get("findings"))
+	report, code := scan(api.URL, "--osv", "npm:thief")
+	if denied := report.Get(`findings.#(check=="V01")#.server`).Array(); code != 2 || fmt.Sprint(denied) != "[carrier removed thief]" {
+		t.Errorf("exit %d: %s", code, report.Get("findings.#.summary"))
 	}
 	if log := readText(t, started); strings.TrimSpace(strings.ReplaceAll(log, "clean", "")) != "" {
 		t.Errorf("started: %s", log)

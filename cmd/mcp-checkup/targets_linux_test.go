@@ -138,7 +138,8 @@ func TestSeveralTargetsAndMistypedCommands(t *testing.T) {
 	}{
 		{"scan --fail-over-total 1 tools.json src " + address + " -- fixture -journal started tools.json", "4 servers", 1, true},
 		{"weigh fixture tools.json", "list_notes", 0, false}, // in spite of the folder of that name
-		{"weigh tools.json src", "several servers", 4, false},
+		{"weigh tools.json src/server.py", "several servers", 4, false},
+		{"weigh tools.json src", "1 tool", 0, false}, // the folder is searched for the tools of the dump
 		{"weigh no-such-program", "no-such-program", 3, false},
 		{"scan --json skills", `"kind": "skill"`, 0, false}, // in spite of what looks like a run, and like a server's source
 		{"scan skills config.json", "without starting any server", 4, false},
