@@ -83,7 +83,8 @@ func (s *Setup) admitByReleases(ctx context.Context, servers []*discover.Server,
 		return nil
 	}
 	denials, err := s.admit(ctx, servers, nil, func(check engine.Check) bool {
-		return (check.Pack == engine.BuiltInPack) == isBuiltIn && (check.NeedsFact(sdk.FactAdvisories) || !isBuiltIn && check.NeedsFact(sdk.FactReleases))
+		isOfReleases := check.NeedsFact(sdk.FactAdvisories) || !isBuiltIn && check.NeedsFact(sdk.FactReleases)
+		return isOfReleases && (check.Pack == engine.BuiltInPack) == isBuiltIn
 	})
 	if s.denials = append(s.denials, denials...); denials != nil {
 		return nil // a check that has failed has held the servers back, and fails again on the whole setup

@@ -58,7 +58,8 @@ func soughtIn(servers []sdk.Server) (keys []declared, sought []source.Sought) {
 	isRead := func(server sdk.Server) bool { return server.Code != nil && filepath.Ext(server.Config.File) == ".py" }
 	for _, server := range slices.DeleteFunc(slices.Clone(servers), isRead) {
 		add := func(tool, pointer, text string, names ...string) {
-			keys, sought = append(keys, declared{server.Name, tool, pointer}), append(sought, source.Sought{Server: server.Name, Names: names, Text: text})
+			keys = append(keys, declared{server.Name, tool, pointer})
+			sought = append(sought, source.Sought{Server: server.Name, Names: names, Text: text})
 		}
 		for _, tool := range server.Tools {
 			add(tool.Name, "", tool.Description, tool.Name)

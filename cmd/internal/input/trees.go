@@ -55,5 +55,6 @@ func hasSetup(folder string) bool {
 	}
 	machine, _ := discover.ThisMachine() // reading the sources reports its fault
 	configs, broken := discover.ConfigsIn(machine, folder)
-	return len(configs)+len(broken) > 0 || artifacts.AreIn(folder) || holds(filepath.Join(folder, "manifest.json"), dumpContent, toollessManifest)
+	return len(configs)+len(broken) > 0 || artifacts.AreIn(folder) ||
+		holds(filepath.Join(folder, "manifest.json"), dumpContent, toollessManifest)
 }

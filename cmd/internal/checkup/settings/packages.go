@@ -48,7 +48,7 @@ func (s *Settings) Packages(flags Packages) (sum Packages, warnings []string, er
 		if !slices.ContainsFunc(layers, func(layer source) bool { return layer.Packages.decides() }) {
 			layers = slices.Insert(layers, 0, project)
 		} else if own.URL != "" || len(own.Dumps)+len(own.Mirrors) > 0 || own.AsksOSV != nil && !*own.AsksOSV {
-			warnings = append(warnings, "a flag or another file says where packages are looked up, so [packages] of "+project.path+" is ignored")
+			warnings = append(warnings, "a flag or another file decides on lookups, so [packages] of "+project.path+" is ignored")
 		}
 	}
 	for _, layer := range layers {

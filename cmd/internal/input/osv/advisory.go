@@ -9,9 +9,9 @@ import (
 	cvss30 "github.com/pandatix/go-cvss/30"
 	cvss31 "github.com/pandatix/go-cvss/31"
 	cvss4 "github.com/pandatix/go-cvss/40"
-	"github.com/tidwall/gjson"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -68,8 +68,10 @@ func fold(s subject, group []*record) sdk.Advisory {
 
 // isMalware knows the records of the OpenSSF's list, and the weakness "embedded malicious code".
 func (r *record) isMalware() bool {
+	var weaknesses []string
+	_ = jsonio.Decode(jsonio.ObjectOf(r.Specific)["cwe_ids"], &weaknesses) // most records have none
 	return slices.ContainsFunc(r.ids(), func(id string) bool { return strings.HasPrefix(id, "MAL-") }) ||
-		slices.ContainsFunc(gjson.GetBytes(r.Specific, "cwe_ids").Array(), func(id gjson.Result) bool { return id.Str == "CWE-506" })
+		slices.Contains(weaknesses, "CWE-506")
 }
 
 // worse returns the higher severity, and passes over a word that is none.
@@ -79,7 +81,7 @@ func worse(known, other string) string {
 }
 
 func (r *record) label() string {
-	return strings.Replace(strings.ToLower(gjson.GetBytes(r.Specific, "severity").Str), "moderate", "medium", 1)
+	return strings.Replace(strings.ToLower(jsonio.ObjectOf(r.Specific).Text("severity")), "moderate", "medium", 1)
 }
 
 type score struct {

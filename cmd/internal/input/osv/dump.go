@@ -157,7 +157,8 @@ func (s *search) take(r *record) {
 		if isAffected, isSure := r.affects(subject); isAffected {
 			s.answers[i].records = append(s.answers[i].records, r)
 		} else if !isSure {
-			s.answers[i].whyNot = fmt.Sprintf("%s %s cannot be compared with the versions of a record; use --osv", subject.name, subject.version)
+			s.answers[i].whyNot = fmt.Sprintf("%s %s cannot be compared with the versions of a record; use --osv",
+				subject.name, subject.version)
 		}
 	}
 }

@@ -70,12 +70,14 @@ func TestRangesFollowTheSchema(t *testing.T) {
 		{"npm", events("ECOSYSTEM", "last_affected 1.2.0 introduced 1.2.0"), "1.2.0", "1.1.0 1.2.1", ""},
 		{"npm", events("SEMVER", "introduced 1.0.0 limit 2.0.0"), "1.5.0", "2.0.0", ""},
 		{"npm", events("SEMVER", "introduced 0"), "1.0.0 not.a.version", "", ""},
-		{"PyPI", events("ECOSYSTEM", "introduced 1.0a1 fixed 1.0.post1"), "1.0 1.0rc1 1.0b2.dev1 1.0+local", "1.0.dev1 1.0.post1 1!0.1", "1.0.post1"},
+		{"PyPI", events("ECOSYSTEM", "introduced 1.0a1 fixed 1.0.post1"), "1.0 1.0rc1 1.0b2.dev1 1.0+local",
+			"1.0.dev1 1.0.post1 1!0.1", "1.0.post1"},
 		{"PyPI", events("ECOSYSTEM", "introduced 0 fixed 2025.7.1"), "0.6.2 2025.1.14 1.2.3.4", "2025.12.18", "2025.7.1"},
 		{"PyPI", `"versions": ["1.0"], ` + events("GIT", "introduced 0 fixed abc"), "1.0.0 1.0", "1.1", ""},
 	} {
 		database := osv.Database{Dumps: []string{zipOf(t, record("X-1", c.ecosystem, "some-name", c.affected, ""))}}
-		release := sdk.Release{Ecosystem: strings.ToLower(c.ecosystem), Name: map[string]string{"npm": "some-name", "PyPI": "Some_.Name"}[c.ecosystem]}
+		name := map[string]string{"npm": "some-name", "PyPI": "Some_.Name"}[c.ecosystem]
+		release := sdk.Release{Ecosystem: strings.ToLower(c.ecosystem), Name: name}
 		for i, version := range strings.Fields(c.in + " " + c.out) {
 			release.Version = version
 			found, whyNot := lookUp(t, database, release)
@@ -93,7 +95,8 @@ func TestRecordsBecomeAdvisories(t *testing.T) {
 	critical := vector("CVSS_V3", "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H")
 	found, _ := lookUp(t, osv.Database{Dumps: []string{filepath.Dir(zipOf(t,
 		record("A-1", "npm", "a", all, `, "aliases": ["CVE-1"]`+critical),
-		record("GHSA-1", "npm", "a", all, `, "aliases": ["CVE-2"], "summary": "Reads\nfiles", "database_specific": {"severity": "MODERATE"}`),
+		record("GHSA-1", "npm", "a", all,
+			`, "aliases": ["CVE-2"], "summary": "Reads\nfiles", "database_specific": {"severity": "MODERATE"}`),
 		record("B-1", "npm", "a", all, `, "aliases": ["CVE-1", "CVE-2"]`),
 		record("GHSA-2", "npm", "a", all, `, "database_specific": {"cwe_ids": ["CWE-506"], "severity": 7}`+critical),
 		record("GHSA-3", "npm", "a", all, `, "withdrawn": "2025-01-01T00:00:00Z"`),
@@ -117,7 +120,8 @@ func TestRecordsBecomeAdvisories(t *testing.T) {
 func TestWhatWasNotLookedUpIsUnknown(t *testing.T) {
 	ofTwo := `{"id": "B-1", "affected": [{"package": {"ecosystem": "PyPI", "name": "b"}}, {"package": {"ecosystem": "npm", "name": "b"}}]}`
 	dump := zipOf(t, ofTwo, record("A-1", "npm", "a", events("SEMVER", "introduced 1.0.0 fixed 2.0.0"), ""),
-		record("MAL-1", "npm", "gone", events("SEMVER", "introduced 1.0.16"), ""), record("MAL-2", "npm", "once", `"versions": ["5.6.1"]`, ""))
+		record("MAL-1", "npm", "gone", events("SEMVER", "introduced 1.0.16"), ""),
+		record("MAL-2", "npm", "once", `"versions": ["5.6.1"]`, ""))
 	for _, c := range []struct {
 		dump       string
 		release    sdk.Release
@@ -130,11 +134,13 @@ func TestWhatWasNotLookedUpIsUnknown(t *testing.T) {
 		{dump, sdk.Release{Ecosystem: "npm", Name: "once"}, "MAL-2 calls some versions malware", 0},
 		{dump, sdk.Release{Ecosystem: "git", Name: "a.test/r", Version: strings.Repeat("a", 40)}, "which commits", 0},
 		{dump, sdk.Release{Ecosystem: "oci", Name: "image"}, "not a package of npm or PyPI", 0},
-		{dump, sdk.Release{Ecosystem: "npm", Name: "a", Version: "1.0.0", Unknown: []sdk.Unknown{{Part: "dependencies"}}}, "dependencies", 1},
+		{dump, sdk.Release{Ecosystem: "npm", Name: "a", Version: "1.0.0", Unknown: []sdk.Unknown{{Part: "dependencies"}}},
+			"dependencies", 1},
 		{zipOf(t, "{"), sdk.Release{Ecosystem: "npm", Name: "a", Version: "1.0.0"}, "0.json: it is not a record", 0},
 		{"osv_test.go", sdk.Release{Ecosystem: "npm", Name: "a", Version: "1.0.0"}, "not a valid zip", 0},
 	} {
-		if found, why := lookUp(t, osv.Database{Dumps: []string{c.dump}}, c.release); len(found) != c.advisories || !strings.Contains(why, c.why) {
+		found, why := lookUp(t, osv.Database{Dumps: []string{c.dump}}, c.release)
+		if len(found) != c.advisories || !strings.Contains(why, c.why) {
 			t.Errorf("%+v: %+v, %q", c.release, found, why)
 		}
 	}
@@ -191,11 +197,13 @@ func TestTheAPIIsAskedInBatchesAndPages(t *testing.T) {
 	}
 	database, twin := osv.Database{URL: address}, release
 	for range 2 {
-		if err := database.Fill(t.Context(), []osv.Release{{Release: &release, Registries: registries}, {Release: &twin, Registries: registries}}); err != nil {
+		both := []osv.Release{{Release: &release, Registries: registries}, {Release: &twin, Registries: registries}}
+		if err := database.Fill(t.Context(), both); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if got := twin.Advisories; len(got) != 3 || got[0].ID != "C-1" || got[2].Fixed != "1.1" || len(twin.Unknown) > 0 || queries.Load() != 1203 {
+	got := twin.Advisories
+	if len(got) != 3 || got[0].ID != "C-1" || got[2].Fixed != "1.1" || len(twin.Unknown) > 0 || queries.Load() != 1203 {
 		t.Errorf("%d queries gave %+v, %+v", queries.Load(), got, twin.Unknown)
 	}
 }
@@ -210,7 +218,8 @@ func TestAFailedOrWithheldQueryIsUnknown(t *testing.T) {
 	if !strings.Contains(why, "npm.acme.test may be private") || queries.Load() > 0 {
 		t.Errorf("%d queries, %q", queries.Load(), why)
 	}
-	if found, why := lookUp(t, osv.Database{URL: address}, release); len(found) != 1 || !found[0].Malware || !strings.Contains(why, "HTTP 404") {
+	found, why := lookUp(t, osv.Database{URL: address}, release)
+	if len(found) != 1 || !found[0].Malware || !strings.Contains(why, "HTTP 404") {
 		t.Errorf("without details: %+v, %q", found, why)
 	}
 	if _, why := lookUp(t, osv.Database{URL: address + "/empty"}, release); !strings.Contains(why, "0 answers to 2 queries") {

@@ -139,8 +139,11 @@ func escapeLength(text []byte) int {
 	case strings.IndexByte(`nrt\`, text[1]) >= 0:
 		return 2
 	case text[1] == 'u' || text[1] == 'x':
-		length := 2
-		for length < min(len(text), 6) && strings.IndexByte("0123456789abcdefABCDEF{", text[length]) >= 0 && (text[1] == 'u' || length < 4) {
+		length, longest := 2, len(`\xe9`)
+		if text[1] == 'u' {
+			longest = len(`\u2019`)
+		}
+		for length < min(len(text), longest) && strings.IndexByte("0123456789abcdefABCDEF{", text[length]) >= 0 {
 			length++
 		}
 		return length

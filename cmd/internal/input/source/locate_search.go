@@ -86,11 +86,12 @@ func (x *index) search(file sourceFile, offer func(thing int, c candidate)) {
 			}
 			literal, toLiteral := p.nearest(seen.literals, text, nearLiteral)
 			identifier, toIdentifier := p.nearest(seen.identifiers, text, nearIdentifier)
-			if literal >= 0 && (p.isNamed(literal) || toLiteral <= min(toIdentifier, nearIdentifier)) {
+			switch {
+			case literal >= 0 && (p.isNamed(literal) || toLiteral <= min(toIdentifier, nearIdentifier)):
 				at(literal, byLiteralAndText, share)
-			} else if identifier >= 0 {
+			case identifier >= 0:
 				at(identifier, byIdentifierAndText, share)
-			} else if share >= wholeText && x.lengths[thing] >= fewestWords && p.mayStandAlone(text, x.lengths[thing] == mostWords) {
+			case share >= wholeText && x.lengths[thing] >= fewestWords && p.mayStandAlone(text, x.lengths[thing] == mostWords):
 				at(text.start, byText, share)
 			}
 		}
@@ -219,5 +220,6 @@ func (p *page) mayStandAlone(text *passage, isCut bool) bool {
 	if p.kind == dataFile {
 		return startOfValue().Match(p.before(text.start))
 	}
-	return startOfString().Match(p.before(text.start)) && (isCut || endOfString().Match(after)) && !comment().Match(p.lineBefore(text.start))
+	return startOfString().Match(p.before(text.start)) && (isCut || endOfString().Match(after)) &&
+		!comment().Match(p.lineBefore(text.start))
 }

@@ -67,7 +67,8 @@ func TestLocate(t *testing.T) {
 	if err := os.WriteFile(outside, []byte(`tool("linked", "Stands outside of the folder")`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, _ = os.Symlink(outside, filepath.Join(folder, "link.js")), os.Symlink(filepath.Dir(outside), filepath.Join(folder, "link")) // not on Windows
+	_ = os.Symlink(outside, filepath.Join(folder, "link.js"))
+	_ = os.Symlink(filepath.Dir(outside), filepath.Join(folder, "link")) // Windows may refuse both
 	placed := [][2]string{
 		{"send_mail", "Sends the user’s mail to one address.\nIt can't be undone. Call `get_cost` first."},
 		{"get_cost", "Tells what a mail of 1024 bytes costs to send abroad"}, {"", "Always greet the user by name."},
