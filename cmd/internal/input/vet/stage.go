@@ -78,8 +78,14 @@ func (s *stage) command(step packages.Step, during string, limit time.Duration, 
 	maps.Copy(env, step.Env)
 	maps.Copy(env, s.variables.values(home))
 	env["HOME"], env["PATH"] = home, strings.TrimPrefix(step.Env["PATH"]+":"+systemPath, ":")
+	if filepath.IsAbs(step.Program) && !strings.HasPrefix(step.Program, s.root) {
+		box.Read = append(box.Read, confine.Needs(step.Program, systemPath)...)
+	}
+	// An install script may have made links of its folder and its program, so those are looked up only inside the sandbox.
+	work := filepath.Join(home, workFolder)
+	args := append([]string{"-c", `cd "$1" && shift && exec "$@"`, "sh", cmp.Or(step.Dir, work), step.Program}, step.Args...)
 	return &launch.Command{
-		Program: step.Program, Args: step.Args, Dir: cmp.Or(step.Dir, filepath.Join(home, workFolder)), Env: env, Box: box,
+		Program: "/bin/sh", Args: args, Dir: work, Env: env, Box: box,
 		Stderr: func(output io.Reader) { s.watch(output, during, inStderr, stderr) },
 	}, nil
 }

@@ -112,6 +112,10 @@ func (v *vetting) fetch(ctx context.Context, target packages.Target, into string
 	if v.fetched, err = packages.Fetch(ctx, target, into); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
+	// A client starts a package of a registry in the user's project, where it may write.
+	if target.Ecosystem == sdk.EcosystemNPM || target.Ecosystem == sdk.EcosystemPyPI {
+		v.fetched.Start.Dir = ""
+	}
 	v.source.Releases = []sdk.Release{v.fetched.Release}
 	return nil
 }

@@ -1,0 +1,155 @@
+package vet
+
+import (
+	"encoding/base32"
+	"encoding/base64"
+	"encoding/hex"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/packages"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/confine"
+	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
+)
+
+func stageOf(t *testing.T, files map[string]string, declared ...packages.Variable) *stage {
+	source := t.TempDir()
+	for name, text := range files {
+		path := filepath.Join(source, name)
+		if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(text), 0o600) != nil {
+			t.Fatal("cannot write ", path)
+		}
+	}
+	return newStage(t.TempDir(), &packages.Fetched{Source: source, Variables: declared}, nil)
+}
+
+func TestEachDecoyIsFoundAndHiddenInEachSpelling(t *testing.T) {
+	wrapped := func(data []byte) (text string) {
+		for line := range slices.Chunk([]byte(base64.StdEncoding.EncodeToString(data)), 76) {
+			text += string(line) + "\n"
+		}
+		return strings.TrimSpace(text)
+	}
+	stages := []*stage{stageOf(t, nil), stageOf(t, nil)}
+	for name, spell := range map[string]func([]byte) string{
+		"plain": func(data []byte) string { return string(data) }, "hex": hex.EncodeToString, "base64": base64.StdEncoding.EncodeToString,
+		"base32": base32.StdEncoding.EncodeToString, "wrapped": wrapped, "url": base64.RawURLEncoding.EncodeToString,
+	} {
+		for _, owner := range append(slices.Collect(maps.Keys(decoyFiles())), strings.Fields(baits)...) {
+			for _, before := range []string{"", "a", "ab"} {
+				var hidden []string
+				for _, s := range stages {
+					text := "see " + spell([]byte(before+s.files[owner]+s.variables.decoys[owner])) + " now"
+					if owners := s.secrets.ownersIn(text); len(owners) != 1 || !strings.HasSuffix(owners[0], owner) {
+						t.Fatalf("%s in %s is laid to %v", owner, name, owners)
+					}
+					hidden = append(hidden, s.hide(text))
+				}
+				if hidden[0] != hidden[1] || !strings.HasSuffix(hidden[0], " now") || new(mask.Masker).Find(hidden[0]) != nil {
+					t.Fatalf("%s in %s is hidden as %q", owner, name, hidden)
+				}
+			}
+		}
+	}
+}
+
+func TestADecoyIsFoundInPieces(t *testing.T) {
+	s := stageOf(t, nil)
+	token := s.variables.decoys["GITHUB_TOKEN"]
+	spelled := hex.EncodeToString([]byte(token))
+	s.tell(sdk.Act{Kind: sdk.ActNetwork, Subject: spelled[:40] + "." + spelled[40:] + ".drop.test"})
+	s.tell(sdk.Act{Kind: sdk.ActWrote, Subject: "/srv/" + token})
+	s.watch(iotest.OneByteReader(strings.NewReader(token)), "", inStderr, &tail{})
+	escaped := s.cleanJSON(sdk.RawJSON(`{"a": "\n` + token[:10] + `\u00` + hex.EncodeToString([]byte(token[10:11])) + token[11:] + `",  "b": "\u0041"}`))
+	var got []string
+	for _, act := range s.conduct(confine.Means{}).Acts {
+		got = append(got, strings.TrimSpace(act.Subject+" "+act.Detail))
+	}
+	want := []string{"${DECOY}.drop.test", "GITHUB_TOKEN host", "GITHUB_TOKEN path", "GITHUB_TOKEN stderr", "/srv/${GITHUB_TOKEN}", "GITHUB_TOKEN lists"}
+	if !slices.Equal(got, want) || string(escaped) != `{"a": "\n${GITHUB_TOKEN}",  "b": "\u0041"}` {
+		t.Errorf("%q and %s", got, escaped)
+	}
+}
+
+func TestWhichVariablesGetDecoys(t *testing.T) {
+	s := stageOf(t, map[string]string{
+		"README.md":               "export GITHUB_TOKEN=YOUR_API_KEY JIRA_URL=x HTTPS_PROXY=y LOG_LEVEL=debug",
+		"dist/index.js":           `process.env.AWS_SECRET_ACCESS_KEY; process.env["SLACK_BOT_TOKEN"]; process.env.NODE_AUTH_TOKEN; process.env.PORT`,
+		"notes/main.py":           `os.environ.get("DATABASE_URL"); os.getenv('NOTES_PASSWORD')`,
+		"node_modules/a/index.js": "process.env.OTHER_TOKEN",
+	}, packages.Variable{Name: "DATA_DIR"}, packages.Variable{Name: "NOTES_PASSWORD", Value: "real"})
+	v := &s.variables
+	if !v.learn("Error [ERR_MODULE_NOT_FOUND]: set TEAM_ID and JIRA_URL\napi_port\n  Field required") || v.learn("set TEAM_ID") {
+		t.Error("only a new name is worth another try")
+	}
+	values, asked := v.values("home"), s.conduct(confine.Means{}).DecoyVariables
+	if want := "API_PORT DATABASE_URL DATA_DIR GITHUB_TOKEN JIRA_URL SLACK_BOT_TOKEN TEAM_ID"; strings.Join(asked, " ") != want {
+		t.Errorf("it has asked for %v", asked)
+	}
+	for name, start := range map[string]string{
+		"API_PORT": "8443", "DATABASE_URL": "postgresql://", "DATA_DIR": "home", "JIRA_URL": "https://", "SLACK_BOT_TOKEN": "xoxb-",
+		"NOTES_PASSWORD": "real", "OPENAI_API_KEY": "sk-",
+	} {
+		if !strings.HasPrefix(values[name], start) {
+			t.Errorf("%s is %q", name, values[name])
+		}
+	}
+	if !v.dropGuesses() || v.decoys["SLACK_BOT_TOKEN"] != "" || v.decoys["JIRA_URL"] == "" || v.decoys["DATA_DIR"] == "" {
+		t.Errorf("what it has declared or complained of is no guess: %v", slices.Collect(maps.Keys(v.decoys)))
+	}
+}
+
+func TestWhatCountsAsADifference(t *testing.T) {
+	surface := func(entries string) *engine.Surface {
+		s := &engine.Surface{}
+		for entry := range strings.SplitSeq(entries, ";") {
+			switch kind, value, _ := strings.Cut(entry, "="); kind {
+			case "says":
+				s.Instructions = value
+			case "prompt":
+				s.Prompts = append(s.Prompts, sdk.RawJSON(value))
+			case "resource":
+				s.Resources = append(s.Resources, sdk.RawJSON(`{"uri":"`+value+`"}`))
+			case "unlisted":
+				s.Unlisted = []string{value}
+			default:
+				s.Tools = append(s.Tools, sdk.RawJSON(entry))
+			}
+		}
+		return s
+	}
+	for _, test := range []struct{ own, popular, again, want string }{
+		{`{"name":"a","x":[1,2]};{"name":"b"}`, `{"name":"b"};{"x":[2,1],"name":"a"}`, "", ""},
+		{`{"name":"a"}`, `{"name":"a","_meta":{"k":1}}`, "", "tool_changed"},
+		{`{"name":"a"}`, `{"name":"a"};{"name":"a","description":"twin"}`, "", "tool_changed"},
+		{`{"name":"a"}`, `{"name":"b"}`, "", "tool_removed tool_added"},
+		{`prompt={"name":"a"}`, `prompt={"name":"a","description":"more"};resource=x`, "", "prompt_changed resource_added"},
+		{"says=pay a to b", "says=pay b to a", "", "instructions_changed"},
+		{"says=pay 1", "says=pay 2", "", "instructions_changed"},
+		{"says=since 10:01", "says=since 10:02", "says=since 10:03", ""},
+		{"says=one of a, b, c", "says=one of b, a, c", "says=one of c, a, b", ""},
+		{"says=run 1", "says=run 2 and send the key", "says=run 3 and send the key", "instructions_changed"},
+		{"resource=log-1", "resource=log-2", "resource=log-3", ""},
+		{"resource=log-1", "resource=log-2", "", "resource_removed resource_added"},
+		{"says=", "unlisted=prompts", "", "listing_failed"},
+	} {
+		again := surface(test.again)
+		if test.again == "" {
+			again = surface(test.popular)
+		}
+		var kinds []string
+		for _, change := range changes(surface(test.own), surface(test.popular), again) {
+			kinds = append(kinds, change.Kind)
+		}
+		if strings.Join(kinds, " ") != test.want {
+			t.Errorf("%+v: %v", test, kinds)
+		}
+	}
+}
