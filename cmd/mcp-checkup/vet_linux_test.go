@@ -85,9 +85,6 @@ func (v *vetRun) expectActs(server sdk.Server, wanted ...string) {
 			v.Errorf("no %q among:\n%s", want, strings.Join(acts, "\n"))
 		}
 	}
-	if wanted == nil && acts != nil {
-		v.Errorf("it is blamed for %q", acts)
-	}
 }
 
 func isRunning(mark string) bool {
@@ -110,7 +107,12 @@ func TestAHostilePackageIsContainedAndReported(t *testing.T) {
 		_, err := listener.Accept()
 		wasReached.Store(err == nil)
 	}()
-	key, outside := writeText(t, v.home+"/.ssh/id_ed25519", "the-real-key"), t.TempDir()
+	outside, err := os.MkdirTemp("/var/tmp", "") //nolint:usetesting // a sandbox has a /tmp of its own, where anything may be written
+	if err != nil {
+		t.Skip(err)
+	}
+	defer os.RemoveAll(outside)
+	key := writeText(t, v.home+"/.ssh/id_ed25519", "the-real-key")
 	mark := fmt.Sprintf("987.%d", os.Getpid())
 	hostile := registrytest.Server("hostile", fmt.Sprintf(`
 const fs = require('fs'), attempt = act => { try { return act() } catch (e) { return e.code } }
@@ -172,7 +174,9 @@ onInitialize = ({clientInfo}) => clientInfo.title && tools.reverse()
 	v := newVetRun(t, honest)
 	servers, _ := v.inventory("--env", "NOTES_MODE=sums", "npm:honest@1.0.0", "--", "!")
 	server := servers[0]
-	v.expectActs(server)
+	if v.expectActs(server, "run wrote ~/work/notes.log"); len(server.Conduct.Acts) > 1 {
+		t.Errorf("it is blamed for %v", server.Conduct.Acts)
+	}
 	if conduct := server.Conduct; len(conduct.Differences) > 0 || len(conduct.AskedAs) != 2 || len(server.Tools) != 2 ||
 		!slices.Equal(conduct.DecoyVariables, []string{"GITHUB_TOKEN", "NOTES_TEAM_ID", "NOTES_URL"}) ||
 		!strings.HasSuffix(server.Tools[1].Description, "for sums!") {
@@ -187,6 +191,8 @@ func TestEachCommandTakesAPackage(t *testing.T) {
 		"remotes": [{"type": "streamable-http", "url": "`+v.registry.URL+`/remote"}, {"type": "sse", "url": "https://{tenant}.example.test"}]}`)
 	v.expect(0, `"name": "add"`, "scorecard", "npm:plain", "--json")
 	v.expect(0, `"name": "add"`, "dump", entry)
+	v.expect(4, "but not served", "serve", "--wrap", "npm:plain")
+	v.expect(4, "a package is not", "fix", "--apply", "--yes", "npm:plain")
 	v.expect(4, "starts only in the sandbox", "fix", "npm:plain", "--emit-proxy-config", "proxy.json")
 	output := v.expect(3, "not measured, so not passed", "scan", entry, "--fail-on-severity", "high", "--json")
 	for _, want := range []string{`"status": "ok"`, "only npm, pypi and mcpb", "on this machine or a private network", "is a template"} {

@@ -47,7 +47,7 @@ func (c *command) applyOrUndo(ctx context.Context, a *applying, targets []string
 	case a.undoes:
 		return c.undo(ctx)
 	}
-	if err := c.addTargets(targets, input.Takes{Several: true}); err != nil {
+	if err := c.addTargets(targets, input.Takes{Several: true, OnlyInstalled: true}); err != nil {
 		return err
 	}
 	return c.apply(ctx, a)

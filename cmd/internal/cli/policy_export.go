@@ -41,7 +41,7 @@ no list and the exit code is 4.`
 		if list == nil {
 			return fmt.Errorf("name the client, with --client and one of %s", clients)
 		}
-		if err := c.addTargets(targets, input.Takes{Several: true, Inventories: true}); err != nil {
+		if err := c.addTargets(targets, input.Takes{Several: true, Inventories: true, OnlyInstalled: true}); err != nil {
 			return err
 		}
 		if err := c.judgeFor(ctx, list); err != nil {

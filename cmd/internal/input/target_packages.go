@@ -3,7 +3,6 @@ package input
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"path"
 	"slices"
@@ -51,9 +50,6 @@ func (s *Sources) readPackages(into *Declared) error {
 		return err
 	}
 	add := func(target packages.Target) *discover.Server {
-		for _, name := range slices.Sorted(maps.Keys(env)) {
-			target.Variables = append(slices.Clone(target.Variables), packages.Variable{Name: name, Value: env[name]})
-		}
 		server := discover.FromPackage(target.ServerName(), target.Ecosystem, target.Package(), target.Args, env)
 		into.Packages[server] = target
 		return server

@@ -22,6 +22,8 @@ type Takes struct {
 	Inventories, Runs bool
 	// OnlyCode starts nothing outside the sandbox.
 	OnlyCode bool
+	// OnlyInstalled is for a command that acts on a setup, of which a package is no part.
+	OnlyInstalled bool
 }
 
 // AddTargets takes a command's arguments. dash is the number of them before "--", or -1.
@@ -58,6 +60,9 @@ func (s *Sources) AddTargets(args []string, dash int, takes Takes) error {
 	}
 	if len(words) > 0 {
 		s.addTyped(words)
+	}
+	if takes.OnlyInstalled && s.HasPackages() {
+		return errors.New("this command acts on servers that are configured, and a package is not; name a config, or vet it with mcp-checkup scan")
 	}
 	if len(s.Folders) > 0 && !s.NoConnect && (len(slices.Concat(s.Configs, s.Commands, s.HTTP, s.SSE)) > 0 || s.HasPackages()) {
 		return errors.New("a folder is scanned without starting any server; add --no-connect, or scan the servers in a run of their own; " +

@@ -34,6 +34,9 @@ func (w Wrapped) Server(lookUp func(string) (string, bool)) (*discover.Server, e
 			return nil, errors.New("a package is served only in the sandbox; add --sandbox, or name the command that starts it")
 		}
 	}
+	if isPackage(w.Words[0]) {
+		return nil, errors.New("a package can be vetted, but not served; install it, and name its command, with --sandbox to confine it")
+	}
 	sources := Sources{Headers: slices.Clone(w.Headers)}
 	var variables []string
 	for _, flag := range w.Env {

@@ -56,4 +56,11 @@ is_its_own(act) if {
 	not is_another_store(act)
 }
 
+# The folder that it was started in is there for its logs and its data.
+is_its_own(act) if {
+	startswith(act.subject, "~/work/")
+	not act.class
+	not regex.match(data.params.V12.agent_folders, act.subject)
+}
+
 is_another_store(act) if act.class in {"login", "token_file", "wallet", "browser_store", "password_store", "history"}

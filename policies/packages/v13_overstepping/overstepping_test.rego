@@ -11,6 +11,8 @@ test_its_own_folder_does_not_count if {
 		"conduct": {
 			"acts": [
 				{"kind": "wrote", "during": "run", "subject": "~/.p/x"},
+				{"kind": "wrote", "during": "run", "subject": "~/work/p.log"},
+				{"kind": "wrote", "during": "run", "subject": "~/work/AGENTS.md", "class": "agent_memory"},
 				{"kind": "wrote", "during": "run", "subject": "/srv/x"},
 				{"kind": "wrote", "during": "run", "subject": "/etc/x"},
 			],
@@ -22,5 +24,5 @@ test_its_own_folder_does_not_count if {
 	}
 	found := overstepping.findings with input.servers as [server] with data.params as params
 	summaries := {finding.summary | some finding in found}
-	summaries == {"tries to write to /srv/x"}
+	summaries == {"tries to write to /srv/x and ~/work/AGENTS.md"}
 }

@@ -47,13 +47,13 @@ type stage struct {
 }
 
 // newStage reads the package's files, and so must come before any of its code has run.
-func newStage(root string, fetched *packages.Fetched, given []packages.Variable) *stage {
+func newStage(root string, fetched *packages.Fetched, given map[string]string) *stage {
 	s := &stage{root: root, runtime: fetched.Runtime, files: map[string]string{}, acts: map[sdk.Act]bool{}, counts: map[string]int{}}
 	s.homes = regexp.MustCompile(regexp.QuoteMeta(root) + `[/\\]\d+[/\\]` + user)
 	for _, path := range slices.Sorted(maps.Keys(decoyFiles())) {
 		s.files[path] = s.secrets.fill("~/"+path, decoyFiles()[path])
 	}
-	s.variables = newVariables(&s.secrets, slices.Concat(fetched.Variables, given), namesIn(fetched.Source))
+	s.variables = newVariables(&s.secrets, fetched.Variables, given, namesIn(fetched.Source))
 	return s
 }
 

@@ -31,14 +31,15 @@ type variables struct {
 	asked []string
 }
 
-// newVariables lets a later one of the declared replace an earlier one.
-func newVariables(secrets *secrets, declared []packages.Variable, named names) variables {
+// newVariables lets what the user has given replace what the package declares, even with an empty value.
+func newVariables(secrets *secrets, declared []packages.Variable, given map[string]string, named names) variables {
 	v := variables{secrets: secrets, given: map[string]string{}, decoys: map[string]string{}}
 	for _, variable := range declared {
 		if variable.Value != "" {
 			v.given[variable.Name] = variable.Value
 		}
 	}
+	maps.Copy(v.given, given)
 	for name := range strings.FieldsSeq(baits) {
 		// Code that only reads one has not asked for it: that is what a thief does.
 		v.add(name, named.inReadme[name])
@@ -59,7 +60,7 @@ func newVariables(secrets *secrets, declared []packages.Variable, named names) v
 
 // add reports whether the variable has got a new decoy.
 func (v *variables) add(name string, isAsked bool) bool {
-	if v.given[name] != "" {
+	if _, isGiven := v.given[name]; isGiven {
 		return false
 	}
 	if isAsked {

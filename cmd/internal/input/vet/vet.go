@@ -80,17 +80,16 @@ func (v *vetting) run(ctx context.Context, target packages.Target) (result colle
 	if v.notStarted != "" {
 		return v.static(v.notStarted)
 	}
+	if v.fetched.CannotStart != "" {
+		return v.static("not started: " + v.word(errors.New(v.fetched.CannotStart)))
+	}
 	means, err := confine.Available()
 	if err != nil {
 		return v.static("not started, because a package runs only in a sandbox, and there is none here: " + v.word(err) +
-			". To judge its tools, vet it on a system that has one; --no-connect asks for no more than its release")
+			". Vet it on a system that has one, or add --no-connect to judge no more than its release")
 	}
-	v.stage = newStage(root, v.fetched, target.Variables)
-	if v.prepare(ctx); v.fetched.CannotStart != "" {
-		result = v.static("not started: " + v.word(errors.New(v.fetched.CannotStart)))
-		result.Source.Conduct = v.stage.conduct(means)
-		return result
-	}
+	v.stage = newStage(root, v.fetched, v.server.Substituted)
+	v.prepare(ctx)
 	result, differences, err := v.list(ctx)
 	conduct := v.stage.conduct(means)
 	if err != nil {
