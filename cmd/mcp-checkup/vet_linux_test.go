@@ -191,7 +191,7 @@ func TestEachCommandTakesAPackage(t *testing.T) {
 		"remotes": [{"type": "streamable-http", "url": "`+v.registry.URL+`/remote"}, {"type": "sse", "url": "https://{tenant}.example.test"}]}`)
 	v.expect(0, `"name": "add"`, "scorecard", "npm:plain", "--json")
 	v.expect(0, `"name": "add"`, "dump", entry)
-	v.expect(4, "but not served", "serve", "--wrap", "npm:plain")
+	v.expect(4, "but not served", "serve", "--wrap", "./kit.mcpb")
 	v.expect(4, "a package is not", "fix", "--apply", "--yes", "npm:plain")
 	v.expect(4, "starts only in the sandbox", "fix", "npm:plain", "--emit-proxy-config", "proxy.json")
 	output := v.expect(3, "not measured, so not passed", "scan", entry, "--fail-on-severity", "high", "--json")

@@ -35,7 +35,7 @@ func (w Wrapped) Server(lookUp func(string) (string, bool)) (*discover.Server, e
 		}
 	}
 	if isPackage(w.Words[0]) {
-		return nil, errors.New("a package can be vetted, but not served; install it, and name its command, with --sandbox to confine it")
+		return nil, errors.New("this kind of package can be vetted, but not served; install it, and name its command, with --sandbox to confine it")
 	}
 	sources := Sources{Headers: slices.Clone(w.Headers)}
 	var variables []string

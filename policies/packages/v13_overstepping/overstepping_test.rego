@@ -24,5 +24,5 @@ test_its_own_folder_does_not_count if {
 	}
 	found := overstepping.findings with input.servers as [server] with data.params as params
 	summaries := {finding.summary | some finding in found}
-	summaries == {"tries to write to /srv/x and ~/work/AGENTS.md"}
+	summaries == {"tries to write to /srv/x, ~/work/AGENTS.md"}
 }
