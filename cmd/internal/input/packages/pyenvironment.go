@@ -22,7 +22,8 @@ type pyEnvironment struct {
 }
 
 func newPyEnvironment(python pyInterpreter, folder string) pyEnvironment {
-	return pyEnvironment{python, folder, filepath.Join(folder, "bin"), filepath.Join(folder, "lib", filepath.Base(python.Library), "site-packages")}
+	site := filepath.Join(folder, "lib", filepath.Base(python.Library), "site-packages")
+	return pyEnvironment{python, folder, filepath.Join(folder, "bin"), site}
 }
 
 // finish makes the environment whole. The package's own scripts win over those of a dependency with the same name.
@@ -50,7 +51,8 @@ func (e pyEnvironment) finish(own map[string]string) error {
 	for name, object := range scripts {
 		parts := pyObjectForm().FindStringSubmatch(object)
 		first, _, _ := strings.Cut(parts[2], ".")
-		text := fmt.Sprintf("%simport sys\nfrom %s import %s\nif __name__ == '__main__':\n    sys.exit(%s())\n", shebang, parts[1], first, parts[2])
+		text := fmt.Sprintf("%simport sys\nfrom %s import %s\nif __name__ == '__main__':\n    sys.exit(%s())\n",
+			shebang, parts[1], first, parts[2])
 		faults = append(faults, os.WriteFile(filepath.Join(e.bin, name), []byte(text), 0o755))
 	}
 	if runtime.GOOS != "windows" { // which has no sandbox, and lets few users make links
@@ -58,7 +60,8 @@ func (e pyEnvironment) finish(own map[string]string) error {
 			faults = append(faults, os.RemoveAll(filepath.Join(e.bin, name)), os.Symlink(e.python.Program, filepath.Join(e.bin, name)))
 		}
 	}
-	settings := fmt.Sprintf("home = %s\ninclude-system-site-packages = false\nversion = %s\n", filepath.Dir(e.python.Program), e.python.Version)
+	settings := fmt.Sprintf("home = %s\ninclude-system-site-packages = false\nversion = %s\n",
+		filepath.Dir(e.python.Program), e.python.Version)
 	return cmp.Or(append(faults, os.WriteFile(filepath.Join(e.folder, "pyvenv.cfg"), []byte(settings), 0o644))...)
 }
 
@@ -89,7 +92,8 @@ func (e pyEnvironment) start(target Target, name string, scripts map[string]stri
 		programs = modules
 	}
 	usual := name
-	if at := slices.IndexFunc(programs, func(program string) bool { return pyName(program) == name }); at >= 0 && !slices.Contains(programs, name) {
+	at := slices.IndexFunc(programs, func(program string) bool { return pyName(program) == name })
+	if at >= 0 && !slices.Contains(programs, name) {
 		usual = programs[at]
 	}
 	program, args, whyNot := chooseProgram(target, programs, usual)

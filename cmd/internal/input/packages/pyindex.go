@@ -239,18 +239,22 @@ func (x pyIndexes) get(ctx context.Context, address *url.URL, accept string) (*h
 
 // download saves a file of the index.
 func (x pyIndexes) download(ctx context.Context, file pyListing, to string) (err error) {
-	var body io.ReadCloser
+	var body io.Reader
 	if file.address.Scheme == "local" {
-		body, err = os.Open(file.address.Path)
-	} else if reply, fault := x.get(ctx, file.address, ""); fault == nil {
-		body = reply.Body
+		local, err := os.Open(file.address.Path)
+		if err != nil {
+			return err
+		}
+		defer local.Close()
+		body = local
 	} else {
-		err = fault
+		reply, err := x.get(ctx, file.address, "")
+		if err != nil {
+			return err
+		}
+		defer reply.Body.Close()
+		body = reply.Body
 	}
-	if err != nil {
-		return err
-	}
-	defer body.Close()
 	saved, err := os.Create(to)
 	if err != nil {
 		return err

@@ -61,9 +61,12 @@ func TestPythonProjectsAreRead(t *testing.T) {
 		"a-b [x>1 y @ git+] map[run:a_b.cli:main] false false": {"src/a_b/cli.py": "", "pyproject.toml": "[project]\nname = 'A_b'\n" +
 			"dependencies = ['x>1', 'y']\nscripts = {run = 'a_b.cli:main', '../up' = 'a:b', odd = 'os; x'}\n[tool.uv.sources]\ny = {git = 'z'}"},
 		"p [a>=1.2,==1.* b[x]>=0.3.1,==0.3.* c>=2.1.5,==2.1.* d] map[p:p:main] true false": {"pyproject.toml": "[tool.poetry]\nname = 'p'\n" +
-			"scripts = {p = 'p:main'}\ndependencies = {python = '^3.9', a = '^1.2', b = {version = '^0.3.1', extras = ['x']}, c = '~2.1.5', d = '*'}"},
-		" [a==1 -r more.txt] map[] false true": {"requirements.txt": "-i https://index.test\na==1 \\\n  --hash=sha256:00\n# b\n-e .\n-r more.txt\n"},
-		" [] map[s:m:f] true true":             {"setup.py": "setup(entry_points={'console_scripts': ['s = m:f']})"},
+			"scripts = {p = 'p:main'}\ndependencies = {python = '^3.9', a = '^1.2', " +
+			"b = {version = '^0.3.1', extras = ['x']}, c = '~2.1.5', d = '*'}"},
+		" [a==1 -r more.txt] map[] false true": {
+			"requirements.txt": "-i https://index.test\na==1 \\\n  --hash=sha256:00\n# b\n-e .\n-r more.txt\n",
+		},
+		" [] map[s:m:f] true true": {"setup.py": "setup(entry_points={'console_scripts': ['s = m:f']})"},
 	} {
 		p := readPyProject(pyFolder(t, files), "")
 		expectPy(t, fmt.Sprintf("%s %v %v %t %t", p.name, p.requires, p.scripts, p.isBuilt, p.doubt != ""), want)
@@ -99,7 +102,8 @@ func TestAnIndexPageKeepsItsLoginAtHome(t *testing.T) {
 	expectPy(t, []any{files[0].address.User, files[0].digest, files[0].python, files[0].yanked, files[0].provenance},
 		"[me:secret sha256:ab >=3.9,<4 yanked absent]")
 	expectPy(t, []any{files[1].address, files[1].provenance}, "[https://files.test/a-2-py3-none-any.whl present]")
-	files, _ = parsePyJSONPage([]byte(`{"meta": {"api-version": "1.1"}, "files": [{"filename": "a-1.zip", "url": "x", "yanked": false}]}`), base)
+	files, _ = parsePyJSONPage([]byte(`{"meta": {"api-version": "1.1"},
+		"files": [{"filename": "a-1.zip", "url": "x", "yanked": false}]}`), base)
 	expectPy(t, files[0].provenance+files[0].yanked, "")
 
 	const netrc = "machine a.test login a password machine\nmachine b.test\n login b\n password c\ndefault login d password e"
@@ -123,7 +127,8 @@ func TestAPrivateNameReachesNoOtherIndex(t *testing.T) {
 func TestTheToolsSettingsAreRead(t *testing.T) {
 	pip := parsePipSettings(":env:.index-url='https://env.test'\nglobal.index-url='https://file.test'\nglobal.no-binary=':all:'\n" +
 		`install.extra-index-url='\nhttps://a.test\nhttps://b.test'` + "\n")
-	expectPy(t, []any{len(pip), pip.indexes().list, pip.indexes().rank()}, "[2 [{https://a.test false} {https://b.test false} {https://env.test false}] 2]")
+	expectPy(t, []any{len(pip), pip.indexes().list, pip.indexes().rank()},
+		"[2 [{https://a.test false} {https://b.test false} {https://env.test false}] 2]")
 	expectPy(t, pipSettings{"index-url": "https://pypi.org/simple/"}.indexes().rank(), "0")
 
 	for name := range strings.FieldsSeq("UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL UV_FIND_LINKS") {

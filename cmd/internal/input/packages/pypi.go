@@ -231,7 +231,8 @@ func allSaid(err error) string {
 }
 
 func pyAddressFault(name string) string {
-	return fmt.Sprintf("its dependency %s comes from an address and not from an index, so it was not fetched; vet that address by itself", name)
+	return fmt.Sprintf("its dependency %s comes from an address and not from an index, so it was not fetched; vet that address by itself",
+		name)
 }
 
 // wanted returns what the package asks for, with these extras.

@@ -37,10 +37,11 @@ func withEachPyTool(t *testing.T, test func(b pyBench)) {
 			b.trip = fmt.Sprintf("import os; open(%q, 'w').close()\n", b.mark)
 			b.RequireLogin("me:hunter2hunter2")
 			settings := filepath.Join(t.TempDir(), "uv.toml")
-			if err := os.WriteFile(settings, []byte("no-binary = true\ncompile-bytecode = true\n[pip]\nno-binary = [':all:']\n"), 0o600); err != nil {
+			const unsafe = "no-binary-package = ['raw']\ncompile-bytecode = true\n[pip]\nno-binary = ['only', 'near']\n"
+			if err := os.WriteFile(settings, []byte(unsafe), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			for _, variable := range append(b.Env(t, tool), "UV_CONFIG_FILE="+settings, "UV_NO_BINARY=1", "UV_COMPILE_BYTECODE=1",
+			for _, variable := range append(b.Env(t, tool), "UV_CONFIG_FILE="+settings, "UV_NO_BINARY_PACKAGE=newer", "UV_COMPILE_BYTECODE=1",
 				"UV_LINK_MODE=hardlink", "PIP_NO_BINARY=:all:") {
 				name, value, _ := strings.Cut(variable, "=")
 				t.Setenv(name, value)
@@ -193,7 +194,7 @@ func TestAFileOfConstraintsCannotCauseABuild(t *testing.T) {
 		source.Files["pyproject.toml"] = strings.Replace(source.Files["pyproject.toml"], "'builder'", "", 1)
 		b.Publish(source)
 		b.Publish(wheel{Name: "raw"})
-		if err := os.WriteFile(file, []byte("--no-binary :all:\n"), 0o600); err != nil {
+		if err := os.WriteFile(file, []byte("--no-binary raw\n"), 0o600); err != nil {
 			b.Fatal(err)
 		}
 		b.Setenv("UV_CONSTRAINT", file)

@@ -83,7 +83,8 @@ func storedPipSettings() pipSettings {
 	settings := pipSettings{}
 	home, _ := os.UserHomeDir()
 	config, _ := os.UserConfigDir()
-	files := []string{"/etc/pip.conf", "/etc/xdg/pip/pip.conf", home + "/.pip/pip.conf", home + "/.config/pip/pip.conf", config + "/pip/pip.conf"}
+	files := []string{"/etc/pip.conf", "/etc/xdg/pip/pip.conf", home + "/.pip/pip.conf", home + "/.config/pip/pip.conf",
+		config + "/pip/pip.conf"}
 	if runtime.GOOS == "windows" {
 		files = []string{os.Getenv("ProgramData") + "/pip/pip.ini", home + "/pip/pip.ini", config + "/pip/pip.ini"}
 	}

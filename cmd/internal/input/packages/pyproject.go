@@ -123,7 +123,8 @@ func readPyProject(files pyFiles, extras string) (p pyProject) {
 	maps.Copy(p.scripts, own.Scripts)
 	p.scripts = soundPyScripts(p.scripts)
 
-	p.backend, p.backendPath, p.buildRequires = cmp.Or(file.Build.Backend, "setuptools.build_meta:__legacy__"), file.Build.Path, file.Build.Requires
+	p.backend = cmp.Or(file.Build.Backend, "setuptools.build_meta:__legacy__")
+	p.backendPath, p.buildRequires = file.Build.Path, file.Build.Requires
 	if file.Build.Requires == nil {
 		p.buildRequires = []string{"setuptools"}
 	}
@@ -218,7 +219,9 @@ func preparePython(ctx context.Context, fetched *Fetched, target Target, into st
 	return tools.prepareProject(ctx, fetched, project, target, into, args)
 }
 
-func (t *pyTools) prepareProject(ctx context.Context, fetched *Fetched, project pyProject, target Target, into string, args []string) error {
+func (t *pyTools) prepareProject(ctx context.Context, fetched *Fetched, project pyProject, target Target, into string,
+	args []string,
+) error {
 	files, direct, release := pyFiles(fetched.Source), project.wanted(target.Extras), &fetched.Release
 	if project.isBuilt {
 		release.InstallScripts = append(release.InstallScripts, project.buildScripts()...)

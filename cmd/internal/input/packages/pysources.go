@@ -141,7 +141,8 @@ func (t *pyTools) addSource(ctx context.Context, file pyListing, into string) er
 		content, _ := archive.Create(info + entry[0]) // writing to memory cannot fail
 		_, _ = content.Write([]byte(entry[1]))
 	}
-	return errors.Join(archive.Close(), os.MkdirAll(t.standIns(), 0o700), os.WriteFile(filepath.Join(t.standIns(), standIn), buffer.Bytes(), 0o600))
+	return errors.Join(archive.Close(), os.MkdirAll(t.standIns(), 0o700),
+		os.WriteFile(filepath.Join(t.standIns(), standIn), buffer.Bytes(), 0o600))
 }
 
 const buildItYourself = "build a wheel where that is safe, and name its folder in UV_FIND_LINKS or PIP_FIND_LINKS"

@@ -184,7 +184,8 @@ func (t *pyTools) choose(ctx context.Context) error {
 	case pip.home != "":
 		t.pyInstaller, t.pyIndexes, t.python = pip, ofPip, withPip
 	case ofPip.rank() > 0:
-		return errors.New("your index is set only for pip, but no python3 on PATH has pip; run python3 -m ensurepip, or set UV_DEFAULT_INDEX for uv")
+		return errors.New("your index is set only for pip, but no python3 on PATH has pip; " +
+			"run python3 -m ensurepip, or set UV_DEFAULT_INDEX for uv")
 	default:
 		return fmt.Errorf("a Python package is fetched with uv or pip, but no python3 on PATH has pip, and %w", noUV)
 	}

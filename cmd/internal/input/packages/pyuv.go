@@ -23,7 +23,7 @@ import (
 // oldestUV is the first that keeps the entry points of a wheel from writing outside the folder.
 const oldestUV = "0.11.15"
 
-// keptUVSettings say where packages come from and which are allowed. Others would change the job: no-binary outranks even --no-build.
+// keptUVSettings say where packages come from and which are allowed. Others change the job: no-binary for a name outranks --no-build.
 const keptUVSettings = "index index-url extra-index-url find-links no-index index-strategy keyring-provider native-tls system-certs " +
 	"offline allow-insecure-host cache-dir no-cache http-proxy https-proxy no-proxy concurrent-downloads python-preference " +
 	"exclude-newer exclude-newer-package prerelease resolution constraint-dependencies"
@@ -142,7 +142,7 @@ func withUVLogin(name, address string) string {
 
 func (s uvSettings) indexes() pyIndexes {
 	x := pyIndexes{stopsAtFirst: true, isOffline: s["offline"] == true || isPyTrue(os.Getenv("UV_OFFLINE"))}
-	for _, key := range []string{"exclude-newer", "exclude-newer-package", "prerelease", "resolution", "constraint", "constraint-dependencies"} {
+	for key := range strings.FieldsSeq("exclude-newer exclude-newer-package prerelease resolution constraint constraint-dependencies") {
 		x.holdsBack = x.holdsBack || s[key] != nil || os.Getenv("UV_"+strings.ToUpper(strings.ReplaceAll(key, "-", "_"))) != ""
 	}
 	x.proxy, _ = s["https-proxy"].(string)
@@ -212,7 +212,8 @@ func (u uvTool) resolve(ctx context.Context, python pyInterpreter, wanted []pyRe
 	if err != nil {
 		return nil, err
 	}
-	args := []string{"pip", "compile", list, "--no-build", "--no-sources", "--no-header", "--format", "pylock.toml", "--python", python.Program}
+	args := []string{"pip", "compile", list, "--no-build", "--no-sources", "--no-header", "--format", "pylock.toml",
+		"--python", python.Program}
 	if !withDependencies {
 		args = append(args, "--no-deps")
 	}
@@ -279,7 +280,8 @@ func parsePyLock(text string) (wheels []pyWheel, err error) {
 		if wheel.digest == "" && wheel.path != "" {
 			wheel.digest, _ = digestOf(wheel.path, "sha256") // without one, the release says that it is not known
 		}
-		if _, isValid := parsePyVersion(wheel.version); !isValid || strings.Trim(strings.TrimPrefix(wheel.digest, "sha256:"), "0123456789abcdef") != "" {
+		isHex := strings.Trim(strings.TrimPrefix(wheel.digest, "sha256:"), "0123456789abcdef") == ""
+		if _, isValid := parsePyVersion(wheel.version); !isValid || !isHex {
 			return nil, fmt.Errorf("the index gives %s a version or a hash that is none", wheel.name)
 		}
 		wheels = append(wheels, wheel)
