@@ -78,7 +78,8 @@ func TestCodeThatRunsWithPythonIsFound(t *testing.T) {
 		"a.pth": "\ufeffimport a\r\n# import b\n import c\nfolder\fimport\td", "a_b-1.dist-info/RECORD": "a.pth,,\n", "unowned.pth": "import e",
 		"sitecustomize/__init__.py": "", "paths.pth": "../src\n",
 	})
-	expectPy(t, site.startupCode(), "map[:[{pth sitecustomize} {pth import e}] a-b:[{pth import a} {pth import\td}]]")
+	expectPy(t, site.startupCode(),
+		"map[:[{pth sitecustomize <nil>} {pth import e <nil>}] a-b:[{pth import a <nil>} {pth import\td <nil>}]]")
 }
 
 func TestThePythonServerIsPicked(t *testing.T) {

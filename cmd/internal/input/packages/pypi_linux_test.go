@@ -181,8 +181,9 @@ func TestASourceIsBuiltOnlyByItsStep(t *testing.T) {
 		digest := b.Publish(b.source("raw", "import only\ndef main(): print(only.word)", "only>=1"))
 		fetched := b.fetch("raw")
 		got := fmt.Sprint(fetched.Release.InstallScripts, fetched.Release.Dependencies)
-		if fetched.Release.Digest != digest || b.run(fetched) != "built" || got != "[{build own}] [{pypi newer 1.0.0 pkg:pypi/newer@1.0.0 false "+
-			"[{build own}]} {pypi only 1.0.0 pkg:pypi/only@1.0.0 true [{build own}]}]" {
+		if fetched.Release.Digest != digest || b.run(fetched) != "built" ||
+			got != "[{build own <nil>}] [{pypi newer 1.0.0 pkg:pypi/newer@1.0.0 false "+
+				"[{build own <nil>}]} {pypi only 1.0.0 pkg:pypi/only@1.0.0 true [{build own <nil>}]}]" {
 			b.Errorf("%+v", fetched)
 		}
 	})
