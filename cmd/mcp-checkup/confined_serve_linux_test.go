@@ -222,4 +222,13 @@ func TestAConfinedPackageIsFetchedOnceAndRefreshed(t *testing.T) {
 	if _, err := os.Stat(copies[0]); err != nil {
 		t.Error("a copy in use was removed")
 	}
+
+	config := filepath.Join(t.TempDir(), "mcp.json")
+	entry := object{"command": "mcp-checkup", "args": []string{"serve", "--sandbox", "--wrap", "npm:notes"}}
+	writeJSON(t, config, object{"mcpServers": object{"notes": entry}})
+	fix := command(t, "fix", "--config", config, "--apply", "--yes", "--action", "L01")
+	fix.Env = slices.Concat(fix.Env, registry.Env, []string{"HOME=" + home})
+	if output, err := fix.CombinedOutput(); !regexp.MustCompile(`(?s)--sandbox.*npm:notes@2.0.0`).MatchString(readText(t, config)) {
+		t.Errorf("it was not pinned to the cached version: %v %s", err, output)
+	}
 }

@@ -29,10 +29,14 @@ func (w Wrapped) Server(lookUp func(string) (string, bool)) (*discover.Server, e
 	if len(w.Words) == 0 {
 		return nil, errors.New("name the server: --wrap 'COMMAND', --wrap -- COMMAND ARGS, or --wrap URL")
 	}
-	if line := reach.WithRunner(w.Words); line != nil {
-		if w.Words = line; w.Sandbox == nil {
-			return nil, errors.New("a package is served only in the sandbox; add --sandbox, or name the command that starts it")
-		}
+	line := reach.WithRunner(w.Words)
+	switch {
+	case line != nil && w.Sandbox == nil:
+		return nil, errors.New("a package is served only in the sandbox; add --sandbox, or name the command that starts it")
+	case line != nil:
+		w.Words = line
+	case strings.HasPrefix(w.Words[0], "git+"):
+		return nil, errors.New("a repository is served by its runner; write 'npx -y git+URL' or 'uvx --from git+URL PROGRAM'")
 	}
 	if isPackage(w.Words[0]) {
 		return nil, errors.New("this kind of package can be vetted, but not served; install it, and name its command, with --sandbox to confine it")
@@ -64,8 +68,12 @@ func (w Wrapped) Server(lookUp func(string) (string, bool)) (*discover.Server, e
 	if err != nil {
 		return nil, err
 	}
-	if servers[0].Config.Behind = sdk.BehindProxy; w.Name != "" {
-		servers[0].Name, servers[0].Config.Names = w.Name, []string{w.Name}
+	name := w.Name
+	if line != nil {
+		name = cmp.Or(name, servers[0].Config.Package)
+	}
+	if servers[0].Config.Behind = sdk.BehindProxy; name != "" {
+		servers[0].Name, servers[0].Config.Names = name, []string{name}
 	}
 	if w.Sandbox == nil {
 		return servers[0], nil

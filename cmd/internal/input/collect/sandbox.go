@@ -11,7 +11,7 @@ import (
 
 func confinementOf(server *discover.Server, options Options) (*confined.Server, error) {
 	return confined.New(server, EnvironmentOf(server.Launch, true), options.Keeps, func(warning string) {
-		masker := server.NewMasker(true)
+		masker := server.NewMasker(false)
 		options.Log.Warn(human.Clip(masker.Log(warning), longestReason), "server", masker.Text(server.Name))
 	})
 }

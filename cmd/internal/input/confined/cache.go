@@ -1,6 +1,7 @@
 package confined
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/packages"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/confine"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
@@ -102,6 +104,20 @@ func (p *cachedPackage) open(ctx context.Context, run stepRunner) (ready *readyC
 
 func (p *cachedPackage) isFresh(ready *readyCopy) bool {
 	return ready != nil && (p.isExact || time.Since(ready.Checked).Abs() < refreshAfter)
+}
+
+// Versions returns that of the package which a start of a confined server would run, if it is in the cache.
+func Versions(server *discover.Server) []string {
+	env := launch.InheritedEnvironment()
+	for name, value := range server.Launch.Env {
+		env.Set(name, *cmp.Or(value, new("")))
+	}
+	if cached, _ := packageOf(server.Launch, factsOf(server.Launch, env), env); cached != nil {
+		if ready := cached.current(); ready != nil {
+			return []string{ready.Version}
+		}
+	}
+	return nil
 }
 
 // Refresh fetches a package without an exact version anew, once a day, for the next start.

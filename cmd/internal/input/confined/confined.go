@@ -46,10 +46,7 @@ func New(server *discover.Server, inherited launch.Environment, keeps []string, 
 	l := server.Launch
 	l.Dir, _ = filepath.Abs(l.Dir)
 	s := &Server{launch: l, env: environmentOf(inherited, l.Sandbox.Variables), keeps: keeps, warn: warn}
-	userHome, _ := os.UserHomeDir()
-	facts := reach.Of(reach.Entry{
-		Command: l.Command, Args: l.Args, Env: steering(inherited), Dir: l.Dir, Home: userHome, ReadsConfigs: true,
-	})
+	facts := factsOf(l, inherited)
 	switch {
 	case l.StartsContainer():
 		return nil, errors.New("a container is run by its daemon, outside any sandbox; remove the sandbox, and limit its mounts and network")
@@ -78,6 +75,12 @@ func New(server *discover.Server, inherited launch.Environment, keeps []string, 
 	return s, err
 }
 
+func factsOf(l discover.Launch, inherited launch.Environment) reach.Facts {
+	home, _ := os.UserHomeDir()
+	dir, _ := filepath.Abs(l.Dir)
+	return reach.Of(reach.Entry{Command: l.Command, Args: l.Args, Env: steering(inherited), Dir: dir, Home: home, ReadsConfigs: true})
+}
+
 func digestOf(values ...any) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s", jsonio.Encode(values)))
 	return fmt.Sprintf("%x", sum[:12])
@@ -101,7 +104,9 @@ func (s *Server) Command(ctx context.Context) (*launch.Command, error) {
 		return nil, err
 	}
 	if box.Read = append(box.Read, kept...); s.cached == nil {
-		code.addCommand(l.Command, l.Args)
+		if code.addCommand(l.Command, l.Args); filepath.Base(l.Command) != l.Command && !filepath.IsAbs(l.Command) {
+			command.Program = filepath.Join(l.Dir, l.Command)
+		}
 	} else {
 		ready, err := s.cached.open(ctx, s.runStep)
 		if err != nil {
@@ -110,6 +115,9 @@ func (s *Server) Command(ctx context.Context) (*launch.Command, error) {
 		box.Read = slices.Concat(box.Read, ready.Runtime, []string{ready.Folder})
 		command.Program, command.Args = ready.Start.Program, slices.Concat(ready.Start.Args, s.cached.args)
 		addVariables(command.Env, ready.Start.Env)
+		if ready.Start.Env["VIRTUAL_ENV"] != "" { // in a read-only folder, Python would compile every module at every start
+			addVariables(command.Env, map[string]string{"PYTHONPYCACHEPREFIX": filepath.Join(s.home, ".cache", "python")})
+		}
 	}
 	for _, program := range s.programs {
 		code.addProgram(program)

@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"os"
+
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
@@ -27,9 +29,14 @@ func (s *Server) NewMasker(inheritEnv bool) *mask.Masker {
 	if s.Config.Target != "" {
 		masker.LearnArgs(s.Config.Args)
 	}
-	if inheritEnv || s.Launch.InheritEnv || s.Launch.Sandbox != nil { // a sandbox may pass some on by name
+	if inheritEnv || s.Launch.InheritEnv {
 		for name, value := range launch.InheritedEnvironment() {
 			masker.LearnInherited(name, value)
+		}
+	}
+	if s.Launch.Sandbox != nil {
+		for _, name := range s.Launch.Sandbox.Variables {
+			masker.LearnInherited(name, os.Getenv(name))
 		}
 	}
 	return masker

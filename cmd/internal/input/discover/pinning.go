@@ -93,18 +93,21 @@ func (o Origin) Respell(spec, pinned string) ([]FileEdit, error) {
 // Respelling returns what changes the first place at which these arguments have a spec, or nil if they have none.
 // It must be given the texts in their order, since "--from NAME NAME" has the same text twice.
 func Respelling(words []string, spec, pinned string) func(string) string {
+	// The spec is left alone after these words. Those of the proxy may come to stand before it.
+	ofProxy := []string{"--name", "--deny-tools", "--allow-tools", "--sandbox-read", "--sandbox-write", "--sandbox-host"}
 	inWord := func(word string) string {
-		if flag, value, _ := strings.Cut(word, "="); strings.HasPrefix(flag, "-") && value == spec && flag != "--name" {
+		if flag, value, _ := strings.Cut(word, "="); strings.HasPrefix(flag, "-") && value == spec && !slices.Contains(ofProxy, flag) {
 			return flag + "=" + pinned
 		}
-		if padded := " " + word + " "; strings.Contains(padded, " "+spec+" ") {
-			padded = strings.Replace(padded, " "+spec+" ", " "+pinned+" ", 1)
-			return padded[1 : len(padded)-1]
+		for _, start := range []string{" npm:", " pypi:", " "} {
+			if padded := " " + word + " "; strings.Contains(padded, start+spec+" ") {
+				padded = strings.Replace(padded, start+spec+" ", start+pinned+" ", 1)
+				return padded[1 : len(padded)-1]
+			}
 		}
 		return word
 	}
-	// The spec is left alone after these words. Those of the proxy may come to stand before it.
-	before, target, previous := []string{"--name", "--deny-tools", "--allow-tools"}, "", ""
+	before, target, previous := slices.Clone(ofProxy), "", ""
 	for _, word := range words {
 		switch {
 		case inWord(word) == word || slices.Contains(before, previous):

@@ -15,12 +15,16 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/confined"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
 // Versions returns each that the server's runner may have started, sorted. The variables are those that the server gets.
 func Versions(server *discover.Server, machine discover.Machine, variables map[string]string) (versions []string) {
+	if server.Launch.Sandbox != nil { // it runs from our cache, and not from its runner's
+		return confined.Versions(server)
+	}
 	places := runnerPlaces{server, machine, variables}
 	switch request, _ := server.Request(); request.Runner {
 	case "npx", "npm exec", "npm x":
