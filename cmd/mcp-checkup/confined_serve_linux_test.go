@@ -42,7 +42,8 @@ func TestTheConfinedFilesystemServerStaysInItsFolder(t *testing.T) {
 	gateway := func(sandbox string) *exec.Cmd {
 		cmd := command(t, "serve", "--gateway", "spine.toml")
 		writeText(t, filepath.Join(cmd.Dir, "spine.toml"), fmt.Sprintf("spine.startup_wait_seconds = 60\n"+
-			"security = { allowed_commands = [%q], path.allowed_roots = ['/'] }\n[[servers]]\nname = 'files'\ncommand = %[1]q\nargs = ['/']\n%s",
+			"security = { allowed_commands = [%q], path.allowed_roots = ['/'] }\n"+
+			"[[servers]]\nname = 'files'\ncommand = %[1]q\nargs = ['/']\n%s",
 			server, sandbox))
 		return cmd
 	}
@@ -102,7 +103,8 @@ func TestEveryStartOfAServerIsConfined(t *testing.T) {
 	}
 	settings := writeText(t, filepath.Join(notes, "settings.toml"), "# none")
 	args := append([]string{
-		"serve", "--settings", settings, "--env", "PASSED", "--sandbox-write", notes, "--sandbox-host", "127.0.0.1:" + ports[0], "--wrap", "--",
+		"serve", "--settings", settings, "--env", "PASSED", "--sandbox-write", notes, "--sandbox-host", "127.0.0.1:" + ports[0],
+		"--wrap", "--",
 	}, line...)
 	variables := map[string]string{"PASSED": "yes", "WITHHELD": "yes"}
 	config := filepath.Join(elsewhere, "mcp.json")

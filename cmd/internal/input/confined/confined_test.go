@@ -50,7 +50,8 @@ func newServer(line, dir string, grants sdk.Sandbox, keeps ...string) (*Server, 
 
 func TestAServerReadsItsCodeAndNotItsProject(t *testing.T) {
 	home := newHome(t, ".ssh/id_rsa", "package.json", "alone.js", "other.py", "alone.py",
-		"js/package.json", "js/.env", "js/data/a", "js/dist/index.js", "js/src/.env", "js/src/a.ts", "js/node_modules/a/a.js", "js/lib -> ../.ssh",
+		"js/package.json", "js/.env", "js/data/a", "js/dist/index.js", "js/src/.env", "js/src/a.ts", "js/node_modules/a/a.js",
+		"js/lib -> ../.ssh",
 		"py/server.py", "py/helper.py", "py/.env", "py/pack/__init__.py", "py/data/a",
 		"own/package.json", "own/index.js -> ../.ssh/id_rsa", "own/main.js", "own/node_modules -> ../.ssh")
 	for line, want := range map[string]string{

@@ -30,7 +30,7 @@ func packageOf(l discover.Launch, facts reach.Facts, inherited launch.Environmen
 	call, _ := reach.CallOf(l.Command, l.Args)
 	switch {
 	case call.Launcher == "uv run":
-		return nil, errors.New("uv run installs as it starts, which a sandbox does not allow; run uv sync, and name the program in .venv/bin")
+		return nil, errors.New("uv run installs as it starts, which a sandbox forbids; run uv sync, and name the program in .venv/bin")
 	case slices.Contains(runners, call.Launcher):
 	case len(facts.Packages) > 0:
 		return nil, errors.New("a sandbox can fetch a package only if the command itself is a runner such as npx or uvx; write it so, or " +
@@ -51,7 +51,8 @@ func packageOf(l discover.Launch, facts reach.Facts, inherited launch.Environmen
 	}
 	asked := facts.Packages[0]
 	if asked.RegistrySetBy == sdk.SetByFolder || choosesRegistry(inherited) {
-		return nil, errors.New("a sandbox fetches from the user's own registry, and this entry or its folder names another; " + installYourself)
+		return nil, errors.New("a sandbox fetches from the user's own registry, and this entry or its folder names another; " +
+			installYourself)
 	}
 	text := facts.Requests[0].Spec
 	if asked.Ecosystem == sdk.EcosystemNPM || asked.Ecosystem == sdk.EcosystemPyPI {

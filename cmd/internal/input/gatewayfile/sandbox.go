@@ -19,7 +19,7 @@ func (s *Server) sandbox(f *File, isRemote bool) (*discover.Sandbox, error) {
 	case s.Sandbox == nil || s.Sandbox == false:
 		return nil, nil
 	case !isTable && s.Sandbox != true:
-		return nil, errors.New(`its sandbox is neither true nor a table; write it as sandbox = { write = ["notes"], hosts = ["example.com"] }`)
+		return nil, errors.New(`its sandbox is neither true nor a table; write it as sandbox = { write = ["notes"] }`)
 	case isRemote:
 		return nil, errors.New("a server at a url runs elsewhere, so it cannot be confined; remove its sandbox")
 	}
