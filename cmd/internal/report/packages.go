@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	labelWidth = 12
+	labelWidth  = 12
+	digestLabel = "Digest"
 	// longestQuote keeps a package's own words from pushing ours off the screen.
 	longestQuote = 120
 	notLookedUp  = "known vulnerabilities and malware were not looked up; add --osv"
@@ -90,6 +91,9 @@ func releaseLabel(release sdk.Release) string {
 
 func traitBlocks(traits []trait) (blocks []formats.Block) {
 	for _, t := range traits {
+		if t.label == digestLabel {
+			t.value.Text = human.Clip(t.value.Text, 48)
+		}
 		blocks = append(blocks, formats.Paragraph(2, labelWidth, faint(fmt.Sprintf("%-*s", labelWidth, t.label)), t.value))
 	}
 	return blocks
@@ -99,7 +103,7 @@ func traitsOf(r *checkup.Result, server sdk.Server, release sdk.Release) []trait
 	scripts := scriptsOf(release)
 	traits := []trait{
 		{"Install?", adviceOn(r, server)},
-		{"Digest", unless(release, "digest", release.Digest == "", faint(cmp.Or(human.Clip(release.Digest, 48), "none")))},
+		{digestLabel, unless(release, "digest", release.Digest == "", faint(cmp.Or(release.Digest, "none")))},
 		{"Published", formats.Plain.Of(publicationOf(release))},
 		{"Scripts", unless(release, "install_scripts", scripts.Tone == formats.Good, scripts)},
 		{"Brings", unless(release, "dependencies", len(release.Dependencies) == 0, dependenciesOf(release))},
