@@ -111,12 +111,13 @@ func (e *Engine) complete(findings []sdk.Finding, where locations, artifacts []s
 		location := where.of(finding)
 		finding.File, finding.Line = location.File, location.Line
 		place := fmt.Sprintf("%q %q %q %q", finding.Check, finding.Server, finding.Tool, finding.Pointer)
-		if finding.Artifact != "" {
+		switch {
+		case finding.Artifact != "":
 			// Lines move with every edit. With its evidence, an accepted finding cannot stand for another text.
 			place += fmt.Sprintf(" %q %q", keys[finding.Artifact], finding.Evidence)
-		} else if finding.Pointer == "/releases" || finding.Pointer == "/conduct" { // nor can one advisory or host stand for the next
+		case finding.Pointer == "/releases" || finding.Pointer == "/conduct": // nor can one advisory or host stand for the next
 			place += fmt.Sprintf(" %q", finding.Evidence)
-		} else if finding.Server == "" && e.find(finding.Check).declared.Derived { // a Conftest message has nothing else to be told apart by
+		case finding.Server == "" && e.find(finding.Check).declared.Derived: // a Conftest message has nothing else to be told apart by
 			place += finding.Summary
 		}
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s %d", place, seen[place]))
