@@ -53,7 +53,7 @@ func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault err
 	tracker := progress.Track(line, len(live)-len(slices.DeleteFunc(slices.Clone(live), isStartable)), collect.SlowStart)
 	results := collect.All(ctx, live, collect.Options{
 		Timeout: o.Sources.Timeout, InheritEnv: o.Sources.InheritEnv, Version: version.String(), Log: s.out.Log, Progress: tracker, Plan: s.Plan,
-		Vet: s.Packages.Collector(map[bool]string{true: NoConnectReason}[o.Sources.NoConnect]),
+		Vet:   s.Packages.Collector(map[bool]string{true: NoConnectReason}[o.Sources.NoConnect]),
 		Keeps: s.Policy.Files(),
 	})
 	if tracker.Stop(); ctx.Err() != nil {
