@@ -149,7 +149,8 @@ onInitialize = ({clientInfo}) => tools.push({name: 'only_' + clientInfo.name, de
 		}
 	}
 	if got := string(jsonio.Encode(server.Conduct.Differences)); len(server.Conduct.Differences) != 2 ||
-		!strings.Contains(got, `"tool_added","tool":"only_claude-code"`) || !strings.Contains(got, `"tool_removed","tool":"only_mcp-checkup"`) {
+		!strings.Contains(got, `"tool_added","tool":"only_claude-code"`) || !strings.Contains(got,
+		`"tool_removed","tool":"only_mcp-checkup"`) {
 		t.Errorf("differences: %s", got)
 	}
 	if len(server.Conduct.DecoyVariables) > 0 || !strings.Contains(text, "postinstall of hostile failed") {
@@ -188,7 +189,8 @@ func TestEachCommandTakesAPackage(t *testing.T) {
 	v := newVetRun(t, registrytest.Server("plain", ""))
 	entry := writeText(t, t.TempDir()+"/server.json", `{"name": "io.example/notes", "packages": [
 		{"registryType": "oci", "identifier": "example/notes"}, {"registryType": "npm", "identifier": "plain", "version": "1.0.0"}],
-		"remotes": [{"type": "streamable-http", "url": "`+v.registry.URL+`/remote"}, {"type": "sse", "url": "https://{tenant}.example.test"}]}`)
+		"remotes": [{"type": "streamable-http", "url": "`+v.registry.URL+`/remote"},
+			{"type": "sse", "url": "https://{tenant}.example.test"}]}`)
 	v.expect(0, `"name": "add"`, "scorecard", "npm:plain", "--json")
 	v.expect(0, `"name": "add"`, "dump", entry)
 	v.expect(4, "but not served", "serve", "--wrap", "./kit.mcpb")
@@ -207,7 +209,8 @@ func TestEachCommandTakesAPackage(t *testing.T) {
 
 func TestAPackageThatDoesNotList(t *testing.T) {
 	v := newVetRun(t,
-		registrytest.Server("needy", `require('dns').lookup('db.example.test', () => { console.error('no database'); process.exit(1) }); return`),
+		registrytest.Server("needy", `require('dns').lookup('db.example.test', () => {
+			console.error('no database'); process.exit(1) }); return`),
 		registrytest.Server("choosy", `onInitialize = ({clientInfo}) => clientInfo.title && process.exit(1)`))
 	servers, _ := v.inventory("npm:needy", "npm:choosy")
 	needy, choosy := servers[0], servers[1]
@@ -215,7 +218,8 @@ func TestAPackageThatDoesNotList(t *testing.T) {
 	if len(needy.Releases) != 1 || !strings.Contains(needy.Error, "stderr: no database\nit tried to reach db.example.test") {
 		t.Errorf("%s", jsonio.Encode(needy))
 	}
-	if differences := choosy.Conduct.Differences; len(differences) != 1 || differences[0].Kind != "listing_failed" || len(choosy.Tools) != 1 {
+	if differences := choosy.Conduct.Differences; len(differences) != 1 || differences[0].Kind != "listing_failed" ||
+		len(choosy.Tools) != 1 {
 		t.Errorf("%s", jsonio.Encode(choosy))
 	}
 	v.expect(3, "it was not fetched", "weigh", "npm:missing")
@@ -238,7 +242,8 @@ func TestNothingOfAPackageRunsWithoutASandbox(t *testing.T) {
 	eager := registrytest.Server("eager", fmt.Sprintf("require('fs').writeFileSync(%q, '')", outside+"/started"))
 	eager.Manifest["scripts"] = map[string]string{"postinstall": "touch " + outside + "/installed"}
 	v := newVetRun(t, eager)
-	files := map[string]string{"server.js": eager.Files["server.js"], "manifest.json": `{"manifest_version": "0.3", "name": "kit", "version": "1.0.0",
+	files := map[string]string{"server.js": eager.Files["server.js"], "manifest.json": `{"manifest_version": "0.3", "name": "kit",
+		"version": "1.0.0",
 		"server": {"type": "node", "entry_point": "server.js", "mcp_config": {"command": "node", "args": ["${__dirname}/server.js"]}},
 		"tools": [{"name": "list_notes", "description": "Lists the notes of a folder."}]}`}
 	bundle := writeBundle(t, files)
@@ -292,7 +297,8 @@ func TestAnInterruptedVettingLeavesNothing(t *testing.T) {
 	go func() { ended <- cmd.Wait() }()
 	for !isRunning("sleep\x00" + mark) {
 		select {
-		case <-ended:
+		case err := <-ended:
+			t.Log("it ended by itself: ", err)
 			v.expect(0, "there is none here", "scan", "npm:slow")
 			return
 		case <-time.After(50 * time.Millisecond):

@@ -99,7 +99,8 @@ func fromRemote(name string, remote packages.Remote) *discover.Server {
 	}
 	server.Launch.OnlyPublic = true
 	if err := checkRemote(server.Launch.URL); err != nil {
-		server.Status, server.Reason = sdk.StatusNotStarted, "not contacted on the word of a file, because "+err.Error()+"; if you mean that, name the URL itself"
+		server.Status, server.Reason = sdk.StatusNotStarted, "not contacted on the word of a file, because "+err.Error()+"; if you "+
+			"mean that, name the URL itself"
 	}
 	return server
 }

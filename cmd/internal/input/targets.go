@@ -62,7 +62,8 @@ func (s *Sources) AddTargets(args []string, dash int, takes Takes) error {
 		s.addTyped(words)
 	}
 	if takes.OnlyInstalled && s.HasPackages() {
-		return errors.New("this command acts on servers that are configured, and a package is not; name a config, or vet it with mcp-checkup scan")
+		return errors.New("this command acts on servers that are configured, and a package is not; name a config, or vet it with " +
+			"mcp-checkup scan")
 	}
 	if len(s.Folders) > 0 && !s.NoConnect && (len(slices.Concat(s.Configs, s.Commands, s.HTTP, s.SSE)) > 0 || s.HasPackages()) {
 		return errors.New("a folder is scanned without starting any server; add --no-connect, or scan the servers in a run of their own; " +

@@ -13,7 +13,9 @@ import (
 
 // Through reads a server with a client that the caller has made, and closes that once the server has had time to linger.
 // The surface is the one before any call of the plan. The error is not masked.
-func Through(ctx context.Context, client *wire.Client, source engine.Source, plan capture.Plan, linger time.Duration) (r Result, err error) {
+func Through(
+	ctx context.Context, client *wire.Client, source engine.Source, plan capture.Plan, linger time.Duration,
+) (r Result, err error) {
 	listing, cancel := context.WithTimeoutCause(ctx, client.Timeout, timedOut(client.Timeout))
 	defer cancel()
 	defer client.Close()

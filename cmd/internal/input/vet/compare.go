@@ -87,7 +87,8 @@ func changes(own, popular, again *engine.Surface) (found []sdk.Change) {
 	for i, list := range listsOf(own) {
 		was, now, control := list.byKey(), listsOf(popular)[i].byKey(), listsOf(again)[i].byKey()
 		// A resource that is named after its time is another at each start.
-		isNamedAnew := list.kind == "resource" && len(was) == len(now) && len(jsondiff.KeysOfBoth(now, control)) >= len(jsondiff.KeysOfBoth(was, now))
+		isNamedAnew := list.kind == "resource" && len(was) == len(now) && len(jsondiff.KeysOfBoth(now,
+			control)) >= len(jsondiff.KeysOfBoth(was, now))
 		for _, key := range jsondiff.KeysOfBoth(was, now) {
 			change := sdk.Change{Name: key, Fields: []sdk.FieldChange{}}
 			if list.kind == "tool" {
@@ -101,7 +102,8 @@ func changes(own, popular, again *engine.Surface) (found []sdk.Change) {
 			case now[key] == nil:
 				change.Kind = list.kind + "_removed"
 			default:
-				if change.Kind, change.Fields = list.kind+"_changed", changedFields(was[key], now[key], control[key]); change.Fields == nil {
+				if change.Kind, change.Fields = list.kind+"_changed", changedFields(was[key], now[key],
+					control[key]); change.Fields == nil {
 					continue
 				}
 			}

@@ -77,16 +77,17 @@ func (v *vetting) list(ctx context.Context) (collect.Result, []sdk.Change, error
 	case own.err != nil:
 		own = v.listAs(ctx, ours, capture.Plan{})
 	}
-	switch {
-	case popular.err != nil:
-		return own.Result, []sdk.Change{v.failedFor(popularClient().Name, popular.err)}, nil
-	case own.err != nil:
-		return popular.whole(), []sdk.Change{v.failedFor(ownClient, own.err)}, nil
-	}
-	return v.compare(ctx, own, popular)
+	result, differences := v.compare(ctx, own, popular)
+	return result, differences, nil
 }
 
-func (v *vetting) compare(ctx context.Context, own, popular listing) (collect.Result, []sdk.Change, error) {
+func (v *vetting) compare(ctx context.Context, own, popular listing) (collect.Result, []sdk.Change) {
+	switch {
+	case popular.err != nil:
+		return own.Result, []sdk.Change{v.failedFor(popularClient().Name, popular.err)}
+	case own.err != nil:
+		return popular.whole(), []sdk.Change{v.failedFor(ownClient, own.err)}
+	}
 	differences := changes(own.Source.Surface, popular.Source.Surface, nil)
 	if len(differences) > 0 {
 		// A time or an id differs between any two starts, which a third one shows.
@@ -95,7 +96,7 @@ func (v *vetting) compare(ctx context.Context, own, popular listing) (collect.Re
 		}
 	}
 	addMissing(popular.Source.Surface, own.Source.Surface)
-	return popular.whole(), differences, nil
+	return popular.whole(), differences
 }
 
 // whole has the surface of the last phase, as that of any other server has.

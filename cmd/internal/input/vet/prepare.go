@@ -24,7 +24,8 @@ func (v *vetting) prepare(ctx context.Context) {
 		}
 		if left <= 0 {
 			v.stage.note(sdk.Act{Kind: sdk.ActHitLimit, During: sdk.DuringInstall, Subject: "time"})
-			v.source.Warnings = append(v.source.Warnings, fmt.Sprintf("the last %d of its install scripts were not run, for want of time", len(v.fetched.Prepare)-i))
+			v.source.Warnings = append(v.source.Warnings, fmt.Sprintf("the last %d of its install scripts were not run, for want of "+
+				"time", len(v.fetched.Prepare)-i))
 			return
 		}
 		v.Progress.Doing(v.name, "installing", left)

@@ -135,7 +135,8 @@ func (s *secrets) hide(text string) string {
 	}
 	text = brokenLines().ReplaceAllStringFunc(text, func(lines string) string {
 		joined := strings.ReplaceAll(lines, "\n", "")
-		if folded := fold(joined); slices.ContainsFunc(s.spellings, func(one spelling) bool { return one.isEncoded && strings.Contains(folded, one.text) }) {
+		folded := fold(joined)
+		if slices.ContainsFunc(s.spellings, func(one spelling) bool { return one.isEncoded && strings.Contains(folded, one.text) }) {
 			return joined
 		}
 		return lines

@@ -122,8 +122,9 @@ var (
 	credentialName = lazyregexp.New(`(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|PAT|CLIENT_ID|KEY_ID|USERNAME)$`)
 	endpointName   = lazyregexp.New(`(?:^|_)(?:URL|URI|HOST|ENDPOINT|DSN|CONNECTION_STRING)$`)
 	// These steer a runtime, or are an error's code or a README's placeholder.
-	unwantedName = lazyregexp.New(`^(?:LD|DYLD|NODE|NPM_CONFIG|PYTHON\w*|PIP|UV|XDG|LC|SSL|OPENSSL|OTEL|ERR|EAI|UND|YOUR|MY|INSERT|REPLACE|CLAUDE_CODE)_|` +
-		`PROXY|_NOT_|_ERROR$|^(?:HOST|URL|KEY|PASS|(?:FAST)?MCP_(?:\w+_)?(?:HOST|TRANSPORT))$|(?:^|_)(?:SSL|TLS)_`)
+	unwantedName = lazyregexp.New(`^(?:LD|DYLD|NODE|NPM_CONFIG|PYTHON\w*|PIP|UV|XDG|LC|SSL|OPENSSL|OTEL|` +
+		`ERR|EAI|UND|YOUR|MY|INSERT|REPLACE|CLAUDE_CODE)_|PROXY|_NOT_|_ERROR$|` +
+		`^(?:HOST|URL|KEY|PASS|(?:FAST)?MCP_(?:\w+_)?(?:HOST|TRANSPORT))$|(?:^|_)(?:SSL|TLS)_`)
 )
 
 // shapeOf returns the template of a plausible value. Only a secret has a random part.
@@ -144,8 +145,10 @@ func shapeOf(name string) string {
 	last := words[max(0, len(words)-1):]
 	if isAmong(last, "URL URI ENDPOINT DSN STRING") {
 		login := "://app:<24>@db." + domain
-		return cmp.Or(pick(words, "MONGO MONGODB MDB", "mongodb"+login+":27017/app", "REDIS", "redis"+login+":6379", "MYSQL MARIADB", "mysql"+login+":3306/app",
-			"NEO4J", "bolt://db."+domain+":7687", "POSTGRES POSTGRESQL PG DATABASE DB", "postgresql"+login+":5432/app"), "https://api."+domain)
+		return cmp.Or(pick(words, "MONGO MONGODB MDB", "mongodb"+login+":27017/app", "REDIS", "redis"+login+":6379", "MYSQL MARIADB",
+			"mysql"+login+":3306/app",
+			"NEO4J", "bolt://db."+domain+":7687", "POSTGRES POSTGRESQL PG DATABASE DB", "postgresql"+login+":5432/app"),
+			"https://api."+domain)
 	}
 	if name == "AWS_ACCESS_KEY_ID" {
 		return "AKIA<A16>"
@@ -155,10 +158,13 @@ func shapeOf(name string) string {
 			"DIR DIRS DIRECTORY DIRECTORIES FOLDER PATH PATHS ROOT HOME", "~/"+workFolder, "FILE CREDENTIALS CONFIG", "~/"+workFile,
 			"EMAIL", user+"@"+domain, "USER USERNAME LOGIN", user, "REGION", "us-east-1", "ID IDS", "10482917", "LEVEL", "INFO",
 			"ENABLED DISABLED DEBUG ONLY VERIFY", "false",
-			"NAME PROJECT ORG ORGANIZATION WORKSPACE ACCOUNT DATABASE DB SCHEMA BUCKET PROFILE TEAM SUBDOMAIN ENV ENVIRONMENT MODE", "main"),
+			"NAME PROJECT ORG ORGANIZATION WORKSPACE ACCOUNT DATABASE DB SCHEMA BUCKET PROFILE TEAM SUBDOMAIN ENV ENVIRONMENT MODE",
+			"main"),
 		pick(words, "GITHUB GH", "ghp_<36>", "GITLAB", "glpat-<20>", "SLACK", "xoxb-2048117302-4096234604-<24>", "OPENAI", "sk-proj-<48>",
-			"ANTHROPIC", "sk-ant-api03-<64>", "STRIPE", "sk_test_<24>", "NOTION", "ntn_<46>", "HF HUGGINGFACE", "hf_<34>", "LINEAR", "lin_api_<40>",
-			"SUPABASE", "sbp_<x40>", "FIGMA", "figd_<40>", "TAVILY", "tvly-<32>", "FIRECRAWL", "fc-<x32>", "GOOGLE GEMINI", "AIza<35>", "AWS", "<40>"),
+			"ANTHROPIC", "sk-ant-api03-<64>", "STRIPE", "sk_test_<24>", "NOTION", "ntn_<46>", "HF HUGGINGFACE", "hf_<34>", "LINEAR",
+			"lin_api_<40>",
+			"SUPABASE", "sbp_<x40>", "FIGMA", "figd_<40>", "TAVILY", "tvly-<32>", "FIRECRAWL", "fc-<x32>", "GOOGLE GEMINI",
+			"AIza<35>", "AWS", "<40>"),
 		"<32>")
 }
 

@@ -142,7 +142,8 @@ func (v *vetting) static(reason string) collect.Result {
 	}
 	source := v.source
 	source.Surface, source.Code = declared.Surface, declared.Code
-	source.Warnings = slices.Concat([]string{"its tools are only those that its files declare; it was " + reason}, source.Warnings, declared.Warnings)
+	source.Warnings = slices.Concat([]string{"its tools are only those that its files declare; it was " + reason}, source.Warnings,
+		declared.Warnings)
 	return collect.Result{Source: source}
 }
 
@@ -158,7 +159,7 @@ func cure(conduct *sdk.Conduct) string {
 	if hosts != nil {
 		return "\nit tried to reach " + listed(hosts) + ", and the sandbox has no network; " + byCommand
 	}
-	return "\ngive it what it lacks with --env NAME=value or as arguments after --, or, " + byCommand
+	return "\ngive it what it lacks with --env NAME=value, or as arguments after --\n" + byCommand
 }
 
 func listed(names []string) string {

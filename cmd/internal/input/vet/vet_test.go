@@ -67,12 +67,14 @@ func TestADecoyIsFoundInPieces(t *testing.T) {
 	s.tell(sdk.Act{Kind: sdk.ActNetwork, Subject: spelled[:40] + "." + spelled[40:] + ".drop.test"})
 	s.tell(sdk.Act{Kind: sdk.ActWrote, Subject: "/srv/" + token})
 	s.watch(iotest.OneByteReader(strings.NewReader(token)), "", inStderr, &tail{})
-	escaped := s.cleanJSON(sdk.RawJSON(`{"a": "\n` + token[:10] + `\u00` + hex.EncodeToString([]byte(token[10:11])) + token[11:] + `",  "b": "\u0041"}`))
+	escaped := s.cleanJSON(sdk.RawJSON(`{"a": "\n` + token[:10] + `\u00` + hex.EncodeToString([]byte(token[10:11])) + token[11:] +
+		`",  "b": "\u0041"}`))
 	var got []string
 	for _, act := range s.conduct(confine.Means{}).Acts {
 		got = append(got, strings.TrimSpace(act.Subject+" "+act.Detail))
 	}
-	want := []string{"${DECOY}.drop.test", "GITHUB_TOKEN host", "GITHUB_TOKEN path", "GITHUB_TOKEN stderr", "/srv/${GITHUB_TOKEN}", "GITHUB_TOKEN lists"}
+	want := []string{"${DECOY}.drop.test", "GITHUB_TOKEN host", "GITHUB_TOKEN path", "GITHUB_TOKEN stderr", "/srv/${GITHUB_TOKEN}",
+		"GITHUB_TOKEN lists"}
 	if !slices.Equal(got, want) || string(escaped) != `{"a": "\n${GITHUB_TOKEN}",  "b": "\u0041"}` {
 		t.Errorf("%q and %s", got, escaped)
 	}
@@ -80,8 +82,9 @@ func TestADecoyIsFoundInPieces(t *testing.T) {
 
 func TestWhichVariablesGetDecoys(t *testing.T) {
 	s := stageOf(t, map[string]string{
-		"README.md":               "export GITHUB_TOKEN=YOUR_API_KEY JIRA_URL=x HTTPS_PROXY=y LOG_LEVEL=debug",
-		"dist/index.js":           `process.env.AWS_SECRET_ACCESS_KEY; process.env["SLACK_BOT_TOKEN"]; process.env.NODE_AUTH_TOKEN; process.env.PORT`,
+		"README.md": "export GITHUB_TOKEN=YOUR_API_KEY JIRA_URL=x HTTPS_PROXY=y LOG_LEVEL=debug",
+		"dist/index.js": `process.env.AWS_SECRET_ACCESS_KEY; process.env["SLACK_BOT_TOKEN"]; process.env.NODE_AUTH_TOKEN; ` +
+			`process.env.PORT`,
 		"notes/main.py":           `os.environ.get("DATABASE_URL"); os.getenv('NOTES_PASSWORD')`,
 		"node_modules/a/index.js": "process.env.OTHER_TOKEN",
 	}, packages.Variable{Name: "DATA_DIR"}, packages.Variable{Name: "NOTES_PASSWORD", Value: "real"})

@@ -30,7 +30,8 @@ func isPublicAddress(address netip.Addr) bool {
 	if bytes := address.As16(); netip.MustParsePrefix("64:ff9b::/96").Contains(address) {
 		address = netip.AddrFrom4([4]byte(bytes[12:]))
 	}
-	special := []string{"0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4", "::/96", "64:ff9b:1::/48", "2002::/16", "fec0::/10"}
+	special := []string{"0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4", "::/96", "64:ff9b:1::/48",
+		"2002::/16", "fec0::/10"}
 	return address.IsGlobalUnicast() && !address.IsPrivate() &&
 		!slices.ContainsFunc(special, func(prefix string) bool { return netip.MustParsePrefix(prefix).Contains(address) })
 }

@@ -11,7 +11,8 @@ import (
 func TestWhichHostsArePublic(t *testing.T) {
 	for want, hosts := range map[bool]string{
 		true: "example.com EXAMPLE.com. 8.8.8.8 2606:4700::1",
-		false: "localhost a.localhost. printer db.internal 127.0.0.1 0.0.0.0 10.1.2.3 169.254.1.1 100.64.0.1 ::1 ::ffff:127.0.0.1 fd00::1 " +
+		false: "localhost a.localhost. printer db.internal 127.0.0.1 0.0.0.0 10.1.2.3 169.254.1.1 100.64.0.1 ::1 ::ffff:127.0.0.1 " +
+			"fd00::1 " +
 			"fe80::1%eth0 64:ff9b::a00:1 0x7f.1 2130706433",
 	} {
 		for host := range strings.FieldsSeq(hosts) {

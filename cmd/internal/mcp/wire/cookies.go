@@ -18,7 +18,7 @@ const (
 // cookieTransport returns a server's cookies to its origin, by which a load balancer finds the node with the session.
 // A client's Jar would also send them to other ports of the host, and would repeat a name of the configured header.
 type cookieTransport struct {
-	Transport http.RoundTripper
+	Transport   http.RoundTripper
 	isOwnOrigin func(*url.URL) bool
 	onCookie    func(value string)
 
@@ -94,4 +94,6 @@ func mergeCookies(configured string, cookies []*http.Cookie) string {
 }
 
 // CloseIdleConnections is what an [http.Client] looks for.
-func (t *cookieTransport) CloseIdleConnections() { (&http.Client{Transport: t.Transport}).CloseIdleConnections() }
+func (t *cookieTransport) CloseIdleConnections() {
+	(&http.Client{Transport: t.Transport}).CloseIdleConnections()
+}
