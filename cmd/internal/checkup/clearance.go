@@ -115,7 +115,7 @@ func (s *Setup) Clearances(ctx context.Context, servers []*discover.Server, time
 	}
 	tracker := progress.Track(progress.Discard(), len(servers), collect.SlowStart)
 	results := collect.All(ctx, servers, collect.Options{
-		Timeout: timeout, Version: version.String(), Log: s.out.Log, Progress: tracker, Keeps: s.Policy.Files(),
+		Timeout: timeout, Version: version.String(), Log: s.out.Log, Progress: tracker, Keeps: s.Files(),
 	})
 	tracker.Stop()
 	clearances := make([]Clearance, len(servers))

@@ -54,7 +54,7 @@ func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault err
 	results := collect.All(ctx, live, collect.Options{
 		Timeout: o.Sources.Timeout, InheritEnv: o.Sources.InheritEnv, Version: version.String(), Log: s.out.Log, Progress: tracker, Plan: s.Plan,
 		Vet:   s.Packages.Collector(map[bool]string{true: NoConnectReason}[o.Sources.NoConnect]),
-		Keeps: s.Policy.Files(),
+		Keeps: s.Files(),
 	})
 	if tracker.Stop(); ctx.Err() != nil {
 		return nil, context.Cause(ctx)
