@@ -21,6 +21,8 @@ type Release struct {
 	PURL string `json:"purl"`
 	// The hash of its archive as ALGORITHM:HEX, such as "sha512:9f2c". Of a repository, "git:" and the commit.
 	Digest string `json:"digest,omitempty"`
+	// Those of the other files that its index lists for this version, such as the wheels for other systems. Sorted.
+	OtherDigests []string `json:"other_digests,omitempty"`
 	// When this version was published, in RFC 3339.
 	Published string `json:"published,omitempty"`
 	// The whole days since then.

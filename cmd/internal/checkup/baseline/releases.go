@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -12,14 +13,16 @@ type Release struct {
 	Digest    string `json:"digest,omitempty"`
 	Ecosystem string `json:"ecosystem"`
 	Name      string `json:"name"`
-	Version   string `json:"version"`
+	// OtherDigests are those of the version's files for other systems, as they were when it was pinned.
+	OtherDigests []string `json:"other_digests,omitempty"`
+	Version      string   `json:"version"`
 }
 
 // releasesOf leaves out those of which nothing was found out.
 func releasesOf(server sdk.Server) (releases []Release) {
 	for _, release := range server.Releases {
 		if release.Version+release.Digest != "" {
-			releases = append(releases, Release{release.Digest, release.Ecosystem, release.Name, release.Version})
+			releases = append(releases, Release{release.Digest, release.Ecosystem, release.Name, release.OtherDigests, release.Version})
 		}
 	}
 	return releases
@@ -41,13 +44,18 @@ func (r Release) hasDigestLike(other Release) bool {
 	return algorithm != "" && strings.HasPrefix(other.Digest, algorithm+":")
 }
 
+// allows takes another of the pinned files only while the first is still offered. Else it may have been put in that one's place.
+func (r Release) allows(now Release) bool {
+	return now.Digest == r.Digest || slices.Contains(r.OtherDigests, now.Digest) && slices.Contains(now.OtherDigests, r.Digest)
+}
+
 func releaseChanges(before, after []Release) (found []sdk.Change) {
 	for _, was := range before {
 		field := sdk.FieldChange{Pointer: "/releases"}
 		switch now, isThere := was.among(after); {
 		case isThere && now.Version != was.Version:
 			field.Field, field.Before, field.After = "version", was.Version, now.Version
-		case isThere && was.hasDigestLike(now) && now.Digest != was.Digest:
+		case isThere && was.hasDigestLike(now) && !was.allows(now):
 			field.Field, field.Before, field.After = "digest", was.Digest, now.Digest
 		default:
 			continue
@@ -75,11 +83,16 @@ func pinAgain(server sdk.Server, earlier Server) Server {
 		switch now, isThere := was.among(pins.Releases); {
 		case !isThere && isSameLaunch && was.isRunBy(server.Config):
 			pins.Releases = append(pins.Releases, was)
-		case isThere && now.Version == was.Version && now.Digest == "":
-			pins.Releases[slices.Index(pins.Releases, now)] = was
+		case isThere && now.Version == was.Version && (now.Digest == "" || slices.Equal(now.digests(), was.digests())):
+			pins.Releases[slices.IndexFunc(pins.Releases, func(r Release) bool { return reflect.DeepEqual(r, now) })] = was
 		}
 	}
 	return pins
+}
+
+// digests is the same on each system.
+func (r Release) digests() []string {
+	return slices.Sorted(slices.Values(append([]string{r.Digest}, r.OtherDigests...)))
 }
 
 func (r Release) isRunBy(config sdk.Config) bool {

@@ -52,3 +52,30 @@ func TestAPinWithoutAReleaseStillMatches(t *testing.T) {
 		t.Errorf("got %+v", drift)
 	}
 }
+
+func TestAPinHoldsForTheWheelOfAnotherSystem(t *testing.T) {
+	getting := func(own string, others ...string) []sdk.Server {
+		server := running("1", "sha256:"+own)
+		for _, other := range others {
+			server.Releases[0].OtherDigests = append(server.Releases[0].OtherDigests, "sha256:"+other)
+		}
+		return []sdk.Server{server}
+	}
+	file, keepsNone := New(), func(string) bool { return false }
+	file.Update(getting("linux", "mac"), keepsNone)
+	file.Update(getting("mac", "linux"), keepsNone)
+	if pinned := file.Servers["s"].Releases[0]; pinned.Digest != "sha256:linux" {
+		t.Errorf("another system has rewritten the pin: %+v", pinned)
+	}
+	for _, c := range []struct {
+		servers []sdk.Server
+		changes int
+	}{
+		{getting("linux", "mac"), 0}, {getting("mac", "linux"), 0}, {getting("mac", "linux", "windows"), 0},
+		{getting("swapped", "mac"), 1}, {getting("swapped", "linux"), 1}, {getting("added", "linux", "mac"), 1}, {getting("mac"), 1},
+	} {
+		if drift := (Pins{{File: file}}).Compare(&sdk.Inventory{Servers: c.servers}); len(drift) != c.changes {
+			t.Errorf("%+v: got %+v", c.servers[0].Releases, drift)
+		}
+	}
+}

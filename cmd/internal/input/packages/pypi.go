@@ -153,7 +153,9 @@ func (t *pyTools) fetchRoot(ctx context.Context, wanted pyRequirement, digest, f
 	if err != nil {
 		switch sources := pySourceAmong(newest); {
 		case len(sources) > 0:
-			return t.fetchSource(ctx, sources[0], wanted.name, digest, folder)
+			root, err = t.fetchSource(ctx, sources[0], wanted.name, digest, folder)
+			root.release.OtherDigests = otherPyDigests(all, sources[0])
+			return root, err
 		case unread == nil && len(all) == 0:
 			return root, fmt.Errorf("your Python index has no package %s; check the name, or set UV_DEFAULT_INDEX or PIP_INDEX_URL", wanted.name)
 		case unread == nil && newestPyFiles(all, wanted.specifier) == nil:
@@ -176,7 +178,20 @@ func (t *pyTools) fetchRoot(ctx context.Context, wanted pyRequirement, digest, f
 		}
 	}
 	file.digest, file.published = wheel.digest, cmp.Or(file.published, wheel.published)
-	return pyRoot{pyRelease(wanted.name, file, unread), wheel, folder}, t.usePython(ctx, pyFiles(folder).installed(wanted.name).python)
+	root = pyRoot{pyRelease(wanted.name, file, unread), wheel, folder}
+	root.release.OtherDigests = otherPyDigests(all, file)
+	return root, t.usePython(ctx, pyFiles(folder).installed(wanted.name).python)
+}
+
+// otherPyDigests returns those of the files that another system may get in the place of this one.
+func otherPyDigests(all []pyListing, file pyListing) (digests []string) {
+	for _, other := range all {
+		if other.version == file.version && other.digest != "" && other.digest != file.digest && (other.yanked == "" || file.yanked != "") {
+			digests = append(digests, other.digest)
+		}
+	}
+	slices.Sort(digests)
+	return slices.Compact(digests)
 }
 
 func (t *pyTools) resolveAlone(ctx context.Context, wanted pyRequirement) (pyWheel, error) {

@@ -247,3 +247,14 @@ func TestWhatPythonLacksIsNamedWithItsCure(t *testing.T) {
 		fails("future", "", "your index is set only for "+filepath.Base(b.Name()))
 	})
 }
+
+func TestAReleaseHasTheDigestsOfTheOtherSystems(t *testing.T) {
+	withEachPyTool(t, func(b pyBench) {
+		b.Publish(wheel{Name: "many", Version: "0.9.0"})
+		b.Publish(wheel{Name: "many", Tag: "py3-none-win32", Yanked: "broken"})
+		own, other := b.Publish(wheel{Name: "many"}), b.Publish(wheel{Name: "many", Tag: "py3-none-win_amd64"})
+		if got := b.fetch("many").Release; got.Digest != own || strings.Join(got.OtherDigests, " ") != other {
+			b.Errorf("got %+v", got)
+		}
+	})
+}
