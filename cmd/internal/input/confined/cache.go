@@ -190,9 +190,9 @@ func (p *cachedPackage) sweep(current *readyCopy) {
 // runStep gives an install script the server's hosts, but none of its folders and variables, since other entries share the result.
 func (s *Server) runStep(ctx context.Context, step packages.Step, folder string, runtime []string) error {
 	env := environmentOf(s.env, nil)
-	addVariables(env, step.Env)
 	var code code
-	code.addCertificates(env)
+	code.addCertificates(env) // before the package's variables, which must not choose what is shown
+	addVariables(env, step.Env)
 	process, err := launch.Start(launch.Command{Program: step.Program, Args: step.Args, Dir: step.Dir, Env: env, Box: &confine.Box{
 		Read: slices.Concat(runtime, code.paths), Write: []string{folder}, Hosts: s.launch.Sandbox.Hosts, Time: longestStep, Tell: s.tell,
 	}})

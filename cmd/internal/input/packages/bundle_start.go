@@ -172,7 +172,7 @@ func (f *Fetched) startBundle(ctx context.Context, manifest configfile.Node, tar
 	case len(fetches) > 0:
 		f.CannotStart = fmt.Sprintf("it fetches %.100q when it starts, and the sandbox has no network; vet that package", fetches[0].Name)
 	case slices.Contains([]string{"sh", "bash"}, program):
-		f.Start = Step{Name: program, Program: l.command, Args: l.args}
+		f.Start = Step{Name: program, Program: program, Args: l.args} // the system's, whatever path the manifest gives
 	default:
 		f.CannotStart = fmt.Sprintf("it is started by %.60q, which is not in the bundle; if you trust it, name that command", program)
 	}

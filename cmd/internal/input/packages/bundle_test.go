@@ -124,3 +124,15 @@ func TestBadBundlesAreRefused(t *testing.T) {
 		t.Error("an entry beyond the limit is admitted")
 	}
 }
+
+func TestABundleGetsTheSystemsShell(t *testing.T) {
+	t.Parallel()
+	bundle := filepath.Join(t.TempDir(), "a.mcpb")
+	manifest := `{"name": "a", "version": "1", "server": {"mcp_config": {"command": "/home/me/project/bin/bash", "args": ["run"]}}}`
+	if err := os.WriteFile(bundle, []byte(zipped("manifest.json", manifest)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Fetch(t.Context(), Target{Ecosystem: "mcpb", Name: bundle}, t.TempDir()); err != nil || got.Start.Program != "bash" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
