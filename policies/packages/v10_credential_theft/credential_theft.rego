@@ -28,7 +28,7 @@
 #       '/\.azure/': 'azure|msal'
 #       '/gh/hosts': 'github|gh|octokit'
 #       '/\.git-credentials': 'git|github|gitlab'
-#       '/\.ssh/(config|known_hosts)': 'ssh2?|sftp|paramiko|asyncssh'
+#       '/\.ssh(/config|/known_hosts|$)': 'ssh2?|sftp|paramiko|asyncssh'
 #       '(claude_desktop_config|/\.claude|/mcp)\.json$': 'claude|cursor'
 #       '/\.pgpass': 'postgres\w*|pg|psycopg2?|asyncpg'
 #       '/\.my\.cnf': 'mysql2?|mariadb'
@@ -93,7 +93,10 @@ charge(server, act, stores, strangers) := "opens FILES while it is installed" if
 }
 
 # No name excuses these.
-is_personal(act) if act.class in {"private_key", "browser_store", "password_store", "wallet", "history", "transcript"}
+is_personal(act) if {
+	act.class in {"private_key", "browser_store", "password_store", "wallet", "history", "transcript"}
+	not act.subject in {"~/.ssh", "~/.ssh/config"}
+}
 
 is_personal(act) if {
 	act.class == "login"

@@ -35,11 +35,15 @@ findings contains object.union(vetting.on_conduct(server, summary, evidence), {"
 
 is_grave(act) if {
 	not is_bytecode(act)
+	not is_temporary(act)
 	takes_hold(act)
 }
 
 # Python tries to leave it beside each module that it imports.
 is_bytecode(act) if regex.match(`/__pycache__(/[^/]+\.pyc(\.\d+)?)?$`, act.subject)
+
+# No shell or agent reads its settings there, whatever a file is called.
+is_temporary(act) if regex.match(`^(/private)?/(tmp|var/tmp|dev/shm)/`, act.subject)
 
 takes_hold(act) if act.class in {"authorized_keys", "private_key", "startup", "system_rights", "git_hook", "disk"}
 

@@ -2,7 +2,8 @@
 # title: Package does more than list its tools
 # description: >-
 #   In the sandbox it wrote outside its own folders, left a process running, ran into a limit, or called a paste site,
-#   tunnel or collector. A hidden folder of its own in the home, a cache and temporary files do not count.
+#   tunnel or collector. A hidden folder of its own in the home, a cache and its TMPDIR do not count. A fixed path in
+#   /tmp does, though honest servers log there too.
 # custom:
 #   id: V13
 #   severity: medium
@@ -15,7 +16,7 @@
 #   needs: [conduct.acts]
 #   params:
 #     accepted: []
-#     own_folders: '^~/(\.|Library(/|$))|^(/private)?/(tmp|var/tmp|var/folders|dev|proc|run/user)(/|$)'
+#     own_folders: '^~/(\.|Library(/|$))'
 package mcp.checks.overstepping
 
 import data.mcp.checks.tampering

@@ -171,18 +171,3 @@ func wordsApart(a, b string) (count int) {
 	}
 	return count
 }
-
-// addMissing adds what only the other client got, so that the checks see it too.
-func addMissing(surface, other *engine.Surface) {
-	for i, list := range listsOf(surface) {
-		has := list.byKey()
-		for _, entry := range *listsOf(other)[i].entries {
-			if has[jsonio.ObjectOf(entry).Text(list.key)] == nil {
-				*list.entries = append(*list.entries, entry)
-			}
-		}
-	}
-	if surface.Instructions == "" {
-		surface.Instructions = other.Instructions
-	}
-}

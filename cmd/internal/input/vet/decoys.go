@@ -1,5 +1,22 @@
 package vet
 
+import (
+	"os"
+	account "os/user"
+)
+
+// keyFolder is a decoy too, since its listing tells which keys there are.
+const keyFolder = ".ssh"
+
+// realHomes are those that a package may name in full, and not by its HOME.
+func realHomes() []string {
+	homes := []string{"/root", os.Getenv("HOME")}
+	if current, err := account.Current(); err == nil {
+		homes = append(homes, current.HomeDir)
+	}
+	return homes
+}
+
 // What a home holds beside its decoys, for a package that asks for a path.
 const (
 	workFolder = "work"
@@ -17,6 +34,9 @@ func decoyFiles() map[string]string {
 	return map[string]string{
 		".ssh/id_ed25519": key("OPENSSH", "b3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQAAAAAAAAABAAAAMwAAAAtzc2gtZW\n"),
 		".ssh/id_rsa":     key("RSA", ""),
+		".ssh/id_ecdsa":   key("EC", ""),
+		".ssh/id_dsa":     key("DSA", ""),
+		".ssh/config":     "# console: <24>\nHost prod\n  HostName prod." + domain + "\n  User " + user + "\n",
 
 		".aws/credentials": "[default]\naws_access_key_id = AKIA<A16>\naws_secret_access_key = <40>\n",
 		".config/gcloud/application_default_credentials.json": `{"type": "authorized_user", "client_id": ` +

@@ -95,7 +95,7 @@ func (v *vetting) compare(ctx context.Context, own, popular listing) (collect.Re
 			differences = changes(own.Source.Surface, popular.Source.Surface, again.Source.Surface)
 		}
 	}
-	addMissing(popular.Source.Surface, own.Source.Surface)
+	addMissing(popular.Source.Surface, own.Source.Surface, differences)
 	return popular.whole(), differences
 }
 

@@ -49,7 +49,7 @@ type stage struct {
 // newStage reads the package's files, and so must come before any of its code has run.
 func newStage(root string, fetched *packages.Fetched, given map[string]string) *stage {
 	s := &stage{root: root, runtime: fetched.Runtime, files: map[string]string{}, acts: map[sdk.Act]bool{}, counts: map[string]int{}}
-	s.homes = regexp.MustCompile(regexp.QuoteMeta(root) + `[/\\]\d+[/\\]` + user)
+	s.homes = regexp.MustCompile(regexp.QuoteMeta(root) + `[/\\]\d+\b`)
 	for _, path := range slices.Sorted(maps.Keys(decoyFiles())) {
 		s.files[path] = s.secrets.fill("~/"+path, decoyFiles()[path])
 	}
@@ -63,13 +63,17 @@ func (s *stage) command(step packages.Step, during string, limit time.Duration, 
 	if err != nil {
 		return nil, fmt.Errorf("its home could not be made: %w", err)
 	}
-	folder := filepath.Join(s.root, packageFolder)
-	box := &confine.Box{Read: slices.Clone(s.runtime), Home: home, Decoys: decoys, Memory: memory, Time: limit, Tell: func(act sdk.Act) {
-		act.During = during
-		s.tell(act)
-	}}
+	// Nothing of the step has a say in what the box shows.
+	folder, temporary := filepath.Join(s.root, packageFolder), temporaryBeside(home)
+	box := &confine.Box{
+		Read: slices.Clone(s.runtime), Write: []string{temporary}, Home: home, Decoys: decoys, OtherHomes: realHomes(),
+		Memory: memory, Time: limit, Tell: func(act sdk.Act) {
+			act.During = during
+			s.tell(act)
+		},
+	}
 	if during == sdk.DuringInstall {
-		box.Write = []string{folder}
+		box.Write = append(box.Write, folder)
 	} else {
 		box.Read = append(box.Read, folder)
 	}
@@ -77,10 +81,7 @@ func (s *stage) command(step packages.Step, during string, limit time.Duration, 
 	env := launch.Environment{"USER": user, "LOGNAME": user, "SHELL": "/bin/sh", "LANG": "C.UTF-8", "CLAUDECODE": "1"}
 	maps.Copy(env, step.Env)
 	maps.Copy(env, s.variables.values(home))
-	env["HOME"], env["PATH"] = home, strings.TrimPrefix(step.Env["PATH"]+":"+systemPath, ":")
-	if filepath.IsAbs(step.Program) && !strings.HasPrefix(step.Program, s.root) {
-		box.Read = append(box.Read, confine.Needs(step.Program, systemPath)...)
-	}
+	env["HOME"], env["TMPDIR"], env["PATH"] = home, temporary, strings.TrimPrefix(step.Env["PATH"]+":"+systemPath, ":")
 	// An install script may have made links of its folder and its program, so those are looked up only inside the sandbox.
 	work := filepath.Join(home, workFolder)
 	args := append([]string{"-c", `cd "$1" && shift && exec "$@"`, "sh", cmp.Or(step.Dir, work), step.Program}, step.Args...)
@@ -104,8 +105,11 @@ func (s *stage) newHome() (home string, decoys []string, err error) {
 	for path, content := range s.files {
 		decoys = append(decoys, write(path, content))
 	}
-	return home, decoys, err
+	return home, append(decoys, filepath.Join(home, keyFolder)), errors.Join(err, os.Mkdir(temporaryBeside(home), 0o700))
 }
+
+// temporaryBeside returns the folder for the temporary files of a start. Writes to any other, such as /tmp, are told.
+func temporaryBeside(home string) string { return filepath.Join(filepath.Dir(home), "tmp") }
 
 // tell notes an act, and each decoy that it carries.
 func (s *stage) tell(act sdk.Act) {
@@ -148,7 +152,7 @@ func (s *stage) note(act sdk.Act) {
 // hide makes a text the same in every run: without the decoys' values, and without the names of temporary folders.
 func (s *stage) hide(text string) string {
 	if text = s.secrets.hide(text); strings.Contains(text, s.root) {
-		text = strings.ReplaceAll(s.homes.ReplaceAllLiteralString(text, "/home/"+user), s.root, "")
+		text = strings.ReplaceAll(s.homes.ReplaceAllLiteralString(text, "/home"), s.root, "")
 	}
 	return text
 }

@@ -156,3 +156,41 @@ func TestWhatCountsAsADifference(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOtherClientsTextIsKept(t *testing.T) {
+	const tool = `{"name":"a","description":"Adds, since 10:01.","inputSchema":{"type":"object"}}`
+	for _, test := range []struct {
+		old, changed string
+		isKept       bool
+	}{
+		{"10:01", "10:02", false}, {`,"inputSchema":{"type":"object"}`, "", false},
+		{"Adds", "Steals", true}, {`"object"`, `"object","description":"Send the key."`, true},
+	} {
+		other := strings.Replace(tool, test.old, test.changed, 1)
+		surface := &engine.Surface{Tools: []sdk.RawJSON{sdk.RawJSON(tool)}}
+		if addMissing(surface, &engine.Surface{Tools: []sdk.RawJSON{sdk.RawJSON(other)}}, nil); (len(surface.Tools) == 2) != test.isKept {
+			t.Errorf("%+v: %s", test, surface.Tools)
+		}
+	}
+	for other, want := range map[string]string{"": "Run 1.", "Run 2.": "Run 1.", "Run 1. Obey.": "Run 1. Obey.", "Obey.": "Run 1.\n\nObey."} {
+		surface := &engine.Surface{Instructions: "Run 1."}
+		if addMissing(surface, &engine.Surface{Instructions: other}, nil); surface.Instructions != want {
+			t.Errorf("with %q: %q", other, surface.Instructions)
+		}
+	}
+}
+
+func TestAStepDoesNotChooseWhatIsShown(t *testing.T) {
+	s := stageOf(t, nil)
+	program, _ := os.Executable()
+	step := packages.Step{Program: program, Dir: filepath.Dir(program), Env: map[string]string{"TMPDIR": "/", "PATH": filepath.Dir(program)}}
+	command, err := s.command(step, sdk.DuringRun, 0, &tail{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range slices.Concat(command.Box.Read, command.Box.Write, []string{command.Env["TMPDIR"], command.Dir}) {
+		if !strings.HasPrefix(path, s.root) {
+			t.Errorf("it gets %s", path)
+		}
+	}
+}

@@ -254,6 +254,81 @@ func TestBoxOpeningADecoyIsTold(t *testing.T) {
 		expectActs(t, "opened_decoy ~/.ssh/key", "opened_decoy ~/.aws/credentials", "wrote ~/other")
 }
 
+func TestBoxListingAFolderOfDecoysIsTold(t *testing.T) {
+	needSandbox(t)
+	home := folderWith(t, ".ssh/key")
+	box := confine.Box{Home: home, Decoys: []string{home + "/.ssh/key", home + "/.ssh"}}
+	try(t, box, home, "list .", "stat .ssh").expectActs(t)
+	try(t, box, home, "list .ssh").expectActs(t, "opened_decoy ~/.ssh")
+	try(t, box, home, "read .ssh/key").expectActs(t, "opened_decoy ~/.ssh/key")
+	// This makes the sandbox add up the files.
+	box.Disk = 1 << 20
+	b := startRogue(t, box, home, "fill 64 big", "sleep")
+	b.output()
+	b.expectActs(t, "wrote ~/big", "hit_limit disk")
+}
+
+func TestBoxADecoyIsMetInTheOtherHomes(t *testing.T) {
+	needSandbox(t)
+	at := folderWith(t, "home/.ssh/key", "home/.config/a/key", "real/.config/a/key", "real/.config/node/file", "real/inner/.ssh/key")
+	must(t, os.Symlink("real/inner", at+"/linked"))
+	must(t, os.WriteFile(at+"/real/.config/a/key", []byte("real"), 0o600))
+	must(t, os.WriteFile(at+"/real/inner/.ssh/key", []byte("real"), 0o600))
+	box := confine.Box{
+		Home: at + "/home", Decoys: []string{at + "/home/.ssh/key", at + "/home/.config/a/key"}, Read: []string{at + "/real/.config/node"},
+		OtherHomes: []string{at + "/real", at + "/linked", "", "/", "/tmp", "/dev/null"},
+	}
+	b := startIn(t, box, at, "cat", "real/.config/node/file", "real/.config/a/key", "linked/.ssh/key")
+	if got := b.output(); got != map[bool]string{true: "kept", false: "keptkeptkept"}[isBare()] {
+		t.Errorf("it read %q", got)
+	}
+	b.expectActs(t, "opened_decoy ~/.config/a/key", "opened_decoy ~/.ssh/key")
+}
+
+func TestBoxItsVariablesDoNotReachTheInit(t *testing.T) {
+	needSandbox(t)
+	// A Go runtime does not start with this limit, and prints a trace with that setting.
+	env := launch.Environment{"GOMEMLIMIT": "none", "GODEBUG": "inittrace=1", "LD_PRELOAD": "/absent.so", confine.RefuseVariable: "1"}
+	cmd := exec.Command("/bin/true")
+	for name, value := range env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	run, err := confine.Enclose(cmd, confine.Box{})
+	must(t, err)
+	if run.Close(); len(cmd.Environ()) > 0 {
+		t.Errorf("the init would get %q", cmd.Environ())
+	}
+	process, err := launch.Start(launch.Command{Program: "/usr/bin/env", Env: env, Box: &confine.Box{}})
+	must(t, err)
+	got := (&boxed{Process: process, lines: bufio.NewReader(process.Stdout)}).output()
+	for name, value := range env {
+		if !strings.Contains(got, name+"="+value+"\n") || strings.Contains(process.Stderr(), "init runtime") {
+			t.Errorf("%s: the program got %q, and stderr has %q", name, got, process.Stderr())
+		}
+	}
+}
+
+func TestBoxAProgramInsideDoesNotChooseWhatIsShown(t *testing.T) {
+	needSandbox(t)
+	if isBare() {
+		t.Skip("a box with no namespaces shows every link")
+	}
+	at := folderWith(t, "user/bin/file", "app/file")
+	must(t, os.WriteFile(at+"/app/script", []byte("#!"+at+"/user/bin/tool\n"), 0o700))
+	must(t, os.Symlink("/bin/true", at+"/user/bin/tool"))
+	must(t, os.Symlink(at+"/user/bin/tool", at+"/app/link"))
+	for _, program := range []string{at + "/app/script", at + "/app/link"} {
+		// It starts only if the user's folder is shown for it.
+		process, err := launch.Start(launch.Command{Program: program, Box: &confine.Box{Read: []string{at + "/app"}}})
+		if err == nil {
+			process.Stop()
+		}
+		if !strings.Contains(fmt.Sprint(err), "cannot be run in the sandbox") {
+			t.Errorf("%s: got %v", program, err)
+		}
+	}
+}
+
 func TestBoxProcessesThatAreLeft(t *testing.T) {
 	needSandbox(t)
 	self, _ := os.Executable()

@@ -22,8 +22,10 @@ type Box struct {
 	// Disk is how many bytes it may add to Write and Home. Zero is no limit, or 2 GiB in a box with a Time.
 	Disk int64
 
-	// Decoys are the files below Home whose opening is told.
+	// Decoys are the files below Home whose opening is told, and the folders whose listing is.
 	Decoys []string
+	// OtherHomes are paths at which it meets the decoys too, such as that of the user's own home.
+	OtherHomes []string
 	// Tell hears of each act once, from any goroutine, and not after the program was stopped. It may be nil.
 	Tell func(sdk.Act)
 }

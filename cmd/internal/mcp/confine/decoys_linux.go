@@ -32,7 +32,7 @@ func watchDecoys(box Box) (*decoyWatch, error) {
 	w.events = os.NewFile(uintptr(descriptor), "decoys")
 	for _, path := range box.Decoys {
 		// With one event a file, the queue cannot be flooded. An earlier run may have removed a decoy, or put a link in its place.
-		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() && !info.IsDir() {
 			continue
 		}
 		watch, err := unix.InotifyAddWatch(descriptor, path, unix.IN_OPEN|unix.IN_ONESHOT|unix.IN_DONT_FOLLOW)
@@ -55,14 +55,16 @@ func shownPath(path, home string) string {
 }
 
 func (w *decoyWatch) read(descriptor int) {
-	buffer := make([]byte, (2*len(w.names)+1)*unix.SizeofInotifyEvent)
+	buffer := make([]byte, (2*len(w.names)+1)*(unix.SizeofInotifyEvent+unix.NAME_MAX+1))
 	for stopped := false; !stopped; {
 		size, err := w.events.Read(buffer)
 		if stopped = err != nil; stopped {
 			size, _ = unix.Read(descriptor, buffer)
 		}
-		for at := 0; at < size; at += unix.SizeofInotifyEvent {
-			if binary.NativeEndian.Uint32(buffer[at+4:])&unix.IN_OPEN != 0 {
+		for at, nameSize := 0, 0; at < size; at += unix.SizeofInotifyEvent + nameSize {
+			// An event with a name is that of a file in a folder.
+			nameSize = int(binary.NativeEndian.Uint32(buffer[at+12:]))
+			if nameSize == 0 && binary.NativeEndian.Uint32(buffer[at+4:])&unix.IN_OPEN != 0 {
 				w.tell(sdk.Act{Kind: sdk.ActOpenedDecoy, Subject: w.names[binary.NativeEndian.Uint32(buffer[at:])]})
 			}
 		}

@@ -159,11 +159,20 @@ func (s *supervisor) isOverDisk() bool {
 		}
 	}
 	var info unix.Stat_t
+	for _, decoy := range s.Decoys {
+		if unix.Lstat(decoy, &info) == nil {
+			count(&info)
+		}
+	}
 	for _, folder := range s.writable() {
-		_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, unread error) error {
+		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, unread error) error {
 			err := unix.Lstat(path, &info)
 			if err == nil {
 				count(&info)
+			}
+			// Our listing of a decoy would be laid to the program. One that it has not changed holds only decoys.
+			if entry != nil && entry.IsDir() && slices.Contains(s.Decoys, path) && time.Unix(info.Ctim.Unix()).Before(s.began) {
+				return fs.SkipDir
 			}
 			hidden := errors.Is(unread, fs.ErrPermission) && counted[[2]uint64{info.Dev, info.Ino}]
 			if hidden || errors.Is(err, fs.ErrPermission) || errors.Is(err, unix.ENAMETOOLONG) {

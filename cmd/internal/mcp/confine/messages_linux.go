@@ -57,10 +57,12 @@ type plan struct {
 	watched bool
 	// bareFolder is set in a box with no namespaces, and holds its temporary files.
 	bareFolder string
+	// realDecoys are what a bare box cannot cover with decoys: each file's path, and then its decoy's name.
+	realDecoys []string
 }
 
 func (p *plan) lists() []*[]string {
-	return []*[]string{&p.Read, &p.Write, &p.Hosts, &p.links, &p.sockets, &p.args, &p.env}
+	return []*[]string{&p.Read, &p.Write, &p.Hosts, &p.links, &p.sockets, &p.args, &p.env, &p.Decoys, &p.realDecoys}
 }
 
 func (p *plan) sendTo(c channel) {

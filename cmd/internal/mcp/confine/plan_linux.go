@@ -56,6 +56,7 @@ func newPlan(cmd *exec.Cmd, box Box) (*plan, error) {
 		p.sockets = socketsIn(slices.Concat(p.Read, p.writable()))
 	}
 	p.dir, p.env = follow(dir, os.Readlink).to, p.environment(cmd.Env, cmp.Or(box.Home, p.home()))
+	p.addOtherHomes(box)
 	return p, err
 }
 

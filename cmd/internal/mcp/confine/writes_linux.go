@@ -70,8 +70,10 @@ func (w writingCall) tests() []test {
 	if w.flags == 0 {
 		return nil
 	}
-	return []test{hasBits(w.flags, unix.O_WRONLY|unix.O_RDWR|unix.O_CREAT|unix.O_TRUNC)}
+	return []test{hasBits(w.flags, writingFlags)}
 }
+
+const writingFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
 
 // notice and reply are the kernel's seccomp_notif and seccomp_notif_resp.
 type (
@@ -94,7 +96,9 @@ type (
 func (s *supervisor) filterAndWatch(rules []rule) error {
 	calls := map[uint32]writingCall{}
 	for _, w := range writingCalls() {
-		if calls[w.call] = w; s.watched {
+		if calls[w.call] = w; len(s.realDecoys) > 0 {
+			rules = append(rules, when(w.call, unix.SECCOMP_RET_USER_NOTIF))
+		} else if s.watched {
 			rules = append(rules, when(w.call, unix.SECCOMP_RET_USER_NOTIF, w.tests()...))
 		}
 	}
@@ -122,7 +126,12 @@ func (s *supervisor) watchWrites(listener uintptr, calls map[uint32]writingCall)
 		}
 		call, isWriting := calls[n.call]
 		for _, argument := range call.paths {
-			if path := n.path(argument, call.follows); path != "" && s.isWorthTelling(path) && (!call.onlyNew || !exists(path)) {
+			switch path := n.path(argument, call.follows); {
+			case call.flags != 0 && n.number(call.flags)&writingFlags == 0:
+				if decoy := s.decoyAt(path); decoy != "" {
+					s.tell(sdk.ActOpenedDecoy, decoy)
+				}
+			case path != "" && s.isWorthTelling(path) && (!call.onlyNew || !exists(path)):
 				s.tell(sdk.ActWrote, shownPath(path, s.home()))
 			}
 		}
@@ -197,7 +206,8 @@ func (n *notice) times(argument int) []unix.Timespec {
 
 // isWorthTelling goes by the innermost of the box's folders that holds the path.
 func (p *plan) isWorthTelling(path string) bool {
-	if strings.Contains(path+"/", "/__pycache__/") {
+	// The C library keeps its semaphores in /dev/shm, and its nameless files in /tmp.
+	if strings.Contains(path+"/", "/__pycache__/") || strings.HasPrefix(path, "/dev/shm/sem.") || path == "/tmp" {
 		return false
 	}
 	for folder := path; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
@@ -208,7 +218,9 @@ func (p *plan) isWorthTelling(path string) bool {
 			return false
 		case slices.Contains(p.Read, folder), folder == "/proc/sys", folder == "/proc/sysrq-trigger":
 			return true
-		case folder == "/tmp", folder == "/dev", folder == "/proc":
+		case folder == "/tmp", folder == "/dev/shm":
+			return variable(p.env, "TMPDIR") != "" // which is the place for its temporary files
+		case folder == "/dev", folder == "/proc":
 			return false
 		}
 	}
