@@ -148,6 +148,8 @@ func TestADependencyByAddressIsNotFetched(t *testing.T) {
 		b.Publish(wheel{Name: "needs-url", Requires: []string{"unbuilt @ " + b.URL + "/../files/unbuilt-1.0.0.tar.gz"}})
 		b.Publish(wheel{Name: "needs-git", Requires: []string{"unbuilt @ git+" + b.URL + "/unbuilt.git"}})
 		b.Publish(wheel{Name: "far-from-git", Requires: []string{"needs-git"}})
+		temp := b.TempDir()
+		b.Setenv("TMPDIR", temp)
 		for _, name := range []string{"needs-url", "far-from-git"} {
 			fetched, err := Fetch(b.Context(), Target{Ecosystem: sdk.EcosystemPyPI, Name: name}, b.TempDir())
 			if err != nil || !strings.Contains(fetched.CannotStart, "dependency unbuilt comes from an address") ||
@@ -157,6 +159,9 @@ func TestADependencyByAddressIsNotFetched(t *testing.T) {
 		}
 		if asked := strings.Join(b.Requests(), " "); isFile(b.mark) || strings.Contains(asked, "unbuilt") {
 			b.Errorf("a source was fetched or built: %s", asked)
+		}
+		if left, _ := filepath.Glob(temp + "/*"); left != nil {
+			b.Errorf("left behind: %v", left)
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"os"
 	"os/exec"
@@ -35,6 +36,13 @@ type pyDesk string
 
 // run starts a tool in an empty folder. With no variables it gets the user's.
 func (d pyDesk) run(ctx context.Context, env launch.Environment, program string, args ...string) (string, error) {
+	if env = maps.Clone(env); env == nil {
+		env = launch.InheritedEnvironment()
+	}
+	// A tool that is refused or interrupted does not remove its temporary files.
+	for _, name := range []string{"TMPDIR", "TEMP", "TMP"} {
+		env.Set(name, string(d))
+	}
 	said, err := runTool(ctx, launch.Command{Program: program, Args: args, Env: env, Dir: d.empty()})
 	return string(said), err
 }
