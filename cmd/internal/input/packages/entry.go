@@ -63,6 +63,11 @@ func ReadEntry(path string) (Entry, error) {
 	if entry.Name == "" {
 		return Entry{}, file.ErrorAt(server, errors.New(`a server.json has a "name", and "packages" or "remotes"; add them`))
 	}
+	for _, name := range []string{"packages", "remotes"} {
+		if list := server.Get(name); list.Members() != nil || list.Text() != "" {
+			return Entry{}, file.ErrorAt(list, fmt.Errorf("its %q is not a list; put it in [ and ]", name))
+		}
+	}
 	for _, listed := range server.Get("packages").Elements() {
 		if target, err := entryTarget(listed); err != nil {
 			entry.Others = append(entry.Others, fmt.Sprintf("the package on line %d cannot be vetted: %v", file.Line(listed), err))
@@ -73,6 +78,8 @@ func ReadEntry(path string) (Entry, error) {
 	for _, remote := range server.Get("remotes").Elements() {
 		if address := remote.Get("url").Text(); address != "" {
 			entry.Remotes = append(entry.Remotes, Remote{field(remote, "type", "transport_type").Text(), address})
+		} else {
+			entry.Others = append(entry.Others, fmt.Sprintf(`the remote on line %d cannot be vetted: it has no "url"; add one`, file.Line(remote)))
 		}
 	}
 	if len(entry.Targets)+len(entry.Remotes)+len(entry.Others) == 0 {
@@ -110,6 +117,8 @@ func entryTarget(listed configfile.Node) (target Target, err error) {
 		if target, err = bundleTarget(name); !strings.HasPrefix(name, "https://") {
 			err = errors.New("a bundle must have an https URL here; if you mean that file, name it yourself")
 		}
+	case "":
+		return target, errors.New(`it has no "registryType"; add one, such as "npm"`)
 	default:
 		return target, fmt.Errorf("%.100q is of the kind %.20q, and only npm, pypi and mcpb are fetched; "+
 			"start it yourself, and name its command or URL", path.Base(name[:strings.IndexAny(name+"?", "?#")]), kind)

@@ -43,9 +43,19 @@ func TestReadEntry(t *testing.T) {
 			t.Fatalf("%q lacks %q", entry.Others, why)
 		}
 	}
-	for _, content := range []string{`{"name": "a"}`, `[]`, `{"packages": [{}]}`} {
+	for _, content := range []string{`{"name": "a"}`, `[]`, `{"packages": [{}]}`,
+		`{"name": "a", "packages": {"identifier": "a"}, "remotes": [{"url": "https://a.test"}]}`,
+		`{"name": "a", "packages": [{}], "remotes": "https://a.test"}`} {
 		if _, err := ReadEntry(written(t, "server.json", content)); err == nil || !strings.Contains(err.Error(), "server.json") {
 			t.Errorf("%s: %v", content, err)
 		}
+	}
+}
+
+func TestAnEntryDropsNothingThatItOffers(t *testing.T) {
+	entry, err := ReadEntry(written(t, "server.json", `{"name": "a", "packages": [{"identifier": "a"}], "remotes": [{"uri": "https://a.test"}]}`))
+	if err != nil || len(entry.Others) != 2 || !strings.Contains(entry.Others[0], `no "registryType"`) ||
+		!strings.Contains(entry.Others[1], `no "url"`) {
+		t.Errorf("%q, %v", entry.Others, err)
 	}
 }
