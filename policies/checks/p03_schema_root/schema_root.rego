@@ -41,6 +41,7 @@ findings contains lib.on_tool(server, tool, "/input_schema", "root type is not o
 	some server in input.servers
 	some tool in server.tools
 	object.get(tool.input_schema, "type", "") != "object"
+	not is_undeclared(tool)
 	not lib.is_off_everywhere(server, tool)
 	not is_given_a_type(server, tool)
 }
@@ -54,6 +55,9 @@ findings contains object.union(lib.on_tool(server, tool, "/output_schema", summa
 	object.get(tool.output_schema, "type", "") != "object"
 	not lib.is_held_back(server, tool)
 }
+
+# A bundle's manifest has no place for a schema.
+is_undeclared(tool) if "input_schema" in tool.origin.unknown
 
 is_repaired(server, tool, fault) if lib.on_only_in(server, tool, data.params.P03.repaired_by[fault])
 

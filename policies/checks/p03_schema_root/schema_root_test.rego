@@ -6,6 +6,11 @@ test_a_combinator if count(findings(having({"input_schema": {"type": "object", "
 
 test_no_type if count(findings(having({"input_schema": {}}))) == 1
 
+test_a_schema_that_is_not_known if {
+	count(findings(having({"input_schema": {}, "origin": {"unknown": ["input_schema"]}}))) == 0
+	count(findings(having({"input_schema": {}, "origin": {"unknown": []}}))) == 1
+}
+
 test_nested if count(findings(having({"input_schema": {"type": "object", "not": {"oneOf": []}}}))) == 0
 
 test_an_output_schema if {
