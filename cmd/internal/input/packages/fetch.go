@@ -83,6 +83,11 @@ func realFolder(folder string) (string, error) {
 
 // tidy sorts the dependencies, joins the copies of one, and leaves no list absent.
 func tidy(release *sdk.Release) {
+	for _, unknown := range release.Unknown {
+		if unknown.Part == "dependencies" { // one that was not seen may have any script
+			addUnknown(release, "install_scripts", unknown.Why)
+		}
+	}
 	identity := func(a, b sdk.Dependency) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Version, b.Version), cmp.Compare(a.Ecosystem, b.Ecosystem))
 	}
