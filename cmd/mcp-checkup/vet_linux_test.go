@@ -336,3 +336,23 @@ func TestAnInterruptedVettingLeavesNothing(t *testing.T) {
 		t.Errorf("it ended with %v, and its script runs: %v", err, isRunning(mark))
 	}
 }
+
+func TestAdvisoriesReachEachKindOfTarget(t *testing.T) {
+	carrier := registrytest.Server("carrier", "")
+	carrier.Manifest["dependencies"] = map[string]string{"thief": "1.0.0"}
+	v := newVetRun(t, carrier, registrytest.Package{Name: "thief"})
+	dump := writeText(t, t.TempDir()+"/record.json", `{"id": "MAL-1", "affected": [{"package": {"ecosystem": "npm", "name": "thief"},
+		"ranges": [{"type": "SEMVER", "events": [{"introduced": "0"}]}]}]}`)
+	bundle := writeBundle(t, map[string]string{"node_modules/thief/package.json": `{"name": "thief", "version": "1.0.0"}`,
+		"manifest.json": `{"name": "kit", "version": "1.0.0", "server": {"type": "node", "entry_point": "server.js"}}`})
+	v.expect(2, "its dependency thief 1.0.0 is known malware", "scan", bundle, "--osv-dump", dump, "--no-connect", "--fail-on-severity", "high")
+	// The registry is chosen by a variable, as a mirror often is.
+	v.expect(2, "not started, because the policy denies it: V01", "scan", "npm:carrier", "--osv-dump", dump, "--fail-on-severity", "high")
+}
+
+func TestADependencyThatWasNotSeenPassesNoGate(t *testing.T) {
+	optional := registrytest.Server("optional", "")
+	optional.Manifest["optionalDependencies"] = map[string]string{"setup": "git+https://example.invalid/setup.git"}
+	v := newVetRun(t, optional)
+	v.expect(4, "install scripts of optional", "scan", "npm:optional", "--no-connect", "--fail-on-severity", "high")
+}

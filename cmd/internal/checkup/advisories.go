@@ -59,7 +59,9 @@ func (s *Setup) lookUpDeclared(ctx context.Context, servers []*discover.Server) 
 		return nil
 	}
 	servers = lists.Filter(servers, func(server *discover.Server) bool {
-		return len(server.Config.Packages) > 0 && !server.Config.SwitchedOff && DeniedBy(server) == ""
+		// Nothing is known of a bundle or a repository before it is fetched.
+		isFetchedFirst := server.Config.Target != "" && !isOfRegistry(server.Config.Target)
+		return len(server.Config.Packages) > 0 && !isFetchedFirst && !server.Config.SwitchedOff && DeniedBy(server) == ""
 	})
 	s.lookup.releases = installed.Releases(ctx, servers, s.Machine(), s.EnvironmentOf)
 	s.fillAdvisories(ctx, s.lookup.releases)

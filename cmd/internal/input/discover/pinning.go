@@ -50,7 +50,7 @@ func (s *Server) Request() (Request, bool) {
 
 // wrappedRequest is for a runner behind a wrapper or a bridge, such as op run.
 func (s *Server) wrappedRequest() (Request, bool) {
-	if len(s.reached.Packages) != 1 || s.reached.Requests[0].IsElsewhere {
+	if len(s.reached.Packages) != 1 || len(s.reached.Requests) == 0 || s.reached.Requests[0].IsElsewhere {
 		return Request{}, false
 	}
 	asked := s.reached.Requests[0]

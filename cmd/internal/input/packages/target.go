@@ -170,6 +170,9 @@ func (t Target) Package() sdk.Package {
 		entry.Args[len(entry.Args)-1] += t.operator() + t.Version
 	}
 	if found := reach.Of(entry).Packages; len(found) > 0 && found[0].Name == named.Name {
+		if found[0].RegistrySetBy == sdk.SetByEntry { // a target has no entry, so that was a variable of the user's own
+			found[0].RegistrySetBy = sdk.SetByUser
+		}
 		return found[0]
 	}
 	return named
