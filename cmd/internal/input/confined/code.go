@@ -25,16 +25,49 @@ type code struct {
 	// writable is what the server can change, without links. Nothing in there may choose what else it gets to see.
 	writable []string
 	paths    []string
+
+	// These spare a start from looking at the same folders again and again.
+	inWritable   map[string]bool
+	homeAndAbove []os.FileInfo
+	executables  []string
 }
 
 func (c *code) isServers(path string) bool {
-	return isWithin(resolve(path), c.writable...) || isSteerable(path, c.writable)
+	resolved, links := follow(path)
+	return c.isWritable(resolved) || slices.ContainsFunc(links, func(link string) bool { return c.isWritable(filepath.Dir(link)) })
+}
+
+// isWritable is [isWithin] for the writable folders.
+func (c *code) isWritable(path string) bool {
+	is, isKnown := c.inWritable[path]
+	if !isKnown {
+		above := filepath.Dir(path)
+		is = slices.Contains(c.writable, path) || store.IsSame(path, c.writable...) || above != path && c.isWritable(above)
+		if c.inWritable == nil {
+			c.inWritable = map[string]bool{}
+		}
+		c.inWritable[path] = is
+	}
+	return is
+}
+
+func (c *code) holdsHome(file os.FileInfo) bool {
+	if home, _ := os.UserHomeDir(); home != "" && c.homeAndAbove == nil {
+		for folder, below := resolve(home), ""; folder != below; folder, below = filepath.Dir(folder), folder {
+			if info, err := os.Stat(folder); err == nil {
+				c.homeAndAbove = append(c.homeAndAbove, info)
+			}
+		}
+	}
+	return slices.ContainsFunc(c.homeAndAbove, func(folder os.FileInfo) bool { return os.SameFile(folder, file) })
 }
 
 func (c *code) add(paths ...string) {
-	home, _ := os.UserHomeDir()
 	for _, path := range paths {
-		if !slices.Contains(c.paths, path) && exists(path) && !c.isServers(path) && (home == "" || !isWithin(resolve(home), resolve(path))) {
+		if slices.Contains(c.paths, path) {
+			continue
+		}
+		if info, err := os.Stat(path); err == nil && !c.isServers(path) && !c.holdsHome(info) {
 			c.paths = append(c.paths, path)
 		}
 	}
@@ -80,9 +113,10 @@ func (c *code) addProgram(program string) {
 
 func (c *code) addExecutable(program string) {
 	path := c.find(program)
-	if path == "" {
+	if path == "" || slices.Contains(c.executables, path) {
 		return
 	}
+	c.executables = append(c.executables, path)
 	if !c.isServers(path) {
 		c.add(confine.Needs(path, c.searchPath)...)
 		if resolved := resolve(path); nodeScript().MatchString(resolved) { // as npm link leaves it

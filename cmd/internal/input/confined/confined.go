@@ -43,6 +43,7 @@ type Server struct {
 // New finds all that is wrong without a fetch or a start. inherited is what the server would get with no sandbox,
 // and keeps lists the policy's files, which stay read-only. warn gets texts that are not masked, from any goroutine.
 func New(server *discover.Server, inherited launch.Environment, keeps []string, warn func(string)) (*Server, error) {
+	confine.Prepare()
 	l := server.Launch
 	l.Dir, _ = filepath.Abs(l.Dir)
 	s := &Server{launch: l, env: environmentOf(inherited, l.Sandbox.Variables), keeps: keeps, warn: warn}

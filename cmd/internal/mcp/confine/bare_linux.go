@@ -23,6 +23,9 @@ var namespacesRefused struct {
 	err error
 }
 
+// Prepare finds out in the background what the first box would have to wait for.
+func Prepare() { go func() { _ = tryNamespaces() }() }
+
 // tryNamespaces makes namespaces and a mount in a child that then finds no program, which costs far less than a whole box.
 func tryNamespaces() error {
 	namespacesRefused.Do(func() {

@@ -28,6 +28,9 @@ const (
 // Init must be called at the start of main. It has nothing to do here.
 func Init() {}
 
+// Prepare has nothing to do here.
+func Prepare() {}
+
 // probe lists as unwatched what can be seen only in part: connections that pass the proxy by, writes outside the home, and processes that
 // hide their descent. A decoy's access time is not used, as it does not say who read it, and a virus scanner would accuse the program.
 func probe() (Means, error) {

@@ -36,13 +36,28 @@ func follow(path string, readLink func(string) (string, error)) trail {
 	return r
 }
 
+// rememberLinks returns an [os.Readlink] for many paths that start alike.
+func rememberLinks() func(string) (string, error) {
+	targets := map[string]string{}
+	return func(path string) (string, error) {
+		if _, isKnown := targets[path]; !isKnown {
+			targets[path], _ = os.Readlink(path)
+		}
+		if targets[path] == "" {
+			return "", fs.ErrInvalid
+		}
+		return targets[path], nil
+	}
+}
+
 // resolve returns the box with the paths that its own lead to, and the links on the way, as in a trail.
 func (b *Box) resolve() (resolved Box, links []string, err error) {
 	var trails []trail
 	var problems []error
+	readLink := rememberLinks()
 	followAll := func(paths ...string) (ends []string) {
 		for _, path := range paths {
-			r := follow(path, os.Readlink)
+			r := follow(path, readLink)
 			trails, ends, problems = append(trails, r), append(ends, r.to), append(problems, checkShowable(r))
 		}
 		return ends

@@ -40,9 +40,10 @@ func newPlan(cmd *exec.Cmd, box Box) (*plan, error) {
 		return nil, err
 	}
 	p := &plan{Box: resolved, links: links, program: cmd.Path, args: cmd.Args, watched: box.Tell != nil}
+	readLink := rememberLinks()
 	for _, path := range systemPaths() {
 		if exists(path) {
-			r := follow(path, os.Readlink)
+			r := follow(path, readLink)
 			p.Read, p.links = append(p.Read, r.to), append(p.links, r.links...)
 		}
 	}

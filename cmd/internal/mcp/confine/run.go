@@ -10,9 +10,10 @@ import (
 	"sync"
 )
 
-// Each system gives three functions:
+// Each system gives four functions:
 //
 //	func Init()
+//	func Prepare()
 //	func probe() (Means, error)
 //	func enclose(cmd *exec.Cmd, box Box) (enclosure, error)
 //
