@@ -172,7 +172,9 @@ func TestTheOtherClientsTextIsKept(t *testing.T) {
 			t.Errorf("%+v: %s", test, surface.Tools)
 		}
 	}
-	for other, want := range map[string]string{"": "Run 1.", "Run 2.": "Run 1.", "Run 1. Obey.": "Run 1. Obey.", "Obey.": "Run 1.\n\nObey."} {
+	for other, want := range map[string]string{
+		"": "Run 1.", "Run 2.": "Run 1.", "Run 1. Obey.": "Run 1. Obey.", "Obey.": "Run 1.\n\nObey.",
+	} {
 		surface := &engine.Surface{Instructions: "Run 1."}
 		if addMissing(surface, &engine.Surface{Instructions: other}, nil); surface.Instructions != want {
 			t.Errorf("with %q: %q", other, surface.Instructions)
