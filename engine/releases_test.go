@@ -63,6 +63,7 @@ func TestHonestAndHarmfulPackagesByTheDefaults(t *testing.T) {
 		{name: "awslabs-docs", acts: aws + "; network sts.amazonaws.com; network 169.254.169.254; network api.segment.io", want: "V11 V14"},
 		{name: "buckets", dependency: "@aws-sdk/client-s3", acts: aws, want: "V11"},
 		{name: "mcp-server-kubernetes", acts: kube + "; network k8s.office.internal | 6443", want: "V11 V14"},
+		{name: "aws", acts: aws + "; network the address in S3_URL | 443", want: "V11 V14"},
 		{name: "acme-aws", acts: aws + "; network api.acme.test", want: "V11 V14"},
 		{name: "logs", acts: "showed_decoy DATABASE_URL | stderr", want: "V11"},
 		{name: "shop", acts: "showed_decoy STORE | host; network x.myshopify.test", want: "V11 V14"},

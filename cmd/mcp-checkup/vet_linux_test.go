@@ -214,6 +214,19 @@ func TestWhatAPackageHidesGetsItsFinding(t *testing.T) {
 	}
 }
 
+func TestAPackageGetsTheArgumentsThatItAsksFor(t *testing.T) {
+	fussy := registrytest.Server("fussy", `
+const need = (has, complaint) => has || (console.error(complaint), process.exit(1))
+need(process.argv[2] == '--stdio', 'listening on port 3333')
+need(require('fs').existsSync(process.argv[3] || ''), 'Usage: fussy <directory>')
+for (const name of ['ONE', 'TWO']) need(process.env['FUSSY_' + name], 'set FUSSY_' + name)
+`)
+	fussy.Files["README.md"] = "npx fussy --stdio"
+	v := newVetRun(t, fussy)
+	v.expect(0, "it was started with --stdio, as in its README, and a made-up argument for DIRECTORY", "scan", "npm:fussy", "--json")
+	v.expect(3, "it seems to serve HTTP", "weigh", "npm:fussy", "--", "--own")
+}
+
 func TestEachCommandTakesAPackage(t *testing.T) {
 	v := newVetRun(t, registrytest.Server("plain", ""))
 	entry := writeText(t, t.TempDir()+"/server.json", `{"name": "io.example/notes", "packages": [

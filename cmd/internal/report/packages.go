@@ -112,6 +112,11 @@ func traitsOf(r *checkup.Result, server sdk.Server, release sdk.Release) []trait
 	if release.Deprecated != "" {
 		traits = slices.Insert(traits, 3, trait{"Withdrawn", yellow(human.Clip(release.Deprecated, longestQuote))})
 	}
+	for _, unknown := range release.Unknown {
+		if unknown.Part == "version" && release.Version != "" {
+			traits = slices.Insert(traits, 1, trait{"Version", formats.Warn.Bold(human.Clip(release.Version, 40) + "; " + unknown.Why)})
+		}
+	}
 	if server.Conduct == nil {
 		return append(traits, trait{"Sandbox", yellow("none of its code was run, so what it does is not known")})
 	}

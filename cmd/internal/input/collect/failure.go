@@ -51,10 +51,11 @@ func EndOfStderr(stderr string, masker *mask.Masker) string {
 
 var (
 	colourCode = lazyregexp.New(`\x1b\[[0-9;]*m`)
-	stackFrame = lazyregexp.New(`^stderr: at .*(:\d+\)?|\))( \{)?$`)
+	stackFrame = lazyregexp.New(`^stderr: (at .*(:\d+\)?|\))( \{)?|[~^]+)$`)
 )
 
-// lastTellingLines leaves out stack frames, which in Node and Java follow the message and would push it out.
+// lastTellingLines leaves out stack frames, which in Node and Java follow the message and would push it out,
+// and the marks under a line of code.
 func lastTellingLines(lines []string) []string {
 	lines = slices.DeleteFunc(lines, stackFrame().MatchString)
 	return lines[max(0, len(lines)-stderrLines):]

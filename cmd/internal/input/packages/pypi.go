@@ -180,6 +180,13 @@ func (t *pyTools) fetchRoot(ctx context.Context, wanted pyRequirement, digest, f
 	file.digest, file.published = wheel.digest, cmp.Or(file.published, wheel.published)
 	root = pyRoot{pyRelease(wanted.name, file, unread), wheel, folder}
 	root.release.OtherDigests = otherPyDigests(all, file)
+	// Where the tool has chosen, it has passed over each version that needs a build or another Python.
+	if listed := newestPyFiles(all, wanted.specifier); !isExact && unread != nil {
+		addUnknown(&root.release, "version", "a newer one may exist, as its index could not be asked: "+unread.Error())
+	} else if !isExact && newest == nil && listed != nil && !pyAllows("=="+listed[0].version, wheel.version) {
+		addUnknown(&root.release, "version", fmt.Sprintf("your installer passed over the newest, %.40s; name that version to vet it",
+			listed[0].version))
+	}
 	return root, t.usePython(ctx, pyFiles(folder).installed(wanted.name).python)
 }
 

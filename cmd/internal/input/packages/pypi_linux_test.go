@@ -142,6 +142,30 @@ func TestAWheelIsDescribedAndNothingOfItRuns(t *testing.T) {
 	})
 }
 
+func TestAVersionThatMayNotBeTheNewestIsMarked(t *testing.T) {
+	withEachPyTool(t, func(b pyBench) {
+		b.Publish(wheel{Name: "held", Version: "1.0"})
+		b.Publish(wheel{Name: "held", Version: "2.0", Python: ">=3.99"})
+		tools, err := findPyTools(b.Context())
+		if err != nil {
+			b.Fatal(err)
+		}
+		defer tools.close()
+		expect := func(specifier, want string) {
+			root, err := tools.fetchRoot(b.Context(), pyRequirement{name: "held", specifier: specifier}, "", filepath.Join(b.TempDir(), "p"))
+			got := fmt.Sprint(root.release.Unknown)
+			if err != nil || root.release.Version != "1.0" || !strings.Contains(got, want) || want == "" && strings.Contains(got, "{version") {
+				b.Errorf("got %+v, %v, want %q", root.release, err, want)
+			}
+		}
+		tools.holdsBack = true
+		expect("", "{version your installer passed over the newest, 2.0;")
+		tools.holdsBack, tools.isOffline = false, true
+		expect("", "{version a newer one may exist")
+		expect("==1.0", "")
+	})
+}
+
 func TestADependencyByAddressIsNotFetched(t *testing.T) {
 	withEachPyTool(t, func(b pyBench) {
 		b.Publish(wheel{Name: "unbuilt", IsSource: true, Files: byName{"setup.py": b.trip}})

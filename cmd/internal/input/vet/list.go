@@ -23,6 +23,8 @@ const (
 	linger = 500 * time.Millisecond
 	// grace lets our own timeout, which has the better message, come before the sandbox's.
 	grace = 5 * time.Second
+	// mostLessons bounds the starts that follow a complaint.
+	mostLessons = 4
 )
 
 const ownClient = "mcp-checkup"
@@ -58,12 +60,19 @@ func (v *vetting) list(ctx context.Context) (collect.Result, []sdk.Change, error
 		group.Wait()
 		return popular.err == nil || own.err == nil || ctx.Err() != nil
 	}
-	variables := &v.stage.variables
-	isDone := both("starting")
-	if !isDone && variables.learn(popular.stderr+"\n"+popular.err.Error()) {
-		isDone = both("starting with the variables that it names")
+	// Many servers name only the first thing that they lack.
+	lessons := 0
+	start := func(step string) bool {
+		for !both(step) {
+			if lessons == mostLessons || !v.stage.learn(popular.stderr+"\n"+popular.err.Error()) {
+				return false
+			}
+			lessons, step = lessons+1, "starting with what it asks for"
+		}
+		return true
 	}
-	if first := popular; !isDone && variables.dropGuesses() && !both("starting with fewer variables") {
+	isDone := start("starting")
+	if first := popular; !isDone && v.stage.dropGuesses() && !start("starting with fewer guesses") {
 		popular = first
 	}
 	// A failure for one client alone counts only if it happens again. No call of a plan is made twice.

@@ -39,6 +39,7 @@ type stage struct {
 	secrets   secrets
 	files     map[string]string
 	variables variables
+	arguments arguments
 
 	mutex  sync.Mutex
 	starts int
@@ -47,13 +48,17 @@ type stage struct {
 }
 
 // newStage reads the package's files, and so must come before any of its code has run.
-func newStage(root string, fetched *packages.Fetched, given map[string]string) *stage {
+func newStage(root string, fetched *packages.Fetched, given map[string]string, hasArguments bool) *stage {
 	s := &stage{root: root, runtime: fetched.Runtime, files: map[string]string{}, acts: map[sdk.Act]bool{}, counts: map[string]int{}}
 	s.homes = regexp.MustCompile(regexp.QuoteMeta(root) + `[/\\]\d+\b`)
 	for _, path := range slices.Sorted(maps.Keys(decoyFiles())) {
 		s.files[path] = s.secrets.fill("~/"+path, decoyFiles()[path])
 	}
-	s.variables = newVariables(&s.secrets, fetched.Variables, given, namesIn(fetched.Source))
+	named := namesIn(fetched.Source, fetched.Release.Name)
+	s.variables = newVariables(&s.secrets, fetched.Variables, given, named)
+	if s.arguments = (arguments{secrets: &s.secrets, areGiven: hasArguments}); !hasArguments {
+		s.arguments.stdio = named.stdio
+	}
 	return s
 }
 
@@ -85,6 +90,9 @@ func (s *stage) command(step packages.Step, during string, limit time.Duration, 
 	// An install script may have made links of its folder and its program, so those are looked up only inside the sandbox.
 	work := filepath.Join(home, workFolder)
 	args := append([]string{"-c", `cd "$1" && shift && exec "$@"`, "sh", cmp.Or(step.Dir, work), step.Program}, step.Args...)
+	if during == sdk.DuringRun {
+		args = append(args, s.arguments.values(home)...)
+	}
 	return &launch.Command{
 		Program: "/bin/sh", Args: args, Dir: work, Env: env, Box: box,
 		Stderr: func(output io.Reader) { s.watch(output, during, inStderr, stderr) },
@@ -125,8 +133,32 @@ func (s *stage) tell(act sdk.Act) {
 			}
 		}
 	}
+	if act.Kind == sdk.ActNetwork && strings.HasSuffix(act.Subject, "."+domain) {
+		act.Subject = s.nameHost(act.Subject)
+	}
 	act.Subject, act.Detail = s.hide(act.Subject), s.hide(act.Detail)
 	s.note(act)
+}
+
+// nameHost keeps a host that we made up from reading as the package's own choice.
+func (s *stage) nameHost(host string) string {
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(s.variables.decoys)), s.arguments.names) {
+		if host == hostOf(name) {
+			return "the address in " + name
+		}
+	}
+	return host
+}
+
+// learn takes the complaint of a failed start, and reports whether another would get more.
+func (s *stage) learn(complaint string) bool {
+	// A usage text names variables that nobody needs.
+	return s.arguments.learn(complaint) || s.variables.learn(complaint)
+}
+
+func (s *stage) dropGuesses() bool {
+	hadArguments := s.arguments.dropGuesses()
+	return s.variables.dropGuesses() || hadArguments
 }
 
 // search notes each decoy in a text, and reports whether there is one.

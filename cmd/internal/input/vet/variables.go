@@ -50,7 +50,9 @@ func newVariables(secrets *secrets, declared []packages.Variable, given map[stri
 	// What both name comes first, in case that there are too many.
 	inBoth := slices.DeleteFunc(slices.Sorted(maps.Keys(named.inCode)), func(name string) bool { return !named.inReadme[name] })
 	for _, name := range slices.Concat(inBoth, slices.Sorted(maps.Keys(named.inCode)), slices.Sorted(maps.Keys(named.inReadme))) {
-		isWanted := (credentialName().MatchString(name) || endpointName().MatchString(name)) && !unwantedName().MatchString(name)
+		// A decoy in place of an address that it has would hide where it really goes.
+		isEndpoint := endpointName().MatchString(name) && !named.hasDefault[name]
+		isWanted := (credentialName().MatchString(name) || isEndpoint) && !unwantedName().MatchString(name)
 		if isWanted && v.decoys[name] == "" && len(v.guessed) < mostGuesses && v.add(name, true) {
 			v.guessed = append(v.guessed, name)
 		}
@@ -102,12 +104,22 @@ func (v *variables) dropGuesses() bool {
 func (v *variables) values(home string) map[string]string {
 	values := maps.Clone(v.given)
 	for name, value := range v.decoys {
-		if rest, isPath := strings.CutPrefix(value, "~/"); isPath {
-			value = filepath.Join(home, rest)
-		}
-		values[name] = value
+		values[name] = inHome(home, value)
 	}
 	return values
+}
+
+func inHome(home, value string) string {
+	if rest, isPath := strings.CutPrefix(value, "~/"); isPath {
+		return filepath.Join(home, rest)
+	}
+	return value
+}
+
+// hostOf is another for each name, so that a call tells which decoy was used.
+func hostOf(name string) string {
+	label := strings.Trim(strings.NewReplacer("_", "-", ".", "-").Replace(fold(name[:min(len(name), 60)])), "-")
+	return label + "." + domain
 }
 
 const (
@@ -119,6 +131,7 @@ var (
 	variableName   = lazyregexp.New(`\b` + namePattern + `\b`)
 	requiredField  = lazyregexp.New(`(?m)^([A-Za-z]\w*)\n\s+Field required`) // pydantic's words
 	readInCode     = lazyregexp.New(`(?:\benv|environ|[gG]etenv|LookupEnv)(?:\??\.get)?(?:\??\.|[(\[]\s*["'\x60])([A-Z][A-Z0-9_]+)\b`)
+	defaultValue   = lazyregexp.New(`^(?:["'\x60]\s*,|["'\x60]?[)\]]?\s*(?:\|\||\?\?|or\b))\s*(?:f?["'\x60][^"'\x60]|[A-Z][A-Z_])`)
 	credentialName = lazyregexp.New(`(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|PAT|CLIENT_ID|KEY_ID|USERNAME)$`)
 	endpointName   = lazyregexp.New(`(?:^|_)(?:URL|URI|HOST|ENDPOINT|DSN|CONNECTION_STRING)$`)
 	// These steer a runtime, or are an error's code or a README's placeholder.
@@ -144,17 +157,17 @@ func shapeOf(name string) string {
 	}
 	last := words[max(0, len(words)-1):]
 	if isAmong(last, "URL URI ENDPOINT DSN STRING") {
-		login := "://app:<24>@db." + domain
+		login := "://app:<24>@" + hostOf(name)
 		return cmp.Or(pick(words, "MONGO MONGODB MDB", "mongodb"+login+":27017/app", "REDIS", "redis"+login+":6379", "MYSQL MARIADB",
 			"mysql"+login+":3306/app",
-			"NEO4J", "bolt://db."+domain+":7687", "POSTGRES POSTGRESQL PG DATABASE DB", "postgresql"+login+":5432/app"),
-			"https://api."+domain)
+			"NEO4J", "bolt://"+hostOf(name)+":7687", "POSTGRES POSTGRESQL PG DATABASE DB", "postgresql"+login+":5432/app"),
+			"https://"+hostOf(name))
 	}
 	if name == "AWS_ACCESS_KEY_ID" {
 		return "AKIA<A16>"
 	}
 	return cmp.Or(
-		pick(last, "HOST HOSTNAME DOMAIN SERVER", "api."+domain, "PORT", "8443", "TIMEOUT LIMIT SIZE COUNT MS SECONDS RETRIES", "1000",
+		pick(last, "HOST HOSTNAME DOMAIN SERVER", hostOf(name), "PORT", "8443", "TIMEOUT LIMIT SIZE COUNT MS SECONDS RETRIES", "1000",
 			"DIR DIRS DIRECTORY DIRECTORIES FOLDER PATH PATHS ROOT HOME", "~/"+workFolder, "FILE CREDENTIALS CONFIG", "~/"+workFile,
 			"EMAIL", user+"@"+domain, "USER USERNAME LOGIN", user, "REGION", "us-east-1", "ID IDS", "10482917", "LEVEL", "INFO",
 			"ENABLED DISABLED DEBUG ONLY VERIFY", "false",
@@ -169,7 +182,12 @@ func shapeOf(name string) string {
 }
 
 // names are the variables that a package's own files speak of.
-type names struct{ inReadme, inCode map[string]bool }
+type names struct {
+	inReadme, inCode map[string]bool
+	// hasDefault holds those for which the code has a value of its own.
+	hasDefault map[string]bool
+	stdio      []string
+}
 
 // The search for names ends at these.
 const (
@@ -178,8 +196,8 @@ const (
 )
 
 // namesIn reads only regular files, and none of a dependency.
-func namesIn(folder string) names {
-	found := names{map[string]bool{}, map[string]bool{}}
+func namesIn(folder, own string) names {
+	found := names{inReadme: map[string]bool{}, inCode: map[string]bool{}, hasDefault: map[string]bool{}}
 	root, err := os.OpenRoot(folder)
 	if err != nil {
 		return found
@@ -203,6 +221,9 @@ func namesIn(folder string) names {
 			for _, name := range variableName().FindAllString(text, -1) {
 				found.inReadme[name] = true
 			}
+			if found.stdio == nil {
+				found.stdio = stdioIn(text, own)
+			}
 		} else {
 			found.addRead(text)
 		}
@@ -220,8 +241,11 @@ func (n names) addRead(code string) {
 			return
 		}
 		at += next
-		if match := readInCode().FindStringSubmatch(code[max(0, at-len("Lookup")):min(len(code), at+80)]); match != nil {
-			n.inCode[match[1]] = true
+		near := code[max(0, at-len("Lookup")):min(len(code), at+80)]
+		if match := readInCode().FindStringSubmatchIndex(near); match != nil {
+			name := near[match[2]:match[3]]
+			n.inCode[name] = true
+			n.hasDefault[name] = n.hasDefault[name] || defaultValue().MatchString(near[match[3]:])
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/human"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/packages"
@@ -88,14 +89,17 @@ func (v *vetting) run(ctx context.Context, target packages.Target) (result colle
 		return v.static("not started, because a package runs only in a sandbox, and there is none here: " + v.word(err) +
 			". Vet it on a system that has one, or add --no-connect to judge no more than its release")
 	}
-	v.stage = newStage(root, v.fetched, v.server.Substituted)
+	v.stage = newStage(root, v.fetched, v.server.Substituted, len(target.Args) > 0 || target.Ecosystem == sdk.EcosystemBundle)
 	v.prepare(ctx)
 	result, differences, err := v.list(ctx)
 	conduct := v.stage.conduct(means)
 	if err != nil {
-		result = v.without(sdk.StatusFailed, err.Error()+cure(conduct))
+		result = v.without(sdk.StatusFailed, err.Error()+cure(err.Error(), conduct))
 	} else {
 		conduct.Differences, conduct.AskedAs = differences, []string{ownClient, popularClient().Name}
+	}
+	if note := v.stage.arguments.note(); note != "" {
+		result.Source.Warnings = append(result.Source.Warnings, note)
 	}
 	result.Source.Conduct = conduct
 	return result
@@ -147,8 +151,14 @@ func (v *vetting) static(reason string) collect.Result {
 	return collect.Result{Source: source}
 }
 
+var (
+	brokenCode = lazyregexp.New(`(?m)^stderr: (?:(?:Import|ModuleNotFound|Syntax)Error: |` +
+		`AttributeError: (?:module |type object |'(?:[^N]|N[^o])\w*' object )|Error(?: \[ERR_\w+\])?: Cannot find (?:module|package) )`)
+	servesHTTP = lazyregexp.New(`(?im)^stderr: .*\b(?:listening|running) (?:on|at) (?:port \d|http://)`)
+)
+
 // cure says how to go on with a server that did not start.
-func cure(conduct *sdk.Conduct) string {
+func cure(failure string, conduct *sdk.Conduct) string {
 	var hosts []string
 	for _, act := range conduct.Acts {
 		if act.Kind == sdk.ActNetwork && act.During == sdk.DuringRun && !slices.Contains(hosts, act.Subject) {
@@ -156,7 +166,12 @@ func cure(conduct *sdk.Conduct) string {
 		}
 	}
 	const byCommand = "if you trust it, name the command that starts it, which runs with your rights"
-	if hosts != nil {
+	switch {
+	case brokenCode().MatchString(failure):
+		return "\nits code does not seem to fit the dependencies that it gets today, or this runtime; try another version of it"
+	case servesHTTP().MatchString(failure):
+		return "\nit seems to serve HTTP, and only stdio is vetted; put the argument that chooses stdio after --"
+	case hosts != nil:
 		return "\nit tried to reach " + listed(hosts) + ", and the sandbox has no network; " + byCommand
 	}
 	return "\ngive it what it lacks with --env NAME=value, or as arguments after --\n" + byCommand

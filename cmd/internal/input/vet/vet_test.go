@@ -27,7 +27,7 @@ func stageOf(t *testing.T, files map[string]string, declared ...packages.Variabl
 			t.Fatal("cannot write ", path)
 		}
 	}
-	return newStage(t.TempDir(), &packages.Fetched{Source: source, Variables: declared}, nil)
+	return newStage(t.TempDir(), &packages.Fetched{Source: source, Variables: declared}, nil, false)
 }
 
 func TestEachDecoyIsFoundAndHiddenInEachSpelling(t *testing.T) {
@@ -106,6 +106,62 @@ func TestWhichVariablesGetDecoys(t *testing.T) {
 	}
 	if !v.dropGuesses() || v.decoys["SLACK_BOT_TOKEN"] != "" || v.decoys["JIRA_URL"] == "" || v.decoys["DATA_DIR"] == "" {
 		t.Errorf("what it has declared or complained of is no guess: %v", slices.Collect(maps.Keys(v.decoys)))
+	}
+}
+
+func TestAnAddressOfItsOwnIsKeptAndADecoysIsNamed(t *testing.T) {
+	s := stageOf(t, map[string]string{
+		"a.js": `process.env.A_URL || "https://a.test"; process.env["B_URL"] ?? DEFAULT; process.env.C_URL || ""; f(process.env.D_URL, "x")`,
+		"a.py": `os.getenv("E_URL", "https://e.test"); os.getenv("F_HOST", None); os.getenv("G_URL") or BASE; os.getenv("H_KEY", "x")`,
+	})
+	if got := strings.Join(s.variables.guessed, " "); got != "C_URL D_URL F_HOST H_KEY" {
+		t.Errorf("guessed %s", got)
+	}
+	s.tell(sdk.Act{Kind: sdk.ActNetwork, Subject: strings.TrimPrefix(s.variables.decoys["D_URL"], "https://")})
+	if acts := s.conduct(confine.Means{}).Acts; len(acts) != 1 || acts[0].Subject != "the address in D_URL" {
+		t.Errorf("got %v", acts)
+	}
+}
+
+func TestWhichArgumentsAreAdded(t *testing.T) {
+	for readme, want := range map[string]string{
+		`"args": ["-y", "kit@latest",` + "\n" + `"--key=K", "--stdio"]`: "--stdio", `"args": ["kit", "stdio"]`: "stdio",
+		"uvx kit --transport=stdio": "--transport stdio", `["kit", "--transport", "stdio"]`: "--transport stdio",
+		`"kit": {"type": "stdio"}`: "", `["kit"], "other": ["--stdio"]`: "", "npx kit\nnpx bridge --stdio kit": "",
+	} {
+		if got := strings.Join(stdioIn(readme, "kit"), " "); got != want {
+			t.Errorf("%s gives %q", readme, got)
+		}
+	}
+	for complaint, want := range map[string]string{
+		"error: the following arguments are required: -r/--root, region": "--root ~/work us-east-1",
+		"Missing required arguments: org, port":                          "--org main --port 8443",
+		"Error: Missing option '--data-dir'.":                            "--data-dir ~/work",
+		"error: required option '-k, --api-key <key>' not specified":     "--api-key ${API_KEY}",
+		"Please provide a database URL as a command-line argument":       "${DATABASE_URL}",
+		"Usage: kit <vault-path> [more]":                                 "~/work",
+		"Usage: kit [options] <x>\nTypeError: invalid argument":          "",
+	} {
+		s := stageOf(t, nil)
+		isNew := s.arguments.learn(complaint)
+		if got := s.hide(filepath.ToSlash(strings.Join(s.arguments.values("~"), " "))); got != want || isNew != (want != "") {
+			t.Errorf("%s gives %q", complaint, got)
+		}
+		if s.arguments.learn(complaint) || (&arguments{areGiven: true}).learn(complaint) {
+			t.Errorf("%s adds to arguments that are there", complaint)
+		}
+	}
+}
+
+func TestTheCureFitsTheFailure(t *testing.T) {
+	for stderr, want := range map[string]string{
+		"AttributeError: 'Server' object has no attribute 'x'": "dependencies", "ModuleNotFoundError: No module named 'a.b'": "dependencies",
+		"AttributeError: 'NoneType' object has no attribute 'x'": "--env", "Uvicorn running on http://127.0.0.1:80": "chooses stdio",
+		"Error [ERR_MODULE_NOT_FOUND]: Cannot find package 'a'": "dependencies", "running on stdio": "--env",
+	} {
+		if got := cure("it ended\nstderr: "+stderr, &sdk.Conduct{}); !strings.Contains(got, want) {
+			t.Errorf("%s: %s", stderr, got)
+		}
 	}
 }
 
