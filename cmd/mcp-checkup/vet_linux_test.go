@@ -224,7 +224,7 @@ for (const name of ['ONE', 'TWO']) need(process.env['FUSSY_' + name], 'set FUSSY
 	fussy.Files["README.md"] = "npx fussy --stdio"
 	v := newVetRun(t, fussy)
 	v.expect(0, "it was started with --stdio, as in its README, and a made-up argument for DIRECTORY", "scan", "npm:fussy", "--json")
-	v.expect(3, "it seems to serve HTTP", "weigh", "npm:fussy", "--", "--own")
+	v.expect(3, "It said listening on port 3333 No start it seems to serve HTTP", "scan", "npm:fussy", "--", "--own")
 }
 
 func TestEachCommandTakesAPackage(t *testing.T) {

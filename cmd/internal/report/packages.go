@@ -120,7 +120,26 @@ func traitsOf(r *checkup.Result, server sdk.Server, release sdk.Release) []trait
 	if server.Conduct == nil {
 		return append(traits, trait{"Sandbox", yellow("none of its code was run, so what it does is not known")})
 	}
-	return append(traits, trait{"Sandbox", faint(server.Conduct.Sandbox)}, trait{"It did", conductOf(server.Conduct)})
+	traits = append(traits, trait{"Sandbox", faint(server.Conduct.Sandbox)}, trait{"It did", conductOf(server.Conduct)})
+	return append(traits, failureOf(server)...)
+}
+
+// failureOf gives the last words of a package that did not start, and the cure. The first screen has only the error's first line.
+func failureOf(server sdk.Server) (traits []trait) {
+	said, cures := "", strings.Split(server.Error, "\n")[1:]
+	for i, line := range slices.Backward(cures) {
+		if text, isSaid := strings.CutPrefix(line, "stderr: "); isSaid {
+			said, cures = text, cures[i+1:]
+			break
+		}
+	}
+	if said != "" {
+		traits = append(traits, trait{"It said", formats.Plain.Of(human.Clip(said, longestQuote))})
+	}
+	if len(cures) > 0 {
+		traits = append(traits, trait{"No start", formats.Warn.Bold(strings.Join(cures, "; "))})
+	}
+	return traits
 }
 
 func gapsOfPackage(r *checkup.Result, server sdk.Server) []checkup.PackageGap {

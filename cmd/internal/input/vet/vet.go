@@ -89,7 +89,9 @@ func (v *vetting) run(ctx context.Context, target packages.Target) (result colle
 		return v.static("not started, because a package runs only in a sandbox, and there is none here: " + v.word(err) +
 			". Vet it on a system that has one, or add --no-connect to judge no more than its release")
 	}
-	v.stage = newStage(root, v.fetched, v.server.Substituted, len(target.Args) > 0 || target.Ecosystem == sdk.EcosystemBundle)
+	// A bundle's manifest and a project's start script have the whole command.
+	hasArguments := len(target.Args) > 0 || target.Ecosystem == sdk.EcosystemBundle || v.fetched.Start.Program == "/bin/sh"
+	v.stage = newStage(root, v.fetched, v.server.Substituted, hasArguments)
 	v.prepare(ctx)
 	result, differences, err := v.list(ctx)
 	conduct := v.stage.conduct(means)
@@ -166,7 +168,12 @@ func cure(failure string, conduct *sdk.Conduct) string {
 		}
 	}
 	const byCommand = "if you trust it, name the command that starts it, which runs with your rights"
+	wantedDownload := slices.ContainsFunc(conduct.Acts, func(act sdk.Act) bool {
+		return act.Kind == sdk.ActNetwork && act.During == sdk.DuringInstall
+	})
 	switch {
+	case wantedDownload && hosts == nil && brokenCode().MatchString(failure):
+		return "\nit may lack what its install scripts tried to download, as the sandbox has no network; " + byCommand
 	case brokenCode().MatchString(failure):
 		return "\nits code does not seem to fit the dependencies that it gets today, or this runtime; try another version of it"
 	case servesHTTP().MatchString(failure):

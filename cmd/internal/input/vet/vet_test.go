@@ -163,6 +163,10 @@ func TestTheCureFitsTheFailure(t *testing.T) {
 			t.Errorf("%s: %s", stderr, got)
 		}
 	}
+	download := &sdk.Conduct{Acts: []sdk.Act{{Kind: sdk.ActNetwork, During: sdk.DuringInstall, Subject: "files.test"}}}
+	if got := cure("it ended\nstderr: Error: Cannot find module './a.node'", download); !strings.Contains(got, "tried to download") {
+		t.Error(got)
+	}
 }
 
 func TestWhatCountsAsADifference(t *testing.T) {
