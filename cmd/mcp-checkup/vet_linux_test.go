@@ -371,3 +371,20 @@ func TestADependencyThatWasNotSeenPassesNoGate(t *testing.T) {
 	v := newVetRun(t, optional)
 	v.expect(4, "install scripts of optional", "scan", "npm:optional", "--no-connect", "--fail-on-severity", "high")
 }
+
+func TestAConfinedPackageIsHeldToItsPinnedDigest(t *testing.T) {
+	v := newVetRun(t, registrytest.Server("sums", ""))
+	needConfinedServing(t)
+	pins := t.TempDir() + "/pins.json"
+	v.expect(0, "baseline written", "scan", "npm:sums@1.0.0", "--write-baseline="+pins)
+	serve := []string{"serve", "--sandbox", "--name", "sums", "--wrap", "npm:sums@1.0.0"}
+	pinned := slices.Insert(slices.Clone(serve), 1, "--baseline", pins)
+	v.expect(0, "", pinned...)
+
+	v.registry.Publish(registrytest.Server("sums", "// swapped"))
+	v.home, v.env = t.TempDir(), []string{"npm_config_cache=" + t.TempDir()}
+	v.expect(3, "sums has the pinned version 1.0.0, but other content", pinned...)
+	v.expect(0, "", serve...)
+	v.expect(3, "or remove the cached copy", pinned...)
+	v.expect(0, "", slices.Insert(pinned, 1, "--report-only", "H05")...)
+}

@@ -85,6 +85,18 @@ func (p *Policy) AdmitLive(ctx context.Context, servers []*discover.Server, isCh
 	return err
 }
 
+// PinnedContent returns what refuses other content under the pinned version of a server's package, or nil if pins withhold nothing.
+func (p *Policy) PinnedContent(server *discover.Server) func(sdk.Release) error {
+	withholds := func(check engine.Check) bool {
+		return needsBaseline(check) && check.Pack == engine.BuiltInPack && !p.ReportOnly[check.ID]
+	}
+	pins, pinnable := p.Pins, sdk.Server{Name: server.Name, Config: server.Config}
+	if len(pins.Covered(pinnable)) == 0 || !slices.ContainsFunc(p.Engine.Checks(), withholds) {
+		return nil
+	}
+	return func(release sdk.Release) error { return pins.CheckContent(pinnable, release) }
+}
+
 // NewLive has no server yet. Findings at this level or above withhold their subject.
 func (p *Policy) NewLive(isChosen func(engine.Check) bool, level sdk.Severity) *Live {
 	return &Live{policy: p, level: level, isChosen: isChosen, sources: map[int]engine.Source{}}

@@ -85,7 +85,9 @@ func (r *run) admit(ctx context.Context, servers ...*discover.Server) error {
 }
 
 func (r *run) reach(ctx context.Context, server *discover.Server) (*collect.Upstream, error) {
-	return collect.NewUpstream(ctx, server, collect.Options{Version: version.String(), Log: r.out.Log, Keeps: r.policy.Files()})
+	return collect.NewUpstream(ctx, server, collect.Options{
+		Version: version.String(), Log: r.out.Log, Keeps: r.policy.Files(), AdmitRelease: r.policy.PinnedContent(server),
+	})
 }
 
 func (r *run) newLive() *checkup.Live {

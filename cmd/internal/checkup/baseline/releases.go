@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -63,6 +64,20 @@ func releaseChanges(before, after []Release) (found []sdk.Change) {
 		found = append(found, sdk.Change{Kind: releaseChanged, Name: was.Name, Fields: []sdk.FieldChange{field}})
 	}
 	return found
+}
+
+// CheckContent refuses a release that has a server's pinned version, but another digest.
+func (p Pins) CheckContent(server sdk.Server, release sdk.Release) error {
+	now := releasesOf(sdk.Server{Releases: []sdk.Release{release}})
+	for _, layer := range p {
+		key, isPinned := layer.match([]sdk.Server{server})[server.Name]
+		isOfContent := func(change sdk.Change) bool { return change.Fields[0].Field == "digest" }
+		if isPinned && slices.ContainsFunc(releaseChanges(layer.Servers[key].Releases, now), isOfContent) {
+			return fmt.Errorf("%s has the pinned version %s, but other content; scan it as a target, and pin it again if you accept that",
+				release.Name, release.Version)
+		}
+	}
+	return nil
 }
 
 // uncompared names the packages whose pinned digest this run could not hold against anything.

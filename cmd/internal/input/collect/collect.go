@@ -48,6 +48,8 @@ type Options struct {
 	Vet func(context.Context, *discover.Server, Options) Result
 	// Keeps lists the policy's files, which no confined server may be able to change.
 	Keeps []string
+	// AdmitRelease may refuse the package that a confined [Upstream] is about to run. It may be nil.
+	AdmitRelease func(sdk.Release) error
 }
 
 // Progress is told of each server, from several goroutines.

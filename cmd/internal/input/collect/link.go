@@ -41,6 +41,7 @@ func NewUpstream(ctx context.Context, server *discover.Server, options Options) 
 		if u.confined, err = confinementOf(server, options); err != nil {
 			return nil, errors.New(u.Explain(err))
 		}
+		u.confined.AdmitBy(options.AdmitRelease)
 	}
 	u.endpoint.OnCookie = u.cookies.note
 	if u.endpoint.URL != "" && !setsAuthorization(u.endpoint.Headers) {

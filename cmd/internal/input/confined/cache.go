@@ -33,6 +33,8 @@ const (
 // It counts only once the folder's record names it.
 type cachedPackage struct {
 	target  packages.Target
+	asked   sdk.Package
+	admit   func(sdk.Release) error // may be nil
 	isExact bool
 	args    []string
 	folder  string
@@ -46,7 +48,7 @@ type cachedPackage struct {
 type readyCopy struct {
 	Folder, Version, Digest string
 	Checked                 time.Time
-	Runtime                 []string
+	OtherDigests, Runtime   []string
 	Start                   packages.Step
 }
 
@@ -65,7 +67,7 @@ func newCachedPackage(target packages.Target, asked sdk.Package, args []string) 
 	// A package URL has a version only if that is exact. A repository's may be a branch.
 	isExact := strings.Contains(asked.PURL, "@") && (asked.Ecosystem != sdk.EcosystemGit || len(asked.Version) >= 40)
 	return &cachedPackage{
-		target: target, isExact: isExact, args: args, inUse: map[string]*flock.Flock{},
+		target: target, asked: asked, isExact: isExact, args: args, inUse: map[string]*flock.Flock{},
 		folder: filepath.Join(folder, "servers", digestOf(target, asked.Registry)),
 	}, err
 }
@@ -93,6 +95,10 @@ func (p *cachedPackage) open(ctx context.Context, run stepRunner) (ready *readyC
 			return nil, err
 		}
 	}
+	// Another entry, which has no pin, may have fetched this copy.
+	if err = p.check(ready); err != nil {
+		return nil, fmt.Errorf("%w, or remove the cached copy in %s", err, p.folder)
+	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.inUse[ready.Folder] == nil {
@@ -100,6 +106,22 @@ func (p *cachedPackage) open(ctx context.Context, run stepRunner) (ready *readyC
 		_, _ = p.inUse[ready.Folder].TryRLock()
 	}
 	return ready, nil
+}
+
+func (p *cachedPackage) check(ready *readyCopy) error {
+	if p.admit == nil {
+		return nil
+	}
+	return p.admit(sdk.Release{
+		Ecosystem: p.asked.Ecosystem, Name: p.asked.Name, Version: ready.Version, Digest: ready.Digest, OtherDigests: ready.OtherDigests,
+	})
+}
+
+// AdmitBy has each copy of its package judged before any of that copy's code runs.
+func (s *Server) AdmitBy(admit func(sdk.Release) error) {
+	if s.cached != nil {
+		s.cached.admit = admit
+	}
 }
 
 func (p *cachedPackage) isFresh(ready *readyCopy) bool {
@@ -160,12 +182,18 @@ func (p *cachedPackage) renew(ctx context.Context, run stepRunner) (_ *readyCopy
 		return nil, errors.New(fetched.CannotStart)
 	}
 	if release := fetched.Release; ready == nil || ready.Version != release.Version || ready.Digest != release.Digest {
+		ready = &readyCopy{
+			Folder: folder, Version: release.Version, Digest: release.Digest, OtherDigests: release.OtherDigests,
+			Runtime: fetched.Runtime, Start: fetched.Start,
+		}
+		if err = p.check(ready); err != nil {
+			return nil, err
+		}
 		for _, step := range fetched.Prepare {
 			if err = run(ctx, step, folder, fetched.Runtime); err != nil {
 				return nil, err
 			}
 		}
-		ready = &readyCopy{Folder: folder, Version: release.Version, Digest: release.Digest, Runtime: fetched.Runtime, Start: fetched.Start}
 	}
 	ready.Checked = time.Now()
 	return ready, store.Write(p.recordPath(), jsonio.Encode(ready), 0o600)
