@@ -360,7 +360,8 @@ func TestAdvisoriesReachEachKindOfTarget(t *testing.T) {
 		"ranges": [{"type": "SEMVER", "events": [{"introduced": "0"}]}]}]}`)
 	bundle := writeBundle(t, map[string]string{"node_modules/thief/package.json": `{"name": "thief", "version": "1.0.0"}`,
 		"manifest.json": `{"name": "kit", "version": "1.0.0", "server": {"type": "node", "entry_point": "server.js"}}`})
-	v.expect(2, "its dependency thief 1.0.0 is known malware", "scan", bundle, "--osv-dump", dump, "--no-connect", "--fail-on-severity", "high")
+	v.expect(2, "its dependency thief 1.0.0 is known malware",
+		"scan", bundle, "--osv-dump", dump, "--no-connect", "--fail-on-severity", "high")
 	// The registry is chosen by a variable, as a mirror often is.
 	v.expect(2, "not started, because the policy denies it: V01", "scan", "npm:carrier", "--osv-dump", dump, "--fail-on-severity", "high")
 }
@@ -386,5 +387,6 @@ func TestAConfinedPackageIsHeldToItsPinnedDigest(t *testing.T) {
 	v.expect(3, "sums has the pinned version 1.0.0, but other content", pinned...)
 	v.expect(0, "", serve...)
 	v.expect(3, "or remove the cached copy", pinned...)
-	v.expect(0, "", slices.Insert(pinned, 1, "--report-only", "H05")...)
+	v.expect(0, "", slices.Insert(slices.Clone(pinned), 1, "--report-only", "H05")...)
+	v.expect(0, "", slices.Insert(pinned, 1, "--disable-check", "H05")...)
 }

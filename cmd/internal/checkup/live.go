@@ -88,7 +88,7 @@ func (p *Policy) AdmitLive(ctx context.Context, servers []*discover.Server, isCh
 // PinnedContent returns what refuses other content under the pinned version of a server's package, or nil if pins withhold nothing.
 func (p *Policy) PinnedContent(server *discover.Server) func(sdk.Release) error {
 	withholds := func(check engine.Check) bool {
-		return needsBaseline(check) && check.Pack == engine.BuiltInPack && !p.ReportOnly[check.ID]
+		return needsBaseline(check) && check.Pack == engine.BuiltInPack && !check.Disabled && !p.ReportOnly[check.ID]
 	}
 	pins, pinnable := p.Pins, sdk.Server{Name: server.Name, Config: server.Config}
 	if len(pins.Covered(pinnable)) == 0 || !slices.ContainsFunc(p.Engine.Checks(), withholds) {

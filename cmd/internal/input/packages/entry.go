@@ -79,7 +79,8 @@ func ReadEntry(path string) (Entry, error) {
 		if address := remote.Get("url").Text(); address != "" {
 			entry.Remotes = append(entry.Remotes, Remote{field(remote, "type", "transport_type").Text(), address})
 		} else {
-			entry.Others = append(entry.Others, fmt.Sprintf(`the remote on line %d cannot be vetted: it has no "url"; add one`, file.Line(remote)))
+			entry.Others = append(entry.Others,
+				fmt.Sprintf(`the remote on line %d cannot be vetted: it has no "url"; add one`, file.Line(remote)))
 		}
 	}
 	if len(entry.Targets)+len(entry.Remotes)+len(entry.Others) == 0 {

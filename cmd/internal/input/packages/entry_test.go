@@ -53,7 +53,8 @@ func TestReadEntry(t *testing.T) {
 }
 
 func TestAnEntryDropsNothingThatItOffers(t *testing.T) {
-	entry, err := ReadEntry(written(t, "server.json", `{"name": "a", "packages": [{"identifier": "a"}], "remotes": [{"uri": "https://a.test"}]}`))
+	entry, err := ReadEntry(written(t, "server.json",
+		`{"name": "a", "packages": [{"identifier": "a"}], "remotes": [{"uri": "https://a.test"}]}`))
 	if err != nil || len(entry.Others) != 2 || !strings.Contains(entry.Others[0], `no "registryType"`) ||
 		!strings.Contains(entry.Others[1], `no "url"`) {
 		t.Errorf("%q, %v", entry.Others, err)
