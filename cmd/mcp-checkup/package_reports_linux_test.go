@@ -9,7 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/packages/registrytest"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/confine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -29,9 +28,7 @@ func expectIn(t *testing.T, dir string, env []string) func(line string, code int
 
 func TestOtherContentUnderAPinnedVersionFailsTheGate(t *testing.T) {
 	t.Parallel()
-	if _, err := confine.Available(); err != nil {
-		t.Skip(err)
-	}
+	needConfinedServing(t)
 	registry, dir := registrytest.NewNPM(t, registrytest.Server("sums", "")), t.TempDir()
 	expectIn(t, dir, registry.Env)("scan npm:sums --write-baseline=a.json --fail-on-severity high", 0,
 		"Package sums 1.0.0 (npm)", "were not looked up; add --osv")
