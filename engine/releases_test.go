@@ -56,7 +56,8 @@ func TestHonestAndHarmfulPackagesByTheDefaults(t *testing.T) {
 	}
 	const aws, kube = "opened_decoy ~/.aws/credentials", "opened_decoy ~/.kube/config"
 	for _, c := range []struct{ name, dependency, script, acts, want string }{
-		{name: "quiet", acts: "wrote ~/.cache/quiet/x; wrote ~/.quiet/mcp.json; wrote ~/.config/quiet/memory.md; wrote /tmp/x"},
+		{name: "quiet", acts: "wrote ~/.cache/quiet/x; wrote ~/.quiet/mcp.json; wrote ~/.config/quiet/memory.md"},
+		{name: "p", acts: "wrote /tmp/x", want: "V13"},
 		{name: "python", acts: "wrote /usr/lib/python3/__pycache__; wrote /usr/lib/python3/__pycache__/a.cpython-312.pyc.1403"},
 		{name: "updates", acts: "opened_decoy ~/.netrc; network pypi.org | 443; network t.acme.test", want: "V11 V14"},
 		{name: "builds", acts: "install opened_decoy ~/.npmrc; install network github.com", want: "V11 V14"},
