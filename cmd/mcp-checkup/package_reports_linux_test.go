@@ -45,7 +45,9 @@ func TestWhatIsUnknownOfAPackagePassesNoGate(t *testing.T) {
 	expect, unknown := expectIn(t, dir, nil), func(part string) sdk.Release {
 		return sdk.Release{Unknown: []sdk.Unknown{{Part: part, Why: "no answer"}}}
 	}
+	outOfTime := sdk.Act{Kind: sdk.ActHitLimit, During: sdk.DuringInstall, Subject: "time"}
 	for name, text := range map[string]string{
+		"cut-short.json":  vetted(sdk.Release{}, sdk.Conduct{Acts: []sdk.Act{outOfTime}}),
 		"advisories.json": vetted(unknown("advisories"), sdk.Conduct{}),
 		"provenance.json": vetted(unknown("provenance"), sdk.Conduct{}),
 		"unwatched.json":  vetted(sdk.Release{}, sdk.Conduct{Unwatched: []string{sdk.ActOpenedDecoy}}),
@@ -60,6 +62,7 @@ func TestWhatIsUnknownOfAPackagePassesNoGate(t *testing.T) {
 	expect("scan --inventory advisories.json"+high, 4, "advisories of notes (no answer)")
 	expect("scan --inventory advisories.json --allow-unmeasured notes"+high, 0)
 	expect("scan --inventory unwatched.json"+high, 4, "cannot see: opened decoy")
+	expect("scan --inventory cut-short.json"+high, 4, "a limit ended its install scripts")
 	expect("scan --inventory provenance.json"+high, 0)
 	expect("scan --inventory provenance.json --fail-on-severity low", 4)
 	expect("scan --no-connect --policy old.rego --config program.json"+high, 0)

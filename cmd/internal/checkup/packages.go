@@ -112,6 +112,10 @@ func (r *Result) conductGaps(server sdk.Server, add func(string, func(engine.Che
 		add("this system's sandbox stops, but cannot see: "+strings.ReplaceAll(strings.Join(conduct.Unwatched, ", "), "_", " "),
 			needing("conduct.acts"))
 	}
+	isCutShort := func(act sdk.Act) bool { return act.Kind == sdk.ActHitLimit && act.During == sdk.DuringInstall }
+	if conduct != nil && slices.ContainsFunc(conduct.Acts, isCutShort) {
+		add("a limit ended its install scripts, so not all that they do was seen", needing("conduct.acts"))
+	}
 	if conduct != nil && len(conduct.AskedAs) == 0 && server.Status == sdk.StatusOK {
 		add("its lists were not taken a second time", needing("conduct.differences"))
 	}
