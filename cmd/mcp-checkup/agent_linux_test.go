@@ -49,12 +49,6 @@ type agentOutcome struct {
 	requests []string
 }
 
-// geminiSettings returns the user's settings.json with which Gemini CLI can run.
-func geminiSettings(servers object) string {
-	login := object{"auth": object{"selectedType": "gemini-api-key"}}
-	return jsonText(object{"mcpServers": servers, "security": login, "privacy": object{"usageStatisticsEnabled": false}})
-}
-
 // run changes no config of the client's.
 func (r agentRun) run(t *testing.T) agentOutcome {
 	t.Helper()

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -18,6 +17,7 @@ import (
 )
 
 func TestApplyShrinksTheRequestsOfRealClientsByWhatItSaid(t *testing.T) {
+	t.Parallel()
 	tools := realTools(t)
 	if !isOffline(t) {
 		return
@@ -102,56 +102,5 @@ func layTenRealServers(t *testing.T, tools, home, project string) (configs []str
 		writeText(t, filepath.Join(home, ".claude/settings.json"), jsonText(object{"env": eager})),
 		writeText(t, filepath.Join(home, ".codex/config.toml"), forCodex),
 		writeText(t, filepath.Join(home, ".gemini/settings.json"), geminiSettings(servers)),
-	}
-}
-
-func TestApplyAsksAtATerminalAndKeepsTheProjectTrusted(t *testing.T) {
-	first := command(t)
-	dump := writeText(t, filepath.Join(first.Dir, "tools.json"), `{"tools": [{"name": "delete_note", "inputSchema": {"type": "object"}}]}`)
-	original := jsonText(object{"mcpServers": object{"notes": object{"command": "fixture", "args": []string{dump}, "alwaysAllow": []string{"*"}}}})
-	config := writeText(t, filepath.Join(first.Dir, ".roo/mcp.json"), original)
-	run := func(typed string, args ...string) (screen string, isEdited bool) {
-		t.Helper()
-		screen, code := typeAtTerminal(t, first, typed, args...)
-		if code != 0 {
-			t.Fatalf("exit code %d, and this screen:\n%s", code, screen)
-		}
-		content, _ := os.ReadFile(config)
-		return screen, string(content) != original
-	}
-	if screen, isEdited := run("y\n\n", "fix", "--apply"); isEdited || !strings.Contains(screen, "Make these edits? [y/N]") {
-		t.Errorf("without a yes:\n%s", screen)
-	}
-	if screen, isEdited := run("y\n", "fix", "--apply"); !isEdited || !strings.Contains(screen, "Applied") {
-		t.Errorf("with a yes:\n%s", screen)
-	}
-	for _, args := range [][]string{{"scan"}, {"fix", "--undo"}, {"scan"}} {
-		if screen, _ := run("n\n", args...); strings.Contains(screen, "[y/N]") {
-			t.Errorf("%s asks for trust again:\n%s", args, screen)
-		}
-	}
-}
-
-func TestAServerThatIsNewerThanTheHistoryIsNotTurnedOff(t *testing.T) {
-	home := t.TempDir()
-	layNotesAndSkills(t, home)
-	transcript := writeText(t, filepath.Join(home, ".claude/projects/p/a.jsonl"), `{"type":"assistant","message":{"content":[]}}`+"\n")
-	for age, isAutomatic := range map[time.Duration]bool{0: true, time.Hour: false} {
-		if err := os.Chtimes(transcript, time.Time{}, time.Now().Add(-age)); err != nil {
-			t.Fatal(err)
-		}
-		action := runAt(t, home, t.TempDir(), "scan", "--json").Get(`actions.#(id=="off:claude-code:spare")`)
-		if !action.Exists() || action.Get("automatic").Bool() != isAutomatic {
-			t.Errorf("with a history that ended %v ago: %s", age, action.Raw)
-		}
-	}
-	config, long := filepath.Join(home, ".claude", "settings.json"), time.Now().Add(-48*time.Hour).Truncate(time.Second)
-	if err := os.Chtimes(writeText(t, config, "{}"), time.Time{}, long); err != nil {
-		t.Fatal(err)
-	}
-	runAt(t, home, t.TempDir(), "fix", "--apply", "--yes", "--action", "off:claude-code:spare")
-	runAt(t, home, t.TempDir(), "fix", "--undo")
-	if info, err := os.Stat(config); err != nil || !info.ModTime().Equal(long) {
-		t.Errorf("an undo has left the config looking new: %v, %v", info, err)
 	}
 }

@@ -2,30 +2,7 @@ package main_test
 
 import (
 	"fmt"
-	"maps"
-	"strings"
 )
-
-func together(parts ...setupFiles) setupFiles {
-	all := setupFiles{}
-	for _, part := range parts {
-		maps.Copy(all, part)
-	}
-	return all
-}
-
-func prose(sentences int) string {
-	var text strings.Builder
-	for i := range sentences {
-		fmt.Fprintf(&text, "Step %d checks the invoices of the region before the monthly report goes out. ", i)
-	}
-	return strings.TrimSpace(text.String())
-}
-
-func described(name, description string, more ...string) string {
-	lines := append([]string{"---", "name: " + name, "description: " + description}, more...)
-	return strings.Join(lines, "\n") + "\n---\n" + prose(5) + "\n"
-}
 
 func manySkills(folder string, count, sentences int) setupFiles {
 	files := setupFiles{}
@@ -48,35 +25,6 @@ func oddSkills(folder string) setupFiles {
 		folder + "/wordy/SKILL.md":        described("wordy", prose(30)),
 		folder + "/group/nested/SKILL.md": described("nested", "Lies a level deeper."),
 	}
-}
-
-func lookUp(name, description string) object {
-	id := object{"type": "string", "title": "Id", "description": "The record's id.", "pattern": "^[a-z]+$", "default": "first"}
-	return object{"name": name, "description": description, "inputSchema": object{"type": "object", "properties": object{"id": id}}}
-}
-
-// dumps are what the servers of fixtureEntry advertise.
-var dumps = setupFiles{
-	"one.json": jsonText(object{"tools": []object{lookUp("find", "Finds a record.")}}),
-	"notes.json": jsonText(object{"instructions": "Search before you write.\nNever erase a note.", "tools": []object{
-		lookUp("read_note", "Reads a note."), lookUp("notes.find", "Finds notes."), lookUp("erase_note", prose(3)),
-		{"name": "redraw", "inputSchema": object{"type": "object"}, "_meta": object{"ui": object{"visibility": []string{"app"}}}},
-	}}),
-	"linked.json": jsonText(object{"tools": []object{{"name": "move", "inputSchema": object{
-		"type": "object", "properties": object{"to": object{"$ref": "#/$defs/place"}}, "$defs": object{
-			"place": object{"type": "array", "items": object{"$ref": "#/$defs/step"}},
-			"step":  object{"type": "string", "description": prose(2)}, "unused": object{"type": "string", "description": prose(50)},
-		},
-	}}}}),
-	"wordy.json": jsonText(object{"instructions": prose(90), "tools": []object{lookUp("explain", prose(90))}}),
-}
-
-func fixtureArgs(dump string) []string { return []string{"-name", "mock", "@ROOT@/" + dump + ".json"} }
-
-func fixtureEntry(dump string, more object) object {
-	entry := object{"command": "@FIXTURE@", "args": fixtureArgs(dump)}
-	maps.Copy(entry, more)
-	return entry
 }
 
 func withServers(file string, servers object) setupFiles {

@@ -25,6 +25,7 @@ func replay(t *testing.T, dumps ...string) string {
 }
 
 func TestLiveCorpusHasThePythonProgramsTokensAndHashes(t *testing.T) {
+	t.Parallel()
 	dumps, _ := filepath.Glob(filepath.Join(shared(t, "corpus/servers"), "*.json"))
 	var inventory sdk.Inventory
 	runJSON(t, command(t, "inventory", "--config", replay(t, dumps...), "--timeout", "120"), &inventory)
@@ -49,6 +50,7 @@ func TestLiveCorpusHasThePythonProgramsTokensAndHashes(t *testing.T) {
 }
 
 func TestReferenceWeights(t *testing.T) {
+	t.Parallel()
 	for dump, want := range map[string]int{"drift/playwright-0.0.77.json": 3198, "servers/github.json": 3546} {
 		var report struct{ Totals sdk.Tokens }
 		if runJSON(t, command(t, "weigh", "--json", "--tools-json", shared(t, "corpus/"+dump)), &report); report.Totals.Anthropic != want {
@@ -58,6 +60,7 @@ func TestReferenceWeights(t *testing.T) {
 }
 
 func TestThePythonProgramsReportAndBaselineStillHold(t *testing.T) {
+	t.Parallel()
 	servers := shared(t, "corpus/servers")
 	config := replay(t, servers+"/filesystem.json", servers+"/memory.json", servers+"/github.json")
 	// The Python program's table has no overhead for this model.

@@ -45,3 +45,25 @@ func BenchmarkFleetDiff(b *testing.B) {
 		b.ReportMetric(megabytes/fewMB, "memory-ratio")
 	}
 }
+
+// BenchmarkFleetMemory compares the peak memory for 1,000 inventories of 128 tools with that for 100.
+func BenchmarkFleetMemory(b *testing.B) {
+	inventory := mustRun(b, b.TempDir(), "inventory", "--tools-json", syntheticDump(b, b.TempDir(), 128),
+		"--tools-json", filepath.Join(repository, "testdata/demo/weather.json"))
+	peak := func(count int) float64 {
+		folder := b.TempDir()
+		for i := range count {
+			writeText(b, filepath.Join(folder, fmt.Sprint(i, ".json")), inventory)
+		}
+		code, megabytes := runWatched(b, command(b, "scan", "--json", "--inventory", folder, "--policy", filepath.Join(repository, "plugins/org-policy")))
+		if code != 0 {
+			b.Fatal("exit code ", code)
+		}
+		return float64(megabytes)
+	}
+	for b.Loop() {
+		few, many := peak(100), peak(1000)
+		b.ReportMetric(many, "MB")
+		b.ReportMetric(many/few, "1000/100")
+	}
+}

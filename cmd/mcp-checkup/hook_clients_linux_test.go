@@ -116,6 +116,7 @@ var (
 )
 
 func TestRealClientsAreHeldToASignedPack(t *testing.T) {
+	t.Parallel()
 	realTools(t)
 	if !isOffline(t) {
 		return
@@ -167,6 +168,7 @@ func TestRealClientsAreHeldToASignedPack(t *testing.T) {
 }
 
 func TestRealCopilotIsHeldByClaudeCodesHook(t *testing.T) {
+	t.Parallel()
 	realTools(t)
 	if !isOffline(t) {
 		return

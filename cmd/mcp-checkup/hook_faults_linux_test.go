@@ -81,21 +81,3 @@ func TestHookDeniesWhenACrashWouldEndInASignal(t *testing.T) {
 	d := hookDialects()["Claude Code"]
 	signalHook(t, d.named, d.before, syscall.SIGKILL, true, "GOTRACEBACK=crash").is(t, 0, because(d.denies, "internal error"))
 }
-
-func TestHookDeniesWhileAnotherHoldsTheConversation(t *testing.T) {
-	t.Parallel()
-	d := hookDialects()["Codex"]
-	first, second := hookCall(t, d.named), hookCall(t, d.named, "--timeout", "2")
-	askHook(first, withWord(d.before, "fine")).is(t, 0, d.silence)
-	locks, _ := filepath.Glob(strings.TrimPrefix(first.Env[0], "HOME=") + "/.config/mcp-checkup/hook/conversations/*.lock")
-	if len(locks) != 1 {
-		t.Fatalf("the locks are %v", locks)
-	}
-	lock, err := os.Open(locks[0])
-	if err != nil || syscall.Flock(int(lock.Fd()), syscall.LOCK_EX) != nil {
-		t.Fatal("cannot take the lock: ", err)
-	}
-	defer lock.Close()
-	second.Env = first.Env
-	askHook(second, withWord(d.before, "other")).is(t, 0, because(d.denies, "time of 2s is up"))
-}

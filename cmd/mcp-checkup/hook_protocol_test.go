@@ -14,6 +14,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/gofrs/flock"
 )
 
 // layWordChecks writes a pack that refuses one word in a call and asks about another. It tells what the hook has made of the request.
@@ -364,4 +366,22 @@ func wantOneRefusal(t *testing.T, hook *exec.Cmd, cause string) {
 	if err != nil || strings.Count(string(rows), "policy_deny") != 1 || !strings.Contains(string(rows), cause) {
 		t.Errorf("want one refusal for %q, and got %v: %s", cause, err, rows)
 	}
+}
+
+func TestHookDeniesWhileAnotherHoldsTheConversation(t *testing.T) {
+	t.Parallel()
+	d := hookDialects()["Codex"]
+	first, second := hookCall(t, d.named), hookCall(t, d.named, "--timeout", "2")
+	askHook(first, withWord(d.before, "fine")).is(t, 0, d.silence)
+	locks, _ := filepath.Glob(strings.TrimPrefix(first.Env[0], "HOME=") + "/.config/mcp-checkup/hook/conversations/*.lock")
+	if len(locks) != 1 {
+		t.Fatalf("the locks are %v", locks)
+	}
+	lock := flock.New(locks[0])
+	if err := lock.Lock(); err != nil {
+		t.Fatal("cannot take the lock: ", err)
+	}
+	defer lock.Close()
+	second.Env = first.Env
+	askHook(second, withWord(d.before, "other")).is(t, 0, because(d.denies, "time of 2s is up"))
 }

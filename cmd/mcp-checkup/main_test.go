@@ -3,6 +3,7 @@ package main_test
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,19 +20,30 @@ var binaries string
 
 var repository, _ = filepath.Abs(filepath.Join("..", ".."))
 
+// plainPath is the PATH without the real servers and clients.
+var plainPath = os.Getenv("PATH")
+
 func TestMain(m *testing.M) {
+	// Many tests wait for a process, so more of them run at once than there are cores. A -parallel flag replaces this.
+	must(flag.Set("test.parallel", fmt.Sprint(2*runtime.GOMAXPROCS(0))))
+	if runtime.GOOS == "darwin" { // its temporary folder lies behind a link, which reports resolve
+		folder, err := filepath.EvalSymlinks(os.TempDir())
+		must(errors.Join(err, os.Setenv("TMPDIR", folder)))
+	}
+	if tools := os.Getenv("MCP_CHECKUP_TEST_TOOLS"); tools != "" {
+		must(os.Setenv("PATH", fmt.Sprintf("%s/node_modules/.bin:%[1]s/python/bin:%[1]s/bin:%s", tools, plainPath)))
+	}
 	// Under Wine there is no Go to build with.
 	if binaries = os.Getenv("MCP_CHECKUP_TEST_BINARIES"); binaries != "" {
 		m.Run()
 		return
 	}
 	var err error
-	if binaries, err = os.MkdirTemp("", "mcp-checkup-test"); err != nil {
-		panic(err)
-	}
+	binaries, err = os.MkdirTemp("", "mcp-checkup-test")
+	must(err)
 	defer os.RemoveAll(binaries)
 	for program, race := range map[string]bool{"./cmd/mcp-checkup": underRace, "./testdata/fixture": false} {
-		build := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", binaries+string(filepath.Separator), program)
+		build := exec.Command("go", "build", fmt.Sprint("-race=", race), "-ldflags=-w", "-o", binaries+string(filepath.Separator), program)
 		build.Dir = repository
 		if output, err := build.CombinedOutput(); err != nil {
 			panic(fmt.Sprintf("%v: %s", err, output))
@@ -43,6 +55,12 @@ func TestMain(m *testing.M) {
 		if text, _ := os.ReadFile(report); strings.Contains(string(text), "DATA RACE") {
 			panic(string(text))
 		}
+	}
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
 	}
 }
 
@@ -63,11 +81,29 @@ func command(t testing.TB, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// homeVariables make a folder the home. On every system, its settings are then in .config and its caches in .cache.
 func homeVariables(home string) []string {
-	if runtime.GOOS != "windows" {
-		return []string{"HOME=" + home}
+	switch runtime.GOOS {
+	case "windows":
+		return []string{
+			"HOME=" + home, "USERPROFILE=" + home, "APPDATA=" + filepath.Join(home, ".config"),
+			"LOCALAPPDATA=" + filepath.Join(home, ".cache"), "TEMP=" + os.TempDir(), "PATHEXT=.COM;.EXE;.BAT;.CMD",
+		}
+	case "darwin":
+		for name, folder := range map[string]string{"Application Support": ".config", "Caches": ".cache"} {
+			must(errors.Join(os.MkdirAll(filepath.Join(home, folder), 0o700), os.MkdirAll(filepath.Join(home, "Library"), 0o700)))
+			_ = os.Symlink("../"+folder, filepath.Join(home, "Library", name)) // an earlier command may have made it
+		}
 	}
-	return []string{"USERPROFILE=" + home, "APPDATA=" + home + `\AppData\Roaming`, "LOCALAPPDATA=" + home + `\AppData\Local`, "TEMP=" + os.TempDir()}
+	return []string{"HOME=" + home}
+}
+
+// setHome makes a folder the home of the test's own process.
+func setHome(t *testing.T, home string) {
+	for _, variable := range append(homeVariables(home), "XDG_CONFIG_HOME=", "XDG_CACHE_HOME=") {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
 }
 
 func exitCodeOf(err error) int {

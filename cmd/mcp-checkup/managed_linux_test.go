@@ -45,6 +45,7 @@ func withManagedSettings(t *testing.T, test func(*testing.T, managedBench)) {
 }
 
 func TestRealClientsObeyTheExportedList(t *testing.T) {
+	t.Parallel()
 	withManagedSettings(t, func(t *testing.T, b managedBench) {
 		remote := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if name := map[string]string{"/": "remote", "/other": "other-path"}[r.URL.Path]; name != "" {
@@ -76,6 +77,7 @@ func TestRealClientsObeyTheExportedList(t *testing.T) {
 }
 
 func TestRealClientsRunTheManagedHookThatTheUserHasTurnedOff(t *testing.T) {
+	t.Parallel()
 	withManagedSettings(t, func(t *testing.T, b managedBench) {
 		install := command(t, "hook", "install", b.id, "--managed")
 		var notes strings.Builder

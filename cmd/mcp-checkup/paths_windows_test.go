@@ -65,6 +65,7 @@ func (u windowsUser) scan(wantCode int, args ...string) gjson.Result {
 	cmd := exec.Command(binaries+`\mcp-checkup.exe`, append([]string{"scan", "--json", "--timeout", "60"}, args...)...)
 	var stderr strings.Builder
 	cmd.Dir, cmd.Env, cmd.Stderr = u.project, append(homeVariables(u.home), "Path="+u.tools), &stderr
+	cmd.Env = append(cmd.Env, "APPDATA="+u.home+`\AppData\Roaming`, "LOCALAPPDATA="+u.home+`\AppData\Local`)
 	stdout, err := cmd.Output()
 	if exitCodeOf(err) != wantCode {
 		u.t.Fatalf("%v, want exit code %d\n%s%s", err, wantCode, &stderr, stdout)

@@ -9,6 +9,7 @@ import (
 
 // An entry with a flag that the table of launchers lacks would be refused by every allow-list.
 func TestEveryFlagOfTheProxyIsUnderstoodInAnEntry(t *testing.T) {
+	t.Parallel()
 	help, err := command(t, "serve", "--help").Output()
 	flags := regexp.MustCompile(`(?m)^  (--[a-z-]+)( [A-Z'\[])?`).FindAllStringSubmatch(string(help), -1)
 	if err != nil || len(flags) < 20 {

@@ -25,6 +25,7 @@ const (
 )
 
 func TestEveryWayOfInstallingRunsAScan(t *testing.T) {
+	t.Parallel()
 	realTools(t)
 	source := commitWorkingTree(t)
 	dist := buildSnapshot(t, source)
@@ -156,17 +157,4 @@ func withoutNetwork(t *testing.T) []string {
 	}
 	t.Log("unshare is not permitted, so the network stays reachable")
 	return nil
-}
-
-// runIn runs another program, which must succeed, and returns its stdout.
-func runIn(t *testing.T, folder, program string, args ...string) string {
-	t.Helper()
-	cmd := exec.Command(program, args...)
-	var stderr strings.Builder
-	cmd.Dir, cmd.Stderr = folder, &stderr
-	stdout, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%v: %v\n%s%s", cmd, err, stdout, &stderr)
-	}
-	return string(stdout)
 }

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -18,15 +17,13 @@ import (
 
 // TestScripts runs testdata/scripts. A script starts in $WORK with the home $WORK/home; $DEMO is the demo setup.
 func TestScripts(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("the scripts use Linux's paths for client configs")
-	}
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join(repository, "testdata", "scripts"),
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("PATH", binaries+string(os.PathListSeparator)+env.Getenv("PATH"))
-			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+			env.Setenv("PATH", binaries+string(os.PathListSeparator)+plainPath)
+			env.Vars = append(env.Vars, homeVariables(filepath.Join(env.WorkDir, "home"))...)
 			env.Setenv("GORACE", raceOptions())
 			env.Setenv("DEMO", filepath.Join(repository, "testdata", "demo"))
 			env.Setenv("PLUGINS", filepath.Join(repository, "plugins"))
@@ -107,7 +104,7 @@ func gone(ts *testscript.TestScript, _ bool, args []string) {
 func survivors(journal string) (alive []string, started int) {
 	for _, groups := range regexp.MustCompile(`start pid=(\d+)`).FindAllStringSubmatch(journal, -1) {
 		started++
-		if stat, err := os.ReadFile("/proc/" + groups[1] + "/stat"); err == nil && !strings.Contains(string(stat), ") Z ") {
+		if pid, _ := strconv.Atoi(groups[1]); isAlive(pid) {
 			alive = append(alive, groups[1])
 		}
 	}

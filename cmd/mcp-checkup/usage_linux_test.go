@@ -1,19 +1,15 @@
 package main_test
 
 import (
-	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
-
-	"github.com/tidwall/gjson"
 )
 
 func TestUsageCountsWhatRealClientsCalled(t *testing.T) {
+	t.Parallel()
 	realTools(t)
 	if !isOffline(t) {
 		return
@@ -70,6 +66,7 @@ func TestUsageCountsWhatRealClientsCalled(t *testing.T) {
 }
 
 func TestUsageCountsACallThroughTheGatewayOnce(t *testing.T) {
+	t.Parallel()
 	realTools(t)
 	if !isOffline(t) {
 		return
@@ -94,42 +91,6 @@ func TestUsageCountsACallThroughTheGatewayOnce(t *testing.T) {
 		}
 		if err := os.RemoveAll(filepath.Join(home, ".claude", "projects")); err != nil {
 			t.Fatal(err)
-		}
-	}
-}
-
-// runAt runs mcp-checkup as the user of that home, and returns what it prints.
-func runAt(t *testing.T, home, dir string, args ...string) gjson.Result {
-	t.Helper()
-	var stderr strings.Builder
-	cmd := exec.Command(filepath.Join(binaries, "mcp-checkup"), args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}, &stderr
-	output, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%q: %v\n%s", args, err, &stderr)
-	}
-	return gjson.ParseBytes(output)
-}
-
-func layNotesAndSkills(t *testing.T, home string) {
-	t.Helper()
-	var tools []object
-	for _, name := range []string{"read", "list", "erase"} {
-		tools = append(tools, object{"name": name, "description": "Works on a note.", "inputSchema": object{"type": "object"}})
-	}
-	dump, fixture := writeText(t, filepath.Join(home, "tools.json"), jsonText(object{"tools": tools})), filepath.Join(binaries, "fixture")
-	servers, forCodex := object{}, "model = 'mock'\n"
-	for _, name := range []string{"my-notes", "my__files", "spare"} {
-		args := []string{"-name", name, dump}
-		servers[name] = object{"command": fixture, "args": args}
-		forCodex += fmt.Sprintf("[mcp_servers.%s]\ncommand = '%s'\nargs = %s\nrequired = true\n", name, fixture, jsonText(args))
-	}
-	writeText(t, filepath.Join(home, ".claude.json"), jsonText(object{"mcpServers": servers}))
-	writeText(t, filepath.Join(home, ".gemini/settings.json"), geminiSettings(servers))
-	writeText(t, filepath.Join(home, ".codex/config.toml"), forCodex)
-	for _, name := range []string{"tidy", "ship", "idle"} {
-		for _, folder := range []string{".claude", ".agents"} {
-			writeText(t, filepath.Join(home, folder, "skills", name, "SKILL.md"), described(name, "Does what its name says."))
 		}
 	}
 }

@@ -390,3 +390,16 @@ func TestAConfinedPackageIsHeldToItsPinnedDigest(t *testing.T) {
 	v.expect(0, "", slices.Insert(slices.Clone(pinned), 1, "--report-only", "H05")...)
 	v.expect(0, "", slices.Insert(pinned, 1, "--disable-check", "H05")...)
 }
+
+func TestOtherContentUnderAPinnedVersionFailsTheGate(t *testing.T) {
+	t.Parallel()
+	needConfinedServing(t)
+	registry, dir := registrytest.NewNPM(t, registrytest.Server("sums", "")), t.TempDir()
+	expectIn(t, dir, registry.Env)("scan npm:sums --write-baseline=a.json --fail-on-severity high", 0,
+		"Package sums 1.0.0 (npm)", "were not looked up; add --osv")
+
+	registry.Publish(registrytest.Server("sums", "// swapped"))
+	expect := expectIn(t, dir, append(registry.Env, "npm_config_cache="+t.TempDir()))
+	expect("scan npm:sums --baseline a.json --write-baseline=b.json --fail-on-severity high", 2, "Install? no, because of H05")
+	expect("diff a.json b.json", 0, "package 'sums' of 'sums' changed (digest)")
+}

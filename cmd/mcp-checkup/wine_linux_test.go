@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,7 +12,21 @@ import (
 // Go's runtime needs ProcessPrng from bcryptprimitives.dll, which Wine 8.0 lacks.
 const processPrngExport = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
 
-// TestTheWindowsTestsUnderWine runs the tests in paths_windows_test.go.
+// Wine 8.0 also lacks the call with which os.RemoveAll deletes, so Go is told to use the one for older file systems.
+const olderDeletion = `package main
+
+import _ "unsafe"
+
+//go:linkname deletesTheOldWay internal/syscall/windows.TestDeleteatFallback
+var deletesTheOldWay bool
+
+func init() { deletesTheOldWay = true }
+`
+
+// wineTests is what runs under Wine, where a process takes many times as long to start.
+var wineTests = flag.String("wine", "^TestWindows", "the tests to run under Wine")
+
+// TestTheWindowsTestsUnderWine builds this package's tests for Windows, and runs them.
 func TestTheWindowsTestsUnderWine(t *testing.T) {
 	realTools(t)
 	if _, err := exec.LookPath("wine"); err != nil {
@@ -43,11 +58,20 @@ func TestTheWindowsTestsUnderWine(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	runIn(t, repository, "env", "GOOS=windows", "GOARCH=amd64", "go", "build", "-o", folder+"/", "./cmd/mcp-checkup", "./testdata/fixture")
-	runIn(t, repository, "env", "GOOS=windows", "GOARCH=amd64", "go", "test", "-c", "-o", folder+"/test.exe", "./cmd/mcp-checkup")
+	added := object{repository + "/cmd/mcp-checkup/wine.go": writeText(t, folder+"/wine.go", olderDeletion)}
+	writeJSON(t, folder+"/overlay.json", object{"Replace": added})
+	build := func(verb string, args ...string) {
+		t.Helper()
+		line := []string{"GOOS=windows", "GOARCH=amd64", "go", verb, "-overlay", folder + "/overlay.json", "-ldflags=-w -checklinkname=0"}
+		runIn(t, repository, "env", append(line, args...)...)
+	}
+	build("build", "-o", folder+"/", "./cmd/mcp-checkup", "./testdata/fixture")
+	build("test", "-vet=off", "-c", "-o", folder+"/test.exe", "./cmd/mcp-checkup")
 	t.Setenv("MCP_CHECKUP_TEST_BINARIES", "Z:"+strings.ReplaceAll(folder, "/", `\`))
-	output := runIn(t, repository+"/cmd/mcp-checkup", "wine", folder+"/test.exe", "-test.run", "^TestWindows", "-test.v")
-	if t.Log(output); !strings.Contains(output, "--- PASS: TestWindows") {
+	t.Setenv("MCP_CHECKUP_TEST_TOOLS", "") // they are for Linux
+	output := runIn(t, repository+"/cmd/mcp-checkup", "wine", folder+"/test.exe", "-test.run", *wineTests, "-test.v")
+	passed, skipped := strings.Count(output, "--- PASS"), strings.Count(output, "--- SKIP")
+	if t.Logf("%d passed, and %d were skipped", passed, skipped); passed == 0 {
 		t.Error("no test ran")
 	}
 }
