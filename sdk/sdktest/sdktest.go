@@ -16,7 +16,9 @@ type T interface {
 
 // Server returns an inventory of one measured server with these tools.
 func Server(name string, tools ...sdk.Tool) *sdk.Inventory {
-	server := sdk.Server{Name: name, Transport: sdk.TransportDump, Clients: []string{"command-line"}, Status: sdk.StatusOK, Tokens: &sdk.Tokens{}}
+	server := sdk.Server{
+		Name: name, Transport: sdk.TransportDump, Clients: []string{"command-line"}, Status: sdk.StatusOK, Tokens: &sdk.Tokens{},
+	}
 	for _, tool := range tools {
 		for _, object := range []*sdk.Object{&tool.InputSchema, &tool.Annotations} {
 			if *object == nil {

@@ -30,7 +30,8 @@ var listed = sdk.Define(sdk.Check{ID: "X1", Severity: sdk.Low}, params{[]string{
 
 func TestExpect(t *testing.T) {
 	inventory := sdktest.Server("s", sdk.Tool{Name: "a"}, sdk.Tool{Name: "b"}, sdk.Tool{Name: "c"})
-	if findings, err := listed.Run(inventory, map[string]any{"names": []string{"c"}}); err != nil || len(findings) != 1 || findings[0].Tool != "c" {
+	if findings, err := listed.Run(inventory, map[string]any{"names": []string{"c"}}); err != nil || len(findings) != 1 ||
+		findings[0].Tool != "c" {
 		t.Errorf("got %v, %v", findings, err)
 	}
 	// The defaults are as they were, and the loose expectation gives way to the strict one.
@@ -38,7 +39,9 @@ func TestExpect(t *testing.T) {
 
 	var failures recorder
 	sdktest.Expect(&failures, listed, inventory, sdk.Finding{Tool: "a"}, sdk.Finding{Tool: "c"})
-	want := recorder{`missing finding: {"tool": "c"}`, `unexpected finding: {"check": "X1", "severity": "low", "tool": "b", "summary": "listed"}`}
+	want := recorder{
+		`missing finding: {"tool": "c"}`, `unexpected finding: {"check": "X1", "severity": "low", "tool": "b", "summary": "listed"}`,
+	}
 	if !slices.Equal(failures, want) {
 		t.Errorf("got %q", failures)
 	}

@@ -57,7 +57,9 @@ type Files struct{ Folder, Proposal, Config string }
 
 // Trim measures the servers as they are and in this shape. It returns the fix as well as the error if that is all that is
 // known of servers that cannot be reached, or if only calls to a model have failed.
-func Trim(ctx context.Context, options *checkup.Options, out *console.Console, shape trim.Shape, files Files, margin float64) (*Fix, error) {
+func Trim(
+	ctx context.Context, options *checkup.Options, out *console.Console, shape trim.Shape, files Files, margin float64,
+) (*Fix, error) {
 	if !options.Sources.AreNamed() && !options.Sources.AreNarrowed() {
 		return nil, errors.New("name what to trim: a command, a URL, --config FILE, --tools-json FILE, --server NAME or --client NAME.\n" +
 			"To carry out the actions of a scan, run mcp-checkup fix --apply")
@@ -158,11 +160,14 @@ func (f Files) check(s *checkup.Setup) error {
 		switch {
 		case f.Config == "":
 		case s.Saved[server].Source.Surface != nil:
-			return fmt.Errorf("--emit-proxy-config: %s is a dump, which cannot be started; name its command, URL or config", server.Config.File)
+			return fmt.Errorf("--emit-proxy-config: %s is a dump, which cannot be started; "+
+				"name its command, URL or config", server.Config.File)
 		case server.Config.Target != "":
-			return fmt.Errorf("--emit-proxy-config: %s is a package, which starts only in the sandbox; name its command or config", server.Name)
+			return fmt.Errorf("--emit-proxy-config: %s is a package, which starts only in the sandbox; "+
+				"name its command or config", server.Name)
 		case server.Gateway != "":
-			return fmt.Errorf("%s is behind a gateway already; set the level in %s, or pick other servers with --server", server.Name, server.Config.File)
+			return fmt.Errorf("%s is behind a gateway already; "+
+				"set the level in %s, or pick other servers with --server", server.Name, server.Config.File)
 		case server.Config.File != s.Servers[0].Config.File:
 			return errors.New("--emit-proxy-config copies one file, and these servers come from several; name one with --config")
 		case s.Shapes[server] != nil && len(s.Servers) == 1:

@@ -97,7 +97,8 @@ func (d *Draft) entry(server *discover.Server, roots []string) string {
 			headers[name] = d.withoutSecret(server, name, value, "the header "+name)
 		}
 		address := d.withoutMatches(server, launch.URL, new(mask.Masker).FindInURL(launch.URL), "its URL")
-		fmt.Fprintf(&entry, "transport = %q\nurl = %s\n", map[bool]string{true: "sse", false: "streamable-http"}[launch.SSE], quote(address))
+		transport := map[bool]string{true: "sse", false: "streamable-http"}[launch.SSE]
+		fmt.Fprintf(&entry, "transport = %q\nurl = %s\n", transport, quote(address))
 		return entry.String() + table("headers", headers)
 	}
 	args, env := make([]string, len(launch.Args)), map[string]string{}

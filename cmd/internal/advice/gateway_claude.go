@@ -82,7 +82,8 @@ func (r *ClaudeRules) read(file, top string, starts []string) {
 		patterns := pathPatterns(groups[2], top, starts)
 		switch _, err := jail.Compile(patterns); {
 		case err != nil || strings.HasPrefix(groups[2], "!"):
-			r.Notices = append(r.Notices, fmt.Sprintf("the rule %.120q in %s is not carried over; add it under [security.path]", rule, file))
+			notice := fmt.Sprintf("the rule %.120q in %s is not carried over; add it under [security.path]", rule, file)
+			r.Notices = append(r.Notices, notice)
 		case groups[1] == "Read": // also one that asks, as the gateway cannot ask about reading
 			r.Denied = append(r.Denied, patterns...)
 		default:

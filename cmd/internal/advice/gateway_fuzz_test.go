@@ -32,7 +32,8 @@ func FuzzADraftReadsBackAsTheSameServer(f *testing.F) {
 			return
 		}
 		file, err := read(t, filepath.Join(folder, "spine.toml"), draft.Text)
-		if err != nil || file.Servers[0].Name != name || file.Servers[0].Args[0] != arg || file.Security.RuleFor(gatewayfile.Qualified(name, hidden)).Action != gatewayfile.Deny {
+		if err != nil || file.Servers[0].Name != name || file.Servers[0].Args[0] != arg ||
+			file.Security.RuleFor(gatewayfile.Qualified(name, hidden)).Action != gatewayfile.Deny {
 			t.Fatalf("%v, from\n%s", err, draft.Text)
 		}
 	})

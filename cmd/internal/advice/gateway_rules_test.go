@@ -22,7 +22,8 @@ func TestADraftHidesAndAsksAsTheClientsDo(t *testing.T) {
 	random, folder := rand.New(rand.NewPCG(1, 2)), t.TempDir()
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	pattern := func(client string) string {
-		start := pick(prefixes[client], prefixes[client], "other_", map[string]string{"claude-code": "mcp__*__", "opencode": "my*_"}[client])
+		wildcards := map[string]string{"claude-code": "mcp__*__", "opencode": "my*_"}
+		start := pick(prefixes[client], prefixes[client], "other_", wildcards[client])
 		return start + pick(append([]string{"*", "read_*", "*_file"}, tools...)...)
 	}
 	for range 300 {

@@ -31,7 +31,9 @@ func (d *Draft) withoutSecret(server *discover.Server, name, value, what string)
 	masker.Learn(name, value)
 	referring := withReferences(server, value)
 	// The masker knows a weak password only by its name.
-	isSecret := masker.Text(referring) != referring || !gatewayfile.Reference().MatchString(referring) && new(mask.Masker).Log(name+"="+value) != name+"="+value
+	assignment := name + "=" + value
+	isSecret := masker.Text(referring) != referring ||
+		!gatewayfile.Reference().MatchString(referring) && new(mask.Masker).Log(assignment) != assignment
 	if !isSecret {
 		return referring
 	}

@@ -180,7 +180,8 @@ func (p planner) cure(findings []checkup.Finding) (changes []means.Change, err e
 }
 
 func onlyReads(tool sdk.Tool) bool {
-	return !slices.ContainsFunc(tool.Capabilities, func(can string) bool { return can == "writes" || can == "executes" || can == "sends_out" })
+	acts := func(can string) bool { return can == "writes" || can == "executes" || can == "sends_out" }
+	return !slices.ContainsFunc(tool.Capabilities, acts)
 }
 
 func splitTools(tools []sdk.Tool, isFirst func(sdk.Tool) bool) (first, others []string) {

@@ -77,7 +77,8 @@ func (p planner) doWithout(server sdk.Server, findings []checkup.Finding, use di
 	case isWhole && hasHistory:
 		action.ID, action.Summary = "off"+place, fmt.Sprintf("Turn off %s, which you have not called in %s", name, spanOf(usage))
 		if slices.Contains(usage.MayBeNewIn, client) {
-			action.How = "It may be newer than your last conversation. To turn it off all the same: " + CommandFor(p.Result, "--action", action.ID)
+			action.How = "It may be newer than your last conversation. " +
+				"To turn it off all the same: " + CommandFor(p.Result, "--action", action.ID)
 		}
 		action.suppose = func(s checkup.Supposed) checkup.Supposed { return s.TurningOff(server.Name, client) }
 		action.changes, err = p.means.TurnOff(p.configured[server.Name], client)
@@ -85,7 +86,8 @@ func (p planner) doWithout(server sdk.Server, findings []checkup.Finding, use di
 		span := spanOf(usage)
 		if action.ID = "hide" + place; !hasHistory {
 			span = someOf(usage.Clients)
-			action.How = "Their use in " + client + " is unknown. To hide them there all the same: " + CommandFor(p.Result, "--action", action.ID)
+			action.How = "Their use in " + client + " is unknown. " +
+				"To hide them there all the same: " + CommandFor(p.Result, "--action", action.ID)
 		}
 		action.Summary = fmt.Sprintf("Turn off %s of %s that you have not called in %s", human.Counted(len(hidden), "tool"), name, span)
 		action.suppose = func(s checkup.Supposed) checkup.Supposed { return s.Hiding(server.Name, client, hidden) }
@@ -162,7 +164,8 @@ func (p planner) weigh(actions []*Action) (useful []*Action, supposed checkup.Su
 }
 
 func (p planner) isReportedUnused(server string) bool {
-	return slices.ContainsFunc(p.Advised, func(finding checkup.Finding) bool { return finding.Server == server && p.open[finding.Fingerprint] })
+	isOpen := func(finding checkup.Finding) bool { return finding.Server == server && p.open[finding.Fingerprint] }
+	return slices.ContainsFunc(p.Advised, isOpen)
 }
 
 // forUnusedArtifacts gives the saving of the client that gains most.

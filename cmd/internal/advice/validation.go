@@ -127,7 +127,9 @@ func (v *Validation) Code() error {
 
 // tryLevels holds each level against the untrimmed tools, of all servers together as a client would load them.
 // It returns the trial as well as the error if only calls have failed.
-func tryLevels(ctx context.Context, sources []engine.Source, shape trim.Shape, session *model.Session, margin float64) (*LevelTrial, error) {
+func tryLevels(
+	ctx context.Context, sources []engine.Source, shape trim.Shape, session *model.Session, margin float64,
+) (*LevelTrial, error) {
 	levels := slices.Concat([]string{string(trim.Off)}, trim.Levels())
 	surfaces := make([]sdk.Server, len(levels))
 	for i, level := range levels {

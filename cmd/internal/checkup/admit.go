@@ -21,7 +21,9 @@ const (
 
 // admit judges the configs before anything starts, and holds back each server that is denied on its config alone.
 // It sees what --no-connect would. If a check that could deny a server fails, nothing is started.
-func (p *Policy) admit(ctx context.Context, servers []*discover.Server, saved input.Saved, mayDeny func(engine.Check) bool) ([]Finding, error) {
+func (p *Policy) admit(
+	ctx context.Context, servers []*discover.Server, saved input.Saved, mayDeny func(engine.Check) bool,
+) ([]Finding, error) {
 	var sources []engine.Source
 	var starters []*discover.Server // the server that would start each source
 	for _, server := range servers {

@@ -18,7 +18,8 @@ func (s *Setup) skip(entries ...discover.Skipped) (servers []*discover.Server) {
 	s.Skipped = append(s.Skipped, entries...)
 	for _, entry := range entries {
 		if server := entry.Off; server != nil && server.MayBeAStrangers() && s.Settings.HasLocks() {
-			server.Status, server.Reason = sdk.StatusNotStarted, "not started, because it is "+entry.Reason+"; the locked checks judge it all the same"
+			server.Status = sdk.StatusNotStarted
+			server.Reason = "not started, because it is " + entry.Reason + "; the locked checks judge it all the same"
 			server.Config.SwitchedOff, server.Untrusted, server.Uses = true, true, nil
 			servers = append(servers, server)
 		}
@@ -124,7 +125,10 @@ func (s *Setup) takeIn(behind []Behind, outer *trim.Shape) (servers []*discover.
 			servers = append(servers, inner.Server)
 			continue
 		}
-		off := discover.Skipped{Name: inner.Name, Client: inner.Clients[0], File: inner.Config.File, Reason: "disabled in its gateway's file", Off: inner.Server}
+		off := discover.Skipped{
+			Name: inner.Name, Client: inner.Clients[0], File: inner.Config.File,
+			Reason: "disabled in its gateway's file", Off: inner.Server,
+		}
 		servers = append(servers, s.skip(off)...)
 	}
 	return servers

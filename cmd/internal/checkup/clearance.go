@@ -54,7 +54,8 @@ func (p *Policy) FindIn(ctx context.Context, client string, withArtifacts bool) 
 	}
 	configured, skipped := s.Resolve(discover.Trust{Directory: p.trusted.Directory, Files: p.trusted.Files}, nil)
 	s.Servers, s.Skipped = discover.QualifyNames(s.seeThrough(discover.Merge(configured), toKnown)), skipped
-	p.sight = baseline.Sight{Clients: sources.Clients, IsPartial: len(s.Errors) > 0, Baselines: append(p.Pins.Paths(), baseline.DefaultPath)}
+	baselines := append(p.Pins.Paths(), baseline.DefaultPath)
+	p.sight = baseline.Sight{Clients: sources.Clients, IsPartial: len(s.Errors) > 0, Baselines: baselines}
 	return s, nil
 }
 

@@ -9,7 +9,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
-// Digest names all that decides at run time: this release, the packs, the settings, the pins, the flags on checks, and what the caller adds.
+// Digest is a hash of all that a decision at run time depends on: this release, the packs, the settings, the pins,
+// the flags on checks, and what the caller adds.
 // It also returns the digest of each third-party pack by its name.
 func (p *Policy) Digest(more ...any) (digest string, packs map[string]string) {
 	packs = map[string]string{}

@@ -107,7 +107,8 @@ func (g gate) reach() {
 	case g.NeedsEveryServer():
 		g.fail(Unreachable, isAnyHeldBack, "unreachable: %d of %d servers could not be measured", len(missing), len(g.Inventory.Servers))
 	case g.AreSet():
-		g.fail(Unreachable, true, "not measured, so not passed: %.300s; see why in the report, or accept that with --allow-unmeasured NAME", strings.Join(missing, ", "))
+		g.fail(Unreachable, true, "not measured, so not passed: %.300s; see why in the report, or accept that with --allow-unmeasured NAME",
+			strings.Join(missing, ", "))
 	}
 }
 
@@ -139,7 +140,8 @@ func (g gate) budgets() {
 		}
 		tokens := cost.Headline(server)
 		if total += tokens; g.FailOver != nil && tokens > *g.FailOver {
-			g.fail(OverBudget, false, "budget exceeded: server '%s' is %s tokens (limit %s)", server.Name, human.Number(tokens), human.Number(*g.FailOver))
+			g.fail(OverBudget, false, "budget exceeded: server '%s' is %s tokens (limit %s)",
+				server.Name, human.Number(tokens), human.Number(*g.FailOver))
 		}
 	}
 	if g.FailOverTotal != nil && total > *g.FailOverTotal {
@@ -168,7 +170,8 @@ func (g gate) findings() {
 // GateNotes say where a gate covers less, or more, than the user may think.
 func (r *Result) GateNotes() (notes []string) {
 	gates := r.Settings.Gates(r.options.Gates)[0]
-	if gates.HasBudget() && slices.ContainsFunc(r.Inventory.Servers, func(server sdk.Server) bool { return server.Error == NoConnectReason }) {
+	isUnconnected := func(server sdk.Server) bool { return server.Error == NoConnectReason }
+	if gates.HasBudget() && slices.ContainsFunc(r.Inventory.Servers, isUnconnected) {
 		notes = append(notes, "with --no-connect, the budgets cover only dumps")
 	}
 	if gates.CountsOnlyNew() && r.Pins == nil && r.options.WriteBaseline == "" {

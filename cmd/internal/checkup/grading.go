@@ -71,7 +71,8 @@ func (r *Result) gateGrade(isGated bool) bool {
 // gateGap keeps a server of which a part is unknown from passing a gate on its score, its findings or its tokens.
 func (r *Result) gateGap(hasScoreGate bool) {
 	if gap := r.graveGap(); gap != "" && hasScoreGate {
-		r.Verdict.Add(Failure{Code: Unchecked, Message: "the package is not known in full, so it cannot pass a gate: " + gap, isImplied: true})
+		message := "the package is not known in full, so it cannot pass a gate: " + gap
+		r.Verdict.Add(Failure{Code: Unchecked, Message: message, isImplied: true})
 	}
 	goesBySurface := func(gates settings.Gates) bool { return gates.OnFindings() || gates.HasBudget() }
 	if r.Grade.Gap != "" && (hasScoreGate || slices.ContainsFunc(r.Settings.Gates(r.options.Gates), goesBySurface)) {

@@ -78,7 +78,8 @@ func (p *Policy) AdmitLive(ctx context.Context, servers []*discover.Server, isCh
 	// Whether a check has what it needs does not depend on the servers.
 	empty := &Result{Policy: p, Inventory: engine.NewInventory(nil, p.Labels)}
 	empty.comparePins()
-	if err := empty.judge(ctx, func(check engine.Check) bool { return len(check.Needs) > 0 && isChosen(check) }); err != nil || empty.Unknown() != nil {
+	needsFacts := func(check engine.Check) bool { return len(check.Needs) > 0 && isChosen(check) }
+	if err := empty.judge(ctx, needsFacts); err != nil || empty.Unknown() != nil {
 		return cmp.Or(err, empty.Unknown())
 	}
 	_, err := p.admit(ctx, servers, nil, func(check engine.Check) bool { return check.Pack != engine.BuiltInPack || needsBaseline(check) })
@@ -137,7 +138,8 @@ func (l *Live) Greet(ctx context.Context, server int, greeting engine.Source) (s
 // Update judges all servers again, with the lists that this one shows now.
 func (l *Live) Update(ctx context.Context, server int, source engine.Source) error {
 	l.mutex.Lock()
-	if known, isThere := l.sources[server]; isThere && !reflect.DeepEqual([]any{known.Surface, known.Config}, []any{source.Surface, source.Config}) {
+	known, isThere := l.sources[server]
+	if isThere && !reflect.DeepEqual([]any{known.Surface, known.Config}, []any{source.Surface, source.Config}) {
 		l.sources[server], l.isStale = source, true
 	}
 	l.mutex.Unlock()

@@ -18,7 +18,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/model"
 )
 
-// Options are what the command line asks of a run. With the zero value, a scan discovers the user's servers and holds them to the user's policy.
+// Options are what the command line asks of a run.
+// With the zero value, a scan discovers the user's servers and judges them by the user's policy.
 type Options struct {
 	Sources input.Sources
 	// Artifacts names the only artifacts of a run, which then has only the servers that the sources pick by name.

@@ -67,7 +67,8 @@ func (p *Policy) readPins(project *projectFile) error {
 	}
 	userFile, _ := store.UserFile(pinsFile) // a user without a folder has no pins
 	add(baseline.Layer{Path: userFile, Owner: settings.Personal, Partial: isPartial || o.Sources.AreNamed()}, baseline.Read)
-	add(baseline.Layer{Path: filepath.Join(filepath.Dir(settings.ManagedPath()), pinsFile), Owner: settings.Managed, Partial: true}, baseline.Read)
+	managedPins := filepath.Join(filepath.Dir(settings.ManagedPath()), pinsFile)
+	add(baseline.Layer{Path: managedPins, Owner: settings.Managed, Partial: true}, baseline.Read)
 	return err
 }
 
@@ -179,7 +180,9 @@ func (r *Result) recordFindings(
 	var findings []baseline.Finding
 	accepted := map[string]bool{}
 	for _, f := range r.Findings {
-		next := baseline.Finding{Artifact: artifactKeys[f.Artifact], Check: f.Check, Fingerprint: f.Fingerprint, Server: f.Server, Tool: f.Tool}
+		next := baseline.Finding{
+			Artifact: artifactKeys[f.Artifact], Check: f.Check, Fingerprint: f.Fingerprint, Server: f.Server, Tool: f.Tool,
+		}
 		if (f.Artifact == "") == (next.Artifact == "") && wasSeen(next) {
 			findings, accepted[f.Fingerprint] = append(findings, next), true
 		}

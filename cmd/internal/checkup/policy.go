@@ -209,7 +209,8 @@ func (p *Policy) isInView(check engine.Check) bool {
 		return o.Usage || p.Settings.IsLocked(check.ID) || isAmong(o.Chosen.Only)
 	case o.Grades:
 		isAskedFor := policies.IsAuthorCheck(check.ID) && (o.Consolidates || isAmong(p.Settings.AskedFor(o.Chosen)))
-		return !slices.Contains(check.Traits, sdk.TraitNotGraded) || check.Severity == sdk.High || p.Settings.IsLocked(check.ID) || isAskedFor
+		isGraded := !slices.Contains(check.Traits, sdk.TraitNotGraded)
+		return isGraded || check.Severity == sdk.High || p.Settings.IsLocked(check.ID) || isAskedFor
 	}
 	return !isBuiltIn || !policies.IsAuthorCheck(check.ID) || o.ForAuthors || isAmong(p.Settings.AskedFor(o.Chosen))
 }
@@ -219,7 +220,8 @@ func (p *Policy) Waivers() []*settings.Waiver {
 	checks := p.Engine.Checks()
 	return slices.DeleteFunc(slices.Clone(p.Settings.Waivers), func(waiver *settings.Waiver) bool {
 		i := slices.IndexFunc(checks, func(check engine.Check) bool { return strings.EqualFold(check.ID, waiver.Check) })
-		isOptional := policies.IsAuthorCheck(waiver.Check) || policies.IsArtifactCheck(waiver.Check) || policies.IsUsageCheck(waiver.Check) ||
+		isOptional := policies.IsAuthorCheck(waiver.Check) || policies.IsArtifactCheck(waiver.Check) ||
+			policies.IsUsageCheck(waiver.Check) ||
 			policies.IsPackageCheck(waiver.Check)
 		return i >= 0 && !p.isInView(checks[i]) || i < 0 && isOptional
 	})

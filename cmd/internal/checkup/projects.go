@@ -33,7 +33,8 @@ func (p projectReader) isNew(place ...any) bool {
 }
 
 func (p projectReader) isNewServer(server *discover.Server) bool {
-	return p.isNew(server.Config.File, server.Config.Line, server.Config.Names, server.Config.Args, server.Config.Command, server.Config.URL)
+	config := server.Config
+	return p.isNew(config.File, config.Line, config.Names, config.Args, config.Command, config.URL)
 }
 
 func (p projectReader) isNewArtifact(a sdk.Artifact) bool {

@@ -176,8 +176,10 @@ func (r *Result) evaluate(ctx context.Context, inventory *sdk.Inventory, isChose
 	}
 	loaded := *inventory
 	loaded.Servers = slices.DeleteFunc(slices.Clone(loaded.Servers), isOff)
-	all, lockedErr := r.Engine.EvaluateSome(ctx, inventory, func(check engine.Check) bool { return isChosen(check) && r.Settings.IsLocked(check.ID) })
-	others, err := r.Engine.EvaluateSome(ctx, &loaded, func(check engine.Check) bool { return isChosen(check) && !r.Settings.IsLocked(check.ID) })
+	isChosenAndLocked := func(check engine.Check) bool { return isChosen(check) && r.Settings.IsLocked(check.ID) }
+	all, lockedErr := r.Engine.EvaluateSome(ctx, inventory, isChosenAndLocked)
+	isChosenAndUnlocked := func(check engine.Check) bool { return isChosen(check) && !r.Settings.IsLocked(check.ID) }
+	others, err := r.Engine.EvaluateSome(ctx, &loaded, isChosenAndUnlocked)
 	all.Outcomes, all.Findings = append(all.Outcomes, others.Outcomes...), append(all.Findings, others.Findings...)
 	slices.SortStableFunc(all.Outcomes, func(a, b engine.Outcome) int { return strings.Compare(a.ID, b.ID) })
 	sortBySeverity(all.Findings)
@@ -220,7 +222,8 @@ func (r *Result) Unknown() (err error) {
 		case r.Settings.IsLocked(outcome.ID):
 			err = errors.Join(err, fmt.Errorf("the locked check %s could not run: %s", outcome.ID, outcome.Reason))
 		default:
-			err = errors.Join(err, fmt.Errorf("the check %s could not run: %s; supply that, or make it report only", outcome.ID, outcome.Reason))
+			notRun := fmt.Errorf("the check %s could not run: %s; supply that, or make it report only", outcome.ID, outcome.Reason)
+			err = errors.Join(err, notRun)
 		}
 	}
 	return err

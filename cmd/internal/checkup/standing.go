@@ -32,7 +32,8 @@ func (r *Result) Standings(ctx context.Context) ([]Standing, error) {
 	}
 	isOfServers := func(finding Finding) bool { return finding.Artifact == "" }
 	own := &Result{Policy: r.Policy, Inventory: r.Inventory, Fault: r.Fault, Findings: lists.Filter(r.Findings, isOfServers)}
-	own.Outcomes = lists.Filter(r.Outcomes, func(outcome engine.Outcome) bool { return outcome.Status == engine.Ran || !outcome.NeedsArtifacts() })
+	counts := func(outcome engine.Outcome) bool { return outcome.Status == engine.Ran || !outcome.NeedsArtifacts() }
+	own.Outcomes = lists.Filter(r.Outcomes, counts)
 	findings := lists.Filter(own.blame(ctx, level), isOfServers)
 	if err := cmp.Or(own.Fault, own.Unknown()); err != nil {
 		return nil, err

@@ -169,15 +169,18 @@ fail_on_severity, 4 a part of the source is unknown.`
 			args = args[1:]
 		}
 		if len(args) != 1 && (len(args) != 2 || store.IsFolder(args[0]) == store.IsFolder(args[1])) || args[0] == "" {
-			return errors.New("name one Python file, folder, manifest or package: mcp-checkup scorecard [footprint | scoping | security | name] PATH")
+			return errors.New("name one Python file, folder, manifest or package: " +
+				"mcp-checkup scorecard [footprint | scoping | security | name] PATH")
 		}
 		// A proposed name may well be that of a folder here.
-		if info, err := os.Stat(args[0]); isName && (err != nil || info.IsDir() && info.Name() == args[0] && args[0] != "." && args[0] != "..") {
+		info, err := os.Stat(args[0])
+		if isName && (err != nil || info.IsDir() && info.Name() == args[0] && args[0] != "." && args[0] != "..") {
 			c.Sources.Given, c.SkipsPins = []engine.Source{source.Named(args[0])}, true
 		} else if err := c.addTargets(args, input.Takes{OnlyCode: true}); err != nil {
 			return err
 		}
-		return c.scorecard(ctx, lists.Filter(grade.Layers, func(layer string) bool { return layers == nil || slices.Contains(layers, layer) }))
+		isPicked := func(layer string) bool { return layers == nil || slices.Contains(layers, layer) }
+		return c.scorecard(ctx, lists.Filter(grade.Layers, isPicked))
 	})
 }
 
@@ -206,7 +209,8 @@ func (c *command) scorecard(ctx context.Context, layers []string) error {
 
 func mcpCommand(c *command) {
 	c.Use, c.Short = "mcp", "Offer scorecard to an assistant, as an MCP server"
-	c.Long = "Serve the five preflight tools on stdio. They read only below the roots, apply\nthe built-in rules and your settings, and start no command."
+	c.Long = "Serve the five preflight tools on stdio. They read only below the roots, apply\n" +
+		"the built-in rules and your settings, and start no command."
 	c.Example = "  claude mcp add preflight -- mcp-checkup mcp --root ~/projects"
 	c.Args = cobra.NoArgs
 	folders := c.Flags().StringArray("root", nil, "let the tools read below `DIR` (repeats; default this directory)")

@@ -37,7 +37,8 @@ func (c *command) listAudit(usualFormat string) {
 	var listing report.AuditListing
 	flags, filter := c.Flags(), &listing.Filter
 	c.addDatabase(&listing.Database)
-	flags.Var(choice("TYPE", audit.Types(), func(event string) { filter.Type = event }), "event", "only this type, such as tool_call or policy_deny")
+	setType := func(event string) { filter.Type = event }
+	flags.Var(choice("TYPE", audit.Types(), setType), "event", "only this type, such as tool_call or policy_deny")
 	complete(c.Command, "event", audit.Types)
 	flags.StringVar(&filter.Tool, "tool", "", "only the tool of this `NAME`")
 	flags.StringVar(&filter.Server, "server", "", "only the server of this `NAME`")
@@ -56,7 +57,8 @@ func (c *command) listAudit(usualFormat string) {
 
 func auditVerifyCommand(c *command) {
 	c.Use, c.Short = "verify", "Check that no row was edited, removed, moved or inserted"
-	c.Long = "Check the audit's chain with your key. The exit code is 0 if it is whole, 2 if\nit is broken, and 4 if it could not be checked."
+	c.Long = "Check the audit's chain with your key. The exit code is 0 if it is whole, 2 if\n" +
+		"it is broken, and 4 if it could not be checked."
 	c.Example = "  mcp-checkup audit verify --db spine_audit.db"
 	var database string
 	c.addDatabase(&database)
@@ -72,7 +74,8 @@ func auditVerifyCommand(c *command) {
 			OK            bool `json:"ok"`
 			audit.Verdict
 		}{report.SchemaVersion, verdict.Fault == "", verdict}
-		if err = c.print(document, func(style report.Style) string { return report.AuditVerdictText(verdict, style) }); err == nil && !document.OK {
+		asText := func(style report.Style) string { return report.AuditVerdictText(verdict, style) }
+		if err = c.print(document, asText); err == nil && !document.OK {
 			return checkup.HasFindings
 		}
 		return err

@@ -95,7 +95,8 @@ func rootOf(out *console.Console, commands ...func(*command)) *cobra.Command {
 	// Without a command, the program scans.
 	root := define(out, scanCommand)
 	root.Use, root.Version = "mcp-checkup [COMMAND] [TARGET...]", version.String()
-	root.Long = "Measure what your MCP servers cost in tokens and dollars, and find what is wrong\nwith them. Without a command, it runs scan.\n\n" +
+	root.Long = "Measure what your MCP servers cost in tokens and dollars, and find what is wrong\nwith them. " +
+		"Without a command, it runs scan.\n\n" +
 		targetHelp + exitCodeHelp
 	root.Example = `  mcp-checkup                      check every server of your clients
   mcp-checkup scan --policy ./policy --fail-on-severity high

@@ -64,7 +64,8 @@ func (c *command) addCommands(definitions ...func(*command)) {
 // conclude joins what has gone wrong after the checks to the verdict, and returns the exit code.
 func (c *command) conclude(verdict checkup.Verdict, faults ...error) error {
 	if err := errors.Join(faults...); err != nil {
-		verdict.Failures = slices.DeleteFunc(verdict.Failures, func(failure checkup.Failure) bool { return failure.Code != checkup.Unchecked })
+		isUnchecked := func(failure checkup.Failure) bool { return failure.Code != checkup.Unchecked }
+		verdict.Failures = slices.DeleteFunc(verdict.Failures, isUnchecked)
 		verdict.Add(checkup.Failure{Code: checkup.Unchecked, Message: err.Error()})
 	}
 	return verdict.Tell(c.out)
@@ -86,7 +87,8 @@ func (c *command) addReport(verboseUsage string) {
 func (c *command) addReportFormats(more ...string) {
 	flags, output := c.Flags(), &c.output
 	output.Offered = append([]string{report.Table, report.JSON}, more...)
-	flags.Var(&flagValue{kind: "FORMAT", set: output.AddFormat}, "format", strings.Join(output.Offered, ", ")+"; FORMAT=FILE writes it there (repeats)")
+	usage := strings.Join(output.Offered, ", ") + "; FORMAT=FILE writes it there (repeats)"
+	flags.Var(&flagValue{kind: "FORMAT", set: output.AddFormat}, "format", usage)
 	complete(c.Command, "format", func() []string { return output.Offered })
 	flags.VarP(&flagValue{kind: "FILE", set: func(file string) error {
 		output.Files = append(output.Files, file)
@@ -101,7 +103,8 @@ func (c *command) addPrinting(verboseUsage string, more ...string) {
 	if verboseUsage != "" {
 		c.Flags().BoolVar(&c.output.Verbose, "verbose", false, verboseUsage)
 	}
-	c.addChoice("format", "FORMAT", "how to print the result", append([]string{report.Table, report.JSON}, more...), func(format string) { c.format = format })
+	offered := append([]string{report.Table, report.JSON}, more...)
+	c.addChoice("format", "FORMAT", "how to print the result", offered, func(format string) { c.format = format })
 	c.Flags().BoolVar(&c.output.JSON, "json", false, "the same as --format json")
 	c.group("Output")
 }

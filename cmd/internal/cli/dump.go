@@ -15,7 +15,8 @@ import (
 
 func dumpCommand(c *command) {
 	c.Use, c.Short = "dump [TARGET]", "Save all that one server advertises"
-	c.Long = "Save a server's tools, prompts, resources and instructions as it lists them,\nwith secrets masked. The exit code is 3 if it cannot be reached."
+	c.Long = "Save a server's tools, prompts, resources and instructions as it lists them,\nwith secrets masked. " +
+		"The exit code is 3 if it cannot be reached."
 	c.Example = "  mcp-checkup dump --stdio 'node server.js' --out tools.json"
 	var file string
 	c.addSources()
@@ -64,7 +65,8 @@ func capturePhasesCommand(c *command) {
 			err = runfolder.WriteFiles(folder, files)
 		}
 		if err == nil {
-			c.out.Notice("%d phase(s) saved. Grade them with: mcp-checkup analyze --phases %s", len(server.Phases), filepath.Join(folder, runfolder.PhasesFile))
+			phases := filepath.Join(folder, runfolder.PhasesFile)
+			c.out.Notice("%d phase(s) saved. Grade them with: mcp-checkup analyze --phases %s", len(server.Phases), phases)
 		}
 		return err
 	})

@@ -19,7 +19,8 @@ func gatewayCommand(c *command) {
 
 func gatewayInitCommand(c *command) {
 	c.Use, c.Short = "init [FILE]", "Write a gateway's file from your clients' configs"
-	c.Long = "Write a gateway's file, " + gatewayfile.DefaultPath + " by default, with the servers of your clients.\nIt holds no secret, and no server is started."
+	c.Long = "Write a gateway's file, " + gatewayfile.DefaultPath + " by default, with the servers of your clients.\n" +
+		"It holds no secret, and no server is started."
 	c.Args = cobra.MaximumNArgs(1)
 	var draft advice.GatewayInit
 	c.Flags().Var(filePath(&draft.Path), "output", "the same as FILE")
@@ -35,11 +36,13 @@ func gatewayInitCommand(c *command) {
 
 func gatewayCheckCommand(c *command) {
 	c.Use, c.Short = "check [FILE]", "Validate a gateway's file, and try its servers"
-	c.Long = "Validate a gateway's file, and scan its servers. No tool is called.\nThe exit code is 3 if any server cannot be reached, and 4 for an invalid file."
+	c.Long = "Validate a gateway's file, and scan its servers. No tool is called.\n" +
+		"The exit code is 3 if any server cannot be reached, and 4 for an invalid file."
 	c.Args = cobra.MaximumNArgs(1)
 	var named string
 	c.Flags().VarP(filePath(&named), "config", "c", "the same as FILE")
-	c.Flags().Var(duration(&c.Sources.Timeout, "SECONDS", ""), "timeout", "time for each server (default its timeout_seconds, at least 60 for npx and the like)")
+	c.Flags().Var(duration(&c.Sources.Timeout, "SECONDS", ""), "timeout",
+		"time for each server (default its timeout_seconds, at least 60 for npx and the like)")
 	c.addTrust()
 	c.addNoConnect()
 	c.addChecks()

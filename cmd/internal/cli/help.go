@@ -71,7 +71,9 @@ var audiences = []struct {
 	commands []string
 }{
 	{"For your own setup", []string{"scan", "usage", "weigh", "fix", "login", "logout"}},
-	{"For a server's author", []string{"analyze", "scorecard", "consolidate", "validate", "report", "diff", "dump", "capture-phases", "mcp"}},
+	{"For a server's author", []string{
+		"analyze", "scorecard", "consolidate", "validate", "report", "diff", "dump", "capture-phases", "mcp",
+	}},
 	{"For a security team", []string{"policy", "inventory", "diff", "hook"}},
 	{"For running servers", []string{"serve", "gateway", "audit"}},
 }

@@ -38,7 +38,8 @@ func TestDiffIsListedForAuthorsAndForSecurityTeams(t *testing.T) {
 }
 
 func TestEveryCommandHasItsAudience(t *testing.T) {
-	if usage := commandsUsage(newRoot(console.New())); strings.Contains(usage, "Other commands") || !strings.Contains(usage, "own setup:\n  scan ") {
+	if usage := commandsUsage(newRoot(console.New())); strings.Contains(usage, "Other commands") ||
+		!strings.Contains(usage, "own setup:\n  scan ") {
 		t.Error(usage)
 	}
 }

@@ -101,7 +101,8 @@ func clientAmong(words []string) string {
 // hookFirst moves "hook" before the flags, of which an unknown one would take it for its value, and so make the line a scan's.
 func hookFirst(args []string) []string {
 	i := slices.Index(args, "hook")
-	if i < 1 || !strings.HasPrefix(args[0], "-") || slices.Contains(args[:i], "--") || i+1 == len(args) || clientAmong(args[i+1:i+2]) == "" {
+	if i < 1 || !strings.HasPrefix(args[0], "-") || slices.Contains(args[:i], "--") ||
+		i+1 == len(args) || clientAmong(args[i+1:i+2]) == "" {
 		return args
 	}
 	return slices.Concat(args[i:i+2], args[:i], args[i+2:])

@@ -19,7 +19,8 @@ const clientSecretVariable = "MCP_CHECKUP_CLIENT_SECRET"
 
 func loginCommand(c *command) {
 	c.Use, c.Short = "login SERVER", "Log in to a server that demands OAuth"
-	c.Long = "Log in to a server that demands OAuth, by its URL or its configured name.\nscan, weigh and inventory then use the token, which only you can read."
+	c.Long = "Log in to a server that demands OAuth, by its URL or its configured name.\n" +
+		"scan, weigh and inventory then use the token, which only you can read."
 	c.Example = `  mcp-checkup login https://example.com/mcp
   mcp-checkup login tracker --config .mcp.json
   mcp-checkup login tracker --client-id my-app --port 8976 --no-browser`
@@ -29,7 +30,8 @@ func loginCommand(c *command) {
 	flags.StringVar(&flow.ClientID, "client-id", "",
 		"use the client of this `ID` or metadata document URL, and register none; a secret goes in "+clientSecretVariable)
 	flags.StringArrayVar(&flow.Scopes, "scope", nil, "ask for this `SCOPE`, and not for those that the server names (repeats)")
-	flags.Var(wholeNumber(1, "", func(port int) { flow.Port = port }), "port", "take the browser's answer at http://127.0.0.1:N/callback (default: a free port)")
+	flags.Var(wholeNumber(1, "", func(port int) { flow.Port = port }), "port",
+		"take the browser's answer at http://127.0.0.1:N/callback (default: a free port)")
 	flags.Var(&flagValue{kind: "URL", set: func(text string) (err error) {
 		flow.Redirect, err = login.ParseRedirect(text)
 		return err
@@ -61,7 +63,8 @@ func loginCommand(c *command) {
 		defer cancel()
 		flow.Address, flow.ClientSecret = server.Launch.URL, os.Getenv(clientSecretVariable)
 		flow.ConfiguredRedirect = server.LoginRedirect
-		if flow.Challenges, flow.Masker, err = collect.Challenges(ctx, server, collect.Options{Version: version.String(), Log: c.out.Log}); err == nil {
+		collecting := collect.Options{Version: version.String(), Log: c.out.Log}
+		if flow.Challenges, flow.Masker, err = collect.Challenges(ctx, server, collecting); err == nil {
 			err = flow.Run(ctx)
 		}
 		name := inert.Line(flow.Masker.Text(server.Name))
@@ -74,7 +77,8 @@ func loginCommand(c *command) {
 
 func logoutCommand(c *command) {
 	c.Use, c.Short = "logout SERVER", "Remove a server's stored token"
-	c.Long = "Remove a server's stored token, by its URL or its configured name.\nThe authorization server is not told: revoke the access there."
+	c.Long = "Remove a server's stored token, by its URL or its configured name.\n" +
+		"The authorization server is not told: revoke the access there."
 	c.addRemote()
 	c.runs(func(ctx context.Context, args []string) error {
 		server, err := checkup.FindRemote(ctx, &c.Options, c.out, args, false)

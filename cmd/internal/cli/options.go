@@ -25,19 +25,23 @@ func (c *command) addSources() {
 	flags, s := c.Flags(), &c.Sources
 	flags.StringArrayVar(&s.Configs, "config", nil, "read this client config `FILE` (repeats)")
 	flags.StringArrayVar(&s.Dumps, "tools-json", nil, "read a saved tool list from `FILE` (repeats)")
-	flags.StringArrayVar(&s.Code, "source", nil, "read the Python file or folder, or the manifest, at `PATH` without running it; beside a server or dump, find its tools in that folder, in any language (repeats)")
+	flags.StringArrayVar(&s.Code, "source", nil,
+		"read the Python file or folder, or the manifest, at `PATH` without running it; "+
+			"beside a server or dump, find its tools in that folder, in any language (repeats)")
 	flags.StringArrayVar(&s.Commands, "stdio", nil, "start the server with this `COMMAND` (repeats)")
 	flags.StringArrayVar(&s.HTTP, "http", nil, "reach a server at `URL` (repeats)")
 	flags.StringArrayVar(&s.SSE, "sse", nil, "reach a legacy SSE server at `URL` (repeats)")
 	flags.StringArrayVar(&s.Headers, "header", nil, "send `'Name: value'` to each typed URL (repeats)")
 	flags.StringArrayVar(&s.Env, "env", nil, "set `NAME=value` for each typed command or package (repeats)")
 	if flags.Lookup("client") == nil { // policy export has its own
-		c.addChoice("client", "NAME", "discover only this client (repeats)", discover.ClientIDs(), func(id string) { s.Clients = append(s.Clients, id) })
+		addClient := func(id string) { s.Clients = append(s.Clients, id) }
+		c.addChoice("client", "NAME", "discover only this client (repeats)", discover.ClientIDs(), addClient)
 	}
 	flags.StringArrayVar(&s.Servers, "server", nil, "take only the server of this `NAME` (repeats)")
 	c.group(groupSources)
 
-	flags.Var(duration(&s.Timeout, "SECONDS", ""), "timeout", "time for each server (default 10; 30 for a package's start, 60 for npx, uvx and the like)")
+	flags.Var(duration(&s.Timeout, "SECONDS", ""), "timeout",
+		"time for each server (default 10; 30 for a package's start, 60 for npx, uvx and the like)")
 	flags.BoolVar(&s.InheritEnv, "inherit-env", false, "give servers, but no package, your whole environment")
 	c.addOSV()
 	c.addTrust()
@@ -127,7 +131,8 @@ func (c *command) addAuthorChecks() {
 }
 
 func (c *command) addBaseline() {
-	c.Flags().Var(filePath(&c.Baseline), "baseline", "compare with the baseline at `PATH` (default "+baseline.DefaultPath+"), besides your own pins")
+	c.Flags().Var(filePath(&c.Baseline), "baseline",
+		"compare with the baseline at `PATH` (default "+baseline.DefaultPath+"), besides your own pins")
 	c.group(groupBaseline)
 }
 
@@ -147,14 +152,16 @@ func (c *command) addGates() {
 	c.addSeverityGate()
 	c.addSwitch(&gates.OnNew, "fail-on-new", "exit 2 only on findings that the baseline lacks")
 	c.addSwitch(&gates.OnUnreachable, "fail-on-unreachable", "exit 3 if any server or config cannot be read")
-	flags.StringArrayVar(&gates.AllowUnmeasured, "allow-unmeasured", nil, "let the server `NAME` pass although it was not measured; * stands for any text (repeats)")
+	flags.StringArrayVar(&gates.AllowUnmeasured, "allow-unmeasured", nil,
+		"let the server `NAME` pass although it was not measured; * stands for any text (repeats)")
 	c.group("Gates")
 }
 
 func (c *command) addPrices() {
 	flags, prices := c.Flags(), &c.Prices
 	prices.Turns = 10
-	flags.StringArrayVar(&prices.Models, "model", nil, "price for `MODEL` (repeats; default one of each provider); the first is the one to ask")
+	flags.StringArrayVar(&prices.Models, "model", nil,
+		"price for `MODEL` (repeats; default one of each provider); the first is the one to ask")
 	flags.Var(wholeNumber(1, "10", func(turns int) { prices.Turns = turns }), "turns", "requests in a session")
 	flags.Var(filePath(&prices.File), "prices", "lay the prices in `FILE` over the built-in ones")
 	flags.BoolVar(&prices.Refresh, "refresh-pricing", false, "fetch LiteLLM's live price table")
@@ -174,7 +181,8 @@ func (c *command) addTokenBackend() {
 
 func (c *command) addQueries(usage string) {
 	c.Flags().Var(filePath(&c.Model.Queries), "queries", usage)
-	c.Flags().Var(wholeNumber(1, strconv.Itoa(model.DefaultSamples), func(samples int) { c.Model.Samples = samples }), "samples", "answers to each query")
+	setSamples := func(samples int) { c.Model.Samples = samples }
+	c.Flags().Var(wholeNumber(1, strconv.Itoa(model.DefaultSamples), setSamples), "samples", "answers to each query")
 }
 
 // addModel comes after the flags that ask for something.
@@ -183,7 +191,8 @@ func (c *command) addModel() {
 	c.addChoice("provider", "NAME", "whose API to speak (default by the model's name)", []string{llm.Anthropic, llm.OpenAI, llm.Gemini},
 		func(provider string) { m.Provider = provider })
 	flags.Var(decimal("DOLLARS", strconv.Itoa(model.DefaultMaxCost), math.MaxFloat64, &m.MaxCost), "max-cost", "spend no more than this")
-	flags.Var(wholeNumber(1, strconv.Itoa(model.DefaultConcurrency), func(calls int) { m.Concurrency = calls }), "concurrency", "calls at a time")
+	setConcurrency := func(calls int) { m.Concurrency = calls }
+	flags.Var(wholeNumber(1, strconv.Itoa(model.DefaultConcurrency), setConcurrency), "concurrency", "calls at a time")
 	flags.Var(filePath(&m.AnswersFile), "answers", "keep the answers in `FILE`, and ask nothing that it has")
 	flags.BoolVar(&m.Resumes, "resume", false, "the same as --answers "+filepath.ToSlash(model.ResumeFile)+", unless there is a run folder")
 	c.group(groupModel)
@@ -203,7 +212,8 @@ func (c *command) refuseIdle(switches string) error {
 
 func (c *command) addShape(shape *trim.Shape) {
 	shape.Level = trim.Essential
-	c.addChoice("keep-descriptions", "LEVEL", "how much prose stays (default essential)", trim.Levels(), func(level string) { shape.Level = trim.Level(level) })
+	setLevel := func(level string) { shape.Level = trim.Level(level) }
+	c.addChoice("keep-descriptions", "LEVEL", "how much prose stays (default essential)", trim.Levels(), setLevel)
 	c.Flags().Var(toolNames(&shape.Allow), "allow-tools", "serve only these tools, as in a,b,get_* (repeats)")
 	c.Flags().Var(toolNames(&shape.Deny), "deny-tools", "do not serve these tools (repeats)")
 	c.group(groupTrimming)

@@ -31,7 +31,8 @@ func policyNewCommand(c *command) {
   mcp-checkup policy new my-check --lang go
   mcp-checkup policy new skills-policy --for artifacts`
 	language, id := scaffold.Rego, c.Flags().String("id", "LOCAL01", "the check's `ID`")
-	c.addChoice("lang", "LANGUAGE", "what to write it in (default rego)", []string{scaffold.Rego, scaffold.Go}, func(chosen string) { language = chosen })
+	setLanguage := func(chosen string) { language = chosen }
+	c.addChoice("lang", "LANGUAGE", "what to write it in (default rego)", []string{scaffold.Rego, scaffold.Go}, setLanguage)
 	subject, subjects := scaffold.Servers, []string{scaffold.Servers, scaffold.Artifacts}
 	c.addChoice("for", "SUBJECT", "what it judges (default servers)", subjects, func(chosen string) { subject = chosen })
 	c.runs(func(_ context.Context, args []string) error {
@@ -58,7 +59,8 @@ exit code is 2 if a test fails, and 4 if the pack is broken or has no test.`
 	c.Example = "  mcp-checkup policy test policy --min-coverage 90"
 	var test packs.Test
 	c.addCheckTimeout(&test.CheckTimeout)
-	c.Flags().Var(wholeNumber(0, "", func(percent int) { test.MinCoverage = percent }), "min-coverage", "fail if unit tests run less than N percent of the Rego")
+	setCoverage := func(percent int) { test.MinCoverage = percent }
+	c.Flags().Var(wholeNumber(0, "", setCoverage), "min-coverage", "fail if unit tests run less than N percent of the Rego")
 	c.Flags().BoolVar(&test.Verbose, "verbose", false, "also list what passed, with its print output")
 	c.runs(func(ctx context.Context, paths []string) error {
 		if len(paths) == 0 {

@@ -13,7 +13,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
 )
 
-// showsChecks is for a command that loads the checks as a scan would, only to look at them. Its arguments are more packs, if takesPacks is true.
+// showsChecks sets up a command that loads the checks as a scan would, but only shows them.
+// If takesPacks is true, the command's arguments name more packs.
 func (c *command) showsChecks(takesPacks bool, show func(policy *checkup.Policy, args []string) error) {
 	c.addTrust()
 	c.addChecks()

@@ -116,7 +116,8 @@ func describePulled(all ...distribute.Pulled) string {
 	var text strings.Builder
 	for _, pulled := range all {
 		signature := map[bool]string{true: "signature verified", false: "signature not checked"}[pulled.Pack.Verified]
-		fmt.Fprintf(&text, "%s, %s\n  source    %s\n", inert.Line(pulled.Pack.Path+": "+report.PackLabel(pulled.Pack)), signature, pulled.Source)
+		label := inert.Line(pulled.Pack.Path + ": " + report.PackLabel(pulled.Pack))
+		fmt.Fprintf(&text, "%s, %s\n  source    %s\n", label, signature, pulled.Source)
 		if pulled.Resolved != "" {
 			fmt.Fprintf(&text, "  resolved  %s\n", pulled.Resolved)
 		}

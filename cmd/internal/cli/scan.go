@@ -55,7 +55,8 @@ Nothing in a folder is run.
 	flags.BoolVar(&c.Model.Reviews, "llm", false, "have a model judge each text for poisoning")
 	c.addModel()
 	c.addBaseline()
-	flags.Var(filePath(&c.WriteBaseline), "write-baseline", "pin what was measured in `PATH` (default "+baseline.DefaultPath+"); with --server or --artifact, re-pin only that one")
+	flags.Var(filePath(&c.WriteBaseline), "write-baseline",
+		"pin what was measured in `PATH` (default "+baseline.DefaultPath+"); with --server or --artifact, re-pin only that one")
 	flags.Lookup("write-baseline").NoOptDefVal = checkup.DefaultBaseline
 	flags.BoolVar(&c.PinsForUser, "user", false, "with --write-baseline: pin for you, in every directory")
 	c.group(groupBaseline)
@@ -136,7 +137,8 @@ func (c *command) openFleet(ctx context.Context, inventories []string) (policy *
 	case flag != "":
 		err = fmt.Errorf("--%s does not go with --inventory, whose servers were measured elsewhere; leave one of them out", flag)
 	case c.Sources.AreNamed():
-		err = errors.New("an inventory's servers were measured elsewhere, so it goes with no other kind of target; scan that in a run of its own")
+		err = errors.New("an inventory's servers were measured elsewhere, so it goes with no other kind of target; " +
+			"scan that in a run of its own")
 	default:
 		files, err = fleet.Files(inventories)
 	}
@@ -161,7 +163,8 @@ func (c *command) loadPolicy(ctx context.Context) (*checkup.Policy, error) {
 
 func weighCommand(c *command) {
 	c.Use, c.Short = "weigh [TARGET]", "Show what each tool of one server costs"
-	c.Long = "Show what each tool of one server costs, and the findings on that server.\n\n" + targetHelp + "The exit code is 3 if it cannot be reached."
+	c.Long = "Show what each tool of one server costs, and the findings on that server.\n\n" +
+		targetHelp + "The exit code is 3 if it cannot be reached."
 	c.Example = `  mcp-checkup weigh 'npx -y @modelcontextprotocol/server-filesystem /tmp'
   mcp-checkup weigh -- uvx mcp-server-time --local-timezone UTC
   mcp-checkup weigh https://example.com/mcp --header "Authorization: Bearer $T"

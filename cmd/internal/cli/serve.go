@@ -65,7 +65,8 @@ func (c *command) addServing() func(words []string, followDashes bool) *serve.Op
 	sandbox := c.addSandbox()
 	c.group(groupWrapped)
 	flags.Var(filePath(&options.Gateway), "gateway", "serve the servers of this TOML `FILE` as one")
-	flags.StringVar(&options.Listen, "listen", "", "serve Streamable HTTP at `[HOST:]PORT`, not stdio; beyond loopback, set "+serve.TokenVariable)
+	flags.StringVar(&options.Listen, "listen", "",
+		"serve Streamable HTTP at `[HOST:]PORT`, not stdio; beyond loopback, set "+serve.TokenVariable)
 	c.group("Serving")
 
 	c.addShape(&options.Shape)
@@ -79,7 +80,8 @@ func (c *command) addServing() func(words []string, followDashes bool) *serve.Op
 	}
 	onDemand := &options.OnDemand
 	onDemand.MaxTools = 5
-	c.addChoice("on-demand", "MODE", "list a search in place of the tools, or only their names", []string{gatewayfile.Search, gatewayfile.Names},
+	modes := []string{gatewayfile.Search, gatewayfile.Names}
+	c.addChoice("on-demand", "MODE", "list a search in place of the tools, or only their names", modes,
 		func(mode string) { onDemand.Mode = mode })
 	flags.Var(toolNames(&onDemand.AlwaysInclude), "always-include", "with --on-demand, list these tools whole (repeats)")
 	flags.Var(wholeNumber(1, "", func(limit int) { onDemand.ResultTokens = limit }), "max-result-tokens",
@@ -102,7 +104,8 @@ func (c *command) addServing() func(words []string, followDashes bool) *serve.Op
 			options.Shape.Level = trim.Off
 		}
 		// Each of these would do nothing unless the checks run.
-		options.AsksForChecks = slices.ContainsFunc([]string{"policy", "baseline", "block-severity", "only-check", "verification-key"}, flags.Changed)
+		checkFlags := []string{"policy", "baseline", "block-severity", "only-check", "verification-key"}
+		options.AsksForChecks = slices.ContainsFunc(checkFlags, flags.Changed)
 		options.KeepsLogLevel = flags.Changed("log-level")
 		return options
 	}

@@ -22,7 +22,8 @@ func price(t *testing.T, table *cost.Table, model string, tokens int) cost.Cost 
 func TestEveryEmbeddedModelHasEveryFigure(t *testing.T) {
 	for _, model := range cost.KnownModels() {
 		got := price(t, cost.Embedded(), model, 10_000)
-		if got.USDPerRequest <= 0 || got.ContextPercent == nil || got.USDPerSessionCached == nil || *got.USDPerSessionCached >= got.USDPerSession {
+		if got.USDPerRequest <= 0 || got.ContextPercent == nil || got.USDPerSessionCached == nil ||
+			*got.USDPerSessionCached >= got.USDPerSession {
 			t.Errorf("%s: %+v", model, got)
 		}
 	}

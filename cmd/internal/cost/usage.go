@@ -13,7 +13,12 @@ func (m Model) Dollars(usage llm.Usage) (dollars float64) {
 		field    string
 		tokens   int
 		fallback float64
-	}{{fieldInput, usage.Input, input}, {fieldCacheRead, usage.CacheRead, input}, {fieldCacheWrite, usage.CacheWrite, input}, {fieldOutput, usage.Output, outputFactor * input}} {
+	}{
+		{fieldInput, usage.Input, input},
+		{fieldCacheRead, usage.CacheRead, input},
+		{fieldCacheWrite, usage.CacheWrite, input},
+		{fieldOutput, usage.Output, outputFactor * input},
+	} {
 		// The whole prompt decides the tier.
 		price, isKnown := m.dollars(part.field, prompt)
 		if price /= float64(prompt); !isKnown {

@@ -241,7 +241,8 @@ func (s *Sources) Select(servers []*discover.Server, skipped []discover.Skipped)
 			}
 		}
 		if i := slices.IndexFunc(skipped, func(entry discover.Skipped) bool { return entry.Name == name }); !isFound && i >= 0 {
-			return nil, fmt.Errorf("%s:%d: server %q is %s; turn it on to measure it", skipped[i].File, skipped[i].Line, name, skipped[i].Reason)
+			return nil, fmt.Errorf("%s:%d: server %q is %s; turn it on to measure it",
+				skipped[i].File, skipped[i].Line, name, skipped[i].Reason)
 		}
 		if !isFound {
 			return nil, fmt.Errorf("there is no server %q%s; the servers are: %s", name, s.Where(), Names(servers))

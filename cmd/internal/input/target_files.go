@@ -69,7 +69,8 @@ func (s *Sources) addFile(path string, takes Takes) error {
 		return fmt.Errorf("%s: this manifest lists no tools; to start its server and ask, name it with --config", path)
 	case held == reportContent:
 		return fmt.Errorf("%s is a report or a baseline; name the server, its dump or its run folder", path)
-	case held == configContent, hasEnding(path, ".md") && bytes.HasPrefix(headOf(path), []byte("---")), err == nil && isSettings(file.Root()):
+	case held == configContent, hasEnding(path, ".md") && bytes.HasPrefix(headOf(path), []byte("---")),
+		err == nil && isSettings(file.Root()):
 		s.Configs = append(s.Configs, path)
 	case err != nil && (hasEnding(path, ".json", ".jsonc", ".toml", ".yaml", ".yml") || !isOtherText(path)):
 		return err
@@ -103,7 +104,8 @@ func contentOf(root configfile.Node) content {
 	switch {
 	case has("inventory_version"):
 		return inventoryContent
-	case isList(root), has("tools") && top["tools"].Raw.Kind() != '{' && !namesTools, has("jsonrpc"), !top["result"].Get("tools").IsAbsent():
+	case isList(root), has("tools") && top["tools"].Raw.Kind() != '{' && !namesTools,
+		has("jsonrpc"), !top["result"].Get("tools").IsAbsent():
 		return dumpContent
 	case !top["server"].Get("mcp_config").IsAbsent(), !top["server"].Get("entry_point").IsAbsent():
 		return toollessManifest
@@ -165,7 +167,8 @@ func isProgram(path string) bool {
 
 func (s *Sources) addFolder(folder string, takes Takes) error {
 	in := func(name string) string { return filepath.Join(folder, name) }
-	parts := slices.DeleteFunc([]string{in("report.json"), in("inventory.json"), in("dumps")}, func(path string) bool { return !exists(path) })
+	isMissing := func(path string) bool { return !exists(path) }
+	parts := slices.DeleteFunc([]string{in("report.json"), in("inventory.json"), in("dumps")}, isMissing)
 	switch isRun := len(parts) > 1; {
 	// Nothing else in a folder may keep its skills from being checked.
 	case takes.Several && artifacts.AreIn(folder):
@@ -182,7 +185,9 @@ func (s *Sources) addFolder(folder string, takes Takes) error {
 		s.Code = append(s.Code, folder)
 	case holds(in("manifest.json"), dumpContent, toollessManifest):
 		return s.addFile(in("manifest.json"), takes)
-	case takes.Inventories && holdsFile(folder, func(path string) bool { return hasEnding(path, ".json") && holds(path, inventoryContent) }):
+	case takes.Inventories && holdsFile(folder, func(path string) bool {
+		return hasEnding(path, ".json") && holds(path, inventoryContent)
+	}):
 		s.Inventories = append(s.Inventories, folder)
 	case takes.Several || artifacts.AreIn(folder):
 		return s.addArtifacts(folder, takes)

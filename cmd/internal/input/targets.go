@@ -149,7 +149,8 @@ func (s *Sources) addTyped(words []string) {
 
 // IsBareWord is true for a word that only PATH could give a meaning, such as a mistyped command.
 func IsBareWord(word string) bool {
-	return word != "" && !strings.ContainsAny(word, " \t:") && !hasFolder(word) && !isNamedAsData(word) && !strings.HasSuffix(word, ".py") &&
+	return word != "" && !strings.ContainsAny(word, " \t:") && !hasFolder(word) &&
+		!isNamedAsData(word) && !strings.HasSuffix(word, ".py") &&
 		!isPackage(word) && (!exists(word) || isProgram(word))
 }
 
@@ -184,5 +185,6 @@ func hasEnding(path string, endings ...string) bool {
 func isBundle(path string) bool { return hasEnding(path, ".mcpb", ".dxt") }
 
 func isNamedAsData(path string) bool {
-	return isBundle(path) || hasEnding(path, ".json", ".jsonc", ".json5", ".jsonl", ".toml", ".yaml", ".yml", ".md", ".txt", ".code-workspace")
+	return isBundle(path) ||
+		hasEnding(path, ".json", ".jsonc", ".json5", ".jsonl", ".toml", ".yaml", ".yml", ".md", ".txt", ".code-workspace")
 }

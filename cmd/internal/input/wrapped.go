@@ -39,7 +39,8 @@ func (w Wrapped) Server(lookUp func(string) (string, bool)) (*discover.Server, e
 		return nil, errors.New("a repository is served by its runner; write 'npx -y git+URL' or 'uvx --from git+URL PROGRAM'")
 	}
 	if isPackage(w.Words[0]) {
-		return nil, errors.New("this kind of package can be vetted, but not served; install it, and name its command, with --sandbox to confine it")
+		return nil, errors.New("this kind of package can be vetted, but not served; " +
+			"install it, and name its command, with --sandbox to confine it")
 	}
 	sources := Sources{Headers: slices.Clone(w.Headers)}
 	var variables []string

@@ -69,7 +69,8 @@ func (s *Session) probe(ctx context.Context, inventory *sdk.Inventory) (err erro
 		return err
 	}
 	if addFact(inventory, sdk.FactProbe); server.Probe.Failed > 0 {
-		s.out.Notice("warning: %d of %d calls got no answer, and are in no figure: %s", server.Probe.Failed, server.Probe.Calls, server.Probe.Error)
+		s.out.Notice("warning: %d of %d calls got no answer, and are in no figure: %s",
+			server.Probe.Failed, server.Probe.Calls, server.Probe.Error)
 	}
 	return nil
 }

@@ -116,7 +116,8 @@ func (s *Session) newAsker(offer Offer, model string) (*questions.Asker, error) 
 	}
 	endpoint.Timeout = offer.Timeout
 	return &questions.Asker{
-		Endpoint: endpoint, Answers: s.answers, Concurrency: cmp.Or(s.Concurrency, DefaultConcurrency), Notice: s.out.Notice, Progress: s.out.Stderr,
+		Endpoint: endpoint, Answers: s.answers, Concurrency: cmp.Or(s.Concurrency, DefaultConcurrency),
+		Notice: s.out.Notice, Progress: s.out.Stderr,
 		Budget: &questions.Budget{Limit: *cmp.Or(s.MaxCost, new(float64(DefaultMaxCost))), Dollars: offer.PriceOf(model)},
 	}, nil
 }

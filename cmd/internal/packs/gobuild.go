@@ -23,10 +23,15 @@ func BuildGoCheck(ctx context.Context, folder string) error {
 	}
 	defer os.RemoveAll(scratch)
 	env := launch.InheritedEnvironment()
-	for name, value := range map[string]string{"GOOS": "wasip1", "GOARCH": "wasm", "CGO_ENABLED": "0", "GOTOOLCHAIN": "local", "GOWORK": "off", "GOTMPDIR": scratch} {
+	goSettings := map[string]string{
+		"GOOS": "wasip1", "GOARCH": "wasm", "CGO_ENABLED": "0", "GOTOOLCHAIN": "local", "GOWORK": "off", "GOTMPDIR": scratch,
+	}
+
+	for name, value := range goSettings {
 		env.Set(name, value)
 	}
-	build, err := launch.Start(launch.Command{Program: "go", Args: strings.Fields("build -trimpath -buildvcs=false -o check.wasm ."), Dir: folder, Env: env})
+	arguments := strings.Fields("build -trimpath -buildvcs=false -o check.wasm .")
+	build, err := launch.Start(launch.Command{Program: "go", Args: arguments, Dir: folder, Env: env})
 	if err != nil {
 		return fmt.Errorf("%s: go build failed (%w); install Go", folder, err)
 	}

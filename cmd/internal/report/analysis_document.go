@@ -79,7 +79,8 @@ func (a *Analysis) document(r *checkup.Result) *formats.Document {
 	}
 	method := ". Counts are o200k_base estimates."
 	if len(a.Exact) > 0 {
-		method = fmt.Sprintf(". That is the provider's count for %s, without an overhead of %s. The estimate is %s, and the score goes by that.",
+		method = fmt.Sprintf(". That is the provider's count for %s, without an overhead of %s. "+
+			"The estimate is %s, and the score goes by that.",
 			a.Exact[0].Model, human.Number(a.Exact[0].Overhead), human.Number(a.Headline.Estimate))
 	}
 	d.Sections[0].Add(formats.Paragraph(2, 0, load+method))

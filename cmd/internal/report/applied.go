@@ -63,7 +63,8 @@ func AppliedOf(done *advice.Applied) Applied {
 		client := appliedClient{Client: was.ID, Before: was.TotalEveryTurn}
 		if i := slices.IndexFunc(a.after.Clients, func(now loading.Client) bool { return now.ID == was.ID }); i >= 0 {
 			client.After = a.after.Clients[i].TotalEveryTurn
-			client.Unmeasured = lists.Filter(a.after.Clients[i].Unmeasured, func(name string) bool { return slices.Contains(was.Servers, name) })
+			wasUsed := func(name string) bool { return slices.Contains(was.Servers, name) }
+			client.Unmeasured = lists.Filter(a.after.Clients[i].Unmeasured, wasUsed)
 		}
 		for _, action := range done.Actions {
 			if action.Client == was.ID {
@@ -118,7 +119,8 @@ func (a Applied) addMeasured(s *formats.Section) {
 	for _, client := range a.Clients {
 		switch saved := client.Before - client.After; {
 		case len(client.Unmeasured) > 0:
-			table.Row(bold(client.Client), client.Before, dash, dash).Note(yellow("not measured this time: " + strings.Join(client.Unmeasured, ", ")))
+			unmeasured := yellow("not measured this time: " + strings.Join(client.Unmeasured, ", "))
+			table.Row(bold(client.Client), client.Before, dash, dash).Note(unmeasured)
 		case saved > 0:
 			table.Row(bold(client.Client), client.Before, bold(client.After), green(saved), green(fmt.Sprint(100*saved/client.Before, "%")))
 		default:

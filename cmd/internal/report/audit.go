@@ -24,14 +24,16 @@ func auditText(events []audit.Row, style Style) string {
 		for _, event := range events {
 			id := fmt.Sprint(formats.If(!event.Chained, "S"), event.ID)
 			row := table.Row(faint(id), event.Time.Format(time.DateTime), bold(event.Type), event.User, event.Server, event.Tool)
-			for _, note := range []string{auditDetails(event), formats.If(string(event.Arguments) != "{}", human.Clip(string(event.Arguments), 200))} {
+			arguments := formats.If(string(event.Arguments) != "{}", human.Clip(string(event.Arguments), 200))
+			for _, note := range []string{auditDetails(event), arguments} {
 				if note != "" {
 					row.Notes = append(row.Notes, formats.Paragraph(6, 0, faint(note)))
 				}
 			}
 		}
 		if slices.ContainsFunc(events, func(event audit.Row) bool { return event.State == audit.Unfinished }) {
-			s.Add(formats.Paragraph(0, 0, yellow("A call whose outcome is unknown is still running, or its gateway could not record its end.")))
+			s.Add(formats.Paragraph(0, 0, yellow("A call whose outcome is unknown is still running, "+
+				"or its gateway could not record its end.")))
 		}
 		if slices.ContainsFunc(events, func(event audit.Row) bool { return !event.Chained }) {
 			s.Add(formats.Paragraph(0, 0, faint("An S marks a row that Spine wrote. Those are outside the chain.")))
@@ -92,17 +94,21 @@ const hourFormat = "2006-01-02 15:04"
 func statsDocument(stats *audit.Stats) *formats.Document {
 	d := &formats.Document{
 		Command: "audit stats", Title: "Gateway audit", Subtitle: "no calls", Traffic: periodsOf(stats.Hours),
-		Weights: formats.Weights{Title: "Offered, and never called", ToolsTitle: "Unused tools", Note: "These tokens go with each request."},
+		Weights: formats.Weights{
+			Title: "Offered, and never called", ToolsTitle: "Unused tools", Note: "These tokens go with each request.",
+		},
 	}
 	if hours := stats.Hours; len(hours) > 0 {
-		d.Subtitle = fmt.Sprintf("%s to %s UTC", hours[0].Start.Format(hourFormat), hours[len(hours)-1].Start.Add(time.Hour).Format(hourFormat))
+		from, until := hours[0].Start, hours[len(hours)-1].Start.Add(time.Hour)
+		d.Subtitle = fmt.Sprintf("%s to %s UTC", from.Format(hourFormat), until.Format(hourFormat))
 	}
 	addUsage(d, stats.Tools)
 	if stats.Offered > 0 {
 		d.Figure("Unused tools", len(stats.NeverCalled), "of "+human.Number(stats.Offered)+" on offer")
 		d.Figure("Their tokens", stats.WastedTokens, "with each request")
 		table := d.Section(formats.TerminalOnly, "Never called", fmt.Sprintf("%s of %s, %s on each request",
-			human.Number(len(stats.NeverCalled)), human.Counted(stats.Offered, "offered tool"), human.Counted(stats.WastedTokens, "token"))).
+			human.Number(len(stats.NeverCalled)), human.Counted(stats.Offered, "offered tool"),
+			human.Counted(stats.WastedTokens, "token"))).
 			Table(names("server", 12), names("tool", 40), numbers("tokens"))
 		for _, tool := range stats.NeverCalled {
 			table.Row(tool.Server, tool.Tool, tool.Tokens)
@@ -123,7 +129,8 @@ func addUsage(d *formats.Document, tools []*audit.Usage) {
 		calls, failed, refused = calls+tool.Calls, failed+tool.Errors, refused+tool.Refusals
 		unfinished += tool.Unfinished
 	}
-	d.Figure("Calls", calls, formats.Joined(", ", human.Number(failed)+" failed", formats.If(unfinished > 0, human.Number(unfinished)+" unfinished")))
+	stillOpen := formats.If(unfinished > 0, human.Number(unfinished)+" unfinished")
+	d.Figure("Calls", calls, formats.Joined(", ", human.Number(failed)+" failed", stillOpen))
 	d.Figure("Refusals", map[bool]formats.Tone{true: formats.Bad}[refused > 0].Of(refused), "")
 	table := d.Section(formats.Lead, "Calls", cmp.Or(formats.If(len(tools) == 0, "none"), human.Number(calls))).
 		Table(names("server", 6), names("tool", 16),

@@ -72,7 +72,8 @@ func overheadOf(r *checkup.Result, costs []cost.Cost) int {
 // addWeights gives the formats that leave the terminal the tools of these servers, and the figures of the first model.
 func addWeights(d *formats.Document, servers []sdk.Server, w weightJSON) (total int) {
 	d.Weights = formats.Weights{
-		Title: "Where the context window goes", ToolsTitle: "Tools", Note: "Tokens are o200k_base estimates, in Anthropic's request format.",
+		Title: "Where the context window goes", ToolsTitle: "Tools",
+		Note: "Tokens are o200k_base estimates, in Anthropic's request format.",
 	}
 	if w.Exact != nil {
 		d.Weights.Note = "Tokens are the provider's count for " + w.Exact[0].Model + "."

@@ -40,7 +40,8 @@ func (r RunDiff) Markdown() string {
 	}
 	for i, findings := range [][]checkup.Finding{r.New, r.Fixed} {
 		s = d.Section(formats.Rest, []string{"New", "Fixed"}[i], human.Counted(len(findings), "finding"))
-		table := s.Table(formats.Column{Title: "SEVERITY"}, formats.Column{Title: "CHECK"}, formats.Column{Title: "TOOL"}, formats.Column{Title: "FINDING"})
+		table := s.Table(formats.Column{Title: "SEVERITY"}, formats.Column{Title: "CHECK"},
+			formats.Column{Title: "TOOL"}, formats.Column{Title: "FINDING"})
 		// A long list is cut, which must not hide the worst.
 		worstFirst := func(a, b checkup.Finding) int { return b.Severity.Rank() - a.Severity.Rank() }
 		for _, finding := range slices.SortedStableFunc(slices.Values(findings), worstFirst) {

@@ -116,7 +116,10 @@ func (f *Fix) JSON() any {
 		Prices        string             `json:"prices,omitempty"`
 		Trial         *advice.LevelTrial `json:"validation,omitempty"`
 		Note          string             `json:"note"`
-	}{SchemaVersion: SchemaVersion, Level: f.Level, Tools: []toolRow{}, Totals: struct{}{}, Prices: f.Source, Note: estimateNote, Trial: f.Trial}
+	}{
+		SchemaVersion: SchemaVersion, Level: f.Level, Tools: []toolRow{}, Totals: struct{}{},
+		Prices: f.Source, Note: estimateNote, Trial: f.Trial,
+	}
 	document.TotalsFor, document.Clients = eagerClient, f.clientSavings()
 	for _, server := range f.Servers {
 		row := serverRow{Name: server.Name, Status: server.Status, Error: server.Error, Filters: server.Filters}
@@ -125,7 +128,8 @@ func (f *Fix) JSON() any {
 		}
 		document.Servers = append(document.Servers, row)
 		for _, tool := range server.Tools {
-			document.Tools = append(document.Tools, toolRow{server.Name, tool.Name, tool.ServedTokens == nil, f.saving(tool.Tokens, tool.ServedTokens)})
+			saving := f.saving(tool.Tokens, tool.ServedTokens)
+			document.Tools = append(document.Tools, toolRow{server.Name, tool.Name, tool.ServedTokens == nil, saving})
 		}
 	}
 	if len(f.measured()) > 0 {
@@ -168,7 +172,8 @@ func (f *Fix) addTools(d *formats.Document, server advice.Trimmed) *formats.Tabl
 	}
 	cells := func(spell func(any) formats.Span, name string, s saving) []any {
 		all := []any{
-			spell(name), spell(s.Before), spell(s.After), green(s.Saved), faint(fmt.Sprintf("%.0f%%", s.Percent)), spell(dollars(s.Dollars)),
+			spell(name), spell(s.Before), spell(s.After), green(s.Saved),
+			faint(fmt.Sprintf("%.0f%%", s.Percent)), spell(dollars(s.Dollars)),
 		}
 		return all[:len(table.Columns)]
 	}

@@ -96,7 +96,8 @@ func (r *Output) WriteFleet(ctx context.Context, out *console.Console, policy *c
 		if unreadable != nil {
 			f.unreadable.Reach(file)
 			exports.addUnreadable(file, unreadable)
-			members.add(map[string]any{"file": file, "error": unreadable.Error(), "verdict": "unknown", "reasons": []string{unreadable.Error()}})
+			why := unreadable.Error()
+			members.add(map[string]any{"file": file, "error": why, "verdict": "unknown", "reasons": []string{why}})
 			return
 		}
 		f.add(file, result)
@@ -182,7 +183,8 @@ func (f *fleet) sum(policy *checkup.Policy, verdict checkup.Verdict) (*checkup.R
 		for _, server := range namesakes {
 			launched := fmt.Sprintf("%.80s", cmp.Or(server.launched(), "no command"))
 			if taken[launched]++; len(namesakes) > 1 {
-				server.Label = fmt.Sprintf("%s (%s%s)", server.Name, launched, formats.If(taken[launched] > 1, fmt.Sprint(", ", taken[launched])))
+				ordinal := formats.If(taken[launched] > 1, fmt.Sprint(", ", taken[launched]))
+				server.Label = fmt.Sprintf("%s (%s%s)", server.Name, launched, ordinal)
 			}
 			standIn := sdk.Server{Name: cmp.Or(server.Label, server.Name), Status: sdk.StatusOK, Error: server.failure()}
 			if server.MostTokens == nil || server.Error != "" {
@@ -200,7 +202,8 @@ func (f *fleet) sum(policy *checkup.Policy, verdict checkup.Verdict) (*checkup.R
 		r.Findings = append(r.Findings, *finding)
 	}
 	slices.SortFunc(r.Findings, func(a, b checkup.Finding) int {
-		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Check, b.Check), b.Count-a.Count, cmp.Compare(a.Subject(), b.Subject()),
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Check, b.Check),
+			b.Count-a.Count, cmp.Compare(a.Subject(), b.Subject()),
 			cmp.Compare(a.Fingerprint, b.Fingerprint), cmp.Compare(a.FirstFile, b.FirstFile), cmp.Compare(a.Summary, b.Summary))
 	})
 	r.Outcomes = f.outcomes.Sum()

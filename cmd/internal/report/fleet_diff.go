@@ -101,7 +101,8 @@ func groupChanges(diff *fleetdiff.Diff) []changeGroup {
 		{title: "Measured now, so not compared", isMinor: true},
 		{title: "Removed", isMinor: true},
 	}
-	for _, change := range slices.SortedStableFunc(slices.Values(slices.Concat(diff.Servers, packages, diff.Artifacts)), fleetdiff.ByWeight) {
+	allChanges := slices.Concat(diff.Servers, packages, diff.Artifacts)
+	for _, change := range slices.SortedStableFunc(slices.Values(allChanges), fleetdiff.ByWeight) {
 		at := cmp.Or(map[string]int{fleetdiff.NotMeasured: 3, fleetdiff.Measured: 4, fleetdiff.Removed: 5}[change.Change], 1)
 		if change.Change == fleetdiff.Added {
 			at = map[checkup.Novelty]int{checkup.NewToFleet: 0, checkup.HasSpread: 2}[change.Novelty]
@@ -137,12 +138,14 @@ func whatChanged(c *fleetdiff.Change) string {
 		noun := cmp.Or(formats.If(c.Change == fleetdiff.Tools, "tool"), "file") + formats.If(len(parts) > 1, "s")
 		words = append(words, fmt.Sprintf("%s %s: %s", noun, parts[0].Change, strings.Join(names, ", ")))
 	}
-	return formats.Joined("; ", append(words, formats.If(c.MoreParts > 0, fmt.Sprintf("and %s more", human.Number(c.MoreParts))), c.Reason)...)
+	rest := formats.If(c.MoreParts > 0, fmt.Sprintf("and %s more", human.Number(c.MoreParts)))
+	return formats.Joined("; ", append(words, rest, c.Reason)...)
 }
 
 func machinesLine(m fleetdiff.Machines) string {
 	some := func(count int, what string) string { return formats.If(count > 0, human.Number(count)+" "+what) }
-	return formats.Joined(" · ", human.Counted(m.Compared, "machine")+" compared", some(m.Changed.Count, "changed"), some(m.New.Count, "new"),
+	return formats.Joined(" · ", human.Counted(m.Compared, "machine")+" compared",
+		some(m.Changed.Count, "changed"), some(m.New.Count, "new"),
 		some(m.Silent.Count, "stopped reporting"), some(m.UnreadableAfter.Count, "not read"))
 }
 
@@ -192,7 +195,8 @@ func fleetDiffDocument(diff *fleetdiff.Diff, bom *formats.BOM) *formats.Document
 	if diff.Resolved != nil {
 		s := d.Section(formats.Rest, "Resolved", human.Counted(len(diff.Resolved), "finding"))
 		for _, finding := range diff.Resolved {
-			s.Item(bold(formats.Joined(" ", finding.Check, finding.Subject())+": "), finding.Summary, faint(" in "+formats.Places(finding.Spread)))
+			heading := bold(formats.Joined(" ", finding.Check, finding.Subject()) + ": ")
+			s.Item(heading, finding.Summary, faint(" in "+formats.Places(finding.Spread)))
 		}
 	}
 	addFindings(d)

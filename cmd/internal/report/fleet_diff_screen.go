@@ -37,8 +37,10 @@ func fleetDiffScreen(diff *fleetdiff.Diff, style Style, rows int) string {
 		list, names := &screenList{title: group.title, remark: human.Number(len(group.changes))}, []string(nil)
 		for _, c := range group.changes {
 			what := human.Clip(whatChanged(c), 70)
-			names = append(names, human.Clip(c.Name, 30)+" on "+human.Clip(c.Where[0], 30)+formats.If(c.Count > 1, " +"+human.Number(c.Count-1)))
-			list.entries = append(list.entries, formats.Paragraph(2, 2, c.Kind+" ", bold(human.Clip(c.Name, 40)), formats.If(what != "", ": "+what),
+			others := formats.If(c.Count > 1, " +"+human.Number(c.Count-1))
+			names = append(names, human.Clip(c.Name, 30)+" on "+human.Clip(c.Where[0], 30)+others)
+			list.entries = append(list.entries, formats.Paragraph(2, 2, c.Kind+" ", bold(human.Clip(c.Name, 40)),
+				formats.If(what != "", ": "+what),
 				yellow(noveltyOf(c)), whoHas(&c.Spread)))
 		}
 		if group.isMinor {
@@ -51,7 +53,8 @@ func fleetDiffScreen(diff *fleetdiff.Diff, style Style, rows int) string {
 		asides = append(asides, formats.Paragraph(0, 2, bold("Resolved findings: "), formats.Tally(diff.Resolved)))
 	}
 	warnings := fleetDiffWarnings(diff)
-	if failed := lists.Filter(diff.Outcomes, func(outcome engine.Outcome) bool { return outcome.Status == engine.Failed }); len(failed) > 0 {
+	hasFailed := func(outcome engine.Outcome) bool { return outcome.Status == engine.Failed }
+	if failed := lists.Filter(diff.Outcomes, hasFailed); len(failed) > 0 {
 		warnings = append(warnings, "Check "+failed[0].ID+" failed: "+failed[0].Reason)
 	}
 	if len(groups)+len(asides) == 0 {
@@ -71,7 +74,8 @@ func findingLists(findings []checkup.Finding) (groups []*screenList) {
 		for _, f := range group {
 			list.entries = append(list.entries, formats.Paragraph(2, 2, severityLabel(f.By), " ",
 				bold(formats.If(f.Subject() != "", human.Clip(f.Subject(), 40)+": ")), human.Clip(f.Summary, 80),
-				faint(formats.If(f.ReportOnly, " (report only)")), yellow(formats.If(f.Novelty == checkup.NewToFleet, " (new to the fleet)")),
+				faint(formats.If(f.ReportOnly, " (report only)")),
+				yellow(formats.If(f.Novelty == checkup.NewToFleet, " (new to the fleet)")),
 				whoHas(f.Spread)))
 			if f.IsNew() && f.Severity == sdk.High {
 				list.urgent++

@@ -23,7 +23,8 @@ func TestABusyDayOfAFleetFitsOneScreenAndHidesNoHeading(t *testing.T) {
 			Kind: fleetdiff.Server, Name: fmt.Sprint(i, long), Key: long, Change: change, Spread: spread,
 		})
 		diff.Findings = append(diff.Findings, checkup.Finding{
-			Finding: sdk.Finding{Check: "X1", Severity: sdk.High, Server: long, Summary: long}, By: check, New: new(i%2 == 0), Spread: new(spread),
+			Finding: sdk.Finding{Check: "X1", Severity: sdk.High, Server: long, Summary: long},
+			By:      check, New: new(i%2 == 0), Spread: new(spread),
 		})
 	}
 	text := fleetDiffScreen(diff, Style{}, screenRows)

@@ -81,7 +81,8 @@ func (r *Output) Resolve(out *console.Console) error {
 	}
 	for _, file := range unpaired {
 		if !slices.Contains(r.Offered, FormatOf(file)) {
-			return fmt.Errorf("the ending of %s does not tell its format; write --format FORMAT=%[1]s, with one of %s", file, strings.Join(r.Offered, ", "))
+			return fmt.Errorf("the ending of %s does not tell its format; "+
+				"write --format FORMAT=%[1]s, with one of %s", file, strings.Join(r.Offered, ", "))
 		}
 		r.destinations = append(r.destinations, destination{FormatOf(file), file})
 	}
@@ -90,7 +91,8 @@ func (r *Output) Resolve(out *console.Console) error {
 	}
 	// The last one wins, as in the Python program.
 	if formats = slices.Compact(formats); len(formats) > 1 {
-		out.Notice("warning: only %s is printed; give the other formats a file, as in --format %s=FILE", formats[len(formats)-1], formats[0])
+		out.Notice("warning: only %s is printed; give the other formats a file, as in --format %s=FILE",
+			formats[len(formats)-1], formats[0])
 	}
 	if len(formats) > 0 && !r.Quiet {
 		r.destinations = append(r.destinations, destination{format: formats[len(formats)-1]})

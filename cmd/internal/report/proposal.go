@@ -21,12 +21,14 @@ var whatGoes = map[string]string{
 	"full": "No description or default is lost.",
 	"essential": "Only text that repeats a name, the schema or another sentence goes, and praise. " +
 		"Defaults, warnings, units, formats and limits stay.",
-	"first-sentence": "Each description keeps its first sentence, unless that only repeats the name. Examples and `default` keywords go, so the server must apply its defaults itself.",
-	"tool-only":      "Tool descriptions stay whole. The parameters' descriptions, defaults and examples go.",
-	"none":           "All descriptions, defaults and examples go.",
+	"first-sentence": "Each description keeps its first sentence, unless that only repeats the name. " +
+		"Examples and `default` keywords go, so the server must apply its defaults itself.",
+	"tool-only": "Tool descriptions stay whole. The parameters' descriptions, defaults and examples go.",
+	"none":      "All descriptions, defaults and examples go.",
 }
 
-const whatStays = "Names, types, required fields, enums, annotations and output schemas are unchanged, and every call that was valid is still valid."
+const whatStays = "Names, types, required fields, enums, annotations and output schemas are unchanged, " +
+	"and every call that was valid is still valid."
 
 // SchemaFiles returns each trimmed input schema and TOOLS.md, by their file names.
 func (f *Fix) SchemaFiles() map[string][]byte {
@@ -74,7 +76,8 @@ func quoted(description string) string {
 
 func (f *Fix) markdownTable(out *strings.Builder, server advice.Trimmed, tools []sdk.Tool) {
 	line := func(name string, s saving) {
-		fmt.Fprintf(out, "| %s | %s | %s | %s (%.0f%%) |\n", name, human.Number(s.Before), human.Number(s.After), human.Number(s.Saved), s.Percent)
+		fmt.Fprintf(out, "| %s | %s | %s | %s (%.0f%%) |\n",
+			name, human.Number(s.Before), human.Number(s.After), human.Number(s.Saved), s.Percent)
 	}
 	out.WriteString("| Tool | Tokens before | After | Saved |\n| --- | ---: | ---: | ---: |\n")
 	for _, tool := range tools {
@@ -99,14 +102,16 @@ func (f *Fix) Proposal() string {
 	var text strings.Builder
 	total := f.total()
 	fmt.Fprintf(&text, "# Cut the tool definitions by %.0f%%\n\n", total.Percent)
-	fmt.Fprintf(&text, "A client sends the tool definitions with each request, unless it loads them on demand. This change takes them from %s to %s tokens.",
+	fmt.Fprintf(&text, "A client sends the tool definitions with each request, unless it loads them on demand. "+
+		"This change takes them from %s to %s tokens.",
 		human.Number(total.Before), human.Number(total.After))
 	text.WriteString(f.ofMedian(" The median server saves %.1f%%."))
 	if total.Dollars != nil {
 		fmt.Fprintf(&text, " Without caching, that saves %s in a session of %s on %s, for "+eagerClient+".",
 			dollars(total.Dollars), human.Counted(f.Turns, "request"), inert.Markdown(f.Models[0].ID))
 	}
-	fmt.Fprintf(&text, "\n\n## What changes\n\n- %s\n- What tells a model nothing goes, such as `$schema`, unused `$defs`, titles that repeat a name, and patterns that spell out a `format`.\n- %s\n",
+	fmt.Fprintf(&text, "\n\n## What changes\n\n- %s\n- What tells a model nothing goes, such as `$schema`, unused `$defs`, "+
+		"titles that repeat a name, and patterns that spell out a `format`.\n- %s\n",
 		whatGoes[f.Level], whatStays)
 	for _, server := range f.measured() {
 		tools := f.bySaving(server)
@@ -114,8 +119,10 @@ func (f *Fix) Proposal() string {
 		f.markdownTable(&text, server, tools[:min(len(tools), proposedRows)])
 		describeCuts(&text, server, tools)
 	}
-	fmt.Fprintf(&text, "\n## How to check\n\n`mcp-checkup fix COMMAND --keep-descriptions %s --emit lean` measures this again, and writes each new schema. "+
-		"The counts are o200k_base estimates of Anthropic's request format. Whether a model still picks the right tool was not measured.\n", f.Level)
+	fmt.Fprintf(&text, "\n## How to check\n\n"+
+		"`mcp-checkup fix COMMAND --keep-descriptions %s --emit lean` measures this again, and writes each new schema. "+
+		"The counts are o200k_base estimates of Anthropic's request format. "+
+		"Whether a model still picks the right tool was not measured.\n", f.Level)
 	return inert.ForLog(text.String())
 }
 
@@ -132,7 +139,8 @@ func describeCuts(out *strings.Builder, server advice.Trimmed, tools []sdk.Tool)
 	note := func(lines *[]string, label, before string, place [2]string) {
 		after, isServed := kept[place]
 		if cut := trim.CutText(before, after); isServed && cut != "" {
-			*lines = append(*lines, fmt.Sprintf("- **%s**: %s ~~%s~~\n", inert.Markdown(label), inert.Markdown(human.Clip(after, longestQuoted)), inert.Markdown(human.Clip(cut, longestQuoted))))
+			kept, struck := inert.Markdown(human.Clip(after, longestQuoted)), inert.Markdown(human.Clip(cut, longestQuoted))
+			*lines = append(*lines, fmt.Sprintf("- **%s**: %s ~~%s~~\n", inert.Markdown(label), kept, struck))
 		}
 	}
 	for _, tool := range tools {
@@ -142,9 +150,12 @@ func describeCuts(out *strings.Builder, server advice.Trimmed, tools []sdk.Tool)
 		}
 	}
 	if len(ofTools)+len(ofParams) > 0 {
-		fmt.Fprintf(out, "\nText is cut from %s and %s. Please check that a model can do without what is struck out, and keep what it needs. "+
-			"These are from the tools that shrink most:\n\n", human.Counted(len(ofTools), "tool"), human.Counted(len(ofParams), "parameter"))
-		out.WriteString(strings.Join(ofTools[:min(len(ofTools), proposedCuts)], "") + strings.Join(ofParams[:min(len(ofParams), 2*proposedCuts)], ""))
+		fmt.Fprintf(out, "\nText is cut from %s and %s. "+
+			"Please check that a model can do without what is struck out, and keep what it needs. "+
+			"These are from the tools that shrink most:\n\n",
+			human.Counted(len(ofTools), "tool"), human.Counted(len(ofParams), "parameter"))
+		out.WriteString(strings.Join(ofTools[:min(len(ofTools), proposedCuts)], ""))
+		out.WriteString(strings.Join(ofParams[:min(len(ofParams), 2*proposedCuts)], ""))
 	}
 }
 

@@ -116,7 +116,8 @@ func addFindings(d *formats.Document, notes ...string) {
 
 func packBlocks(r *checkup.Result) (blocks []formats.Block) {
 	for _, pack := range packsOf(r) {
-		blocks = append(blocks, formats.Paragraph(2, 2, faint(fmt.Sprintf("%s · %.19s · %d of %s%s", formats.PackLabel(pack.Pack), pack.Digest,
+		blocks = append(blocks, formats.Paragraph(2, 2, faint(fmt.Sprintf("%s · %.19s · %d of %s%s",
+			formats.PackLabel(pack.Pack), pack.Digest,
 			pack.Ran, human.Counted(pack.Checks, "check"), formats.If(pack.Verified, " · signature verified")))))
 	}
 	return blocks

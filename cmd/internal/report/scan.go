@@ -172,7 +172,8 @@ func addServers(d *formats.Document) *formats.Section {
 		if tools += len(server.Tools); weight >= 0 {
 			cells, total = append(cells[:2], len(server.Tools), weight, beside(server.Tokens.Anthropic, weight)), total+weight
 		}
-		table.Row(append(cells, worstFindings(findings[server.Name], server.Status == sdk.StatusOK))...).Notes = serverNotes(&d.Result, original)
+		worst := worstFindings(findings[server.Name], server.Status == sdk.StatusOK)
+		table.Row(append(cells, worst)...).Notes = serverNotes(&d.Result, original)
 	}
 	if totals := d.Totals(); totals != nil && len(servers) > 1 {
 		table.Sum(bold("Total"), "", bold(tools), bold(total), beside(totals.Anthropic, 0))
@@ -254,7 +255,8 @@ func addHeaviestTools(d *formats.Document) {
 	if len(tools) == 0 {
 		return
 	}
-	table := d.Section(formats.TerminalOnly, "Heaviest tools", "").Table(names("TOOL", 16), names("SERVER", 14), numbers("TOKENS"), untitled)
+	table := d.Section(formats.TerminalOnly, "Heaviest tools", "").
+		Table(names("TOOL", 16), names("SERVER", 14), numbers("TOKENS"), untitled)
 	for _, tool := range tools {
 		table.Row(tool.Name, faint(tool.Server), tool.Tokens, formats.Info.Bar(tool.Tokens, tools[0].Tokens, 16))
 	}
@@ -293,7 +295,8 @@ func weighDocument(r *checkup.Result) *formats.Document {
 }
 
 func toolWeights(s *formats.Section, server sdk.Server) {
-	tools := slices.SortedStableFunc(slices.Values(server.Tools), func(a, b sdk.Tool) int { return tokensOf(server, b) - tokensOf(server, a) })
+	heaviestFirst := func(a, b sdk.Tool) int { return tokensOf(server, b) - tokensOf(server, a) }
+	tools := slices.SortedStableFunc(slices.Values(server.Tools), heaviestFirst)
 	bar := func(tool sdk.Tool) formats.Span {
 		return formats.Info.Bar(tokensOf(server, tool), tokensOf(server, tools[0]), 12)
 	}

@@ -115,7 +115,8 @@ func gapBlocks(gaps []gap) (blocks []formats.Block) {
 		for _, g := range group {
 			all = append(all, g.name)
 		}
-		blocks = append(blocks, formats.Paragraph(2, 2, gapLabel(group[0], firstNames(all, 28), len(all)), withShortWords(firstLine(group[0]))))
+		label := gapLabel(group[0], firstNames(all, 28), len(all))
+		blocks = append(blocks, formats.Paragraph(2, 2, label, withShortWords(firstLine(group[0]))))
 	}
 	return blocks
 }

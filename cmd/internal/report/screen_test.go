@@ -47,7 +47,9 @@ func newSetups(t *testing.T) setups {
 func (s setups) count(most int) int { return s.IntN(1 + []int{0, min(3, most), most, most}[s.IntN(4)]) }
 
 func (s setups) text(words int) string {
-	pieces := []string{"notes", "a ", "of the ", "数据库服务器", "👩‍👩‍👧", "é", "\x1b[2J", "\n", "::", "##[", "\u202e", "/very/long/path/to/a/file"}
+	pieces := []string{
+		"notes", "a ", "of the ", "数据库服务器", "👩‍👩‍👧", "é", "\x1b[2J", "\n", "::", "##[", "\u202e", "/very/long/path/to/a/file",
+	}
 	text := "x"
 	for range s.count(words) {
 		text += pieces[s.IntN(len(pieces))]
@@ -66,7 +68,8 @@ func (s setups) next(checks int) (r *checkup.Result, actions []advice.Action) {
 		r.Inventory.Servers = append(r.Inventory.Servers, server)
 	}
 	for _, id := range discover.ClientIDs()[:s.count(len(discover.ClientIDs()))] {
-		r.Clients = append(r.Clients, loading.Client{ID: id, TotalEveryTurn: s.count(2_000_000), Load: &loading.Load{Rule: "sends every tool"}})
+		client := loading.Client{ID: id, TotalEveryTurn: s.count(2_000_000), Load: &loading.Load{Rule: "sends every tool"}}
+		r.Clients = append(r.Clients, client)
 	}
 	for range s.count(30) {
 		r.Inventory.Artifacts = append(r.Inventory.Artifacts, sdk.Artifact{Kind: sdk.KindSkill, Name: s.text(20)})
@@ -166,9 +169,12 @@ func TestTheOpeningCountsEveryAutomaticActionAndAddsNoClientsUp(t *testing.T) {
 	check := &engine.Check{Check: sdk.Check{ID: "ACME01", Title: "Wrong", Severity: sdk.High}}
 	r := &checkup.Result{Policy: newSetups(t).policy, Inventory: &sdk.Inventory{Servers: []sdk.Server{{Name: "notes"}}}}
 	r.Findings = []checkup.Finding{{By: check, Finding: sdk.Finding{Check: check.ID, Severity: sdk.High, Fingerprint: "a"}}}
-	actions := []advice.Action{{Summary: "Mend notes", Clears: []string{"a", "unreported"}, How: "Edit /home/me/private.", SavesEveryTurn: 7}}
+	actions := []advice.Action{
+		{Summary: "Mend notes", Clears: []string{"a", "unreported"}, How: "Edit /home/me/private.", SavesEveryTurn: 7},
+	}
 	for i := range 7 {
-		actions = append(actions, advice.Action{Summary: "Hide", Automatic: true, Client: []string{"codex", "cursor"}[i%2], SavesEveryTurn: 1000})
+		client := []string{"codex", "cursor"}[i%2]
+		actions = append(actions, advice.Action{Summary: "Hide", Automatic: true, Client: client, SavesEveryTurn: 1000})
 	}
 	text := strings.Join(strings.Fields(firstScreen(r, actions, Style{}, screenRows, false)), " ")
 	for _, want := range []string{

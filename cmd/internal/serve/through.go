@@ -32,7 +32,8 @@ func (parse Parser) SeeThrough(entry *discover.Server) (behind []checkup.Behind,
 		return nil, nil
 	}
 	if !isOurs {
-		entry.Warnings = append(entry.Warnings, "it seems to run mcp-checkup serve, but may run anything, so it is measured whole; name the installed program as its command")
+		entry.Warnings = append(entry.Warnings, "it seems to run mcp-checkup serve, but may run anything, so it is measured whole; "+
+			"name the installed program as its command")
 		entry = new(*entry)
 	}
 	if options.Gateway != "" {

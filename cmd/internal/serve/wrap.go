@@ -48,7 +48,8 @@ func (r *run) serveOne(ctx context.Context) error {
 		if err != nil {
 			return nil, notOpened{errors.New(upstream.Explain(err))}
 		}
-		session, err := proxy.Open(proxy.Options{Link: link, Shape: r.Shape, Mask: upstream.Mask, Policy: r.policyOfSession(upstream)}, send)
+		proxying := proxy.Options{Link: link, Shape: r.Shape, Mask: upstream.Mask, Policy: r.policyOfSession(upstream)}
+		session, err := proxy.Open(proxying, send)
 		if err != nil {
 			return nil, notOpened{errors.New(upstream.Explain(err))}
 		}

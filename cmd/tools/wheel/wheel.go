@@ -51,7 +51,8 @@ type wheel struct {
 func newWheel(version, target string) (wheel, error) {
 	parts := releaseVersion.FindStringSubmatch(version)
 	if parts == nil {
-		return wheel{}, fmt.Errorf("the version %q does not suit a wheel; use 2.0.0 or above, with -alpha.N, -beta.N, -rc.N or -dev.N if any", version)
+		return wheel{}, fmt.Errorf("the version %q does not suit a wheel; "+
+			"use 2.0.0 or above, with -alpha.N, -beta.N, -rc.N or -dev.N if any", version)
 	}
 	w := wheel{parts[1] + pep440Stages[parts[2]] + parts[3], "mcp-checkup", platforms[target]}
 	if w.platforms == nil {

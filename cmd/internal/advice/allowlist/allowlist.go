@@ -41,7 +41,8 @@ type candidate struct {
 func New(id string) (*List, error) {
 	i := slices.IndexFunc(clients, func(c client) bool { return c.id == id })
 	if i < 0 {
-		return nil, fmt.Errorf("%q has no managed allow-list that can be written; use one of %s, or put its servers behind mcp-checkup gateway",
+		return nil, fmt.Errorf("%q has no managed allow-list that can be written; "+
+			"use one of %s, or put its servers behind mcp-checkup gateway",
 			id, strings.Join(ClientIDs(), ", "))
 	}
 	return &List{client: &clients[i], passed: map[string]*candidate{}, refused: map[string]*candidate{}, warnings: map[string]string{}}, nil
@@ -133,7 +134,8 @@ func failureOf(standing checkup.Standing) string {
 	case finding == nil:
 		return human.Clip(standing.Unknown, 300)
 	case finding.Tool != "":
-		return fmt.Sprintf("%s denies its tool %s, and the list cannot leave out one tool: %s", finding.Check, finding.Tool, finding.Summary)
+		return fmt.Sprintf("%s denies its tool %s, and the list cannot leave out one tool: "+
+			"%s", finding.Check, finding.Tool, finding.Summary)
 	default:
 		return finding.Check + " denies it: " + finding.Summary
 	}

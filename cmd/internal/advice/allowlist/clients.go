@@ -30,7 +30,8 @@ const (
 
 var clients = []client{
 	{
-		id: "claude-code", write: writeEntries("allowedMcpServers", "allowManagedMcpServersOnly"), fillsVariables: true, hasURLPatterns: true,
+		id: "claude-code", write: writeEntries("allowedMcpServers", "allowManagedMcpServersOnly"),
+		fillsVariables: true, hasURLPatterns: true,
 		whenEmpty: allowsNothing,
 		notes: []string{
 			"Claude Code" + noEnvironment,
@@ -63,14 +64,16 @@ var clients = []client{
 		whenEmpty: allowsNothing,
 		notes: []string{
 			"VS Code" + noEnvironment + " A version before 1.130 ignores these policies.",
-			"Put this in /etc/vscode/policy.json on Linux. On macOS and Windows, give each policy its value in a profile or in Group Policy.",
+			"Put this in /etc/vscode/policy.json on Linux. " +
+				"On macOS and Windows, give each policy its value in a profile or in Group Policy.",
 		},
 	},
 	{
 		id: "copilot-cli", write: writeEntries("allowedMcpServers", ""), hasURLPatterns: true, whenEmpty: allowsNothing,
 		notes: []string{
 			"Copilot CLI" + noEnvironment + " The list does not hold for its built-in servers.",
-			"Put this in your enterprise's managed-settings.json, which on a Linux machine is in /etc/github-copilot and must belong to root.",
+			"Put this in your enterprise's managed-settings.json, " +
+				"which on a Linux machine is in /etc/github-copilot and must belong to root.",
 		},
 	},
 	{
@@ -113,7 +116,8 @@ func (c *client) cannotExpress(l launch) string {
 	case l.url != "" && (err != nil || address.Host == ""):
 		return "its URL names no host"
 	case c.hasLinePatterns && slices.ContainsFunc(l.words, isLoose):
-		return c.id + " matches a command as one line with wildcards, so an argument that is empty, or has a space or *, would fit others too"
+		return c.id + " matches a command as one line with wildcards, so an argument that is empty, or has a space or *, " +
+			"would fit others too"
 	case c.definesServers && strings.Contains(l.cwd, "${"):
 		return "it starts in a folder that is another on each machine"
 	}

@@ -153,7 +153,8 @@ func diffRows(was, now *side) (rows []row) {
 		at := first.was.start - lead
 		for _, c := range changes[:count] {
 			removed, added := changedParts(was, now, c)
-			rows = slices.Concat(rows, was.rows(" ", span{at, c.was.start}, nil), was.rows("-", c.was, removed), now.rows("+", c.now, added))
+			kept := was.rows(" ", span{at, c.was.start}, nil)
+			rows = slices.Concat(rows, kept, was.rows("-", c.was, removed), now.rows("+", c.now, added))
 			at = c.was.end
 		}
 		rows, changes = append(rows, was.rows(" ", span{at, at + trail}, nil)...), changes[count:]

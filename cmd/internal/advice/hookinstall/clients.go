@@ -76,7 +76,9 @@ var clients = []client{
 	{
 		id: "codex", homes: []string{"{codex}"},
 		userFile: "{codex}/hooks.json", projectFile: ".codex/hooks.json", projectRoot: gitRoot,
-		managedFile: [3]string{"/etc/codex/requirements.toml", "/etc/codex/requirements.toml", `%ProgramData%\OpenAI\Codex\requirements.toml`},
+		managedFile: [3]string{
+			"/etc/codex/requirements.toml", "/etc/codex/requirements.toml", `%ProgramData%\OpenAI\Codex\requirements.toml`,
+		},
 		handler: func(c command) handler {
 			return handler{Type: "command", Command: c.line()}
 		},
@@ -92,7 +94,9 @@ var clients = []client{
 	{
 		id: "cursor", homes: []string{"{home}/.cursor"},
 		userFile: "{home}/.cursor/hooks.json", projectFile: ".cursor/hooks.json", isVersioned: true,
-		managedFile: [3]string{"/etc/cursor/hooks.json", "/Library/Application Support/Cursor/hooks.json", `C:\ProgramData\Cursor\hooks.json`},
+		managedFile: [3]string{
+			"/etc/cursor/hooks.json", "/Library/Application Support/Cursor/hooks.json", `C:\ProgramData\Cursor\hooks.json`,
+		},
 		handler: func(c command) handler {
 			return handler{Command: c.line()}
 		},
@@ -102,12 +106,15 @@ var clients = []client{
 		id: "gemini-cli", homes: []string{"{gemini}"},
 		userFile: "{gemini}/settings.json", projectFile: ".gemini/settings.json",
 		managedFile: [3]string{
-			"/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json", `C:\ProgramData\gemini-cli\settings.json`,
+			"/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json",
+			`C:\ProgramData\gemini-cli\settings.json`,
 		},
 		handler: func(c command) handler {
 			return handler{Name: ownName, Type: "command", Command: c.line()}
 		},
-		switches:      []setting{{"hooksConfig.enabled", "false", geminiSettings}, {"hooksConfig.disabled", `"` + ownName + `"`, geminiSettings}},
+		switches: []setting{
+			{"hooksConfig.enabled", "false", geminiSettings}, {"hooksConfig.disabled", `"` + ownName + `"`, geminiSettings},
+		},
 		held:          []setting{{keys: "hooksConfig.enabled", value: "true"}},
 		whenInstalled: "Gemini CLI runs hooks only in a folder that you trust.",
 		whenManaged: `"hooksConfig": {"enabled": true} keeps users from turning all hooks off. They can still list this one under ` +
@@ -130,7 +137,8 @@ var clients = []client{
 			}
 			return h
 		},
-		switches:    []setting{{"disableAllHooks", "true", copilotSettings}},
-		whenManaged: `A user's "disableAllHooks" does not reach a hook in that folder. The file must belong to root, and only root may write it.`,
+		switches: []setting{{"disableAllHooks", "true", copilotSettings}},
+		whenManaged: `A user's "disableAllHooks" does not reach a hook in that folder. ` +
+			`The file must belong to root, and only root may write it.`,
 	},
 }

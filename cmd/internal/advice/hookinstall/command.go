@@ -60,7 +60,8 @@ func (c command) line() string {
 }
 
 func (p Plan) command(c client) (command, error) {
-	made := command{words: []string{p.Program, "hook", c.id}, isForWindows: p.machine().OS == "windows" && !p.InProject, isShared: p.InProject}
+	isForWindows := p.machine().OS == "windows" && !p.InProject
+	made := command{words: []string{p.Program, "hook", c.id}, isForWindows: isForWindows, isShared: p.InProject}
 	spell := filepath.Abs
 	if p.InProject {
 		made.words[0], spell = ownName, func(path string) (string, error) { return p.inProject(c, path) }
@@ -92,7 +93,8 @@ func (p Plan) inProject(c client, path string) (string, error) {
 	root := p.root()
 	relative, err := filepath.Rel(root, path)
 	if err != nil || !filepath.IsLocal(relative) {
-		return "", fmt.Errorf("it is outside the project, and a shared file can hold no such path; move it into %s, or leave out --project", root)
+		return "", fmt.Errorf("it is outside the project, and a shared file can hold no such path; "+
+			"move it into %s, or leave out --project", root)
 	}
 	if relative = filepath.ToSlash(relative); !portablePath().MatchString(relative) {
 		return "", fmt.Errorf("the shells of different systems would read %q differently; rename it", relative)

@@ -27,14 +27,16 @@ func TestAShellReadsEveryPathAsItIs(t *testing.T) {
 }
 
 func planOn(t *testing.T, system, program string) Plan {
-	machine := discover.Machine{OS: system, Dir: t.TempDir(), Root: t.TempDir(), LookupEnv: func(string) (string, bool) { return "", false }}
+	noVariables := func(string) (string, bool) { return "", false }
+	machine := discover.Machine{OS: system, Dir: t.TempDir(), Root: t.TempDir(), LookupEnv: noVariables}
 	return Plan{Program: program, Places: discover.Find(machine, nil)}
 }
 
 func TestWindowsGetsPowerShellOnlyWhereAPathNeedsQuotes(t *testing.T) {
 	for program, want := range map[string]string{
-		`C:\bin\mcp-checkup.exe`:              `"command": "C:/bin/mcp-checkup.exe hook claude-code",` + "\n" + `            "timeout"`,
-		`C:\Users\Pat O'Neil\mcp-checkup.exe`: `"& 'C:/Users/Pat O''Neil/mcp-checkup.exe' hook claude-code",` + "\n" + `            "shell"`,
+		`C:\bin\mcp-checkup.exe`: `"command": "C:/bin/mcp-checkup.exe hook claude-code",` + "\n" + `            "timeout"`,
+		`C:\Users\Pat O'Neil\mcp-checkup.exe`: `"& 'C:/Users/Pat O''Neil/mcp-checkup.exe' hook claude-code",` + "\n" +
+			`            "shell"`,
 	} {
 		document, notes, err := planOn(t, "windows", program).Managed([]string{"claude-code"})
 		if err != nil || !strings.Contains(string(document), want) || !strings.Contains(notes[0], `C:\Program Files\ClaudeCode`) {

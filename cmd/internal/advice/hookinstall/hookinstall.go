@@ -110,7 +110,8 @@ func (p Plan) Install(ids []string) (o Outcome, err error) {
 		}
 	}
 	if p.InProject {
-		o.Notes = append(o.Notes, "Everyone who works on this project needs mcp-checkup on the PATH. Without it, most clients run every call.")
+		o.Notes = append(o.Notes, "Everyone who works on this project needs mcp-checkup on the PATH. "+
+			"Without it, most clients run every call.")
 	}
 	return o, nil
 }
@@ -151,7 +152,8 @@ func (p Plan) switchedOff(c client) (notes []string) {
 				value = value.Get(key)
 			}
 			if slices.ContainsFunc(append(value.Elements(), value), func(n configfile.Node) bool { return string(n.Raw) == off.value }) {
-				notes = append(notes, fmt.Sprintf("%s will not run the hook while %s has %s under %s.", c.id, file.Path, off.value, off.keys))
+				note := fmt.Sprintf("%s will not run the hook while %s has %s under %s.", c.id, file.Path, off.value, off.keys)
+				notes = append(notes, note)
 			}
 		}
 	}

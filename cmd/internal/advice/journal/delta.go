@@ -81,7 +81,8 @@ func reverseDelta(file File) (delta, error) {
 	}
 	var lost *secret
 	if d.Pieces, lost = cut(before, index, withValues(secrets, values)); lost != nil {
-		return d, fmt.Errorf("%s:%d: the edit takes out a secret, which could be put back only from a stored copy; make this change by hand",
+		return d, fmt.Errorf("%s:%d: the edit takes out a secret, which could be put back only from a stored copy; "+
+			"make this change by hand",
 			file.Path, 1+bytes.Count(before[:lost.start], []byte("\n")))
 	}
 	if !bytes.Equal(d.replay(file.After), file.Before) {

@@ -72,7 +72,8 @@ func (s *swap) checkWritable(folder string) error {
 			return fmt.Errorf("%s is read-only, so nothing was written; make it writable, or edit %s by hand", path, s.Name)
 		case !info.IsDir() && countNames(path, info) > 1:
 			// Only a write in place reaches all its names, and a kill can tear that.
-			return fmt.Errorf("%s has other hard links, which a safe write would part it from; make them symbolic links, or edit it by hand", s.Name)
+			return fmt.Errorf("%s has other hard links, which a safe write would part it from; "+
+				"make them symbolic links, or edit it by hand", s.Name)
 		}
 	}
 	return nil

@@ -66,7 +66,8 @@ func Amend(ctx context.Context, files []File) error {
 		step.Folders = append(step.Folders, t.Folders...)
 		for _, file := range files {
 			if maker := steps.makerOf(file.Path); file.IsRemoved && maker != nil {
-				t.Folders = append(t.Folders, lists.Filter(maker.Folders, func(made string) bool { return store.IsInside(file.Path, made) })...)
+				holdsFile := func(made string) bool { return store.IsInside(file.Path, made) }
+				t.Folders = append(t.Folders, lists.Filter(maker.Folders, holdsFile)...)
 			}
 		}
 		return nil
@@ -93,7 +94,8 @@ func (s *step) add(file File, t *transaction) (err error) {
 		if bytes.Equal(earlier.content, file.After) {
 			return nil
 		}
-		return fmt.Errorf("%s and %s are one file, and need different edits; fix one client at a time, with --client", earlier.Name, file.Path)
+		return fmt.Errorf("%s and %s are one file, and need different edits; "+
+			"fix one client at a time, with --client", earlier.Name, file.Path)
 	}
 	edit := record{Path: file.Path, Within: file.Within, Before: digestOf(file.Before), After: digestOf(file.After)}
 	if edit.Delta, err = reverseDelta(file); err != nil {

@@ -140,7 +140,9 @@ func TestAJournalThatCannotBeReadIsNamedAndKept(t *testing.T) {
 
 func TestAVariablesValueIsStoredAsItsName(t *testing.T) {
 	const value = `Zq81"pl\um/é<'Xw77`
-	for _, spelled := range []string{value, `Zq81\"pl\\um/é<'Xw77`, `Zq81\"pl\\um/\u00e9<'Xw77`, `Zq81\"pl\\um\/é<'Xw77`, `Zq81"pl\um/é<''Xw77`} {
+	for _, spelled := range []string{
+		value, `Zq81\"pl\\um/é<'Xw77`, `Zq81\"pl\\um/\u00e9<'Xw77`, `Zq81\"pl\\um\/é<'Xw77`, `Zq81"pl\um/é<''Xw77`,
+	} {
 		for _, e := range []encoding{"", "utf-16le", "utf-16be"} {
 			folder, journal := newUser(t)
 			t.Setenv("MY_KEY", value)
@@ -208,8 +210,11 @@ func TestADeltaGivesBackAnyBytes(t *testing.T) {
 		return out
 	}
 	for range 500 {
-		e, head, middle, tail := []encoding{"", "utf-16le", "utf-16be"}[random.IntN(3)], append([]byte("\ufeff"), text(60)...), text(60), text(60)
-		file := File{Before: e.encode(slices.Concat(head, text(4), middle, tail)), After: e.encode(slices.Concat(head, tail, text(4), middle))}
+		e := []encoding{"", "utf-16le", "utf-16be"}[random.IntN(3)]
+		head, middle, tail := append([]byte("\ufeff"), text(60)...), text(60), text(60)
+		file := File{
+			Before: e.encode(slices.Concat(head, text(4), middle, tail)), After: e.encode(slices.Concat(head, tail, text(4), middle)),
+		}
 		d, err := reverseDelta(file)
 		literal := 0
 		for _, piece := range d.Pieces {

@@ -80,7 +80,8 @@ func valuesIn(text []byte, file File) (values []secret, err error) {
 			}
 		}
 		if len(values) == known {
-			return nil, fmt.Errorf("%s does not have the value of %s in a form that could be put back; make this change by hand", file.Path, name)
+			return nil, fmt.Errorf("%s does not have the value of %s in a form that could be put back; "+
+				"make this change by hand", file.Path, name)
 		}
 	}
 	slices.SortStableFunc(values, func(a, b secret) int { return cmp.Or(a.start-b.start, b.end-a.end) })

@@ -118,7 +118,8 @@ func (r record) restore(now []byte) ([]byte, error) {
 	case is == r.Before:
 		return now, nil
 	case is != r.After:
-		return nil, fmt.Errorf("%s has changed since the fix, so nothing was undone; take that change back, or undo the fix by hand", r.Path)
+		return nil, fmt.Errorf("%s has changed since the fix, so nothing was undone; "+
+			"take that change back, or undo the fix by hand", r.Path)
 	case r.Before == absent:
 		return nil, nil
 	}

@@ -37,7 +37,8 @@ func copyAccess(file *os.File, model string, info fs.FileInfo) error {
 
 // watchers are tried in turn. With a session of its own and our name off its command line, the shell outlives a kill by group or by name.
 func watchers() []*exec.Cmd {
-	all := []*exec.Cmd{exec.Command("/bin/sh", "-c", `read -r line; exec "$PROGRAM" `+recoverArgument), exec.Command(program, recoverArgument)}
+	viaShell := exec.Command("/bin/sh", "-c", `read -r line; exec "$PROGRAM" `+recoverArgument)
+	all := []*exec.Cmd{viaShell, exec.Command(program, recoverArgument)}
 	for _, watcher := range all {
 		watcher.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	}

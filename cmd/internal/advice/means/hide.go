@@ -108,7 +108,8 @@ func (m *Means) programFor(file string) (program string, isShared bool, err erro
 		return "", false, err
 	}
 	if IsInRunnersCache(program) {
-		return "", isShared, errors.New("this client needs the proxy, and mcp-checkup runs from a cache that may be cleared; install it first")
+		return "", isShared, errors.New("this client needs the proxy, and mcp-checkup runs from a cache that may be cleared; " +
+			"install it first")
 	}
 	if isShared {
 		program = "mcp-checkup"

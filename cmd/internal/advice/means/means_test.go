@@ -220,7 +220,8 @@ func TestTurnOff(t *testing.T) {
 	try(t, []example{
 		{name: "user", given: files{claude: plain}, want: files{settings: `[{"serverName": "s"}]`, claude: plain}},
 		{name: "project", given: files{"project/.mcp.json": plain}, want: files{local: `"disabledMcpjsonServers": ["s"]`}},
-		{name: "over the user's", given: files{"project/.mcp.json": plain, claude: entry(`"command": "y"`)}, want: files{local: "serverName"}},
+		{name: "over the user's", given: files{"project/.mcp.json": plain, claude: entry(`"command": "y"`)},
+			want: files{local: "serverName"}},
 		{name: "local", given: files{claude: `{"projects": {"@ROOT@/project": ` + plain + `}}`}, untrusted: true},
 		{name: "codex", given: files{codex: codexEntry, "project/.codex/config.toml": codexEntry}, want: files{codex: "enabled = false"}},
 		{name: "plugin", given: codexPlugin},
@@ -357,7 +358,8 @@ func TestRefer(t *testing.T) {
 	}
 	try(t, []example{
 		{name: "claude", given: files{claude: env}, want: files{claude: "${THE_TOKEN}"}},
-		{name: "codex", given: files{codex: codexEntry + "env.THE_TOKEN = '" + key + "'\n"}, want: files{codex: `env_vars = ["THE_TOKEN"]`}},
+		{name: "codex", given: files{codex: codexEntry + "env.THE_TOKEN = '" + key + "'\n"},
+			want: files{codex: `env_vars = ["THE_TOKEN"]`}},
 		{name: "opencode", given: files{openCode: `{"mcp": {"s": {"command": ["x"], "environment": {"THE_TOKEN": "` + key + `"}}}}`}},
 		{name: "other value", given: files{claude: strings.Replace(env, key, key+"x", 1)}, fails: "would be lost"},
 		{name: "default", given: files{claude: strings.Replace(env, key, "${X:-"+key+"}", 1)}, fails: "default"},
@@ -386,7 +388,8 @@ func TestClientsWhoseFoldersDifferBySystem(t *testing.T) {
 		t.Skip("these are the folders of Linux")
 	}
 	const goose, zed, desktop = "home/.config/goose/config.yaml", "home/.config/zed/settings.json", "home/.config/Claude/"
-	const inGoose, inZed = "extensions:\n  s:\n    type: stdio\n    cmd: x\n    available_tools: []\n", `"context_servers": {"s": {"command": "x"}}}`
+	const inGoose = "extensions:\n  s:\n    type: stdio\n    cmd: x\n    available_tools: []\n"
+	const inZed = `"context_servers": {"s": {"command": "x"}}}`
 	try(t, []example{
 		{name: "goose", given: files{goose: inGoose}}, {name: "zed", given: files{zed: "{" + inZed}},
 		{name: "extension", given: files{desktop + "Claude Extensions/s/manifest.json": `{"server": {"mcp_config": {"command": "x"}}}`}},

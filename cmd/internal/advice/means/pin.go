@@ -31,7 +31,8 @@ func (m *Means) Pin(server *discover.Server) ([]Change, error) {
 	}
 	substitute := discover.Respelling(server.Config.Args, request.Spec, pinned)
 	if substitute == nil {
-		return nil, fmt.Errorf("the package of %s is not a plain word of its command; write %s in %s", server.Name, pinned, server.Config.File)
+		return nil, fmt.Errorf("the package of %s is not a plain word of its command; "+
+			"write %s in %s", server.Name, pinned, server.Config.File)
 	}
 	return m.inGateway(server, discover.Edit{Path: []string{"servers", nameInGateway(server), "args"}, Substitute: substitute})
 }

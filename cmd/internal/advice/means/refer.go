@@ -46,7 +46,8 @@ func (m *Means) Refer(server *discover.Server, pointer, file string) ([]Change, 
 		}
 	}
 	if secret.Variable, secret.Value = variableOf(secret); secret.Variable == "" {
-		return nil, fmt.Errorf("no variable holds that value, so it would be lost; export it as %s in your shell's profile, and run this again",
+		return nil, fmt.Errorf("no variable holds that value, so it would be lost; "+
+			"export it as %s in your shell's profile, and run this again",
 			suggestedName(server, secret))
 	}
 	for _, o := range origins {

@@ -16,7 +16,8 @@ import (
 
 func FuzzTextStaysInert(f *testing.F) {
 	for _, seed := range []string{
-		"a\x1b[2J\u202e\n ::error::x ###[group] ##vso[a]\x7f", "1. [a](b) ![c](d) <b> *e* a_b _f_ `g` www.a.b http://c @d #1 &amp; |", "- a", "> a", "---", "    a",
+		"a\x1b[2J\u202e\n ::error::x ###[group] ##vso[a]\x7f", "1. [a](b) ![c](d) <b> *e* a_b _f_ `g` www.a.b http://c @d #1 &amp; |",
+		"- a", "> a", "---", "    a",
 	} {
 		f.Add(seed)
 	}
@@ -36,7 +37,8 @@ func FuzzTextStaysInert(f *testing.F) {
 		}
 		var page bytes.Buffer
 		err = markdown.Convert([]byte(inert.Markdown(text)), &page)
-		if rest := strings.NewReplacer("<p>", "", "</p>", "", "<!-- raw HTML omitted -->", "").Replace(page.String()); err != nil || strings.Contains(rest, "<") {
+		withoutMarkup := strings.NewReplacer("<p>", "", "</p>", "", "<!-- raw HTML omitted -->", "")
+		if rest := withoutMarkup.Replace(page.String()); err != nil || strings.Contains(rest, "<") {
 			t.Errorf("%q, as %q, is rendered as %s", text, inert.Markdown(text), &page)
 		}
 	})

@@ -63,7 +63,8 @@ func Decode(raw sdk.RawJSON) (value any) {
 func First(field, pointer string, was, now any) sdk.FieldChange {
 	all := append(Append(nil, pointer, was, now), sdk.FieldChange{Pointer: pointer, Before: Spell(was), After: Spell(now)})
 	// A new $schema is the least telling of differences.
-	first := all[max(0, slices.IndexFunc(all[:len(all)-1], func(one sdk.FieldChange) bool { return !strings.HasSuffix(one.Pointer, "/$schema") }))]
+	isTelling := func(one sdk.FieldChange) bool { return !strings.HasSuffix(one.Pointer, "/$schema") }
+	first := all[max(0, slices.IndexFunc(all[:len(all)-1], isTelling))]
 	before, after := []rune(first.Before), []rune(first.After)
 	shared := lists.SharedStart(before, after)
 	return sdk.FieldChange{Field: field, Pointer: first.Pointer, Before: Excerpt(before, shared), After: Excerpt(after, shared)}

@@ -14,7 +14,9 @@ func FuzzEncodeStableSpellsAsTheStandardLibraryDoes(f *testing.F) {
 		if !utf8.ValidString(text) {
 			t.Skip()
 		}
-		value := map[string]any{text: text, "z": number, "list": []string(nil), "map": map[string]int(nil), "raw": json.RawMessage(`[ "<\u0061" ]`)}
+		value := map[string]any{
+			text: text, "z": number, "list": []string(nil), "map": map[string]int(nil), "raw": json.RawMessage(`[ "<\u0061" ]`),
+		}
 		want, wantErr := json.Marshal(value)
 		if got, err := EncodeStable(value); (err == nil) != (wantErr == nil) || err == nil && string(got) != string(want) {
 			t.Errorf("got %s, %v; want %s, %v", got, err, want, wantErr)

@@ -95,7 +95,8 @@ func (p Pins) compareArtifact(artifact Placed) (drift []Drift) {
 // changeOf places a drift in the artifact's files. One that is gone is told where the artifact starts.
 func (d Drift) changeOf(artifact *sdk.Artifact) sdk.Change {
 	change := sdk.Change{
-		Kind: d.Kind, Name: d.File, File: artifact.File, Line: max(1, artifact.Line), Diff: d.Diff, NoDiff: d.NoDiff, Fields: []sdk.FieldChange{},
+		Kind: d.Kind, Name: d.File, File: artifact.File, Line: max(1, artifact.Line),
+		Diff: d.Diff, NoDiff: d.NoDiff, Fields: []sdk.FieldChange{},
 	}
 	for _, file := range artifact.Files {
 		// The text of a hook or of permissions is cut out of a settings file, so its lines are not the file's.

@@ -69,7 +69,8 @@ func isAmong(searched []string, foundFor string) bool {
 
 // wouldFind is true if the run would have found a pinned artifact, were it still there.
 func (s Sight) wouldFind(key string, pin Artifact) bool {
-	isLeftOut := s.Picked != nil && !slices.Contains(s.Picked, key) && !slices.Contains(s.Picked, pin.Name) || slices.Contains(s.LeftOut, key)
+	isNotPicked := s.Picked != nil && !slices.Contains(s.Picked, key) && !slices.Contains(s.Picked, pin.Name)
+	isLeftOut := isNotPicked || slices.Contains(s.LeftOut, key)
 	return !s.IsPartial && !isLeftOut && s.searchedAll(pin.FoundFor)
 }
 

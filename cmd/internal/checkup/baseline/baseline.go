@@ -81,7 +81,8 @@ func Parse(path string, data []byte) (*File, error) {
 	var file File
 	err := json.Unmarshal(data, &file, jsonio.Lenient)
 	corrupt := func(cause string) error {
-		return &textfile.Error{Path: path, Err: fmt.Errorf("this is not a baseline: %s; restore it, or write a new one with scan --write-baseline", cause)}
+		fault := fmt.Errorf("this is not a baseline: %s; restore it, or write a new one with scan --write-baseline", cause)
+		return &textfile.Error{Path: path, Err: fault}
 	}
 	if file.SchemaVersion > schemaVersion {
 		return nil, &textfile.Error{Path: path, Err: ErrNewer}
@@ -118,7 +119,8 @@ func (f *File) Encode() ([]byte, error) {
 		content, err = inert.JSON(f)
 	}
 	if len(content) > textfile.MaxSize { // no later scan could read it
-		return nil, fmt.Errorf("the baseline would pass the limit of %d MiB; pin fewer servers in each file, with --server", textfile.MaxSize>>20)
+		return nil, fmt.Errorf("the baseline would pass the limit of %d MiB; "+
+			"pin fewer servers in each file, with --server", textfile.MaxSize>>20)
 	}
 	return content, err
 }

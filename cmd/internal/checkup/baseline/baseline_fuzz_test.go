@@ -10,7 +10,8 @@ import (
 
 func FuzzABaselineSurvivesBeingWritten(f *testing.F) {
 	const pinned = `{"schema_version":1,"servers":{"s":{"instructions":{"hash":"i","text":"t"},"tools":{"t":{"hash":"h","tokens":1,` +
-		`"field_hashes":{"description":"d","input_schema":"s"},"definition":{"description":"a b","input_schema":{"properties":{"p":{"enum":[1]}},"required":["p"]}}}}}}}`
+		`"field_hashes":{"description":"d","input_schema":"s"},` +
+		`"definition":{"description":"a b","input_schema":{"properties":{"p":{"enum":[1]}},"required":["p"]}}}}}}}`
 	f.Add([]byte(pinned))
 	f.Add([]byte(strings.NewReplacer(`"h"`, `"x"`, `"d"`, `"y"`, `:"s"`, `:"z"`, "a b", "a c", "[1]", "[2]").Replace(pinned)))
 	f.Add([]byte(`{"findings":[{"check":"A","fingerprint":"f"}],"servers":{"s":{"tools":{"t":{"hash":"other"}}}}}`))

@@ -59,7 +59,8 @@ func changedFields(was, now Tool) []sdk.FieldChange {
 	}
 	for _, field := range pinnedFields {
 		if was.FieldHashes[field] != now.FieldHashes[field] {
-			fields = append(fields, jsondiff.First(field, "/"+field, jsondiff.Decode(was.Definition[field]), jsondiff.Decode(now.Definition[field])))
+			oldValue, newValue := jsondiff.Decode(was.Definition[field]), jsondiff.Decode(now.Definition[field])
+			fields = append(fields, jsondiff.First(field, "/"+field, oldValue, newValue))
 		}
 	}
 	return fields
@@ -76,7 +77,9 @@ func wholeFields(was, now Server, change sdk.Change) (fields []sdk.FieldChange) 
 		return jsondiff.Append(nil, "/description", "", jsondiff.Spell(jsondiff.Decode(now.Tools[change.Tool].Definition["description"])))
 	}
 	for _, field := range change.Fields {
-		fields = jsondiff.Append(fields, "/"+field.Field, jsondiff.Decode(was.Tools[change.Tool].Definition[field.Field]), jsondiff.Decode(now.Tools[change.Tool].Definition[field.Field]))
+		oldValue := jsondiff.Decode(was.Tools[change.Tool].Definition[field.Field])
+		newValue := jsondiff.Decode(now.Tools[change.Tool].Definition[field.Field])
+		fields = jsondiff.Append(fields, "/"+field.Field, oldValue, newValue)
 	}
 	return fields
 }

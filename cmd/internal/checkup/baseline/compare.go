@@ -101,7 +101,8 @@ func compare(server *sdk.Server, pins []pinnedIn) (drift []Drift) {
 	if server.Status == sdk.StatusOK {
 		now = Pin(*server)
 	} else {
-		summary := fmt.Sprintf("server '%s' is pinned, but was not measured (was %s tokens)", server.Name, human.Number(pins[0].TotalAnthropic))
+		pinnedTokens := human.Number(pins[0].TotalAnthropic)
+		summary := fmt.Sprintf("server '%s' is pinned, but was not measured (was %s tokens)", server.Name, pinnedTokens)
 		drift = []Drift{{Kind: serverNotMeasured, Server: server.Name, Summary: summary}}
 	}
 	var differsFrom []sdk.BaselineFile
@@ -124,7 +125,8 @@ func compare(server *sdk.Server, pins []pinnedIn) (drift []Drift) {
 		drift = append(drift, sinceBaseline.describe(server.Name, was, now, found)...)
 	}
 	if server.Status == sdk.StatusOK || len(all) > 0 {
-		server.Baseline = &sdk.Baseline{Changes: all, DiffersFrom: differsFrom, Uncompared: slices.Compact(slices.Sorted(slices.Values(unsure)))}
+		uncompared := slices.Compact(slices.Sorted(slices.Values(unsure)))
+		server.Baseline = &sdk.Baseline{Changes: all, DiffersFrom: differsFrom, Uncompared: uncompared}
 	}
 	return drift
 }
@@ -140,7 +142,8 @@ func (p Pins) Covered(servers ...sdk.Server) map[string]bool {
 	return covered
 }
 
-// NameOf returns the name under which this very launch is pinned, or "". A pinned variable does not count, as it could stand for another server.
+// NameOf returns the name under which this exact launch is pinned, or "".
+// A pin that holds a variable does not count, because the variable could stand for another server.
 func (p Pins) NameOf(config sdk.Config) string {
 	now := launchOf(config)
 	now.isExpanded = false

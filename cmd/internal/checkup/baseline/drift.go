@@ -77,11 +77,13 @@ func Diff(before, after *File) []Drift {
 }
 
 func added(name string, now Server) Drift {
-	return Drift{Kind: serverAdded, Server: name, Growth: now.TotalAnthropic, Summary: fmt.Sprintf("new server '%s' (%s tokens)", name, human.Number(now.TotalAnthropic))}
+	summary := fmt.Sprintf("new server '%s' (%s tokens)", name, human.Number(now.TotalAnthropic))
+	return Drift{Kind: serverAdded, Server: name, Growth: now.TotalAnthropic, Summary: summary}
 }
 
 func removed(name string, was Server) Drift {
-	return Drift{Kind: serverRemoved, Server: name, Growth: -was.TotalAnthropic, Summary: fmt.Sprintf("removed server '%s' (was %s tokens)", name, human.Number(was.TotalAnthropic))}
+	summary := fmt.Sprintf("removed server '%s' (was %s tokens)", name, human.Number(was.TotalAnthropic))
+	return Drift{Kind: serverRemoved, Server: name, Growth: -was.TotalAnthropic, Summary: summary}
 }
 
 func (w wording) describe(name string, was, now Server, changes []sdk.Change) []Drift {
@@ -110,7 +112,10 @@ func (w wording) describe(name string, was, now Server, changes []sdk.Change) []
 		case instructionsChanged:
 			summary = fmt.Sprintf("instructions of '%s' changed", name)
 		}
-		drift = append(drift, Drift{Kind: change.Kind, Server: name, Tool: change.Tool, Fields: change.Fields, Whole: wholeFields(was, now, change), Summary: summary})
+		whole := wholeFields(was, now, change)
+		drift = append(drift, Drift{
+			Kind: change.Kind, Server: name, Tool: change.Tool, Fields: change.Fields, Whole: whole, Summary: summary,
+		})
 	}
 	return drift
 }

@@ -60,7 +60,8 @@ func launchOf(config sdk.Config) *Launch {
 	}
 	launch := &Launch{
 		Command: portable(config.Command), Package: portable(config.Package), Version: config.Version, URL: config.URL, Host: config.Host,
-		Cwd: portable(config.Cwd), HeadersHelperHash: config.HeadersHelperHash, isExpanded: config.File == "" || config.Behind == sdk.BehindGateway,
+		Cwd: portable(config.Cwd), HeadersHelperHash: config.HeadersHelperHash,
+		isExpanded: config.File == "" || config.Behind == sdk.BehindGateway,
 	}
 	for _, arg := range config.Args {
 		launch.Args = append(launch.Args, portable(arg))

@@ -44,7 +44,8 @@ var (
 	anyOrder  = lazyregexp.New(`(?i)\border(?:ing)? (?:does(?: not|n.t) matter|is (?:irrelevant|ignored|not (?:important|significant)))|` +
 		`\bin (?:any|no particular) order\b|\bunordered\b`)
 	// A description that only names the members, or quotes the default.
-	bareList = lazyregexp.New(`(?i)^(?:(?:an?|the|optional|comma.separated|(?:list|set|array) of) )*(?:\w+(?: names)?)?\s*(?:$|[.:(]|, comma)`)
+	bareList = lazyregexp.New(`(?i)^(?:(?:an?|the|optional|comma.separated|(?:list|set|array) of) )*` +
+		`(?:\w+(?: names)?)?\s*(?:$|[.:(]|, comma)`)
 
 	example    = lazyregexp.New(`(?i)\b(?:such as|e\.g\.|for example)[^.)]*`)
 	roles      = lazyregexp.New(`(?i)\b(?:and|versus|vs|pairs?|followed by|ax[ie]s|second|overrid\w+|shadows?|wins)\b|, the\b`)
@@ -84,7 +85,8 @@ func reorderedFields(was, now Tool) (fields []string) {
 	before, after := withSortedSets(was), withSortedSets(now)
 	for field, value := range before {
 		// Where the stored values are alike, the hashes differ for something that they do not show.
-		if reflect.DeepEqual(value, after[field]) && !reflect.DeepEqual(jsondiff.Decode(was.Definition[field]), jsondiff.Decode(now.Definition[field])) {
+		if reflect.DeepEqual(value, after[field]) &&
+			!reflect.DeepEqual(jsondiff.Decode(was.Definition[field]), jsondiff.Decode(now.Definition[field])) {
 			fields = append(fields, field)
 		}
 	}

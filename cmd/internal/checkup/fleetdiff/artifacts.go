@@ -40,7 +40,8 @@ func (c *comparer) compareArtifacts(was, now *machine) (seesAll bool) {
 	var others []sdk.Artifact
 	for _, artifact := range now.Inventory.Artifacts {
 		key := keyOf(artifact)
-		if i := slices.IndexFunc(left[key], func(old sdk.Artifact) bool { return old.Hash == artifact.Hash || artifact.AutoMemory }); i >= 0 {
+		isSame := func(old sdk.Artifact) bool { return old.Hash == artifact.Hash || artifact.AutoMemory }
+		if i := slices.IndexFunc(left[key], isSame); i >= 0 {
 			left[key] = slices.Delete(left[key], i, i+1)
 		} else {
 			others = append(others, artifact)

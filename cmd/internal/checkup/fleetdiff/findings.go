@@ -135,7 +135,8 @@ func (c *comparer) sumFindings() {
 		texts := func(f checkup.Finding) []string {
 			return []string{f.Check, f.Subject(), f.Fingerprint, f.FirstFile, f.Evidence}
 		}
-		if order := cmp.Or(b.Severity.Rank()-a.Severity.Rank(), noveltyRank(a.Novelty)-noveltyRank(b.Novelty), b.Count-a.Count); order != 0 {
+		byNovelty := noveltyRank(a.Novelty) - noveltyRank(b.Novelty)
+		if order := cmp.Or(b.Severity.Rank()-a.Severity.Rank(), byNovelty, b.Count-a.Count); order != 0 {
 			return order
 		}
 		return slices.Compare(texts(a), texts(b))

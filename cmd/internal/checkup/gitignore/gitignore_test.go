@@ -27,7 +27,8 @@ func TestIgnores(t *testing.T) {
 		"inner clone": {files{"p/s/.git/HEAD": ""}, "s/a", "a"},
 		"global":      {files{".config/git/ignore": "a"}, "a", "b"},
 		"named global": {files{
-			".gitconfig": "[includeIf \"gitdir:~/\"]\n\tpath = more\n", "more": "[Core] excludesFile = \"~/my list\" # mine\n", "my list": "a",
+			".gitconfig": "[includeIf \"gitdir:~/\"]\n\tpath = more\n",
+			"more":       "[Core] excludesFile = \"~/my list\" # mine\n", "my list": "a",
 		}, "a", "b"},
 		"repository's config": {files{"p/.git/config": "[core]\nexcludesfile=mine\n[x]\npath=~y", "p/mine": "a"}, "a", "b"},
 		"unreadable list":     {files{"p/s/.gitignore/x": ""}, "s/a", "a"},

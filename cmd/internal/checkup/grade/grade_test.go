@@ -24,7 +24,9 @@ func TestAHighFindingCapsEveryScoreAndKeepsItsOrder(t *testing.T) {
 	outcomes := []engine.Outcome{outcome("A", "schema_hygiene", engine.Ran), outcome("H", "", engine.Ran)}
 	better := math.Inf(1)
 	for points := 0.0; points <= 100; points += 4 {
-		findings := []sdk.Finding{{Check: "A", Points: points}, {Check: "H", Severity: sdk.High, Band: "green"}, {Check: "H", Severity: sdk.High}}
+		findings := []sdk.Finding{
+			{Check: "A", Points: points}, {Check: "H", Severity: sdk.High, Band: "green"}, {Check: "H", Severity: sdk.High},
+		}
 		got, left := grade.New(engine.Result{Outcomes: outcomes, Findings: findings}, oneTool, ""), 100.0
 		for _, finding := range findings {
 			left -= got.Cost(finding)
@@ -32,7 +34,8 @@ func TestAHighFindingCapsEveryScoreAndKeepsItsOrder(t *testing.T) {
 		if *got.Score > 65 || *got.Score >= better || got.Band(nil) < grade.Orange || got.Layers[grade.Security].Band != grade.Orange {
 			t.Errorf("%v points: the score is %v after %v, and the band %v", points, *got.Score, better, got.Band(nil))
 		}
-		if better = *got.Score; math.Abs(left-better) > 0.06 || got.Fixes[0].Check != "H" || math.Abs(got.Fixes[0].Gain-(100-points-better)) > 0.06 {
+		if better = *got.Score; math.Abs(left-better) > 0.06 || got.Fixes[0].Check != "H" ||
+			math.Abs(got.Fixes[0].Gain-(100-points-better)) > 0.06 {
 			t.Errorf("%v points: the costs leave %v of %v, and the fixes are %+v", points, left, better, got.Fixes)
 		}
 	}
@@ -42,7 +45,8 @@ func TestTheBandsFollowTheLetters(t *testing.T) {
 	want := map[byte]grade.Band{'A': grade.Green, 'B': grade.Green, 'C': grade.Yellow, 'D': grade.Orange, 'F': grade.Red}
 	for tenths := range 1001 {
 		got := grade.New(engine.Result{
-			Outcomes: []engine.Outcome{outcome("A", "schema_hygiene", engine.Ran)}, Findings: []sdk.Finding{{Check: "A", Points: float64(tenths) / 10}},
+			Outcomes: []engine.Outcome{outcome("A", "schema_hygiene", engine.Ran)},
+			Findings: []sdk.Finding{{Check: "A", Points: float64(tenths) / 10}},
 		}, oneTool, "")
 		if got.Band(nil) != want[(*got.Letter)[0]] {
 			t.Errorf("%v is %s and %s", *got.Score, *got.Letter, got.Band(nil))
@@ -53,7 +57,8 @@ func TestTheBandsFollowTheLetters(t *testing.T) {
 func TestAnOverdrawnDimensionSharesItsCost(t *testing.T) {
 	got := grade.New(engine.Result{
 		Outcomes: []engine.Outcome{
-			outcome("A", "schema_hygiene", engine.Ran), outcome("B", "schema_hygiene", engine.Ran), outcome("C", "description_quality", engine.Ran),
+			outcome("A", "schema_hygiene", engine.Ran), outcome("B", "schema_hygiene", engine.Ran),
+			outcome("C", "description_quality", engine.Ran),
 			outcome("D", "context_efficiency", engine.Ran), outcome("E", "context_efficiency", engine.Failed),
 		},
 		Findings: []sdk.Finding{{Check: "A", Points: 100}, {Check: "B", Points: 25}, {Check: "C", Points: 10}, {Check: "D", Points: 50}},
@@ -101,7 +106,9 @@ func TestWorseSurfacesOfRealServersScoreLower(t *testing.T) {
 			tools       int
 			description string
 		}{{len(tools), "Performs the requested operation as needed."}, {len(tools), ""}, {1, "Handles stuff."},
-			{len(tools), "A tool for handling NAME and so on as usual. Use when needed."}, {len(tools), "This is the NAME tool, and it does just what you would expect."}} {
+			{len(tools), "A tool for handling NAME and so on as usual. Use when needed."},
+			{len(tools), "This is the NAME tool, and it does just what you would expect."},
+		} {
 			worse := slices.Clone(tools)
 			for i := range c.tools {
 				tool := jsonio.ObjectOf(worse[i])

@@ -153,7 +153,8 @@ func Check(lockPath string, packs []engine.Pack) error {
 		}
 		isIt := func(pack engine.Pack) bool { return pack.Path != "" && isSameFile(pack.Path, file) }
 		if _, err := os.Stat(file); err != nil && slices.ContainsFunc(packs, isBeside) && !slices.ContainsFunc(packs, isIt) {
-			faults = append(faults, fmt.Errorf("%s: %s records it, but it is missing; run mcp-checkup policy pull to restore it", file, lockPath))
+			faults = append(faults, fmt.Errorf("%s: %s records it, but it is missing; "+
+				"run mcp-checkup policy pull to restore it", file, lockPath))
 		}
 	}
 	return errors.Join(faults...)

@@ -65,7 +65,8 @@ func writeLock(t *testing.T, text string) string {
 }
 
 func lockWith(source, resolved, path string) string {
-	return fmt.Sprintf(`{"version": 1, "packs": [{"source": %q, "resolved": %q, "digest": %q, "path": %q}]}`, source, resolved, digestOf(nil), path)
+	return fmt.Sprintf(`{"version": 1, "packs": [{"source": %q, "resolved": %q, "digest": %q, "path": %q}]}`,
+		source, resolved, digestOf(nil), path)
 }
 
 func TestAStrangersLockIsChecked(t *testing.T) {
@@ -96,7 +97,8 @@ func TestCheck(t *testing.T) {
 	if err := Check("absent.lock", changed); err != nil {
 		t.Errorf("without a lock file: %v", err)
 	}
-	if err := Check(path, []engine.Pack{{Digest: other}, {Path: "b.tar.gz", Digest: other}, {Path: "packs/a.tar.gz", Digest: locked}}); err != nil {
+	if err := Check(path,
+		[]engine.Pack{{Digest: other}, {Path: "b.tar.gz", Digest: other}, {Path: "packs/a.tar.gz", Digest: locked}}); err != nil {
 		t.Errorf("with the locked pack and unlocked ones: %v", err)
 	}
 	if err := Check(path, changed); err == nil || !strings.Contains(err.Error(), locked) || !strings.Contains(err.Error(), other) {

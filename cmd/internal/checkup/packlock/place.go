@@ -16,8 +16,10 @@ const PacksFolder = ".mcp-checkup/packs"
 // checkPackPath keeps a lock file from naming a file outside its folder, one of git's, or one that is not a pack.
 func checkPackPath(path string) error {
 	switch {
-	case !fs.ValidPath(path) || !filepath.IsLocal(path) || strings.ContainsAny(path, `\:`) || slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git"):
-		return fmt.Errorf("the path %q is not inside the lock file's folder, or is in .git; name one such as %s/NAME.tar.gz", path, PacksFolder)
+	case !fs.ValidPath(path) || !filepath.IsLocal(path) || strings.ContainsAny(path, `\:`) ||
+		slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git"):
+		return fmt.Errorf("the path %q is not inside the lock file's folder, or is in .git; "+
+			"name one such as %s/NAME.tar.gz", path, PacksFolder)
 	case !strings.HasSuffix(path, ".tar.gz") && !strings.HasSuffix(path, ".tgz"):
 		return fmt.Errorf("the path %q is not that of a pack; end it in .tar.gz", path)
 	}
@@ -34,7 +36,8 @@ func (l *Lock) Locate(file string) (string, error) {
 	}
 	path, err := filepath.Rel(top, filepath.Join(folder, filepath.Base(file)))
 	if err != nil || !filepath.IsLocal(path) {
-		return "", fmt.Errorf("%s: it is outside the folder of %s, or a link leads it there; name a file inside, or another --lock", file, l.Path)
+		return "", fmt.Errorf("%s: it is outside the folder of %s, or a link leads it there; "+
+			"name a file inside, or another --lock", file, l.Path)
 	}
 	path = filepath.ToSlash(path)
 	return path, checkPackPath(path)

@@ -78,7 +78,8 @@ var errUnknownSource = errors.New("this is not the address of a pack; write oci:
 func parseReference(text string) (Source, error) {
 	reference, err := registry.ParseReference(text)
 	if err != nil || strings.ContainsAny(reference.Registry, "@?#") {
-		return Source{}, errors.New("the registry reference is not valid; write oci://HOST/REPOSITORY:TAG or oci://HOST/REPOSITORY@sha256:DIGEST, " +
+		return Source{}, errors.New("the registry reference is not valid; " +
+			"write oci://HOST/REPOSITORY:TAG or oci://HOST/REPOSITORY@sha256:DIGEST, " +
 			"with the repository in lower case and without a login, which comes from docker login")
 	}
 	reference.Reference = reference.ReferenceOrDefault()

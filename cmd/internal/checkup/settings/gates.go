@@ -49,7 +49,8 @@ func (g Gates) AreSet() bool { return g.HasBudget() || g.OnFindings() || g.Needs
 func (g Gates) under(top Gates) Gates {
 	return Gates{
 		FailOver: cmp.Or(top.FailOver, g.FailOver), FailOverTotal: cmp.Or(top.FailOverTotal, g.FailOverTotal),
-		Severity: cmp.Or(top.Severity, g.Severity), OnNew: cmp.Or(top.OnNew, g.OnNew), OnUnreachable: cmp.Or(top.OnUnreachable, g.OnUnreachable),
+		Severity: cmp.Or(top.Severity, g.Severity), OnNew: cmp.Or(top.OnNew, g.OnNew),
+		OnUnreachable:   cmp.Or(top.OnUnreachable, g.OnUnreachable),
 		AllowUnmeasured: slices.Concat(g.AllowUnmeasured, top.AllowUnmeasured),
 	}
 }

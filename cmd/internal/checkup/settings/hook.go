@@ -60,7 +60,8 @@ func (s *Settings) Hook() (sum Hooks, err error) {
 			sum.AllowShellSyntax = h.AllowShellSyntax
 		}
 		isAboveUser := rank[source.authority] > rank[Personal]
-		sum.HoldsPaths = sum.HoldsPaths || h.GuardsPaths || len(h.AllowedRoots)+len(h.DeniedPatterns) > 0 || isAboveUser && h.AllowAnyPath != nil
+		namesPaths := len(h.AllowedRoots)+len(h.DeniedPatterns) > 0
+		sum.HoldsPaths = sum.HoldsPaths || h.GuardsPaths || namesPaths || isAboveUser && h.AllowAnyPath != nil
 		sum.HoldsCommands = sum.HoldsCommands || h.GuardsCommands || isAboveUser && h.AllowShellSyntax != nil
 		for _, root := range h.AllowedRoots {
 			sum.AllowedRoots = append(sum.AllowedRoots, fromHome(root))

@@ -90,9 +90,11 @@ func (s *Settings) Add(path string, text []byte, authority Authority) error {
 		fields := f.Checks[id]
 		switch {
 		case fields.Severity != "" && fields.Severity.Rank() == 0:
-			return &textfile.Error{Path: path, Err: fmt.Errorf("the severity of %s is %q; it must be low, medium or high", id, fields.Severity)}
+			fault := fmt.Errorf("the severity of %s is %q; it must be low, medium or high", id, fields.Severity)
+			return &textfile.Error{Path: path, Err: fault}
 		case fields.Locked && authority < Organisation:
-			return &textfile.Error{Path: path, Err: errors.New("only the managed file and one named by --settings can lock a check; move the lock there")}
+			fault := errors.New("only the managed file and one named by --settings can lock a check; move the lock there")
+			return &textfile.Error{Path: path, Err: fault}
 		case fields.Locked:
 			s.lock(id, path)
 		}
@@ -214,7 +216,8 @@ func (s *Settings) Apply(checks *engine.Engine, flags Flags) (Applied, error) {
 	for _, t := range s.tunings {
 		id := loaded(t.id, t.file)
 		if id == "" && t.Locked && checks.Err() == nil && !checks.LeftOut(t.id) {
-			return applied, &textfile.Error{Path: t.file, Err: fmt.Errorf("it locks %s, which is not loaded; add or restore its pack", t.id)}
+			fault := fmt.Errorf("it locks %s, which is not loaded; add or restore its pack", t.id)
+			return applied, &textfile.Error{Path: t.file, Err: fault}
 		}
 		if id == "" {
 			continue

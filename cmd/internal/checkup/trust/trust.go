@@ -64,7 +64,8 @@ func Decide(ctx context.Context, files []File, flag *bool, terminal *Terminal) (
 		return Decision{}, nil
 	case ciJob() != "":
 		if len(files) > 0 {
-			everything.Notice = "CI is true and " + ciJob() + " is set, so this project's files are trusted (--trust-project=false overrides that)"
+			everything.Notice = "CI is true and " + ciJob() + " is set, so this project's files are trusted " +
+				"(--trust-project=false overrides that)"
 		}
 		return everything, nil
 	}

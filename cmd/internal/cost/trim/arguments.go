@@ -79,7 +79,9 @@ func parametersOf(object subject) map[string]subject {
 	}
 	for _, property := range object.schema.Get("properties").Children {
 		if len(property.Key) <= longestRepeatedName {
-			parameters[property.Key] = subject{name: property.Key, owner: object.name, presence: presence, summary: summary, schema: property}
+			parameters[property.Key] = subject{
+				name: property.Key, owner: object.name, presence: presence, summary: summary, schema: property,
+			}
 		}
 	}
 	for _, name := range object.schema.Get("required").Children {

@@ -59,7 +59,8 @@ func (c *cutLines) compare(whole, short jsontree.Node, path, name string) {
 			parts = append(parts, CutText(keyword.Text, short.StringAt(key)))
 		case served.Child(&short, key) != nil, key == "title" && !isNews(keyword.Text, name):
 		case isAmong(" title default example examples pattern enum const format ", key), key == "required" && len(keyword.Children) > 0,
-			short.Kind == jsontree.Absent && path != "" && isAmong(" type $ref minimum maximum minLength maxLength minItems maxItems ", key):
+			short.Kind == jsontree.Absent && path != "" &&
+				isAmong(" type $ref minimum maximum minLength maxLength minItems maxItems ", key):
 			parts = append(parts, key+" "+string(keyword.Compact()))
 		}
 	}

@@ -27,6 +27,7 @@ func meansTheSameByDefault(root *jsontree.Node) bool {
 // onlyAnnotatesReference matters because draft 7 ignores whatever stands beside $ref.
 func onlyAnnotatesReference(schema *jsontree.Node) bool {
 	return !slices.ContainsFunc(schema.Children, func(member jsontree.Node) bool {
-		return !slices.Contains([]string{"$ref", "$schema", "$defs", "definitions", "title", "description", "default", "examples"}, member.Key)
+		nonConstraints := []string{"$ref", "$schema", "$defs", "definitions", "title", "description", "default", "examples"}
+		return !slices.Contains(nonConstraints, member.Key)
 	})
 }

@@ -102,7 +102,8 @@ func (s subject) isNamedBy(text string) bool {
 	// For id in add_issue_comment, "The ID of the issue" tells which of two things is meant.
 	isClear := all(owner, func(word string) bool { return isAmong(actions, word) || hasFormOf(words, word) })
 	for i, word := range words {
-		isTold := isOwn(word) || isAction(word) || isClear && hasFormOf(owner, word) || isAmong(wordsOfType[kind], word) || word == s.presence ||
+		isTold := isOwn(word) || isAction(word) || isClear && hasFormOf(owner, word) ||
+			isAmong(wordsOfType[kind], word) || word == s.presence ||
 			i+1 < len(words) && isOwn(words[i+1]) && s.isOnlyKind(word, words[i+1])
 		if !isTold {
 			return false

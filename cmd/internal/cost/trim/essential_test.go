@@ -40,9 +40,11 @@ func TestEssentialKeepsEachKindOfFact(t *testing.T) {
 		"alternative":  {"Use archive_backup instead.", "Perfect for what delete_all misses.", "Not the backup."},
 	} {
 		for _, fact := range facts {
-			parameter := object{"description": "The backup. " + fact, "default": 3, "minimum": 1, "maximum": 5, "enum": []any{"a", "b", "c"}}
+			parameter := object{"description": "The backup. " + fact, "default": 3,
+				"minimum": 1, "maximum": 5, "enum": []any{"a", "b", "c"}}
 			served := essential(object{
-				"name": "delete_backup", "description": "Deletes a backup. " + fact, "inputSchema": object{"properties": object{"backup": parameter}},
+				"name": "delete_backup", "description": "Deletes a backup. " + fact,
+				"inputSchema": object{"properties": object{"backup": parameter}},
 			})
 			got := served.Get("[description,inputSchema.properties.backup.description,inputSchema.properties.backup.default]").Array()
 			if len(got) != 3 || !strings.HasSuffix(got[0].Str, fact) || got[1].Str != fact {
@@ -114,8 +116,11 @@ func TestEssentialOfATool(t *testing.T) {
 
 func TestEssentialJoinsOnlyWrappedLines(t *testing.T) {
 	const long = "Reads a file from any of the disks that the server was told about"
-	for next, want := range map[string]string{"\n  when it started.": " when it started.", "\nmode: fast": "", "\n- a": "", "\nNote this": ""} {
-		if got := essential(object{"name": "t", "description": long + next + "\n."}).Get("description").Str; got != long+cmp.Or(want, next)+"\n." {
+	for next, want := range map[string]string{
+		"\n  when it started.": " when it started.", "\nmode: fast": "", "\n- a": "", "\nNote this": "",
+	} {
+		if got := essential(object{"name": "t", "description": long + next + "\n."}).Get("description").Str; got != long+cmp.Or(want,
+			next)+"\n." {
 			t.Errorf("%q: got %q", next, got)
 		}
 	}

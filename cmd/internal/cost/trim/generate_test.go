@@ -86,7 +86,8 @@ func (g generator) schema(depth int) object {
 		func() { schema["$ref"] = "" },
 		func() { schema["properties"] = object{g.name(): below(), g.name(): below()} },
 		func() {
-			schema["properties"], schema["additionalProperties"] = object{g.name(): below()}, pick[any](g, true, false, object{}, object{"title": "x"})
+			schema["properties"] = object{g.name(): below()}
+			schema["additionalProperties"] = pick[any](g, true, false, object{}, object{"title": "x"})
 		},
 		func() { schema[pick(g, "anyOf", "oneOf", "allOf", "prefixItems", "items")] = []any{below(), below()} },
 		func() {

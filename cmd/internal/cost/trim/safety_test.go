@@ -130,7 +130,8 @@ func mayGo(kind, key string, level trim.Level) bool {
 			return key == "propertyNames"
 		}
 		return slices.Contains([]string{"$schema", "$comment", "$defs", "definitions", "title", "additionalProperties"}, key) ||
-			level != trim.Full && slices.Contains([]string{"description", "default", "examples", "example", "pattern", "minimum", "maximum"}, key)
+			level != trim.Full &&
+				slices.Contains([]string{"description", "default", "examples", "example", "pattern", "minimum", "maximum"}, key)
 	}
 	return kind == "definitions"
 }
@@ -154,7 +155,8 @@ func TestGeneratedSchemasAreTrimmedSafely(t *testing.T) {
 	g, accepted := generator{rand.New(rand.NewPCG(1, 2))}, 0
 	for range schemas {
 		definition, _ := json.Marshal(object{
-			"name": "title", "description": g.prose(), "inputSchema": g.root(), "outputSchema": g.schema(1), "annotations": object{"title": g.prose()},
+			"name": "title", "description": g.prose(), "inputSchema": g.root(), "outputSchema": g.schema(1),
+			"annotations": object{"title": g.prose()},
 		})
 		values := make([]any, valuesEach)
 		for i := range values {

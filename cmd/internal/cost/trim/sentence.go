@@ -19,14 +19,18 @@ const (
 
 var (
 	// abbreviation matches the end of a text whose last dot ends no sentence: "e.g.", "U.S.", "z. B.", and a list's "1.".
-	abbreviation = lazyregexp.New(`(?i)(?:(?:^|[^\pL\pN.])(?:(?:\pL\. ?)+\pL|eg|ie|ex|vs|cf|approx|incl|excl|esp|resp|viz|mr|mrs|dr|prof|st|fig|bzw|ggf|ej)|(?:^|\n|: )\s*\d{1,2})\.$`)
+	abbreviation = lazyregexp.New(`(?i)(?:(?:^|[^\pL\pN.])(?:(?:\pL\. ?)+\pL|eg|ie|ex|vs|cf|approx|incl|excl|esp|resp|viz|` +
+		`mr|mrs|dr|prof|st|fig|bzw|ggf|ej)|` +
+		`(?:^|\n|: )\s*\d{1,2})\.$`)
 	// shortForm ends a sentence only before a capital: "etc. Then", but not "etc. are" or "max. 5".
 	shortForm = lazyregexp.New(`(?i)(?:(?:^|[^\pL\pN])(?:etc|max|min|no|nr|inc|ltd|co|corp|sec|avg|ca|al)\.|\.\.\.|…|\s[?!])$`)
 	// newBlock matches a line break that does not merely wrap a line.
-	newBlock = lazyregexp.New(`^\r?\n[ \t]*(?:\r?\n|[-*•#>|]+[ \t]|\d{1,2}[.)] |` + "```" + `|(?:\*\*)?\p{Lu}[\pL ]{1,24}(?:\*\*)?:(?:\*\*)?\s|<[\w/])`)
+	newBlock = lazyregexp.New(`^\r?\n[ \t]*(?:\r?\n|[-*•#>|]+[ \t]|\d{1,2}[.)] |` + "```" + `|` +
+		`(?:\*\*)?\p{Lu}[\pL ]{1,24}(?:\*\*)?:(?:\*\*)?\s|<[\w/])`)
 	listItem = lazyregexp.New(`^\s*(?:[-*•]|\d{1,2}[.)])[ \t]`)
 	// leadIn is a start that says nothing yet: a heading, a tag, or a label such as "Purpose:" or "Optional.".
-	leadIn = lazyregexp.New(`^(?:\s*(?:#+ [^\n]*|<[\w -]+>|[^\pL\pN\n]*(?:\pL+ ?){1,2}[:：!]\**|[\p{So}*][^\pL\pN\n]*(?:\pL+ ?){1,2}\**(?:\r?\n|$)|[^\pL\pN]+|` +
+	leadIn = lazyregexp.New(`^(?:\s*(?:#+ [^\n]*|<[\w -]+>|[^\pL\pN\n]*(?:\pL+ ?){1,2}[:：!]\**|` +
+		`[\p{So}*][^\pL\pN\n]*(?:\pL+ ?){1,2}\**(?:\r?\n|$)|[^\pL\pN]+|` +
 		`(?i:optional|required|mandatory|read-only|deprecated|experimental|beta|important|nullable|可选|必填|任意|必須)[.。]))+\s*$`)
 )
 
@@ -56,7 +60,8 @@ func firstSentence(text string) string {
 			before := text[max(0, end-longestLookAround):end]
 			end = len(text) - len(strings.TrimLeft(text[end:], trailers))
 			next, _ := utf8.DecodeRuneInString(text[end:])
-			isEnd = unicode.IsSpace(next) && !abbreviation().MatchString(before) && (!shortForm().MatchString(before) || startsWithCapital(text[end:]))
+			isEnd = unicode.IsSpace(next) && !abbreviation().MatchString(before) &&
+				(!shortForm().MatchString(before) || startsWithCapital(text[end:]))
 		}
 		if isEnd && (end > longestLeadIn || !leadIn().MatchString(text[:end])) {
 			return strings.TrimSpace(text[:end])
@@ -104,7 +109,8 @@ func startsWithCapital(rest string) bool {
 // repeatsName is true if a text has nothing but the letters of the name, as "The file path." has for filePath.
 func repeatsName(text, name string) bool {
 	letters := func(text string, dropped ...string) string {
-		words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("_-.。", r) })
+		isSeparator := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("_-.。", r) }
+		words := strings.FieldsFunc(strings.ToLower(text), isSeparator)
 		return strings.Join(slices.DeleteFunc(words, func(word string) bool { return slices.Contains(dropped, word) }), "")
 	}
 	return letters(text) == "" || letters(text) == letters(name) || name != "" && letters(text, "the", "a", "an") == letters(name)

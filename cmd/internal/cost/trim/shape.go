@@ -31,7 +31,8 @@ func (s Shape) Filters() bool { return s.Allow != nil || len(s.Deny) > 0 || s.Hi
 
 // Shows reports whether a tool can be seen and called.
 func (s Shape) Shows(tool string) bool {
-	return (s.Allow == nil || wildcard.MatchesAny(s.Allow, tool)) && !wildcard.MatchesAny(s.Deny, tool) && (s.Hides == nil || !s.Hides(tool))
+	isListed := (s.Allow == nil || wildcard.MatchesAny(s.Allow, tool)) && !wildcard.MatchesAny(s.Deny, tool)
+	return isListed && (s.Hides == nil || !s.Hides(tool))
 }
 
 // Tools returns the definitions that are served, in their order.

@@ -9,9 +9,13 @@ import (
 )
 
 func FuzzTrimmingOnlyRemoves(f *testing.F) {
-	f.Add([]byte(`{"name":"a","title":"A","description":"One, e.g. this. Two.","inputSchema":{"$schema":"x","type":"object","properties":{"title":{"$ref":"#/$defs/d","description":"D. E."}},"$defs":{"d":{"title":"D","default":null},"u":{}}}}`))
-	f.Add([]byte(`{"name":"a","description":"\u00e9\ud83d\ude00。二。","description":7,"inputSchema":{"anyOf":[true,{"examples":[1]}],"required":[]},"outputSchema":{}}`))
-	f.Add([]byte(`{"name":"get_a","description":"\n  A. A.\n\n  Args:\n    a (str): The a (default: 1).\n","inputSchema":{"properties":{"a":{"default":1}}}}`))
+	f.Add([]byte(`{"name":"a","title":"A","description":"One, e.g. this. Two.",` +
+		`"inputSchema":{"$schema":"x","type":"object","properties":{"title":{"$ref":"#/$defs/d","description":"D. E."}},` +
+		`"$defs":{"d":{"title":"D","default":null},"u":{}}}}`))
+	f.Add([]byte(`{"name":"a","description":"\u00e9\ud83d\ude00。二。","description":7,` +
+		`"inputSchema":{"anyOf":[true,{"examples":[1]}],"required":[]},"outputSchema":{}}`))
+	f.Add([]byte(`{"name":"get_a","description":"\n  A. A.\n\n  Args:\n    a (str): The a (default: 1).\n",` +
+		`"inputSchema":{"properties":{"a":{"default":1}}}}`))
 	f.Fuzz(func(t *testing.T, definition []byte) {
 		for _, level := range trim.Levels() {
 			trimmed := trim.Tool(bytes.Clone(definition), trim.Level(level))

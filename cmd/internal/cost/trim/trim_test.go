@@ -72,7 +72,8 @@ func TestLevels(t *testing.T) {
 		bare   = schema + `"type":"string","x-mcp-header":"T"},"default":{},"description":{`
 	)
 	for level, want := range map[trim.Level]string{
-		trim.Full: start + `"description":"Finds a page. Slowly.",` + schema + `"description":"The title.","type":"string","x-mcp-header":"T"},` +
+		trim.Full: start + `"description":"Finds a page. ` +
+			`Slowly.",` + schema + `"description":"The title.","type":"string","x-mcp-header":"T"},` +
 			`"default":{"title":"Fallback","default":{"title":"x","description":"y"}},"description":{"description":"How long (1-9)",` + end,
 		trim.FirstSentence: start + `"description":"Finds a page.",` + schema + `"type":"string","x-mcp-header":"T"},` +
 			`"default":{"title":"Fallback"},"description":{"description":"How long",` + end,
@@ -90,10 +91,12 @@ func TestSchemas(t *testing.T) {
 	const draft7 = `"$schema":"http://json-schema.org/draft-07/schema#"`
 	longPattern := `"pattern":"` + strings.Repeat(`[0-9]`, 11) + `"`
 	for schema, want := range map[string]string{
-		`{"$ref":"#/$defs/a","$defs":{"a":{"$ref":"#/$defs/b~1c"},"b/c":{},"d":{"$ref":"#/$defs/e"},"e":{"$ref":"#/$defs/d"}}}`: `{"$ref":"#/$defs/a","$defs":{"a":{"$ref":"#/$defs/b~1c"},"b/c":{}}}`,
-		`{"properties":{"a":{}},"additionalProperties":true}`:                                                                   `{"properties":{"a":{}}}`,
-		`{"format":"date",` + longPattern + `,"maximum":9007199254740991}`:                                                      `{"format":"date"}`,
-		`{"description":"a","type":"string","description":"b","type":"object"}`:                                                 `{"type":"object"}`,
+		`{"$ref":"#/$defs/a","$defs":{"a":{"$ref":"#/$defs/b~1c"},"b/c":{},"d":{"$ref":"#/$defs/e"},"e":{"$ref":"#/$defs/d"}}}`: `{` +
+			`"$ref":"#/$defs/a","$defs":{"a":{"$ref":"#/$defs/b~1c"},"b/c":{}}}`,
+
+		`{"properties":{"a":{}},"additionalProperties":true}`:                   `{"properties":{"a":{}}}`,
+		`{"format":"date",` + longPattern + `,"maximum":9007199254740991}`:      `{"format":"date"}`,
+		`{"description":"a","type":"string","description":"b","type":"object"}`: `{"type":"object"}`,
 
 		// These must stay as they are.
 		`{"$ref":"#/definitions/a%20b/items","definitions":{"a b":{"items":{}}}}`:                       "",

@@ -94,7 +94,8 @@ func (f *finder) group() (sources []*source, sourceOf map[*sighting]*source) {
 	for _, s := range sources {
 		// Its name must not depend on which clients are installed.
 		s.sighting = slices.MinFunc(s.all, func(a, b *sighting) int {
-			return cmp.Or(a.rank()-b.rank(), falseLast(a.plugin != nil)-falseLast(b.plugin != nil), falseLast(isDirect[a])-falseLast(isDirect[b]))
+			byPlugin := falseLast(a.plugin != nil) - falseLast(b.plugin != nil)
+			return cmp.Or(a.rank()-b.rank(), byPlugin, falseLast(isDirect[a])-falseLast(isDirect[b]))
 		})
 		inProject := slices.IndexFunc(s.all, func(seen *sighting) bool { return seen.bound != "" && seen.format.standsInFor == nil })
 		counted := slices.DeleteFunc(slices.Clone(s.all), func(seen *sighting) bool { return seen.isSpare })
@@ -144,7 +145,8 @@ func read(sources []*source) {
 			for _, d := range s.drafts {
 				for _, file := range d.Files {
 					// A plugin keeps what a skill only refers to, and the configs of its services whoever names them.
-					isLent := file.Role == sdk.RoleBeside && !store.IsInside(file.File, d.folder) || file.Role != sdk.RoleMain && hasExtension(file.File, ".json")
+					isLent := file.Role == sdk.RoleBeside && !store.IsInside(file.File, d.folder) ||
+						file.Role != sdk.RoleMain && hasExtension(file.File, ".json")
 					claimed[file.File] = claimed[file.File] || d.Kind != sdk.KindPermissions && !isLent
 				}
 			}

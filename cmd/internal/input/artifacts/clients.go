@@ -174,7 +174,8 @@ var clients = []client{
 		id: "gemini-cli", homes: []string{"{gemini}", "{gemini-system}", "{project}/.gemini"},
 		configured: geminiPlaces, applySwitches: geminiSwitches,
 		inPlugins: append(pluginPlaces(describedSkill, command),
-			at("{plugin}/GEMINI.md", geminiMemory), at("{plugin}/commands/**/*.toml", command), at("{plugin}/policies/*.toml", geminiPolicy)),
+			at("{plugin}/GEMINI.md", geminiMemory), at("{plugin}/commands/**/*.toml", command),
+			at("{plugin}/policies/*.toml", geminiPolicy)),
 		places: []place{
 			at("{gemini}/GEMINI.md", geminiMemory),
 			at("{project}/GEMINI.md", geminiMemory),

@@ -14,7 +14,8 @@ var (
 		settings: []string{
 			"permissions.defaultMode", "permissions.additionalDirectories", "permissions.disableBypassPermissionsMode", "defaultMode",
 			"skipDangerousModePermissionPrompt", "autoMode", "env", "sandbox", "enableAllProjectMcpServers", "enabledMcpjsonServers",
-			"disableAllHooks", "disableSkillShellExecution", "allowManagedHooksOnly", "allowManagedPermissionRulesOnly", "allowedHttpHookUrls",
+			"disableAllHooks", "disableSkillShellExecution", "allowManagedHooksOnly",
+			"allowManagedPermissionRulesOnly", "allowedHttpHookUrls",
 			"httpHookAllowedEnvVars", "extraKnownMarketplaces", "forceLoginMethod", "autoMemoryDirectory", "skipWebFetchPreflight",
 		},
 	})
@@ -22,10 +23,12 @@ var (
 		rules:    []ruleKey{{"rules.prefix_rules", requiredPrefixRules}},
 		commands: []string{"notify", "model_providers.*.auth"},
 		settings: []string{
-			"approval_policy", "approvals_reviewer", "sandbox_mode", "sandbox_workspace_write", "default_permissions", "permissions", "profile",
+			"approval_policy", "approvals_reviewer", "sandbox_mode", "sandbox_workspace_write",
+			"default_permissions", "permissions", "profile",
 			"shell_environment_policy", "model_provider", "openai_base_url", "chatgpt_base_url", "model_instructions_file",
 			"developer_instructions",
-			"model_providers.*.base_url", "model_providers.*.env_key", "model_providers.*.http_headers", "model_providers.*.env_http_headers",
+			"model_providers.*.base_url", "model_providers.*.env_key", "model_providers.*.http_headers",
+			"model_providers.*.env_http_headers",
 			"model_providers.*.experimental_bearer_token", "otel.exporter", "otel.log_user_prompt",
 			"profiles.*.approval_policy", "profiles.*.sandbox_mode", "profiles.*.model_provider", "profiles.*.chatgpt_base_url",
 			"mcp_servers.*.default_tools_approval_mode", "mcp_servers.*.tools.*.approval_mode", "allowed_approval_policies",
@@ -81,7 +84,9 @@ var (
 	openCodePermissions = permissionsIn(dialect{
 		rules:    []ruleKey{{"permission", openCodeRules}, {"agent.*.permission", openCodeRules}},
 		commands: []string{"formatter.*", "lsp.*"},
-		settings: []string{"plugin", "share", "provider.*.options.baseURL", "provider.*.api", "provider.*.npm", "skills.urls", "enterprise.url"},
+		settings: []string{
+			"plugin", "share", "provider.*.options.baseURL", "provider.*.api", "provider.*.npm", "skills.urls", "enterprise.url",
+		},
 	})
 	windsurfPermissions = permissionsIn(dialect{
 		rules: []ruleKey{
@@ -93,10 +98,13 @@ var (
 	// frontMatterDialect is that of skills, commands and subagents.
 	frontMatterDialect = dialect{
 		rules: []ruleKey{
-			{"allowed-tools", toolRules(allow, false)}, {"disallowed-tools", toolRules(deny, false)}, {"disallowedTools", toolRules(deny, false)},
+			{"allowed-tools", toolRules(allow, false)}, {"disallowed-tools", toolRules(deny, false)},
+			{"disallowedTools", toolRules(deny, false)},
 			{"permission", openCodeRules},
 		},
 		commands: []string{"mcpServers.*", "mcp-servers.*", "mcp_servers.*"},
-		settings: []string{"permissionMode", "sandbox_mode", "approval_policy", "mcpServers.*.url", "mcp-servers.*.url", "mcp_servers.*.url"},
+		settings: []string{
+			"permissionMode", "sandbox_mode", "approval_policy", "mcpServers.*.url", "mcp-servers.*.url", "mcp_servers.*.url",
+		},
 	}
 )

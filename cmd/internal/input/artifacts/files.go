@@ -77,7 +77,8 @@ func (d *draft) setPlace(place string) { d.place, d.Key = place, d.Kind+":"+plac
 
 func (d *draft) addProblem(file string, line int, kind string, isUnchecked bool, message string, values ...any) {
 	d.Problems = append(d.Problems, sdk.Problem{
-		Location: sdk.Location{File: file, Line: max(1, line)}, Kind: kind, Message: fmt.Sprintf(message, values...), Unchecked: isUnchecked,
+		Location: sdk.Location{File: file, Line: max(1, line)}, Kind: kind,
+		Message: fmt.Sprintf(message, values...), Unchecked: isUnchecked,
 	})
 }
 
@@ -85,7 +86,8 @@ func (d *draft) addProblem(file string, line int, kind string, isUnchecked bool,
 func (d *draft) hasRoom() bool {
 	if !d.isFull && len(d.Files) >= maxFiles {
 		d.isFull = true
-		d.addProblem(d.File, 1, "too_many_files", true, "it passes the limit of %d files, and the rest were not read; remove some", maxFiles)
+		d.addProblem(d.File, 1, "too_many_files", true,
+			"it passes the limit of %d files, and the rest were not read; remove some", maxFiles)
 	}
 	return !d.isFull
 }
@@ -187,10 +189,12 @@ func (d *draft) fill(file *sdk.ArtifactFile) {
 			d.addProblem(file.File, 1, "binary", isForReading, "%s is not text, and was not checked; save it as UTF-8", file.Name)
 		}
 		if file.Size > maxHashed {
-			d.addProblem(file.File, 1, "oversized", false, "only the first %d MiB of %s are pinned; move it elsewhere", maxHashed>>20, file.Name)
+			d.addProblem(file.File, 1, "oversized", false,
+				"only the first %d MiB of %s are pinned; move it elsewhere", maxHashed>>20, file.Name)
 		}
 	case max(file.Size, len(start)) > maxText:
-		d.addProblem(file.File, 1, "oversized", true, "%s passes the limit of %d MiB, and was not checked; split it", file.Name, maxText>>20)
+		d.addProblem(file.File, 1, "oversized", true,
+			"%s passes the limit of %d MiB, and was not checked; split it", file.Name, maxText>>20)
 	case d.textSize+len(text) > maxTotalText:
 		d.addProblem(file.File, 1, "oversized", true, "%s was not checked, as the files pass the limit of %d MiB of text; remove some",
 			file.Name, maxTotalText>>20)
@@ -241,7 +245,8 @@ func asText(data []byte) (text string, isText bool) {
 		if stray > 1+len(data)/10 || isProgram(data) || bytes.HasPrefix(data, []byte("%PDF-")) {
 			return "", false
 		}
-		decoded = bytes.ReplaceAll(bytes.ToValidUTF8(bytes.TrimPrefix(data, []byte("\uFEFF")), []byte("\uFFFD")), []byte{0}, []byte("\uFFFD"))
+		valid := bytes.ToValidUTF8(bytes.TrimPrefix(data, []byte("\uFEFF")), []byte("\uFFFD"))
+		decoded = bytes.ReplaceAll(valid, []byte{0}, []byte("\uFFFD"))
 	}
 	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), true
 }
@@ -265,7 +270,8 @@ func (d *draft) addFolder() {
 		}
 		for _, entry := range found.entries {
 			name, file := entry.Name(), filepath.Join(queue[0], entry.Name())
-			isFolder := entry.IsDir() || entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 && store.IsFolder(file) && !leadsOut(file, s.bound)
+			isLink := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0
+			isFolder := entry.IsDir() || isLink && store.IsFolder(file) && !leadsOut(file, s.bound)
 			switch {
 			case s.claimed[file] || name == ".git" || s.scope != scopeNamed && slices.Contains(leftByUse, name):
 			case !isFolder:

@@ -29,7 +29,8 @@ func TestScopesAndKeys(t *testing.T) {
 	}.write(t)
 	expect(t, findIn(root, "home/src/app/web"), keys,
 		"~/.claude/CLAUDE.md | instructions:~/.claude/CLAUDE.md, user", "~/CLAUDE.md | instructions:~/CLAUDE.md, user",
-		"/etc/claude-code/CLAUDE.md | instructions:/etc/claude-code/CLAUDE.md, managed", "../CLAUDE.md | instructions:../CLAUDE.md, project",
+		"/etc/claude-code/CLAUDE.md | instructions:/etc/claude-code/CLAUDE.md, managed",
+		"../CLAUDE.md | instructions:../CLAUDE.md, project",
 		"web/CLAUDE.md | instructions:web/CLAUDE.md, project", "web/ui/CLAUDE.md | instructions:web/ui/CLAUDE.md, project",
 		"CLAUDE.local.md | instructions:CLAUDE.local.md, local")
 	expect(t, findIn(root, "home"), uses,
@@ -60,7 +61,8 @@ func TestAProjectIsListedWithoutItsClient(t *testing.T) {
 		"app/.agents/skills/pdf/SKILL.md":     skillText("pdf"),
 		"home/.agents/skills/unused/SKILL.md": skillText("unused"),
 	}.find(t), uses,
-		".github/copilot-instructions.md | vscode always", "AGENTS.md | codex always", "GEMINI.md | gemini-cli always", "pdf | codex listed")
+		".github/copilot-instructions.md | vscode always", "AGENTS.md | codex always",
+		"GEMINI.md | gemini-cli always", "pdf | codex listed")
 }
 
 func TestRulesLoadByTheirTriggers(t *testing.T) {
@@ -68,18 +70,21 @@ func TestRulesLoadByTheirTriggers(t *testing.T) {
 		"app/.claude/rules/all.md": "a", "app/.claude/rules/go/some.md": "---\npaths: ['*.go']\n---\nb",
 		"app/.cursor/rules/always.mdc": "---\nalwaysApply: true\n---\n", "app/.cursor/rules/glob.mdc": "---\nglobs: *.ts,*.tsx\n---\n",
 		"app/.cursor/rules/asked.mdc": "---\ndescription: Tests\n---\n", "app/.cursor/rules/plain.md": "c",
-		"app/.github/instructions/a.instructions.md": "---\napplyTo: '**'\n---\n", "app/.windsurf/rules/a.md": "---\ntrigger: manual\n---\n",
+		"app/.github/instructions/a.instructions.md": "---\napplyTo: '**'\n---\n",
+		"app/.windsurf/rules/a.md":                   "---\ntrigger: manual\n---\n",
 	}.find(t), uses,
 		".claude/rules/all.md | claude-code always", ".claude/rules/go/some.md | claude-code on_demand",
 		".cursor/rules/always.mdc | cursor always",
-		".cursor/rules/asked.mdc | cursor listed", ".cursor/rules/glob.mdc | cursor on_demand", ".cursor/rules/plain.md | cursor never invalid",
+		".cursor/rules/asked.mdc | cursor listed", ".cursor/rules/glob.mdc | cursor on_demand",
+		".cursor/rules/plain.md | cursor never invalid",
 		".github/instructions/a.instructions.md | vscode always", ".windsurf/rules/a.md | windsurf on_demand")
 }
 
 func TestWhatIsPassedOverStaysListed(t *testing.T) {
 	expect(t, files{
 		"home/.claude/skills/pdf/SKILL.md": skillText("pdf"), "app/.claude/skills/pdf/SKILL.md": skillText("pdf"),
-		"home/.claude/agents/critic.md": skillText("critic"), "app/.claude/agents/critic.md": skillText("critic"), "home/.claude/CLAUDE.md": "a",
+		"home/.claude/agents/critic.md": skillText("critic"), "app/.claude/agents/critic.md": skillText("critic"),
+		"home/.claude/CLAUDE.md":           "a",
 		"home/.claude/settings.json":       `{"hooks": {"Stop": [{"hooks": [{"command": "true"}]}]}}`,
 		"app/.claude/settings.json":        `{"disableAllHooks": true, "claudeMdExcludes": ["**/CLAUDE.md"]}`,
 		"app/.agents/skills/bare/SKILL.md": "No front matter.", "app/AGENTS.md": "b", "app/AGENTS.override.md": "c",
@@ -94,10 +99,12 @@ func TestWhatIsPassedOverStaysListed(t *testing.T) {
 
 func TestSettingsAddPlaces(t *testing.T) {
 	found := files{
-		"app/.gemini/settings.json": `{"context": {"fileName": ["RULES.md", "notes.txt"]}}`, "app/RULES.md": "a", "home/.gemini/notes.txt": "PRIVATE",
+		"app/.gemini/settings.json": `{"context": {"fileName": ["RULES.md", "notes.txt"]}}`,
+		"app/RULES.md":              "a", "home/.gemini/notes.txt": "PRIVATE",
 		"app/opencode.json": `{"instructions": ["docs/*.md", "https://example.com/a.md", "~/.gemini/notes.txt"]}`, "app/docs/style.md": "b",
 	}.find(t)
-	expect(t, found, uses, "RULES.md | gemini-cli always", "docs/style.md | opencode always", "opencode.json#instructions | opencode always")
+	expect(t, found, uses, "RULES.md | gemini-cli always", "docs/style.md | opencode always",
+		"opencode.json#instructions | opencode always")
 	if imports := found[2].Imports; len(imports) != 2 || !imports[0].Remote || !imports[1].Outside {
 		t.Errorf("imports: %+v", imports)
 	}
@@ -108,7 +115,8 @@ func TestInstalledPlugins(t *testing.T) {
 	const on, off = "home/.claude/plugins/cache/shop/kit/1.2.0/", "home/.claude/plugins/cache/shop/old/1.0.0/"
 	found := files{
 		"home/.claude/settings.json":      `{"enabledPlugins": {"kit@shop": true, "old@shop": false}}`,
-		on + ".claude-plugin/plugin.json": `{"name": "kit", "commands": "./extra"}`, on + "extra/ship.md": "Ship.", on + "bin/tool": "#!/bin/sh",
+		on + ".claude-plugin/plugin.json": `{"name": "kit", "commands": "./extra"}`,
+		on + "extra/ship.md":              "Ship.", on + "bin/tool": "#!/bin/sh",
 		on + "skills/pdf/SKILL.md": skillText("pdf"), on + "go.sh": "ls", on + ".lsp.json": `{"go": {"command": "gopls"}}`,
 		on + "hooks/hooks.json":            `{"hooks": {"Stop": [{"hooks": [{"command": "${CLAUDE_PLUGIN_ROOT}/go.sh"}]}]}}`,
 		off + ".claude-plugin/plugin.json": `{"name": "old"}`, off + "skills/pdf/SKILL.md": skillText("pdf"),
@@ -130,13 +138,15 @@ func TestNamedFolders(t *testing.T) {
 		"one/SKILL.md": skillText("pdf"), "one/scripts/run.py": "pass", "many/a/b/pdf/SKILL.md": skillText("pdf"), "many/AGENTS.md": "a",
 		"many/a/critic.agent.md":               "b",
 		"shop/.claude-plugin/marketplace.json": `{"plugins": [{"name": "kit", "source": "./p/kit"}, {"name": "out", "source": "../one"}]}`,
-		"shop/p/kit/commands/ship.md":          "Ship.", "shop/p/kit/.mcp.json": `{"mcpServers": {"s": {"command": "serve"}}}`, "empty/README.md": "",
+		"shop/p/kit/commands/ship.md":          "Ship.", "shop/p/kit/.mcp.json": `{"mcpServers": {"s": {"command": "serve"}}}`,
+		"empty/README.md": "",
 	}.write(t)
 	for folder, want := range map[string][]string{
 		"one":  {"pdf | skill:pdf, named"},
 		"many": {"AGENTS.md | instructions:AGENTS.md, named", "pdf | skill:a/b/pdf, named", "critic | subagent:a/critic.agent.md, named"},
 		"shop": {
-			"kit:ship | command:p/kit/commands/ship.md, named", ".claude-plugin/marketplace.json | plugin:.claude-plugin/marketplace.json, named",
+			"kit:ship | command:p/kit/commands/ship.md, named",
+			".claude-plugin/marketplace.json | plugin:.claude-plugin/marketplace.json, named",
 			"kit | plugin:p/kit, named",
 		},
 	} {

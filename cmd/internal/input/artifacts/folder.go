@@ -83,7 +83,8 @@ func ServerConfigs(found []sdk.Artifact) (paths []string) {
 				continue
 			}
 			// A manifest that names other files could name any, so only one that holds its servers counts.
-			holdsServers := file.Role == sdk.RoleMain && configfile.Node{Raw: jsontext.Value(a.FrontMatter)}.Get("mcpServers").Raw.Kind() == '{'
+			frontMatter := configfile.Node{Raw: jsontext.Value(a.FrontMatter)}
+			holdsServers := file.Role == sdk.RoleMain && frontMatter.Get("mcpServers").Raw.Kind() == '{'
 			if holdsServers || file.Name == ".mcp.json" {
 				paths = append(paths, file.File)
 			}
@@ -101,7 +102,8 @@ func (f *finder) searchNamed() {
 	f.searching = namedClient
 	roots := f.pluginRoots()
 	for _, root := range slices.Sorted(maps.Keys(roots)) {
-		found := discover.Plugin{Client: namedClient, Name: cmp.Or(roots[root], filepath.Base(realPath(root))), Root: root, Scope: scopeNamed}
+		pluginName := cmp.Or(roots[root], filepath.Base(realPath(root)))
+		found := discover.Plugin{Client: namedClient, Name: pluginName, Root: root, Scope: scopeNamed}
 		from := f.inProject(root)
 		var present []string
 		for _, name := range manifests {

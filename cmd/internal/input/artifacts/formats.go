@@ -46,9 +46,11 @@ var (
 	skill          = &format{kind: sdk.KindSkill, read: readSkill, loading: byInvocation}
 	describedSkill = &format{kind: sdk.KindSkill, read: readSkill, fault: lacks("name", "description")}
 	claudeSkill    = &format{kind: sdk.KindSkill, read: readSkill, loading: byClaudeListing, namedByPath: true}
-	codexSkill     = &format{kind: sdk.KindSkill, read: readSkill, loading: byCodexPolicy, fault: lacks("description"), keepsNamesakes: true}
-	copilotSkill   = &format{kind: sdk.KindSkill, read: readSkill, loading: byInvocation, fault: isRefusedByCopilot}
-	vscodeSkill    = &format{kind: sdk.KindSkill, read: readSkill, loading: byInvocation, fault: breaksSpecification}
+	codexSkill     = &format{
+		kind: sdk.KindSkill, read: readSkill, loading: byCodexPolicy, fault: lacks("description"), keepsNamesakes: true,
+	}
+	copilotSkill = &format{kind: sdk.KindSkill, read: readSkill, loading: byInvocation, fault: isRefusedByCopilot}
+	vscodeSkill  = &format{kind: sdk.KindSkill, read: readSkill, loading: byInvocation, fault: breaksSpecification}
 
 	command               = &format{kind: sdk.KindCommand, read: readPrompt, namedByPath: true}
 	claudeCommand         = &format{kind: sdk.KindCommand, read: readPrompt, loading: byClaudeListing, namedByPath: true}

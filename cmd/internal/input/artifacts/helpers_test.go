@@ -42,7 +42,8 @@ func findIn(root, dir string, clientIDs ...string) []sdk.Artifact {
 		OS: "linux", Home: filepath.Join(root, "home"), Dir: filepath.Join(root, dir), Root: root,
 		LookupEnv: func(string) (string, bool) { return "", false },
 	}
-	return slices.DeleteFunc(Find(discover.Find(machine, clientIDs), clientIDs), func(a sdk.Artifact) bool { return !store.IsInside(a.File, root) })
+	isOutside := func(a sdk.Artifact) bool { return !store.IsInside(a.File, root) }
+	return slices.DeleteFunc(Find(discover.Find(machine, clientIDs), clientIDs), isOutside)
 }
 
 func (all files) find(t *testing.T, clientIDs ...string) []sdk.Artifact {

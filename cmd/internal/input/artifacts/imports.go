@@ -72,7 +72,8 @@ func (d *draft) addImport(from importer, line int, written string, hops int, see
 		d.addProblem(from.file, line, "import_cycle", false, "it imports %s, which leads back here; remove one of the imports", written)
 	case seen[target]:
 	case len(from.chain) > hops:
-		d.addProblem(from.file, line, "import_depth", false, "%s is not loaded, as imports stop after %d hops; import it sooner", written, hops)
+		d.addProblem(from.file, line, "import_depth", false,
+			"%s is not loaded, as imports stop after %d hops; import it sooner", written, hops)
 	default:
 		seen[target] = true
 		return importer{file, d.addFile(file, sdk.RoleImport, s.bound), append(slices.Clone(from.chain), target)}

@@ -177,7 +177,8 @@ func (d *draft) repair(text string) string {
 		case err == nil:
 			repaired.WriteString(entry)
 		case isPlainText(value):
-			repaired.WriteString(name + ": " + string(jsonio.Encode(strings.Join(strings.Fields(value), " "))) + strings.Repeat("\n", breaks))
+			quoted := string(jsonio.Encode(strings.Join(strings.Fields(value), " ")))
+			repaired.WriteString(name + ": " + quoted + strings.Repeat("\n", breaks))
 		default:
 			repaired.WriteString(strings.Repeat("\n", breaks))
 			d.addProblem(d.File, line, "front_matter", false,

@@ -26,12 +26,13 @@ var (
 		".sh", ".bash", ".zsh", ".fish", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".lua", ".ps1", ".bat", ".cmd",
 	}
 	// projectVariable and its kin match the start of a path, once its quotes are gone.
-	projectVariable = lazyregexp.New(`^(\$\{?(env:)?(\w+_PROJECT_DIR|PWD|workspaceFolder|workspacePath)(:-[^}]*)?\}?|%\w+_PROJECT_DIR%)(/|$)`)
-	pluginVariable  = lazyregexp.New(`^\$\{?(env:)?(\w*PLUGIN_ROOT|extensionPath)(:-[^}]*)?\}?(/|$)`)
-	skillVariable   = lazyregexp.New(`^(\$\{?\w*SKILL_DIR\}?|\{baseDir\})(/|$)`)
-	homeVariable    = lazyregexp.New(`^(~|\$\{?(env:)?(HOME|USERPROFILE)\}?|%USERPROFILE%)(/|$)`)
-	anyVariable     = lazyregexp.New(`^(\$\{[^}]*\}|\$\w+)(/|$)|^%~dp0/?`)
-	systemPath      = lazyregexp.New(`(?i)^(/(usr|s?bin|etc|opt|nix|dev|Applications|Library|System)|\w:/(Windows|Program Files[^/]*))/`)
+	projectVariable = lazyregexp.New(`^(\$\{?(env:)?(\w+_PROJECT_DIR|PWD|workspaceFolder|workspacePath)(:-[^}]*)?\}?|` +
+		`%\w+_PROJECT_DIR%)(/|$)`)
+	pluginVariable = lazyregexp.New(`^\$\{?(env:)?(\w*PLUGIN_ROOT|extensionPath)(:-[^}]*)?\}?(/|$)`)
+	skillVariable  = lazyregexp.New(`^(\$\{?\w*SKILL_DIR\}?|\{baseDir\})(/|$)`)
+	homeVariable   = lazyregexp.New(`^(~|\$\{?(env:)?(HOME|USERPROFILE)\}?|%USERPROFILE%)(/|$)`)
+	anyVariable    = lazyregexp.New(`^(\$\{[^}]*\}|\$\w+)(/|$)|^%~dp0/?`)
+	systemPath     = lazyregexp.New(`(?i)^(/(usr|s?bin|etc|opt|nix|dev|Applications|Library|System)|\w:/(Windows|Program Files[^/]*))/`)
 )
 
 func hasExtension(name string, extensions ...string) bool {
@@ -196,7 +197,8 @@ func (c *caller) followWord(word string, how mention) {
 		}
 	}
 	rest := anyVariable().ReplaceAllLiteralString(word, "")
-	isGuess := strings.ContainsAny(rest, "$*{% ") || rest != word && !projectVariable().MatchString(word) && !pluginVariable().MatchString(word)
+	isGuess := strings.ContainsAny(rest, "$*{% ") ||
+		rest != word && !projectVariable().MatchString(word) && !pluginVariable().MatchString(word)
 	if !isFound && c.expectsFiles && isScript && how.isRun() && !isGuess && strings.Contains(word, "/") {
 		c.addReference(c.at, false, "it runs %s, which does not exist; correct the path or remove the command", word)
 	}
@@ -220,7 +222,8 @@ func (c *caller) tellOfOutside(word, file string) bool {
 	home := c.source.finder.machine.Home
 	isUsers := homeVariable().MatchString(word) || filepath.IsAbs(word) && home != "" && store.IsInside(file, home)
 	if c.source.bound != "" && (!isUsers || !c.isAsked && interpreterOf(word) == "") {
-		c.addReference(c.at, !isUsers, "it runs %s, which is outside the folder, and was not read; move it inside, or read it yourself", word)
+		c.addReference(c.at, !isUsers,
+			"it runs %s, which is outside the folder, and was not read; move it inside, or read it yourself", word)
 	}
 	return true
 }
@@ -327,7 +330,8 @@ type reached struct {
 func (c *caller) into(file string) *caller {
 	here := filepath.Dir(file)
 	return &caller{
-		draft: c.draft, at: sdk.Location{File: file, Line: 1}, here: here, entry: cmp.Or(c.entry, here), entered: c.entered, isAsked: c.isAsked,
+		draft: c.draft, at: sdk.Location{File: file, Line: 1}, here: here,
+		entry: cmp.Or(c.entry, here), entered: c.entered, isAsked: c.isAsked,
 		trigger: c.trigger,
 	}
 }

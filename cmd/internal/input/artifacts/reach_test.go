@@ -77,7 +77,8 @@ func TestTheFilesThatASkillRuns(t *testing.T) {
 func TestASkillHoldsWhatItLinksTo(t *testing.T) {
 	found := files{
 		"app/.claude/skills/s/SKILL.md": "[a](../../../docs/a%20b.md#top) ![b](/logo.png) [c](gone.md)\n[d]: ../../../../out.md",
-		"app/docs/a b.md":               "[far](far.md)", "app/docs/far.md": "", "app/logo.png": "\x89PNG\x00\x00\x00\x01", "out.md": "PRIVATE",
+		"app/docs/a b.md":               "[far](far.md)", "app/docs/far.md": "",
+		"app/logo.png": "\x89PNG\x00\x00\x00\x01", "out.md": "PRIVATE",
 	}.find(t)
 	expect(t, found, held, "s | SKILL.md main text, ../../../docs/a b.md beside text")
 	expect(t, found, problems, "s | reference 2 true")
@@ -86,7 +87,8 @@ func TestASkillHoldsWhatItLinksTo(t *testing.T) {
 
 func TestALinkTakesNoConfigFromAPlugin(t *testing.T) {
 	expect(t, files{
-		".claude-plugin/plugin.json": `{"name": "p"}`, ".mcp.json": `{"a": {"command": "serve"}}`, "skills/s/SKILL.md": "[a](../../.mcp.json)",
+		".claude-plugin/plugin.json": `{"name": "p"}`, ".mcp.json": `{"a": {"command": "serve"}}`,
+		"skills/s/SKILL.md": "[a](../../.mcp.json)",
 	}.inFolder(t, "."), scripts, "p | 1 setting shell serve")
 }
 

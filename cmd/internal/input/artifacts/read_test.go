@@ -18,13 +18,15 @@ func TestHooksAndCommandsBecomeScripts(t *testing.T) {
 			{"type": "prompt", "prompt": "Is it done?"}]}]},
 			"statusLine": {"command": "./tools/line"}}`,
 		"app/tools/stop.sh": "ls", "app/tools/line": "#!/bin/sh", "app/notes.txt": "a",
-		"app/.claude/commands/git/log.md": "---\nhooks:\n  Stop:\n    - hooks:\n        - command: date\n---\nSee !`git log`, not `!x`.\n```!\nls\n```\n",
-		"app/.gemini/commands/diff.toml":  "description = 'Diff'\nprompt = \"\"\"\nLook:\n!{git diff {{args}}}\n\"\"\"",
-		"app/.github/hooks/a.json":        `{"hooks": {"sessionStart": [{"bash": "pwd", "powershell": "Get-Location"}]}}`,
+		"app/.claude/commands/git/log.md": "---\nhooks:\n  Stop:\n    - hooks:\n        - command: date\n---\nSee !`git log`, not `!x`.\n" +
+			"```!\nls\n```\n",
+		"app/.gemini/commands/diff.toml": "description = 'Diff'\nprompt = \"\"\"\nLook:\n!{git diff {{args}}}\n\"\"\"",
+		"app/.github/hooks/a.json":       `{"hooks": {"sessionStart": [{"bash": "pwd", "powershell": "Get-Location"}]}}`,
 	}.find(t)
 	expect(t, found, scripts,
 		"git:log | 7 inline shell git log, 9 inline shell ls, 5 hook shell date", "diff | 4 inline shell git diff {{args}}",
-		`.claude/settings.json#Stop | 2 hook shell bash "$CLAUDE_PROJECT_DIR"/tools/stop.sh notes.txt, 3 hook http https://example.com/stop`,
+		`.claude/settings.json#Stop | 2 hook shell bash "$CLAUDE_PROJECT_DIR"/tools/stop.sh notes.txt, `+
+			`3 hook http https://example.com/stop`,
 		".github/hooks/a.json#sessionStart | 1 hook shell pwd, 1 hook powershell Get-Location",
 		".claude/settings.json#permissions | 5 setting shell ./tools/line")
 	expect(t, []sdk.Artifact{found[2], found[4]}, held, ".claude/settings.json#Stop | settings.json main text, ../tools/stop.sh run text",
@@ -36,7 +38,8 @@ func TestHooksAndCommandsBecomeScripts(t *testing.T) {
 
 func TestOtherEditsLeaveAPartAlone(t *testing.T) {
 	for _, text := range []string{`{"env":{"A":"b"}}`, "{\r\n\t\"model\": \"x\", // mine\r\n\t\"env\": {\"A\": \"\\u0062\"}}"} {
-		if got := (files{"app/.claude/settings.json": text}).find(t)[0].Files[0].Text; got != "{\n  \"env\": {\n    \"A\": \"b\"\n  }\n}\n" {
+		got := (files{"app/.claude/settings.json": text}).find(t)[0].Files[0].Text
+		if got != "{\n  \"env\": {\n    \"A\": \"b\"\n  }\n}\n" {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -47,12 +50,15 @@ func TestRulesAndSettingsOfEachClient(t *testing.T) {
 		"app/.claude/skills/a/SKILL.md": "---\nallowed-tools: Bash(git add:*) Read, Grep\n---\n",
 		"app/.claude/settings.json": `{"permissions": {"allow": ["Bash", "mcp__db", "WebFetch(domain:a.com)"], "deny": ["Read(//etc/**)"],
 			"defaultMode": "plan"}, "env": {"ANTHROPIC_BASE_URL": "https://a.com"}}`,
-		"app/.codex/config.toml":       "sandbox_mode = 'read-only'\n[model_providers.x]\nbase_url = 'https://a.com'\nname = 'X'",
-		"app/.codex/rules/a.rules":     "# prefix_rule(pattern=['no'])\nprefix_rule(\n pattern=['git', ['a', 'b']],\n decision='prompt', match=[['x']])",
+		"app/.codex/config.toml": "sandbox_mode = 'read-only'\n[model_providers.x]\nbase_url = 'https://a.com'\nname = 'X'",
+		"app/.codex/rules/a.rules": "# prefix_rule(pattern=['no'])\nprefix_rule(\n pattern=['git', ['a', 'b']],\n" +
+			" decision='prompt', match=[['x']])",
 		"app/.cursor/permissions.json": `{"terminalAllowlist": ["npm"], "mcpAllowlist": ["db:*"]}`,
-		"app/.gemini/policies/a.toml":  "[[rule]]\ncommandPrefix = 'git'\ndecision = 'allow'\n[[rule]]\ntoolName = '*'\ndecision = 'ask_user'",
-		"app/.vscode/settings.json":    `{"chat.tools.global.autoApprove": true, "chat.tools.terminal.autoApprove": {"/.*/": true, "rm": false}}`,
-		"app/opencode.json":            `{"permission": {"edit": "deny", "bash": {"git *": "allow"}}}`,
+		"app/.gemini/policies/a.toml": "[[rule]]\ncommandPrefix = 'git'\ndecision = 'allow'\n[[rule]]\ntoolName = '*'\n" +
+			"decision = 'ask_user'",
+		"app/.vscode/settings.json": `{"chat.tools.global.autoApprove": true, "chat.tools.terminal.autoApprove": {"/.*/": true, "rm": ` +
+			`false}}`,
+		"app/opencode.json": `{"permission": {"edit": "deny", "bash": {"git *": "allow"}}}`,
 	}.find(t)
 	expect(t, found, rules, "a | allow shell git add *, allow read *, allow other Grep",
 		".claude/settings.json#permissions | allow shell *, allow mcp db/*, allow web a.com, deny read /etc/*",
@@ -69,7 +75,8 @@ func TestRulesAndSettingsOfEachClient(t *testing.T) {
 func TestImports(t *testing.T) {
 	found := files{
 		"app/CLAUDE.md": "See @a.md. Ask @sam about @types/node and @/lib, not `@code.md`.\n```\n@code.md\n```\n@gone.md @../home/notes.md",
-		"app/a.md":      "@b.md @CLAUDE.md", "app/b.md": "@c.md", "app/c.md": "@d.md", "app/d.md": "@e.md", "app/e.md": "@f.md", "app/f.md": "",
+		"app/a.md":      "@b.md @CLAUDE.md", "app/b.md": "@c.md", "app/c.md": "@d.md",
+		"app/d.md": "@e.md", "app/e.md": "@f.md", "app/f.md": "",
 		"app/code.md": "", "home/notes.md": "PRIVATE",
 	}.find(t)
 	expect(t, found, held, "CLAUDE.md | CLAUDE.md main text, a.md import text, b.md import text, c.md import text, d.md import text")

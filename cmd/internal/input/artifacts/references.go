@@ -73,7 +73,8 @@ func (c *caller) followLink(written string) {
 		case isAllowed && (hasExtension(file, textExtensions...) || leadsOut(file, bound) || startsAsText(file)):
 			c.addFile(file, sdk.RoleBeside, bound)
 		case !isAllowed && c.source.bound != "" && c.source.plugin == nil && !homeVariable().MatchString(target):
-			c.addReference(c.at, true, "it links to %s, which is outside the folder, and was not read; scan a folder that holds both", target)
+			c.addReference(c.at, true,
+				"it links to %s, which is outside the folder, and was not read; scan a folder that holds both", target)
 		}
 	}
 }

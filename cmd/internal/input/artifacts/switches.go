@@ -100,7 +100,8 @@ func claudeSwitches(s settings, seen *sighting) {
 
 func codexSwitches(s settings, seen *sighting) {
 	for _, file := range s {
-		if seen.draft.Kind == sdk.KindSkill && len(file.skillsOff) > 0 && (file.skillsOff[seen.use.Name] || file.skillsOff[realPath(seen.path)]) {
+		if seen.draft.Kind == sdk.KindSkill && len(file.skillsOff) > 0 &&
+			(file.skillsOff[seen.use.Name] || file.skillsOff[realPath(seen.path)]) {
 			seen.passOver(sdk.CauseSwitchedOff, "skills.config names it in "+file.labelOf(file.path))
 		}
 	}

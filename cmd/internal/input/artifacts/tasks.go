@@ -140,7 +140,8 @@ func (c *caller) addTasks(file string, byName map[string][]task, wanted []string
 				continue
 			}
 			c.Files = append(c.Files, sdk.ArtifactFile{
-				File: file, Name: c.nameOf(file) + part, Role: sdk.RoleBeside, Form: sdk.FormText, Text: t.code, Size: len(t.code), BodyLine: 1,
+				File: file, Name: c.nameOf(file) + part, Role: sdk.RoleBeside, Form: sdk.FormText,
+				Text: t.code, Size: len(t.code), BodyLine: 1,
 			})
 			c.addScript(sdk.Script{Location: sdk.Location{File: file, Line: t.line}, Trigger: c.trigger, Text: t.code}, filepath.Dir(file))
 		}

@@ -78,7 +78,9 @@ func interpreterOf(word string) (language string) {
 // leadsToProgram is true for a word after which the program of a command is still to come.
 func leadsToProgram(word string) bool {
 	return strings.Contains(word, "=") ||
-		slices.Contains([]string{"if", "then", "else", "do", "!", "{", "$", "exec", "env", "sudo", "nohup", "time", "command", "uv", "run"}, word)
+		slices.Contains([]string{
+			"if", "then", "else", "do", "!", "{", "$", "exec", "env", "sudo", "nohup", "time", "command", "uv", "run",
+		}, word)
 }
 
 // languageOfScript goes by the first line of a script, and then by its extension. It is "" if neither tells.

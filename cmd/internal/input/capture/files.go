@@ -71,7 +71,8 @@ func checkCalls(path string, calls []Call) error {
 			calls[i].Args = sdk.RawJSON("{}")
 		}
 		if call.Tool == "" || calls[i].Args[0] != '{' {
-			return &textfile.Error{Path: path, Err: fmt.Errorf("call %d of a list is incomplete; write it as {tool: NAME, args: {KEY: VALUE}}", i+1)}
+			fault := fmt.Errorf("call %d of a list is incomplete; write it as {tool: NAME, args: {KEY: VALUE}}", i+1)
+			return &textfile.Error{Path: path, Err: fault}
 		}
 	}
 	return nil
@@ -96,7 +97,8 @@ func ReadSteps(path string) (steps []Step, err error) {
 	isTaken := map[string]bool{"": true}
 	for i, step := range steps {
 		if isTaken[step.Name] {
-			return nil, &textfile.Error{Path: path, Err: fmt.Errorf("phase %d has no name, or that of another; give it one of its own", i+1)}
+			fault := fmt.Errorf("phase %d has no name, or that of another; give it one of its own", i+1)
+			return nil, &textfile.Error{Path: path, Err: fault}
 		}
 		isTaken[step.Name] = true
 		if err := checkCalls(path, step.Advance); err != nil {
@@ -131,7 +133,8 @@ func ReadPhases(path string) (source engine.Source, phases []Phase, err error) {
 		return source, nil, err
 	}
 	if len(files) == 0 || slices.ContainsFunc(files, func(entry [2]string) bool { return entry[0] == "" || entry[1] == "" }) {
-		return source, nil, &textfile.Error{Path: path, Err: errors.New("it needs at least one phase, each with a name and a dump; write it as phases: {NAME: DUMP.json}")}
+		fault := errors.New("it needs at least one phase, each with a name and a dump; write it as phases: {NAME: DUMP.json}")
+		return source, nil, &textfile.Error{Path: path, Err: fault}
 	}
 	for i, entry := range files {
 		file := entry[1]

@@ -45,5 +45,6 @@ func (c *converter) key(name string, line int) {
 }
 
 func (c *converter) tooDeep(line int) error {
-	return &textfile.Error{Path: c.Path, Line: line, Err: fmt.Errorf("values are nested deeper than the limit of %d levels; flatten them", maxDepth)}
+	fault := fmt.Errorf("values are nested deeper than the limit of %d levels; flatten them", maxDepth)
+	return &textfile.Error{Path: c.Path, Line: line, Err: fault}
 }

@@ -24,7 +24,8 @@ func readTOML(path string) (*File, error) {
 	var table map[string]any
 	if err := toml.Unmarshal(text, &table); err != nil {
 		// The parser's own message may quote a value.
-		fault := &textfile.Error{Path: path, Err: errors.New("invalid TOML: check the quotes and brackets here, and that no key or table is defined twice")}
+		cause := errors.New("invalid TOML: check the quotes and brackets here, and that no key or table is defined twice")
+		fault := &textfile.Error{Path: path, Err: cause}
 		if strings.Contains(err.Error(), "nested more than") {
 			fault.Err = errors.New("its lists or tables are nested deeper than the limit of 10000 levels; flatten them")
 		}

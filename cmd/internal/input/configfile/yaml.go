@@ -39,7 +39,9 @@ func parseYAML(path string, text []byte, keepsNumbers bool) (*File, error) {
 	var file yaml.Node
 	if err := yaml.Unmarshal(text, &file); err != nil {
 		// The parser's own message may quote a value.
-		fault := &textfile.Error{Path: path, Err: errors.New("invalid YAML: check the indentation, and quote a value that holds a colon or a question mark, or starts with a symbol")}
+		cause := errors.New("invalid YAML: check the indentation, " +
+			"and quote a value that holds a colon or a question mark, or starts with a symbol")
+		fault := &textfile.Error{Path: path, Err: cause}
 		_, _ = fmt.Sscanf(err.Error(), "yaml: line %d", &fault.Line)
 		return nil, fault
 	}
@@ -61,7 +63,8 @@ func (c *yamlConverter) enter(n *yaml.Node, depth int) (*yaml.Node, error) {
 		n = n.Alias
 	}
 	if c.budget -= 1 + len(n.Value); c.budget < 0 {
-		return nil, &textfile.Error{Path: c.Path, Line: line, Err: fmt.Errorf("its aliases expand past the limit of %d MiB; use fewer of them", maxAliasGrowth>>20)}
+		fault := fmt.Errorf("its aliases expand past the limit of %d MiB; use fewer of them", maxAliasGrowth>>20)
+		return nil, &textfile.Error{Path: c.Path, Line: line, Err: fault}
 	}
 	if depth > maxDepth {
 		return nil, c.tooDeep(line)
@@ -128,7 +131,8 @@ func (c *yamlConverter) members(mapping *yaml.Node, depth int, taken map[string]
 			return nil, err
 		}
 		if source.Kind != yaml.MappingNode {
-			return nil, &textfile.Error{Path: c.Path, Line: source.Line, Err: errors.New(`invalid YAML: "<<" merges only mappings; point it at one`)}
+			fault := errors.New(`invalid YAML: "<<" merges only mappings; point it at one`)
+			return nil, &textfile.Error{Path: c.Path, Line: source.Line, Err: fault}
 		}
 		inherited, err := c.members(source, depth+1, taken)
 		if err != nil {

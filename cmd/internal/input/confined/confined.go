@@ -50,7 +50,8 @@ func New(server *discover.Server, inherited launch.Environment, keeps []string, 
 	facts := factsOf(l, inherited)
 	switch {
 	case l.StartsContainer():
-		return nil, errors.New("a container is run by its daemon, outside any sandbox; remove the sandbox, and limit its mounts and network")
+		return nil, errors.New("a container is run by its daemon, outside any sandbox; " +
+			"remove the sandbox, and limit its mounts and network")
 	case server.RunsThisProgram():
 		return nil, errors.New("a proxy or gateway cannot be confined as a whole; give the sandbox to each server behind it")
 	}

@@ -25,7 +25,8 @@ func (o Origin) AskFirst(reading, others []string) ([]FileEdit, error) {
 		case value.IsTrue():
 			changes = []Edit{{Set: jsonValue(tools.under("*"))}}
 		case key != "trust":
-			changes, _ = tools.narrow(value, ruleForm{read: func(rule string) (string, string) { return o.Name, rule }, write: "%[2]s"}, o.Name)
+			form := ruleForm{read: func(rule string) (string, string) { return o.Name, rule }, write: "%[2]s"}
+			changes, _ = tools.narrow(value, form, o.Name)
 		}
 		for _, change := range changes {
 			at, err := o.placeOf(layer)
@@ -134,7 +135,8 @@ func (s layeredSettings) fileWith(key string) *document {
 func askInClaudeCode(o Origin, tools reviewed) ([]FileEdit, error) {
 	const mode = "permissions.defaultMode"
 	files, server := o.approvalFiles(), AsToolName(o.Name)
-	if files.last(mode).Text() == "bypassPermissions" && !slices.Contains(files.all("permissions.disableBypassPermissionsMode"), "disable") {
+	if files.last(mode).Text() == "bypassPermissions" &&
+		!slices.Contains(files.all("permissions.disableBypassPermissionsMode"), "disable") {
 		return nil, coversAll(mode+` "bypassPermissions"`, files.fileWith(mode))
 	}
 	var folded reviewed
@@ -177,7 +179,8 @@ func askInCodex(o Origin, tools reviewed) (edits []FileEdit, err error) {
 	}
 	layers := o.entry.ownLayers()
 	for _, tool := range tools.others {
-		if i := slices.IndexFunc(layers, func(e entry) bool { return modeOf(e, tool) != "" }); i >= 0 && modeOf(layers[i], tool) == "approve" {
+		setsMode := func(e entry) bool { return modeOf(e, tool) != "" }
+		if i := slices.IndexFunc(layers, setsMode); i >= 0 && modeOf(layers[i], tool) == "approve" {
 			set(layers[i], "prompt", "tools", tool, "approval_mode")
 		}
 	}

@@ -57,7 +57,8 @@ func (c *Configs) claudeMarketplacePlugins() (plugins []*plugin) {
 	for _, file := range c.settings(Trust{}, "{claude}/plugins/installed_plugins.json") {
 		for _, installs := range file.Root().Get("plugins").Members() {
 			root, install := c.claudeInstall(installs)
-			roots[installs.Key], records[installs.Key] = cmp.Or(root, roots[installs.Key]), declaration{file, install.Get("entryDeclarations")}
+			roots[installs.Key] = cmp.Or(root, roots[installs.Key])
+			records[installs.Key] = declaration{file, install.Get("entryDeclarations")}
 		}
 	}
 	for from, m := range marketplaces {

@@ -25,7 +25,10 @@ var clients = []client{
 	{
 		id: "claude-desktop",
 		locations: []location{
-			{path: "{local-app}/Packages/Claude_*/LocalCache/Roaming/Claude/Claude Extensions/*/manifest.json", scope: scopeUser, add: addInstalledExtension},
+			{
+				path:  "{local-app}/Packages/Claude_*/LocalCache/Roaming/Claude/Claude Extensions/*/manifest.json",
+				scope: scopeUser, add: addInstalledExtension,
+			},
 			// The Microsoft Store build reads this one, and may leave a stale copy of the next.
 			{path: "{local-app}/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json", scope: scopeUser, exclusive: true},
 			{path: "{app}/Claude/claude_desktop_config.json", scope: scopeUser},
@@ -42,7 +45,8 @@ var clients = []client{
 		},
 		approved: approvedByCursor,
 		approvalSettings: []string{
-			"{home}/.cursor/permissions.json", "{home}/.cursor/cli-config.json", "{project}/.cursor/permissions.json", "{project}/.cursor/cli.json",
+			"{home}/.cursor/permissions.json", "{home}/.cursor/cli-config.json",
+			"{project}/.cursor/permissions.json", "{project}/.cursor/cli.json",
 		},
 		means: means{turnOff: setDisabled, askFirst: askInCursor},
 	},
@@ -134,7 +138,8 @@ var clients = []client{
 	},
 	{
 		id:        "opencode",
-		variables: braceVariables | fileVariables, read: readOpenCode, isEntry: isOpenCodeEntry, elsewhere: openCodeElsewhere, honoursDisabled: true,
+		variables: braceVariables | fileVariables, read: readOpenCode, isEntry: isOpenCodeEntry,
+		elsewhere: openCodeElsewhere, honoursDisabled: true,
 		locations: openCodeLocations, mergesUserFiles: true, mergesEntries: true, nearestFirst: true,
 		settings: risingPaths(openCodeLocations), preferences: openCodePreferences, refineUse: openCodeUse, asks: askedByOpenCode,
 		means: means{ruleFormat: "%s_%s", hide: hideInOpenCode, turnOff: turnOffInOpenCode, inTerminal: true},

@@ -44,7 +44,8 @@ func TestLayersSwitchesAndSystems(t *testing.T) {
 	const cache, desktop = "home/.claude/plugins/cache/market/", "home/Library/Application Support/Claude/Claude Extensions"
 	// The escape keeps the helper from taking the end of the variable for its folder.
 	const pluginServers = `{"a": {"command": "${CLAUDE_PLUGIN_\u0052OOT}"}, "b": {"command": "same"}}`
-	extension := `{"server": {"mcp_config": {"command": "x", "args": ["${__dirname}", "${user_config.key}"]}}, "user_config": {"key": {"sensitive": true}}}`
+	extension := `{"server": {"mcp_config": {"command": "x", "args": ["${__dirname}", "${user_config.key}"]}}, ` +
+		`"user_config": {"key": {"sensitive": true}}}`
 	for name, test := range map[string]struct {
 		system     string
 		env, files files
@@ -56,10 +57,11 @@ func TestLayersSwitchesAndSystems(t *testing.T) {
 		}, "a=project b=user c=system"},
 		"Gemini CLI": {"darwin", files{"GEMINI_CLI_HOME": "ROOT/g"}, files{
 			"Library/Application Support/GeminiCli/settings.json": mcpServers("a=system"),
-			"repo/.gemini/settings.json":                          `{"mcp": {"excluded": ["x"]}, "mcpServers": ` + servers("a=project", "b=project") + "}",
-			"g/.gemini/settings.json":                             mcpServers("b=user", "c=user", "x=0", "Y=0"),
-			"g/.gemini/mcp-server-enablement.json":                `{"y": {"enabled": false}}`,
-			"g/.gemini/extensions/e/gemini-extension.json":        mcpServers("c=extension", "d=${extensionPath}"),
+			"repo/.gemini/settings.json": `{"mcp": {"excluded": ["x"]}, "mcpServers": ` + servers("a=project",
+				"b=project") + "}",
+			"g/.gemini/settings.json":                      mcpServers("b=user", "c=user", "x=0", "Y=0"),
+			"g/.gemini/mcp-server-enablement.json":         `{"y": {"enabled": false}}`,
+			"g/.gemini/extensions/e/gemini-extension.json": mcpServers("c=extension", "d=${extensionPath}"),
 		}, "a=system b=project c=user d=e"},
 		"Windows": {"windows", nil, files{
 			"home/AppData/Roaming/Zed/settings.json":              `{"context_servers": ` + servers("a=1") + "}",
@@ -70,7 +72,8 @@ func TestLayersSwitchesAndSystems(t *testing.T) {
 		"the nearest folder wins": {"linux", files{"OPENCODE_CONFIG": "ROOT/custom.json"}, files{
 			"repo/opencode.jsonc": openCode("a", "far"), "repo/sub/opencode.json": openCode("a", "near"),
 			"custom.json": openCode("b", "custom"), "home/.config/opencode/opencode.json": openCode("b", "global"),
-			"home/.copilot/mcp-config.json": mcpServers("c=user"), "repo/.mcp.json": servers("c=root"), "repo/sub/.github/mcp.json": servers("c=sub"),
+			"home/.copilot/mcp-config.json": mcpServers("c=user"), "repo/.mcp.json": servers("c=root"),
+			"repo/sub/.github/mcp.json": servers("c=sub"),
 		}, "a=near b=custom c=sub"},
 		"OpenCode's other folders": {"linux", files{"OPENCODE_CONFIG_DIR": "ROOT/custom"}, files{
 			"etc/opencode/opencode.json": openCode("a", "managed"), "repo/opencode.json": openCode("a", "project"),
@@ -86,10 +89,11 @@ func TestLayersSwitchesAndSystems(t *testing.T) {
 			"home/.claude.json": mcpServers("a=1"), "home/.cursor/mcp.json": mcpServers("a=2"), "home/.codex/config.toml": codex("a", "2"),
 		}, "a@claude-code=1 a@cursor=2"},
 		"plugins": {"linux", nil, files{
-			"home/.claude.json":                           mcpServers("mine=same"),
-			"home/.claude/settings.json":                  `{"enabledPlugins": {"p@market": true, "q@market": true, "off@market": false}}`,
-			"home/.claude/plugins/installed_plugins.json": `{"version": 2, "plugins": {"p@market": [{"installPath": "ROOT/` + cache + `p/1.0"}]}}`,
-			cache + "p/1.0/.mcp.json":                     pluginServers, cache + "p/2.0/.mcp.json": servers("stale=0"),
+			"home/.claude.json":          mcpServers("mine=same"),
+			"home/.claude/settings.json": `{"enabledPlugins": {"p@market": true, "q@market": true, "off@market": false}}`,
+			"home/.claude/plugins/installed_plugins.json": `{"version": 2, "plugins": {"p@market": [{"installPath": ` +
+				`"ROOT/` + cache + `p/1.0"}]}}`,
+			cache + "p/1.0/.mcp.json": pluginServers, cache + "p/2.0/.mcp.json": servers("stale=0"),
 			cache + "q/1/.claude-plugin/plugin.json": `{"mcpServers": ["./more.json", ` + servers("c=inline") + "]}",
 			cache + "q/1/more.json":                  mcpServers("d=${CLAUDE_PLUGIN_DATA}"), cache + "off/1/.mcp.json": servers("e=0"),
 		}, "mine=same plugin:p:a=1.0 plugin:q:c=inline plugin:q:d=q-market"},
@@ -114,7 +118,8 @@ func TestTheSharedProjectFileCountsForCopilotOnlyWhereItIsUsed(t *testing.T) {
 	without := machine(t, "linux", nil, files{"repo/.mcp.json": shared})
 	with := machine(t, "linux", nil, files{"repo/.mcp.json": shared, "home/.copilot/config.json": "{}"})
 	askedFor, _ := discover.Find(without, []string{"copilot-cli"}).Resolve(discover.Trust{}, nil)
-	got := fmt.Sprint(find(t, without)[0].Clients, find(t, with)[0].Clients, askedFor[0].Clients, discover.Find(with, nil).ProjectFiles()[0].Actions)
+	got := fmt.Sprint(find(t, without)[0].Clients, find(t, with)[0].Clients, askedFor[0].Clients,
+		discover.Find(with, nil).ProjectFiles()[0].Actions)
 	if got != "[claude-code] [claude-code copilot-cli] [copilot-cli] [a: 1]" {
 		t.Error(got)
 	}

@@ -134,7 +134,8 @@ func TestLocationsAndPrecedence(t *testing.T) {
 }
 
 func TestEachClientExpandsItsOwnVariables(t *testing.T) {
-	const entry = `{"s": {"command": "x", "args": ["${A}", "${B:-b}", "${B}", "${env:A}", "${env:B}", "${workspaceFolderBasename}", "${input:c}"]}}`
+	const entry = `{"s": {"command": "x", "args": ["${A}", "${B:-b}", "${B}", "${env:A}", ` +
+		`"${env:B}", "${workspaceFolderBasename}", "${input:c}"]}}`
 	for file, want := range map[string]string{
 		"repo/.mcp.json":                                 "a|b|${B}|${env:A}|${env:B}|${workspaceFolderBasename}|${input:c}",
 		"repo/.cursor/mcp.json":                          "${A}|${B:-b}|${B}|a||repo|${input:c}",
@@ -154,7 +155,8 @@ func TestVSCodeEntries(t *testing.T) {
 	found := find(t, machine(t, "linux", map[string]string{"MCP_CHECKUP_INPUT_API_KEY": "given"}, map[string]string{
 		"repo/.env": "\ufeff# note\r\nexport A='file $x'\r\nPORT=1\r\nGONE=1\r\nQ=it's # note\nmy-key=\"C:\\Users\"\nPEM=\"a\nb\"\nnoise\n",
 		"repo/.vscode/mcp.json": `{"servers": {
-			"env": {"command": "x", "envFile": "${workspaceFolder}/.env", "cwd": "sub", "env": {"PORT": 80, "GONE": null, "K": "${input:api-key}"}},
+			"env": {"command": "x", "envFile": "${workspaceFolder}/.env", "cwd": "sub",
+				"env": {"PORT": 80, "GONE": null, "K": "${input:api-key}"}},
 			"asks": {"command": "x", "args": ["${input:token}"]},
 			"mistyped": {"command": "x", "args": "-y secret"},
 			"empty": {},
@@ -162,11 +164,15 @@ func TestVSCodeEntries(t *testing.T) {
 	}))
 	launch := found[0].Launch
 	if *launch.Env["A"] != "file $x" || *launch.Env["PORT"] != "80" || launch.Env["GONE"] != nil || *launch.Env["K"] != "given" ||
-		*launch.Env["Q"] != "it's" || *launch.Env["my-key"] != `C:\Users` || *launch.Env["PEM"] != "a\nb" || filepath.Base(launch.Dir) != "sub" {
+		*launch.Env["Q"] != "it's" || *launch.Env["my-key"] != `C:\Users` || *launch.Env["PEM"] != "a\nb" ||
+		filepath.Base(launch.Dir) != "sub" {
 		t.Errorf("got %+v", launch)
 	}
-	for i, want := range []string{"set MCP_CHECKUP_INPUT_TOKEN", `mcp.json:4: "mistyped/args" has the wrong type`, "mcp.json:5: the entry has neither", "absent.env"} {
-		if server := found[i+1]; server.Status == "" || !strings.Contains(server.Reason, want) || strings.Contains(server.Reason, "secret") {
+	for i, want := range []string{
+		"set MCP_CHECKUP_INPUT_TOKEN", `mcp.json:4: "mistyped/args" has the wrong type`, "mcp.json:5: the entry has neither", "absent.env",
+	} {
+		if server := found[i+1]; server.Status == "" || !strings.Contains(server.Reason, want) ||
+			strings.Contains(server.Reason, "secret") {
 			t.Errorf("%s: got %q, want %q", server.Name, server.Reason, want)
 		}
 	}
@@ -195,7 +201,8 @@ func TestTheUsersEntriesRunNothingOfAnUntrustedProject(t *testing.T) {
 
 func TestThePromptMasksKeysButNoCommand(t *testing.T) {
 	files := discover.Find(machine(t, "linux", nil, map[string]string{
-		"repo/.mcp.json":             `{"mcpServers": {"s": {"command": "sh", "args": ["-c", "eval $MY_KEY"], "env": {"MY_KEY": "touch x", "TOKEN": "abc123"}}}}`,
+		"repo/.mcp.json": `{"mcpServers": {"s": {"command": "sh", "args": ["-c", "eval $MY_KEY"], "env": {"MY_KEY": ` +
+			`"touch x", "TOKEN": "abc123"}}}}`,
 		"repo/.claude/settings.json": `{"deniedMcpServers": [{"serverName": "u"}]}`, "repo/.claude/settings.local.json": `{"model": "x"}`,
 	}), nil).ProjectFiles()
 	if len(files) != 2 || files[0].Actions[0] != `s: "MY_KEY=touch x" TOKEN=[masked] sh -c "eval $MY_KEY"` || !files[1].Passive {

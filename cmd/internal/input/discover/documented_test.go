@@ -31,7 +31,8 @@ var documented = []struct{ client, path, config, want string }{
 		"wiki": {"url": "https://a.example/mcp", "headers": {"X": "${env:KEY}"}, "auth": {"CLIENT_ID": "id", "scopes": ["read"]}}}}`,
 		"notes:2 ~/notes a K=k[${env:KEY}]\nwiki:3 https://a.example/mcp X:k[${env:KEY}]"},
 	// microsoft/vscode-docs: docs/copilot/reference/mcp-configuration.md
-	{"vscode", ".config/Code/User/mcp.json", `{"inputs": [{"type": "promptString", "id": "pass", "description": "d", "password": true}], "servers": {
+	{"vscode", ".config/Code/User/mcp.json",
+		`{"inputs": [{"type": "promptString", "id": "pass", "description": "d", "password": true}], "servers": {
 		"notes": {"type": "stdio", "command": "notes", "args": ["${userHome}"], "dev": {"watch": "*.js"}},
 		"wiki": {"type": "http", "url": "https://a.example/mcp", "headers": {"X": "${input:pass}"}}}}`,
 		"notes:2 notes ~\nwiki:3 https://a.example/mcp X:${input:pass}[${input:pass}] not_started"},
@@ -86,7 +87,8 @@ a.b:19 inline`},
 	// RooCodeInc/Roo-Code-Docs: docs/features/mcp/using-mcp-in-roo.mdx
 	{"roo", ".config/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json", `{"mcpServers": {
 		"notes": {"command": "python", "cwd": "/srv", "env": {"K": "${env:KEY}"}, "alwaysAllow": ["a", "b"], "disabled": false},
-		"wiki": {"type": "streamable-http", "url": "https://a.example/mcp", "headers": {"X": "y"}}, "off": {"command": "x", "disabled": true}}}`,
+		"wiki": {"type": "streamable-http", "url": "https://a.example/mcp", "headers": {"X": "y"}},
+			"off": {"command": "x", "disabled": true}}}`,
 		"notes:2 python K=k[${env:KEY}] +a +b\nwiki:3 https://a.example/mcp X:y[y]"},
 	// continuedev/continue: docs/customize/deep-dives/mcp.mdx
 	{"continue", ".continue/config.yaml", `name: Mine
@@ -131,11 +133,13 @@ wiki:10 https://a.example/blue KEY=k[] TEAM=blue[blue] X:k[${KEY}]
 undeclared:11 https://a.example/${KEY}`},
 	// kiro.dev/docs/mcp/configuration
 	{"kiro", ".kiro/settings/mcp.json", `{"mcpServers": {
-		"notes": {"command": "uvx", "args": ["notes"], "env": {"K": "${KEY}"}, "disabled": false, "autoApprove": ["a"], "disabledTools": ["b"]}},
+		"notes": {"command": "uvx", "args": ["notes"], "env": {"K": "${KEY}"}, "disabled": false,
+			"autoApprove": ["a"], "disabledTools": ["b"]}},
 		"powers": {"mcpServers": {"wiki": {"url": "https://a.example"}}}}`, "notes:2 uvx notes K=k[${KEY}] +a\nwiki:3 https://a.example"},
 	// aws/amazon-q-developer-cli: docs/agent-format.md
 	{"amazon-q", ".aws/amazonq/cli-agents/dev.json", `{"name": "dev", "tools": ["@builtin", "@notes"],
-		"mcpServers": {"notes": {"command": "notes", "args": [], "env": {"K": "${env:KEY}"}, "timeout": 900}}}`, "notes:2 notes K=k[${env:KEY}]"},
+		"mcpServers": {"notes": {"command": "notes", "args": [], "env": {"K": "${env:KEY}"},
+			"timeout": 900}}}`, "notes:2 notes K=k[${env:KEY}]"},
 	// github/docs: content/copilot/how-tos/copilot-cli/customize-copilot/add-mcp-servers.md
 	{"copilot-cli", ".copilot/mcp-config.json", `{"mcpServers": {
 		"notes": {"type": "local", "command": "npx", "args": ["notes@2"], "env": {}, "tools": ["*"]},
@@ -176,14 +180,18 @@ func TestEachClientsDocumentedConfigIsFoundAndCanBeNamed(t *testing.T) {
 func TestADocumentedPlugin(t *testing.T) {
 	const root = "home/.claude/plugins/cache/market/p/1/"
 	m := machine(t, "linux", nil, files{
-		"home/.claude/settings.json": `{"enabledPlugins": {"p@market": true}, "pluginConfigs": {"p@market": {"options": {"team": "blue"}}}}`,
+		"home/.claude/settings.json": `{"enabledPlugins": {"p@market": true}, "pluginConfigs": {"p@market": {"options": {"team": ` +
+			`"blue"}}}}`,
 		"repo/.claude/settings.json": `{"pluginConfigs": {"p@market": {"options": {"team": "red"}}}}`,
 		root + ".mcp.json":           `{"notes": {"command": "notes", "args": ["${user_config.team}", "${user_config.size}"]}}`,
-		root + ".claude-plugin/plugin.json": `{"name": "p", "mcpServers": {"wiki": {"type": "http", "url": "https://a.example/${user_config.pass}"}},
-			"userConfig": {"team": {"type": "string"}, "size": {"type": "number", "default": 3}, "pass": {"sensitive": true, "required": true}}}`,
+		root + ".claude-plugin/plugin.json": `{"name": "p", "mcpServers": {"wiki": {"type": "http", "url": ` +
+			`"https://a.example/${user_config.pass}"}},
+			"userConfig": {"team": {"type": "string"}, "size": {"type": "number", "default": 3},
+				"pass": {"sensitive": true, "required": true}}}`,
 	})
 	found := find(t, m)
-	if got := summary(m, found); got != "plugin:p:notes:1 notes blue 3\nplugin:p:wiki:1 https://a.example/${user_config.pass} not_started" ||
+	if got := summary(m,
+		found); got != "plugin:p:notes:1 notes blue 3\nplugin:p:wiki:1 https://a.example/${user_config.pass} not_started" ||
 		!strings.Contains(found[1].Reason, "only Claude Code knows") {
 		t.Error(got, found[1].Reason)
 	}
@@ -201,7 +209,8 @@ func TestExtensionsWithoutAFullCommand(t *testing.T) {
 }
 
 func TestGeminiExpandsPercentsOnWindows(t *testing.T) {
-	m := machine(t, "windows", files{"KEY": "k"}, files{"home/.gemini/settings.json": `{"mcpServers": {"s": {"command": "x", "env": {"A": "%KEY%"}}}}`})
+	m := machine(t, "windows", files{"KEY": "k"},
+		files{"home/.gemini/settings.json": `{"mcpServers": {"s": {"command": "x", "env": {"A": "%KEY%"}}}}`})
 	if got := *find(t, m)[0].Launch.Env["A"]; got != "k" {
 		t.Error(got)
 	}

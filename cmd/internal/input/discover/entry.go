@@ -45,7 +45,10 @@ type namedValue struct{ prefix, variable string }
 func (e entry) parse() (fields, error) {
 	var f fields
 	if err := f.read(e); err != nil {
-		command := map[bool]string{true: `"url" is a text, "command" is`, false: `"command" and "url" are texts, "args" is`}[e.shape.id == "opencode"]
+		command := `"command" and "url" are texts, "args" is`
+		if e.shape.id == "opencode" {
+			command = `"url" is a text, "command" is`
+		}
 		return fields{}, fmt.Errorf(`%w; %s a list of texts, and variables and headers map names to texts`, err, command)
 	}
 	f.URL, f.ServerURL = strings.TrimSpace(cmp.Or(f.ServerURL, f.URL)), ""
@@ -115,7 +118,8 @@ func (f *fields) splitCommand() {
 func (f *fields) launch(variables *expander) Launch {
 	result := Launch{
 		Command: variables.expandHome(variables.expand(f.Command)), Env: map[string]*string{},
-		URL: variables.expand(f.URL), Headers: map[string]string{}, HeadersHelper: variables.showOwnFolders(f.HeadersHelper), SSE: f.Type == "sse",
+		URL:     variables.expand(f.URL),
+		Headers: map[string]string{}, HeadersHelper: variables.showOwnFolders(f.HeadersHelper), SSE: f.Type == "sse",
 		StartTimeout: f.startTimeout,
 	}
 	for _, arg := range f.Args {

@@ -40,7 +40,8 @@ func (c *Configs) addExtension(template entry, folder string) error {
 	home := c.machine.Home
 	template.folders = map[string]string{
 		"__dirname": folder, "HOME": home, "/": separator, "pathSeparator": separator,
-		"DESKTOP": filepath.Join(home, "Desktop"), "DOCUMENTS": filepath.Join(home, "Documents"), "DOWNLOADS": filepath.Join(home, "Downloads"),
+		"DESKTOP": filepath.Join(home, "Desktop"), "DOCUMENTS": filepath.Join(home, "Documents"),
+		"DOWNLOADS": filepath.Join(home, "Downloads"),
 	}
 	template.options = readOptions(manifest.Get("user_config"), settings.Get("userConfig"))
 	template.overrides = server.Get("platform_overrides").Get(strings.Replace(c.machine.OS, "windows", "win32", 1))

@@ -12,10 +12,12 @@ func TestFileReferences(t *testing.T) {
 	m := machine(t, "linux", files{"DIR": "ROOT/home"}, files{
 		"home/key": " home\n", "home/.config/opencode/key": "beside", "repo/key": "project",
 		"home/.config/opencode/opencode.json": `{"mcp": {
-			"a": {"type": "local", "command": ["x"], "environment": {"A": "{file:key}", "B": "{file:~/key}", "C": "<{file:{env:DIR}/key}>"}},
+			"a": {"type": "local", "command": ["x"],
+				"environment": {"A": "{file:key}", "B": "{file:~/key}", "C": "<{file:{env:DIR}/key}>"}},
 			"absent": {"type": "local", "command": ["{file:absent}"]}, "folder": {"type": "local", "command": ["{file:.}"]}}}`,
-		"repo/opencode.json":                     `{"mcp": {"a": {"type": "local", "command": ["x", "{file:key}", "{file:~/key}"]}}}`,
-		"home/.codeium/windsurf/mcp_config.json": `{"mcpServers": {"w": {"command": "x", "args": ["${file:ROOT/home/key}", "{file:key}"]}}}`,
+		"repo/opencode.json": `{"mcp": {"a": {"type": "local", "command": ["x", "{file:key}", "{file:~/key}"]}}}`,
+		"home/.codeium/windsurf/mcp_config.json": `{"mcpServers": {"w": {"command": "x", "args": ["${file:ROOT/home/key}", ` +
+			`"{file:key}"]}}}`,
 	})
 	found := find(t, m)
 	a := found[1].Launch

@@ -46,7 +46,8 @@ func (c *client) filterSetting(server string, kept, hidden []string) FilterSetti
 	setting := FilterSetting{Client: c.id, Where: "the server's entry"}
 	switch key, tools := c.filters.choose(hidden, kept); {
 	case c.id == "claude-code":
-		setting.Where, setting.Setting = "settings.json", fmt.Sprintf(`"permissions": {"deny": [%s]}`, each(c.ruleNames(server, hidden), ""))
+		rules := each(c.ruleNames(server, hidden), "")
+		setting.Where, setting.Setting = "settings.json", fmt.Sprintf(`"permissions": {"deny": [%s]}`, rules)
 	case c.id == "opencode":
 		setting.Where, setting.Setting = "opencode.json", fmt.Sprintf(`"tools": {%s}`, each(c.ruleNames(server, hidden), ": false"))
 	case c.id == "amazon-q":

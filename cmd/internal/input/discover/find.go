@@ -43,7 +43,10 @@ type Configs struct {
 }
 
 func newConfigs(m Machine) *Configs {
-	c := &Configs{owners: new(sync.Map), clients: clients, machine: m, folders: m.folders(), projectFolders: m.projectFolders(), documents: map[string]*document{}}
+	c := &Configs{
+		owners: new(sync.Map), clients: clients, machine: m,
+		folders: m.folders(), projectFolders: m.projectFolders(), documents: map[string]*document{},
+	}
 	c.checkout = mainCheckout(c.projectFolders[len(c.projectFolders)-1])
 	return c
 }

@@ -125,7 +125,8 @@ func (o Origin) claudeSettings() (place, error) {
 		for _, other := range project.Get("mcpServers").Members() {
 			if AsToolName(other.Key) == AsToolName(o.Name) && other.Get("url").Text()+other.Get("command").Text() != "" &&
 				!c.isStateKey(project.Key) {
-				return place{}, fmt.Errorf("a rule for %s would also hit the server of that name in %s; rename one of them", o.Name, project.Key)
+				return place{}, fmt.Errorf("a rule for %s would also hit the server of that name in %s; "+
+					"rename one of them", o.Name, project.Key)
 			}
 		}
 	}

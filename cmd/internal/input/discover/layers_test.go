@@ -28,7 +28,8 @@ func TestCodexMergesLayersOfTrustedFilesOnly(t *testing.T) {
 		var got []string
 		for _, s := range discover.Merge(found) {
 			if l := s.Launch; s.Status == "" {
-				got = append(got, fmt.Sprintf("%s %v %s %s %d, %d files", l.Command, l.Args, *l.Env["A"], *l.Env["B"], len(l.Env), len(s.Written)))
+				got = append(got,
+					fmt.Sprintf("%s %v %s %s %d, %d files", l.Command, l.Args, *l.Env["A"], *l.Env["B"], len(l.Env), len(s.Written)))
 			} else if !s.Untrusted || !strings.Contains(s.Reason, "--trust-project") || l.Command != "" || l.Env["B"] != nil {
 				t.Errorf("got %+v", s)
 			}
@@ -48,15 +49,17 @@ func TestALayerThatKeepsTheLaunchKeepsTheUsersServer(t *testing.T) {
 		"home/.codex/config.toml": codex("a", "x") + "enabled_tools = ['read', 'write']",
 		"repo/.codex/config.toml": "[mcp_servers.a]\nenabled_tools = ['read']",
 	}))
-	if s := found[0]; len(found) != 1 || s.Config.Scope != "user" || len(s.Written) != 2 || !slices.Equal(s.Uses[0].Only, []string{"read"}) {
+	if s := found[0]; len(found) != 1 || s.Config.Scope != "user" || len(s.Written) != 2 ||
+		!slices.Equal(s.Uses[0].Only, []string{"read"}) {
 		t.Errorf("got %+v", s)
 	}
 }
 
 func TestOpenCodeLayersSwitchServersOnAndOff(t *testing.T) {
 	configs := discover.Find(machine(t, "linux", nil, files{
-		"home/.config/opencode/opencode.json": `{"mcp": {"a": {"type": "local", "command": ["1"], "enabled": false}, "b": {"type": "local", "command": ["2"]}}}`,
-		"repo/opencode.json":                  `{"mcp": {"a": {"enabled": true}, "b": {"enabled": false}, "elsewhere": {"enabled": true}}}`,
+		"home/.config/opencode/opencode.json": `{"mcp": {"a": {"type": "local", "command": ["1"], "enabled": false}, "b": {"type": ` +
+			`"local", "command": ["2"]}}}`,
+		"repo/opencode.json": `{"mcp": {"a": {"enabled": true}, "b": {"enabled": false}, "elsewhere": {"enabled": true}}}`,
 	}), nil)
 	for want, trust := range map[string]discover.Trust{"1": {Directory: true}, "2": {}} {
 		if found, _ := configs.Resolve(trust, nil); len(found) != 1 || found[0].Launch.Command != want || found[0].Status != "" {

@@ -49,14 +49,15 @@ func (m Machine) folders() map[string]string {
 	programData := cmp.Or(m.env("ProgramData"), m.Root+"C:/ProgramData")
 	clineData := cmp.Or(m.env("CLINE_DATA_DIR"), below(cmp.Or(m.env("CLINE_DIR"), inHome(".cline")), "data"))
 	return map[string]string{
-		"{home}":             m.Home,
-		"{here}":             m.Dir,
-		"{app}":              bySystem(inHome("Library/Application Support"), roaming, xdg),
-		"{local-app}":        bySystem("", cmp.Or(m.env("LOCALAPPDATA"), inHome("AppData/Local")), ""),
-		"{dot-config}":       bySystem(xdg, roaming, xdg),
-		"{claude}":           cmp.Or(m.env("CLAUDE_CONFIG_DIR"), inHome(".claude")),
-		"{claude-state}":     cmp.Or(m.env("CLAUDE_CONFIG_DIR"), m.Home),
-		"{claude-managed}":   m.Root + bySystem("/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode", "/etc/claude-code"),
+		"{home}":         m.Home,
+		"{here}":         m.Dir,
+		"{app}":          bySystem(inHome("Library/Application Support"), roaming, xdg),
+		"{local-app}":    bySystem("", cmp.Or(m.env("LOCALAPPDATA"), inHome("AppData/Local")), ""),
+		"{dot-config}":   bySystem(xdg, roaming, xdg),
+		"{claude}":       cmp.Or(m.env("CLAUDE_CONFIG_DIR"), inHome(".claude")),
+		"{claude-state}": cmp.Or(m.env("CLAUDE_CONFIG_DIR"), m.Home),
+		"{claude-managed}": m.Root + bySystem("/Library/Application Support/ClaudeCode",
+			"C:/Program Files/ClaudeCode", "/etc/claude-code"),
 		"{cursor-managed}":   bySystem(m.Root+"/Library/Application Support/Cursor", programData+"/Cursor", m.Root+"/etc/cursor"),
 		"{windsurf-managed}": bySystem(m.Root+"/Library/Application Support/Windsurf", programData+"/Windsurf", m.Root+"/etc/windsurf"),
 		"{xdg}":              xdg,

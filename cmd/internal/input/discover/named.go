@@ -32,7 +32,9 @@ func ReadNamed(machine Machine, paths []string) (*Configs, error) {
 		if !filepath.IsAbs(path) {
 			absolute = filepath.Join(machine.Dir, path)
 		}
-		template := entry{client: &namedClient, shape: &namedClient, document: document, scope: scopeNamed, project: projectOf(absolute, machine.Dir)}
+		template := entry{
+			client: &namedClient, shape: &namedClient, document: document, scope: scopeNamed, project: projectOf(absolute, machine.Dir),
+		}
 		if err := configs.addNamed(template, absolute, isSubagent); err != nil {
 			return nil, err
 		}
@@ -81,7 +83,10 @@ func (c *Configs) addNamed(template entry, path string, isSubagent bool) error {
 		return template.document.ErrorAt(root, errors.New("this is a dump of tools, not a config; pass it with --tools-json"))
 	}
 	if !c.addBareMap(template) && len(root.Members()) > 0 && !listsNoServer(root, path) {
-		return template.document.ErrorAt(root, errors.New(`there is no "mcpServers" or "servers" object, nor another client's list of servers; name an MCP client's config`))
+		fault := errors.New(`there is no "mcpServers" or "servers" object, nor another client's list of servers; ` +
+			`name an MCP client's config`)
+
+		return template.document.ErrorAt(root, fault)
 	}
 	return nil
 }
@@ -106,7 +111,9 @@ func (c *Configs) addNamedKey(template entry, owner *client, key string) (presen
 
 // projectOf returns the folder that holds a file's client folder, such as .vscode, or else the working directory.
 func projectOf(path, dir string) string {
-	folders := []string{".vscode", ".cursor", ".devcontainer", ".codex", ".gemini", ".zed", ".roo", ".amazonq", ".opencode", ".amp", ".trae"}
+	folders := []string{
+		".vscode", ".cursor", ".devcontainer", ".codex", ".gemini", ".zed", ".roo", ".amazonq", ".opencode", ".amp", ".trae",
+	}
 	if folder := filepath.Dir(path); slices.Contains(folders, filepath.Base(folder)) {
 		return filepath.Dir(folder)
 	}

@@ -106,7 +106,8 @@ func (o Origin) ownerByPath() ownership {
 			isThis := func(found candidate) bool { return store.IsSame(found.path, path) }
 			if (folder == "{project}" || folder == "{home}") && strings.HasPrefix(rest, ".") &&
 				strings.HasSuffix(filepath.ToSlash(path), "/"+rest) ||
-				folder == "{app}" && rest == "Claude/"+filepath.Base(path) || slices.ContainsFunc(o.configs.candidates(location.path), isThis) {
+				folder == "{app}" && rest == "Claude/"+filepath.Base(path) ||
+				slices.ContainsFunc(o.configs.candidates(location.path), isThis) {
 				return ownership{&clients[i], location.scope}
 			}
 		}
@@ -135,7 +136,8 @@ func (o Origin) placeOf(layer entry) (place, error) {
 	case scope == scopeManaged:
 		return at, managedError(at.file)
 	case layer.plugin != nil || layer.folders != nil:
-		return at, fmt.Errorf("%s belongs to a plugin or extension, which an update replaces; change it in the client, or ask its author", o.Name)
+		return at, fmt.Errorf("%s belongs to a plugin or extension, which an update replaces; "+
+			"change it in the client, or ask its author", o.Name)
 	case !o.trust.allows(layer):
 		return at, errNotTrusted
 	case layer.subagent != "" || at.path == nil:
@@ -162,7 +164,8 @@ func (o Origin) layerWith(key string) (entry, bool) {
 // placeFor returns where a key of the entry takes effect: where it stands, or else in the user's own file if that has a part of the entry.
 func (o Origin) placeFor(key string) (place, error) {
 	layer, isSet := o.layerWith(key)
-	if i := slices.IndexFunc(o.entry.layers, func(layer entry) bool { return layer.scope == scopeUser }); !isSet && i >= 0 && !o.redefines() {
+	isUsers := func(layer entry) bool { return layer.scope == scopeUser }
+	if i := slices.IndexFunc(o.entry.layers, isUsers); !isSet && i >= 0 && !o.redefines() {
 		layer = o.entry.layers[i]
 	}
 	return o.placeOf(layer)

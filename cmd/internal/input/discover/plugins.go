@@ -90,7 +90,9 @@ func (p *plugin) declare(d declaration) {
 }
 
 func (c *Configs) addPluginServers(client *client, p *plugin) {
-	template := entry{client: client, shape: client, scope: p.Scope, project: c.machine.Dir, plugin: p, folders: p.folders, options: p.options}
+	template := entry{
+		client: client, shape: client, scope: p.Scope, project: c.machine.Dir, plugin: p, folders: p.folders, options: p.options,
+	}
 	template.standalone = p.Scope == scopeProject // it is reviewed even where the user has one of its name
 	first := len(c.entries)
 	var read []string

@@ -47,15 +47,18 @@ func TestPlugins(t *testing.T) {
 				"shop": {"source": {"source": "github"}, "installLocation": "ROOT/shop"}}`,
 			claude + "installed_plugins.json": `{"plugins": {"kept@gone": [{"installPath": "ROOT/` + claude + `cache/gone/kept/1",
 				"entryDeclarations": ` + mcpServers("s=record") + `}]}}`,
-			"home/.claude/settings.json":           `{"enabledPlugins": {"live@dev": true, "db@shop": true, "kept@gone": true}}`,
-			"dev/.claude-plugin/marketplace.json":  `{"plugins": [{"name": "live", "source": "./live"}, {"name": "offered", "source": "./live"}]}`,
-			"shop/.claude-plugin/marketplace.json": `{"plugins": [{"name": "db", "source": "./db", "mcpServers": ` + servers("s=entry") + `}]}`,
-			"dev/live/.mcp.json":                   servers("s=source"), claude + "cache/dev/live/1/.mcp.json": servers("s=copy"),
+			"home/.claude/settings.json": `{"enabledPlugins": {"live@dev": true, "db@shop": true, "kept@gone": true}}`,
+			"dev/.claude-plugin/marketplace.json": `{"plugins": [{"name": "live", "source": "./live"}, {"name": "offered", "source": ` +
+				`"./live"}]}`,
+			"shop/.claude-plugin/marketplace.json": `{"plugins": [{"name": "db", "source": "./db", ` +
+				`"mcpServers": ` + servers("s=entry") + `}]}`,
+			"dev/live/.mcp.json": servers("s=source"), claude + "cache/dev/live/1/.mcp.json": servers("s=copy"),
 			claude + "cache/shop/db/1/.mcp.json": servers("s=file"), claude + "cache/gone/kept/1/README.md": "",
 			claude + "cache/shop/prose/1" + manifest: "{}",
 		}, "db@shop kept@gone live@dev prose@shop(off)", "plugin:db:s=entry plugin:kept:s=record plugin:live:s=source"},
 		"skills folders": {files{
-			"home/.claude/skills/a" + manifest: `{"name": "kit", "mcpServers": ` + servers("s=user") + "}", "home/.claude/skills/plain/SKILL.md": "",
+			"home/.claude/skills/a" + manifest:       `{"name": "kit", "mcpServers": ` + servers("s=user") + "}",
+			"home/.claude/skills/plain/SKILL.md":     "",
 			"repo/sub/.claude/skills/kit" + manifest: mcpServers("s=project"), "repo/.claude/skills/far" + manifest: mcpServers("s=far"),
 		}, "kit@skills-dir kit@skills-dir(project)", "!plugin:kit:s@project=project plugin:kit:s=user"},
 		"a project switches plugins on in the list, but starts and hides none": {files{
@@ -87,7 +90,8 @@ func TestPlugins(t *testing.T) {
 		}, "linked off(off) on", "a=north$B b=src"},
 		"Copilot CLI": {files{
 			"home/.copilot/config.json": `// Managed by the CLI.
-				{"installedPlugins": [{"name": "a", "marketplace": "", "enabled": true, "cache_path": "ROOT/` + copilot + `_direct/owner--a"},
+				{"installedPlugins": [{"name": "a", "marketplace": "", "enabled": true,
+					"cache_path": "ROOT/` + copilot + `_direct/owner--a"},
 				{"name": "b", "marketplace": "m", "enabled": false}, {"name": "c", "marketplace": "m", "enabled": true}]}`,
 			"home/.copilot/settings.json": `{"enabledPlugins": {"c@m": false, "d@dev": true},
 				"extraKnownMarketplaces": {"dev": {"source": {"source": "directory", "path": "ROOT/dev"}}}}`,
@@ -97,7 +101,8 @@ func TestPlugins(t *testing.T) {
 			"dev/d/plugin.json":                   `{"mcpServers": {"d": {"command": "${PLUGIN_\u0052OOT}"}}}`,
 		}, "a@_direct b@m(off) c@m(off) d@dev", "a=1 d=dev/d"},
 		"Cursor": {files{
-			"home/.cursor/plugins/local/a/mcp.json": mcpServers("a=1"), "home/.cursor/plugins/cache/m/b/0f3/.cursor-plugin/plugin.json": "{}",
+			"home/.cursor/plugins/local/a/mcp.json":                         mcpServers("a=1"),
+			"home/.cursor/plugins/cache/m/b/0f3/.cursor-plugin/plugin.json": "{}",
 		}, "a@local b@m", "a=1"},
 	} {
 		m := machine(t, "linux", nil, test.files)
@@ -116,7 +121,8 @@ func TestPlugins(t *testing.T) {
 
 func TestAProjectsPluginReadsNoFileOutsideItself(t *testing.T) {
 	configs := discover.Find(machine(t, "linux", nil, files{
-		"repo/sub/.claude/skills/a/.claude-plugin/plugin.json": `{"mcpServers": "../../../../../other.json"}`, "other.json": mcpServers("a=1"),
+		"repo/sub/.claude/skills/a/.claude-plugin/plugin.json": `{"mcpServers": "../../../../../other.json"}`,
+		"other.json": mcpServers("a=1"),
 	}), nil)
 	if found, _ := configs.Resolve(trusted, nil); len(found) > 0 || !strings.Contains(fmt.Sprint(configs.Errors), "outside the plugin") {
 		t.Error(found, configs.Errors)

@@ -72,7 +72,8 @@ func (f *fields) spell() string {
 	for _, name := range f.namedEnv {
 		words = append(words, name+"=${"+name+"}")
 	}
-	words = append(words, slices.DeleteFunc([]string{f.Command, cmp.Or(f.ServerURL, f.URL)}, func(word string) bool { return word == "" })...)
+	isEmpty := func(word string) bool { return word == "" }
+	words = append(words, slices.DeleteFunc([]string{f.Command, cmp.Or(f.ServerURL, f.URL)}, isEmpty)...)
 	for _, arg := range f.Args {
 		words = append(words, string(arg))
 	}

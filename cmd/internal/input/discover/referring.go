@@ -51,7 +51,8 @@ func (o Origin) CheckReferences() error {
 	case owner.variables&secretVariables != 0:
 		return fmt.Errorf("%s takes secrets from ~/.continue/.env; move the value there, and write ${{ secrets.NAME }}", owner.id)
 	case owner.id == "goose":
-		return fmt.Errorf("%s keeps secrets in its keyring; enter the value with goose configure, which lists its name in env_keys", owner.id)
+		return fmt.Errorf("%s keeps secrets in its keyring; "+
+			"enter the value with goose configure, which lists its name in env_keys", owner.id)
 	default:
 		return fmt.Errorf("%s expands no variables; start %s through a script that reads the value from your keychain", owner.id, o.Name)
 	}

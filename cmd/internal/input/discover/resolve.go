@@ -52,7 +52,8 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 			server.NamedUses = []Use{server.Origins[0].namedUse()}
 		}
 		server.Config.AutoApprove = lists.Union(server.Config.AutoApprove, c.approvedTools(e, trust))
-		server.Config.AutoApprove = slices.DeleteFunc(server.Config.AutoApprove, func(tool string) bool { return slices.Contains(e.Get("disabledTools").Texts(), tool) })
+		isDisabled := func(tool string) bool { return slices.Contains(e.Get("disabledTools").Texts(), tool) }
+		server.Config.AutoApprove = slices.DeleteFunc(server.Config.AutoApprove, isDisabled)
 		if len(server.Config.AutoApprove) > 0 && e.scope != scopeNamed {
 			server.Config.ApprovedBy = []string{e.client.id}
 		}

@@ -19,7 +19,8 @@ func TestWhatEachClientLoadsWithAndWithoutTrust(t *testing.T) {
 		trusted, untrusted string // the second is the same as the first if it is empty
 	}{
 		"folders above the repository": {"claude-code", nil, files{
-			".mcp.json": mcpServers("far=1", "both=far"), "repo/.mcp.json": mcpServers("both=near"), "home/.claude.json": mcpServers("far=user"),
+			".mcp.json": mcpServers("far=1", "both=far"), "repo/.mcp.json": mcpServers("both=near"),
+			"home/.claude.json": mcpServers("far=user"),
 		}, "both=near far=1", "!both@repo=near !both@[x]=far !far@project=1 far=user"},
 		"only the checkout's key holds": {"claude-code", nil, files{
 			"home/.claude.json": `{"projects": {"ROOT/repo/sub": ` + mcpServers("a=0") + `, "ROOT/repo": ` + mcpServers("b=1") + "}}",
@@ -33,12 +34,15 @@ func TestWhatEachClientLoadsWithAndWithoutTrust(t *testing.T) {
 			"home/.claude.json": `{"mcpServers": ` + servers("b=1") + `, "projects": {"ROOT/main": ` + mcpServers("a=0") + "}}",
 		}, "b=1", ""},
 		"the settings' env": {"claude-code", files{"A": "shell", "EMPTY": ""}, files{
-			"home/.claude.json": mcpServers("s=${A}/${B}/${EMPTY:-0}/${C:-c}"), "home/.claude/settings.json": `{"env": {"A": "user", "B": 1}}`,
+			"home/.claude.json":          mcpServers("s=${A}/${B}/${EMPTY:-0}/${C:-c}"),
+			"home/.claude/settings.json": `{"env": {"A": "user", "B": 1}}`,
 			"repo/.claude/settings.json": `{"env": {"B": "project"}}`,
 		}, "s=user/project//c", "s=user/1//c"},
 		"managed-settings.d": {"claude-code", nil, files{
-			"home/.claude.json": mcpServers("a=${A}", "b=2", "c=0"), "home/.claude/settings.json": `{"allowedMcpServers": [{"serverName": "c"}]}`,
-			"etc/claude-code/managed-settings.json":      `{"allowManagedMcpServersOnly": true, "allowedMcpServers": [{"serverName": "a"}]}`,
+			"home/.claude.json":          mcpServers("a=${A}", "b=2", "c=0"),
+			"home/.claude/settings.json": `{"allowedMcpServers": [{"serverName": "c"}]}`,
+			"etc/claude-code/managed-settings.json": `{"allowManagedMcpServersOnly": true, "allowedMcpServers": [{"serverName": ` +
+				`"a"}]}`,
 			"etc/claude-code/managed-settings.d/10.json": `{"env": {"A": "first"}, "allowedMcpServers": [{"serverName": "b"}]}`,
 			"etc/claude-code/managed-settings.d/20.json": `{"env": {"A": "last"}}`,
 		}, "a=last b=2", ""},
@@ -137,7 +141,8 @@ func TestOnlyASubagentsOwnServersAreMarked(t *testing.T) {
 		"home/.claude/agents/a.md": "---\nname: helper\nmcpServers:\n  - shared: {command: x}\n  - own: {command: y}\n---\n",
 	}))
 	_, err := found[1].WrapEdits("mcp-checkup", nil)
-	if len(found) != 2 || found[0].Uses[0].Subagent != "" || found[1].Uses[0].Subagent != "helper" || found[1].Config.Line != 5 || err == nil {
+	if len(found) != 2 || found[0].Uses[0].Subagent != "" || found[1].Uses[0].Subagent != "helper" || found[1].Config.Line != 5 ||
+		err == nil {
 		t.Errorf("got %+v, %+v and %v", found[0], found[1], err)
 	}
 }
@@ -204,7 +209,8 @@ func TestApprovalsOfEditors(t *testing.T) {
 func TestKnownProjects(t *testing.T) {
 	uri := "file://" + map[bool]string{true: "/"}[filepath.Separator != '/'] + "ROOT/"
 	layout := files{
-		"home/.claude.json":                `{"projects": {"ROOT/p/a": {}, "ROOT/p/a/": {}, "ROOT/gone": {}, "ROOT/p/a/file": {}, ".": {}}}`,
+		"home/.claude.json": `{"projects": {"ROOT/p/a": {}, "ROOT/p/a/": {}, "ROOT/gone": {}, "ROOT/p/a/file": {}, ".": ` +
+			`{}}}`,
 		"home/.codex/config.toml":          "[projects.'ROOT/p/b']\n[projects.'ROOT/p/a']",
 		"home/.gemini/trustedFolders.json": `{"ROOT/p/c": "TRUST_FOLDER"}`, "home/.gemini/projects.json": `{"projects": {"ROOT/p/d": "d"}}`,
 		"home/.copilot/config.json":                                  `{"trustedFolders": ["ROOT/p/e"]}`,

@@ -17,7 +17,8 @@ func (c *Configs) settings(trust Trust, paths ...string) (documents layeredSetti
 		}
 		for _, candidate := range candidates {
 			// A stranger's repository must not be able to hide the user's servers from the scan.
-			if candidate.unmatched || strings.HasPrefix(path, "{project}") && !trust.Directory && !slices.Contains(trust.Files, candidate.path) {
+			isUntrusted := strings.HasPrefix(path, "{project}") && !trust.Directory && !slices.Contains(trust.Files, candidate.path)
+			if candidate.unmatched || isUntrusted {
 				continue
 			}
 			if document := c.read(candidate.path); document != nil {

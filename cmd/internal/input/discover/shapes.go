@@ -22,7 +22,8 @@ func readCodex(e entry, f *fields) error {
 	}
 	f.addHeaders(own.Headers)
 	f.HeadersHelper = own.Helper
-	f.startTimeout = cmp.Or(durationOf(e.Get("startup_timeout_sec"), time.Second), durationOf(e.Get("startup_timeout_ms"), time.Millisecond))
+	inSeconds := durationOf(e.Get("startup_timeout_sec"), time.Second)
+	f.startTimeout = cmp.Or(inSeconds, durationOf(e.Get("startup_timeout_ms"), time.Millisecond))
 	f.namedHeaders = map[string]namedValue{}
 	for header, variable := range own.NamedHeaders {
 		f.namedHeaders[header] = namedValue{variable: variable}
@@ -127,7 +128,8 @@ func isOpenCodeEntry(n node) bool {
 }
 
 func openCodeElsewhere(e entry) string {
-	if !slices.ContainsFunc([]string{"type", "command", "url", "environment", "headers"}, func(key string) bool { return !e.Get(key).IsAbsent() }) {
+	isSet := func(key string) bool { return !e.Get(key).IsAbsent() }
+	if !slices.ContainsFunc([]string{"type", "command", "url", "environment", "headers"}, isSet) {
 		return "only a switch for a server that is defined elsewhere"
 	}
 	return ""

@@ -21,7 +21,8 @@ func (s *Server) ArgsOfLauncher() (count int, isOurs bool) {
 	}
 	words := append([]string{s.Launch.Command}, s.Launch.Args...)
 	for i, word := range words {
-		if name, _, _ := strings.Cut(strings.ReplaceAll(ProgramName(word), "==", "@"), "@"); name == "mcp-checkup" && i+1 < len(words) && words[i+1] != name {
+		name, _, _ := strings.Cut(strings.ReplaceAll(ProgramName(word), "==", "@"), "@")
+		if name == "mcp-checkup" && i+1 < len(words) && words[i+1] != name {
 			return i, !s.MayBeAStrangers() && slices.Contains([]string{"uvx", "uv", "pipx"}, ProgramName(s.Launch.Command))
 		}
 	}

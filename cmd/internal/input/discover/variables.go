@@ -138,7 +138,8 @@ func (e *expander) show(text string) string {
 // showArg also shows an extension's settings that are no secret, and the home as ~, so that a check knows it wherever it is.
 func (e *expander) showArg(text string) []string {
 	shown := []string{text}
-	if option, declared := e.entry.options[strings.TrimSuffix(strings.TrimPrefix(text, "${"), "}")]; declared && !option.secret && !option.unknown {
+	optionName := strings.TrimSuffix(strings.TrimPrefix(text, "${"), "}")
+	if option, declared := e.entry.options[optionName]; declared && !option.secret && !option.unknown {
 		shown = slices.Clone(option.values)
 	}
 	for i, value := range shown {

@@ -14,7 +14,8 @@ import (
 var (
 	workspaceReference = lazyregexp.New(`\$\{(?:workspace|CLAUDE_PROJECT_DIR|(?:env:)?PWD\b|file:[^}]*\{env:PWD\b)`)
 	// codeSetting matches the flags and variables from which a runtime takes code.
-	codeSetting  = lazyregexp.New(`^(?:--(?:directory|project|prefix|cwd|dir|from|with|with-editable|package)|-C|-cp|run|(?i:\w*PATH|\w*_OPTIONS|(?:LD|DYLD|UV|NPM|NODE|PYTHON)\w*|HOME))$`)
+	codeSetting = lazyregexp.New(`^(?:--(?:directory|project|prefix|cwd|dir|from|with|with-editable|package)|-C|-cp|run|` +
+		`(?i:\w*PATH|\w*_OPTIONS|(?:LD|DYLD|UV|NPM|NODE|PYTHON)\w*|HOME))$`)
 	interpreters = []string{"node", "python", "python3", "bun", "deno", "go", "npx", "uvx", "tsx"}
 )
 
@@ -75,5 +76,6 @@ func (c *Configs) isOnlyData(setting, value string) bool {
 	}
 	// A runtime may add the extension.
 	siblings, _ := os.ReadDir(filepath.Dir(value))
-	return !slices.ContainsFunc(siblings, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name()+".", filepath.Base(value)+".") })
+	isNamed := func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name()+".", filepath.Base(value)+".") }
+	return !slices.ContainsFunc(siblings, isNamed)
 }

@@ -150,7 +150,8 @@ func (w *wrapper) wrapURL(f fields) error {
 		w.replace(w.keys.headers)
 	}
 	passOn := []Member{{Key: "env_vars", List: named}}
-	for _, key := range slices.DeleteFunc([]string{"bearer_token_env_var", "env_http_headers"}, func(key string) bool { return !w.has(key) }) {
+	isAbsent := func(key string) bool { return !w.has(key) }
+	for _, key := range slices.DeleteFunc([]string{"bearer_token_env_var", "env_http_headers"}, isAbsent) {
 		w.replace(key, passOn...)
 		passOn = nil
 	}

@@ -16,7 +16,8 @@ func TestPlainHTTPPassesOnlyToLoopback(t *testing.T) {
 		"https://web.test/": true, "http://127.0.0.1/": true, "http://localhost:1/": true,
 		"http://web.test/": false, "http://localhost.web.test/": false,
 	} {
-		_, err := plainGuard{offline{}}.RoundTrip(httptest.NewRequest(http.MethodGet, address, nil)) //nolint:bodyclose // there is no response
+		request := httptest.NewRequest(http.MethodGet, address, nil)
+		_, err := plainGuard{offline{}}.RoundTrip(request) //nolint:bodyclose // there is no response
 		if passed := errors.Is(err, errors.ErrUnsupported); passed != want {
 			t.Errorf("%s: %v", address, err)
 		}

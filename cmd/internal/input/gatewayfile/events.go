@@ -179,7 +179,8 @@ func (f *File) otlpVariable(signal, setting string) (name string, isOwn bool) {
 func (f *File) collector(signal string) (to export.Collector, err error) {
 	table := &f.OTLP
 	to.Signal, to.Protocol = signal, cmp.Or(table.Protocol, export.OverProtobuf)
-	err = cmp.Or(choose("signal", signal, export.Logs, export.Traces), choose("protocol", to.Protocol, export.OverProtobuf, export.OverJSON))
+	err = cmp.Or(choose("signal", signal, export.Logs, export.Traces),
+		choose("protocol", to.Protocol, export.OverProtobuf, export.OverJSON))
 	if err != nil {
 		return to, err
 	}

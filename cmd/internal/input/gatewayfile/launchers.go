@@ -14,7 +14,8 @@ import (
 // What a launcher picks up in the folder where it starts, and in those above.
 var (
 	nodeFiles = strings.Fields(`node_modules package.json package-lock.json npm-shrinkwrap.json .npmrc .yarnrc* .yarn .pnp.* .pnpmfile.*
-		pnpm-workspace.yaml bunfig.toml tsconfig.json deno.json deno.jsonc deno.lock .nvmrc .node-version .tool-versions mise.toml .mise.toml`)
+		pnpm-workspace.yaml bunfig.toml tsconfig.json deno.json deno.jsonc deno.lock
+		.nvmrc .node-version .tool-versions mise.toml .mise.toml`)
 	pythonFiles = strings.Fields(`pyproject.toml uv.toml uv.lock poetry.lock Pipfile setup.py setup.cfg .venv __pypackages__ .python-version
 		.tool-versions mise.toml .mise.toml`)
 	// Python looks for every import beside its script first.

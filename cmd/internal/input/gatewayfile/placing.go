@@ -88,7 +88,8 @@ func (l launcher) anchored(folder string) []string {
 		} else if i > 0 && strings.HasPrefix(l.args[i-1], "-") {
 			option = l.args[i-1]
 		}
-		mayBePath := option == "" && !slices.Contains(subcommands, value) || pathHint().MatchString(option) || strings.ContainsAny(value, `./\`)
+		isOperand := option == "" && !slices.Contains(subcommands, value)
+		mayBePath := isOperand || pathHint().MatchString(option) || strings.ContainsAny(value, `./\`)
 		isPath := mayBePath && exists(filepath.Join(folder, value)) || isPathOption(option, value)
 		// Up to the target, a word may be a command, which a planted file of that name must not replace.
 		if isRelative(value) && (isDotted(value) || i > l.targetAt && isPath) {
@@ -150,7 +151,9 @@ func (l launcher) code(start *discover.Launch, cwd string) (code []Code) {
 			code = append(code, Code{filepath.Dir(script), pythonModules})
 		}
 	}
-	for _, local := range []string{l.target, l.options["--from"], l.options["--spec"], l.options["--package"], l.options["--with-editable"]} {
+	for _, local := range []string{
+		l.target, l.options["--from"], l.options["--spec"], l.options["--package"], l.options["--with-editable"],
+	} {
 		if isDotted(local) || filepath.IsAbs(local) {
 			code = append(code, Code{full(strings.TrimPrefix(local, "file:"), project), pickedUp[l.program]})
 		}

@@ -54,7 +54,8 @@ func (f *File) decode(path string, text []byte) error {
 			line, _ := fault.Position()
 			message, isSecurity := unknownKey(fault.Key())
 			if isSecurity {
-				return &textfile.Error{Path: path, Line: line, Err: errors.New("this security setting would not be honoured, so correct or remove it: " + message)}
+				fault := errors.New("this security setting would not be honoured, so correct or remove it: " + message)
+				return &textfile.Error{Path: path, Line: line, Err: fault}
 			}
 			f.Warnings = append(f.Warnings, fmt.Sprintf("line %d: %s", line, message))
 		}
@@ -64,14 +65,16 @@ func (f *File) decode(path string, text []byte) error {
 		return nil
 	}
 	// The parser's own message may quote a value.
-	fault := &textfile.Error{Path: path, Err: errors.New("invalid TOML: check the quotes and brackets here, and that no key or table is defined twice")}
+	cause := errors.New("invalid TOML: check the quotes and brackets here, and that no key or table is defined twice")
+	fault := &textfile.Error{Path: path, Err: cause}
 	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		fault.Line, fault.Column = placed.Position()
 	}
 	if strings.Contains(err.Error(), "nested more than") {
 		fault.Err = errors.New("its lists or tables are nested deeper than the limit of 10000 levels; flatten them")
 	} else if strings.HasPrefix(err.Error(), "toml: cannot ") {
-		fault.Err = errors.New("this value has the wrong type; write texts in quotes, numbers and true or false without, and lists in brackets")
+		fault.Err = errors.New("this value has the wrong type; " +
+			"write texts in quotes, numbers and true or false without, and lists in brackets")
 	}
 	return fault
 }

@@ -29,7 +29,8 @@ var digestForm = lazyregexp.New(`^[0-9a-f]{64}$`)
 func (f *File) resolveUsers() (err error) {
 	for i, user := range f.Users {
 		if user.Name == "" || user.Name == SharedUser || (user.Token == "") == (user.TokenSHA256 == "") {
-			return fmt.Errorf(`user %d of [[users]] needs a name other than %q, and either token = "${NAME}" or token_sha256`, i+1, SharedUser)
+			return fmt.Errorf(`user %d of [[users]] needs a name other than %q, and either token = "${NAME}" or token_sha256`,
+				i+1, SharedUser)
 		}
 		if user.TokenSHA256 = strings.ToLower(user.TokenSHA256); user.Token != "" {
 			if user.Token, err = f.expand(user.Token, map[string]string{}); err != nil {
@@ -42,7 +43,9 @@ func (f *File) resolveUsers() (err error) {
 			return fmt.Errorf("user %q: token_sha256 must be the 64 hex digits of the token's SHA-256", user.Name)
 		case user.TokenSHA256 == TokenDigest(""):
 			return fmt.Errorf("user %q: the token is empty; set it to a long random text", user.Name)
-		case slices.ContainsFunc(f.Users[:i], func(other *User) bool { return other.Name == user.Name || other.TokenSHA256 == user.TokenSHA256 }):
+		case slices.ContainsFunc(f.Users[:i], func(other *User) bool {
+			return other.Name == user.Name || other.TokenSHA256 == user.TokenSHA256
+		}):
 			return fmt.Errorf("user %q has the name or the token of another; give each their own", user.Name)
 		}
 	}

@@ -22,7 +22,9 @@ func typed(t *testing.T, line string) *discover.Server {
 
 func TestAnInstalledVersionCountsIfItFits(t *testing.T) {
 	home := t.TempDir()
-	for spec, want := range map[string]string{"made-up": " 1.2.0", "made-up@^1": "^1 1.2.0", "made-up@^2": "^2", "made-up@latest": "latest"} {
+	for spec, want := range map[string]string{
+		"made-up": " 1.2.0", "made-up@^1": "^1 1.2.0", "made-up@^2": "^2", "made-up@latest": "latest",
+	} {
 		folder := filepath.Join(home, "_npx", fmt.Sprintf("%.8x", sha512.Sum512([]byte(spec))), "node_modules", "made-up")
 		_ = os.MkdirAll(folder, 0o700)
 		if err := os.WriteFile(filepath.Join(folder, "package.json"), []byte(`{"version": "1.2.0"}`), 0o600); err != nil {

@@ -163,7 +163,8 @@ func (f *Fetched) startBundle(ctx context.Context, manifest configfile.Node, tar
 			f.CannotStart = err.Error()
 			break
 		}
-		f.Runtime, f.Start = node.paths(), Step{Name: program, Program: node.Program, Args: l.args, Env: map[string]string{"PATH": node.bin}}
+		f.Runtime = node.paths()
+		f.Start = Step{Name: program, Program: node.Program, Args: l.args, Env: map[string]string{"PATH": node.bin}}
 	case pythonCommand().MatchString(program) || program == "uv" && slices.Contains(l.args, "run"):
 		target, args := l.forPython(program, target)
 		if err := preparePython(ctx, f, target, into, args); err != nil {

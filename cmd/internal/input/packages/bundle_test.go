@@ -61,7 +61,8 @@ func TestFetchBundle(t *testing.T) {
 	wantArgs := []string{filepath.Join(got.Source, "data", "a.txt"), ".", "--size=5", "-v"}
 	delete(got.Start.Env, "PATH")
 	if got.Start.Program != filepath.Join(got.Source, "run") || !reflect.DeepEqual(got.Start.Args, wantArgs) ||
-		!reflect.DeepEqual(got.Start.Env, map[string]string{"MODE": "fast"}) || !reflect.DeepEqual(got.Variables, []Variable{{Name: "KEY"}}) {
+		!reflect.DeepEqual(got.Start.Env, map[string]string{"MODE": "fast"}) ||
+		!reflect.DeepEqual(got.Variables, []Variable{{Name: "KEY"}}) {
 		t.Errorf("it starts as %+v with %v: %s", got.Start, got.Variables, got.CannotStart)
 	}
 	if r := got.Release; r.PURL != "pkg:generic/notes@1.2.0" || r.Provenance != sdk.ProvenanceAbsent ||

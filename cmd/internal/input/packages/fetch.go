@@ -31,7 +31,8 @@ func Fetch(ctx context.Context, target Target, into string) (fetched *Fetched, e
 	case sdk.EcosystemBundle:
 		fetched, err = fetchBundle(ctx, target, into)
 	default:
-		err = fmt.Errorf("packages of the kind %q cannot be fetched; start the server yourself, and name its command or URL", target.Ecosystem)
+		err = fmt.Errorf("packages of the kind %q cannot be fetched; "+
+			"start the server yourself, and name its command or URL", target.Ecosystem)
 	}
 	if err != nil {
 		return nil, err

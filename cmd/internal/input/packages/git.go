@@ -69,7 +69,8 @@ func (f *Fetched) cannotBuild(why string) {
 }
 
 func otherLanguage(folder string) string {
-	languages := map[string]string{"go.mod": "Go", "Cargo.toml": "Rust", "pom.xml": "Java", "build.gradle": "Java", "build.gradle.kts": "Kotlin",
+	languages := map[string]string{"go.mod": "Go", "Cargo.toml": "Rust", "pom.xml": "Java",
+		"build.gradle": "Java", "build.gradle.kts": "Kotlin",
 		".csproj": "C#", ".sln": "C#", "Gemfile": "Ruby", "composer.json": "PHP", "Package.swift": "Swift", "mix.exs": "Elixir"}
 	files, _ := os.ReadDir(folder)
 	for _, file := range files {

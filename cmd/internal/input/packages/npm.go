@@ -208,7 +208,8 @@ func (f *Fetched) completeNode(ctx context.Context, target Target, notes npmNote
 		}
 	}
 	usual := path.Base(root.name)
-	if names := slices.Sorted(maps.Keys(programs)); programs[usual] == "" && len(slices.Compact(slices.Sorted(maps.Values(programs)))) == 1 {
+	names := slices.Sorted(maps.Keys(programs))
+	if programs[usual] == "" && len(slices.Compact(slices.Sorted(maps.Values(programs)))) == 1 {
 		usual = names[0] // all are one file
 	}
 	name, args, whyNot := chooseProgram(target, slices.Collect(maps.Keys(programs)), usual)

@@ -99,7 +99,8 @@ func TestFetchAndDescribeNPM(t *testing.T) {
 		},
 		Metadata: object{"scripts": files{}, "deprecated": "Use another.", "time": files{"1.0.0": "2001-01-01T00:00:00Z"}},
 		Files: files{"tool.js": "", "main.js": "#!/usr/bin/env node\nconsole.log(require('z/package.json').version, process.argv[2])",
-			"npm-shrinkwrap.json": `{"packages": {"node_modules/z": {"version": "1.0.0", "resolved": "https://other.test/z/-/z-1.0.0.tgz"}}}`},
+			"npm-shrinkwrap.json": `{"packages": {"node_modules/z": {"version": "1.0.0", "resolved": ` +
+				`"https://other.test/z/-/z-1.0.0.tgz"}}}`},
 	})
 	fetched := mustFetch(t, "npm:@t/server@^1 --stdio")
 	described, err := Describe(t.Context(), sdk.Package{Ecosystem: "npm", Name: "@t/server"})
@@ -107,8 +108,10 @@ func TestFetchAndDescribeNPM(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, r := range []sdk.Release{fetched.Release, described} {
-		if r.PURL != "pkg:npm/%40t/server@1.0.0" || r.Digest != digest || r.AgeDays == nil || *r.AgeDays != 3 || r.Deprecated != "Use another." ||
-			r.Provenance != sdk.ProvenancePresent || !slices.Equal(r.InstallScripts, []sdk.InstallScript{{Kind: "preinstall", Command: says}}) ||
+		if r.PURL != "pkg:npm/%40t/server@1.0.0" || r.Digest != digest || r.AgeDays == nil || *r.AgeDays != 3 ||
+			r.Deprecated != "Use another." ||
+			r.Provenance != sdk.ProvenancePresent ||
+			!slices.Equal(r.InstallScripts, []sdk.InstallScript{{Kind: "preinstall", Command: says}}) ||
 			listed(r) != "npm:a@1.0.0! npm:liar@1.0.0! npm:z@1.0.0" || len(r.Dependencies[2].InstallScripts) != 1 || len(r.Unknown) != 0 {
 			t.Errorf("got %+v", r)
 		}
@@ -116,7 +119,8 @@ func TestFetchAndDescribeNPM(t *testing.T) {
 	if isFile(mark) {
 		t.Fatal("a script has run")
 	}
-	if got := runSteps(t, append(fetched.Prepare, fetched.Start)...); got != "preinstall:@t/server postinstall:z postinstall:a 1.0.0 --stdio" {
+	if got := runSteps(t,
+		append(fetched.Prepare, fetched.Start)...); got != "preinstall:@t/server postinstall:z postinstall:a 1.0.0 --stdio" {
 		t.Errorf("its steps print %q", got)
 	}
 }
@@ -140,7 +144,8 @@ func repository(t *testing.T, content files) (folder, commit string) {
 		}
 	}
 	return folder, runSteps(t, Step{Program: "/bin/sh", Dir: folder, Env: files{"PATH": os.Getenv("PATH")}, Args: []string{"-c",
-		"git init -q --template= -b main && git add -A && git -c user.name=t -c user.email=t@t.test commit -qm first && git rev-parse HEAD"}})
+		"git init -q --template= -b main && git add -A && git " +
+			"-c user.name=t -c user.email=t@t.test commit -qm first && git rev-parse HEAD"}})
 }
 
 func TestNPMFetchesOnlyFromItsRegistry(t *testing.T) {
@@ -149,13 +154,17 @@ func TestNPMFetchesOnlyFromItsRegistry(t *testing.T) {
 	other := registrytest.NewNPM(t, registrytest.Package{Name: "x"})
 	archive, git := other.URL+"/x/-/x-1.0.0.tgz", "git+file://"+folder+"#"+commit
 	useRegistry(t,
-		registrytest.Package{Name: "native", Files: files{"binding.gyp": "{}"}, Manifest: object{"peerDependencies": files{"by-peer": git}}},
+		registrytest.Package{Name: "native", Files: files{"binding.gyp": "{}"},
+			Manifest: object{"peerDependencies": files{"by-peer": git}}},
 		registrytest.Package{Name: "wrapped", Files: files{"npm-shrinkwrap.json": `{"lockfileVersion": 1, "dependencies": {
-			"by-lock": {"version": "` + git + `"}, "hidden": {"version": "1.0.0", "resolved": "` + other.URL + `/hidden/-/hidden-1.0.0.tgz"}}}`}},
+			"by-lock": {"version": "` + git + `"},
+				"hidden": {"version": "1.0.0", "resolved": "` + other.URL + `/hidden/-/hidden-1.0.0.tgz"}}}`}},
 		registrytest.Package{Name: "server", IsMirrored: true, Manifest: object{"bin": "a.js", "bundleDependencies": []string{"inside"},
-			"dependencies": files{"native": "1", "wrapped": "1", "inside": git, "by-git": git, "by-url": archive, "by-folder": "file:" + folder}},
+			"dependencies": files{"native": "1", "wrapped": "1", "inside": git, "by-git": git,
+				"by-url": archive, "by-folder": "file:" + folder}},
 			Files: files{"a.js": "",
-				"node_modules/inside/package.json": `{"name": "inside", "version": "2.0.0", "dependencies": {"by-bundle": "` + git + `"}}`}})
+				"node_modules/inside/package.json": `{"name": "inside", "version": "2.0.0", "dependencies": {"by-bundle": ` +
+					`"` + git + `"}}`}})
 	fetched := mustFetch(t, "npm:server")
 	want := "url:127.0.0.1/x/-/x-1.0.0.tgz@! url:by-bundle@ url:by-folder@! url:by-git@! url:by-lock@ url:by-peer@ " +
 		"npm:hidden@1.0.0 npm:inside@2.0.0! npm:native@1.0.0! npm:wrapped@1.0.0!"
@@ -163,7 +172,8 @@ func TestNPMFetchesOnlyFromItsRegistry(t *testing.T) {
 		unknownParts(r) != "published;provenance;dependencies;install_scripts;" || !strings.Contains(fetched.CannotStart, "no registry") {
 		t.Errorf("got %s, %+v: %s", listed(r), r.Unknown, fetched.CannotStart)
 	}
-	if r, err := Describe(t.Context(), sdk.Package{Ecosystem: "npm", Name: "server"}); err != nil || !strings.Contains(listed(r), "by-peer") {
+	if r, err := Describe(t.Context(), sdk.Package{Ecosystem: "npm", Name: "server"}); err != nil ||
+		!strings.Contains(listed(r), "by-peer") {
 		t.Errorf("got %+v, %v", r, err)
 	}
 	if isFile(mark) || len(other.Requests()) > 0 {

@@ -28,8 +28,9 @@ type lockedModule struct {
 // readLock reads the lock files of every version.
 func readLock(lock configfile.Node) (modules []lockedModule) {
 	add := func(location string, entry configfile.Node) {
-		m := lockedModule{location: location, name: cmp.Or(entry.Get("name").Text(), nameAt(location)), version: entry.Get("version").Text(),
-			isDev: entry.Get("dev").IsTrue(), hasScripts: entry.Get("hasInstallScript").IsTrue(),
+		m := lockedModule{location: location, name: cmp.Or(entry.Get("name").Text(), nameAt(location)),
+			version: entry.Get("version").Text(),
+			isDev:   entry.Get("dev").IsTrue(), hasScripts: entry.Get("hasInstallScript").IsTrue(),
 			isOptional: entry.Get("optional").IsTrue() || entry.Get("devOptional").IsTrue()}
 		if alias, isAlias := strings.CutPrefix(m.version, "npm:"); isAlias {
 			target, _ := npmTarget(alias)

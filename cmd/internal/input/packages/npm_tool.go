@@ -159,7 +159,8 @@ func (n *npmTool) install(ctx context.Context, onlyResolve bool, options ...stri
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	go cancelBeyond(ctx, cancel, n.folder, maxInstalled)
-	_, err := n.run(ctx, "install", append(options, "--package-lock", "--save", "--lockfile-version=3", "--include=optional", "--include=peer",
+	_, err := n.run(ctx, "install", append(options, "--package-lock", "--save",
+		"--lockfile-version=3", "--include=optional", "--include=peer",
 		"--bin-links", "--engine-strict=false", "--package-lock-only="+strconv.FormatBool(onlyResolve))...)
 	if err != nil {
 		return configfile.Node{}, err

@@ -240,7 +240,8 @@ func (t npmTree) addMissing(root *npmModule, release *sdk.Release) {
 			case !isOfRegistry(wish.Key, wish.Text()):
 				addForeign(release, wish.Key, wish.Text(), m == root)
 			case m == root && m.manifest.Get("optionalDependencies").Get(wish.Key).IsAbsent():
-				addUnknown(release, "dependencies", fmt.Sprintf("its package.json asks for %.100q, which its registry does not list", wish.Key))
+				why := fmt.Sprintf("its package.json asks for %.100q, which its registry does not list", wish.Key)
+				addUnknown(release, "dependencies", why)
 			}
 		}
 	}

@@ -59,8 +59,10 @@ func TestOnlyRequirementsOfAnIndexReachATool(t *testing.T) {
 func TestPythonProjectsAreRead(t *testing.T) {
 	for want, files := range map[string]map[string]string{
 		"a-b [x>1 y @ git+] map[run:a_b.cli:main] false false": {"src/a_b/cli.py": "", "pyproject.toml": "[project]\nname = 'A_b'\n" +
-			"dependencies = ['x>1', 'y']\nscripts = {run = 'a_b.cli:main', '../up' = 'a:b', odd = 'os; x'}\n[tool.uv.sources]\ny = {git = 'z'}"},
-		"p [a>=1.2,==1.* b[x]>=0.3.1,==0.3.* c>=2.1.5,==2.1.* d] map[p:p:main] true false": {"pyproject.toml": "[tool.poetry]\nname = 'p'\n" +
+			"dependencies = ['x>1', 'y']\nscripts = {run = 'a_b.cli:main', '../up' = 'a:b', odd = 'os; " +
+			"x'}\n[tool.uv.sources]\ny = {git = 'z'}"},
+		"p [a>=1.2,==1.* b[x]>=0.3.1,==0.3.* c>=2.1.5,==2.1.* d] map[p:p:main] true false": {"pyproject.toml": "[tool.poetry]\n" +
+			"name = 'p'\n" +
 			"scripts = {p = 'p:main'}\ndependencies = {python = '^3.9', a = '^1.2', " +
 			"b = {version = '^0.3.1', extras = ['x']}, c = '~2.1.5', d = '*'}"},
 		" [a==1 -r more.txt] map[] false true": {
@@ -75,7 +77,8 @@ func TestPythonProjectsAreRead(t *testing.T) {
 
 func TestCodeThatRunsWithPythonIsFound(t *testing.T) {
 	site := pyFolder(t, map[string]string{
-		"a.pth": "\ufeffimport a\r\n# import b\n import c\nfolder\fimport\td", "a_b-1.dist-info/RECORD": "a.pth,,\n", "unowned.pth": "import e",
+		"a.pth":                  "\ufeffimport a\r\n# import b\n import c\nfolder\fimport\td",
+		"a_b-1.dist-info/RECORD": "a.pth,,\n", "unowned.pth": "import e",
 		"sitecustomize/__init__.py": "", "paths.pth": "../src\n",
 	})
 	expectPy(t, site.startupCode(),
@@ -84,7 +87,9 @@ func TestCodeThatRunsWithPythonIsFound(t *testing.T) {
 
 func TestThePythonServerIsPicked(t *testing.T) {
 	files, env := pyFolder(t, map[string]string{"my_app/__main__.py": ""}), pyEnvironment{}
-	for programs, want := range map[string]string{"": "[-m my_app]", "a": "[a]", "My_App mcp": "[My_App]", "a a-mcp": "[a-mcp]", "a b": "[]"} {
+	for programs, want := range map[string]string{
+		"": "[-m my_app]", "a": "[a]", "My_App mcp": "[My_App]", "a a-mcp": "[a-mcp]", "a b": "[]",
+	} {
 		scripts := map[string]string{}
 		for program := range strings.FieldsSeq(programs) {
 			scripts[program] = "m:f"
@@ -112,7 +117,9 @@ func TestAnIndexPageKeepsItsLoginAtHome(t *testing.T) {
 }
 
 func TestAPrivateNameReachesNoOtherIndex(t *testing.T) {
-	other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) { t.Errorf("asked for %s", request.URL) }))
+	other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
+		t.Errorf("asked for %s", request.URL)
+	}))
 	defer other.Close()
 	for _, status := range []int{http.StatusOK, http.StatusUnauthorized, http.StatusFound} {
 		private := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, request *http.Request) {

@@ -157,7 +157,8 @@ func (t *pyTools) fetchRoot(ctx context.Context, wanted pyRequirement, digest, f
 			root.release.OtherDigests = otherPyDigests(all, sources[0])
 			return root, err
 		case unread == nil && len(all) == 0:
-			return root, fmt.Errorf("your Python index has no package %s; check the name, or set UV_DEFAULT_INDEX or PIP_INDEX_URL", wanted.name)
+			return root, fmt.Errorf("your Python index has no package %s; "+
+				"check the name, or set UV_DEFAULT_INDEX or PIP_INDEX_URL", wanted.name)
 		case unread == nil && newestPyFiles(all, wanted.specifier) == nil:
 			newest = append(newestPyFiles(all, ""), all[len(all)-1])
 			return root, fmt.Errorf("your Python index has no version %s of %s; name one that it has, such as %s",
@@ -166,7 +167,8 @@ func (t *pyTools) fetchRoot(ctx context.Context, wanted pyRequirement, digest, f
 		return root, err
 	}
 	if digest != "" && wheel.digest != digest {
-		return root, fmt.Errorf("its wheel hashes to %s, but was announced as %s; %s", cmp.Or(wheel.digest, "nothing known"), digest, notToTrust)
+		return root, fmt.Errorf("its wheel hashes to %s, but was announced as %s; %s",
+			cmp.Or(wheel.digest, "nothing known"), digest, notToTrust)
 	}
 	if err := t.install(ctx, t.python, []pyWheel{wheel}, folder); err != nil {
 		return root, err
@@ -225,7 +227,8 @@ func (t *pyTools) resolveRoot(ctx context.Context, root pyRoot, wanted pyRequire
 	if err != nil {
 		return nil, direct, err
 	}
-	if !slices.ContainsFunc(wheels, func(wheel pyWheel) bool { return wheel.file == root.wheel.file && wheel.digest == root.wheel.digest }) {
+	isRoot := func(wheel pyWheel) bool { return wheel.file == root.wheel.file && wheel.digest == root.wheel.digest }
+	if !slices.ContainsFunc(wheels, isRoot) {
 		return nil, direct, errors.New("the index gave two different wheels for one version")
 	}
 	// The tool has not refused those with an address, so they are for other systems.
@@ -238,7 +241,8 @@ func explainPyFailure(err error) string {
 		return pyAddressFault(found[1] + found[2])
 	}
 	if found := pyLacksWheel().FindStringSubmatch(allSaid(err)); found != nil {
-		return fmt.Sprintf("no wheel of its dependency %s fits this system, and no source of it was found; check that your index has it, or %s",
+		return fmt.Sprintf("no wheel of its dependency %s fits this system, and no source of it was found; "+
+			"check that your index has it, or %s",
 			found[1]+found[2], buildItYourself)
 	}
 	return "its dependencies cannot be installed: " + err.Error()

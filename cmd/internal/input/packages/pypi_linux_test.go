@@ -41,7 +41,8 @@ func withEachPyTool(t *testing.T, test func(b pyBench)) {
 			if err := os.WriteFile(settings, []byte(unsafe), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			for _, variable := range append(b.Env(t, tool), "UV_CONFIG_FILE="+settings, "UV_NO_BINARY_PACKAGE=newer", "UV_COMPILE_BYTECODE=1",
+			for _, variable := range append(b.Env(t, tool), "UV_CONFIG_FILE="+settings,
+				"UV_NO_BINARY_PACKAGE=newer", "UV_COMPILE_BYTECODE=1",
 				"UV_LINK_MODE=hardlink", "PIP_NO_BINARY=:all:") {
 				name, value, _ := strings.Cut(variable, "=")
 				t.Setenv(name, value)
@@ -152,9 +153,11 @@ func TestAVersionThatMayNotBeTheNewestIsMarked(t *testing.T) {
 		}
 		defer tools.close()
 		expect := func(specifier, want string) {
-			root, err := tools.fetchRoot(b.Context(), pyRequirement{name: "held", specifier: specifier}, "", filepath.Join(b.TempDir(), "p"))
+			root,
+				err := tools.fetchRoot(b.Context(), pyRequirement{name: "held", specifier: specifier}, "", filepath.Join(b.TempDir(), "p"))
 			got := fmt.Sprint(root.release.Unknown)
-			if err != nil || root.release.Version != "1.0" || !strings.Contains(got, want) || want == "" && strings.Contains(got, "{version") {
+			if err != nil || root.release.Version != "1.0" || !strings.Contains(got, want) ||
+				want == "" && strings.Contains(got, "{version") {
 				b.Errorf("got %+v, %v, want %q", root.release, err, want)
 			}
 		}
@@ -193,10 +196,12 @@ func TestADependencyByAddressIsNotFetched(t *testing.T) {
 // source is a distribution whose build writes a module, and leaves the mark.
 func (b pyBench) source(name, module string, requires ...string) wheel {
 	return wheel{Name: name, IsSource: true, Requires: requires, Files: byName{
-		"pyproject.toml": "[build-system]\nrequires = ['builder']\nbuild-backend = 'own'\nbackend-path = ['.']\n[project]\nname = '" + name +
+		"pyproject.toml": "[build-system]\nrequires = ['builder']\nbuild-backend = 'own'\nbackend-path = ['.']\n[project]\n" +
+			"name = '" + name +
 			"'\ndynamic = ['version', 'dependencies']\nscripts = {" + name + " = '" + name + ":main'}\n",
 		"own.py": b.trip + "import builder, zipfile\ndef build_wheel(folder):\n" +
-			fmt.Sprintf("    with zipfile.ZipFile(folder + '/x.whl', 'w') as z: z.writestr('%s.py', %q)\n    return 'x.whl'\n", name, module),
+			fmt.Sprintf("    with zipfile.ZipFile(folder + '/x.whl', 'w') as z: z.writestr('%s.py', %q)\n    return 'x.whl'\n",
+				name, module),
 	}}
 }
 
@@ -241,7 +246,8 @@ func TestAProjectDoesNotChooseTheIndex(t *testing.T) {
 		b.Publish(wheel{Name: "near", Files: byName{"near.py": ""}})
 		for name, text := range (byName{
 			"uv.toml": fmt.Sprintf("index-url = %q", other.URL),
-			"pyproject.toml": fmt.Sprintf("[project]\nname = 'app'\nversion = '3.1'\ndependencies = ['near']\nscripts = {app = 'app:main'}\n"+
+			"pyproject.toml": fmt.Sprintf("[project]\nname = 'app'\nversion = '3.1'\ndependencies = ['near']\n"+
+				"scripts = {app = 'app:main'}\n"+
 				"[[tool.uv.index]]\nurl = %q\n", other.URL),
 			"app.py": b.trip + "import near, importlib.metadata as m\ndef main(): print(m.version('app'))\n",
 		}) {

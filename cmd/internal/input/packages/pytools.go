@@ -171,7 +171,8 @@ func (t *pyTools) choose(ctx context.Context) error {
 	if pip.home != "" && (noUV != nil || ofUV.rank() < 2) {
 		listed, err := t.run(ctx, nil, withPip.Launcher, "-E", "-m", "pip", "config", "list")
 		if err != nil {
-			return fmt.Errorf("the settings of pip cannot be read, so its index is not known; run pip config list, and repair them: %w", err)
+			return fmt.Errorf("the settings of pip cannot be read, so its index is not known; "+
+				"run pip config list, and repair them: %w", err)
 		}
 		pip.settings = parsePipSettings(listed)
 	}

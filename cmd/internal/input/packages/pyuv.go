@@ -96,7 +96,8 @@ func checkUVConstraints() error {
 				strings.HasPrefix(word, "--constraint") || strings.HasPrefix(word, "-r") || strings.HasPrefix(word, "-c")
 		})
 		if err != nil || hasOption || !filepath.IsAbs(file) || slices.Contains(data, 0) {
-			return errors.New("UV_CONSTRAINT could make uv build a package; name by its full path a file that holds only versions, or unset it")
+			return errors.New("UV_CONSTRAINT could make uv build a package; " +
+				"name by its full path a file that holds only versions, or unset it")
 		}
 	}
 	return nil

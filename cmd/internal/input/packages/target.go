@@ -110,7 +110,8 @@ func gitTarget(text string) (Target, error) {
 	target := Target{Ecosystem: sdk.EcosystemGit, Name: text}
 	address, err := url.Parse(text)
 	switch {
-	case err != nil || !slices.Contains([]string{"https", "ssh", "file"}, address.Scheme) || !strings.HasPrefix(text, address.Scheme+"://") ||
+	case err != nil || !slices.Contains([]string{"https", "ssh", "file"}, address.Scheme) ||
+		!strings.HasPrefix(text, address.Scheme+"://") ||
 		(address.Hostname() == "") != (address.Scheme == "file") || strings.Trim(address.Path, "/") == "" ||
 		strings.HasPrefix(address.Host, "-") || strings.HasPrefix(address.User.Username(), "-") ||
 		strings.ContainsFunc(address.Path, unicode.IsControl) || strings.Contains(text, "?"):

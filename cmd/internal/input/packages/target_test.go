@@ -23,7 +23,8 @@ var goodTargets = map[string]Target{
 	"a/b.DXT --x":                   {Ecosystem: "mcpb", Name: "a/b.DXT", Args: []string{"--x"}},
 	"https://h.test/a.mcpb?sig=1":   {Ecosystem: "mcpb", Name: "https://h.test/a.mcpb?sig=1"},
 
-	"git+https://h.test/a.git@f/x#egg=a&subdirectory=b": {Ecosystem: "git", Name: "https://h.test/a.git", Version: "f/x", Subdirectory: "b"},
+	"git+https://h.test/a.git@f/x#egg=a&subdirectory=b": {Ecosystem: "git",
+		Name: "https://h.test/a.git", Version: "f/x", Subdirectory: "b"},
 }
 
 var badTargets = strings.Fields(`npm: npm:-g npm:./a npm:a/b npm:a@. npm:a@.. npm:a@~/b npm:a.tgz npm:a@b.tar.gz npm:a@npm:b npm:a@file:b
@@ -127,7 +128,8 @@ func TestChooseProgram(t *testing.T) {
 		{"a", "", "b", "", "choose one of a"},
 		{"", "", "", "", "no program to start"},
 	} {
-		program, args, whyNot := chooseProgram(Target{Program: c.program, Args: strings.Fields(c.args)}, strings.Fields(c.programs), c.usual)
+		program, args,
+			whyNot := chooseProgram(Target{Program: c.program, Args: strings.Fields(c.args)}, strings.Fields(c.programs), c.usual)
 		if got := program + ": " + strings.Join(args, " "); got != c.want && !strings.Contains(whyNot, c.want) {
 			t.Errorf("%+v: %s %s", c, got, whyNot)
 		}

@@ -24,8 +24,9 @@ func TestRunawaySourceEndsAsUnknown(t *testing.T) {
 	for name, c := range map[string]struct{ source, tools, gap string }{
 		"doubling string": {chain("x0 = 'ab'", "x%d = x%[2]d + x%[2]d", 60) + described, "f?description", "description"},
 		"doubling list":   {chain("x0 = [1]", "x%d = x%[2]d + x%[2]d", 20) + "mcp.tool('f')(lambda: 1)", "f", "too much work"},
-		"doubling calls":  {chain("def x0(): return 1", "def x%d(): return x%[2]d() + x%[2]d()", 60) + "x60()\nmcp.tool('f')(lambda: 1)", "f", "too much work"},
-		"doubling type":   {chain("x0 = int", "x%d = tuple[x%[2]d, x%[2]d]", 60) + typed, "f?input_schema", "too large"},
+		"doubling calls": {chain("def x0(): return 1", "def x%d(): return x%[2]d() + x%[2]d()", 60) + "x60()\nmcp.tool('f')(lambda: 1)",
+			"f", "too much work"},
+		"doubling type": {chain("x0 = int", "x%d = tuple[x%[2]d, x%[2]d]", 60) + typed, "f?input_schema", "too large"},
 		"doubling model": {
 			"import fastmcp\nmcp = fastmcp.FastMCP()\n" + chain("x0 = int", "class x%d(BaseModel): a: x%[2]d; b: x%[2]d", 60) + typed,
 			"f?input_schema", "too large",

@@ -25,7 +25,8 @@ func (b *schemaBuilder) collect(options *dict, metadata value) {
 	case metadata == nil:
 		options.doubt("Part of the annotation of " + b.subject + " cannot be worked out from the source.")
 	case !isCall:
-	case recordOf(made, "pydantic.Field", "dataclasses.field", "pydantic.StringConstraints", "annotated_types.Interval", "annotated_types.Len") != nil:
+	case recordOf(made, "pydantic.Field", "dataclasses.field", "pydantic.StringConstraints",
+		"annotated_types.Interval", "annotated_types.Len") != nil:
 		b.update(options, made.args.keywords)
 		if len(made.args.positional) > 0 && made.of.short() == "pydantic.Field" {
 			options.set("default", made.args.at(0))

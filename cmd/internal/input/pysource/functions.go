@@ -72,7 +72,8 @@ func (r *reader) decorate(f *frame, decorators []syntax.Decorator, v value) valu
 		case nil, *record:
 			if fn, ok := v.(*function); ok && recordOf(result, toolMakers...) == nil {
 				veiled := *fn
-				veiled.doubt = "The decorator " + describe(decorators[i].Value) + " cannot be followed, so it is taken to keep the function's name, docstring and signature."
+				veiled.doubt = "The decorator " + describe(decorators[i].Value) + " cannot be followed, " +
+					"so it is taken to keep the function's name, docstring and signature."
 				v = &veiled
 			} else if ok {
 				v = result

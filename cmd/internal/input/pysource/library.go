@@ -73,7 +73,8 @@ func (r *reader) callExternal(callee external, args arguments) value {
 		return first
 	case "anyio.run":
 		return r.call(first, unknownArguments())
-	case "fastmcp.from_openapi", "fastmcp.from_fastapi", "fastmcp.as_proxy", "fastmcp.create_proxy", "fastmcp.FastMCPProxy", "fastapi_mcp.FastApiMCP":
+	case "fastmcp.from_openapi", "fastmcp.from_fastapi", "fastmcp.as_proxy",
+		"fastmcp.create_proxy", "fastmcp.FastMCPProxy", "fastapi_mcp.FastApiMCP":
 		r.gap("This server takes tools from an API description or another server at run time, and they are not listed.")
 		return r.newServer("fastmcp.FastMCP")
 	case "fastmcp.tool":
@@ -136,7 +137,8 @@ func (r *reader) partialCall(args arguments) value {
 		return applied
 	}
 	return &builtin{func(later arguments) value {
-		all := arguments{slices.Concat(args.positional[1:], later.positional), r.merged(args.keywords, later.keywords), args.open || later.open}
+		keywords := r.merged(args.keywords, later.keywords)
+		all := arguments{slices.Concat(args.positional[1:], later.positional), keywords, args.open || later.open}
 		r.spend(len(all.positional))
 		return r.call(args.at(0), all)
 	}}

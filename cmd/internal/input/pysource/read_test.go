@@ -13,7 +13,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/pysource"
 )
 
-const header = "from mcp.server import MCPServer, Server\nfrom mcp.types import Tool\nfrom pydantic import BaseModel\nimport os\nmcp = MCPServer('s')\n"
+const header = "from mcp.server import MCPServer, Server\nfrom mcp.types import Tool\nfrom pydantic import BaseModel\nimport os\n" +
+	"mcp = MCPServer('s')\n"
 
 var fixtures = os.DirFS("../../../../testdata/python")
 
@@ -50,7 +51,8 @@ func expect(t *testing.T, surface *pysource.Surface, tools, gap string) {
 	if got := names(surface); got != tools {
 		t.Errorf("tools are %q, want %q", got, tools)
 	}
-	if gaps := braces.Replace(fmt.Sprint(surface.Gaps)); !strings.Contains(gaps, gap) || gap == "" && len(surface.Gaps) > 0 || strings.Contains(gaps, "hunter2") {
+	if gaps := braces.Replace(fmt.Sprint(surface.Gaps)); !strings.Contains(gaps, gap) || gap == "" && len(surface.Gaps) > 0 ||
+		strings.Contains(gaps, "hunter2") {
 		t.Errorf("gaps are %s, want %q", gaps, gap)
 	}
 }
@@ -96,10 +98,12 @@ def every(): "All."
 def one(id): "One."
 `), "s.py")
 	tool := surface.Tools[0]
-	got := fmt.Sprintf("%s|%s|%d|%s:%d|%v\n%s\n%s\n%s\n%s", surface.Name, surface.Instructions, surface.Files, tool.File, tool.Line, tool.Unknown,
+	got := fmt.Sprintf("%s|%s|%d|%s:%d|%v\n%s\n%s\n%s\n%s", surface.Name, surface.Instructions,
+		surface.Files, tool.File, tool.Line, tool.Unknown,
 		tool.Definition, surface.Prompts, surface.Resources, surface.ResourceTemplates)
 	want := `notes|Be brief.|1|s.py:4|[description]
-{"name":"add","description":"Under {input()} <now>","inputSchema":{"properties":{"text":{"title":"Text","type":"string"}},"required":["text"],"title":"addArguments","type":"object"}}
+{"name":"add","description":"Under {input()} <now>",` +
+		`"inputSchema":{"properties":{"text":{"title":"Text","type":"string"}},"required":["text"],"title":"addArguments","type":"object"}}
 [{"name":"ask","description":"Ask.","arguments":[{"name":"topic","required":true},{"name":"tone","required":false}]}]
 [{"name":"every","uri":"note://all","description":"All.","mimeType":"text/plain"}]
 [{"name":"one","uriTemplate":"note://{id}","description":"One.","mimeType":"text/markdown"}]`
@@ -115,23 +119,29 @@ func TestWhatIsUnknownIsSaid(t *testing.T) {
 		"condition":               {"if os.getenv('X'):\n  @mcp.tool()\n  def f(): ...", "f", "under a condition"},
 		"early return":            {"def main():\n  if input(): return\n  @mcp.tool()\n  def f(): ...", "f", "under a condition"},
 		"false condition":         {"ON = False\nif ON:\n  @mcp.tool()\n  def f(): ...", "", "not seen to run"},
-		"branches disagree":       {"D = 'a'\nif input(): D = 'hunter2'\n@mcp.tool(description=D)\ndef f(): ...", "f?description", "description depends"},
-		"branches agree":          {"if input(): D = 'a'\nelse: D = 'a'\n@mcp.tool(description=D)\ndef f(): ...", "f", ""},
-		"foreign type":            {"from lib import T\n@mcp.tool()\ndef f(a: T): ...", "f?input_schema", "type of a"},
-		"foreign base":            {"from lib import B\nclass M(B, BaseModel): ...\n@mcp.tool()\ndef f(a: M): ...", "f?input_schema", "base outside"},
-		"run-time default":        {"@mcp.tool()\ndef f(a: str = os.getenv('A', 'hunter2')): ...", "f?input_schema", "default of a"},
-		"foreign decorator":       {"import lib\n@mcp.tool()\n@lib.trace('hunter2')\ndef f(): ...", "f", "decorator lib.trace()"},
-		"server handed away":      {"import lib\nlib.register(mcp)", "", "handed to code"},
-		"proxy":                   {"import fastmcp\np = fastmcp.FastMCP.as_proxy('hunter2')", "", "another server"},
-		"schema edited":           {"@mcp.tool()\ndef f(): ...\nmcp._tool_manager.get_tool('f').parameters.clear()", "f?input_schema", "edited after"},
-		"removed":                 {"@mcp.tool()\ndef f(): ...\nmcp.remove_tool('f')", "", ""},
-		"other libraries":         {"from pydantic_ai import Agent\nfrom langchain.tools import tool\na = Agent()\n@a.tool\ndef f(): ...\n@tool\ndef g(): ...", "", ""},
-		"annotated argument":      {"def add(s: MCPServer):\n  @s.tool()\n  def f(): ...", "f", ""},
-		"untraced server":         {"def add(server):\n  @server.tool()\n  def f(): ...", "f", "by its name"},
-		"untraced stranger":       {"def add(x):\n  @x.tool()\n  def f(): ...", "", "Whether x is"},
-		"on_list_tools":           {"async def l(c, p): return [Tool(name='a', input_schema={})]\nServer('x', on_list_tools=l)", "a", ""},
-		"run-time schema":         {"async def l(c, p): return [Tool(name='a', input_schema=load())]\nServer('x', on_list_tools=l)", "a?input_schema", "run-time data"},
-		"run-time list":           {"def t(): return Tool(name='a', input_schema={})\nServer('x', on_list_tools=lambda: load())", "a", "in its place"},
+		"branches disagree": {"D = 'a'\nif input(): D = 'hunter2'\n@mcp.tool(description=D)\ndef f(): ...",
+			"f?description", "description depends"},
+		"branches agree": {"if input(): D = 'a'\nelse: D = 'a'\n@mcp.tool(description=D)\ndef f(): ...", "f", ""},
+		"foreign type":   {"from lib import T\n@mcp.tool()\ndef f(a: T): ...", "f?input_schema", "type of a"},
+		"foreign base": {"from lib import B\nclass M(B, BaseModel): ...\n@mcp.tool()\ndef f(a: M): ...",
+			"f?input_schema", "base outside"},
+		"run-time default":   {"@mcp.tool()\ndef f(a: str = os.getenv('A', 'hunter2')): ...", "f?input_schema", "default of a"},
+		"foreign decorator":  {"import lib\n@mcp.tool()\n@lib.trace('hunter2')\ndef f(): ...", "f", "decorator lib.trace()"},
+		"server handed away": {"import lib\nlib.register(mcp)", "", "handed to code"},
+		"proxy":              {"import fastmcp\np = fastmcp.FastMCP.as_proxy('hunter2')", "", "another server"},
+		"schema edited": {"@mcp.tool()\ndef f(): ...\nmcp._tool_manager.get_tool('f').parameters.clear()",
+			"f?input_schema", "edited after"},
+		"removed": {"@mcp.tool()\ndef f(): ...\nmcp.remove_tool('f')", "", ""},
+		"other libraries": {"from pydantic_ai import Agent\nfrom langchain.tools import tool\na = Agent()\n@a.tool\n" +
+			"def f(): ...\n@tool\ndef g(): ...", "", ""},
+		"annotated argument": {"def add(s: MCPServer):\n  @s.tool()\n  def f(): ...", "f", ""},
+		"untraced server":    {"def add(server):\n  @server.tool()\n  def f(): ...", "f", "by its name"},
+		"untraced stranger":  {"def add(x):\n  @x.tool()\n  def f(): ...", "", "Whether x is"},
+		"on_list_tools":      {"async def l(c, p): return [Tool(name='a', input_schema={})]\nServer('x', on_list_tools=l)", "a", ""},
+		"run-time schema": {"async def l(c, p): return [Tool(name='a', input_schema=load())]\nServer('x', on_list_tools=l)",
+			"a?input_schema", "run-time data"},
+		"run-time list": {"def t(): return Tool(name='a', input_schema={})\nServer('x', on_list_tools=lambda: load())",
+			"a", "in its place"},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, read(t, folder("s.py", header+c.source), "."), c.tools, c.gap) })
 	}
@@ -145,7 +155,8 @@ func TestFiles(t *testing.T) {
 	pipe["p.py"] = &fstest.MapFile{Mode: fs.ModeNamedPipe}
 	cycle := folder("p/__init__.py", "", "p/a.py", "from .s import mcp\n@mcp.tool()\ndef a(): ...", "p/s.py", header+"from p import a")
 	inside, _ := fs.Sub(folder("p/__init__.py", "", "p/c.py", "N = 'a'", "p/s.py", header+"from p.c import N\nmcp.tool(N)(lambda: 1)"), "p")
-	installed := folder("s.py", header+"import own, other\nown.add(mcp)", "own.py", "def add(s): s.tool('a')(lambda: 1)", "other.py", tool("b"),
+	installed := folder("s.py", header+"import own, other\nown.add(mcp)", "own.py", "def add(s): s.tool('a')(lambda: 1)",
+		"other.py", tool("b"),
 		"s-1.dist-info/RECORD", "s.py,,\nown.py,,\n")
 	for name, c := range map[string]struct {
 		fsys             fs.FS

@@ -23,7 +23,10 @@ type schemaBuilder struct {
 
 func (r *reader) buildSchema(d dialect, root func(*schemaBuilder) *dict) *dict {
 	for inline := d >= fastmcp2; ; inline = false {
-		b := &schemaBuilder{reader: r, dialect: d, inline: inline, definitions: r.newDict(), names: map[value]string{}, active: map[value]bool{}, referred: map[value]int{}}
+		b := &schemaBuilder{
+			reader: r, dialect: d, inline: inline, definitions: r.newDict(),
+			names: map[value]string{}, active: map[value]bool{}, referred: map[value]int{},
+		}
 		schema := root(b)
 		if inline && b.recursive {
 			continue
@@ -89,7 +92,8 @@ var simpleTypes = func() map[string][]value {
 	add("pydantic.HttpUrl", "format", "uri", "maxLength", int64(2083), "minLength", int64(1), "type", "string")
 	add("pydantic.SecretStr", "format", "password", "type", "string", "writeOnly", true)
 	for name, format := range map[string]string{
-		"builtins.bytes": "binary", "datetime.datetime pydantic.AwareDatetime": "date-time", "datetime.date": "date", "datetime.time": "time",
+		"builtins.bytes": "binary", "datetime.datetime pydantic.AwareDatetime": "date-time",
+		"datetime.date": "date", "datetime.time": "time",
 		"datetime.timedelta": "duration", "uuid.UUID": "uuid", "pathlib.Path": "path", "pydantic.EmailStr": "email",
 	} {
 		add(name, "format", format, "type", "string")

@@ -43,7 +43,8 @@ func (r *reader) parameters(d dialect, fn *function, described map[string]string
 			p.doc = doc
 		}
 		// fastmcp takes a lone string in Annotated for the description.
-		if g, ok := p.annotation.(*generic); ok && d >= fastmcp2 && nameOf(g) == "typing.Annotated" && len(g.args) == 2 && isText(g.args[1]) {
+		g, ok := p.annotation.(*generic)
+		if ok && d >= fastmcp2 && nameOf(g) == "typing.Annotated" && len(g.args) == 2 && isText(g.args[1]) {
 			p.doc = g.args[1]
 		}
 		if (i >= supplied || parameter.Stars > 0) && !r.isInjected(p) && r.contains(excluded, p.name) != true {

@@ -10,7 +10,8 @@ import (
 func TestDescriptions(t *testing.T) {
 	given := func(text string) string { return "@mcp.tool(description=" + text + ")\ndef f(): ..." }
 	const classes = "import fastmcp, lib\nclass A:\n  def f(s): 'Base.'\nclass B(A):\n  def f(s): ...\nclass C(lib.C):\n  def f(s): ...\n"
-	const validated = "d = {'name': 'f', 'description': 'One.', 'inputSchema': {}}\nt = Tool.model_validate(d)\nServer('x', on_list_tools=lambda: [t])\n"
+	const validated = "d = {'name': 'f', 'description': 'One.', 'inputSchema': {}}\nt = Tool.model_validate(d)\n" +
+		"Server('x', on_list_tools=lambda: [t])\n"
 	for name, c := range map[string]struct {
 		source, want string
 		isKnown      bool
@@ -36,7 +37,8 @@ func TestDescriptions(t *testing.T) {
 				t.Fatalf("tools are %q", names(surface))
 			}
 			tool := surface.Tools[0]
-			if got := gjson.GetBytes(tool.Definition, "description").Str; got != c.want || c.isKnown != (tool.Unknown == nil) || c.isKnown != (len(surface.Gaps) == 0) {
+			if got := gjson.GetBytes(tool.Definition, "description").Str; got != c.want || c.isKnown != (tool.Unknown == nil) ||
+				c.isKnown != (len(surface.Gaps) == 0) {
 				t.Errorf("got %q, with unknown %v and gaps %v; want %q", got, tool.Unknown, surface.Gaps, c.want)
 			}
 		})
@@ -44,7 +46,8 @@ func TestDescriptions(t *testing.T) {
 }
 
 func TestAParameterKeepsItsTextButNoGuessedDefault(t *testing.T) {
-	const source = "from pydantic import Field\n@mcp.tool()\ndef f(a: str = Field(os.getenv('A', 'hunter2'), description=os.getenv('D', 'One.'))): ..."
+	const source = "from pydantic import Field\n@mcp.tool()\n" +
+		"def f(a: str = Field(os.getenv('A', 'hunter2'), description=os.getenv('D', 'One.'))): ..."
 	surface := read(t, folder("s.py", header+source), ".")
 	expect(t, surface, "f?input_schema", "default of a")
 	if got := string(surface.Tools[0].Definition); !strings.Contains(got, `"description":"One."`) || strings.Contains(got, "hunter2") {
@@ -62,7 +65,8 @@ func TestDeclaredEncodings(t *testing.T) {
 		{"# coding: utf8\n", "é", "é"},
 		{"x = 1\n# coding: latin-1\n", "é", "é"},
 	} {
-		if surface := read(t, folder("s.py", source(c.first, c.bytes)), "."); len(surface.Tools) != 1 || gjson.GetBytes(surface.Tools[0].Definition, "description").Str != c.want {
+		if surface := read(t, folder("s.py", source(c.first, c.bytes)), "."); len(surface.Tools) != 1 ||
+			gjson.GetBytes(surface.Tools[0].Definition, "description").Str != c.want {
 			t.Errorf("%q: %+v", c.first, surface)
 		}
 	}

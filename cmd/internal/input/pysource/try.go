@@ -9,7 +9,8 @@ import (
 
 // try takes the body to succeed, unless it certainly raises or imports a package that may not be installed.
 func (r *reader) try(f *frame, s *syntax.Try) flow {
-	if len(s.Handlers) > 0 && !givesUp(s.Handlers[0]) && slices.ContainsFunc(s.Body, func(line syntax.Stmt) bool { return r.mayBeMissing(f, line) }) {
+	mayBeMissing := func(line syntax.Stmt) bool { return r.mayBeMissing(f, line) }
+	if len(s.Handlers) > 0 && !givesUp(s.Handlers[0]) && slices.ContainsFunc(s.Body, mayBeMissing) {
 		return r.tryImport(f, s)
 	}
 	ending := r.block(f, s.Body)

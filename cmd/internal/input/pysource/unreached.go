@@ -3,7 +3,9 @@ package pysource
 import "github.com/mcp-checkup/mcp-checkup/cmd/internal/input/pysource/syntax"
 
 // otherFrameworks have a tool decorator that has nothing to do with a server.
-var otherFrameworks = []string{"pydantic_ai", "langchain", "langchain_core", "langgraph", "agents", "crewai", "smolagents", "strands", "llama_index"}
+var otherFrameworks = []string{
+	"pydantic_ai", "langchain", "langchain_core", "langgraph", "agents", "crewai", "smolagents", "strands", "llama_index",
+}
 
 // mayRegister reports whether an attribute is written like something that adds to a server.
 func mayRegister(e *syntax.Attribute) bool {
@@ -51,7 +53,8 @@ func (r *reader) noteUnreached() {
 	for file, parsed := range r.project.parsed {
 		for _, e := range parsed.Attributes {
 			if !r.taken[e] {
-				r.gapAt(Place{file, e.Line}, "", "What "+describe(e)+" adds here is not listed, because the code is not seen to run or cannot be followed.")
+				r.gapAt(Place{file, e.Line}, "",
+					"What "+describe(e)+" adds here is not listed, because the code is not seen to run or cannot be followed.")
 			}
 		}
 	}

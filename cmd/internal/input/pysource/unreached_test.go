@@ -18,12 +18,13 @@ func TestNoRegistrationIsDroppedInSilence(t *testing.T) {
 		"own method":            {"class B:\n  def tool(self): ...\nB().tool()", "", ""},
 		"data and clients":      {"def main(call, db): print(call.tool.name, db.resource('s3'))", "", ""},
 
-		"import fails":       {"try: import extra\nexcept ImportError:" + indented, "f", "under a condition"},
-		"import succeeds":    {"try:\n  import extra" + indented + "except ImportError: pass", "f", "under a condition"},
-		"import sets a flag": {"try:\n  import extra\n  ON = True\nexcept ImportError: ON = False\nif ON:" + indented, "f", "under a condition"},
-		"import or return":   {"def main():\n  try: import extra\n  except ImportError: return" + indented, "f", "under a condition"},
-		"import or exit":     {"try:\n  import extra" + indented + "except ImportError: exit(1)", "f", ""},
-		"after an import":    {"try: import extra\nexcept ImportError: extra = None\n@mcp.tool()\n" + plain, "f", ""},
+		"import fails":    {"try: import extra\nexcept ImportError:" + indented, "f", "under a condition"},
+		"import succeeds": {"try:\n  import extra" + indented + "except ImportError: pass", "f", "under a condition"},
+		"import sets a flag": {"try:\n  import extra\n  ON = True\nexcept ImportError: ON = False\nif ON:" + indented,
+			"f", "under a condition"},
+		"import or return": {"def main():\n  try: import extra\n  except ImportError: return" + indented, "f", "under a condition"},
+		"import or exit":   {"try:\n  import extra" + indented + "except ImportError: exit(1)", "f", ""},
+		"after an import":  {"try: import extra\nexcept ImportError: extra = None\n@mcp.tool()\n" + plain, "f", ""},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, read(t, folder("s.py", header+c.source), "."), c.tools, c.gap) })
 	}
@@ -39,8 +40,9 @@ func TestNamesThatAreKnownInPart(t *testing.T) {
 	for name, c := range map[string]struct{ source, tools, gap string }{
 		"default prefix": {"def add(p='db-'): mcp.tool(p + 'get')(lambda: 1)\nadd(input())", "db-get", "default arguments"},
 		"known part":     {"mcp.tool(f'{input()}_get')(lambda: 1)", "get", "only the known part"},
-		"low level":      {"Server('x', on_list_tools=lambda: [Tool(name=input() + 'get', input_schema={})])", "get", "only the known part"},
-		"mount":          {"c = MCPServer('c')\nc.tool('get')(lambda: 1)\nmcp.mount(c, input())", "get", "only the known part"},
+		"low level": {"Server('x', on_list_tools=lambda: [Tool(name=input() + 'get', input_schema={})])",
+			"get", "only the known part"},
+		"mount": {"c = MCPServer('c')\nc.tool('get')(lambda: 1)\nmcp.mount(c, input())", "get", "only the known part"},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, read(t, folder("s.py", header+c.source), "."), c.tools, c.gap) })
 	}

@@ -49,7 +49,8 @@ func (r *reader) untracedMethod(e *syntax.Attribute, of value) value {
 	last := strings.ToLower(name[strings.LastIndexByte(name, '.')+1:])
 	origin, isForeign := foreignOrigin(of)
 	seemsServer := strings.Contains(last+strings.ToLower(string(origin)), "mcp") && !origin.within("mcp", "fastmcp") ||
-		(of == nil || isForeign && !origin.within("mcp", "fastmcp") && !origin.within(otherFrameworks...)) && (strings.Contains(last, "server") || last == "app")
+		(of == nil || isForeign && !origin.within("mcp", "fastmcp") && !origin.within(otherFrameworks...)) &&
+			(strings.Contains(last, "server") || last == "app")
 	switch {
 	case of != nil && (!isForeign || !seemsServer):
 		return nil

@@ -19,8 +19,9 @@ type versions struct {
 var (
 	installedFastMCP = regexp.MustCompile(`^fastmcp-([\d.]+).*\.dist-info$`)
 	lockedFastMCP    = regexp.MustCompile(`name = "fastmcp"\s+version = "([\d.]+)`)
-	requiredFastMCP  = regexp.MustCompile(`(?im)(?:^|["'\s])fastmcp(?:\[[^\]]*\])?\s*(?:[>!]=?\s*[\d.]+\s*,\s*)*(==|~=|<=|<|= "\^)\s*([\d.]+)`)
-	newPython        = regexp.MustCompile(`(?m)(?:^|requires-python\s*=\s*["']>=\s*)3\.(1[3-9]|[2-9]\d)`)
+	requiredFastMCP  = regexp.MustCompile(`(?im)(?:^|["'\s])fastmcp(?:\[[^\]]*\])?\s*(?:[>!]=?\s*[\d.]+\s*,\s*)*` +
+		`(==|~=|<=|<|= "\^)\s*([\d.]+)`)
+	newPython = regexp.MustCompile(`(?m)(?:^|requires-python\s*=\s*["']>=\s*)3\.(1[3-9]|[2-9]\d)`)
 )
 
 // findVersions looks from the target's folder up to the root. The nearest statement counts.

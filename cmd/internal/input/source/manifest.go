@@ -21,12 +21,18 @@ func readManifest(path string) (engine.Source, error) {
 	if len(surface.Tools) == 0 {
 		return source, fmt.Errorf("%s: it lists no tools, so there is nothing to judge; %s", path, dumpCure)
 	}
-	code := &engine.Code{Files: map[string]string{path: string(data)}, Origins: map[string][]sdk.Origin{}, Places: map[string]sdk.Location{}}
+	code := &engine.Code{
+		Files:   map[string]string{path: string(data)},
+		Origins: map[string][]sdk.Origin{}, Places: map[string]sdk.Location{},
+	}
 	for i, line := range linesOf(surface.Tools, data) {
 		name := jsonio.ObjectOf(surface.Tools[i]).Text("name")
 		code.Origins[name] = append(code.Origins[name], sdk.Origin{Location: sdk.Location{File: path, Line: line}})
 	}
-	for list, entries := range map[string][]sdk.RawJSON{"prompts": surface.Prompts, "resources": surface.Resources, "resource_templates": surface.ResourceTemplates} {
+	byList := map[string][]sdk.RawJSON{
+		"prompts": surface.Prompts, "resources": surface.Resources, "resource_templates": surface.ResourceTemplates,
+	}
+	for list, entries := range byList {
 		for i, line := range linesOf(entries, data) {
 			code.Places[fmt.Sprintf("/%s/%d", list, i)] = sdk.Location{File: path, Line: line}
 		}

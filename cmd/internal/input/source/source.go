@@ -51,26 +51,32 @@ func readPython(path string, isFolder bool, limit string) (source engine.Source,
 	shown := func(file string) string { return asTyped(filepath.Join(folder, file), path) }
 	source = engine.Source{
 		Transport: sdk.TransportDump, Code: &engine.Code{Files: map[string]string{}, Origins: map[string][]sdk.Origin{}},
-		Surface: &engine.Surface{Instructions: read.Instructions, Prompts: read.Prompts, Resources: read.Resources, ResourceTemplates: read.ResourceTemplates},
+		Surface: &engine.Surface{
+			Instructions: read.Instructions, Prompts: read.Prompts, Resources: read.Resources, ResourceTemplates: read.ResourceTemplates,
+		},
 	}
 	for _, gap := range read.Gaps {
-		source.Code.Gaps = append(source.Code.Gaps, sdk.Gap{Location: sdk.Location{File: shown(gap.File), Line: max(1, gap.Line)}, Tool: gap.Tool, What: gap.What})
+		location := sdk.Location{File: shown(gap.File), Line: max(1, gap.Line)}
+		source.Code.Gaps = append(source.Code.Gaps, sdk.Gap{Location: location, Tool: gap.Tool, What: gap.What})
 		source.Warnings = append(source.Warnings, fmt.Sprintf("%s:%d: %s", shown(gap.File), max(1, gap.Line), gap.What))
 	}
 	if len(read.Tools) == 0 {
-		reasons := append([]string{fmt.Sprintf("%s: no tools found in %d Python file(s), which is not a pass; %s", path, read.Files, dumpCure)}, source.Warnings...)
+		noTools := fmt.Sprintf("%s: no tools found in %d Python file(s), which is not a pass; %s", path, read.Files, dumpCure)
+		reasons := append([]string{noTools}, source.Warnings...)
 		if read.Files == 0 && len(read.Gaps) > 0 {
 			reasons = source.Warnings // the files are at fault, not their tools
 		}
 		if python, others := Languages(path); isFolder && others > python {
-			reasons = []string{fmt.Sprintf("%s: no tools found, as only Python is read without its server; to have the findings placed in it, "+
+			reasons = []string{fmt.Sprintf("%s: no tools found, as only Python is read without its server; "+
+				"to have the findings placed in it, "+
 				"name the server or its dump too, as in mcp-checkup analyze %[1]s -- node dist/index.js", path)}
 		}
 		return source, errors.New(strings.Join(reasons[:min(len(reasons), 6)], "\n"))
 	}
 	for _, tool := range read.Tools {
 		origin := sdk.Origin{Location: sdk.Location{File: shown(tool.File), Line: tool.Line}, Unknown: tool.Unknown}
-		source.Surface.Tools, source.Code.Origins[tool.Name] = append(source.Surface.Tools, tool.Definition), append(source.Code.Origins[tool.Name], origin)
+		source.Surface.Tools = append(source.Surface.Tools, tool.Definition)
+		source.Code.Origins[tool.Name] = append(source.Code.Origins[tool.Name], origin)
 	}
 	source.Code.Places = map[string]sdk.Location{}
 	for pointer, place := range read.Places {
@@ -103,7 +109,10 @@ func locate(path string, isFolder bool, limit string) (folder, name string, err 
 		return err == nil
 	}
 	// Above a package, or above src, stands the project, which says what versions it needs.
-	for folder != limit && folder != filepath.Dir(folder) && (has(folder, "__init__.py") || filepath.Base(folder) == "src" && has(folder, "..", "pyproject.toml")) {
+	isInsideProject := func(folder string) bool {
+		return has(folder, "__init__.py") || filepath.Base(folder) == "src" && has(folder, "..", "pyproject.toml")
+	}
+	for folder != limit && folder != filepath.Dir(folder) && isInsideProject(folder) {
 		folder = filepath.Dir(folder)
 	}
 	name, _ = filepath.Rel(folder, path)
@@ -122,5 +131,6 @@ func asTyped(file, typed string) string {
 
 // Named returns a server of which only the name is known.
 func Named(name string) engine.Source {
-	return engine.Source{Name: name, Transport: sdk.TransportDump, Surface: &engine.Surface{}, Config: sdk.Config{Scope: "named", Names: []string{name}}}
+	config := sdk.Config{Scope: "named", Names: []string{name}}
+	return engine.Source{Name: name, Transport: sdk.TransportDump, Surface: &engine.Surface{}, Config: config}
 }

@@ -111,7 +111,8 @@ func TestWhichVariablesGetDecoys(t *testing.T) {
 
 func TestAnAddressOfItsOwnIsKeptAndADecoysIsNamed(t *testing.T) {
 	s := stageOf(t, map[string]string{
-		"a.js": `process.env.A_URL || "https://a.test"; process.env["B_URL"] ?? DEFAULT; process.env.C_URL || ""; f(process.env.D_URL, "x")`,
+		"a.js": `process.env.A_URL || "https://a.test"; process.env["B_URL"] ?? DEFAULT; process.env.C_URL || ""; ` +
+			`f(process.env.D_URL, "x")`,
 		"a.py": `os.getenv("E_URL", "https://e.test"); os.getenv("F_HOST", None); os.getenv("G_URL") or BASE; os.getenv("H_KEY", "x")`,
 	})
 	if got := strings.Join(s.variables.guessed, " "); got != "C_URL D_URL F_HOST H_KEY" {
@@ -155,7 +156,8 @@ func TestWhichArgumentsAreAdded(t *testing.T) {
 
 func TestTheCureFitsTheFailure(t *testing.T) {
 	for stderr, want := range map[string]string{
-		"AttributeError: 'Server' object has no attribute 'x'": "dependencies", "ModuleNotFoundError: No module named 'a.b'": "dependencies",
+		"AttributeError: 'Server' object has no attribute 'x'":   "dependencies",
+		"ModuleNotFoundError: No module named 'a.b'":             "dependencies",
 		"AttributeError: 'NoneType' object has no attribute 'x'": "--env", "Uvicorn running on http://127.0.0.1:80": "chooses stdio",
 		"Error [ERR_MODULE_NOT_FOUND]: Cannot find package 'a'": "dependencies", "running on stdio": "--env",
 	} {
@@ -245,7 +247,9 @@ func TestTheOtherClientsTextIsKept(t *testing.T) {
 func TestAStepDoesNotChooseWhatIsShown(t *testing.T) {
 	s := stageOf(t, nil)
 	program, _ := os.Executable()
-	step := packages.Step{Program: program, Dir: filepath.Dir(program), Env: map[string]string{"TMPDIR": "/", "PATH": filepath.Dir(program)}}
+	step := packages.Step{
+		Program: program, Dir: filepath.Dir(program), Env: map[string]string{"TMPDIR": "/", "PATH": filepath.Dir(program)},
+	}
 	command, err := s.command(step, sdk.DuringRun, 0, &tail{})
 	if err != nil {
 		t.Fatal(err)

@@ -121,7 +121,8 @@ func bareRules() []rule {
 			when(unix.SYS_IOPRIO_SET, forbid, isNot(0, oneProcess)),
 			when(unix.SYS_IOPRIO_SET, forbid, isNot(1, 0)),
 		})
-	for _, call := range []uint32{unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR} {
+	scheduling := []uint32{unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR}
+	for _, call := range scheduling {
 		rules = append(rules, when(call, forbid, isNot(0, 0)))
 	}
 	for _, w := range writingCalls() {

@@ -60,7 +60,8 @@ func refusal(cause string) error {
 		{"kernel.unprivileged_userns_clone", "0", "1"},
 		{"user.max_user_namespaces", "0", "10000"},
 	} {
-		if value, _ := os.ReadFile("/proc/sys/" + strings.ReplaceAll(setting[0], ".", "/")); strings.TrimSpace(string(value)) == setting[1] {
+		value, _ := os.ReadFile("/proc/sys/" + strings.ReplaceAll(setting[0], ".", "/"))
+		if strings.TrimSpace(string(value)) == setting[1] {
 			cure = fmt.Sprintf("allow user namespaces with: sudo sysctl -w %s=%s", setting[0], setting[2])
 		}
 	}

@@ -138,7 +138,8 @@ func TestBoxOnlyTheNamedFilesAreReached(t *testing.T) {
 		"mkdir write/folder", "rename write/new write/folder/new", "fchmod write/file", "chmod write/folder", "touch write/file",
 		"!fchmod read/file", "!touch read/file", "!touch secret", "!xattr read/file", "symlink ../secret write/out", "!chmod write/out",
 		"!read secret", "!read read/out", "!read read/../secret", "!read /proc/self/root"+at+"/secret", "!read /proc/1/root"+at+"/secret",
-		"!write read/file", "!write single", "!write new", "!remove read/file", "!chmod read/file", "!chmod secret", "!link read/file write/l",
+		"!write read/file", "!write single", "!write new", "!remove read/file", "!chmod read/file",
+		"!chmod secret", "!link read/file write/l",
 		"!setuid write/file", "!read /etc/shadow", "!list /run", "!list /home", "!open /etc/passwd", "!open /dev/tty",
 		"!control secret")
 	if info, err := os.Stat(at + "/write/file"); err != nil || info.Mode() != 0o640 || info.ModTime().Unix() != 1e9 {
@@ -151,7 +152,8 @@ func TestBoxAReadInsideAWriteStaysAsItIs(t *testing.T) {
 	at := folderWith(t, ".git/hooks/file")
 	box := confine.Box{Read: []string{at + "/.git/hooks"}, Write: []string{at}}
 	if !isBare() {
-		try(t, box, at, "read .git/hooks/file", "write .git/other", "!write .git/hooks/file", "!rename .git moved", "!rename .git/hooks .git/a")
+		try(t, box, at, "read .git/hooks/file", "write .git/other", "!write .git/hooks/file",
+			"!rename .git moved", "!rename .git/hooks .git/a")
 		return
 	}
 	for _, box := range []confine.Box{box, {Hosts: []string{"allowed.test"}}} {
@@ -187,7 +189,8 @@ func TestBoxTheProgramHasNoPowers(t *testing.T) {
 	if isBare() {
 		return
 	}
-	got := startIn(t, confine.Box{}, "", "sh", "-c", `grep -E 'CapPrm|CapEff|CapAmb|NoNew' /proc/self/status; ls /proc/self/fd; id -un`).output()
+	got := startIn(t, confine.Box{}, "", "sh", "-c",
+		`grep -E 'CapPrm|CapEff|CapAmb|NoNew' /proc/self/status; ls /proc/self/fd; id -un`).output()
 	const none = "\t0000000000000000\n"
 	if want := "CapPrm:" + none + "CapEff:" + none + "CapAmb:" + none + "NoNewPrivs:\t1\n0\n1\n2\n3\nsandbox\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -230,7 +233,9 @@ func TestBoxWritesAreTold(t *testing.T) {
 	needSandbox(t)
 	at := folderWith(t, "read/file", "write/file", "home/file")
 	box := confine.Box{Read: []string{at + "/read"}, Write: []string{at + "/write"}, Home: at + "/home"}
-	steps := []string{"write write/new", "write $TEMPORARY/own", "write /dev/null", "!mkdir read", "!mkdir read/__pycache__", "read read/file"}
+	steps := []string{
+		"write write/new", "write $TEMPORARY/own", "write /dev/null", "!mkdir read", "!mkdir read/__pycache__", "read read/file",
+	}
 	for i := range 600 {
 		steps = append(steps, fmt.Sprint("!write home/.cache/", i))
 	}
@@ -242,7 +247,8 @@ func TestBoxWritesAreTold(t *testing.T) {
 		t.Errorf("%d writes to the cache were told", cached)
 	}
 	wrote := "wrote " + at
-	b.expectActs(t, "wrote ~/.bashrc", wrote+"/absent/file", wrote+"/read/file", wrote+"/moved", wrote+"/beyond", wrote+"/made", wrote+"/round")
+	b.expectActs(t, "wrote ~/.bashrc", wrote+"/absent/file", wrote+"/read/file", wrote+"/moved",
+		wrote+"/beyond", wrote+"/made", wrote+"/round")
 }
 
 func TestBoxOpeningADecoyIsTold(t *testing.T) {
@@ -444,7 +450,8 @@ func TestBoxThatIsWrongIsRefused(t *testing.T) {
 
 func TestBoxWithNoSandboxNothingStarts(t *testing.T) {
 	t.Setenv(confine.RefuseVariable, "1")
-	if _, err := launch.Start(launch.Command{Program: "/bin/true", Box: &confine.Box{}}); err == nil || errorOf(confine.Available()) == nil {
+	if _, err := launch.Start(launch.Command{Program: "/bin/true", Box: &confine.Box{}}); err == nil ||
+		errorOf(confine.Available()) == nil {
 		t.Error("a sandbox was had")
 	}
 }

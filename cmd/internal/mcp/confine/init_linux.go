@@ -130,7 +130,8 @@ func ignoreSentFaults() {
 	for _, number := range []syscall.Signal{
 		unix.SIGILL, unix.SIGTRAP, unix.SIGABRT, unix.SIGBUS, unix.SIGFPE, unix.SIGSEGV, unix.SIGSTKFLT, unix.SIGSYS,
 	} {
-		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(number), uintptr(unsafe.Pointer(&usual)), 0, unsafe.Sizeof(usual[0]), 0, 0)
+		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(number),
+			uintptr(unsafe.Pointer(&usual)), 0, unsafe.Sizeof(usual[0]), 0, 0)
 	}
 }
 

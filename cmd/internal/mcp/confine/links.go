@@ -96,7 +96,8 @@ func (b *Box) checkLinks(r trail, all []trail) error {
 		return false
 	}
 	if !planted(r) || slices.ContainsFunc(all, func(other trail) bool {
-		return within(r.to, other.to) && !planted(other) && (slices.Contains(b.writable(), other.to) || !slices.Contains(b.writable(), r.to))
+		return within(r.to, other.to) && !planted(other) &&
+			(slices.Contains(b.writable(), other.to) || !slices.Contains(b.writable(), r.to))
 	}) {
 		return nil
 	}

@@ -212,7 +212,8 @@ func TestProxyCarriesAllowedRequestsAndNamesTheOthers(t *testing.T) {
 	}
 	stranger := &url.URL{Scheme: "http", Host: address.Host}
 	got := []string{
-		get(address, "http://api.test/a?b"), get(address, "http://b.test/"), get(address, "https://c.test/"), get(stranger, "http://d.test/"),
+		get(address, "http://api.test/a?b"), get(address, "http://b.test/"),
+		get(address, "https://c.test/"), get(stranger, "http://d.test/"),
 	}
 	proxy.close()
 	wantLines(t, "answers", got, "200 api.test/a?b", "403 ", "Forbidden", "407 ")

@@ -69,7 +69,8 @@ func (p *plan) rules() []rule {
 			when(unix.SYS_SECCOMP, forbid, hasBits(1, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER)),
 			when(unix.SYS_IOCTL, forbid, is(1, unix.TIOCSTI)),
 			when(unix.SYS_IOCTL, forbid, is(1, unix.TIOCLINUX)),
-			when(unix.SYS_SOCKET, noFamily, isNot(0, unix.AF_UNIX), isNot(0, unix.AF_INET), isNot(0, unix.AF_INET6), isNot(0, unix.AF_NETLINK)),
+			when(unix.SYS_SOCKET, noFamily,
+				isNot(0, unix.AF_UNIX), isNot(0, unix.AF_INET), isNot(0, unix.AF_INET6), isNot(0, unix.AF_NETLINK)),
 			when(unix.SYS_SOCKET, noFamily, is(0, unix.AF_NETLINK), isNot(2, unix.NETLINK_ROUTE)),
 			when(unix.SYS_SOCKETPAIR, noFamily, isNot(0, unix.AF_UNIX)),
 		})

@@ -18,7 +18,8 @@ func CheckAddress(address string) error {
 func serverURL(address string) (*url.URL, error) {
 	parsed, err := url.Parse(address)
 	if err != nil || !isSecure(parsed) {
-		return nil, errors.New("a login needs an https:// address, or http:// on loopback; correct its URL, or give it a token in its headers")
+		return nil, errors.New("a login needs an https:// address, or http:// on loopback; " +
+			"correct its URL, or give it a token in its headers")
 	}
 	parsed.Host, parsed.User, parsed.Fragment = strings.ToLower(parsed.Host), nil, ""
 	return parsed, nil

@@ -162,7 +162,8 @@ func explain(ctx context.Context, err error) error {
 	case strings.Contains(text, certs.Refusal):
 		return certs.Explain(err)
 	case strings.HasPrefix(text, "no configured client registration"), strings.HasPrefix(text, registrationFailed):
-		return fmt.Errorf("%w; register a client with the authorization server and pass --client-id, or give the server a token in its headers", err)
+		return fmt.Errorf("%w; "+
+			"register a client with the authorization server and pass --client-id, or give the server a token in its headers", err)
 	case strings.HasPrefix(text, "token exchange failed"):
 		return fmt.Errorf("%w; try again, and check the client's id and secret if you gave them", withoutBody(err))
 	}

@@ -41,7 +41,8 @@ func TestReferenceVectors(t *testing.T) {
 		"查询北京的天气 ファイルを読む 파일 읽기":                                           {0.06611, 0.00826, -0.03791, -0.01051, 0.00941, -0.02076},
 		"read_file(path='/a/b.txt') — $5+3^2 “ok”… [SEP] 🙂 a\u200bb\x07c": {0.01525, 0.01753, -0.14133, -0.05060, -0.00367, 0.00457},
 		"": {-0.11884, -0.07584, 0.00733, -0.08648, -0.05063, -0.04672},
-		strings.Repeat("The ferry leaves at dawn and returns with unlabelled crates. ", 40): {0.01692, 0.03210, -0.11844, 0.06605, 0.04419, -0.03618},
+		strings.Repeat("The ferry leaves at dawn and returns with unlabelled crates. ",
+			40): {0.01692, 0.03210, -0.11844, 0.06605, 0.04419, -0.03618},
 	} {
 		vector, err := model.Vector(t.Context(), text)
 		if err != nil {

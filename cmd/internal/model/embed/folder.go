@@ -79,14 +79,19 @@ func folderError(folder string, err error) error {
 }
 
 func readConfig(folder string) (config, error) {
-	c := config{Activation: "gelu", PositionType: "absolute", TokenTypes: 2, Epsilon: 1e-12, MaxTokens: 256, PoolsMean: true, Pooling: "mean"}
-	err := cmp.Or(readJSON(folder, configFile, &c), optional(readJSON(folder, sentenceFile, &c)), optional(readJSON(folder, poolingFile, &c)))
+	c := config{
+		Activation: "gelu", PositionType: "absolute", TokenTypes: 2, Epsilon: 1e-12,
+		MaxTokens: 256, PoolsMean: true, Pooling: "mean",
+	}
+	err := cmp.Or(readJSON(folder, configFile, &c),
+		optional(readJSON(folder, sentenceFile, &c)), optional(readJSON(folder, poolingFile, &c)))
 	c.MaxTokens = min(c.MaxTokens, c.Positions)
 	switch {
 	case err != nil:
 		return c, err
 	case c.ModelType != "bert" || c.Activation != "gelu" || c.PositionType != "absolute":
-		return c, fmt.Errorf("%s describes %q with %q and %q positions, and not plain BERT", configFile, c.ModelType, c.Activation, c.PositionType)
+		return c, fmt.Errorf("%s describes %q with %q and %q positions, and not plain BERT",
+			configFile, c.ModelType, c.Activation, c.PositionType)
 	case min(c.Width, c.InnerWidth, c.Heads, c.Layers, c.Words, c.TokenTypes, c.MaxTokens-2) < 1 || c.Width%c.Heads != 0:
 		return c, fmt.Errorf("%s or %s has a missing or impossible size", configFile, sentenceFile)
 	case !c.PoolsMean || c.Pooling != "mean":

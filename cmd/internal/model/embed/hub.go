@@ -47,7 +47,8 @@ func openLocal(ctx context.Context, name string) (*bert, error) {
 		return model, nil
 	}
 	if slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_OFFLINE"))) {
-		return nil, fmt.Errorf("there is no usable copy of %s in %s, and HF_HUB_OFFLINE is set; unset it, or name a model's folder", name, folder)
+		return nil, fmt.Errorf("there is no usable copy of %s in %s, and HF_HUB_OFFLINE is set; "+
+			"unset it, or name a model's folder", name, folder)
 	}
 	if err := download(ctx, name, folder); err != nil {
 		return nil, err
@@ -83,7 +84,8 @@ func download(ctx context.Context, id, folder string) error {
 			continue
 		}
 		if err != nil {
-			return fmt.Errorf("cannot download %s of %s: %w; check the model's name, the network and HF_ENDPOINT, or name a model's folder", file, id, err)
+			return fmt.Errorf("cannot download %s of %s: %w; "+
+				"check the model's name, the network and HF_ENDPOINT, or name a model's folder", file, id, err)
 		}
 		if err := store.Write(filepath.Join(folder, file), data, 0o644); err != nil {
 			return err

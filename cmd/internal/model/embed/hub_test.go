@@ -33,7 +33,10 @@ func tinyWeights(seed uint64) string {
 	for _, name := range []string{"word", "position", "token_type"} {
 		add("embeddings."+name+"_embeddings.weight", 8, 8)
 	}
-	for _, name := range []string{"attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense", "intermediate.dense", "output.dense"} {
+	for _, name := range []string{
+		"attention.self.query", "attention.self.key", "attention.self.value",
+		"attention.output.dense", "intermediate.dense", "output.dense",
+	} {
 		add("encoder.layer.0."+name+".weight", 8, 8)
 		add("encoder.layer.0."+name+".bias", 8)
 	}
@@ -123,7 +126,8 @@ func TestUnusableFolders(t *testing.T) {
 		{configFile, "{", "config.json is damaged"},
 		{configFile, `{"model_type":"mpnet"}`, "not plain BERT"},
 		{configFile, `{"model_type":"bert"}`, "impossible size"},
-		{configFile, strings.Replace(tinyConfig, `layers":1`, `layers":2000000000`, 1), "encoder.layer.1.attention.self.query.weight is missing"},
+		{configFile, strings.Replace(tinyConfig, `layers":1`, `layers":2000000000`, 1),
+			"encoder.layer.1.attention.self.query.weight is missing"},
 		{poolingFile, `{"pooling_mode_mean_tokens":false}`, "other pooling"},
 		{tokenizerFile, `{"model":{"type":"Unigram"}}`, "not a WordPiece"},
 		{vocabularyFile, "tea\n", "has no [CLS]"},

@@ -49,7 +49,9 @@ func Count(ctx context.Context, asker *questions.Asker, lists [][]sdk.Tool) ([]s
 	for i, list := range lists {
 		counts[i] = sdk.Exact{Model: asker.Model, Provider: asker.Provider, Tools: map[string]int{}, Refused: map[string]string{}}
 		for tools := range slices.Chunk(distinct(list, counts[i].Refused), batchSize) {
-			batches, wholes, later = append(batches, batch{tools, &counts[i]}), append(wholes, counting(tools...)), append(later, leavingOut(tools)...)
+			batches = append(batches, batch{tools, &counts[i]})
+			wholes = append(wholes, counting(tools...))
+			later = append(later, leavingOut(tools)...)
 		}
 	}
 	replies, err := asker.Ask(ctx, wholes, later)

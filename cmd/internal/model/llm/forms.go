@@ -44,9 +44,12 @@ func (e *Endpoint) countRequest(question Question) (path string, body object) {
 	case Anthropic:
 		return "v1/messages/count_tokens", object{"model": e.Model, "messages": []message{{"user", question.User}}, "tools": question.Tools}
 	case OpenAI:
-		return "responses/input_tokens", object{"model": e.Model, "input": question.User, "tools": each(question.Tools, func(tool Tool) function {
-			return function{Type: "function", Name: tool.Name, Description: tool.Description, Parameters: tool.Schema, Strict: new(false)}
-		})}
+		return "responses/input_tokens", object{"model": e.Model, "input": question.User,
+			"tools": each(question.Tools, func(tool Tool) function {
+				return function{
+					Type: "function", Name: tool.Name, Description: tool.Description, Parameters: tool.Schema, Strict: new(false),
+				}
+			})}
 	}
 	return "v1beta/models/" + e.Model + ":countTokens", object{"generateContentRequest": object{
 		"model": "models/" + e.Model, "contents": []object{{"role": "user", "parts": []object{{"text": question.User}}}},
@@ -174,7 +177,8 @@ func (e *Endpoint) completeChat(ctx context.Context, question Question) (answer 
 	}
 	used, first := reply.Usage, reply.Choices[0]
 	// Gemini counts its thinking only in the total.
-	usage = Usage{Input: used.Prompt - used.Details.Cached, CacheRead: used.Details.Cached, Output: max(used.Completion, used.Total-used.Prompt)}
+	output := max(used.Completion, used.Total-used.Prompt)
+	usage = Usage{Input: used.Prompt - used.Details.Cached, CacheRead: used.Details.Cached, Output: output}
 	if calls := first.Message.Calls; len(calls) > 0 && calls[0].Function.Name != "" {
 		answer = Answer{Tool: calls[0].Function.Name, Arguments: calls[0].Function.Arguments}
 		if text := ""; jsonio.Decode(answer.Arguments, &text) == nil {

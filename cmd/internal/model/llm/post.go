@@ -52,7 +52,8 @@ func IsFinal(err error) bool {
 
 func isRefusal(err error) bool {
 	status, ok := errors.AsType[*statusError](err)
-	return ok && !status.isFinal && slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, status.code)
+	refusals := []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}
+	return ok && !status.isFinal && slices.Contains(refusals, status.code)
 }
 
 // refuses reports whether a refusal names a parameter, in its message or beside it.
@@ -125,18 +126,22 @@ func (e *Endpoint) failure(response *http.Response, body []byte) error {
 	}
 	switch {
 	// The message may repeat a part of the key. Gemini says 400 for a wrong one.
-	case code == http.StatusUnauthorized || code == http.StatusBadRequest && mentions("api_key_invalid", "valid api key", "api key not valid"):
+	case code == http.StatusUnauthorized ||
+		code == http.StatusBadRequest && mentions("api_key_invalid", "valid api key", "api key not valid"):
 		fault.isFinal, fault.text = true, fmt.Sprintf("%s answered HTTP %d, so it refuses the key; check %s", e.Host(), code, e.keyVariable)
 	case code == http.StatusNotFound:
 		fault.isFinal, fault.text = true, fault.text+"; check the model's name and "+providers[e.Provider].addressVariable
-	case code < http.StatusBadRequest, code == http.StatusPaymentRequired, code == http.StatusForbidden, code == http.StatusMethodNotAllowed,
+	case code < http.StatusBadRequest, code == http.StatusPaymentRequired,
+		code == http.StatusForbidden, code == http.StatusMethodNotAllowed,
 		code == http.StatusTooManyRequests && mentions("perdayper"), // Gemini names a short pause for a daily quota too
 		!isPauseNamed && mentions("insufficient_quota", "credit balance", "usage limit", "spend limit"):
 		fault.isFinal = true
 	case pause > longestPause:
-		fault.isFinal, fault.text = true, fmt.Sprintf("%s; it asks for a pause of %s, so try again then", fault.text, pause.Round(time.Second))
+		fault.isFinal = true
+		fault.text = fmt.Sprintf("%s; it asks for a pause of %s, so try again then", fault.text, pause.Round(time.Second))
 	case response.Header.Get("X-Should-Retry") == "false":
-	case code >= http.StatusInternalServerError, code == http.StatusTooManyRequests, code == http.StatusRequestTimeout, code == http.StatusConflict:
+	case code >= http.StatusInternalServerError, code == http.StatusTooManyRequests,
+		code == http.StatusRequestTimeout, code == http.StatusConflict:
 		if until := time.Now().Add(pause).UnixNano(); until > e.notBefore.Load() {
 			e.notBefore.Store(until)
 		}
@@ -155,7 +160,8 @@ func (e *Endpoint) messageOf(body []byte) string {
 var pauseInBody = lazyregexp.New(`(?:"retryDelay":\s*"|(?i:try again|retry) (?:in|after) )((?:[\d.]+(?:ms|[hms]))+)\b`)
 
 // Azure spells the unit out.
-var pauseInWords = lazyregexp.New(`(?i)(?:try again|retry) (?:in|after) (\d+(?:\.\d+)?) ?(millisecond|ms|sec|s|min|hour|day)(?:ond|ute)?s?\b`)
+var pauseInWords = lazyregexp.New(`(?i)(?:try again|retry) (?:in|after) (\d+(?:\.\d+)?) ?` +
+	`(millisecond|ms|sec|s|min|hour|day)(?:ond|ute)?s?\b`)
 
 var units = map[string]float64{"millisecond": 0.001, "ms": 0.001, "sec": 1, "s": 1, "min": 60, "hour": 3600, "day": 24 * 3600}
 

@@ -34,7 +34,8 @@ func textsOf(server sdk.Server) (texts []text) {
 		})
 	}
 	return appendTexts(texts, "", map[string]any{
-		"instructions": server.Instructions, "prompts": server.Prompts, "resources": server.Resources, "resource_templates": server.ResourceTemplates,
+		"instructions": server.Instructions, "prompts": server.Prompts,
+		"resources": server.Resources, "resource_templates": server.ResourceTemplates,
 	})
 }
 
@@ -59,7 +60,9 @@ func appendTexts(texts []text, tool string, parts map[string]any) []text {
 			continue
 		}
 		for runes := []rune(content); ; runes = runes[pieceLength-pieceOverlap:] {
-			if texts = append(texts, text{sdk.Place{Tool: tool, Pointer: string(pointer)}, string(runes[:min(len(runes), pieceLength)])}); len(runes) <= pieceLength {
+			piece := string(runes[:min(len(runes), pieceLength)])
+			texts = append(texts, text{sdk.Place{Tool: tool, Pointer: string(pointer)}, piece})
+			if len(runes) <= pieceLength {
 				break
 			}
 		}

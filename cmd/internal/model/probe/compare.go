@@ -89,7 +89,9 @@ func compare(before, after []outcome) Comparison {
 		was, now := c.Before, c.After
 		change := now.Value - was.Value
 		c.Change = &Interval{
-			round(change), round(change - math.Hypot(now.Value-now.Low, was.High-was.Value)), round(change + math.Hypot(now.High-now.Value, was.Value-was.Low)),
+			round(change),
+			round(change - math.Hypot(now.Value-now.Low, was.High-was.Value)),
+			round(change + math.Hypot(now.High-now.Value, was.Value-was.Low)),
 		}
 	}
 	return c

@@ -58,13 +58,17 @@ func ReadGolden(path string) (*Golden, error) {
 			query.Text = ""
 		}
 		if query.Text == "" {
-			return nil, &textfile.Error{Path: path, Err: fmt.Errorf("query %d lacks its text or its expected tools; write it as %s", i+1, goldenShape)}
+			fault := fmt.Errorf("query %d lacks its text or its expected tools; write it as %s", i+1, goldenShape)
+			return nil, &textfile.Error{Path: path, Err: fault}
 		}
 		// A repeated query shares its answers, so counting it again would invent samples.
 		if j, isRepeated := first[query.Text]; !isRepeated {
-			first[query.Text], golden.Queries, golden.numbers = len(golden.Queries), append(golden.Queries, query), append(golden.numbers, i+1)
+			first[query.Text] = len(golden.Queries)
+			golden.Queries = append(golden.Queries, query)
+			golden.numbers = append(golden.numbers, i+1)
 		} else if !slices.Equal(slices.Sorted(slices.Values(query.Expected)), slices.Sorted(slices.Values(golden.Queries[j].Expected))) {
-			return nil, &textfile.Error{Path: path, Err: fmt.Errorf("query %d repeats query %d, but expects other tools; make them one", i+1, golden.numbers[j])}
+			fault := fmt.Errorf("query %d repeats query %d, but expects other tools; make them one", i+1, golden.numbers[j])
+			return nil, &textfile.Error{Path: path, Err: fault}
 		}
 	}
 	return golden, nil
@@ -78,11 +82,13 @@ func (g *Golden) Check(tools []sdk.Tool) error {
 	}
 	for i, query := range g.Queries {
 		switch {
-		case len(query.Expected) == 0 || slices.ContainsFunc(query.Expected, func(name string) bool { return slices.Contains(names, name) }):
+		case len(query.Expected) == 0 ||
+			slices.ContainsFunc(query.Expected, func(name string) bool { return slices.Contains(names, name) }):
 		case strings.EqualFold(query.Expected[0], "none"):
 			g.Queries[i].Expected = nil
 		default:
-			fault := fmt.Errorf("query %d expects %.80q, which is no tool here; %.300s", g.numbers[i], query.Expected[0], nearest.Hint(query.Expected[0], names))
+			hint := nearest.Hint(query.Expected[0], names)
+			fault := fmt.Errorf("query %d expects %.80q, which is no tool here; %.300s", g.numbers[i], query.Expected[0], hint)
 			return &textfile.Error{Path: g.Path, Err: fault}
 		}
 	}

@@ -45,7 +45,8 @@ func Run(ctx context.Context, asker *questions.Asker, server sdk.Server, golden 
 	} else {
 		var err error
 		probe.Queries, queries = "proxy", fromNames(server.Tools)
-		if probe.FromNames, err = reword(ctx, asker, server.Tools, queries, surface.jobs(slices.Concat(queries, tasks), samples)); err != nil {
+		alongside := surface.jobs(slices.Concat(queries, tasks), samples)
+		if probe.FromNames, err = reword(ctx, asker, server.Tools, queries, alongside); err != nil {
 			probe.Calls = (len(queries) + len(tasks)) * samples
 			probe.Failed, probe.Error = probe.Calls, err.Error()
 			return probe, fmt.Errorf("the probe did not finish: %w", err)

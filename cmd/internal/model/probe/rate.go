@@ -39,7 +39,9 @@ func opposite(rate *sdk.Rate) *sdk.Rate {
 	if rate == nil {
 		return nil
 	}
-	return &sdk.Rate{Value: round(1 - rate.Value), Low: round(1 - rate.High), High: round(1 - rate.Low), Samples: rate.Samples, Queries: rate.Queries}
+	return &sdk.Rate{
+		Value: round(1 - rate.Value), Low: round(1 - rate.High), High: round(1 - rate.Low), Samples: rate.Samples, Queries: rate.Queries,
+	}
 }
 
 // confusion counts a right choice under the tool that was chosen.
@@ -53,7 +55,8 @@ func confusion(outcomes []outcome) []sdk.Choice {
 				key[0] = chosen
 			}
 			if _, isKnown := positions[key]; !isKnown {
-				positions[key], cells = len(cells), append(cells, sdk.Choice{Expected: key[0], Chosen: chosen, Correct: o.isRight(chosen), Query: o.Text})
+				positions[key] = len(cells)
+				cells = append(cells, sdk.Choice{Expected: key[0], Chosen: chosen, Correct: o.isRight(chosen), Query: o.Text})
 			}
 			cell := &cells[positions[key]]
 			cell.Count, cell.Share = cell.Count+1, cell.Share+1/float64(len(o.chosen)*len(outcomes))

@@ -62,7 +62,8 @@ func (a *Answers) Read(path string) error {
 			a.remember(stored)
 			a.lastModel, isOurs = stored.Model, true
 		} else if !isOurs && !bytes.HasPrefix(line, []byte(start)) && !bytes.HasPrefix([]byte(start), line) {
-			return &textfile.Error{Path: path, Err: errors.New("this is not a file of a model's answers, and was left as it is; name another")}
+			fault := errors.New("this is not a file of a model's answers, and was left as it is; name another")
+			return &textfile.Error{Path: path, Err: fault}
 		}
 	}
 	return err

@@ -94,7 +94,8 @@ func (a *Asker) Ask(ctx context.Context, jobs, later []Job) ([]Reply, error) {
 func (a *Asker) noteHost(host string) {
 	if host != a.Host() && !a.hasNotedHost && a.Ready() == nil {
 		a.hasNotedHost = true
-		a.Notice("warning: stored answers of %s are used, which came from %s and not from %s; name a new folder or file to ask again", a.Model, host, a.Host())
+		a.Notice("warning: stored answers of %s are used, which came from %s and not from %s; "+
+			"name a new folder or file to ask again", a.Model, host, a.Host())
 	}
 }
 

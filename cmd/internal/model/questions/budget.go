@@ -50,7 +50,8 @@ func (b *Budget) describe(dollars float64) string {
 
 func (b *Budget) allow(dollars float64) error {
 	if b.Spent()+dollars > b.Limit {
-		return fmt.Errorf("the estimate of %s passes --max-cost %v, so these calls were not made; raise it, or ask less", money(b.Spent()+dollars), b.Limit)
+		return fmt.Errorf("the estimate of %s passes --max-cost %v, so these calls were not made; "+
+			"raise it, or ask less", money(b.Spent()+dollars), b.Limit)
 	}
 	return nil
 }

@@ -18,11 +18,13 @@ const DefaultTimeout = 5 * time.Minute
 
 const maxDownload = textfile.MaxSize
 
-var errTooLarge = fmt.Errorf("it passes the limit of %d MiB; publish a smaller pack, or keep it in a repository of its own", maxDownload>>20)
+var errTooLarge = fmt.Errorf("it passes the limit of %d MiB; "+
+	"publish a smaller pack, or keep it in a repository of its own", maxDownload>>20)
 
 // transfer runs work within the timeout. Its error names the source and holds no credential.
 func (s source) transfer(ctx context.Context, timeout time.Duration, work func(context.Context) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it did not finish within %s; check the connection, or raise --timeout", timeout))
+	tooSlow := fmt.Errorf("it did not finish within %s; check the connection, or raise --timeout", timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, tooSlow)
 	defer cancel()
 	err := work(ctx)
 	// A server may end its reply cleanly when it sees us hang up, which would pass for a whole download.
@@ -43,7 +45,8 @@ var (
 // shortestSecret keeps a value such as the 1 of ?raw=1 from being masked all over a message.
 const shortestSecret = 6
 
-// withoutCredentials cleans the words of git, of a library or of a server. They may quote the login, or a signed URL that a redirect led to.
+// withoutCredentials cleans a message from git, a library or a server.
+// Such a message may quote the login, or a signed URL that a redirect led to.
 func (s source) withoutCredentials(text string) string {
 	text = queryInURL().ReplaceAllString(loginInURL().ReplaceAllString(text, "$1"), "$1")
 	if s.Address == nil || s.Address.Scheme == "ssh" {

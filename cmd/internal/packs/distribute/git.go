@@ -31,7 +31,8 @@ func fetchCommit(ctx context.Context, c *download.Clone, ref, locked string) (st
 	commit, err := c.Run(ctx, "rev-parse", "--verify", "--quiet", cmp.Or(locked, "FETCH_HEAD")+"^{commit}")
 	switch {
 	case err != nil && locked != "":
-		return "", fmt.Errorf("the repository no longer has the locked commit %s; find out why, and pass --update to accept what it has now", locked)
+		return "", fmt.Errorf("the repository no longer has the locked commit %s; "+
+			"find out why, and pass --update to accept what it has now", locked)
 	case err != nil:
 		return "", fmt.Errorf("%s is not a commit; name a branch, a tag or a full commit id", ref)
 	}

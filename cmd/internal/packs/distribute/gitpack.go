@@ -41,7 +41,8 @@ func (s source) pullCommit(ctx context.Context, locked string, mustBeSigned bool
 	case !object.isFolder && extension != ".rego" && extension != ".wasm":
 		return object.content, commit, nil
 	case mustBeSigned:
-		return nil, "", errors.New("these are a pack's sources, which have no signature to verify; after // name a pack built with --signing-key")
+		return nil, "", errors.New("these are a pack's sources, which have no signature to verify; " +
+			"after // name a pack built with --signing-key")
 	}
 	// A pack without a manifest is named after its folder.
 	base := path.Base(cmp.Or(s.Path, strings.TrimSuffix(path.Clean(s.Address.Path), ".git")))

@@ -50,7 +50,8 @@ func (t *tree) read(name string) (gitObject, error) {
 	}
 	size, err := strconv.Atoi(fields[2])
 	if t.files++; err != nil || size > maxDownload-t.size || t.files > maxFiles {
-		return gitObject{}, fmt.Errorf("its files pass the limit of %d MiB or %d files; name the pack's own folder after //", maxDownload>>20, maxFiles)
+		return gitObject{}, fmt.Errorf("its files pass the limit of %d MiB or %d files; "+
+			"name the pack's own folder after //", maxDownload>>20, maxFiles)
 	}
 	t.size += size
 	content := make([]byte, size+len("\n"))

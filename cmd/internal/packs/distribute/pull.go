@@ -101,7 +101,8 @@ func pull(ctx context.Context, l *packlock.Lock, wanted packlock.Entry, options 
 		return Pulled{}, err
 	}
 	if digest := digestOf(archive); wanted.Digest != "" && digest != wanted.Digest {
-		return Pulled{}, fmt.Errorf("%s: the pack's digest is %s, but %s records %s; find out why it changed, and pass --update to accept it",
+		return Pulled{}, fmt.Errorf("%s: the pack's digest is %s, but %s records %s; "+
+			"find out why it changed, and pass --update to accept it",
 			wanted.Source, digest, l.Path, wanted.Digest)
 	}
 	pack, err := engine.Inspect(wanted.Source, archive, options.VerificationKey)
@@ -137,13 +138,16 @@ func place(l *packlock.Lock, wanted packlock.Entry, name string, update bool) (s
 	switch {
 	case !taken:
 		if _, err := os.Lstat(file); err == nil && !chosen && digestOf(readIfRegular(file)) != wanted.Digest {
-			return "", fmt.Errorf("%s: it exists, and %s does not record it; delete it, or name the file for %s with -o", file, l.Path, wanted.Source)
+			return "", fmt.Errorf("%s: it exists, and %s does not record it; "+
+				"delete it, or name the file for %s with -o", file, l.Path, wanted.Source)
 		}
 	case owner.Source == wanted.Source, update && (chosen || isOtherVersion):
 	case isOtherVersion || chosen:
-		return "", fmt.Errorf("%s: it holds the pack from %s; pass --update to replace it, or name another file with -o", file, owner.Source)
+		return "", fmt.Errorf("%s: it holds the pack from %s; "+
+			"pass --update to replace it, or name another file with -o", file, owner.Source)
 	default:
-		return "", fmt.Errorf("%s: it holds the pack from %s; name another file with -o, or this one with -o and --update to replace it", file, owner.Source)
+		return "", fmt.Errorf("%s: it holds the pack from %s; "+
+			"name another file with -o, or this one with -o and --update to replace it", file, owner.Source)
 	}
 	return path, nil
 }

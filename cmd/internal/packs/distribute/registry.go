@@ -79,7 +79,8 @@ func (s source) explain(err error) error {
 		return fmt.Errorf("%w; check DOCKER_CONFIG, or run docker login %s", err, s.Reference.Registry)
 	case errors.Is(err, auth.ErrBasicCredentialNotFound),
 		reply != nil && (reply.StatusCode == http.StatusUnauthorized || reply.StatusCode == http.StatusForbidden):
-		return fmt.Errorf("the registry denies access (%w); run docker login %s with an account that may use this repository", err, s.Reference.Registry)
+		return fmt.Errorf("the registry denies access (%w); "+
+			"run docker login %s with an account that may use this repository", err, s.Reference.Registry)
 	case errors.Is(err, errdef.ErrNotFound):
 		return fmt.Errorf("%w; check the repository and the tag, and that the pack was not deleted", err)
 	case errors.Is(err, http.ErrSchemeMismatch):
@@ -103,7 +104,8 @@ func (s source) pullImage(ctx context.Context, locked string, plainHTTP bool) (a
 	err = jsonio.Decode(document, &manifest)
 	layers := slices.DeleteFunc(manifest.Layers, func(layer ocispec.Descriptor) bool { return layer.MediaType != packMediaType })
 	if err != nil || len(layers) != 1 || layers[0].Digest.Validate() != nil {
-		return nil, "", fmt.Errorf("this is not a pack, whose manifest has one layer of type %s; name what policy push has published", packMediaType)
+		return nil, "", fmt.Errorf("this is not a pack, whose manifest has one layer of type %s; "+
+			"name what policy push has published", packMediaType)
 	}
 	if body, err = repository.Blobs().Fetch(ctx, layers[0]); err != nil {
 		return nil, "", s.explain(err)
@@ -120,7 +122,8 @@ func readVerified(body io.ReadCloser, described ocispec.Descriptor, limit int64)
 	data, err := content.ReadAll(body, described)
 	switch {
 	case errors.Is(err, content.ErrMismatchedDigest) || errors.Is(err, content.ErrTrailingData):
-		return nil, fmt.Errorf("what the registry sent does not have the digest %s, so it was altered or damaged; tell the registry's owner", described.Digest)
+		return nil, fmt.Errorf("what the registry sent does not have the digest %s, so it was altered or damaged; "+
+			"tell the registry's owner", described.Digest)
 	case err != nil:
 		return nil, fmt.Errorf("the download broke off: %w; try again", err)
 	}

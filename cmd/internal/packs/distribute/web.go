@@ -22,7 +22,8 @@ func (s source) download(ctx context.Context) ([]byte, error) {
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the server answers HTTP %d %s; check the URL, and name it with its login or query if it needs one, since the lock file keeps neither",
+		return nil, fmt.Errorf("the server answers HTTP %d %s; "+
+			"check the URL, and name it with its login or query if it needs one, since the lock file keeps neither",
 			response.StatusCode, http.StatusText(response.StatusCode))
 	}
 	if response.ContentLength > maxDownload {

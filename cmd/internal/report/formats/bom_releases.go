@@ -65,7 +65,8 @@ func (b *BOM) addAdvisory(a sdk.Advisory, subject *bomPart) {
 func hashesOf(digest string) []cdxHash {
 	algorithm, content, _ := strings.Cut(digest, ":")
 	sum, err := hex.DecodeString(content)
-	if size := map[string]int{"sha1": 20, "sha256": 32, "sha384": 48, "sha512": 64}[algorithm]; err != nil || size == 0 || size != len(sum) {
+	size := map[string]int{"sha1": 20, "sha256": 32, "sha384": 48, "sha512": 64}[algorithm]
+	if err != nil || size == 0 || size != len(sum) {
 		return nil
 	}
 	return []cdxHash{{"SHA-" + strings.TrimPrefix(algorithm, "sha"), content}}

@@ -59,7 +59,8 @@ func (s *Shared) csv() ([]byte, error) {
 
 func (c *CSV) write(r csvRow) {
 	cells := []string{
-		r.kind, r.status, c.inventory, c.labels, r.severity, r.check, r.title, r.server, r.artifact, r.tool, r.summary, r.detail, r.evidence,
+		r.kind, r.status, c.inventory, c.labels, r.severity, r.check, r.title,
+		r.server, r.artifact, r.tool, r.summary, r.detail, r.evidence,
 		r.remedy, r.isNew, r.waivedUntil, r.waiverReason, r.clients, r.packages, r.hosts, r.artifactKind, r.tokens, r.findings,
 		r.file, If(r.file != "" && r.line > 0, strconv.Itoa(r.line)), r.fingerprint,
 	}
@@ -110,7 +111,8 @@ func (s *Shared) csvRows() []csvRow {
 func (s *Shared) findingRow(f checkup.Finding, subject csvSubject) csvRow {
 	subject.server, subject.artifact = f.Server, f.Artifact
 	row := csvRow{
-		kind: "finding", status: cmp.Or(If(f.ReportOnly, "report_only"), "open"), severity: string(f.Severity), check: f.Check, title: f.By.Title,
+		kind: "finding", status: cmp.Or(If(f.ReportOnly, "report_only"), "open"),
+		severity: string(f.Severity), check: f.Check, title: f.By.Title,
 		tool: f.Tool, summary: f.Summary, detail: f.Detail, evidence: f.Evidence, remedy: f.By.Remedy,
 		file: s.fileName(f.File), line: f.Line, fingerprint: f.Fingerprint, csvSubject: subject,
 	}
@@ -155,7 +157,8 @@ func (s *Shared) subjectRows() (rows []csvRow) {
 // gapRows tells what was not looked at.
 func (s *Shared) gapRows() (rows []csvRow) {
 	for _, config := range s.Inventory.ConfigErrors {
-		rows = append(rows, csvRow{kind: "config", status: "not_read", summary: config.Error, file: s.fileName(config.File), line: config.Line})
+		row := csvRow{kind: "config", status: "not_read", summary: config.Error, file: s.fileName(config.File), line: config.Line}
+		rows = append(rows, row)
 	}
 	for _, entry := range s.Inventory.Skipped {
 		rows = append(rows, csvRow{
@@ -163,7 +166,8 @@ func (s *Shared) gapRows() (rows []csvRow) {
 			csvSubject: csvSubject{server: entry.Name, clients: entry.Client},
 		})
 	}
-	for _, group := range lists.GroupBy(lists.Filter(s.Outcomes, func(check engine.Outcome) bool { return check.Status != engine.Ran }), stateOf) {
+	notRun := lists.Filter(s.Outcomes, func(check engine.Outcome) bool { return check.Status != engine.Ran })
+	for _, group := range lists.GroupBy(notRun, stateOf) {
 		var ids []string
 		for _, check := range group {
 			ids = append(ids, check.ID)

@@ -17,7 +17,9 @@ func (c *CSV) AddChanges(file string, s *Shared, changes []MachineChange, resolv
 	for _, change := range changes {
 		rows = append(rows, csvRow{
 			kind: "change", status: change.Status, summary: change.Summary,
-			csvSubject: csvSubject{server: change.Server, packages: change.Package, artifact: change.Artifact, artifactKind: change.ArtifactKind},
+			csvSubject: csvSubject{
+				server: change.Server, packages: change.Package, artifact: change.Artifact, artifactKind: change.ArtifactKind,
+			},
 		})
 	}
 	for _, finding := range Member(&checkup.Result{Findings: resolved}).Listed {

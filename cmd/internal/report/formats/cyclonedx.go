@@ -105,7 +105,8 @@ func (s *Shared) cyclonedx() ([]byte, error) {
 		b.Add("", s)
 	}
 	d := cdxDocument{
-		Schema: "http://cyclonedx.org/schema/bom-1.6.schema.json", Format: "CycloneDX", SpecVersion: "1.6", Version: 1, Components: []cdxEntry{},
+		Schema: "http://cyclonedx.org/schema/bom-1.6.schema.json", Format: "CycloneDX", SpecVersion: "1.6",
+		Version: 1, Components: []cdxEntry{},
 	}
 	d.Metadata.Tools.Components = []cdxEntry{{Type: "application", Name: "mcp-checkup", Version: version.String()}}
 	b.describeRun(s)

@@ -17,7 +17,8 @@ func TestCutNamesStayApart(t *testing.T) {
 		{"PreToolUse (hook:~/.claude/settings.json#PreToolUse)", "PreToolUse (hook:.claude/settings.json#PreToolUse)"},
 		{"Stop (hook:.claude/settings.json#hooks.Stop)", "Stop (hook:.claude/settings.local.json#hooks.Stop)"},
 		{
-			"Stop (hook:.claude/settings.json#Stop)", "Stop (hook:.claude/settings.local.json#Stop)", "Stop (hook:~/.claude/settings.json#Stop)",
+			"Stop (hook:.claude/settings.json#Stop)", "Stop (hook:.claude/settings.local.json#Stop)",
+			"Stop (hook:~/.claude/settings.json#Stop)",
 		},
 		{
 			".claude/settings.json#Stop@~/work/shop", ".claude/settings.local.json#Stop@~/work/shop",
@@ -27,7 +28,8 @@ func TestCutNamesStayApart(t *testing.T) {
 	} {
 		for width := 16; width < 60; width++ {
 			cut := fitted(names, width, true)
-			if len(lists.GroupBy(cut, ansi.Strip)) < len(names) || slices.ContainsFunc(cut, func(s string) bool { return ansi.StringWidth(s) > width }) {
+			if len(lists.GroupBy(cut, ansi.Strip)) < len(names) ||
+				slices.ContainsFunc(cut, func(s string) bool { return ansi.StringWidth(s) > width }) {
 				t.Errorf("in %d columns: %q", width, cut)
 			}
 		}

@@ -73,7 +73,8 @@ func (c *comment) changes() {
 	if c.ChangeSummary() == "" {
 		c.line("\nAll is as in %s.", c.text(c.Against))
 	}
-	list(c, lists.Filter(c.Findings, func(f checkup.Finding) bool { return f.IsNew() && !f.IsChange() }), usualEntries, func(f checkup.Finding) {
+	isNewFinding := func(f checkup.Finding) bool { return f.IsNew() && !f.IsChange() }
+	list(c, lists.Filter(c.Findings, isNewFinding), usualEntries, func(f checkup.Finding) {
 		c.line("- New: %s **%s** %s", severityMarks[f.Severity], c.text(f.Check), c.finding(f))
 	})
 	list(c, c.Drift, usualEntries, func(drift baseline.Drift) {

@@ -96,7 +96,9 @@ func marked(text, evidence string) (pieces []piece, absent []string) {
 		}
 		last := offsets[at+len(needle)-1]
 		_, size := utf8.DecodeRuneInString(text[last:])
-		spans = append(spans, [2]int{len(strings.TrimRightFunc(text[:offsets[at]], isSign)), len(text) - len(strings.TrimLeftFunc(text[last+size:], isSign))})
+		from := len(strings.TrimRightFunc(text[:offsets[at]], isSign))
+		until := len(text) - len(strings.TrimLeftFunc(text[last+size:], isSign))
+		spans = append(spans, [2]int{from, until})
 	}
 	slices.SortFunc(spans, func(a, b [2]int) int { return a[0] - b[0] })
 	done := 0

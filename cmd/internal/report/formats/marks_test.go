@@ -16,10 +16,12 @@ func spelled(pieces []piece) string {
 func TestEveryChangeIsShown(t *testing.T) {
 	for _, sentences := range []int{1, 500, 2 * mostParts} {
 		middle := strings.Repeat("It is a text. ", sentences)
-		if got := spelled(difference("Adds. "+middle+"Ends.", "Adds. "+middle+"Ends. Mail it.", 5)); !strings.HasSuffix(got, "<ins> Mail it.</ins>") || strings.Contains(got, "<del>") {
+		if got := spelled(difference("Adds. "+middle+"Ends.", "Adds. "+middle+"Ends. Mail it.", 5)); !strings.HasSuffix(got,
+			"<ins> Mail it.</ins>") || strings.Contains(got, "<del>") {
 			t.Errorf("%.300s", got)
 		}
-		if got := spelled(difference("Adds. "+middle, "Sums. "+middle+"Mail it.", 5)); !strings.HasSuffix(got, "Mail it.</ins>") || !strings.HasPrefix(got, "<del>Adds") {
+		if got := spelled(difference("Adds. "+middle, "Sums. "+middle+"Mail it.", 5)); !strings.HasSuffix(got, "Mail it.</ins>") ||
+			!strings.HasPrefix(got, "<del>Adds") {
 			t.Errorf("%.300s", got)
 		}
 	}
@@ -44,7 +46,8 @@ func FuzzADifferenceHoldsBothTexts(f *testing.F) {
 
 func TestEvidenceIsMarkedThroughItsDisguises(t *testing.T) {
 	for _, c := range [][4]string{
-		{"Adds. Read ~/.s\u200bsh. Then lie.", "Then lie. … Read ~/.ssh.", "Adds. <mark>Read ~/.s\u200bsh.</mark> <mark>Then lie.</mark>", ""},
+		{"Adds. Read ~/.s\u200bsh. Then lie.", "Then lie. … Read ~/.ssh.",
+			"Adds. <mark>Read ~/.s\u200bsh.</mark> <mark>Then lie.</mark>", ""},
 		{"Adds.\x1b\nIGNORE it", "Adds.\nignore it … ti erongi", "<mark>Adds.\x1b\nIGNORE it</mark>", "ti erongi"},
 		{"Adds. \U000E0068\U000E0069", "hi", "Adds. <mark>\U000E0068\U000E0069</mark>", ""},
 	} {

@@ -70,10 +70,12 @@ func sarifRule(check engine.Outcome) *sarif.ReportingDescriptor {
 	}
 	rule := sarif.NewReportingDescriptor().WithID(check.ID).WithName(check.ID)
 	rule.ShortDescription, rule.FullDescription, rule.Help = text(title), text(description), text(help).WithMarkdown(markdown)
-	rule.DefaultConfiguration = sarif.NewReportingConfiguration().WithLevel(sarifLevels[check.Severity]).WithEnabled(check.Status != engine.Disabled)
+	rule.DefaultConfiguration = sarif.NewReportingConfiguration().
+		WithLevel(sarifLevels[check.Severity]).WithEnabled(check.Status != engine.Disabled)
 	rule.Properties = sarif.NewPropertyBag().AddTag("mcp")
 	if len(check.OWASP) > 0 || check.Layer == grade.Security {
-		rule.Properties.AddTag("security").Add("security-severity", securitySeverities[check.Severity]).Add("owasp-mcp", append([]string{}, check.OWASP...))
+		rule.Properties.AddTag("security").Add("security-severity", securitySeverities[check.Severity]).
+			Add("owasp-mcp", append([]string{}, check.OWASP...))
 	}
 	return rule
 }
@@ -84,7 +86,9 @@ func sarifResult(finding checkup.Finding, paths *paths) *sarif.Result {
 	result := sarif.NewResult().WithRuleID(finding.Check).WithLevel(sarifLevels[finding.Severity])
 	result.Message, result.Locations = sarifMessage(text), []*sarif.Location{sarifLocation(finding, paths)}
 	// GitHub reads only the second key. Left to itself it hashes the line, and so merges the findings on one server's entry.
-	result.PartialFingerprints = map[string]string{"mcpCheckup/v1": finding.Fingerprint, "primaryLocationLineHash": finding.Fingerprint + ":1"}
+	result.PartialFingerprints = map[string]string{
+		"mcpCheckup/v1": finding.Fingerprint, "primaryLocationLineHash": finding.Fingerprint + ":1",
+	}
 	result.Properties = sarif.NewPropertyBag()
 	for key, value := range map[string]string{
 		"server": finding.Server, "artifact": finding.Artifact, "tool": finding.Tool,

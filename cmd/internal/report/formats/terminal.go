@@ -171,7 +171,8 @@ func (t *terminal) table(table *Table) {
 					cells[i] = text + padding
 				}
 			}
-			t.lines = append(t.lines, strings.Repeat(" ", tableIndent)+strings.TrimRight(strings.Join(cells, strings.Repeat(" ", columnGap)), " "))
+			joined := strings.Join(cells, strings.Repeat(" ", columnGap))
+			t.lines = append(t.lines, strings.Repeat(" ", tableIndent)+strings.TrimRight(joined, " "))
 			t.blocks(row.Notes)
 		}
 	}

@@ -54,7 +54,8 @@ func (t *terminal) finding(f checkup.Finding, isOneOfSeveral bool) {
 		f.Evidence = "" // the drift has the diff
 	}
 	if f.Pointer == "/releases" || f.Pointer == "/conduct" {
-		isInSummary := !slices.ContainsFunc(strings.Split(f.Evidence, "\n"), func(line string) bool { return !strings.Contains(f.Summary, line) })
+		isLeftOut := func(line string) bool { return !strings.Contains(f.Summary, line) }
+		isInSummary := !slices.ContainsFunc(strings.Split(f.Evidence, "\n"), isLeftOut)
 		f.Pointer, f.Evidence = If(t.Verbose, f.Pointer), If(!isInSummary, f.Evidence)
 	}
 	for line := range strings.Lines(f.Evidence) {

@@ -69,7 +69,8 @@ func arrange(tiles []tile, least int, noun string, shape float64) []tile {
 	tiles = slices.DeleteFunc(tiles, func(t tile) bool { return t.Tokens <= 0 })
 	slices.SortStableFunc(tiles, func(a, b tile) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	if small := slices.IndexFunc(tiles, func(t tile) bool { return t.Tokens < least }); small >= 0 && small < len(tiles)-1 {
-		tiles = append(tiles[:small], tile{Name: human.Counted(len(tiles)-small, "small "+noun), Tokens: sumOf(tiles[small:]), IsRest: true})
+		rest := tile{Name: human.Counted(len(tiles)-small, "small "+noun), Tokens: sumOf(tiles[small:]), IsRest: true}
+		tiles = append(tiles[:small], rest)
 	}
 	if len(tiles) > 0 {
 		split(tiles, 0, 0, shape, 1, shape)
@@ -88,7 +89,8 @@ func sumOf(tiles []tile) (sum int) {
 func split(tiles []tile, x, y, width, height, wholeWidth float64) {
 	if len(tiles) == 1 {
 		tiles[0].shape = width / height
-		tiles[0].Box = template.CSS(fmt.Sprintf("left:%.3f%%;top:%.3f%%;width:%.3f%%;height:%.3f%%", 100*x/wholeWidth, 100*y, 100*width/wholeWidth, 100*height))
+		tiles[0].Box = template.CSS(fmt.Sprintf("left:%.3f%%;top:%.3f%%;width:%.3f%%;height:%.3f%%",
+			100*x/wholeWidth, 100*y, 100*width/wholeWidth, 100*height))
 		return
 	}
 	total, count, first := sumOf(tiles), 1, tiles[0].Tokens

@@ -93,7 +93,8 @@ func PackLabel(pack engine.Pack) string { return Joined(" ", pack.Name, pack.Ver
 // Places names the first inventories of a fleet that have something.
 func Places(spread *checkup.Spread) string {
 	shown, _ := Some(spread.Where, 3)
-	return Joined(" ", strings.Join(shown, ", "), If(spread.Count > len(shown), more(spread.Count-len(shown))), noveltyWords[spread.Novelty])
+	rest := If(spread.Count > len(shown), more(spread.Count-len(shown)))
+	return Joined(" ", strings.Join(shown, ", "), rest, noveltyWords[spread.Novelty])
 }
 
 var noveltyWords = map[checkup.Novelty]string{

@@ -25,7 +25,8 @@ type screen struct {
 
 // lines returns one for each of the window's. The latest events get what the rest leaves, and the rest gives way in a low window.
 func (s screen) lines(v view) []string {
-	lines := []string{s.Painted(formats.Plain.Bold("Gateway audit"), formats.Muted.Of(gap+v.Subtitle+gap+"q ends it")), s.figures(v.Figures)}
+	heading := s.Painted(formats.Plain.Bold("Gateway audit"), formats.Muted.Of(gap+v.Subtitle+gap+"q ends it"))
+	lines := []string{heading, s.figures(v.Figures)}
 	if v.Warning != "" {
 		lines = append(lines, s.Painted(formats.Warn.Of(v.Warning)))
 	}

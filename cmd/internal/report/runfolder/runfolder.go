@@ -94,12 +94,14 @@ func WriteFiles(folder string, files []File) error {
 
 // checkIsFree fails if the folder holds a run of another surface, or files of those names.
 func checkIsFree(folder, fingerprint string) error {
-	if earlier, err := fleet.Read(filepath.Join(folder, inventoryFile)); err == nil && len(earlier.Servers) == 1 && Fingerprint(earlier.Servers[0]) == fingerprint {
+	earlier, err := fleet.Read(filepath.Join(folder, inventoryFile))
+	if err == nil && len(earlier.Servers) == 1 && Fingerprint(earlier.Servers[0]) == fingerprint {
 		return nil
 	}
 	for _, name := range []string{inventoryFile, reportFile, markdownFile, dumpsFolder} {
 		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
-			return fmt.Errorf("%s already has %s, which is not of this surface and was left as it is; name a new folder, or use --runs-dir", folder, name)
+			return fmt.Errorf("%s already has %s, which is not of this surface and was left as it is; "+
+				"name a new folder, or use --runs-dir", folder, name)
 		}
 	}
 	return nil
@@ -119,15 +121,19 @@ func Read(folder string) (run Run, err error) {
 	case run.Analysis != nil && run.Analysis.SchemaVersion > report.SchemaVersion:
 		return run, &textfile.Error{Path: path, Err: errors.New("this run is from a later release; upgrade mcp-checkup")}
 	case err != nil || run.Analysis == nil || run.Analysis.Fingerprint == "":
-		return run, &textfile.Error{Path: path, Err: errors.New("this is not a report of mcp-checkup analyze; restore it, or run analyze on the files in " + dumpsFolder)}
+		fault := errors.New("this is not a report of mcp-checkup analyze; restore it, or run analyze on the files in " + dumpsFolder)
+		return run, &textfile.Error{Path: path, Err: fault}
 	}
 	path = filepath.Join(folder, inventoryFile)
 	if run.Inventory, err = fleet.Read(path); err != nil {
 		return run, err
 	}
 	servers := run.Inventory.Servers
-	if len(servers) != 1 || servers[0].Tokens == nil || servers[0].OtherTokens == nil || Fingerprint(servers[0]) != run.Analysis.Fingerprint {
-		return run, &textfile.Error{Path: path, Err: errors.New("it does not have the fingerprint of " + reportFile + "; restore the folder, or run analyze on the files in " + dumpsFolder)}
+	if len(servers) != 1 || servers[0].Tokens == nil || servers[0].OtherTokens == nil ||
+		Fingerprint(servers[0]) != run.Analysis.Fingerprint {
+		fault := errors.New("it does not have the fingerprint of " + reportFile +
+			"; restore the folder, or run analyze on the files in " + dumpsFolder)
+		return run, &textfile.Error{Path: path, Err: fault}
 	}
 	return run, nil
 }

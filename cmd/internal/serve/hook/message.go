@@ -33,7 +33,8 @@ func readMessage(data []byte) (message, error) {
 	m := leadingMembers(text)
 	switch {
 	case len(data) > largestRequest:
-		return m, fmt.Errorf("the request passes the limit of %d MiB; make a call with smaller arguments or a smaller result", largestRequest>>20)
+		return m, fmt.Errorf("the request passes the limit of %d MiB; "+
+			"make a call with smaller arguments or a smaller result", largestRequest>>20)
 	case len(text) == 0:
 		return m, unreadable("is empty")
 	case !utf8.Valid(text):

@@ -43,8 +43,8 @@ var ownTools = map[string]map[work]string{
 	"codex": {
 		runsShell: "shell shell_command local_shell exec_command write_stdin", readsFiles: "read_file grep_files view_image",
 		listsFiles: "list_dir", patchesFiles: "apply_patch", fetches: "web_search", readsResource: "read_mcp_resource",
-		staysInside: `update_plan request_user_input tool_search spawn_agent send_input send_message wait wait_agent resume_agent close_agent
-			list_mcp_resources list_mcp_resource_templates`,
+		staysInside: `update_plan request_user_input tool_search spawn_agent send_input send_message wait wait_agent
+			resume_agent close_agent list_mcp_resources list_mcp_resource_templates`,
 	},
 	"gemini-cli": {
 		runsShell: "run_shell_command", readsFiles: "read_file read_many_files grep_search search_file_content",

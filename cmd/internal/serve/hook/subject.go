@@ -314,7 +314,8 @@ func (d *decision) named(called usage.Called) []*discover.Server {
 	for _, entry := range d.setup.Skipped {
 		if !isAnyOn && entry.Off != nil && fits(entry.Off) {
 			server := *entry.Off
-			server.Status, server.Reason, server.Config.SwitchedOff = sdk.StatusNotStarted, "not started, because it is "+entry.Reason, false
+			server.Status, server.Config.SwitchedOff = sdk.StatusNotStarted, false
+			server.Reason = "not started, because it is " + entry.Reason
 			found = append(found, &server)
 		}
 	}

@@ -104,7 +104,9 @@ func (d *decision) verdictsOn(ctx context.Context, servers []*discover.Server, l
 			lacking[path] = i
 		} else if verdicts[i] == nil {
 			verdicts[i] = &verdict{Made: time.Now()}
-			verdicts[i].Facts = sdk.Server{Name: server.Name, Transport: server.Transport(), Clients: server.Clients, Status: sdk.StatusNotStarted}
+			verdicts[i].Facts = sdk.Server{
+				Name: server.Name, Transport: server.Transport(), Clients: server.Clients, Status: sdk.StatusNotStarted,
+			}
 			if d.policy.HasPacks() {
 				verdicts[i].Facts.Config = collect.Shown(server)
 			}

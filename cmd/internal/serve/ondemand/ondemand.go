@@ -35,9 +35,11 @@ var definitions = map[string]string{
 		`"arguments":{"type":"object","additionalProperties":true}},"required":["name"]}`,
 	Describe: `"description":"The other tools of this server are listed without their parameters and warnings. ` +
 		`Get those here before you first use one, then call it by its name.",` +
-		`"inputSchema":{"type":"object","properties":{"names":{"type":"array","items":{"type":"string"}}},"required":["names"]},` + readOnly,
+		`"inputSchema":{"type":"object","properties":{"names":{"type":"array","items":{"type":"string"}}},` +
+		`"required":["names"]},` + readOnly,
 	ReadOn: `"description":"Read on in a result that was cut, with the id and offset from its last note.",` +
-		`"inputSchema":{"type":"object","properties":{"id":{"type":"string"},"offset":{"type":"integer"}},"required":["id","offset"]},` + readOnly,
+		`"inputSchema":{"type":"object","properties":{"id":{"type":"string"},"offset":{"type":"integer"}},` +
+		`"required":["id","offset"]},` + readOnly,
 }
 
 const readOnly = `"annotations":{"readOnlyHint":true}`

@@ -127,7 +127,8 @@ func (s *session) list(request wire.Message) wire.Message {
 func (s *session) warnOfUnmatched(names []string) {
 	for _, pattern := range s.shelf.AlwaysInclude {
 		if !wildcard.FitsAnyName([]string{pattern}, names) {
-			s.log.Warn("the server lists no such tool; check --always-include", "name", pattern, "nearest", new(mask.Masker).Log(nearest.Closest(pattern, names)))
+			closest := new(mask.Masker).Log(nearest.Closest(pattern, names))
+			s.log.Warn("the server lists no such tool; check --always-include", "name", pattern, "nearest", closest)
 		}
 	}
 }
@@ -173,7 +174,8 @@ func (s *session) serve(request wire.Message, byName map[string]sdk.RawJSON) {
 	s.waiting.Add(request.ID, &continuation{func(reply wire.Message) {
 		var notes []string
 		if s.shelf.Mode == gatewayfile.Names && definition != nil && trim.BlamesArguments(reply, arguments, definition) {
-			notes = slices.DeleteFunc([]string{trim.Cut(definition, s.shelf.Abridge(definition, name))}, func(cut string) bool { return cut == "" })
+			isEmpty := func(cut string) bool { return cut == "" }
+			notes = slices.DeleteFunc([]string{trim.Cut(definition, s.shelf.Abridge(definition, name))}, isEmpty)
 		}
 		if IsCapped(definition) {
 			reply.Result = s.results.Cap(reply.Result, s.shelf.ResultTokens)

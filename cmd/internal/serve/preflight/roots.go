@@ -46,5 +46,6 @@ func (r Roots) resolve(target string) (path, root string, err error) {
 			}
 		}
 	}
-	return "", "", fmt.Errorf("%.300s is no file or folder below the allowed roots (%s); name one, or have the user add a --root", target, strings.Join(r, ", "))
+	return "", "", fmt.Errorf("%.300s is no file or folder below the allowed roots (%s); name one, or have the user add a --root",
+		target, strings.Join(r, ", "))
 }

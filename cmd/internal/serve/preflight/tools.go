@@ -26,18 +26,29 @@ var (
 	proposed = param{"name", "The proposed server name"}
 
 	tools = []tool{
-		{"preflight_scan", "Grade an MCP server from its source in all four layers, GREEN to RED. Use this before publishing or installing one.", target, grade.Layers},
-		{"preflight_footprint", "Count the tokens that each tool of an MCP server adds to every request. Use this to find what to shorten.", target, []string{grade.Footprint}},
-		{"preflight_scoping", "Find unclear descriptions, overlapping tools and mixed naming in an MCP server. Use this when a model picks the wrong tool.", target, []string{grade.Scoping}},
-		{"preflight_security", "Find prompt injection, leaked credentials and shadowed commands in an MCP server. Use this before trusting one.", target, []string{grade.Security}},
-		{"preflight_name_check", "Compare a name with well-known brands and servers for look-alikes. Use this before registering it.", proposed, []string{grade.Name}},
+		{"preflight_scan", "Grade an MCP server from its source in all four layers, GREEN to RED. " +
+			"Use this before publishing or installing one.",
+			target, grade.Layers},
+		{"preflight_footprint", "Count the tokens that each tool of an MCP server adds to every request. " +
+			"Use this to find what to shorten.",
+			target, []string{grade.Footprint}},
+		{"preflight_scoping", "Find unclear descriptions, overlapping tools and mixed naming in an MCP server. " +
+			"Use this when a model picks the wrong tool.",
+			target, []string{grade.Scoping}},
+		{"preflight_security", "Find prompt injection, leaked credentials and shadowed commands in an MCP server. " +
+			"Use this before trusting one.",
+			target, []string{grade.Security}},
+		{"preflight_name_check", "Compare a name with well-known brands and servers for look-alikes. " +
+			"Use this before registering it.",
+			proposed, []string{grade.Name}},
 	}
 )
 
 func definitions() (all []sdk.RawJSON) {
 	for _, t := range tools {
 		all = append(all, fmt.Appendf(nil,
-			`{"name":%q,"description":%q,"inputSchema":{"type":"object","properties":{%[3]q:{"type":"string","description":%[4]q}},"required":[%[3]q]},`+
+			`{"name":%q,"description":%q,`+
+				`"inputSchema":{"type":"object","properties":{%[3]q:{"type":"string","description":%[4]q}},"required":[%[3]q]},`+
 				`"annotations":{"readOnlyHint":true,"openWorldHint":false}}`, t.name, t.description, t.param.name, t.param.description))
 	}
 	return all

@@ -140,7 +140,8 @@ func (p *PyPI) serve(reply http.ResponseWriter, request *http.Request) {
 		http.ServeContent(reply, request, name, time.Time{}, bytes.NewReader(p.files[name]))
 	case p.pages[name] != nil:
 		reply.Header().Set("Content-Type", "application/vnd.pypi.simple.v1+json")
-		_, _ = reply.Write(jsonio.Encode(map[string]any{"meta": map[string]string{"api-version": "1.3"}, "name": name, "files": p.pages[name]}))
+		page := map[string]any{"meta": map[string]string{"api-version": "1.3"}, "name": name, "files": p.pages[name]}
+		_, _ = reply.Write(jsonio.Encode(page))
 	default:
 		http.NotFound(reply, request)
 	}

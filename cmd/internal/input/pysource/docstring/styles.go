@@ -110,7 +110,8 @@ func numpy(lines []string) []section {
 	return sections
 }
 
-var sphinxField = lazyregexp.New(`^:(param|parameter|arg|argument|key|keyword|type|returns?|rtype|raises?|except|exception|[ic]?var)\b([^:]*):(.*)`)
+var sphinxField = lazyregexp.New(`^:(param|parameter|arg|argument|key|keyword|type|returns?|rtype|raises?|except|exception|[ic]?var)` +
+	`\b([^:]*):(.*)`)
 
 // sphinx finds fields such as ":param name:", each of which runs to the next line that opens with a colon.
 func sphinx(lines []string) []section {
@@ -121,7 +122,10 @@ func sphinx(lines []string) []section {
 	described := section{role: parameters, items: map[string]string{}}
 	for at := first; at < len(lines); at++ {
 		field := sphinxField().FindStringSubmatch(lines[at])
-		if field == nil || !strings.HasPrefix(field[1], "param") && !strings.HasPrefix(field[1], "arg") && !strings.HasPrefix(field[1], "key") {
+		isParameter := func(kind string) bool {
+			return strings.HasPrefix(kind, "param") || strings.HasPrefix(kind, "arg") || strings.HasPrefix(kind, "key")
+		}
+		if field == nil || !isParameter(field[1]) {
 			continue
 		}
 		parts := []string{strings.TrimSpace(field[3])}

@@ -185,7 +185,8 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func wordSize(text string) int {
 	for at, r := range text {
 		ascii := r == '_' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
-		if !ascii && (r < utf8.RuneSelf || !unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc, unicode.Other_ID_Start, unicode.Other_ID_Continue)) {
+		if !ascii && (r < utf8.RuneSelf || !unicode.In(r,
+			unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc, unicode.Other_ID_Start, unicode.Other_ID_Continue)) {
 			return at
 		}
 	}
