@@ -44,7 +44,9 @@ type judgement struct {
 	facts map[int]sdk.Server
 	// withheld has the check that withholds each tool of each server. The tool "" stands for the whole server.
 	withheld map[int]map[string]string
-	err      error
+	// waived has the findings that will withhold each tool once their waivers have expired.
+	waived map[int]map[string][]Finding
+	err    error
 }
 
 // LiveChecks chooses what a proxy or gateway runs on these servers, or is nil. Any settings turn all checks on, and pins alone their own.
@@ -191,6 +193,11 @@ func (j *judgement) on(server int, tool string) (string, error) {
 	} else if facts.Status == sdk.StatusFailed {
 		return "", fmt.Errorf("its lists cannot be measured: %s", facts.Error)
 	}
+	for _, finding := range j.waived[server][tool] {
+		if j.withheld[server][tool] == "" && finding.Waiver.HasExpired() {
+			return finding.Check, nil
+		}
+	}
 	return j.withheld[server][tool], nil
 }
 
@@ -199,7 +206,7 @@ func (j *judgement) differsOn(server int, other *judgement) bool {
 }
 
 func (l *Live) judge(ctx context.Context, numbered map[int]engine.Source, tell func(Finding)) (j *judgement) {
-	j = &judgement{facts: map[int]sdk.Server{}, withheld: map[int]map[string]string{}}
+	j = &judgement{facts: map[int]sdk.Server{}, withheld: map[int]map[string]string{}, waived: map[int]map[string][]Finding{}}
 	defer recoverInto(&j.err)
 	numbers := slices.Sorted(maps.Keys(numbered))
 	sources := make([]engine.Source, len(numbers))
@@ -234,8 +241,24 @@ func (l *Live) judge(ctx context.Context, numbered map[int]engine.Source, tell f
 			}
 		}
 		j.facts[numbers[i]], j.withheld[numbers[i]] = server, withheld
+		j.waived[numbers[i]] = l.waivedOn(server.Name, names, r.Waived)
 	}
 	return j
+}
+
+// waivedOn groups by tool the findings on a server that only a waiver keeps from withholding. names maps shown names to real ones.
+func (l *Live) waivedOn(server string, names map[string][]string, waived []Finding) map[string][]Finding {
+	byTool := map[string][]Finding{}
+	for _, finding := range waived {
+		unwaived := finding
+		unwaived.Waiver = nil
+		if unwaived.Withholds(l.level) && finding.Artifact == "" && (finding.Server == server || finding.Server == "") {
+			for _, name := range names[finding.Tool] {
+				byTool[name] = append(byTool[name], finding)
+			}
+		}
+	}
+	return byTool
 }
 
 // log tells of a finding when it appears, and not at each judgement.

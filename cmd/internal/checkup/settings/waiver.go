@@ -72,6 +72,9 @@ func (w *Waiver) Place() string {
 	return fmt.Sprintf("%s:%d", w.File, w.Line)
 }
 
+// HasExpired looks at the clock each time, since a proxy or gateway may run for weeks.
+func (w *Waiver) HasExpired() bool { return w.Expires < time.Now().Format(time.DateOnly) }
+
 var (
 	waiverHeader = lazyregexp.New(`(?m)^[ \t]*\[\[\s*waiver\s*\]\]`)
 	toolHash     = lazyregexp.New(`^[0-9a-f]{64}$`)
@@ -118,7 +121,7 @@ func readWaivers(path string, text []byte, written []waiverFields, authority Aut
 		if w.Labels, err = readLabels(f.Label); cmp.Or(err, w.checkScope()) != nil {
 			return nil, &textfile.Error{Path: path, Line: w.Line, Err: cmp.Or(err, w.checkScope())}
 		}
-		if w.Expires < time.Now().Format(time.DateOnly) {
+		if w.HasExpired() {
 			w.Status = Expired
 		}
 		waivers = append(waivers, w)
@@ -143,27 +146,31 @@ func day(value any) string {
 	return ""
 }
 
-// WaiversOn returns a function that finds the first waiver of a finding, or nil, and updates the status of each waiver.
+// WaiversOn returns a function that finds the longest-lasting waiver of a finding, or nil, and updates the status of each waiver.
 // A project's waivers do not count for a finding that is beyond it. askers are the clients that are served, or nil.
 func (s *Settings) WaiversOn(inventory *sdk.Inventory, askers []string) func(finding sdk.Finding, isBeyondProject bool) *Waiver {
 	hashes := sync.OnceValue(func() map[[3]string]string { return hashesOf(inventory) })
 	owners := sync.OnceValue(func() map[[2]string]owner { return ownersOf(inventory) })
-	return func(finding sdk.Finding, isBeyondProject bool) (first *Waiver) {
+	return func(finding sdk.Finding, isBeyondProject bool) (longest *Waiver) {
 		owner := func() owner { return owners()[[2]string{finding.Server, finding.Artifact}] }
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		for _, w := range s.Waivers {
 			switch {
 			case w.Status == Expired || w.Status == Locked || !w.covers(finding) || isBeyondProject && w.authority == Project:
+			case w.HasExpired():
+				w.Status = Expired
 			case !w.fitsLabels(inventory.Labels) || !w.fitsPackage(owner()):
 			case !w.fitsClient(owner(), inventory.Call, askers, s.IsLocked(w.Check)):
 			case w.Hash == "" || w.Hash == hashes()[[3]string{finding.Server, finding.Tool, finding.Artifact}]:
-				w.Status, first = Used, cmp.Or(first, w)
+				if w.Status = Used; longest == nil || w.Expires > longest.Expires {
+					longest = w
+				}
 			case w.Status == Unused:
 				w.Status = Void
 			}
 		}
-		return first
+		return longest
 	}
 }
 
