@@ -80,6 +80,15 @@ func readJSON(path string) (*File, error) {
 	return &File{Path: path, Data: data, lineStarts: lineStarts(data)}, nil
 }
 
+// ParseJSON reads a config that is not in a file. Errors show path as its name.
+func ParseJSON(path string, text []byte) (*File, error) {
+	data, err := textfile.StandardJSON(path, text)
+	if err != nil {
+		return nil, err
+	}
+	return &File{Path: path, Data: data, lineStarts: lineStarts(data)}, nil
+}
+
 func lineStarts(text []byte) (starts []int) {
 	offset := 0
 	for line := range bytes.Lines(text) {

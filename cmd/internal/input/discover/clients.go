@@ -82,6 +82,7 @@ var clients = []client{
 		id:   "codex",
 		read: readCodex, honoursDisabled: true, mergesEntries: true, filters: filters{only: "enabled_tools", except: "disabled_tools"},
 		locations: []location{
+			{path: "{codex-managed}/managed_config.toml", scope: scopeManaged, keys: []string{"mcp_servers"}},
 			{path: "{project}/.codex/config.toml", scope: scopeProject, keys: []string{"mcp_servers"}},
 			{path: "{codex}/config.toml", scope: scopeUser, keys: []string{"mcp_servers"}},
 			{path: "{codex-system}/config.toml", scope: scopeManaged, keys: []string{"mcp_servers"}},
@@ -250,6 +251,7 @@ var (
 	openCodeLocations = []location{
 		{path: "{opencode-managed}/opencode.jsonc", scope: scopeManaged, keys: openCodeKeys},
 		{path: "{opencode-managed}/opencode.json", scope: scopeManaged, keys: openCodeKeys},
+		{path: openCodeContent, scope: scopeUser, keys: openCodeKeys},
 		{path: "{opencode-folder}/opencode.jsonc", scope: scopeUser, keys: openCodeKeys},
 		{path: "{opencode-folder}/opencode.json", scope: scopeUser, keys: openCodeKeys},
 		{path: "{home}/.opencode/opencode.jsonc", scope: scopeUser, keys: openCodeKeys},

@@ -7,7 +7,9 @@ import (
 )
 
 // codexSettingsPaths are in rising priority.
-var codexSettingsPaths = []string{"{codex-system}/config.toml", "{codex}/config.toml", "{project}/.codex/config.toml"}
+var codexSettingsPaths = []string{
+	"{codex-system}/config.toml", "{codex}/config.toml", "{project}/.codex/config.toml", "{codex-managed}/managed_config.toml",
+}
 
 func codexPlugins(c *Configs) (plugins []*plugin) {
 	for _, versions := range c.foldersAt("{codex}/plugins/cache/*/*") {

@@ -79,6 +79,8 @@ type entry struct {
 	folders map[string]string // its own variables
 	options map[string]option
 	off     string // why it is not loaded
+	// isBundle is true if the entry is only the path or address of a .mcpb file, which its client unpacks.
+	isBundle bool
 }
 
 type clientName struct{ client, name string }
@@ -191,9 +193,13 @@ func (c *Configs) read(path string) *document {
 	}
 	var document *document
 	err := checkRegular(path)
-	if err == nil && filepath.Ext(path) == ".md" {
+	switch {
+	case err != nil:
+	case path == openCodeContent:
+		document, err = c.machine.readInlineConfig()
+	case filepath.Ext(path) == ".md":
 		document, err = readSubagent(path)
-	} else if err == nil {
+	default:
 		document, err = configfile.Read(path)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, textfile.ErrEmpty) {

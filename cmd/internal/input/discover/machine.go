@@ -62,6 +62,7 @@ func (m Machine) folders() map[string]string {
 		"{windsurf-managed}": bySystem(m.Root+"/Library/Application Support/Windsurf", programData+"/Windsurf", m.Root+"/etc/windsurf"),
 		"{xdg}":              xdg,
 		"{codex}":            cmp.Or(m.env("CODEX_HOME"), inHome(".codex")),
+		"{codex-managed}":    bySystem(m.Root+"/etc/codex", cmp.Or(m.env("CODEX_HOME"), inHome(".codex")), m.Root+"/etc/codex"),
 		"{codex-system}":     bySystem(m.Root+"/etc/codex", programData+"/OpenAI/Codex", m.Root+"/etc/codex"),
 		"{gemini}":           below(cmp.Or(m.env("GEMINI_CLI_HOME"), m.Home), ".gemini"),
 		"{gemini-system}":    m.Root + bySystem("/Library/Application Support/GeminiCli", "C:/ProgramData/gemini-cli", "/etc/gemini-cli"),
@@ -130,6 +131,9 @@ type candidate struct {
 
 // candidates expands a location's path. A pattern without a match stands for itself.
 func (c *Configs) candidates(path string) (found []candidate) {
+	if path == openCodeContent {
+		return c.machine.inlineConfig()
+	}
 	name, pattern, _ := strings.Cut(path, "/")
 	var folders []string
 	switch folder, known := c.folders[name]; {

@@ -140,7 +140,7 @@ func (o Origin) placeOf(layer entry) (place, error) {
 			"change it in the client, or ask its author", o.Name)
 	case !o.trust.allows(layer):
 		return at, errNotTrusted
-	case layer.subagent != "" || at.path == nil:
+	case layer.subagent != "" || at.path == nil || at.file == openCodeContent:
 		return at, fmt.Errorf("the entry of %s is in a form that cannot be edited for you; edit %s by hand", o.Name, at.file)
 	case layer.scope == scopeProject:
 		at.within = layer.project

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
@@ -130,7 +131,11 @@ func (c *Configs) addDeclared(template entry, d declaration, root string, alread
 			c.add(template, server)
 		}
 		path := filepath.Join(root, part.Text())
-		// A bundle is an archive, and not a config.
+		if name, isBundle := bundleName(part.Text()); isBundle {
+			bundle := template
+			bundle.isBundle, part.Key = true, name
+			c.add(bundle, part)
+		}
 		if filepath.Ext(part.Text()) != ".json" || slices.Contains(alreadyRead, path) {
 			continue
 		}
@@ -232,4 +237,11 @@ func (s layeredSettings) switchOf(key, id string) (value node) {
 		}
 	}
 	return value
+}
+
+// bundleName returns the name of a bundle's file without its ending. The query of an address may hold a secret, and is left out.
+func bundleName(location string) (name string, isBundle bool) {
+	location, _, _ = strings.Cut(location, "?")
+	name, ending := filepath.Base(location), filepath.Ext(location)
+	return strings.TrimSuffix(name, ending), strings.EqualFold(ending, ".mcpb") || strings.EqualFold(ending, ".dxt")
 }

@@ -142,6 +142,11 @@ func (c *Configs) resolve(e entry, trust Trust) *Server {
 		Name: e.Key, Clients: []string{e.client.id}, Substituted: variables.substituted, entry: e,
 		Config: sdk.Config{File: e.document.Path, Line: e.document.Line(e.node), Scope: e.scope, Names: []string{e.Key}},
 	}
+	if e.isBundle {
+		server.Status = sdk.StatusNotStarted
+		server.Reason = "not started, because it is a bundle that its client unpacks; vet it with mcp-checkup scan FILE.mcpb"
+		return server
+	}
 	f, err := e.parse()
 	for _, layer := range e.ownLayers() {
 		server.Written = append(server.Written, layer.written())
