@@ -62,12 +62,35 @@ func (r *reader) configure(s *server, args arguments) {
 			return onward
 		})
 	}
+	if args.keywords.gives("middleware") {
+		r.each(args.keywords.get("middleware"), func(middleware value) flow {
+			r.noteMiddleware(middleware)
+			return onward
+		})
+	}
 	if _, passed := args.find(-1, "providers", "transforms", "tool_transformations", "include_tags", "exclude_tags"); passed {
 		r.gap(changesTools)
 	}
 }
 
 const changesTools = "The server is told here to add, hide or change tools at run time, so its list may differ."
+
+// listingMiddleware are FastMCP's own classes that add tools to a list or take some out.
+var listingMiddleware = strings.Fields(
+	"fastmcp.ToolInjectionMiddleware fastmcp.PromptToolMiddleware fastmcp.ResourceToolMiddleware fastmcp.AuthMiddleware")
+
+func (r *reader) noteMiddleware(middleware value) {
+	changesList := true // what is not known may do anything
+	switch middleware := middleware.(type) {
+	case *instance:
+		_, changesList = r.inherited(middleware.class, middleware.class.lineage, "on_list_tools").(*function)
+	case *record:
+		changesList = !middleware.of.within("fastmcp", "mcp") || slices.Contains(listingMiddleware, middleware.of.short())
+	}
+	if changesList {
+		r.gap("This middleware may add, hide or change tools, so the server's list may differ.")
+	}
+}
 
 func (r *reader) noteOverrides(c *class) {
 	for _, name := range []string{"list_tools", "_list_tools", "_list_tools_mcp", "_mcp_list_tools", "get_tools"} {
@@ -91,7 +114,7 @@ func (r *reader) serverAttribute(s *server, name string) value {
 		return nil
 	case "tool", "add_tool", "prompt", "add_prompt", "resource", "add_resource", "list_tools", "add_request_handler",
 		"mount", "import_server", "remove_tool", "__init__",
-		"disable", "enable", "add_transform", "add_provider", "add_tool_transformation":
+		"disable", "enable", "add_middleware", "add_transform", "add_provider", "add_tool_transformation":
 		return method(s, name, r.serverMethod)
 	}
 	return nil
@@ -123,6 +146,8 @@ func (r *reader) serverMethod(s *server, name string, args arguments) value {
 		}
 	case "mount", "import_server":
 		r.mount(s, args)
+	case "add_middleware":
+		r.noteMiddleware(args.optional(0, "middleware"))
 	case "remove_tool":
 		r.removeTool(s, args.optional(0, "name"))
 	default:

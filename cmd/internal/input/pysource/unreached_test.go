@@ -47,3 +47,23 @@ func TestNamesThatAreKnownInPart(t *testing.T) {
 		t.Run(name, func(t *testing.T) { expect(t, read(t, folder("s.py", header+c.source), "."), c.tools, c.gap) })
 	}
 }
+
+func TestMiddlewareThatMayChangeTheListLeavesAGap(t *testing.T) {
+	const (
+		tool    = "@mcp.tool()\ndef f(): ...\n"
+		filter  = "class M:\n  async def on_list_tools(self, context, call_next): ...\n"
+		fastmcp = "from fastmcp.server.middleware"
+		gap     = "This middleware may"
+	)
+	for name, c := range map[string]struct{ source, gap string }{
+		"filters":         {filter + "mcp.add_middleware(M())", gap},
+		"inherits":        {filter + "class N(M): ...\nmcp.add_middleware(N())", gap},
+		"given at first":  {filter + "mcp = MCPServer('s', middleware=[M()])", gap},
+		"injects":         {fastmcp + ".tool_injection import PromptToolMiddleware\nmcp.add_middleware(PromptToolMiddleware())", gap},
+		"of a stranger":   {"import lib\nmcp.add_middleware(lib.Gate())", gap},
+		"only sees calls": {"class M:\n  async def on_call_tool(self, context, call_next): ...\nmcp.add_middleware(M())", ""},
+		"only logs":       {fastmcp + ".logging import LoggingMiddleware\nmcp.add_middleware(LoggingMiddleware())", ""},
+	} {
+		t.Run(name, func(t *testing.T) { expect(t, read(t, folder("s.py", header+c.source+"\n"+tool), "."), "f", c.gap) })
+	}
+}
