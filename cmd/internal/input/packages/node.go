@@ -106,7 +106,8 @@ func (node *nodeRuntime) script(m *npmModule, top, event, command string) Step {
 		"npm_execpath": node.npm, "npm_command": "install", "npm_lifecycle_event": event, "npm_lifecycle_script": command,
 		"npm_package_name": m.name, "npm_package_version": m.version, "npm_package_json": filepath.Join(folder, "package.json"),
 		"npm_config_local_prefix": top, "npm_config_update_notifier": "false", "npm_config_audit": "false",
-		"npm_config_node_gyp": filepath.Join(node.npmFolder(), "node_modules", "node-gyp", "bin", "node-gyp.js"),
+		"npm_config_userconfig": os.DevNull, // or npm itself would open the decoy ~/.npmrc for a script that calls it
+		"npm_config_node_gyp":   filepath.Join(node.npmFolder(), "node_modules", "node-gyp", "bin", "node-gyp.js"),
 	}
 	own, _ := readJSONWithin(node.npmFolder(), "package.json")
 	env["npm_config_user_agent"] = fmt.Sprintf("npm/%s node/%s %s %s", own.Get("version").Text(), node.Version, nodeOS(), nodeCPU())
