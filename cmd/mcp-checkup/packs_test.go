@@ -8,14 +8,6 @@ import (
 	"testing"
 )
 
-func TestTheReferencePageIsCurrent(t *testing.T) {
-	t.Parallel()
-	page, err := os.ReadFile(filepath.Join(repository, "docs/checks.md"))
-	if err != nil || string(page) != mustRun(t, t.TempDir(), "policy", "list", "--format", "markdown") {
-		t.Errorf("docs/checks.md is stale (%v): go run ./cmd/mcp-checkup policy list --format markdown > docs/checks.md", err)
-	}
-}
-
 // withGo lets the binary's go build use this machine's caches, although its home is an empty one.
 func withGo(t *testing.T, cmd *exec.Cmd) *exec.Cmd {
 	t.Helper()

@@ -107,7 +107,8 @@ func commandsUsage(parent *cobra.Command) (usage string) {
 	return usage
 }
 
-func flagUsage(flag *pflag.Flag) string {
+// flagHelp returns how a flag is written, and what it means.
+func flagHelp(flag *pflag.Flag) (form, text string) {
 	value, text := pflag.UnquoteUsage(flag)
 	switch {
 	case flag.NoOptDefVal == "true":
@@ -121,7 +122,12 @@ func flagUsage(flag *pflag.Flag) string {
 	if flag.Shorthand != "" {
 		name = "-" + flag.Shorthand + ", " + name
 	}
-	usage := fmt.Sprintf("%-*s", usageColumn-1, "  "+name+" "+value)
+	return name + " " + value, text
+}
+
+func flagUsage(flag *pflag.Flag) string {
+	form, text := flagHelp(flag)
+	usage := fmt.Sprintf("%-*s", usageColumn-1, "  "+form)
 	width := len(usage)
 	for word := range strings.FieldsSeq(text) {
 		if width += 1 + len(word); width > report.Width {

@@ -19,21 +19,43 @@ import (
 
 // file is one settings file as it is written.
 type file struct {
-	Policies        []string               `toml:"policies"`
-	VerificationKey string                 `toml:"verification_key"`
-	Checks          map[string]checkFields `toml:"checks"`
-	Waivers         []waiverFields         `toml:"waiver"`
-	Gates           Gates                  `toml:"gates"`
-	Hook            Hook                   `toml:"hook"`
-	Packages        Packages               `toml:"packages"`
+	// The files, folders or built packs whose checks run too, as with `--policy`. The lists of all files add up.
+	Policies []string `toml:"policies"`
+	// A public key. Only packs that are signed for it are accepted. `--verification-key` replaces the key of any file but the managed one,
+	// and a project's key is ignored if your own file has one.
+	VerificationKey string `toml:"verification_key"`
+	// Each of these tables tunes the check with that id. One for a check that is not loaded gets a warning.
+	Checks map[string]checkFields `toml:"checks"`
+	// Each of these tables sets findings aside until a date, so that they fail no gate. It needs `check`, `reason` and `expires`, and
+	// every other key narrows it.
+	Waivers []waiverFields `toml:"waiver"`
+	// What fails a run. Each key does what the flag of its name does, and that flag replaces the key of your file or the project's. The
+	// gates of a file that can lock must be passed as well, whatever the flags say.
+	Gates Gates `toml:"gates"`
+	// The guards of the clients' hooks. No file can turn off a guard that another turns on. A file that sets one of a guard's `guard_` or
+	// `allow_` keys voids the exceptions to that guard in the files with less authority.
+	Hook Hook `toml:"hook"`
+	// Where the advisories about the servers' packages are looked up. A project's table counts only if no flag and no other file sets
+	// `osv` or names a dump.
+	Packages Packages `toml:"packages"`
 }
 
 type checkFields struct {
-	Severity   sdk.Severity   `toml:"severity"`
-	Params     map[string]any `toml:"params"`
-	Enabled    *bool          `toml:"enabled"`
-	ReportOnly *bool          `toml:"report_only"`
-	Locked     bool           `toml:"locked"`
+	// The severity of the check's findings: `low`, `medium` or `high`.
+	// Default: the check's own
+	Severity sdk.Severity `toml:"severity"`
+	// Replaces the parameters that it names, and merges tables key by key. `policy explain ID` lists them.
+	// Default: the check's own
+	Params map[string]any `toml:"params"`
+	// With `false` the check does not run, as with `--disable-check`. With `true` it runs even if a scan would leave it out.
+	// Default: the check's own
+	Enabled *bool `toml:"enabled"`
+	// Shows the check's findings, but lets them fail no gate, as with `--report-only`.
+	// Default: `false`
+	ReportOnly *bool `toml:"report_only"`
+	// Ignores the settings and waivers that earlier files have for the check, the flags that would weaken it, and `--fail-on-new`. Only
+	// the managed file and one named by `--settings` can lock. The run exits 4 if a locked check is not loaded.
+	Locked bool `toml:"locked"`
 }
 
 func parse(path string, text []byte) (*file, error) {

@@ -11,12 +11,21 @@ import (
 
 // Gates say what fails a run. Each is named after its flag, and nil or "" where it is not set.
 type Gates struct {
-	FailOver        *int         `toml:"fail_over"`
-	FailOverTotal   *int         `toml:"fail_over_total"`
-	Severity        sdk.Severity `toml:"fail_on_severity"`
-	OnNew           *bool        `toml:"fail_on_new"`
-	OnUnreachable   *bool        `toml:"fail_on_unreachable"`
-	AllowUnmeasured []string     `toml:"allow_unmeasured"`
+	// Exits 1 if any one server has more tokens than this.
+	FailOver *int `toml:"fail_over"`
+	// Exits 1 if all together have more tokens than this.
+	FailOverTotal *int `toml:"fail_over_total"`
+	// Exits 2 on a finding at or above this level: `low`, `medium` or `high`.
+	Severity sdk.Severity `toml:"fail_on_severity"`
+	// Exits 2 only on findings that the baseline lacks.
+	// Default: `false`
+	OnNew *bool `toml:"fail_on_new"`
+	// Exits 3 if any server or config cannot be read.
+	// Default: `false`
+	OnUnreachable *bool `toml:"fail_on_unreachable"`
+	// The names or patterns of the servers that pass although they were not measured. The lists add up, but a project's is ignored while
+	// any check is locked.
+	AllowUnmeasured []string `toml:"allow_unmeasured"`
 	// HeldBy is the file that holds these gates against flags, if one does.
 	HeldBy string `toml:"-"`
 }

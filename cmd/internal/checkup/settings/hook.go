@@ -13,15 +13,26 @@ import (
 
 // Hook is [hook]. Its keys mean what they do in a gateway's file.
 type Hook struct {
-	AuditDB          string   `toml:"audit_db"`
-	InjectionAction  string   `toml:"injection_action"`
-	GuardsPaths      bool     `toml:"guard_paths"`
-	GuardsCommands   bool     `toml:"guard_commands"`
-	AllowedRoots     []string `toml:"allowed_roots"`
-	DeniedPatterns   []string `toml:"denied_patterns"`
+	// The audit's database. A project's file cannot set it.
+	// Default: `audit.db` in this program's config folder
+	AuditDB string `toml:"audit_db"`
+	// What happens to a result that holds instructions for the model: `warn`, `block` or `off`. The strictest value of all files holds.
+	// Default: `"warn"`
+	InjectionAction string `toml:"injection_action"`
+	// Holds the client's own tools to the guard of paths too. It voids the `allowed_roots` of the files with less authority.
+	GuardsPaths bool `toml:"guard_paths"`
+	// Holds the client's own tools to the guard of commands too.
+	GuardsCommands bool `toml:"guard_commands"`
+	// The folders that calls may name. Relative ones start at the project's folder.
+	// Default: any, or the project's folder with `guard_paths`
+	AllowedRoots []string `toml:"allowed_roots"`
+	// The files that no call may name, in addition to the built-in credential files.
+	DeniedPatterns []string `toml:"denied_patterns"`
+	// The files that pass although a pattern denies them.
 	DeniedExceptions []string `toml:"denied_exceptions"`
-	// These name the servers, or the tools as SERVER__TOOL, for which a guard is lifted.
-	AllowAnyPath     []string `toml:"allow_any_path"`
+	// The servers, or the tools as `SERVER__TOOL`, for which the guard of paths is lifted. `*` stands for any text.
+	AllowAnyPath []string `toml:"allow_any_path"`
+	// The servers or tools for which the guard of commands is lifted. An empty list in the managed file holds every server to that guard.
 	AllowShellSyntax []string `toml:"allow_shell_syntax"`
 }
 

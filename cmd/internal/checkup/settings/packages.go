@@ -15,10 +15,16 @@ const OSVVariable = "MCP_CHECKUP_OSV_URL"
 
 // Packages is [packages], which says where advisories are looked up.
 type Packages struct {
-	AsksOSV *bool    `toml:"osv"`
-	URL     string   `toml:"osv_url"`
-	Dumps   []string `toml:"osv_dumps"`
-	// Mirrors are the hosts of registries whose packages are no secret.
+	// Asks OSV about the servers' packages, as with `--osv`. A file that can lock holds its value against the flag, and only its own
+	// address and mirrors then count.
+	// Default: `false`
+	AsksOSV *bool `toml:"osv"`
+	// Another address for OSV's API, with HTTPS or on this machine. Its variable is `MCP_CHECKUP_OSV_URL`.
+	// Default: OSV's own
+	URL string `toml:"osv_url"`
+	// Downloaded dumps of OSV to read, as with `--osv-dump`. Those of all files and flags add up.
+	Dumps []string `toml:"osv_dumps"`
+	// The hosts of other registries whose packages OSV may be told of.
 	Mirrors []string `toml:"mirrors"`
 }
 

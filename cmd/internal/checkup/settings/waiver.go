@@ -29,17 +29,33 @@ const (
 )
 
 type waiverFields struct {
-	Check       string  `toml:"check"`
-	Server      *string `toml:"server"`
-	Artifact    *string `toml:"artifact"`
-	Tool        *string `toml:"tool"`
+	// The id of the check.
+	Check string `toml:"check"`
+	// The name of the server that the finding is on.
+	Server *string `toml:"server"`
+	// The name of the artifact that the finding is on.
+	Artifact *string `toml:"artifact"`
+	// The name of the tool that the finding is on.
+	Tool *string `toml:"tool"`
+	// The finding's fingerprint, as `--json` and `--verbose` show it.
 	Fingerprint *string `toml:"fingerprint"`
-	Hash        *string `toml:"hash"`
-	Label       any     `toml:"label"`
-	Package     *string `toml:"package"`
-	Client      *string `toml:"client"`
-	Reason      string  `toml:"reason"`
-	Expires     any     `toml:"expires"`
+	// The `hash` of the tool or artifact in the inventory. A change to the tool's name, description or input schema, or to any file of the
+	// artifact, voids the waiver.
+	Hash *string `toml:"hash"`
+	// A label of the run or the inventory, as in `"team=support"`. Of a list, all must match. Whoever runs the command chooses its labels,
+	// so such a waiver never holds for a locked check.
+	// Type: text or list of texts
+	Label any `toml:"label"`
+	// The package that the server runs, by its name or its purl, with or without `@VERSION`. The waiver does not hold if the entry runs
+	// anything else too.
+	Package *string `toml:"package"`
+	// The only client that loads the server or artifact. In a hook, a proxy or a gateway, that client must be the one that asks.
+	Client *string `toml:"client"`
+	// Why the finding is accepted. Reports show it.
+	Reason string `toml:"reason"`
+	// The last day on which the waiver holds, as in `2027-03-01`.
+	// Type: date
+	Expires any `toml:"expires"`
 }
 
 // Waiver sets findings aside until a date. Each field that is set narrows it.

@@ -17,30 +17,55 @@ import (
 
 // Webhooks is [webhooks].
 type Webhooks struct {
-	Enabled *bool  `toml:"enabled"`
-	Hooks   []Hook `toml:"hooks"`
+	// Turns the webhooks on.
+	// Default: `false`
+	Enabled *bool `toml:"enabled"`
+	// Each of these tables is one webhook. `${NAME}` is expanded in `url` and `headers`.
+	Hooks []Hook `toml:"hooks"`
 }
 
 // Hook is one [[webhooks.hooks]].
 type Hook struct {
-	URL           string            `toml:"url"`
-	Events        *[]string         `toml:"events"`
-	Format        string            `toml:"format"`
-	Headers       map[string]string `toml:"headers"`
-	Timeout       Seconds           `toml:"timeout"`
-	WithArguments bool              `toml:"include_arguments"`
+	// The address to post to. It counts as a secret, so the log calls a webhook by its number.
+	URL string `toml:"url"`
+	// What to send. `tool_blocked` stands for `policy_deny`, `path_violation` and `command_injection`. `security` adds
+	// `injection_detected` and `secret_detected`, and `all` further adds `rate_limited`, `budget_warn` and `budget_exceeded`. You can also
+	// name any type of the audit, `outcome` for the end of a call, or `*` for every event.
+	Events *[]string `toml:"events"`
+	// One of `json`, `slack` and `discord`.
+	Format string `toml:"format"`
+	// The headers of each request.
+	Headers map[string]string `toml:"headers"`
+	// The time for one request.
+	Timeout Seconds `toml:"timeout"`
+	// Also sends a call's arguments, in the short and masked form of the audit, and any reason that may quote a call or its result.
+	WithArguments bool `toml:"include_arguments"`
 }
 
 // OTLP is [otlp].
 type OTLP struct {
-	Enabled       *bool             `toml:"enabled"`
-	Endpoint      string            `toml:"endpoint"`
-	Protocol      string            `toml:"protocol"`
-	Signals       *[]string         `toml:"signals"`
-	Headers       map[string]string `toml:"headers"`
-	Timeout       Seconds           `toml:"timeout"`
-	ServiceName   string            `toml:"service_name"`
-	WithArguments bool              `toml:"include_arguments"`
+	// Turns the export on, unless `OTEL_SDK_DISABLED` is `true`.
+	// Default: `false`
+	Enabled *bool `toml:"enabled"`
+	// The receiver, to which `/v1/logs` and `/v1/traces` are added. Its variable is `OTEL_EXPORTER_OTLP_ENDPOINT`.
+	// Default: `"http://localhost:4318"`
+	Endpoint string `toml:"endpoint"`
+	// Either `http/protobuf` or `http/json`. Its variable is `OTEL_EXPORTER_OTLP_PROTOCOL`.
+	// Default: `"http/protobuf"`
+	Protocol string `toml:"protocol"`
+	// What to send. `OTEL_LOGS_EXPORTER=none` and `OTEL_TRACES_EXPORTER=none` each turn one off.
+	// Default: `["logs", "traces"]`
+	Signals *[]string `toml:"signals"`
+	// The headers of each request. Their variable is `OTEL_EXPORTER_OTLP_HEADERS`, which is not used if the file and the variables name
+	// different receivers.
+	Headers map[string]string `toml:"headers"`
+	// The time for one request.
+	Timeout Seconds `toml:"timeout"`
+	// The name under which the gateway appears. Its variable is `OTEL_SERVICE_NAME`.
+	// Default: `"mcp-checkup"`
+	ServiceName string `toml:"service_name"`
+	// Also sends a call's arguments, in the short and masked form of the audit, and any reason that may quote a call or its result.
+	WithArguments bool `toml:"include_arguments"`
 }
 
 // environmentError is no fault of the file, so it only makes that incomplete.

@@ -18,8 +18,11 @@ func Qualified(server, name string) string { return discover.AsToolName(server) 
 
 // Aliases is [tool_aliases].
 type Aliases struct {
-	Enabled bool              `toml:"enabled"`
-	Names   map[string]string `toml:"aliases"`
+	// Turns the aliases on.
+	Enabled bool `toml:"enabled"`
+	// Maps a tool's name, or `SERVER__TOOL`, to the name that is listed in its place. Calls and rules work by either name, while checks
+	// and pins use the tool's own.
+	Names map[string]string `toml:"aliases"`
 }
 
 // aliasForm is what every provider takes as a tool's name.

@@ -7,14 +7,22 @@ import (
 
 // Paths is [security.path]. Its patterns add to the built-in ones.
 type Paths struct {
-	AllowedRoots        []string `toml:"allowed_roots"`
-	DeniedPatterns      []string `toml:"denied_patterns"`
-	DeniedExceptions    []string `toml:"denied_exceptions"`
-	ProtectedPatterns   []string `toml:"protected_patterns"`
+	// The folders that the paths in a call must stay inside.
+	AllowedRoots []string `toml:"allowed_roots"`
+	// The files that may be neither read nor written, in addition to the built-in credential files.
+	DeniedPatterns []string `toml:"denied_patterns"`
+	// The files that pass although a built-in pattern or one of yours denies them. The gateway's own files never pass.
+	DeniedExceptions []string `toml:"denied_exceptions"`
+	// The files whose writing is guarded, in addition to the built-in ones that would run code or change the agent.
+	ProtectedPatterns []string `toml:"protected_patterns"`
+	// The files that may be written although a pattern protects them.
 	ProtectedExceptions []string `toml:"protected_exceptions"`
-	ProtectedAction     string   `toml:"protected_action"`
-	MaxFileSize         int64    `toml:"max_file_size"`
-	// StartInCwd names the servers whose launchers need their project.
+	// What happens to a write to a protected file: `ask` puts it to the person, and `deny` refuses it.
+	ProtectedAction string `toml:"protected_action"`
+	// The largest file that a call may name, in bytes. 0 is no limit.
+	MaxFileSize int64 `toml:"max_file_size"`
+	// The servers that start in their `cwd` although they are launchers. Name one that needs the project's `node_modules` or `.npmrc`, or
+	// takes its working directory for the project.
 	StartInCwd []string `toml:"start_in_cwd"`
 
 	// Code is what the servers and their launchers would run.

@@ -15,8 +15,11 @@ const SharedUser = "shared"
 
 // User is one [[users]].
 type User struct {
-	Name        string `toml:"name"`
-	Token       string `toml:"token"`
+	// The user's name in the audit. `shared` is taken by whoever has the token in `MCP_CHECKUP_TOKEN`.
+	Name string `toml:"name"`
+	// What the user sends as `Authorization: Bearer`. Write it as `${NAME}` to keep it out of the file.
+	Token string `toml:"token"`
+	// The SHA-256 of that token in hex. Variables are read only at the start, so this is how to add a user without a restart.
 	TokenSHA256 string `toml:"token_sha256"`
 }
 
