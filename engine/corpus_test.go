@@ -55,7 +55,7 @@ func weightFindings(findings []sdk.Finding) []string {
 
 func TestCorpusAgreesWithThePythonProgram(t *testing.T) {
 	checks, tools := load(t), 0
-	for id, params := range map[string]map[string]any{ // its thresholds, as docs/moving.md gives them
+	for id, params := range map[string]map[string]any{ // its thresholds, as docs/reference/moving.md gives them
 		"W01": {"min_tokens": 300, "max_ratio": 3, "max_listed": 1000},
 		"W02": {"max_tokens": 1000, "max_listed": 1000},
 		"W03": {"max_values": 50, "max_listed": 1000},

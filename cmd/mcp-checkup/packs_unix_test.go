@@ -10,14 +10,14 @@ import (
 	"testing"
 )
 
-// Each sh block of the tutorial must succeed, and print the text block that follows it.
+// Each sh block of the security guide must succeed, and print the text block that follows it.
 func TestTheTutorial(t *testing.T) {
 	t.Parallel()
 	desk := newPackDesk(t)
 	base := command(t)
 	base.Env = append(base.Env, "REGISTRY="+startPackRegistry(desk, ""))
 	var output []byte
-	blocks := regexp.MustCompile("(?s)```(sh|text)\n(.*?)```").FindAllStringSubmatch(readText(t, filepath.Join(repository, "docs/tutorial.md")), -1)
+	blocks := regexp.MustCompile("(?s)```(sh|text)\n(.*?)```").FindAllStringSubmatch(readText(t, filepath.Join(repository, "docs/guides/security.md")), -1)
 	for _, block := range blocks {
 		var err error
 		if block[1] == "sh" {

@@ -22,7 +22,7 @@ func BenchmarkGigabyte(b *testing.B) {
 	}
 	// The results are pieces of this project's docs and code.
 	var corpus []byte
-	for _, pattern := range []string{"../../../../docs/*.md", "../../*/*.go"} {
+	for _, pattern := range []string{"../../../../docs/*/*.md", "../../*/*.go"} {
 		paths, _ := filepath.Glob(pattern)
 		for _, path := range paths {
 			text, _ := os.ReadFile(path)

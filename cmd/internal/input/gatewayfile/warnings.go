@@ -19,7 +19,7 @@ func (f *File) warn() {
 	add := func(format string, values ...any) { f.Warnings = append(f.Warnings, fmt.Sprintf(format, values...)) }
 	if f.Plugins["enabled"] == true {
 		add("[plugins] is not supported: Python plugins do not run; " +
-			"checks of calls and results in Rego or WASM take their place (docs/moving.md)")
+			"checks of calls and results in Rego or WASM take their place (docs/reference/moving.md)")
 	}
 	if f.Spine.LogFile != "" {
 		add("log_file has no effect; the log goes to stderr")
