@@ -17,8 +17,12 @@ func TestTheTutorial(t *testing.T) {
 	base := command(t)
 	base.Env = append(base.Env, "REGISTRY="+startPackRegistry(desk, ""))
 	var output []byte
-	blocks := regexp.MustCompile("(?s)```(sh|text)\n(.*?)```").FindAllStringSubmatch(readText(t, filepath.Join(repository, "docs/guides/security.md")), -1)
+	guide := readText(t, filepath.Join(repository, "docs/guides/security.md"))
+	blocks := regexp.MustCompile("(?s)(?:as\\s+`([^`]+)`:\\s+)?```(\\w+)\n(.*?)```").FindAllStringSubmatch(guide, -1)
 	for _, block := range blocks {
+		if block = block[1:]; block[0] != "" {
+			writeText(t, filepath.Join(base.Dir, block[0]), block[2])
+		}
 		var err error
 		if block[1] == "sh" {
 			shell := exec.Command("sh", "-ec", block[2])
