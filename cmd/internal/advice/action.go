@@ -17,34 +17,34 @@ import (
 type Action struct {
 	// ID stays the same between runs, as in "hide:codex:github".
 	ID string `json:"id"`
-	// Summary is one order, with what it saves.
+	// Summary tells the user what to do, and what that saves.
 	Summary string `json:"summary"`
 	// Client is "" unless it concerns one client alone.
 	Client string `json:"client"`
-	// SavesEveryTurn is in tokens of that client's requests, once the larger savings are made.
+	// SavesEveryTurn counts the tokens saved in each of the client's requests, after the actions with larger savings are done.
 	SavesEveryTurn int `json:"saves_every_turn"`
-	// Clears has the fingerprints of the findings that it removes, and Severity is that of the worst of them.
+	// Clears lists the fingerprints of the findings that the action removes. Severity is that of the worst of them.
 	Clears   []string     `json:"clears"`
 	Severity sdk.Severity `json:"severity,omitempty"`
-	// Automatic is true if fix --apply carries it out. For any other, How says what to do.
+	// Automatic is true if fix --apply carries the action out. Otherwise, How tells the user what to do.
 	Automatic bool   `json:"automatic"`
 	How       string `json:"how,omitempty"`
 
-	// changes carry it out. One that is not automatic has them too if it only rests on a guess.
+	// changes are the edits that carry the action out. An action that rests on a guess has them too, although it is not automatic.
 	changes []means.Change
 	// stage orders the edits, and servers names those whose entries they touch.
 	stage   int
 	servers []string
-	// order is set if it is one that several checks may give.
+	// order is set if several checks may ask for this same step.
 	order *order
-	// suppose is set if it takes tools from the model.
+	// suppose is set if the action takes tools from the model. It describes the setup as it would be afterwards.
 	suppose func(checkup.Supposed) checkup.Supposed
 }
 
 // ApplyCommand carries out the automatic actions.
 const ApplyCommand = "mcp-checkup fix --apply"
 
-// CommandFor returns the command that acts on just what the result is about.
+// CommandFor returns the command that acts on the same servers and sources as the scan that gave the result.
 func CommandFor(result *checkup.Result, more ...string) string {
 	command := ApplyCommand
 	for _, word := range slices.Concat(result.Arguments(), more) {
@@ -58,7 +58,7 @@ func CommandFor(result *checkup.Result, more ...string) string {
 
 var plainWord = lazyregexp.New(`^[\w./:=-]+$`)
 
-// notableSaving is the number of tokens a turn from which a saving comes before a medium finding.
+// notableSaving is the least saving, in tokens for each turn, that ranks above a medium finding.
 const notableSaving = 500
 
 func (a *Action) clear(findings ...checkup.Finding) {

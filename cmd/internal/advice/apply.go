@@ -33,7 +33,7 @@ type Applier struct {
 // Proposal is what would be done.
 type Proposal struct {
 	Actions []Action
-	// Diff is masked and inert.
+	// Diff has its secrets masked, and is safe to print.
 	Diff string
 }
 
@@ -160,7 +160,7 @@ func (a Applier) prove(ctx context.Context, applied *Applied, files []journal.Fi
 	return err
 }
 
-// repin has the pins follow the edits, and returns the baselines that it has changed.
+// repin updates the pins to match the edits, and returns the baselines that changed.
 func repin(ctx context.Context, consent *checkup.Consent, after *checkup.Result, touched []string, files []journal.File) ([]string, error) {
 	baselines, err := consent.Repin(ctx, after, touched, untouched(files))
 	if err == nil {
@@ -173,7 +173,7 @@ func repin(ctx context.Context, consent *checkup.Consent, after *checkup.Result,
 	return paths, cmp.Or(err, amend(ctx, consent.TrustRecords(paths)))
 }
 
-// untouched lists the files that hold just what was written, since no one else's change is to be trusted or pinned.
+// untouched lists the files that still hold exactly what we wrote. A change by anyone else must not be trusted or pinned.
 func untouched(files []journal.File) []string {
 	return pathsOf(lists.Filter(files, func(file journal.File) bool {
 		content, _ := textfile.ReadBytes(file.Path)
@@ -188,7 +188,7 @@ func pathsOf(files []journal.File) (paths []string) {
 	return paths
 }
 
-// amend writes files of our own, so that an undo takes them back with the edits.
+// amend adds our own files to the journal's step, so that an undo restores them together with the edits.
 func amend(ctx context.Context, own []store.File) error {
 	var files []journal.File
 	for _, file := range own {

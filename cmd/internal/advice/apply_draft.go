@@ -67,7 +67,7 @@ func (d draft) edit(changes []means.Change) (err error) {
 	return nil
 }
 
-// files leaves out those that the edits have not changed.
+// files returns the files that the edits have changed.
 func (d draft) files() (files []journal.File) {
 	for _, path := range slices.Sorted(maps.Keys(d)) {
 		if !bytes.Equal(d[path].Before, d[path].After) {

@@ -57,7 +57,7 @@ func (a Applier) Edit(ctx context.Context, actions []Action) (paths []string, er
 	return append(pathsOf(files), paths...), err
 }
 
-// look compares the setup with its pins.
+// look scans the setup and compares it with its pins.
 func (a Applier) look(ctx context.Context) (*checkup.Result, error) {
 	setup, err := checkup.Find(ctx, a.Options, a.Out)
 	if err != nil {

@@ -11,10 +11,10 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// harm is what worked before an apply and not after it. As an error, it says that the apply has been taken back.
+// harm describes what worked before the edits and no longer does. It is returned as an error once the edits have been undone.
 type harm struct {
 	cause string
-	// actions has the ids of those that are to blame, if that is known.
+	// actions lists the ids of the actions that are to blame, if they are known.
 	actions []string
 }
 
@@ -42,7 +42,8 @@ func harmOf(actions []Action, before, after *checkup.Result) (found *harm) {
 	return found
 }
 
-// suspects spares the actions that only take tools away, if another has changed the server too.
+// suspects returns the actions that may have broken a server.
+// Those that only hide tools are left out if another action changed the server too.
 func suspects(actions []Action, server string) (ids []string) {
 	actions = lists.Filter(actions, func(action Action) bool { return slices.Contains(action.servers, server) })
 	if others := lists.Filter(actions, func(action Action) bool { return action.suppose == nil }); len(others) > 0 {

@@ -31,7 +31,7 @@ type Fix struct {
 	// Trial is nil unless a model was asked.
 	Trial *LevelTrial
 
-	// file is the config of the first server, and unwrapped are the servers that were measured and are behind no proxy yet.
+	// file is the config of the first server. unwrapped lists the measured servers that are not yet behind a proxy.
 	file      string
 	unwrapped []wrappable
 }
@@ -48,15 +48,15 @@ type Trimmed struct {
 	// Served holds the trimmed definitions of the tools that are not hidden.
 	Served  []sdk.Tool
 	Filters []discover.FilterSetting
-	// HasClient is true if it counts in the loads of a client.
+	// HasClient is true if the server counts towards what some client loads.
 	HasClient bool
 }
 
-// Files name what is written of a fix. Each may be "".
+// Files names the files that a fix writes. Each may be "".
 type Files struct{ Folder, Proposal, Config string }
 
-// Trim measures the servers as they are and in this shape. It returns the fix as well as the error if that is all that is
-// known of servers that cannot be reached, or if only calls to a model have failed.
+// Trim measures the servers as they are and as they would be in this shape.
+// It returns the fix together with the error if servers cannot be reached, or if only calls to a model have failed.
 func Trim(
 	ctx context.Context, options *checkup.Options, out *console.Console, shape trim.Shape, files Files, margin float64,
 ) (*Fix, error) {
@@ -123,7 +123,7 @@ func Trim(
 	return fix, err
 }
 
-// shapeOf gives each of several servers only the names that concern it.
+// shapeOf narrows the shape to the tool names that concern one of several servers.
 func shapeOf(i int, sources []engine.Source, shape trim.Shape) trim.Shape {
 	if len(sources) == 1 {
 		return shape

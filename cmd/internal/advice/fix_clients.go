@@ -17,7 +17,7 @@ type ClientLoads struct{ Before, After loading.Client }
 // loads gathers the servers as their clients get them.
 type loads struct{ before, after []loading.Server }
 
-// add takes the shape of the proxy that the server is behind already, or nil.
+// add records a server. It takes the shape of the proxy that already serves it, or nil.
 func (l *loads) add(trimmed Trimmed, source engine.Source, uses []discover.Use, present *trim.Shape) {
 	offering := func(tools []sdk.Tool) loading.Server {
 		server := loading.Server{Server: trimmed.Server, Uses: uses, Surface: source.Surface}

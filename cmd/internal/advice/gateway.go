@@ -16,7 +16,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
-// Draft is a new file.
+// Draft is the text of a new gateway's file.
 type Draft struct {
 	Text string
 	// Variables must be set for the gateway, as the file holds no secret. Each says what it stands for.
@@ -121,7 +121,7 @@ func (d *Draft) entry(server *discover.Server, roots []string) string {
 	return entry.String() + table("env", env) + sandboxLine(launch)
 }
 
-// sandboxLine carries a proxy's confinement over.
+// sandboxLine writes the setting that keeps the sandbox which a proxy gave the server.
 func sandboxLine(launch discover.Launch) string {
 	box := launch.Sandbox
 	if box == nil {

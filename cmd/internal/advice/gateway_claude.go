@@ -56,7 +56,7 @@ func ReadClaudeRules(cwd string, roots []string) (rules ClaudeRules) {
 	return rules
 }
 
-// read takes one file. In it, /x starts at top, and ./x in each of the folders where Claude Code may be started.
+// read reads one settings file. A rule's /x is relative to top, and ./x to each folder in which Claude Code may be started.
 func (r *ClaudeRules) read(file, top string, starts []string) {
 	var settings struct {
 		Permissions struct {
@@ -92,7 +92,8 @@ func (r *ClaudeRules) read(file, top string, starts []string) {
 	}
 }
 
-// pathPatterns turns a rule's path, which is a line of a .gitignore with a mark for where it starts, into whole patterns.
+// pathPatterns turns a rule's path into absolute patterns.
+// The path is written like a line of .gitignore, with a prefix that says where it starts.
 func pathPatterns(written, top string, starts []string) (patterns []string) {
 	written = escaped().ReplaceAllStringFunc(written, func(escape string) string { return jail.Literal(escape[1:]) })
 	switch name := strings.TrimSuffix(written, "/"); {

@@ -91,7 +91,7 @@ func filtersOf(use discover.Use) []filter {
 	return []filter{lists, patterns}
 }
 
-// toolPatterns returns what a pattern of the client's names leaves for the tool's own name, once the server's prefix has been matched.
+// toolPatterns returns the patterns for a tool's own name that remain of a client's pattern once the server's prefix is matched.
 func toolPatterns(pattern string, use discover.Use) (rests []string) {
 	name := discover.AsToolName(use.Name)
 	prefix := map[string]string{"claude-code": "mcp__" + name + "__", "opencode": name + "_"}[use.Client]
@@ -109,7 +109,7 @@ func toolPatterns(pattern string, use discover.Use) (rests []string) {
 	return rests
 }
 
-// mayHide errs towards true.
+// mayHide reports whether the filter may hide a tool of this pattern. In doubt it returns true.
 func (f filter) mayHide(pattern string) bool {
 	for _, rule := range f {
 		if rule.Offered && rule.Matches(pattern) {
@@ -122,7 +122,7 @@ func (f filter) mayHide(pattern string) bool {
 	return false
 }
 
-// mayOverlap is exact unless both are patterns.
+// mayOverlap reports whether a name could match both. The answer is exact unless both are patterns.
 func mayOverlap(a, b string) bool {
 	startOfA, _, isPatternA := strings.Cut(a, "*")
 	startOfB, _, isPatternB := strings.Cut(b, "*")

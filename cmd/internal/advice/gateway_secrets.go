@@ -15,7 +15,7 @@ import (
 
 var notInVariable = lazyregexp.New(`\W+`)
 
-// withReferences undoes the client's expansion of the environment.
+// withReferences puts references to environment variables back where the client has filled in their values.
 func withReferences(server *discover.Server, text string) string {
 	const shortest = 4 // a shorter value would match by chance
 	for _, name := range slices.Sorted(maps.Keys(server.Substituted)) {

@@ -16,11 +16,11 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// order is a next step that is whole once its subjects are named, such as "Remove {where}".
+// order is an instruction to the user with a gap for its subjects, such as "Remove {where}".
 type order struct {
 	// key is the same for the same words and subjects.
 	key string
-	// bare leaves out any condition, and addition is what else is to be done.
+	// bare is the instruction without any condition. addition is what else is to be done.
 	bare, addition string
 }
 
@@ -32,7 +32,7 @@ var stepsOfCures = map[string]string{
 	sdk.CureAskFirst: "Have {where} ask first", sdk.CureReferToSecret: "Move the secret of {where}",
 }
 
-// ordered words the findings of one check as an order.
+// ordered makes an action that tells the user what to do about the findings of one check.
 func (p planner) ordered(findings []checkup.Finding) *Action {
 	check, action := findings[0].By, &Action{ID: findings[0].Check}
 	var owners, kinds, clients []string
@@ -53,7 +53,7 @@ func (p planner) ordered(findings []checkup.Finding) *Action {
 	return action
 }
 
-// joinAlike makes one of the manual actions that give the same order on the same subjects. The first is that of the worst finding.
+// joinAlike merges the manual actions that give the same instruction for the same subjects. The action of the worst finding comes first.
 func joinAlike(actions []*Action) (joined []*Action) {
 	firsts := map[string]*Action{}
 	for _, action := range actions {
@@ -73,7 +73,7 @@ func joinAlike(actions []*Action) (joined []*Action) {
 // kindsWithPlainNames are the artifacts whose names, unlike a file's, do not tell what they are.
 var kindsWithPlainNames = []string{sdk.KindSkill, sdk.KindCommand, sdk.KindSubagent, sdk.KindPlugin, sdk.KindHook}
 
-// subjectsOf takes the kind of each owner, or "" where none need be said.
+// subjectsOf names the owners in a summary. kinds holds the kind of each owner, or "" where it need not be said.
 func subjectsOf(owners, kinds []string) string {
 	var names []string
 	isOneKind := len(slices.Compact(slices.Clone(kinds))) == 1

@@ -23,7 +23,7 @@ type planner struct {
 	measured   map[string]sdk.Server
 	// open holds the fingerprints of the reported findings that no action clears yet.
 	open map[string]bool
-	// kinds holds those of the artifacts that an order must say, by name.
+	// kinds holds the kind of each artifact whose name alone would be unclear, by its name.
 	kinds map[string]string
 }
 
@@ -57,7 +57,7 @@ func Plan(ctx context.Context, setup *checkup.Setup, result *checkup.Result) []A
 	return actions
 }
 
-// take returns those of the findings that were still open.
+// take marks the findings as cleared, and returns those that were still open.
 func (p planner) take(findings []checkup.Finding) []checkup.Finding {
 	return lists.Filter(findings, func(finding checkup.Finding) bool {
 		defer delete(p.open, finding.Fingerprint)
@@ -65,7 +65,7 @@ func (p planner) take(findings []checkup.Finding) []checkup.Finding {
 	})
 }
 
-// forCheck makes one action of the findings that can be cured for the user, and one of the rest.
+// forCheck makes one action for the findings that can be cured automatically, and another for the rest.
 func (p planner) forCheck(ctx context.Context, findings []checkup.Finding) (actions []*Action) {
 	var cured, rest []checkup.Finding
 	var changes []means.Change
@@ -108,7 +108,8 @@ func (p planner) mootOnceRefused(findings []checkup.Finding) []checkup.Finding {
 	return lists.Filter(p.Findings, func(finding checkup.Finding) bool { return refused[finding.Server] && finding.Severity != sdk.High })
 }
 
-// goneOnceHidden returns fingerprints. A check may go on reporting a tool that no client offers.
+// goneOnceHidden returns the fingerprints of the findings that hiding the tools removes.
+// A check may still report a tool that no client offers.
 func (p planner) goneOnceHidden(ctx context.Context, findings []checkup.Finding) (gone []string) {
 	supposed := p.Suppose()
 	for _, group := range lists.GroupBy(findings, curedWith) {
@@ -124,10 +125,11 @@ func (p planner) goneOnceHidden(ctx context.Context, findings []checkup.Finding)
 	return gone
 }
 
-// curesInOrder has first those that may rewrite an entry, so that the later ones find their texts in it.
+// curesInOrder lists first the cures that may rewrite an entry, so that the later cures work on the rewritten text.
 var curesInOrder = []string{sdk.CureHideTool, sdk.CureTurnOffServer, sdk.CurePinVersion, sdk.CureAskFirst, sdk.CureReferToSecret}
 
-// curedWith is the same for the findings that one edit cures. That is all of a server's, unless each is about a secret.
+// curedWith returns a key that findings share if one edit cures them.
+// One edit cures all of a server's findings, except that each secret needs its own.
 func curedWith(finding checkup.Finding) string {
 	if finding.By.Cure == sdk.CureReferToSecret {
 		return finding.Fingerprint

@@ -15,7 +15,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// daysWorthNaming is the shortest history that is told in days. A shorter one is told in conversations, so that it shows how little it is.
+// daysWorthNaming is the shortest history that is reported in days.
+// A shorter history is reported in conversations, to show how little evidence there is.
 const daysWorthNaming = 7
 
 func isOfUse(finding checkup.Finding) bool { return slices.Contains(finding.By.Needs, sdk.FactUsage) }
@@ -48,7 +49,7 @@ func (p planner) forUnusedServers(ctx context.Context) (actions []*Action) {
 	return actions
 }
 
-// lastFor picks the action that clears a finding. That may take several, and a chain may end in another server.
+// lastFor picks the action that finally clears a finding. Clearing it may take several actions, and the last may concern another server.
 func lastFor(actions []*Action, server string) *Action {
 	for _, action := range slices.Backward(actions) {
 		if action.servers[0] == server {
@@ -58,7 +59,7 @@ func lastFor(actions []*Action, server string) *Action {
 	return actions[len(actions)-1]
 }
 
-// doWithout takes the server's findings on use. It returns nil if there is nothing to do in this client.
+// doWithout makes the action for a server's findings on unused tools. It returns nil if there is nothing to do in this client.
 func (p planner) doWithout(server sdk.Server, findings []checkup.Finding, use discover.Use) *Action {
 	usage, client, known := server.Usage, use.Client, p.knownAs(server.Name, use)
 	if usage == nil || len(usage.Clients) == 0 {
@@ -112,7 +113,8 @@ func (p planner) knownAs(server string, use discover.Use) string {
 	return cmp.Or(use.Name, server)
 }
 
-// idOf ends in a digest if the name is not safe to type, so that --action never picks two servers for one.
+// idOf returns the id of a server's action.
+// It ends in a digest if the name is not safe to type, so that one --action never picks two servers.
 func (p planner) idOf(server string, use discover.Use) string {
 	name := p.knownAs(server, use)
 	if safe := discover.AsToolName(name); safe != name {
@@ -137,7 +139,7 @@ func spanOf(usage *sdk.Usage) string {
 	return human.Counted(usage.Conversations, "conversation")
 }
 
-// weigh works out each saving on top of the automatic ones that are larger, so that a client's savings add up.
+// weigh works out each saving as if the larger automatic savings were already made, so that a client's savings add up.
 // It drops an action that saves nothing: a client may defer its tools, or stop deferring once they are few.
 // It also returns the setup after the automatic actions.
 func (p planner) weigh(actions []*Action) (useful []*Action, supposed checkup.Supposed) {

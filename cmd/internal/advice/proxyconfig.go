@@ -38,7 +38,8 @@ func (f *Fix) ProxyConfig() ([]byte, error) {
 	return text, nil
 }
 
-// typedProxyConfig refers to the values of --env and --header, which may be secrets, and does not store them.
+// typedProxyConfig makes a config for servers named on the command line.
+// It refers to variables for the values of --env and --header, which may be secrets.
 func typedProxyConfig(servers []wrappable, program string) ([]byte, error) {
 	type entry struct {
 		Command string            `json:"command"`
@@ -62,7 +63,7 @@ func typedProxyConfig(servers []wrappable, program string) ([]byte, error) {
 		if next.Args = append(next.Args, "--wrap"); launch.URL != "" {
 			next.Args = append(next.Args, launch.URL)
 		} else {
-			// The client will start it from another folder.
+			// The client will start the command from another folder.
 			if filepath.Base(launch.Command) != launch.Command {
 				launch.Command, _ = filepath.Abs(launch.Command)
 			}

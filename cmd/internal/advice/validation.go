@@ -16,7 +16,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// DefaultMargin is the loss of accuracy that is put up with unless the user names another.
+// DefaultMargin is the loss of accuracy that is accepted unless the user names another.
 const DefaultMargin = 0.05
 
 // Validation is the document of validate, and one level of fix --queries.
@@ -29,7 +29,7 @@ type Validation struct {
 		Before int `json:"before"`
 		After  int `json:"after"`
 		Saved  int `json:"saved"`
-		// CountedFor is the model whose provider has counted. Otherwise they are estimates.
+		// CountedFor is the model whose provider counted the tokens. If it is empty, the counts are estimates.
 		CountedFor string `json:"counted_for,omitempty"`
 	} `json:"tokens"`
 	Model    string            `json:"model,omitempty"`
@@ -72,7 +72,7 @@ func heaviestLoad(server sdk.Server) (tokens int) {
 	return tokens
 }
 
-// judge sets the verdict. A comparison that has stopped early gets none but "inconclusive".
+// judge sets the verdict. A comparison that has stopped early is always "inconclusive".
 func (v *Validation) judge(margin float64, stopped error) {
 	v.Margin = margin
 	if v.Verdict, v.Reason = probe.Judge(v.Tokens.Saved, v.Accuracy, margin); stopped != nil {
@@ -90,7 +90,7 @@ type LevelTrial struct {
 	mostSaved int
 }
 
-// add takes a level that has its verdict.
+// add records a level whose verdict is set.
 func (t *LevelTrial) add(level *Validation) {
 	level.SchemaVersion, t.Levels = 0, append(t.Levels, level)
 	if level.Verdict == probe.Accept && level.Tokens.Saved > t.mostSaved {
@@ -98,7 +98,7 @@ func (t *LevelTrial) add(level *Validation) {
 	}
 }
 
-// Validate holds a rewritten surface against the old one. It returns the validation as well as the error if only calls have failed.
+// Validate compares a rewritten surface with the old one. It returns the validation as well as the error if only calls have failed.
 func Validate(ctx context.Context, before, after sdk.Server, session *model.Session, margin float64) (*Validation, error) {
 	both := &sdk.Inventory{Servers: []sdk.Server{before, after}}
 	if err := session.CheckQueries(slices.Concat(before.Tools, after.Tools)); err != nil {
@@ -125,8 +125,8 @@ func (v *Validation) Code() error {
 	return map[string]error{probe.Inconclusive: checkup.OverBudget, probe.Reject: checkup.HasFindings}[v.Verdict]
 }
 
-// tryLevels holds each level against the untrimmed tools, of all servers together as a client would load them.
-// It returns the trial as well as the error if only calls have failed.
+// tryLevels compares each level with the untrimmed tools. It takes all servers together, as a client would load them.
+// It returns the trial together with the error if only calls have failed.
 func tryLevels(
 	ctx context.Context, sources []engine.Source, shape trim.Shape, session *model.Session, margin float64,
 ) (*LevelTrial, error) {

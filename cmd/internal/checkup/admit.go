@@ -13,7 +13,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// These begin the error of a server that was held back.
+// These are the prefixes of the error of a server that was held back.
 const (
 	NoConnectReason = "not started, because of --no-connect"
 	deniedReason    = "not started, because the policy denies it: "
@@ -66,8 +66,9 @@ func (p *Policy) admit(
 	return denials, r.Fault
 }
 
-// blame returns the findings that withhold at this level. One that names no server, as Conftest's do, is laid to each server
-// that alone makes its check speak. What the check says of the other servers together stays as it is.
+// blame returns the findings that keep a server from starting at this level.
+// A finding that names no server, as Conftest's do, is assigned to each server that triggers the check on its own.
+// What the check says of the remaining servers together is kept as it is.
 func (r *Result) blame(ctx context.Context, level sdk.Severity) (blamed []Finding) {
 	var unplaced []Finding
 	for _, finding := range r.Findings {
@@ -103,7 +104,7 @@ func (r *Result) blame(ctx context.Context, level sdk.Severity) (blamed []Findin
 		}
 	}
 	if len(innocent) < len(r.Inventory.Servers) {
-		// What is said of no server at all counts only if it was said of the whole setup too.
+		// A finding that names no server counts only if it was also made for the whole setup.
 		return append(blamed, slices.DeleteFunc(judgeOnly(innocent), func(finding Finding) bool {
 			return slices.ContainsFunc(ofNoServer, finding.saysTheSame) && !slices.ContainsFunc(unplaced, finding.saysTheSame)
 		})...)

@@ -34,7 +34,7 @@ func (p *Policy) newInventory(sources []engine.Source) *sdk.Inventory {
 	return inventory
 }
 
-// prepareLookup comes before the checks are loaded. The hook and what serves calls never come here.
+// prepareLookup must run before the checks are loaded. The hook, the proxy and the gateway never call it.
 func (s *Setup) prepareLookup() error {
 	if s.lookup != nil {
 		return nil
@@ -94,7 +94,7 @@ func (s *Setup) admitByReleases(ctx context.Context, servers []*discover.Server,
 	return err
 }
 
-// lookUpFetched gives each source its releases. What was fetched may have more in it than its registry has told.
+// lookUpFetched gives each source its releases. A fetched package may hold more than its registry listed.
 func (s *Setup) lookUpFetched(ctx context.Context, sources []engine.Source) {
 	if s.lookup == nil {
 		return

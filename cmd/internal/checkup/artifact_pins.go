@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// narrowArtifacts notes where the run has looked, and leaves out what --server and --artifact do.
+// narrowArtifacts records where the run has looked, and drops the artifacts that --server and --artifact exclude.
 func (s *Setup) narrowArtifacts() {
 	o := s.options
 	s.sight = baseline.Sight{Clients: o.Sources.Clients, Folders: o.Sources.Folders, Picked: o.Artifacts, IsPartial: len(s.Errors) > 0}
@@ -25,7 +25,7 @@ func (s *Setup) narrowArtifacts() {
 	s.hasArtifacts = len(s.Artifacts) > 0
 }
 
-// pickArtifacts keeps those that were asked for. A name may also be that of a pin whose artifact is gone.
+// pickArtifacts keeps the artifacts that were asked for. A name may also be that of a pin whose artifact is gone.
 func (s *Setup) pickArtifacts() error {
 	if s.options.Artifacts == nil {
 		return nil
@@ -62,7 +62,8 @@ func (r *Result) hasSoughtArtifacts() bool {
 	return slices.Contains(r.Inventory.Facts, sdk.FactArtifacts)
 }
 
-// pinArtifacts returns the key of each artifact that the baseline is for, by its name, and the keys that this run speaks for.
+// pinArtifacts pins the artifacts.
+// It returns the key of each artifact in the baseline, by its name, and the keys whose findings this run replaces.
 func (r *Result) pinArtifacts(file *baseline.File) (keys map[string]string, seen map[string]bool) {
 	if !r.hasSoughtArtifacts() {
 		return nil, nil
@@ -74,7 +75,7 @@ func (r *Result) pinArtifacts(file *baseline.File) (keys map[string]string, seen
 	if r.options.PinsForUser {
 		var own []baseline.Placed
 		for _, artifact := range artifacts {
-			// A project can turn on a plugin that the user has pinned, which is not gone for that.
+			// A project can turn on a plugin that the user has pinned. That does not make the plugin's pin obsolete.
 			if artifact.IsEverywhere() {
 				own = append(own, artifact)
 			} else {

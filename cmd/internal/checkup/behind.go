@@ -12,8 +12,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// skip lists entries that no client loads. If a check is locked, it returns those that a project has switched off,
-// since one line would turn them on after the scan.
+// skip records entries that no client loads.
+// If a check is locked, it returns the servers that a project has switched off, because a one-line edit could turn them on after the scan.
 func (s *Setup) skip(entries ...discover.Skipped) (servers []*discover.Server) {
 	s.Skipped = append(s.Skipped, entries...)
 	for _, entry := range entries {
@@ -27,15 +27,15 @@ func (s *Setup) skip(entries ...discover.Skipped) (servers []*discover.Server) {
 	return servers
 }
 
-// LeaveOutSwitchedOff is for a command that gives no verdict on the whole setup.
+// LeaveOutSwitchedOff drops the servers that are switched off. A command that gives no verdict on the whole setup has no use for them.
 func (s *Setup) LeaveOutSwitchedOff() {
 	s.Servers = slices.DeleteFunc(s.Servers, func(server *discover.Server) bool { return server.Config.SwitchedOff })
 }
 
-// mostNested ends the search in a gateway's file that names itself.
+// mostNested limits the depth of the search, because a gateway's file may name itself.
 const mostNested = 4
 
-// sight says how far behind an entry a run looks.
+// sight says how far a run looks behind an entry that starts our proxy or gateway.
 type sight int
 
 const (
@@ -44,7 +44,7 @@ const (
 	toClaimed              // also what an unknown launcher claims to start
 )
 
-// seeThrough puts the servers behind our own proxies and gateways in their place.
+// seeThrough replaces each of our own proxies and gateways with the servers behind it.
 func (s *Setup) seeThrough(servers []*discover.Server, far sight) []*discover.Server {
 	isPicked := func(inner Behind) bool {
 		return inner.Gateway == "" || slices.Contains(s.options.Sources.Servers, inner.Name)
@@ -77,7 +77,8 @@ func (s *Setup) seeThrough(servers []*discover.Server, far sight) []*discover.Se
 	return s.rejoin(all)
 }
 
-// rejoin keeps a server whole, and so its name and pins, where a proxy hides some of its tools from one of its clients.
+// rejoin merges a server that one client uses directly and another through a proxy that only hides tools.
+// So it keeps its name and its pins.
 func (s *Setup) rejoin(servers []*discover.Server) (all []*discover.Server) {
 	for _, next := range servers {
 		isJoined := false
@@ -102,7 +103,7 @@ func (s *Setup) rejoin(servers []*discover.Server) (all []*discover.Server) {
 	if len(all) == len(servers) {
 		return all
 	}
-	// Fewer of them may now need to be told apart.
+	// After the merge, fewer names may need a qualifier.
 	for _, server := range all {
 		if server.Origins != nil {
 			server.Name = server.Config.Names[0]
@@ -111,13 +112,13 @@ func (s *Setup) rejoin(servers []*discover.Server) (all []*discover.Server) {
 	return discover.QualifyNames(all)
 }
 
-// onlyHides is true without a proxy, and for one that keeps all descriptions and hides tools by their names.
+// onlyHides reports whether a proxy only hides tools by name, and keeps all descriptions. It is also true without a proxy.
 func onlyHides(shape *trim.Shape) bool {
 	return shape == nil || shape.Level == trim.Full && shape.Allow == nil && shape.Hides == nil && shape.Added == nil &&
 		!strings.Contains(strings.Join(shape.Deny, ""), "*")
 }
 
-// takeIn notes what is served of each server, behind an outer shape that may be nil.
+// takeIn records what is served of each server. outer is the shape of an enclosing proxy, or nil.
 func (s *Setup) takeIn(behind []Behind, outer *trim.Shape) (servers []*discover.Server) {
 	for _, inner := range behind {
 		s.gateways[inner.Server] = inner.File

@@ -33,7 +33,7 @@ func OpenForHook(ctx context.Context, options *Options, out *console.Console) (*
 	return p, err
 }
 
-// widenTo has the next judgement load the built-in checks of this moment too, or all for "".
+// widenTo makes the next judgement also load the built-in checks of this moment. For "", it loads all of them.
 func (p *Policy) widenTo(moment string) {
 	if o := p.options; o.OnlyFor != "" && o.OnlyFor != moment {
 		p.Close()
@@ -67,13 +67,14 @@ func (s *Setup) GatewayOf(server *discover.Server) *gatewayfile.File {
 	return s.gateways[server]
 }
 
-// HoldsEverywhere is true if no flag and no project adds to the policy, so that the user's gateways have all of it.
+// HoldsEverywhere reports whether neither a flag nor a project adds to the policy. The user's gateways then enforce the same policy.
 func (p *Policy) HoldsEverywhere() bool {
 	o := p.options
 	return len(o.Packs)+len(o.SettingsFiles)+len(o.Labels)+len(o.Baseline) == 0 && !slices.Contains(p.Settings.Files, settings.ProjectFile)
 }
 
-// ChecksOf chooses what a gateway would run on the server, or is nil. A server keeps pins that have its name in another client.
+// ChecksOf returns the filter for the checks that a gateway would run on the server, or nil if it would run none.
+// Pins under the server's name in another client count too.
 func (s *Setup) ChecksOf(server *discover.Server) func(engine.Check) bool {
 	if s.Pins != nil && len(s.Pins.Covered(sdk.Server{Name: server.Name, Config: server.Config})) == 0 {
 		if name := s.Pins.NameOf(server.Config); name != "" {
@@ -90,16 +91,16 @@ type Clearance struct {
 	Withheld map[string]Objection
 	// Reported is the same for the findings that would withhold, were their checks not report-only.
 	Reported map[string][]Objection
-	// NeedsTools says why no tool may be called that was not measured, or is "".
+	// NeedsTools says why a tool that was not measured must not be called, or is "".
 	NeedsTools string
-	// Changes tell how it differs from its pins.
+	// Changes says how the server differs from its pins.
 	Changes []string
 }
 
-// Objection is what is kept of a finding.
+// Objection is the part of a finding that a clearance stores.
 type Objection struct{ Check, Summary string }
 
-// Clearances starts those of the servers that the policy lets start, and judges each by itself. ChecksOf must not be nil for any.
+// Clearances starts the servers that the policy allows, and judges each on its own. ChecksOf must not return nil for any of them.
 func (s *Setup) Clearances(ctx context.Context, servers []*discover.Server, timeout time.Duration) ([]Clearance, error) {
 	s.widenTo("")
 	go warmUp()
@@ -162,7 +163,7 @@ func (r *Result) clearance(withholding []Finding) Clearance {
 	return clearance
 }
 
-// IsNewToPins is true for a server that a baseline would have, had it been there.
+// IsNewToPins reports whether a baseline lacks the server, but would have pinned it if it had existed then.
 func (s *Setup) IsNewToPins(server *discover.Server) bool {
 	return !s.IsPinned(server) && s.Pins.WouldPin(sdk.Server{Name: server.Name, Config: server.Config})
 }
@@ -172,7 +173,7 @@ func (s *Setup) IsPinned(server *discover.Server) bool {
 	return len(s.Pins.Covered(sdk.Server{Name: server.Name, Config: server.Config})) > 0
 }
 
-// ChangedArtifacts tells how the artifacts differ from their pins, and returns those that no baseline covers.
+// ChangedArtifacts says how the artifacts differ from their pins, and returns those that no baseline covers.
 func (s *Setup) ChangedArtifacts() (changes []string, uncovered []sdk.Artifact) {
 	inventory := &sdk.Inventory{}
 	engine.AddArtifacts(inventory, s.Artifacts)
@@ -187,7 +188,8 @@ func toReview(all []baseline.Drift) (summaries []string) {
 	return summaries
 }
 
-// AuditAtHand returns the gateway's database, unless that does not exist and the one of the user's hooks does.
+// AuditAtHand returns the gateway's audit database.
+// If that does not exist and the database of the user's hooks does, it returns the latter.
 func AuditAtHand(gateways string, out *console.Console) string {
 	if _, err := os.Lstat(gateways); err == nil {
 		return gateways

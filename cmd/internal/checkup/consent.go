@@ -13,14 +13,15 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Consent is what the user has trusted and pinned before an edit that they agree to. That edit is to cost them neither.
+// Consent records what the user had trusted and pinned before an edit that they agreed to, so that the edit
+// costs them neither trust nor pins.
 type Consent struct {
 	before  *Result
 	known   []trust.File
 	trusted trust.Decision
 }
 
-// Consent must be called after the files that are to be edited were read, and before they are written.
+// Consent records the current trust and pins. Call it after reading the files to be edited, and before writing them.
 func (r *Result) Consent() *Consent {
 	known := r.filesToTrust()
 	return &Consent{r, known, trust.Earlier(known)}
@@ -48,8 +49,8 @@ func (c *Consent) TrustRecords(edited []string) (records []store.File) {
 	return records
 }
 
-// Repin accepts the launches of these servers, and the artifacts in the edited files, where nothing else had changed them.
-// It returns the baselines to write, and judges a judged result again by them. The managed baseline stays as it is.
+// Repin accepts the new launches of these servers and the artifacts in the edited files, unless something else had changed them too.
+// It returns the baselines to write, and judges the result again by them. The managed baseline is never changed.
 func (c *Consent) Repin(ctx context.Context, after *Result, relaunched, edited []string) (files []store.File, err error) {
 	earlier := c.before.here()
 	isLaunchAccepted := func(server sdk.Server) bool {

@@ -17,7 +17,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Setup is all that is known before a server is started. Every fault in a named file has shown by then.
+// Setup is all that is known before a server is started. Any fault in a named file has been reported by then.
 type Setup struct {
 	*Policy
 	*input.Declared
@@ -27,7 +27,7 @@ type Setup struct {
 	Shapes map[*discover.Server]*trim.Shape
 	// Collected has an element for each server, once they are collected.
 	Collected []collect.Result
-	// BeforeAsking may stop a run once it is measured, before a model is paid. It may be nil.
+	// BeforeAsking may stop a run after it is measured and before a model is paid for. It may be nil.
 	BeforeAsking func(*sdk.Inventory) error
 
 	denials []Finding
@@ -82,7 +82,7 @@ func (s *Setup) EnvironmentOf(server *discover.Server) map[string]string {
 	return collect.EnvironmentOf(server.Launch, s.options.Sources.InheritEnv)
 }
 
-// FindOne is like [Find], for a command that takes one server and does this to it.
+// FindOne is like [Find], for a command that takes one server only. The verb says, in its errors, what the command does to the server.
 func FindOne(ctx context.Context, options *Options, out *console.Console, verb string) (*Setup, error) {
 	sources := &options.Sources
 	if !sources.AreNamed() && len(sources.Servers) == 0 {
@@ -101,7 +101,7 @@ func FindOne(ctx context.Context, options *Options, out *console.Console, verb s
 	return nil, fmt.Errorf("there are several servers%s; pick one with --server: %s", sources.Where(), input.Names(s.Servers))
 }
 
-// FindRemote returns the one server with a URL that an argument means. One that is to be contacted must not be denied.
+// FindRemote returns the one server with a URL that an argument means. If it is to be contacted, the policy must not deny it.
 func FindRemote(ctx context.Context, options *Options, out *console.Console, args []string, isContacted bool) (*discover.Server, error) {
 	switch sources := &options.Sources; {
 	case len(args) != 1 || strings.TrimSpace(args[0]) == "":

@@ -24,11 +24,11 @@ type Spread struct {
 	Where []string `json:"where"`
 	// Novelty is set in a diff of two fleets.
 	Novelty Novelty `json:"novelty,omitempty"`
-	// FirstFile stands for the place of a finding, and Label for the name of a server that shares it with another.
+	// FirstFile is used as the place of a finding. Label is used as the name of a server that shares its name with another.
 	FirstFile, Label string `json:"-"`
 }
 
-// Novelty says how far something is new.
+// Novelty says whether something is new to the whole fleet, or only to a machine.
 type Novelty string
 
 // The novelties.
@@ -67,7 +67,7 @@ func (f Finding) Subject() string {
 // IsNew is true for a finding that is not waived, and that the baseline lacks.
 func (f Finding) IsNew() bool { return f.New != nil && *f.New && f.Waiver == nil }
 
-// IsChange is true if it tells of a difference from a baseline.
+// IsChange reports whether the finding is about a difference from a baseline.
 func (f Finding) IsChange() bool { return needsBaseline(*f.By) }
 
 // findingFields is a finding without its methods.
@@ -84,7 +84,7 @@ type findingJSON struct {
 	Remedy    string       `json:"remedy,omitempty"`
 	Dimension string       `json:"dimension,omitempty"`
 	findingFields
-	// These hide the finding's own: its points are told as its cost, and a line of 0 is none.
+	// These shadow the finding's own fields: its points are reported as its cost, and a line of 0 is left out.
 	Points float64 `json:"points,omitzero"`
 	Line   int     `json:"line,omitzero"`
 }
@@ -100,7 +100,7 @@ func (f Finding) MarshalJSON() ([]byte, error) {
 	}), nil
 }
 
-// UnmarshalJSON reads a finding of a stored report, which tells only a part of its check.
+// UnmarshalJSON reads a finding of a stored report, which holds only some fields of its check.
 func (f *Finding) UnmarshalJSON(data []byte) error {
 	var stored struct {
 		findingFields
@@ -113,7 +113,7 @@ func (f *Finding) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// NullIfEmpty is for a key that is always there.
+// NullIfEmpty returns nil for "", so that a key that is always present is written as null.
 func NullIfEmpty(text string) *string {
 	if text == "" {
 		return nil

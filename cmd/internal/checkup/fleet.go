@@ -13,7 +13,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine"
 )
 
-// mostFleetMessages bounds what a large fleet says of its gates. The first failure of each code is told all the same.
+// mostFleetMessages limits the messages about a large fleet's gates. The first failure with each exit code is always reported.
 const mostFleetMessages = 20
 
 // JudgeFleet judges exported inventories one at a time, each against the gates by itself, and keeps none.
@@ -44,7 +44,7 @@ type FleetGates struct {
 	count int
 }
 
-// FleetGates has those of the settings and the flags.
+// FleetGates returns the gates of the settings and the flags, to be applied to a fleet.
 func (p *Policy) FleetGates() *FleetGates {
 	sets := p.Settings.Gates(p.options.Gates)
 	return &FleetGates{sets: sets, all: Verdict{IsGated: slices.ContainsFunc(sets, settings.Gates.AreSet)}}
@@ -66,10 +66,10 @@ func (g *FleetGates) Apply(file string, r *Result) {
 	}
 }
 
-// Unreadable takes why a file is no inventory, which never passes.
+// Unreadable records a file that is no inventory. Such a file never passes.
 func (g *FleetGates) Unreadable(err error) { g.add(Failure{Code: Unchecked, Message: err.Error()}) }
 
-// Silent takes the last inventory of a machine that has stopped reporting.
+// Silent records a machine that has stopped reporting, by the file of its last inventory.
 func (g *FleetGates) Silent(file string) {
 	if slices.ContainsFunc(g.sets, settings.Gates.NeedsEveryServer) {
 		g.add(Failure{Code: Unreachable, Message: file + ": unreachable: this machine has stopped reporting"})
@@ -91,7 +91,7 @@ type FleetOutcomes struct {
 	judged int
 }
 
-// Add takes the result on one.
+// Add records the result for one inventory.
 func (f *FleetOutcomes) Add(r *Result) {
 	if f.judged++; f.worst == nil {
 		f.worst, f.notRun = map[string]engine.Outcome{}, map[string]int{}

@@ -20,7 +20,7 @@ func (r *Result) ApplyGates() { r.applyGates(r.Settings.Gates(r.options.Gates), 
 // ApplyNoGate sets the verdict of a command that only measures, and fails only where it could not.
 func (r *Result) ApplyNoGate() { r.applyGates([]settings.Gates{{}}, false) }
 
-// applyGates takes isExported for an inventory of a fleet.
+// applyGates sets the verdict. isExported is true for an inventory of a fleet.
 func (r *Result) applyGates(sets []settings.Gates, isExported bool) {
 	if r.Fault != nil {
 		r.Verdict.Add(Failure{Code: Unchecked, Message: r.Fault.Error()})
@@ -37,7 +37,7 @@ func (r *Result) applyGates(sets []settings.Gates, isExported bool) {
 	}
 }
 
-// gate holds a result against one set of gates.
+// gate applies one set of gates to a result.
 type gate struct {
 	*Result
 	settings.Gates
@@ -66,7 +66,7 @@ func (g gate) unknowns() {
 	}
 }
 
-// reach fails on the servers that should have been measured.
+// reach fails the run for servers that should have been measured and were not.
 func (g gate) reach() {
 	var missing, denied []string
 	isAnyReached, isAnyHeldBack := false, false
@@ -81,7 +81,7 @@ func (g gate) reach() {
 				"see why in the report, or accept that with --allow-unmeasured NAME", server.Name)
 		case server.Status == sdk.StatusOK:
 			isAnyReached = true
-		// Even without a start, a package was to be fetched.
+		// A package had to be fetched even though no server was to be started.
 		case isPackage && g.NoConnect && !isAllowed && server.Error != NoConnectReason && !strings.HasPrefix(server.Error, deniedReason):
 			if g.AreSet() || server.Status == sdk.StatusFailed {
 				g.fail(Unchecked, true, "%s: %s", server.Name, server.Error)
@@ -112,7 +112,7 @@ func (g gate) reach() {
 	}
 }
 
-// unreadArtifacts fails on those of which an agent may load more than the checks have seen.
+// unreadArtifacts fails the run for artifacts from which an agent may load more than the checks have seen.
 func (g gate) unreadArtifacts() {
 	var unread []string
 	for _, artifact := range g.Inventory.Artifacts {
@@ -127,7 +127,7 @@ func (g gate) unreadArtifacts() {
 	}
 }
 
-// isLockedOnSurface is true for a locked check that a server could slip by not being started.
+// isLockedOnSurface is true for a locked check that a server could evade by not starting.
 func (p *Policy) isLockedOnSurface(outcome engine.Outcome) bool {
 	return outcome.Status == engine.Ran && p.Settings.IsLocked(outcome.ID) && !outcome.ReadsOnlyConfig
 }

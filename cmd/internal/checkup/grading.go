@@ -43,7 +43,7 @@ func (r *Result) AddGrade() {
 	}
 }
 
-// graveGap says what is not known of a package, and might have held a high finding. It is "" if there is no such part.
+// graveGap names an unknown part of a package that might have held a high finding, or returns "".
 func (r *Result) graveGap() string {
 	for _, gap := range r.PackageGaps() {
 		if gap.Severity == sdk.High {
@@ -53,7 +53,7 @@ func (r *Result) graveGap() string {
 	return ""
 }
 
-// gateGrade applies the gates of a scan, and reports whether there is a grade to gate. A gate on a grade is one on findings.
+// gateGrade applies the gates of a scan, and reports whether there is a grade to gate. A gate on a grade counts as a gate on findings.
 func (r *Result) gateGrade(isGated bool) bool {
 	r.ApplyGates()
 	r.Verdict.IsGated = r.Verdict.IsGated || isGated

@@ -20,9 +20,9 @@ import (
 
 // Live is the verdict on servers that stay connected. They are judged together, anew whenever one shows other lists.
 type Live struct {
-	// OnChange is told of each server whose verdict another one has changed. It may be nil.
+	// OnChange is called for each server whose verdict has changed because of another server. It may be nil.
 	OnChange func(server int)
-	// OnWithheld is told of a finding when it begins to withhold a tool or a server. It may be nil.
+	// OnWithheld is called when a finding begins to withhold a tool or a server. It may be nil.
 	OnWithheld func(Finding)
 
 	policy   *Policy
@@ -49,7 +49,8 @@ type judgement struct {
 	err    error
 }
 
-// LiveChecks chooses what a proxy or gateway runs on these servers, or is nil. Any settings turn all checks on, and pins alone their own.
+// LiveChecks returns the filter for the checks that a proxy or gateway runs on these servers, or nil for none.
+// Any settings file turns all checks on. Pins alone turn on only the checks of pins.
 func (p *Policy) LiveChecks(isAskedFor bool, servers []*discover.Server) func(engine.Check) bool {
 	p.seeOnlySome()
 	var pinnable []sdk.Server
@@ -88,7 +89,8 @@ func (p *Policy) AdmitLive(ctx context.Context, servers []*discover.Server, isCh
 	return err
 }
 
-// PinnedContent returns what refuses other content under the pinned version of a server's package, or nil if pins withhold nothing.
+// PinnedContent returns a function that refuses a release with the pinned version but other content.
+// It returns nil if pins withhold nothing.
 func (p *Policy) PinnedContent(server *discover.Server) func(sdk.Release) error {
 	withholds := func(check engine.Check) bool {
 		return needsBaseline(check) && check.Pack == engine.BuiltInPack && !check.Disabled && !p.ReportOnly[check.ID]
@@ -100,7 +102,7 @@ func (p *Policy) PinnedContent(server *discover.Server) func(sdk.Release) error 
 	return func(release sdk.Release) error { return pins.CheckContent(pinnable, release) }
 }
 
-// NewLive has no server yet. Findings at this level or above withhold their subject.
+// NewLive returns a verdict without servers. Findings at this level or above withhold their server or tool.
 func (p *Policy) NewLive(isChosen func(engine.Check) bool, level sdk.Severity) *Live {
 	return &Live{policy: p, level: level, isChosen: isChosen, sources: map[int]engine.Source{}}
 }
@@ -124,7 +126,8 @@ func (l *Live) Remove(ctx context.Context, server int) {
 	l.refresh(ctx, server)
 }
 
-// Greet judges a server's instructions, which reach its client before anything can be listed. It returns the check that withholds it.
+// Greet judges a server's instructions, which reach its client before anything can be listed.
+// It returns the check that withholds the server, if any.
 func (l *Live) Greet(ctx context.Context, server int, greeting engine.Source) (string, error) {
 	l.mutex.Lock()
 	sources := maps.Clone(l.sources)

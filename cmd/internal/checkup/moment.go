@@ -9,7 +9,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// AtCall returns what the checks of a call see: its server with only its tool, and no optional fact but the call.
+// AtCall returns the inventory for the checks of a call: the called server with only the called tool, and no optional fact but the call.
 func (p *Policy) AtCall(servers []sdk.Server, call *sdk.Call) *sdk.Inventory {
 	return &sdk.Inventory{Version: sdk.InventoryVersion, Labels: p.Labels, Facts: []string{sdk.FactCall}, Servers: servers, Call: call}
 }

@@ -22,14 +22,14 @@ import (
 // With the zero value, a scan discovers the user's servers and judges them by the user's policy.
 type Options struct {
 	Sources input.Sources
-	// Artifacts names the only artifacts of a run, which then has only the servers that the sources pick by name.
+	// Artifacts limits a run to the artifacts of these names. The run then has only the servers that were picked by name.
 	Artifacts []string
 	// Labels are KEY=value.
 	Labels []string
 	// SeeThrough returns the servers behind an entry that runs our own proxy or gateway, and nothing for any other.
 	SeeThrough func(*discover.Server) ([]Behind, error)
 
-	// Trust is nil unless the user has said whether the project is trusted. NeverAsks leaves that to CI and earlier answers.
+	// Trust is nil unless the user has said whether the project is trusted. With NeverAsks, only CI and earlier answers decide that.
 	Trust     *bool
 	NeverAsks bool
 
@@ -37,7 +37,7 @@ type Options struct {
 	VerificationKey      string
 	CheckTimeout         time.Duration
 	Chosen               settings.Flags
-	// ForAuthors adds the checks for authors to a scan's, and ListsAll loads them also where they would not run.
+	// ForAuthors adds the checks for authors to those of a scan. ListsAll loads checks even where they would not run.
 	ForAuthors, ListsAll bool
 	// OnlyFor is as in [engine.Options], for a hook.
 	OnlyFor string
@@ -48,12 +48,12 @@ type Options struct {
 	// Consolidates adds the advice for authors that a grade leaves out.
 	Consolidates bool
 
-	// Advises reads the clients' history beside the start of the servers, if the setup was discovered.
+	// Advises reads the clients' history while the servers start, if the setup was discovered.
 	Advises bool
 	// Usage puts the counts into the inventory itself, for all checks, gates and exports.
 	Usage bool
 
-	// Baseline is compared with in place of the project's. WriteBaseline and PinsForUser say where the servers are pinned.
+	// Baseline replaces the project's baseline for the comparison. WriteBaseline and PinsForUser say where the servers are pinned.
 	Baseline, WriteBaseline string
 	PinsForUser             bool
 	// SkipsPins is for a command that compares nothing.
@@ -73,11 +73,12 @@ type Options struct {
 type Behind struct {
 	*discover.Server
 	Shape trim.Shape
-	// File is its gateway's, or nil behind a proxy.
+	// File is the file of the server's gateway, or nil behind a proxy.
 	File *gatewayfile.File
 	// IsOff is true if the gateway's file has switched it off.
 	IsOff bool
-	// IsOnlyClaimed is true if the entry may run something else. The server can then have the entry denied, but does not stand for it.
+	// IsOnlyClaimed is true if the entry may in fact run something else.
+	// The server can then cause the entry to be denied, but does not replace it.
 	IsOnlyClaimed bool
 }
 

@@ -25,7 +25,7 @@ func judgesPackages(check engine.Check) bool {
 	return check.NeedsFact(sdk.FactReleases) || check.NeedsFact(sdk.FactConduct)
 }
 
-// hasNoPackageFor is true for a check of packages that has nothing to judge. What serves or guards calls looks no package up.
+// hasNoPackageFor is true for a check of packages that has nothing to judge. The proxy, the gateway and the hook never look packages up.
 func (r *Result) hasNoPackageFor(check engine.Check) bool {
 	isSubject := canBeLookedUp
 	if check.NeedsFact(sdk.FactConduct) {
@@ -34,7 +34,7 @@ func (r *Result) hasNoPackageFor(check engine.Check) bool {
 	return judgesPackages(check) && (r.isServing || !slices.ContainsFunc(r.Inventory.Servers, isSubject))
 }
 
-// isIdle is true for a built-in check of packages that nobody has asked for, and of which it would be noise to say that it did not run.
+// isIdle reports whether this is a built-in check of packages that nobody asked for. Saying that it did not run would be noise.
 func (r *Result) isIdle(outcome engine.Outcome) bool {
 	isNamed := slices.ContainsFunc(r.options.Chosen.Only, func(id string) bool { return strings.EqualFold(id, outcome.ID) })
 	if outcome.Pack != engine.BuiltInPack || outcome.Status == engine.Ran || isNamed || !judgesPackages(outcome.Check) {
@@ -47,11 +47,11 @@ func (r *Result) isIdle(outcome engine.Outcome) bool {
 // PackageGap is a part of a server's package that a check needs, and that is not known.
 type PackageGap struct {
 	Server, Why string
-	// Severity is the highest among those checks.
+	// Severity is the highest among the checks that need the part.
 	Severity sdk.Severity
 }
 
-// PackageGaps returns those of the checks that ran and count.
+// PackageGaps returns the gaps that concern checks which ran and can fail a gate.
 func (r *Result) PackageGaps() (gaps []PackageGap) {
 	for _, server := range r.Inventory.Servers {
 		if !canBeLookedUp(server) {
@@ -104,7 +104,7 @@ func releaseGaps(server sdk.Server, wasOSVAsked bool, add func(string, func(engi
 
 func (r *Result) conductGaps(server sdk.Server, add func(string, func(engine.Check) bool)) {
 	conduct := server.Conduct
-	// One that has no tools either is told of as not measured.
+	// A server without tools is already reported as not measured.
 	if conduct == nil && IsVetted(server) && server.Status == sdk.StatusOK && !r.NoConnect {
 		add("its code was not run", func(check engine.Check) bool { return check.NeedsFact(sdk.FactConduct) })
 	}
@@ -121,7 +121,7 @@ func (r *Result) conductGaps(server sdk.Server, add func(string, func(engine.Che
 	}
 }
 
-// unknownPackages fails on what might have held a finding that the gate counts.
+// unknownPackages fails the run for unknown parts of packages that might have held a finding which the gate counts.
 func (g gate) unknownPackages() {
 	if !g.OnFindings() {
 		return

@@ -81,7 +81,7 @@ func (p *Policy) seeOnlySome() {
 	}
 }
 
-// WritePins pins what was measured, if that was asked for. It drops the pins of a server or artifact only if it has seen that to be gone.
+// WritePins pins what was measured, if that was asked for. It drops the pins of a server or artifact only if that is known to be gone.
 func (r *Result) WritePins() error {
 	o, servers := r.options, r.Inventory.Servers
 	path, err := o.BaselineTarget()
@@ -109,7 +109,7 @@ func (r *Result) WritePins() error {
 	if err != nil {
 		return err
 	}
-	// The user's pins hold a project's server that is launched as theirs was, so its change must be open to them to accept.
+	// The user's pins also cover a project's server that is launched like one of theirs, so they must be able to accept a change to it.
 	isHeld := baseline.Pins{{File: file, Owner: settings.Personal}}.Covered(servers...)
 	servers = slices.DeleteFunc(slices.Clone(servers), func(server sdk.Server) bool {
 		if o.PinsForUser && baseline.BelongsToProject(server) && (!isHeld[server.Name] || len(o.Sources.Servers) == 0) {
@@ -123,7 +123,7 @@ func (r *Result) WritePins() error {
 	})
 	file.Update(servers, keeps)
 	artifactKeys, seenArtifacts := r.pinArtifacts(file)
-	// With no other baseline named to be held against, nothing that was just accepted is new.
+	// Unless another baseline was named for the comparison, nothing that was just accepted counts as new.
 	if accepted := r.recordFindings(file, servers, keeps, artifactKeys, seenArtifacts); !slices.Contains(r.Pins.Paths(), o.Baseline) {
 		maps.Copy(accepted, r.Pins.Known())
 		r.markNew(accepted)
@@ -142,7 +142,8 @@ func (r *Result) WritePins() error {
 	return err
 }
 
-// earlierPins starts anew from a damaged baseline only if this run has seen all that it may have pinned.
+// earlierPins reads the baseline that is about to be written.
+// It discards a damaged one only if this run has seen all that it may have pinned.
 func (r *Result) earlierPins(path string, isPartial bool) (*baseline.File, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return baseline.New(), nil //nolint:nilerr // Writing will say what is wrong with the path.

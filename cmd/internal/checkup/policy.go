@@ -26,12 +26,12 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Policy is all that servers are held to. Its checks are compiled when they are first needed, and the caller must close it.
+// Policy is all that servers are judged by. Its checks are compiled when they are first needed, and the caller must close it.
 type Policy struct {
 	Settings settings.Settings
 	Pins     baseline.Pins
 	Labels   map[string]string
-	// Askers are the clients that a proxy or gateway works for, if those are known. Waivers go by them.
+	// Askers are the clients that a proxy or gateway works for, if those are known. Waivers are matched against them.
 	Askers []string
 	// Engine, Packs and ReportOnly are set by [Policy.Load]. ReportOnly holds the ids of the checks whose findings fail no gate.
 	Engine     *engine.Engine
@@ -45,13 +45,13 @@ type Policy struct {
 	settingsTexts [][]byte
 	// isAlone is true for a pack under test, which runs without the built-in checks.
 	isAlone bool
-	// hasArtifacts is true if any may have to be judged.
+	// hasArtifacts is true if any artifact may have to be judged.
 	hasArtifacts bool
-	// hasPackages is true if any is to be vetted or looked up.
+	// hasPackages is true if any package is to be vetted or looked up.
 	hasPackages bool
 	// hasHistory is true if a history of use is to be read.
 	hasHistory bool
-	// sight says where they were sought.
+	// sight says where the artifacts were sought.
 	sight baseline.Sight
 	// ownFiles are the project's pins and settings. Each may be nil.
 	ownFiles []*projectFile

@@ -13,10 +13,10 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// sharing tells the files that come with the project, whose text may be committed and passed on, from the user's own.
-// A project's file can import or link to one of those, and a folder that is named may be the user's.
+// sharing tells the project's files, whose text may be committed and passed on, from the user's own files.
+// A project's file can import or link to a file of the user's, and a named folder may be the user's.
 type sharing struct {
-	// root is the project's as it is spelled, and realRoot has its links resolved.
+	// root is the project's root as it is written. realRoot is the same with its links resolved.
 	root, realRoot string
 	// tree is nil if all files are the user's own.
 	tree  *gitignore.Tree
@@ -46,7 +46,7 @@ func (s *sharing) has(artifact *sdk.Artifact, file string) bool {
 	return s.known[artifact][file]
 }
 
-// filesOf leaves out what only the user's own files bring in.
+// filesOf returns an artifact's files that come with the project. It leaves out files that only the user's own files bring in.
 func (s *sharing) filesOf(a *sdk.Artifact) map[string]bool {
 	if s.tree == nil || a == nil || a.Scope != "project" && a.Scope != "named" || !s.holds(a.File) {
 		return nil
@@ -75,7 +75,7 @@ func (s *sharing) filesOf(a *sdk.Artifact) map[string]bool {
 	return shared
 }
 
-// holds goes by the place and name of a file, and by those of a link to it.
+// holds reports whether a file comes with the project. It checks the place and name of the file, and those of a link to it.
 func (s *sharing) holds(file string) bool {
 	target, err := filepath.Rel(s.realRoot, resolved(file))
 	if err != nil || !filepath.IsLocal(target) || s.isOwn(target) {
@@ -94,7 +94,7 @@ func (s *sharing) isOwn(fromRoot string) bool {
 		s.tree.Ignores(fromRoot)
 }
 
-// markPrivate notes which drift and findings tell of a change in the user's own files.
+// markPrivate notes which drift and findings are about a change in the user's own files.
 func (r *Result) markPrivate() {
 	shared, byName := sync.OnceValue(newSharing), map[string]*sdk.Artifact{}
 	for i, artifact := range r.Inventory.Artifacts {
@@ -110,7 +110,7 @@ func (r *Result) markPrivate() {
 	}
 }
 
-// resolved is "" for a path that leads nowhere.
+// resolved follows the links in a path. It returns "" for a path that leads nowhere.
 func resolved(path string) string {
 	path, _ = filepath.Abs(path)
 	path, _ = filepath.EvalSymlinks(path)

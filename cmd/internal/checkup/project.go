@@ -66,7 +66,7 @@ func (p *Policy) decideTrust(ctx context.Context, configs []discover.ProjectFile
 	return err
 }
 
-// isTrusted tells the user of a file that is passed over.
+// isTrusted reports whether a file may be used, and tells the user if it is ignored.
 func (p *Policy) isTrusted(file *projectFile) bool {
 	if file != nil && !slices.Contains(p.trusted.Files, file.Path) {
 		p.out.Notice("%s was not read, because this project is not trusted; pass --trust-project or %s %[1]s", file.name, file.flag)

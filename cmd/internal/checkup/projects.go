@@ -22,7 +22,7 @@ import (
 // projectReader gathers what the clients load only in the other projects that they know.
 type projectReader struct {
 	*Setup
-	// seen holds the places of all that the run has already.
+	// seen holds the places of the servers and artifacts that the run already has.
 	seen map[string]bool
 }
 
@@ -47,7 +47,7 @@ func (p projectReader) isNewSkipped(entry discover.Skipped) bool {
 
 func (p projectReader) isNewError(err error) bool { return p.isNew(err.Error()) }
 
-// addOtherProjects puts their servers and artifacts after those of the working directory.
+// addOtherProjects puts the other projects' servers and artifacts after those of the working directory.
 func (s *Setup) addOtherProjects(far sight) error {
 	if s.options.WriteBaseline != "" {
 		return errors.New("a baseline pins one project, so --write-baseline does not go with --all-projects; run it in each project")
@@ -86,7 +86,8 @@ func (p projectReader) add(project string, far sight) {
 	p.Errors = append(p.Errors, lists.Filter(configs.Errors, p.isNewError)...)
 }
 
-// addArtifacts renames them, as each project has its CLAUDE.md, and keeps what they say of each other true.
+// addArtifacts adds another project's artifacts.
+// It renames them, because every project has a CLAUDE.md, and updates their references to each other.
 func (p projectReader) addArtifacts(artifacts []sdk.Artifact, project, label string) {
 	suffixes := map[string]string{}
 	for _, artifact := range artifacts {
@@ -108,7 +109,7 @@ func earlierTrust(configs *discover.Configs) discover.Trust {
 	return discover.Trust{Directory: earlier.Directory, Files: earlier.Files}
 }
 
-// here returns the inventory without the other projects. It shares the servers and artifacts, which stand before theirs.
+// here returns the inventory without the other projects. It shares memory with the full inventory, in which this project comes first.
 func (r *Result) here() *sdk.Inventory {
 	here := *r.Inventory
 	if i := slices.IndexFunc(here.Servers, func(server sdk.Server) bool { return server.Config.Project != "" }); i >= 0 {

@@ -1,7 +1,7 @@
 package checkup
 
-// Arguments returns those with which another command takes in the same configs, and judges them by the same checks.
-// It leaves out typed commands and URLs, which may hold secrets and have no config to edit.
+// Arguments returns the arguments with which another command reads the same configs and runs the same checks.
+// It leaves out commands and URLs from the command line, which may hold secrets and have no config to edit.
 func (p *Policy) Arguments() (arguments []string) {
 	if p == nil || p.options == nil {
 		return nil

@@ -27,8 +27,8 @@ type Result struct {
 	Outcomes  []engine.Outcome
 	// Findings are sorted by severity, highest first, and then by check and server.
 	Findings, Waived []Finding
-	// Used is the inventory with the counts of real use, or nil without history. Unless they were asked for, no pack or export sees it,
-	// and it lacks the tokens of results.
+	// Used is the inventory with the counts of real use, or nil without a history.
+	// Unless the counts were asked for, no pack or export sees it, and it lacks the tokens of results.
 	Used *sdk.Inventory
 	// Advised is what the built-in checks on use find in Used, less what is waived. Unless asked for, it is in no report and no gate.
 	Advised []Finding
@@ -51,9 +51,9 @@ type Result struct {
 	// SlowStarts holds the start time of each server that was slow, by its name.
 	SlowStarts map[string]time.Duration
 
-	// isServing is true for a verdict that a proxy, a gateway or a hook goes by.
+	// isServing is true for a verdict that a proxy, a gateway or a hook acts on.
 	isServing bool
-	// These are what Clients was worked out from.
+	// These are the inputs from which Clients was computed.
 	loaded      []loading.Server
 	preferences func(client string) discover.Preferences
 }
@@ -100,7 +100,7 @@ func (f Finding) CanBeNew() bool { return !judgesUse(*f.By) }
 
 func needsBaseline(check engine.Check) bool { return slices.Contains(check.Needs, sdk.FactBaseline) }
 
-// Judge holds an inventory to the policy.
+// Judge judges an inventory by the policy.
 func (p *Policy) Judge(ctx context.Context, inventory *sdk.Inventory) (*Result, error) {
 	r := &Result{Policy: p, Inventory: inventory}
 	r.comparePins()
@@ -120,7 +120,7 @@ func (r *Result) comparePins() {
 	}
 }
 
-// judge fails only if nothing could be judged. A check that fails is the result's fault.
+// judge fails only if nothing could be judged. A check that fails is recorded in the result's Fault.
 func (r *Result) judge(ctx context.Context, isChosen func(engine.Check) bool) error {
 	if err := r.Load(ctx); err != nil {
 		return err
@@ -192,7 +192,8 @@ func sortBySeverity(findings []sdk.Finding) {
 	})
 }
 
-// markNew takes the fingerprints that a baseline has. A change from a pin is always new, or one baseline could excuse another's.
+// markNew marks the findings whose fingerprints no baseline has.
+// A change from a pin is always new, because one baseline could otherwise excuse a change from another.
 func (r *Result) markNew(known map[string]bool) {
 	for _, findings := range [][]Finding{r.Findings, r.Waived} {
 		for i, finding := range findings {

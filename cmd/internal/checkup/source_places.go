@@ -11,7 +11,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// declared names a tool, or by its pointer another thing that a server lists.
+// declared identifies a tool by its name, or anything else that a server lists by its pointer.
 type declared struct{ server, tool, pointer string }
 
 // placeInSource moves findings to the line that declares their subject. It comes after the checks, so it cannot change what they say.

@@ -22,7 +22,7 @@ type Standing struct {
 	IsUnmeasured bool
 }
 
-// Standings returns one for each server of the inventory, or an error if a check has failed or could not run.
+// Standings returns a standing for each server of the inventory, or an error if a check has failed or could not run.
 func (r *Result) Standings(ctx context.Context) ([]Standing, error) {
 	level, sets := sdk.High, r.Settings.Gates(r.options.Gates)
 	for _, set := range sets {
@@ -62,7 +62,8 @@ func (r *Result) Standings(ctx context.Context) ([]Standing, error) {
 	return standings, nil
 }
 
-// unknownOf takes a server that was not measured. To ask for no connection is to do without the built-in checks on tools.
+// unknownOf says which check could not judge a server that was not measured.
+// With --no-connect, the user has chosen to do without the built-in checks on tools.
 func (r *Result) unknownOf(server sdk.Server, level sdk.Severity) string {
 	var check string
 	for _, outcome := range r.Outcomes {

@@ -11,7 +11,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Supposed is a setup as it would be after some changes. Each method leaves the one that it is called on as it was.
+// Supposed is a setup as it would be after some changes. Its methods return a changed copy.
 type Supposed struct {
 	result    *Result
 	servers   []loading.Server
@@ -27,7 +27,7 @@ func (r *Result) Suppose() Supposed {
 	return Supposed{r, servers, r.here().Artifacts}
 }
 
-// Hiding has a client keep these tools of a server from the model.
+// Hiding returns the setup in which a client hides these tools of a server from the model.
 func (s Supposed) Hiding(name, client string, tools []string) Supposed {
 	return s.changing(name, func(server *loading.Server) {
 		server.Tools = slices.Clone(server.Tools)
@@ -39,7 +39,7 @@ func (s Supposed) Hiding(name, client string, tools []string) Supposed {
 	})
 }
 
-// TurningOff has a client no longer load a server.
+// TurningOff returns the setup in which a client no longer loads a server.
 func (s Supposed) TurningOff(name, client string) Supposed {
 	return s.changing(name, func(server *loading.Server) {
 		server.Clients = lists.Filter(server.Clients, func(other string) bool { return other != client })
@@ -55,7 +55,7 @@ func (s Supposed) changing(name string, change func(*loading.Server)) Supposed {
 	return s
 }
 
-// Without has no client load these artifacts.
+// Without returns the setup in which no client loads these artifacts.
 func (s Supposed) Without(names []string) Supposed {
 	s.artifacts = lists.Filter(s.artifacts, func(artifact sdk.Artifact) bool { return !slices.Contains(names, artifact.Name) })
 	return s

@@ -23,7 +23,7 @@ func judgesUse(check engine.Check) bool {
 	return check.Pack == engine.BuiltInPack && policies.IsUsageCheck(check.ID)
 }
 
-// locateHistory costs a run without history a few looks at folders.
+// locateHistory finds the clients' histories. If there are none, it costs only a few looks at folders.
 func (s *Setup) locateHistory() {
 	if !s.ReadsHistory() {
 		return
@@ -70,7 +70,7 @@ func (s *Setup) startHistory(ctx context.Context) func() (*usage.History, error)
 	}
 }
 
-// addUsage sets the result's Used, if the history tells of anything in it.
+// addUsage sets the result's Used, if the history covers anything in the result.
 func (s *Setup) addUsage(r *Result, history *usage.History) {
 	used := r.Inventory
 	if history != nil && !s.options.Usage {
@@ -114,7 +114,7 @@ func (s *Setup) Usage(ctx context.Context, since time.Time, clients, databases [
 	return s.join(history, inventory).Summarize(clients), context.Cause(ctx)
 }
 
-// join takes an inventory of the setup's servers, in their order.
+// join matches a history with an inventory that lists the setup's servers in the same order.
 func (s *Setup) join(history *usage.History, inventory *sdk.Inventory) *usage.Joined {
 	var leftOut []*discover.Server
 	if len(s.options.Sources.Clients) > 0 { // a tool is unused only if no client has called it
@@ -154,7 +154,7 @@ func (s *Setup) reach(scope, project, file string) usage.Reach {
 	}
 	if project == "" {
 		project = s.Machine().Dir
-		// They lead from the working directory up to the root of its repository.
+		// The folders lead from the working directory up to the root of its repository.
 		for _, project = range s.ProjectFolders() {
 			if scope == "project" && store.IsInside(file, project) {
 				break
@@ -166,7 +166,7 @@ func (s *Setup) reach(scope, project, file string) usage.Reach {
 	return usage.Reach{Folders: []string{project, cmp.Or(resolved, project)}, IsShallow: scope == "local" && err != nil}
 }
 
-// advise has the checks on use judge a copy, unless the inventory itself has the counts.
+// advise runs the checks on use against a copy of the inventory, unless the inventory itself has the counts.
 func (r *Result) advise(ctx context.Context) error {
 	if r.Used == nil || r.Used == r.Inventory {
 		r.Advised = lists.Filter(r.Findings, func(finding Finding) bool { return judgesUse(*finding.By) })

@@ -27,11 +27,11 @@ func (c Code) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 type Failure struct {
 	Code    Code
 	Message string
-	// IsShown is true if the report on the screen has told it.
+	// IsShown is true if the report on the screen has already shown it.
 	IsShown bool
-	// isImplied is true for what no gate asked for by name. Any other failure says more.
+	// isImplied is true for a failure that no gate asked for by name. Any other failure takes precedence.
 	isImplied bool
-	// isError is true for one that is told like the failure of a command.
+	// isError is true for a failure that is printed like a command's error.
 	isError bool
 }
 
@@ -46,11 +46,11 @@ func (f Failure) rank() int {
 type Verdict struct {
 	// IsGated is false if nothing was asked of the run, so that there is no pass to give.
 	IsGated bool
-	// Failures has the one that gives the exit code first.
+	// Failures starts with the failure that decides the exit code.
 	Failures []Failure
 }
 
-// Add keeps a message once.
+// Add adds a failure, unless one with the same message is there.
 func (v *Verdict) Add(failure Failure) {
 	if !slices.ContainsFunc(v.Failures, func(other Failure) bool { return other.Message == failure.Message }) {
 		v.Failures = append(v.Failures, failure)

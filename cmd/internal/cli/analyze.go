@@ -161,7 +161,7 @@ fail_on_severity, 4 a part of the source is unknown.`
 	c.addChecks()
 	c.addReport("show every finding and tool")
 	c.runs(func(ctx context.Context, args []string) error {
-		// In mcp-scorecard's forms a layer or "scan" comes first, and a name need be no path.
+		// In mcp-scorecard's forms a layer or "scan" comes first, and a name does not have to be a path.
 		isName := len(args) == 2 && args[0] == grade.Name
 		if len(args) == 2 && slices.Contains(grade.Layers, args[0]) {
 			layers, args = append(layers, args[0]), args[1:]

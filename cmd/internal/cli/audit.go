@@ -125,7 +125,7 @@ func auditWatchCommand(c *command) {
 	flags.Var(duration(&watch.Refresh, "SECONDS", "1"), "refresh", "how often to look for new events")
 	flags.BoolVar(&watch.JSON, "json", false, "print each new event as a line of JSON")
 	c.group("Output")
-	// A flag whose value may be left out does not take the next word.
+	// pflag leaves the word after a bare --listen as an argument, so it is read as the port here.
 	noArguments := c.Args
 	c.Args = func(command *cobra.Command, args []string) error {
 		if len(args) != 1 || watch.Port != live.DefaultPort {

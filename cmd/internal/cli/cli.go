@@ -73,7 +73,8 @@ func Main(args []string) (code int) {
 	return 0
 }
 
-// rootFor spares a hook, which runs for every call and lives for milliseconds, the other commands and the first collections.
+// rootFor builds only the hook command for a hook, and delays the first garbage collection.
+// A hook runs for every call and lives for milliseconds.
 func rootFor(out *console.Console, args []string) *cobra.Command {
 	if len(args) < 2 || args[0] != "hook" || clientAmong(args[1:2]) == "" {
 		return newRoot(out)

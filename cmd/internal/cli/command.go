@@ -42,7 +42,7 @@ func (c *command) runs(run func(ctx context.Context, args []string) error) {
 	}
 }
 
-// recoverEdits comes first, as no command may read the clients' files while half of a fix is in them.
+// recoverEdits must run first, because no command may read the clients' files while a fix is half applied.
 func (c *command) recoverEdits(ctx context.Context) {
 	if notice, err := journal.Recover(ctx); err != nil {
 		c.out.Warn(err.Error())
@@ -83,7 +83,7 @@ func (c *command) addReport(verboseUsage string) {
 	c.addReportFormats(all...)
 }
 
-// addReportFormats offers a table, JSON and these, each for stdout or a file.
+// addReportFormats offers a table, JSON and more formats, each for stdout or a file.
 func (c *command) addReportFormats(more ...string) {
 	flags, output := c.Flags(), &c.output
 	output.Offered = append([]string{report.Table, report.JSON}, more...)
@@ -98,7 +98,7 @@ func (c *command) addReportFormats(more ...string) {
 	c.group("Output")
 }
 
-// addPrinting offers a table, JSON and these, for a result that is no report to share. verboseUsage may be "".
+// addPrinting offers a table, JSON and more formats, for a result that is no report to share. verboseUsage may be "".
 func (c *command) addPrinting(verboseUsage string, more ...string) {
 	if verboseUsage != "" {
 		c.Flags().BoolVar(&c.output.Verbose, "verbose", false, verboseUsage)

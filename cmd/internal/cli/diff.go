@@ -66,7 +66,8 @@ func (c *command) diffFleets(ctx context.Context, oldPath, newPath string) error
 	return c.conclude(c.output.WriteFleetDiff(ctx, c.out, policy, before, after))
 }
 
-// refuseFleetFlags is for what is only compared and printed. A gate that did nothing would read as a pass.
+// refuseFleetFlags rejects the flags of a fleet where two things are only compared and printed.
+// A gate that did nothing would look like a pass.
 func (c *command) refuseFleetFlags(what string, more ...string) error {
 	if flag := c.given([]string{"Checks", "Gates"}); flag != "" {
 		return fmt.Errorf("--%s goes only with inventories, as two %s are not judged again; leave it out", flag, what)

@@ -72,7 +72,8 @@ func capturePhasesCommand(c *command) {
 	})
 }
 
-// collectOne names a typed server as it names itself, since its command may be no more than "node".
+// collectOne collects one server.
+// A server from the command line gets the name that it gives itself, because its command may be just "node".
 func (c *command) collectOne(ctx context.Context, target []string) (name string, server collect.Result, err error) {
 	c.SkipsPins = true
 	if err := c.addTargets(target, input.Takes{}); err != nil {

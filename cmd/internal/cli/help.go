@@ -16,7 +16,7 @@ const (
 	usageColumn     = 30
 )
 
-// The headings that code also goes by.
+// These headings are also used to select flags.
 const (
 	groupSources    = "Which servers"
 	groupCollecting = "Collecting"

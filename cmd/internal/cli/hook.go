@@ -15,7 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/serve/hook"
 )
 
-// hookExit is the code of a hook that has answered. Any other, even for a signal, would let the call run.
+// hookExit is the exit code of a hook that has answered. Any other code, even after a signal, would let the call run.
 type hookExit int
 
 func (code hookExit) Error() string { return fmt.Sprint("exit code ", int(code)) }
@@ -88,7 +88,7 @@ func (c *command) refuseHookWords(args []string) error {
 	return fmt.Errorf("unknown client %q; %s", args[0], advice)
 }
 
-// clientAmong is for a command line that cannot be parsed.
+// clientAmong finds the client's name in a command line that cannot be parsed.
 func clientAmong(words []string) string {
 	for _, word := range words {
 		if _, isKnown := hookevents.Find(word); isKnown {
@@ -98,7 +98,7 @@ func clientAmong(words []string) string {
 	return ""
 }
 
-// hookFirst moves "hook" before the flags, of which an unknown one would take it for its value, and so make the line a scan's.
+// hookFirst moves "hook" before the flags. An unknown flag would otherwise take it as its value, and the command line would run a scan.
 func hookFirst(args []string) []string {
 	i := slices.Index(args, "hook")
 	if i < 1 || !strings.HasPrefix(args[0], "-") || slices.Contains(args[:i], "--") ||

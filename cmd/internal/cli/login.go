@@ -14,7 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/login"
 )
 
-// clientSecretVariable is no flag, because other users can see a command line.
+// clientSecretVariable is used in place of a flag, because other users can see a command line.
 const clientSecretVariable = "MCP_CHECKUP_CLIENT_SECRET"
 
 func loginCommand(c *command) {

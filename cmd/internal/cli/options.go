@@ -185,7 +185,7 @@ func (c *command) addQueries(usage string) {
 	c.Flags().Var(wholeNumber(1, strconv.Itoa(model.DefaultSamples), setSamples), "samples", "answers to each query")
 }
 
-// addModel comes after the flags that ask for something.
+// addModel adds the flags that choose a model. Call it after adding the flags that need one.
 func (c *command) addModel() {
 	flags, m := c.Flags(), &c.Model
 	c.addChoice("provider", "NAME", "whose API to speak (default by the model's name)", []string{llm.Anthropic, llm.OpenAI, llm.Gemini},

@@ -101,7 +101,7 @@ func (c *command) scan(ctx context.Context) error {
 	return c.conclude(result.Verdict, c.output.WriteScan(c.out, result, advice.Plan(ctx, setup, result)))
 }
 
-// run takes what a search for servers has returned.
+// run runs the setup that a search for servers has returned, unless the search failed.
 func (c *command) run(setup *checkup.Setup, err error) (*checkup.Result, error) {
 	if err != nil {
 		return nil, err

@@ -15,13 +15,13 @@ type Choice struct {
 	Turns           int
 	File            string
 	Refresh, NoCost bool
-	// AllowsUnpriced is for a model that is asked, which may be one's own.
+	// AllowsUnpriced allows a model without a price, because the model that is asked may be the user's own.
 	AllowsUnpriced bool
 
 	table *Table
 }
 
-// Pricing is what a choice comes to. It has no models if nothing is to be priced.
+// Pricing is the result of loading a [Choice]. It has no models if nothing is to be priced.
 type Pricing struct {
 	Models []Model
 	Turns  int

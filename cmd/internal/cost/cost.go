@@ -103,7 +103,7 @@ func (m Model) dollars(field string, tokens int) (float64, bool) {
 	return price * float64(tokens), known
 }
 
-// round works on the exact value, where scaling by a power of ten would move some halves.
+// round rounds the exact value. Scaling by a power of ten first would round some halves the wrong way.
 func round(value float64, places int) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'f', places, 64), 64)
 	return rounded

@@ -35,7 +35,7 @@ var numberFields = []string{fieldInput, fieldOutput, fieldCacheRead, fieldCacheW
 
 // Table holds the prices of models.
 type Table struct {
-	// Source says where the prices come from, and of when they are.
+	// Source says where the prices come from, and their date.
 	Source string
 	models map[string]entry
 }
@@ -112,7 +112,7 @@ func (t *Table) overlay(models map[string]entry) {
 		}
 		id = t.resolve(id)
 		merged := entry{}
-		// A new input price makes the old tiers and cache prices wrong, so they go with it.
+		// A new input price makes the old tiers and cache prices wrong, so they are dropped.
 		for field, value := range t.models[id] {
 			if !fields.has(fieldInput) || !strings.Contains(field, "cost") {
 				merged[field] = value

@@ -30,7 +30,7 @@ type Sources struct {
 	// Packages are fetched, and started only in the sandbox. Entries are the registry's files, which name packages and remotes.
 	Packages []packages.Target
 	Entries  []string
-	// takesOne has an entry stand for its first server alone.
+	// takesOne makes a registry's entry stand for its first server alone.
 	takesOne bool
 	// takesNoRemote keeps the remotes of an entry from being contacted.
 	takesNoRemote bool
@@ -49,15 +49,15 @@ type Sources struct {
 
 	// Folders hold artifacts that are not installed.
 	Folders []string
-	// SeeksArtifacts has discovery read the clients' artifacts too.
+	// SeeksArtifacts makes discovery read the clients' artifacts too.
 	SeeksArtifacts bool
-	// AllProjects has it read every project that the clients know.
+	// AllProjects makes discovery read every project that the clients know.
 	AllProjects bool
 
 	// Capture and CallManifest list the only calls that are made.
 	Capture, CallManifest string
 
-	// Clients and Servers leave the others out.
+	// Clients and Servers limit a run to those named.
 	Clients, Servers []string
 
 	Timeout               time.Duration
@@ -90,7 +90,7 @@ type Declared struct {
 	Artifacts []sdk.Artifact
 }
 
-// Saved holds what each stand-in stands for.
+// Saved holds the saved surface behind each stand-in.
 type Saved map[*discover.Server]collect.Result
 
 // Read finds every fault in a named file.

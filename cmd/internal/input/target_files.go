@@ -123,8 +123,8 @@ func isServer(n configfile.Node) bool {
 	return !n.Get("command").IsAbsent() || !n.Get("url").IsAbsent()
 }
 
-// isSettings leaves a map to the reader of configs, which knows where each client nests its servers.
-// That would take the "repository" of a package.json for a server, since it has a "url".
+// isSettings reports whether a map should go to the reader of configs, which knows where each client nests its servers.
+// A package.json should not: its "repository" has a "url", and would be taken for a server.
 func isSettings(root configfile.Node) bool {
 	return root.Raw.Kind() == '{' && !slices.ContainsFunc(root.Members(), isServer)
 }

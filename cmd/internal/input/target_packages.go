@@ -17,7 +17,7 @@ import (
 // entryKind is the [sdk.Config.Target] of what a server.json offers, and cannot be vetted.
 const entryKind = "server.json"
 
-// isPackage is also true for one that is written wrongly, which must not be taken for a command.
+// isPackage is also true for a package that is written wrongly, which must not be taken for a command.
 func isPackage(target string) bool {
 	_, is, _ := packages.ParseTarget(withLowerScheme(target))
 	return is

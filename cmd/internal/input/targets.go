@@ -14,7 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 )
 
-// Takes says what a command can do with its targets. The zero value is for one that measures one server.
+// Takes says what a command can do with its targets. The zero value is for a command that measures one server.
 type Takes struct {
 	// Several is for a command that takes in a whole setup, with its skills and plugins.
 	Several bool

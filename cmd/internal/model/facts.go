@@ -64,7 +64,7 @@ func (s *Session) probe(ctx context.Context, inventory *sdk.Inventory) (err erro
 	}
 	server.Probe, err = probe.Run(ctx, s.chooser, *server, s.golden, s.Samples)
 	inventory.Facts = slices.DeleteFunc(inventory.Facts, func(fact string) bool { return fact == sdk.FactProbe })
-	// What a stopped run has answered is only the start of the list, and no sample of it.
+	// The answers of a stopped run cover only the start of the list, and are no fair sample of it.
 	if s.noteSpent(); err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (s *Session) probe(ctx context.Context, inventory *sdk.Inventory) (err erro
 	return nil
 }
 
-// Compare holds each further server against the first, on the user's queries.
+// Compare compares each further server with the first, on the user's queries.
 func (s *Session) Compare(ctx context.Context, servers []sdk.Server) ([]probe.Comparison, error) {
 	var surfaces []*probe.Surface
 	for _, server := range servers {

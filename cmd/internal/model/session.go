@@ -133,7 +133,7 @@ func (s *Session) KeepAnswers(ofRun string) error {
 	return nil
 }
 
-// ReadAnswers takes in those of an earlier run, and adds none to its file.
+// ReadAnswers loads the answers of an earlier run, and adds none to its file.
 func (s *Session) ReadAnswers(path string) error {
 	if s.answers == nil {
 		return nil
@@ -141,7 +141,7 @@ func (s *Session) ReadAnswers(path string) error {
 	return cmp.Or(s.answers.Read(path), s.followAnswers())
 }
 
-// followAnswers turns to the model of the stored answers if the default one, which goes by the keys, cannot be asked.
+// followAnswers switches to the model of the stored answers if the default model, which depends on the API keys, cannot be asked.
 func (s *Session) followAnswers() error {
 	if s.replaceDefault == nil || s.chooser == nil || s.chooser.Ready() == nil || s.answers.LastModel() == "" {
 		return nil

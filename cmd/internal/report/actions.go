@@ -94,7 +94,7 @@ func howBlock(action advice.Action) formats.Block {
 
 func hasHow(action advice.Action) bool { return !action.Automatic && action.How != "" }
 
-// applyBlocks sets a command with arguments apart, so that it is plain where they end.
+// applyBlocks puts a command with arguments on its own line, so that it is clear where they end.
 func applyBlocks(o *formats.Opening, indent int) []formats.Block {
 	command := formats.Info.Bold(o.Typed)
 	if o.Typed == o.Command {

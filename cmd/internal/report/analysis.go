@@ -108,7 +108,7 @@ func proseOf(tool sdk.Tool) int {
 	return max(0, tool.Tokens.Anthropic-cmp.Or(tool.Design, &sdk.ToolDesign{}).BareTokens)
 }
 
-// Restore returns the result that an analysis was made from, as far as it tells.
+// Restore returns the result that an analysis was made from, as far as the analysis holds it.
 func (a *Analysis) Restore(inventory *sdk.Inventory) *checkup.Result {
 	r := &checkup.Result{Policy: &checkup.Policy{}, Inventory: inventory, Grade: new(a.Grade), Findings: slices.Clone(a.Findings)}
 	r.Waived = lists.Filter(a.Waived, func(finding checkup.Finding) bool { return finding.Waiver != nil })

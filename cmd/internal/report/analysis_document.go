@@ -20,7 +20,8 @@ var bandTones = map[grade.Band]formats.Tone{
 	grade.Green: formats.Good, grade.Yellow: formats.Warn, grade.Orange: formats.Poor, grade.Red: formats.Bad,
 }
 
-// Views takes the result that the analysis was made from. Without an analysis, they tell of a server that was not measured.
+// Views returns the views of an analysis, given the result that it was made from.
+// For a nil analysis they report a server that was not measured.
 func (a *Analysis) Views(r *checkup.Result) Views {
 	if a != nil {
 		return Views{JSON: func() any { return a }, Document: func() *formats.Document { return a.document(r) }}
@@ -52,7 +53,7 @@ func addWarning(d *formats.Document, warnings ...string) {
 	d.Warnings = append(d.Warnings, warnings...)
 }
 
-// explainGrade takes isOutdated for a stored grade that its high findings did not cap.
+// explainGrade explains the grade. isOutdated is true for a stored grade that its high findings did not cap.
 func explainGrade(d *formats.Document, isOutdated bool) {
 	switch g := d.Grade; {
 	case g.Withheld != "":
@@ -118,7 +119,7 @@ func addDimensions(d *formats.Document) {
 	}
 }
 
-// addFixes also puts the findings in their order: what is high comes first, and then they go as the fixes do.
+// addFixes lists the fixes, and sorts the findings: high ones first, and the rest in the order of the fixes.
 func (a *Analysis) addFixes(d *formats.Document) {
 	const order = "the greatest gain first"
 	listed := d.Section(formats.TerminalOnly, "Fixes", cmp.Or(formats.If(len(a.Fixes) > 0, order), "none"))

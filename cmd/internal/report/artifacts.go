@@ -40,7 +40,7 @@ func artifactsOf(inventory *sdk.Inventory) (rows []artifactJSON) {
 	return rows
 }
 
-// addArtifacts counts them by kind, and has the terminal name the heaviest.
+// addArtifacts counts the artifacts by kind, and names the heaviest in the terminal.
 func addArtifacts(d *formats.Document) {
 	d.Artifacts = slices.SortedStableFunc(slices.Values(d.Inventory.Artifacts), func(a, b sdk.Artifact) int {
 		return cmp.Or(b.Tokens.EveryTurn-a.Tokens.EveryTurn, b.Tokens.OnDemand-a.Tokens.OnDemand)

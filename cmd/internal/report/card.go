@@ -37,7 +37,7 @@ type cardLayer struct {
 	Tokens   *int              `json:"initial_token_load,omitempty"`
 	PerTool  []toolFootprint   `json:"per_tool,omitempty"`
 	Findings []checkup.Finding `json:"findings"`
-	// Omitted counts the findings that a model is spared.
+	// Omitted counts the findings that are left out for a model.
 	Omitted int `json:"omitted_findings,omitzero"`
 }
 

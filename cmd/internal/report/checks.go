@@ -23,7 +23,7 @@ func stateOf(policy *checkup.Policy, check engine.Check) string {
 		formats.If(policy.Settings.IsLocked(check.ID), "locked"), formats.If(policy.ReportOnly[check.ID], "report only"))
 }
 
-// Checks lists those of a policy.
+// Checks lists the checks of a policy.
 func Checks(policy *checkup.Policy) *formats.Document {
 	d := &formats.Document{}
 	for _, pack := range policy.Packs {
@@ -58,7 +58,7 @@ func Explain(policy *checkup.Policy, check engine.Check) *formats.Document {
 	return d
 }
 
-// nextStepOf gives a check's order and cure, apart from any finding.
+// nextStepOf returns a check's next step and cure in general terms, without a finding.
 func nextStepOf(check engine.Check) string {
 	order := strings.ReplaceAll(check.NextStep, "{where}", "NAME")
 	return formats.Joined(" ", order, formats.If(check.Cure != "", "(fix --apply: "+formats.Spaced(check.Cure)+")"))

@@ -22,7 +22,7 @@ var usualProviders = map[string]string{"claude-code": "anthropic", "claude-deskt
 // pricedClient is what a client loads, and what its every turn costs on each model.
 type pricedClient struct {
 	loading.Client
-	// Total hides the client's own, so that what was not measured is not told as zero.
+	// Total shadows the client's own field, so that what was not measured is not reported as zero.
 	Total *int        `json:"total_every_turn,omitzero"`
 	Costs []cost.Cost `json:"costs,omitzero"`
 }
@@ -49,7 +49,7 @@ func (c pricedClient) isMeasured() bool {
 	return c.Load != nil || c.TotalEveryTurn > 0 || len(c.Unmeasured) == 0
 }
 
-// total has a plus if it lacks a server.
+// total formats the client's tokens, with a plus sign if a server was not measured.
 func (c pricedClient) total() string {
 	return human.Number(c.TotalEveryTurn) + formats.If(len(c.Unmeasured) > 0, "+")
 }

@@ -28,7 +28,7 @@ type exactTotal struct {
 	Total    int    `json:"total"`
 }
 
-// exactTotals has an element for each model that has counted, the headline's first. It takes the tools in only, unless that is nil.
+// exactTotals has an element for each model that has counted, the headline's first. If only is not nil, it counts just those tools.
 func exactTotals(servers []sdk.Server, only map[string]bool) (totals []exactTotal) {
 	for _, server := range servers {
 		for i, exact := range server.Exact {
@@ -69,7 +69,7 @@ func overheadOf(r *checkup.Result, costs []cost.Cost) int {
 	return 0
 }
 
-// addWeights gives the formats that leave the terminal the tools of these servers, and the figures of the first model.
+// addWeights adds the servers' tools and the first model's figures, which only the formats other than the terminal show.
 func addWeights(d *formats.Document, servers []sdk.Server, w weightJSON) (total int) {
 	d.Weights = formats.Weights{
 		Title: "Where the context window goes", ToolsTitle: "Tools",

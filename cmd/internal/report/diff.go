@@ -35,7 +35,7 @@ type runSide struct {
 	Prices      string      `json:"prices,omitempty"`
 }
 
-// estimate is comparable between any two runs, where an exact count is not.
+// estimate returns the estimate, which can be compared between any two runs. An exact count cannot.
 func (s runSide) estimate() *float64 {
 	return new(float64(cmp.Or(s.Headline.Estimate, s.Headline.Tokens)))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
 
-// eagerClient is the one for which a saving on the tool definitions is a saving on each request.
+// eagerClient is a client that sends every tool, so that a saving on the definitions is a saving on each request.
 const eagerClient = "a client that sends every tool"
 
 // clientSaving is in the tokens that the servers add to each request of one client, and in dollars a session on its model.
@@ -42,7 +42,7 @@ func costRows(before, after []cost.Cost) (rows []costRow) {
 	return rows
 }
 
-// clientSavings starts with the greatest. One is negative if smaller tools make the client stop deferring them.
+// clientSavings returns the savings, the greatest first. A saving is negative if smaller tools make the client stop deferring them.
 func (f *Fix) clientSavings() []clientSaving {
 	all := []clientSaving{}
 	for _, loads := range f.Clients {
@@ -65,7 +65,7 @@ func (f *Fix) clientSavings() []clientSaving {
 	return all
 }
 
-// addClientSavings prices only what moves.
+// addClientSavings lists each client's saving, and prices only those that change.
 func (f *Fix) addClientSavings(d *formats.Document) *formats.Section {
 	s, clients := d.Section(formats.Rest, "Saved", "the tokens of these servers on each request, by client"), f.clientSavings()
 	table := s.Table(names("CLIENT", 0), numbers("BEFORE"), numbers("AFTER"), numbers("SAVED"), numbers(""))
@@ -92,7 +92,7 @@ func (r costRow) cells() []any {
 	return []any{r.Before.Model, dollars(&r.Before.USDPerSession), dollars(&r.After.USDPerSession), green(dollars(new(r.saved())))}
 }
 
-// ofUnknownClients returns the part of the fix of which no client's rules can be applied.
+// ofUnknownClients returns the part of the fix to which no known client's rules apply.
 func (f *Fix) ofUnknownClients() *Fix {
 	part := *f.Fix
 	part.Servers = lists.Filter(f.measured(), func(server advice.Trimmed) bool { return !server.HasClient })

@@ -41,13 +41,13 @@ type fleet struct {
 	roster *formats.Roster
 }
 
-// serverKey is the same only for one server, whatever else other machines give its name to.
+// serverKey identifies one server, even if other machines use its name for another.
 type serverKey struct {
 	name string
 	checkup.Identity
 }
 
-// findingKey is the same only for findings that say the same of one server or artifact.
+// findingKey is shared only by findings that say the same about the same server or artifact.
 type findingKey struct {
 	serverKey
 	artifact, fingerprint, summary, detail, evidence string

@@ -19,7 +19,7 @@ type fleetArtifact struct {
 	Name string `json:"name"`
 	Key  string `json:"key"`
 	checkup.Spread
-	// Hashes has those of the first versions that differ.
+	// Hashes lists the hashes of its first distinct versions.
 	Hashes     []string           `json:"hashes"`
 	MostTokens sdk.ArtifactTokens `json:"most_tokens"`
 }
@@ -61,7 +61,7 @@ func (f *fleet) addArtifacts(place string, artifacts []sdk.Artifact, subjects su
 	return keys
 }
 
-// fleetName leaves out what a namesake on one machine adds to a name.
+// fleetName returns an artifact's name without the suffix that a namesake on one machine adds.
 func fleetName(artifact sdk.Artifact) string {
 	switch {
 	case artifact.DeclaredName == "" || artifact.Kind == sdk.KindHook || artifact.Kind == sdk.KindPermissions:

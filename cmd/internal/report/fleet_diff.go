@@ -38,7 +38,8 @@ func (r *Output) WriteFleetDiff(
 	return diff.Verdict, errors.Join(exports.end(views, nil), r.Write(out, views))
 }
 
-// shortenVerdict lets the first failure of each code stand for all, so that the report stays in view. It returns the rows that those take.
+// shortenVerdict keeps only the first failure with each exit code, so that the report stays on the screen.
+// It returns the rows that those take.
 func shortenVerdict(verdict checkup.Verdict) (rows int) {
 	isTold := map[checkup.Code]bool{}
 	for i, failure := range verdict.Failures {

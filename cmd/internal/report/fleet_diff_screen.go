@@ -92,7 +92,7 @@ func whoHas(spread *checkup.Spread) formats.Span {
 	return faint(" · " + human.Clip(spread.Where[0], 40) + formats.If(spread.Count > 1, " and "+human.Number(spread.Count-1)+" more"))
 }
 
-// fitLists gives each list one entry, then the urgent ones theirs, and then each one more in turn.
+// fitLists gives each list one entry, then room for its urgent entries, and then one more entry each in turn.
 func fitLists(groups []*screenList, rows int, draw func() string) string {
 	grow := func(list *screenList) bool {
 		if list.shown == len(list.entries) {

@@ -22,7 +22,7 @@ type fleetExports struct {
 	bom *formats.BOM
 }
 
-// csvStream takes rows as they come. Its end keeps a file only if there is no cause against it.
+// csvStream writes rows as they come. At its end, the file is kept only if nothing has gone wrong.
 type csvStream struct {
 	*formats.CSV
 	end func(views Views, cause error) error
@@ -95,7 +95,7 @@ func (e *fleetExports) addUnreadable(file string, cause error) {
 	}
 }
 
-// addVisit gives the CSV what has changed on a machine, and the bill all that the new side has.
+// addVisit gives the CSV what has changed on a machine, and the bill of materials all that the new side has.
 func (e *fleetExports) addVisit(visit fleetdiff.Visit) {
 	switch {
 	case e.streams == nil && e.bom == nil:
@@ -140,7 +140,7 @@ func changesOf(visit fleetdiff.Visit) (changes []formats.MachineChange) {
 	return changes
 }
 
-// end takes why the fleet could not be judged to its end, or nil. It returns what could not be written.
+// end finishes the exports. cause is why the fleet was not judged to its end, or nil. It returns what could not be written.
 func (e *fleetExports) end(views Views, cause error) (failures error) {
 	for _, stream := range e.streams {
 		failures = errors.Join(failures, stream.end(views, cause))

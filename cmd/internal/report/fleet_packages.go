@@ -19,7 +19,7 @@ type loadedRows struct {
 	clients []string
 }
 
-// has is called for each row of a subject. The whole setup has the clients of all.
+// has records in the roster that a subject has a row. A row about the whole setup counts for all clients.
 func (s subjectRows) has(roster *formats.Roster, subject formats.Subject, row *checkup.Spread, clients []string) {
 	if roster != nil {
 		roster.Has(row, clients)
@@ -44,7 +44,7 @@ func (f *fleet) addPackages(place string, servers []sdk.Server, subjects subject
 	}
 }
 
-// listPackages leaves the terminal alone, whose table of servers names the package of each.
+// listPackages lists the packages in every format but the terminal, whose table of servers already names them.
 func (f *fleet) listPackages(d *formats.Document) {
 	if len(f.packages) == 0 {
 		return

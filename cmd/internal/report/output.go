@@ -25,7 +25,7 @@ const (
 type Output struct {
 	JSON, Verbose, Quiet    bool
 	Offered, Formats, Files []string
-	// destinations holds those that a flag names in full, and after Resolve all.
+	// destinations holds the destinations that a flag names in full. After Resolve, it holds all of them.
 	destinations []destination
 }
 
@@ -58,7 +58,7 @@ func FormatOf(file string) string {
 	return map[string]string{".json": JSON, ".txt": Table}[strings.ToLower(filepath.Ext(file))]
 }
 
-// Resolve pairs each --output with a format. It comes before the work, so that a slip costs none.
+// Resolve pairs each --output with a format. Call it before the work, so that a mistake wastes no time.
 func (r *Output) Resolve(out *console.Console) error {
 	formats := slices.Clone(r.Formats)
 	if r.JSON && (formats == nil || r.Files != nil && len(formats) < len(r.Files)) {
@@ -100,7 +100,7 @@ func (r *Output) Resolve(out *console.Console) error {
 	return r.CheckFiles(nil)
 }
 
-// CheckFiles takes what else the command writes, by its absolute path.
+// CheckFiles fails if an output would collide with another file. others holds what else the command writes, by absolute path.
 func (r *Output) CheckFiles(others map[string]string) error {
 	taken := map[string]string{}
 	maps.Copy(taken, others)

@@ -155,7 +155,7 @@ func causesOf(gaps []checkup.PackageGap) (causes []string) {
 	return causes
 }
 
-// adviceOn never says yes: that nothing was found is all that is known.
+// adviceOn says whether to install a package. It never says yes, because finding nothing does not prove it safe.
 func adviceOn(r *checkup.Result, server sdk.Server) formats.Span {
 	own := lists.Filter(r.Findings, func(finding checkup.Finding) bool { return finding.Server == server.Name })
 	var high []string
@@ -178,7 +178,7 @@ func adviceOn(r *checkup.Result, server sdk.Server) formats.Span {
 	return formats.Good.Bold("nothing that was checked speaks against it")
 }
 
-// unless keeps a part that is not known from reading as empty.
+// unless keeps a part that is unknown from being shown as empty.
 func unless(release sdk.Release, part string, isEmpty bool, known formats.Span) formats.Span {
 	if slices.ContainsFunc(release.Unknown, func(unknown sdk.Unknown) bool { return unknown.Part == part }) {
 		return yellow(cmp.Or(formats.If(!isEmpty, known.Text+"; not known in full"), "not known"))

@@ -83,7 +83,7 @@ func severityLabel(check *engine.Check) formats.Span {
 	return formats.SeverityTones[check.Severity].Bold(strings.ToUpper(string(check.Severity)) + " " + check.ID)
 }
 
-// listFindings takes those of one check. The remark may be "".
+// listFindings lists the findings of one check. The remark may be "".
 func listFindings(s *formats.Section, label formats.Span, remark string, findings []checkup.Finding) {
 	remark = formats.Joined("; ", remark, formats.If(findings[0].ReportOnly, "report only"))
 	block := formats.Paragraph(2, 2, label, bold("  "+findings[0].By.Title), faint(formats.If(remark != "", " ("+remark+")")))

@@ -30,7 +30,7 @@ func Scan(r *checkup.Result, actions []advice.Action) Views {
 	}
 }
 
-// Weigh returns those of a result on one server.
+// Weigh returns the views of a result on one server.
 func Weigh(r *checkup.Result) Views {
 	return Views{
 		JSON: func() any { return weighJSON(r) }, Document: func() *formats.Document { return weighDocument(r) },
@@ -231,7 +231,7 @@ func slowStart(r *checkup.Result, server sdk.Server) []string {
 	return nil
 }
 
-// warningsOf adds to a server's own the tools that a provider refuses, and the texts that a model has not judged.
+// warningsOf returns a server's own warnings, plus the tools that a provider refuses and the texts that a model has not judged.
 func warningsOf(server sdk.Server) []string {
 	warnings := slices.Clone(server.Warnings)
 	for _, exact := range server.Exact {

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// screenRows is what the short report of a scan may take, with all that goes to stderr. Of those, notices may take noticeRows.
+	// screenRows is the most rows that the short report of a scan may take, including stderr. Notices may take noticeRows of them.
 	screenRows = 40
 	noticeRows = 8
 	// listRows bounds each list that is neither of high findings nor of clients, so that the screen reads at a glance.
@@ -106,7 +106,7 @@ func (s *screen) layOut() {
 	s.apply, s.more = p.slot(), p.slot()
 }
 
-// addEssentials first gives one row to all that must be there, and then the ids of high findings whatever they need.
+// addEssentials first gives one row to everything that must be shown, and then as many as they need to the ids of high findings.
 func (s *screen) addEssentials() {
 	s.more.lines = []string{""} // it is written last
 	s.try(s.verdict, s.within(2, verdictBlock(s.Document)))
@@ -200,7 +200,7 @@ func weighTools(d *formats.Document) {
 	addHeaviestTools(d)
 }
 
-// addSteps shows the first actions in this many rows each. An order loses its middle, since it ends in its saving.
+// addSteps shows the first actions in this many rows each. A long step is cut in the middle, because it ends with its saving.
 func (s *screen) addSteps(count, rows int) {
 	if len(s.steps) == 0 || !s.try(s.stepsHeading, s.heading(actionsTitle, "best first")) {
 		return
@@ -218,7 +218,8 @@ func (s *screen) addSteps(count, rows int) {
 	}
 }
 
-// addHows leaves out the remedies that are shown already. What is particular to an action goes before a check's usual remedy.
+// addHows adds how to do each manual step, except for remedies that are already shown.
+// An action's own advice comes before a check's usual remedy.
 func (s *screen) addHows() {
 	for _, wantsUsual := range []bool{false, true} {
 		for i, how := range s.hows {

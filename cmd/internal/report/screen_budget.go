@@ -82,7 +82,7 @@ func (b *budget) heading(title, remark string) []string {
 	return b.within(1, formats.Paragraph(0, 2, bold(title), formats.If(remark != "", "  "+remark)))
 }
 
-// section draws one of the long report.
+// section draws a section of the long report.
 func (b *budget) section(s *formats.Section) []string {
 	return slices.Concat(b.heading(s.Title, s.Remark), b.draw(s.Blocks...))
 }

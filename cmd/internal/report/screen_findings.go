@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report/formats"
 )
 
-// causes holds findings of one rank by check, and their place on the screen.
+// causes holds the findings of one severity, grouped by check, and their place on the screen.
 type causes struct {
 	*budget
 	*slot
@@ -66,7 +66,7 @@ func (c causes) pack(most int) {
 	c.grow(c.slot, most, func(rows int) []string { return c.packed(rows, c.groups) })
 }
 
-// unpack gives the first causes a line each, but never at the cost of another's id.
+// unpack gives the first checks a line each, but only while the ids of all the others still fit.
 func (c causes) unpack(most int) {
 	c.grow(c.slot, most, func(rows int) (lines []string) {
 		own := min(rows, len(c.groups))
@@ -80,7 +80,7 @@ func (c causes) unpack(most int) {
 	})
 }
 
-// detail tells each finding as the long report does, for as many causes as fit. It returns the remedies that it has shown.
+// detail shows each finding as the long report does, for as many causes as fit. It returns the remedies that it has shown.
 func (c causes) detail(withEvidence bool) (remedies []string) {
 	var told []string
 	for i, group := range c.groups {
@@ -107,7 +107,7 @@ func (c causes) detail(withEvidence bool) (remedies []string) {
 	return remedies
 }
 
-// gapBlocks has one for each cause, of which it tells the first line.
+// gapBlocks returns a block for each cause, with the cause's first line.
 func gapBlocks(gaps []gap) (blocks []formats.Block) {
 	firstLine := func(g gap) string { return strings.SplitN(g.cause, "\n", 2)[0] }
 	for _, group := range lists.GroupBy(gaps, func(g gap) string { return g.noun + g.state + firstLine(g) }) {
@@ -134,7 +134,7 @@ func gapLabel(g gap, name string, count int) formats.Span {
 	return red(formats.Joined(" ", formats.Capitalized(g.noun)+formats.If(count > 1, "s"), formats.If(g.name != "", name), g.state) + ": ")
 }
 
-// wholeGaps tells all that is known of each.
+// wholeGaps shows all that is known about each gap.
 func wholeGaps(gaps []gap) (blocks []formats.Block) {
 	for _, g := range gaps {
 		first, rest, _ := strings.Cut(g.cause, "\n")

@@ -13,7 +13,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// gap is something that a scan could not look at, as in: the server jira was not measured.
+// gap is something that a scan could not look at, such as a server that was not measured.
 type gap struct {
 	noun, name, state string
 	// cause may have several lines. place is "" if the cause tells it.

@@ -153,7 +153,7 @@ func (r *Output) WriteScan(out *console.Console, result *checkup.Result, actions
 	return err
 }
 
-// rowsOnStderr counts what has been told there, and what will be. A log has the reasons twice, and no bound on them.
+// rowsOnStderr counts the rows that are or will be printed on stderr. In a log, the reasons appear twice and are not limited.
 func rowsOnStderr(out *console.Console, result *checkup.Result, isWatched bool, failures error) int {
 	rows, later := out.NoticeRows(), []string(nil)
 	if failures != nil {
@@ -168,7 +168,7 @@ func rowsOnStderr(out *console.Console, result *checkup.Result, isWatched bool, 
 	return min(rows, screenRows/2)
 }
 
-// WarnOfWaivers names those that set nothing aside.
+// WarnOfWaivers names the waivers that set nothing aside.
 func WarnOfWaivers(out *console.Console, result *checkup.Result) {
 	out.Warn(waiverNotes(result.Policy)...)
 }

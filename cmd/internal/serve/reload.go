@@ -12,7 +12,7 @@ import (
 
 const reloadInterval = 500 * time.Millisecond
 
-// reloadOnChange waits until a changed file has been the same for two looks, so that it does not take one that is half written.
+// reloadOnChange waits until a changed file has been the same at two checks in a row, so that it does not take one that is half written.
 func (g *gatewayRun) reloadOnChange(ctx context.Context) {
 	if info, err := os.Stat(g.Gateway); err != nil || !info.Mode().IsRegular() {
 		return

@@ -40,13 +40,13 @@ type Options struct {
 	// KeepsLogLevel is true if the gateway's file is not to set it.
 	KeepsLogLevel bool
 
-	// AsksForChecks is true if a flag does. Settings and pins turn them on too.
+	// AsksForChecks is true if a flag asks for checks. Settings and pins turn them on too.
 	AsksForChecks bool
 	BlockSeverity sdk.Severity
 	ListTimeout   time.Duration
 }
 
-// run is one serving.
+// run is one run of serve.
 type run struct {
 	*Options
 	out        *console.Console
@@ -114,9 +114,9 @@ func (r *run) listen(ctx context.Context, open clientside.Opener) error {
 	return clientside.HTTP(ctx, listener, r.doorkeeper.identify, open)
 }
 
-// ownEntry returns the entry of a client's config that has this very command line, or nil. It looks only where a pin, a waiver
-// or a sandbox may need that.
-// The user's own entry comes first, so that a project cannot claim it. Over stdio, the clients with such an entry are those that ask.
+// ownEntry returns the entry of a client's config that has this very command line, or nil.
+// It looks only where a pin, a waiver or a sandbox may need that. The user's own entry comes first, so that a project cannot claim it.
+// Over stdio, the clients with such an entry are taken to be the ones that are served.
 func (r *run) ownEntry() (own *discover.Server) {
 	machine, err := discover.ThisMachine()
 	mayRewriteEntry := r.Wrapped.Sandbox != nil && r.Wrapped.Sandbox.Write != nil

@@ -7,10 +7,10 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 )
 
-// doorkeeper knows whose each token is.
+// doorkeeper knows which user each token belongs to.
 type doorkeeper struct {
 	sharedToken string
-	// byDigest is nil while no token is needed. Looking up a digest tells nothing of a token by the time that it takes.
+	// byDigest is nil while no token is needed. Tokens are looked up by digest, so that timing reveals nothing about them.
 	byDigest atomic.Pointer[map[string]string]
 }
 

@@ -89,14 +89,14 @@ type guardedCalls struct {
 	history guard.History
 }
 
-// forward refuses a call that a gateway would put to the person, since a proxy adds no request of its own.
+// forward refuses a call that a gateway would ask the user about, since a proxy adds no request of its own.
 func (g *guardedCalls) forward(p *proxy.Proxy, request wire.Message, tool string) {
 	refuse := func(reason string) {
 		reason = g.server.Masker.Text(reason)
 		p.Log.Warn("call refused", "tool", g.server.Masker.Text(tool), "why", reason)
 		p.Answer(request.Refusal(wire.CodeInvalidParams, reason))
 	}
-	// The checks and the server must not each read another of two keys.
+	// With a repeated key, the checks and the server might each read a different value.
 	var params struct {
 		Arguments sdk.RawJSON `json:"arguments,case:ignore"`
 	}

@@ -23,11 +23,11 @@ type List struct {
 	client *client
 	// passed and refused hold each launch under each of its names, by [launch.id].
 	passed, refused map[string]*candidate
-	// warnings are told once, however many machines give cause.
+	// warnings are reported once, however many machines cause them.
 	warnings map[string]string
 }
 
-// candidate is a launch, and the first reason against it.
+// candidate is a launch that may be listed, with the first reason not to list it.
 type candidate struct {
 	launch
 	count  int
@@ -88,7 +88,7 @@ func (l *List) AddFleet(ctx context.Context, policy *checkup.Policy, files []str
 
 func (l *List) warn(kind, text string) { l.warnings[kind] = cmp.Or(l.warnings[kind], text) }
 
-// add takes a server's launches from the inventory unless entriesOf has them.
+// add records the verdicts of a result. A server's launches come from entriesOf if that has them, and else from the inventory.
 func (l *List) add(ctx context.Context, result *checkup.Result, where string, entriesOf func(server int) []launch) error {
 	standings, err := result.Standings(ctx)
 	if err != nil {
@@ -183,7 +183,7 @@ func (l *List) choose() (listed, left []candidate) {
 		if c.hasFailed {
 			byKind[c.kind()], byName[strings.ToLower(c.name)] = c, c
 		}
-		// What stands behind a proxy is told by its entry.
+		// A server behind a proxy is reported through the proxy's entry.
 		isEntry := func(other candidate) bool { return other.name == c.name && other.reason == c.reason }
 		if l.passed[c.id()] == nil && !slices.ContainsFunc(left[max(0, len(left)-1):], isEntry) {
 			left = append(left, c)

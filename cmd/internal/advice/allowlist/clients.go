@@ -7,19 +7,21 @@ import (
 	"unicode"
 )
 
-// client declares what one client's list can say.
+// client describes what one client's allow-list can express.
 type client struct {
 	id    string
 	write func([]launch) ([]byte, error)
-	// fillsVariables is true if it fills in ${NAME} in the list as it does in a config.
+	// fillsVariables is true if the client fills in ${NAME} in the list as it does in a config.
 	fillsVariables bool
-	// hasURLPatterns is true if it takes * in a URL for any text, and hasLinePatterns if it matches a command as one such text.
+	// hasURLPatterns is true if the client reads * in a URL as any text. hasLinePatterns is true if it also
+	// matches a command as one line with wildcards.
 	hasURLPatterns, hasLinePatterns bool
-	// isKeyedByName is true if a name has one launch. definesServers is true if it matches only names, so that the list must define them.
+	// isKeyedByName is true if the list holds one launch for each name. definesServers is true if the client matches only names, so that
+	// the list must define the servers too.
 	isKeyedByName, definesServers bool
 
 	whenEmpty string
-	// notes say what it cannot express, and where the document goes.
+	// notes say what the list cannot express, and where the document goes.
 	notes []string
 }
 
@@ -95,7 +97,8 @@ func ClientIDs() (ids []string) {
 	return ids
 }
 
-// cannotExpress says why an entry would let in more than this launch, or not even that. It is "" if the entry would be exact.
+// cannotExpress says why an entry would allow more than this launch, or would not allow it at all.
+// It returns "" if the entry would be exact.
 func (c *client) cannotExpress(l launch) string {
 	form := reference()
 	if c.definesServers {

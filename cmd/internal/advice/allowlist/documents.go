@@ -18,7 +18,7 @@ func writeJSON(document any) ([]byte, error) {
 	return append(text, '\n'), err
 }
 
-// withPath spells out the root, since a pattern without a path fits every path of its host.
+// withPath adds "/" to a URL without a path, because such a pattern would match every path of its host.
 func withPath(address string) string {
 	if parsed, err := url.Parse(address); err != nil || parsed.Path != "" {
 		return address
@@ -27,7 +27,8 @@ func withPath(address string) string {
 	return address[:end] + "/" + address[end:]
 }
 
-// writeEntries never writes "serverName", which any command can take. lock is the setting that keeps users from adding entries, or "".
+// writeEntries never writes "serverName", because any command can claim a name. lock is the setting that
+// keeps users from adding entries, or "".
 func writeEntries(list, lock string) func([]launch) ([]byte, error) {
 	type entry struct {
 		Command []string `json:"serverCommand,omitempty"`
@@ -52,7 +53,7 @@ func writeEntries(list, lock string) func([]launch) ([]byte, error) {
 	}
 }
 
-// writeRequirements never writes a command as a string, which Codex takes to allow any arguments. Its empty table allows nothing.
+// writeRequirements never writes a command as a string, because Codex would then allow any arguments. An empty table allows nothing.
 func writeRequirements(launches []launch) ([]byte, error) {
 	text, quote := []byte("[mcp_servers]\n"), jsonio.Encode // TOML reads a string of JSON, if that has no control character
 	for _, l := range launches {
@@ -75,7 +76,7 @@ func variableOf(l launch, header string) string {
 	return "MCP_" + notInVariable().ReplaceAllString(strings.ToUpper(l.name+"_"+header), "_")
 }
 
-// variablesOf names those from which a server that the list defines takes its values.
+// variablesOf lists the environment variables that a server needs when the allow-list defines it.
 func variablesOf(l launch) (names []string) {
 	for _, header := range l.headers {
 		names = append(names, variableOf(l, header))
@@ -113,7 +114,7 @@ func writeSystemSettings(launches []launch) ([]byte, error) {
 	return writeJSON(map[string]any{"mcp": lists, "mcpServers": servers})
 }
 
-// writePatterns is for a person to enter.
+// writePatterns writes patterns that a person must enter by hand.
 func writePatterns(launches []launch) ([]byte, error) {
 	patterns := map[string][]string{"commands": {}, "urls": {}}
 	for _, l := range launches {

@@ -22,14 +22,14 @@ type launch struct {
 	// Either words or url is set.
 	words    []string
 	url, cwd string
-	// env and headers are names.
+	// env and headers hold only names, never values.
 	env, headers []string
 	isGateway    bool
-	// fault says why no list can have it.
+	// fault says why no allow-list can hold this launch.
 	fault string
 }
 
-// asConfigured returns the entries that lead to a server, which for one behind our proxy start that.
+// asConfigured returns the launches of the entries that lead to a server. For a server behind our proxy, they start the proxy.
 func asConfigured(server *discover.Server, masker *mask.Masker) (launches []launch) {
 	for _, origin := range server.Origins {
 		written := origin.Written()
@@ -121,7 +121,8 @@ var (
 	hole         = lazyregexp.New(anyReference().String() + "|" + regexp.QuoteMeta(mask.Placeholder))
 )
 
-// kind is the same for launches that one entry of a list may let in: they differ at most in a secret, a home folder or a URL's spelling.
+// kind is a key that launches share if one entry of a list may allow them all.
+// They then differ at most in a secret, a home folder or a URL's spelling.
 func (l launch) kind() string {
 	words := slices.Clone(l.words)
 	for i, word := range words {
@@ -136,7 +137,8 @@ func (l launch) kind() string {
 	return fmt.Sprintf("%q %q", words, address)
 }
 
-// These find a variable that is the whole value of an option, a variable, a header or a query's parameter, and the name of that.
+// These patterns find a reference that is the whole value of an option, a variable, a header or a query parameter.
+// They capture the name that it is given to.
 var (
 	namedValue  = lazyregexp.New(`^([\w-]+)[=:] ?(?:Bearer |Basic )?(?:\$\{\w+\}|\$\w+)$`)
 	optionValue = lazyregexp.New(`^--([\w-]+)\x00(?:\$\{\w+\}|\$\w+)$`)
@@ -149,8 +151,8 @@ func isCredential(place *regexp.Regexp, text string) bool {
 	return match != nil && mask.FindNamed(strings.TrimLeft(match[1], "-"), anyValue) != nil
 }
 
-// openVariable returns a reference with which a user could choose what is run or reached, or "".
-// The home folder is the user's anyway, and a credential only says who they are.
+// openVariable returns a reference to a variable through which a user could choose what is run or contacted, or "".
+// The home folder and credentials do not count: the folder is the user's anyway, and a credential only says who the user is.
 func (l launch) openVariable(form *regexp.Regexp) string {
 	for i, word := range l.words {
 		if i > 0 && (isCredential(namedValue(), word) || isCredential(optionValue(), l.words[i-1]+"\x00"+word)) {

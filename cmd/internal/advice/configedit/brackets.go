@@ -11,7 +11,7 @@ const (
 	yamlSyntax
 )
 
-// commentEnd returns the end of the comment at an offset, or that offset.
+// commentEnd returns the end of the comment that starts at an offset. Without a comment there, it returns the offset.
 func (s syntax) commentEnd(text string, at int) int {
 	switch rest := text[at:]; {
 	case s != jsonSyntax && strings.HasPrefix(rest, "#"), s == jsonSyntax && strings.HasPrefix(rest, "//"):
@@ -37,7 +37,7 @@ func (s syntax) skipGap(text string, at int, space string) int {
 	}
 }
 
-// tokenEnd returns the end of the string or plain YAML scalar at an offset, or else that of its byte.
+// tokenEnd returns the end of the string or plain YAML scalar at an offset, or else the end of the byte there.
 func (s syntax) tokenEnd(text string, at int) int {
 	switch c := text[at]; {
 	case c == '"' || c == '\'':
@@ -79,7 +79,7 @@ func (s syntax) stringEnd(text string, at int) int {
 	return len(text)
 }
 
-// brackets is a list or an object whose items commas part, which all three formats have.
+// brackets is a list or an object with commas between its items. All three formats have this form.
 type brackets struct {
 	syntax
 	text        string
@@ -123,7 +123,7 @@ func (b brackets) commaAfter(i int) (at int, isThere bool) {
 type layout struct {
 	// unit is one level of indentation, and space what follows a comma on a line.
 	unit, space string
-	// unfolds gives the first items of empty brackets a line each.
+	// unfolds puts each item on its own line when the brackets were empty.
 	unfolds bool
 	// spell writes the items, with LF between lines. They stand at the indent if onLines is true, else on one line.
 	spell func(indent string, onLines bool) []string

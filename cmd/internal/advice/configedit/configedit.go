@@ -1,6 +1,6 @@
 // Package configedit changes a few members of a JSON, TOML or YAML file, and keeps every other byte.
 //
-// A comment goes only with a value that holds it between its first and its last byte, when that value is removed.
+// A comment is removed only if it lies inside a value that is removed.
 package configedit
 
 import (
@@ -24,11 +24,11 @@ var (
 	errMeaning  = errors.New("more than this value would change, as happens where a YAML anchor shares it; make the change by hand")
 )
 
-// format reads and splices one kind of file. All but meaning take a valid text, and a path that its meaning has.
+// format reads and splices one kind of file. Every method but meaning expects a valid text, and a path that exists in it.
 type format interface {
-	// meaning is what a parser that knows nothing of the splices makes of the text.
+	// meaning decodes the text with an independent parser, so that the result of a splice can be checked.
 	meaning(text string) (any, error)
-	// scalars lists those for which wanted is true, and perhaps more.
+	// scalars lists the scalars for which wanted is true. It may list others too.
 	scalars(text string, wanted func(span) bool) []scalar
 	set(text string, at path, value jsontext.Value) (string, error)
 	rename(text string, at path, key string) (string, error)
@@ -38,7 +38,7 @@ type format interface {
 	extend(text string, list path, atStart bool, values []jsontext.Value) (string, error)
 }
 
-// formatOf goes by the name, but keeps JSON what it is. Edited as YAML, it would get words without quotes.
+// formatOf picks the format by the file's name, unless the text is JSON. Editing JSON as YAML would add words without quotes.
 func formatOf(file string, text []byte) format {
 	if value := jsontext.Value(text); value.Kind() == '{' && jsonio.IsValid(text) && bytes.ContainsRune(text, '"') {
 		return jsonFormat{}
@@ -92,7 +92,7 @@ func Apply(file string, text []byte, edits []discover.Edit) ([]byte, error) {
 		return bytes.ReplaceAll(edited, lf, cr), err
 	}
 	d := document{format: formatOf(file, text), text: string(text)}
-	// A file that mixes its line ends keeps each.
+	// A file with mixed line endings keeps each of them as it is.
 	d.isCRLF = lineBreak(d.text) == "\r\n" && strings.Count(d.text, "\r\n") == strings.Count(d.text, "\n")
 	root, err := d.format.meaning(d.text)
 	if err != nil {

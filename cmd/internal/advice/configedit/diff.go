@@ -16,7 +16,8 @@ import (
 
 const (
 	contextLines = 3
-	// Of a line with more bytes than longestLine, a diff shows each change up to longestChange, and windowMargin around it.
+	// A diff shows only parts of a line that is longer than longestLine bytes: up to longestChange bytes of
+	// each change, and windowMargin bytes around it.
 	longestLine   = 240
 	longestChange = 2000
 	windowMargin  = 60
@@ -34,7 +35,7 @@ type side struct {
 	secrets []mask.Match
 }
 
-// row is a line of the diff: a hunk's header, or the windows into a line of one side.
+// row is a line of the diff: a hunk's header, or the parts that are shown of a line of one side.
 type row struct {
 	mark    string
 	side    *side
@@ -209,7 +210,7 @@ func (s *side) windows(line span, changed []span) (windows []span) {
 	return windows
 }
 
-// whole widens a part so that it splits no character.
+// whole widens a span so that it does not cut through a character.
 func (s *side) whole(start, end int) span {
 	for !utf8.RuneStart(s.text[start]) {
 		start--
@@ -220,7 +221,7 @@ func (s *side) whole(start, end int) span {
 	return span{start, end}
 }
 
-// joinSpan adds a part to those before it, and makes one of two that touch.
+// joinSpan appends a span, or merges it with the last one if they touch.
 func joinSpan(parts []span, next span) []span {
 	if last := len(parts) - 1; last >= 0 && next.start <= parts[last].end+1 {
 		parts[last].end = max(parts[last].end, next.end)

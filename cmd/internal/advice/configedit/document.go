@@ -30,7 +30,7 @@ func (d *document) splice(do func() (string, error)) {
 	if d.err != nil {
 		return
 	}
-	// A splice goes by the line breaks that are left, which may be none.
+	// A splice copies the line breaks that remain in the text, and there may be none.
 	if d.text, d.err = do(); d.isCRLF && !strings.Contains(d.text, "\r\n") {
 		d.text = strings.ReplaceAll(d.text, "\n", "\r\n")
 	}
@@ -182,7 +182,7 @@ func (d *document) replace(holder object, at path, key string, members []discove
 		case isThere:
 			d.reconcile(old, at.member(m.Key), value)
 		case !stays:
-			// It takes over the old member's line, with the comments there.
+			// The new member takes over the old member's line, with its comments.
 			d.rename(at.member(key), m.Key)
 			d.reconcile(holder[key], at.member(m.Key), value)
 			delete(holder, key)
@@ -268,7 +268,7 @@ func (d *document) substitute(old any, at path, change func(string) string) any 
 	return old
 }
 
-// reconcile sets a value by the parts that differ, so that the others keep their spelling and their comments.
+// reconcile sets a value by editing only the parts that differ, so that the others keep their spelling and comments.
 func (d *document) reconcile(old any, at path, value jsontext.Value) {
 	members, isObject := open(old).(object)
 	list, isList := open(old).([]any)

@@ -27,7 +27,7 @@ type generator struct {
 	*rand.Rand
 	unit  string
 	count int
-	// comments has the path of the innermost value whose bytes hold each.
+	// comments maps each comment to the path of the innermost value that contains it.
 	comments map[string]string
 }
 

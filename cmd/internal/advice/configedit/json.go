@@ -93,7 +93,7 @@ func findJSON(text string, at path) jsonItem {
 	return item
 }
 
-// jsonStyle is the file's own, as its first member shows it.
+// jsonStyle is the style of a file, as seen at its first member.
 type jsonStyle struct {
 	unit, space string
 	hasLines    bool

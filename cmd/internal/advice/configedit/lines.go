@@ -10,7 +10,7 @@ func splice(text string, start, end int, insert string) string {
 	return text[:start] + insert + text[end:]
 }
 
-// lineBreak returns the kind that the text uses first.
+// lineBreak returns the first line break of the text, LF or CRLF.
 func lineBreak(text string) string {
 	if i := strings.IndexByte(text, '\n'); i > 0 && text[i-1] == '\r' {
 		return "\r\n"
@@ -47,7 +47,7 @@ func indentAt(text string, at int) string {
 	return text[start:skip(text, start, blanks)]
 }
 
-// addLines puts lines, which LF parts, after the line of an offset. A text without a final line break stays so.
+// addLines inserts LF-separated lines after the line that holds an offset. A text without a final line break gets none.
 func addLines(text string, at int, lines string) string {
 	return addBefore(text, lineEnd(text, at), "\n"+lines)
 }

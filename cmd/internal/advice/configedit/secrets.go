@@ -8,13 +8,13 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
-// scalar is a value with all that tells whether it is a secret, which its own line may not show.
+// scalar is a value with the context that shows whether it is a secret. Its own line may not show that.
 type scalar struct {
 	span
 	key, value string
 	// list is the same for the elements of one list, and 0 for a member.
 	list int
-	// program is the latest command before it.
+	// program is the last command that comes before the value.
 	program string
 }
 
@@ -34,7 +34,7 @@ func (l *scalarList) add(at span, key, value string, list int) {
 
 var namesVariable = lazyregexp.New(`\$\{|\{env:|\{\{|^(?:\w+ )?\0+$|^[A-Z]+(?:_[A-Z]+)+$`)
 
-// secretsInValues places the secrets among the values that are in sight, and teaches them to the masker.
+// secretsInValues locates the secrets among the values that the diff shows, and adds them to the masker.
 func secretsInValues(f format, text string, inSight func(span) bool, masker *mask.Masker) (found []mask.Match) {
 	scalars := f.scalars(text, inSight)
 	for i, s := range scalars {
@@ -94,7 +94,8 @@ func occurrences(text string, within span, secret string) (found []mask.Match) {
 	return found
 }
 
-// secretsInText places what is known or has a secret's shape, in comments too. It looks beyond a part, which may cut through one.
+// secretsInText locates known secrets and text that looks like a secret, also in comments.
+// It reads beyond the span, because the span may cut through a secret.
 func secretsInText(text string, part span, masker *mask.Masker, known []string) (found []mask.Match) {
 	const margin = 4096
 	part = span{max(0, part.start-margin), min(len(text), part.end+margin)}

@@ -51,7 +51,7 @@ func tomlKey(key string) string {
 	return key
 }
 
-// dotted leaves out the elements, as a header means the latest of each array.
+// dotted writes a path as a dotted key. It leaves out array indexes, because a header refers to the last table of each array.
 func dotted(p path) string {
 	keys := slices.DeleteFunc(slices.Clone(p), func(s step) bool { return s.index >= 0 })
 	return strings.Join(mapEach(keys, func(s step) string { return tomlKey(s.key) }), ".")
@@ -74,7 +74,7 @@ func isFilledObject(value jsontext.Value) bool {
 	return value.Kind() == '{' && len(membersOf(value)) > 0
 }
 
-// tomlTables writes a table and those below it, each after an empty line. One that holds only tables needs no header.
+// tomlTables writes a table and those below it, each after an empty line. A table that holds only tables needs no header.
 func tomlTables(at path, members []member, isElement bool) string {
 	var pairs, below string
 	for _, m := range members {

@@ -11,12 +11,12 @@ import (
 type tomlEntry struct {
 	span
 	path path
-	// keys places each part of its dotted key, by the length of the path that ends there.
+	// keys gives the span of each part of the dotted key, by the length of the path that ends at that part.
 	keys map[int]span
 	// scope is the length of the path of the table or array that it is written in.
 	scope      int
 	valueStart int
-	// open and index place it inside brackets. open is 0 for an entry outside them.
+	// open and index locate the entry inside brackets. open is 0 for an entry outside brackets.
 	open, index int
 	isHeader    bool
 	scalar      string
@@ -44,7 +44,7 @@ type tomlReader struct {
 	lengths map[string]int
 }
 
-// tomlEntries lists them in the order of the text.
+// tomlEntries lists the entries in the order of the text.
 func tomlEntries(text string) tomlEntryList {
 	r := tomlReader{text: text, lengths: map[string]int{}}
 	var parser unstable.Parser
@@ -82,7 +82,7 @@ func (r *tomlReader) header(node *unstable.Node) path {
 	return entry.path
 }
 
-// pair takes an entry with the path of its scope.
+// pair records a key and its value. The entry comes with the path of its scope.
 func (r *tomlReader) pair(entry tomlEntry, node *unstable.Node) {
 	entry.scope, entry.keys = len(entry.path), map[int]span{}
 	for parts := node.Key(); parts.Next(); {

@@ -60,7 +60,7 @@ func TestApplyThenUndoIsTheIdentity(t *testing.T) {
 	}
 }
 
-// wantOnDisk takes nil for a file that is absent.
+// wantOnDisk checks a file's content. A want of nil means that the file must be absent.
 func wantOnDisk(t *testing.T, path string, want []byte) {
 	t.Helper()
 	if got, err := os.ReadFile(path); !bytes.Equal(got, want) || os.IsNotExist(err) != (want == nil) {

@@ -14,10 +14,10 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 )
 
-// A meaning is made of objects, lists and scalars. A part of it may still be a jsontext.Value, which is opened only if it matters.
+// The meaning of a text is its decoded value, made of objects, lists and scalars. A part may stay a jsontext.Value until it is needed.
 type object = map[string]any
 
-// step is a key, or with an index that is not negative an element.
+// step is one part of a path: a key, or the index of an element if the index is not negative.
 type step struct {
 	key   string
 	index int
@@ -70,7 +70,7 @@ func valuesOf(members []member) (values []jsontext.Value) {
 	return values
 }
 
-// open gives the top level of a meaning one form, whichever parser made it.
+// open decodes the top level of a value into one common form, whichever parser made the value.
 func open(value any) any {
 	switch value := value.(type) {
 	case map[any]any:
@@ -132,7 +132,7 @@ func equal(a, b any) bool {
 	return !isText && spellScalar(a) == spellScalar(b)
 }
 
-// spellScalar makes 1 and 1.0 alike, and NaN like itself.
+// spellScalar writes a scalar for comparison, so that 1 equals 1.0 and NaN equals NaN.
 func spellScalar(value any) string {
 	if number, ok := value.(float64); ok {
 		return strconv.FormatFloat(number, 'f', -1, 64)

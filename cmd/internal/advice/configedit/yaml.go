@@ -38,7 +38,7 @@ func (yamlFormat) scalars(text string, _ func(span) bool) []scalar {
 	return found.all
 }
 
-// yamlText leaves out the quotes where the library would, which knows the words that older parsers take for booleans.
+// yamlText quotes a text only where the YAML library would. The library knows which words older parsers read as booleans.
 func yamlText(text string, inFlow bool) string {
 	if plain, _ := yaml.Marshal(text); string(plain) != text+"\n" || text == "<<" || inFlow && strings.ContainsAny(text, ",[]{}:?") {
 		return quote(text)
@@ -64,7 +64,7 @@ func yamlFlowValue(value jsontext.Value) string { return yamlLine(value, true) }
 
 func yamlFlowPair(m member) string { return yamlText(m.key, true) + ": " + yamlFlowValue(m.value) }
 
-// block spells a value whose lines stand at an indent, which the first of them lacks.
+// block writes a value as indented lines. The first line is not indented.
 func (f *yamlFile) block(value jsontext.Value, indent string) string {
 	members := membersOf(value)
 	if len(members) == 0 {
@@ -193,7 +193,7 @@ func (yamlFormat) insert(text string, object path, after string, added member) (
 	}
 	indent := f.column(holder.items[i].start)
 	if item := holder.items[i]; item.lastValue().isBlockScalar() && !strings.Contains(text[item.end:], "\n") {
-		// A line break after it would become a part of its text.
+		// A line break after this item would become part of the item's text.
 		return addBefore(text, item.start, f.pair(added, indent)+"\n"+indent), nil
 	}
 	return f.addBlock(holder.items[i], indent+f.pair(added, indent)), nil

@@ -7,7 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// yamlNode is a node with its place. The parser tells only where one starts.
+// yamlNode is a node with its span. The parser reports only where a node starts.
 type yamlNode struct {
 	*yaml.Node
 	// span leaves out an anchor and a tag. It is empty for a value that is left out.
@@ -19,7 +19,7 @@ type yamlNode struct {
 type yamlItem struct {
 	span
 	key, value *yamlNode
-	// afterMark follows the colon or the dash.
+	// afterMark is the offset after the colon or the dash.
 	afterMark int
 }
 
@@ -88,10 +88,10 @@ func (f *yamlFile) offset(n *yaml.Node) int {
 	return at
 }
 
-// column returns spaces up to an offset.
+// column returns as many spaces as reach the column of an offset.
 func (f *yamlFile) column(at int) string { return strings.Repeat(" ", at-lineStart(f.text, at)) }
 
-// place takes the offset at which a value that is left out would stand.
+// place works out the span of a node. ifLeftOut is the offset to use if the value is left out.
 func (f *yamlFile) place(n *yaml.Node, ifLeftOut int) *yamlNode {
 	text, at := f.text, f.offset(n)
 	if isLeftOut(n) {

@@ -15,7 +15,7 @@ type client struct {
 	isVersioned bool
 	handler     func(command) handler
 
-	// switches are the settings that keep the hook from running, and held the ones that the managed form sets against that.
+	// switches are the settings that keep the hook from running. held are the settings by which the managed form overrides them.
 	switches, held []setting
 	// whenInstalled and whenManaged say what is left to do.
 	whenInstalled, whenManaged string

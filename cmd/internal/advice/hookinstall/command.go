@@ -23,13 +23,13 @@ const (
 type command struct {
 	words        []string
 	isForWindows bool
-	// isShared is true for a project's, whose words are spelled so that both shells read them.
+	// isShared is true for a project's hook, whose words are written so that both shells can read them.
 	isShared bool
 }
 
 var (
 	plainWord = lazyregexp.New(`^[\w./:-]+$`)
-	// portablePath fits what stays itself between double quotes, in both shells.
+	// portablePath matches a path that both shells leave unchanged between double quotes.
 	portablePath = lazyregexp.New(`^[\pL\pN_ ./@+=,()'-]+$`)
 	// PowerShell takes the typographic quotes for plain ones.
 	powerShellQuote = lazyregexp.New(`['‘’‚‛]`)

@@ -107,8 +107,8 @@ func (p Plan) edits(c client, written fileText, root configfile.Node, wanted []e
 	return edits
 }
 
-// editEvent leaves the list with the wanted element, if there is one, and no other of ours.
-// That takes the place of an older one, since Codex trusts the user's other hooks by their positions.
+// editEvent edits an event's list so that the wanted element, if any, is the only one of ours.
+// It replaces our older element in place, because Codex trusts the user's other hooks by their positions.
 func (p Plan) editEvent(written fileText, name string, list configfile.Node, wanted jsontext.Value) (edits []discover.Edit) {
 	var kept, spare []jsontext.Value
 	isChanged, isPlaced := false, wanted == nil
@@ -142,10 +142,11 @@ func (p Plan) editEvent(written fileText, name string, list configfile.Node, wan
 	return edits
 }
 
-// fileText is a file with its comments, which are spaces in its nodes.
+// fileText is a file's text with its comments. In the parsed nodes, comments are replaced by spaces.
 type fileText []byte
 
-// hasComments keeps a value from being dropped or written anew, since they may be hooks that the user has set aside.
+// hasComments reports whether a value holds comments.
+// Such a value is never dropped or rewritten, because they may be hooks that the user has commented out.
 func (t fileText) hasComments(node configfile.Node) bool {
 	written := t[min(node.Start, len(t)):min(node.Start+len(node.Raw), len(t))]
 	return bytes.Count(written, []byte("/")) > bytes.Count(node.Raw, []byte("/"))

@@ -20,7 +20,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/hookevents"
 )
 
-// Flag is one that the hook is to run with.
+// Flag is a flag that the hook is to run with.
 type Flag struct{ Name, Path string }
 
 // Plan says which hook goes where.
@@ -77,13 +77,13 @@ func exists(path string) bool {
 // Outcome is what is to be done for some clients.
 type Outcome struct {
 	Clients []string
-	// Actions has none for a client that is as it should be.
+	// Actions has no entry for a client that needs no change.
 	Actions []advice.Action
 	// Notes say what is left for the user to do.
 	Notes []string
 }
 
-// Install takes the clients on this machine unless some are named.
+// Install plans the hook for the named clients, or else for all clients on this machine.
 func (p Plan) Install(ids []string) (o Outcome, err error) {
 	chosen, err := named(ids)
 	if len(ids) == 0 {
@@ -119,7 +119,7 @@ func (p Plan) Install(ids []string) (o Outcome, err error) {
 var errInCache = errors.New("mcp-checkup runs from a cache that may be cleared, and most clients run every call when a hook is missing; " +
 	"install mcp-checkup first")
 
-// Uninstall takes all clients unless some are named.
+// Uninstall plans the hook's removal from the named clients, or else from all.
 func (p Plan) Uninstall(ids []string) (o Outcome, err error) {
 	if len(ids) == 0 {
 		ids = hookevents.IDs()

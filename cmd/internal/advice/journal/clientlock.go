@@ -10,13 +10,13 @@ import (
 	"time"
 )
 
-// Claude Code writes this file only while it holds a folder of the same name with ".lock", and takes over one that is stale.
+// Claude Code writes this file only while it holds a lock: a folder of the same name plus ".lock". It takes over a lock that is stale.
 const (
 	lockedName = ".claude.json"
 	staleAfter = 10 * time.Second
 )
 
-// clientLocks holds the time at which each lock folder was made, which tells it from a client's.
+// clientLocks records when we made each lock folder, so that we can tell our lock from a client's.
 type clientLocks map[string]int64
 
 func (t *transaction) lockClients(ctx context.Context) error {
@@ -33,7 +33,8 @@ func (t *transaction) lockClients(ctx context.Context) error {
 	return nil
 }
 
-// take is also true where no lock can be made, as the client cannot make one either.
+// take waits for the lock, and reports whether we got it.
+// It is also true where no lock can be made, because the client cannot make one either.
 func (l clientLocks) take(ctx context.Context, folder string) bool {
 	for ctx.Err() == nil {
 		err := os.Mkdir(folder, 0o700)

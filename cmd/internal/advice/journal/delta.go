@@ -12,10 +12,10 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
-// shortestCopy keeps a text from being spelled out in offsets.
+// shortestCopy is the least length of a copied range. With shorter ranges, the offsets would give away the old text.
 const shortestCopy = 8
 
-// delta makes the old file from the new. It works on their text in UTF-8.
+// delta is the recipe that rebuilds the old file from the new one. It works on their text in UTF-8.
 type delta struct {
 	Encoding encoding `json:"encoding,omitempty"`
 	Pieces   []piece  `json:"pieces,omitempty"`
@@ -72,7 +72,7 @@ func reverseDelta(file File) (delta, error) {
 	if err != nil {
 		return d, err
 	}
-	// A first cut shows where the edits are, so that only their surroundings are searched for secrets.
+	// A first pass finds the edits, so that only the text around them is searched for secrets.
 	index := suffixarray.New(after)
 	rough, _ := cut(before, index, nil)
 	var secrets []mask.Match
@@ -91,7 +91,7 @@ func reverseDelta(file File) (delta, error) {
 	return d, nil
 }
 
-// cut divides a text into pieces, and no secret. It stops at a secret for which there is no piece.
+// cut divides a text into pieces, without splitting a secret. It stops at a secret that no piece can stand for.
 func cut(text []byte, source *suffixarray.Index, secrets []secret) (pieces []piece, lost *secret) {
 	done := 0
 	addLiteral := func(end int) {
@@ -127,7 +127,7 @@ func cut(text []byte, source *suffixarray.Index, secrets []secret) (pieces []pie
 	return pieces, nil
 }
 
-// longestCopy finds the longest start of a text that the source has.
+// longestCopy finds the longest prefix of the text that occurs in the source.
 func longestCopy(text []byte, source *suffixarray.Index) piece {
 	bound := 1
 	for bound < len(text) && source.Lookup(text[:bound], 1) != nil {

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// orUnsupported knows the error of a file system that lacks a flag of rename, as NFS does.
+// orUnsupported recognises the error of a file system that lacks a flag of rename, such as NFS.
 func orUnsupported(err error) error {
 	if errors.Is(err, unix.EINVAL) {
 		return errors.ErrUnsupported

@@ -63,7 +63,7 @@ func read(path string) ([]byte, error) {
 	return append([]byte{}, content...), nil
 }
 
-// checkWritable takes the nearest folder that exists.
+// checkWritable checks the folder, or its nearest parent that exists.
 func (s *swap) checkWritable(folder string) error {
 	for _, path := range []string{s.Path, folder} {
 		switch info, err := os.Stat(path); {
@@ -71,7 +71,7 @@ func (s *swap) checkWritable(folder string) error {
 		case !isWritable(path, info):
 			return fmt.Errorf("%s is read-only, so nothing was written; make it writable, or edit %s by hand", path, s.Name)
 		case !info.IsDir() && countNames(path, info) > 1:
-			// Only a write in place reaches all its names, and a kill can tear that.
+			// Only a write in place would reach every hard link, and a kill could leave such a write half done.
 			return fmt.Errorf("%s has other hard links, which a safe write would part it from; "+
 				"make them symbolic links, or edit it by hand", s.Name)
 		}
@@ -79,7 +79,7 @@ func (s *swap) checkWritable(folder string) error {
 	return nil
 }
 
-// writeLike makes a file with the owner and permissions of the model. The mode is for a model that is absent.
+// writeLike makes a file with the owner and permissions of the model. If the model is absent, the file gets the given mode.
 func writeLike(path string, content []byte, mode fs.FileMode, model string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
@@ -96,7 +96,7 @@ func writeLike(path string, content []byte, mode fs.FileMode, model string) erro
 	return cmp.Or(err, file.Sync(), file.Close())
 }
 
-// syncFolder makes a change of names outlast a loss of power, where the system can.
+// syncFolder makes renames in a folder survive a power failure, where the system supports that.
 func syncFolder(path string) {
 	if folder, err := os.Open(path); err == nil {
 		_, _ = folder.Sync(), folder.Close()

@@ -24,7 +24,7 @@ type File struct {
 	Path string
 	// Before and After are as on disk. Before is nil for a file that is absent.
 	Before, After []byte
-	// IsRemoved is true if the file is to go, whatever After says.
+	// IsRemoved is true if the file is to be deleted, whatever After says.
 	IsRemoved bool
 	// Within is the project's folder, if it is a project's file. No link may lead out of it.
 	Within string
@@ -108,7 +108,7 @@ func (s *step) add(file File, t *transaction) (err error) {
 	return t.add(&swap{Name: file.Path, Path: at, From: edit.Before, content: file.After, isShared: file.Within != ""})
 }
 
-// HasMade is true if the file came to be through a step that can still be taken back.
+// HasMade reports whether the file was created by a step that can still be undone.
 func HasMade(path string) bool {
 	folder, err := store.UserFile(folderName)
 	if err != nil {
@@ -177,7 +177,7 @@ func (s *step) takeBack(t *transaction) error {
 	return nil
 }
 
-// Recover ends what a killed run has left, and says what came of it. It costs one stat if there is nothing.
+// Recover finishes or undoes the step of a killed run, and says which. It costs one stat if there is no such step.
 func Recover(ctx context.Context) (notice string, err error) {
 	folder, _ := store.UserFile(folderName)
 	if folder == "" {

@@ -34,7 +34,7 @@ func wantError(t *testing.T, err error, parts ...string) {
 	}
 }
 
-// newUser returns a folder for configs, and that of the journal.
+// newUser returns a folder for configs, and the journal's folder.
 func newUser(t *testing.T) (configs, journal string) {
 	home := t.TempDir()
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {

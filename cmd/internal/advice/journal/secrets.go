@@ -20,7 +20,7 @@ type span struct{ start, end int }
 // secret is a part of a text that must not be stored.
 type secret struct {
 	span
-	// value is set if a variable gives it.
+	// value is set if the secret is the value of a variable.
 	value piece
 }
 
@@ -95,7 +95,7 @@ func valuesIn(text []byte, file File) (values []secret, err error) {
 	}), nil
 }
 
-// withValues returns the values, and what they leave of the matches, in order.
+// withValues returns the variables' values, and the parts of the matches that they do not cover, in order.
 func withValues(matches []mask.Match, values []secret) []secret {
 	all := slices.Clone(values)
 	for _, match := range matches {

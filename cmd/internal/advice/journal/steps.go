@@ -31,7 +31,7 @@ type stack struct {
 type step struct {
 	ID    string   `json:"id"`
 	Files []record `json:"files"`
-	// Folders are those that it made, the outermost first.
+	// Folders lists the folders that the step created, the outermost first.
 	Folders []string `json:"folders,omitempty"`
 }
 
@@ -91,7 +91,7 @@ func damaged(path string) error {
 	return fmt.Errorf("%s is damaged; remove it, after which the fixes that it tells of cannot be undone", path)
 }
 
-// withID puts a new step on top if there is none of that id.
+// withID returns the step with this id, and pushes a new step if there is none.
 func (s *stack) withID(id string) *step {
 	if i := slices.IndexFunc(s.Steps, func(other *step) bool { return other.ID == id }); i >= 0 {
 		return s.Steps[i]
@@ -100,7 +100,7 @@ func (s *stack) withID(id string) *step {
 	return s.Steps[len(s.Steps)-1]
 }
 
-// makerOf returns the last step that has made the file, or nil.
+// makerOf returns the last step that created the file, or nil.
 func (s *stack) makerOf(path string) *step {
 	for _, step := range slices.Backward(s.Steps) {
 		if slices.ContainsFunc(step.Files, func(edit record) bool { return edit.Path == path && edit.Before == absent }) {
@@ -112,7 +112,7 @@ func (s *stack) makerOf(path string) *step {
 
 func (s *stack) encode() []byte { return append(jsonio.Encode(s), '\n') }
 
-// restore returns what the file held before the edit. One that the user has put back is left as it is.
+// restore returns what the file held before the edit. A file that the user has already restored is left as it is.
 func (r record) restore(now []byte) ([]byte, error) {
 	switch is := digestOf(now); {
 	case is == r.Before:

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 )
 
-// swap makes a file change places with its draft. Either may be absent. It is done once the draft no longer holds the new content.
+// swap exchanges a file and its draft, either of which may be absent. The swap is done once the draft no longer holds the new content.
 type swap struct {
 	// Name is the path as the user knows it, and Path is where its links lead.
 	Name  string `json:"name"`
@@ -71,7 +71,7 @@ func (s *swap) forward() error {
 	return s.expect(s.Draft, s.From)
 }
 
-// back puts the old file in its place, unless a client has written to the new one. It then says what is left.
+// back restores the old file, unless a client has written to the new one. In that case it says what was left.
 func (s *swap) back() (left string, err error) {
 	draft, err := read(s.Draft)
 	if err != nil || digestOf(draft) == s.To {
@@ -102,7 +102,7 @@ func (s *swap) back() (left string, err error) {
 	return left, nil
 }
 
-// turn exchanges the file, which holds one content, for the draft, which holds the other.
+// turn exchanges the file and the draft, which are expected to have these digests.
 func (s *swap) turn(file, draft digest) (err error) {
 	defer syncFolder(filepath.Dir(s.Path))
 	switch {
@@ -127,7 +127,7 @@ func (s *swap) turn(file, draft digest) (err error) {
 	return cmp.Or(err, s.settle())
 }
 
-// settle ends an exchange that goes through the spare name.
+// settle completes an exchange that was made by way of the spare name.
 func (s *swap) settle() error {
 	switch {
 	case !exists(s.spare()):
@@ -149,5 +149,5 @@ func moveToNew(from, to string) error {
 	return os.Rename(from, to)
 }
 
-// exchange is a variable so that tests can play a system without it.
+// exchange is a variable so that tests can simulate a system that cannot exchange two names.
 var exchange = exchangeNames

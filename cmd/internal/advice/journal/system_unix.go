@@ -35,7 +35,8 @@ func copyAccess(file *os.File, model string, info fs.FileInfo) error {
 	return file.Chmod(info.Mode())
 }
 
-// watchers are tried in turn. With a session of its own and our name off its command line, the shell outlives a kill by group or by name.
+// watchers lists the commands to try, in turn, for the recovery process.
+// The shell has its own session and our name is not on its command line, so it survives a kill by group or by name.
 func watchers() []*exec.Cmd {
 	viaShell := exec.Command("/bin/sh", "-c", `read -r line; exec "$PROGRAM" `+recoverArgument)
 	all := []*exec.Cmd{viaShell, exec.Command(program, recoverArgument)}

@@ -37,7 +37,7 @@ func copyAccess(file *os.File, model string, _ fs.FileInfo) error {
 	return windows.SetNamedSecurityInfo(file.Name(), windows.SE_FILE_OBJECT, what, nil, nil, list, nil)
 }
 
-// watchers are tried in turn, since not every job lets a process leave it.
+// watchers lists the commands to try, in turn, for the recovery process. Not every job object lets a process leave it.
 func watchers() (all []*exec.Cmd) {
 	for _, flag := range []uint32{windows.CREATE_BREAKAWAY_FROM_JOB, 0} {
 		watcher := exec.Command(program, recoverArgument)

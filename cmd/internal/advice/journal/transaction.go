@@ -44,7 +44,7 @@ func (t *transaction) swapAt(path string) *swap {
 	return nil
 }
 
-// add finds what would fail, before anything is written.
+// add adds a swap, and checks before anything is written that it can succeed.
 func (t *transaction) add(s *swap) error {
 	s.To, s.Draft = digestOf(s.content), filepath.Join(filepath.Dir(s.Path), ".mcp-checkup-"+rand.Text()[:12]+".tmp")
 	missing := store.MissingFolders(filepath.Dir(s.Path))
@@ -87,7 +87,7 @@ func (t *transaction) prepare() error {
 	return store.Write(filepath.Join(t.folder, readyName), nil, 0o600)
 }
 
-// swapAll says why it has turned back, if it has. If even that fails it is stuck, and the drafts must stay.
+// swapAll makes every swap. If it has to undo them, refusal says why. If the undo fails too, stuck says why, and the drafts must be kept.
 func (t *transaction) swapAll() (refusal, stuck error) {
 	for _, s := range t.Swaps {
 		refusal = s.forward()
@@ -143,7 +143,8 @@ func (t *transaction) cleanUp() error {
 	return nil
 }
 
-// resume ends the transaction of a process that has died. It goes forward if it can, as a client may have built on a new file since.
+// resume ends the transaction of a process that has died.
+// It completes it if possible, because a client may already have changed a new file.
 func resume(ctx context.Context, folder string) (notice string, err error) {
 	t, path := &transaction{folder: folder}, filepath.Join(folder, pendingName)
 	if stored, err := readStored(path, t); stored == nil {

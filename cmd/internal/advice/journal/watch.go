@@ -28,8 +28,8 @@ func Init() {
 	os.Exit(0)
 }
 
-// watch starts a process that recovers when its input ends, which it does however this process dies.
-// If none can start, recovery is left to the next run.
+// watch starts a process that runs the recovery when its input closes, which happens however this process dies.
+// If none can start, the next run recovers.
 func watch(folder string) (dismiss func()) {
 	if program == "" {
 		return func() {}

@@ -14,7 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
 )
 
-// nameInGateway is the server's before it was told apart from others.
+// nameInGateway returns the server's name in the gateway's file, before it was made unique.
 func nameInGateway(server *discover.Server) string { return server.Config.Names[0] }
 
 // inGateway returns a change to the gateway's file, unless its entry is one that may not be edited.
@@ -47,7 +47,7 @@ func (m *Means) turnOffInGateway(server *discover.Server) ([]Change, error) {
 	return m.inGateway(server, discover.Edit{Path: []string{"servers", nameInGateway(server), "enabled"}, Set: jsontext.Value("false")})
 }
 
-// siblingTools returns those of the other servers behind the same gateway.
+// siblingTools returns the tools of the other servers behind the same gateway.
 func (m *Means) siblingTools(server *discover.Server) (tools []string) {
 	for _, other := range m.setup.Servers {
 		if other != server && other.Gateway != "" && other.Config.File == server.Config.File {
@@ -78,7 +78,8 @@ func (m *Means) hideBehindGateway(server *discover.Server, origins []discover.Or
 	if refusal == nil {
 		return m.inGateway(server, discover.Edit{Path: []string{"security", "tools"}, Add: rules})
 	}
-	// A client's rule needs the name under which the tool is listed, and a list of the kept would have to know the whole gateway.
+	// A client's rule must use the name under which the gateway lists the tool.
+	// A list of the tools to keep would have to name all tools of the gateway.
 	isRenamed := func(tool string) bool { return file.Alias(name, tool) != tool || slices.Contains(siblings, tool) }
 	if file.Routing.Enabled || slices.ContainsFunc(hidden, isRenamed) || !origins[0].ListsHidden() {
 		return nil, refusal

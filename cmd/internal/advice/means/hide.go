@@ -77,7 +77,7 @@ func ServeFlags(name string, shape trim.Shape) []string {
 	return flags
 }
 
-// ThisProgram returns the path by which a config can start it.
+// ThisProgram returns the path by which a config can start this program.
 func ThisProgram() (string, error) {
 	program, err := os.Executable()
 	if err != nil {
@@ -93,7 +93,7 @@ func ThisProgram() (string, error) {
 // inRunnersCache fits the folders from which npx, uvx and go run start a program.
 var inRunnersCache = lazyregexp.New(`/(?:_npx|archive-v\d+|environments-v\d+|go-build\d*)/`)
 
-// IsInRunnersCache is true for a program that may be gone tomorrow.
+// IsInRunnersCache reports whether the program lies in the cache of npx, uvx or go run, which may be cleared at any time.
 func IsInRunnersCache(program string) bool {
 	return inRunnersCache().MatchString(filepath.ToSlash(program))
 }

@@ -1,7 +1,7 @@
 // Package means works out the edits to the clients' own files that carry out an action.
 //
 // It starts no program and writes nothing. An error is one sentence that says why this cannot be done for the user, and what to do by hand.
-// The edits of Hide and TurnOff come first. Those of the others fit the text before and after them.
+// Apply the edits of Hide and TurnOff first. The other edits are valid both before and after those.
 package means
 
 import (
@@ -24,11 +24,11 @@ type Change struct {
 	Edits        []discover.Edit
 	// Variables are those whose values the edits take out of the file.
 	Variables []string
-	// Husk is what the edits leave, white space aside, of a file that had nothing else. Such a file is removed.
+	// Husk is the text, white space aside, that remains if the edits empty the file. A file with only this text is removed.
 	Husk string
 }
 
-// Means knows one setup.
+// Means works out the edits for one setup.
 type Means struct {
 	setup *checkup.Setup
 	// program returns the path of this program.
@@ -50,7 +50,7 @@ func (m *Means) TurnOff(server *discover.Server, client string) ([]Change, error
 	return gather(origins, discover.Origin.TurnOff)
 }
 
-// AskFirst takes back the approvals in advance of all the server's tools but those of reading, in every client.
+// AskFirst removes, in every client, the advance approval of all the server's tools except those in reading.
 func (m *Means) AskFirst(server *discover.Server, reading, others []string) ([]Change, error) {
 	origins, err := originsOf(server)
 	if err != nil {
@@ -94,7 +94,7 @@ func originsIn(server *discover.Server, client string) ([]discover.Origin, error
 	return origins, err
 }
 
-// gather takes all the edits or none. Two clients may read one entry, which is then edited once.
+// gather collects the edits for all origins, or fails as a whole. An entry that two clients read is edited once.
 func gather(origins []discover.Origin, editsOf func(discover.Origin) ([]discover.FileEdit, error)) (changes []Change, err error) {
 	seen := map[string]bool{}
 	for _, origin := range origins {
@@ -121,7 +121,8 @@ func gather(origins []discover.Origin, editsOf func(discover.Origin) ([]discover
 	return changes, nil
 }
 
-// isStream is also true where a stream is a file today, as the same name would be another file at an undo.
+// isStream reports whether the path names a stream.
+// That holds even if the stream is redirected to a file, which would be another file at an undo.
 func isStream(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.Mode().IsRegular() && !info.IsDir() ||

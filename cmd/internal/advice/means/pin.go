@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	// registryName leaves out a path, an address and a variable.
+	// registryName matches a package's name in a registry, and not a path, an address or a variable.
 	registryName = lazyregexp.New(`^(?:@[\w.-]+/)?\w[\w.-]*$`)
 	extras       = lazyregexp.New(`\[[\w, .-]*\]`)
 	plainVersion = lazyregexp.New(`^\d[\w.+!-]*$`)

@@ -111,7 +111,8 @@ var (
 	scheme = lazyregexp.New(`^(?:(?i:bearer|basic|token) +|--?[\w-]+=)`)
 )
 
-// variableOf looks for the whole text, the text without its scheme, and then the one secret in it. It prefers the key's own name.
+// variableOf finds the variable that holds a secret. It tries the whole text, the text without its scheme, and then the one secret in it.
+// It prefers a variable that is named like the key.
 func variableOf(secret discover.Secret) (name, value string) {
 	values := []string{secret.Text, scheme().ReplaceAllString(secret.Text, "")}
 	if found := new(mask.Masker).FindInArg([]string{secret.Text}, 0); len(found) == 1 {
@@ -132,7 +133,7 @@ func variableOf(secret discover.Secret) (name, value string) {
 	return "", ""
 }
 
-// isMeant is true if the variable would itself be taken for a secret.
+// isMeant reports whether the variable looks like a secret itself, so that the match is no accident.
 func isMeant(name, value string) bool {
 	return value != "" && len(new(mask.Masker).FindInArg([]string{name + "=" + value}, 0)) > 0
 }
@@ -146,7 +147,8 @@ func suggestedName(server *discover.Server, secret discover.Secret) string {
 
 var profiles = []string{".profile", ".bash_profile", ".bashrc", ".zshenv", ".zprofile", ".zshrc", ".config/fish/config.fish"}
 
-// isInProfile is true if a login shell sets the variable. Editors that are started from the desktop ask one for their environment.
+// isInProfile is true if a login shell sets the variable.
+// Editors that are started from the desktop ask a login shell for their environment.
 func (m *Means) isInProfile(name string) bool {
 	machine := m.setup.Machine()
 	sets := regexp.MustCompile(`(?m)^\s*(?:export|set +-\w*x\w*) +` + name + `\b`)

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Confirm asks a question that is inert already. Any answer but yes is no.
+// Confirm asks a question, which must already be safe to print. Any answer but yes means no.
 func Confirm(ctx context.Context, in io.Reader, out io.Writer, question string) (bool, error) {
 	fmt.Fprint(out, question, " [y/N] ")
 	answers := make(chan string, 1)

@@ -1,4 +1,4 @@
-// Package console is where results, messages and logs go. All that passes through it is inert.
+// Package console is where results, messages and logs go. All text that passes through it is made safe to print.
 package console
 
 import (
@@ -53,7 +53,7 @@ func WantsColor() bool {
 	return os.Getenv("NO_COLOR") == "" && (forced || IsTerminal(os.Stdout))
 }
 
-// Notice tells the user one line on stderr.
+// Notice prints one line for the user on stderr.
 func (c *Console) Notice(format string, args ...any) { c.Show(fmt.Sprintf(format, args...)) }
 
 // Show passes on a line that a check or a server has written.
@@ -63,14 +63,14 @@ func (c *Console) Show(line string) {
 	}
 }
 
-// Warn tells each warning on a line of its own.
+// Warn prints each warning on a line of its own.
 func (c *Console) Warn(warnings ...string) {
 	for _, warning := range warnings {
 		c.Show("warning: " + warning)
 	}
 }
 
-// Fail tells an error, which may have several lines.
+// Fail prints an error, which may have several lines.
 func (c *Console) Fail(err error) { fmt.Fprintln(c.Stderr, inert.Lines("error: "+err.Error())) }
 
 // CannotPrint is the error for a write to stdout that has failed, or nil.
@@ -84,13 +84,13 @@ func CannotPrint(cause error) error {
 // ErrCannotPrint is in each error of [CannotPrint].
 var ErrCannotPrint = errors.New("cannot write the result")
 
-// Print takes a text that is inert already, as it may have colour.
+// Print prints a text unchanged, so that it keeps its colours. The text must already be safe to print.
 func (c *Console) Print(text string) error {
 	_, err := io.WriteString(os.Stdout, text)
 	return CannotPrint(err)
 }
 
-// Printf makes the text inert.
+// Printf formats a text, makes it safe to print, and prints it.
 func (c *Console) Printf(format string, args ...any) error {
 	return c.Print(inert.Lines(fmt.Sprintf(format, args...)))
 }

@@ -10,18 +10,18 @@ import (
 // Columns is the width of the screen by which rows are counted.
 const Columns = 80
 
-// Rows counts those that a text takes on the screen, which wraps it.
+// Rows counts the rows that a text takes on the screen once it is wrapped.
 func Rows(text string) int {
 	return strings.Count(ansi.Hardwrap(strings.TrimSuffix(text, "\n"), Columns, true), "\n") + 1
 }
 
-// ration counts the rows of the notices, and may bound them.
+// ration counts the rows of the notices, and can limit them.
 type ration struct {
 	mutex      sync.Mutex
 	told, most int
 }
 
-// RationNotices keeps all notices within this many rows, the last of which says that there were more. Errors are always told.
+// RationNotices keeps all notices within this many rows, the last of which says that there were more. Errors are always printed.
 func (c *Console) RationNotices(rows int) {
 	c.notices.mutex.Lock()
 	defer c.notices.mutex.Unlock()

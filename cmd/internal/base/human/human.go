@@ -7,10 +7,10 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// Number has commas between its thousands.
+// Number formats a number with commas between the thousands.
 func Number(value int) string { return humanize.Comma(int64(value)) }
 
-// Counted takes a noun whose plural ends in s.
+// Counted writes a count and its noun. The noun's plural must end in s.
 func Counted(count int, noun string) string {
 	if count != 1 {
 		noun += "s"

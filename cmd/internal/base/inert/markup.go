@@ -9,7 +9,7 @@ import (
 var (
 	markdownMark = lazyregexp.New("(?i)[\\pL\\pN]+(?:_+[\\pL\\pN]+)+|[\\\\`*_\\[\\]<|~&#$]")
 	blockStart   = lazyregexp.New(`^(\s*\d*)(>|[-+=.)]\B)`)
-	// GitHub finds these in the text that Markdown gives, so no escape stops them.
+	// GitHub finds links and mentions in the rendered text, so a Markdown escape does not stop them.
 	linkStart = lazyregexp.New(`(?i)(:)(//)|(www)(\.)|(@)()|(#|\bGH-)(\d)`)
 	// A message is plain text, in which a package's version should stay as it is.
 	plainLinkStart = lazyregexp.New(`(?i)(:)(//)|(www)(\.)|(\B@)(\w)`)

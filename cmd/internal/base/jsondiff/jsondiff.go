@@ -62,7 +62,7 @@ func Decode(raw sdk.RawJSON) (value any) {
 // First gives an excerpt of the first value that differs.
 func First(field, pointer string, was, now any) sdk.FieldChange {
 	all := append(Append(nil, pointer, was, now), sdk.FieldChange{Pointer: pointer, Before: Spell(was), After: Spell(now)})
-	// A new $schema is the least telling of differences.
+	// A changed $schema says least about a change, so another difference is shown if there is one.
 	isTelling := func(one sdk.FieldChange) bool { return !strings.HasSuffix(one.Pointer, "/$schema") }
 	first := all[max(0, slices.IndexFunc(all[:len(all)-1], isTelling))]
 	before, after := []rune(first.Before), []rune(first.After)

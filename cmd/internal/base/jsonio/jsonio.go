@@ -11,10 +11,10 @@ import (
 // Lenient accepts repeated keys, of which the last wins, and text that is not UTF-8.
 var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-// Decode matches keys exactly.
+// Decode reads JSON leniently, but matches the case of keys exactly.
 func Decode(data []byte, into any) error { return json.Unmarshal(data, into, Lenient) }
 
-// Encode is for the values that this program builds, which always marshal.
+// Encode writes a value that this program has built. Such a value can always be marshalled.
 func Encode(value any) sdk.RawJSON {
 	data, err := json.Marshal(value, json.Deterministic(true), jsontext.PreserveRawStrings(true), Lenient)
 	if err != nil {
@@ -36,7 +36,7 @@ func IsValid(data []byte) bool { return jsontext.Value(data).IsValid(Lenient) }
 // Object is a JSON object whose members are left as they were spelled.
 type Object map[string]sdk.RawJSON
 
-// ObjectOf returns an empty object for anything else.
+// ObjectOf returns the members of an object, or an empty object for any other value.
 func ObjectOf(value sdk.RawJSON) Object {
 	var object Object
 	if Decode(value, &object) != nil || object == nil {

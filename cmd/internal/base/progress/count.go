@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Count shows how much of a known amount of work is done: as the status on a terminal, and else now and then.
+// Count shows how much of a known amount of work is done: in the status line on a terminal, and elsewhere in an occasional line.
 func Count(line *Line, what string, done *atomic.Int64, total int) (stop func()) {
 	every := 10 * time.Second
 	if line.terminal {

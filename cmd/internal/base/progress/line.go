@@ -9,7 +9,7 @@ import (
 
 const eraseLine = "\r\x1b[K"
 
-// Line is a stream whose last line, on a terminal, is a status that other output passes above.
+// Line is a stream that keeps a status in the last line of a terminal. Other output is printed above the status.
 type Line struct {
 	out      io.Writer
 	terminal bool

@@ -9,7 +9,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// LockFile holds off other goroutines and processes that lock this path. It makes the path's folder, for the user alone.
+// LockFile waits for, and then excludes, other goroutines and processes that lock this path.
+// It makes the path's folder, for the user alone.
 func LockFile(ctx context.Context, path string) (unlock func(), err error) {
 	lock := flock.New(path)
 	if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
@@ -18,8 +19,8 @@ func LockFile(ctx context.Context, path string) (unlock func(), err error) {
 	return func() { _ = lock.Close() }, err
 }
 
-// Lock holds off the user's other runs between reading a file and writing it. It must be held briefly, and never twice.
-// The lock is in the user's cache, so that it litters no project. A user without one goes on unguarded.
+// Lock keeps the user's other runs from changing a file between our read and our write. Hold it briefly, and never take it twice.
+// The lock lies in the user's cache, so that it litters no project. Without a cache, the caller goes on without a lock.
 func Lock() (unlock func()) {
 	cache, err := os.UserCacheDir()
 	if err != nil {

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// IsFolder follows links.
+// IsFolder reports whether a path is a folder, or a link to one.
 func IsFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
@@ -18,7 +18,7 @@ func IsInside(path, folder string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// IsSame is true for a file that exists and is one of the others, through links and whatever the case of their names.
+// IsSame reports whether a file exists and is one of the others. It sees through links and differences of case.
 func IsSame(file string, others ...string) bool {
 	info, err := os.Stat(file)
 	return err == nil && slices.ContainsFunc(others, func(path string) bool {

@@ -13,7 +13,7 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// File is what to write. Mode is for a new file, since one that is replaced keeps its own.
+// File is what to write. Mode is for a new file, since a file that is replaced keeps its mode.
 type File struct {
 	Path    string
 	Content []byte
@@ -62,7 +62,7 @@ func WriteAll(files ...File) (err error) {
 	return nil
 }
 
-// Create is [WriteAll] for files that must be new. The cure ends the error for one that is not.
+// Create is [WriteAll] for files that must be new. If a file exists, the error ends with the text of cure.
 func Create(cure string, files ...File) error {
 	defer Lock()()
 	for _, file := range files {
@@ -73,7 +73,7 @@ func Create(cure string, files ...File) error {
 	return WriteAll(files...)
 }
 
-// MissingFolders returns those that must be made for this folder to exist, the outermost first.
+// MissingFolders returns the folders that must be created for this folder to exist, the outermost first.
 func MissingFolders(folder string) []string {
 	if _, err := os.Lstat(folder); !errors.Is(err, fs.ErrNotExist) || filepath.Dir(folder) == folder {
 		return nil
@@ -81,7 +81,7 @@ func MissingFolders(folder string) []string {
 	return append(MissingFolders(filepath.Dir(folder)), folder)
 }
 
-// draft writes the content beside its place. It returns the path of a draft that failed too.
+// draft writes the content to a temporary file beside the target. It returns that file's path even after a failure.
 func (f File) draft() (string, error) {
 	folder := filepath.Dir(f.Path)
 	if err := os.MkdirAll(folder, 0o755); err != nil {

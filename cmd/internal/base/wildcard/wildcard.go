@@ -38,7 +38,7 @@ func spellOut(span string) string {
 	return list.String()
 }
 
-// Quote returns the glob that only the text fits.
+// Quote returns the glob that matches only this text.
 func Quote(text string) string { return glob.QuoteMeta(text) }
 
 // Matches reports whether the whole text fits a pattern in which * stands for any text, and nothing else is special.

@@ -12,7 +12,7 @@ func HasAnotherLaunch(server sdk.Server) bool {
 		slices.ContainsFunc(server.Baseline.Changes, func(change sdk.Change) bool { return change.Kind == launchChanged })
 }
 
-// AcceptLaunches pins anew how some servers are started, leaves the pins of their tools, and counts them.
+// AcceptLaunches pins the current launch of the accepted servers, and returns their number. The pins of their tools stay.
 func (l Layer) AcceptLaunches(servers []sdk.Server, isAccepted func(sdk.Server) bool) (count int) {
 	keys := l.match(servers)
 	for _, server := range servers {
@@ -25,7 +25,7 @@ func (l Layer) AcceptLaunches(servers []sdk.Server, isAccepted func(sdk.Server) 
 	return count
 }
 
-// AcceptArtifacts pins anew those of the artifacts that it covers, and counts them.
+// AcceptArtifacts pins the current state of the artifacts that the layer covers, and returns their number.
 func (l Layer) AcceptArtifacts(artifacts []Placed, mayKeepText func(Placed, sdk.ArtifactFile) bool) int {
 	covered := slices.DeleteFunc(slices.Clone(artifacts), func(artifact Placed) bool { return !l.covers(artifact) })
 	l.UpdateArtifacts(covered, Sight{Picked: []string{}, IsPartial: true}, mayKeepText)

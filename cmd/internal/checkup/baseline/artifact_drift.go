@@ -21,7 +21,7 @@ const (
 	fileChanged     = "file_changed"
 )
 
-// covers is true if the layer pins an artifact, or would have, had it been there.
+// covers reports whether the layer pins an artifact, or would have pinned it if it had existed then.
 func (l Layer) covers(artifact Placed) bool {
 	_, isPinned := l.Artifacts[artifact.PinKey]
 	isItsOwn := l.Owner == settings.Project || artifact.Scope == "managed" || l.Owner == settings.Personal && artifact.IsEverywhere()
@@ -29,7 +29,7 @@ func (l Layer) covers(artifact Placed) bool {
 	return !artifact.AutoMemory && (isPinned || isItsOwn && wasSought)
 }
 
-// CoveredArtifacts holds the names of those artifacts that a baseline pins, or holds to be new.
+// CoveredArtifacts holds the names of those artifacts that a baseline pins, or reports as new.
 func (p Pins) CoveredArtifacts(artifacts []Placed) map[string]bool {
 	covered := map[string]bool{}
 	for _, artifact := range artifacts {
@@ -56,7 +56,7 @@ func (p Pins) CompareArtifacts(artifacts []sdk.Artifact, sight Sight) (drift []D
 	return drift
 }
 
-// compareArtifact tells a change once, however many baselines show it, and by one that has the text if any has.
+// compareArtifact reports a change once, however many baselines show it. It prefers a baseline that has the old text.
 func (p Pins) compareArtifact(artifact Placed) (drift []Drift) {
 	artifact.Baseline = nil
 	told := map[[2]string]int{}
@@ -92,7 +92,7 @@ func (p Pins) compareArtifact(artifact Placed) (drift []Drift) {
 	return drift
 }
 
-// changeOf places a drift in the artifact's files. One that is gone is told where the artifact starts.
+// changeOf locates a drift in the artifact's files. A removed file is reported at the start of the artifact.
 func (d Drift) changeOf(artifact *sdk.Artifact) sdk.Change {
 	change := sdk.Change{
 		Kind: d.Kind, Name: d.File, File: artifact.File, Line: max(1, artifact.Line),

@@ -16,7 +16,7 @@ import (
 // longestText bounds the text that is kept of one file, in bytes. A longer one is pinned by its hash.
 const longestText = 256 << 10
 
-// These stand among the names of clients, for all of them and for a folder that was named.
+// These labels are used in place of a client's name: one for all clients, and one for a folder that the user named.
 const (
 	everyClient  = "*"
 	folderPrefix = "folder:"
@@ -26,7 +26,7 @@ const (
 type Artifact struct {
 	EveryTurn int                     `json:"every_turn"`
 	Files     map[string]ArtifactFile `json:"files"`
-	// FoundFor holds its clients, or the folder that was named.
+	// FoundFor lists the artifact's clients, or the folder that the user named.
 	FoundFor []string `json:"found_for"`
 	Kind     string   `json:"kind"`
 	Name     string   `json:"name"`
@@ -46,7 +46,7 @@ type Sight struct {
 	Clients, Folders []string
 	// Picked names the only artifacts that were asked for. LeftOut has the keys of those that were found, and then left out.
 	Picked, LeftOut []string
-	// Baselines are those of the run. One that lies in an artifact's folder cannot pin itself.
+	// Baselines lists the run's baselines. A baseline inside an artifact's folder cannot pin itself.
 	Baselines []string
 	// IsPartial is true if an artifact may be missing only because a file could not be read.
 	IsPartial bool
@@ -87,10 +87,10 @@ func folderLabel(folder string) string {
 	return folderPrefix + filepath.ToSlash(cmp.Or(relative, folder))
 }
 
-// Placed is an artifact of a run, with what its pin goes by.
+// Placed is an artifact of a run, with the key of its pin.
 type Placed struct {
 	*sdk.Artifact
-	// PinKey is its key, made unique, and with the folder if that was named.
+	// PinKey is the artifact's key, made unique. It includes the folder if the user named one.
 	PinKey              string
 	foundFor, baselines []string
 }
@@ -120,7 +120,7 @@ func (s Sight) Place(artifacts []sdk.Artifact) []Placed {
 	return all
 }
 
-// IsInside goes by the paths alone, and follows no link.
+// IsInside reports whether a file lies in a folder. It compares the paths alone, and follows no link.
 func IsInside(file, folder string) bool {
 	file, _ = filepath.Abs(file)
 	folder, _ = filepath.Abs(folder)
@@ -151,7 +151,7 @@ func (p Placed) pin(mayKeepText func(Placed, sdk.ArtifactFile) bool) Artifact {
 	return pin
 }
 
-// UpdateArtifacts pins these artifacts, and drops the pins of those that it has seen to be gone. It returns the keys of both.
+// UpdateArtifacts pins these artifacts, and drops the pins of artifacts that are known to be gone. It returns the keys of both.
 func (f *File) UpdateArtifacts(artifacts []Placed, sight Sight, mayKeepText func(Placed, sdk.ArtifactFile) bool) map[string]bool {
 	seen, earlier := map[string]bool{}, f.Artifacts
 	f.Artifacts = map[string]Artifact{}
@@ -185,7 +185,8 @@ func (f *File) HasArtifact(name string) bool {
 	return false
 }
 
-// shedTexts leaves only the hashes of the longest files, until this many bytes are saved. It returns false if there was no text.
+// shedTexts drops the texts of the longest files, keeping their hashes, until this many bytes are saved.
+// It returns false if there was no text to drop.
 func (f *File) shedTexts(excess int) bool {
 	type held struct {
 		files map[string]ArtifactFile

@@ -134,7 +134,7 @@ func Pin(server sdk.Server) Server {
 		Tools:          map[string]Tool{},
 		TotalAnthropic: server.Tokens.Anthropic,
 	}
-	// Of tools that share a name the last keeps it, as in the Python program's files. No twin goes unpinned.
+	// If tools share a name, the last is pinned under it, as in the Python program's files. The others are pinned under other keys.
 	twins := map[string]int{}
 	for _, tool := range slices.Backward(server.Tools) {
 		key := tool.Name

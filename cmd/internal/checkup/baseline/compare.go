@@ -13,19 +13,19 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Layer is one baseline that servers are held against.
+// Layer is one baseline that servers are compared with.
 type Layer struct {
 	*File
 	Path string
-	// Owner is [settings.Project] for the named baseline too.
+	// Owner says whose baseline this is. A baseline that a flag names counts as [settings.Project].
 	Owner settings.Authority
-	// Partial is true if it may cover servers that the run leaves out, so that an absent one is no drift.
+	// Partial is true if the baseline may cover servers that the run leaves out. A missing server is then no drift.
 	Partial bool
-	// IsNamed is true for the one that a flag names.
+	// IsNamed is true for the baseline that a flag names.
 	IsNamed bool
 }
 
-// named tells a check which baseline this is.
+// named describes this baseline for the checks.
 func (l Layer) named() sdk.BaselineFile {
 	switch {
 	case l.IsNamed:
@@ -41,12 +41,12 @@ func (l Layer) named() sdk.BaselineFile {
 // Pins are all baselines of a run. A server must match each that pins it, so none can replace another.
 type Pins []Layer
 
-// match leaves out a server that only shares its name with a pin of the user's or the machine's.
+// match pairs servers with their pins. In the user's or the machine's baseline, a shared name alone is no match.
 func (l Layer) match(servers []sdk.Server) map[string]string {
 	return l.Match(slices.DeleteFunc(slices.Clone(servers), func(server sdk.Server) bool {
 		isPinned := func(name string) bool { return l.Servers[name].isLaunchOf(server.Config) }
 		isOthers := BelongsToProject(server) && l.Owner == settings.Personal && !slices.ContainsFunc(server.Config.Names, isPinned)
-		// Source code and a bundle's manifest only come near to what the server lists.
+		// Source code and a bundle's manifest only approximate what the server lists.
 		isNear := server.Code != nil && (filepath.Ext(server.Config.File) != ".json" || server.Config.Command != "")
 		return isOthers || isNear && l.Owner != settings.Project
 	}))
@@ -79,7 +79,7 @@ func (p Pins) Compare(inventory *sdk.Inventory) []Drift {
 	return drift
 }
 
-// WouldPin is true if a baseline would have the server, had it been there.
+// WouldPin reports whether a baseline would have pinned the server if it had existed then.
 func (p Pins) WouldPin(server sdk.Server) bool {
 	return slices.ContainsFunc(p, func(layer Layer) bool {
 		return layer.Owner == settings.Project || layer.Owner == settings.Personal && !BelongsToProject(server)
@@ -92,7 +92,7 @@ type pinnedIn struct {
 	baseline sdk.BaselineFile
 }
 
-// compare tells a change once, however many baselines show it.
+// compare reports a change once, however many baselines show it.
 func compare(server *sdk.Server, pins []pinnedIn) (drift []Drift) {
 	if pins == nil {
 		return nil
@@ -175,8 +175,8 @@ func BelongsToProject(server sdk.Server) bool {
 	return server.Config.Scope == "project" || server.Config.Scope == "local"
 }
 
-// Match returns the key of each server's pins. A server keeps them when another of the same name comes or goes,
-// although that changes how its own name is qualified.
+// Match returns the key of each server's pins.
+// A server keeps its pins when another server of the same name is added or removed, although that changes its qualified name.
 func (f *File) Match(servers []sdk.Server) map[string]string {
 	keys, claimed := map[string]string{}, map[string]bool{}
 	for _, server := range servers {
@@ -224,7 +224,7 @@ func likeness(pins Server, server sdk.Server) int {
 	return shared
 }
 
-// Update pins the servers that were measured. One that was not keeps its pins, as does each other for which keeps is true.
+// Update pins the servers that were measured. An unmeasured server keeps its pins, and so does any other server for which keeps is true.
 func (f *File) Update(servers []sdk.Server, keeps func(name string) bool) {
 	keys, earlier := f.Match(servers), maps.Clone(f.Servers)
 	maps.DeleteFunc(f.Servers, func(key string, _ Server) bool { return !keeps(key) })

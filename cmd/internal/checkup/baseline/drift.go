@@ -24,7 +24,8 @@ type Drift struct {
 	Server string            `json:"server,omitempty"`
 	Tool   string            `json:"tool,omitempty"`
 	Fields []sdk.FieldChange `json:"fields,omitempty"`
-	// These tell of an artifact. File is a path from its folder, and Line counts in the text that is pinned of that file.
+	// These fields describe a drift of an artifact.
+	// File is relative to the artifact's folder, and Line counts in the pinned text of that file.
 	Artifact string `json:"artifact,omitempty"`
 	File     string `json:"file,omitempty"`
 	Line     int    `json:"line,omitzero"`

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Finding is one that was present when the baseline was written. Only its fingerprint is compared.
+// Finding is a finding that was present when the baseline was written. Only its fingerprint is compared.
 type Finding struct {
 	// Artifact is the key of its pin.
 	Artifact    string `json:"artifact,omitempty"`

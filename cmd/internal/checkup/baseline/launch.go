@@ -36,7 +36,8 @@ type Launch struct {
 	isExpanded bool
 }
 
-// launchOf spells the home and a client's folders by their names, so that a pin holds in another directory and on another machine.
+// launchOf returns the launch to pin.
+// It writes the home and the clients' folders as placeholders, so that the pin holds in another directory or on another machine.
 func launchOf(config sdk.Config) *Launch {
 	if config.Command+config.URL == "" {
 		return nil
@@ -95,7 +96,8 @@ func chosenRegistries(packages []sdk.Package) (hosts []string) {
 
 var hole = lazyregexp.New(regexp.QuoteMeta(mask.Placeholder) + `|\$\{\{[^}]*\}\}|\$\{[^}]*\}|\{(?:env|file):[^}]*\}|\$[A-Za-z_]\w*`)
 
-// fits lets a pinned secret stand for a word that cannot lead to another host or run a command, and a pinned variable for its value.
+// fits reports whether a word matches its pin.
+// A masked secret matches any word that cannot lead to another host or run a command, and a pinned variable matches its value.
 // Nothing in the new text is a wildcard.
 func (l *Launch) fits(pinned, now string) bool {
 	pattern, end := "(?s)^", 0
@@ -130,7 +132,7 @@ func (l *Launch) differencesFrom(was *Launch) (fields []sdk.FieldChange) {
 	if fields == nil && was.Registries != nil && l.Registries != nil {
 		compare("registries", was.Registries, l.Registries)
 	}
-	// These follow from the others, but cannot be told from a variable that was not expanded.
+	// These fields follow from the others. Alone, a difference in them may only be a variable that was not expanded.
 	if fields != nil && was.Package != l.Package {
 		compare("package", []string{was.Package}, []string{l.Package})
 	} else if fields != nil {
@@ -145,7 +147,8 @@ func (l *Launch) differencesFrom(was *Launch) (fields []sdk.FieldChange) {
 	return fields
 }
 
-// staysWithin takes a folder below a pinned one for another, as it may be a link that leads out.
+// staysWithin reports whether the sandbox is no wider than the pinned one.
+// A folder below a pinned folder counts as a different one, because it may be a link that leads out.
 func (l *Launch) staysWithin(was *sdk.Sandbox) bool {
 	areAmong := func(grants, pinned []string) bool {
 		return !slices.ContainsFunc(grants, func(grant string) bool {

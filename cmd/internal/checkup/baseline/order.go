@@ -30,10 +30,10 @@ var (
 	direction = lazyregexp.New(`(?i)[.:_-](?:asc|desc)(?:ending)?$`)
 	orderWord = lazyregexp.New(`(?i)\b(?:(?:re)?order|sort|rank|priorit|preced|prefer|fall ?back|sequen|pipeline|chain|group ?by)|` +
 		`\b(?:then|before|after|steps?|stages?|args|argv|commands?|languages?|locales?|csv|tsv|as columns|tuples?|tried|in turn)\b`)
-	// These give a meaning to a place in a list, even in an enum.
+	// These words give a meaning to the position in a list, even in an enum.
 	placeWord = lazyregexp.New(`(?i)\b(?:first|last|earlier|later|(?:left|right)most|respective|position|(?:low|high)(?:est)? to)`)
 
-	// No list of words can name every kind of order, in every language. So a list needs a sign that it is a set.
+	// No list of words could name every kind of order in every language. So a list counts as a set only if there is a sign of that.
 	setName   = lazyregexp.New(`(?i)^(?:(?:in|ex)cluded?s?(?: \w+)?|expand|scopes|tags|labels)$`)
 	partsName = lazyregexp.New(`(?i)\b(?:fields|properties|attributes|columns|select)$`)
 	selection = lazyregexp.New(`(?i)\bto (?:return|include|exclude|retrieve|fetch|expand)\b`)
@@ -55,8 +55,8 @@ var (
 		`\border (?:matters|given|listed|is (?:important|significant))|\b(?:given|listed|specified) order\b|\bin order(?:[.,;]|$)`)
 )
 
-// inPinnedOrder returns the server with the pinned form of each field that only lists a set in another order.
-// A server that builds its schemas from a hash set does so at every start.
+// inPinnedOrder returns the server with the pinned form of each field that differs only in the order of a set.
+// A server that builds its schemas from a hash set changes that order at every start.
 func (s Server) inPinnedOrder(pinned Server) Server {
 	s.Tools = maps.Clone(s.Tools)
 	for name, now := range s.Tools {
@@ -137,15 +137,15 @@ func eachSchema(name string, value any, visit func(name string, schema map[strin
 	}
 }
 
-// sets holds what the schemas of a tool list in no order.
+// sets collects the unordered lists in a tool's schemas.
 type sets struct {
 	choices, defaults map[listed]bool
 	hasSomeOrder      bool
-	// ordered has the stems of the words of those sentences of the tool's description that speak of an order.
+	// ordered holds the word stems of the sentences in the tool's description that speak of an order.
 	ordered map[string]bool
 }
 
-// listed is a set as its sorted members, with commas between. Its owner is a parameter's name, or "" for the tool.
+// listed is a set, written as its sorted members with commas between them. Its owner is a parameter's name, or "" for the tool.
 type listed struct{ owner, members string }
 
 func remember(known map[listed]bool, name string, members []string) {

@@ -19,7 +19,7 @@ type Release struct {
 	Version      string   `json:"version"`
 }
 
-// releasesOf leaves out those of which nothing was found out.
+// releasesOf returns the pins of a server's releases, except for releases about which nothing is known.
 func releasesOf(server sdk.Server) (releases []Release) {
 	for _, release := range server.Releases {
 		if release.Version+release.Digest != "" {
@@ -29,7 +29,7 @@ func releasesOf(server sdk.Server) (releases []Release) {
 	return releases
 }
 
-// among finds the same package, and prefers the same version.
+// among finds the same package in a list, and prefers the same version.
 func (r Release) among(releases []Release) (found Release, isThere bool) {
 	for _, other := range releases {
 		if other.Ecosystem == r.Ecosystem && other.Name == r.Name && (!isThere || other.Version == r.Version) {
@@ -45,7 +45,9 @@ func (r Release) hasDigestLike(other Release) bool {
 	return algorithm != "" && strings.HasPrefix(other.Digest, algorithm+":")
 }
 
-// allows takes another of the pinned files only while the first is still offered. Else it may have been put in that one's place.
+// allows reports whether a release matches this pin.
+// Another of the pinned files counts only while the first is still offered, because it may otherwise have
+// been put in the first one's place.
 func (r Release) allows(now Release) bool {
 	return now.Digest == r.Digest || slices.Contains(r.OtherDigests, now.Digest) && slices.Contains(now.OtherDigests, r.Digest)
 }
@@ -80,7 +82,7 @@ func (p Pins) CheckContent(server sdk.Server, release sdk.Release) error {
 	return nil
 }
 
-// uncompared names the packages whose pinned digest this run could not hold against anything.
+// uncompared names the packages whose pinned digest this run could not compare with anything.
 func uncompared(before, after []Release) (names []string) {
 	for _, was := range before {
 		if now, isThere := was.among(after); was.Digest != "" && (!isThere || now.Version == was.Version && !was.hasDigestLike(now)) {
@@ -90,7 +92,7 @@ func uncompared(before, after []Release) (names []string) {
 	return names
 }
 
-// pinAgain keeps what a run that has not looked a package up cannot know, as long as the server is launched in the same way.
+// pinAgain pins a server again. If the run has not looked up its packages and its launch is the same, the earlier releases are kept.
 func pinAgain(server sdk.Server, earlier Server) Server {
 	pins := Pin(server)
 	isSameLaunch := pins.Launch.differencesFrom(earlier.Launch) == nil
@@ -105,7 +107,7 @@ func pinAgain(server sdk.Server, earlier Server) Server {
 	return pins
 }
 
-// digests is the same on each system.
+// digests lists the digests of all files of the release, so the result is the same on every system.
 func (r Release) digests() []string {
 	return slices.Sorted(slices.Values(append([]string{r.Digest}, r.OtherDigests...)))
 }

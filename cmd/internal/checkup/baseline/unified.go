@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// Comparing is quadratic, so more lines than this between the first and the last change count as replaced whole.
+	// Comparing takes quadratic time. If more lines than this lie between the first and the last change, they all count as replaced.
 	mostCompared = 3000
 
-	// A diff shows this many lines around a change, of each run that is removed or added, and in all before it starts no more hunks.
+	// These limit a diff: the lines around a change, the lines of each removed or added run, and the total after which no new hunk starts.
 	contextLines = 1
 	longestRun   = 12
 	longestDiff  = 40
@@ -24,7 +24,7 @@ const (
 // hunk replaces the lines from was to wasEnd with those from now to nowEnd. They count from 0.
 type hunk struct{ was, wasEnd, now, nowEnd int }
 
-// unified returns a diff of bounded size of two texts that differ, and the first line of the later one at which they do.
+// unified returns a diff of bounded size for two texts that differ, and the first line of the later text that differs.
 func unified(before, after string) (diff string, line int) {
 	was, now := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
 	all := hunks(was, now)
@@ -48,7 +48,8 @@ func unified(before, after string) (diff string, line int) {
 
 func span(start, end int) string { return fmt.Sprintf("%d,%d", min(start+1, end), end-start) }
 
-// marked cuts a long line to where it differs from its counterpart, so that a change far to the right is in sight.
+// marked prefixes lines with a mark.
+// It cuts a long line to where it differs from its counterpart, so that a change far to the right can be seen.
 func marked(mark string, lines, counterparts []string) (shown []string) {
 	for i, line := range lines[:min(len(lines), longestRun)] {
 		text, shared := []rune(strings.TrimSuffix(line, "\n")), 0

@@ -12,7 +12,8 @@ func keyOf(artifact sdk.Artifact) string {
 	return cmp.Or(artifact.Key, artifact.Kind+":"+artifact.Name)
 }
 
-// artifactMark goes by the content too, since a known name can hold anything. An agent's own notes differ from day to day.
+// artifactMark identifies an artifact by its content too, because a known name can hold anything.
+// An agent's own notes are exempt, as they change daily.
 func (c *comparer) artifactMark(artifact sdk.Artifact) mark {
 	if artifact.AutoMemory {
 		return c.markOf(Content, keyOf(artifact))
@@ -24,7 +25,7 @@ func artifactChange(artifact sdk.Artifact, change string) Change {
 	return Change{Kind: artifact.Kind, Name: artifact.Name, Key: keyOf(artifact), Change: change}
 }
 
-// compareArtifacts is false if it has lost sight of one.
+// compareArtifacts compares a machine's artifacts. It returns false if one of them can no longer be seen.
 func (c *comparer) compareArtifacts(was, now *machine) (seesAll bool) {
 	if !slices.Contains(was.Inventory.Facts, sdk.FactArtifacts) {
 		for _, artifact := range now.Inventory.Artifacts {
@@ -36,7 +37,7 @@ func (c *comparer) compareArtifacts(was, now *machine) (seesAll bool) {
 	for _, artifact := range was.Inventory.Artifacts {
 		left[keyOf(artifact)] = append(left[keyOf(artifact)], artifact)
 	}
-	// Several can have one key, so those that are as they were are paired first.
+	// Several artifacts can share a key, so the unchanged ones are paired first.
 	var others []sdk.Artifact
 	for _, artifact := range now.Inventory.Artifacts {
 		key := keyOf(artifact)

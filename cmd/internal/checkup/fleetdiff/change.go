@@ -16,7 +16,7 @@ const (
 	Package = "package"
 )
 
-// What can become of a thing.
+// These are the changes that a server, a package or an artifact can undergo.
 const (
 	Added       = "added"
 	Launch      = "launch"
@@ -29,10 +29,10 @@ const (
 	Removed     = "removed"
 )
 
-// Changed is what can become of a part, besides being added or removed.
+// Changed marks a part that was neither added nor removed, but altered.
 const Changed = "changed"
 
-// byWeight has first what is most worth a look.
+// byWeight lists the changes that most deserve a look first.
 var byWeight = []string{Added, Launch, Tools, Content, Version, Renamed, Measured, NotMeasured, Removed}
 
 const (
@@ -40,7 +40,7 @@ const (
 	longestText = 300
 )
 
-// Change is one thing that has happened alike on some machines.
+// Change is one change that has happened in the same way on one or more machines.
 type Change struct {
 	// Kind is [Server], [Package] or that of an artifact.
 	Kind string `json:"kind"`
@@ -95,12 +95,12 @@ type changeKey struct {
 	state                                  mark
 }
 
-// add counts a machine for a change. state is what it has led to, or 0 if it has led to nothing.
+// add counts a machine for a change. state marks what the machine has now, or is 0 if the thing is gone.
 func (c *comparer) add(m *machine, next Change, state mark) {
 	m.isChanged, m.changes = true, append(m.changes, next)
 	key := changeKey{next.Kind, next.Name, next.Key, next.Change, next.Before, next.After, state}
 	if next.Kind != Server && next.Kind != Package {
-		// Each user has their own text in such a file, which is one row for all.
+		// Each user has their own text in such a file, so all their changes share one row.
 		key.name, key.state = "", 0
 	}
 	row := c.changes[key]
@@ -130,7 +130,7 @@ func (c *comparer) add(m *machine, next Change, state mark) {
 	}
 }
 
-// addUnknown lists of a machine without a past only what is new to the fleet.
+// addUnknown handles a machine without an old inventory. It lists only what is new to the fleet.
 func (c *comparer) addUnknown(m *machine) {
 	inventory := m.Inventory
 	add := func(next Change, state mark) {
@@ -155,7 +155,7 @@ func (c *comparer) addUnknown(m *machine) {
 	}
 }
 
-// sumChanges comes last, as only then is it known what the fleet had.
+// sumChanges must run last, because only then is all that the fleet had known.
 func (c *comparer) sumChanges() {
 	rows := slices.Collect(maps.Values(c.changes))
 	for _, row := range rows {

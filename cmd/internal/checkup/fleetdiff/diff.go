@@ -1,4 +1,5 @@
-// Package fleetdiff says what has changed between two days' inventories of a fleet. It holds one machine's at a time.
+// Package fleetdiff says what has changed between two days' inventories of a fleet.
+// It holds the inventories of only one machine in memory at a time.
 package fleetdiff
 
 import (
@@ -16,7 +17,7 @@ import (
 // mostRows bounds each kind of change and each severity by itself, so that a flood of one hides no other.
 const mostRows = 2000
 
-// Diff is the whole answer.
+// Diff is the result of comparing two fleets.
 type Diff struct {
 	// Result has the verdict and the outcomes of the new side. Its findings are those that are new on a machine, or fail a gate.
 	checkup.Result
@@ -24,27 +25,27 @@ type Diff struct {
 	Servers, Packages, Artifacts []*Change
 	// Resolved are the findings that were sought again, and not found.
 	Resolved []checkup.Finding
-	// Unlisted counts what found no room in the rows.
+	// Unlisted counts the changes and findings that did not fit in the rows.
 	Unlisted int
 }
 
-// Machines says what became of each.
+// Machines says what became of each machine.
 type Machines struct {
 	Before   int `json:"before"`
 	After    int `json:"after"`
 	Compared int `json:"compared"`
-	// Changed are among those that were compared.
+	// Changed is the subset of the compared machines that have a change.
 	Changed checkup.Spread `json:"changed"`
 	New     checkup.Spread `json:"new"`
 	Silent  checkup.Spread `json:"stopped_reporting"`
-	// Ambiguous counts the new ones whose labels do not tell which old one they are.
+	// Ambiguous counts the new machines whose labels do not show which old machine they are.
 	Ambiguous int `json:"ambiguous"`
 	// These hold errors in place of names.
 	UnreadableBefore checkup.Spread `json:"unreadable_before"`
 	UnreadableAfter  checkup.Spread `json:"unreadable_after"`
 }
 
-// mark stands for something that a machine can have. It tells only what is new to the fleet, and no gate goes by it.
+// mark is a short hash of something that a machine can have. It only serves to show what is new to the fleet, and no gate depends on it.
 type mark uint64
 
 type comparer struct {
@@ -53,11 +54,11 @@ type comparer struct {
 	visit         func(Visit)
 	gates         *checkup.FleetGates
 	outcomes      checkup.FleetOutcomes
-	// pastless are the new files without an old one that can be read.
+	// pastless lists the new files that have no readable old file.
 	pastless []int
 
 	seed maphash.Seed
-	// had holds all that the old side has.
+	// had holds the marks of all that the old side has.
 	had      map[mark]struct{}
 	changes  map[changeKey]*Change
 	findings map[findingRow]*checkup.Finding
@@ -70,14 +71,14 @@ type machine struct {
 	file, place string
 	// tellsHosts is false for an inventory of an earlier release, whose hosts lack those in the values of variables.
 	tellsHosts bool
-	// serial tells it from every other machine, and isChanged is set once it has a change.
+	// serial identifies the machine. isChanged is set once it has a change.
 	serial    int
 	isChanged bool
 	changes   []Change
 	resolved  []checkup.Finding
 }
 
-// Compare judges both sides by one policy, and holds the new one to the gates.
+// Compare judges both sides by one policy, and applies the gates to the new side.
 func Compare(ctx context.Context, policy *checkup.Policy, before, after Side, visit func(Visit)) (*Diff, error) {
 	c := &comparer{
 		before: before, after: after, visit: visit, gates: policy.FleetGates(), seed: maphash.MakeSeed(), had: map[mark]struct{}{},
@@ -105,7 +106,7 @@ func Compare(ctx context.Context, policy *checkup.Policy, before, after Side, vi
 			return nil, err
 		}
 	}
-	// By now the old side is known in full, so what a new machine shares with it takes no row.
+	// The old side is now known in full, so a new machine gets no row for what the old fleet had already.
 	for _, i := range c.pastless {
 		now, err := c.judge(ctx, after, read(after.Files[i]), &c.Machines.UnreadableAfter)
 		if err != nil {
@@ -191,7 +192,7 @@ func (c *comparer) addSilent(ctx context.Context, file string) error {
 	return nil
 }
 
-// addMachine takes nil for what it was, if that is not known.
+// addMachine compares a machine with its old inventory. was is nil if there is none.
 func (c *comparer) addMachine(was, now *machine, serial int) {
 	now.serial = serial
 	isSeenWhole := true
@@ -224,7 +225,7 @@ func (c *comparer) wasInFleet(m mark) bool {
 	return isKnown
 }
 
-// remember notes every state that a change can lead to.
+// remember records the marks of an old machine, so that a change which leads to one of them is not new to the fleet.
 func (c *comparer) remember(was *machine) {
 	var marks []mark
 	for _, server := range was.Inventory.Servers {
@@ -248,7 +249,7 @@ func (c *comparer) remember(was *machine) {
 	}
 }
 
-// hasRoom takes a row of this kind, if there is one left.
+// hasRoom reserves a row of this kind, and reports whether one was left.
 func (c *comparer) hasRoom(kind string) bool {
 	if c.rows[kind] == mostRows {
 		c.Unlisted++

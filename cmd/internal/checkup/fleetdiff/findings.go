@@ -10,8 +10,9 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// findingKey is the same for the same finding on two days. A fingerprint alone would let a known one excuse
-// another text in its place, or another server under its name. The wording is no part of it, as its numbers drift.
+// findingKey identifies a finding across days.
+// With the fingerprint alone, a known finding would excuse another text in the same place, or another server of the same name.
+// The wording is left out, because the numbers in it change.
 type findingKey struct{ fingerprint, source, evidence string }
 
 func findingKeys(inventory *sdk.Inventory) func(checkup.Finding) findingKey {
@@ -48,7 +49,8 @@ type findingRow struct {
 	state findingState
 }
 
-// compareFindings also applies the gates. Nothing is resolved on a machine of which less is seen than before.
+// compareFindings compares a machine's findings, and applies the gates.
+// No finding counts as resolved if less of the machine can be seen than before.
 func (c *comparer) compareFindings(was, now *machine, isSeenWhole bool) {
 	known, keysNow := map[findingKey]bool{}, findingKeys(now.Inventory)
 	if was != nil {

@@ -28,7 +28,7 @@ func (c *comparer) packageMark(key packageKey, version string) mark {
 	return c.markOf(Package, key.ecosystem, key.name, version)
 }
 
-// packagesOf has the sorted versions of each.
+// packagesOf returns the sorted versions of each package that the servers run.
 func packagesOf(servers []sdk.Server) map[packageKey][]string {
 	all := map[packageKey][]string{}
 	for _, server := range servers {

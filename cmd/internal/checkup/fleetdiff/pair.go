@@ -15,7 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
-// machineLabel names a machine by itself, whatever its other labels say.
+// machineLabel is the label that identifies a machine on its own, whatever the other labels say.
 const machineLabel = "machine"
 
 // Side is the inventories of one day.
@@ -25,7 +25,7 @@ type Side struct {
 	isFolder bool
 }
 
-// Open lists a folder of inventories, or takes one.
+// Open lists a folder of inventories, or a single inventory.
 func Open(root string) (Side, error) {
 	files, err := fleet.Files([]string{root})
 	return Side{root, files, store.IsFolder(root)}, err
@@ -48,11 +48,11 @@ func (s Side) placeOf(file string, labels map[string]string) string {
 	return checkup.PlaceOf(s.nameOf(file), labels)
 }
 
-// pairing holds, for each new file, the number of the same machine's old one, or -1.
+// pairing holds, for each new file, the index of the same machine's old file, or -1.
 type pairing struct {
 	oldOf   []int
 	isTaken []bool
-	// ambiguous counts the new files whose labels are those of an old one, but of other files too.
+	// ambiguous counts the new files whose labels match an old file but are not unique.
 	ambiguous int
 }
 
@@ -78,7 +78,7 @@ func pair(ctx context.Context, before, after Side) pairing {
 	return p
 }
 
-// addByLabels trusts only labels that one file on each side has. Those of a team would let one machine excuse another.
+// addByLabels pairs files by labels that exactly one file on each side has. Labels shared by a team would let one machine excuse another.
 func (p *pairing) addByLabels(before, after map[[sha256.Size]byte][]int) {
 	for labels, files := range after {
 		olds := before[labels]
@@ -94,7 +94,7 @@ func (p *pairing) addByLabels(before, after map[[sha256.Size]byte][]int) {
 	}
 }
 
-// byLabels leaves out the files that have none, or cannot be read.
+// byLabels groups the files by their labels. It leaves out files that have no labels or cannot be read.
 func byLabels(ctx context.Context, side Side) map[[sha256.Size]byte][]int {
 	files := map[[sha256.Size]byte][]int{}
 	for i := 0; i < len(side.Files) && ctx.Err() == nil; i++ {

@@ -15,7 +15,8 @@ import (
 
 var homeFolder = lazyregexp.New(`(^|[\s="',:])(?:/home/|/Users/|[A-Za-z]:[\\/]Users[\\/])[^/\\\s"']+`)
 
-// portable spells a text alike for every user. It masks it anew, as an earlier release may have known fewer forms of a secret.
+// portable writes a text in the same way for every user.
+// It masks the text again, because an earlier release may have recognised fewer secrets.
 func portable(config sdk.Config, text string) string {
 	if text == "" {
 		return ""
@@ -31,7 +32,7 @@ func portable(config sdk.Config, text string) string {
 
 func withoutHome(text string) string { return homeFolder().ReplaceAllString(text, "$1~") }
 
-// commandOf quotes the arguments that hold a space, so that two lines read alike only if they are.
+// commandOf quotes the arguments that hold a space, so that two lines look the same only if they are the same.
 func commandOf(config sdk.Config) string {
 	words := []string{config.Command}
 	for _, arg := range config.Args {
@@ -113,7 +114,7 @@ func addedServer(server sdk.Server) Change {
 	return added
 }
 
-// compareServers is false if it has lost sight of one.
+// compareServers compares a machine's servers. It returns false if one of them can no longer be seen.
 func (c *comparer) compareServers(was, now *machine) (seesAll bool) {
 	left := map[string]sdk.Server{}
 	for _, server := range was.Inventory.Servers {
@@ -166,12 +167,13 @@ func isUnread(file string, now *sdk.Inventory) bool {
 	return slices.ContainsFunc(now.ConfigErrors, func(config sdk.ConfigError) bool { return config.File == file })
 }
 
-// isHidden is true if a server may still be there. One behind a gateway depends on its client's config too.
+// isHidden reports whether a server that is missing from the inventory may still be there.
+// A server behind a gateway also depends on its client's config.
 func isHidden(server sdk.Server, now *sdk.Inventory) bool {
 	return isUnread(server.Config.File, now) || server.Config.Behind != "" && len(now.ConfigErrors) > 0
 }
 
-// compareServer is false if it was measured, and is no longer.
+// compareServer compares one server. It returns false if the server was measured before and is not now.
 func (c *comparer) compareServer(past, m *machine, was, now sdk.Server) bool {
 	if parts := launchParts(was.Config, now.Config, past.tellsHosts && m.tellsHosts); parts != nil {
 		launch := serverChange(now, Launch)
@@ -205,7 +207,7 @@ func (c *comparer) versionMark(server sdk.Server) mark {
 	return c.markOf(Version, server.Config.Package, server.Config.Version)
 }
 
-// surfaceParts has what has changed before what was added or removed.
+// surfaceParts lists the changed parts first, and then those that were added or removed.
 func surfaceParts(was, now sdk.Server) (parts []Part) {
 	if was.InstructionsHash != now.InstructionsHash {
 		parts = append(parts, changedPart("(instructions)", was.Instructions, now.Instructions))

@@ -10,7 +10,7 @@ type Visit struct {
 	Unreadable error
 	// IsOld is true for a file of the old side: that of a machine that has stopped reporting, or one that cannot be read.
 	IsOld bool
-	// HasPast is false if there is nothing to compare it with.
+	// HasPast is false if there is nothing to compare the machine with.
 	HasPast  bool
 	Changes  []Change
 	Resolved []checkup.Finding

@@ -18,7 +18,7 @@ const (
 	mostConfigs = 100
 )
 
-// read is sure of a file that is absent, and opens no pipe or device.
+// read reads a file, but opens no pipe or device. isSure is also true for a file that is absent.
 func read(file string) (text string, isSure bool) {
 	info, err := os.Stat(file)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > largestFile {
@@ -38,7 +38,7 @@ func from(folder, path string) string {
 	return filepath.Join(folder, path)
 }
 
-// gitFolders differ in a linked working tree.
+// gitFolders returns the working tree's own git folder and the common one. They differ in a linked working tree.
 func gitFolders(root string) (own, common string) {
 	own = filepath.Join(root, ".git")
 	if text, _ := read(own); strings.HasPrefix(text, "gitdir:") {

@@ -13,7 +13,7 @@ import (
 // Tree is a working tree. It reads each list of rules once.
 type Tree struct {
 	root string
-	// excludes holds the repository's own list, and globals each that git may take for the user's.
+	// excludes holds the repository's own rules. globals holds each list that git may use as the user's.
 	excludes []rule
 	globals  [][]rule
 	lists    map[string][]rule
@@ -35,7 +35,7 @@ func Open(root string) *Tree {
 	return t
 }
 
-// Ignores takes the path of a file from the root. What lies in .git or in another repository is ignored too.
+// Ignores reports whether git ignores a file, given by its path from the root. Files in .git or in another repository count as ignored.
 func (t *Tree) Ignores(file string) bool {
 	names := strings.Split(filepath.ToSlash(file), "/")
 	for i := range names {

@@ -61,7 +61,8 @@ func parseRule(line string) (r rule) {
 // toGlob goes from git's spelling, in which braces are plain and ^ also negates a class.
 var toGlob = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, `\[`, `\[`, "{", `\{`, "}", `\}`, "[^", "[!")
 
-// nameTest leans to ignoring: with a pattern that it cannot read, and in letter case, which git heeds only on some disks.
+// nameTest compiles the pattern for one name.
+// In doubt it errs towards ignoring the file: for a pattern that it cannot read, and for letter case, which git heeds only on some disks.
 func nameTest(pattern string, keeps bool) func(string) bool {
 	exact, err := wildcard.Compile(toGlob.Replace(pattern))
 	if err != nil || strings.Contains(pattern, "[:") {
@@ -83,7 +84,7 @@ func lastFit(rules []rule, names []string, isFolder bool) *rule {
 	return nil
 }
 
-// fits goes back only to the last **, so that many of them cost no more than one.
+// fits matches a path's names. It backtracks only to the last **, so that many of them cost no more than one.
 func (r rule) fits(names []string) bool {
 	step, lastGap, resume := 0, -1, 0
 	for i := 0; i < len(names); {

@@ -38,13 +38,13 @@ func (b Band) String() string { return bandNames[b] }
 // MarshalText gives the name.
 func (b Band) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
 
-// Letter is for what has a band and no score: a layer, or a name alone.
+// Letter returns the letter for something that has a band but no score: a layer, or a name alone.
 func (b Band) Letter() string { return []string{"A", "B", "D", "F"}[b] }
 
-// Layer is what the findings of one layer come to.
+// Layer sums up the findings of one layer.
 type Layer struct {
 	Band Band `json:"band"`
-	// Incomplete says that what is unknown keeps it from being green.
+	// Incomplete is true if something unknown keeps the layer from being green.
 	Incomplete bool `json:"incomplete,omitzero"`
 	// NotMeasured says that none of its checks ran.
 	NotMeasured bool `json:"not_measured,omitzero"`
@@ -71,7 +71,7 @@ func (g *Grade) Band(layers []string) (band Band) {
 	return band
 }
 
-// LayerOf puts a check that names no layer under security, if it is a third party's or high. For any other it is then "".
+// LayerOf returns the layer of a check. A check that names none belongs to security if it is a third party's or high, and else to no layer.
 func LayerOf(check engine.Check) string {
 	if check.Layer == "" && (check.Pack != engine.BuiltInPack || check.Severity == sdk.High) {
 		return Security
@@ -109,7 +109,7 @@ func (g *Grade) judgeLayers(findings []sdk.Finding, tools int) {
 			scoping = append(scoping, finding)
 		}
 	}
-	// In scoping they also add up: a lone low one is excused, and as many as there are tools, from three, are orange.
+	// In scoping, findings also add up. A single low one is excused. At least three, and as many as there are tools, make the layer orange.
 	switch {
 	case worst[Scoping] != Yellow:
 	case len(scoping) >= max(3, tools):

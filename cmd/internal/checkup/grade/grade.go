@@ -37,7 +37,7 @@ type Grade struct {
 	Withheld string   `json:"withheld,omitempty"`
 	// Incomplete says why the score may be better than the server: a part of it is unknown, or a high check is disabled.
 	Incomplete []string `json:"incomplete,omitempty"`
-	// Gap is the first of those reasons if a part is unknown.
+	// Gap is the first of the reasons in Incomplete, if a part is unknown.
 	Gap string `json:"-"`
 	// Fixes has the checks that cap the score first, and then the greatest gain.
 	Fixes  []Fix            `json:"-"`
@@ -57,7 +57,7 @@ type Dimension struct {
 	// Reason says why it was not measured.
 	Reason string  `json:"reason,omitempty"`
 	Weight float64 `json:"weight"`
-	// Share is its weight among those that were measured.
+	// Share is the dimension's weight among the dimensions that were measured.
 	Share float64 `json:"share"`
 }
 
@@ -65,12 +65,13 @@ type Dimension struct {
 type Fix struct {
 	Check     string `json:"check"`
 	Dimension string `json:"dimension"`
-	// Cost is what they take from the score. Gain is less under a cap, and where the dimension has more faults than points.
+	// Cost is what the findings take from the score.
+	// Gain, what fixing them gives back, is less under a cap and where the dimension has lost more than its 100 points.
 	Cost float64 `json:"cost"`
 	Gain float64 `json:"gain"`
 }
 
-// New takes the findings that count. A dimension is measured if a check of it has run and none has failed.
+// New grades a server by the findings that count. A dimension is measured if a check of it has run and none has failed.
 func New(result engine.Result, server sdk.Server, withheld string) *Grade {
 	g := &Grade{
 		Withheld: withheld, Dimensions: map[string]Dimension{},
@@ -162,7 +163,7 @@ func round(value float64, places int) float64 {
 	return math.Round(value*math.Pow10(places)) / math.Pow10(places)
 }
 
-// Cost returns what a finding takes from the score. The costs of all findings add up to what it lacks of 100.
+// Cost returns what a finding takes from the score. The costs of all findings add up to 100 minus the score.
 func (g *Grade) Cost(finding sdk.Finding) float64 {
 	high := map[sdk.Severity]float64{sdk.High: 1}[finding.Severity]
 	return round(g.cost(g.checks[finding.Check].Dimension, min(100, finding.Points), high), 3)

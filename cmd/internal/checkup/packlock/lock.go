@@ -160,7 +160,7 @@ func Check(lockPath string, packs []engine.Pack) error {
 	return errors.Join(faults...)
 }
 
-// isSameFile holds also for a file that is gone.
+// isSameFile reports whether two paths name one file, even if that file is gone.
 func isSameFile(a, b string) bool {
 	a, errA := filepath.Abs(a)
 	b, errB := filepath.Abs(b)

@@ -24,7 +24,7 @@ const (
 	FromGit
 )
 
-// NotInGitName holds the characters that would end a request to git, or part a path on Windows.
+// NotInGitName holds the characters that would end a request to git, or separate the parts of a path on Windows.
 const NotInGitName = "\x00\r\n\\"
 
 // Source says where a pack is. Only Address may hold a credential, and it is never shown or stored.

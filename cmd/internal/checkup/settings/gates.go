@@ -64,8 +64,8 @@ func (g Gates) under(top Gates) Gates {
 	}
 }
 
-// Gates returns the sets of gates that a run must pass, each by itself. The first is all files with the flags laid over them.
-// The others are those of the files that can lock, which nothing of less authority can therefore loosen.
+// Gates returns the sets of gates that a run must pass, each on its own. The first merges all files and the flags.
+// The others come from the files that can lock, so that nothing of less authority can loosen them.
 func (s *Settings) Gates(flags Gates) []Gates {
 	var merged Gates
 	var held []Gates

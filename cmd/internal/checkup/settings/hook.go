@@ -11,7 +11,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
-// Hook is [hook]. Its keys mean what they do in a gateway's file.
+// Hook is the [hook] table of the settings. Its keys mean what they do in a gateway's file.
 type Hook struct {
 	// The audit's database. A project's file cannot set it.
 	// Default: `audit.db` in this program's config folder
@@ -39,7 +39,7 @@ type Hook struct {
 // Hooks is the sum of all files.
 type Hooks struct {
 	Hook
-	// HoldsPaths and HoldsCommands are true if a gateway's file does not have the last word on that guard.
+	// HoldsPaths and HoldsCommands are true if the hook applies that guard even to calls that a gateway guards too.
 	HoldsPaths, HoldsCommands bool
 }
 
@@ -53,8 +53,8 @@ func (h Hook) validate() error {
 	return nil
 }
 
-// Hook sums the files so that none can loosen what another asks for. Its roots are read from the working directory.
-// The audit's place is that of the file with most authority, and never a project's.
+// Hook merges the files so that none can loosen what another asks for. Relative roots start at the working directory.
+// The audit's path comes from the file with most authority, and never from a project's.
 func (s *Settings) Hook() (sum Hooks, err error) {
 	sources := slices.Clone(s.sources)
 	rank := map[Authority]int{Project: 0, Personal: 1, Organisation: 2, Managed: 3}

@@ -40,8 +40,8 @@ func (p Packages) validate() error {
 
 func (p Packages) decides() bool { return p.AsksOSV != nil || len(p.Dumps) > 0 }
 
-// Packages lays the flags over the user's file, and the files that can lock over both. Dumps add up.
-// A project's table counts only where none of those has said whether to look up. The URL is "" unless the API is to be asked.
+// Packages merges the settings: the flags override the user's file, and the files that can lock override both. Dumps add up.
+// A project's table counts only if none of those says whether to look up. The URL is "" unless the API is to be asked.
 func (s *Settings) Packages(flags Packages) (sum Packages, warnings []string, err error) {
 	flags.URL = os.Getenv(OSVVariable)
 	of := map[Authority][]source{}

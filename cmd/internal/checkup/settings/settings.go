@@ -33,7 +33,7 @@ func ManagedPath() string {
 	return "/etc/mcp-checkup/settings.toml"
 }
 
-// Authority says how far a file can bind what comes before it, and flags.
+// Authority says how far a file can override earlier files and flags.
 type Authority int
 
 // The authorities.
@@ -132,10 +132,10 @@ func (s *Settings) overrule(id, what string) {
 	s.Overruled = append(s.Overruled, fmt.Sprintf("%s is locked by %s, so %s is ignored", id, s.lockedBy[strings.ToUpper(id)], what))
 }
 
-// IsLocked reports whether flags and earlier files can do nothing to a check.
+// IsLocked reports whether flags and earlier files are unable to change a check.
 func (s *Settings) IsLocked(id string) bool { return s.lockedBy[strings.ToUpper(id)] != "" }
 
-// IgnoreProjectOn drops the project's settings for a check, because of what this other file holds.
+// IgnoreProjectOn drops the project's settings for a check. because names the file that requires the check.
 func (s *Settings) IgnoreProjectOn(id, because string) {
 	s.tunings = slices.DeleteFunc(s.tunings, func(t tuning) bool {
 		isIgnored := t.authority == Project && strings.EqualFold(t.id, id)

@@ -12,7 +12,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// checkValues names a value of the wrong type, or an empty severity, which the decoder takes for none.
+// checkValues reports a value of the wrong type, and an empty severity, which the decoder would treat as unset.
 func checkValues(text []byte) error {
 	var written map[string]any
 	_ = toml.Unmarshal(text, &written) // the decoder of the file reports bad syntax

@@ -92,7 +92,8 @@ func (s packageSpec) isValid() bool {
 
 var pypiSeparators = lazyregexp.New(`[-_.]+`)
 
-// names is false for a package of that name from another registry, unless a purl says that registry too.
+// names reports whether the spec means this package.
+// A package of the same name from another registry matches only a purl that names that registry.
 func (s packageSpec) names(run sdk.Package) bool {
 	name, purl := s.name, parsePackage(run.PURL)
 	if run.Ecosystem == "pypi" {
@@ -112,7 +113,7 @@ func (s packageSpec) isAllThatRuns(config sdk.Config) bool {
 	return config.Launcher.Understood && len(config.Programs) == 0 && all(config.Packages, s.names)
 }
 
-// all is false for an empty list, of which nothing is known.
+// all reports whether every element passes. It is false for an empty list, because nothing is known then.
 func all[T any](list []T, holds func(T) bool) bool {
 	return len(list) > 0 && !slices.ContainsFunc(list, func(item T) bool { return !holds(item) })
 }
@@ -123,7 +124,8 @@ type owner struct {
 	configs []sdk.Config
 }
 
-// ownersOf has them by the names of server and artifact. Namesakes count as one, so that a twin cannot hide behind a waiver.
+// ownersOf indexes the owners by the names of server and artifact.
+// Owners of the same name count as one, so that a second one cannot hide behind a waiver.
 func ownersOf(inventory *sdk.Inventory) map[[2]string]owner {
 	owners := map[[2]string]owner{}
 	for _, server := range inventory.Servers {
@@ -149,8 +151,8 @@ func (w *Waiver) fitsPackage(o owner) bool {
 	return w.Package == "" || all(o.configs, parsePackage(w.Package).isAllThatRuns)
 }
 
-// fitsClient goes by the client that calls, else by those that are served, and else by those that load the owner.
-// A caller gives its own name, so for a locked check the configs must bear that out.
+// fitsClient matches the waiver against the calling client, else the clients that are served, and else those that load the owner.
+// A caller can give any name, so for a locked check the configs must confirm it.
 func (w *Waiver) fitsClient(o owner, call *sdk.Call, askers []string, isLocked bool) bool {
 	if askers == nil {
 		askers = o.clients

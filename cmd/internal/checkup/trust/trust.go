@@ -31,7 +31,7 @@ type File struct {
 
 // Decision says what is trusted.
 type Decision struct {
-	// Directory is true if all of the working directory is.
+	// Directory is true if the whole working directory is trusted.
 	Directory bool
 	// Files lists the paths of the trusted files.
 	Files []string
@@ -132,7 +132,7 @@ func (t *Terminal) ask(ctx context.Context, files []File, wholeDirectory bool) (
 	return console.Confirm(ctx, t.In, t.Out, question.String()+"\nTrust this project until these files change?")
 }
 
-// Record returns the file that keeps the user's yes. With a record for each file, two runs at once lose nothing.
+// Record returns the file that stores the user's consent. With a record for each file, two runs at once lose nothing.
 func Record(file File) (store.File, error) {
 	pathSum, contentSum := sha256.Sum256([]byte(file.Path)), sha256.Sum256(file.Content)
 	path, err := store.UserFile(filepath.Join("trusted", hex.EncodeToString(pathSum[:16])))

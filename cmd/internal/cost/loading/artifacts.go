@@ -13,12 +13,12 @@ import (
 // Artifacts is what one client loads of one kind.
 type Artifacts struct {
 	Kind string `json:"kind"`
-	// Names are those of the inventory. What the client passes over is left out.
+	// Names lists the artifacts by their names in the inventory, without those that the client ignores.
 	Names []string `json:"names"`
-	// EveryTurn includes the client's own wrapping, and is after its cuts.
+	// EveryTurn includes the client's own wrapping, and is counted after the client has shortened the text.
 	EveryTurn int `json:"every_turn"`
 	OnDemand  int `json:"on_demand"`
-	// Assumed is true if the client was not run to see its wrapping, which is then left out.
+	// Assumed is true if we have not run the client to see its wrapping, which is then not counted.
 	Assumed bool `json:"assumed"`
 }
 
@@ -83,7 +83,7 @@ func (a *usedArtifact) onDemand() (total int) {
 	return total
 }
 
-// sendFiles counts each file that always goes, once however often it is imported. The first also bears the client's heading.
+// sendFiles counts each file that is always sent, once however often it is imported. The client's heading is charged to the first.
 func sendFiles(used []*usedArtifact, heading int, wrapped func(*usedArtifact, sdk.ArtifactFile) int) {
 	seen := map[string]bool{}
 	for _, a := range used {
@@ -98,7 +98,7 @@ func sendFiles(used []*usedArtifact, heading int, wrapped func(*usedArtifact, sd
 	}
 }
 
-// sendList counts an entry for each artifact. The first also bears the client's heading.
+// sendList counts an entry for each artifact. The client's heading is charged to the first.
 func sendList(list []*usedArtifact, heading int, entry func(*usedArtifact) string) {
 	for _, a := range list {
 		a.everyTurn, heading = heading+tokens.Count(entry(a)), 0

@@ -37,7 +37,7 @@ func (s settings) claudeModel() string {
 	return strings.ToLower(cmp.Or(s["ANTHROPIC_MODEL"], s["model"]))
 }
 
-// claudeWindow also returns the characters that the client takes a token of that model to have.
+// claudeWindow returns the size of the context window, and how many characters the client assumes for a token of that model.
 func (s settings) claudeWindow() (size, charactersPerToken float64) {
 	model, isLong := strings.CutSuffix(s.claudeModel(), "[1m]")
 	size, charactersPerToken = window, 4
@@ -69,7 +69,8 @@ func claudeCode(s situation) verdict {
 	return verdict{defers: true, rule: "defers every tool that is not marked alwaysLoad"}
 }
 
-// claudeCodeDrops is also true for the faults that it does not repair, and that would fail the whole request.
+// claudeCodeDrops reports whether Claude Code drops a tool.
+// It is also true for schema faults that the client does not repair, and that would fail the whole request.
 func claudeCodeDrops(tool sdk.Tool, name string) bool {
 	isRefused := func(param sdk.Param) bool { return param.Depth == 1 && !claudeProperty().MatchString(param.Name) }
 	return tool.AppOnly || len(name) > 128 || slices.ContainsFunc(tool.Params, isRefused) ||

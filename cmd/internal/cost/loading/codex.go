@@ -21,7 +21,7 @@ const (
 	codexRolesHeading  = 461
 )
 
-// The bytes that its lists may take, after its own entries.
+// These are the bytes that Codex's lists may take, after its built-in entries.
 const (
 	codexServersBudget = 3_970
 	codexSkillsBudget  = 19_750

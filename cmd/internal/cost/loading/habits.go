@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// window is the context window for a threshold that is a share of it, where no config says which model a session uses.
+// window is the size of the context window that is assumed where no config names the model. Some thresholds are a share of it.
 const window = 200_000
 
 // habit is how one client builds a request. The zero habit sends every tool and wraps nothing, which is assumed.
@@ -21,15 +21,15 @@ type habit struct {
 	nameFormat string
 	// exemptingMeta is the key of a tool's _meta that keeps it from being deferred.
 	exemptingMeta string
-	// drops is true for a tool that it keeps from the model, whatever its config says.
+	// drops is true for a tool that the client keeps from the model, whatever its config says.
 	drops       func(tool sdk.Tool, nameInClient string) bool
 	decide      func(situation) verdict
 	sendServers func(request) serverTokens
-	// sendArtifacts sets the everyTurn of each.
+	// sendArtifacts sets the everyTurn of each artifact.
 	sendArtifacts func(settings, []*usedArtifact)
 }
 
-// settings are a client's own, by its names for them.
+// settings holds a client's settings, under the client's own names.
 type settings map[string]string
 
 func (s settings) number(key string, fallback float64) float64 { return numberOr(s[key], fallback) }
@@ -91,7 +91,8 @@ func numberOr(text string, fallback float64) float64 {
 	return fallback
 }
 
-// fromTokens is assumed, since the client counts with its own tokenizer and against its model's window.
+// fromTokens defers tools above a threshold of tokens.
+// The verdict is only assumed, because the client uses its own tokenizer and its model's window.
 func (s situation) fromTokens(threshold float64, setting string) verdict {
 	return verdict{float64(s.deferrable.Tokens) >= threshold, fmt.Sprintf("defers from %.0f tokens, by %s", threshold, setting), true}
 }
@@ -118,7 +119,8 @@ func kiro(s situation) verdict {
 	return s.fromTokens(min(share, s.settings.number("toolSearch.minTokens", 50_000)), "the CLI's toolSearch")
 }
 
-// copilot is assumed, since the threshold is documented only roughly, and built-in tools count towards it.
+// copilot is Copilot's rule.
+// Its verdict is only assumed, because the threshold is documented only roughly and built-in tools count towards it.
 func copilot(s situation) verdict {
 	if s.settings["toolSearch"] == "false" {
 		return verdict{rule: "sends every tool, since toolSearch is off"}

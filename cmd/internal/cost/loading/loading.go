@@ -102,7 +102,7 @@ func Of(id string, servers []Server, artifacts []sdk.Artifact, preferences func(
 type usedServer struct {
 	Server
 	use discover.Use
-	// sent go whole with every turn.
+	// sent holds the tools that are sent in full with every turn.
 	sent, deferred []sdk.Tool
 }
 
@@ -146,7 +146,7 @@ func (h habit) load(servers []*usedServer) *Load {
 	return load
 }
 
-// MarkFiltered records, in the inventory's own tools, the clients that do not offer each, and those that ask before it.
+// MarkFiltered records, in the inventory's own tools, which clients hide each tool and which ask before calling it.
 func (s Server) MarkFiltered() {
 	for i := range s.Tools {
 		tool := &s.Tools[i]

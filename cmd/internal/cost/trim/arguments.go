@@ -33,7 +33,7 @@ func withoutEchoedArguments(text string, tool subject) string {
 			}
 			parameter, isKnown := parameters[entry[1]]
 			delete(parameters, entry[1]) // a second entry is about another use
-			// What follows may go on with this entry, unless it is another entry or a new paragraph.
+			// The next line may continue this entry, unless it starts another entry or a new paragraph.
 			isWhole := end == len(lines) || argumentEntry().MatchString(lines[end]) ||
 				lines[end] == "" && (end+1 == len(lines) || indentOf(lines[end+1]) <= indentOf(lines[i]))
 			if !isKnown || !isWhole || !parameter.isEchoedBy(entry[2], strings.Join(append(entry[3:], lines[i+1:end]...), " ")) {
@@ -50,7 +50,7 @@ func withoutEchoedArguments(text string, tool subject) string {
 
 func (s subject) isEchoedBy(brackets, text string) bool {
 	isTyped := s.schema.Get("type").Kind != jsontree.Absent || s.schema.Get("anyOf").Kind != jsontree.Absent
-	// The inner type of list[int] is news where the schema gives none.
+	// The inner type of list[int] adds information where the schema gives none.
 	if s.schema.StringAt("type") == "array" && len(s.schema.Get("items").Children) == 0 && strings.ContainsAny(brackets, "[<") {
 		return false
 	}

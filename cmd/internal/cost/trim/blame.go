@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	// plainBlame is how validators speak. It counts even beside a word such as "timeout", which may be a parameter.
+	// plainBlame matches the wording of validators. It counts even beside a word such as "timeout", which may be a parameter's name.
 	plainBlame = lazyregexp.New(`(?i)-32602|validation (?:error|fail)|(?:invalid|missing|unknown|unexpected|required|bad|` +
 		`illegal)[ _](?:\w+ )?(?:argument|param|input|value|field|propert|type|format|enum)|must be (?:an?|one of|between|at|less|` +
 		`greater|positive|in)\b|参数|引数|パラメータ`)
@@ -30,7 +30,7 @@ var (
 	noSuchTool = lazyregexp.New(`(?i)unknown tool|tool \S+ not found`)
 )
 
-// An error says its cause at its start, and a shorter name or value turns up in it by chance.
+// An error states its cause at its start, so only that is searched. A very short name or value could occur in it by chance.
 const (
 	longestErrorRead = 4000
 	shortestMention  = 3

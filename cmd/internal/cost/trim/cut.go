@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// A note has at most longestNote bytes of text. Long lines give way first, so that one essay does not push out a parameter's unit.
+// A note has at most longestNote bytes of text. Long lines are cut first, so that one essay does not push out a parameter's unit.
 const (
 	longestNote  = 8000
 	shortestLine = 100
@@ -49,7 +49,7 @@ func (c *cutLines) add(label string, parts ...string) {
 	}
 }
 
-// compare adds a line for a schema, and for each below it. The served one may be absent, as in a stub.
+// compare adds a line for a schema, and for each below it. The served schema may be absent, as in a stub.
 func (c *cutLines) compare(whole, short jsontree.Node, path, name string) {
 	var parts []string
 	served := jsontree.Index{}

@@ -24,7 +24,7 @@ func meansTheSameByDefault(root *jsontree.Node) bool {
 	return same
 }
 
-// onlyAnnotatesReference matters because draft 7 ignores whatever stands beside $ref.
+// onlyAnnotatesReference reports whether all keywords beside a $ref are annotations. Draft 7 ignores any keyword beside a $ref.
 func onlyAnnotatesReference(schema *jsontree.Node) bool {
 	return !slices.ContainsFunc(schema.Children, func(member jsontree.Node) bool {
 		nonConstraints := []string{"$ref", "$schema", "$defs", "definitions", "title", "description", "default", "examples"}

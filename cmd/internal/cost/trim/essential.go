@@ -7,15 +7,16 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 )
 
-// Essential keeps whatever it has no evidence against. Each rule here names what still tells the model the same.
+// The level Essential keeps a text unless there is evidence that it is redundant.
+// Each rule here names where the model still gets the same information.
 
 // subject is what a description is about.
 type subject struct {
-	// name is of a parameter, definition or tool, and owner is of the tool or object that has this parameter.
+	// name is the name of a parameter, definition or tool. owner is the name of the tool or object that has this parameter.
 	name, owner string
 	// presence is "required", "optional", or "" for what is no parameter.
 	presence string
-	// told is the gist of the description of what holds this schema and is known by the same name.
+	// told is the gist of the enclosing schema's description, if that schema is known by the same name.
 	told   string
 	isTool bool
 	// summary holds the words of the tool's first sentence, for a parameter of the tool itself.
@@ -25,7 +26,7 @@ type subject struct {
 
 var listAnywhere = lazyregexp.New(`\n\s*(?:[-*•]|\d{1,2}[.)]|[\w.-]+:) `)
 
-// These keep the work linear. What passes them is kept as it is.
+// These limits keep the work linear. Anything larger is kept as it is.
 const (
 	longestEcho        = 200
 	longestDescription = 64 << 10
@@ -124,7 +125,7 @@ func isRepeated(sentences []sentence, i int) bool {
 	return i > 0 && len(text) <= longestEcho && (text == gist(sentences[i-1].text) || i <= 2 && text == gist(sentences[0].text))
 }
 
-// praise has nothing but praise. What a tool is "perfect for" may be a unit, a limit or a warning.
+// praise matches text that is only praise. What a tool is "perfect for" is not matched, because it may be a unit, a limit or a warning.
 var praise = lazyregexp.New(`^(?:This tool|This|It) is ` +
 	`(?:(?:an?|the|most|very|and|powerful|versatile|amazing|convenient|handy|best|easy to use|tool),? ?)+[.!]$`)
 

@@ -10,7 +10,7 @@ import (
 
 const fence = "```"
 
-// tidy removes the margin that source code gives a text, spaces at the ends of lines, and all but one of several empty lines.
+// tidy removes the margin that source code gives a text, spaces at the ends of lines, and repeated empty lines.
 // Deeper indentation stays, since it tells what belongs to what.
 func tidy(text string) string {
 	lines, margin := strings.Split(text, "\n"), len(text)
@@ -31,7 +31,7 @@ func tidy(text string) string {
 var (
 	// wrappedStart begins with two plain words, or with one that ends a phrase. An item, a key or code does not.
 	wrappedStart = lazyregexp.New(`^\s*\p{Ll}+(?:[.,;](?: |$)| [\pL\d'"(]|$)`)
-	// sectionStart needs no empty line to stand out.
+	// sectionStart matches the start of a section, which stands out even without an empty line before it.
 	sectionStart = lazyregexp.New(`^(?:#+ |\*\*\pL|</?\w+>$|\p{Lu}[\pL ]{1,24}:(?:$| ))`)
 )
 
@@ -77,7 +77,7 @@ func sentencesOf(text string) (sentences []sentence) {
 	return sentences
 }
 
-// withoutSentences never asks about code, and keeps the line break that stood before a sentence that goes.
+// withoutSentences removes the sentences for which goes is true. It never removes code, and keeps the line break before a removed sentence.
 func withoutSentences(text string, goes func(sentences []sentence, i int) bool) string {
 	var kept strings.Builder
 	sentences, gap, inCode := sentencesOf(text), "", false

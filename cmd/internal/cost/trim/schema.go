@@ -19,7 +19,7 @@ const longestMeaningfulPattern = 50
 // A name is compared with the prose of every schema below it.
 const longestRepeatedName = 256
 
-// surroundings are what decides on a keyword besides its value.
+// surroundings holds what, besides its value, decides whether a keyword is kept.
 type surroundings struct {
 	subject
 	title, format              string
@@ -41,7 +41,7 @@ func (t trimmer) trimRoot(root *jsontree.Node, tool subject) {
 	}
 }
 
-// trim takes a schema, and the parameter, definition or tool that it describes.
+// trim trims a schema. about is the parameter, definition or tool that the schema describes.
 func (t trimmer) trim(schema *jsontree.Node, about subject) {
 	if about.schema = *schema; len(about.name) > longestRepeatedName {
 		about.name = ""
@@ -108,7 +108,7 @@ func (t trimmer) isEssential(keyword *jsontree.Node, around surroundings) bool {
 	case "examples", "example":
 		return addsExample(*keyword, around.schema)
 	case "pattern":
-		// Beside these formats a pattern may narrow what is taken, as to one time zone.
+		// Beside these formats, a pattern may restrict the value further, for example to one time zone.
 		return isAmong(" date-time time duration email ", around.format) || !t.isDeadWeight(keyword, around)
 	case "propertyNames":
 		return string(keyword.Compact()) != `{"type":"string"}` // as every name is
@@ -116,7 +116,7 @@ func (t trimmer) isEssential(keyword *jsontree.Node, around surroundings) bool {
 	return !t.isDeadWeight(keyword, around)
 }
 
-// isNews is false for a title that repeats the name. Python's SDK calls a tool's schema NAMEArguments.
+// isNews reports whether a title says more than the name. Python's SDK titles a tool's schema NAMEArguments.
 func isNews(title, name string) bool {
 	return !repeatsName(title, name) && !repeatsName(strings.TrimSuffix(title, "Arguments"), name)
 }
@@ -126,7 +126,7 @@ func (t trimmer) isDeadWeight(keyword *jsontree.Node, around surroundings) bool 
 	mayLoosen := t.isMonotonic && t.level != Full
 	switch keyword.Key {
 	case "additionalProperties":
-		// Without properties it marks a free-form object, which some clients close unless it is said.
+		// Without properties, the keyword marks a free-form object. Some clients forbid extra members unless it is there.
 		return t.isMonotonic && around.hasProperties && (keyword.Is("true") || isEmptyObject(*keyword))
 	case "minimum", "maximum":
 		return mayLoosen && slices.ContainsFunc(machineBounds[keyword.Key], keyword.Is)
@@ -136,7 +136,8 @@ func (t trimmer) isDeadWeight(keyword *jsontree.Node, around surroundings) bool 
 	return false
 }
 
-// isMonotonic looks at every key, since a reference can make a schema of anything.
+// isMonotonic reports whether loosening a part of the schema can only loosen the whole.
+// It looks at every key, because a reference can make a schema of anything.
 func isMonotonic(root *jsontree.Node) bool {
 	monotonic, inverting := true, []string{"not", "if", "oneOf", "maxContains", "unevaluatedItems", "unevaluatedProperties"}
 	eachMember(root, func(_, member *jsontree.Node) {

@@ -78,7 +78,7 @@ const (
 	longestEnclosure  = 400
 )
 
-// enclosed returns the length up to and with the mark that closes opener, or 0 if none does on its line.
+// enclosed returns the length up to and including the mark that closes opener, or 0 if none does on its line.
 func enclosed(text string, opener rune) int {
 	closer := opener
 	if i := slices.Index([]rune(openers), opener); i >= 0 {

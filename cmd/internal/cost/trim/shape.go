@@ -13,7 +13,7 @@ type Shape struct {
 	Level Level
 	// Allow and Deny hold names, in which * stands for any text. Deny wins, and a nil Allow allows all.
 	Allow, Deny []string
-	// Hides stands for a gateway's rules. It may be nil.
+	// Hides applies a gateway's rules, and is true for a tool that they hide. It may be nil.
 	Hides func(tool string) bool
 	// Abridges returns what is listed of a trimmed tool that is loaded on demand, which may be nothing. It may be nil.
 	Abridges func(definition sdk.RawJSON) sdk.RawJSON

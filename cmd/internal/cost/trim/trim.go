@@ -87,14 +87,14 @@ func (t trimmer) shorten(description *jsontree.Node, around surroundings) bool {
 	return !repeatsName(first, around.name)
 }
 
-// replace leaves a string as it is spelled unless the new one is shorter.
+// replace sets a string, but keeps the old spelling unless the new one is shorter.
 func (t trimmer) replace(member *jsontree.Node, text string) {
 	if shorter := jsontree.NewString(text); len(shorter.Compact()) < len(member.AsWritten(t.source)) {
 		*member = shorter.As(member.Key)
 	}
 }
 
-// keepMembers moves no member until keep has seen them all, since links know them by their address.
+// keepMembers filters an object's members. It moves none until keep has seen them all, because links identifies members by their address.
 func keepMembers(object *jsontree.Node, keep func(member *jsontree.Node) bool) {
 	var kept []jsontree.Node
 	for i := range object.Children {

@@ -35,7 +35,7 @@ func wordsOf(text string) (words []string) {
 	return words
 }
 
-// contentOf keeps a last filler, since "the branch to merge to" tells a direction.
+// contentOf drops the fillers, except for one at the end: "the branch to merge to" tells a direction.
 func contentOf(text string) []string {
 	words := wordsOf(text)
 	if len(words) == 0 {

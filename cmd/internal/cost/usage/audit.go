@@ -40,7 +40,8 @@ func CheckDatabase(ctx context.Context, path string) error {
 	return audit.List(ctx, path, audit.Filter{Last: 1}, func(audit.Row) error { return nil })
 }
 
-// readAudit takes a session for a conversation once it has made a call. A client also connects when it merely starts.
+// readAudit reads a gateway's audit.
+// A session counts as a conversation only once it has made a call, because a client also connects when it merely starts.
 func (h *History) readAudit(ctx context.Context, database Database) {
 	sessions := map[[2]string]*conversation{}
 	err := audit.List(ctx, database.Path, audit.Filter{Since: h.Since}, func(row audit.Row) error {

@@ -10,8 +10,8 @@ import (
 // Called is a tool of a server, as a client names it to a hook.
 type Called struct{ name name }
 
-// CalledAs takes the server and the tool if the client tells them apart, and else the name that joins them:
-// mcp__SERVER__TOOL, mcp_SERVER_TOOL or SERVER-TOOL.
+// CalledAs builds a name from the server and the tool if the client gives them apart.
+// Otherwise it uses the joined name: mcp__SERVER__TOOL, mcp_SERVER_TOOL or SERVER-TOOL.
 func CalledAs(joined, server, tool string, arguments sdk.RawJSON) Called {
 	n := name{kind: geminiTool, tool: strings.TrimPrefix(joined, "mcp_")}
 	if rest, isJoined := strings.CutPrefix(joined, "mcp__"); isJoined { // the server's own name may hold the separator
@@ -39,7 +39,7 @@ func (c Called) MayMean(server Server) bool {
 	})
 }
 
-// Meant is a tool, by its own name if the server is known to have it.
+// Meant is a tool that a call may mean. It has the tool's own name if the server is known to have it.
 type Meant struct {
 	Server *sdk.Server
 	Tool   string

@@ -57,7 +57,7 @@ type claudeBlock struct {
 
 type claudeBlocks []claudeBlock
 
-// UnmarshalJSONFrom takes a string for one block of text.
+// UnmarshalJSONFrom reads a string as one block of text.
 func (b *claudeBlocks) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 	if in.PeekKind() != '"' {
 		return json.UnmarshalDecode(in, (*[]claudeBlock)(b))

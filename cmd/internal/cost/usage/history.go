@@ -92,7 +92,7 @@ type History struct {
 	calls         map[uint64]*call
 	seed          maphash.Seed
 	names         map[name]*name
-	// gaps holds the clients of which a part is unread. Any tool may have been called there.
+	// gaps holds the clients whose history was read only in part. Any tool may have been called in the unread part.
 	gaps map[string]bool
 	// written holds when each client last wrote to a transcript.
 	written map[string]time.Time
@@ -102,7 +102,7 @@ type History struct {
 	served map[string]name
 }
 
-// conversation includes those of its subagents.
+// conversation is one conversation, together with those of its subagents.
 type conversation struct {
 	client, project string
 	// first is the time of the model's first answer in the period, or zero.
@@ -129,7 +129,7 @@ type instant int64
 
 func (i instant) String() string { return time.UnixMilli(int64(i)).UTC().Format(time.RFC3339) }
 
-// keep returns the key of a call, and has it share its name with others.
+// keep returns the key of a call, and interns its name to save memory.
 func (h *History) keep(c *call, scope, id string) uint64 {
 	if h.names[*c.name] == nil {
 		h.names[*c.name] = c.name
@@ -167,7 +167,7 @@ func Read(ctx context.Context, places Places, since time.Time) *History {
 	return h
 }
 
-// walk follows links, as users keep these folders on other disks. The depth ends a circle.
+// walk follows links, as users keep these folders on other disks. A limit on the depth stops a cycle of links.
 func (h *History) walk(ctx context.Context, in folder, below string, visit func(path string, modified time.Time)) {
 	const deepest, clockSkew = 6, 24 * time.Hour
 	entries, err := os.ReadDir(filepath.Join(in.path, below))
@@ -189,7 +189,7 @@ func (h *History) walk(ctx context.Context, in folder, below string, visit func(
 	}
 }
 
-// noteUnread passes over a file that its client has just removed.
+// noteUnread records a file that could not be read, unless its client has just removed it.
 func (h *History) noteUnread(client string, err error) {
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		return

@@ -14,7 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Server is one of a setup's. Its tools are unknown unless it was measured.
+// Server is a server of the setup. Its tools are unknown unless it was measured.
 type Server struct {
 	*sdk.Server
 	Uses []discover.Use
@@ -26,7 +26,7 @@ type Server struct {
 	Reach   Reach
 }
 
-// Skill is one of a setup's.
+// Skill is a skill of the setup.
 type Skill struct {
 	*sdk.Artifact
 	Reach Reach
@@ -212,7 +212,7 @@ func (j *Joined) groupConversations() {
 	j.settings = slices.Collect(maps.Values(settings))
 }
 
-// isOffered takes a list that is not nil.
+// isOffered reports whether a list offers the subject. The list must not be nil.
 func (j *Joined) isOffered(list *offer, s subject) bool {
 	if j.offered[list] == nil {
 		j.offered[list] = map[subject]bool{}
@@ -225,7 +225,7 @@ func (j *Joined) isOffered(list *offer, s subject) bool {
 	return j.offered[list][s]
 }
 
-// couldCall takes a tool, or nil for any of the server's.
+// couldCall reports whether a tool could have been called in a setting. A nil tool means any tool of the server.
 func (j *Joined) couldCall(in *setting, m *member, tool *sdk.Tool) bool {
 	isLoaded, needsProof := m.Uses == nil, true // a server that was named has no client
 	for _, use := range m.Uses {

@@ -127,7 +127,7 @@ func (j *Joined) matches(n name) []match {
 	}
 	if found != nil {
 		best := slices.MaxFunc(found, func(a, b match) int { return a.fit - b.fit })
-		// Namesakes all count the call, whichever has the tool today.
+		// All servers of that name count the call, whichever of them has the tool today.
 		found = slices.DeleteFunc(found, func(m match) bool { return m.fit != best.fit && m.fit+fitsTool != best.fit })
 		slices.SortStableFunc(found, func(a, b match) int { return b.fit - a.fit })
 	}

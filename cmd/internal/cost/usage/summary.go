@@ -18,9 +18,9 @@ type Summary struct {
 	Since   string `json:"since"`
 	Servers []*Row `json:"servers"`
 	Skills  []*Row `json:"skills"`
-	// Unknown lists the servers of the setup of whose use in a client the history tells nothing.
+	// Unknown lists the setup's servers for which the history says nothing about their use in a client.
 	Unknown []Loaded `json:"unknown_servers"`
-	// Conversations counts those of each client.
+	// Conversations counts the conversations of each client.
 	Conversations  map[string]int `json:"conversations"`
 	TornRecords    int            `json:"torn_records"`
 	UnknownRecords int            `json:"unknown_records"`
@@ -41,7 +41,7 @@ type Row struct {
 	OtherUses int `json:"other_uses,omitzero"`
 	// IsConfigured is false if the setup of this directory does not have it.
 	IsConfigured bool `json:"configured"`
-	// Conversations counts those in which it could have been called.
+	// Conversations counts the conversations in which the server or skill could have been called.
 	Conversations int `json:"conversations"`
 	// Tools is nil for a skill.
 	Tools    []*Part `json:"tools,omitzero"`

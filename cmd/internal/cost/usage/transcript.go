@@ -12,7 +12,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
 )
 
-// transcript is what one file tells.
+// transcript is what has been read from one transcript file.
 type transcript struct {
 	since        time.Time
 	skipsResults bool
@@ -25,11 +25,11 @@ type transcript struct {
 	tools, skills    map[name]bool
 	calls            map[string]*call
 	torn, unknown    int
-	// handOver takes each conversation of the file but the last.
+	// handOver receives each conversation of the file but the last.
 	handOver func(*transcript)
 }
 
-// enter goes on in a conversation. A file may hold several, as a fork begins with its parent's. What was on offer stays so.
+// enter switches to a conversation. A file may hold several, because a fork begins with its parent's. The tools on offer carry over.
 func (t *transcript) enter(session, project string) {
 	if t.session != "" && t.session != session {
 		ended := *t

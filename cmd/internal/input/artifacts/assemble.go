@@ -12,7 +12,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// source is a file as one kind of artifact, however many clients read it. Its sighting is the one that names it.
+// source is a file as one kind of artifact, however many clients read it. The embedded sighting gives it its name.
 type source struct {
 	*sighting
 	all []*sighting
@@ -61,7 +61,7 @@ var kinds = []string{
 	sdk.KindInstructions, sdk.KindSkill, sdk.KindSubagent, sdk.KindCommand, sdk.KindHook, sdk.KindPermissions, sdk.KindPlugin,
 }
 
-// rank puts first what is the user's, so that no project can take its name.
+// rank sorts the user's artifacts first, so that no project can take their names.
 func (s *sighting) rank() int {
 	return slices.Index([]string{scopeUser, scopeManaged, scopeProject, scopeLocal, scopeNamed}, s.scope)
 }
@@ -118,7 +118,7 @@ func falseLast(isTrue bool) int {
 	return 1
 }
 
-// read leaves plugins to the end, as they hold what no other artifact does.
+// read reads the plugins last, because a plugin gets the files that no other artifact has.
 func read(sources []*source) {
 	claimed := map[string]bool{}
 	for _, s := range sources {
@@ -144,7 +144,7 @@ func read(sources []*source) {
 		for _, s := range sources {
 			for _, d := range s.drafts {
 				for _, file := range d.Files {
-					// A plugin keeps what a skill only refers to, and the configs of its services whoever names them.
+					// A plugin keeps the files that a skill only refers to. It also keeps the configs of its services, whoever names them.
 					isLent := file.Role == sdk.RoleBeside && !store.IsInside(file.File, d.folder) ||
 						file.Role != sdk.RoleMain && hasExtension(file.File, ".json")
 					claimed[file.File] = claimed[file.File] || d.Kind != sdk.KindPermissions && !isLent
@@ -154,7 +154,7 @@ func read(sources []*source) {
 	}
 }
 
-// tellOfFaultsOnce leaves one artifact for a broken file of several kinds: its plugin, or else its permissions.
+// tellOfFaultsOnce keeps one artifact for a broken file that holds several kinds: its plugin, or else its permissions.
 func tellOfFaultsOnce(sources []*source) {
 	told := map[string]bool{}
 	for _, kind := range slices.Backward(kinds) {
@@ -264,7 +264,7 @@ func (s *sighting) passOver(cause, reason string) {
 	}
 }
 
-// settleRivals takes the uses in the order of each client's precedence.
+// settleRivals decides which of the artifacts with the same name a client loads. The uses must be in each client's order of precedence.
 func settleRivals(uses []*sighting) {
 	type seat struct{ client, kind, name string }
 	winners := map[seat]*sighting{}
@@ -297,7 +297,7 @@ func settleRivals(uses []*sighting) {
 
 var byEagerness = []string{sdk.LoadsAlways, sdk.LoadsListed, sdk.LoadsOnDemand, sdk.LoadsNoText, sdk.LoadsNever}
 
-// addUse keeps the most eager use of a client that finds it in several places.
+// addUse records a use. If a client finds the artifact in several places, the use that loads it earliest is kept.
 func (d *draft) addUse(use sdk.ArtifactUse) {
 	switch i := slices.IndexFunc(d.Uses, func(other sdk.ArtifactUse) bool { return other.Client == use.Client }); {
 	case i < 0:

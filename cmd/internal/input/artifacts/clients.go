@@ -26,7 +26,7 @@ type place struct {
 
 func at(path string, formats ...*format) place { return place{path, formats} }
 
-// clients are in the order in which they stand for a project's file that no installed client reads.
+// clients are ordered by which of them is assumed for a project's file that no installed client reads.
 var clients = []client{
 	{
 		id: "claude-code", homes: []string{"{claude}", "{claude-state}/.claude.json", "{claude-managed}", "{project}/.claude"},

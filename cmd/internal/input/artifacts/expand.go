@@ -46,7 +46,7 @@ func readFolder(folder string) listing {
 	return listing{entries, err}
 }
 
-// list remembers, as several clients search the same folders.
+// list caches a folder's entries, because several clients search the same folders.
 func (f *finder) list(folder string) listing {
 	if f.listings == nil {
 		f.listings = map[string]listing{}
@@ -76,14 +76,15 @@ type expansion struct {
 	isEverywhere bool
 }
 
-// expand returns the files that fit a pattern. A folder that leads out of bounds or cannot be searched stands for what it may hold.
+// expand returns the files that fit a pattern.
+// A folder that leads out of bounds or cannot be searched is returned in place of what it may hold.
 func (f *finder) expand(from origin, pattern string) []match {
 	e := &expansion{finder: f, bound: from.bound, entered: map[string]bool{}, isEverywhere: strings.HasPrefix(pattern, "**")}
 	e.step(from.folder, "", strings.Split(pattern, "/"), true)
 	return e.matches
 }
 
-// step takes mayBeLink to save following the links of a path that has gained none.
+// step matches the next part of the pattern. mayBeLink is false if the path has gained no link, which saves resolving it.
 func (e *expansion) step(file, stem string, parts []string, mayBeLink bool) {
 	switch e.steps++; {
 	case e.steps > maxSteps && e.bound != "":
@@ -244,7 +245,7 @@ func (f *finder) subfolders() *tree {
 	return f.tree
 }
 
-// clientFolders are searched by the places alone. They also hold whole copies of a project, as worktrees.
+// clientFolders are searched only through the declared places, because they also hold whole copies of a project, such as worktrees.
 var clientFolders = []string{".claude", ".codex", ".agents", ".cursor", ".gemini", ".opencode", ".windsurf", ".copilot"}
 
 func tooManyFolders(folder string) *sdk.Problem {
@@ -252,7 +253,7 @@ func tooManyFolders(folder string) *sdk.Problem {
 	return &sdk.Problem{Location: sdk.Location{File: folder, Line: 1}, Kind: "too_many_files", Message: message, Unchecked: true}
 }
 
-// unreadable counts as unchecked unless there is nothing to read.
+// unreadable makes the problem for a file that cannot be read. It counts as unchecked, unless the file does not exist.
 func unreadable(file string, err error) *sdk.Problem {
 	problem := &sdk.Problem{Location: sdk.Location{File: file, Line: 1}, Kind: "unreadable"}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {

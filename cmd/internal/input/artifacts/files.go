@@ -32,7 +32,7 @@ const (
 type draft struct {
 	sdk.Artifact
 	source *source
-	// folder is where the names of its files start, and place its portable path.
+	// folder is the folder that the names of its files are relative to, and place is its portable path.
 	folder, place string
 	// head is its front matter.
 	head configfile.Node
@@ -82,7 +82,7 @@ func (d *draft) addProblem(file string, line int, kind string, isUnchecked bool,
 	})
 }
 
-// hasRoom counts one more file or folder.
+// hasRoom counts one more file or folder, and reports whether that is within the limit.
 func (d *draft) hasRoom() bool {
 	if !d.isFull && len(d.Files) >= maxFiles {
 		d.isFull = true
@@ -124,7 +124,7 @@ func (d *draft) addFile(name, role, bound string) (text string) {
 	return file.Text
 }
 
-// nameOf spells a file of the project or the home from there, unless it is on the artifact's own side.
+// nameOf names a file relative to the artifact's folder. A file elsewhere in the project or the home starts with $PROJECT or ~.
 func (d *draft) nameOf(file string) string {
 	s := d.source
 	switch home, project := s.finder.machine.Home, s.finder.project.folder; {
@@ -286,7 +286,7 @@ func (d *draft) addFolder() {
 	}
 }
 
-// leftByUse are files that come and go as an installed artifact is used, and would be drift.
+// leftByUse are files that come and go as an installed artifact is used, and would show as drift.
 var leftByUse = []string{"__pycache__", ".DS_Store", ".in_use", ".orphaned_at"}
 
 // parse returns the main file as a config, or nil.

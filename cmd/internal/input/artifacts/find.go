@@ -26,10 +26,10 @@ type finder struct {
 	machine discover.Machine
 	// folder returns what a name such as {claude} stands for.
 	folder func(name string) string
-	// projects runs from the working directory up to project, which nothing of a project's may lead out of.
+	// projects lists the folders from the working directory up to project. No file of the project may lead out of project.
 	projects []string
 	project  origin
-	// reported holds the configs whose faults discovery has told of.
+	// reported holds the configs whose faults discovery has already reported.
 	reported map[string]bool
 	// isNarrowed is true if clients were asked for.
 	isNarrowed bool
@@ -113,7 +113,8 @@ func (f *finder) search(c client, id string) (found settings) {
 	return found
 }
 
-// dropStandIns looks at the sightings from the first on. The user's own file and a managed one displace nothing.
+// dropStandIns drops the sightings, from the first on, that a client reads only where another file is absent.
+// The user's own file and a managed file displace nothing.
 func (f *finder) dropStandIns(first int) {
 	inProject := map[*format]bool{}
 	for _, seen := range f.sightings[first:] {

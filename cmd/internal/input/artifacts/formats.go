@@ -20,7 +20,7 @@ type format struct {
 	hops int
 	// namedByPath is true if the client ignores the name in the front matter, and keepsNamesakes if it offers all of one name.
 	namedByPath, keepsNamesakes bool
-	// firstOnly is true if the client takes only one such file of a folder, and one of the user's.
+	// firstOnly is true if the client takes only one such file of a folder, and only one of the user's.
 	firstOnly bool
 	// standsInFor is a format whose file, in the project or above it, keeps the client from looking for this one.
 	standsInFor *format
@@ -117,7 +117,8 @@ func byDescription(d *draft) string {
 	return listedIf(d.Description != "" && byInvocation(d) == sdk.LoadsListed)
 }
 
-// byClaudeListing leaves out what waits for a path, and what a plugin does not describe.
+// byClaudeListing says how Claude Code lists an artifact.
+// It does not list one that waits for a path, or a plugin's that has no description.
 func byClaudeListing(d *draft) string {
 	isDescribed := d.source.plugin == nil || d.Description != "" || d.head.Get("when_to_use").Text() != ""
 	return listedIf(isDescribed && byInvocation(d) == sdk.LoadsListed && byPaths(d) == sdk.LoadsAlways)

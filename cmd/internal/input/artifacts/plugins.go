@@ -39,7 +39,7 @@ func (f *finder) searchManifest(places []place, from origin, file string) {
 	}
 }
 
-// peek parses a file ahead of its reading, which tells of its faults.
+// peek parses a file early. Its faults are reported later, when it is read as an artifact.
 func (f *finder) peek(seen *sighting) *configfile.File { return newSource(seen).newDraft().parse() }
 
 // declaredPlaces returns the places that a manifest names, in the formats of the usual ones.

@@ -55,10 +55,10 @@ type caller struct {
 	trigger string
 }
 
-// mention is how a word stands in its command.
+// mention says in what role a word appears in its command.
 type mention struct {
 	isProgram bool
-	// language is set if an interpreter is given it.
+	// language is set if the word is passed to an interpreter.
 	language string
 }
 
@@ -144,7 +144,7 @@ func (c *caller) expandVariable(word string) string {
 	return word
 }
 
-// enter keeps the earlier folders too, as a change may fail or be undone.
+// enter records a change of directory. The earlier folders are kept too, because the change may fail or be undone.
 func (c *caller) enter(word string) {
 	for _, folder := range c.pathsFor(word) {
 		if c.mayLookUp() && !slices.Contains(c.entered, folder) && store.IsFolder(folder) {
@@ -211,7 +211,7 @@ func isSkipped(word string) bool {
 	})
 }
 
-// tellOfOutside reports whether there is a file, which is not a stranger's to show.
+// tellOfOutside reports a file outside the bounds, and returns whether it exists. A stranger's artifact must not make us show its content.
 func (c *caller) tellOfOutside(word, file string) bool {
 	if systemPath().MatchString(filepath.ToSlash(file)) && filepath.IsAbs(word) {
 		return true
@@ -228,7 +228,7 @@ func (c *caller) tellOfOutside(word, file string) bool {
 	return true
 }
 
-// addReference tells once of something that is named and was not read.
+// addReference reports, once, something that is named and was not read.
 func (d *draft) addReference(at sdk.Location, isUnchecked bool, message, target string) {
 	if key := message + target; !d.told[key] {
 		d.told[key] = true

@@ -41,7 +41,7 @@ func (d *draft) addReferences() {
 	}
 }
 
-// mayNameCode saves splitting most sentences.
+// mayNameCode is a quick test that saves splitting most sentences into words.
 func mayNameCode(text string) bool {
 	return slices.ContainsFunc([]string{"/", "sh ", "python", "node ", "bun ", "deno ", "tsx ", "shell ", "source ", "cd "},
 		func(mark string) bool { return strings.Contains(text, mark) }) || strings.HasPrefix(strings.TrimSpace(text), ". ")
@@ -96,7 +96,7 @@ func declaredPaths(manifest configfile.Node, key string) (paths []string) {
 	return paths
 }
 
-// checkDeclared tells of the paths of a manifest, or of a marketplace's entry, that lead out of the plugin or to nothing.
+// checkDeclared reports the paths of a manifest, or of a marketplace's entry, that lead out of the plugin or to nothing.
 func (d *draft) checkDeclared(file *configfile.File, manifest configfile.Node, root string) {
 	for _, key := range []string{"skills", "commands", "agents", "hooks", "contextFileName", "mcpServers", "lspServers", "monitors"} {
 		for _, written := range declaredPaths(manifest, key) {
@@ -115,7 +115,7 @@ func (d *draft) checkDeclared(file *configfile.File, manifest configfile.Node, r
 	}
 }
 
-// checkEntry tells of a marketplace's plugin that is not in the folder.
+// checkEntry reports a marketplace's plugin that is not in the folder.
 func (d *draft) checkEntry(file *configfile.File, entry configfile.Node) {
 	root, written := rootOfEntry(d.source.folder, file, entry)
 	switch at := locate(file, entry); {

@@ -34,7 +34,7 @@ var (
 	stars   = lazyregexp.New(`\*+(/\*+)*`)
 )
 
-// newRule takes isPrefix for a client in which a command also covers itself with any arguments.
+// newRule makes a rule. isPrefix is true for a client in which a command's rule also covers that command with any arguments.
 func newRule(effect, text, tool, pattern string, isPrefix bool) sdk.Rule {
 	rule := sdk.Rule{Effect: effect, Text: text, Tool: cmp.Or(toolKinds[strings.ToLower(tool)], "other")}
 	pattern = strings.TrimSpace(pattern)

@@ -12,7 +12,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// settings are a client's files, with the one that wins first. They may switch an artifact off, and never take it off the list.
+// settings are a client's files, with the one that wins first. They may switch an artifact off, but it is still listed in the inventory.
 type settings []settingsFile
 
 type settingsFile struct {
@@ -53,14 +53,14 @@ func (s settings) first(key string) (value configfile.Node, file string) {
 	return value, ""
 }
 
-// switchOffIf passes an artifact over if a setting has that value.
+// switchOffIf marks an artifact as not loaded if a setting has that value.
 func (s settings) switchOffIf(seen *sighting, key, value string) {
 	if found, file := s.first(key); found.Text() == value {
 		seen.passOver(sdk.CauseSwitchedOff, key+" is "+value+" in "+file)
 	}
 }
 
-// switchOffListed passes an artifact over if a list of any file has an element that fits.
+// switchOffListed marks an artifact as not loaded if a list of any file has an element that fits.
 func (s settings) switchOffListed(seen *sighting, key string, fits func(configfile.Node) bool) {
 	for _, file := range s {
 		if slices.ContainsFunc(file.get(key).Elements(), fits) {

@@ -108,7 +108,8 @@ func (c *caller) followTasks(program string, args []string) {
 	}
 }
 
-// tasksByName reads a file once and does not hold it, since all of it changes too often to be pinned. Under "" is its default task.
+// tasksByName reads a file of tasks once. The file is not added to the artifact, because it changes too often to be pinned.
+// The default task is under "".
 func (d *draft) tasksByName(file, bound string) map[string][]task {
 	if known := d.tasks[file]; known != nil {
 		return known

@@ -15,7 +15,8 @@ var (
 	variables = &format{kind: sdk.KindPermissions, read: readVariables}
 
 	assignment = lazyregexp.New(`^\s*(?:export\s+)?(\w+)\s*[=:]\s*(?:"([^"]*)"|'([^']*)'|([^#]*))`)
-	// steersPrograms leaves out the keys and passwords that such a file is mostly there for.
+	// steersPrograms matches the variables that redirect a program or make it load code.
+	// It leaves out the keys and passwords that such a file mostly holds.
 	steersPrograms = lazyregexp.New(`(?i)^(LD_|DYLD_|NODE_(OPTIONS|EXTRA|TLS))|` +
 		`(BASE_?URL|ENDPOINT|PROXY|INDEX(_URL)?|REGISTRY|_COMMAND|_ENV|_CA_BUNDLE|_CERT_FILE|_SANDBOX|ZDOTDIR|STARTUP|_DIFF|ASKPASS)$`)
 )

@@ -18,7 +18,7 @@ type Phase struct {
 }
 
 // Union returns each entry of the phases once, with all their instructions, and the phases of each tool.
-// A tool whose definition changes stands once for each.
+// A tool whose definition changes is listed once for each definition.
 func Union(phases []Phase) (union *engine.Surface, toolPhases [][]string) {
 	union = &engine.Surface{Protocol: phases[0].Surface.Protocol}
 	positions := map[[2]string]int{}

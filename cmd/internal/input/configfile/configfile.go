@@ -35,7 +35,7 @@ type Node struct {
 	keyAt int // an offset inside the key
 }
 
-// ReadAny goes by the file's extension, and takes any other for JSON.
+// ReadAny picks the format by the file's extension, and reads an unknown extension as JSON.
 func ReadAny(path string) (*File, error) {
 	read := readJSON
 	switch strings.ToLower(filepath.Ext(path)) {
@@ -101,7 +101,7 @@ func lineStarts(text []byte) (starts []int) {
 // Root returns the whole file.
 func (d *File) Root() Node { return Node{Raw: d.Data} }
 
-// Line returns that of a value's key.
+// Line returns the line of a value's key.
 func (d *File) Line(n Node) int {
 	line := sort.SearchInts(d.lineStarts, n.keyAt+1)
 	if d.lines != nil {
@@ -115,7 +115,7 @@ func (d *File) ErrorAt(n Node, err error) error {
 	return &textfile.Error{Path: d.Path, Line: d.Line(n), Err: err}
 }
 
-// IsAbsent is true for null too.
+// IsAbsent reports whether the value is missing or null.
 func (n Node) IsAbsent() bool { return n.Raw == nil || n.Raw.Kind() == 'n' }
 
 // children lists the members of an object or the elements of an array, and nothing for a value of another kind.
@@ -142,10 +142,10 @@ func (n Node) children(kind jsontext.Kind) (children []Node) {
 	}
 }
 
-// Elements lists those of an array, and nothing for another value.
+// Elements lists the elements of an array, and nothing for another value.
 func (n Node) Elements() []Node { return n.children('[') }
 
-// Members lets the last of a repeated key win, as the clients do.
+// Members lists the members of an object. The last of a repeated key wins, as it does in the clients.
 func (n Node) Members() []Node {
 	return byKey(n.children('{'), func(_, later Node) Node { return later })
 }
@@ -163,10 +163,10 @@ func byKey(all []Node, combine func(earlier, later Node) Node) []Node {
 	return nodes
 }
 
-// IsTrue is false for any other value.
+// IsTrue reports whether the value is the boolean true.
 func (n Node) IsTrue() bool { return n.Raw.Kind() == 't' }
 
-// IsFalse is false for an absent value.
+// IsFalse reports whether the value is the boolean false. An absent value is neither true nor false.
 func (n Node) IsFalse() bool { return n.Raw.Kind() == 'f' }
 
 // Text returns a scalar, and "" for another value.

@@ -109,7 +109,7 @@ type yamlMember struct {
 	value *yaml.Node
 }
 
-// Members lists a mapping's own members, and then those that "<<" merges in under a name that is not yet taken.
+// members lists a mapping's own members, and then those that "<<" merges in under a name that is not yet taken.
 func (c *yamlConverter) members(mapping *yaml.Node, depth int, taken map[string]bool) (members []yamlMember, err error) {
 	var merged []*yaml.Node
 	for pair := range slices.Chunk(mapping.Content, 2) {

@@ -128,7 +128,7 @@ func (p *cachedPackage) isFresh(ready *readyCopy) bool {
 	return ready != nil && (p.isExact || time.Since(ready.Checked).Abs() < refreshAfter)
 }
 
-// Versions returns that of the package which a start of a confined server would run, if it is in the cache.
+// Versions returns the version of the package which a start of a confined server would run, if it is in the cache.
 func Versions(server *discover.Server) []string {
 	env := launch.InheritedEnvironment()
 	for name, value := range server.Launch.Env {

@@ -19,10 +19,10 @@ var (
 	nodeScript      = lazyregexp.New(`\.[cm]?[jt]sx?$`)
 )
 
-// code gathers what a server must read in order to run. A project holds more than code, so it never takes one whole.
+// code gathers what a server must read in order to run. A project holds more than code, so a whole project is never granted.
 type code struct {
 	dir, searchPath string
-	// writable is what the server can change, without links. Nothing in there may choose what else it gets to see.
+	// writable lists what the server can change, with links resolved. Nothing in there may decide what else the server gets to see.
 	writable []string
 	paths    []string
 
@@ -125,7 +125,7 @@ func (c *code) addExecutable(program string) {
 		c.addEditable(filepath.Dir(filepath.Dir(path)))
 		return
 	}
-	// What the server may have changed can still lead to an interpreter, which holds nothing of the user's.
+	// A path that the server may have changed is still followed to an interpreter, because that holds none of the user's data.
 	for _, other := range []string{path, filepath.Join(filepath.Dir(path), "python"), c.find("node")} {
 		if resolved := resolve(other); interpreterName().MatchString(filepath.Base(resolved)) && !c.isServers(resolved) {
 			c.add(confine.Needs(resolved, c.searchPath)...)
@@ -209,7 +209,8 @@ func (c *code) addPythonModules(folder string) {
 	})
 }
 
-// addEntries passes over hidden files, over links, which a repository could point at the user's files, and over the user's home.
+// addEntries adds the code in a folder.
+// It skips hidden files, the user's home, and links, which a repository could point at the user's files.
 func (c *code) addEntries(folder string, isCode func(name string) bool) {
 	if home, _ := os.UserHomeDir(); folder == "" || store.IsSame(folder, home) {
 		return
@@ -239,7 +240,7 @@ func isHidden(entry os.DirEntry) bool {
 	return strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(entry.Name(), ".env")
 }
 
-// addCertificates lets it trust the authorities that the user does.
+// addCertificates lets the server trust the authorities that the user does.
 func (c *code) addCertificates(env launch.Environment) {
 	for _, name := range certs.Variables {
 		for _, path := range certs.Paths(name, env[name]) {

@@ -25,7 +25,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Server is one that may only start confined.
+// Server is a server that may only start in a sandbox.
 type Server struct {
 	launch discover.Launch
 	env    launch.Environment
@@ -40,8 +40,8 @@ type Server struct {
 	refused sync.Map
 }
 
-// New finds all that is wrong without a fetch or a start. inherited is what the server would get with no sandbox,
-// and keeps lists the policy's files, which stay read-only. warn gets texts that are not masked, from any goroutine.
+// New finds every fault that shows without a fetch or a start. inherited is what the server would get with no sandbox, and keeps lists the
+// policy's files, which stay read-only. warn gets texts that are not masked, from any goroutine.
 func New(server *discover.Server, inherited launch.Environment, keeps []string, warn func(string)) (*Server, error) {
 	confine.Prepare()
 	l := server.Launch
@@ -62,7 +62,7 @@ func New(server *discover.Server, inherited launch.Environment, keeps []string, 
 	if err != nil {
 		return nil, err
 	}
-	// The home outlasts a new version and new arguments.
+	// The server keeps its home across a new version and new arguments.
 	identity := slices.Clone(facts.Programs)
 	if s.programs = facts.Programs; s.cached != nil {
 		identity = append(identity, facts.Packages[0].Ecosystem, facts.Packages[0].Name)
@@ -126,7 +126,7 @@ func (s *Server) Command(ctx context.Context) (*launch.Command, error) {
 	}
 	code.addCertificates(s.env)
 	box.Read = append(box.Read, code.paths...)
-	// In a folder of which it sees nothing, it could keep no file. In its home it can.
+	// The server could not keep files in a folder that it cannot see, so it then starts in its own home.
 	isNear := func(path string) bool { return store.IsInside(l.Dir, path) || store.IsInside(path, l.Dir) }
 	if !slices.ContainsFunc(slices.Concat(box.Read, box.Write), isNear) {
 		command.Dir = s.home
@@ -134,7 +134,7 @@ func (s *Server) Command(ctx context.Context) (*launch.Command, error) {
 	return command, nil
 }
 
-// tell says once what would have allowed a host.
+// tell tells the user, once, which setting would have allowed a refused host.
 func (s *Server) tell(act sdk.Act) {
 	subject := act.Subject
 	if act.Kind == sdk.ActNetwork && !slices.Contains([]string{"", "80", "443"}, act.Detail) {

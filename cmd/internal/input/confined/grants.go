@@ -39,7 +39,7 @@ func inFull(path, base string) string {
 	return filepath.Clean(path)
 }
 
-// CheckHosts looks at nothing on this machine.
+// CheckHosts validates the sandbox's hosts, without looking at anything on this machine.
 func CheckHosts(box *discover.Sandbox) error {
 	for _, host := range box.Hosts {
 		if err := confine.CheckHost(host); err != nil {
@@ -85,8 +85,8 @@ func CheckGrants(l discover.Launch) error {
 	return nil
 }
 
-// readOnly returns those of the policy's files that the server could otherwise change. They are not refused as its own files are,
-// since any project may have some, and they do not say what it is confined to.
+// readOnly returns the policy's files that the server could otherwise change.
+// They are made read-only and not refused, because any project may have some and they do not define the server's sandbox.
 func readOnly(policy, writable []string) (paths []string, err error) {
 	for _, path := range policy {
 		if isSteerable(path, writable) {
@@ -104,7 +104,8 @@ func readOnly(policy, writable []string) (paths []string, err error) {
 	return paths, nil
 }
 
-// isWithin takes paths without links. It compares the files too, as a system may ignore case.
+// isWithin reports whether a path lies in one of the folders. All must be free of links.
+// It also compares the files themselves, because a system may ignore case.
 func isWithin(path string, folders ...string) bool {
 	for ; !slices.Contains(folders, path) && !store.IsSame(path, folders...); path = filepath.Dir(path) {
 		if path == filepath.Dir(path) {

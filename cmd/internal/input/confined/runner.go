@@ -25,7 +25,8 @@ var (
 
 const installYourself = "install the package yourself, and name its program as the command"
 
-// packageOf returns nil for a command that fetches nothing. A runner needs the network and a cache, so it never runs itself.
+// packageOf returns nil for a command that fetches nothing.
+// A runner needs the network and a cache, so it is never run in the sandbox: we fetch the package in its place.
 func packageOf(l discover.Launch, facts reach.Facts, inherited launch.Environment) (*cachedPackage, error) {
 	call, _ := reach.CallOf(l.Command, l.Args)
 	switch {

@@ -8,7 +8,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 )
 
-// approvedTools takes a named file for its own settings.
+// approvedTools lists the tools that run without asking. A file named by a flag serves as its own settings.
 func (c *Configs) approvedTools(e entry, trust Trust) []string {
 	switch {
 	case e.shape.approved == nil:

@@ -9,7 +9,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
 )
 
-// reviewed holds a server's tools, of which only those that read may stay approved.
+// reviewed holds a server's tools in two groups. Only those that read may stay approved.
 type reviewed struct{ reading, others []string }
 
 // AskFirst returns the edits after which the client asks before it calls one of the others. It approves nothing new.
@@ -110,7 +110,7 @@ func coversAll(setting string, file *document) error {
 	return fmt.Errorf("%s in %s approves the calls of other servers too; change it there if you want to be asked", setting, file.Path)
 }
 
-// approvalFiles takes a named file for its own settings.
+// approvalFiles returns the settings that hold approvals. A file named by a flag serves as its own settings.
 func (o Origin) approvalFiles() layeredSettings {
 	shape := o.entry.shape
 	switch {
@@ -122,7 +122,7 @@ func (o Origin) approvalFiles() layeredSettings {
 	return o.configs.settings(o.trust, shape.settings...)
 }
 
-// fileWith returns the one whose value for a key counts.
+// fileWith returns the file whose value for a key counts.
 func (s layeredSettings) fileWith(key string) *document {
 	for _, file := range slices.Backward(s) {
 		if !file.Root().Get(key).IsAbsent() {

@@ -14,7 +14,8 @@ type AskRule struct {
 	Asks    bool
 }
 
-// AsksBefore takes a tool's name in the client. Only a rule counts, since one click on "always allow" ends a mere default.
+// AsksBefore reports whether a rule makes the client ask before it calls the tool of this name.
+// A default does not count, because one click on "always allow" ends it.
 func (u Use) AsksBefore(name string) bool {
 	for _, rule := range slices.Backward(u.AskRules) {
 		if wildcard.Matches(rule.Pattern, name) {
@@ -24,7 +25,7 @@ func (u Use) AsksBefore(name string) bool {
 	return false
 }
 
-// askRules takes a named file for its own settings.
+// askRules returns the rules that make a client ask. A file named by a flag serves as its own settings.
 func (c *Configs) askRules(e entry, owner *client, trust Trust) []AskRule {
 	switch {
 	case owner.asks == nil:
@@ -35,7 +36,7 @@ func (c *Configs) askRules(e entry, owner *client, trust Trust) []AskRule {
 	return owner.asks(e, c.settings(trust, owner.settings...))
 }
 
-// askedByClaudeCode needs no look at the allow rules, over which an ask rule wins.
+// askedByClaudeCode reads only the ask rules, because they win over the allow rules.
 func askedByClaudeCode(_ entry, settings layeredSettings) (rules []AskRule) {
 	for _, rule := range settings.all("permissions.ask") {
 		rules = append(rules, AskRule{claudeCodePattern(rule), true})

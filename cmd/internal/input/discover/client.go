@@ -35,7 +35,7 @@ type client struct {
 	plugins func(*Configs) []*plugin
 	// environment reads the variables that the client keeps in files.
 	environment func(*Configs, entry, Trust) environment
-	// ambient returns what it gives to every server that starts in a folder.
+	// ambient returns the variables that the client gives to every server that starts in a folder.
 	ambient func(env environment, dir string) map[string]string
 	// switches reads the settings that turn servers off from outside their entries.
 	switches func(*Configs, Trust) switchedOff
@@ -61,7 +61,7 @@ type client struct {
 	approvalSettings []string
 	// approved returns the names or patterns of the tools that run without asking, beyond an entry's own list.
 	approved func(entry, layeredSettings) []string
-	// asks returns the rules that have a call confirmed.
+	// asks returns the rules that make the client ask before a call.
 	asks func(entry, layeredSettings) []AskRule
 	// filters, preferences and refineUse fill in a server's [Use].
 	filters     filters
@@ -89,7 +89,7 @@ type location struct {
 	borrowedBy []string
 	// when is set for a file that a setting must switch on.
 	when func(*Configs) bool
-	// variables replace the client's, in a file of another's format.
+	// variables overrides the client's syntax for variables, in a file that has another client's format.
 	variables variableKinds
 	// add reads a file whose servers are not simply under keys.
 	add func(*Configs, entry) error
@@ -129,7 +129,7 @@ type Server struct {
 	// Config is what may be shown, once it is masked.
 	Config sdk.Config
 	Launch Launch
-	// LoginRedirect is where the entry has the browser return after a login, if it says.
+	// LoginRedirect is the address to which the browser returns after a login, if the entry names one.
 	LoginRedirect string
 	// Written has an element for each entry that was merged into the server.
 	Written []engine.Written
@@ -186,9 +186,9 @@ type Launch struct {
 // Sandbox is the confinement that a gateway's file or a proxy's command line asks for.
 type Sandbox struct {
 	sdk.Sandbox
-	// Variables names those that the server gets beside the harmless ones.
+	// Variables names the variables that the server gets beside the harmless ones.
 	Variables []string
-	// Name tells its home from that of another server with the same code.
+	// Name keeps the server's home apart from that of another server with the same code.
 	Name string
 	// Gateway is the file that asks for it, or "". Relative paths start at its folder, or else where the server starts.
 	Gateway string
@@ -203,7 +203,7 @@ type Skipped struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Reason string `json:"reason"`
-	// Off is the server, if one switch would have it loaded.
+	// Off is the server, if flipping one switch would load it.
 	Off *Server `json:"-"`
 }
 

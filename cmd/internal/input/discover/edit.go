@@ -8,20 +8,21 @@ type Member struct {
 	List      []string
 }
 
-// Edit is a change to the member of a config at a path of keys. A step into a list is the "name" of an element. One other field is set.
+// Edit is a change to the member of a config at a path of keys. A step into a list is the "name" of an element.
+// Exactly one field besides the path is set.
 type Edit struct {
 	Path []string
 	// Rename gives the member another key.
 	Rename string
 	// Prepend puts texts at the start of its list.
 	Prepend []string
-	// Replace puts these in its place, or removes it if it is empty but not nil.
+	// Replace puts these members in the member's place. An empty list that is not nil removes the member.
 	Replace []Member
-	// Set gives it this value. Like Add, it makes the member and the objects above it where they are absent.
+	// Set gives the member this value. Like Add, it makes the member and the objects above it where they are absent.
 	Set jsontext.Value
-	// Add puts at the end of its list the values that are not in it yet.
+	// Add appends to the member's list the values that it does not hold yet.
 	Add []jsontext.Value
-	// Remove takes the values that equal these out of its list, where there are any.
+	// Remove removes these values from the member's list, if it holds them.
 	Remove []jsontext.Value
 	// Substitute changes every text at or below it.
 	Substitute func(string) string

@@ -13,7 +13,8 @@ var settingsFiles = []string{
 	"/.continue/config.yaml", "amp/settings.json", "amp/settings.jsonc",
 }
 
-// listsNoServer is true for a client's config that is valid and has no servers. One with servers under a mistyped key is not.
+// listsNoServer is true for a client's config that is valid and has no servers.
+// It is false for a config that has servers under a mistyped key.
 func listsNoServer(root node, path string) bool {
 	if slices.ContainsFunc(root.Members(), holdsServers) {
 		return false

@@ -152,7 +152,8 @@ func (f *fields) launch(variables *expander) Launch {
 	return result
 }
 
-// loginRedirect reads a whole address, or the port that Claude Code puts into one of its own.
+// loginRedirect returns the address for a login's redirect.
+// The entry gives a whole address, or just a port that Claude Code puts into its own address.
 func (f *fields) loginRedirect() string {
 	settings, _ := f.OAuth.(map[string]any)
 	if address, _ := settings["redirectUri"].(string); address != "" {

@@ -12,7 +12,7 @@ type environment struct {
 	overShell, underShell map[string]string
 }
 
-// environmentOf gives nothing to an entry that is not trusted.
+// environmentOf returns the variables that an entry's client adds. An entry that is not trusted gets none.
 func (c *Configs) environmentOf(e entry, trust Trust) (env environment) {
 	if e.client.environment != nil && trust.allows(e) {
 		env = e.client.environment(c, e, trust)

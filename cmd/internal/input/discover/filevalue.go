@@ -42,7 +42,7 @@ func (e *expander) fileValue(written string) (string, bool) {
 	return value, true
 }
 
-// anchored returns an entry whose relative file references still lead from its own folder once it is merged into another's.
+// anchored returns the entry with its relative file references made to work after it is merged into an entry from another folder.
 func (e entry) anchored() entry {
 	if e.shape.variables&fileVariables == 0 {
 		return e

@@ -29,7 +29,7 @@ type Configs struct {
 	// Errors holds a *textfile.Error for each discovered file that could not be used.
 	Errors []error
 
-	// clients is the table of them, for the functions in it, which cannot name it.
+	// clients is the table of clients. The table's own functions use this field, because naming the table would be an initialisation cycle.
 	clients        []client
 	machine        Machine
 	folders        map[string]string
@@ -67,11 +67,11 @@ type entry struct {
 	// layers holds what each file states, if the entry was merged from several.
 	layers    []entry
 	variables variableKinds // replace those of its shape
-	// isAbove is true for a file above the project. It serves many projects, so a yes to it says nothing about this one.
+	// isAbove is true for a file above the project. It serves many projects, so trusting it says nothing about this project.
 	isAbove bool
 	// isBorrowed is true in another client's file.
 	isBorrowed bool
-	// subagent names the one that alone gets the server, if there is one.
+	// subagent names the subagent that alone gets the server, if there is one.
 	subagent string
 
 	// The rest is set for an entry that a plugin or an extension brings.
@@ -294,5 +294,5 @@ func (c *Configs) isProject(stored string) bool {
 	return slices.ContainsFunc(c.projectFolders, func(folder string) bool { return c.machine.isSamePath(stored, folder) })
 }
 
-// isStateKey is true for the one key of Claude Code's "projects" that holds here.
+// isStateKey reports whether a key of Claude Code's "projects" is the one for this directory.
 func (c *Configs) isStateKey(stored string) bool { return c.machine.isSamePath(stored, c.checkout) }

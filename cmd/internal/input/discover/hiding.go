@@ -36,7 +36,7 @@ func (o Origin) Hide(hidden, kept []string) ([]FileEdit, error) {
 	return hideInEntry(o, hidden, kept)
 }
 
-// checkPlain refuses a name that would stand for more than itself in a config.
+// checkPlain refuses a name that a config would read as a pattern or a list.
 func checkPlain(tools []string) error {
 	if i := slices.IndexFunc(tools, func(tool string) bool { return !plainName().MatchString(tool) }); i >= 0 {
 		return fmt.Errorf("a config could read the name %.60q as a pattern or a variable; turn the tools off in the client", tools[i])
@@ -68,7 +68,7 @@ func hideInEntry(o Origin, hidden, kept []string) ([]FileEdit, error) {
 	return []FileEdit{at.edit(edit, key)}, nil
 }
 
-// choose prefers a list of the hidden, under which a tool that the server adds later is offered.
+// choose picks the key and the tools to write. It prefers listing the hidden tools, so that a tool which the server adds later is offered.
 func (f filters) choose(hidden, kept []string) (key string, tools []string) {
 	if f.except != "" {
 		return f.except, hidden
@@ -91,7 +91,7 @@ func (p *plugin) tuningPath(server string) []string {
 	return []string{"plugins", p.ID, "mcp_servers", server}
 }
 
-// tuningOf returns that table.
+// tuningOf returns the table in which the user's config tunes a plugin's server.
 func (c *Configs) tuningOf(e entry) (table node) {
 	if e.plugin == nil || e.plugin.tunedIn == "" {
 		return table
@@ -104,8 +104,8 @@ func hideInClaudeCode(o Origin, hidden, _ []string) ([]FileEdit, error) {
 	return []FileEdit{at.edit(Edit{Add: jsonValues(o.entry.client.ruleNames(o.Name, hidden))}, "permissions", "deny")}, err
 }
 
-// claudeSettings returns the personal file that holds wherever the entry does.
-// That is the user's own for a local entry too, if its project is not trusted.
+// claudeSettings returns the personal settings file that applies wherever the entry does.
+// For a local entry of a project that is not trusted, that is the user's own file.
 func (o Origin) claudeSettings() (place, error) {
 	c := o.configs
 	switch {
@@ -208,8 +208,8 @@ func hideInAmazonQ(o Origin, hidden, kept []string) ([]FileEdit, error) {
 	return edits, err
 }
 
-// HideByProxy puts the entry behind the proxy, or has the one that it runs hide more.
-// flags start a new proxy, and program is asked only then, with the file that will name it.
+// HideByProxy puts the entry behind the proxy, or makes its existing proxy hide more. flags and program are used only for a new proxy.
+// program is given the file that will name it.
 func (o Origin) HideByProxy(hidden, flags []string, program func(file string) (path string, isShared bool, err error)) ([]FileEdit, error) {
 	at, err := o.placeOf(o.entry)
 	if err = cmp.Or(err, checkPlain(hidden)); err != nil {

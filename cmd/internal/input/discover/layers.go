@@ -6,8 +6,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 )
 
-// layered returns the entries, each merged over the lower ones of its name where its client does so.
-// An entry that is not trusted neither gives keys nor gets any.
+// layered returns the entries, each merged over the entries of the same name and lower precedence if its client does that.
+// An entry that is not trusted takes no part in a merge.
 func (c *Configs) layered(trust Trust) []entry {
 	entries := slices.Clone(c.entries)
 	lower := map[clientName]entry{}

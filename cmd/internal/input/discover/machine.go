@@ -129,7 +129,7 @@ type candidate struct {
 	unmatched bool
 }
 
-// candidates expands a location's path. A pattern without a match stands for itself.
+// candidates expands a location's path. A pattern without a match is returned as it is.
 func (c *Configs) candidates(path string) (found []candidate) {
 	if path == openCodeContent {
 		return c.machine.inlineConfig()
@@ -174,7 +174,7 @@ func (m Machine) isSamePath(stored, folder string) bool {
 	return false
 }
 
-// below keeps an unknown folder unknown, where joining would give a path in the working directory.
+// below joins a folder and a path. For an unknown folder it returns "", because a plain join would give a path in the working directory.
 func below(folder, path string) string {
 	if folder == "" {
 		return ""

@@ -50,7 +50,7 @@ func (s *Server) isTwinOf(other *Server) bool {
 	return s.Config.File == other.Config.File && !slices.Contains(other.Config.Names, s.Name)
 }
 
-// join keeps the first entry, unless only the second can be started or is the same in every directory.
+// join merges two entries of one server. The first is kept, unless only the second can be started or is the same in every directory.
 func join(first, second *Server) *Server {
 	if second.Config.SwitchedOff {
 		return first
@@ -63,7 +63,7 @@ func join(first, second *Server) *Server {
 		if !slices.Contains(first.Clients, use.Client) {
 			first.Uses = append(first.Uses, use)
 		}
-		// What the main conversation gets is not a subagent's alone.
+		// A server that the main conversation gets does not belong to a subagent alone.
 		isSubagents := func(other Use) bool { return other.Client == use.Client && other.Subagent != "" }
 		if i := slices.IndexFunc(first.Uses, isSubagents); i >= 0 && use.Subagent == "" && !second.Untrusted {
 			first.Uses[i] = use
@@ -80,7 +80,7 @@ func join(first, second *Server) *Server {
 		first.Config.Approvals = approvalsOfBoth(first, second)
 	}
 	first.NamedUses = slices.Concat(first.NamedUses, second.NamedUses)
-	// The first client qualifies the name, which must not change when a later one takes the server up.
+	// The first client qualifies the name, which must not change when a later one adds the same server.
 	first.Clients = lists.Union(first.Clients, second.Clients)
 	slices.SortStableFunc(first.Clients, func(a, b string) int { return rankOf(a) - rankOf(b) })
 	if !second.Untrusted {
@@ -178,8 +178,8 @@ func AddOnce(servers []*Server, next *Server) []*Server {
 	return servers
 }
 
-// Rejoin makes one server again of entries that differ only in a proxy that hides tools, which then count as their client's filter.
-// It returns nil if they are not one server.
+// Rejoin merges entries that differ only in a proxy that hides tools. The hidden tools then count as the client's filter.
+// It returns nil if the entries are not the same server.
 func Rejoin(first, second *Server, hiddenInFirst, hiddenInSecond []string) *Server {
 	identity := func(s Server) string {
 		if s.Launch.URL != "" {

@@ -2,7 +2,7 @@ package discover
 
 import "github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 
-// namedUse reads the filters of a named file as its owner would. Without one, the keys of every client count.
+// namedUse reads the filters of a named file as the client that owns it would. If there is no such client, the keys of every client count.
 func (o Origin) namedUse() Use {
 	c, e := o.configs, o.entry
 	if owner, _ := o.owner(); owner != &namedClient {

@@ -18,7 +18,7 @@ import (
 // Origin is one client's entry of a server, or of the proxy or gateway in front of it.
 // Its methods work out edits and make none. Their errors say what to do by hand.
 type Origin struct {
-	// Name is the entry's in that client.
+	// Name is the entry's name in that client.
 	Client, Name string
 	Untrusted    bool
 
@@ -42,7 +42,7 @@ type means struct {
 	ruleFormat string
 	// hide replaces the filters of the entry. It returns [ErrNoSetting] where it does not apply.
 	hide func(o Origin, hidden, kept []string) ([]FileEdit, error)
-	// turnOff is nil for a client whose switch is in no file. byHand then says where it is.
+	// turnOff is nil for a client that keeps its switch in no file. byHand then says where the switch is.
 	turnOff func(Origin) ([]FileEdit, error)
 	byHand  string
 	// askFirst narrows the approvals that stand outside an entry's own lists.
@@ -77,7 +77,7 @@ func (o Origin) owner() (*client, string) {
 	if !o.IsNamed() {
 		return o.entry.client, o.entry.scope
 	}
-	// To tell the owner takes a look at every client's files, so it is done once for all entries.
+	// Finding the owner means looking at every client's files, so it is done once for all entries.
 	known, isKnown := o.configs.owners.Load(o.File())
 	if !isKnown {
 		known = o.ownerByPath()
@@ -161,7 +161,8 @@ func (o Origin) layerWith(key string) (entry, bool) {
 	return layers[max(i, 0)], i >= 0
 }
 
-// placeFor returns where a key of the entry takes effect: where it stands, or else in the user's own file if that has a part of the entry.
+// placeFor returns where to write a key of the entry: where the key already is, or else in the user's own
+// file if that holds a part of the entry.
 func (o Origin) placeFor(key string) (place, error) {
 	layer, isSet := o.layerWith(key)
 	isUsers := func(layer entry) bool { return layer.scope == scopeUser }

@@ -93,7 +93,7 @@ func (o Origin) Respell(spec, pinned string) ([]FileEdit, error) {
 // Respelling returns what changes the first place at which these arguments have a spec, or nil if they have none.
 // It must be given the texts in their order, since "--from NAME NAME" has the same text twice.
 func Respelling(words []string, spec, pinned string) func(string) string {
-	// The spec is left alone after these words. Those of the proxy may come to stand before it.
+	// The spec is not changed after these words. The proxy's flags are among them, because an edit may put them before the spec.
 	ofProxy := []string{"--name", "--deny-tools", "--allow-tools", "--sandbox-read", "--sandbox-write", "--sandbox-host"}
 	inWord := func(word string) string {
 		if flag, value, _ := strings.Cut(word, "="); strings.HasPrefix(flag, "-") && value == spec && !slices.Contains(ofProxy, flag) {

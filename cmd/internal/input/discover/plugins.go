@@ -39,7 +39,7 @@ type declaration struct {
 }
 
 // Plugins returns the installed plugins and extensions, also those without a server.
-// It needs no trust: a project's settings may switch one on, but never off.
+// It needs no trust: a project's settings may switch a plugin on, but never off.
 func (c *Configs) Plugins() []Plugin {
 	plugins := make([]Plugin, len(c.plugins))
 	for i, p := range c.plugins {
@@ -171,7 +171,7 @@ func namesOf(folder string) (name, marketplace string) {
 	return filepath.Base(folder), filepath.Base(filepath.Dir(folder))
 }
 
-// newestIn passes over the versions that updates leave behind. It returns "" if there is none.
+// newestIn returns the newest version in a folder, since updates leave older ones behind. It returns "" if there is none.
 func newestIn(versions string) (path string) {
 	var newest time.Time
 	folders, _ := os.ReadDir(versions)

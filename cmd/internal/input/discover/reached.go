@@ -34,7 +34,7 @@ func (s *Server) findReachOf(f fields, variables expander, isWhole bool) {
 	s.reached.Fill(&s.Config)
 }
 
-// findReachHere is for a server that this process starts as it is told.
+// findReachHere works out what a server reaches that this process starts itself, without a client.
 func (s *Server) findReachHere() {
 	home, _ := os.UserHomeDir()
 	entry := s.reachEntry(s.Launch, home)

@@ -58,7 +58,7 @@ func (o Origin) CheckReferences() error {
 	}
 }
 
-// Refer returns the edits to a file that the entry [Origin.States], after which the client takes the secret from its variable.
+// Refer returns the edits that make the client take the secret from its variable. The file must be one for which [Origin.States] is true.
 func (o Origin) Refer(file string, s Secret) ([]FileEdit, error) {
 	layers := o.entry.ownLayers()
 	layer := layers[slices.IndexFunc(layers, func(layer entry) bool { return layer.document.Path == file })]
@@ -83,7 +83,7 @@ func (o Origin) Refer(file string, s Secret) ([]FileEdit, error) {
 	return []FileEdit{at.edit(Edit{Substitute: s.Replacing(o.Reference(s.Variable))})}, nil
 }
 
-// Replacing returns what puts a reference in the place of the value.
+// Replacing returns a function that puts a reference in the place of the value.
 func (s Secret) Replacing(reference string) func(string) string {
 	return func(text string) string {
 		if text != s.Text {

@@ -160,7 +160,7 @@ func (c *Configs) resolve(e entry, trust Trust) *Server {
 	}
 	variables.respell(f.Env)
 	server.Launch = f.launch(variables)
-	// The user made a local entry for this very project, and runs it here already.
+	// The user made a local entry for this very project, and already runs it here.
 	mayUseProject := trust.Directory || e.scope != scopeUser && e.scope != scopeManaged && !e.isAbove
 	dir := e.project
 	switch {

@@ -26,7 +26,7 @@ func readSubagent(path string) (*document, error) {
 	if whole, err := configfile.ParseYAML(path, groups[1]); err == nil {
 		return whole, nil
 	}
-	// Claude Code forgives a description that is not valid YAML. The other keys are blanked, so that lines keep their numbers.
+	// Claude Code accepts a description that is not valid YAML. The other keys are blanked, so that lines keep their numbers.
 	var kept []byte
 	isWanted := false
 	for line := range bytes.Lines(groups[1]) {

@@ -32,7 +32,7 @@ func (o Origin) setInEntry(key string, value bool) ([]FileEdit, error) {
 	return []FileEdit{at.edit(Edit{Set: jsonValue(value)}, key)}, err
 }
 
-// hasNamesake is true if the client has another entry that a switch by name would hit, or would bring into force.
+// hasNamesake is true if the client has another entry that a switch by name would also turn off, or would let take its place.
 func (o Origin) hasNamesake(isSame func(a, b string) bool) bool {
 	own := (&Server{Launch: o.launch}).identity()
 	return slices.ContainsFunc(o.configs.entries, func(e entry) bool {
@@ -46,7 +46,7 @@ func (o Origin) namesakeError() error {
 	return fmt.Errorf("%s turns servers off by name, and has another that is called %s; rename one of them", o.Client, o.Name)
 }
 
-// turnOffInClaudeCode leaves .claude.json alone where it can, since the client rewrites it all day.
+// turnOffInClaudeCode leaves .claude.json alone where it can, since the client rewrites it constantly.
 func turnOffInClaudeCode(o Origin) ([]FileEdit, error) {
 	e := o.entry
 	at, err := o.claudeSettings()

@@ -78,7 +78,8 @@ func (l Launch) asWritten(file string) engine.Written {
 func FromPackage(name, kind string, p sdk.Package, args []string, env map[string]string) *Server {
 	server := named(name, Launch{})
 	server.Substituted = env
-	// It reaches what its usual command would, in an empty folder. Its variables are the server's, and steer no fetch.
+	// A package reaches what its usual command would reach in an empty folder.
+	// Its variables are for the server, and do not affect the fetch.
 	usual := map[string][]string{sdk.EcosystemNPM: {"npx", "-y"}, sdk.EcosystemPyPI: {"uvx"}}[kind]
 	switch {
 	case usual != nil:

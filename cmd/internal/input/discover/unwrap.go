@@ -14,7 +14,7 @@ import (
 )
 
 // ArgsOfLauncher counts the arguments that come before this program's own, or is -1 if no word names it. isOurs is true if it is run
-// directly, or by uvx or its like from a config of the user's. Any other launcher could do anything behind those arguments.
+// directly, or by a runner such as uvx from a config of the user's. Any other launcher could do anything behind those arguments.
 func (s *Server) ArgsOfLauncher() (count int, isOurs bool) {
 	if s.isThisProgram() {
 		return 0, true
@@ -86,8 +86,8 @@ func (s *Server) missingProgram() []string {
 	return nil
 }
 
-// Adopt makes a server of a gateway's file one of the clients that run the gateway, and holds it back if that is.
-// The first also answers for the secrets in the gateway's own entry.
+// Adopt gives a server from a gateway's file the clients that run the gateway, and holds it back if the gateway is held back.
+// Secrets in the gateway's own entry are reported on the first server.
 func (s *Server) Adopt(server *Server, isFirst bool) {
 	server.Gateway, server.Clients, server.Uses, server.Untrusted = s.Name, s.Clients, s.Uses, s.Untrusted
 	server.entry.project, server.Config.Scope, server.Config.SwitchedOff = s.entry.project, s.Config.Scope, s.Config.SwitchedOff

@@ -19,7 +19,7 @@ type Use struct {
 	Only, Except []string
 	// AlwaysLoad exempts the server from deferral. With AlwaysDefer, no tool can exempt itself.
 	AlwaysLoad, AlwaysDefer bool
-	// Subagent names the one that alone gets the server, which then adds nothing to the turns of the main conversation.
+	// Subagent names the subagent that alone gets the server, which then adds nothing to the turns of the main conversation.
 	Subagent string
 	// AskRules match the names that the client gives to tools. The last that matches wins.
 	AskRules []AskRule
@@ -45,13 +45,13 @@ type ToolRule struct {
 	Offered bool
 }
 
-// Matches takes * in the pattern for any text.
+// Matches reports whether a name fits the pattern, in which * stands for any text.
 func (r ToolRule) Matches(name string) bool { return wildcard.Matches(r.Pattern, name) }
 
 // filters names the keys of an entry that choose among its tools.
 type filters struct {
 	only, except string
-	// emptyIsAll is true if an empty list under only offers every tool, and not none.
+	// emptyIsAll is true if an empty allow-list offers every tool, and false if it offers none.
 	emptyIsAll bool
 }
 
@@ -116,7 +116,7 @@ func claudeCodePreferences(machine Machine, settings layeredSettings) Preference
 	return preferences
 }
 
-// claudeCodePattern has a server's name stand for all its tools.
+// claudeCodePattern turns a rule into a pattern. A server's name alone stands for all its tools.
 func claudeCodePattern(rule string) string {
 	if server, ok := strings.CutPrefix(rule, "mcp__"); ok && !strings.Contains(server, "__") && !strings.HasSuffix(server, "*") {
 		return rule + "__*"

@@ -50,7 +50,7 @@ type expander struct {
 
 	substituted, shownFolders map[string]string
 	unset                     []string
-	// missing explains each value that is not at hand.
+	// missing explains each value that is not available.
 	missing []string
 }
 

@@ -43,7 +43,7 @@ func vscodeDiscovers(source string) func(*Configs) bool {
 	}
 }
 
-// approvedByVSCode goes by the installation or profile that holds the entry. Any of them may load another file.
+// approvedByVSCode goes by the installation or profile that holds the entry. An entry from another file may be loaded by any of them.
 func approvedByVSCode(e entry, settings layeredSettings) []string {
 	isOwn := e.scope == scopeUser && !e.standalone
 	if isOwn {

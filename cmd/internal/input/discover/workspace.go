@@ -19,8 +19,7 @@ var (
 	interpreters = []string{"node", "python", "python3", "bun", "deno", "go", "npx", "uvx", "tsx"}
 )
 
-// outsideProject is where the user's servers start in a directory that is not trusted:
-// npx and its kin would run what they find in it.
+// outsideProject is where the user's servers start in a directory that is not trusted: runners such as npx would run what they find in it.
 func (c *Configs) outsideProject() string {
 	return cmp.Or(c.machine.Home, filepath.VolumeName(c.machine.Dir)+separator)
 }
@@ -32,7 +31,7 @@ func (c *Configs) isProjectFile(variables *expander, written, resolved string) b
 	return followsProject && store.IsInside(resolved, c.machine.Dir)
 }
 
-// runsProjectCode is true for an entry that uses the workspace, unless it is plainly only handed it as data.
+// runsProjectCode is true for an entry that uses the workspace, unless it clearly gets the workspace only as data.
 func (c *Configs) runsProjectCode(variables *expander, f fields, launch Launch) bool {
 	if f.Cwd != "" && c.isProjectFile(variables, f.Cwd, launch.Cwd) || variables.usesWorkspace(f.Command+f.HeadersHelper) {
 		return true

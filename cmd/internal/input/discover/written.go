@@ -39,7 +39,8 @@ func (e entry) written() engine.Written {
 	return written
 }
 
-// lineFinder finds a value wherever the client's shape keeps it, under its key if there is such a one.
+// lineFinder returns a function that finds the line of a value wherever the client's format keeps it.
+// It prefers the line under the value's own key.
 func (e entry) lineFinder() func(key, value string) int {
 	lines := sync.OnceValue(func() map[[2]string]int {
 		found := map[[2]string]int{}

@@ -39,7 +39,7 @@ func NewClone(ctx context.Context, folder, address string, limit int64, tooLarge
 	}
 	c.env.Set(urlVariable, address)
 	c.env.Set("GIT_TERMINAL_PROMPT", "0")
-	// This also binds redirects, so none leads to plain HTTP.
+	// This also applies to redirects, so none leads to plain HTTP.
 	c.env.Set("GIT_ALLOW_PROTOCOL", "https:ssh:file")
 	if err := os.Mkdir(folder, 0o700); err != nil {
 		return nil, err
@@ -63,7 +63,7 @@ func (c *Clone) Start(ctx context.Context, args ...string) (process *launch.Proc
 	return process, func() { forget(); process.Stop() }, nil
 }
 
-// Run returns what git prints. It ends a git that fills the folder beyond the limit, since git has none of its own.
+// Run returns what git prints. It ends a git that fills the folder beyond the limit, since git has no such limit.
 func (c *Clone) Run(ctx context.Context, args ...string) (string, error) {
 	process, stop, err := c.Start(ctx, args...)
 	if err != nil {

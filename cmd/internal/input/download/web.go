@@ -12,7 +12,8 @@ import (
 // UserAgent names this program to a web server.
 const UserAgent = "mcp-checkup"
 
-// plainGuard sits in the transport, because a registry also names addresses without a redirect, such as its token service.
+// plainGuard refuses plain HTTP. It sits in the transport, because a registry also names addresses without a
+// redirect, such as its token service.
 type plainGuard struct{ http.RoundTripper }
 
 func (g plainGuard) RoundTrip(request *http.Request) (*http.Response, error) {

@@ -15,7 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
 )
 
-// Webhooks is [webhooks].
+// Webhooks is the [webhooks] table.
 type Webhooks struct {
 	// Turns the webhooks on.
 	// Default: `false`
@@ -24,7 +24,7 @@ type Webhooks struct {
 	Hooks []Hook `toml:"hooks"`
 }
 
-// Hook is one [[webhooks.hooks]].
+// Hook is one [[webhooks.hooks]] table.
 type Hook struct {
 	// The address to post to. It counts as a secret, so the log calls a webhook by its number.
 	URL string `toml:"url"`
@@ -42,7 +42,7 @@ type Hook struct {
 	WithArguments bool `toml:"include_arguments"`
 }
 
-// OTLP is [otlp].
+// OTLP is the [otlp] table.
 type OTLP struct {
 	// Turns the export on, unless `OTEL_SDK_DISABLED` is `true`.
 	// Default: `false`
@@ -68,7 +68,7 @@ type OTLP struct {
 	WithArguments bool `toml:"include_arguments"`
 }
 
-// environmentError is no fault of the file, so it only makes that incomplete.
+// environmentError is a fault of the environment and not of the file, so it only marks the file as incomplete.
 type environmentError struct{ error }
 
 // resolveDestinations fills in [File.Destinations].
@@ -177,7 +177,7 @@ func isAddress(text string) bool {
 	return err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
 }
 
-// variable counts an empty one as not set, as OpenTelemetry does.
+// variable returns an environment variable. An empty one counts as not set, as in OpenTelemetry.
 func (f *File) variable(name string) string {
 	value, _ := f.lookUp(name)
 	return strings.TrimSpace(value)
@@ -287,7 +287,7 @@ func (f *File) pairsIn(variable string) (map[string]string, error) {
 	return pairs, nil
 }
 
-// TeachDestinations makes their secrets known, so that a call or a result that holds one is masked.
+// TeachDestinations adds the destinations' secrets to the masker, so that a call or a result that holds one is masked.
 func (f *File) TeachDestinations(masker *mask.Masker) {
 	for _, to := range f.Destinations {
 		address := to.Address()

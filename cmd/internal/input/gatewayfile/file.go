@@ -87,7 +87,7 @@ type File struct {
 // Seconds is a length of time.
 type Seconds float64
 
-// Duration converts it.
+// Duration converts the seconds to a [time.Duration].
 func (s Seconds) Duration() time.Duration { return time.Duration(min(s, 1e9) * Seconds(time.Second)) }
 
 // isValid is false for TOML's nan too.
@@ -138,7 +138,7 @@ type Server struct {
 	Resolved *discover.Server `toml:"-"`
 }
 
-// Routing is [routing].
+// Routing is the [routing] table.
 type Routing struct {
 	// Turns loading on demand on.
 	Enabled bool `toml:"enabled"`
@@ -168,7 +168,7 @@ const (
 	Names  = "names"
 )
 
-// Cache is [tool_cache].
+// Cache is the [tool_cache] table.
 type Cache struct {
 	// Turns the cache on.
 	Enabled bool `toml:"enabled"`
@@ -180,7 +180,7 @@ type Cache struct {
 	MaxEntries int `toml:"max_entries"`
 }
 
-// StateGuard is [state_guard].
+// StateGuard is the [state_guard] table.
 type StateGuard struct {
 	// Turns these notes on.
 	Enabled bool `toml:"enabled"`
@@ -197,7 +197,7 @@ type StateGuard struct {
 	SnippetLength int `toml:"snippet_length"`
 }
 
-// Security is [security]. Every key of it is honoured.
+// Security is the [security] table. Every key of it is honoured.
 type Security struct {
 	// Secrets never reach the log, so `false` has no effect and gets a warning.
 	ScrubLogs bool `toml:"scrub_secrets_in_logs"`
@@ -227,7 +227,7 @@ type Security struct {
 	Tools []Rule `toml:"tools"`
 }
 
-// Rule is one [[security.tools]].
+// Rule is one [[security.tools]] table.
 type Rule struct {
 	// The tools that the rule is for, as in `delete_*`. It may fit the tool's own name, the name that it is served under, or
 	// `SERVER__TOOL`.
@@ -245,7 +245,7 @@ type Rule struct {
 	compiled *wildcard.Pattern
 }
 
-// Budget is [token_budget].
+// Budget is the [token_budget] table.
 type Budget struct {
 	// The tokens that a user may spend until local midnight. The call that crosses the limit is still answered. 0 is no limit.
 	DailyLimit int `toml:"daily_limit"`
@@ -265,7 +265,7 @@ const (
 	Off   = "off"
 )
 
-// RuleFor returns the first rule that fits one of a tool's names, or one that allows it.
+// RuleFor returns the first rule that fits one of a tool's names, or else a rule that allows the tool.
 func (s *Security) RuleFor(names ...string) Rule {
 	for _, rule := range s.Tools {
 		for _, name := range names {

@@ -9,7 +9,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
-// anchor reads paths from the file's folder, as a client may start the gateway anywhere.
+// anchor makes relative paths start at the file's folder, because a client may start the gateway anywhere.
 func (f *File) anchor(folder string) {
 	paths := []*string{&f.Spine.AuditDB}
 	for _, list := range [][]string{f.Security.Path.AllowedRoots, f.StateGuard.WatchPaths} {
@@ -53,7 +53,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// isInside follows links.
+// isInside reports whether a path lies in one of the folders, after following links.
 func isInside(path string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
 		return store.IsInside(withoutLinks(path), withoutLinks(folder))

@@ -125,7 +125,7 @@ func (l launcher) scripts(folder string) (scripts []string) {
 	return scripts
 }
 
-// needs reports whether the command line names its server by way of this folder. A package's name never does, whatever lies there.
+// needs reports whether the command line needs this folder to find its server. A package's name never does, whatever the folder holds.
 func (l launcher) needs(folder string) bool {
 	isNamed := slices.Contains(fetchers, l.name()) || l.runsModule() || remoteName().MatchString(l.target)
 	isLocal := func(script string) bool {

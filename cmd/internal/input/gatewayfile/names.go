@@ -16,7 +16,7 @@ import (
 // Qualified is the name of a tool or prompt whose own name another server has too.
 func Qualified(server, name string) string { return discover.AsToolName(server) + "__" + name }
 
-// Aliases is [tool_aliases].
+// Aliases is the [tool_aliases] table.
 type Aliases struct {
 	// Turns the aliases on.
 	Enabled bool `toml:"enabled"`
@@ -51,7 +51,7 @@ func (f *File) Alias(server, tool string) string {
 	return cmp.Or(f.Aliases.Names[Qualified(server, tool)], f.Aliases.Names[tool], tool)
 }
 
-// NamesOf returns those by which the file may speak of a tool, whether or not another server has its name too.
+// NamesOf returns the names by which the file may refer to a tool, whether or not another server has its name too.
 func (f *File) NamesOf(server, tool string) []string {
 	names := []string{tool, Qualified(server, tool)}
 	if plain := discover.AsToolName(tool); plain != tool { // as a client's rule spells it
@@ -63,7 +63,7 @@ func (f *File) NamesOf(server, tool string) []string {
 	return names
 }
 
-// RuleOf returns the first rule that fits one of a tool's names. A new name takes a tool out of no rule that singles out its own.
+// RuleOf returns the first rule that fits one of a tool's names. An alias does not exempt a tool from a rule for its original name.
 func (f *File) RuleOf(server, tool string, servedAs ...string) Rule {
 	rule, alias := f.Security.RuleFor(append(f.NamesOf(server, tool), servedAs...)...), f.Alias(server, tool)
 	own := f.Security.RuleFor(tool, Qualified(server, tool))
@@ -77,7 +77,7 @@ func (f *File) RuleOf(server, tool string, servedAs ...string) Rule {
 	return rule
 }
 
-// Unmatched says what in the file speaks of tools, and fits none of these names.
+// Unmatched warns of each setting that refers to tools but fits none of these names.
 func (f *File) Unmatched(names []string) (warnings []string) {
 	note := func(what, pattern string, fits func(name string) bool) {
 		if slices.ContainsFunc(names, fits) {

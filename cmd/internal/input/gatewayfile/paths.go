@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// Paths is [security.path]. Its patterns add to the built-in ones.
+// Paths is the [security.path] table. Its patterns add to the built-in ones.
 type Paths struct {
 	// The folders that the paths in a call must stay inside.
 	AllowedRoots []string `toml:"allowed_roots"`
@@ -29,13 +29,13 @@ type Paths struct {
 	Code []Code `toml:"-"`
 }
 
-// Code is what these patterns match in a folder, or without them the path itself.
+// Code is code that a server may run: what the patterns match in a folder, or the path itself if there are no patterns.
 type Code struct {
 	Path     string
 	Patterns []string
 }
 
-// Ask is the protected_action that leaves a write to the person.
+// Ask is the protected_action that asks the user before a write.
 const Ask = "ask"
 
 func defaultPaths() Paths {

@@ -15,7 +15,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 )
 
-// installedFirst stands for "python -m" where the project has a module of that name. It enters the project only if none is installed.
+// installedFirst replaces "python -m" where the project has a module of that name.
+// It runs the project's module only if no such module is installed.
 const installedFirst = "import importlib.util,os,runpy,sys;d,m=sys.argv[1:3];del sys.argv[1:3];" +
 	"importlib.util.find_spec(m.split('.')[0]) or (os.chdir(d),sys.path.insert(0,d));runpy.run_module(m,run_name='__main__',alter_sys=True)"
 
@@ -33,8 +34,8 @@ var (
 // IsMoved is true for a server that starts in a neutral folder, and not in its cwd.
 func (s *Server) IsMoved() bool { return s.Resolved.Launch.URL == "" && s.Resolved.Launch.Dir != s.Cwd }
 
-// place takes a launcher out of a folder that the model can write, and notes the code that the server can still pick up.
-// The command line as it was written stays, and so do its pins.
+// place moves a launcher's start out of a folder that the model can write, and records the code that the server can still pick up.
+// The command line as it was written is kept, and so are its pins.
 func (s *Server) place(start *discover.Launch, paths *Paths) error {
 	l, isInShell := readLauncher(start.Command, start.Args), false
 	last := len(start.Args) - 1
@@ -68,7 +69,8 @@ func (s *Server) place(start *discover.Launch, paths *Paths) error {
 	return nil
 }
 
-// neutralFolder lies in the user's own folder, which the gateway denies. What servers keep there stays apart by project.
+// neutralFolder returns the folder in which a moved server starts.
+// It lies in the user's own folder, which the gateway denies to tools, and is separate for each project.
 func neutralFolder(cwd string) (string, error) {
 	sum := sha256.Sum256([]byte(cwd))
 	folder, err := store.UserFile(filepath.Join("start", fmt.Sprintf("%x", sum[:8])))
@@ -102,8 +104,9 @@ func (l launcher) anchored(folder string) []string {
 	return args
 }
 
-// anchorVariable leaves a path that leads to nothing in the folder, as the server may keep its data by that name elsewhere.
-// If the server has made it in the neutral folder since, it stays in use.
+// anchorVariable makes a relative path in a variable absolute.
+// A path that does not exist in the folder is left alone, because the server may keep data of that name elsewhere.
+// So is one that the server has since created in the neutral folder.
 func anchorVariable(name, value, folder, neutral string) string {
 	if name != "PYTHONPATH" && name != "NODE_PATH" {
 		isThere := pathHint().MatchString(name) && exists(filepath.Join(folder, value)) && !exists(filepath.Join(neutral, value))

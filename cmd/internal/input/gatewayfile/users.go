@@ -13,7 +13,7 @@ import (
 // SharedUser is the name of whoever has the token that the environment gives a gateway.
 const SharedUser = "shared"
 
-// User is one [[users]].
+// User is one [[users]] table.
 type User struct {
 	// The user's name in the audit. `shared` is taken by whoever has the token in `MCP_CHECKUP_TOKEN`.
 	Name string `toml:"name"`

@@ -18,10 +18,11 @@ type Client struct {
 	Events    []Event
 	// IsGrouped is true if an event lists {"matcher", "hooks": [handler]}, and false if it lists the handlers themselves.
 	IsGrouped bool
-	// TimeoutField is a handler's, and counts in TimeoutUnit.
+	// TimeoutField is the handler's key for its timeout, which counts in TimeoutUnit.
 	TimeoutField string
 	TimeoutUnit  time.Duration
-	// FailClosed has the members that make a handler's crash, absence or timeout block. They go only on an event that Blocks.
+	// FailClosed holds the members that make the client block a call if the handler crashes, is missing or times out.
+	// They are set only on an event that Blocks.
 	FailClosed map[string]any
 }
 
@@ -42,7 +43,7 @@ var Clients = []Client{
 		Events: []Event{{Name: "SessionStart"}, {Name: "PreToolUse", Blocks: true}, {Name: "PostToolUse", Blocks: true}},
 	},
 	{
-		// Cursor tells of a server's tool twice, and names the server only in beforeMCPExecution.
+		// Cursor reports a server's tool twice, and names the server only in beforeMCPExecution.
 		ID: "cursor", TimeoutField: "timeout", TimeoutUnit: time.Second, FailClosed: map[string]any{"failClosed": true},
 		Events: []Event{
 			{Name: "sessionStart"}, {Name: "preToolUse", Matcher: "^(?!MCP:)", Blocks: true}, {Name: "beforeMCPExecution", Blocks: true},
@@ -69,7 +70,7 @@ func Find(name string) (client Client, isKnown bool) {
 	return Clients[i], true
 }
 
-// IDs returns those of all clients.
+// IDs returns the ids of all clients.
 func IDs() (ids []string) {
 	for _, client := range Clients {
 		ids = append(ids, client.ID)

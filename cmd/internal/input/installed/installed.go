@@ -20,7 +20,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
-// Versions returns each that the server's runner may have started, sorted. The variables are those that the server gets.
+// Versions returns each version that the server's runner may have started, sorted. The variables are those that the server gets.
 func Versions(server *discover.Server, machine discover.Machine, variables map[string]string) (versions []string) {
 	if server.Launch.Sandbox != nil { // it runs from our cache, and not from its runner's
 		return confined.Versions(server)
@@ -50,7 +50,7 @@ type runnerPlaces struct {
 
 func (p runnerPlaces) env(name string) string { return p.variables[name] }
 
-// folder returns the first of the settings that is made, or else the default for this system.
+// folder returns the first of these settings that is set, or else the default for this system.
 func (p runnerPlaces) folder(settings []string, windows, other string) string {
 	if p.machine.OS == "windows" {
 		other = windows

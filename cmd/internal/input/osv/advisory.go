@@ -45,7 +45,7 @@ func (r *record) isAliasOf(other *record) bool {
 }
 
 func fold(s subject, group []*record) sdk.Advisory {
-	// The id must not depend on the order of a reply, as a finding's fingerprint rests on it.
+	// The id must not depend on the order of a reply, as a finding's fingerprint depends on it.
 	rank := func(r *record) int {
 		return slices.IndexFunc([]string{"MAL-", "GHSA-", ""}, func(prefix string) bool { return strings.HasPrefix(r.ID, prefix) })
 	}
@@ -74,7 +74,7 @@ func (r *record) isMalware() bool {
 		slices.Contains(weaknesses, "CWE-506")
 }
 
-// worse returns the higher severity, and passes over a word that is none.
+// worse returns the higher severity, and ignores a word that is no severity.
 func worse(known, other string) string {
 	severities := []string{"", "low", "medium", "high", "critical"}
 	return severities[max(slices.Index(severities, known), slices.Index(severities, other))]
@@ -111,7 +111,7 @@ func (r *record) scored(s subject) string {
 	return ""
 }
 
-// value is negative for what is no CVSS vector.
+// value returns the score, or a negative number if the text is no CVSS vector.
 func (s score) value() float64 {
 	if parsed, err := cvss4.ParseVector(s.Vector); err == nil {
 		return parsed.Score()

@@ -48,7 +48,7 @@ type query struct {
 	Package   *queryPackage `json:"package,omitempty"`
 	Version   string        `json:"version,omitempty"`
 	PageToken string        `json:"page_token,omitempty"`
-	// index is that of its subject.
+	// index is the index of the query's subject.
 	index int
 }
 

@@ -139,7 +139,7 @@ func (s *search) readRecord(ctx context.Context, path string, open func() (io.Re
 func (s *search) take(r *record) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	// A record on packages of two ecosystems is in the dumps of both, and so does not show which one this is.
+	// A record on packages of two ecosystems is in the dumps of both, and so does not show which ecosystem this dump is for.
 	ecosystem := r.Affected[0].Package.Ecosystem
 	if !slices.ContainsFunc(r.Affected, func(a affected) bool { return a.Package.Ecosystem != ecosystem }) {
 		s.covered[strings.ToLower(ecosystem)] = true

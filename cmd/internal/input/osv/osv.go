@@ -21,7 +21,7 @@ func IsPublic(host string) bool {
 	return slices.Contains([]string{"registry.npmjs.org", "registry.yarnpkg.com", "pypi.org"}, host)
 }
 
-// Part is that of the [sdk.Unknown] which says that a release was not looked up in full.
+// Part is the value of [sdk.Unknown.Part] for a release that was not looked up in full.
 const Part = "advisories"
 
 // Database is where packages are looked up. It remembers its answers, and is not for concurrent use.
@@ -30,13 +30,13 @@ type Database struct {
 	URL string
 	// Dumps are zip files, records, and folders of either.
 	Dumps []string
-	// MaySend reports whether the API may learn of the packages of the registry with this host. Without it, it may.
+	// MaySend reports whether the API may learn of the packages of the registry with this host. If it is nil, the API may learn of all.
 	MaySend func(registry string) bool
 
 	fromAPI, fromDumps map[subject]answer
 }
 
-// Release is one that is to be looked up.
+// Release is a release to look up.
 type Release struct {
 	*sdk.Release
 	// Registries returns the hosts that it or a dependency may have come from.
@@ -48,11 +48,11 @@ type subject struct{ ecosystem, name, version string }
 
 type answer struct {
 	records []*record
-	// whyNot is "" if the records are all that there are.
+	// whyNot says why the records may be incomplete, or is "".
 	whyNot string
 }
 
-// question is a subject, with the registry that keeps it from the API, or why it cannot be looked up at all.
+// question is a subject to look up. It may name the registry that must not be disclosed to the API, or say why no lookup is possible.
 type question struct {
 	subject
 	withheld, whyNot string

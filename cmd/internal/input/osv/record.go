@@ -39,7 +39,7 @@ type span struct {
 	Events []event `json:"events"`
 }
 
-// event has one of its fields.
+// event is a point in a range of versions. Exactly one of its fields is set.
 type event struct {
 	Introduced   string `json:"introduced"`
 	Fixed        string `json:"fixed"`
@@ -177,7 +177,7 @@ func Fits(asked sdk.Package, version string) bool {
 // first comes before every version.
 const first = "0"
 
-// order is that of an ecosystem's versions.
+// order compares the versions of one ecosystem.
 type order struct{ system semver.System }
 
 func orderOf(ecosystem, rangeType string) order {

@@ -122,7 +122,8 @@ func unpackBundle(ctx context.Context, archive, into string) (provenance string,
 	if length == 0 {
 		return sdk.ProvenanceAbsent, unzip(ctx, file, size, into)
 	}
-	// Some signers count the signature as the zip's comment, and others do not. Zeros in its place suit both, and hide no second zip.
+	// Some signers count the signature as the zip's comment, and others do not.
+	// Reading zeros in its place works for both, and cannot hide a second zip.
 	const longestComment = 1<<16 - 1
 	size -= int64(length)
 	return sdk.ProvenancePresent, unzip(ctx, padded{file, size}, size+int64(min(length, longestComment)), into)

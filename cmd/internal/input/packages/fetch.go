@@ -70,7 +70,7 @@ func Describe(ctx context.Context, asked sdk.Package) (release sdk.Release, err 
 	return release, err
 }
 
-// realFolder makes a folder if need be, and returns the path under which a sandbox and a child see it.
+// realFolder makes a folder if need be, and returns the path under which a sandbox and a child process see it.
 func realFolder(folder string) (string, error) {
 	folder, err := filepath.Abs(folder)
 	if err == nil {
@@ -82,7 +82,7 @@ func realFolder(folder string) (string, error) {
 	return filepath.EvalSymlinks(folder)
 }
 
-// tidy sorts the dependencies, joins the copies of one, and leaves no list absent.
+// tidy sorts the dependencies, merges duplicates, and replaces nil lists with empty ones.
 func tidy(release *sdk.Release) {
 	for _, unknown := range release.Unknown {
 		if unknown.Part == "dependencies" { // one that was not seen may have any script

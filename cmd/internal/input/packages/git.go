@@ -195,14 +195,16 @@ func exportCommit(ctx context.Context, clone *download.Clone, commit, into strin
 	return submodules, addLinks(u.root, links)
 }
 
-// addLinks leaves only those that lead to something within the root. That shows only once all are there, as one may pass through another.
+// addLinks creates the links, and keeps only those that lead to something within the root.
+// That can be checked only once all exist, because one link may pass through another.
 func addLinks(root *os.Root, links map[string]string) error {
 	var made, astray []string
 	for name := range links {
 		_ = root.MkdirAll(path.Dir(name), 0o700)
 	}
 	for name, to := range links {
-		// A name that lies behind another link is taken by the folder that was just made for it, so each is where it seems to be.
+		// No link can become the parent of another, because all parents have just been made as folders.
+		// So each link is where its name says.
 		if root.Symlink(to, name) == nil {
 			made = append(made, name)
 		}

@@ -90,7 +90,8 @@ func (f *Fetched) wishesOf(root *npmModule, workspace configfile.Node) map[strin
 	return wishes
 }
 
-// startOfProject is for one that declares no program. It is false if it has neither a start script nor a main file.
+// startOfProject returns the start of a project that declares no program.
+// It returns false if there is neither a start script nor a main file.
 func (node *nodeRuntime) startOfProject(m *npmModule, top string, args []string) (Step, bool) {
 	if script := m.manifest.Get("scripts").Get("start").Text(); script != "" {
 		return node.script(m, top, "start", strings.TrimSpace(script+" "+launch.Join(args))), true

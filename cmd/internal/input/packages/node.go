@@ -28,7 +28,7 @@ type nodeRuntime struct {
 	npm, bin string
 }
 
-// findNode asks in an empty folder, since a version manager obeys the files of the one that it starts in.
+// findNode locates Node.js. It runs node in an empty folder, because a version manager obeys the files of the folder in which it starts.
 func findNode(ctx context.Context, into, npm string) (*nodeRuntime, error) {
 	if !hasTool("node") {
 		return nil, errors.New("node is not on PATH; install Node.js")
@@ -63,7 +63,8 @@ func (node *nodeRuntime) npmFolder() string { return filepath.Dir(filepath.Dir(n
 
 var systemLibrary = lazyregexp.New(`^(?:/usr)?/lib(?:32|64)?/|^/System/`)
 
-// paths leaves out the rest of its prefix, which may be the user's home, and may hold npm's logins in etc/npmrc.
+// paths lists the folders of the installation that a server may read.
+// It leaves out the rest of the prefix, which may be the user's home and may hold npm's logins in etc/npmrc.
 func (node *nodeRuntime) paths() []string {
 	paths := []string{node.Program}
 	if headers := filepath.Join(node.prefix(), "include", "node"); store.IsFolder(headers) {

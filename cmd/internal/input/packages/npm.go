@@ -29,7 +29,7 @@ type npmPackage struct {
 	// locked is what its own shrinkwrap says.
 	locked []lockedModule
 	lock   configfile.Node
-	// failure is why its dependencies could not be had.
+	// failure is why its dependencies could not be fetched.
 	failure error
 }
 
@@ -152,7 +152,7 @@ func fetchNPM(ctx context.Context, target Target, into string) (fetched *Fetched
 		return nil, errors.New("npm did not install it; check npm's settings")
 	}
 	fetched.Source = filepath.Join(into, root.location)
-	// These are the scripts that will run, should npm have read the archive in another way.
+	// These are the scripts that will run, even if npm has read the archive differently.
 	fetched.Release.InstallScripts = asFacts(root.scripts)
 	return fetched, fetched.completeNode(ctx, target, tool.notes(), tree, root, into)
 }

@@ -20,7 +20,7 @@ var exactVersion = lazyregexp.New(`^\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$`)
 // lockedModule is an entry of such a file.
 type lockedModule struct {
 	location, name, version string
-	// foreign is where it comes from, if that is not its place in a registry.
+	// foreign is where the module comes from, if that is not a registry.
 	foreign                       string
 	isDev, isOptional, hasScripts bool
 }

@@ -65,7 +65,7 @@ func newNPM(parent string) (*npmTool, error) {
 	return n, errors.Join(os.WriteFile(guard, []byte(npmGuard), 0o600), n.setProject(nil), n.prefer(nil))
 }
 
-// close must come before anything in the folder above is started.
+// close removes the folder. Call it before starting anything in the folder above.
 func (n *npmTool) close() error { return os.RemoveAll(n.folder) }
 
 func (n *npmTool) setProject(lists map[string]map[string]string) error {
@@ -108,7 +108,7 @@ func (n *npmTool) run(ctx context.Context, command string, args ...string) (conf
 	return configfile.Node{Raw: output}, err
 }
 
-// npmErrorCode returns one such as "E404", or "".
+// npmErrorCode returns npm's code for an error, such as "E404", or "".
 func npmErrorCode(err error) string {
 	if failure, isFailure := errors.AsType[*toolError](err); isFailure {
 		if groups := npmCode().FindStringSubmatch(failure.stderr); groups != nil {
@@ -148,7 +148,7 @@ func (n *npmTool) pack(ctx context.Context, target Target) (archive, version str
 // install resolves the project, and returns its lock file. Unless onlyResolve is set, it also fills node_modules.
 func (n *npmTool) install(ctx context.Context, onlyResolve bool, options ...string) (configfile.Node, error) {
 	if n.notes().npm == "" {
-		// Only a command that can fetch nothing may find out whether the guard holds.
+		// The guard is tested with a command that cannot fetch anything.
 		if _, err := n.run(ctx, "pack", "--dry-run", "--offline", "--", "mcp-checkup-project@0.0.0"); ctx.Err() != nil {
 			return configfile.Node{}, err
 		}

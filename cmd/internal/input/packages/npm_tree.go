@@ -137,7 +137,8 @@ func treeOfLock(lock configfile.Node, notes npmNotes) npmTree {
 	return tree
 }
 
-// addTold adds the scripts that only its registry names. A publisher can make the two differ, and npm then runs the registry's.
+// addTold adds the scripts that only the registry lists for the module.
+// A publisher can make that list differ from package.json, and npm then runs the registry's.
 func (m *npmModule) addTold(told map[string]configfile.Node) {
 	for _, script := range scriptsOf(told[m.name+"@"+m.version], "preinstall", "install", "postinstall") {
 		isImplied := script.Command == gypBuild && slices.Contains(m.scripts, sdk.InstallScript{Kind: "binding.gyp", Command: gypBuild})
@@ -231,7 +232,7 @@ func (t npmTree) addLeftOut(root *npmModule, notes npmNotes, release *sdk.Releas
 	return cannotStart
 }
 
-// addMissing tells of what a module's own files ask for, and its registry has not told npm of.
+// addMissing records the dependencies that a module's own files ask for, but that the registry did not list to npm.
 func (t npmTree) addMissing(root *npmModule, release *sdk.Release) {
 	for _, m := range t.inOrder(root) {
 		for _, wish := range m.manifest.Get("dependencies").Members() {

@@ -8,12 +8,13 @@ import (
 
 // Target is a package that is to be fetched.
 type Target struct {
-	// Ecosystem is that of an [sdk.Release].
+	// Ecosystem has the same values as in an [sdk.Release].
 	Ecosystem string
-	// Name and Version are as a registry takes them. Of a repository or bundle, Name is its address or path, which may hold a secret.
-	// A Python version is bare if it is exact, and else starts with its operator. That of a repository is its ref.
+	// Name and Version are written as the registry expects them.
+	// For a repository or a bundle, Name is its address or path, which may hold a secret, and a repository's Version is its ref.
+	// An exact Python version is bare, and any other starts with its operator.
 	Name, Version string
-	// Extras are those of a Python package, parted by commas, and Subdirectory is the project's folder within a repository.
+	// Extras are those of a Python package, separated by commas, and Subdirectory is the project's folder within a repository.
 	Extras, Subdirectory string
 	// Digest is what the archive must hash to, if that is known, as in an [sdk.Release].
 	Digest string
@@ -23,7 +24,7 @@ type Target struct {
 	Variables []Variable
 }
 
-// Variable is one that a package asks for. One without a value gets a decoy.
+// Variable is an environment variable that a package asks for. Without a value, it gets a decoy.
 type Variable struct{ Name, Value string }
 
 // Fetched is a package with its dependencies, all below the folder that it was fetched into.

@@ -15,7 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
-// pyEnvironment is a virtual environment. It becomes one only after all is installed, so that no tool ever starts its Python.
+// pyEnvironment is a virtual environment. It is completed only after all is installed, so that no tool ever starts its Python.
 type pyEnvironment struct {
 	python            pyInterpreter
 	folder, bin, site string
@@ -44,7 +44,7 @@ func (e pyEnvironment) finish(own map[string]string) error {
 	}
 	for _, info := range site.list(".", ".dist-info") {
 		maps.Copy(scripts, parsePyScripts(site.text(info+"/entry_points.txt")))
-		// It tells where a wheel came from, and that address may hold a token.
+		// This file records where a wheel came from, and that address may hold a token.
 		faults = append(faults, os.RemoveAll(filepath.Join(e.site, info, "direct_url.json")))
 	}
 	maps.Copy(scripts, own)

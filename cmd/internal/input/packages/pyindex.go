@@ -58,7 +58,7 @@ type pyIndexes struct {
 	cert, proxy string
 }
 
-// rank is higher the more it matters that this tool is used and no other.
+// rank is higher the more it matters that this tool is used, and not the other.
 func (x pyIndexes) rank() int {
 	if x.replacesPublic || x.isOffline {
 		return 2
@@ -192,7 +192,7 @@ func localPyPage(index pyIndex, name string) (files []pyListing, err error) {
 	return files, nil
 }
 
-// get gives errors that name no more of the address than its host.
+// get sends a request to an index. Its errors name only the host of the address.
 func (x pyIndexes) get(ctx context.Context, address *url.URL, accept string) (*http.Response, error) {
 	if x.isOffline {
 		return nil, errPyIsOffline
@@ -278,7 +278,7 @@ func pyLink(base *url.URL, link string) *url.URL {
 	return address
 }
 
-// pyProvenance takes silence for absence only on an index that knows of provenance.
+// pyProvenance says whether a file has provenance. A missing link means "absent" only on an index that supports provenance.
 func pyProvenance(link, apiVersion string) string {
 	switch {
 	case link != "":

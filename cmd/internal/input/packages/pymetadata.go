@@ -26,10 +26,10 @@ var (
 // pyName spells a name as PEP 503 does.
 func pyName(name string) string { return strings.ToLower(pySeparators().ReplaceAllString(name, "-")) }
 
-// pyRequirement is one of PEP 508.
+// pyRequirement is a requirement as PEP 508 defines it.
 type pyRequirement struct {
 	name, extras, specifier, marker string
-	// address is set for one that comes from no index.
+	// address is set for a requirement that comes from no index.
 	address string
 }
 
@@ -104,7 +104,7 @@ func parsePyScripts(text string) map[string]string {
 	return soundPyScripts(scripts)
 }
 
-// soundPyScripts drops those whose name is no plain file name, or which name no function.
+// soundPyScripts drops the scripts whose name is no plain file name, or which name no function.
 func soundPyScripts(scripts map[string]string) map[string]string {
 	maps.DeleteFunc(scripts, func(name, object string) bool {
 		return !pyScriptName().MatchString(name) || !pyObjectForm().MatchString(object)
@@ -169,7 +169,7 @@ func (folder pyFiles) installed(name string) (m pyMetadata) {
 }
 
 // startupCode finds what Python runs whenever it starts with these packages, by the package that has installed it.
-// A package writes its own RECORD, so a file that none owns up to, or that several claim, is under "".
+// A package writes its own RECORD, so a file that no package claims, or that several claim, is listed under "".
 func (folder pyFiles) startupCode() map[string][]sdk.InstallScript {
 	code := map[string][]string{}
 	for _, name := range folder.list(".", "") {

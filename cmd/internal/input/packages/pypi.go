@@ -79,7 +79,7 @@ func fetchPyPI(ctx context.Context, target Target, into string) (*Fetched, error
 	if err != nil {
 		fetched.CannotStart = explainPyFailure(err)
 	} else {
-		// A package can make its code seem another's in the environment, but not where it lies alone.
+		// In the environment, a package can make its code look like another's. It cannot do that in the folder where it lies alone.
 		alone := slices.Concat(slices.Collect(maps.Values(code))...)
 		code = pyFiles(env.site).startupCode()
 		code[wanted.name] = append(code[wanted.name], alone...)
@@ -192,7 +192,7 @@ func (t *pyTools) fetchRoot(ctx context.Context, wanted pyRequirement, digest, f
 	return root, t.usePython(ctx, pyFiles(folder).installed(wanted.name).python)
 }
 
-// otherPyDigests returns those of the files that another system may get in the place of this one.
+// otherPyDigests returns the digests of the files that another system may get in the place of this one.
 func otherPyDigests(all []pyListing, file pyListing) (digests []string) {
 	for _, other := range all {
 		if other.version == file.version && other.digest != "" && other.digest != file.digest && (other.yanked == "" || file.yanked != "") {
@@ -248,7 +248,7 @@ func explainPyFailure(err error) string {
 	return "its dependencies cannot be installed: " + err.Error()
 }
 
-// allSaid is not cut short, as the text of a tool's error is.
+// allSaid returns a tool's whole output, of which the error's text has only a part.
 func allSaid(err error) string {
 	if failed, isFailure := errors.AsType[*toolError](err); isFailure {
 		return failed.stderr
@@ -289,7 +289,8 @@ func pyRelease(name string, file pyListing, unread error) sdk.Release {
 	return release
 }
 
-// addPyDependencies takes the wheels that were resolved, which may include the package itself, and why they are not all.
+// addPyDependencies adds the resolved wheels, which may include the package itself, to a release.
+// It also records why the list is incomplete, if it is.
 func addPyDependencies(release *sdk.Release, wheels []pyWheel, direct []pyRequirement, code map[string][]sdk.InstallScript, why string) {
 	for _, wheel := range wheels {
 		if wheel.name != release.Name || release.Ecosystem != sdk.EcosystemPyPI {
@@ -326,7 +327,8 @@ func addPyDependencies(release *sdk.Release, wheels []pyWheel, direct []pyRequir
 	}
 }
 
-// tellPyVersions leaves the versions where the reader of source looks for them, as a framework's definitions change with its version.
+// tellPyVersions writes the resolved versions where the reader of source looks for them, because a
+// framework's definitions depend on its version.
 func tellPyVersions(folder string, python pyInterpreter, wheels []pyWheel) {
 	lines := []string{python.Version}
 	for _, wheel := range wheels {

@@ -41,7 +41,7 @@ type pyProject struct {
 	pyMetadata
 	backend                    string
 	backendPath, buildRequires []string
-	// isBuilt says that its source on the path would not do.
+	// isBuilt is true if the project must be built, because putting its source on the path would not work.
 	isBuilt bool
 	// doubt says why its requirements are not all known.
 	doubt string

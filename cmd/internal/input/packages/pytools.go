@@ -18,10 +18,10 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 )
 
-// pyWheel is one that an installer has chosen. Its path is set if it lies on this machine.
+// pyWheel is a wheel that an installer has chosen. Its path is set if it lies on this machine.
 type pyWheel struct {
 	name, version, file, digest, published, path string
-	// source is set if the wheel only stands in for that.
+	// source is set if the wheel is only a stand-in for a source distribution.
 	source *pySource
 }
 
@@ -100,7 +100,8 @@ func (d pyDesk) probe(ctx context.Context, program string) (python pyInterpreter
 	return python, err == nil && jsonio.Decode([]byte(said), &python) == nil && pyAllows(">=3.8", python.Version)
 }
 
-// runtime leaves out the rest of the prefix, which may hold a pip.conf with a login, or be the user's home.
+// runtime lists the folders of the installation that a server may read.
+// It leaves out the rest of the prefix, which may hold a pip.conf with a login, or be the user's home.
 func (p pyInterpreter) runtime() []string {
 	paths, libraries := []string{p.Program, p.Library}, filepath.Dir(p.Library)
 	patterns := []string{"lib", "lib64", "Python", "Python3", "Resources", "Frameworks", "DLLs", "*.dll"}

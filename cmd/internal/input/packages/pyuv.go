@@ -20,7 +20,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 )
 
-// oldestUV is the first that keeps the entry points of a wheel from writing outside the folder.
+// oldestUV is the first release that keeps the entry points of a wheel from writing outside the folder.
 const oldestUV = "0.11.15"
 
 // keptUVSettings say where packages come from and which are allowed. Others change the job: no-binary for a name outranks --no-build.
@@ -225,7 +225,8 @@ func (u uvTool) resolve(ctx context.Context, python pyInterpreter, wanted []pyRe
 	return parsePyLock(lock)
 }
 
-// install copies, since a write through a hard link would reach uv's cache. The hashes hold uv to the files that were resolved.
+// install copies the files, because a write through a hard link would reach uv's cache.
+// The hashes restrict uv to the files that were resolved.
 func (u uvTool) install(ctx context.Context, python pyInterpreter, wheels []pyWheel, site string) error {
 	if len(wheels) == 0 {
 		return nil

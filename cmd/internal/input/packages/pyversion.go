@@ -16,7 +16,7 @@ var (
 	pyClauseForm = lazyregexp.New(`^\s*(===|==|~=|!=|<=|>=|<|>)\s*([\w.*+!-]+)\s*$`)
 )
 
-// pyVersion is one of PEP 440, without its local part.
+// pyVersion is a version as PEP 440 defines it, without its local part.
 type pyVersion struct {
 	epoch   int
 	release []int

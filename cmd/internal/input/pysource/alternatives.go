@@ -7,7 +7,7 @@ const (
 	maxAlternatives  = 16
 )
 
-// anyOf is an unknown value that may be one of these. It keeps their text, which a model may get to read.
+// anyOf is an unknown value that may be one of these. It keeps their text, because a model may get to read any of them.
 func (r *reader) anyOf(values ...value) value {
 	all := ""
 	for _, v := range values {

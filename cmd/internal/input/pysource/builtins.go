@@ -114,7 +114,7 @@ func (r *reader) mapItems(args arguments) value {
 	return all
 }
 
-// numbers leaves a long range unknown: it counts work, not declarations.
+// numbers evaluates range(). A long range stays unknown, because it is a loop of work and not of declarations.
 func (r *reader) numbers(bounds []value) value {
 	const longest = 256
 	if len(bounds) == 1 {
@@ -146,7 +146,7 @@ func (r *reader) reflect(action string, args arguments) value {
 		return none{}
 	}
 	found := r.attribute(of, name)
-	// Only of a function are all attributes known.
+	// A function is the only value whose attributes are all known.
 	fn, isFunction := of.(*function)
 	missing := isFunction && fn.doubt == "" && fn.attributes.holder(name) == nil && name != "_" && !strings.HasPrefix(name, "__")
 	switch {

@@ -23,7 +23,7 @@ func (r *reader) docstring(body []syntax.Stmt) value {
 	return none{}
 }
 
-// getdoc plays inspect.getdoc, by which a method or class without a docstring has that of its base.
+// getdoc imitates inspect.getdoc, by which a method or class without a docstring has that of its base.
 func (r *reader) getdoc(of value) value {
 	doc := r.attribute(of, "__doc__")
 	if c, ok := of.(*class); ok && (doc == none{}) {

@@ -8,7 +8,7 @@ import (
 
 const loadsCode = "Code that is chosen at run time is loaded here, so the list of tools may differ."
 
-// importByCall plays import_module.
+// importByCall imitates import_module.
 func (r *reader) importByCall(args arguments) value {
 	name, whole, _ := textOf(args.at(0))
 	if whole {
@@ -30,7 +30,7 @@ func (r *reader) importByName(name string) value {
 }
 
 func (r *reader) loadAll(parent *module) {
-	// The one Gap of the import says it all, so each tool is spared another for the loop around it.
+	// The import already has a Gap, so its tools get no further Gap for the loop around it.
 	defer func(since int) { r.since = since }(r.since)
 	r.since = 0
 	for _, name := range slices.Sorted(maps.Keys(r.project.entries(parent.folder))) {

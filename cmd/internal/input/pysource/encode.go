@@ -16,7 +16,7 @@ import (
 // maxJSONDepth also ends a dictionary that holds itself.
 const maxJSONDepth = 100
 
-// encoder writes values as JSON. It leaves out what is unknown, and notes that it has.
+// encoder writes values as JSON. It leaves out what is unknown, and records that it did.
 type encoder struct {
 	reader  *reader
 	out     []byte

@@ -13,7 +13,7 @@ import (
 var keepSignature = strings.Fields(`functools.lru_cache functools.cache pydantic.validate_call tenacity.retry
 	typing.final typing.override typing.no_type_check abc.abstractmethod`)
 
-// callExternal plays the few library functions that declarations are built with, and records any other call.
+// callExternal imitates the few library functions that declarations are built with, and records any other call.
 func (r *reader) callExternal(callee external, args arguments) value {
 	first := args.at(0)
 	switch name := callee.short(); {

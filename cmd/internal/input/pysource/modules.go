@@ -121,7 +121,7 @@ func (r *reader) imports(s *scope, statement *syntax.Import, putOff bool) {
 	}
 }
 
-// isSettled reports whether asking again is of no use, because the name is bound or would find only itself.
+// isSettled reports whether another lookup is pointless, because the name is bound or would resolve to itself.
 func (r *reader) isSettled(importer string, statement *syntax.Import, name string) bool {
 	m, ok := r.importModule(importer, statement.Level, statement.Module).(*module)
 	return !ok || m.file == importer || m.scope.holder(name) != nil

@@ -97,7 +97,7 @@ func isTest(name string) bool {
 	return name == "conftest.py" || strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py")
 }
 
-// walk lists the Python files below a folder. One that is skipped is still read if another imports it.
+// walk lists the Python files below a folder. A file that is skipped is still read if another imports it.
 func (p *project) walk(folder string) (files []string) {
 	for name, mode := range p.entries(folder) {
 		switch child := path.Join(folder, name); {

@@ -50,7 +50,7 @@ func newReader(p *project) *reader {
 }
 
 func (r *reader) read(files []string) *Surface {
-	// Starting where the server is made meets cycles of imports in the order that they were written for.
+	// Start with the file that makes the server, so that cycles of imports are met in the order that the author intended.
 	for _, file := range files {
 		if r.project.parse(file).seemsToMakeServer {
 			r.loadInPackage(file)

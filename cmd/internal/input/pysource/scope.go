@@ -71,7 +71,7 @@ func (r *reader) bind(s *scope, name string, v value) {
 	s.names[name] = v
 }
 
-// aside runs a branch that may not be taken, undoes its assignments and returns them.
+// aside runs a branch that may not be taken, then undoes its assignments and returns them.
 func (r *reader) aside(branch func() flow) (flow, map[slot]content) {
 	outer, since := r.journal, r.since
 	r.since = r.tick()

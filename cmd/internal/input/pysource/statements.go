@@ -6,7 +6,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/pysource/syntax"
 )
 
-// flow says how a statement ends. Of two branches, the smaller one goes on.
+// flow says how a statement ends. When two branches are joined, the smaller value wins.
 type flow int
 
 const (
@@ -161,7 +161,8 @@ func (r *reader) loop(f *frame, s *syntax.Loop) flow {
 	return r.block(f, s.Else)
 }
 
-// each visits the items of v. Where they are not certain it visits them aside, or else one unknown item.
+// each visits the items of v. Items that are not certain are visited as a branch that may not be taken.
+// If none is known, it visits one unknown item.
 func (r *reader) each(v value, visit func(value) flow) flow {
 	all := r.items(v)
 	items := all.items

@@ -48,7 +48,7 @@ func (r *reader) watchCall(e *syntax.Attribute, method *builtin) *builtin {
 	return watched
 }
 
-// noteUnreached is the net below all the rest: whatever the cause, no registration is dropped without a Gap.
+// noteUnreached is the last safeguard: whatever the cause, no registration is dropped without a Gap.
 func (r *reader) noteUnreached() {
 	for file, parsed := range r.project.parsed {
 		for _, e := range parsed.Attributes {

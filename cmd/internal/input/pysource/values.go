@@ -58,7 +58,7 @@ type typeAlias struct {
 	scope *scope
 }
 
-// builtin is a function that the reader plays itself.
+// builtin is a function that the reader evaluates itself.
 type builtin struct{ call func(arguments) value }
 
 // lazy is worked out each time its name is used.

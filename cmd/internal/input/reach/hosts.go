@@ -44,7 +44,7 @@ const (
 	localSchemes = "file sqlite sqlite3 duckdb unix npipe pipe op s3 gs"
 )
 
-// lastWord goes by the end of a name, since URL_TOKEN is a token and TOKEN_URL an address.
+// lastWord classifies a name by its last word, because URL_TOKEN is a token and TOKEN_URL an address.
 func lastWord(name string) string {
 	words := slices.DeleteFunc(identifier.Words(name), func(word string) bool {
 		return isOneOf("string str header", word) ||
@@ -94,7 +94,7 @@ func startsUnresolved(text string) bool {
 	return span != nil && span[0] == 0
 }
 
-// isHarmless is true if a value that is not at hand is named, or placed, as something other than an address.
+// isHarmless is true if a value that is not available is named, or placed, as something other than an address.
 func isHarmless(word, text string) bool {
 	if isOneOf(addressWords, word) {
 		return false
@@ -220,7 +220,7 @@ func (s scope) authority(schemeName, rest string) (first string) {
 			strings.Contains(rest[len(whole):], "@") && new(mask.Masker).URLPart("x://"+rest, name) == mask.Placeholder:
 			s.Doubt("an address cannot be read") // as when a password holds a slash
 		default:
-			// What stands for a port could also end a login.
+			// The text in the port's place could also be the end of a login.
 			if isUnresolved(number) {
 				s.Doubt("a port is %s", notAtHand(number))
 			}

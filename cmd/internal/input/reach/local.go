@@ -125,7 +125,7 @@ func (s scope) exists(name string) bool {
 
 const maxFile = 1 << 20
 
-// file returns a file's text. One that is there but cannot be read is a doubt.
+// file returns a file's text. A file that exists but cannot be read leaves the entry not understood.
 func (s scope) file(name string) (text string, isRead bool) {
 	if !s.exists(name) {
 		return "", false

@@ -95,7 +95,7 @@ func (s scope) npmProject() string {
 	return s.dir
 }
 
-// npmWorkspace doubts a package whose workspace has settings, as it takes npm's own patterns to tell which file counts.
+// npmWorkspace marks a package as not understood if its workspace has settings. Only npm's own patterns could tell which file counts.
 func (s scope) npmWorkspace(project string) string {
 	for _, dir := range s.in(project).folders()[1:] {
 		if text, _ := s.file(dir + "/package.json"); strings.Contains(text, `"workspaces"`) && dir != s.home() && s.exists(dir+"/.npmrc") {
@@ -160,7 +160,7 @@ func readNPM(s scope, c call) {
 	}
 }
 
-// checkNPMParsing doubts the lines that npm takes apart in a way of its own.
+// checkNPMParsing marks as not understood the command lines that npm parses in a way of its own.
 func (s scope) checkNPMParsing(c call) {
 	for i, o := range c.options {
 		if o.role != bare {
@@ -206,7 +206,8 @@ func (s scope) npmInstalled(c call, name string) {
 // npmPackage notes a spec, and returns the package's name if it is one of a registry.
 func (s scope) npmPackage(c call, spec string, registries npmRegistries) string {
 	general := s.registry(registries[""].address) // which also serves the dependencies
-	// So may that of any scope. Those of the user's own file are there for other work, and count only for a package of theirs.
+	// A dependency may also come from the registry of any scope.
+	// Scopes in the user's own file are there for other work, and count only for a package in that scope.
 	for _, owner := range slices.Sorted(maps.Keys(registries)) {
 		if registries[owner].setBy != sdk.SetByUser {
 			s.registry(registries[owner].address)

@@ -71,7 +71,7 @@ type call struct {
 	// written has the words of the options, and operands all that follows them.
 	written, operands []string
 	isMatch           bool
-	// unknown is the first option that is not in the table. Nothing after it can be placed.
+	// unknown is the first option that is not in the table. Nothing after it can be interpreted.
 	unknown string
 }
 

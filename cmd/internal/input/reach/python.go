@@ -185,7 +185,7 @@ func (s scope) pythonTool(c call, from sdk.Package, specs []string) {
 
 func (s scope) pythonExtras(c call, from sdk.Package) {
 	for _, list := range c.values("-w --with") {
-		// A comma parts packages, but not extras or the bounds of a version.
+		// A comma separates packages, but not extras or the bounds of a version.
 		start, depth := 0, 0
 		for i, r := range list + "," {
 			depth += strings.Count("[", string(r)) - strings.Count("]", string(r))

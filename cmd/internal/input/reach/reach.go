@@ -1,6 +1,6 @@
 // Package reach works out which packages, hosts and local programs an entry reaches. It starts and contacts nothing.
 //
-// It is closed: a launcher is understood only if each of its options is in the table, and anything else is a reason why not.
+// A launcher counts as understood only if each of its options is in the table. Anything else is recorded as a reason why it is not.
 package reach
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Entry is how a server is started or contacted. A variable whose value is not at hand stands as a reference.
+// Entry is how a server is started or contacted. A variable whose value is not available is left as a reference.
 type Entry struct {
 	Command, URL, HeadersHelper string
 	Args                        []string
@@ -26,7 +26,8 @@ type Entry struct {
 	ReadsConfigs, ReadsEnvFiles bool
 	// IsThisProgram is true if Command is known to be mcp-checkup, wherever it is installed.
 	IsThisProgram bool
-	// HoldsSecret is asked about a text that is respelled, since a masker would no longer find a secret in it. It may be nil.
+	// HoldsSecret reports whether a text holds a secret.
+	// It is asked before a text is rewritten, because a masker would not find the secret afterwards. It may be nil.
 	HoldsSecret func(text string) bool
 }
 
@@ -162,7 +163,7 @@ func (s scope) run(words []string) {
 		s.program(command)
 		s.arguments(name, words[1:])
 	default:
-		// Any file can bear a launcher's name.
+		// Any file can have a launcher's name, so only an installed one counts.
 		isGenuine := s.isInstalled(command) || s.depth == 0 && s.entry.IsThisProgram
 		if !isGenuine || launchersOf(name)[0].isThirdParty {
 			s.program(command)

@@ -11,7 +11,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
-// unknownValue stands for a value that is not at hand.
+// unknownValue stands for a value that is not available.
 const unknownValue = "${?}"
 
 var (
@@ -50,7 +50,7 @@ func isUnresolved(text string) bool {
 	return strings.ContainsAny(text, "${%:"+mask.Placeholder[:1]) && reference().MatchString(text)
 }
 
-// notAtHand words why a text cannot be used.
+// notAtHand says why a text cannot be used.
 func notAtHand(text string) string {
 	if groups := referenceName().FindStringSubmatch(reference().FindString(text)); groups != nil {
 		return "made with the variable " + groups[1] + ", which is not resolved"
@@ -115,7 +115,7 @@ func (s scope) checkSteering(name, value string) bool {
 	return true
 }
 
-// checkFamily doubts each variable that begins with one of a launcher's prefixes, unless it is known.
+// checkFamily marks the entry as not understood for each variable that begins with one of a launcher's prefixes, unless it is known.
 func (s scope) checkFamily(c call, prefixes, known string) {
 	for _, name := range slices.Sorted(maps.Keys(s.env)) {
 		upper := strings.ToUpper(name)

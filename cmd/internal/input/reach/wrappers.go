@@ -191,7 +191,7 @@ func readServerFile(s scope, c call) {
 	readScript(s, c)
 }
 
-// readSmithery names the server. Whether that is hosted or fetched, Smithery's registry decides.
+// readSmithery names the server. Smithery's registry decides whether it is hosted or fetched.
 func readSmithery(s scope, c call) {
 	if len(c.operands) == 0 || !npmName().MatchString("@"+strings.TrimPrefix(c.operands[0], "@")) && !npmName().MatchString(c.operands[0]) {
 		s.Doubt("%s is not given the name of a server", c.name)

@@ -145,8 +145,8 @@ func addLaunch(source *engine.Source, file string, written sdk.RawJSON) error {
 	return err
 }
 
-// chain makes one config of those of all platforms, in which the other command lines follow the first, each after a ";".
-// A config names one program and one package, so it is not whole if the platforms differ in those.
+// chain merges the configs of all platforms into one, with their command lines joined by ";".
+// A config names one program and one package, so isWhole is false if the platforms differ in those.
 func chain(configs []sdk.Config) (all sdk.Config, isWhole bool) {
 	program := func(config sdk.Config) string {
 		return strings.TrimSuffix(strings.TrimSuffix(path.Clean(strings.ReplaceAll(config.Command, `\`, "/")), ".exe"), ".cmd")
@@ -166,7 +166,7 @@ func chain(configs []sdk.Config) (all sdk.Config, isWhole bool) {
 	return all, isWhole
 }
 
-// markMissingSchemas takes a schema that a manifest leaves out, as its format allows, for unknown and not for a fault.
+// markMissingSchemas marks a schema that a manifest leaves out as unknown. The format allows that, so it is no fault.
 func markMissingSchemas(source *engine.Source, manifest []byte) {
 	start := sdk.Location{File: source.Config.File, Line: 1}
 	code := cmp.Or(source.Code, &engine.Code{Files: map[string]string{start.File: string(manifest)}, Origins: map[string][]sdk.Origin{}})

@@ -39,7 +39,7 @@ func (c candidate) compare(other candidate) int {
 	return cmp.Or(cmp.Compare(c.kind, other.kind), cmp.Compare(c.evidence, other.evidence), cmp.Compare(c.share, other.share))
 }
 
-// mostTies bounds what is kept of equal candidates. So many tell nothing.
+// mostTies limits how many equal candidates are kept. That many say nothing about the place.
 const mostTies = 8
 
 // Locate searches the folders for the line that declares each thing, in any language. A place that is in doubt is left zero.
@@ -61,11 +61,11 @@ func Locate(ctx context.Context, folders []string, sought []Sought) ([]sdk.Locat
 	return choose(sought, best), nil
 }
 
-// choose settles a tie for the file that clearly has most of the server's other things.
+// choose picks each thing's place. A tie goes to the file that clearly declares most of the server's other things.
 func choose(sought []Sought, best [][]candidate) []sdk.Location {
 	type home struct{ server, file string }
 	votes, balance := map[home]int{}, map[string]int{}
-	// A folder that is named beside one server is taken for its source. Among several, only their texts tell whose it is.
+	// A folder named beside a single server is taken to be its source. With several servers, only their texts can show whose source it is.
 	isOfOne := !slices.ContainsFunc(sought, func(s Sought) bool { return s.Server != sought[0].Server })
 	for i, tied := range best {
 		if balance[sought[i].Server]--; tied != nil && (isOfOne || tied[0].share >= wholeText) {
@@ -81,7 +81,7 @@ func choose(sought []Sought, best [][]candidate) []sdk.Location {
 		slices.SortStableFunc(tied, func(a, b candidate) int { return votesFor(b) - votesFor(a) })
 		switch {
 		case tied == nil || len(tied) == mostTies || len(tied) > 1 && votesFor(tied[0]) <= 2*votesFor(tied[1]):
-		// Where most of a server is missing, the source is that of another, which shares some names.
+		// If most of a server is missing, this is the source of another server that shares some names.
 		case tied[0].share < wholeText && balance[sought[i].Server] < 0:
 		default:
 			places[i] = tied[0].Location

@@ -29,7 +29,7 @@ const (
 
 const (
 	largestSource = 8 << 20
-	// minifiedLine is the mean length of line from which no person has written a file.
+	// minifiedLine is the mean line length above which a file counts as generated.
 	minifiedLine = 1000
 )
 
@@ -104,7 +104,8 @@ func eachFile(ctx context.Context, folder string, visit func(sourceFile)) error 
 	})
 }
 
-// readWritten returns what a person may have written in a file, less its tests. A file that cannot be read only gives no place.
+// readWritten returns what a person may have written in a file, without its tests.
+// A file that cannot be read is no error, and just gives no place.
 func readWritten(root *os.Root, name string, entry fs.DirEntry) []byte {
 	if info, err := entry.Info(); err != nil || info.Size() > largestSource {
 		return nil

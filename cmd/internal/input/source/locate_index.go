@@ -6,12 +6,12 @@ import (
 	"strings"
 )
 
-// A text is sought by its runs of words, which line breaks, quotes, escapes and the marks of comments leave as they are.
+// A text is searched for by its runs of words. Line breaks, quotes, escapes and comment marks do not change those.
 const (
 	runLength = 3
 	// mostWords is how much of a text is sought.
 	mostWords = 150
-	// mostOwners is the number of things from which a run or a name tells nothing of any.
+	// mostOwners is the most things that may share a run or a name. Beyond that, it identifies none of them.
 	mostOwners = 32
 )
 
@@ -20,12 +20,12 @@ type index struct {
 	// literals and identifiers hold the things by their names, the latter as [folded] spells them.
 	literals, identifiers map[string][]int
 	runs                  map[run][]owner
-	// weights holds the sum of each thing's runs, of which one weighs less the more things have it.
+	// weights holds the total weight of each thing's runs. A run weighs less the more things share it.
 	weights []float64
 	lengths []int
 }
 
-// owner is a thing that has a run, with the number of the word at which that first ends in its text.
+// owner is a thing that has a run, with the index of the word at which the run first ends in its text.
 type owner struct{ thing, position int }
 
 // run holds the hashes of its words. That of a shorter text starts with zeros.

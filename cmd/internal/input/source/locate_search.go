@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// A passage is a thing's text from these percentages on: beside its name, and alone.
+	// A passage counts as a thing's text if it has this percentage of it: partOfText beside the thing's name, and wholeText alone.
 	partOfText, wholeText = 40, 80
 	// fewestWords is the length from which a text can stand alone.
 	fewestWords = 4
@@ -28,9 +28,9 @@ var (
 	registration = lazyregexp.New(`(?i)(?:(?:name|uri|uri_?template)["']?(?:\s*:\s*&?\w+)?\s*(?::=|=>|[:=(])|` +
 		`(?:\b|(?:register|new|add|define|create)\w*)(?:tool|prompt|resource)(?:_?template)?(?:::new)?\((?:\s*\w+,)?)\s*$`)
 	call = lazyregexp.New(`(?i)(?:(?:call|invoke)_?tool|get_?prompt|read_?resource)\w*[\s({]*(?:["']?(?:name|uri)["']?\s*[:=]\s*)?$`)
-	// oneName is no prose, although read_file has the words of "Read file".
+	// oneName matches a single name, which is no prose although read_file has the words of "Read file".
 	oneName = lazyregexp.New(`^[\w./:-]+$`)
-	// wholeString takes in a lifetime of Rust, whose quote opens nothing.
+	// wholeString matches a string. It also consumes a lifetime of Rust, whose quote opens no string.
 	wholeString   = lazyregexp.New(`"(?:[^"\\]|\\.)*"|[&<]'\w+|'(?:[^'\\]|\\.)*'|\x60[^\x60]*\x60`)
 	inCode        = lazyregexp.New(`^(?:["'\x60]|\w+(?:\s*[(:=<{;]|,?\r?\n|\s+(?:extends|implements|struct)\b))`)
 	endsInWord    = lazyregexp.New(`\w,? $`)

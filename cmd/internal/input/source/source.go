@@ -108,7 +108,7 @@ func locate(path string, isFolder bool, limit string) (folder, name string, err 
 		_, err := os.Stat(filepath.Join(path...))
 		return err == nil
 	}
-	// Above a package, or above src, stands the project, which says what versions it needs.
+	// The project, which says what versions it needs, lies above a package or above src.
 	isInsideProject := func(folder string) bool {
 		return has(folder, "__init__.py") || filepath.Base(folder) == "src" && has(folder, "..", "pyproject.toml")
 	}

@@ -12,11 +12,11 @@ const mostArguments = 12
 // arguments are what a package gets where nobody has given it any.
 type arguments struct {
 	secrets *secrets
-	// areGiven says that the user or a manifest has chosen them, so that none is added.
+	// areGiven says that the user or a manifest has chosen the arguments, so that none is added.
 	areGiven bool
-	// stdio chooses that transport, as its README does. It is a guess.
+	// stdio holds the arguments that choose the stdio transport, as guessed from the package's README.
 	stdio []string
-	// demanded are those that its complaints ask for, and names tells what for.
+	// demanded holds the arguments that the package's error messages ask for, and names says what each is for.
 	demanded, names []string
 }
 
@@ -93,7 +93,7 @@ func (a *arguments) learn(complaint string) (isNew bool) {
 	return isNew
 }
 
-// dropGuesses reports whether there were any.
+// dropGuesses removes the guessed arguments, and reports whether there were any.
 func (a *arguments) dropGuesses() bool {
 	had := a.stdio != nil
 	a.stdio = nil

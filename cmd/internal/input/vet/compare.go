@@ -27,7 +27,7 @@ func listsOf(surface *engine.Surface) []list {
 	}
 }
 
-// byKey holds all entries that share a key, in no order of the server's.
+// byKey groups the entries by key, in an order that does not depend on the server's.
 func (l list) byKey() map[string][]any {
 	values := map[string][]any{}
 	for _, entry := range *l.entries {
@@ -75,7 +75,8 @@ func sortList(values []any) {
 	}
 }
 
-// changes says how the popular client's surface differs from ours. again, which may be nil, is what the popular one got a second time.
+// changes lists how the surface that the popular client got differs from ours. again is what the popular
+// client got at a second start, or nil.
 func changes(own, popular, again *engine.Surface) (found []sdk.Change) {
 	if again == nil {
 		again = popular
@@ -86,7 +87,7 @@ func changes(own, popular, again *engine.Surface) (found []sdk.Change) {
 	}
 	for i, list := range listsOf(own) {
 		was, now, control := list.byKey(), listsOf(popular)[i].byKey(), listsOf(again)[i].byKey()
-		// A resource that is named after its time is another at each start.
+		// A resource that is named after the time has a new name at each start.
 		isNamedAnew := list.kind == "resource" && len(was) == len(now) && len(jsondiff.KeysOfBoth(now,
 			control)) >= len(jsondiff.KeysOfBoth(was, now))
 		for _, key := range jsondiff.KeysOfBoth(was, now) {

@@ -29,7 +29,7 @@ func newRoot() (string, error) {
 	return root, nil
 }
 
-// remove also takes what a script has made read-only, and follows no link.
+// remove deletes a folder, including what a script has made read-only. It follows no link.
 func remove(folder string) error {
 	if os.RemoveAll(folder) == nil {
 		return nil

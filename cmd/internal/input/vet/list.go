@@ -19,17 +19,17 @@ import (
 )
 
 const (
-	// linger is the time for what a server does just after its lists.
+	// linger is how long a server is watched after its lists, for what it does just then.
 	linger = 500 * time.Millisecond
 	// grace lets our own timeout, which has the better message, come before the sandbox's.
 	grace = 5 * time.Second
-	// mostLessons bounds the starts that follow a complaint.
+	// mostLessons limits how often a server is started again with what its error message asked for.
 	mostLessons = 4
 )
 
 const ownClient = "mcp-checkup"
 
-// popularClient is what Claude Code sends.
+// popularClient is the identity that Claude Code sends.
 func popularClient() wire.Identity {
 	return wire.Identity{
 		Name: "claude-code", Title: "Claude Code", Version: "2.1.358", Description: "Anthropic's agentic coding tool",
@@ -47,7 +47,7 @@ type listing struct {
 	stderr string
 }
 
-// list returns what the popular client gets, with all that only ours gets. The error is masked.
+// list returns what the popular client gets, plus all that only our own client gets. The error is masked.
 func (v *vetting) list(ctx context.Context) (collect.Result, []sdk.Change, error) {
 	ours := wire.Identity{Name: ownClient, Version: v.Version}
 	var popular, own listing
@@ -108,7 +108,7 @@ func (v *vetting) compare(ctx context.Context, own, popular listing) (collect.Re
 	return popular.whole(), differences
 }
 
-// whole has the surface of the last phase, as that of any other server has.
+// whole returns the listing with the surface of its last phase, like the result for any other server.
 func (l listing) whole() collect.Result {
 	if len(l.Phases) > 0 {
 		l.Source.Surface = l.Phases[len(l.Phases)-1].Surface
@@ -123,7 +123,7 @@ func (v *vetting) failedFor(client string, err error) sdk.Change {
 func (v *vetting) timeout() time.Duration { return cmp.Or(v.Timeout, startTime) }
 
 func (v *vetting) listAs(ctx context.Context, identity wire.Identity, plan capture.Plan) (l listing) {
-	// A masker learns, and so is not shared.
+	// A masker keeps the secrets that it has seen, so each start gets its own.
 	source := v.source
 	source.Masker, source.Warnings = mask.Join(source.Masker), slices.Clone(source.Warnings)
 	stderr, limit := &tail{}, v.timeout()*time.Duration(1+plan.Requests())+linger+grace

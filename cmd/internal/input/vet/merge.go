@@ -57,7 +57,8 @@ func (t texts) add(value any) texts {
 	return t
 }
 
-// lacks passes over a time or an id, unless that is known to go by the client. Other words count even if they vary with each start.
+// lacks reports whether other has a text that t does not. Times and ids are ignored, unless they are known to depend on the client.
+// Other words count even if they vary with each start.
 func (t texts) lacks(other texts, isByClient bool) bool {
 	joined := func(t texts) string { return strings.Join(slices.Collect(maps.Keys(t)), " ") }
 	for text := range other {

@@ -27,7 +27,7 @@ const (
 // secrets holds the random values of the decoys.
 type secrets struct {
 	mutex sync.RWMutex
-	// wholes are all that a decoy file or token holds, and spellings those of each random part.
+	// wholes holds the complete contents of the decoy files and tokens. spellings holds the encodings of each random part.
 	wholes, spellings []spelling
 }
 
@@ -78,7 +78,7 @@ func encodings(value []byte) []string {
 	return texts
 }
 
-// fold keeps each byte in its place. The name of a host has no case.
+// fold puts a text in lower case without changing its length, because the name of a host has no case.
 func fold(text string) string {
 	folded := []byte(text)
 	for i, b := range folded {
@@ -92,7 +92,7 @@ func fold(text string) string {
 // shortestSpelling is less than that of any random part.
 const shortestSpelling = 16
 
-// hasLongWord spares most texts the search.
+// hasLongWord is a quick test that spares most texts the search.
 func hasLongWord(text string) bool {
 	length := 0
 	for i := 0; i < len(text) && length < shortestSpelling; i++ {

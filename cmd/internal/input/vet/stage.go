@@ -68,7 +68,7 @@ func (s *stage) command(step packages.Step, during string, limit time.Duration, 
 	if err != nil {
 		return nil, fmt.Errorf("its home could not be made: %w", err)
 	}
-	// Nothing of the step has a say in what the box shows.
+	// The step has no influence on what the sandbox shows.
 	folder, temporary := filepath.Join(s.root, packageFolder), temporaryBeside(home)
 	box := &confine.Box{
 		Read: slices.Clone(s.runtime), Write: []string{temporary}, Home: home, Decoys: decoys, OtherHomes: realHomes(),
@@ -116,10 +116,10 @@ func (s *stage) newHome() (home string, decoys []string, err error) {
 	return home, append(decoys, filepath.Join(home, keyFolder)), errors.Join(err, os.Mkdir(temporaryBeside(home), 0o700))
 }
 
-// temporaryBeside returns the folder for the temporary files of a start. Writes to any other, such as /tmp, are told.
+// temporaryBeside returns the folder for the temporary files of a start. Writes to any other, such as /tmp, are reported.
 func temporaryBeside(home string) string { return filepath.Join(filepath.Dir(home), "tmp") }
 
-// tell notes an act, and each decoy that it carries.
+// tell records an act, and each decoy that it carries.
 func (s *stage) tell(act sdk.Act) {
 	where := map[string]string{sdk.ActNetwork: inHost, sdk.ActWrote: inPath, sdk.ActLeftProcess: inProcess}[act.Kind]
 	if where != "" {
@@ -140,7 +140,7 @@ func (s *stage) tell(act sdk.Act) {
 	s.note(act)
 }
 
-// nameHost keeps a host that we made up from reading as the package's own choice.
+// nameHost labels a host that we made up, so that it does not look like the package's own choice.
 func (s *stage) nameHost(host string) string {
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(s.variables.decoys)), s.arguments.names) {
 		if host == hostOf(name) {
@@ -150,7 +150,7 @@ func (s *stage) nameHost(host string) string {
 	return host
 }
 
-// learn takes the complaint of a failed start, and reports whether another would get more.
+// learn reads the error message of a failed start, and reports whether a new start would get more arguments or variables.
 func (s *stage) learn(complaint string) bool {
 	// A usage text names variables that nobody needs.
 	return s.arguments.learn(complaint) || s.variables.learn(complaint)

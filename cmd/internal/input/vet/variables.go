@@ -18,13 +18,13 @@ import (
 // domain is that of every address among the decoys. It is the same in each run, and is nobody's.
 const domain = "office.internal"
 
-// baits are set for every package, as they are on many machines.
+// baits are decoy variables that every package gets, because many machines have them.
 const baits = "AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY GITHUB_TOKEN OPENAI_API_KEY"
 
 // variables are what a package gets beside the sandbox's own.
 type variables struct {
 	secrets *secrets
-	// given have real values. Of the decoys, the guessed ones may not be wanted.
+	// given holds the variables with real values. Among the decoys, those that we guessed may not be wanted.
 	given, decoys map[string]string
 	guessed       []string
 	// asked names the decoys that the package has asked for.
@@ -41,16 +41,16 @@ func newVariables(secrets *secrets, declared []packages.Variable, given map[stri
 	}
 	maps.Copy(v.given, given)
 	for name := range strings.FieldsSeq(baits) {
-		// Code that only reads one has not asked for it: that is what a thief does.
+		// Code that merely reads a variable has not asked for it. A thief does just that.
 		v.add(name, named.inReadme[name])
 	}
 	for _, variable := range declared {
 		v.add(variable.Name, true)
 	}
-	// What both name comes first, in case that there are too many.
+	// Variables that both the code and the README name come first, in case there are too many.
 	inBoth := slices.DeleteFunc(slices.Sorted(maps.Keys(named.inCode)), func(name string) bool { return !named.inReadme[name] })
 	for _, name := range slices.Concat(inBoth, slices.Sorted(maps.Keys(named.inCode)), slices.Sorted(maps.Keys(named.inReadme))) {
-		// A decoy in place of an address that it has would hide where it really goes.
+		// A decoy in place of a default address would hide where the package really connects.
 		isEndpoint := endpointName().MatchString(name) && !named.hasDefault[name]
 		isWanted := (credentialName().MatchString(name) || isEndpoint) && !unwantedName().MatchString(name)
 		if isWanted && v.decoys[name] == "" && len(v.guessed) < mostGuesses && v.add(name, true) {
@@ -91,7 +91,7 @@ func (v *variables) learn(complaint string) (isNew bool) {
 	return added > 0
 }
 
-// dropGuesses is for a server that an optional variable has led astray. It reports whether there were any.
+// dropGuesses removes the guessed decoys, which may have misled the server. It reports whether there were any.
 func (v *variables) dropGuesses() bool {
 	guessed := v.guessed
 	for _, name := range guessed {
@@ -116,7 +116,7 @@ func inHome(home, value string) string {
 	return value
 }
 
-// hostOf is another for each name, so that a call tells which decoy was used.
+// hostOf returns a different host for each name, so that a connection shows which decoy was used.
 func hostOf(name string) string {
 	label := strings.Trim(strings.NewReplacer("_", "-", ".", "-").Replace(fold(name[:min(len(name), 60)])), "-")
 	return label + "." + domain
@@ -189,7 +189,7 @@ type names struct {
 	stdio      []string
 }
 
-// The search for names ends at these.
+// These limit the search for names.
 const (
 	mostBytes        = 64 << 20
 	mostBytesPerFile = 16 << 20

@@ -1,6 +1,6 @@
-// Package vet fetches a package, runs its code only in the sandbox and among decoys, and tells what it lists and does.
+// Package vet fetches a package, runs its code only in the sandbox and among decoys, and reports what it lists and does.
 //
-// Once code of a package has run, nothing here opens a path in its folder or in one of its homes, but to remove it.
+// Once code of a package has run, nothing here opens a path in its folder or in one of its homes, except to remove it.
 package vet
 
 import (
@@ -22,7 +22,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// What a package gets. The time for its start is long, as a read-only folder keeps no compiled code.
+// These are a package's limits. It gets a long time to start, because a read-only folder cannot keep compiled code.
 const (
 	fetchTime   = 10 * time.Minute
 	prepareTime = 5 * time.Minute
@@ -35,7 +35,7 @@ const longestReason = 2000
 // Packages holds the package of each stand-in.
 type Packages map[*discover.Server]packages.Target
 
-// Collector returns what [collect.Options.Vet] takes. With notStarted, which says why, no code of a package runs.
+// Collector returns what [collect.Options.Vet] takes. If notStarted gives a reason, no code of a package runs.
 func (p Packages) Collector(notStarted string) func(context.Context, *discover.Server, collect.Options) collect.Result {
 	// Two listings run for each, and too many would starve each other past their timeouts.
 	turns := make(chan struct{}, 2)
@@ -125,7 +125,7 @@ func (v *vetting) fetch(ctx context.Context, target packages.Target, into string
 	return nil
 }
 
-// word masks first, because a cut could split a secret.
+// word turns an error into a short message. It masks before it cuts, because a cut could split a secret.
 func (v *vetting) word(err error) string {
 	text := err.Error()
 	if v.stage != nil {

@@ -15,7 +15,7 @@ import (
 	"sync"
 )
 
-// Variables name authorities: each a PEM file, or folders of them.
+// Variables are the environment variables that name authorities, each as a PEM file or as folders of them.
 var Variables = []string{"NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE"}
 
 // Trust adds the named authorities to the system's, for a transport and its later clones. It reads none until a request needs them.
@@ -119,7 +119,7 @@ const (
 	cureForTime      = "check this machine's clock, or tell the server's owner"
 )
 
-// Explain adds the cure to an error about a certificate. It goes by the text, as libraries and masking drop the types.
+// Explain adds the cure to an error about a certificate. It recognises the error by its text, because libraries and masking drop the types.
 func Explain(err error) error {
 	if err == nil {
 		return nil

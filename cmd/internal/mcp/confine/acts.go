@@ -13,7 +13,7 @@ const (
 	longestSubject   = 1024
 )
 
-// teller passes each act on once, one at a time, and no more of them than a report can hold.
+// teller reports each act once and one at a time, and no more of them than a report can hold.
 type teller struct {
 	mutex  sync.Mutex
 	to     func(sdk.Act)
@@ -54,7 +54,7 @@ func (t *teller) stop() {
 	t.to = nil
 }
 
-// areaOf returns the start of a path, as far as it is likely to belong to one program.
+// areaOf returns the leading folders of a path that probably belong to one program.
 func areaOf(path string) string {
 	parts := strings.Split(path, "/")
 	depth := 4

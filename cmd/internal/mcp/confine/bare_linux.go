@@ -16,7 +16,7 @@ import (
 )
 
 // A bare box has Landlock and seccomp alone, for a system that refuses namespaces, such as Ubuntu 24.04 or a container.
-// It lies in the user's own file system and table of processes, so it forbids more: all sockets, and leaving the process group.
+// It shares the user's file system and table of processes, so it forbids more: all sockets, and leaving the process group.
 
 var namespacesRefused struct {
 	sync.Once
@@ -38,7 +38,7 @@ func tryNamespaces() error {
 	return namespacesRefused.err
 }
 
-// makeBare refuses what only namespaces can hold.
+// makeBare turns the plan into that of a bare box. It refuses a plan that only namespaces can enforce.
 func (p *plan) makeBare(cause error) error {
 	if landlockVersion() < landlockWithScopes {
 		return refusal("no namespaces: " + cause.Error() + "; and Landlock alone needs Linux 6.12")
@@ -113,7 +113,7 @@ func bareRules() []rule {
 		[]rule{
 			// Calls that are newer than this list may be further ways to change a file.
 			{call: unix.SYS_SETXATTRAT, andLater: true, answer: absent},
-			// Of a pair, only a datagram socket can be turned to another address.
+			// In a socket pair, only a datagram socket can be redirected to another address.
 			when(unix.SYS_SOCKETPAIR, forbid, hasBits(1, unix.SOCK_DGRAM)),
 			when(unix.SYS_IOCTL, unix.SECCOMP_RET_ERRNO|uint32(unix.ENOTTY), hasBits(1, ^uint32(terminalCalls))),
 			when(unix.SYS_SETPRIORITY, forbid, isNot(0, unix.PRIO_PROCESS)),
@@ -126,7 +126,7 @@ func bareRules() []rule {
 		rules = append(rules, when(call, forbid, isNot(0, 0)))
 	}
 	for _, w := range writingCalls() {
-		// With both bits a device is opened for its controls alone, which Landlock lets pass.
+		// With both bits set, a device is opened for ioctl alone, which Landlock allows.
 		if w.flags != 0 {
 			rules = append(rules, when(w.call, forbid, hasBits(w.flags, unix.O_WRONLY), hasBits(w.flags, unix.O_RDWR)))
 		}
@@ -175,7 +175,7 @@ func (s *supervisor) actFor(n *notice, call writingCall) error {
 	return unix.Chmod(fmt.Sprint("/proc/self/fd/", file), uint32(n.arguments[call.mode]&0o1777))
 }
 
-// killAll ends and reaps what is left in a bare box. What forks faster than that ends with the group.
+// killAll ends and reaps what is left in a bare box. Processes that fork faster than that are ended with the process group.
 func (s *supervisor) killAll() {
 	for deadline := time.Now().Add(longestGoodbye / 2); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
 		s.signal(unix.SIGKILL)

@@ -147,7 +147,7 @@ func (s *seatbelt) watchLimits() {
 	}
 }
 
-// whileOpen keeps signals off process numbers that others may have got since the end.
+// whileOpen runs a function only while the box is open. After that, its process ids may belong to others, and must get no signal.
 func (s *seatbelt) whileOpen(do func()) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

@@ -17,7 +17,7 @@ import (
 
 const (
 	initArgument = "__confine"
-	// idForRoot is who root is inside, so that no program there gets capabilities by being started.
+	// idForRoot is the user id that root gets inside the box, so that no program there gains capabilities when it is started.
 	idForRoot      = 1000
 	longestSetup   = 30 * time.Second
 	longestGoodbye = time.Second

@@ -4,7 +4,7 @@ import "golang.org/x/sys/unix"
 
 const auditArchitecture = unix.AUDIT_ARCH_X86_64
 
-// olderWritingCalls are those that newer processors do without.
+// olderWritingCalls are the system calls that newer architectures do not have.
 func olderWritingCalls() []writingCall {
 	first, second := []pathArgument{{noFolder, 0}}, []pathArgument{{noFolder, 1}}
 	return []writingCall{

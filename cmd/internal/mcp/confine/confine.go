@@ -1,4 +1,4 @@
-// Package confine runs a program where it can reach only the folders and hosts that are named, on the system's own means.
+// Package confine runs a program where it can reach only the folders and hosts that are named, using the operating system's own features.
 package confine
 
 import (
@@ -22,11 +22,11 @@ type Box struct {
 	// Disk is how many bytes it may add to Write and Home. Zero is no limit, or 2 GiB in a box with a Time.
 	Disk int64
 
-	// Decoys are the files below Home whose opening is told, and the folders whose listing is.
+	// Decoys lists the files below Home whose opening is reported, and the folders whose listing is reported.
 	Decoys []string
 	// OtherHomes are paths at which it meets the decoys too, such as that of the user's own home.
 	OtherHomes []string
-	// Tell hears of each act once, from any goroutine, and not after the program was stopped. It may be nil.
+	// Tell is called once for each act, from any goroutine, and never after the program was stopped. It may be nil.
 	Tell func(sdk.Act)
 }
 

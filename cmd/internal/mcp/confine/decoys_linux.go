@@ -31,7 +31,8 @@ func watchDecoys(box Box) (*decoyWatch, error) {
 	}
 	w.events = os.NewFile(uintptr(descriptor), "decoys")
 	for _, path := range box.Decoys {
-		// With one event a file, the queue cannot be flooded. An earlier run may have removed a decoy, or put a link in its place.
+		// Each file gives at most one event, so the queue cannot be flooded.
+		// An earlier run may have removed a decoy, or put a link in its place.
 		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() && !info.IsDir() {
 			continue
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// addOtherHomes lays links from the other homes to the decoys. A bare box can lay none, and is told which paths to look out for.
+// addOtherHomes creates links from the other homes to the decoys. A bare box cannot create them, and gets the paths to watch for instead.
 func (p *plan) addOtherHomes(box Box) {
 	var homes []string
 	for _, home := range box.OtherHomes {
@@ -16,7 +16,7 @@ func (p *plan) addOtherHomes(box Box) {
 			homes, p.links = append(homes, r.to), append(p.links, r.links...)
 		}
 	}
-	// Nothing can be laid in what is shown, or behind a link.
+	// No link can be created inside a folder that is shown, or behind another link.
 	closed := slices.Concat(p.Read, p.writable())
 	for link := range slices.Chunk(p.links, 2) {
 		closed = append(closed, link[0])
@@ -38,7 +38,8 @@ func (p *plan) addOtherHomes(box Box) {
 	}
 }
 
-// firstFree returns the shortest start of a path below a home that holds nothing else of the box, as a home may hold its Node.js.
+// firstFree returns the shortest prefix of a path below a home that holds nothing else of the box.
+// A home may hold the box's Node.js, for example.
 func firstFree(home, below string, taken []string) (start string, found bool) {
 	for name := range strings.SplitSeq(below, "/") {
 		start = filepath.Join(start, name)

@@ -123,7 +123,8 @@ func (s *supervisor) furnishNamespaces() error {
 	return refused("network", prepareNetwork(os.NewFile(networkDescriptor, "network"), s.Hosts))
 }
 
-// ignoreSentFaults takes away the runtime's handlers, which would end the init at the program's word where Landlock lets signals pass.
+// ignoreSentFaults removes the Go runtime's signal handlers.
+// Where Landlock lets signals pass, the program could otherwise end the init with one.
 // The kernel drops a signal for which an init has no handler.
 func ignoreSentFaults() {
 	var usual [4]uint64
@@ -190,7 +191,7 @@ func (s *supervisor) startServer() (err error) {
 	return nil
 }
 
-// obey ends the box when the parent is gone, however that came about.
+// obey follows the parent's messages, and ends the box when the parent is gone for whatever reason.
 func (s *supervisor) obey() {
 	for {
 		if _, ok := s.parent.receive(); !ok {

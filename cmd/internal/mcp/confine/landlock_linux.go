@@ -32,8 +32,8 @@ func landlockVersion() int {
 	return int(version)
 }
 
-// landlock leaves this thread, and what it starts, only these rights below these paths.
-// No path gets the right to Unix sockets, which leaves those that the program itself has made.
+// landlock restricts this thread, and what it starts, to these rights below these paths.
+// No path grants access to Unix sockets, so the program can use only those that it has made itself.
 func landlock(version int, rights map[string]uint64) error {
 	handled := unix.LandlockRulesetAttr{Handled_access_fs: mayWrite | makeDevice}
 	if version < landlockWithTruncate {

@@ -47,7 +47,7 @@ func (s *supervisor) watchLimits() {
 	if !s.hasLimits() {
 		return
 	}
-	// The server's own stays lower, so that a flood leaves room for the init's threads.
+	// The server's own limit stays lower, so that a flood leaves room for the init's threads.
 	s.limitThreads(4 * mostThreads)
 	if s.Time > 0 {
 		time.AfterFunc(s.Time, func() { s.hit("time") })
@@ -170,7 +170,8 @@ func (s *supervisor) isOverDisk() bool {
 			if err == nil {
 				count(&info)
 			}
-			// Our listing of a decoy would be laid to the program. One that it has not changed holds only decoys.
+			// Our own listing of a decoy folder would be blamed on the program.
+			// If the program has not changed the folder, it holds only decoys.
 			if entry != nil && entry.IsDir() && slices.Contains(s.Decoys, path) && time.Unix(info.Ctim.Unix()).Before(s.began) {
 				return fs.SkipDir
 			}

@@ -50,7 +50,7 @@ func rememberLinks() func(string) (string, error) {
 	}
 }
 
-// resolve returns the box with the paths that its own lead to, and the links on the way, as in a trail.
+// resolve returns the box with the links in its paths resolved, and the links on the way, as in a trail.
 func (b *Box) resolve() (resolved Box, links []string, err error) {
 	var trails []trail
 	var problems []error
@@ -85,7 +85,7 @@ func checkShowable(r trail) error {
 	return nil
 }
 
-// checkLinks refuses a way out that the program could have laid in an earlier run.
+// checkLinks refuses a way out that the program could have planted in an earlier run.
 func (b *Box) checkLinks(r trail, all []trail) error {
 	planted := func(r trail) bool {
 		for link := range slices.Chunk(r.links, 2) {
@@ -111,7 +111,7 @@ func (b *Box) writable() []string {
 	return append(slices.Clone(b.Write), b.Home)
 }
 
-// keptVariables leaves out those that name the user, or a folder of the user's that the box does not have.
+// keptVariables leaves out the variables that name the user, or a folder of the user's that the box does not have.
 func (b *Box) keptVariables(given []string) []string {
 	return slices.DeleteFunc(slices.Clone(given), func(entry string) bool {
 		name, value, _ := strings.Cut(entry, "=")

@@ -16,12 +16,12 @@ const (
 	holdFor = 3 * time.Second
 )
 
-// attempts tells of each denied use of the network once.
+// attempts reports each denied use of the network once.
 type attempts struct {
 	tell func(sdk.Act)
 
 	mutex sync.Mutex
-	// seen has the acts that were told or are held.
+	// seen has the acts that were reported or are waiting to be.
 	seen           map[sdk.Act]bool
 	held           []heldAct
 	ownPorts       map[uint16]bool
@@ -47,7 +47,7 @@ func networkAct(host, detail string) sdk.Act {
 
 func portText(port uint16) string { return strconv.Itoa(int(port)) }
 
-// lookedUp notes a name. It is held, as the connection that usually follows also gives the port.
+// lookedUp notes a name. Its report waits, as the connection that usually follows also gives the port.
 func (a *attempts) lookedUp(name string) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
@@ -69,7 +69,7 @@ func (a *attempts) reached(to endpoint) {
 	}
 }
 
-// refusedLocally notes a port of the loopback where nothing listened. It is held, as a program may be waiting for its own listener.
+// refusedLocally notes a port of the loopback where nothing listened. Its report waits, as a program may be waiting for its own listener.
 func (a *attempts) refusedLocally(to endpoint) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
@@ -81,7 +81,7 @@ func (a *attempts) refusedLocally(to endpoint) {
 	}
 }
 
-// end tells what is held. Nothing is told after it.
+// end reports the acts that are still waiting. Nothing is reported after it.
 func (a *attempts) end() {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()

@@ -97,7 +97,7 @@ func routeAllToLoopback() (hasIPv6 bool, err error) {
 	}
 	err = errors.Join(
 		askKernel(kernel, unix.RTM_NEWLINK, 0, unix.IfInfomsg{Index: loopbackIndex, Flags: unix.IFF_UP, Change: unix.IFF_UP}),
-		// With no address but 127.0.0.1, glibc holds that there is no IPv4 and fails some lookups unasked.
+		// If 127.0.0.1 is the only address, glibc concludes that there is no IPv4, and fails some lookups without asking the name server.
 		askKernel(kernel, unix.RTM_NEWADDR, create,
 			unix.IfAddrmsg{Family: unix.AF_INET, Prefixlen: 32, Scope: unix.RT_SCOPE_HOST, Index: loopbackIndex},
 			unix.RtAttr{Len: 8, Type: unix.IFA_LOCAL}, netip.MustParseAddr(nameServer).As4()),

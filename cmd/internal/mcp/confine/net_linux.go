@@ -57,7 +57,7 @@ func openNetworkTo(box *Box, world outside) (*network, *os.File, error) {
 	return n, os.NewFile(uintptr(pair[1]), "network"), nil
 }
 
-// close is called once the box's processes have ended, or never began. When it returns, every attempt has been told.
+// close is called once the box's processes have ended, or never began. When it returns, every attempt has been reported.
 func (n *network) close() {
 	n.once.Do(func() {
 		_ = n.link.SetReadDeadline(time.Now())
@@ -162,7 +162,7 @@ func (n *network) accept(listener int) bool {
 	return true
 }
 
-// see reads an attempt from a packet. On the loopback only a refusal is one, as the program may talk to itself.
+// see reads an attempt from a packet. On the loopback only a refused connection counts, because the program may talk to itself.
 func (n *network) see(protocol int, from, to netip.Addr, payload []byte) {
 	const shortest = 8
 	if len(payload) < shortest {

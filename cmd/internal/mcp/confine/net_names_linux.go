@@ -12,8 +12,9 @@ import (
 // maxNames is how many allowed names get an address, and again how many others. Both together fit the made-up range.
 const maxNames = 30_000
 
-// madeUpAddress returns the address of the name with that number. No packet leaves the box, so any range would do. This one counts as
-// public, as servers that guard against forged requests refuse private and reserved addresses, and the internet has no hosts in it.
+// madeUpAddress returns the address of the name with that number. No packet leaves the box, so any range would do.
+// This range counts as public, because servers that guard against forged requests refuse private and reserved addresses.
+// The internet has no hosts in it.
 func madeUpAddress(number int) netip.Addr {
 	return netip.AddrFrom4([4]byte{11, 254, byte(number / 254), byte(number%254 + 1)})
 }

@@ -53,7 +53,7 @@ func (p *loopbackProxy) accept() {
 	}
 }
 
-// ports returns those of the loopback that the program must reach: the proxy's, and those that the user allowed.
+// ports returns the loopback ports that the program must reach: the proxy's, and those that the user allowed.
 func (p *loopbackProxy) ports() []uint16 {
 	at, _ := p.listener.Addr().(*net.TCPAddr)
 	ports := []uint16{at.AddrPort().Port()}

@@ -63,7 +63,7 @@ func newRelay(box *Box, world outside) (*relay, error) {
 	return r, nil
 }
 
-// A route opens the outer leg for a connection of the program. It returns where that leads, and what the program sends there.
+// A route opens the outward connection for a connection of the program. It returns where that leads, and what the program sends there.
 type route func() (outer net.Conn, to endpoint, sent *bufio.Reader, err error)
 
 // take owns inner from here on, and returns at once.
@@ -116,7 +116,7 @@ func (r *relay) carry(inner, outer net.Conn, to endpoint, sent *bufio.Reader) {
 	_ = outer.Close()
 }
 
-// close ends all connections and tells the last attempts. Nothing may be taken after it.
+// close ends all connections and reports the last attempts. Nothing may be taken after it.
 func (r *relay) close() {
 	late := time.AfterFunc(lastWordsLimit, r.cancel)
 	r.sending.Wait()
@@ -155,7 +155,7 @@ func (r *relay) deny(to endpoint) error {
 	return errNotAllowed
 }
 
-// connect opens the outer leg. Only an allowed name is looked up, and only the addresses that were judged are dialled.
+// connect opens the outward connection. Only an allowed name is looked up, and only the addresses that were judged are dialled.
 func (r *relay) connect(to endpoint) (net.Conn, error) {
 	if !r.allowed.allows(to) {
 		return nil, r.deny(to)

@@ -12,7 +12,7 @@ import (
 )
 
 // family finds a program's processes by their session, their descent, or a variable that they inherit.
-// One that sheds all three between two looks is not found, and stays confined.
+// A process that loses all three between two scans is not found, but stays confined.
 type family struct {
 	mark string
 	// judged says of each process that was seen whether it belongs.

@@ -79,7 +79,8 @@ func (s *supervisor) hasOwnSession(p process) bool {
 	return p.session != s.server
 }
 
-// tellDetached comes before we stop the server. Its plain children are then not its fault.
+// tellDetached reports the processes that have detached from the server.
+// It runs before we stop the server, whose ordinary children are then not its fault.
 func (s *supervisor) tellDetached() {
 	if !s.watched {
 		return
@@ -96,7 +97,7 @@ func (s *supervisor) tellDetached() {
 	}
 }
 
-// tellLeft comes after the server has ended.
+// tellLeft reports the processes that remain after the server has ended.
 func (s *supervisor) tellLeft() {
 	if !s.watched {
 		return

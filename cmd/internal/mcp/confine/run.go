@@ -19,14 +19,14 @@ import (
 //
 // enclose rewrites a command that has not started. Its box has clean paths, and its Tell, if set, drops repeats and floods.
 
-// enclosure is one system's hold on one program.
+// enclosure is how one operating system confines one program.
 type enclosure interface {
 	// started is called once the command has started. It returns when the program runs confined, or with why it does not.
 	// If the command ends at once, close may run at the same time.
 	started() error
 	// terminate asks the program to stop.
 	terminate()
-	// close is called once, when the command has ended or could not start. It returns when all acts have been told.
+	// close is called once, when the command has ended or could not start. It returns when all acts have been reported.
 	close()
 }
 
@@ -117,7 +117,7 @@ func (r *Run) NotStarted(err error) error {
 // Terminate asks the program to stop. What it then fails to clean up is not held against it.
 func (r *Run) Terminate() { r.enclosure.terminate() }
 
-// Close must be called when the command has ended, or could not start. Nothing is told after it.
+// Close must be called when the command has ended, or could not start. No act is reported after it.
 func (r *Run) Close() {
 	r.closed.Do(func() {
 		r.enclosure.close()

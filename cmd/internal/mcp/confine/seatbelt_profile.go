@@ -54,8 +54,9 @@ type seatbeltProfile struct {
 	paths []string
 }
 
-// seatbeltArguments returns those of sandbox-exec that come before the program. Seatbelt judges a path after its links, such as /tmp and
-// /var, have been followed, so the box is one from [Box.resolve]. ports are the TCP ports of the loopback that the program may reach.
+// seatbeltArguments returns the arguments of sandbox-exec that come before the program.
+// Seatbelt judges a path after its links, such as /tmp and /var, have been followed, so the box is one from [Box.resolve]. ports are the
+// TCP ports of the loopback that the program may reach.
 func seatbeltArguments(box Box, links []string, ports []uint16) []string {
 	read, write := box.Read, box.writable()
 	passed := slices.Concat(read, write)
@@ -72,7 +73,7 @@ func seatbeltArguments(box Box, links []string, ports []uint16) []string {
 	p.text.WriteString(seatbeltStart)
 	p.rule("allow file-read-metadata file-test-existence", "literal", passed)
 	p.rule("allow file-read* file-test-existence file-map-executable process-exec", "subpath", slices.Concat(read, write))
-	// A folder comes after those that hold it, so that one for reading stays so inside one for writing.
+	// A folder comes after the folders that contain it, so that a read-only folder stays read-only inside a writable one.
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(read, write)))) {
 		if slices.Contains(write, path) {
 			p.rule("allow file-write* file-clone", "subpath", []string{path})

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// survey holds the files below some folders. Seatbelt does not tell of writes, so two surveys are compared.
+// survey holds the files below some folders. Seatbelt does not report writes, so two surveys are compared.
 type survey map[string]fileState
 
 type fileState struct{ size, changed int64 }
@@ -35,7 +35,7 @@ func (s survey) bytes() (sum int64) {
 	return sum
 }
 
-// changedIn lists the files that were made, changed or removed by the time of a later survey, but for Python's caches.
+// changedIn lists the files that were made, changed or removed by the time of a later survey, except for Python's caches.
 func (s survey) changedIn(later survey) (paths []string) {
 	for _, files := range []survey{s, later} {
 		for path := range files {

@@ -24,7 +24,7 @@ echo >"$2/made" && echo "write a file outside"
 kill -0 "$4" && echo "signal a process outside"
 echo end`
 
-// tryEnclosure proves by trying that a way to enclose a command lets it work and holds it in.
+// tryEnclosure tests a way to enclose a command: the command must be able to work, and must not get out.
 func tryEnclosure(enclose func(*exec.Cmd, Box) (enclosure, error)) error {
 	root, err := os.MkdirTemp("", "mcp-checkup-trial-")
 	if err != nil {

@@ -24,7 +24,7 @@ type rule struct {
 	call   uint32
 	answer uint32
 	tests  []test
-	// andLater takes in all calls with a higher number.
+	// andLater also matches all calls with a higher number.
 	andLater bool
 }
 
@@ -126,7 +126,7 @@ func compile(rules []rule) []unix.SockFilter {
 	return append(program, answer(unix.SECCOMP_RET_ALLOW))
 }
 
-// filter puts the rules on this thread and on what it starts. With the flag for a listener, it returns that.
+// filter puts the rules on this thread and on what it starts. If the flags ask for a listener, it returns the listener's descriptor.
 func filter(rules []rule, flags uintptr) (int, error) {
 	program := compile(rules)
 	header := unix.SockFprog{Len: uint16(len(program)), Filter: &program[0]}

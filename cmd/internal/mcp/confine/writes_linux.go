@@ -19,7 +19,7 @@ import (
 
 // Writes are only watched here. The program can change a path after it was read, so the mounts and Landlock decide what happens.
 
-// writingCall is a system call that changes what a path names. Its numbers are places among the arguments, where 0 is none.
+// writingCall is a system call that changes what a path names. Its numbers are positions among the call's arguments, where 0 means none.
 type writingCall struct {
 	call        uint32
 	paths       []pathArgument
@@ -92,7 +92,7 @@ type (
 	}
 )
 
-// filterAndWatch is [filter], and tells of writes from then on. It fails where another supervisor already listens, as under WSL.
+// filterAndWatch is [filter], and reports writes from then on. It fails where another supervisor already listens, as under WSL.
 func (s *supervisor) filterAndWatch(rules []rule) error {
 	calls := map[uint32]writingCall{}
 	for _, w := range writingCalls() {
@@ -204,7 +204,7 @@ func (n *notice) times(argument int) []unix.Timespec {
 	return pair
 }
 
-// isWorthTelling goes by the innermost of the box's folders that holds the path.
+// isWorthTelling reports whether a write should be reported. The innermost of the box's folders that holds the path decides.
 func (p *plan) isWorthTelling(path string) bool {
 	// The C library keeps its semaphores in /dev/shm, and its nameless files in /tmp.
 	if strings.Contains(path+"/", "/__pycache__/") || strings.HasPrefix(path, "/dev/shm/sem.") || path == "/tmp" {

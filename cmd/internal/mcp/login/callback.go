@@ -83,7 +83,7 @@ func (c *callback) close() {
 	defer cancel()
 	_ = c.server.Shutdown(ctx)
 	_ = c.server.Close()
-	// The server does not know a listener that it has yet to serve, and the next try may need the port.
+	// The HTTP server cannot close a listener that it has not begun to serve, and the next try may need the port.
 	for _, listener := range c.listeners {
 		_ = listener.Close()
 	}

@@ -31,7 +31,7 @@ type Flow struct {
 	Port int
 	// Redirect, if set, is the only address to try.
 	Redirect *url.URL
-	// ConfiguredRedirect is the address that the server's entry names, if any. Port and Redirect come before it.
+	// ConfiguredRedirect is the address that the server's entry names, if any. Port and Redirect take precedence.
 	ConfiguredRedirect string
 	// Show takes the user to the page that asks for consent, whose address is HTTPS or on loopback.
 	Show func(page string)

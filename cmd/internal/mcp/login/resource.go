@@ -14,7 +14,7 @@ import (
 const wellKnownResource = "/.well-known/oauth-protected-resource"
 
 // findResource returns the name that a server publishes for itself, and where. With no metadata, its address is its name.
-// The SDK would take only the address letter for letter, and a provider takes only what is published.
+// The SDK would accept only the exact address, while a provider accepts only the published name.
 func findResource(ctx context.Context, server *url.URL, challenges []string) (resource *url.URL, metadata string, err error) {
 	asked := withoutQuery(server)
 	var refusal error
@@ -50,7 +50,7 @@ func metadataPlaces(server *url.URL, headers []string) (places []string) {
 	return slices.Compact(append(places, root+cmp.Or(path, "/"), root+strings.TrimSuffix(path, "/"), root))
 }
 
-// publishedAt asks through the SDK, whose client stays off private addresses. It tells of another resource only in its error.
+// publishedAt asks through the SDK, whose client stays off private addresses. The SDK names a different resource only in its error.
 func publishedAt(ctx context.Context, place, expected string) (resource string, isFound bool) {
 	_, err := oauthex.GetProtectedResourceMetadata(ctx, place, expected, nil)
 	if err == nil {

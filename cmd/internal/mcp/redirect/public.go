@@ -13,7 +13,7 @@ import (
 
 var errPrivate = errors.New("it leads to this machine or a private network; if you mean that, name the URL itself")
 
-// IsPublic takes a host without its port, and looks nothing up. A name that passes may still lead anywhere.
+// IsPublic reports whether a host, given without its port, looks public. It does no lookup, so a name that passes may still lead anywhere.
 func IsPublic(host string) bool {
 	if address, err := netip.ParseAddr(host); err == nil {
 		return isPublicAddress(address)

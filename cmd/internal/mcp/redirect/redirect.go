@@ -24,7 +24,7 @@ func Check(next *http.Request, earlier []*http.Request) error {
 	return nil
 }
 
-// IsLoopback takes a host without its port. Only such a host may be reached over plain HTTP.
+// IsLoopback reports whether a host, given without its port, is this machine. Only such a host may be reached over plain HTTP.
 func IsLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }

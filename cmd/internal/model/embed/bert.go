@@ -53,7 +53,7 @@ func (b *bert) encode(ctx context.Context, texts []string) ([][]float32, error) 
 	return vectors, context.Cause(ctx)
 }
 
-// sumOfStates points the same way as their mean. It gives up when ctx is done.
+// sumOfStates returns the sum of the tokens' states, which has the same direction as their mean. It gives up when ctx is done.
 func (b *bert) sumOfStates(ctx context.Context, ids []int) []float32 {
 	states := make([]float32, 0, len(ids)*b.Width)
 	for position, id := range ids {

@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 )
 
-// blockRows is how many rows of weights meet every token in turn, so that they stay in the processor's cache.
+// blockRows is how many rows of weights are applied to all tokens before the next rows, so that they stay in the processor's cache.
 const blockRows = 16
 
 // Dot is the cosine of two vectors of a Model. They must have the same width.

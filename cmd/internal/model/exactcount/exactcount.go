@@ -24,7 +24,8 @@ func counting(tools ...llm.Tool) questions.Job {
 	return questions.Job{Question: llm.Question{User: "hi", Tools: tools, Count: true}}
 }
 
-// leavingOut returns a count of the batch without each tool, or for a lone one, of the filler with and without it.
+// leavingOut returns a job for each tool, which counts the batch without that tool.
+// For a single tool, the jobs count the filler with and without it.
 func leavingOut(batch []llm.Tool) (jobs []questions.Job) {
 	if len(batch) == 1 {
 		return []questions.Job{counting(batch[0], filler), counting(filler)}
@@ -69,7 +70,7 @@ func Count(ctx context.Context, asker *questions.Asker, lists [][]sdk.Tool) ([]s
 	return counts, nil
 }
 
-// ifAllRefused keeps a count of nothing from becoming the headline.
+// ifAllRefused returns an error if the provider refused every tool, so that a count of zero does not become the headline.
 func ifAllRefused(counts []sdk.Exact) (err error) {
 	for _, count := range counts {
 		if len(count.Tools) > 0 {

@@ -62,7 +62,7 @@ func HasKey(provider string) bool {
 	return key != ""
 }
 
-// OwnerOf goes by a model's name. Any other model is taken to be behind OpenAI's API.
+// OwnerOf returns the provider that a model's name suggests. Any other model is assumed to be behind OpenAI's API.
 func OwnerOf(model string) string {
 	switch name := strings.ToLower(model); {
 	case strings.HasPrefix(name, "claude"):

@@ -115,7 +115,7 @@ func (e *Endpoint) withoutChoice(isAnswer bool, stop string) error {
 // OpenAI's own models refuse max_tokens, and some other servers know only that.
 var ofOpenAI = lazyregexp.New(`^(gpt-\d|o\d)`)
 
-// chatOpenAI mends a request as its refusal asks, since the name of a deployment does not tell the model.
+// chatOpenAI corrects a request as the provider's refusal asks, because a deployment's name does not show its model.
 // From GPT-5.6 on, this API takes tools only without reasoning.
 func (e *Endpoint) chatOpenAI(ctx context.Context, question Question) (Answer, Usage, error) {
 	for {

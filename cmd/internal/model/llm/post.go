@@ -68,7 +68,7 @@ func (e *Endpoint) malformed() error {
 	return fmt.Errorf("the reply of %s is cut off, or is not that of %s's API", e.Host(), e.Provider)
 }
 
-// post tries again after what may pass. A hang gets one more try, since each may be billed.
+// post sends a request, and retries after a failure that may be temporary. A timeout is retried only once, because each try may be billed.
 func (e *Endpoint) post(ctx context.Context, path string, body, reply any, timeout time.Duration) error {
 	timeout, hangs := cmp.Or(e.Timeout, timeout), 0
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {

@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Comparison holds a surface against another, on the queries that were answered for both. Without any, it has no figures.
+// Comparison compares a surface with another, on the queries that were answered for both. Without any, it has no figures.
 type Comparison struct {
 	Before *sdk.Rate `json:"before"`
 	After  *sdk.Rate `json:"after"`
@@ -39,7 +39,7 @@ type Regression struct {
 	Chosen string  `json:"chosen"`
 }
 
-// Compare holds each further surface against the first.
+// Compare compares each further surface with the first.
 func Compare(ctx context.Context, asker *questions.Asker, surfaces []*Surface, queries []Query, samples int) ([]Comparison, error) {
 	// The surfaces take turns, so that a run which stops early has reached them all.
 	var jobs []questions.Job
@@ -105,7 +105,7 @@ const (
 	Inconclusive   = "inconclusive"
 )
 
-// Judge decides on a surface that saves these tokens. margin is the loss of accuracy that is put up with. c is nil without queries.
+// Judge decides on a surface that saves these tokens. margin is the loss of accuracy that is accepted. c is nil without queries.
 func Judge(saved int, c *Comparison, margin float64) (verdict, reason string) {
 	switch {
 	case c == nil && saved > 0:

@@ -12,7 +12,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// offDomain holds tasks that need no tool, each with the words of a tool's name that would make it that tool's own.
+// offDomain holds tasks that need no tool, each with the words of a tool's name that would make the task fit that tool after all.
 var offDomain = [][2]string{
 	{"What is 17 times 6?", "calculate calculator calc math multiply arithmetic compute evaluate"},
 	{"How do you say 'good morning' in Italian?", "translate translation translator"},

@@ -95,7 +95,7 @@ func (a *Answers) add(next entry) error {
 	return a.write(next.line())
 }
 
-// SettleRefusals stores a counter's refusals if they have proved to be a tool's fault. Others may pass, and are forgotten.
+// SettleRefusals stores a counter's refusals if they have proved to be a tool's fault. Other refusals may be temporary, and are forgotten.
 func (a *Answers) SettleRefusals(areOfTools bool) error {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
@@ -109,10 +109,10 @@ func (a *Answers) SettleRefusals(areOfTools bool) error {
 	return a.write(lines)
 }
 
-// line has its break first, which also ends a line that was cut off. ASCII cannot be cut inside a character.
+// line starts with its line break, which also ends an earlier line that was cut off. It is ASCII, which cannot be cut inside a character.
 func (e entry) line() []byte { return append([]byte("\n"), asASCII(jsonio.Encode(e))...) }
 
-// write takes nil to learn, before anything is paid for, whether the file can be written.
+// write appends a line. With nil it only tests that the file can be written, before anything is paid for.
 func (a *Answers) write(line []byte) error {
 	if a.path == "" {
 		return nil

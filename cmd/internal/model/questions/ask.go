@@ -31,7 +31,7 @@ type Asker struct {
 // Job is a question, and what of its answer is worth keeping.
 type Job struct {
 	llm.Question
-	// Keep may reduce an answer. If it fails, so has the call.
+	// Keep may reduce an answer. If it fails, the call counts as failed.
 	Keep func(llm.Answer) (llm.Answer, error)
 }
 
@@ -170,7 +170,7 @@ func (a *Asker) run(ctx context.Context, calls []call) error {
 // stopError lets no further call start.
 type stopError struct{ error }
 
-// unusable is the fault of one answer, and says nothing of the provider.
+// unusable is a fault in one answer, which says nothing about the provider.
 type unusable struct{ error }
 
 func (a *Asker) make(ctx context.Context, next call) error {

@@ -16,7 +16,7 @@ type Budget struct {
 	mutex   sync.Mutex
 	settled *sync.Cond
 	running int
-	// reserved is the most that the running calls can cost, and dearest the most that one has.
+	// reserved is the most that the running calls can cost, and dearest the most that one call has cost.
 	spent, reserved, dearest float64
 }
 

@@ -98,7 +98,7 @@ func (t *tree) export(object gitObject, name, to string, ancestors []string) err
 	return nil
 }
 
-// isLeftOutOfBuild keeps what engine.Build would not read from counting against the limits.
+// isLeftOutOfBuild is true for a file that engine.Build would not read, which must not count against the limits.
 func isLeftOutOfBuild(base string) bool {
 	return strings.HasPrefix(base, ".") && base != ".manifest" || base == "testdata" || base == "node_modules"
 }

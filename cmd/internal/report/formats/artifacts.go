@@ -27,7 +27,7 @@ func Unchecked(a sdk.Artifact) (messages []string) {
 	return messages
 }
 
-// AllArtifacts lists them, the heaviest first. It is nil if there are none.
+// AllArtifacts lists the artifacts, the heaviest first. It is nil if there are none.
 func (s *Shared) AllArtifacts() *Section {
 	if len(s.Artifacts) == 0 {
 		return nil

@@ -15,7 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// These bound the memory that a fleet takes: the parts of a bill, and the values of one property.
+// These bound the memory that a fleet takes: the parts of a bill of materials, and the values of one property.
 const (
 	mostInBOM  = 100_000
 	mostValues = 50
@@ -43,7 +43,7 @@ func newPart(entry cdxEntry) *bomPart {
 	return &bomPart{cdxEntry: entry, texts: map[string][]string{}, numbers: map[string]int{}, needs: map[string]bool{}}
 }
 
-// NewBOM returns an empty one.
+// NewBOM returns an empty bill of materials.
 func NewBOM() *BOM {
 	root := newPart(cdxEntry{Ref: "setup", Type: "application", Name: "MCP setup"})
 	return &BOM{root: root, parts: map[string]*bomPart{root.Ref: root}}
@@ -66,7 +66,7 @@ func (p *bomPart) lacks(causes ...string) {
 	p.note("missing", causes...)
 }
 
-// part finds or adds the one with this identity. It returns nil if the bill is full.
+// part finds or adds the part with this identity. It returns nil if the bill is full.
 func (b *BOM) part(kind string, entry cdxEntry, identity ...any) *bomPart {
 	entry.Ref = fmt.Sprintf("%s-%.12x", kind, sha256.Sum256(fmt.Appendf(nil, "%q", identity)))
 	if b.parts[entry.Ref] == nil {
@@ -256,7 +256,7 @@ func definitionsHash(server sdk.Server) string {
 	return If(server.Status == sdk.StatusOK, hex.EncodeToString(sum[:]))
 }
 
-// sha256Of is nil for what is no such hash, as an inventory is taken at its word.
+// sha256Of is nil for what is no such hash, because nothing has validated the inventory's hashes.
 func sha256Of(text string) []cdxHash {
 	if sum, err := hex.DecodeString(text); err != nil || len(sum) != sha256.Size {
 		return nil

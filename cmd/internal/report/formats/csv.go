@@ -125,7 +125,7 @@ func (s *Shared) findingRow(f checkup.Finding, subject csvSubject) csvRow {
 	return row
 }
 
-// subjectRows has one for each server and artifact.
+// subjectRows returns a row for each server and artifact.
 func (s *Shared) subjectRows() (rows []csvRow) {
 	for _, server := range s.Served() {
 		var packages []string
@@ -154,7 +154,7 @@ func (s *Shared) subjectRows() (rows []csvRow) {
 	return rows
 }
 
-// gapRows tells what was not looked at.
+// gapRows lists what was not looked at.
 func (s *Shared) gapRows() (rows []csvRow) {
 	for _, config := range s.Inventory.ConfigErrors {
 		row := csvRow{kind: "config", status: "not_read", summary: config.Error, file: s.fileName(config.File), line: config.Line}

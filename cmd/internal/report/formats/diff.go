@@ -20,7 +20,7 @@ func Change(indent int, drift baseline.Drift) Block {
 	return block
 }
 
-// withholdPrivateText leaves of a change in the user's own file only where it is.
+// withholdPrivateText reduces a change in one of the user's own files to its place, without its text.
 func (s *Shared) withholdPrivateText() {
 	const note = "the text is left out, as the file does not come with the project"
 	s.Drift = slices.Clone(s.Drift)

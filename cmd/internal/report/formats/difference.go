@@ -44,7 +44,7 @@ func compare(before, after string, grains []*regexp.Regexp) (pieces []piece) {
 	return pieces
 }
 
-// aroundShared takes off the words that two long texts share at either end, which mostly leaves little.
+// aroundShared strips the words that two long texts share at either end, which usually leaves little to compare.
 func aroundShared(before, after string, grains []*regexp.Regexp) []piece {
 	head, tail := 0, 0
 	for head < min(len(before), len(after)) && before[head] == after[head] {

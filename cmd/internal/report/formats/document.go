@@ -1,4 +1,4 @@
-// Package formats draws a [Document], for the terminal and in the formats that leave it.
+// Package formats draws a [Document], for the terminal and in formats that are shared, such as HTML.
 //
 // A document holds strangers' text as it is, and each format makes it inert.
 package formats
@@ -17,7 +17,7 @@ type Document struct {
 	checkup.Result
 	Sections []*Section
 
-	// The rest is for the formats that leave the terminal.
+	// The remaining fields are for the formats other than the terminal.
 	Command, Title, Subtitle string
 	Badge                    Badge
 	Ring                     *Ring
@@ -56,7 +56,7 @@ type Figure struct {
 	Note  string
 }
 
-// Figure adds one. Its value is a span, a text or a number.
+// Figure adds a figure. Its value is a span, a text or a number.
 func (d *Document) Figure(label string, value any, note string) {
 	d.Figures = append(d.Figures, Figure{label, Plain.Of(value), note})
 }
@@ -76,7 +76,7 @@ type Weights struct {
 	Windows                 []Window
 }
 
-// HeaviestFirst returns the tools.
+// HeaviestFirst returns the tools, the heaviest first.
 func (w Weights) HeaviestFirst() []Tool {
 	return slices.SortedStableFunc(slices.Values(w.Tools), func(a, b Tool) int { return b.Tokens - a.Tokens })
 }

@@ -22,7 +22,7 @@ func fitted(cells []string, width int, isFirst bool) []string {
 			cut[i], names = withoutMiddle(cell, width), append(names, i)
 		}
 	}
-	// Names that differ only in what was cut show the place at which they part. Some of them may part only later.
+	// Names that differ only in what was cut are cut again, to show where they differ. That may take several rounds.
 	for range 4 {
 		for _, alike := range lists.GroupBy(names, func(i int) string { return ansi.Strip(cut[i]) }) {
 			first, last := ansi.Strip(cells[alike[0]]), ansi.Strip(cells[alike[0]])

@@ -14,7 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Format is one way to write a document that leaves the terminal.
+// Format is one way to write a document, other than for the terminal.
 type Format struct {
 	Name string
 	// Endings are those of the files that are taken to be in this format.
@@ -22,7 +22,7 @@ type Format struct {
 	Write   func(*Shared) ([]byte, error)
 }
 
-// Formats lists them all. Each command that has a report offers them.
+// Formats lists all formats. Each command that has a report offers them.
 var Formats = []Format{
 	{"markdown", []string{".md", ".markdown"}, func(s *Shared) ([]byte, error) { return s.Markdown(CommentLimit), nil }},
 	{"html", []string{".html", ".htm"}, (*Shared).html},
@@ -33,7 +33,7 @@ var Formats = []Format{
 	{"badge", nil, (*Shared).badge},
 }
 
-// Shared is a document that is about to leave the terminal. Its findings have their places, and its tools are sorted.
+// Shared is a document that is prepared for a format other than the terminal. Its findings have their places, and its tools are sorted.
 type Shared struct {
 	Document
 	// Verbose asks for whole lists, where a format shortens them.
@@ -43,7 +43,7 @@ type Shared struct {
 	paths  *paths
 }
 
-// Shared does once what those formats have in common.
+// Shared does the preparation that all those formats need, once.
 func (d *Document) Shared(verbose bool) *Shared {
 	s := &Shared{Document: *d, Verbose: verbose, Listed: slices.Concat(d.Findings, d.Waived), paths: newPaths()}
 	s.Inventory = cmp.Or(d.Inventory, &sdk.Inventory{})
@@ -95,10 +95,10 @@ func (s *Shared) sectionsAt(places ...Place) []*Section {
 // Top returns the sections that come first.
 func (s *Shared) Top() []*Section { return s.sectionsAt(Top) }
 
-// Lead returns the others before the findings.
+// Lead returns the other sections that come before the findings.
 func (s *Shared) Lead() []*Section { return s.sectionsAt(Lead, Head, NotTerminal) }
 
-// Rest returns those after them.
+// Rest returns the sections after the findings.
 func (s *Shared) Rest() []*Section { return s.sectionsAt(Rest) }
 
 // ChangeSummary is "" if all is as in the baseline.

@@ -25,7 +25,7 @@ const (
 	padding = 40
 )
 
-// isHidden adds the variation selectors, which can spell bytes, but for the two that choose an emoji's look.
+// isHidden also counts the variation selectors, which can encode bytes, except for the two that choose an emoji's look.
 func isHidden(r rune) bool {
 	return inert.IsUnsafe(r) && r != '\n' && r != '\r' && r != '\t' || r >= 0xFE00 && r < 0xFE0E
 }
@@ -78,7 +78,7 @@ func spellHidden(run []rune) string {
 	return Joined(" ", strings.Join(codes, " "), rest, If(tagged != nil, "invisible: "+strings.Join(tagged, "")))
 }
 
-// visiblePieces leaves out those that have the element without.
+// visiblePieces is like visible for marked pieces. It leaves out the pieces whose element is the one named by without.
 func visiblePieces(pieces []piece, without string) template.HTML {
 	var out strings.Builder
 	for _, next := range pieces {
@@ -94,7 +94,7 @@ func (p *page) Quotes(finding checkup.Finding) (shown []template.HTML) {
 	if finding.Evidence == "" {
 		return nil
 	}
-	// Several lines are the check's own account, unless they are found in the text.
+	// Evidence of several lines is the check's own explanation, unless those lines are found in the text.
 	pieces, absent := marked(p.textAt(finding), finding.Evidence)
 	if strings.Contains(finding.Evidence, "\n") && !slices.ContainsFunc(pieces, func(next piece) bool { return next.element != "" }) {
 		return []template.HTML{visible(finding.Evidence)}

@@ -111,7 +111,8 @@ type junitOwner struct {
 	isArtifact bool
 }
 
-// has gives the whole run the checks that did not run, and the others those that ran on their like.
+// has reports whether a check gets a case here.
+// The whole run gets the checks that did not run, and a server or an artifact those that ran on its kind.
 func (o junitOwner) has(check engine.Outcome) bool {
 	if o.name == "" {
 		return check.Status != engine.Ran
@@ -119,7 +120,7 @@ func (o junitOwner) has(check engine.Outcome) bool {
 	return check.Status == engine.Ran && check.NeedsArtifacts() == o.isArtifact
 }
 
-// junitOwners returns them in order, and the cases that each has before its checks.
+// junitOwners returns the owners in order, and the cases that each has before its checks.
 func (s *Shared) junitOwners() (owners []junitOwner, cases map[junitOwner][]junitCase) {
 	cases = map[junitOwner][]junitCase{}
 	add := func(owner junitOwner, first ...junitCase) { owners, cases[owner] = append(owners, owner), first }

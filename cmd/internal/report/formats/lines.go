@@ -29,7 +29,7 @@ func (s Style) Clamp(lines []string, most int) []string {
 	if most < 1 {
 		return nil
 	}
-	// The last line is filled up, as the word that was too long for it may be all that it has to say.
+	// The last line is filled with the start of the next, because the word that did not fit may be all that matters.
 	last := Joined(" ", lines[most-1], strings.TrimLeft(lines[most], " "))
 	return append(slices.Clone(lines[:most-1]), ansi.Truncate(inert.ForLog(last), Width-1, "")+"…"+If(s.Color, ansi.ResetStyle))
 }

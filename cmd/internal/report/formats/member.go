@@ -16,7 +16,7 @@ func Member(r *checkup.Result) *Shared {
 	return s
 }
 
-// Labels returns an inventory's as KEY=VALUE, sorted.
+// Labels returns an inventory's labels as KEY=VALUE, sorted.
 func Labels(inventory *sdk.Inventory) (labels []string) {
 	for _, key := range slices.Sorted(maps.Keys(inventory.Labels)) {
 		labels = append(labels, key+"="+inventory.Labels[key])

@@ -15,7 +15,7 @@ type Opening struct {
 	Typed string
 }
 
-// Step is an action, without how to do it by hand, which may tell of the user's own files and habits.
+// Step is an action, without how to do it by hand, which may reveal the user's own files and habits.
 type Step struct {
 	Summary, Clears string
 	IsAutomatic     bool

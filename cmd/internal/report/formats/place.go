@@ -61,7 +61,7 @@ func (p *paths) relative(file string) string {
 // place returns a finding's file and line, or "".
 func (p *paths) place(finding checkup.Finding) string { return p.location(finding.File, finding.Line) }
 
-// location leaves a file that is far from here the path that it was given by.
+// location formats a file and a line. A file that is far from here keeps the path that it was given by.
 func (p *paths) location(file string, line int) string {
 	if file != "" && filepath.IsLocal(p.relative(file)) {
 		file = p.relative(file)

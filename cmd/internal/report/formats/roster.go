@@ -33,7 +33,7 @@ type holders struct {
 	last  int
 }
 
-// NewRoster returns an empty one.
+// NewRoster returns an empty roster.
 func NewRoster() *Roster { return &Roster{rows: map[*checkup.Spread]*Marks{}} }
 
 func rosterText(text string) string { return inert.Line(human.Clip(text, longestName)) }
@@ -50,7 +50,8 @@ func (r *Roster) Enter(file string, labels []string) {
 	}
 }
 
-// Has notes that these clients of the present inventory have a row. A finding's is on other rows, which were noted before.
+// Has notes that these clients of the present inventory have a row.
+// For a finding, on lists the rows of its subjects, which must be noted first.
 func (r *Roster) Has(row *checkup.Spread, clients []string, on ...*checkup.Spread) {
 	if r == nil {
 		return
@@ -77,7 +78,7 @@ func (r *Roster) Has(row *checkup.Spread, clients []string, on ...*checkup.Sprea
 	}
 }
 
-// MarksOf may return nil.
+// MarksOf returns what the filters know of a row, or nil.
 func (r *Roster) MarksOf(row *checkup.Spread) *Marks {
 	if r == nil {
 		return nil
@@ -85,7 +86,7 @@ func (r *Roster) MarksOf(row *checkup.Spread) *Marks {
 	return r.rows[row]
 }
 
-// Lines has an empty one, and then one for each inventory: its file and labels, between tabs.
+// Lines returns an empty line, and then a line for each inventory: its file and labels, between tabs.
 func (r *Roster) Lines() string { return r.lines.String() }
 
 // Holders has a line for each client: its inventories, a tab and its name.

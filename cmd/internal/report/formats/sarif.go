@@ -20,7 +20,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// GitHub refuses a file that passes these.
+// GitHub refuses a file that exceeds these limits.
 const (
 	longestRuleText = 1000
 	mostResults     = 25000

@@ -24,7 +24,7 @@ const (
 	Bad   Tone = "bad"
 )
 
-// SeverityTones gives that of each severity.
+// SeverityTones gives the tone of each severity.
 var SeverityTones = map[sdk.Severity]Tone{sdk.High: Bad, sdk.Medium: Warn, sdk.Low: Info}
 
 // Span is a text in one tone.
@@ -100,7 +100,7 @@ type Block struct {
 	IsPlaces bool
 	// Findings are those of one check, which the terminal lists below the paragraph.
 	Findings []checkup.Finding
-	// Diff is a unified one, which the terminal shows below the paragraph.
+	// Diff is a unified diff, which the terminal shows below the paragraph.
 	Diff string
 
 	Table *Table
@@ -112,7 +112,7 @@ func Paragraph(indent, hang int, values ...any) Block {
 	return Block{Spans: spansOf(values), Indent: indent, Hang: hang}
 }
 
-// Section adds one.
+// Section adds a section.
 func (d *Document) Section(place Place, title, remark string) *Section {
 	section := &Section{Place: place, Title: title, Remark: remark}
 	d.Sections = append(d.Sections, section)
@@ -130,7 +130,7 @@ func (s *Section) Note(sentences ...string) {
 	s.Add(Paragraph(2, 0, Muted.Of(Joined(" ", sentences...))))
 }
 
-// Table adds one, which is shown if it gets any row.
+// Table adds a table, which is shown if it gets any row.
 func (s *Section) Table(columns ...Column) *Table {
 	table := &Table{Columns: columns}
 	s.Add(Block{Table: table})
@@ -173,7 +173,7 @@ func (t *Table) newRow(values []any) *Row {
 	return &Row{Cells: slices.Concat(spansOf(values), make([]Span, len(t.Columns)-len(values)))}
 }
 
-// Row adds one of spans, texts and numbers.
+// Row adds a row of spans, texts and numbers.
 func (t *Table) Row(values ...any) *Row {
 	t.Rows = append(t.Rows, t.newRow(values))
 	return t.Rows[len(t.Rows)-1]
@@ -182,10 +182,10 @@ func (t *Table) Row(values ...any) *Row {
 // Sum is like [Table.Row], for the foot.
 func (t *Table) Sum(values ...any) { t.Foot = append(t.Foot, t.newRow(values)) }
 
-// Note adds one below the row.
+// Note adds a note below the row.
 func (r *Row) Note(note Span) { r.Notes = append(r.Notes, Paragraph(4, 2, note)) }
 
-// SharedNotes returns the notes that leave the terminal.
+// SharedNotes returns the notes that the formats other than the terminal show.
 func (r *Row) SharedNotes() (notes []Span) {
 	for _, note := range r.Notes {
 		if !note.IsLocal && !note.IsDetail {

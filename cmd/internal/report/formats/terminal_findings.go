@@ -15,7 +15,7 @@ var shownInFull = map[sdk.Severity]int{sdk.High: 20, sdk.Medium: 5, sdk.Low: 5}
 
 const shownByName = 40
 
-// findings lists those of one check.
+// findings lists the findings of one check.
 func (t *terminal) findings(findings []checkup.Finding) {
 	check := findings[0].By
 	if t.Verbose && check.Description != "" {

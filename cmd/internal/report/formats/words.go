@@ -107,7 +107,7 @@ func BandName(band grade.Band) string { return cmp.Or(If(band == grade.Green, "N
 // DriftTones go by a drift's direction. Less surface is good, so they are the reverse of a code diff's.
 var DriftTones = map[int]Tone{1: Bad, 0: Warn, -1: Good}
 
-// percent never shows something as nothing.
+// percent formats a share, and never shows a value above zero as 0%.
 func percent(value float64) string {
 	return cmp.Or(If(value > 0 && value < 0.1, "<0.1%"), fmt.Sprintf("%.1f%%", value))
 }

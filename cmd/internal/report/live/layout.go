@@ -23,7 +23,7 @@ type screen struct {
 	width, height int
 }
 
-// lines returns one for each of the window's. The latest events get what the rest leaves, and the rest gives way in a low window.
+// lines returns a text for each line of the window. The latest events get the remaining lines, and in a low window the other parts shrink.
 func (s screen) lines(v view) []string {
 	heading := s.Painted(formats.Plain.Bold("Gateway audit"), formats.Muted.Of(gap+v.Subtitle+gap+"q ends it"))
 	lines := []string{heading, s.figures(v.Figures)}
@@ -140,7 +140,7 @@ func (s screen) table(l listing, width, most int) (lines []string) {
 	return lines
 }
 
-// fit takes from the column that is widest for its least width, until the table fits or none can give.
+// fit narrows the column that is widest for its minimum, until the table fits or no column can shrink.
 func fit(columns []formats.Column, cells [][]string, width int) []int {
 	widths, total := make([]int, len(columns)), len(gap)*(len(columns)-1)
 	for i := range columns {

@@ -69,7 +69,7 @@ func (m *model) clear() {
 	m.total, m.byTool, m.byUser, m.byMinute, m.running, m.latest = tally{}, tallies{}, tallies{}, map[int64]tally{}, nil, nil
 }
 
-// update outlasts an error, as a file that was moved away comes back with the next gateway.
+// update reads the new rows. It survives an error, because a file that was moved away comes back with the next gateway.
 func (m *model) update(ctx context.Context) {
 	switch err := m.tail.Read(ctx, func() { m.clear(); m.wasRewound = true }, m.add); {
 	case err != nil:

@@ -14,7 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/report"
 )
 
-// The other screen keeps what the user had on theirs. Without wrapping, a glyph that is wider than we think cannot shift the lines.
+// The alternate screen preserves the user's own. With wrapping off, a glyph that is wider than we think cannot shift the lines.
 const (
 	enterScreen = ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.ResetModeAutoWrap
 	leaveScreen = ansi.SetModeAutoWrap + ansi.ShowCursor + ansi.ResetModeAltScreenSaveCursor

@@ -20,7 +20,7 @@ import (
 
 // Analyzer grades one server, measured now or read from a run folder.
 type Analyzer struct {
-	// Replayed is a folder to judge again. Out is the one to save in, and Runs one below which that is named.
+	// Replayed is a run folder to judge again. Out is the folder to save in, and Runs a folder in which to create one.
 	Replayed, Out, Runs string
 
 	subject report.Subject

@@ -16,7 +16,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// The folders of what hooks keep for each other.
+// These folders hold the state that one run of the hook keeps for the next.
 const (
 	conversationsFolder = "conversations"
 	verdictsFolder      = "servers"
@@ -55,7 +55,7 @@ func cleanUp() {
 	}
 }
 
-// conversation is what a client was let do in one. It holds no argument and no result.
+// conversation records what a client was allowed to do in one conversation. It holds no argument and no result.
 type conversation struct {
 	Version int               `json:"version"`
 	Calls   []sdk.EarlierCall `json:"calls"`
@@ -75,8 +75,8 @@ type answered struct {
 	Reason  string  `json:"reason,omitempty"`
 }
 
-// openConversation holds off the other hooks of the conversation until it is unlocked.
-// The requests that name none share one for each folder and day.
+// openConversation locks out the conversation's other hooks until it is unlocked.
+// Requests that name no conversation share one for each folder and day.
 func openConversation(ctx context.Context, request Request) (c *conversation, err error) {
 	name := digestOf(request.Client, request.Conversation)
 	if request.Conversation == "" {

@@ -29,7 +29,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// decision is the answering of one request.
+// decision holds the state of answering one request.
 type decision struct {
 	Request
 	out    *console.Console
@@ -48,7 +48,8 @@ type decision struct {
 	log    func() (*audit.Log, error)
 }
 
-// Decide answers a request, in whose project it goes on to work. Any error is a denial. The start of a conversation never has one.
+// Decide answers a request, and changes to the request's project to do so. Any error is a denial.
+// The start of a conversation never returns an error.
 func Decide(ctx context.Context, options *checkup.Options, out *console.Console, request Request) (answer Answer, err error) {
 	if request.Moment == OtherMoment || request.Moment == AfterCall && !hasText(request) {
 		return Answer{}, nil
@@ -144,7 +145,8 @@ func (d *decision) open(ctx context.Context, options *checkup.Options) (err erro
 	return nil
 }
 
-// enterProject keeps the files that flags name. Claude Code's working directory follows its shell, and its project does not.
+// enterProject changes to the request's project, and keeps the paths in flags valid.
+// Claude Code's working directory follows its shell, but its project does not.
 func (d *decision) enterProject(options *checkup.Options) (err error) {
 	project := d.Dir
 	if d.Client == "claude-code" {
@@ -228,7 +230,7 @@ func (d *decision) prepare(ctx context.Context) (s *subject, g *guard.Guard, err
 }
 
 func (d *decision) beforeCall(ctx context.Context) (Answer, error) {
-	// The checks and the tool might each read another of two keys.
+	// With a repeated key, the checks and the tool might each read a different value.
 	if d.Arguments[0] != '{' || !jsontext.Value(d.Arguments).IsValid(jsontext.AllowInvalidUTF8(true)) {
 		return Answer{}, errors.New("the arguments must be an object in which no key is repeated")
 	}
@@ -268,7 +270,7 @@ func (d *decision) callKey(s *subject) string {
 	return digestOf(d.Moment, d.Call, s.Server.Name, s.Name, string(d.Arguments), string(d.Result), d.digest)
 }
 
-// judge returns the answer, and what is to be recorded of it. A call that is left to the person enters the history.
+// judge returns the answer, and what is to be recorded of it. A call about which the user is asked enters the history.
 func (d *decision) judge(ctx context.Context, g *guard.Guard, s *subject, history *guard.History) (Answer, []audit.Event) {
 	before, decided := history.Calls(), guard.Decision{Denial: s.withheld}
 	if decided.Denial == nil {
@@ -309,8 +311,9 @@ func (d *decision) judge(ctx context.Context, g *guard.Guard, s *subject, histor
 	return answer, events
 }
 
-// beyondGateway leaves out what our own gateway will ask itself. That knows only the calls to its own servers, and forgets them
-// when it is started again, so only a doubt that needs no history is sure to be raised there.
+// beyondGateway leaves out the questions that our own gateway will ask itself.
+// The gateway knows only the calls to its own servers, and forgets them at a restart.
+// So only a question that needs no history is left to it.
 func (d *decision) beyondGateway(
 	ctx context.Context, g *guard.Guard, s *subject, before []sdk.EarlierCall, doubts []guard.Doubt,
 ) []guard.Doubt {

@@ -17,18 +17,18 @@ const (
 // Request is what any client's request says.
 type Request struct {
 	Moment Moment
-	// Client is the id of the one that really asks, which may be running another's hooks.
+	// Client is the id of the client that really asks, which may be running another client's hooks.
 	Client string
 	// Conversation and Call are the client's ids, and Dir is its working directory. Each may be "".
 	Conversation, Call, Dir string
-	// Name is the tool's as the client spells it, such as mcp__notes__read or Bash.
+	// Name is the tool's name as the client spells it, such as mcp__notes__read or Bash.
 	Name string
 	// IsMCP is true if the request shows that the tool is a server's. Server, Tool, Command and URL are set as far as it tells them.
 	IsMCP                      bool
 	Server, Tool, Command, URL string
 	// Arguments are an object. Result is any value, and is set only after a call.
 	Arguments, Result sdk.RawJSON
-	// CanAsk is false if the client would run a call on which we ask. CanWithhold is false if it would show a result that we deny.
+	// CanAsk is false if the client would run a call although we answer "ask". CanWithhold is false if it would show a result that we deny.
 	CanAsk, CanWithhold bool
 }
 

@@ -27,7 +27,7 @@ func unreadable(cause string) error {
 	return fmt.Errorf("the request %s; if that goes on, run mcp-checkup hook install again, or update mcp-checkup", cause)
 }
 
-// readMessage returns, also with an error, the members before the fault. They may tell which answer refuses.
+// readMessage parses a request. After an error it still returns the members before the fault, which may show how to word the refusal.
 func readMessage(data []byte) (message, error) {
 	text := asUTF8(data)
 	m := leadingMembers(text)

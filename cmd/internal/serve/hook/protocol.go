@@ -32,7 +32,8 @@ var moments = map[string]Moment{
 	"afterMCPExecution": AfterCall, "afterShellExecution": AfterCall,
 }
 
-// callerOf goes by the request before the client that was named, as several clients run the hooks of another.
+// callerOf identifies the client.
+// The request counts for more than the client on the command line, because several clients run another's hooks.
 func callerOf(m message, named string) string {
 	event := m.event()
 	switch {

@@ -57,7 +57,7 @@ func (cursorWire) write(_ message, r Request, a Answer) []object {
 	case a.Verdict == Deny:
 		line["updated_mcp_tool_output"] = object{"content": []object{{"type": "text", "text": a.Reason}}, "isError": true}
 	case r.Moment == ConversationStarts && a.ForUser != "":
-		// Cursor may show no message at the start, so the model is to pass the word.
+		// Cursor may show no message at the start, so the model is asked to tell the user.
 		line["user_message"] = a.ForUser
 		line["additional_context"] = cmp.Or(a.ForModel, "mcp-checkup has a warning about this setup. Ask the user to run mcp-checkup.")
 	default:

@@ -36,7 +36,7 @@ const (
 
 // Responder answers one request, and refuses the call whatever goes wrong.
 type Responder struct {
-	// Client is the id of the one that the command line names, or "".
+	// Client is the id of the client that the command line names, or "".
 	Client   string
 	Deadline time.Duration
 	// Fault is what is wrong with the command line, if anything.

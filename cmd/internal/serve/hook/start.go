@@ -18,7 +18,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// mostChanges are told by name.
+// mostChanges is how many changes are listed by name.
 const mostChanges = 5
 
 // atStart measures the servers anew, as the client has just started them too, and tells what has changed.
@@ -79,8 +79,8 @@ func (d *decision) artifactLabel(kind, name string) string {
 	return fmt.Sprintf("%s '%s'", kind, d.masker.Text(name))
 }
 
-// sinceLastStart compares what no pin holds with what the client last had in this project.
-// The first time, only a project's servers are new, and only to someone who has pins.
+// sinceLastStart compares what is not pinned with what the client last had in this project.
+// The first time, only a project's servers count as new, and only for a user who has pins.
 func (d *decision) sinceLastStart(verdicts []*verdict, isHeld map[string]bool) (changes []string, err error) {
 	path, err := statePath(startsFolder, digestOf(d.Client, d.setup.Machine().Dir)+".json")
 	if err != nil {

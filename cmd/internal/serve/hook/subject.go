@@ -26,13 +26,14 @@ type subject struct {
 	*guard.Call
 	// withheld is set if a gateway would not serve the tool.
 	withheld *guard.Denial
-	// reported tells what would withhold it, but for a check that is report-only.
+	// reported holds the events for checks that would withhold the tool, were they not report-only.
 	reported []audit.Event
-	// gateway is the file of our own, if the call is sure to go through that.
+	// gateway is the file of our own gateway, if the call is sure to go through it.
 	gateway *gatewayfile.File
 }
 
-// isServers is true unless the tool is the client's own. Copilot shows that only by the hyphen after a server's name.
+// isServers reports whether the tool belongs to a server, and not to the client.
+// Copilot shows that only by the hyphen after a server's name.
 func (d *decision) isServers() bool {
 	return d.IsMCP || strings.HasPrefix(d.Name, "mcp__") || d.Client == "copilot-cli" && strings.Contains(d.Name, "-")
 }
@@ -54,7 +55,8 @@ func (d *decision) ownSubject() *subject {
 	return &subject{Call: d.newCall(&discover.Server{Name: d.Client}, facts, reach)}
 }
 
-// direct places a server where the client starts it. Our own copy stays out of a project that is not trusted, and the client's does not.
+// direct describes a server in the folder where the client starts it.
+// That may be an untrusted project, which our own copy of the server stays out of.
 func (d *decision) direct(server *discover.Server) *guard.Server {
 	dir := cmp.Or(server.Launch.Cwd, d.project, d.Dir)
 	if server.Gateway != "" {
@@ -118,7 +120,7 @@ func (d *decision) serverSubject(ctx context.Context) (*subject, error) {
 }
 
 // withStranger adds the server that the request spells out, if none of the matches is started that way.
-// Otherwise one from a source that we do not read would pass as any configured server that has its name, or a tool's.
+// Otherwise a server from a config that we do not read could pass for a configured one with the same name or tool.
 func (d *decision) withStranger(ctx context.Context, matches []match) ([]match, error) {
 	mayBeName := d.Client == "cursor" && !strings.ContainsAny(d.Command, ` /\`)
 	isKnown := func(m match) bool { return mayBeStartedBy(m.server, d.Command) }
@@ -204,7 +206,7 @@ func (d *decision) joinedName() string {
 // isBare is true if the request does not name the server in any way.
 func (d *decision) isBare() bool { return d.Server == "" && d.joinedName() == "" }
 
-// matches returns at least one.
+// matches returns the tools that the request may mean. There is always at least one.
 func (d *decision) matches(ctx context.Context, longest time.Duration) (matches []match, err error) {
 	called := usage.CalledAs(d.joinedName(), d.Server, cmp.Or(d.Tool, d.Name), d.Arguments)
 	servers, isBare := d.candidates(called), d.isBare()
@@ -306,7 +308,8 @@ func isSameAddress(address string, server *discover.Server) bool {
 	return strings.EqualFold(address, strings.TrimRight(server.Launch.URL, "/")) || address == strings.TrimRight(server.Config.URL, "/")
 }
 
-// named falls back on the entries that seem switched off, since the client has just shown that it runs one. None of those is started.
+// named returns the servers that fit the name. It falls back on entries that seem switched off, because the client evidently runs one.
+// None of those is started.
 func (d *decision) named(called usage.Called) []*discover.Server {
 	fits := func(server *discover.Server) bool { return called.MayMean(d.forNaming(server, nil)) }
 	found := lists.Filter(d.setup.Servers, fits)
@@ -322,7 +325,7 @@ func (d *decision) named(called usage.Called) []*discover.Server {
 	return found
 }
 
-// unconfigured is a server of which only the request tells. It is never started or contacted.
+// unconfigured returns a server that is known only from the request. It is never started or contacted.
 func (d *decision) unconfigured(name string) *discover.Server {
 	server := &discover.Server{}
 	if typed, err := discover.FromURL(d.URL, nil, false); d.URL != "" && err == nil {

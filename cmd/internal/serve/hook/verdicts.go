@@ -81,7 +81,7 @@ func (d *decision) verdictPath(server *discover.Server) (string, error) {
 	))
 }
 
-// readVerdict takes a damaged one for none, since it can be made again.
+// readVerdict returns nil for a damaged verdict, because it can be made again.
 func readVerdict(path string, longest time.Duration) *verdict {
 	var v verdict
 	if text, err := os.ReadFile(path + ".json"); err != nil || jsonio.Decode(text, &v) != nil || !v.holds(longest) {
@@ -90,8 +90,8 @@ func readVerdict(path string, longest time.Duration) *verdict {
 	return &v
 }
 
-// verdictsOn returns a verdict for each server that is at most this old. Of the hooks that lack one, the first makes it.
-// After a call, and for a server that no check judges, nothing is started, and only its config may be known.
+// verdictsOn returns a verdict for each server that is at most this old. If one is missing, the first hook that needs it makes it.
+// Nothing is started after a call, or for a server that no check judges, so the verdict may then cover only the config.
 func (d *decision) verdictsOn(ctx context.Context, servers []*discover.Server, longest time.Duration) ([]*verdict, error) {
 	verdicts, lacking := make([]*verdict, len(servers)), map[string]int{}
 	for i, server := range servers {

@@ -55,7 +55,7 @@ type Options struct {
 	ResultTokens int
 }
 
-// Names returns those of the tools that are added.
+// Names returns the names of the tools that are added.
 func (o Options) Names() []string {
 	names := map[string][]string{gatewayfile.Search: {Find, Call}, gatewayfile.Names: {Describe}}[o.Mode]
 	if o.ResultTokens > 0 {
@@ -103,7 +103,7 @@ func WithoutOutputSchema(definition sdk.RawJSON) sdk.RawJSON {
 	return jsonio.Encode(object)
 }
 
-// Unwrap returns the call that one of [Call] stands for, and any other as it is.
+// Unwrap returns the inner call of a call to [Call], and any other call as it is.
 func (o Options) Unwrap(name string, arguments sdk.RawJSON) (_ string, _ sdk.RawJSON, wasWrapped bool) {
 	if o.Mode != gatewayfile.Search || name != Call {
 		return name, arguments, false

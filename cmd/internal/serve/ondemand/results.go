@@ -23,7 +23,7 @@ import (
 const (
 	// room bounds what one connection's results may take. They are held in memory, as they may hold secrets.
 	room = 256 << 20
-	// keptFor is how long an unread result is safe from making room for another.
+	// keptFor is how long an unread result is kept even if its room is needed.
 	keptFor = 24 * time.Hour
 )
 

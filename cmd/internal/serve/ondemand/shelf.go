@@ -16,7 +16,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Tool is one that a model may use.
+// Tool is a tool that a model may use.
 type Tool struct {
 	Name string
 	// Original is what a search ranks, and Served what it returns.

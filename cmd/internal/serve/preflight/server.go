@@ -35,10 +35,10 @@ func (s *Server) Open(_ string, send clientside.Send) (clientside.Session, error
 // Done is closed by Close.
 func (s *Server) Done() <-chan struct{} { return s.life.Done() }
 
-// Err is nil until then.
+// Err returns nil until the server is closed.
 func (s *Server) Err() error { return s.life.Err() }
 
-// Finish has nobody to tell.
+// Finish does nothing, because there is no upstream server to tell.
 func (*Server) Finish() {}
 
 // Close ends the calls that are being judged.

@@ -86,7 +86,7 @@ func meanLength(lists [][]string) float64 {
 	return float64(total) / float64(max(filled, 1))
 }
 
-// addScores shares the weight of a word among its terms. To have just one of several is chance, and scores nothing.
+// addScores shares the weight of a word among its terms. A match of just one of several terms is chance, and scores nothing.
 func (b bm25) addScores(scores []float64, word string, weight float64) {
 	terms := b.termsOf(word)
 	sums, hits := make([]float64, len(scores)), make([]int, len(scores))

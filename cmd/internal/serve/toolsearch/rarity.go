@@ -14,8 +14,8 @@ const (
 	minRarity  = 0.1
 )
 
-// rarity is how much a word of a query says, up to 1. A few hundred descriptions are too little text to show that
-// an everyday word which only one of them uses says little.
+// rarity estimates how much a word of a query says, up to 1. The descriptions cannot show that: among a few
+// hundred, even an everyday word may occur only once.
 func rarity(word string) float64 {
 	if english.IsStopWord(word) {
 		return minRarity

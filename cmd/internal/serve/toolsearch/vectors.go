@@ -26,7 +26,7 @@ type vectorJob struct {
 	ended   time.Time
 }
 
-// startJob needs r.mu.
+// startJob starts to compute the vectors. The caller must hold r.mu.
 func (r *Router) startJob() {
 	if r.model == nil {
 		return

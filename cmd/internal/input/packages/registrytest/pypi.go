@@ -28,7 +28,7 @@ import (
 type Wheel struct {
 	// Version is "1.0.0" unless it is given, and Tag "py3-none-any".
 	Name, Version, Tag string
-	// Python is its Requires-Python, and Yanked the reason for that.
+	// Python is its Requires-Python, and Yanked the reason why it was yanked.
 	Python, Yanked string
 	Requires       []string
 	// Scripts holds "module:function" by the program's name, and Files the text of each file by its path.
