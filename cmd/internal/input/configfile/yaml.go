@@ -112,6 +112,7 @@ type yamlMember struct {
 // members lists a mapping's own members, and then those that "<<" merges in under a name that is not yet taken.
 func (c *yamlConverter) members(mapping *yaml.Node, depth int, taken map[string]bool) (members []yamlMember, err error) {
 	var merged []*yaml.Node
+	own := map[string]int{}
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key, err := c.enter(pair[0], depth)
 		switch {
@@ -122,8 +123,13 @@ func (c *yamlConverter) members(mapping *yaml.Node, depth int, taken map[string]
 		case key.ShortTag() == "!!merge":
 			merged = append(merged, pair[1])
 		case !taken[key.Value]:
-			taken[key.Value] = true
+			taken[key.Value], own[key.Value] = true, len(members)
 			members = append(members, yamlMember{key.Value, pair[0].Line, pair[1]})
+		default:
+			// The last of a repeated key wins, as in JSON. Otherwise a harmless first value could hide the one that a client takes.
+			if i, isRepeated := own[key.Value]; isRepeated {
+				members[i] = yamlMember{key.Value, pair[0].Line, pair[1]}
+			}
 		}
 	}
 	for _, source := range merged {
