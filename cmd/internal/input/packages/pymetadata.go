@@ -39,6 +39,10 @@ func parsePyRequirement(text string) (r pyRequirement, isValid bool) {
 	if parts == nil || pyArchive().MatchString(parts[1]) || pyArchive().MatchString(strings.TrimSpace(parts[4])) {
 		return r, false
 	}
+	// In a file of requirements, pip takes a word that starts with a dash for an option, even inside a marker.
+	if strings.Contains(" "+parts[5], " -") {
+		return r, false
+	}
 	return pyRequirement{
 		name: pyName(parts[1]), extras: strings.ReplaceAll(parts[2], " ", ""), specifier: strings.ReplaceAll(parts[4], " ", ""),
 		marker: strings.TrimSpace(parts[5]), address: strings.TrimLeft(parts[3], "@ \t"),
