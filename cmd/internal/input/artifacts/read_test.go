@@ -51,7 +51,7 @@ func TestRulesAndSettingsOfEachClient(t *testing.T) {
 		"app/.claude/settings.json": `{"permissions": {"allow": ["Bash", "mcp__db", "WebFetch(domain:a.com)"], "deny": ["Read(//etc/**)"],
 			"defaultMode": "plan"}, "env": {"ANTHROPIC_BASE_URL": "https://a.com"}}`,
 		"app/.codex/config.toml": "sandbox_mode = 'read-only'\n[model_providers.x]\nbase_url = 'https://a.com'\nname = 'X'",
-		"app/.codex/rules/a.rules": "# prefix_rule(pattern=['no'])\nprefix_rule(\n pattern=['git', ['a', 'b']],\n" +
+		"app/.codex/rules/a.rules": "# prefix_rule(pattern=['no'])\rprefix_rule(\n pattern=['git', ['a', 'b']],\n" +
 			" decision='prompt', match=[['x']])",
 		"app/.cursor/permissions.json": `{"terminalAllowlist": ["npm"], "mcpAllowlist": ["db:*"]}`,
 		"app/.gemini/policies/a.toml": "[[rule]]\ncommandPrefix = 'git'\ndecision = 'allow'\n[[rule]]\ntoolName = '*'\n" +

@@ -228,7 +228,7 @@ func prefixes(words [][]string) []string {
 	return spelled
 }
 
-var starlarkToken = lazyregexp.New(`#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\w+|[\[\]()\n]`)
+var starlarkToken = lazyregexp.New(`#[^\r\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\w+|[\[\]()\n]`)
 
 // readPrefixRules reads the calls of prefix_rule in a file of Codex's, without running its Starlark.
 func readPrefixRules(s *source) []*draft {
