@@ -46,6 +46,9 @@ const (
 
 // seeThrough replaces each of our own proxies and gateways with the servers behind it.
 func (s *Setup) seeThrough(servers []*discover.Server, far sight) []*discover.Server {
+	if s.options.SeeThrough == nil {
+		return servers
+	}
 	isPicked := func(inner Behind) bool {
 		return inner.Gateway == "" || slices.Contains(s.options.Sources.Servers, inner.Name)
 	}

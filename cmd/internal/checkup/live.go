@@ -15,6 +15,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -226,9 +227,10 @@ func (l *Live) judge(ctx context.Context, numbered map[int]engine.Source, tell f
 	for i, server := range r.Inventory.Servers {
 		// A finding has a tool's name with its secrets masked.
 		withheld, names := map[string]string{}, map[string][]string{"": {""}}
+		masker := cmp.Or(sources[i].Masker, new(mask.Masker))
 		for k := 0; sources[i].Surface != nil && k < len(sources[i].Surface.Tools); k++ {
 			name := jsonio.ObjectOf(sources[i].Surface.Tools[k]).Text("name")
-			if shown := sources[i].Masker.Text(name); shown != "" {
+			if shown := masker.Text(name); shown != "" {
 				names[shown] = append(names[shown], name)
 			}
 		}
