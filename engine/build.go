@@ -83,7 +83,11 @@ func (u *unit) bundle(ctx context.Context, name string) (regohost.Bundle, error)
 	if u.worker != nil {
 		return u.worker.Bundle(ctx, name)
 	}
-	return u.program.Bundle(name)
+	program, err := regohost.Compile(regohost.Source{Modules: u.modules})
+	if err != nil {
+		return regohost.Bundle{}, err
+	}
+	return program.Bundle(name)
 }
 
 func addRego(contents *pack.Contents, source *pack.Pack, bundle regohost.Bundle) {

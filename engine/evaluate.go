@@ -62,7 +62,7 @@ func (e *Engine) Evaluate(ctx context.Context, inventory *sdk.Inventory) (Result
 
 // EvaluateSome is like [Engine.Evaluate], but the checks that are not chosen neither run nor have an outcome.
 func (e *Engine) EvaluateSome(ctx context.Context, inventory *sdk.Inventory, isChosen func(Check) bool) (Result, error) {
-	in := e.newInput(e.corrected(inventory))
+	in := newInput(e.corrected(inventory))
 	where := locationsOf(inventory)
 
 	outcomes, jobs := e.plan(inventory, isChosen)

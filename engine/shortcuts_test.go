@@ -15,9 +15,9 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// The built-in pack is compiled without the checks of types and fields, and sees only a part of the inventory.
-// As a third party's pack it gets neither shortcut.
-func TestBuiltInChecksNeedNoMoreThanTheyGet(t *testing.T) {
+// The built-in pack runs from its plan, and reads the inventory in place.
+// As a third party's pack it runs in OPA, on the inventory's JSON.
+func TestBuiltInChecksFindTheSameInOPA(t *testing.T) {
 	builtIn, err := engine.Load(t.Context(), engine.Options{ForAuthors: true})
 	if err != nil {
 		t.Fatal(err)
@@ -28,7 +28,7 @@ func TestBuiltInChecksNeedNoMoreThanTheyGet(t *testing.T) {
 	}
 	defer whole.Close()
 	var sources []engine.Source
-	for _, pattern := range []string{"../testdata/demo/[ftw]*.json", "../../shared/corpus/servers/[a-fnp]*.json"} {
+	for _, pattern := range []string{"../testdata/demo/[ftw]*.json", "../../shared/corpus/servers/*.json"} {
 		files, _ := filepath.Glob(pattern)
 		for _, file := range files {
 			if source, err := engine.ReadDump(file); err == nil {
@@ -41,11 +41,11 @@ func TestBuiltInChecksNeedNoMoreThanTheyGet(t *testing.T) {
 	engine.AddDesign(inventory)
 	got, want := evaluate(t, builtIn, inventory), evaluate(t, whole, inventory)
 	if len(want) < 10 || !reflect.DeepEqual(got, want) {
-		t.Errorf("%d findings, and with the whole inventory %d", len(got), len(want))
+		t.Errorf("%d findings, and in OPA %d", len(got), len(want))
 	}
 }
 
-func TestChecksOfArtifactsNeedNoMoreThanTheyGet(t *testing.T) {
+func TestChecksOfArtifactsFindTheSameInOPA(t *testing.T) {
 	folder := t.TempDir()
 	for _, part := range []string{"checks", "artifacts"} {
 		if err := os.CopyFS(filepath.Join(folder, part), os.DirFS("../policies/"+part)); err != nil {
@@ -74,7 +74,7 @@ func TestChecksOfArtifactsNeedNoMoreThanTheyGet(t *testing.T) {
 	got := judge(engine.Options{ForArtifacts: true})
 	want := judge(engine.Options{WithoutBuiltIn: true, Policies: []string{folder}, Timeout: 10 * engine.DefaultTimeout})
 	if len(want) < 10 || !reflect.DeepEqual(got, want) {
-		t.Errorf("%d findings, and with the whole inventory %d", len(got), len(want))
+		t.Errorf("%d findings, and in OPA %d", len(got), len(want))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/contract"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/pack"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/regohost"
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/regoplan"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/sandbox"
 )
 
@@ -23,9 +24,8 @@ type unit struct {
 	pack           int
 	file, language string
 	log            *lineWriter
-	// Only the built-in pack has a program in this process. Any other has a worker.
+	// Only the built-in pack runs in this process, from its plan. Any other has a worker.
 	modules map[string]string
-	program *regohost.Program
 	worker  *sandbox.Worker
 
 	declared []contract.Declared
@@ -63,9 +63,7 @@ func (u *unit) describe(ctx context.Context) {
 	case u.worker != nil:
 		u.declared, u.err = u.worker.Describe(ctx)
 	case len(u.modules) > 0:
-		if u.program, u.err = regohost.Compile(regohost.Source{Modules: u.modules, IsProven: true}); u.err == nil {
-			u.declared = u.program.Checks
-		}
+		u.declared, u.err = regoplan.BuiltIn().Checks(func(file string) bool { return u.modules[file] != "" })
 	}
 	u.err = inFile(u.file, u.err)
 }
@@ -79,11 +77,7 @@ func (u *unit) run(ctx context.Context, in input, run sandbox.Run) ([]byte, erro
 		}
 		return u.worker.Run(ctx, document, run)
 	}
-	converted, err := in.converted()
-	if err != nil {
-		return nil, err
-	}
-	return u.program.Run(ctx, run.Key, converted, run.Params, u.log)
+	return regoplan.BuiltIn().Run(ctx, run.Key, in.inventory, run.Params)
 }
 
 // inFile names the file of an error that does not start with a place in Rego.

@@ -8,6 +8,8 @@ import (
 	"strings"
 )
 
+//go:generate go run ../engine/internal/regoplan/generate ../engine/internal/regoplan/plan.txt
+
 // Checks holds a folder of Rego for each check.
 //
 //go:embed checks

@@ -20,8 +20,6 @@ type Source struct {
 	Modules, Tests map[string]string // by the file name that errors show
 	Data           []Document
 	Built          bool
-	// IsProven is for the built-in pack, whose tests show that it needs no checking.
-	IsProven bool
 }
 
 // Program is a compiled pack.
@@ -32,22 +30,26 @@ type Program struct {
 	rules    map[string]ast.Ref // by their text, which is a check's key
 	compiler *ast.Compiler
 	data     map[string]any
-	named    func() map[string]bool
 }
 
-// Embedded returns the Rego of a folder of the built-in pack, without its tests.
-func Embedded(files fs.FS) map[string]string {
+// Compiler holds the modules as OPA has rewritten them for evaluation.
+func (p *Program) Compiler() *ast.Compiler { return p.compiler }
+
+// Embedded returns the Rego of folders of the built-in pack, without its tests.
+func Embedded(folders ...fs.FS) map[string]string {
 	modules := map[string]string{}
-	err := fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".rego") || strings.HasSuffix(path, "_test.rego") {
+	for _, files := range folders {
+		err := fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || !strings.HasSuffix(path, ".rego") || strings.HasSuffix(path, "_test.rego") {
+				return err
+			}
+			source, err := fs.ReadFile(files, path)
+			modules["built-in/"+path] = string(source)
 			return err
+		})
+		if err != nil {
+			panic(err)
 		}
-		source, err := fs.ReadFile(files, path)
-		modules["built-in/"+path] = string(source)
-		return err
-	})
-	if err != nil {
-		panic(err)
 	}
 	return modules
 }
@@ -60,14 +62,6 @@ var capabilities = sync.OnceValue(func() *ast.Capabilities {
 	return allowed
 })
 
-// idleStages change nothing in a pack that is correct, and has no print, with, template or call of rego.metadata.
-var idleStages = []ast.StageID{
-	ast.StageCheckTypes, ast.StageCheckUnusedImports, ast.StageCheckVoidCalls, ast.StageCheckUndefinedFuncs, ast.StageCheckRuleConflicts,
-	ast.StageCheckRecursion, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageCheckSafetyRuleHeads,
-	ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports, ast.StageBuildRequiredCapabilities, ast.StageSetGraph,
-	ast.StageRewritePrintCalls, ast.StageRewriteWithValues, ast.StageRewriteTemplateStrings, ast.StageRewriteRegoMetadataCalls,
-}
-
 // Compile checks a pack against the inventory's schema. Its errors start with a file and a line.
 func Compile(source Source) (*Program, error) {
 	modules, err := parse(source.Modules)
@@ -75,7 +69,7 @@ func Compile(source Source) (*Program, error) {
 		return nil, err
 	}
 	var helpers map[string]*ast.Module
-	if source.IsProven || usesOf(modules).reachLibrary() {
+	if usesOf(modules).reachLibrary() {
 		helpers = library()
 	}
 	checks, err := findChecks(modules, helpers)
@@ -96,23 +90,17 @@ func Compile(source Source) (*Program, error) {
 	}
 	maps.Copy(modules, helpers)
 
-	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithEnablePrintStatements(true).WithPathConflictsCheck(dataConflicts(data))
-	if source.IsProven {
-		compiler.WithSkipStages(idleStages...)
-	} else {
-		schemas := ast.NewSchemaSet()
-		schemas.Put(ast.SchemaRootRef, usesOf(modules).schema())
-		compiler.WithSchemas(schemas).WithStageAfterID(ast.StageCheckRecursion, ast.CompilerStageDefinition{
-			Name: "CheckFields", MetricName: "check_fields",
-			Stage: func(compiler *ast.Compiler) *ast.Error { return checkFields(compiler, checks, data) },
-		})
-	}
+	schemas := ast.NewSchemaSet()
+	schemas.Put(ast.SchemaRootRef, usesOf(modules).schema())
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithEnablePrintStatements(true).WithSchemas(schemas)
+	compiler.WithPathConflictsCheck(dataConflicts(data)).WithStageAfterID(ast.StageCheckRecursion, ast.CompilerStageDefinition{
+		Name: "CheckFields", MetricName: "check_fields",
+		Stage: func(compiler *ast.Compiler) *ast.Error { return checkFields(compiler, checks, data) },
+	})
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, explain(compiler.Errors)
 	}
-	program := &Program{Checks: checks, source: source, modules: modules, rules: rulePaths(modules), compiler: compiler, data: data}
-	program.named = sync.OnceValue(func() map[string]bool { return namedStrings(modules, program.defaults()) })
-	return program, nil
+	return &Program{Checks: checks, source: source, modules: modules, rules: rulePaths(modules), compiler: compiler, data: data}, nil
 }
 
 func rulePaths(modules map[string]*ast.Module) map[string]ast.Ref {
