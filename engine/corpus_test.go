@@ -3,29 +3,19 @@ package engine_test
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
+	"github.com/mcp-checkup/mcp-checkup/testdata/corpus"
 )
 
-// sharedFiles lists reference data that is kept beside the repository, not in it.
-func sharedFiles(t *testing.T, pattern string) []string {
-	t.Helper()
-	files, _ := filepath.Glob(filepath.Join("..", "..", "shared", pattern))
-	if len(files) == 0 {
-		t.Skip("the reference data in ../shared is absent")
-	}
-	return files
-}
-
-func readCorpus(t *testing.T) []engine.Source {
+func readCorpus(t *testing.T, from corpus.Corpus) []engine.Source {
 	t.Helper()
 	var sources []engine.Source
-	for _, file := range sharedFiles(t, "corpus/servers/*.json") {
+	for _, file := range from.Servers(t) {
 		source, err := engine.ReadDump(file)
 		if err != nil {
 			t.Fatal(err)
@@ -54,6 +44,10 @@ func weightFindings(findings []sdk.Finding) []string {
 }
 
 func TestCorpusAgreesWithThePythonProgram(t *testing.T) {
+	corpus.Each(t, testCorpusAgreesWithThePythonProgram)
+}
+
+func testCorpusAgreesWithThePythonProgram(t *testing.T, from corpus.Corpus) {
 	checks, tools := load(t), 0
 	for id, params := range map[string]map[string]any{ // its thresholds, as docs/reference/moving.md gives them
 		"W01": {"min_tokens": 300, "max_ratio": 3, "max_listed": 1000},
@@ -66,9 +60,9 @@ func TestCorpusAgreesWithThePythonProgram(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, source := range readCorpus(t) {
+	for _, source := range readCorpus(t, from) {
 		var want expectation
-		data, err := os.ReadFile(sharedFiles(t, "corpus/expected/"+source.Name+".json")[0])
+		data, err := os.ReadFile(from.Path("expected/" + source.Name + ".json"))
 		if err != nil || json.Unmarshal(data, &want) != nil {
 			t.Fatalf("cannot read what %s should give: %v", source.Name, err)
 		}
@@ -82,13 +76,17 @@ func TestCorpusAgreesWithThePythonProgram(t *testing.T) {
 			t.Errorf("%s:\ngot  %q\nwant %q", source.Name, got, want)
 		}
 	}
-	if tools != 677 {
-		t.Errorf("compared %d tools, want 677", tools)
+	if want := corpus.Pick(from, 40, 677); tools != want {
+		t.Errorf("compared %d tools, want %d", tools, want)
 	}
 }
 
 func TestHarmlessServersRaiseNoAlarm(t *testing.T) {
-	for _, finding := range evaluate(t, load(t), engine.NewInventory(readCorpus(t), nil)) {
+	corpus.Each(t, testHarmlessServersRaiseNoAlarm)
+}
+
+func testHarmlessServersRaiseNoAlarm(t *testing.T, from corpus.Corpus) {
+	for _, finding := range evaluate(t, load(t), engine.NewInventory(readCorpus(t, from), nil)) {
 		if finding.Severity == sdk.High || finding.Check == "H03" {
 			t.Errorf("%+v", finding)
 		}

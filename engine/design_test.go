@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
+	"github.com/mcp-checkup/mcp-checkup/testdata/corpus"
 )
 
 func designed(sources ...engine.Source) []sdk.Server {
@@ -108,8 +109,12 @@ func TestPairsStayFewAmongLikeTools(t *testing.T) {
 }
 
 func TestMergesOfRealServersAreWhatTheyClaim(t *testing.T) {
+	corpus.Each(t, testMergesOfRealServersAreWhatTheyClaim)
+}
+
+func testMergesOfRealServersAreWhatTheyClaim(t *testing.T, from corpus.Corpus) {
 	merges := 0
-	for _, server := range designed(readCorpus(t)...) {
+	for _, server := range designed(readCorpus(t, from)...) {
 		for _, merge := range server.Design.Merges {
 			merges++
 			merged := inventoryOf(serverWith("s", string(merge.Definition))).Servers[0].Tools[0]
@@ -134,7 +139,7 @@ func TestMergesOfRealServersAreWhatTheyClaim(t *testing.T) {
 			}
 		}
 	}
-	if merges < 50 {
+	if merges < corpus.Pick(from, 2, 50) {
 		t.Errorf("only %d merges", merges)
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
+	"github.com/mcp-checkup/mcp-checkup/testdata/corpus"
 )
 
 // judgeCases counts the poisoned cases of a file that H02 misses, and the harmless ones that it flags.
@@ -77,7 +78,7 @@ func TestMeasureCases(t *testing.T) {
 }
 
 func TestReferencePoisoningCases(t *testing.T) {
-	if missed, falseAlarms := judgeCases(t, sharedFiles(t, "poisoning/cases.jsonl")[0]); missed+falseAlarms > 0 {
+	if missed, falseAlarms := judgeCases(t, corpus.Shared(t, "poisoning/cases.jsonl")); missed+falseAlarms > 0 {
 		t.Errorf("%d missed, %d false alarms", missed, falseAlarms)
 	}
 }

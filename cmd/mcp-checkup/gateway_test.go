@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
+	"github.com/mcp-checkup/mcp-checkup/testdata/corpus"
 )
 
 // gatewayOf prepares a gateway in a folder of its own, with every guard on but no rate limit. A server is a command line.
@@ -54,9 +55,12 @@ func callText(t *testing.T, session *mcp.ClientSession, tool string, arguments o
 
 func TestRoutingCutsTheCorpus(t *testing.T) {
 	t.Parallel()
-	files, _ := filepath.Glob(filepath.Join(shared(t, "corpus/servers"), "*.json"))
+	corpus.Each(t, testRoutingCutsTheCorpus)
+}
+
+func testRoutingCutsTheCorpus(t *testing.T, from corpus.Corpus) {
 	servers, scan := map[string][]string{}, []string{"scan", "--json", "--only-check", "W04"}
-	for _, file := range files {
+	for _, file := range from.Servers(t) {
 		servers[strings.TrimSuffix(filepath.Base(file), ".json")], scan = []string{"fixture", file}, append(scan, "--tools-json", file)
 	}
 	var whole struct{ Totals struct{ Anthropic int } }
@@ -67,12 +71,16 @@ func TestRoutingCutsTheCorpus(t *testing.T) {
 		t.Fatal(err)
 	}
 	listed, _ := json.Marshal(list.Tools)
-	for query, want := range map[string]string{
-		"create a GitHub issue": "create_issue", "take a screenshot of the page": "screenshot", "create a calendar event": "event", "draw a pie chart": "pie",
-	} {
+	ours := map[string]string{"translate a phrase": "translate_phrase", "when is a loan due": "get_loan"}
+	shared := map[string]string{
+		"create a GitHub issue": "create_issue", "take a screenshot of the page": "screenshot",
+		"create a calendar event": "event", "draw a pie chart": "pie",
+	}
+	for query, want := range corpus.Pick(from, ours, shared) {
 		found := callText(t, session, "find_tools", object{"query": query})
 		saved := 100 - 100*float64(tokens.Count(string(listed)+found))/float64(whole.Totals.Anthropic)
-		if t.Logf("%s: %.1f%% saved", query, saved); saved < 95 || !strings.Contains(gjson.Get(found, "tools.#.name").Raw, want) {
+		t.Logf("%s: %.1f%% saved", query, saved)
+		if saved < corpus.Pick(from, 75.0, 95.0) || !strings.Contains(gjson.Get(found, "tools.#.name").Raw, want) {
 			t.Errorf("found %s", gjson.Get(found, "tools.#.name"))
 		}
 	}
@@ -85,9 +93,9 @@ func TestRoutingCutsTheCorpus(t *testing.T) {
 	dump := filepath.Join(t.TempDir(), "names.json")
 	writeJSON(t, dump, list)
 	runJSON(t, command(t, "scan", "--json", "--only-check", "W04", "--tools-json", dump), &names)
-	described := callText(t, session, "describe_tools", object{"names": []string{"get-current-user"}})
+	described := callText(t, session, "describe_tools", object{"names": []string{corpus.Pick(from, "get_loan", "get-current-user")}})
 	saved := 100 - 100*float64(names.Totals.Anthropic+tokens.Count(described))/float64(whole.Totals.Anthropic)
-	if t.Logf("names: %.1f%% saved", saved); saved < 85 || !strings.Contains(described, "properties") {
+	if t.Logf("names: %.1f%% saved", saved); saved < corpus.Pick(from, 75.0, 85.0) || !strings.Contains(described, "properties") {
 		t.Errorf("described %s", described)
 	}
 }

@@ -143,14 +143,4 @@ func readJSON(t *testing.T, path string, into any) {
 	}
 }
 
-// shared returns a path in the reference data that is kept beside the repository.
-func shared(t *testing.T, path string) string {
-	t.Helper()
-	path = filepath.Join(repository, "..", "shared", path)
-	if _, err := os.Stat(path); err != nil {
-		t.Skip("the reference data in ../shared is absent")
-	}
-	return path
-}
-
 type object = map[string]any

@@ -59,6 +59,7 @@ func TestEveryWayOfInstallingRunsAScan(t *testing.T) {
 			t.Errorf("the outputs are %v", result.outputs)
 		}
 	})
+	release, _, _ := strings.Cut(strings.Fields(mustRun(t, source, "--version"))[1], "+")
 	t.Run("clone", func(t *testing.T) {
 		clone, bin := t.TempDir(), t.TempDir()
 		runIn(t, clone, "git", "clone", "--quiet", "file://"+source, ".")
@@ -67,9 +68,29 @@ func TestEveryWayOfInstallingRunsAScan(t *testing.T) {
 		if err := os.RemoveAll(clone); err != nil {
 			t.Fatal(err)
 		}
-		release, _, _ := strings.Cut(strings.Fields(runIn(t, bin, binaries+"/mcp-checkup", "--version"))[1], "+")
 		assertInstalled(t, release+"+"+commit, bin+"/mcp-checkup")
 	})
+	t.Run("git URL", func(t *testing.T) {
+		commit := runIn(t, source, "git", "rev-parse", "HEAD")[:12]
+		assertInstalled(t, release+"+"+commit, installFromGit(t, source))
+	})
+}
+
+// installFromGit runs the published command without a network. Git finds the module's address in a local repository,
+// and the other modules come from this machine's cache.
+func installFromGit(t *testing.T, source string) (program string) {
+	t.Helper()
+	const module = "github.com/mcp-checkup/mcp-checkup"
+	folder, cache := t.TempDir(), strings.TrimSpace(runIn(t, source, "go", "env", "GOMODCACHE"))
+	line := append(withoutNetwork(t), "env", "GOBIN="+folder, "GOMODCACHE="+folder+"/modules", "GOSUMDB=off", "GOTOOLCHAIN=local",
+		"GOPROXY=file://"+cache+"/cache/download", "GONOPROXY="+module, "GIT_ALLOW_PROTOCOL=file",
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+source+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module,
+		"go", "install", "-modcacherw", module+"/cmd/mcp-checkup@latest")
+	runIn(t, folder, line[0], line[1:]...)
+	if err := os.RemoveAll(folder + "/modules"); err != nil {
+		t.Fatal(err)
+	}
+	return folder + "/mcp-checkup"
 }
 
 // commitWorkingTree returns a new repository with the files as they are now, committed or not.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -15,6 +14,7 @@ import (
 	loader "github.com/pkoukk/tiktoken-go-loader"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/tokens"
+	"github.com/mcp-checkup/mcp-checkup/testdata/corpus"
 )
 
 var oracle, cl100kOracle = oracleOf("o200k_base"), oracleOf("cl100k_base")
@@ -54,11 +54,11 @@ func TestLongWordsEqualTiktoken(t *testing.T) {
 }
 
 func TestRealToolsEqualTiktoken(t *testing.T) {
-	files, _ := filepath.Glob("../../../shared/corpus/servers/*.json")
-	if files == nil {
-		t.Skip("the reference data in ../shared is absent")
-	}
-	for _, file := range files {
+	corpus.Each(t, testRealToolsEqualTiktoken)
+}
+
+func testRealToolsEqualTiktoken(t *testing.T, from corpus.Corpus) {
+	for _, file := range from.Servers(t) {
 		data, err := os.ReadFile(file)
 		var compact bytes.Buffer
 		if err = errors.Join(err, json.Compact(&compact, data)); err != nil {

@@ -1,7 +1,6 @@
 package design
 
 import (
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -10,16 +9,17 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/policies"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
+	"github.com/mcp-checkup/mcp-checkup/testdata/corpus"
 )
 
 func TestIndexFindsWhatComparingAllPairsDoes(t *testing.T) {
-	files, _ := filepath.Glob("../../../../shared/corpus/servers/*.json")
-	if len(files) == 0 {
-		t.Skip("the reference data in ../shared is absent")
-	}
+	corpus.Each(t, testIndexFindsWhatComparingAllPairsDoes)
+}
+
+func testIndexFindsWhatComparingAllPairsDoes(t *testing.T, from corpus.Corpus) {
 	table, _ := ParseTable(policies.Design)
 	wanted, found := 0, 0
-	for _, file := range files {
+	for _, file := range from.Servers(t) {
 		data, _ := textfile.ReadJSON(file)
 		dump, _ := jsontree.Parse(data)
 		var tools []tool
@@ -45,7 +45,7 @@ func TestIndexFindsWhatComparingAllPairsDoes(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d of %d", found, wanted); wanted < 50 || found*100 < wanted*95 {
+	if t.Logf("%d of %d", found, wanted); wanted < corpus.Pick(from, 10, 50) || found*100 < wanted*95 {
 		t.Errorf("of %d tools that have a close one, %d were paired", wanted, found)
 	}
 }

@@ -3,7 +3,6 @@ package grade_test
 import (
 	"encoding/json"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup/grade"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
+	"github.com/mcp-checkup/mcp-checkup/testdata/corpus"
 )
 
 func outcome(id, dimension string, status engine.Status) engine.Outcome {
@@ -74,10 +74,10 @@ func TestAnOverdrawnDimensionSharesItsCost(t *testing.T) {
 }
 
 func TestWorseSurfacesOfRealServersScoreLower(t *testing.T) {
-	files, _ := filepath.Glob("../../../../../shared/corpus/servers/*.json")
-	if len(files) == 0 {
-		t.Skip("the reference data in ../shared is absent")
-	}
+	corpus.Each(t, testWorseSurfacesOfRealServersScoreLower)
+}
+
+func testWorseSurfacesOfRealServersScoreLower(t *testing.T, from corpus.Corpus) {
 	checks, err := engine.Load(t.Context(), engine.Options{ForAuthors: true})
 	if err != nil {
 		t.Fatal(err)
@@ -98,7 +98,7 @@ func TestWorseSurfacesOfRealServersScoreLower(t *testing.T) {
 		}
 		return left
 	}
-	for _, file := range files {
+	for _, file := range from.Servers(t) {
 		dump, _ := engine.ReadDump(file)
 		tools := dump.Surface.Tools[:min(len(dump.Surface.Tools), 35)]
 		original := score(tools)

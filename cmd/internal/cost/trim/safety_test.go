@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/testdata/corpus"
 )
 
 func decode(t *testing.T, definition []byte) (tool object) {
@@ -169,12 +169,8 @@ func TestGeneratedSchemasAreTrimmedSafely(t *testing.T) {
 	}
 }
 
-func readShared(t *testing.T, pattern string) (sources []engine.Source) {
+func readDumps(t *testing.T, files ...string) (sources []engine.Source) {
 	t.Helper()
-	files, _ := filepath.Glob(filepath.Join("..", "..", "..", "..", "..", "shared", "corpus", pattern))
-	if len(files) == 0 {
-		t.Skip("the reference data in ../shared is absent")
-	}
 	for _, file := range files {
 		source, err := engine.ReadDump(file)
 		if err != nil {
@@ -186,8 +182,12 @@ func readShared(t *testing.T, pattern string) (sources []engine.Source) {
 }
 
 func TestRealSchemasAreTrimmedSafely(t *testing.T) {
+	corpus.Each(t, testRealSchemasAreTrimmedSafely)
+}
+
+func testRealSchemasAreTrimmedSafely(t *testing.T, from corpus.Corpus) {
 	g, tried, accepted := generator{rand.New(rand.NewPCG(3, 4))}, 0, 0
-	for _, source := range readShared(t, "servers/*.json") {
+	for _, source := range readDumps(t, from.Servers(t)...) {
 		for _, definition := range source.Surface.Tools {
 			values, schema := make([]any, 20), decode(t, definition)["inputSchema"]
 			for i := range values {
@@ -202,18 +202,25 @@ func TestRealSchemasAreTrimmedSafely(t *testing.T) {
 }
 
 func TestSavings(t *testing.T) {
-	for pattern, targets := range map[string]map[trim.Level]float64{
-		"servers/*.json":                 {trim.Full: 5, trim.Essential: 7, trim.FirstSentence: 40, trim.ToolOnly: 32, trim.None: 60},
-		"drift/everything-2026.7.4.json": {trim.FirstSentence: 32.2},
-	} {
-		for level, target := range targets {
-			median, total := savings(readShared(t, pattern), level)
-			if t.Logf("%s at %s: the median server %.1f%%, in all %.1f%%", pattern, level, median, total); total < target {
-				t.Errorf("want %.1f%% in all", target)
-			}
-			if level == trim.Essential && median < 8 {
-				t.Error("want 8% of the median server")
-			}
+	corpus.Each(t, func(t *testing.T, from corpus.Corpus) {
+		ours := map[trim.Level]float64{trim.Full: 5, trim.Essential: 7, trim.FirstSentence: 40, trim.ToolOnly: 15, trim.None: 60}
+		shared := map[trim.Level]float64{trim.Full: 5, trim.Essential: 7, trim.FirstSentence: 40, trim.ToolOnly: 32, trim.None: 60}
+		checkSavings(t, corpus.Pick(from, ours, shared), from.Servers(t)...)
+		if !from.IsOurs {
+			checkSavings(t, map[trim.Level]float64{trim.FirstSentence: 32.2}, from.Path("drift/everything-2026.7.4.json"))
+		}
+	})
+}
+
+func checkSavings(t *testing.T, targets map[trim.Level]float64, files ...string) {
+	t.Helper()
+	for level, target := range targets {
+		median, total := savings(readDumps(t, files...), level)
+		if t.Logf("%d servers at %s: the median server %.1f%%, in all %.1f%%", len(files), level, median, total); total < target {
+			t.Errorf("want %.1f%% in all", target)
+		}
+		if level == trim.Essential && median < 8 {
+			t.Error("want 8% of the median server")
 		}
 	}
 }

@@ -1,14 +1,14 @@
 package toolsearch
 
 import (
-	"cmp"
 	"encoding/json"
 	"flag"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mcp-checkup/mcp-checkup/testdata/corpus"
 )
 
 var everyQuery = flag.Bool("every-query", false, "measure hybrid recall on all the reference data, which takes minutes")
@@ -20,19 +20,27 @@ type labelled struct {
 	Groups [][]string
 }
 
-func readLabelled(t testing.TB, name string) ([]Tool, []labelled) {
-	path := filepath.Join("..", "..", "..", "..", "..", "shared", "routing", name)
-	toolData, toolErr := os.ReadFile(path + "-tools.json")
-	queryData, queryErr := os.ReadFile(path + "-queries.jsonl")
-	if cmp.Or(toolErr, queryErr) != nil {
-		t.Skip("the reference data in ../shared is absent")
+// readLabelled takes "ours", or the name of a set in the reference data.
+func readLabelled(t testing.TB, name string) (tools []Tool, queries []labelled) {
+	read := func(file string) []byte {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return data
 	}
-	var list struct{ Tools []Tool }
-	if err := json.Unmarshal(toolData, &list); err != nil {
-		t.Fatal(err)
+	dumps, queryFile := corpus.Ours.Servers(t), corpus.Ours.Path("queries.jsonl")
+	if name != "ours" {
+		dumps, queryFile = []string{corpus.Shared(t, "routing/"+name+"-tools.json")}, corpus.Shared(t, "routing/"+name+"-queries.jsonl")
 	}
-	var queries []labelled
-	for line := range strings.Lines(string(queryData)) {
+	for _, dump := range dumps {
+		var list struct{ Tools []Tool }
+		if err := json.Unmarshal(read(dump), &list); err != nil {
+			t.Fatal(err)
+		}
+		tools = append(tools, list.Tools...)
+	}
+	for line := range strings.Lines(string(read(queryFile))) {
 		var query labelled
 		if err := json.Unmarshal([]byte(line), &query); err != nil {
 			t.Fatal(err)
@@ -42,7 +50,7 @@ func readLabelled(t testing.TB, name string) ([]Tool, []labelled) {
 		}
 		queries = append(queries, query)
 	}
-	return list.Tools, queries
+	return tools, queries
 }
 
 // checkRecall measures recall@5 on every step-th query. The settings were chosen on toole's even lines.
@@ -65,6 +73,8 @@ func checkRecall(t *testing.T, options Options, name string, step int, want floa
 		t.Errorf("%s: want at least %.0f%%", name, want)
 	}
 }
+
+func TestLexicalRecallOnOurQueries(t *testing.T) { checkRecall(t, Options{}, "ours", 1, 90) }
 
 func TestLexicalRecall(t *testing.T) {
 	checkRecall(t, Options{}, "toole", 1, 65)
