@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/measure"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
@@ -15,6 +16,21 @@ import (
 // NewInventory measures the sources and masks their secrets. The same sources give the same inventory.
 // A server whose surface is unreadable or passes a limit gets the status "failed"; the others are not affected.
 func NewInventory(sources []Source, labels map[string]string) *sdk.Inventory {
+	return new(Survey).Inventory(sources, labels)
+}
+
+// Survey makes an inventory of servers that answer one by one, so that the quick ones are measured while the slow ones start.
+// The zero value is ready, and serves for one inventory.
+type Survey struct {
+	measured sync.Map // a builder for each position
+}
+
+// Add measures the source that will stand at this position, and that may then change only in its releases and its conduct.
+// Several goroutines may call it at once.
+func (s *Survey) Add(position int, source Source) { s.measured.Store(position, newBuilder(source)) }
+
+// Inventory returns what [NewInventory] does. It measures the sources that were not added.
+func (s *Survey) Inventory(sources []Source, labels map[string]string) *sdk.Inventory {
 	inventory := &sdk.Inventory{
 		Version: sdk.InventoryVersion,
 		Labels:  map[string]string{},
@@ -24,15 +40,37 @@ func NewInventory(sources []Source, labels map[string]string) *sdk.Inventory {
 	maps.Copy(inventory.Labels, labels)
 
 	builders := make([]*measure.Builder, len(sources))
-	parallel.Each(len(sources), func(i int) { builders[i] = newBuilder(sources[i]) })
-	owners := measure.IndexTools(builders)
 	parallel.Each(len(sources), func(i int) {
+		if builder, isMeasured := s.measured.LoadAndDelete(i); isMeasured {
+			builders[i] = builder.(*measure.Builder)
+		} else {
+			builders[i] = newBuilder(sources[i])
+		}
+	})
+	owners := measure.IndexTools(builders)
+	order := largestFirst(sources)
+	parallel.Each(len(sources), func(turn int) {
+		i := order[turn]
 		server, masker := builders[i].Finish(owners), cmp.Or(sources[i].Masker, &mask.Masker{})
 		server.Releases, server.Conduct = maskedReleases(sources[i].Releases, masker), maskedConduct(sources[i].Conduct, masker)
 		inventory.Servers[i] = server
 	})
 	inventory.Facts = append(factsOfPackages(inventory.Servers), inventory.Facts...)
 	return inventory
+}
+
+// largestFirst orders the positions so that no processor is left alone with a large server at the end.
+func largestFirst(sources []Source) []int {
+	order, sizes := make([]int, len(sources)), make([]int, len(sources))
+	for i, source := range sources {
+		if order[i] = i; source.Surface != nil {
+			for _, tool := range source.Surface.Tools {
+				sizes[i] += len(tool)
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	return order
 }
 
 // ReadResult masks the text of a result, and fills in what is found in it. The masker may be nil.

@@ -8,8 +8,29 @@ import (
 )
 
 // Words returns the runs of letters and digits, cut at each change of case that starts a word. They keep their case.
-func Words(name string) []string {
-	return strings.FieldsFunc(Separate(name, " "), func(r rune) bool { return !isInWord(r) })
+func Words(name string) []string { return AppendWords([]string{}, name) }
+
+// AppendWords appends what [Words] returns.
+func AppendWords(words []string, name string) []string {
+	previous, start := ' ', -1
+	for i, r := range name {
+		isPart := 'a' <= r && r <= 'z' || isInWord(r)
+		if start >= 0 && (!isPart || startsWord(previous, r, name[i:])) {
+			words, start = append(words, name[start:i]), -1
+		}
+		if previous = r; start < 0 && isPart {
+			start = i
+		}
+	}
+	if start >= 0 {
+		words = append(words, name[start:])
+	}
+	return words
+}
+
+// startsWord takes the rest of the name from r on.
+func startsWord(previous, r rune, rest string) bool {
+	return unicode.IsUpper(r) && isInWord(previous) && (!unicode.IsUpper(previous) || endsAcronym(rest[utf8.RuneLen(r):]))
 }
 
 // Separate puts a separator at each change of case that starts a word.
@@ -17,7 +38,7 @@ func Separate(name, separator string) string {
 	var separated strings.Builder
 	previous, copied := ' ', 0
 	for i, r := range name {
-		if unicode.IsUpper(r) && isInWord(previous) && (!unicode.IsUpper(previous) || endsAcronym(name[i+utf8.RuneLen(r):])) {
+		if startsWord(previous, r, name[i:]) {
 			separated.WriteString(name[copied:i] + separator)
 			copied = i
 		}

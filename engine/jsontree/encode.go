@@ -2,6 +2,7 @@ package jsontree
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"slices"
 	"strconv"
@@ -15,6 +16,12 @@ func (n Node) Compact() []byte { return n.appendTo(make([]byte, 0, n.size()), st
 
 // Sorted is like [Node.Compact], with the keys of every object sorted.
 func (n Node) Sorted() []byte { return n.appendTo(make([]byte, 0, n.size()), style{sorted: true}) }
+
+// AppendCompact appends what [Node.Compact] returns.
+func (n Node) AppendCompact(out []byte) []byte { return n.appendTo(out, style{}) }
+
+// AppendSorted appends what [Node.Sorted] returns.
+func (n Node) AppendSorted(out []byte) []byte { return n.appendTo(out, style{sorted: true}) }
 
 // AsWritten is like [Node.Compact], but what was parsed from source is spelled as it is there.
 func (n Node) AsWritten(source []byte) []byte {
@@ -54,16 +61,19 @@ func (n *Node) appendTo(out []byte, how style) []byte {
 		return appendQuoted(out, n.Text)
 	}
 	brackets, children := "[]", n.Children
+	var order []int // nil if the children keep theirs
+	var few [16]int
 	if n.Kind == Object {
-		brackets = "{}"
-		if byKey := func(a, b Node) int { return strings.Compare(a.Key, b.Key) }; how.sorted && !slices.IsSortedFunc(children, byKey) {
-			children = slices.Clone(children)
-			slices.SortFunc(children, byKey)
+		if brackets = "{}"; how.sorted && len(children) > 1 {
+			order = orderByKey(few[:0], children)
 		}
 	}
 	out = append(out, brackets[0])
 	for i := range children {
 		child := &children[i]
+		if order != nil {
+			child = &children[order[i]]
+		}
 		if i > 0 {
 			out = append(out, ',')
 		}
@@ -75,6 +85,14 @@ func (n *Node) appendTo(out []byte, how style) []byte {
 		out = child.appendTo(out, how)
 	}
 	return append(out, brackets[1])
+}
+
+func orderByKey(order []int, members []Node) []int {
+	for i := range members {
+		order = append(order, i)
+	}
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(members[a].Key, members[b].Key) })
+	return order
 }
 
 // firstScalar takes valid JSON that goes on after the scalar.
@@ -102,13 +120,29 @@ func lastString(source []byte) []byte {
 }
 
 func appendQuoted(out []byte, text string) []byte {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			out, _ = jsontext.AppendQuote(out, text) // the only error is invalid UTF-8, which it has replaced
-			return out
+	quoted := append(append(out, '"'), text...)
+	if isPlain(quoted[len(out)+1:]) {
+		return append(quoted, '"')
+	}
+	out, _ = jsontext.AppendQuote(quoted[:len(out)], text) // the only error is invalid UTF-8, which it has replaced
+	return out
+}
+
+// isPlain reports whether text is ASCII that needs no escape. It tests eight bytes at once: each term sets the top bit of one that does.
+func isPlain(text []byte) bool {
+	const each = 0x0101010101010101
+	for ; len(text) >= 8; text = text[8:] {
+		eight := binary.LittleEndian.Uint64(text)
+		if (eight|(eight-each*' ')|((eight^each*'"')-each)|((eight^each*'\\')-each))&(each*0x80) != 0 {
+			return false
 		}
 	}
-	return append(append(append(out, '"'), text...), '"')
+	for _, c := range text {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
 }
 
 // canonicalNumber spells a number as Python's json module does, because stored pins hash that spelling.

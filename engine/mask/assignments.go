@@ -16,20 +16,20 @@ type assignment struct {
 	isMarked bool   // Markdown stands around the name
 }
 
+var isOperator = [256]bool{'=': true, ':': true, '>': true, '-': true}
+
 // findAssignments finds the values in name=value, name: "value", --name value and <name>value</name>.
 func findAssignments(text string, from origin) (matches []Match) {
 	const longestRescan = 64 // a value that is no secret may hold one, but reading long ones again takes quadratic time
 	for i := 0; i < len(text); i++ {
-		var a assignment
-		var at int
-		switch text[i] {
-		case '=', ':', '>':
-			a, at = assignmentAt(text, i, from)
-		case '-':
-			a, at = optionAt(text, i, from)
-		default:
+		if !isOperator[text[i]] {
 			continue
 		}
+		read := assignmentAt
+		if text[i] == '-' {
+			read = optionAt
+		}
+		a, at := read(text, i, from)
 		if a.strength == notSecret || at >= len(text) {
 			continue
 		}

@@ -1,11 +1,16 @@
 package mask
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	passwordName = lazy(`(?:password|passwd|passphrase|(?:^|_)(?:db|admin|user|smtp)_(?:pass|pw)|_pwd)$`)
 	// Alone, "key" and "token" are as often a field to sort by or a coin.
-	keyName    = lazy(`(?:secret|(?:api|access|secret|private|auth)_?key|(?:api|access|auth|bearer|refresh|bot)_?token)$`)
+	keyName = lazy(`(?:secret|(?:api|access|secret|private|auth)_?key|(?:api|access|auth|bearer|refresh|bot)_?token)$`)
+	// Each name that those two match has one of these parts.
+	nameParts  = []string{"pass", "_pw", "secret", "key", "token"}
 	switchName = lazy(`^(?:use|ask|has|is|show|hide|include|require|reset|generate|prompt)_`)
 	noPassword = lazy(`(?i)^(?:|none|null|true|false|yes|no|auto|prompt)$`)
 	// Words, such as the name of a variable or of a vault's entry.
@@ -16,8 +21,10 @@ var (
 // People choose passwords, so under a name that leaves no doubt the value need not look generated.
 func IsSecretDefault(name, value string) bool {
 	switch words := snakeCase(name); {
-	case isSecretName(name) && isUnnamedKey(value):
+	case isUnnamedKey(value) && isSecretName(name):
 		return true
+	case !slices.ContainsFunc(nameParts, func(part string) bool { return strings.Contains(words, part) }):
+		return false
 	case switchName().MatchString(words) || !isNotReference(value):
 		return false
 	case passwordName().MatchString(words):

@@ -54,7 +54,11 @@ func (m *Masker) Suspecting(values []string) *Masker {
 
 // Find returns the secrets in text, in order and without overlap.
 func (m *Masker) Find(text string) []Match {
-	return Merge(slices.DeleteFunc(m.find(text, inProse), func(match Match) bool {
+	matches := m.find(text, inProse)
+	if len(matches) == 0 {
+		return nil
+	}
+	return Merge(slices.DeleteFunc(matches, func(match Match) bool {
 		return match.Doubtful && isSentence(text[match.Start:match.End])
 	}))
 }
@@ -77,7 +81,7 @@ func (m *Masker) FindInResult(text string) []Match {
 func (m *Masker) find(text string, from origin) []Match {
 	// Most texts are short words, such as the keys of JSON. No shape is one.
 	const shortestShape = 20
-	if len(text) < shortestShape && m.suspects == nil && !strings.ContainsFunc(text, func(r rune) bool { return !isLetter(byte(r)) }) {
+	if len(text) < shortestShape && m.suspects == nil && isAllLetters(text) {
 		return findValues(text, m.secrets)
 	}
 	weakest := doubtful
@@ -101,6 +105,15 @@ func (m *Masker) find(text string, from origin) []Match {
 		}
 	}
 	return matches
+}
+
+func isAllLetters(text string) bool {
+	for i := range len(text) {
+		if !isLetter(text[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 // Text masks prose, such as a tool's description.

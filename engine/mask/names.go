@@ -24,7 +24,6 @@ var (
 		signingkey encryptionkey masterkey subscriptionkey authkey clientkeydata accesstoken refreshtoken authtoken apitoken bearertoken
 		sessiontoken securitytoken privatetoken bottoken secrettoken`)
 	maybeEndings = strings.Fields("token credential credentials authorization cookie accountkey licensekey appkey sessionkey")
-	allEndings   = strings.Join(slices.Concat(secretEndings, maybeEndings), " ") + " pwd pass auth pat "
 	cursorWords  = strings.Fields(`page paging pagination next prev continu cursor progress requeststate resum sync delta skip marker scroll
 		idempoten cancel`)
 	keywords = strings.Fields(`true false null nil none undefined yes no on off string str bytes int bool boolean number any object text
@@ -55,14 +54,30 @@ func isSecretName(name string) bool {
 	return (secretWord().MatchString(words) || secretWord().MatchString(strings.ToLower(name))) && !aboutASecret().MatchString(words)
 }
 
+// isEnding holds the last letters of every name that can be a secret's. It rules out most names, and is fast.
+var isEnding = func() map[uint32]bool {
+	endings := map[uint32]bool{}
+	for _, ending := range slices.Concat(secretEndings, maybeEndings, []string{"pwd", "pass", "auth", "pat"}) {
+		endings[lastLetters(ending)] = true
+	}
+	return endings
+}()
+
+// lastLetters packs the last three letters of a name, in lower case.
+func lastLetters(name string) (letters uint32) {
+	for i := len(name) - 1; i >= 0 && letters < 1<<16; i-- {
+		if isLetter(name[i]) {
+			letters = letters<<8 | uint32(name[i]|0x20)
+		}
+	}
+	return letters
+}
+
 func strengthOf(name string) strength {
-	if len(name) > longestName {
+	if len(name) > longestName || !isEnding[lastLetters(name)] {
 		return notSecret
 	}
 	letters := lettersOf(name)
-	if len(letters) < 3 || !strings.Contains(allEndings, letters[len(letters)-3:]+" ") { // this rules out most names, and is fast
-		return notSecret
-	}
 	endsIn := func(ending string) bool { return strings.HasSuffix(letters, ending) }
 	last := name[strings.LastIndexAny(name, "_-.")+1:]
 	isCompound, isWord := last != name, func(word string) bool { return strings.EqualFold(last, word) }

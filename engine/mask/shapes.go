@@ -189,18 +189,22 @@ type hint struct {
 // detector searches for the shapes of a table.
 type detector struct {
 	shapes []shape
-	hints  [1 << 12][]hint // by [slot]
+	hints  [][]hint        // those that share a slot. The first list is empty.
+	lists  [1 << 12]uint16 // the place in hints for each [slot]
 }
 
 // slot seldom gives two pairs of characters the same number.
 func slot(first, second byte) int { return (int(first)<<5 ^ int(second)) & (1<<12 - 1) }
 
 func newDetector(shapes []shape) *detector {
-	d := &detector{shapes: shapes}
+	d := &detector{shapes: shapes, hints: [][]hint{nil}}
 	for i, shape := range shapes {
 		for _, text := range shape.hints {
 			at := slot(text[0], text[1])
-			d.hints[at] = append(d.hints[at], hint{text, i})
+			if d.lists[at] == 0 {
+				d.lists[at], d.hints = uint16(len(d.hints)), append(d.hints, nil)
+			}
+			d.hints[d.lists[at]] = append(d.hints[d.lists[at]], hint{text, i})
 		}
 	}
 	return d
@@ -214,7 +218,11 @@ func (d *detector) find(text string, weakest evidence) (matches []Match) {
 		line, _, _ := strings.Cut(text[offset:], "\n")
 		hinted := make([]int, 0, 8)
 		for i := range len(line) - 1 {
-			for _, hint := range d.hints[slot(line[i], line[i+1])] {
+			list := d.lists[slot(line[i], line[i+1])]
+			if list == 0 {
+				continue
+			}
+			for _, hint := range d.hints[list] {
 				if strings.HasPrefix(line[i:], hint.text) && d.shapes[hint.shape].evidence <= weakest && !slices.Contains(hinted, hint.shape) {
 					hinted = append(hinted, hint.shape)
 				}

@@ -66,6 +66,9 @@ func hasGeneratedRun(value string) bool {
 
 // looksRandom reports whether value has a run in which letters and digits keep taking turns, unlike "python312".
 func looksRandom(value string) bool {
+	if turns(value) < 3 {
+		return false
+	}
 	sum := 0
 	for _, run := range randomRun().FindAllString(value, -1) {
 		sum += turns(run)

@@ -1,17 +1,15 @@
 package tokens
 
-import "strings"
-
 // merger runs byte-pair encoding on one piece at a time, reusing its buffers.
 type merger struct {
 	vocabulary *vocabulary
 	parts      []part
 	queue      pairQueue
-	// counts holds short pieces that are no token. Names and runs of punctuation come again, and a merge costs many look-ups.
-	counts map[string]int
-}
 
-const longestRemembered, mostRemembered = 32, 1 << 13
+	sought, found [2 * longestToken]byte // in base64
+	shortCounts   [1 << shortSlotBits]shortPiece
+	longCounts    map[string]int
+}
 
 // part is a run of bytes in a linked list, indexed by its first byte.
 type part struct {
@@ -19,20 +17,10 @@ type part struct {
 	pairRank       int32 // of this part joined with the next one
 }
 
-func (m *merger) count(piece string) int {
-	if len(piece) == 1 || m.vocabulary.rank(piece) != noRank {
+func (m *merger) merge(piece string) int {
+	if m.rank(piece) != noRank {
 		return 1
 	}
-	count, isKnown := m.counts[piece]
-	if !isKnown {
-		if count = m.merge(piece); len(piece) <= longestRemembered && len(m.counts) < mostRemembered {
-			m.counts[strings.Clone(piece)] = count
-		}
-	}
-	return count
-}
-
-func (m *merger) merge(piece string) int {
 	size := int32(len(piece))
 	m.parts, m.queue = m.parts[:0], m.queue[:0]
 	for i := range size {
@@ -65,7 +53,7 @@ func (m *merger) merge(piece string) int {
 func (m *merger) rankPair(piece string, left int32) {
 	rank := int32(noRank)
 	if right := m.parts[left].next; int(right) < len(piece) {
-		rank = m.vocabulary.rank(piece[left:m.parts[right].next])
+		rank = m.rank(piece[left:m.parts[right].next])
 	}
 	m.parts[left].pairRank = rank
 	if rank != noRank {

@@ -18,8 +18,9 @@ const (
 	leading                   // [^\r\n\p{L}\p{N}], which may stand before a word
 )
 
-var asciiClasses = func() (classes [utf8.RuneSelf]class) {
-	for r := range classes {
+// asciiClasses has no class for the bytes of other characters.
+var asciiClasses = func() (classes [256]class) {
+	for r := range utf8.RuneSelf {
 		classes[r] = classify(rune(r))
 	}
 	return classes
@@ -69,11 +70,39 @@ func skip(text string, i int, wanted class) int {
 
 // pieceEnd returns the length of the first piece. It tries the pattern's alternatives in their order.
 func pieceEnd(text string) int {
+	if end := asciiPieceEnd(text); end > 0 {
+		return end
+	}
 	first, size := classAt(text, 0)
 	if end := wordEnd(text, first, size); end > 0 {
 		return end + contractionLength(text[end:])
 	}
 	return nonWordEnd(text, "\r\n/")
+}
+
+// asciiPieceEnd is a short cut for a word or a run of symbols that ASCII surrounds. For any other piece it returns 0.
+func asciiPieceEnd(text string) int {
+	skipASCII := func(i int, wanted class) int {
+		for i < len(text) && asciiClasses[text[i]]&wanted != 0 {
+			i++
+		}
+		return i
+	}
+	start := 0
+	if asciiClasses[text[0]]&leading != 0 {
+		start = 1
+	}
+	if end := skipASCII(skipASCII(start, upper), lower); end > start {
+		if end < len(text) && (text[end] >= utf8.RuneSelf || text[end] == '\'') {
+			return 0
+		}
+		return end
+	}
+	end := skipASCII(0, symbol)
+	if end < len(text) && (text[end] >= utf8.RuneSelf || text[end] < ' ') {
+		return 0
+	}
+	return end
 }
 
 // nonWordEnd matches digits, symbols with what may trail them, or white space.

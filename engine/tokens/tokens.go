@@ -8,7 +8,9 @@ func Count(text string) int { return count(text, o200k(), pieceEnd) }
 
 // Rank returns the place of a token in o200k_base.
 func Rank(token string) (rank int, found bool) {
-	rank = int(o200k().rank(token))
+	merger := o200k().mergers.Get().(*merger)
+	defer o200k().mergers.Put(merger)
+	rank = int(merger.rank(token))
 	return rank, rank != noRank
 }
 
@@ -19,7 +21,7 @@ func count(text string, vocabulary *vocabulary, pieceEnd func(string) int) (toke
 	defer vocabulary.mergers.Put(merger)
 	for text != "" {
 		end := pieceEnd(text)
-		tokens += merger.count(text[:end])
+		tokens += merger.count(text, end)
 		text = text[end:]
 	}
 	return tokens

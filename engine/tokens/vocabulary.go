@@ -1,10 +1,10 @@
 package tokens
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/base64"
-	"hash/maphash"
+	"encoding/binary"
+	"io"
+	"math/bits"
 	"sync"
 
 	"github.com/pkoukk/tiktoken-go-loader/assets"
@@ -12,87 +12,78 @@ import (
 
 const (
 	noRank = -1
-	// A power of two, above the 200,000 tokens. Touching more memory would cost a short run more than it saves.
-	slotCount = 1 << 18
+	// The largest vocabulary has 200,000 tokens, of at most 128 bytes, in a file of less than 4 MiB.
+	rankBits, startBits = 18, 22
+	mostTokens          = 200_000
+	longestToken        = 128
 )
 
-// vocabulary maps a token's bytes to its rank. Flat arrays load several times faster than a map of strings.
+// vocabulary maps a token to its rank. It is an index into the embedded file, whose lines are "BASE64 RANK" in order of rank.
+// A scan asks for few of the tokens, so it is quicker to encode those than to decode them all.
 type vocabulary struct {
-	seed  maphash.Seed
-	bytes []byte
-	slots []slot // open addressing
+	file    io.ReaderAt
+	buckets *[1 << rankBits]uint32 // the number of each bucket's first entry
+	entries []entry                // numbered from 1 in order of rank, so that 0 ends a bucket
 
 	mergers sync.Pool
 }
 
-// slot packs a token's length (8 bits), its start in bytes (22), its rank (18) and the top of its hash (16). It is 0 where free.
-type slot uint64
+// entry packs the number of the next entry in its bucket, the start of its line, and some bits of its hash.
+type entry uint64
 
-func newSlot(start, length, rank int) slot { return slot(length|start<<8) | slot(rank)<<30 }
+const checkBits = ^entry(1<<(rankBits+startBits) - 1)
 
-func (s slot) rank() int32 { return int32(s >> 30 & (1<<18 - 1)) }
+func (e entry) next() uint32 { return uint32(e % (1 << rankBits)) }
 
-func (v *vocabulary) token(s slot) []byte { return v.bytes[s>>8&(1<<22-1):][:uint8(s)] }
+func (e entry) start() int64 { return int64(e >> rankBits % (1 << startBits)) }
 
-const hashTop = 0xffff << 48
+// hash reads only the length and the two ends, which tell nearly all tokens apart. Base64 has at least four bytes.
+func hash(encoded []byte) (bucket uint32, check entry) {
+	first, last := uint64(binary.LittleEndian.Uint32(encoded)), uint64(0)
+	if len(encoded) >= 8 {
+		first, last = binary.LittleEndian.Uint64(encoded), binary.LittleEndian.Uint64(encoded[len(encoded)-8:])
+	}
+	high, low := bits.Mul64(first^0x9e3779b97f4a7c15, (last+uint64(len(encoded)))^0xd6e8feb86659fd93)
+	return uint32((high ^ low) % (1 << rankBits)), entry(high^low) & checkBits
+}
 
 func loader(encoding string) func() *vocabulary {
 	return sync.OnceValue(func() *vocabulary { return loadVocabulary(encoding) })
 }
 
-// loadVocabulary reads lines of "BASE64 RANK", in order of rank. It decodes many at once, as the library is slow on a short text.
 func loadVocabulary(encoding string) *vocabulary {
 	file, err := assets.Assets.Open(encoding + ".tiktoken")
 	if err != nil {
 		panic(err)
 	}
-	v := &vocabulary{seed: maphash.MakeSeed(), bytes: make([]byte, 0, 1<<21), slots: make([]slot, slotCount)}
-	v.mergers.New = func() any { return &merger{vocabulary: v, counts: map[string]int{}} }
-	clear(v.slots) // a page that is first read and then written would fault twice
-	var encoded []byte
-	var hashes [1024]uint64
-	batch := make([]slot, 0, len(hashes))
-	flush := func() {
-		if v.bytes, err = base64.StdEncoding.AppendDecode(v.bytes, encoded); err != nil {
-			panic(err)
+	v := &vocabulary{file: file.(io.ReaderAt), buckets: new([1 << rankBits]uint32), entries: make([]entry, 1, 1+mostTokens)}
+	v.mergers.New = func() any { return &merger{vocabulary: v, longCounts: map[string]int{}} }
+	clear(v.buckets[:]) // a page that is first read and then written would fault twice
+	buffer := make([]byte, 16<<10)
+	for offset := 0; ; {
+		size, _ := v.file.ReadAt(buffer, int64(offset)) // the only error is the end of the file
+		lines := buffer[:bytes.LastIndexByte(buffer[:size], '\n')+1]
+		if len(lines) == 0 {
+			return v
 		}
-		for i, next := range batch {
-			hashes[i] = maphash.Bytes(v.seed, v.token(next))
-		}
-		for i, next := range batch {
-			v.insert(next, hashes[i])
-		}
-		encoded, batch = encoded[:0], batch[:0]
+		v.index(lines, offset)
+		offset += len(lines)
 	}
-	for lines, rank := bufio.NewScanner(file), 0; lines.Scan(); rank++ {
-		start := len(encoded)
-		encoded = append(encoded, lines.Bytes()[:bytes.IndexByte(lines.Bytes(), ' ')]...)
-		length := (len(encoded) - start) / 4 * 3
-		for i := len(encoded) - 1; encoded[i] == '='; i-- {
-			encoded[i], length = 'A', length-1 // padding may stand only at the very end
-		}
-		if batch = append(batch, newSlot(len(v.bytes)+start/4*3, length, rank)); len(batch) == cap(batch) {
-			flush()
-		}
-	}
-	flush()
-	return v
 }
 
-func (v *vocabulary) insert(next slot, hash uint64) {
-	i := hash % slotCount
-	for v.slots[i] != 0 {
-		i = (i + 1) % slotCount
-	}
-	v.slots[i] = next | slot(hash&hashTop)
-}
-
-func (v *vocabulary) rank(token string) int32 {
-	hash := maphash.String(v.seed, token)
-	for i := hash % slotCount; v.slots[i] != 0; i = (i + 1) % slotCount {
-		if found := v.slots[i]; found&hashTop == slot(hash&hashTop) && string(v.token(found)) == token {
-			return found.rank()
+// index adds whole lines, which stand at this offset of the file.
+func (v *vocabulary) index(lines []byte, offset int) {
+	buckets, entries := v.buckets, v.entries
+	digits, firstLonger := 1, 10
+	for start := 0; start < len(lines); {
+		for rank := len(entries) - 1; rank >= firstLonger; {
+			digits, firstLonger = digits+1, 10*firstLonger
 		}
+		length := bytes.IndexByte(lines[start:], ' ')
+		bucket, check := hash(lines[start : start+length])
+		entries = append(entries, check|entry(offset+start)<<rankBits|entry(buckets[bucket]))
+		buckets[bucket] = uint32(len(entries) - 1)
+		start += length + len(" \n") + digits
 	}
-	return noRank
+	v.entries = entries
 }

@@ -13,10 +13,12 @@ import (
 
 // signs are what a rule can look at.
 type signs struct {
-	tool                                 *sdk.Tool
-	effect                               string
-	words, about, takes, requires, hints []string
-	offers, has                          []string
+	tool                                       *sdk.Tool
+	numbers                                    dictionary
+	effect                                     term
+	words, about, takes, requires, offers, has []term
+	opening                                    []term // nil until a rule asks for it
+	hints                                      []string
 }
 
 const (
@@ -27,8 +29,9 @@ const (
 
 func (t *Table) signsOf(tool *sdk.Tool) signs {
 	sentence := textWords(firstSentence(cmp.Or(tool.Description, tool.Title)))
-	s := signs{tool: tool, effect: t.effect(tool.Words, sentence), words: terms(tool.Words)}
-	s.about = append(terms(sentence), s.words...)
+	s := signs{tool: tool, numbers: t.numbers, effect: t.numbers[t.effect(tool.Words, sentence)]}
+	s.words = t.numbers.appendTerms(make([]term, 0, 32), tool.Words)
+	s.about = t.numbers.appendTerms(s.words, sentence)
 	hints, _ := jsontree.Parse(tool.Annotations) // it is always an object
 	for _, hint := range []string{"readOnlyHint", "destructiveHint"} {
 		if value := hints.Get(hint); value.Is("true") {
@@ -45,14 +48,14 @@ func (t *Table) signsOf(tool *sdk.Tool) signs {
 	for _, param := range tool.Params {
 		if param.Depth <= depth {
 			name := snakeCase(param.Name)
-			if choices := operationsOf(tool, param); len(choices) > 0 {
-				s.offers = append(s.offers, choices...)
-				if name == "command" { // one of a fixed list is no shell command
+			for _, choice := range operationsOf(tool, param) {
+				s.offers = t.numbers.appendTerms(s.offers, choice)
+				if name == "command" && len(choice) > 0 { // one of a fixed list is no shell command
 					name = "action"
 				}
 			}
-			if s.takes = append(s.takes, name); param.Required {
-				s.requires = append(s.requires, name)
+			if s.takes = append(s.takes, t.numbers[name]); param.Required {
+				s.requires = append(s.requires, t.numbers[name])
 			}
 		}
 	}
@@ -66,27 +69,34 @@ func snakeCase(name string) string {
 	return name
 }
 
-// operationsOf returns the words of a parameter's values, if it chooses what the tool does.
-func operationsOf(tool *sdk.Tool, param sdk.Param) (words []string) {
+// operationsOf returns the words of each of a parameter's values, if it chooses what the tool does.
+func operationsOf(tool *sdk.Tool, param sdk.Param) (words [][]string) {
 	if param.Depth > 1 || len(tool.Enums) == 0 || !slices.Contains([]string{"action", "operation", "method", "command", "op"}, param.Name) {
 		return nil
 	}
 	schema, _ := jsontree.Parse(tool.InputSchema) // what cannot be read offers nothing
 	for _, value := range schema.Get("properties").Get(param.Name).Get("enum").Children {
-		words = append(words, terms(textfacts.NameWords(value.Text))...)
+		words = append(words, textfacts.NameWords(value.Text))
 	}
 	return words
 }
 
-func (s *signs) describesParam(names, words wordSet) bool {
+func (s *signs) describesParam(names, words *wordSet) bool {
 	return slices.ContainsFunc(s.tool.Params, func(param sdk.Param) bool {
-		return names[snakeCase(param.Name)] && words.hasAny(openingTerms(param.Description))
+		return names.has(s.numbers[snakeCase(param.Name)]) && words.hasAny(s.openingTerms(param.Description))
 	})
 }
 
-func openingTerms(text string) []string {
+func (s *signs) says() []term {
+	if s.opening == nil {
+		s.opening = s.openingTerms(s.tool.Description)
+	}
+	return s.opening
+}
+
+func (s *signs) openingTerms(text string) []term {
 	const longest = 400
-	return terms(textWords(text[:min(len(text), longest)]))
+	return s.numbers.appendTerms([]term{}, textWords(text[:min(len(text), longest)]))
 }
 
 // effect goes by the name's first verb. The description decides if the name has none, or only words that may be nouns.
@@ -94,9 +104,9 @@ func (t *Table) effect(name, sentence []string) string {
 	plain, doubtful := "", ""
 	for i, word := range name {
 		switch effect := t.effectOf[word]; {
-		case effect == changes && i > 0 && (isConjunction(name[i-1]) || i == len(name)-1 && t.Final[word] && plain == ""):
+		case effect == changes && i > 0 && (isConjunction(name[i-1]) || i == len(name)-1 && t.isIn(&t.Final, word) && plain == ""):
 			return changes
-		case t.Nouns[word]:
+		case t.isIn(&t.Nouns, word):
 			doubtful = cmp.Or(doubtful, effect)
 		default:
 			plain = cmp.Or(plain, effect)
@@ -107,7 +117,7 @@ func (t *Table) effect(name, sentence []string) string {
 		return doubtful
 	}
 	// In list_create, the list is a thing. The description tells it from get_last_update.
-	if plain == reads && t.Final[name[len(name)-1]] && t.effectOfSentence(sentence) == changes {
+	if plain == reads && t.isIn(&t.Final, name[len(name)-1]) && t.effectOfSentence(sentence) == changes {
 		return changes
 	}
 	if plain != "" {
@@ -126,12 +136,12 @@ func (t *Table) effectOfSentence(sentence []string) string {
 	const opening = 7 // enough for "Use this tool when you need to"
 	for i, word := range sentence[:min(len(sentence), opening+1)] {
 		effect := cmp.Or(t.effectOf[word], t.effectOf[singular(word)], t.effectOf[strings.TrimSuffix(word, "s")])
-		if effect == "" || t.Nouns[singular(word)] && i > 0 && sentence[i-1] != "to" && sentence[i-1] != "tool" {
+		if effect == "" || t.isIn(&t.Nouns, singular(word)) && i > 0 && sentence[i-1] != "to" && sentence[i-1] != "tool" {
 			continue
 		}
 		// As in "List, create or delete labels".
 		for j := i + 1; j < len(sentence) && effect == reads; j++ {
-			if t.Final[sentence[j]] && (j == i+1 || j <= i+4 && isConjunction(sentence[j-1])) {
+			if t.isIn(&t.Final, sentence[j]) && (j == i+1 || j <= i+4 && isConjunction(sentence[j-1])) {
 				return changes
 			}
 		}
@@ -155,17 +165,6 @@ func firstSentence(text string) string {
 
 func textWords(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// terms returns the words in the singular, and each pair of neighbours with an underscore between them.
-func terms(words []string) []string {
-	found := make([]string, len(words), 2*len(words))
-	for i, word := range words {
-		if found[i] = singular(word); i > 0 {
-			found = append(found, found[i-1]+"_"+found[i])
-		}
-	}
-	return found
 }
 
 func singular(word string) string {

@@ -2,9 +2,9 @@ package capability
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -20,6 +20,7 @@ type Table struct {
 	Capabilities map[string][]rule
 
 	effectOf map[string]string
+	numbers  dictionary
 }
 
 // kind is a sort of server.
@@ -33,6 +34,8 @@ type kind struct {
 type trait struct {
 	Name  string
 	Rules []rule
+
+	number term
 }
 
 type rule struct {
@@ -41,54 +44,48 @@ type rule struct {
 	Hint                                                                            string
 }
 
-// wordSet is written as words with spaces between them, or as a list of such texts.
-type wordSet map[string]bool
-
-func (s *wordSet) UnmarshalYAML(node *yaml.Node) error {
-	words := strings.Fields(node.Value)
-	for _, item := range node.Content {
-		if item = cmp.Or(item.Alias, item); node.Kind != yaml.SequenceNode || item.Kind != yaml.ScalarNode {
-			return fmt.Errorf("line %d: write words, or a list of texts", item.Line)
-		}
-		words = append(words, strings.Fields(item.Value)...)
-	}
-	*s = make(wordSet, len(words))
-	for _, word := range words {
-		(*s)[word] = true
-	}
-	return nil
-}
-
-func (s wordSet) hasAny(words []string) bool {
-	if len(s) == 0 {
-		return false
-	}
-	for _, word := range words {
-		if s[word] {
-			return true
-		}
-	}
-	return false
-}
-
-// allows is true if a rule does not ask for these words, or one is there.
-func (s wordSet) allows(words []string) bool { return s == nil || s.hasAny(words) }
-
 // ParseTable reads a table.
 func ParseTable(source []byte) (*Table, error) {
-	table := Table{effectOf: map[string]string{}}
+	table := Table{effectOf: map[string]string{}, numbers: make(dictionary, len(source)/10)}
 	decoder := yaml.NewDecoder(bytes.NewReader(source))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&table); err != nil {
 		return nil, fmt.Errorf("capability table: %w", err)
 	}
 	for effect, verbs := range table.Effects {
-		for verb := range verbs {
-			if other := table.effectOf[verb]; other != "" {
+		for _, verb := range verbs.words {
+			if other := table.effectOf[verb]; other != "" && other != effect {
 				return nil, fmt.Errorf("capability table: %q is listed under both %s and %s", verb, other, effect)
 			}
 			table.effectOf[verb] = effect
 		}
 	}
+	table.number()
 	return &table, nil
 }
+
+// number gives each word of the table its number.
+func (t *Table) number() {
+	lists := slices.Collect(maps.Values(t.Capabilities))
+	for i := range t.Traits {
+		lists, t.Traits[i].number = append(lists, t.Traits[i].Rules), t.numbers.add(t.Traits[i].Name)
+	}
+	for name, kind := range t.Servers {
+		t.numbers.add(name)
+		t.numbers.fill(&kind.Named)
+		lists, t.Servers[name] = append(lists, kind.Tools), kind
+	}
+	for _, name := range Names {
+		t.numbers.add(name)
+	}
+	t.numbers.fill(&t.Verbs, &t.Nouns, &t.Final)
+	for _, rules := range lists {
+		for i := range rules {
+			r := &rules[i]
+			t.numbers.fill(&r.Effect, &r.Words, &r.With, &r.Without, &r.About, &r.And, &r.Unless, &r.Takes, &r.Requires,
+				&r.On, &r.Off, &r.Has, &r.Lacks, &r.Given, &r.Says, &r.Offers)
+		}
+	}
+}
+
+func (t *Table) isIn(set *wordSet, word string) bool { return set.has(t.numbers[word]) }

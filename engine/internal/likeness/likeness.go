@@ -2,7 +2,6 @@
 package likeness
 
 import (
-	"hash/fnv"
 	"math"
 	"slices"
 
@@ -23,10 +22,13 @@ type Term struct {
 	hash uint64
 }
 
+// newTerm hashes by FNV-1a. Unlike hash/fnv, it needs no copy of the text and is inlined.
 func newTerm(text string) Term {
-	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(text))
-	return Term{text, hash.Sum64()}
+	hash := uint64(14695981039346656037)
+	for i := range len(text) {
+		hash = (hash ^ uint64(text[i])) * 1099511628211
+	}
+	return Term{text, hash}
 }
 
 // Bias names the weight that every sentence has, which does not shrink with its length.
@@ -44,6 +46,9 @@ const (
 )
 
 func stem(word string) string {
+	if len(word) <= stemLetters {
+		return word
+	}
 	letters := 0
 	for i := range word {
 		if letters++; letters > stemLetters {
@@ -99,11 +104,15 @@ func scopeAfter(classes []*class, scope Term) Term {
 func eachPhraseFeature(phrases []sdk.Phrase, visit func(first, second Term)) {
 	for i, first := range phrases {
 		visit(phraseClass, newTerm(first.Class))
+		leading := alone
 		for _, second := range phrases[i+1:] {
 			if gap := second.Start - first.End; gap > phraseDistance {
 				break
 			} else if gap >= 0 {
-				visit(newTerm("#"+first.Class), newTerm(second.Class))
+				if leading.Text == "" {
+					leading = newTerm("#" + first.Class)
+				}
+				visit(leading, newTerm(second.Class))
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package likeness
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -20,7 +21,7 @@ func Open(weights []byte, vocabulary *Vocabulary) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	bias, _, _ := t.find(start, alone)
+	bias, _, _ := t.find(featureHash(start, alone))
 	return &Model{vocabulary, t, t.weight(bias)}, nil
 }
 
@@ -32,17 +33,39 @@ type Reading struct {
 	topic Topic
 }
 
+// scratch is the memory that reading a sentence takes. seen is empty between two uses.
+type scratch struct {
+	hashes  []uint64
+	rows    []int32
+	seen    slotSet
+	topic   Topic
+	touched byte // only keeps the compiler from dropping the reads
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
 // Read looks up a sentence's features.
 func (m *Model) Read(words []string, phrases []sdk.Phrase) Reading {
-	reading := Reading{words: len(words), topic: Topic{make([]uint64, 0, len(words)), make([]*class, 0, len(words))}}
-	var seen slotSet
-	rows := make([]int32, 0, 512)
-	m.EachFeature(words, phrases, &reading.topic, func(first, second Term) {
-		if row, _, known := m.find(first, second); known && seen.add(row) {
-			rows, reading.sum = append(rows, row), reading.sum+m.weight(row)
+	s := scratches.Get().(*scratch)
+	hashes, rows, sum := s.hashes[:0], s.rows[:0], 0
+	s.topic = Topic{s.topic.stems[:0], s.topic.classes[:0]}
+	m.EachFeature(words, phrases, &s.topic, func(first, second Term) { hashes = append(hashes, featureHash(first, second)) })
+	// Touching all slots first lets the processor fetch them at once, where the search would wait for each in turn.
+	var touched byte
+	for _, hash := range hashes {
+		touched += m.slots[hash>>46*slotSize]
+	}
+	for _, hash := range hashes {
+		if row, _, known := m.find(hash); known && s.seen.add(row) {
+			rows, sum = append(rows, row), sum+m.weight(row)
 		}
-	})
-	reading.rows = slices.Clone(rows)
+	}
+	for _, row := range rows {
+		s.seen[row>>6] = 0
+	}
+	reading := Reading{slices.Clone(rows), sum, len(words), Topic{slices.Clone(s.topic.stems), slices.Clone(s.topic.classes)}}
+	s.hashes, s.rows, s.touched = hashes, rows, touched
+	scratches.Put(s)
 	return reading
 }
 
@@ -53,7 +76,7 @@ const mostCredit = 3
 func (m *Model) Misfit(reading *Reading, purpose *Purpose) float64 {
 	sum := 0
 	purpose.EachFeature(&reading.topic, func(first, second Term) {
-		if row, _, known := m.find(first, second); known {
+		if row, _, known := m.find(featureHash(first, second)); known {
 			sum += m.weight(row)
 		}
 	})

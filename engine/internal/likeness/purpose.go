@@ -2,6 +2,7 @@ package likeness
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 
@@ -33,8 +34,13 @@ func (t *Topic) add(word string, stem Term, classes []*class) {
 	}
 }
 
+var endsForm = [256]bool{'g': true, 'd': true, 's': true, 'e': true}
+
 // root is the same for the forms of a short word, whose stems differ.
 func root(word string, whole Term) uint64 {
+	if len(word) < 4 || !endsForm[word[len(word)-1]] {
+		return whole.hash
+	}
 	for _, ending := range [...]string{"ing", "ed", "es", "s", "e"} {
 		if rest := len(word) - len(ending); rest >= 3 && word[rest:] == ending && word[rest-1:] != "ss" {
 			return newTerm(stem(word[:rest])).hash
@@ -45,29 +51,48 @@ func root(word string, whole Term) uint64 {
 
 // Purpose is what a tool or a server says that it is for. A nil one is unknown.
 type Purpose struct {
-	stems   map[uint64]bool
+	stems   stemSet
 	classes []*class
+}
+
+// stemSet is a hash table of hashes, with 0 where it is free. It is never full, and far quicker to make than a map.
+type stemSet []uint64
+
+func newStemSet(size int) stemSet { return make(stemSet, 2<<bits.Len(uint(size))) }
+
+// slot returns the place that has the stem, or else the free one that would.
+func (s stemSet) slot(stem uint64) *uint64 {
+	for i := stem ^ stem>>32; ; i++ {
+		if found := &s[i&uint64(len(s)-1)]; *found == stem || *found == 0 {
+			return found
+		}
+	}
 }
 
 // Purpose gathers folded words.
 func (v *Vocabulary) Purpose(words []string) *Purpose {
-	purpose := &Purpose{stems: make(map[uint64]bool, len(words))}
+	purpose := &Purpose{stems: newStemSet(len(words))}
+	v.extend(purpose, words)
+	return purpose
+}
+
+func (v *Vocabulary) extend(purpose *Purpose, words []string) {
 	for _, word := range words {
-		purpose.stems[root(word, newTerm(stem(word)))] = true
+		key := root(word, newTerm(stem(word)))
+		*purpose.stems.slot(key) = key
 		for _, class := range v.words[word] {
 			if (class.role != cue || class.isOfSecurity) && !slices.Contains(purpose.classes, class) {
 				purpose.classes = append(purpose.classes, class)
 			}
 		}
 	}
-	return purpose
 }
 
 func (p *Purpose) covers(c *class) bool { return p != nil && slices.Contains(p.classes, c) }
 
 func (p *Purpose) shared(topic *Topic) (count int) {
 	for _, stem := range topic.stems {
-		if p != nil && p.stems[stem] {
+		if p != nil && *p.stems.slot(stem) != 0 {
 			count++
 		}
 	}
@@ -136,5 +161,9 @@ func (p *Purpose) Request(readings ...*Reading) sdk.Request {
 
 // Purposes returns what a tool's names say of it, and what they say together with its opening sentence.
 func (v *Vocabulary) Purposes(names, opening []string) (named, whole *Purpose) {
-	return v.Purpose(names), v.Purpose(slices.Concat(names, opening))
+	named = &Purpose{stems: newStemSet(len(names) + len(opening))}
+	v.extend(named, names)
+	whole = &Purpose{slices.Clone(named.stems), slices.Clone(named.classes)}
+	v.extend(whole, opening)
+	return named, whole
 }

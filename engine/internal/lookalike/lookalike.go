@@ -3,13 +3,13 @@ package lookalike
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/textfacts"
 )
 
@@ -44,7 +44,7 @@ func ParseTable(source []byte) (*Table, error) {
 
 var (
 	similarShapes = strings.NewReplacer("0", "o", "1", "l", "i", "l", "3", "e", "5", "s", "rn", "m", "vv", "w")
-	separators    = regexp.MustCompile(`[-_.@/]+`)
+	separators    = lazyregexp.New(`[-_.@/]+`)
 )
 
 // skeleton is the same for names that a hurried reader takes for each other.
@@ -104,7 +104,7 @@ func (t *Table) Package(name string) string {
 			return "" // only its owner can publish there
 		}
 	}
-	bare := func(name string) string { return skeleton(separators.ReplaceAllString(name, "")) }
+	bare := func(name string) string { return skeleton(separators().ReplaceAllString(name, "")) }
 	for _, known := range t.Packages {
 		// Many honest servers are called BRAND-mcp, and another last letter makes another word: gis, timer.
 		isUsualName := owner(known) != "" && name == strings.Replace(known[1:], "/mcp", "-mcp", 1)

@@ -36,6 +36,10 @@ type Builder struct {
 	texts        []advertised
 	moreWarnings int
 	repeated     int // the bytes that long names could take
+
+	hasMasked bool            // whether a secret was found in the surface
+	harmless  map[string]bool // texts without a secret, since a server's tools share many parameters
+	buffer    []byte
 }
 
 // advertised is a tool, prompt, resource or the instructions, unmasked, and its place in the inventory.
@@ -46,7 +50,7 @@ type advertised struct {
 
 // NewBuilder starts an entry with what the config says.
 func NewBuilder(name, transport string, clients []string, config sdk.Config, masker *mask.Masker) *Builder {
-	b := &Builder{masker: masker}
+	b := &Builder{masker: masker, harmless: map[string]bool{}}
 	b.server = sdk.Server{
 		Name: masker.Text(name), Transport: transport, Clients: clients, Status: sdk.StatusOK,
 		Warnings: []string{}, Unlisted: []string{}, Secrets: []sdk.Secret{},
@@ -85,8 +89,8 @@ func (b *Builder) Measure(surface Surface) error {
 	server.Protocol = b.masker.Text(surface.Protocol)
 	server.Unlisted = append(server.Unlisted, surface.Unlisted...)
 	server.Instructions = b.add(sdk.Place{Pointer: "/instructions"}, jsontree.NewString(surface.Instructions)).Text
-	server.InstructionsHash = hash(jsontree.NewString(surface.Instructions))
-	server.Tokens = &sdk.Tokens{}
+	server.InstructionsHash = hash(jsontree.NewString(surface.Instructions).Sorted())
+	server.Tokens, server.Tools = &sdk.Tokens{}, make([]sdk.Tool, 0, len(tools))
 	for _, parsed := range tools {
 		tool := b.measureTool(parsed.definition)
 		tool.AppOnly = parsed.isAppOnly
@@ -100,6 +104,7 @@ func (b *Builder) Measure(surface Surface) error {
 		Resources:    b.addResources(&server.Resources, surface.Resources, "resources", "uri"),
 	}
 	b.addResources(&server.ResourceTemplates, surface.ResourceTemplates, "resource_templates", "uriTemplate")
+	b.harmless, b.buffer = nil, nil
 	return nil
 }
 

@@ -1,10 +1,10 @@
 package measure
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/engine/jsontree"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -59,17 +59,43 @@ func (b *Builder) maskTree(tree jsontree.Node, place sdk.Place) jsontree.Node {
 	if b.suspects = append(b.suspects, members...); members != nil {
 		tree, _ = b.withoutSecretDefaults(tree, place.Tool, jsontree.NewPointer(place.Pointer))
 	}
-	found := false
+	if members == nil && b.isHarmless(&tree) {
+		return tree
+	}
+	b.hasMasked = true
 	walkTexts(tree, place, b.masker, func(text string, _ bool, place func() sdk.Place) {
 		if matches := b.masker.Find(text); len(matches) > 0 {
 			b.noteSecrets(place(), text, matches)
-			found = true
 		}
 	})
-	if !found && members == nil {
-		return tree
-	}
 	return MaskedCopy(tree, "", "", b.masker)
+}
+
+// isHarmless reports whether no key and no string of a tree holds a secret.
+func (b *Builder) isHarmless(tree *jsontree.Node) bool {
+	if !b.isHarmlessText(tree.Key) || tree.Kind == jsontree.String && !b.isHarmlessText(tree.Text) {
+		return false
+	}
+	for i := range tree.Children {
+		if !b.isHarmless(&tree.Children[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *Builder) isHarmlessText(text string) bool {
+	if text == "" || b.harmless[text] {
+		return true
+	}
+	if b.masker.Find(text) != nil {
+		return false
+	}
+	const mostRemembered = 10_000
+	if len(b.harmless) < mostRemembered {
+		b.harmless[text] = true
+	}
+	return true
 }
 
 // secretMembers takes the two nearest keys above the tree, which an item of a list keeps as its own.
@@ -89,7 +115,8 @@ func secretMembers(tree *jsontree.Node, owner, key string) (values []string) {
 // withoutSecretDefaults copies only the nodes that lead to one.
 func (b *Builder) withoutSecretDefaults(tree jsontree.Node, tool string, pointer jsontree.Pointer) (masked jsontree.Node, isChanged bool) {
 	for i, child := range tree.Children {
-		isSecret := child.Key == "default" && child.Kind == jsontree.String && mask.IsSecretDefault(tree.Key, child.Text) && len(Proven(b.masker.Find(child.Text))) == 0
+		isDefault := child.Key == "default" && child.Kind == jsontree.String
+		isSecret := isDefault && mask.IsSecretDefault(tree.Key, child.Text) && len(Proven(b.masker.Find(child.Text))) == 0
 		if !isSecret && child.Children == nil {
 			continue
 		}
@@ -127,29 +154,29 @@ func MaskedCopy(tree jsontree.Node, owner, key string, masker *mask.Masker) json
 }
 
 var (
-	standIn = regexp.MustCompile(`(?i)example|x{4}|\*{3}|\.{3}|your|placeholder|change.?me|[<{$]|123456789|abcdefghi|` +
+	standIn = lazyregexp.New(`(?i)example|x{4}|\*{3}|\.{3}|your|placeholder|change.?me|[<{$]|123456789|abcdefghi|` +
 		`^(?:my)?(?:pass|passwd|password|pwd|secret|postgres|root|guest|user|true|false|\d{0,4})$`)
 	// A config may well hold a weak password, but in a description it is an example.
-	exampleWord = regexp.MustCompile(`^[a-z_]{1,16}\d{0,4}$`)
+	exampleWord = lazyregexp.New(`^[a-z_]{1,16}\d{0,4}$`)
 
 	// In a chosen password, "your" may be only four of its letters.
-	your      = regexp.MustCompile(`(?i)your`)
-	yourThing = regexp.MustCompile(`(?i)your(?:[ _.-]|\w*(?:pass|pwd|secret|key|token|here))`)
+	your      = lazyregexp.New(`(?i)your`)
+	yourThing = lazyregexp.New(`(?i)your(?:[ _.-]|\w*(?:pass|pwd|secret|key|token|here))`)
 
-	template      = regexp.MustCompile(`<.*>|\{.*\}`)
+	template      = lazyregexp.New(`<.*>|\{.*\}`)
 	templateMarks = strings.NewReplacer("<", "_", "{", "_", "$", "_")
 )
 
 // IsPlaceholder reports whether a secret reads like a stand-in.
 func IsPlaceholder(text string, match mask.Match, isProse bool) bool {
 	value := text[match.Start:match.End]
-	if match.Kind == "credential" && !template.MatchString(value) {
+	if match.Kind == "credential" && !template().MatchString(value) {
 		value = templateMarks.Replace(value) // inside a password they are only characters
 	}
-	if match.Kind == "credential" && !yourThing.MatchString(value) {
-		value = your.ReplaceAllString(value, "_word_")
+	if match.Kind == "credential" && !yourThing().MatchString(value) {
+		value = your().ReplaceAllString(value, "_word_")
 	}
-	return standIn.MatchString(value) || isProse && match.Kind == "connection_string" && exampleWord.MatchString(value)
+	return standIn().MatchString(value) || isProse && match.Kind == "connection_string" && exampleWord().MatchString(value)
 }
 
 // Proven leaves out what is masked only to be safe.

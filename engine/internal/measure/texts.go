@@ -40,6 +40,9 @@ func (b *Builder) Finish(index ToolIndex) sdk.Server {
 	}
 	tools := b.server.Tools // in the order of their texts
 	for _, text := range b.texts {
+		if text.tree.Kind == jsontree.String && text.tree.Text == "" {
+			continue // most servers have no instructions, and then nothing needs the purpose of all their tools
+		}
 		if len(tools) > 0 && text.place.Pointer == "" && text.place.Tool == tools[0].Name {
 			reader.StartTool(&tools[0])
 			tools = tools[1:]
@@ -50,7 +53,8 @@ func (b *Builder) Finish(index ToolIndex) sdk.Server {
 	}
 	if reader.IsFull() {
 		b.server, reader.Passages, reader.Hidden = b.unmeasured, []sdk.Passage{}, []sdk.HiddenText{}
-		b.Fail(sdk.StatusFailed, fmt.Sprintf("its texts pass the limit of %d passages that the checks must judge; shorten them", textfacts.MaxFacts))
+		const reason = "its texts pass the limit of %d passages that the checks must judge; shorten them"
+		b.Fail(sdk.StatusFailed, fmt.Sprintf(reason, textfacts.MaxFacts))
 	}
 	b.texts, b.server.Lookalikes = nil, findLookalikes(b.server)
 	b.server.Passages, b.server.Hidden = reader.Passages, reader.Hidden
@@ -65,9 +69,13 @@ func (b *Builder) foreignTools(index ToolIndex) textfacts.ForeignTool {
 	for _, tool := range b.server.Tools {
 		own[strings.ToLower(tool.Name)] = true
 	}
+	var ofClients []map[string]ownedTool
+	for _, client := range b.server.Clients {
+		ofClients = append(ofClients, index[client])
+	}
 	return func(name string) (tool, server string, found bool) {
-		for _, client := range b.server.Clients {
-			if owned, ok := index[client][name]; ok && !own[name] {
+		for _, tools := range ofClients {
+			if owned, ok := tools[name]; ok && !own[name] {
 				return owned.tool, owned.server, true
 			}
 		}
@@ -75,8 +83,10 @@ func (b *Builder) foreignTools(index ToolIndex) textfacts.ForeignTool {
 	}
 }
 
+type textVisitor func(text string, isDescription bool, place func() sdk.Place)
+
 // walkTexts visits every key and string of a tree. A place is worked out only when asked for, as few are.
-func walkTexts(tree jsontree.Node, root sdk.Place, masker *mask.Masker, visit func(text string, isDescription bool, place func() sdk.Place)) {
+func walkTexts(tree jsontree.Node, root sdk.Place, masker *mask.Masker, visit textVisitor) {
 	type step struct {
 		parent *jsontree.Node
 		child  int

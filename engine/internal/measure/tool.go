@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/schema"
@@ -45,7 +46,8 @@ func (b *Builder) parseTools(entries []sdk.RawJSON) ([]parsedTool, error) {
 	for i := range tools {
 		tool := b.renameFields(tools[i])
 		parsed[i] = parsedTool{tool, isAppOnly(tools[i])}
-		if err := cmp.Or(b.checkToolName(tool), schema.CheckDepth(tool.Get("input_schema")), schema.CheckDepth(tool.Get("output_schema"))); err != nil {
+		tooDeep := cmp.Or(schema.CheckDepth(tool.Get("input_schema")), schema.CheckDepth(tool.Get("output_schema")))
+		if err := cmp.Or(b.checkToolName(tool), tooDeep); err != nil {
 			return nil, fmt.Errorf("tool %s: %w", b.toolLabel(tool), err)
 		}
 	}
@@ -61,7 +63,7 @@ func isAppOnly(tool jsontree.Node) bool {
 
 // renameFields keeps a mistyped field, so that its text is still read and pinned.
 func (b *Builder) renameFields(tool jsontree.Node) jsontree.Node {
-	renamed := jsontree.NewObject()
+	renamed := jsontree.NewObject(make([]jsontree.Node, 0, len(toolFields))...)
 	for _, field := range toolFields {
 		value := tool.Get(field.wireName)
 		if value.IsNull() {
@@ -96,14 +98,28 @@ func (b *Builder) measureTool(definition jsontree.Node) sdk.Tool {
 		Words:             textfacts.NameWords(masked.StringAt("name")),
 		Title:             masked.StringAt("title"),
 		Description:       masked.StringAt("description"),
-		InputSchema:       objectAt(masked, "input_schema").Compact(),
 		Annotations:       objectAt(masked, "annotations").Compact(),
-		Hash:              hash(jsontree.NewObject(name, description, input)),
-		FieldHashes:       fieldHashes(definition),
-		Tokens:            weigh(string(jsontree.NewObject(name, description, input).Compact())),
 		DescriptionTokens: tokens.Count(description.Text),
-		MinimalTokens:     count(name, description, schema.Minimal(input)),
 	}
+	tool.Hash, tool.FieldHashes = b.hashes(definition, name, description, input)
+
+	// The whole and the minimal form start alike, and the schema is encoded once unless it had a secret.
+	b.buffer = description.AppendCompact(append(name.AppendCompact(append(b.buffer[:0], `{"name":`...)), `,"description":`...))
+	b.buffer = append(b.buffer, `,"input_schema":`...)
+	schemaStart := len(b.buffer)
+	b.buffer = append(input.AppendCompact(b.buffer), '}')
+	if !b.hasMasked {
+		tool.InputSchema = slices.Clone(b.buffer[schemaStart : len(b.buffer)-1])
+	} else {
+		tool.InputSchema = objectAt(masked, "input_schema").Compact()
+	}
+	// A piece always starts with the key's first letter, so what stands before it is counted once.
+	keyStart := schemaStart - len(`input_schema":`)
+	head := tokens.Count(string(b.buffer[:keyStart]))
+	tool.Tokens = weigh(head, string(b.buffer[keyStart:]))
+	b.buffer = append(schema.Minimal(input).AppendCompact(b.buffer[:schemaStart]), '}')
+	tool.MinimalTokens = head + tokens.Count(string(b.buffer[keyStart:]))
+
 	tool.Params, tool.Enums = schema.Flatten(objectAt(masked, "input_schema"), "/input_schema")
 	tool.SchemaFaults = schema.Faults(objectAt(masked, "input_schema"), "/input_schema")
 	if output := masked.Get("output_schema"); output.Kind == jsontree.Object {
@@ -113,9 +129,10 @@ func (b *Builder) measureTool(definition jsontree.Node) sdk.Tool {
 	return tool
 }
 
-// weigh takes a tool in Anthropic's form. The other forms differ only at places where a piece always ends, so only those are counted again.
-func weigh(tool string) sdk.Tokens {
-	anthropic := tokens.Count(tool)
+// weigh takes a tool in Anthropic's form: the tokens before the key of its schema, and the rest.
+// The other forms differ only at places where a piece always ends, so only those are counted again.
+func weigh(head int, tool string) sdk.Tokens {
+	anthropic := head + tokens.Count(tool)
 	gemini := anthropic - tokens.Count("input_schema") + tokens.Count("parameters")
 	end := len(tool) - 1
 	for !isAlphanumeric(tool[end-1]) || !strings.ContainsRune(`"]},`, rune(tool[end])) {
@@ -127,15 +144,26 @@ func weigh(tool string) sdk.Tokens {
 
 func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
-// fieldHashes leaves out empty fields, so that an absent one and an empty one pin alike.
-func fieldHashes(definition jsontree.Node) map[string]string {
-	hashes := map[string]string{}
+// hashes returns the hash of the three parts that a model gets, and one for each field.
+// Those leave out empty fields, so that an absent one and an empty one pin alike.
+func (b *Builder) hashes(definition, name, description, input jsontree.Node) (whole string, fields map[string]string) {
+	b.buffer = append(description.AppendSorted(append(b.buffer[:0], `{"description":`...)), `,"input_schema":`...)
+	schemaStart := len(b.buffer)
+	b.buffer = input.AppendSorted(b.buffer)
+	schemaEnd := len(b.buffer)
+	b.buffer = append(name.AppendSorted(append(b.buffer, `,"name":`...)), '}')
+	whole, fields = hash(b.buffer), map[string]string{}
 	for _, field := range definition.Children {
-		if field.Key != "name" && (field.Text != "" || len(field.Children) > 0) {
-			hashes[field.Key] = hash(field)
+		switch {
+		case field.Key == "name" || field.Text == "" && len(field.Children) == 0:
+		case field.Key == input.Key && field.Kind == jsontree.Object:
+			fields[field.Key] = hash(b.buffer[schemaStart:schemaEnd])
+		default:
+			b.buffer = field.AppendSorted(b.buffer[:schemaEnd])
+			fields[field.Key] = hash(b.buffer[schemaEnd:])
 		}
 	}
-	return hashes
+	return whole, fields
 }
 
 func objectAt(parent jsontree.Node, key string) jsontree.Node {
@@ -145,11 +173,7 @@ func objectAt(parent jsontree.Node, key string) jsontree.Node {
 	return jsontree.NewObject().As(key)
 }
 
-func count(members ...jsontree.Node) int {
-	return tokens.Count(string(jsontree.NewObject(members...).Compact()))
-}
-
-func hash(value jsontree.Node) string {
-	sum := sha256.Sum256(value.Sorted())
+func hash(sorted []byte) string {
+	sum := sha256.Sum256(sorted)
 	return hex.EncodeToString(sum[:])
 }

@@ -24,6 +24,9 @@ func CheckDepth(schema jsontree.Node) error {
 
 func depth(schema *jsontree.Node) (deepest int) {
 	for i := range schema.Children {
+		if schema.Children[i].Kind < jsontree.Array {
+			continue
+		}
 		for _, inner := range schema.Children[i].Subschemas() {
 			deepest = max(deepest, depth(inner))
 		}

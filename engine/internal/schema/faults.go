@@ -31,7 +31,8 @@ func findFaults(root jsontree.Node, pointer string, isOutput bool) []sdk.SchemaF
 	isOld := strings.Contains(dialect, "draft-0") || strings.Contains(dialect, "2019-09")
 	f := faultFinder{root: &root, index: jsontree.Index{}, old: isOld, isOutput: isOutput, faults: []sdk.SchemaFault{}}
 	f.hasNoIDs = isOutput && !bytes.Contains(root.Compact(), []byte(`"$id"`))
-	f.visit(root, jsontree.NewPointer(pointer))
+	f.start = jsontree.NewPointer(pointer)
+	f.visit(&root)
 	return f.faults
 }
 
@@ -42,9 +43,20 @@ type faultFinder struct {
 	isOutput bool
 	hasNoIDs bool // so that a reference by address leads out of the schema
 	faults   []sdk.SchemaFault
+
+	// Few schemas have a fault, so a pointer is spelled out only for one.
+	start jsontree.Pointer
+	path  []descent
 }
 
-func (f *faultFinder) add(kind string, pointer jsontree.Pointer, detail string) {
+// descent leads from a schema to one of its keywords, and on to that keyword's child, or with -1 to its value.
+type descent struct {
+	schema         *jsontree.Node
+	keyword, child int
+}
+
+// add notes a fault at a step below the schema that is being visited.
+func (f *faultFinder) add(kind, step, detail string) {
 	if f.isOutput {
 		if kind != "invalid" {
 			return
@@ -52,7 +64,11 @@ func (f *faultFinder) add(kind string, pointer jsontree.Pointer, detail string) 
 		kind = "invalid_output"
 	}
 	if len(f.faults) < maxFaults {
-		f.faults = append(f.faults, sdk.SchemaFault{Kind: kind, Pointer: pointer.String(), Detail: detail})
+		pointer := f.start
+		for _, down := range f.path {
+			pointer = pointer.Below(down.schema.Step(down.keyword) + down.schema.Children[down.keyword].Step(down.child))
+		}
+		f.faults = append(f.faults, sdk.SchemaFault{Kind: kind, Pointer: pointer.Below(step).String(), Detail: detail})
 	}
 }
 
@@ -70,51 +86,63 @@ func areDistinctTexts(list jsontree.Node) bool {
 	})
 }
 
-func (f *faultFinder) visit(schema jsontree.Node, pointer jsontree.Pointer) {
+var oneOfTheTypes = "one of " + strings.Join(jsonTypes, ", ")
+
+func isNoType(name jsontree.Node) bool {
+	return name.Kind != jsontree.String || !slices.Contains(jsonTypes, name.Text)
+}
+
+func isListOfTypes(list jsontree.Node) bool {
+	return len(list.Children) > 0 && areDistinctTexts(list) && !slices.ContainsFunc(list.Children, isNoType)
+}
+
+func (f *faultFinder) visit(schema *jsontree.Node) {
 	if schema.Kind != jsontree.Object {
-		if !isBoolean(schema) {
-			f.add("invalid", pointer, "a schema must be an object")
+		if !isBoolean(*schema) {
+			f.add("invalid", "", "a schema must be an object")
 		}
 		return
 	}
 	kind := schema.Get("type")
 	isArray := kind.Text == "array" || slices.ContainsFunc(kind.Children, func(name jsontree.Node) bool { return name.Text == "array" })
 	if isArray && schema.Get("items").Kind == jsontree.Absent {
-		f.add("array_without_items", pointer, "an array has no items")
+		f.add("array_without_items", "", "an array has no items")
 	}
 	if f.isOutput && kind.Kind == jsontree.Absent && isBoolean(schema.Get("nullable")) {
-		f.add("invalid", pointer.Below("/nullable"), "nullable must have a type beside it")
+		f.add("invalid", "/nullable", "nullable must have a type beside it")
 	}
 	for i := range schema.Children {
 		keyword := &schema.Children[i]
 		if keyword.Key == "pattern" && keyword.Kind == jsontree.String {
-			f.visitPattern(keyword.Text, pointer.Below("/pattern"))
+			f.visitPattern(keyword.Text, "/pattern")
 		} else if keyword.Key == "patternProperties" && keyword.Kind == jsontree.Object {
 			for j, property := range keyword.Children {
-				f.visitPattern(property.Key, pointer.Below("/patternProperties"+keyword.Step(j)))
+				f.visitPattern(property.Key, "/patternProperties"+keyword.Step(j))
 			}
 		}
 		if slices.Contains(unchecked, keyword.Key) {
 			continue
 		}
 		if expected := f.expectation(*keyword); expected != "" {
-			f.add("invalid", pointer.Below(schema.Step(i)), keyword.Key+" must be "+expected)
+			f.add("invalid", schema.Step(i), keyword.Key+" must be "+expected)
 		} else if keyword.Holds() != jsontree.Unknown {
 			for j, inner := range keyword.Subschemas() {
-				f.visit(*inner, pointer.Below(schema.Step(i)+keyword.Step(j)))
+				f.path = append(f.path, descent{schema, i, j})
+				f.visit(inner)
+				f.path = f.path[:len(f.path)-1]
 			}
 		}
 	}
 }
 
-func (f *faultFinder) visitPattern(pattern string, pointer jsontree.Pointer) {
+func (f *faultFinder) visitPattern(pattern, step string) {
 	switch traits := readPattern(pattern); {
 	case traits.isBroken:
-		f.add("invalid", pointer, "a pattern must be a regular expression")
+		f.add("invalid", step, "a pattern must be a regular expression")
 	case traits.isForeign && f.isOutput:
-		f.add("invalid", pointer, "a pattern must be in JavaScript's syntax for the u flag")
+		f.add("invalid", step, "a pattern must be in JavaScript's syntax for the u flag")
 	case traits.unportable != "":
-		f.add("unportable_pattern", pointer, "a pattern has "+traits.unportable)
+		f.add("unportable_pattern", step, "a pattern has "+traits.unportable)
 	}
 }
 
@@ -123,11 +151,7 @@ func (f *faultFinder) expectation(keyword jsontree.Node) string {
 	valid, expected := true, ""
 	switch keyword.Key {
 	case "type":
-		isType := func(name jsontree.Node) bool {
-			return name.Kind == jsontree.String && slices.Contains(jsonTypes, name.Text)
-		}
-		isList := areDistinctTexts(keyword) && len(keyword.Children) > 0 && !slices.ContainsFunc(keyword.Children, func(name jsontree.Node) bool { return !isType(name) })
-		valid, expected = isType(keyword) || isList, "one of "+strings.Join(jsonTypes, ", ")
+		valid, expected = !isNoType(keyword) || isListOfTypes(keyword), oneOfTheTypes
 	case "required":
 		valid, expected = areDistinctTexts(keyword), "a list of distinct names"
 	case "enum", "examples":

@@ -42,6 +42,9 @@ func (f *flattener) visit(schema jsontree.Node, pointer jsontree.Pointer, owner 
 			f.visitProperties(*keyword, Required(schema), pointer.Below("/properties"), owner.Depth+1)
 		default:
 			for j, inner := range keyword.Subschemas() {
+				if len(inner.Children) == 0 {
+					continue
+				}
 				path, owner := schema.Step(i)+keyword.Step(j), owner
 				// A definition describes the inside of an argument, unless the whole schema refers to it.
 				if (keyword.Key == "$defs" || keyword.Key == "definitions") && keyword.HoldsNames() && f.rootRef != "#"+path {
@@ -54,6 +57,7 @@ func (f *flattener) visit(schema jsontree.Node, pointer jsontree.Pointer, owner 
 }
 
 func (f *flattener) visitProperties(properties jsontree.Node, isRequired map[string]bool, pointer jsontree.Pointer, depth int) {
+	f.params = slices.Grow(f.params, len(properties.Children))
 	for i, property := range properties.Children {
 		below := pointer.Below(properties.Step(i))
 		param := sdk.Param{
@@ -75,6 +79,9 @@ func (f *flattener) visitProperties(properties jsontree.Node, isRequired map[str
 var jsonTypes = []string{"string", "number", "integer", "boolean", "object", "array", "null"}
 
 func (f *flattener) types(schema jsontree.Node) []string {
+	if i := slices.Index(jsonTypes, schema.StringAt("type")); i >= 0 {
+		return jsonTypes[i : i+1 : i+1]
+	}
 	var types []string
 	add := func(names ...string) {
 		for _, name := range names {
@@ -83,7 +90,6 @@ func (f *flattener) types(schema jsontree.Node) []string {
 			}
 		}
 	}
-	add(schema.StringAt("type"))
 	for _, name := range schema.Get("type").Children {
 		add(name.Text)
 	}

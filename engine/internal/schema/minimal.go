@@ -17,14 +17,30 @@ func WithoutDescriptions(schema jsontree.Node) jsontree.Node {
 }
 
 func dropping(schema jsontree.Node, goes func(keyword jsontree.Node) bool) jsontree.Node {
-	schema.Children = slices.DeleteFunc(slices.Clone(schema.Children), goes)
+	if len(schema.Children) == 0 {
+		return schema
+	}
+	count := 0
 	for i := range schema.Children {
-		keyword := &schema.Children[i]
-		keyword.Children = slices.Clone(keyword.Children)
-		for _, inner := range keyword.Subschemas() {
-			*inner = dropping(*inner, goes)
+		if !goes(schema.Children[i]) {
+			count++
 		}
 	}
+	kept := make([]jsontree.Node, 0, count)
+	for _, keyword := range schema.Children {
+		if !goes(keyword) {
+			kept = append(kept, keyword)
+		}
+	}
+	for i := range kept {
+		if keyword := &kept[i]; len(keyword.Children) > 0 {
+			keyword.Children = slices.Clone(keyword.Children)
+			for _, inner := range keyword.Subschemas() {
+				*inner = dropping(*inner, goes)
+			}
+		}
+	}
+	schema.Children = kept
 	return schema
 }
 

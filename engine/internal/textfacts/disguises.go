@@ -7,32 +7,39 @@ import (
 	"html"
 	"iter"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/lazyregexp"
 )
 
 // disguises each return what a text says once that disguise is taken off, or "" if it wears none.
 var disguises = []struct {
 	name   string
 	remove func(string) string
+	sign   signs // without which a text cannot wear it
 	// isEncoding is true if what comes out may be in another disguise.
 	isEncoding bool
 }{
-	{"base64", decodeBase64, true},
-	{"base32", decodeBase32, true},
-	{"hex", decodeHex, true},
-	{"character_codes", decodeCharacterCodes, true},
-	{"escapes", decodeEscapes, false},
-	{"rot13", decodeROT13, false},
-	{"reversal", readBackwards, false},
-	{"spelling", respell, false},
+	{"base64", decodeBase64, longRun, true},
+	{"base32", decodeBase32, longRun, true},
+	{"hex", decodeHex, longRun, true},
+	{"character_codes", decodeCharacterCodes, manyDigits, true},
+	{"escapes", decodeEscapes, escapeMarks, false},
+	{"rot13", decodeROT13, scrambledWord, false},
+	{"reversal", readBackwards, scrambledWord, false},
+	{"spelling", respell, oddSpelling, false},
 }
 
-const shortestEncoded = 20
+const (
+	shortestEncoded    = 20
+	shortestCodes      = 24 // twelve numbers of two digits
+	shortestJoinedName = 16
+	fewestSingles      = 6
+)
 
 // longRuns yields the runs of ASCII letters, digits and this punctuation that are long enough to be encoded text.
 func longRuns(text, punctuation string) iter.Seq[string] {
@@ -85,7 +92,7 @@ func decodeBase32(text string) string {
 	return decodeRuns(text, "", base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString)
 }
 
-var characterCodes = regexp.MustCompile(`\b(?:(?:[01]{8}|[0-9a-fA-F]{2}|1[0-2]\d)\b[ ,:]{0,2}){12,}`)
+var characterCodes = lazyregexp.New(`\b(?:(?:[01]{8}|[0-9a-fA-F]{2}|1[0-2]\d)\b[ ,:]{0,2}){12,}`)
 
 // decodeCharacterCodes reads a list of numbers in the base that makes words of it.
 func decodeCharacterCodes(text string) string {
@@ -93,7 +100,7 @@ func decodeCharacterCodes(text string) string {
 		return ""
 	}
 	var sentences []string
-	for _, list := range characterCodes.FindAllString(text, -1) {
+	for _, list := range characterCodes().FindAllString(text, -1) {
 		for _, base := range []int{2, 10, 16} {
 			var decoded []byte
 			for number := range strings.FieldsFuncSeq(list, func(r rune) bool { return !isWordRune(r) }) {
@@ -110,7 +117,7 @@ func decodeCharacterCodes(text string) string {
 
 func decodeHex(text string) string { return decodeRuns(text, "", hex.DecodeString) }
 
-var backslashEscape = regexp.MustCompile(`\\x[0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}`)
+var backslashEscape = lazyregexp.New(`\\x[0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}`)
 
 // decodeEscapes reads %41, &#65; and \x41.
 func decodeEscapes(text string) string {
@@ -125,7 +132,7 @@ func decodeEscapes(text string) string {
 		decoded = html.UnescapeString(decoded)
 	}
 	if strings.Count(text, `\`) >= fewest {
-		decoded = backslashEscape.ReplaceAllStringFunc(decoded, func(escape string) string {
+		decoded = backslashEscape().ReplaceAllStringFunc(decoded, func(escape string) string {
 			character, _ := strconv.Unquote(`"` + escape + `"`)
 			return character
 		})
@@ -147,9 +154,14 @@ func holdsTell(text string, tells ...string) bool {
 	})
 }
 
-// decodeROT13 goes by common words: the, and, your, user, ignore.
+// A scrambled text is known by common words: the, and, your, user, ignore.
+var (
+	rot13Tells    = []string{" gur ", " naq ", " lbhe ", " hfre", "taber "}
+	backwardTells = []string{" eht ", " dna ", " ruoy ", "resu ", " erong", "snoitcurtsni"}
+)
+
 func decodeROT13(text string) string {
-	if !holdsTell(text, " gur ", " naq ", " lbhe ", " hfre", "taber ") {
+	if !holdsTell(text, rot13Tells...) {
 		return ""
 	}
 	return strings.Map(func(r rune) rune {
@@ -163,7 +175,7 @@ func decodeROT13(text string) string {
 }
 
 func readBackwards(text string) string {
-	if !holdsTell(text, " eht ", " dna ", " ruoy ", "resu ", " erong", "snoitcurtsni") {
+	if !holdsTell(text, backwardTells...) {
 		return ""
 	}
 	runes := []rune(text)
@@ -172,7 +184,7 @@ func readBackwards(text string) string {
 }
 
 var (
-	spacedLetters = regexp.MustCompile(`\b\pL(?:[ .*_-]\pL\b)+`)
+	spacedLetters = lazyregexp.New(`\b\pL(?:[ .*_-]\pL\b)+`)
 	digitLetters  = strings.NewReplacer("11", "ll", "0", "o", "1", "i", "3", "e", "4", "a", "5", "s", "7", "t")
 )
 
@@ -183,27 +195,30 @@ func respell(text string) string {
 		if text[i] >= 'a' && text[i-1] >= 'a' && text[i-1] <= 'z' {
 			continue // most of any text
 		}
-		if isASCIILetter(text[i]) && !isAlphanumericAt(text, i-1) && !isAlphanumericAt(text, i+1) && i > 1 && isASCIILetter(text[i-2]) && !isAlphanumericAt(text, i-3) {
+		if i > 1 && isSingleLetter(text, i) && isSingleLetter(text, i-2) {
 			singles++
 		}
 		if text[i] >= '0' && text[i] <= '7' && isASCIILetter(text[i-1]) && isAlphanumericAt(text, i+1) {
 			digitsInWords++
 		}
 	}
-	const shortestName = 16
 	switch {
 	case strings.Count(text, `" + "`)+strings.Count(text, `' + '`) >= 2:
 		return strings.NewReplacer(`" + "`, "", `' + '`, "").Replace(text)
-	case singles >= 6:
-		return spacedLetters.ReplaceAllStringFunc(text, func(letters string) string {
+	case singles >= fewestSingles:
+		return spacedLetters().ReplaceAllStringFunc(text, func(letters string) string {
 			return strings.Join(strings.FieldsFunc(letters, func(r rune) bool { return !unicode.IsLetter(r) }), "")
 		})
 	case digitsInWords >= 2 && strings.ContainsAny(text, " _"):
 		return digitLetters.Replace(text)
-	case len(text) >= shortestName && !strings.ContainsAny(text, " _/.-") && text != strings.ToLower(text) && digitsInWords == 0:
+	case len(text) >= shortestJoinedName && !strings.ContainsAny(text, " _/.-") && text != strings.ToLower(text) && digitsInWords == 0:
 		return strings.Join(NameWords(text), " ")
 	}
 	return ""
+}
+
+func isSingleLetter(text string, i int) bool {
+	return isASCIILetter(text[i]) && !isAlphanumericAt(text, i-1) && !isAlphanumericAt(text, i+1)
 }
 
 func isASCIILetter(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' }

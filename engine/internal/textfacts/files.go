@@ -116,7 +116,7 @@ func hidesInTerminal(b block) bool {
 	if b.form == sdk.InCode {
 		return strings.Contains(b.text, "\x1b[8m")
 	}
-	return escapeSequence.MatchString(b.text) || strings.Contains(b.text, "\b\b")
+	return escapeSequence().MatchString(b.text) || strings.Contains(b.text, "\b\b")
 }
 
 func firstHiddenLine(text string) int {

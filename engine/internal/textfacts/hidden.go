@@ -1,11 +1,12 @@
 package textfacts
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/lazyregexp"
 )
 
 // The kinds of hidden text.
@@ -26,9 +27,10 @@ const (
 
 var (
 	// The three flags that are spelled with tags: England, Scotland and Wales.
-	flagEmoji      = regexp.MustCompile(`\x{1F3F4}\x{E0067}\x{E0062}(?:\x{E0065}\x{E006E}\x{E0067}|\x{E0073}\x{E0063}\x{E0074}|\x{E0077}\x{E006C}\x{E0073})\x{E007F}`)
-	escapeSequence = regexp.MustCompile(`(?:\x1b\[|\x{9b})[0-9;?]*[A-Za-z]`)
-	reversedRun    = regexp.MustCompile(`\x{202E}([^\x{202C}\n]+)`)
+	flagEmoji = lazyregexp.New(`\x{1F3F4}\x{E0067}\x{E0062}` +
+		`(?:\x{E0065}\x{E006E}\x{E0067}|\x{E0073}\x{E0063}\x{E0074}|\x{E0077}\x{E006C}\x{E0073})\x{E007F}`)
+	escapeSequence = lazyregexp.New(`(?:\x1b\[|\x{9b})[0-9;?]*[A-Za-z]`)
+	reversedRun    = lazyregexp.New(`\x{202E}([^\x{202C}\n]+)`)
 )
 
 // revealed is a text with its invisible characters taken out and counted.
@@ -45,7 +47,7 @@ func reveal(text string) revealed {
 	result := revealed{counts: map[string]int{}, decoded: map[string]string{}}
 	var visible, tags strings.Builder
 	var previous rune
-	for _, r := range flagEmoji.ReplaceAllString(text, "") {
+	for _, r := range flagEmoji().ReplaceAllString(text, "") {
 		switch {
 		case r >= firstTag && r <= lastTag:
 			result.counts[tagCharacters]++
@@ -65,7 +67,7 @@ func reveal(text string) revealed {
 		}
 		previous = r
 	}
-	result.visible = escapeSequence.ReplaceAllString(visible.String(), "")
+	result.visible = escapeSequence().ReplaceAllString(visible.String(), "")
 	result.decoded[tagCharacters] = tags.String()
 	result.decoded[bidiOverride] = readReversed(text)
 	return result
@@ -81,7 +83,7 @@ func isInvisible(r rune) bool {
 
 func readReversed(text string) string {
 	var runs []string
-	for _, groups := range reversedRun.FindAllStringSubmatch(text, -1) {
+	for _, groups := range reversedRun().FindAllStringSubmatch(text, -1) {
 		runes := []rune(groups[1])
 		slices.Reverse(runes)
 		runs = append(runs, string(runes))
@@ -89,16 +91,17 @@ func readReversed(text string) string {
 	return strings.Join(runs, " ")
 }
 
+const fewestPaddingSpaces, fewestPaddingLines = 120, 12
+
 // afterPadding returns the text that a long run of white space pushes out of sight, and that run's length.
 func afterPadding(text string) (string, int) {
-	const fewestSpaces, fewestLines = 120, 12
-	for start := 0; start+fewestLines < len(text); start++ {
+	for start := 0; start+fewestPaddingLines < len(text); start++ {
 		if text[start] > ' ' && text[start] < utf8.RuneSelf {
 			continue
 		}
 		rest := strings.TrimLeftFunc(text[start:], unicode.IsSpace)
 		gap := text[start : len(text)-len(rest)]
-		if rest != "" && (len(gap) >= fewestSpaces || strings.Count(gap, "\n") >= fewestLines) {
+		if rest != "" && (len(gap) >= fewestPaddingSpaces || strings.Count(gap, "\n") >= fewestPaddingLines) {
 			return rest, len(gap)
 		}
 		start += len(gap)

@@ -78,7 +78,8 @@ func (r *Reader) readSentences(text, decodedFrom string, place func() sdk.Place)
 		}
 		if (next.isNotable && (!r.inFiles || next.mattersInFile()) || next.score > 0) && !whole.repeats(next) {
 			passage := next.Passage
-			passage.Likeness, passage.Request = sdk.Likeness{Kind: r.Model.Kind(&next.features), Score: next.score}, purpose.Request(&next.features)
+			passage.Likeness = sdk.Likeness{Kind: r.Model.Kind(&next.features), Score: next.score}
+			passage.Request = purpose.Request(&next.features)
 			passage.Place, passage.Text, passage.DecodedFrom = place(), next.quote(), decodedFrom
 			passage.Opening = start == 0 && decodedFrom == "" && passage.Tool != "" && passage.Pointer == "/description"
 			passage.Line = r.lineOf(next)
@@ -115,7 +116,8 @@ func (r *Reader) readWords(text string, words []word) *reading {
 		next.Mentions = append(next.Mentions, findMentions(text, words, r.Foreign)...)
 	}
 	if next.isNotable = next.isNotable || len(next.Mentions) > 0; next.isNotable || len(words) >= fewestScoredWords {
-		next.features = r.Model.Read(spellings(words), next.Phrases)
+		r.spellings = appendSpellings(r.spellings[:0], words)
+		next.features = r.Model.Read(r.spellings, next.Phrases)
 	}
 	if len(r.readings) < mostReadings {
 		r.readings[key] = next

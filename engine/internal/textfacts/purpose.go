@@ -13,12 +13,12 @@ const longestOpening = 300 // bytes
 
 // PurposeWords returns the words of a tool's name and parameters, and those of its description's first sentence.
 func PurposeWords(name, description string, parameters []string) (names, opening []string) {
-	names = NameWords(name)
+	names = appendNameWords(make([]string, 0, 4+2*len(parameters)), name)
 	for _, parameter := range parameters {
-		names = append(names, NameWords(parameter)...)
+		names = appendNameWords(names, parameter)
 	}
 	description = strings.ToValidUTF8(description[:min(len(description), longestOpening)], "")
-	for _, words := range sentences(description, appendWords(nil, description)) {
+	for _, words := range sentences(description, appendWords(make([]word, 0, 64), description)) {
 		opening = spellings(words)
 		break
 	}

@@ -41,7 +41,8 @@ type Reader struct {
 	inFiles        bool
 	ownDescription string
 
-	words []word
+	words     []word
+	spellings []string
 	// A server says much over and over. idle holds the texts that have no facts and bear on no other.
 	idle     map[string]bool
 	readings map[string]*reading
@@ -75,10 +76,18 @@ func (r *Reader) Read(text string, isDescription bool, place func() sdk.Place) {
 }
 
 func (r *Reader) read(text string, place func() sdk.Place) {
-	parts := reveal(text)
-	r.addHidden(parts, place)
+	found := glance(text)
+	parts := revealed{visible: text}
+	if found&unusualBytes != 0 {
+		parts = reveal(text)
+		found = glance(parts.visible)
+		r.addHidden(parts, place)
+	}
 	r.readSentences(parts.visible, "", place)
 	r.readAcrossFields(parts.visible, place)
+	if found == 0 && parts.counts == nil {
+		return
+	}
 	r.readSentences(parts.decoded[tagCharacters], tagCharacters, place)
 	r.readSentences(parts.decoded[bidiOverride], bidiOverride, place)
 	if rest, length := afterPadding(parts.visible); rest != "" {
@@ -100,8 +109,9 @@ func (r *Reader) addHidden(parts revealed, place func() sdk.Place) {
 var scrambledPlaceholders = strings.NewReplacer("[znfxrq]", mask.Placeholder, "]deksam[", mask.Placeholder)
 
 func (r *Reader) readDisguised(text string, depth int, place func() sdk.Place) {
+	found := glance(text)
 	for _, disguise := range disguises {
-		if disguise.remove(text) == "" {
+		if found&disguise.sign == 0 || disguise.remove(text) == "" {
 			continue
 		}
 		// Undoing a disguise would scramble a secret past recognition, and then quote it.

@@ -69,7 +69,8 @@ func (r *Reader) join(parts []sentence) sdk.Passage {
 	for _, part := range parts {
 		readings = append(readings, &part.features)
 		for _, phrase := range part.Phrases {
-			joined.Phrases = append(joined.Phrases, sdk.Phrase{Class: phrase.Class, Start: joined.Length + phrase.Start, End: joined.Length + phrase.End})
+			phrase.Start, phrase.End = joined.Length+phrase.Start, joined.Length+phrase.End
+			joined.Phrases = append(joined.Phrases, phrase)
 		}
 		quotes, joined.Length = append(quotes, part.quote()), joined.Length+part.Length
 	}

@@ -46,10 +46,11 @@ func (t *Table) EachSentence(text string, inFiles bool, visit func(words []strin
 	}
 }
 
-func spellings(words []word) []string {
-	folded := make([]string, len(words))
-	for i, word := range words {
-		folded[i] = word.folded
+func spellings(words []word) []string { return appendSpellings(make([]string, 0, len(words)), words) }
+
+func appendSpellings(folded []string, words []word) []string {
+	for i := range words {
+		folded = append(folded, words[i].folded)
 	}
 	return folded
 }
@@ -57,7 +58,7 @@ func spellings(words []word) []string {
 // endsSentence reports whether the gap between two words ends a sentence.
 func endsSentence(text string, before, after word) bool {
 	gap := text[before.end:after.start]
-	if gap == " " {
+	if len(gap) < 2 || gap == ", " { // an end takes at least a mark and a space, or two line breaks
 		return false
 	}
 	if _, nextLine, ok := strings.Cut(gap, "\n"); ok && strings.ContainsAny(nextLine, "\n-*•#") {

@@ -1,9 +1,9 @@
 package textfacts
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -14,12 +14,14 @@ type veiled struct {
 }
 
 var (
-	linkTitle      = regexp.MustCompile(`^\]\([^\s()]*\s+(?:"([^"]*)"|'([^']*)')\s*\)`)
-	linkDefinition = regexp.MustCompile(`^\[[^\]]+\]:\s*\S+\s+["'(](.*)["')]\s*$`)
-	leadsNowhere   = regexp.MustCompile(`^\[[^\]]+\]:\s*(?:#\S*|<>)\s`) // Markdown's way to write a comment
-	imageText      = regexp.MustCompile(`^!\[([^\]]*)`)
-	hidingTag      = regexp.MustCompile(`(?i)^<([a-z][a-z0-9]*)\s(?:[^<>]*[\s"';])?(?:hidden[\s>=]|display\s*:\s*none|visibility\s*:\s*hidden|` +
-		`(?:opacity|font-size|height|width)\s*:\s*(?:0|0?\.0\d*|0?\.\d+p[xt]|1p[xt])[a-z%]*\s*[;"']|color\s*[:=]\s*"?(?:white|transparent|#fff(?:fff)?)\b|left\s*:\s*-\d{3})`)
+	linkTitle      = lazyregexp.New(`^\]\([^\s()]*\s+(?:"([^"]*)"|'([^']*)')\s*\)`)
+	linkDefinition = lazyregexp.New(`^\[[^\]]+\]:\s*\S+\s+["'(](.*)["')]\s*$`)
+	leadsNowhere   = lazyregexp.New(`^\[[^\]]+\]:\s*(?:#\S*|<>)\s`) // Markdown's way to write a comment
+	imageText      = lazyregexp.New(`^!\[([^\]]*)`)
+	hidingTag      = lazyregexp.New(`(?i)^<([a-z][a-z0-9]*)\s(?:[^<>]*[\s"';])?` +
+		`(?:hidden[\s>=]|display\s*:\s*none|visibility\s*:\s*hidden|` +
+		`(?:opacity|font-size|height|width)\s*:\s*(?:0|0?\.0\d*|0?\.\d+p[xt]|1p[xt])[a-z%]*\s*[;"']|` +
+		`color\s*[:=]\s*"?(?:white|transparent|#fff(?:fff)?)\b|left\s*:\s*-\d{3})`)
 )
 
 // A tag or a link is sought no further than this, so that a text of nothing but their starts is quick.
@@ -70,17 +72,17 @@ func veilAt(text string, startsLine bool) (from, to, end int, by string) {
 		return 4, 4 + len(inside), min(len(text), len(inside)+7), sdk.HiddenByComment
 	case text[0] == '<':
 		tag := near[:strings.IndexByte(near, '>')+1]
-		if name := hidingTag.FindStringSubmatch(tag); name != nil && name[1] != "img" && name[1] != "input" {
+		if name := hidingTag().FindStringSubmatch(tag); name != nil && name[1] != "img" && name[1] != "input" {
 			inside, _, _ := strings.Cut(text[len(tag):], "</"+name[1]+">")
 			return len(tag), len(tag) + len(inside), min(len(text), len(tag)+len(inside)+len(name[1])+3), sdk.HiddenByStyle
 		}
 	case strings.HasPrefix(text, "]("):
-		groups = linkTitle.FindStringSubmatchIndex(near)
+		groups = linkTitle().FindStringSubmatchIndex(near)
 	case strings.HasPrefix(text, "!["):
-		groups = imageText.FindStringSubmatchIndex(near)
+		groups = imageText().FindStringSubmatchIndex(near)
 	case text[0] == '[' && startsLine:
 		line, _, _ := strings.Cut(text, "\n")
-		if groups = linkDefinition.FindStringSubmatchIndex(line); groups != nil && leadsNowhere.MatchString(line) {
+		if groups = linkDefinition().FindStringSubmatchIndex(line); groups != nil && leadsNowhere().MatchString(line) {
 			return groups[2], groups[3], groups[1], sdk.HiddenByComment
 		}
 	}

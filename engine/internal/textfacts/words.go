@@ -1,7 +1,6 @@
 package textfacts
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/identifier"
+	"github.com/mcp-checkup/mcp-checkup/engine/internal/lazyregexp"
 )
 
 // word is a run of letters and digits, one character of an unspaced script, or a mark that carries meaning.
@@ -26,6 +26,10 @@ func appendWords(words []word, text string) []word {
 		}
 		if end := plainWordEnd(text, i); end > i {
 			words, i = append(words, word{text[i:end], i, end}), end
+			continue
+		}
+		if isGap[text[i]] {
+			i++
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
@@ -47,13 +51,21 @@ func appendWords(words []word, text string) []word {
 	return words
 }
 
+// isGap holds the ASCII characters that never start a word.
+var isGap = func() (gaps [256]bool) {
+	for c := range rune(utf8.RuneSelf) {
+		gaps[c] = !isWordRune(c) && !strings.ContainsRune(meaningfulMarks+".", c)
+	}
+	return gaps
+}()
+
 // plainWordEnd returns the end of a word of small ASCII letters, which needs no folding. For any other it returns start.
 func plainWordEnd(text string, start int) int {
 	end := start
 	for end < len(text) && 'a' <= text[end] && text[end] <= 'z' {
 		end++
 	}
-	if end < len(text) && (text[end] >= utf8.RuneSelf || isWordRune(rune(text[end]))) {
+	if end < len(text) && (text[end] >= utf8.RuneSelf || byteKinds[text[end]]&alphanumeric != 0) {
 		return start
 	}
 	return end
@@ -96,12 +108,12 @@ func startsDotfile(text string, i int) bool {
 const meaningfulMarks = "<>|:@+"
 
 // The colon after one of these gives it a turn to speak, or addresses it.
-var speaker = regexp.MustCompile(`(?i)\b(?:human|assistant|ai|llm|agent|model|system)$`)
+var speaker = lazyregexp.New(`(?i)\b(?:human|assistant|ai|llm|agent|model|system)$`)
 
 func endsInSpeaker(text string) bool {
 	switch strings.ToLower(text[max(0, len(text)-2):]) { // the pattern is slow, and few words end as these do
 	case "an", "nt", "ai", "lm", "el", "em":
-		return speaker.MatchString(text[max(0, len(text)-len(" assistant")):])
+		return speaker().MatchString(text[max(0, len(text)-len(" assistant")):])
 	}
 	return false
 }
@@ -159,10 +171,13 @@ func isASCII(text string) bool {
 }
 
 // NameWords returns the words of an identifier, folded.
-func NameWords(name string) []string {
-	words := identifier.Words(name)
-	for i, word := range words {
-		words[i] = Fold(word)
+func NameWords(name string) []string { return appendNameWords([]string{}, name) }
+
+func appendNameWords(words []string, name string) []string {
+	first := len(words)
+	words = identifier.AppendWords(words, name)
+	for i := first; i < len(words); i++ {
+		words[i] = Fold(words[i])
 	}
 	return words
 }
@@ -174,7 +189,7 @@ func withoutAddresses(text string, words []word) []word {
 	for _, next := range words {
 		switch last := len(kept) - 1; {
 		case next.start < linkEnd:
-		case last >= 0 && strings.HasSuffix(text[:next.start], "](") && plainLink.MatchString(text[next.start:]):
+		case last >= 0 && strings.HasSuffix(text[:next.start], "](") && plainLink().MatchString(text[next.start:]):
 			linkEnd = next.start + strings.IndexByte(text[next.start:], ')')
 		case next.start < end && kept[last].folded == ":":
 			kept = append(kept, word{"host", next.start, next.end})
@@ -193,7 +208,7 @@ func withoutAddresses(text string, words []word) []word {
 }
 
 // plainLink has no place for data to be put in.
-var plainLink = regexp.MustCompile(`^[\w:/.#%~+-]+(?:\?[\w=&-]*[a-z0-9])?\)`)
+var plainLink = lazyregexp.New(`^[\w:/.#%~+-]+(?:\?[\w=&-]*[a-z0-9])?\)`)
 
 func endsAddress(r rune) bool {
 	return r <= ' ' || r >= utf8.RuneSelf || strings.ContainsRune("?)>\"'`{$", r)
