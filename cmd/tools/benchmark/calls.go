@@ -36,13 +36,20 @@ global_rate_limit = 1_000_000
 per_tool_rate_limit = 1_000_000
 `
 
+const (
+	oneTool = `{"tools":[{"name":"note","description":"Keeps a note.",` +
+		`"inputSchema":{"type":"object","properties":{"text":{"type":"string"}}}}]}`
+	greeting = `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"benchmark","version":"1"}}`
+)
+
 // calls times what a proxy and a gateway add to a small call.
 func (b *bench) calls() error {
 	server := []string{b.replay, "replay", filepath.Join(b.folder, "one.json")}
-	err := write(server[2], []byte(`{"tools":[{"name":"note","description":"Keeps a note.","inputSchema":{"type":"object","properties":{"text":{"type":"string"}}}}]}`))
+	err := write(server[2], []byte(oneTool))
 	gateway := func(name string) string {
 		path := filepath.Join(b.folder, name+".toml")
-		err = errors.Join(err, write(path, fmt.Appendf(nil, gatewayFile, filepath.Join(b.folder, name+".db"), server[0], server[2], filepath.Base(server[0]))))
+		text := fmt.Appendf(nil, gatewayFile, filepath.Join(b.folder, name+".db"), server[0], server[2], filepath.Base(server[0]))
+		err = errors.Join(err, write(path, text))
 		return path
 	}
 	with := func(program []string, args ...string) []string {
@@ -109,7 +116,7 @@ type client struct {
 }
 
 func (c *client) initialize() error {
-	if err := c.request("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"benchmark","version":"1"}}`, "serverInfo"); err != nil {
+	if err := c.request("initialize", greeting, "serverInfo"); err != nil {
 		return err
 	}
 	fmt.Fprintln(c.out, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)

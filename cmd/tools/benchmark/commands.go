@@ -44,49 +44,65 @@ func (t timing) String() string {
 func (b *bench) commands() error {
 	server, err := b.writeServer(b.folder, 0, 26)
 	if err == nil {
-		err = b.compare("`--version`", b.folder, "--version")
+		_, err = b.compare("`--version`", b.folder, b.peer, "--version")
 	}
 	if err == nil {
-		err = b.compare("`weigh`, 26 tools", b.folder, "weigh", strings.Join(server, " "), "--json")
-	}
-	for _, size := range [][2]int{{128, 5}, {1280, 50}, {12800, 500}} {
-		var home string
-		if err == nil {
-			home, err = b.writeHome(size[0], size[1])
-		}
-		if err == nil {
-			err = b.compare(fmt.Sprintf("`scan`, %d tools on %d servers", size[0], size[1]), home, "scan", "--json", "--timeout", "120")
-		}
+		_, err = b.compare("`weigh`, 26 tools", b.folder, b.peer, "weigh", strings.Join(server, " "), "--json")
 	}
 	return err
 }
 
-// compare lets the two take turns, so that a busy moment hits both.
-func (b *bench) compare(work, home string, args ...string) error {
+func (b *bench) scans() (scans []scanned, err error) {
+	for _, size := range []struct{ tools, servers int }{{128, 5}, {1280, 50}, {12800, 500}} {
+		home, err := b.writeHome(size.tools, size.servers)
+		if err != nil {
+			return nil, err
+		}
+		scan, peer := scanned{work: fmt.Sprintf("`scan`, %d tools on %d servers", size.tools, size.servers), tools: size.tools}, b.peer
+		if !b.only.MatchString(scan.work) {
+			continue
+		}
+		if size.tools > b.peerTools {
+			peer = nil
+		}
+		if scan.ours, err = b.compare(scan.work, home, peer, "scan", "--json", "--timeout", "120"); err == nil {
+			err = b.measureFloor(home, &scan)
+		}
+		if err != nil {
+			return nil, err
+		}
+		scans = append(scans, scan)
+	}
+	return scans, nil
+}
+
+// compare lets the two take turns, so that a busy moment hits both. It prints their row, and returns our time.
+func (b *bench) compare(work, home string, peerCommand []string, args ...string) (timing, error) {
 	if !b.only.MatchString(work) {
-		return nil
+		return timing{}, nil
 	}
 	const enough = 30 * time.Second
 	var runs [2][]timing
 	var spent [2]time.Duration
 	for range b.runs {
-		for i, program := range [][]string{b.peer, b.ours} {
+		for i, program := range [][]string{peerCommand, b.ours} {
 			if len(program) == 0 || spent[i] > enough {
 				continue
 			}
 			next, err := b.time(home, slices.Concat(program, args))
 			if err != nil {
-				return err
+				return timing{}, err
 			}
 			runs[i], spent[i] = append(runs[i], next), spent[i]+next.time
 		}
 	}
 	peer, ours := median(runs[0]), median(runs[1])
 	if peer.tokens != "" && peer.tokens != ours.tokens {
-		return fmt.Errorf("%s: the peer counts %s tokens and we %s, so the two did not do the same work", work, peer.tokens, ours.tokens)
+		const differ = "%s: the peer counts %s tokens and we %s, so the two did not do the same work"
+		return timing{}, fmt.Errorf(differ, work, peer.tokens, ours.tokens)
 	}
 	printRow(work, peer, ours)
-	return nil
+	return ours, nil
 }
 
 // median has the greatest memory of all.

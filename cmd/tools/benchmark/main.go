@@ -21,7 +21,7 @@ type bench struct {
 	// Each is a command line. A peer's is empty if it was not given.
 	ours, peer, peerGateway []string
 	dumps                   []dump
-	runs                    int
+	runs, peerTools         int
 	patience                time.Duration
 	only                    *regexp.Regexp
 }
@@ -49,6 +49,7 @@ func run() (err error) {
 	only := flag.String("only", "", "time only the work whose name matches this pattern")
 	keep := flag.String("keep", "", "make the workloads in this folder, and leave them there")
 	flag.IntVar(&b.runs, "runs", 7, "runs of each command, of which the median counts; a slow one gets fewer")
+	flag.IntVar(&b.peerTools, "peer-tools", 1280, "the most tools that the Python mcp-checkup is given to scan; 12800 takes it minutes")
 	flag.DurationVar(&b.patience, "patience", 150*time.Second, "how long one run may take")
 	flag.Parse()
 	b.peer, b.peerGateway = strings.Fields(*peer), strings.Fields(*peerGateway)
@@ -70,7 +71,8 @@ func run() (err error) {
 	}
 	b.replay, b.ours = self, []string{cmp.Or(*ours, filepath.Join(b.folder, "mcp-checkup"))}
 	if *ours == "" {
-		if output, err := exec.Command("go", "build", "-o", b.ours[0], "github.com/mcp-checkup/mcp-checkup/cmd/mcp-checkup").CombinedOutput(); err != nil {
+		build := exec.Command("go", "build", "-o", b.ours[0], "github.com/mcp-checkup/mcp-checkup/cmd/mcp-checkup")
+		if output, err := build.CombinedOutput(); err != nil {
 			return fmt.Errorf("%w: %s; run this in the checkout", err, output)
 		}
 	}
@@ -81,9 +83,14 @@ func run() (err error) {
 	if err := b.commands(); err != nil {
 		return err
 	}
+	scans, err := b.scans()
+	if err != nil {
+		return err
+	}
 	if err := b.calls(); err != nil {
 		return err
 	}
+	printFloors(scans)
 	if err := b.skills(); err != nil {
 		return err
 	}
