@@ -45,7 +45,7 @@ func (p *Policy) admit(
 	isChosen := func(check engine.Check) bool {
 		return check.Severity == sdk.High && !p.ReportOnly[check.ID] && mayDeny(check) && !check.JudgesCalls() && !check.JudgesResults()
 	}
-	r := &Result{Policy: p, Inventory: p.newInventory(sources)}
+	r := &Result{Policy: p, Inventory: p.newInventory(new(engine.Survey), sources)}
 	r.comparePins()
 	if err := r.judge(ctx, isChosen); err != nil {
 		return nil, err

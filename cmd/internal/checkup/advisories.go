@@ -26,8 +26,8 @@ func (l *lookup) releasesOf(server *discover.Server) []sdk.Release {
 	return l.releases[server]
 }
 
-func (p *Policy) newInventory(sources []engine.Source) *sdk.Inventory {
-	inventory := engine.NewInventory(sources, p.Labels)
+func (p *Policy) newInventory(survey *engine.Survey, sources []engine.Source) *sdk.Inventory {
+	inventory := survey.Inventory(sources, p.Labels)
 	if p.lookup != nil && p.lookup.releases != nil {
 		inventory.Facts = lists.Union(inventory.Facts, []string{sdk.FactAdvisories, sdk.FactReleases})
 	}

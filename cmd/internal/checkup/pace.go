@@ -1,31 +1,66 @@
 package checkup
 
 import (
-	"os"
-	"runtime/debug"
+	"context"
+	"runtime"
+	"sync"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// headroom is to be kept alive, and never touched. It takes no memory, but keeps the collector from running six times in a small scan.
-func headroom() []byte { return make([]byte, 40<<20) }
-
-// spareMemory has the collector run twice as often for a large setup, where memory counts for more than time.
-func spareMemory(sources []engine.Source) {
-	const large = 8 << 20
-	size := 0
-	for _, source := range sources {
-		for i := 0; source.Surface != nil && i < len(source.Surface.Tools); i++ {
-			size += len(source.Surface.Tools[i])
-		}
-	}
-	if size > large && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
-}
-
 // warmUp has the tokenizer and the tables load while the servers start.
 func warmUp() {
 	engine.NewInventory([]engine.Source{{Surface: &engine.Surface{Tools: []sdk.RawJSON{[]byte(`{"name":"a"}`)}}}}, nil)
+}
+
+// earlyMeasurer measures each server as soon as it has answered.
+type earlyMeasurer struct {
+	survey    engine.Survey
+	positions map[*discover.Server]int
+	waiting   chan func()
+	workers   sync.WaitGroup
+}
+
+// startMeasuring returns a measurer that works until it is finished or the context ends.
+func startMeasuring(ctx context.Context, servers []*discover.Server) *earlyMeasurer {
+	m := &earlyMeasurer{positions: map[*discover.Server]int{}, waiting: make(chan func(), len(servers))}
+	for i, server := range servers {
+		m.positions[server] = i
+	}
+	for range min(len(servers), runtime.GOMAXPROCS(0)) {
+		m.workers.Go(func() { m.work(ctx) })
+	}
+	return m
+}
+
+func (m *earlyMeasurer) work(ctx context.Context) {
+	// A panic here would leave servers running. What was not measured is measured at the end, where the caller can recover.
+	defer func() { _ = recover() }()
+	for {
+		select {
+		case measure, isOpen := <-m.waiting:
+			if !isOpen {
+				return
+			}
+			measure()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// add leaves out a server with phases, whose surface is not yet their union.
+func (m *earlyMeasurer) add(server *discover.Server, result *collect.Result) {
+	if source := result.Source; result.Phases == nil {
+		m.waiting <- func() { m.survey.Add(m.positions[server], source) }
+	}
+}
+
+func (m *earlyMeasurer) finish() *engine.Survey {
+	close(m.waiting)
+	m.workers.Wait()
+	return &m.survey
 }

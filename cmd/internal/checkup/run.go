@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"time"
 
@@ -25,7 +24,12 @@ import (
 
 // Collect starts the servers that the policy lets start, and returns a source for each server.
 // It returns those as well as the error if only a check has failed.
-func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault error) {
+func (s *Setup) Collect(ctx context.Context) ([]engine.Source, error) {
+	return s.collect(ctx, func(*discover.Server, *collect.Result) {})
+}
+
+// collect shows each live server's result to answered, which must not change it, as soon as there is one.
+func (s *Setup) collect(ctx context.Context, answered func(*discover.Server, *collect.Result)) (sources []engine.Source, fault error) {
 	if err := s.prepareLookup(); err != nil {
 		return nil, err
 	}
@@ -52,9 +56,14 @@ func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault err
 	}
 	tracker := progress.Track(line, len(live)-len(slices.DeleteFunc(slices.Clone(live), isStartable)), collect.SlowStart)
 	results := collect.All(ctx, live, collect.Options{
-		Timeout: o.Sources.Timeout, InheritEnv: o.Sources.InheritEnv, Version: version.String(), Log: s.out.Log, Progress: tracker, Plan: s.Plan,
+		Timeout: o.Sources.Timeout, InheritEnv: o.Sources.InheritEnv, Version: version.String(),
+		Log: s.out.Log, Progress: tracker, Plan: s.Plan,
 		Vet:   s.Packages.Collector(map[bool]string{true: NoConnectReason}[o.Sources.NoConnect]),
 		Keeps: s.Files(),
+		Done: func(server *discover.Server, result *collect.Result) {
+			adopt(server, result)
+			answered(server, result)
+		},
 	})
 	if tracker.Stop(); ctx.Err() != nil {
 		return nil, context.Cause(ctx)
@@ -64,12 +73,18 @@ func (s *Setup) Collect(ctx context.Context) (sources []engine.Source, fault err
 		result := s.Saved[server]
 		if result.Source.Surface == nil {
 			result, results = results[0], results[1:]
+		} else {
+			adopt(server, &result)
 		}
-		result.Source.Name, result.Source.Masker = server.Name, llm.WithKeys(result.Source.Masker)
 		sources, s.Collected = append(sources, result.Source), append(s.Collected, result)
 	}
 	s.lookUpFetched(ctx, sources)
 	return sources, fault
+}
+
+// adopt gives a result the server's name in this setup, and has it mask the keys of the model providers too.
+func adopt(server *discover.Server, result *collect.Result) {
+	result.Source.Name, result.Source.Masker = server.Name, llm.WithKeys(result.Source.Masker)
 }
 
 // admitAll holds back each server that a third-party check denies on its config alone. The findings are nil if no check could run.
@@ -82,11 +97,11 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 	reading, stopReading := context.WithCancel(ctx)
 	defer stopReading()
 	awaitHistory := s.startHistory(reading)
-	sources, fault := s.Collect(ctx)
+	early := startMeasuring(reading, s.Servers)
+	sources, fault := s.collect(ctx, early.add)
 	if sources == nil {
 		return nil, fault
 	}
-	spareMemory(sources)
 	toolPhases := make([][][]string, len(sources))
 	for i, collected := range s.Collected {
 		if collected.Phases != nil {
@@ -94,7 +109,7 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 		}
 	}
 	r := &Result{
-		Policy: s.Policy, Inventory: s.newInventory(sources), Fault: fault, SlowStarts: map[string]time.Duration{},
+		Policy: s.Policy, Inventory: s.newInventory(early.finish(), sources), Fault: fault, SlowStarts: map[string]time.Duration{},
 		Searched: s.Searched, Skipped: s.Skipped, NoConnect: s.options.Sources.NoConnect,
 	}
 	if s.Artifacts != nil {
@@ -103,7 +118,8 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 	for _, err := range s.Errors {
 		place, _ := errors.AsType[*textfile.Error](err)
 		place = cmp.Or(place, &textfile.Error{})
-		r.Inventory.ConfigErrors = append(r.Inventory.ConfigErrors, sdk.ConfigError{File: place.Path, Line: place.Line, Column: place.Column, Error: err.Error()})
+		fault := sdk.ConfigError{File: place.Path, Line: place.Line, Column: place.Column, Error: err.Error()}
+		r.Inventory.ConfigErrors = append(r.Inventory.ConfigErrors, fault)
 	}
 	for _, entry := range s.Skipped {
 		skipped := sdk.Skipped{Name: entry.Name, Client: entry.Client, File: entry.File, Line: entry.Line, Reason: entry.Reason}
@@ -140,7 +156,6 @@ func (s *Setup) preferences(client string) discover.Preferences {
 
 // Run measures and judges the setup. What is left to the caller is to apply the gates.
 func (s *Setup) Run(ctx context.Context) (*Result, error) {
-	defer runtime.KeepAlive(headroom())
 	if err := s.prepareLookup(); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"os/signal"
@@ -73,23 +74,33 @@ func Main(args []string) (code int) {
 	return 0
 }
 
-// rootFor builds only the hook command for a hook, and delays the first garbage collection.
-// A hook runs for every call and lives for milliseconds.
+var commandsByName = map[string]func(*command){
+	"scan": scanCommand, "weigh": weighCommand, "inventory": inventoryCommand, "fix": fixCommand, "validate": validateCommand,
+	"serve": serveCommand, "gateway": gatewayCommand, "audit": auditCommand, "mcp": mcpCommand, "analyze": analyzeCommand,
+	"consolidate": consolidateCommand, "report": reportCommand, "scorecard": scorecardCommand, "diff": diffCommand, "dump": dumpCommand,
+	"capture-phases": capturePhasesCommand, "login": loginCommand, "logout": logoutCommand, "policy": policyCommand,
+	"usage": usageCommand, "hook": hookCommand,
+}
+
+// rootFor defines only the command that is named, since all of them together take a fifth of a start.
 func rootFor(out *console.Console, args []string) *cobra.Command {
-	if len(args) < 2 || args[0] != "hook" || clientAmong(args[1:2]) == "" {
+	if len(args) == 0 || len(args) == 1 && args[0] == "--version" {
+		return rootOf(out)
+	}
+	named, isNamed := commandsByName[args[0]]
+	if !isNamed {
 		return newRoot(out)
 	}
-	usual := debug.SetGCPercent(800)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-	return rootOf(out, hookCommand)
+	if args[0] == "hook" && len(args) > 1 && clientAmong(args[1:2]) != "" {
+		// A hook runs for every call and lives for milliseconds, so it is spared the first collections.
+		usual := debug.SetGCPercent(800)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
+	return rootOf(out, named)
 }
 
 func newRoot(out *console.Console) *cobra.Command {
-	return rootOf(out,
-		scanCommand, weighCommand, inventoryCommand, fixCommand, validateCommand, serveCommand, gatewayCommand, auditCommand, mcpCommand,
-		analyzeCommand, consolidateCommand, reportCommand, scorecardCommand, diffCommand, dumpCommand, capturePhasesCommand,
-		loginCommand, logoutCommand, policyCommand, usageCommand, hookCommand,
-	)
+	return rootOf(out, slices.Collect(maps.Values(commandsByName))...)
 }
 
 func rootOf(out *console.Console, commands ...func(*command)) *cobra.Command {

@@ -46,6 +46,8 @@ type Options struct {
 	Plan       capture.Plan
 	// Vet collects the stand-in of a package, which has no launch of its own.
 	Vet func(context.Context, *discover.Server, Options) Result
+	// Done may be nil. [All] gives it each result as soon as that is complete, from several goroutines, and it may change the result.
+	Done func(*discover.Server, *Result)
 	// Keeps lists the policy's files, which no confined server may be able to change.
 	Keeps []string
 	// AdmitRelease may refuse the package that a confined [Upstream] is about to run. It may be nil.
@@ -79,7 +81,8 @@ type Result struct {
 // Identity returns the name and version in Info, masked.
 func (r *Result) Identity() wire.Identity {
 	info, masker := jsonio.ObjectOf(r.Info), cmp.Or(r.Source.Masker, &mask.Masker{})
-	return wire.Identity{Name: human.Clip(masker.Text(info.Text("name")), longestLine), Version: human.Clip(masker.Text(info.Text("version")), longestLine)}
+	shown := func(key string) string { return human.Clip(masker.Text(info.Text(key)), longestLine) }
+	return wire.Identity{Name: shown("name"), Version: shown("version")}
 }
 
 // All returns a result for each server, in order. When it returns, no process that it started is left.
@@ -91,7 +94,9 @@ func All(ctx context.Context, servers []*discover.Server, options Options) []Res
 	group.SetLimit(max(16, 4*runtime.NumCPU()))
 	for i, server := range servers {
 		group.Go(func() error {
-			results[i] = collect(ctx, server, options)
+			if results[i] = collect(ctx, server, options); options.Done != nil {
+				options.Done(server, &results[i])
+			}
 			return nil
 		})
 	}

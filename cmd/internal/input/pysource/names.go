@@ -1,12 +1,13 @@
 package pysource
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 )
 
-var unknownField = regexp.MustCompile(`\{[^{}]*\}`)
+var unknownField = lazyregexp.New(`\{[^{}]*\}`)
 
 // toolName returns a name that is known or, in a reading without configuration, the known part of one.
 func (r *reader) toolName(v value) (name string, guessed, ok bool) {
@@ -15,7 +16,7 @@ func (r *reader) toolName(v value) (name string, guessed, ok bool) {
 		return text, false, whole
 	}
 	r.spend(len(text) / 4)
-	text = unknownField.ReplaceAllString(text, "")
+	text = unknownField().ReplaceAllString(text, "")
 	name = strings.Trim(text[strings.LastIndexByte(text, '\n')+1:], "_-./: ") // of alternatives, the last
 	return name, true, name != ""
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/pysource/syntax"
 )
 
@@ -101,8 +102,8 @@ func (r *reader) interpolate(f *frame, e *syntax.String) value {
 }
 
 var (
-	braceFields   = regexp.MustCompile(`\{\{|\}\}|\{[^{}]*\}`)
-	percentFields = regexp.MustCompile(`%(\(\w+\))?[-#0-9. +]*[a-zA-Z%]`)
+	braceFields   = lazyregexp.New(`\{\{|\}\}|\{[^{}]*\}`)
+	percentFields = lazyregexp.New(`%(\(\w+\))?[-#0-9. +]*[a-zA-Z%]`)
 )
 
 // fill replaces each field of a template with what lookUp gives for it.
@@ -121,7 +122,7 @@ func (r *reader) fill(template value, fields *regexp.Regexp, lookUp func(field s
 
 func (r *reader) format(template value, args arguments) value {
 	next := -1
-	return r.fill(template, braceFields, func(field string) value {
+	return r.fill(template, braceFields(), func(field string) value {
 		if field == "{{" || field == "}}" {
 			return field[:1]
 		}
@@ -142,7 +143,7 @@ func (r *reader) percent(template, operand value) value {
 	if tuple, ok := operand.(*list); ok && tuple.tuple && !tuple.open {
 		args = positional(tuple.items...)
 	}
-	return r.fill(template, percentFields, func(field string) value {
+	return r.fill(template, percentFields(), func(field string) value {
 		if field == "%%" {
 			return "%"
 		}

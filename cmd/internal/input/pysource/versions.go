@@ -3,10 +3,11 @@ package pysource
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 )
 
 // versions is what the files around the source say about what runs it.
@@ -17,11 +18,11 @@ type versions struct {
 }
 
 var (
-	installedFastMCP = regexp.MustCompile(`^fastmcp-([\d.]+).*\.dist-info$`)
-	lockedFastMCP    = regexp.MustCompile(`name = "fastmcp"\s+version = "([\d.]+)`)
-	requiredFastMCP  = regexp.MustCompile(`(?im)(?:^|["'\s])fastmcp(?:\[[^\]]*\])?\s*(?:[>!]=?\s*[\d.]+\s*,\s*)*` +
+	installedFastMCP = lazyregexp.New(`^fastmcp-([\d.]+).*\.dist-info$`)
+	lockedFastMCP    = lazyregexp.New(`name = "fastmcp"\s+version = "([\d.]+)`)
+	requiredFastMCP  = lazyregexp.New(`(?im)(?:^|["'\s])fastmcp(?:\[[^\]]*\])?\s*(?:[>!]=?\s*[\d.]+\s*,\s*)*` +
 		`(==|~=|<=|<|= "\^)\s*([\d.]+)`)
-	newPython = regexp.MustCompile(`(?m)(?:^|requires-python\s*=\s*["']>=\s*)3\.(1[3-9]|[2-9]\d)`)
+	newPython = lazyregexp.New(`(?m)(?:^|requires-python\s*=\s*["']>=\s*)3\.(1[3-9]|[2-9]\d)`)
 )
 
 // findVersions looks from the target's folder up to the root. The nearest statement counts.
@@ -30,7 +31,7 @@ func (p *project) findVersions(folder string) {
 	for ; ; folder = path.Dir(folder) {
 		for _, name := range slices.Sorted(maps.Keys(p.entries(folder))) {
 			p.installFolders[folder] = p.installFolders[folder] || strings.HasSuffix(name, ".dist-info")
-			if match := installedFastMCP.FindStringSubmatch(name); match != nil && p.fastmcp == nil {
+			if match := installedFastMCP().FindStringSubmatch(name); match != nil && p.fastmcp == nil {
 				p.fastmcp = versionOf("==", match[1])
 			}
 		}
@@ -47,13 +48,13 @@ func (p *project) findVersions(folder string) {
 
 func (p *project) readVersions(file string) {
 	text, _ := p.text(file) // one that cannot be read says nothing
-	if match := lockedFastMCP.FindStringSubmatch(text); match != nil && p.fastmcp == nil {
+	if match := lockedFastMCP().FindStringSubmatch(text); match != nil && p.fastmcp == nil {
 		p.fastmcp = versionOf("==", match[1])
 	}
-	if match := requiredFastMCP.FindStringSubmatch(text); match != nil && p.fastmcp == nil {
+	if match := requiredFastMCP().FindStringSubmatch(text); match != nil && p.fastmcp == nil {
 		p.fastmcp = versionOf(match[1], match[2])
 	}
-	p.compilerTrimsDocstrings = p.compilerTrimsDocstrings || newPython.MatchString(text)
+	p.compilerTrimsDocstrings = p.compilerTrimsDocstrings || newPython().MatchString(text)
 }
 
 // versionOf returns a version that sorts like the newest one that a requirement allows.
