@@ -3,6 +3,7 @@ package textfacts
 import (
 	"iter"
 	"strings"
+	"unicode"
 
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -66,5 +67,5 @@ func endsSentence(text string, before, after word) bool {
 	}
 	isAbbreviation := before.end-before.start == 1 && before.start > 0 && text[before.start-1] == '.'
 	stop := strings.IndexAny(gap, ".!?")
-	return strings.ContainsAny(gap, "。！？") || stop >= 0 && !isAbbreviation && strings.ContainsAny(gap[stop:], " \t\r\n")
+	return strings.ContainsAny(gap, "。！？") || stop >= 0 && !isAbbreviation && strings.ContainsFunc(gap[stop:], unicode.IsSpace)
 }
