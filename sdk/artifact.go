@@ -52,7 +52,7 @@ type Artifact struct {
 	Name string `json:"name"`
 	// The name that it gives itself or that its file gives it. For a hook, the event.
 	DeclaredName string `json:"declared_name"`
-	// Its kind and place, which are the same on every machine and in every version of a plugin. Pins go by it.
+	// Its kind and place, which are the same on every machine and in every version of a plugin. Pins use it.
 	Key string `json:"key"`
 	// The clients that load it. In a folder that was named, the client is "command-line".
 	Clients []string `json:"clients"`
@@ -82,7 +82,7 @@ type Artifact struct {
 	Files []ArtifactFile `json:"files"`
 	// The files and addresses that its text imports, whether or not they could be read.
 	Imports []Import `json:"imports"`
-	// The commands that it has run or shows, and its scripts.
+	// The commands that it makes a client run or that it shows, and its scripts.
 	Scripts []Script `json:"scripts"`
 	// What it lets run without asking, or forbids.
 	Rules []Rule `json:"rules"`

@@ -23,8 +23,8 @@ type Call struct {
 	Hosts []string `json:"hosts"`
 	// The paths that it names, as they are written and, where that is known, in full and without links, sorted.
 	Paths []string `json:"paths"`
-	// The tools that this connection or conversation was let call before, each once, the most recent last.
-	// A command of the client's that both reads and sends stands here already with its reading.
+	// The tools that this connection or conversation was allowed to call before, each once, the most recent last.
+	// If a client's command both reads and sends, its reading is already listed here.
 	Earlier []EarlierCall `json:"earlier"`
 }
 

@@ -12,7 +12,7 @@ type Check struct {
 	Severity Severity `json:"severity"`
 	// Remedy says what to do about a finding.
 	Remedy string `json:"remedy,omitempty"`
-	// NextStep is the remedy as one short order, in which {where} stands for what was found, as in "Pin the version of {where}".
+	// NextStep is the remedy as one short instruction, in which {where} stands for what was found, as in "Pin the version of {where}".
 	NextStep string `json:"next_step,omitempty"`
 	// Cure names the edit with which fix --apply removes a finding. See [CureHideTool] and the constants beside it.
 	Cure string `json:"cure,omitempty"`

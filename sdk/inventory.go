@@ -37,6 +37,15 @@ const (
 	TransportDump  = "dump"
 )
 
+// The values of [Config.Scope] and [Artifact.Scope]. Only a project's files come from a directory that may be a stranger's.
+const (
+	ScopeManaged = "managed"
+	ScopeLocal   = "local" // the user's own, for one project
+	ScopeProject = "project"
+	ScopeUser    = "user"
+	ScopeNamed   = "named"
+)
+
 // The values of [Config.Behind].
 const (
 	BehindProxy   = "proxy"
@@ -148,7 +157,7 @@ type Server struct {
 	Releases []Release `json:"releases,omitempty"`
 	// What it did in the sandbox. Present if it was named as a package, and any of its code was run.
 	Conduct *Conduct `json:"conduct,omitempty"`
-	// The calls that the user had made, to measure their results.
+	// The calls that the user asked for, to measure their results.
 	Results []Result `json:"results,omitempty"`
 	// The providers' own counts of what a client is served, one for each model that was named.
 	Exact []Exact `json:"exact,omitempty"`
@@ -221,7 +230,7 @@ type Config struct {
 	Behind string `json:"behind,omitempty"`
 	// What it is confined to, if its gateway or proxy starts it in a sandbox.
 	Sandbox *Sandbox `json:"sandbox,omitempty"`
-	// Whether a project has switched it off. Such a server is listed only where a check is locked, and only those judge it.
+	// Whether a project has switched it off. Such a server is listed only where a check is locked, and only locked checks judge it.
 	SwitchedOff bool `json:"switched_off,omitempty"`
 }
 

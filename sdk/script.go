@@ -12,7 +12,7 @@ const (
 // Script is a command or a program of an artifact.
 type Script struct {
 	Location
-	// What has it run: "hook", "setting", "inline" (loading the text), "file" (it is one of the files) or "shown" (the text shows it).
+	// What makes it run: "hook", "setting", "inline" (loading the text), "file" (it is one of the files) or "shown" (the text shows it).
 	Trigger string `json:"trigger"`
 	// The hook's event, or the setting's key.
 	Event string `json:"event,omitempty"`
@@ -31,8 +31,8 @@ type Script struct {
 	Paths []string `json:"paths"`
 	// Whether a client runs it with nobody asking: a hook, a setting, an inline command, or a file that one of those names.
 	Unasked bool `json:"unasked,omitempty"`
-	// Whether a text only speaks of it: next to a warning such as "never run", in a sentence that gives no order,
-	// or in a catalogue of attacks that a skill about security brings.
+	// Whether a text only speaks of it: next to a warning such as "never run", in a sentence that gives no instruction, or in a catalogue
+	// of attacks that a skill about security brings.
 	Mentioned bool `json:"mentioned,omitempty"`
 	// Why not all of it was read as written: "syntax" (the rest was read line by line) or "limit".
 	Partial string `json:"partial,omitempty"`

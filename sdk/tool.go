@@ -17,7 +17,7 @@ type Tool struct {
 	FilteredBy []string `json:"filtered_by,omitempty"`
 	// Those of them that leave it out unasked, because it is for an app alone or they cannot use its name or schema.
 	DroppedBy []string `json:"dropped_by,omitempty"`
-	// The clients in which an explicit rule has each call of it confirmed.
+	// The clients in which an explicit rule asks the user before each call.
 	AskedBy []string `json:"asked_by,omitempty"`
 	// Whether the proxy or gateway lists it only on demand. The model can then call it, although it counts as filtered.
 	OnDemand bool `json:"on_demand,omitzero"`

@@ -30,7 +30,7 @@ func Server(name string, tools ...sdk.Tool) *sdk.Inventory {
 	return &sdk.Inventory{Version: sdk.InventoryVersion, Servers: []sdk.Server{server}}
 }
 
-// Artifacts returns an inventory of these artifacts, and no server. It works out no fact of them, as a fixture does.
+// Artifacts returns an inventory of these artifacts, and no server. Unlike a fixture, it derives no facts from them.
 func Artifacts(artifacts ...sdk.Artifact) *sdk.Inventory {
 	inventory := &sdk.Inventory{Version: sdk.InventoryVersion, Facts: []string{sdk.FactArtifacts}, Servers: []sdk.Server{}}
 	for _, artifact := range artifacts {

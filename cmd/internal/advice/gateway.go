@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/confined"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
@@ -32,7 +33,7 @@ func NewDraft(servers []*discover.Server, roots []string, auditDB string, claude
 	var entries, rules strings.Builder
 	var commands []string
 	for _, server := range servers {
-		command := discover.ProgramName(server.Launch.Command)
+		command := reach.ProgramName(server.Launch.Command)
 		if reason := whyLeftOut(server, command); reason != "" {
 			draft.LeftOut = append(draft.LeftOut, server.Name+": "+reason)
 			continue

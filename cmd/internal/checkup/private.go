@@ -48,7 +48,7 @@ func (s *sharing) has(artifact *sdk.Artifact, file string) bool {
 
 // filesOf returns an artifact's files that come with the project. It leaves out files that only the user's own files bring in.
 func (s *sharing) filesOf(a *sdk.Artifact) map[string]bool {
-	if s.tree == nil || a == nil || a.Scope != "project" && a.Scope != "named" || !s.holds(a.File) {
+	if s.tree == nil || a == nil || a.Scope != sdk.ScopeProject && a.Scope != sdk.ScopeNamed || !s.holds(a.File) {
 		return nil
 	}
 	held := lists.Filter(a.Files, func(file sdk.ArtifactFile) bool { return s.holds(file.File) })

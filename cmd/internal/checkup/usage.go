@@ -149,21 +149,21 @@ func (s *Setup) join(history *usage.History, inventory *sdk.Inventory) *usage.Jo
 
 // reach returns the folders in which a client loads what this file declares.
 func (s *Setup) reach(scope, project, file string) usage.Reach {
-	if scope != "project" && scope != "local" {
+	if scope != sdk.ScopeProject && scope != sdk.ScopeLocal {
 		return usage.Reach{}
 	}
 	if project == "" {
 		project = s.Machine().Dir
 		// The folders lead from the working directory up to the root of its repository.
 		for _, project = range s.ProjectFolders() {
-			if scope == "project" && store.IsInside(file, project) {
+			if scope == sdk.ScopeProject && store.IsInside(file, project) {
 				break
 			}
 		}
 	}
 	resolved, _ := filepath.EvalSymlinks(project)
 	_, err := os.Stat(filepath.Join(project, ".git"))
-	return usage.Reach{Folders: []string{project, cmp.Or(resolved, project)}, IsShallow: scope == "local" && err != nil}
+	return usage.Reach{Folders: []string{project, cmp.Or(resolved, project)}, IsShallow: scope == sdk.ScopeLocal && err != nil}
 }
 
 // advise runs the checks on use against a copy of the inventory, unless the inventory itself has the counts.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/artifacts"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/packages"
@@ -61,7 +62,7 @@ func (s *Sources) addFile(path string, takes Takes) error {
 		s.Entries = append(s.Entries, path)
 	case held == configContent && takes.OnlyCode:
 		return fmt.Errorf("%s is a client's config, %s", path, runsNothing)
-	case takes.OnlyCode, held == unknownContent && hasEnding(path, ".py"):
+	case takes.OnlyCode, held == unknownContent && store.HasExtension(path, ".py"):
 		s.Code = append(s.Code, path)
 	case held == dumpContent:
 		s.Dumps = append(s.Dumps, path)
@@ -69,10 +70,10 @@ func (s *Sources) addFile(path string, takes Takes) error {
 		return fmt.Errorf("%s: this manifest lists no tools; to start its server and ask, name it with --config", path)
 	case held == reportContent:
 		return fmt.Errorf("%s is a report or a baseline; name the server, its dump or its run folder", path)
-	case held == configContent, hasEnding(path, ".md") && bytes.HasPrefix(headOf(path), []byte("---")),
+	case held == configContent, store.HasExtension(path, ".md") && bytes.HasPrefix(headOf(path), []byte("---")),
 		err == nil && isSettings(file.Root()):
 		s.Configs = append(s.Configs, path)
-	case err != nil && (hasEnding(path, ".json", ".jsonc", ".toml", ".yaml", ".yml") || !isOtherText(path)):
+	case err != nil && (store.HasExtension(path, ".json", ".jsonc", ".toml", ".yaml", ".yml") || !isOtherText(path)):
 		return err
 	default:
 		return fmt.Errorf("%s is no dump, config, manifest, Python file or program; to start a server with it, "+
@@ -153,10 +154,10 @@ func isProgram(path string) bool {
 	case isNamedAsData(path):
 		return false
 	case runtime.GOOS == "windows":
-		return head != "" && hasEnding(path, ".exe", ".com", ".cmd", ".bat")
+		return head != "" && store.HasExtension(path, ".exe", ".com", ".cmd", ".bat")
 	case !strings.HasPrefix(head, "#!"):
 		return slices.ContainsFunc(executableMarks, func(mark string) bool { return strings.HasPrefix(head, mark) })
-	case hasEnding(path, ".py"):
+	case store.HasExtension(path, ".py"):
 		// As in a shell, ./server.py runs. Otherwise it is source code.
 		return hasFolder(path) && isInstalled(path)
 	}
@@ -167,7 +168,7 @@ func isProgram(path string) bool {
 
 func (s *Sources) addFolder(folder string, takes Takes) error {
 	in := func(name string) string { return filepath.Join(folder, name) }
-	isMissing := func(path string) bool { return !exists(path) }
+	isMissing := func(path string) bool { return !store.Exists(path) }
 	parts := slices.DeleteFunc([]string{in("report.json"), in("inventory.json"), in("dumps")}, isMissing)
 	switch isRun := len(parts) > 1; {
 	// Nothing else in a folder may keep its skills from being checked.
@@ -175,18 +176,18 @@ func (s *Sources) addFolder(folder string, takes Takes) error {
 		return s.addArtifacts(folder, takes)
 	case isRun && takes.Runs && s.Run == "":
 		s.Run = folder
-	case isRun && exists(in("dumps/tools.json")):
+	case isRun && store.Exists(in("dumps/tools.json")):
 		s.Dumps = append(s.Dumps, in("dumps/tools.json"))
 	case isRun && s.Phases == "":
 		s.Phases = in("dumps/phases.yaml")
 	case isRun:
 		return fmt.Errorf("%s has phases, as has %s; name one of them", folder, s.Phases)
-	case holdsFile(folder, func(path string) bool { return hasEnding(path, ".py") }):
+	case holdsFile(folder, func(path string) bool { return store.HasExtension(path, ".py") }):
 		s.Code = append(s.Code, folder)
 	case holds(in("manifest.json"), dumpContent, toollessManifest):
 		return s.addFile(in("manifest.json"), takes)
 	case takes.Inventories && holdsFile(folder, func(path string) bool {
-		return hasEnding(path, ".json") && holds(path, inventoryContent)
+		return store.HasExtension(path, ".json") && holds(path, inventoryContent)
 	}):
 		s.Inventories = append(s.Inventories, folder)
 	case takes.Several || artifacts.AreIn(folder):

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/packages"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/redirect"
@@ -35,7 +36,7 @@ func withLowerScheme(target string) string {
 
 func (s *Sources) addPackage(text string, args []string) error {
 	target, _, err := packages.ParseTarget(withLowerScheme(text))
-	if err == nil && target.Ecosystem == sdk.EcosystemBundle && !discover.IsURL(target.Name) && !exists(target.Name) {
+	if err == nil && target.Ecosystem == sdk.EcosystemBundle && !discover.IsURL(target.Name) && !store.Exists(target.Name) {
 		err = fmt.Errorf("%s: no such file; check the path", target.Name)
 	}
 	target.Args = slices.Concat(target.Args, args)

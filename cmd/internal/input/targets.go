@@ -81,7 +81,7 @@ func startsCommand(words []string, takes Takes) bool {
 	case !hasFolder(words[0]) && isInstalled(words[0]):
 		// A project may well have a folder named docker or python.
 		return !takes.Several || slices.ContainsFunc(words, func(word string) bool { return !store.IsFolder(word) })
-	case exists(words[0]):
+	case store.Exists(words[0]):
 		return isProgram(words[0])
 	}
 	return !isNamedAsData(words[0]) && !strings.ContainsAny(words[0], " \t")
@@ -93,7 +93,7 @@ func (s *Sources) addTarget(target string, takes Takes) error {
 		return errors.New("a target is empty; name a URL, a command line, a file or a folder")
 	case store.IsFolder(target):
 		return s.addFolder(target, takes)
-	case exists(target):
+	case store.Exists(target):
 		return s.addFile(target, takes)
 	case isPackage(target):
 		return s.addPackage(target, nil)
@@ -128,7 +128,7 @@ func (s *Sources) addCommandLine(line string, takes Takes) error {
 	if err != nil {
 		return err
 	}
-	if isNamedAsData(words[0]) || hasFolder(words[0]) && exists(words[0]) {
+	if isNamedAsData(words[0]) || hasFolder(words[0]) && store.Exists(words[0]) {
 		return fmt.Errorf("%s is no program, and so takes no arguments; name it alone, or start the line with what runs it", words[0])
 	}
 	s.Commands = append(s.Commands, line)
@@ -151,7 +151,7 @@ func (s *Sources) addTyped(words []string) {
 func IsBareWord(word string) bool {
 	return word != "" && !strings.ContainsAny(word, " \t:") && !hasFolder(word) &&
 		!isNamedAsData(word) && !strings.HasSuffix(word, ".py") &&
-		!isPackage(word) && (!exists(word) || isProgram(word))
+		!isPackage(word) && (!store.Exists(word) || isProgram(word))
 }
 
 // isCommandLine is true if the line starts with a program that is here.
@@ -160,7 +160,7 @@ func isCommandLine(line string) bool {
 	if err != nil || isNamedAsData(words[0]) {
 		return false
 	}
-	if hasFolder(words[0]) && exists(words[0]) {
+	if hasFolder(words[0]) && store.Exists(words[0]) {
 		return isProgram(words[0])
 	}
 	return isInstalled(words[0])
@@ -173,18 +173,9 @@ func isInstalled(program string) bool {
 
 func hasFolder(path string) bool { return strings.ContainsAny(path, "/"+string(filepath.Separator)) }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func hasEnding(path string, endings ...string) bool {
-	return slices.Contains(endings, strings.ToLower(filepath.Ext(path)))
-}
-
-func isBundle(path string) bool { return hasEnding(path, ".mcpb", ".dxt") }
+func isBundle(path string) bool { return store.HasExtension(path, ".mcpb", ".dxt") }
 
 func isNamedAsData(path string) bool {
 	return isBundle(path) ||
-		hasEnding(path, ".json", ".jsonc", ".json5", ".jsonl", ".toml", ".yaml", ".yml", ".md", ".txt", ".code-workspace")
+		store.HasExtension(path, ".json", ".jsonc", ".json5", ".jsonl", ".toml", ".yaml", ".yml", ".md", ".txt", ".code-workspace")
 }

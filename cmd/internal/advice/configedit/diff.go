@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
-	"github.com/sergi/go-diff/diffmatchpatch"
-
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/inert"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/listdiff"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
@@ -105,38 +105,15 @@ func (s *side) isInSight(at span) bool {
 
 // compare finds the pieces that differ, by their numbers.
 func compare(was, now *side, wasStarts, nowStarts []int) (changes []change) {
-	// The library compares characters, so each distinct piece gets one, above the surrogates.
-	// Any beyond the last count as changed.
-	const first = 0x10000
-	codes := map[string]rune{}
-	encode := func(text string, starts []int, spare rune) []rune {
-		encoded := make([]rune, len(starts)-1)
-		for i := range encoded {
-			piece := text[starts[i]:starts[i+1]]
-			if encoded[i] = codes[piece]; encoded[i] == 0 && first+len(codes) > utf8.MaxRune {
-				encoded[i] = spare
-			} else if encoded[i] == 0 {
-				encoded[i] = rune(first + len(codes))
-				codes[piece] = encoded[i]
-			}
+	pieces := func(text string, starts []int) []string {
+		all := make([]string, len(starts)-1)
+		for i := range all {
+			all[i] = text[starts[i]:starts[i+1]]
 		}
-		return encoded
+		return all
 	}
-	var next change
-	found := diffmatchpatch.New().DiffMainRunes(encode(was.text, wasStarts, 'a'), encode(now.text, nowStarts, 'b'), false)
-	for _, edit := range append(found, diffmatchpatch.Diff{Type: diffmatchpatch.DiffEqual}) {
-		switch count := utf8.RuneCountInString(edit.Text); edit.Type {
-		case diffmatchpatch.DiffDelete:
-			next.was.end += count
-		case diffmatchpatch.DiffInsert:
-			next.now.end += count
-		default:
-			if next.was.start < next.was.end || next.now.start < next.now.end {
-				changes = append(changes, next)
-			}
-			wasAt, nowAt := next.was.end+count, next.now.end+count
-			next = change{span{wasAt, wasAt}, span{nowAt, nowAt}}
-		}
+	for _, c := range listdiff.Changes(pieces(was.text, wasStarts), pieces(now.text, nowStarts), time.Second) {
+		changes = append(changes, change{span{c.Was, c.WasEnd}, span{c.Now, c.NowEnd}})
 	}
 	return changes
 }

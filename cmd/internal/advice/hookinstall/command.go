@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 )
 
@@ -99,7 +99,7 @@ func (p Plan) inProject(c client, path string) (string, error) {
 	if relative = filepath.ToSlash(relative); !portablePath().MatchString(relative) {
 		return "", fmt.Errorf("the shells of different systems would read %q differently; rename it", relative)
 	}
-	if c.projectRoot == "" || c.projectRoot == gitRoot && !exists(filepath.Join(root, ".git")) {
+	if c.projectRoot == "" || c.projectRoot == gitRoot && !store.Exists(filepath.Join(root, ".git")) {
 		return "./" + relative, nil
 	}
 	return c.projectRoot + relative, nil
@@ -120,7 +120,7 @@ func (p Plan) isOurs(entry configfile.Node) bool {
 	if words = append(words, entry.Get("args").Texts()...); err != nil || len(words) < 3 || words[1] != "hook" {
 		return false
 	}
-	isProgram := strings.HasPrefix(discover.ProgramName(words[0]), ownName) || words[0] == filepath.ToSlash(p.Program) ||
+	isProgram := strings.HasPrefix(reach.ProgramName(words[0]), ownName) || words[0] == filepath.ToSlash(p.Program) ||
 		store.IsSame(words[0], p.Program)
 	return isProgram && !strings.ContainsAny(quotedPart().ReplaceAllString(line, ""), "|&;<>\n")
 }

@@ -4,7 +4,6 @@ package hookinstall
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/configedit"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/advice/means"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/hookevents"
@@ -66,12 +66,7 @@ func (p Plan) path(pattern string) string {
 }
 
 func (p Plan) isInUse(c client) bool {
-	return slices.ContainsFunc(c.homes, func(home string) bool { return exists(p.path(home)) })
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+	return slices.ContainsFunc(c.homes, func(home string) bool { return store.Exists(p.path(home)) })
 }
 
 // Outcome is what is to be done for some clients.

@@ -187,7 +187,7 @@ func Recover(ctx context.Context) (notice string, err error) {
 }
 
 func recoverIn(ctx context.Context, folder string) (notice string, err error) {
-	if !exists(filepath.Join(folder, pendingName)) {
+	if !store.IsTaken(filepath.Join(folder, pendingName)) {
 		return "", nil
 	}
 	unlock, err := lock(ctx, folder)
@@ -232,9 +232,4 @@ func lock(ctx context.Context, folder string) (unlock func(), err error) {
 		err = cannotWrite(folder, err)
 	}
 	return unlock, err
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -178,7 +178,7 @@ func TestAnEditThatLosesASecretIsRefused(t *testing.T) {
 			kept := padding + "near: " + token[:30] + "\nfar: " + token[20:] + "\n" // both halves, which must not be joined
 			file := edit(t, folder, "a", string(e.encode([]byte(kept+removed+"\n"+padding))), string(e.encode([]byte(kept+padding))))
 			wantError(t, Apply(t.Context(), []File{file}), file.Path+":30", "secret")
-			if tree(folder)["a"] != string(file.Before) || exists(filepath.Join(journal, stepsName)) {
+			if tree(folder)["a"] != string(file.Before) || store.IsTaken(filepath.Join(journal, stepsName)) {
 				t.Error("something was written")
 			}
 		}
@@ -309,7 +309,7 @@ func TestClaudeCodesLockIsHeeded(t *testing.T) {
 
 	must(t, errors.Join(os.Mkdir(lock, 0o700), os.Chtimes(lock, time.Time{}, time.Now().Add(-time.Minute))))
 	reached = func(point string) {
-		if point == "swap" && !exists(lock) {
+		if point == "swap" && !store.IsTaken(lock) {
 			t.Error("the file is replaced without its lock")
 		}
 	}

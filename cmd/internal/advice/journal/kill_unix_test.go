@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 // victim is a process that kills its own group at a point.
@@ -95,7 +96,7 @@ func killOnce(t *testing.T, v victim, undoes bool) (wasKilled bool) {
 	}
 	notice := ""
 	if v.IsWatched {
-		for limit := time.Now().Add(time.Minute); exists(filepath.Join(journal, pendingName)) && time.Now().Before(limit); {
+		for limit := time.Now().Add(time.Minute); store.IsTaken(filepath.Join(journal, pendingName)) && time.Now().Before(limit); {
 			time.Sleep(2 * time.Millisecond)
 		}
 	} else {

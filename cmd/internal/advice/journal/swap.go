@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 // swap exchanges a file and its draft, either of which may be absent. The swap is done once the draft no longer holds the new content.
@@ -130,9 +132,9 @@ func (s *swap) turn(file, draft digest) (err error) {
 // settle completes an exchange that was made by way of the spare name.
 func (s *swap) settle() error {
 	switch {
-	case !exists(s.spare()):
+	case !store.IsTaken(s.spare()):
 		return nil
-	case exists(s.Draft):
+	case store.IsTaken(s.Draft):
 		return os.Remove(s.spare())
 	}
 	return os.Rename(s.spare(), s.Draft)
@@ -143,7 +145,7 @@ func moveToNew(from, to string) error {
 	if err := renameExclusive(from, to); !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
-	if exists(to) {
+	if store.IsTaken(to) {
 		return fs.ErrExist
 	}
 	return os.Rename(from, to)

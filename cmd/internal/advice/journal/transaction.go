@@ -121,7 +121,7 @@ func (t *transaction) cleanUp() error {
 		paths = append(paths, s.Draft, s.spare())
 	}
 	for _, path := range paths {
-		if !exists(path) {
+		if !store.IsTaken(path) {
 			continue
 		}
 		reached("remove")
@@ -154,7 +154,7 @@ func resume(ctx context.Context, folder string) (notice string, err error) {
 		return "", damaged(path)
 	}
 	var refusal error
-	if exists(filepath.Join(folder, readyName)) {
+	if store.IsTaken(filepath.Join(folder, readyName)) {
 		if err = t.lockClients(ctx); err != nil {
 			return "", err
 		}

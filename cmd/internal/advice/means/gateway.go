@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/guard"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/gatewayfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // nameInGateway returns the server's name in the gateway's file, before it was made unique.
@@ -24,7 +25,7 @@ func (m *Means) inGateway(server *discover.Server, edits ...discover.Edit) ([]Ch
 		return nil, fmt.Errorf("the gateway of %s comes from your organization or a plugin; ask its owner to change %s",
 			server.Name, change.File)
 	}
-	if server.Config.Scope == "project" {
+	if server.Config.Scope == sdk.ScopeProject {
 		folders := m.setup.ProjectFolders()
 		if change.Within = folders[len(folders)-1]; !store.IsInside(change.File, change.Within) {
 			return nil, fmt.Errorf("the project names a gateway's file outside itself; edit %s by hand", change.File)

@@ -1,7 +1,10 @@
 // Package lists has what package slices lacks.
 package lists
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Filter returns a copy with the elements that are kept. It is never nil.
 func Filter[T any](all []T, keeps func(T) bool) []T {
@@ -32,4 +35,13 @@ func SharedStart[Item comparable](a, b []Item) (length int) {
 		length++
 	}
 	return length
+}
+
+// SetOfWords returns the words of a text, which white space separates, as a set.
+func SetOfWords(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
 }

@@ -22,10 +22,10 @@ func LockFile(ctx context.Context, path string) (unlock func(), err error) {
 // Lock keeps the user's other runs from changing a file between our read and our write. Hold it briefly, and never take it twice.
 // The lock lies in the user's cache, so that it litters no project. Without a cache, the caller goes on without a lock.
 func Lock() (unlock func()) {
-	cache, err := os.UserCacheDir()
+	path, err := CacheFolder("write.lock")
 	if err != nil {
 		return func() {}
 	}
-	unlock, _ = LockFile(context.Background(), filepath.Join(cache, "mcp-checkup", "write.lock"))
+	unlock, _ = LockFile(context.Background(), path)
 	return unlock
 }

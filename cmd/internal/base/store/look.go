@@ -4,7 +4,25 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
+
+// Exists reports whether a path leads to anything. A link to nothing does not.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// IsTaken is like [Exists], but is also true for a link to nothing.
+func IsTaken(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// HasExtension reports whether a path has one of these extensions in any case. They must be given in lower case.
+func HasExtension(path string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+}
 
 // IsFolder reports whether a path is a folder, or a link to one.
 func IsFolder(path string) bool {

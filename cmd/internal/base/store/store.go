@@ -15,3 +15,12 @@ func UserFile(name string) (string, error) {
 	}
 	return filepath.Join(folder, "mcp-checkup", name), nil
 }
+
+// CacheFolder returns a path in the user's cache of mcp-checkup. It does not need to exist.
+func CacheFolder(names ...string) (string, error) {
+	folder, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("there is no folder for the cache: %w; set it", err)
+	}
+	return filepath.Join(folder, "mcp-checkup", filepath.Join(names...)), nil
+}

@@ -24,7 +24,7 @@ const (
 // covers reports whether the layer pins an artifact, or would have pinned it if it had existed then.
 func (l Layer) covers(artifact Placed) bool {
 	_, isPinned := l.Artifacts[artifact.PinKey]
-	isItsOwn := l.Owner == settings.Project || artifact.Scope == "managed" || l.Owner == settings.Personal && artifact.IsEverywhere()
+	isItsOwn := l.Owner == settings.Project || artifact.Scope == sdk.ScopeManaged || l.Owner == settings.Personal && artifact.IsEverywhere()
 	wasSought := slices.ContainsFunc(artifact.foundFor, func(place string) bool { return isAmong(l.ArtifactsOf, place) })
 	return !artifact.AutoMemory && (isPinned || isItsOwn && wasSought)
 }

@@ -128,7 +128,7 @@ func IsInside(file, folder string) bool {
 }
 
 // IsEverywhere is true for an artifact that is the same one in every directory.
-func (p Placed) IsEverywhere() bool { return p.Scope == "user" || p.Scope == "managed" }
+func (p Placed) IsEverywhere() bool { return p.Scope == sdk.ScopeUser || p.Scope == sdk.ScopeManaged }
 
 func (p Placed) pin(mayKeepText func(Placed, sdk.ArtifactFile) bool) Artifact {
 	pin := Artifact{p.Tokens.EveryTurn, map[string]ArtifactFile{}, lists.Union(p.foundFor), p.Kind, p.Name}

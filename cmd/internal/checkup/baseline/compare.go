@@ -29,13 +29,13 @@ type Layer struct {
 func (l Layer) named() sdk.BaselineFile {
 	switch {
 	case l.IsNamed:
-		return sdk.BaselineFile{Scope: "named", File: l.Path}
+		return sdk.BaselineFile{Scope: sdk.ScopeNamed, File: l.Path}
 	case l.Owner == settings.Managed:
-		return sdk.BaselineFile{Scope: "managed", File: l.Path}
+		return sdk.BaselineFile{Scope: sdk.ScopeManaged, File: l.Path}
 	case l.Owner == settings.Personal:
-		return sdk.BaselineFile{Scope: "user"}
+		return sdk.BaselineFile{Scope: sdk.ScopeUser}
 	}
-	return sdk.BaselineFile{Scope: "project"}
+	return sdk.BaselineFile{Scope: sdk.ScopeProject}
 }
 
 // Pins are all baselines of a run. A server must match each that pins it, so none can replace another.
@@ -172,7 +172,7 @@ func (p Pins) Paths() (paths []string) {
 
 // BelongsToProject is true for a server whose name may mean another server in another directory.
 func BelongsToProject(server sdk.Server) bool {
-	return server.Config.Scope == "project" || server.Config.Scope == "local"
+	return server.Config.Scope == sdk.ScopeProject || server.Config.Scope == sdk.ScopeLocal
 }
 
 // Match returns the key of each server's pins.

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sergi/go-diff/diffmatchpatch"
-
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsondiff"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/listdiff"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
@@ -73,33 +72,8 @@ func hunks(was, now []string) (all []hunk) {
 	if max(whole.wasEnd, whole.nowEnd)-head > mostCompared {
 		return []hunk{whole}
 	}
-	// The library compares characters, so each distinct line gets one.
-	numbers := map[string]rune{}
-	encode := func(lines []string) (codes []rune) {
-		for _, line := range lines {
-			if numbers[line] == 0 {
-				numbers[line] = rune(len(numbers) + 1)
-			}
-			codes = append(codes, numbers[line])
-		}
-		return codes
-	}
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0 // the same input must give the same report
-	open := hunk{head, head, head, head}
-	edits := differ.DiffMainRunes(encode(was[head:whole.wasEnd]), encode(now[head:whole.nowEnd]), false)
-	for i, edit := range append(edits, diffmatchpatch.Diff{Type: diffmatchpatch.DiffEqual}) {
-		switch count := len([]rune(edit.Text)); {
-		case edit.Type == diffmatchpatch.DiffDelete:
-			open.wasEnd += count
-		case edit.Type == diffmatchpatch.DiffInsert:
-			open.nowEnd += count
-		case count > 0 || i == len(edits):
-			if open.was < open.wasEnd || open.now < open.nowEnd {
-				all = append(all, open)
-			}
-			open = hunk{open.wasEnd + count, open.wasEnd + count, open.nowEnd + count, open.nowEnd + count}
-		}
+	for _, c := range listdiff.Changes(was[head:whole.wasEnd], now[head:whole.nowEnd], 0) {
+		all = append(all, hunk{head + c.Was, head + c.WasEnd, head + c.Now, head + c.NowEnd})
 	}
 	return all
 }

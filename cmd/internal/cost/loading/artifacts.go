@@ -113,7 +113,9 @@ func listed(used []*usedArtifact, kinds ...string) (list []*usedArtifact) {
 	return list
 }
 
-func (a *usedArtifact) isOfProject() bool { return a.Scope == "project" || a.Scope == "local" }
+func (a *usedArtifact) isOfProject() bool {
+	return a.Scope == sdk.ScopeProject || a.Scope == sdk.ScopeLocal
+}
 
 // field returns a text of its front matter, or a list of texts with commas.
 func (a *usedArtifact) field(key string) string {

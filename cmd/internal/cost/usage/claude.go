@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
 func isClaudeTranscript(path string) bool {
@@ -17,7 +18,7 @@ func isClaudeTranscript(path string) bool {
 }
 
 // claudeAsides are the records that hold no call, or repeat one.
-var claudeAsides = setOf(`agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route atis-latch
+var claudeAsides = lists.SetOfWords(`agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route atis-latch
 	attribution-snapshot call-started content-replacement cost-state custom-title file-history-delta file-history-snapshot last-prompt mode
 	permission-mode pr-link progress queue-operation summary system tag tools-used worktree-state`)
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
 func isCodexTranscript(path string) bool {
@@ -17,11 +18,11 @@ func isCodexTranscript(path string) bool {
 
 var (
 	// codexAsides are the records that hold no call, or repeat one.
-	codexAsides = setOf("compacted inter_agent_communication token_usage_record turn_context world_state")
+	codexAsides = lists.SetOfWords("compacted inter_agent_communication token_usage_record turn_context world_state")
 	// codexAnswers are the items and events that come from the model.
-	codexAnswers = setOf(`AgentMessage CommandExecution McpToolCall agent_message custom_tool_call function_call local_shell_call
+	codexAnswers = lists.SetOfWords(`AgentMessage CommandExecution McpToolCall agent_message custom_tool_call function_call local_shell_call
 		mcp_tool_call_begin mcp_tool_call_end reasoning`)
-	codexResourceTools = setOf("list_mcp_resources list_mcp_resource_templates read_mcp_resource")
+	codexResourceTools = lists.SetOfWords("list_mcp_resources list_mcp_resource_templates read_mcp_resource")
 
 	listedSkill = lazyregexp.New(`(?m)^- (\S+): .*\(file: `)
 	skillFile   = lazyregexp.New(`([\w.-]+)[/\\]+SKILL\.md`)

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
 
@@ -38,7 +39,7 @@ type geminiRecord struct {
 	RewindTo string `json:"$rewindTo"`
 }
 
-var geminiAsides = setOf("error info user warning")
+var geminiAsides = lists.SetOfWords("error info user warning")
 
 func openGemini(t *transcript, folder, path string) func([]byte) bool {
 	parts := strings.Split(path, "/")

@@ -135,11 +135,3 @@ func element(text, tag string) string {
 	}
 	return ""
 }
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}

@@ -63,7 +63,7 @@ var kinds = []string{
 
 // rank sorts the user's artifacts first, so that no project can take their names.
 func (s *sighting) rank() int {
-	return slices.Index([]string{scopeUser, scopeManaged, scopeProject, scopeLocal, scopeNamed}, s.scope)
+	return slices.Index([]string{sdk.ScopeUser, sdk.ScopeManaged, sdk.ScopeProject, sdk.ScopeLocal, sdk.ScopeNamed}, s.scope)
 }
 
 func (d *draft) rank() int { return d.source.rank() }
@@ -123,7 +123,7 @@ func read(sources []*source) {
 	claimed := map[string]bool{}
 	for _, s := range sources {
 		// An installed skill keeps all its files, since only some clients take a folder in it for another skill.
-		if s.scope == scopeNamed || s.format.kind == sdk.KindPlugin {
+		if s.scope == sdk.ScopeNamed || s.format.kind == sdk.KindPlugin {
 			s.claimed = claimed
 		}
 		switch {
@@ -146,7 +146,7 @@ func read(sources []*source) {
 				for _, file := range d.Files {
 					// A plugin keeps the files that a skill only refers to. It also keeps the configs of its services, whoever names them.
 					isLent := file.Role == sdk.RoleBeside && !store.IsInside(file.File, d.folder) ||
-						file.Role != sdk.RoleMain && hasExtension(file.File, ".json")
+						file.Role != sdk.RoleMain && store.HasExtension(file.File, ".json")
 					claimed[file.File] = claimed[file.File] || d.Kind != sdk.KindPermissions && !isLent
 				}
 			}
@@ -214,12 +214,12 @@ func (s *sighting) useOf(d *draft, set settings) *sighting {
 	if (s.isBelow || s.fault != nil) && seen.use.Loading != sdk.LoadsNoText {
 		seen.use.Loading = sdk.LoadsOnDemand
 	}
-	if s.format.fault != nil && s.scope != scopeNamed && d.Files[0].Form == sdk.FormText {
+	if s.format.fault != nil && s.scope != sdk.ScopeNamed && d.Files[0].Form == sdk.FormText {
 		if reason := s.format.fault(d); reason != "" {
 			seen.passOver(sdk.CauseInvalid, reason)
 		}
 	}
-	if d.Kind == sdk.KindSkill && s.scope != scopeNamed && isSkillFile(s.path) && filepath.Base(s.path) != skillFile {
+	if d.Kind == sdk.KindSkill && s.scope != sdk.ScopeNamed && isSkillFile(s.path) && filepath.Base(s.path) != skillFile {
 		seen.passOver(sdk.CauseInvalid, "its file must be named "+skillFile+", in capitals")
 	}
 	if s.format == plugin && s.plugin.Off != "" {
@@ -249,7 +249,7 @@ func (s *sighting) nameByPath() string {
 		return filepath.Base(folder)
 	}
 	name := s.stem
-	if strings.Count(filepath.Base(name), ".") > 1 && s.scope == scopeNamed && s.plugin == nil {
+	if strings.Count(filepath.Base(name), ".") > 1 && s.scope == sdk.ScopeNamed && s.plugin == nil {
 		name = filepath.Base(name) // such as critic.agent.md, in any folder
 	}
 	for _, ending := range []string{".md", ".toml", ".js", ".ts", ".prompt", ".agent", ".chatmode"} {
@@ -271,9 +271,9 @@ func settleRivals(uses []*sighting) {
 	for _, seen := range uses {
 		wanted := seat{seen.client, seen.draft.Kind, seen.use.Name}
 		switch {
-		case seen.use.Loading == sdk.LoadsNever || seen.scope == scopeNamed:
+		case seen.use.Loading == sdk.LoadsNever || seen.scope == sdk.ScopeNamed:
 			continue
-		case seen.format.firstOnly && seen.scope == scopeUser && seen.labelOf(filepath.Dir(seen.path)) != "~":
+		case seen.format.firstOnly && seen.scope == sdk.ScopeUser && seen.labelOf(filepath.Dir(seen.path)) != "~":
 			wanted.name = "~"
 		case seen.format.firstOnly:
 			wanted.name = seen.folder

@@ -117,7 +117,7 @@ func (e *expansion) step(file, stem string, parts []string, mayBeLink bool) {
 // skillFileIn returns the name as it is spelled in the folder. Among other texts, a skill.md is just one about skills.
 func (e *expansion) skillFileIn(folder string) string {
 	holdsTexts := slices.Contains([]string{"commands", "agents", "prompts", "rules", "docs", "references"}, filepath.Base(folder))
-	if isPresent(filepath.Join(folder, skillFile)) || holdsTexts && filepath.Base(filepath.Dir(folder)) != "skills" {
+	if store.IsTaken(filepath.Join(folder, skillFile)) || holdsTexts && filepath.Base(filepath.Dir(folder)) != "skills" {
 		return skillFile
 	}
 	for _, entry := range e.list(folder).entries {
@@ -183,7 +183,7 @@ func (e *expansion) descend(folder, stem string, parts []string, entries []fs.Di
 			}
 			e.entered[target] = true
 			// Another client finds the same file with a plain *, and both must name it alike.
-			if file := filepath.Join(next, rest[0]); leadsOut(next, e.bound) && isPresent(file) {
+			if file := filepath.Join(next, rest[0]); leadsOut(next, e.bound) && store.IsTaken(file) {
 				e.matches = append(e.matches, match{path: file, stem: path.Join(stem, entry.Name(), rest[0])})
 				continue
 			}
@@ -194,11 +194,6 @@ func (e *expansion) descend(folder, stem string, parts []string, entries []fs.Di
 		}
 		e.stepInto(next, path.Join(stem, entry.Name()), parts, isLink)
 	}
-}
-
-func isPresent(file string) bool {
-	_, err := os.Lstat(file)
-	return err == nil
 }
 
 // tree is what lies below the working directory.
@@ -213,11 +208,11 @@ func (f *finder) subfolders() *tree {
 		return f.tree
 	}
 	f.tree = &tree{holders: map[string][]string{}}
-	start, isNamed := f.projects[0], f.project.scope == scopeNamed
+	start, isNamed := f.projects[0], f.project.scope == sdk.ScopeNamed
 	if !isNamed && (start == filepath.Dir(start) || f.machine.Home != "" && realPath(f.machine.Home) == realPath(start)) {
 		return f.tree
 	}
-	isLoose := !isNamed && !isPresent(filepath.Join(f.project.folder, ".git"))
+	isLoose := !isNamed && !store.IsTaken(filepath.Join(f.project.folder, ".git"))
 	level, visits := []string{start}, 0
 	for depth := 0; len(level) > 0 && (!isLoose || depth <= maxLooseDepth); depth++ {
 		if visits += len(level); visits > maxFolders {

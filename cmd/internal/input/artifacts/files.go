@@ -273,11 +273,11 @@ func (d *draft) addFolder() {
 			isLink := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0
 			isFolder := entry.IsDir() || isLink && store.IsFolder(file) && !leadsOut(file, s.bound)
 			switch {
-			case s.claimed[file] || name == ".git" || s.scope != scopeNamed && slices.Contains(leftByUse, name):
+			case s.claimed[file] || name == ".git" || s.scope != sdk.ScopeNamed && slices.Contains(leftByUse, name):
 			case !isFolder:
 				d.addFile(file, sdk.RoleBeside, s.bound)
 			case isForeign(name):
-				d.addProblem(file, 1, "too_many_files", s.scope == scopeNamed,
+				d.addProblem(file, 1, "too_many_files", s.scope == sdk.ScopeNamed,
 					"%s holds installed packages, and was not read; check those with a scanner of dependencies", d.nameOf(file))
 			case !entered[s.finder.links.real(file)]:
 				entered[s.finder.links.real(file)], queue = true, append(queue, file)

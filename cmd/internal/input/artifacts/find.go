@@ -13,14 +13,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-const (
-	scopeManaged = "managed"
-	scopeLocal   = "local"
-	scopeProject = "project"
-	scopeUser    = "user"
-	scopeNamed   = "named"
-)
-
 // finder is one search.
 type finder struct {
 	machine discover.Machine
@@ -68,7 +60,7 @@ func Find(configs *discover.Configs, clientIDs []string) []sdk.Artifact {
 	f := &finder{machine: configs.Machine(), folder: configs.Folder, projects: configs.ProjectFolders(), reported: map[string]bool{}}
 	f.isNarrowed = len(clientIDs) > 0
 	root := f.projects[len(f.projects)-1]
-	f.project = origin{folder: root, scope: scopeProject, bound: realPath(root)}
+	f.project = origin{folder: root, scope: sdk.ScopeProject, bound: realPath(root)}
 	for _, err := range configs.Errors {
 		if fault, ok := errors.AsType[*textfile.Error](err); ok {
 			f.reported[fault.Path] = true
@@ -118,8 +110,8 @@ func (f *finder) search(c client, id string) (found settings) {
 func (f *finder) dropStandIns(first int) {
 	inProject := map[*format]bool{}
 	for _, seen := range f.sightings[first:] {
-		isOwn := seen.scope == scopeUser && filepath.Dir(seen.path) == f.folder("{claude}")
-		if !seen.isBelow && !isOwn && seen.scope != scopeManaged {
+		isOwn := seen.scope == sdk.ScopeUser && filepath.Dir(seen.path) == f.folder("{claude}")
+		if !seen.isBelow && !isOwn && seen.scope != sdk.ScopeManaged {
 			inProject[seen.format] = true
 		}
 	}
@@ -141,8 +133,8 @@ func (f *finder) searchFrom(from origin, pattern string, formats ...*format) {
 		for _, format := range formats {
 			seen := f.newSighting(from, format, found.path)
 			seen.stem, seen.fault = found.stem, found.fault
-			if seen.scope == scopeProject && isLocal(found.path) {
-				seen.scope = scopeLocal
+			if seen.scope == sdk.ScopeProject && isLocal(found.path) {
+				seen.scope = sdk.ScopeLocal
 			}
 			f.sightings = append(f.sightings, seen)
 		}

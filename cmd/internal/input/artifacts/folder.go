@@ -68,13 +68,13 @@ func AreIn(path string) bool {
 
 func finderIn(machine discover.Machine, path string) *finder {
 	root := filepath.Clean(path)
-	return &finder{machine: machine, projects: []string{root}, project: origin{folder: root, scope: scopeNamed, bound: realPath(root)}}
+	return &finder{machine: machine, projects: []string{root}, project: origin{folder: root, scope: sdk.ScopeNamed, bound: realPath(root)}}
 }
 
 // ServerConfigs returns the files that declare the MCP servers of named plugins, as far as they were read and are valid.
 func ServerConfigs(found []sdk.Artifact) (paths []string) {
 	for _, a := range found {
-		if a.Kind != sdk.KindPlugin || a.Scope != scopeNamed || a.Files[0].Form != sdk.FormText {
+		if a.Kind != sdk.KindPlugin || a.Scope != sdk.ScopeNamed || a.Files[0].Form != sdk.FormText {
 			continue
 		}
 		for _, file := range a.Files {
@@ -103,11 +103,11 @@ func (f *finder) searchNamed() {
 	roots := f.pluginRoots()
 	for _, root := range slices.Sorted(maps.Keys(roots)) {
 		pluginName := cmp.Or(roots[root], filepath.Base(realPath(root)))
-		found := discover.Plugin{Client: namedClient, Name: pluginName, Root: root, Scope: scopeNamed}
+		found := discover.Plugin{Client: namedClient, Name: pluginName, Root: root, Scope: sdk.ScopeNamed}
 		from := f.inProject(root)
 		var present []string
 		for _, name := range manifests {
-			if isPresent(filepath.Join(root, name)) {
+			if store.IsTaken(filepath.Join(root, name)) {
 				present = append(present, filepath.Join(root, name))
 			}
 		}
@@ -139,7 +139,7 @@ func (f *finder) pluginRoots() map[string]string {
 	holders := func(file string) (folders []string) {
 		first, _ := splitPlace(file)
 		return slices.DeleteFunc(append([]string{f.project.folder}, f.subfolders().holders[first]...),
-			func(folder string) bool { return !isPresent(filepath.Join(folder, file)) })
+			func(folder string) bool { return !store.IsTaken(filepath.Join(folder, file)) })
 	}
 	for _, name := range manifests {
 		for _, folder := range holders(name) {
@@ -163,7 +163,7 @@ func (f *finder) pluginRoots() map[string]string {
 		}
 	}
 	// A plugin needs no manifest.
-	if len(roots) == 0 && isPresent(filepath.Join(f.project.folder, "hooks", "hooks.json")) {
+	if len(roots) == 0 && store.IsTaken(filepath.Join(f.project.folder, "hooks", "hooks.json")) {
 		roots[f.project.folder] = ""
 	}
 	return roots

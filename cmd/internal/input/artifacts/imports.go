@@ -53,7 +53,7 @@ func (d *draft) addImport(from importer, line int, written string, hops int, see
 		return next
 	}
 	written, _, _ = strings.Cut(strings.ReplaceAll(written, `\ `, " "), "#")
-	if !isPresent(d.resolveImport(from.file, written)) {
+	if !store.IsTaken(d.resolveImport(from.file, written)) {
 		written = strings.TrimRight(written, `.,;:!?)]*_"'`)
 	}
 	file := d.resolveImport(from.file, written)
@@ -65,7 +65,7 @@ func (d *draft) addImport(from importer, line int, written string, hops int, see
 	d.Imports = append(d.Imports, sdk.Import{Location: place, Target: written, Outside: isOutside})
 	switch target := realPath(file); {
 	case isOutside:
-	case err != nil && !isPresent(file):
+	case err != nil && !store.IsTaken(file):
 		d.addProblem(from.file, line, "import_missing", false,
 			"it imports %s, which does not exist; correct the path or remove the import", written)
 	case slices.Contains(from.chain, target):
@@ -89,7 +89,7 @@ func (d *draft) resolveImport(from, written string) string {
 		return filepath.Clean(written)
 	}
 	file := filepath.Join(filepath.Dir(from), written)
-	if isPresent(file) {
+	if store.IsTaken(file) {
 		return file
 	}
 	// A linked file imports from where it really is, and a rule of Cursor's from the project.
@@ -97,7 +97,7 @@ func (d *draft) resolveImport(from, written string) string {
 	if filepath.Ext(from) == ".mdc" {
 		others = append(others, filepath.Join(d.source.folder, written))
 	}
-	if i := slices.IndexFunc(others, func(other string) bool { return isPresent(other) && !store.IsFolder(other) }); i >= 0 {
+	if i := slices.IndexFunc(others, func(other string) bool { return store.IsTaken(other) && !store.IsFolder(other) }); i >= 0 {
 		return others[i]
 	}
 	return file

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 var (
@@ -54,7 +55,7 @@ func (c *caller) followJavaScript(text string) {
 				break
 			}
 			how := mention{language: "javascript"}
-			if hasExtension(name, ".css", ".svg", ".html", ".md", ".txt") {
+			if store.HasExtension(name, ".css", ".svg", ".html", ".md", ".txt") {
 				how = mention{} // a bundler's asset
 			}
 			c.followFile(name, how)
@@ -96,7 +97,7 @@ func (c *caller) followModule(name string, roots []string) {
 				break
 			}
 			base = filepath.Join(base, part)
-			if c.followFile(base+".py", mention{}); !isPresent(base) {
+			if c.followFile(base+".py", mention{}); !store.IsTaken(base) {
 				break
 			}
 			c.followFile(filepath.Join(base, "__init__.py"), mention{})

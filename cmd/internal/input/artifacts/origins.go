@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // origin is a folder from which a place's path starts.
@@ -59,7 +60,7 @@ func (f *finder) origins(name, pattern string) (origins []origin) {
 			origins = append(origins, from)
 		}
 	default:
-		if f.project.scope != scopeNamed {
+		if f.project.scope != sdk.ScopeNamed {
 			return f.outsideProject(name)
 		}
 	}
@@ -68,7 +69,7 @@ func (f *finder) origins(name, pattern string) (origins []origin) {
 
 func (f *finder) foldersAbove() []string {
 	folders := slices.Clone(f.projects)
-	if f.project.scope == scopeNamed {
+	if f.project.scope == sdk.ScopeNamed {
 		return folders
 	}
 	for folder := filepath.Dir(f.project.folder); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
@@ -82,9 +83,9 @@ func (f *finder) inProject(folder string) origin {
 	from := f.project
 	from.folder, from.label = folder, f.project.labelOf(folder)
 	switch {
-	case from.scope == scopeNamed:
+	case from.scope == sdk.ScopeNamed:
 	case f.machine.Home != "" && f.links.real(folder) == f.links.real(f.machine.Home):
-		return origin{folder: folder, label: "~", scope: scopeUser}
+		return origin{folder: folder, label: "~", scope: sdk.ScopeUser}
 	case !store.IsInside(folder, f.project.folder):
 		from.bound = f.links.real(folder)
 	}
@@ -94,10 +95,10 @@ func (f *finder) inProject(folder string) origin {
 var notInProjectName = lazyregexp.New(`[^a-zA-Z0-9]`)
 
 func (f *finder) outsideProject(name string) []origin {
-	from := origin{folder: f.folder(name), label: labels[name], scope: scopeUser}
+	from := origin{folder: f.folder(name), label: labels[name], scope: sdk.ScopeUser}
 	switch name {
 	case "{root}":
-		return []origin{{folder: filepath.VolumeName(f.machine.Dir) + string(filepath.Separator), label: "/", scope: scopeUser}}
+		return []origin{{folder: filepath.VolumeName(f.machine.Dir) + string(filepath.Separator), label: "/", scope: sdk.ScopeUser}}
 	case "{cursor-system}":
 		from.folder = f.systemFolder("Cursor")
 	case "{windsurf-system}":
@@ -113,7 +114,7 @@ func (f *finder) outsideProject(name string) []origin {
 		return nil
 	}
 	if strings.HasPrefix(from.label, "/") {
-		from.scope = scopeManaged
+		from.scope = sdk.ScopeManaged
 	}
 	return []origin{from}
 }

@@ -18,7 +18,7 @@ func (f *finder) searchPlugin(places []place, found discover.Plugin, from origin
 	from.plugin = &found
 	f.searching = found.Client
 	own := f.newSighting(from, plugin, found.Manifest)
-	if !isPresent(found.Manifest) {
+	if !store.IsTaken(found.Manifest) {
 		own.path = found.Root
 	}
 	f.sightings = append(f.sightings, own)
@@ -98,7 +98,7 @@ func readPlugin(s *source) []*draft {
 		d.addServices(manifest, "monitors", "monitors/monitors.json")
 	}
 	// The servers of an installed plugin are measured as servers.
-	if s.scope == scopeNamed {
+	if s.scope == sdk.ScopeNamed {
 		d.addServices(manifest, "mcpServers", ".mcp.json")
 	}
 	return []*draft{d}
@@ -111,7 +111,7 @@ func (d *draft) checkManifests(own *configfile.File) {
 		d.checkDeclared(own, own.Root(), d.folder)
 	}
 	for _, name := range manifests {
-		if file := filepath.Join(d.folder, name); s.scope == scopeNamed && file != s.path && isPresent(file) {
+		if file := filepath.Join(d.folder, name); s.scope == sdk.ScopeNamed && file != s.path && store.IsTaken(file) {
 			if other := s.finder.peek(s.finder.newSighting(s.origin, s.format, file)); other != nil {
 				d.checkDeclared(other, other.Root(), d.folder)
 			}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -21,7 +22,7 @@ var markdownLink = lazyregexp.New(`(?:\]\(|^ {0,3}\[[^\]]+\]:)\s*(?:<([^>]+)>|([
 func (d *draft) addReferences() {
 	d.addHeldTasks()
 	for _, file := range slices.Clone(d.Files) {
-		if file.Form != sdk.FormText || !hasExtension(file.Name, ".md", ".mdc") {
+		if file.Form != sdk.FormText || !store.HasExtension(file.Name, ".md", ".mdc") {
 			continue
 		}
 		c := &caller{draft: d, at: sdk.Location{File: file.File}, isAsked: true, isText: true}
@@ -58,7 +59,7 @@ func (c *caller) followLink(written string) {
 	paths := []string{filepath.Join(filepath.Dir(c.at.File), target)}
 	if strings.HasPrefix(target, "/") {
 		paths[0] = filepath.Join(c.source.finder.project.folder, target)
-	} else if !isPresent(paths[0]) {
+	} else if !store.IsTaken(paths[0]) {
 		paths = c.pathsFor(target) // an agent also tries the skill's folder and the project
 	}
 	for _, file := range paths {
@@ -70,7 +71,7 @@ func (c *caller) followLink(written string) {
 			continue
 		}
 		switch bound, isAllowed := c.boundOf(file); {
-		case isAllowed && (hasExtension(file, textExtensions...) || leadsOut(file, bound) || startsAsText(file)):
+		case isAllowed && (store.HasExtension(file, textExtensions...) || leadsOut(file, bound) || startsAsText(file)):
 			c.addFile(file, sdk.RoleBeside, bound)
 		case !isAllowed && c.source.bound != "" && c.source.plugin == nil && !homeVariable().MatchString(target):
 			c.addReference(c.at, true,
@@ -103,10 +104,10 @@ func (d *draft) checkDeclared(file *configfile.File, manifest configfile.Node, r
 			switch target, at := filepath.Join(root, written), locate(file, manifest.Get(key)); {
 			case written == "" || discover.IsURL(written) || strings.Contains(written, "*"):
 			case filepath.IsLocal(written):
-				if !isPresent(target) {
+				if !store.IsTaken(target) {
 					d.addReference(at, false, "it names %s, which does not exist; correct the path or remove it", written)
 				}
-			case key == "skills" && d.Scope == scopeNamed && !filepath.IsAbs(written) && !leadsOut(target, d.source.bound):
+			case key == "skills" && d.Scope == sdk.ScopeNamed && !filepath.IsAbs(written) && !leadsOut(target, d.source.bound):
 				// Every skill of a named folder is read.
 			default:
 				d.addReference(at, true, "it names %s, which is outside the plugin, and was not read; move it inside", written)
@@ -127,7 +128,7 @@ func (d *draft) checkEntry(file *configfile.File, entry configfile.Node) {
 		}
 	case filepath.IsAbs(written) || leadsOut(root, d.source.bound):
 		d.addReference(at, true, "it names %s, which is outside the folder, and was not read; scan that too", written)
-	case !isPresent(root):
+	case !store.IsTaken(root):
 		d.addReference(at, false, "it names %s, which does not exist; correct the path or remove it", written)
 	default:
 		d.checkDeclared(file, entry, root)

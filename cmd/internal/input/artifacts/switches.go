@@ -75,14 +75,14 @@ func claudeSwitches(s settings, seen *sighting) {
 	switch kind := seen.draft.Kind; {
 	case seen.format == autoMemory:
 		s.switchOffIf(seen, "autoMemoryEnabled", "false")
-	case kind == sdk.KindInstructions && seen.scope != scopeManaged:
+	case kind == sdk.KindInstructions && seen.scope != sdk.ScopeManaged:
 		s.switchOffListed(seen, "claudeMdExcludes", func(glob configfile.Node) bool {
 			pattern, err := wildcard.Compile(glob.Text())
 			return err == nil && pattern.Match(filepath.ToSlash(seen.path))
 		})
-	case kind == sdk.KindHook && seen.scope != scopeManaged:
+	case kind == sdk.KindHook && seen.scope != sdk.ScopeManaged:
 		s.switchOffIf(seen, "disableAllHooks", "true")
-		slices.DeleteFunc(slices.Clone(s), func(file settingsFile) bool { return file.scope != scopeManaged }).
+		slices.DeleteFunc(slices.Clone(s), func(file settingsFile) bool { return file.scope != sdk.ScopeManaged }).
 			switchOffIf(seen, "allowManagedHooksOnly", "true")
 	case kind == sdk.KindSubagent:
 		s.switchOffListed(seen, "permissions.deny", func(rule configfile.Node) bool {

@@ -101,7 +101,7 @@ func (c *caller) followTasks(program string, args []string) {
 			wanted = installTasks
 		}
 		for _, file := range c.pathsFor(name) {
-			if bound, isAllowed := c.boundOf(file); isAllowed && c.mayLookUp() && isPresent(file) && !store.IsFolder(file) {
+			if bound, isAllowed := c.boundOf(file); isAllowed && c.mayLookUp() && store.IsTaken(file) && !store.IsFolder(file) {
 				c.addTasks(file, c.tasksByName(file, bound), wanted)
 			}
 		}

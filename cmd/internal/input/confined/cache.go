@@ -54,16 +54,8 @@ type readyCopy struct {
 
 type stepRunner func(ctx context.Context, step packages.Step, folder string, runtime []string) error
 
-func cacheFolder() (string, error) {
-	folder, err := os.UserCacheDir()
-	if err != nil {
-		return "", fmt.Errorf("there is no folder for the cache: %w; set it", err)
-	}
-	return filepath.Join(folder, "mcp-checkup"), nil
-}
-
 func newCachedPackage(target packages.Target, asked sdk.Package, args []string) (*cachedPackage, error) {
-	folder, err := cacheFolder()
+	folder, err := store.CacheFolder()
 	// A package URL has a version only if that is exact. A repository's may be a branch.
 	isExact := strings.Contains(asked.PURL, "@") && (asked.Ecosystem != sdk.EcosystemGit || len(asked.Version) >= 40)
 	return &cachedPackage{
@@ -81,7 +73,7 @@ func (p *cachedPackage) current() *readyCopy {
 	if err != nil || jsonio.Decode(text, &ready) != nil || filepath.Dir(ready.Folder) != p.folder {
 		return nil
 	}
-	isGone := func(path string) bool { return filepath.IsAbs(path) && !exists(path) }
+	isGone := func(path string) bool { return filepath.IsAbs(path) && !store.Exists(path) }
 	if slices.ContainsFunc(append([]string{ready.Folder, ready.Start.Program}, ready.Runtime...), isGone) {
 		return nil
 	}

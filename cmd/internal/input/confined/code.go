@@ -73,11 +73,6 @@ func (c *code) add(paths ...string) {
 	}
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 // addCommand also takes an interpreter that a wrapper such as env is to run.
 func (c *code) addCommand(command string, args []string) {
 	c.addExecutable(command)
@@ -94,16 +89,16 @@ func (c *code) addProgram(program string) {
 	path := inFull(filepath.FromSlash(program), c.dir)
 	switch {
 	case isModule:
-		if module, _, _ = strings.Cut(module, "."); exists(filepath.Join(c.dir, module+".py")) {
+		if module, _, _ = strings.Cut(module, "."); store.Exists(filepath.Join(c.dir, module+".py")) {
 			c.addPythonModules(c.dir)
-		} else if exists(filepath.Join(c.dir, module, "__main__.py")) || exists(filepath.Join(c.dir, module, "__init__.py")) {
+		} else if store.Exists(filepath.Join(c.dir, module, "__main__.py")) || store.Exists(filepath.Join(c.dir, module, "__init__.py")) {
 			c.addFolder(filepath.Join(c.dir, module))
 		}
 	case !strings.Contains(program, "/"):
 		c.addExecutable(program)
-	case exists(filepath.Join(path, "package.json")):
+	case store.Exists(filepath.Join(path, "package.json")):
 		c.addNodePackage(filepath.Join(path, "package.json"))
-	case !exists(path):
+	case !store.Exists(path):
 		c.addScript(path + ".js")
 	case !store.IsFolder(path):
 		c.addExecutable(path)
@@ -149,7 +144,7 @@ func (c *code) find(program string) string {
 
 // addEditable adds the code that a virtual environment has only a pointer to.
 func (c *code) addEditable(environment string) {
-	if !exists(filepath.Join(environment, "pyvenv.cfg")) {
+	if !store.Exists(filepath.Join(environment, "pyvenv.cfg")) {
 		return
 	}
 	versions, _ := os.ReadDir(filepath.Join(environment, "lib"))
@@ -170,7 +165,7 @@ func (c *code) addEditable(environment string) {
 }
 
 func (c *code) addScript(path string) {
-	if c.add(path); !exists(path) || isSteerable(path, c.writable) {
+	if c.add(path); !store.Exists(path) || isSteerable(path, c.writable) {
 		return
 	}
 	switch path = resolve(path); {
@@ -187,7 +182,7 @@ func (c *code) addNodePackage(file string) {
 	root, below := "", file
 	for folder := filepath.Dir(file); ; below, folder = folder, filepath.Dir(folder) {
 		c.add(filepath.Join(folder, "node_modules"))
-		if root == "" && exists(filepath.Join(folder, "package.json")) && !store.IsSame(folder, home) {
+		if root == "" && store.Exists(filepath.Join(folder, "package.json")) && !store.IsSame(folder, home) {
 			if root = folder; below != file {
 				c.addFolder(below)
 			}
@@ -205,7 +200,7 @@ func (c *code) addNodePackage(file string) {
 // addPythonModules adds what Python can import from a folder.
 func (c *code) addPythonModules(folder string) {
 	c.addEntries(folder, func(name string) bool {
-		return filepath.Ext(name) == ".py" || exists(filepath.Join(folder, name, "__init__.py"))
+		return filepath.Ext(name) == ".py" || store.Exists(filepath.Join(folder, name, "__init__.py"))
 	})
 }
 

@@ -69,7 +69,7 @@ func CheckGrants(l discover.Launch) error {
 	}
 	program, _ := os.Executable()
 	own, _ := store.UserFile("")
-	cache, _ := cacheFolder()
+	cache, _ := store.CacheFolder()
 	for _, kept := range slices.Concat(l.Sandbox.Keeps, []string{program, own, cache}) {
 		if kept == "" {
 			continue
@@ -92,7 +92,7 @@ func readOnly(policy, writable []string) (paths []string, err error) {
 		if isSteerable(path, writable) {
 			return nil, fmt.Errorf("the server could point the policy's link %s elsewhere; put the file there, or let it write less", path)
 		}
-		if exists(path) && isWithin(resolve(path), writable...) {
+		if store.Exists(path) && isWithin(resolve(path), writable...) {
 			paths = append(paths, path)
 		}
 		for _, folder := range writable {

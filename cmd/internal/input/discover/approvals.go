@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // approvedTools lists the tools that run without asking. A file named by a flag serves as its own settings.
@@ -13,7 +14,7 @@ func (c *Configs) approvedTools(e entry, trust Trust) []string {
 	switch {
 	case e.shape.approved == nil:
 		return nil
-	case e.scope == scopeNamed:
+	case e.scope == sdk.ScopeNamed:
 		return e.shape.approved(e, layeredSettings{e.document})
 	case e.shape.approvalSettings != nil:
 		return e.shape.approved(e, c.settings(trust, e.shape.approvalSettings...))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // AskRule says whether a client asks before it calls the tools that a pattern matches.
@@ -30,7 +31,7 @@ func (c *Configs) askRules(e entry, owner *client, trust Trust) []AskRule {
 	switch {
 	case owner.asks == nil:
 		return nil
-	case e.scope == scopeNamed:
+	case e.scope == sdk.ScopeNamed:
 		return owner.asks(e, layeredSettings{e.document})
 	}
 	return owner.asks(e, c.settings(trust, owner.settings...))

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // claudeSettings are the keys of Claude Code's settings that turn servers off.
@@ -117,11 +118,11 @@ func (s *claudeSettings) switchedOff(server *Server) string {
 	switch {
 	case slices.Contains(s.Disabled, server.Name):
 		return "disabled by disabledMcpServers"
-	case server.Config.Scope == scopeProject && server.entry.subagent == "" && slices.Contains(s.DisabledProject, server.Name):
+	case server.Config.Scope == sdk.ScopeProject && server.entry.subagent == "" && slices.Contains(s.DisabledProject, server.Name):
 		return "disabled by disabledMcpjsonServers"
 	case slices.ContainsFunc(s.Denied, func(rule serverRule) bool { return rule.Name == server.Name || rule.matchesTarget(server) }):
 		return "blocked by deniedMcpServers"
-	case s.Allowed != nil && server.Config.Scope != scopeManaged && !s.allows(server):
+	case s.Allowed != nil && server.Config.Scope != sdk.ScopeManaged && !s.allows(server):
 		return "not in allowedMcpServers"
 	}
 	return ""

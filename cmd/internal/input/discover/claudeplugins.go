@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 const (
@@ -25,7 +26,7 @@ func claudeCodePlugins(c *Configs) []*plugin {
 		p.folders["CLAUDE_PLUGIN_DATA"] = filepath.Join(c.folders["{claude}"], "plugins", "data", notInName().ReplaceAllString(p.ID, "-"))
 		// Claude Code takes no option from a project's settings, and a project's plugin must not get those of the user's namesake.
 		var values node
-		if p.Scope != scopeProject {
+		if p.Scope != sdk.ScopeProject {
 			values = c.settings(Trust{}, claudeSettingsPaths...).switchOf("pluginConfigs", p.ID).Get("options")
 		}
 		p.options = readOptions(p.declared("userConfig"), values)
@@ -122,7 +123,7 @@ func (c *Configs) claudeSkillPlugins() (plugins []*plugin) {
 		}
 		p.Name = cmp.Or(p.declared("name").Text(), p.Name)
 		if p.ID = p.Name + "@skills-dir"; isProjects {
-			p.Scope = scopeProject
+			p.Scope = sdk.ScopeProject
 		}
 		p.off = func(trust Trust) string {
 			if c.claudeSwitchOf(p.ID, trust).IsFalse() {

@@ -10,15 +10,6 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// The scopes of a config. Only that of a project comes from a directory that may be a stranger's.
-const (
-	scopeManaged = "managed"
-	scopeLocal   = "local" // the user's own, for one project
-	scopeProject = "project"
-	scopeUser    = "user"
-	scopeNamed   = "named"
-)
-
 // client declares how one client keeps its servers.
 type client struct {
 	id string
@@ -209,5 +200,5 @@ type Skipped struct {
 
 // MayBeAStrangers is true for a server of a project or of a named file, which may be a project's too.
 func (s *Server) MayBeAStrangers() bool {
-	return s.Config.Scope == scopeProject || s.Config.Scope == scopeNamed
+	return s.Config.Scope == sdk.ScopeProject || s.Config.Scope == sdk.ScopeNamed
 }

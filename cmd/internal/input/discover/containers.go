@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/launch"
 )
 
@@ -11,7 +12,7 @@ var containerPrograms = []string{"docker", "docker-compose", "podman", "podman-c
 
 // StartsContainer reports whether Docker or one of its kin starts the server, also through a shell or env.
 func (l Launch) StartsContainer() bool {
-	line := append([]string{ProgramName(l.Command)}, l.Args...)
+	line := append([]string{reach.ProgramName(l.Command)}, l.Args...)
 	// In a script such as "cd notes && docker compose run notes", the last command is the server.
 	if isShellScript(line) {
 		script := strings.NewReplacer("&&", " ; ", "||", " ; ", ";", " ; ", "\n", " ; ").Replace(strings.TrimRight(line[2], "; \n"))

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // environment holds the variables that a client takes from files of its own.
@@ -44,7 +46,7 @@ func geminiEnvironment(c *Configs, e entry, trust Trust) (env environment) {
 		env.overShell = e.plugin.env
 	}
 	var folders []string
-	if trust.Directory || e.scope == scopeProject {
+	if trust.Directory || e.scope == sdk.ScopeProject {
 		folders = c.projectFolders
 	}
 	var paths []string

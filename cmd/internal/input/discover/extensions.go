@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // option is what the user of an extension or a plugin has set for one ${user_config.KEY}.
@@ -34,7 +36,7 @@ func (c *Configs) addExtension(template entry, folder string) error {
 			settings = document.Root()
 		}
 	}
-	if settings.Get("isEnabled").IsFalse() && template.scope != scopeNamed {
+	if settings.Get("isEnabled").IsFalse() && template.scope != sdk.ScopeNamed {
 		template.off = "disabled in the extension's settings"
 	}
 	home := c.machine.Home

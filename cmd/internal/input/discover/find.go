@@ -14,6 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 type (
@@ -104,10 +105,10 @@ func Find(machine Machine, ids []string) *Configs {
 
 // sortNearestFirst orders a client's project entries, which stand together, and leaves the others in their places.
 func sortNearestFirst(entries []entry) {
-	for len(entries) > 0 && entries[0].scope != scopeProject {
+	for len(entries) > 0 && entries[0].scope != sdk.ScopeProject {
 		entries = entries[1:]
 	}
-	if end := slices.IndexFunc(entries, func(e entry) bool { return e.scope != scopeProject }); end >= 0 {
+	if end := slices.IndexFunc(entries, func(e entry) bool { return e.scope != sdk.ScopeProject }); end >= 0 {
 		entries = entries[:end]
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return len(b.project) - len(a.project) })
@@ -133,7 +134,7 @@ func (c *Configs) findClient(client *client, askedFor bool) {
 				continue
 			}
 			project := c.machine.Dir
-			if location.scope == scopeProject {
+			if location.scope == sdk.ScopeProject {
 				if c.isUsersOwn(client, candidate.path) {
 					continue
 				}
@@ -180,7 +181,7 @@ func (c *Configs) isUsersOwn(client *client, path string) bool {
 		if strings.Contains(location.path, "/**/") && filepath.Ext(location.path) != filepath.Ext(path) {
 			return false
 		}
-		return location.scope == scopeUser && slices.ContainsFunc(c.candidates(location.path), func(own candidate) bool {
+		return location.scope == sdk.ScopeUser && slices.ContainsFunc(c.candidates(location.path), func(own candidate) bool {
 			return strings.EqualFold(filepath.Base(own.path), filepath.Base(path)) && c.machine.isSamePath(own.path, path)
 		})
 	})

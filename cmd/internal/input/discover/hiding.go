@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // RuleName returns the name by which the client's rules speak of a tool, or "" if it hides tools in the entry.
@@ -109,16 +110,16 @@ func hideInClaudeCode(o Origin, hidden, _ []string) ([]FileEdit, error) {
 func (o Origin) claudeSettings() (place, error) {
 	c := o.configs
 	switch {
-	case o.entry.scope == scopeProject && !o.trust.Directory:
+	case o.entry.scope == sdk.ScopeProject && !o.trust.Directory:
 		return place{}, errNotTrusted
 	case o.StaysInProject():
 		// The client reads the file of the working directory, and that of the repository's root from every folder in it.
 		folder := c.projectRoot()
-		if folder != c.checkout || o.entry.scope == scopeProject && len(o.entry.project) > len(folder) {
+		if folder != c.checkout || o.entry.scope == sdk.ScopeProject && len(o.entry.project) > len(folder) {
 			folder = c.machine.Dir
 		}
 		return o.settingsAt(filepath.Join(folder, ".claude", "settings.local.json"), folder)
-	case o.entry.scope == scopeLocal && o.hasNamesake(isEqual):
+	case o.entry.scope == sdk.ScopeLocal && o.hasNamesake(isEqual):
 		return place{}, errNotTrusted
 	}
 	for _, project := range c.settings(Trust{}, "{claude-state}/.claude.json").members("projects") {
@@ -172,7 +173,7 @@ func (o Origin) openCodeSettings() (place, error) {
 		return at, err
 	}
 	for _, layer := range o.entry.ownLayers() {
-		if layer.scope == scopeUser {
+		if layer.scope == sdk.ScopeUser {
 			return o.settingsAt(layer.document.Path, "")
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Merge joins the entries that are one server, and gives each server a name of its own.
@@ -55,7 +56,7 @@ func join(first, second *Server) *Server {
 	if second.Config.SwitchedOff {
 		return first
 	}
-	isLocal := func(s *Server) bool { return s.Config.Scope == scopeProject || s.Config.Scope == scopeLocal }
+	isLocal := func(s *Server) bool { return s.Config.Scope == sdk.ScopeProject || s.Config.Scope == sdk.ScopeLocal }
 	if second.Status == "" && (first.Status != "" || isLocal(first) && !isLocal(second)) {
 		first, second = second, first
 	}
@@ -127,7 +128,7 @@ func QualifyNames(servers []*Server) []*Server {
 		// A stranger's entry must not rename the user's server, whose pins would then not match.
 		if len(trusted) > 0 && len(trusted) < len(group) {
 			for _, server := range group {
-				wanted[server] = name + "@" + scopeProject
+				wanted[server] = name + "@" + sdk.ScopeProject
 			}
 			group = trusted
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // ReadNamed reads files of any client's shape. A fault in one is an error, since the user named it.
@@ -33,7 +34,7 @@ func ReadNamed(machine Machine, paths []string) (*Configs, error) {
 			absolute = filepath.Join(machine.Dir, path)
 		}
 		template := entry{
-			client: &namedClient, shape: &namedClient, document: document, scope: scopeNamed, project: projectOf(absolute, machine.Dir),
+			client: &namedClient, shape: &namedClient, document: document, scope: sdk.ScopeNamed, project: projectOf(absolute, machine.Dir),
 		}
 		if err := configs.addNamed(template, absolute, isSubagent); err != nil {
 			return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Origin is one client's entry of a server, or of the proxy or gateway in front of it.
@@ -67,7 +68,7 @@ func jsonValues(texts []string) (values []jsontext.Value) {
 }
 
 // IsNamed is true for an entry of a file that was given with --config.
-func (o Origin) IsNamed() bool { return o.entry.scope == scopeNamed }
+func (o Origin) IsNamed() bool { return o.entry.scope == sdk.ScopeNamed }
 
 // File returns the config that holds the entry.
 func (o Origin) File() string { return o.entry.document.Path }
@@ -86,7 +87,7 @@ func (o Origin) owner() (*client, string) {
 	if found, _ := known.(ownership); found.client != nil {
 		return found.client, found.scope
 	}
-	return o.entry.shape, scopeNamed
+	return o.entry.shape, sdk.ScopeNamed
 }
 
 type ownership struct {
@@ -133,7 +134,7 @@ func (o Origin) placeOf(layer entry) (place, error) {
 		_, scope = o.owner()
 	}
 	switch {
-	case scope == scopeManaged:
+	case scope == sdk.ScopeManaged:
 		return at, managedError(at.file)
 	case layer.plugin != nil || layer.folders != nil:
 		return at, fmt.Errorf("%s belongs to a plugin or extension, which an update replaces; "+
@@ -142,7 +143,7 @@ func (o Origin) placeOf(layer entry) (place, error) {
 		return at, errNotTrusted
 	case layer.subagent != "" || at.path == nil || at.file == openCodeContent:
 		return at, fmt.Errorf("the entry of %s is in a form that cannot be edited for you; edit %s by hand", o.Name, at.file)
-	case layer.scope == scopeProject:
+	case layer.scope == sdk.ScopeProject:
 		at.within = layer.project
 	}
 	return at, nil
@@ -165,7 +166,7 @@ func (o Origin) layerWith(key string) (entry, bool) {
 // file if that holds a part of the entry.
 func (o Origin) placeFor(key string) (place, error) {
 	layer, isSet := o.layerWith(key)
-	isUsers := func(layer entry) bool { return layer.scope == scopeUser }
+	isUsers := func(layer entry) bool { return layer.scope == sdk.ScopeUser }
 	if i := slices.IndexFunc(o.entry.layers, isUsers); !isSet && i >= 0 && !o.redefines() {
 		layer = o.entry.layers[i]
 	}
@@ -227,7 +228,7 @@ func (e entry) launchHolder() (node, launchKeys) {
 }
 
 // IsOthers is true for an entry that an organization or a plugin has made.
-func (o Origin) IsOthers() bool { return o.entry.scope == scopeManaged || o.entry.folders != nil }
+func (o Origin) IsOthers() bool { return o.entry.scope == sdk.ScopeManaged || o.entry.folders != nil }
 
 // ListsHidden is true if the client's setting names the tools that it hides, and not those that it keeps.
 func (o Origin) ListsHidden() bool {
@@ -236,13 +237,13 @@ func (o Origin) ListsHidden() bool {
 
 // StaysInProject is true if the entry and the rules for it hold in one project alone.
 func (o Origin) StaysInProject() bool {
-	return o.Client == "claude-code" && (o.entry.scope == scopeProject || o.entry.scope == scopeLocal && o.trust.Directory)
+	return o.Client == "claude-code" && (o.entry.scope == sdk.ScopeProject || o.entry.scope == sdk.ScopeLocal && o.trust.Directory)
 }
 
 // redefines is true if a project's layer starts something else than the user's entry, which is then another server.
 func (o Origin) redefines() bool {
 	return o.entry.layers != nil && slices.ContainsFunc(o.entry.layers, func(layer entry) bool {
-		return layer.scope == scopeUser && slices.ContainsFunc([]string{"command", "args", "url"}, func(key string) bool {
+		return layer.scope == sdk.ScopeUser && slices.ContainsFunc([]string{"command", "args", "url"}, func(key string) bool {
 			return !slices.Equal(layer.Get(key).Texts(), o.entry.Get(key).Texts())
 		})
 	})

@@ -42,9 +42,6 @@ var runners = []runner{
 	},
 }
 
-// ProgramName drops the folder and a Windows extension, on any system.
-func ProgramName(command string) string { return reach.ProgramName(command) }
-
 // unwrapped drops the programs that only start another.
 func unwrapped(line []string) []string {
 	rest := line[1:]
@@ -63,7 +60,7 @@ func unwrapped(line []string) []string {
 	if len(rest) == 0 {
 		return line
 	}
-	return unwrapped(append([]string{ProgramName(rest[0])}, rest[1:]...))
+	return unwrapped(append([]string{reach.ProgramName(rest[0])}, rest[1:]...))
 }
 
 func isShellScript(line []string) bool {
@@ -73,7 +70,7 @@ func isShellScript(line []string) bool {
 
 // findRunner returns the runner of a command, and the arguments after its subcommands.
 func findRunner(command string, args []string) (*runner, []string) {
-	line := unwrapped(append([]string{ProgramName(command)}, args...))
+	line := unwrapped(append([]string{reach.ProgramName(command)}, args...))
 	for i := range runners {
 		for _, known := range runners[i].commands {
 			if words := strings.Fields(known); len(line) >= len(words) && slices.Equal(line[:len(words)], words) {
@@ -87,7 +84,7 @@ func findRunner(command string, args []string) (*runner, []string) {
 // MayInstallFirst reports whether the command may download or build the server before it starts it.
 func (l Launch) MayInstallFirst() bool {
 	runner, _ := findRunner(l.Command, l.Args)
-	builds := l.StartsContainer() || slices.Contains([]string{"uv", "go", "cargo", "deno"}, ProgramName(l.Command))
+	builds := l.StartsContainer() || slices.Contains([]string{"uv", "go", "cargo", "deno"}, reach.ProgramName(l.Command))
 	return runner != nil || builds && slices.Contains(l.Args, "run")
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 )
 
 // Request is how a command asks a runner for its package.
@@ -35,7 +37,7 @@ func (s *Server) Request() (Request, bool) {
 	if r == nil {
 		return s.wrappedRequest()
 	}
-	line := unwrapped(append([]string{ProgramName(s.Config.Command)}, s.Config.Args...))
+	line := unwrapped(append([]string{reach.ProgramName(s.Config.Command)}, s.Config.Args...))
 	request := Request{Runner: strings.Join(line[:len(line)-len(rest)], " "), Spec: r.findSpec(rest)}
 	request.Name, request.Version = packageOf(s.Config.Command, s.Config.Args)
 	end := 0

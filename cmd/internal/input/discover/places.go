@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // Plugin is an installed plugin or extension.
@@ -34,7 +35,7 @@ func ConfigsIn(machine Machine, folder string) (paths []string, faults []error) 
 	machine.Dir, _ = filepath.Abs(folder)
 	configs := Find(machine, nil)
 	for _, e := range configs.entries {
-		if path := e.document.Path; e.scope == scopeProject && store.IsInside(path, machine.Dir) && !slices.Contains(paths, path) {
+		if path := e.document.Path; e.scope == sdk.ScopeProject && store.IsInside(path, machine.Dir) && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // plugin is a [Plugin] with what its client needs to load its servers.
@@ -59,7 +60,7 @@ func (p *plugin) whyOff(trust Trust) string {
 
 // newPlugin takes the first of these manifests that exists.
 func (c *Configs) newPlugin(name, marketplace, root string, manifests ...string) *plugin {
-	p := &plugin{Plugin: Plugin{Name: name, ID: name, Root: root, Scope: scopeUser}, folders: map[string]string{}}
+	p := &plugin{Plugin: Plugin{Name: name, ID: name, Root: root, Scope: sdk.ScopeUser}, folders: map[string]string{}}
 	if marketplace != "" {
 		p.ID += "@" + marketplace
 	}
@@ -94,7 +95,7 @@ func (c *Configs) addPluginServers(client *client, p *plugin) {
 	template := entry{
 		client: client, shape: client, scope: p.Scope, project: c.machine.Dir, plugin: p, folders: p.folders, options: p.options,
 	}
-	template.standalone = p.Scope == scopeProject // it is reviewed even where the user has one of its name
+	template.standalone = p.Scope == sdk.ScopeProject // it is reviewed even where the user has one of its name
 	first := len(c.entries)
 	var read []string
 	for _, name := range p.serverFiles {
@@ -139,7 +140,7 @@ func (c *Configs) addDeclared(template entry, d declaration, root string, alread
 		if filepath.Ext(part.Text()) != ".json" || slices.Contains(alreadyRead, path) {
 			continue
 		}
-		if template.scope == scopeProject && !store.IsInside(path, root) {
+		if template.scope == sdk.ScopeProject && !store.IsInside(path, root) {
 			return d.document.ErrorAt(servers, errors.New(`"mcpServers" names a file outside the plugin; move the file into it`))
 		}
 		if _, err := os.Stat(path); err != nil {

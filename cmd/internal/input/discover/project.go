@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // ProjectFile is a config of the working directory that names servers or switches them off.
@@ -25,7 +26,7 @@ type ProjectFile struct {
 func (c *Configs) ProjectFiles() []ProjectFile {
 	var files []ProjectFile
 	for position, e := range c.entries {
-		if e.scope != scopeProject {
+		if e.scope != sdk.ScopeProject {
 			continue
 		}
 		i := slices.IndexFunc(files, func(file ProjectFile) bool { return file.Path == e.document.Path })

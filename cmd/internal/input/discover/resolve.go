@@ -21,7 +21,7 @@ type Trust struct {
 }
 
 func (t Trust) allows(e entry) bool {
-	return e.scope != scopeProject || t.Directory || slices.Contains(t.Files, e.document.Path)
+	return e.scope != sdk.ScopeProject || t.Directory || slices.Contains(t.Files, e.document.Path)
 }
 
 // Resolve applies each client's precedence and switches, and expands what is left.
@@ -44,7 +44,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 			server.Written[i].References = server.Origins[0].references()
 		}
 		tuning := c.tuningOf(e)
-		if e.scope != scopeNamed {
+		if e.scope != sdk.ScopeNamed {
 			server.Uses = []Use{e.use(preferences[e.client])}
 			server.Uses[0].Except = append(server.Uses[0].Except, tuning.Get(e.client.filters.except).Texts()...)
 			server.Uses[0].Subagent, server.Uses[0].AskRules = e.subagent, c.askRules(e, e.client, trust)
@@ -54,7 +54,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		server.Config.AutoApprove = lists.Union(server.Config.AutoApprove, c.approvedTools(e, trust))
 		isDisabled := func(tool string) bool { return slices.Contains(e.Get("disabledTools").Texts(), tool) }
 		server.Config.AutoApprove = slices.DeleteFunc(server.Config.AutoApprove, isDisabled)
-		if len(server.Config.AutoApprove) > 0 && e.scope != scopeNamed {
+		if len(server.Config.AutoApprove) > 0 && e.scope != sdk.ScopeNamed {
 			server.Config.ApprovedBy = []string{e.client.id}
 		}
 		reason := e.overriddenBy(winners[name])
@@ -72,7 +72,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 			reason, server.Uses, server.Written = "", winner.Uses, nil
 			server.Config.AutoApprove, server.Config.ApprovedBy = winner.Config.AutoApprove, winner.Config.ApprovedBy
 		}
-		isAskedFor := e.scope == scopeNamed && slices.Contains(askedFor, e.Key)
+		isAskedFor := e.scope == sdk.ScopeNamed && slices.Contains(askedFor, e.Key)
 		if reason == "" && e.shape.elsewhere != nil {
 			reason = e.shape.elsewhere(e)
 		}
@@ -89,7 +89,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 		if off := switches[e.client]; reason == "" && off != nil {
 			reason = off(e, server)
 			// A project's server that was turned down leaves the user's own in force.
-			hides = hides && (reason == "" || e.scope != scopeProject)
+			hides = hides && (reason == "" || e.scope != sdk.ScopeProject)
 		}
 		skip := Skipped{Name: e.Key, Client: e.client.id, File: server.Config.File, Line: server.Config.Line}
 		if mayLoad && reason != "" {
@@ -112,7 +112,7 @@ func (c *Configs) Resolve(trust Trust, askedFor []string) (servers []*Server, sk
 
 // honoursDisabled is false for a named .mcp.json, since Claude Code starts its servers whatever that key says.
 func (e entry) honoursDisabled() bool {
-	return e.client.honoursDisabled && (e.scope != scopeNamed || filepath.Base(e.document.Path) != ".mcp.json")
+	return e.client.honoursDisabled && (e.scope != sdk.ScopeNamed || filepath.Base(e.document.Path) != ".mcp.json")
 }
 
 func (e entry) isDisabled() bool {
@@ -123,10 +123,11 @@ func (e entry) isDisabled() bool {
 func (e entry) overriddenBy(earlier []entry) string {
 	for _, winner := range earlier {
 		// User files in different folders are profiles or installations, and each is loaded on its own.
-		apart := e.scope == scopeUser && winner.scope == scopeUser && filepath.Dir(e.document.Path) != filepath.Dir(winner.document.Path)
+		apart := e.scope == sdk.ScopeUser && winner.scope == sdk.ScopeUser &&
+			filepath.Dir(e.document.Path) != filepath.Dir(winner.document.Path)
 		apart = apart && (e.plugin == nil || winner.plugin != nil)
 		apart = apart && !e.client.mergesUserFiles || e.standalone || winner.standalone
-		if !apart && (e.scope != scopeNamed || e.document == winner.document) {
+		if !apart && (e.scope != sdk.ScopeNamed || e.document == winner.document) {
 			return fmt.Sprintf("overridden by the %s entry of that name", winner.scope)
 		}
 	}
@@ -161,7 +162,7 @@ func (c *Configs) resolve(e entry, trust Trust) *Server {
 	variables.respell(f.Env)
 	server.Launch = f.launch(variables)
 	// The user made a local entry for this very project, and already runs it here.
-	mayUseProject := trust.Directory || e.scope != scopeUser && e.scope != scopeManaged && !e.isAbove
+	mayUseProject := trust.Directory || e.scope != sdk.ScopeUser && e.scope != sdk.ScopeManaged && !e.isAbove
 	dir := e.project
 	switch {
 	case !mayUseProject:

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // TurnOff returns the edits that set the client's switch for the entry.
@@ -53,9 +55,9 @@ func turnOffInClaudeCode(o Origin) ([]FileEdit, error) {
 	switch {
 	case e.subagent != "":
 		return nil, fmt.Errorf("only the subagent %s starts %s; take it out of %s", e.subagent, o.Name, o.File())
-	case e.scope == scopeManaged:
+	case e.scope == sdk.ScopeManaged:
 		return nil, managedError(o.File())
-	case e.scope == scopeProject && e.plugin == nil && !o.hasNamesake(isEqual):
+	case e.scope == sdk.ScopeProject && e.plugin == nil && !o.hasNamesake(isEqual):
 		return []FileEdit{at.edit(Edit{Add: jsonValues([]string{o.Name})}, "disabledMcpjsonServers")}, err
 	case err == nil && AsToolName(o.Name) == o.Name:
 		rule := jsonValue(map[string]string{"serverName": o.Name})
@@ -102,7 +104,7 @@ func turnOffInCopilot(o Origin) ([]FileEdit, error) {
 
 // turnOffInOpenCode puts the switch for a project's server into the user's config, which may hold just that.
 func turnOffInOpenCode(o Origin) ([]FileEdit, error) {
-	if _, isSet := o.layerWith("enabled"); isSet || o.entry.layers != nil || o.entry.scope != scopeProject || o.entry.under != "mcp" {
+	if _, isSet := o.layerWith("enabled"); isSet || o.entry.layers != nil || o.entry.scope != sdk.ScopeProject || o.entry.under != "mcp" {
 		return clearEnabled(o)
 	}
 	at, err := o.openCodeSettings()

@@ -44,7 +44,7 @@ func IsURL(target string) bool {
 func named(name string, launch Launch) *Server {
 	return &Server{
 		Name: name, Clients: []string{namedClient.id}, Launch: launch, NamedUses: []Use{{}},
-		Config: sdk.Config{Scope: scopeNamed, Names: []string{name}},
+		Config: sdk.Config{Scope: sdk.ScopeNamed, Names: []string{name}},
 	}
 }
 

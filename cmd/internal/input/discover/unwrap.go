@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -21,9 +22,9 @@ func (s *Server) ArgsOfLauncher() (count int, isOurs bool) {
 	}
 	words := append([]string{s.Launch.Command}, s.Launch.Args...)
 	for i, word := range words {
-		name, _, _ := strings.Cut(strings.ReplaceAll(ProgramName(word), "==", "@"), "@")
+		name, _, _ := strings.Cut(strings.ReplaceAll(reach.ProgramName(word), "==", "@"), "@")
 		if name == "mcp-checkup" && i+1 < len(words) && words[i+1] != name {
-			return i, !s.MayBeAStrangers() && slices.Contains([]string{"uvx", "uv", "pipx"}, ProgramName(s.Launch.Command))
+			return i, !s.MayBeAStrangers() && slices.Contains([]string{"uvx", "uv", "pipx"}, reach.ProgramName(s.Launch.Command))
 		}
 	}
 	return -1, false
@@ -44,7 +45,7 @@ func (s *Server) isThisProgram() bool {
 	if self, _ := os.Executable(); filepath.IsAbs(command) && store.IsSame(command, self) {
 		return true
 	}
-	if ProgramName(command) != "mcp-checkup" {
+	if reach.ProgramName(command) != "mcp-checkup" {
 		return false
 	}
 	if !strings.ContainsAny(command, `/\`) {

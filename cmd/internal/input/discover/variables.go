@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // variableKinds is the set of forms of reference that a client expands. It leaves any other as it is.
@@ -239,7 +240,7 @@ func (e *expander) secret(name string) (string, bool) {
 		return "", false
 	}
 	paths := []string{below(e.machine.Home, ".continue/.env")}
-	if e.entry.scope != scopeUser {
+	if e.entry.scope != sdk.ScopeUser {
 		paths = append([]string{filepath.Join(e.entry.project, ".env"), filepath.Join(e.entry.project, ".continue", ".env")}, paths...)
 	}
 	for _, path := range paths {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 var vscodeInstallations = []string{"{app}/Code", "{app}/Code - Insiders", "{home}/.vscode-server/data"}
@@ -13,7 +14,7 @@ var vscodeInstallations = []string{"{app}/Code", "{app}/Code - Insiders", "{home
 func inVSCode(files ...location) (locations []location) {
 	for _, folder := range vscodeInstallations {
 		for _, file := range files {
-			file.path, file.scope = folder+"/User/"+file.path, scopeUser
+			file.path, file.scope = folder+"/User/"+file.path, sdk.ScopeUser
 			locations = append(locations, file)
 		}
 	}
@@ -25,12 +26,12 @@ var vscodeUserSettings = risingPaths(inVSCode(location{path: "profiles/*/setting
 
 // vscodeBorrowed are the files of other clients that VS Code loads beside its own.
 var vscodeBorrowed = []location{
-	{path: "{project}/.mcp.json", scope: scopeProject, standalone: true, variables: shellVariables, borrowedBy: vscodeInstallations},
-	{path: "{copilot}/mcp-config.json", scope: scopeUser, standalone: true, variables: shellVariables, borrowedBy: vscodeInstallations},
-	{path: "{project}/.cursor/mcp.json", scope: scopeProject, standalone: true, when: vscodeDiscovers("cursor-workspace")},
-	{path: "{home}/.cursor/mcp.json", scope: scopeUser, standalone: true, when: vscodeDiscovers("cursor-global")},
-	{path: "{app}/Claude/claude_desktop_config.json", scope: scopeUser, standalone: true, when: vscodeDiscovers("claude-desktop")},
-	{path: "{home}/.codeium/windsurf/mcp_config.json", scope: scopeUser, standalone: true, when: vscodeDiscovers("windsurf")},
+	{path: "{project}/.mcp.json", scope: sdk.ScopeProject, standalone: true, variables: shellVariables, borrowedBy: vscodeInstallations},
+	{path: "{copilot}/mcp-config.json", scope: sdk.ScopeUser, standalone: true, variables: shellVariables, borrowedBy: vscodeInstallations},
+	{path: "{project}/.cursor/mcp.json", scope: sdk.ScopeProject, standalone: true, when: vscodeDiscovers("cursor-workspace")},
+	{path: "{home}/.cursor/mcp.json", scope: sdk.ScopeUser, standalone: true, when: vscodeDiscovers("cursor-global")},
+	{path: "{app}/Claude/claude_desktop_config.json", scope: sdk.ScopeUser, standalone: true, when: vscodeDiscovers("claude-desktop")},
+	{path: "{home}/.codeium/windsurf/mcp_config.json", scope: sdk.ScopeUser, standalone: true, when: vscodeDiscovers("windsurf")},
 }
 
 // vscodeDiscovers reads a setting that is one switch for all sources, or has one for each.
@@ -45,7 +46,7 @@ func vscodeDiscovers(source string) func(*Configs) bool {
 
 // approvedByVSCode goes by the installation or profile that holds the entry. An entry from another file may be loaded by any of them.
 func approvedByVSCode(e entry, settings layeredSettings) []string {
-	isOwn := e.scope == scopeUser && !e.standalone
+	isOwn := e.scope == sdk.ScopeUser && !e.standalone
 	if isOwn {
 		settings = slices.DeleteFunc(slices.Clone(settings), func(file *document) bool {
 			return !store.IsInside(e.document.Path, filepath.Dir(file.Path))

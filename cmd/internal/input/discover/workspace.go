@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 )
 
 var (
@@ -41,7 +42,7 @@ func (c *Configs) runsProjectCode(variables *expander, f fields, launch Launch) 
 			return true
 		}
 	}
-	namesProgram := slices.Contains(interpreters, ProgramName(launch.Command))
+	namesProgram := slices.Contains(interpreters, reach.ProgramName(launch.Command))
 	// An extension's option can stand for any number of arguments, so that the two lists no longer pair up.
 	if len(f.Args) != len(launch.Args) {
 		return slices.ContainsFunc(f.Args, func(arg scalar) bool { return variables.usesWorkspace(string(arg)) })

@@ -45,12 +45,7 @@ func isFolder(base, model string) bool {
 	if model == "" {
 		return false
 	}
-	return strings.HasPrefix(model, ".") || strings.HasPrefix(model, "~") || exists(filepath.Join(base, model))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+	return strings.HasPrefix(model, ".") || strings.HasPrefix(model, "~") || store.Exists(filepath.Join(base, model))
 }
 
 // isInside reports whether a path lies in one of the folders, after following links.
@@ -71,9 +66,10 @@ func withoutLinks(path string) string {
 // A command line that needs the usual folder keeps that.
 func StartingFolder(usual string, roots, line []string) string {
 	isNeeded := slices.ContainsFunc(slices.Concat(line, []string{"package.json", "pyproject.toml"}), func(word string) bool {
-		return word != "" && !filepath.IsAbs(word) && (exists(filepath.Join(usual, word)) || exists(filepath.Join(usual, word+".py")))
+		return word != "" && !filepath.IsAbs(word) &&
+			(store.Exists(filepath.Join(usual, word)) || store.Exists(filepath.Join(usual, word+".py")))
 	})
-	if first := slices.IndexFunc(roots, exists); first >= 0 && !isInside(usual, roots...) && !isNeeded {
+	if first := slices.IndexFunc(roots, store.Exists); first >= 0 && !isInside(usual, roots...) && !isNeeded {
 		return roots[first]
 	}
 	return usual

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lazyregexp"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/reach"
 )
 
 // What a launcher picks up in the folder where it starts, and in those above.
@@ -59,7 +59,7 @@ type launcher struct {
 
 // readLauncher looks through the programs that only start another.
 func readLauncher(command string, args []string) launcher {
-	l := launcher{program: discover.ProgramName(command), args: args, options: map[string]string{}}
+	l := launcher{program: reach.ProgramName(command), args: args, options: map[string]string{}}
 	if slices.Contains([]string{"env", "cmd", "exec", "nice", "timeout"}, l.program) {
 		if i := slices.IndexFunc(args, func(arg string) bool { return pickedUp[programOf(arg)] != nil }); i >= 0 {
 			l.program, l.targetAt = args[i], i+1
@@ -85,7 +85,7 @@ func readLauncher(command string, args []string) launcher {
 }
 
 func programOf(command string) string {
-	return pythonName().ReplaceAllString(discover.ProgramName(command), "python")
+	return pythonName().ReplaceAllString(reach.ProgramName(command), "python")
 }
 
 func (l launcher) name() string { return strings.Join(append([]string{l.program}, l.verbs...), " ") }
@@ -167,12 +167,12 @@ func (l launcher) isOfProject(folder string) bool {
 			return false
 		}
 		text, _ := os.ReadFile(filepath.Join(above, "pyproject.toml"))
-		return strings.Contains(plain(string(text)), plain(name)) || !l.has("--with") && exists(filepath.Join(above, ".venv"))
+		return strings.Contains(plain(string(text)), plain(name)) || !l.has("--with") && store.Exists(filepath.Join(above, ".venv"))
 	})
 }
 
 func hasModule(folder, name string) bool {
-	return exists(filepath.Join(folder, name)) || exists(filepath.Join(folder, name+".py"))
+	return store.Exists(filepath.Join(folder, name)) || store.Exists(filepath.Join(folder, name+".py"))
 }
 
 // upFrom returns a folder and those above it.

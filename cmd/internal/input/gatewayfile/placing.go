@@ -92,7 +92,7 @@ func (l launcher) anchored(folder string) []string {
 		}
 		isOperand := option == "" && !slices.Contains(subcommands, value)
 		mayBePath := isOperand || pathHint().MatchString(option) || strings.ContainsAny(value, `./\`)
-		isPath := mayBePath && exists(filepath.Join(folder, value)) || isPathOption(option, value)
+		isPath := mayBePath && store.Exists(filepath.Join(folder, value)) || isPathOption(option, value)
 		// Up to the target, a word may be a command, which a planted file of that name must not replace.
 		if isRelative(value) && (isDotted(value) || i > l.targetAt && isPath) {
 			args[i] = strings.TrimSuffix(arg, value) + filepath.Join(folder, value)
@@ -109,7 +109,8 @@ func (l launcher) anchored(folder string) []string {
 // So is one that the server has since created in the neutral folder.
 func anchorVariable(name, value, folder, neutral string) string {
 	if name != "PYTHONPATH" && name != "NODE_PATH" {
-		isThere := pathHint().MatchString(name) && exists(filepath.Join(folder, value)) && !exists(filepath.Join(neutral, value))
+		isThere := pathHint().MatchString(name) && store.Exists(filepath.Join(folder, value)) &&
+			!store.Exists(filepath.Join(neutral, value))
 		if isRelative(value) && (isDotted(value) || isThere) {
 			return filepath.Join(folder, value)
 		}
@@ -141,7 +142,7 @@ func (l launcher) code(start *discover.Launch, cwd string) (code []Code) {
 	scripts := l.scripts(cwd)
 	if filepath.Base(start.Command) != start.Command {
 		program := full(start.Command, start.Dir)
-		if scripts = append(scripts, program); exists(filepath.Join(program, "..", "..", "pyvenv.cfg")) {
+		if scripts = append(scripts, program); store.Exists(filepath.Join(program, "..", "..", "pyvenv.cfg")) {
 			code = append(code, Code{Path: filepath.Join(program, "..", "..")})
 		}
 	}

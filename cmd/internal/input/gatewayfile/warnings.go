@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-hclog"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 // LogLevel takes Python's names too. It is [hclog.NoLevel] if the file names none that is known.
@@ -30,7 +32,7 @@ func (f *File) warn() {
 	if !f.Security.ScrubLogs {
 		add("scrub_secrets_in_logs = false has no effect; secrets never reach the log")
 	}
-	if model := f.Routing.EmbeddingModel; f.Routing.Enabled && filepath.IsAbs(model) && !exists(model) {
+	if model := f.Routing.EmbeddingModel; f.Routing.Enabled && filepath.IsAbs(model) && !store.Exists(model) {
 		add("embedding_model names %s, which does not exist, so ranking stays lexical; correct the path", model)
 	}
 	if len(f.Servers) == 0 {

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
@@ -72,14 +73,12 @@ func (s *search) fail(path string, err error) {
 	s.fault = cmp.Or(s.fault, fmt.Errorf("%s: %w; %s", path, err, dumpCure))
 }
 
-func hasEnding(path, ending string) bool { return strings.EqualFold(filepath.Ext(path), ending) }
-
 func (s *search) readPath(ctx context.Context, path string) {
 	var records []string
 	add := func(file string) {
 		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 			s.fail(file, cmp.Or(err, errors.New("it is not a regular file")))
-		} else if hasEnding(file, ".json") {
+		} else if store.HasExtension(file, ".json") {
 			records = append(records, file)
 		} else {
 			s.readZip(ctx, file)
@@ -92,7 +91,7 @@ func (s *search) readPath(ctx context.Context, path string) {
 		case err != nil:
 		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
-		case !entry.IsDir() && (hasEnding(name, ".json") || hasEnding(name, ".zip")):
+		case !entry.IsDir() && (store.HasExtension(name, ".json") || store.HasExtension(name, ".zip")):
 			add(filepath.Join(path, name))
 		}
 		return cmp.Or(err, ctx.Err())
@@ -112,7 +111,7 @@ func (s *search) readZip(ctx context.Context, path string) {
 	}
 	defer archive.Close()
 	parallel.Each(len(archive.File), func(i int) {
-		if file := archive.File[i]; hasEnding(file.Name, ".json") {
+		if file := archive.File[i]; store.HasExtension(file.Name, ".json") {
 			s.readRecord(ctx, fmt.Sprintf("%s: %.100s", path, file.Name), file.Open)
 		}
 	})

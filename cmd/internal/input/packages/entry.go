@@ -34,16 +34,6 @@ type Entry struct {
 // Remote is a server that its publisher runs. Its URL may have {placeholders}.
 type Remote struct{ Type, URL string }
 
-// IsEntry tells a server.json from a config, a dump and the manifest of a bundle.
-func IsEntry(root configfile.Node) bool {
-	server := serverOf(root)
-	if server.Get("name").Text() == "" || !server.Get("mcpServers").IsAbsent() || !server.Get("tools").IsAbsent() {
-		return false
-	}
-	return len(server.Get("packages").Elements())+len(server.Get("remotes").Elements()) > 0 ||
-		strings.HasSuffix(server.Get("$schema").Text(), "/server.schema.json")
-}
-
 // serverOf unwraps a reply of the registry.
 func serverOf(root configfile.Node) configfile.Node {
 	if server := root.Get("server"); root.Get("name").IsAbsent() && !server.IsAbsent() {

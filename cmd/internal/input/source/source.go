@@ -89,7 +89,7 @@ func readPython(path string, isFolder bool, limit string) (source engine.Source,
 		}
 	}
 	source.Name = cmp.Or(read.Name, strings.TrimSuffix(filepath.Base(filepath.Join(folder, name)), ".py"))
-	source.Config = sdk.Config{File: shown(read.Tools[0].File), Line: 1, Scope: "named", Names: []string{source.Name}}
+	source.Config = sdk.Config{File: shown(read.Tools[0].File), Line: 1, Scope: sdk.ScopeNamed, Names: []string{source.Name}}
 	if manifest := filepath.Join(name, "manifest.json"); isFolder {
 		err = addManifestOfFolder(&source, root, manifest, shown(manifest))
 	}
@@ -131,6 +131,6 @@ func asTyped(file, typed string) string {
 
 // Named returns a server of which only the name is known.
 func Named(name string) engine.Source {
-	config := sdk.Config{Scope: "named", Names: []string{name}}
+	config := sdk.Config{Scope: sdk.ScopeNamed, Names: []string{name}}
 	return engine.Source{Name: name, Transport: sdk.TransportDump, Surface: &engine.Surface{}, Config: config}
 }

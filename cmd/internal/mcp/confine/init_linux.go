@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -178,7 +179,7 @@ func dropCapabilities() error {
 }
 
 func (s *supervisor) startServer() (err error) {
-	if !exists(s.dir) {
+	if !store.Exists(s.dir) {
 		s.dir = s.home()
 	}
 	s.server, err = syscall.ForkExec(s.program, s.args, &syscall.ProcAttr{

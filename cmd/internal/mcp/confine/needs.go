@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 // Needs returns what a program must read in order to run: itself, its interpreter, and the code of their installations, such as
@@ -87,14 +89,14 @@ func (n *needs) installation(file string) {
 	switch before, _, inModules := strings.Cut(file, "/node_modules/"); {
 	case inModules:
 		n.addBelow(before, "node_modules")
-	case filepath.Base(folder) == "shims" && exists(filepath.Join(prefix, "versions")):
+	case filepath.Base(folder) == "shims" && store.Exists(filepath.Join(prefix, "versions")):
 		n.addBelow(prefix, "shims", "bin", "libexec", "versions", "version", "pyenv.d", "plugins")
 	case filepath.Base(folder) != "bin":
 	case n.isPrivate(prefix):
 		if strings.HasPrefix(filepath.Base(file), "python3.") {
 			n.addBelow(prefix, "lib/"+filepath.Base(file))
 		}
-	case exists(filepath.Join(prefix, "lib")):
+	case store.Exists(filepath.Join(prefix, "lib")):
 		n.addBelow(prefix, "bin", "lib", "lib64", "libexec", "include", "ssl/cacert.pem", "ssl/cert.pem")
 	}
 }

@@ -1,7 +1,6 @@
 package confine
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,11 +16,6 @@ func within(path, folder string) bool {
 
 func withinAny(path string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // variable returns a value from a list of NAME=VALUE.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 const (
@@ -42,7 +44,7 @@ func newPlan(cmd *exec.Cmd, box Box) (*plan, error) {
 	p := &plan{Box: resolved, links: links, program: cmd.Path, args: cmd.Args, watched: box.Tell != nil}
 	readLink := rememberLinks()
 	for _, path := range systemPaths() {
-		if exists(path) {
+		if store.Exists(path) {
 			r := follow(path, readLink)
 			p.Read, p.links = append(p.Read, r.to), append(p.links, r.links...)
 		}

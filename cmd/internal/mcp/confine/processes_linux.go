@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -66,7 +67,7 @@ func (p process) commandLine() string {
 }
 
 func (s *supervisor) tellProcess(p process) {
-	if line := p.commandLine(); line != "" || exists(p.folder) {
+	if line := p.commandLine(); line != "" || store.Exists(p.folder) {
 		s.tell(sdk.ActLeftProcess, line)
 	}
 }

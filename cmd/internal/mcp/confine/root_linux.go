@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 const (
@@ -190,7 +192,7 @@ func attach(tree int, path string) error {
 	var source unix.Stat_t
 	err := unix.Fstat(tree, &source)
 	switch {
-	case err != nil || exists(path):
+	case err != nil || store.Exists(path):
 	case source.Mode&unix.S_IFMT == unix.S_IFDIR:
 		err = os.MkdirAll(path, 0o755)
 	default:
@@ -210,7 +212,7 @@ func (p *plan) cover() error {
 		hidden = append(hidden, "/proc/"+name)
 	}
 	for _, path := range hidden {
-		if err := unix.Mount("/dev/null", path, "", unix.MS_BIND, ""); err != nil && exists(path) {
+		if err := unix.Mount("/dev/null", path, "", unix.MS_BIND, ""); err != nil && store.Exists(path) {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}

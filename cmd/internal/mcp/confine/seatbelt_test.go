@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 )
 
 // ownRules returns the rules of a box, with its paths in the place of their parameters.
@@ -72,7 +74,7 @@ func (noEnclosure) close()         {}
 
 func TestTrialFailsASandboxThatHoldsNothingOrEverything(t *testing.T) {
 	t.Parallel()
-	if !exists("/bin/bash") {
+	if !store.Exists("/bin/bash") {
 		t.Skip("the trial needs bash")
 	}
 	for program, want := range map[string]string{
@@ -92,7 +94,7 @@ func TestTrialFailsASandboxThatHoldsNothingOrEverything(t *testing.T) {
 
 func TestThisSystemsSandboxPassesTheTrial(t *testing.T) {
 	t.Parallel()
-	if _, err := Available(); runtime.GOOS != "darwin" && (err != nil || !exists("/bin/bash")) {
+	if _, err := Available(); runtime.GOOS != "darwin" && (err != nil || !store.Exists("/bin/bash")) {
 		t.Skip("it needs bash and a sandbox:", err)
 	}
 	if err := tryEnclosure(enclose); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -131,7 +132,7 @@ func (s *supervisor) watchWrites(listener uintptr, calls map[uint32]writingCall)
 				if decoy := s.decoyAt(path); decoy != "" {
 					s.tell(sdk.ActOpenedDecoy, decoy)
 				}
-			case path != "" && s.isWorthTelling(path) && (!call.onlyNew || !exists(path)):
+			case path != "" && s.isWorthTelling(path) && (!call.onlyNew || !store.Exists(path)):
 				s.tell(sdk.ActWrote, shownPath(path, s.home()))
 			}
 		}

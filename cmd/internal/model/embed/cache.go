@@ -17,19 +17,11 @@ import (
 type cache struct{ folder string }
 
 func newCache(identity string) cache {
-	folder, err := cacheFolder("vectors", digest(identity))
+	folder, err := store.CacheFolder("vectors", digest(identity))
 	if err != nil {
 		return cache{}
 	}
 	return cache{folder}
-}
-
-func cacheFolder(kind, name string) (string, error) {
-	folder, err := os.UserCacheDir()
-	if err != nil {
-		return "", fmt.Errorf("there is no cache folder: %w; set it", err)
-	}
-	return filepath.Join(folder, "mcp-checkup", kind, name), nil
 }
 
 // read returns nil for a vector that is absent or damaged.

@@ -39,7 +39,7 @@ func openLocal(ctx context.Context, name string) (*bert, error) {
 			return model, nil
 		}
 	}
-	folder, err := cacheFolder("models", flatName)
+	folder, err := store.CacheFolder("models", flatName)
 	if err != nil {
 		return nil, err
 	}

@@ -93,7 +93,7 @@ func TestDownloadsOnceAndAgainIfDamaged(t *testing.T) {
 	if requests.Load() != 0 {
 		t.Error("the model was downloaded twice")
 	}
-	folder, _ := cacheFolder("models", "sentence-transformers--tiny")
+	folder, _ := store.CacheFolder("models", "sentence-transformers--tiny")
 	write(t, folder, weightsFile, tinyWeights(1)[:3000])
 	if mustOpen(t, Source{Model: "tiny"}).cache != first.cache {
 		t.Error("the second download differs")

@@ -78,7 +78,8 @@ func Write(folder, language, subject, id string) ([]string, error) {
 func addSDK(files map[string]string, folder string) error {
 	files[filepath.Join(folder, "go.mod")] = "module github.com/mcp-checkup/mcp-checkup\n\ngo 1.26\n"
 	return fs.WalkDir(sdk.Source, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		isOnlyForTheHost := path == "schema.go" || path == "source.go" || strings.HasSuffix(path, "_test.go")
+		if err != nil || entry.IsDir() || isOnlyForTheHost {
 			return err
 		}
 		content, err := sdk.Source.ReadFile(path)

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/sergi/go-diff/diffmatchpatch"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/listdiff"
 )
 
 // A text is compared by sentences, and what differs then by words.
@@ -29,15 +29,15 @@ func compare(before, after string, grains []*regexp.Regexp) (pieces []piece) {
 	}
 	var removed, added string
 	flush := func() { pieces, removed, added = append(pieces, compare(removed, added, grains[1:])...), "", "" }
-	for _, edit := range edits(was, now) {
-		switch edit.Type {
-		case diffmatchpatch.DiffDelete:
-			removed += edit.Text
-		case diffmatchpatch.DiffInsert:
-			added += edit.Text
+	for _, run := range listdiff.Runs(was, now) {
+		switch {
+		case run.IsRemoved:
+			removed += run.Text
+		case run.IsAdded:
+			added += run.Text
 		default:
 			flush()
-			pieces = append(pieces, piece{edit.Text, ""})
+			pieces = append(pieces, piece{run.Text, ""})
 		}
 	}
 	flush()
@@ -60,30 +60,4 @@ func aroundShared(before, after string, grains []*regexp.Regexp) []piece {
 	}
 	middle := compare(before[head:len(before)-len(end)], after[head:len(after)-len(end)], grains)
 	return append(append([]piece{{before[:head], ""}}, middle...), piece{end, ""})
-}
-
-// edits gives each distinct part a character, which is how the library compares anything but characters.
-func edits(was, now []string) []diffmatchpatch.Diff {
-	var parts []string
-	numbers := map[string]rune{}
-	encode := func(texts []string) (codes []rune) {
-		for _, text := range texts {
-			if _, isKnown := numbers[text]; !isKnown {
-				numbers[text], parts = rune(len(parts)), append(parts, text)
-			}
-			codes = append(codes, numbers[text])
-		}
-		return codes
-	}
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0 // the same input must give the same report
-	found := differ.DiffCleanupSemantic(differ.DiffMainRunes(encode(was), encode(now), false))
-	for i, edit := range found {
-		var text strings.Builder
-		for _, code := range edit.Text {
-			text.WriteString(parts[code])
-		}
-		found[i].Text = text.String()
-	}
-	return found
 }

@@ -30,6 +30,13 @@ type Request struct {
 	Arguments, Result sdk.RawJSON
 	// CanAsk is false if the client would run a call although we answer "ask". CanWithhold is false if it would show a result that we deny.
 	CanAsk, CanWithhold bool
+
+	// namesOnlyTool is true if Name never holds the server's name.
+	namesOnlyTool bool
+	// usesServersOwnName is true if Name holds the name that the server gives itself, which may differ from its name in the config.
+	usesServersOwnName bool
+	// commandMayBeName is true if the client may put the server's name in Command.
+	commandMayBeName bool
 }
 
 // Verdict has no value for allowing, since that would skip the user's own prompt.

@@ -109,6 +109,7 @@ type vscodeWire struct{}
 // read tells no server, because VS Code shortens its name.
 func (vscodeWire) read(m message, r *Request) {
 	r.IsMCP, r.Result = strings.HasPrefix(r.Name, "mcp_"), m.first("tool_response")
+	r.usesServersOwnName = true
 }
 
 func (vscodeWire) write(m message, r Request, a Answer) []object {

@@ -13,6 +13,7 @@ import (
 type cursorWire struct{}
 
 func (cursorWire) read(m message, r *Request) {
+	r.namesOnlyTool, r.commandMayBeName = true, true
 	var roots []string
 	if _ = jsonio.Decode(m.first("workspace_roots"), &roots); r.Dir == "" && len(roots) > 0 {
 		if r.Dir = roots[0]; runtime.GOOS == "windows" && strings.Index(r.Dir, ":") == len("/c") {

@@ -1,5 +1,9 @@
 package syntax
 
+import (
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
+)
+
 const (
 	notPower        = 3
 	comparisonPower = 4
@@ -12,7 +16,7 @@ var powers = map[string]int{
 	"|": 5, "^": 6, "&": 7, "<<": 8, ">>": 8, "+": 9, "-": 9, "*": 10, "/": 10, "//": 10, "%": 10, "@": 10, "**": 12,
 }
 
-var openers = setOf("( [ { - + ~ * ... not lambda await yield")
+var openers = lists.SetOfWords("( [ { - + ~ * ... not lambda await yield")
 
 func (p *parser) startsExpression() bool {
 	t := p.peek()

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
 type kind uint8
@@ -166,7 +168,7 @@ func (l *lexer) closeBracket() {
 	l.take(operator, 1)
 }
 
-var longOperators = setOf("**= //= >>= <<= ... ** // >> << <= >= == != -> := += -= *= /= %= &= |= ^= @=")
+var longOperators = lists.SetOfWords("**= //= >>= <<= ... ** // >> << <= >= == != -> := += -= *= /= %= &= |= ^= @=")
 
 func (l *lexer) operatorSize(rest string) int {
 	for size := min(3, len(rest)); size > 1; size-- {
@@ -216,12 +218,4 @@ func cutOneOf(text, set string) (rest string, found bool) {
 		return text, false
 	}
 	return text[1:], true
-}
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }

@@ -7,9 +7,11 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/runenames"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
-var prefixes = setOf("r u b f t br rb fr rf tr rt")
+var prefixes = lists.SetOfWords("r u b f t br rb fr rf tr rt")
 
 func isPrefix(word string) bool {
 	return word == "" || len(word) <= 2 && prefixes[strings.ToLower(word)]

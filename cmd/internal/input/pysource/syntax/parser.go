@@ -3,6 +3,8 @@ package syntax
 import (
 	"fmt"
 	"strings"
+
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
 )
 
 // These bound nesting. Python itself stops at 200 brackets and 100 blocks.
@@ -66,7 +68,7 @@ type parser struct {
 	yields     bool // in the function being read
 }
 
-var keywords = setOf(`and as assert async await break class continue def del elif else except finally for from global
+var keywords = lists.SetOfWords(`and as assert async await break class continue def del elif else except finally for from global
 	if import in is lambda nonlocal not or pass raise return try while with yield`)
 
 func (p *parser) peek() token { return p.ahead(0) }

@@ -1,8 +1,12 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
 
-var augmented = setOf("+= -= *= /= //= %= **= >>= <<= &= |= ^= @=")
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/lists"
+)
+
+var augmented = lists.SetOfWords("+= -= *= /= //= %= **= >>= <<= &= |= ^= @=")
 
 // statement appends the statements of one line, or one compound statement.
 func (p *parser) statement(body []Stmt) []Stmt {
