@@ -19,7 +19,7 @@ var exactVersion = lazyregexp.New(`^\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$`)
 
 // lockedModule is an entry of such a file.
 type lockedModule struct {
-	location, name, version string
+	name, version string
 	// foreign is where the module comes from, if that is not a registry.
 	foreign                       string
 	isDev, isOptional, hasScripts bool
@@ -28,7 +28,7 @@ type lockedModule struct {
 // readLock reads the lock files of every version.
 func readLock(lock configfile.Node) (modules []lockedModule) {
 	add := func(location string, entry configfile.Node) {
-		m := lockedModule{location: location, name: cmp.Or(entry.Get("name").Text(), nameAt(location)),
+		m := lockedModule{name: cmp.Or(entry.Get("name").Text(), nameAt(location)),
 			version: entry.Get("version").Text(),
 			isDev:   entry.Get("dev").IsTrue(), hasScripts: entry.Get("hasInstallScript").IsTrue(),
 			isOptional: entry.Get("optional").IsTrue() || entry.Get("devOptional").IsTrue()}
