@@ -20,17 +20,17 @@ var Checks embed.FS
 //go:embed authors
 var AuthorChecks embed.FS
 
-// ArtifactChecks holds those of skills, hooks and the other artifacts, which are compiled only where there are any.
+// ArtifactChecks holds those of skills, hooks and the other artifacts, which are loaded only where there are any.
 //
 //go:embed artifacts
 var ArtifactChecks embed.FS
 
-// UsageChecks holds those of real use, which are compiled only where there is a history.
+// UsageChecks holds those of real use, which are loaded only where there is a history.
 //
 //go:embed usage
 var UsageChecks embed.FS
 
-// PackageChecks holds those of releases and of conduct in the sandbox, which are compiled only where a package is looked at.
+// PackageChecks holds those of releases and of conduct in the sandbox, which are loaded only where a package is looked at.
 //
 //go:embed packages
 var PackageChecks embed.FS
@@ -41,7 +41,7 @@ func IsPackageCheck(id string) bool { return has(PackageChecks, "packages", id) 
 // IsUsageCheck is like [IsAuthorCheck], for UsageChecks.
 func IsUsageCheck(id string) bool { return has(UsageChecks, "usage", id) }
 
-// IsAuthorCheck reports whether AuthorChecks has the check with this id, without compiling any.
+// IsAuthorCheck reports whether AuthorChecks has the check with this id, without loading any.
 func IsAuthorCheck(id string) bool { return has(AuthorChecks, "authors", id) }
 
 // IsArtifactCheck is like [IsAuthorCheck], for ArtifactChecks.

@@ -151,14 +151,6 @@ func firstDefined(choices []expression) expression {
 	}
 }
 
-func fromPairs(pairs []value, merge func([]value) value) value {
-	members := make([]member, len(pairs)/2)
-	for i := range members {
-		members[i] = member{pairs[2*i], pairs[2*i+1]}
-	}
-	return newObject(members, merge)
-}
-
 // only returns the value on which all solutions agree.
 func (b builder) only(values []value) value {
 	if len(values) == 0 {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -65,6 +66,8 @@ var shortcuts = map[string]func(args []value) value{
 	"startswith": on(func(text, part string) value { return strings.HasPrefix(text, part) }),
 	"endswith":   on(func(text, part string) value { return strings.HasSuffix(text, part) }),
 	"contains":   on(func(text, part string) value { return strings.Contains(text, part) }),
+	"lower":      onText(strings.ToLower),
+	"trim_space": onText(strings.TrimSpace),
 	"concat":     concat,
 	"sprintf":    sprintf,
 }
@@ -81,6 +84,15 @@ func on[T any](function func(x, y T) value) func([]value) value {
 	}
 }
 
+func onText(function func(string) string) func([]value) value {
+	return func(args []value) value {
+		if text, isText := args[0].(string); isText {
+			return function(text)
+		}
+		return nil
+	}
+}
+
 // onItems takes an array or a set that is not empty.
 func onItems(function func([]value) value) func([]value) value {
 	return func(args []value) value {
@@ -91,8 +103,11 @@ func onItems(function func([]value) value) func([]value) value {
 	}
 }
 
-// isSmall rules out an overflow where an int has 64 bits, as on every system that we build for.
-func isSmall(number int) bool { return number == int(int32(number)) }
+// isSmall rules out an overflow.
+func isSmall(number int) bool {
+	const limit = 1 << (strconv.IntSize/2 - 1)
+	return -limit < number && number < limit
+}
 
 func onSmallInts(function func(x, y int) int) func([]value) value {
 	return func(args []value) value {
@@ -143,12 +158,19 @@ func isIn(wanted, collection value) bool {
 }
 
 func arraySlice(args []value) value {
-	whole, isArray := opened(args[0]).(*array)
 	start, end, areInts := both[int](args[1], args[2])
-	if !isArray || !areInts || start < 0 || start > min(end, len(whole.items)) {
+	if kindOf(args[0]) != arrayKind || !areInts {
 		return nil
 	}
-	return &array{whole.items[start:min(end, len(whole.items))]}
+	whole := args[0]
+	if _, isList := whole.(list); !isList { // of a list, only the slice is read
+		whole = opened(whole)
+	}
+	var items []value
+	for i := max(start, 0); i < min(end, count(whole).(int)); i++ {
+		items = append(items, get(whole, i))
+	}
+	return &array{items}
 }
 
 // filtered returns the items of x that are in y, or those that are not.

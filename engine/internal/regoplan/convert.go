@@ -17,13 +17,14 @@ var parsers = sync.Pool{New: func() any { return new(parser) }}
 type parser struct {
 	jsontext.Decoder
 	document []byte
+	pending  []value // the content of the collections that are open
 }
 
 // parse leaves the collections below so many levels [unparsed].
 func parse(document []byte, levels int) value {
 	p := parsers.Get().(*parser)
 	defer parsers.Put(p)
-	p.document = document
+	p.document, p.pending = document, p.pending[:0]
 	p.Reset(bytes.NewBuffer(document), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	return p.value(levels)
 }
@@ -45,29 +46,25 @@ func (p *parser) value(levels int) value {
 	case 't', 'f':
 		return token.Bool()
 	case '[':
-		items := make([]value, 0, 4)
-		for p.hasMore() {
-			items = append(items, p.value(levels-1))
-		}
-		return &array{items}
+		return newArray(p.content(levels - 1))
 	case '{':
-		members := make([]member, 0, 4)
-		for p.hasMore() {
-			members = append(members, member{p.value(0), p.value(levels - 1)})
-		}
-		return newObject(members, last)
+		return fromPairs(p.content(levels-1), last)
 	}
 	return null{}
 }
 
-// hasMore reads the closing bracket if there is no more.
-func (p *parser) hasMore() bool {
-	if next := p.PeekKind(); next != ']' && next != '}' {
-		return true
+// content reads to the end of a collection. The next call overwrites its result.
+func (p *parser) content(levels int) []value {
+	mark := len(p.pending)
+	for next := p.PeekKind(); next != ']' && next != '}'; next = p.PeekKind() {
+		item := p.value(levels)
+		p.pending = append(p.pending, item)
 	}
 	_, err := p.ReadToken()
 	check(err)
-	return false
+	content := p.pending[mark:]
+	p.pending = p.pending[:mark]
+	return content
 }
 
 // appendJSON writes a set as an array, and a key that is no string as a string of its JSON.

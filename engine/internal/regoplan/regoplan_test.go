@@ -34,7 +34,7 @@ func randomValue(random *rand.Rand, of kind, depth int) value {
 		return fromSpelling(oneOf(random, "0", "1", "2", "3", "-1", "0.5", "2.50", "1e21", "2147483647", "9007199254740992",
 			"9007199254740993", "9223372036854775807", "9223372036854775808", "0.1", "0.10000000000000000001"))
 	case stringKind:
-		return oneOf(random, "", "a", "b", "ab", "é", "%d", "%s %v", "%q", "%03d%%")
+		return oneOf(random, "", "a", "b", "ab", " É\n", "%d", "%s %v", "%q", "%03d%%")
 	case arrayKind:
 		return newArray(items)
 	case setKind:

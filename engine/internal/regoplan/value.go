@@ -220,4 +220,13 @@ func newObject(members []member, merge func([]value) value) *object {
 	return &object{merged}
 }
 
+// fromPairs takes keys and values in turns.
+func fromPairs(pairs []value, merge func([]value) value) value {
+	members := make([]member, len(pairs)/2)
+	for i := range members {
+		members[i] = member{pairs[2*i], pairs[2*i+1]}
+	}
+	return newObject(members, merge)
+}
+
 func last(values []value) value { return values[len(values)-1] }

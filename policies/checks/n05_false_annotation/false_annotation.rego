@@ -15,11 +15,10 @@ package mcp.checks.false_annotation
 
 import data.mcp.lib
 
-findings contains lib.on_tool(server, tool, "/annotations", contradiction(tool)) if {
+findings contains lib.on_tool(server, tool, "/annotations", summary) if {
 	some server in input.servers
 	some tool in server.tools
-	count(tool.annotations) > 0
-	contradiction(tool)
+	summary := contradiction(tool, tool.annotations)
 	not verb_misleads(tool)
 	not is_guarded(server, tool)
 }
@@ -42,18 +41,18 @@ params := data.params.N05
 
 changing_verbs := {verb | some verb in array.concat(params.destructive_verbs, params.changing_verbs)}
 
-contradiction(tool) := sprintf("has readOnlyHint, but its name says %q", [tool.verb]) if {
-	tool.annotations.readOnlyHint == true
+contradiction(tool, hints) := sprintf("has readOnlyHint, but its name says %q", [tool.verb]) if {
+	hints.readOnlyHint == true
 	tool.verb in changing_verbs
 } else := "has readOnlyHint, but takes a command to run" if {
-	tool.annotations.readOnlyHint == true
+	hints.readOnlyHint == true
 	"executes" in tool.capabilities
 	some word in tool.words
 	word in {"command", "shell", "bash", "script"}
 } else := "has both readOnlyHint and destructiveHint" if {
-	tool.annotations.readOnlyHint == true
-	tool.annotations.destructiveHint == true
+	hints.readOnlyHint == true
+	hints.destructiveHint == true
 } else := sprintf("denies being destructive, but its name says %q", [tool.verb]) if {
-	tool.annotations.destructiveHint == false
+	hints.destructiveHint == false
 	tool.verb in params.destructive_verbs
 }

@@ -28,8 +28,7 @@ package mcp.checks.schema_root
 import data.mcp.lib
 
 findings contains lib.on_tool(server, tool, concat("/", ["/input_schema", keyword]), summary) if {
-	some server in input.servers
-	some tool in server.tools
+	some [server, tool] in unusual
 	some keyword in object.keys(object.filter(tool.input_schema, data.params.P03.refused))
 	not lib.is_off_everywhere(server, tool)
 	not is_repaired(server, tool, keyword)
@@ -38,8 +37,7 @@ findings contains lib.on_tool(server, tool, concat("/", ["/input_schema", keywor
 }
 
 findings contains lib.on_tool(server, tool, "/input_schema", "root type is not object, which fails with OpenAI") if {
-	some server in input.servers
-	some tool in server.tools
+	some [server, tool] in unusual
 	object.get(tool.input_schema, "type", "") != "object"
 	not is_undeclared(tool)
 	not lib.is_off_everywhere(server, tool)
@@ -54,6 +52,18 @@ findings contains object.union(lib.on_tool(server, tool, "/output_schema", summa
 	some tool in server.tools
 	object.get(tool.output_schema, "type", "") != "object"
 	not lib.is_held_back(server, tool)
+}
+
+# Each use of a raw schema parses it, so most are used only here.
+unusual := [[server, tool] |
+	some server in input.servers
+	some tool in server.tools
+	not is_usual(tool.input_schema)
+]
+
+is_usual(schema) if {
+	schema.type == "object"
+	count(object.filter(schema, data.params.P03.refused)) == 0
 }
 
 # A bundle's manifest has no place for a schema.

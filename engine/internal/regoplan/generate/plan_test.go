@@ -58,11 +58,14 @@ func agree(t *testing.T, oracle *regohost.Program, plan *regoplan.Program, key s
 	return wantList
 }
 
-// The checks' own tests run in OPA, and each input and parameters that they set are noted and given to the plan too.
-func TestThePlanAgreesWithOPAOnTheChecksOwnTests(t *testing.T) {
-	oracle, mutex := builtIn(t), sync.Mutex{}
-	type scene struct{ input, params string }
-	scenes := map[scene]bool{}
+type scene struct{ input, params string }
+
+func (s scene) isFor(id string) bool { return strings.Contains(s.params, `"`+id+`":`) || s.params == "{}" }
+
+// ownScenes runs the checks' own tests in OPA, and notes each input and parameters that they set.
+func ownScenes(t *testing.T) map[scene]bool {
+	t.Helper()
+	scenes, mutex := map[scene]bool{}, sync.Mutex{}
 	note := &rego.Function{Name: "note", Decl: types.NewFunction(types.Args(types.A, types.A), types.B)}
 	noting := rego.Function2(note, func(_ rego.BuiltinContext, inputs, params *ast.Term) (*ast.Term, error) {
 		mutex.Lock()
@@ -90,10 +93,15 @@ func TestThePlanAgreesWithOPAOnTheChecksOwnTests(t *testing.T) {
 			t.Error(result, result.Error)
 		}
 	}
+	return scenes
+}
+
+func TestThePlanAgreesWithOPAOnTheChecksOwnTests(t *testing.T) {
+	oracle, scenes := builtIn(t), ownScenes(t)
 	for _, check := range oracle.Checks {
 		found := 0
 		for s := range scenes {
-			if strings.Contains(s.params, `"`+check.ID+`":`) || s.params == "{}" {
+			if s.isFor(check.ID) {
 				found += len(agree(t, oracle, regoplan.BuiltIn(), check.Key, []byte(s.input), []byte(s.params)))
 			}
 		}
