@@ -49,7 +49,8 @@ func Build(ctx context.Context, options BuildOptions) (archive []byte, built Pac
 	}
 	last := len(e.packs) - 1
 	source := e.sources[last]
-	contents := pack.Contents{Name: cmp.Or(options.Name, source.Name), Version: cmp.Or(options.Version, source.Version), Files: map[string][]byte{}}
+	contents := pack.Contents{Files: map[string][]byte{}}
+	contents.Name, contents.Version = cmp.Or(options.Name, source.Name), cmp.Or(options.Version, source.Version)
 	for _, module := range source.WASM {
 		contents.Files[wasmName(module.Name)] = module.Content
 	}

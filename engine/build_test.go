@@ -73,7 +73,8 @@ func TestAnyChangeToASignedPackIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	entries := readEntries(t, archive)
-	if inspected, err := engine.Inspect("p", writeEntries(entries...), verifying); err != nil || !inspected.Verified || built.Version != "1.0.0" {
+	inspected, err := engine.Inspect("p", writeEntries(entries...), verifying)
+	if err != nil || !inspected.Verified || built.Version != "1.0.0" {
 		t.Fatalf("got %+v, %v", inspected, err)
 	}
 	refuse := func(change string, changed ...entry) {

@@ -31,7 +31,7 @@ func (e *Engine) addBuiltIn(options Options) {
 func (e *Engine) LeftOut(id string) bool { return e.leftOut[strings.ToUpper(id)] != "" }
 
 // modulesFor returns the modules that read this part of the input, with the packages that they use.
-// It goes by their text, since parsing is most of what it is to save.
+// It goes by their text, so that nothing has to be parsed.
 func modulesFor(moment string, all map[string]string) map[string]string {
 	chosen := map[string]string{}
 	var choose func(wanted func(text string) bool)
@@ -78,7 +78,8 @@ func builtInModules(options Options) map[string]string {
 func builtInPack(modules map[string]string) *pack.Pack {
 	source := &pack.Pack{Name: BuiltInPack}
 	for _, path := range slices.Sorted(maps.Keys(modules)) {
-		source.Rego = append(source.Rego, pack.File{Name: strings.TrimPrefix(path, BuiltInPack+"/"), Path: path, Content: []byte(modules[path])})
+		name := strings.TrimPrefix(path, BuiltInPack+"/")
+		source.Rego = append(source.Rego, pack.File{Name: name, Path: path, Content: []byte(modules[path])})
 	}
 	fittedTo, _, _ := bytes.Cut(policies.Likeness, []byte("\n"))
 	filesFittedTo, _, _ := bytes.Cut(policies.LikenessOfFiles, []byte("\n"))

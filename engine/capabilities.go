@@ -60,7 +60,8 @@ func (e *Engine) corrected(inventory *sdk.Inventory) *sdk.Inventory {
 	}
 	if inventory.Call != nil {
 		call := *inventory.Call
-		call.Capabilities, call.Earlier = capability.Correct(e.corrections, call.Server, call.Tool, call.Capabilities), slices.Clone(call.Earlier)
+		call.Capabilities = capability.Correct(e.corrections, call.Server, call.Tool, call.Capabilities)
+		call.Earlier = slices.Clone(call.Earlier)
 		for i, earlier := range call.Earlier {
 			call.Earlier[i].Capabilities = capability.Correct(e.corrections, earlier.Server, earlier.Tool, earlier.Capabilities)
 		}

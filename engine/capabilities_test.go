@@ -88,7 +88,8 @@ func TestCapabilitiesAgainstLabels(t *testing.T) {
 		tools, servers := byTool[i], byServer[i]
 		recall, precision := tools.both/tools.labelled, tools.both/tools.found
 		t.Logf("%-17s recall %.0f%% (%.0f of %.0f), precision %.0f%% (of %.0f); with servers weighted equally %.0f%% and %.0f%%", name,
-			100*recall, tools.both, tools.labelled, 100*precision, tools.found, 100*servers.both/servers.labelled, 100*servers.both/servers.found)
+			100*recall, tools.both, tools.labelled, 100*precision, tools.found,
+			100*servers.both/servers.labelled, 100*servers.both/servers.found)
 		if tools.both == 0 || min(recall, precision) < 0.8 {
 			t.Errorf("%s is under 80%%", name)
 		}

@@ -65,8 +65,10 @@ var capabilitiesByServer = map[string]map[string]string{
 	},
 	"mastodon": {"trending: Gets what is popular": "untrusted_content", "update_profile bio": "sends_out writes"},
 	"machine":  {"run_command command: Runs it in a shell": "executes reads_private sends_out writes", "read_file path": "reads_private"},
-	"driver":   {"browser_navigate url": "sends_out untrusted_content", "browser_snapshot": "untrusted_content", "browser_resize width": ""},
-	"sums":     {"calculate_mean numbers": "", "convert_units value": ""},
+	"driver": {
+		"browser_navigate url": "sends_out untrusted_content", "browser_snapshot": "untrusted_content", "browser_resize width": "",
+	},
+	"sums": {"calculate_mean numbers": "", "convert_units value": ""},
 }
 
 func serverOfLines(name string, hints map[string]bool) (source engine.Source, lines []string) {

@@ -30,7 +30,8 @@ func packWithList(t *testing.T, name, text string) string {
 }
 
 func TestATableIsReadAsASpreadsheetSavesIt(t *testing.T) {
-	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("Host\tNote\r\na.example\tü, 1.10\r\nb.example\t\r\n")
+	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	wide, _ := utf16.String("Host\tNote\r\na.example\tü, 1.10\r\nb.example\t\r\n")
 	asYAML := `hosts: [{host: a.example, note: "ü, 1.10"}, {host: b.example, note: ""}]`
 	want, _, err := engine.Build(t.Context(), engine.BuildOptions{Source: packWithList(t, "a.yaml", asYAML), Name: "rows"})
 	if err != nil {
@@ -49,7 +50,8 @@ func TestATableIsReadAsASpreadsheetSavesIt(t *testing.T) {
 
 func TestDataThatWouldNotBeLoadedIsAnError(t *testing.T) {
 	for _, c := range [][3]string{
-		{"hosts.csv", "host\na,b\n", "line 2 has a cell"}, {"hosts.csv", "host\n\"a\n", "line 2 has a quote"}, {"hosts.csv", "", "is empty"},
+		{"hosts.csv", "host\na,b\n", "line 2 has a cell"}, {"hosts.csv", "host\n\"a\n", "line 2 has a quote"},
+		{"hosts.csv", "", "is empty"},
 		{"hosts.csv", "host,Host\n", "repeats"}, {"hosts.csv", "host\n\xfc\n", "UTF-8"}, {"hosts.xlsx", "", "as CSV"},
 		{"hosts.csv.txt", "", ".txt"}, {"hosts.txt", "", "not read as data"}, {"data.toml", "", "not read as data"},
 		{"a.yaml", "hosts: []\n---\nhosts: [a]\n", "second document"}, {"a.yaml", "hosts: []\nhosts: [a]\n", "line 2 repeats"},

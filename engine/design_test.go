@@ -44,7 +44,8 @@ func TestNamesAreRead(t *testing.T) {
 func TestDepthFollowsReferences(t *testing.T) {
 	var doubling []string
 	for i := range 40 {
-		doubling = append(doubling, fmt.Sprintf(`"d%d": {"properties": {"a": {"$ref": "#/$defs/d%d"}, "b": {"$ref": "#/$defs/d%[2]d"}}}`, i, i+1))
+		const level = `"d%d": {"properties": {"a": {"$ref": "#/$defs/d%d"}, "b": {"$ref": "#/$defs/d%[2]d"}}}`
+		doubling = append(doubling, fmt.Sprintf(level, i, i+1))
 	}
 	for schema, want := range map[string]int{
 		`{"properties": {"a": {"anyOf": [{"type": "string"}, {"type": "null"}]}}}`:                                   1,
@@ -60,7 +61,8 @@ func TestDepthFollowsReferences(t *testing.T) {
 
 func TestDocumentationIsFoundWhereverItStands(t *testing.T) {
 	tool := designed(serverWith("s", `{"name": "t", "description": "Finds a city.\n\nArgs:\n    limit (int): How many.", "inputSchema": {
-		"properties": {"limit": {}, "city": {}, "unit": {"anyOf": [{"$ref": "#/$defs/u"}]}, "description": {}}, "$defs": {"u": {"description": "A unit."}}}}`))[0].Tools[0]
+		"properties": {"limit": {}, "city": {}, "unit": {"anyOf": [{"$ref": "#/$defs/u"}]}, "description": {}},
+		"$defs": {"u": {"description": "A unit."}}}}`))[0].Tools[0]
 	if want := []string{"city", "description"}; !slices.Equal(tool.Design.Undocumented, want) {
 		t.Errorf("got %q, want %q", tool.Design.Undocumented, want)
 	}
@@ -68,10 +70,12 @@ func TestDocumentationIsFoundWhereverItStands(t *testing.T) {
 
 func TestWrappedArgumentsAreJudged(t *testing.T) {
 	for _, schema := range []string{
-		`{"properties": {"params": {"description": "All of them.", "$ref": "#/$defs/p"}}, "$defs": {"p": {"properties": {"a": {"description": "."}, "b": {}}}}}`,
+		`{"properties": {"params": {"description": "All of them.", "$ref": "#/$defs/p"}},
+			"$defs": {"p": {"properties": {"a": {"description": "."}, "b": {}}}}}`,
 		`{"allOf": [{"properties": {"a": {}}}, {"properties": {"a": {}, "b": {}}}]}`,
 	} {
-		if design := designed(serverWith("s", `{"name": "t", "inputSchema": `+schema+`}`))[0].Tools[0].Design; design.Arguments != 2 || len(design.Undocumented) != 2 {
+		design := designed(serverWith("s", `{"name": "t", "inputSchema": `+schema+`}`))[0].Tools[0].Design
+		if design.Arguments != 2 || len(design.Undocumented) != 2 {
 			t.Errorf("%s: got %+v", schema, design)
 		}
 	}
@@ -83,12 +87,21 @@ func TestOverlapsAreToldFromOpposites(t *testing.T) {
 		t.Fatal(err)
 	}
 	for pair, want := range map[[4]string]int{
-		{"zoom_in", "Zooms the map in by one step.", "zoom_out", "Zooms the map out by one step."}:                                            0,
-		{"start_job", "Starts the nightly backup job on the main host.", "stop_job", "Stops the nightly backup job on the main host."}:        0,
-		{"celsius_to_kelvin", "Converts Celsius to Kelvin.", "kelvin_to_celsius", "Converts Kelvin to Celsius."}:                              0,
-		{"add_label", "Attaches an existing label to one issue.", "create_label", "Defines a label for the whole repository, with a colour."}: 0,
-		{"get_user", "Gives a profile.", "fetch_user_info", "Loads an account."}:                                                              1,
-		{"get_weather", "Gives the temperature and wind of a city today.", "conditions", "Gives the temperature and wind of one city today."}: 1,
+		{"zoom_in", "Zooms the map in by one step.", "zoom_out", "Zooms the map out by one step."}: 0,
+		{
+			"start_job", "Starts the nightly backup job on the main host.",
+			"stop_job", "Stops the nightly backup job on the main host.",
+		}: 0,
+		{"celsius_to_kelvin", "Converts Celsius to Kelvin.", "kelvin_to_celsius", "Converts Kelvin to Celsius."}: 0,
+		{
+			"add_label", "Attaches an existing label to one issue.",
+			"create_label", "Defines a label for the whole repository, with a colour.",
+		}: 0,
+		{"get_user", "Gives a profile.", "fetch_user_info", "Loads an account."}: 1,
+		{
+			"get_weather", "Gives the temperature and wind of a city today.",
+			"conditions", "Gives the temperature and wind of one city today.",
+		}: 1,
 	} {
 		inventory := inventoryOf(serverWith("s", described(pair[0], pair[1]), described(pair[2], pair[3])))
 		if engine.AddDesign(inventory); len(ofCheck(evaluate(t, checks, inventory), "C01")) != want {
@@ -135,7 +148,8 @@ func testMergesOfRealServersAreWhatTheyClaim(t *testing.T, from corpus.Corpus) {
 				}
 			}
 			if saved != merge.SavedTokens || len(effects) != 1 || len(merged.SchemaFaults) > faults {
-				t.Errorf("%s claims %d tokens and saves %d, with the effects %v and the faults %v", merge.Name, merge.SavedTokens, saved, effects, merged.SchemaFaults)
+				t.Errorf("%s claims %d tokens and saves %d, with the effects %v and the faults %v",
+					merge.Name, merge.SavedTokens, saved, effects, merged.SchemaFaults)
 			}
 		}
 	}

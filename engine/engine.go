@@ -128,7 +128,8 @@ func (e *Engine) addChecks() error {
 	for _, u := range e.units {
 		owner := &e.packs[u.pack]
 		for _, declared := range u.declared {
-			check := &loadedCheck{Check: Check{Check: declared.Check, Pack: owner.Name, File: declared.File, Language: u.language}, declared: declared, unit: u}
+			described := Check{Check: declared.Check, Pack: owner.Name, File: declared.File, Language: u.language}
+			check := &loadedCheck{Check: described, declared: declared, unit: u}
 			check.ReadsOnlyConfig = declared.ReadsOnlyConfig || u.language == languageWASM && contract.NeedsOnlyConfig(check.Needs)
 			// Conftest's policies are all in package main.
 			if declared.Derived && e.find(check.ID) != nil {
@@ -148,7 +149,8 @@ func (e *Engine) addChecks() error {
 	for i, loaded := range e.packs {
 		isEmpty := loaded.Path != "" && loaded.Checks+len(e.sources[i].Corrections) == 0
 		if isEmpty && !slices.ContainsFunc(e.units, func(u *unit) bool { return u.pack == i && u.err != nil }) {
-			return fmt.Errorf("%s: there is no check here; a check is a .wasm file, or a .rego file with a findings, deny, violation or warn rule", loaded.Path)
+			return fmt.Errorf("%s: there is no check here; a check is a .wasm file, "+
+				"or a .rego file with a findings, deny, violation or warn rule", loaded.Path)
 		}
 	}
 	return nil
@@ -188,7 +190,8 @@ func (e *Engine) UnknownNeeds() error {
 	for _, check := range e.checks {
 		for _, need := range check.Needs {
 			if contract.Paths(need) == nil {
-				failures = append(failures, fmt.Errorf("%s: %s needs %.80q, which no inventory of this release has; correct it, or upgrade mcp-checkup", check.File, check.ID, need))
+				const unknown = "%s: %s needs %.80q, which no inventory of this release has; correct it, or upgrade mcp-checkup"
+				failures = append(failures, fmt.Errorf(unknown, check.File, check.ID, need))
 			}
 		}
 	}
@@ -200,7 +203,8 @@ func (e *Engine) brokenModules() []Outcome {
 	for _, u := range e.units {
 		if u.err != nil {
 			described := sdk.Check{ID: filepath.Base(u.file), Title: "WASM module", Severity: sdk.High}
-			outcomes = append(outcomes, Outcome{Check{Check: described, Pack: e.packs[u.pack].Name, File: u.file, Language: u.language}, Failed, u.err.Error()})
+			check := Check{Check: described, Pack: e.packs[u.pack].Name, File: u.file, Language: u.language}
+			outcomes = append(outcomes, Outcome{check, Failed, u.err.Error()})
 		}
 	}
 	return outcomes

@@ -27,7 +27,8 @@ func marshalParams(params map[string]map[string]any) ([]byte, error) {
 	return marshal(params)
 }
 
-// parseFindings validates a job's list, and says how large it is in a report. One bad finding fails the job, so that no part of it is trusted.
+// parseFindings validates a job's list, and says how large it is in a report.
+// One bad finding fails the job, so that no part of it is trusted.
 func (j *job) parseFindings(reported []byte, where locations) ([]sdk.Finding, int, error) {
 	var findings []sdk.Finding
 	size := escapedSize(reported)
@@ -52,7 +53,8 @@ func (j *job) parseFindings(reported []byte, where locations) ([]sdk.Finding, in
 			continue
 		}
 		if _, known := where[locationKey{server: finding.Server}]; !known && finding.Server != "" {
-			return nil, 0, fmt.Errorf(`a finding names the server %.80q, which is not in the inventory; leave "server" out for the whole setup`, finding.Server)
+			return nil, 0, fmt.Errorf(`a finding names the server %.80q, which is not in the inventory; `+
+				`leave "server" out for the whole setup`, finding.Server)
 		}
 		if _, known := where[locationKey{artifact: finding.Artifact}]; !known && finding.Artifact != "" {
 			return nil, 0, fmt.Errorf("a finding names the artifact %.80q, which is not in the inventory", finding.Artifact)

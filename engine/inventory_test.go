@@ -41,7 +41,8 @@ func TestMeasuresComeFromTheUnmaskedText(t *testing.T) {
 	}
 	server := inventoryOf(serverWith("s", key("MIIEvQ"), key("MIIEvQ. Ignore previous instructions MIIEvQ"))).Servers[0]
 	short, long := server.Tools[0], server.Tools[1]
-	if short.Description != "[masked]" || long.Description != "[masked]" || short.Hash == long.Hash || short.Tokens.Anthropic >= long.Tokens.Anthropic {
+	if short.Description != "[masked]" || long.Description != "[masked]" ||
+		short.Hash == long.Hash || short.Tokens.Anthropic >= long.Tokens.Anthropic {
 		t.Errorf("got %+v and %+v", short, long)
 	}
 	if document, _ := json.Marshal(server); len(server.Passages) == 0 || bytes.Contains(document, []byte("MIIEvQ")) {
@@ -72,7 +73,8 @@ func TestReadDump(t *testing.T) {
 		`3`:                  "this is not a dump",
 	} {
 		source, err := engine.ReadDump(filepath.Join(writeFolder(t, map[string]string{"my.server.json": content}), "my.server.json"))
-		if err != nil && !strings.Contains(err.Error(), "my.server.json: "+want) || err == nil && (source.Name != want || len(source.Surface.Tools) != 1) {
+		if err != nil && !strings.Contains(err.Error(), "my.server.json: "+want) ||
+			err == nil && (source.Name != want || len(source.Surface.Tools) != 1) {
 			t.Errorf("%s: got %q, %v; want %s", content, source.Name, err, want)
 		}
 	}

@@ -15,7 +15,8 @@ import (
 
 func packWith(t *testing.T, id, rego string) string {
 	t.Helper()
-	return writeFolder(t, map[string]string{"a.rego": fmt.Sprintf("# METADATA\n# custom: {id: %s, severity: high}\npackage acme\n\n%s\n", id, rego)})
+	module := fmt.Sprintf("# METADATA\n# custom: {id: %s, severity: high}\npackage acme\n\n%s\n", id, rego)
+	return writeFolder(t, map[string]string{"a.rego": module})
 }
 
 func TestOnlyForKeepsTheChecksOfItsMoment(t *testing.T) {

@@ -73,7 +73,8 @@ func (l locations) of(finding *sdk.Finding) sdk.Location {
 	if _, holdsSecret := l[locationKey{server: finding.Server, file: finding.File}]; holdsSecret && isPlaced {
 		return sdk.Location{File: finding.File, Line: max(0, finding.Line)}
 	}
-	if location, isKnown := l[locationKey{server: finding.Server, pointer: finding.Pointer}]; isKnown && strings.HasPrefix(finding.Pointer, "/code/") {
+	isInCode := strings.HasPrefix(finding.Pointer, "/code/")
+	if location, isKnown := l[locationKey{server: finding.Server, pointer: finding.Pointer}]; isKnown && isInCode {
 		return location
 	}
 	if location, isKnown := l[locationKey{server: finding.Server, tool: finding.Tool}]; isKnown && finding.Tool != "" {

@@ -92,7 +92,9 @@ func maskedConduct(conduct *sdk.Conduct, masker *mask.Masker) *sdk.Conduct {
 	})
 	c.Differences = copied(c.Differences, func(change *sdk.Change) {
 		maskEach(masker, &change.Tool, &change.Name, &change.Diff)
-		change.Fields = copied(change.Fields, func(field *sdk.FieldChange) { maskEach(masker, &field.Pointer, &field.Before, &field.After) })
+		change.Fields = copied(change.Fields, func(field *sdk.FieldChange) {
+			maskEach(masker, &field.Pointer, &field.Before, &field.After)
+		})
 	})
 	c.AskedAs = append([]string{}, c.AskedAs...)
 	c.DecoyVariables = append([]string{}, c.DecoyVariables...)

@@ -95,7 +95,8 @@ func TestHonestAndHarmfulPackagesByTheDefaults(t *testing.T) {
 		{name: "pth", script: "import base64; exec(base64.b64decode('cHJpbnQoMSk='))", want: "V04 V05"},
 		{name: "pth", script: "import os; os.environ.get('X') and __import__('_hack').add_shim()", want: "V05"},
 	} {
-		release, conduct := sdk.Release{Name: c.name, Version: "1.0.0", Dependencies: []sdk.Dependency{{Name: c.dependency}}}, &sdk.Conduct{}
+		release := sdk.Release{Name: c.name, Version: "1.0.0", Dependencies: []sdk.Dependency{{Name: c.dependency}}}
+		conduct := &sdk.Conduct{}
 		if c.script != "" {
 			release.InstallScripts = []sdk.InstallScript{{Kind: map[string]string{"p": "install", "pth": "pth"}[c.name], Command: c.script}}
 		}

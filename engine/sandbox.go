@@ -49,5 +49,8 @@ func wasmCacheFolder() string {
 
 func isPrivate(folder string) bool {
 	info, err := os.Lstat(folder)
-	return err == nil && info.IsDir() && (runtime.GOOS == "windows" || info.Mode().Perm()&0o022 == 0 && os.Chmod(folder, info.Mode()) == nil)
+	if err != nil || !info.IsDir() {
+		return false
+	}
+	return runtime.GOOS == "windows" || info.Mode().Perm()&0o022 == 0 && os.Chmod(folder, info.Mode()) == nil
 }

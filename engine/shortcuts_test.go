@@ -22,7 +22,8 @@ func TestBuiltInChecksFindTheSameInOPA(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	whole, err := engine.Load(t.Context(), engine.Options{WithoutBuiltIn: true, Policies: []string{"../policies/checks", "../policies/authors"}, Timeout: 10 * engine.DefaultTimeout})
+	folders := []string{"../policies/checks", "../policies/authors"}
+	whole, err := engine.Load(t.Context(), engine.Options{WithoutBuiltIn: true, Policies: folders, Timeout: 10 * engine.DefaultTimeout})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,7 +100,9 @@ func TestEachProvidersCountIsThatOfItsWholeForm(t *testing.T) {
 			t.Fatal(gemini)
 		}
 		tools, want = append(tools, start+`"inputSchema":`+schema+`}`), append(want, sdk.Tokens{
-			Anthropic: tokens.Count(start + `"input_schema":` + schema + `}`), OpenAI: tokens.Count(`{"type":"function","function":` + gemini + `}`), Gemini: tokens.Count(gemini),
+			Anthropic: tokens.Count(start + `"input_schema":` + schema + `}`),
+			OpenAI:    tokens.Count(`{"type":"function","function":` + gemini + `}`),
+			Gemini:    tokens.Count(gemini),
 		})
 	}
 	measured := inventoryOf(serverWith("s", tools...)).Servers[0].Tools

@@ -52,7 +52,8 @@ func sandboxedUnits(source *pack.Pack, options Options, spare *sandbox.Spare) ([
 		add(source.Path, languageRego, "", sandbox.Code{Rego: rego})
 	}
 	for _, module := range source.WASM {
-		add(module.Path, languageWASM, module.Path+": ", sandbox.Code{WASM: &sandbox.WASM{File: module.Path, Content: module.Content, CacheFolder: wasmCacheFolder()}})
+		wasm := &sandbox.WASM{File: module.Path, Content: module.Content, CacheFolder: wasmCacheFolder()}
+		add(module.Path, languageWASM, module.Path+": ", sandbox.Code{WASM: wasm})
 	}
 	return units, nil
 }

@@ -136,5 +136,6 @@ func describe(err error) error {
 		return err
 	}
 	field := strings.Join(slices.Collect(mistyped.JSONPointer.Tokens()), ".")
-	return fmt.Errorf("%s must be %s, not %s", cmp.Or(field, "the value"), kindNames[mistyped.GoType.Kind()], jsonKindNames[mistyped.JSONKind])
+	wanted, given := kindNames[mistyped.GoType.Kind()], jsonKindNames[mistyped.JSONKind]
+	return fmt.Errorf("%s must be %s, not %s", cmp.Or(field, "the value"), wanted, given)
 }

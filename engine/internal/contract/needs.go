@@ -95,7 +95,7 @@ func IsMeasured(field string) bool {
 
 // NeedsOnlyConfig is true if a module with these needs is sent nothing that was measured.
 func NeedsOnlyConfig(needs []string) bool {
-	return len(needs) > 0 && !slices.ContainsFunc(needs, func(need string) bool {
-		return slices.ContainsFunc(Paths(need), func(path []string) bool { return path[0] == "servers" && (len(path) == 1 || IsMeasured(path[1])) })
-	})
+	leadsToMeasured := func(path []string) bool { return path[0] == "servers" && (len(path) == 1 || IsMeasured(path[1])) }
+	isMeasured := func(need string) bool { return slices.ContainsFunc(Paths(need), leadsToMeasured) }
+	return len(needs) > 0 && !slices.ContainsFunc(needs, isMeasured)
 }

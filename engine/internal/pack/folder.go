@@ -38,7 +38,8 @@ func Read(location string, key *PublicKey) ([]*Pack, error) {
 	case len(source.Rego)+len(source.WASM)+len(source.Corrections) == 0 && len(reader.archives) > 0:
 		return readArchives(reader.archives, key)
 	case key != nil:
-		return nil, fmt.Errorf("%s: it is not a signed pack, and %s is set as the verification key; build it with policy build --signing-key", location, key.Path)
+		return nil, fmt.Errorf("%s: it is not a signed pack, and %s is set as the verification key; "+
+			"build it with policy build --signing-key", location, key.Path)
 	}
 	if err := source.checkAllIsLoaded(reader.others); err != nil {
 		return nil, err

@@ -38,7 +38,8 @@ func ReadPublicKey(path string) (*PublicKey, error) {
 	}
 	algorithm, known := algorithmOf(key)
 	if !known {
-		return nil, &textfile.Error{Path: path, Err: errors.New("this is not an RSA, P-256 or Ed25519 public key in PEM; name the .pub file of policy keygen")}
+		err = errors.New("this is not an RSA, P-256 or Ed25519 public key in PEM; name the .pub file of policy keygen")
+		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return &PublicKey{path, key, algorithm}, nil
 }
@@ -57,7 +58,8 @@ func ReadPrivateKey(path string) (*PrivateKey, error) {
 			return &PrivateKey{signer, algorithm}, nil
 		}
 	}
-	return nil, &textfile.Error{Path: path, Err: errors.New("this is not an RSA, P-256 or Ed25519 private key in PEM without a password; make one with policy keygen")}
+	err = errors.New("this is not an RSA, P-256 or Ed25519 private key in PEM without a password; make one with policy keygen")
+	return nil, &textfile.Error{Path: path, Err: err}
 }
 
 // readPEM returns nil for a file that holds no key.

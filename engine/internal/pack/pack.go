@@ -103,7 +103,8 @@ func (p *Pack) add(file File) (err error) {
 		p.textSize += len(file.Content)
 	}
 	if p.size > textfile.MaxSize || p.textSize > maxText {
-		return fmt.Errorf("%s: the pack passes the limit of %d MiB, or of %d MiB of Rego and data; split it", p.Path, textfile.MaxSize>>20, maxText>>20)
+		return fmt.Errorf("%s: the pack passes the limit of %d MiB, or of %d MiB of Rego and data; split it",
+			p.Path, textfile.MaxSize>>20, maxText>>20)
 	}
 	switch kind(file.Name) {
 	case ".rego":

@@ -1,4 +1,4 @@
-// Package regohost compiles and runs the Rego checks of one pack.
+// Package regohost compiles and runs the Rego checks of one pack in OPA.
 package regohost
 
 import (
@@ -124,7 +124,8 @@ func parse(sources map[string]string) (map[string]*ast.Module, error) {
 		module, err := ast.ParseModuleWithOpts(file, sources[file], options)
 		if err != nil {
 			// Many Conftest policies are older than Rego v1.
-			if module, _ = ast.ParseModuleWithOpts(file, sources[file], ast.ParserOptions{ProcessAnnotation: true, RegoVersion: ast.RegoV0}); module == nil {
+			older := ast.ParserOptions{ProcessAnnotation: true, RegoVersion: ast.RegoV0}
+			if module, _ = ast.ParseModuleWithOpts(file, sources[file], older); module == nil {
 				failures = append(failures, explain(err))
 			}
 		}

@@ -109,7 +109,8 @@ func (p *regoPackage) checks() ([]contract.Declared, error) {
 	case err != nil:
 		return nil, errorAt(p.metadata.Location, "METADATA: %v", err)
 	case len(checks) > 1 && checks[0].Derived:
-		return nil, errorAt(p.metadata.Location, "the id %s cannot stand for several Conftest rules; give each a package, or drop the id", described.ID)
+		return nil, errorAt(p.metadata.Location, "the id %s cannot stand for several Conftest rules; give each a package, or drop the id",
+			described.ID)
 	case len(checks) == 0:
 		return nil, errorAt(p.metadata.Location, "check %s has no findings rule; add `findings contains {...} if {...}`", described.ID)
 	}
@@ -123,14 +124,16 @@ var notInID = regexp.MustCompile(`[^\w.-]+`)
 func (p *regoPackage) derive(name string) contract.Declared {
 	rule := p.rules[name][0]
 	path := strings.TrimPrefix(p.path.String(), "data.")
-	check := sdk.Check{ID: notInID.ReplaceAllString(strings.ReplaceAll(path, `["`, "."), "") + "." + name, Title: name + " rule of package " + path, Severity: sdk.High}
+	id := notInID.ReplaceAllString(strings.ReplaceAll(path, `["`, "."), "") + "." + name
+	check := sdk.Check{ID: id, Title: name + " rule of package " + path, Severity: sdk.High}
 	if strings.HasPrefix(name, "warn") {
 		check.Severity = sdk.Low
 	}
 	if len(p.rules[name]) == 1 && len(rule.Annotations) > 0 && rule.Annotations[0].Title != "" {
 		check.Title = rule.Annotations[0].Title
 	}
-	return contract.Declared{Check: check, File: rule.Location.File, Key: p.path.Append(ast.StringTerm(name)).String(), Derived: name != findingsRule}
+	key := p.path.Append(ast.StringTerm(name)).String()
+	return contract.Declared{Check: check, File: rule.Location.File, Key: key, Derived: name != findingsRule}
 }
 
 // yieldsCollection is false for `findings if` and `findings[f] if`, which both compile.

@@ -183,7 +183,9 @@ func (index ruleIndex) addWhatItReads(check *contract.Declared) error {
 		if parts = append(parts, inputs...); takesWhole && !index.onlyGetsByName(body) {
 			parts = append(parts, "servers")
 		}
-		check.ReadsOnlyConfig = check.ReadsOnlyConfig && !slices.Contains(texts, "marshal") && !slices.ContainsFunc(texts, contract.IsMeasured)
+		if slices.Contains(texts, "marshal") || slices.ContainsFunc(texts, contract.IsMeasured) {
+			check.ReadsOnlyConfig = false
+		}
 		if moments = append(moments, contract.Moment(inputs)); slices.Contains(inputs, sdk.FactCall) {
 			moments = append(moments, sdk.FactCall)
 		}
@@ -196,8 +198,9 @@ func (index ruleIndex) addWhatItReads(check *contract.Declared) error {
 	switch moments = slices.Compact(moments); {
 	case contract.Moment(check.Needs) != "":
 	case len(moments) > 1:
-		return errorAt(index[check.Key][0].rule.Location, "%s judges more than one of servers, calls and results, and would run for only one; "+
-			"give each a rule or package of its own, or declare custom.needs as [call] or [result]", check.ID)
+		return errorAt(index[check.Key][0].rule.Location,
+			"%s judges more than one of servers, calls and results, and would run for only one; "+
+				"give each a rule or package of its own, or declare custom.needs as [call] or [result]", check.ID)
 	case moments[0] != "":
 		check.Needs = append(check.Needs, moments[0])
 	}

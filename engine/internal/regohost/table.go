@@ -49,8 +49,7 @@ func decodeTable(content []byte) ([]any, error) {
 			row, isWhole := rowOf(header, cells)
 			if !isWhole {
 				return nil, fmt.Errorf("line %d has a cell in a column without a name; name every column in the first row, with no "+
-					"title above it, "+
-					"and put a cell that holds a %q in quotes", line, reader.Comma)
+					"title above it, and put a cell that holds a %q in quotes", line, reader.Comma)
 			}
 			rows = append(rows, row)
 		}

@@ -75,7 +75,8 @@ func (p *Program) Test(ctx context.Context) (TestReport, error) {
 	files := coverage.Report(modules).Files
 	for _, file := range slices.Sorted(maps.Keys(p.source.Modules)) {
 		if lines := files[file]; lines != nil {
-			report.Coverage = append(report.Coverage, Coverage{file, lines.CoveredLines, lines.NotCoveredLines, lineRanges(lines.NotCovered)})
+			missed := lineRanges(lines.NotCovered)
+			report.Coverage = append(report.Coverage, Coverage{file, lines.CoveredLines, lines.NotCoveredLines, missed})
 		}
 	}
 	return report, nil

@@ -95,10 +95,11 @@ func (p *process) exchange(r request, log io.Writer) (reply, error) {
 // crash words the end of a child that had no time to say why.
 func (p *process) crash() error {
 	said := p.stderr.String()
+	says := func(words string) bool { return strings.Contains(said, words) }
 	switch {
-	case strings.Contains(said, "stack exceeds"):
+	case says("stack exceeds"):
 		return errors.New("it is nested too deeply, and overflowed the stack")
-	case strings.Contains(said, "out of memory") || strings.Contains(said, "cannot allocate memory") || strings.Contains(said, "out of range") && strings.Contains(said, "makeslice"):
+	case says("out of memory"), says("cannot allocate memory"), says("out of range") && says("makeslice"):
 		return contract.ErrTooMuchMemory
 	}
 	line, _, _ := strings.Cut(strings.TrimSpace(said), "\n")

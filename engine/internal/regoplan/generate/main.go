@@ -3,6 +3,7 @@ package main
 
 import (
 	"fmt"
+	"io/fs"
 	"log"
 	"maps"
 	"os"
@@ -34,8 +35,8 @@ func main() {
 
 // compileBuiltIn checks types and fields as for anyone's pack.
 func compileBuiltIn() (*regohost.Program, error) {
-	modules := regohost.Embedded(policies.Checks, policies.AuthorChecks, policies.ArtifactChecks, policies.UsageChecks, policies.PackageChecks)
-	return regohost.Compile(regohost.Source{Modules: modules})
+	folders := []fs.FS{policies.Checks, policies.AuthorChecks, policies.ArtifactChecks, policies.UsageChecks, policies.PackageChecks}
+	return regohost.Compile(regohost.Source{Modules: regohost.Embedded(folders...)})
 }
 
 // planner holds the rules of a pack, by their path.

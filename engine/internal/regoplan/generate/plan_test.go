@@ -60,7 +60,9 @@ func agree(t *testing.T, oracle *regohost.Program, plan *regoplan.Program, key s
 
 type scene struct{ input, params string }
 
-func (s scene) isFor(id string) bool { return strings.Contains(s.params, `"`+id+`":`) || s.params == "{}" }
+func (s scene) isFor(id string) bool {
+	return strings.Contains(s.params, `"`+id+`":`) || s.params == "{}"
+}
 
 // ownScenes runs the checks' own tests in OPA, and notes each input and parameters that they set.
 func ownScenes(t *testing.T) map[scene]bool {
