@@ -17,6 +17,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/jsonio"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/store"
 	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
+	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -128,11 +129,24 @@ func (s *search) readRecord(ctx context.Context, path string, open func() (io.Re
 	}
 	defer file.Close()
 	var r record
-	if text, err := io.ReadAll(io.LimitReader(file, largestRecord)); err != nil || jsonio.Decode(text, &r) != nil {
+	if text, err := io.ReadAll(io.LimitReader(file, largestRecord)); err != nil || r.decode(text) != nil {
 		s.fail(path, cmp.Or(err, errors.New("it is not a record of OSV")))
 	} else if r.ID != "" && len(r.Affected) > 0 {
 		s.take(&r)
 	}
+}
+
+// decode tries plain JSON first, as a dump has many thousands of records. One that a person has saved may be UTF-16, or have comments.
+func (r *record) decode(data []byte) error {
+	if jsonio.Decode(data, r) == nil {
+		return nil
+	}
+	*r = record{}
+	text, err := textfile.Decode(data)
+	if err == nil {
+		text, err = textfile.StandardJSON("", text)
+	}
+	return cmp.Or(err, jsonio.Decode(text, r))
 }
 
 func (s *search) take(r *record) {

@@ -117,6 +117,19 @@ func TestRecordsBecomeAdvisories(t *testing.T) {
 	}
 }
 
+func TestARecordMayBeSavedLikeAnyOtherJSONFile(t *testing.T) {
+	plain, asUTF16 := record("ACME-1", "npm", "a", `"versions": ["1.0.0"]`, ""), "\xff\xfe"
+	for _, letter := range plain {
+		asUTF16 += string(letter) + "\x00"
+	}
+	for _, text := range []string{"\ufeff" + plain, asUTF16, "// Our own.\n" + strings.TrimSuffix(plain, "}") + ",}"} {
+		release := sdk.Release{Ecosystem: sdk.EcosystemNPM, Name: "a", Version: "1.0.0"}
+		if found, whyNot := lookUp(t, osv.Database{Dumps: []string{zipOf(t, text)}}, release); len(found) != 1 || whyNot != "" {
+			t.Errorf("%q: got %v, %q", text, found, whyNot)
+		}
+	}
+}
+
 func TestWhatWasNotLookedUpIsUnknown(t *testing.T) {
 	ofTwo := `{"id": "B-1", "affected": [{"package": {"ecosystem": "PyPI", "name": "b"}}, {"package": {"ecosystem": "npm", "name": "b"}}]}`
 	dump := zipOf(t, ofTwo, record("A-1", "npm", "a", events("SEMVER", "introduced 1.0.0 fixed 2.0.0"), ""),
