@@ -12,6 +12,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
@@ -65,7 +66,7 @@ func parse(path string, text []byte) (*file, error) {
 		return nil, errorAt(path, &unknown.Errors[0], unknownKey(unknown.Errors[0].Key()))
 	}
 	if invalid, ok := errors.AsType[*toml.DecodeError](err); ok {
-		return nil, errorAt(path, invalid, describe(invalid, text))
+		return nil, configfile.HintAtUnseen(errorAt(path, invalid, describe(invalid, text)), text)
 	}
 	if err != nil {
 		return nil, &textfile.Error{Path: path, Err: describe(err, text)}
@@ -92,7 +93,7 @@ func beside(settingsPath, path string) string {
 	return filepath.Join(filepath.Dir(settingsPath), path)
 }
 
-func errorAt(path string, place *toml.DecodeError, err error) error {
+func errorAt(path string, place *toml.DecodeError, err error) *textfile.Error {
 	line, column := place.Position()
 	return &textfile.Error{Path: path, Line: line, Column: column, Err: err}
 }

@@ -47,6 +47,7 @@ var faultyFiles = map[string]string{
 	"policies = ['']":                    "empty path",
 	"hook.injection_action = 'deny'":     "warn, block or off",
 	"packages.osv_url = 'http://a.test'": "https",
+	"policies =\u00a0[]":                 "no-break",
 	"[gates":                             "invalid TOML",
 
 	"[[waiver]]\nreason = 'r'\nexpires = 2999-01-01":  "names no check",

@@ -32,7 +32,7 @@ func readTOML(path string) (*File, error) {
 		if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
 			fault.Line, fault.Column = placed.Position()
 		}
-		return nil, fault
+		return nil, HintAtUnseen(fault, text)
 	}
 	c := &converter{File{Path: path}}
 	c.mark(1)

@@ -43,7 +43,7 @@ func parseYAML(path string, text []byte, keepsNumbers bool) (*File, error) {
 			"and quote a value that holds a colon or a question mark, or starts with a symbol")
 		fault := &textfile.Error{Path: path, Err: cause}
 		_, _ = fmt.Sscanf(err.Error(), "yaml: line %d", &fault.Line)
-		return nil, fault
+		return nil, hintAtUnseen(fault, text, true)
 	}
 	if len(file.Content) == 0 || file.Content[0].ShortTag() == "!!null" {
 		file.Content = []*yaml.Node{{Kind: yaml.MappingNode}}

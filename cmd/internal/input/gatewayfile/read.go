@@ -15,6 +15,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/wildcard"
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/configfile"
 	"github.com/mcp-checkup/mcp-checkup/engine/nearest"
 	"github.com/mcp-checkup/mcp-checkup/engine/textfile"
 )
@@ -76,7 +77,7 @@ func (f *File) decode(path string, text []byte) error {
 		fault.Err = errors.New("this value has the wrong type; " +
 			"write texts in quotes, numbers and true or false without, and lists in brackets")
 	}
-	return fault
+	return configfile.HintAtUnseen(fault, text)
 }
 
 func unknownKey(key toml.Key) (message string, isSecurity bool) {
