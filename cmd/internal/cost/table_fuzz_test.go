@@ -10,7 +10,8 @@ import (
 )
 
 func FuzzAPriceFileIsRefusedByNameOrKeepsEveryDefaultModel(f *testing.F) {
-	f.Add(`{"claude-sonnet-5": {"input_cost_per_token": 1e-6, "input_cost_per_token_above_200k_tokens": 2e-6}, "a": {"max_input_tokens": 0}}`)
+	f.Add(`{"claude-sonnet-5": {"input_cost_per_token": 1e-6, "input_cost_per_token_above_200k_tokens": 2e-6}, ` +
+		`"a": {"max_input_tokens": 0}}`)
 	f.Add(`{"models": {"gemini-3.5-flash": {"input_cost_per_token": null, "output_cost_per_token": "1"}}}`)
 	path := filepath.Join(f.TempDir(), "prices.json")
 	f.Fuzz(func(t *testing.T, text string) {

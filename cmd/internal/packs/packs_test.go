@@ -41,7 +41,8 @@ func TestAScaffoldPassesItsOwnTests(t *testing.T) {
 		if _, err := scaffold.Write(subject, scaffold.Rego, subject, "ACME01"); err != nil {
 			t.Fatal(err)
 		}
-		if printed, err := runTests(t, packs.Test{MinCoverage: 100}, subject); err != nil || !strings.Contains(printed, " passed, 0 failed") {
+		if printed, err := runTests(t, packs.Test{MinCoverage: 100}, subject); err != nil ||
+			!strings.Contains(printed, " passed, 0 failed") {
 			t.Errorf("%s: %v\n%s", subject, err, printed)
 		}
 	}

@@ -15,7 +15,8 @@ import (
 func TestReferencePageOfTheInventory(t *testing.T) {
 	page := refpage.New("The inventory", "[the JSON Schema](../../sdk/inventory.schema.json) of the `sdk` types")
 	page.Add("The inventory is what `mcp-checkup inventory` prints, and what a check sees as `input`. " +
-		"A field that is marked with `?` may be absent.\nAn object that occurs in several places is described once, at the shortest path to it.")
+		"A field that is marked with `?` may be absent.\n" +
+		"An object that occurs in several places is described once, at the shortest path to it.")
 	var root jsonschema.Schema
 	if err := json.Unmarshal([]byte(sdk.InventorySchema), &root); err != nil {
 		t.Fatal(err)

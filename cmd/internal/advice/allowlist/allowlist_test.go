@@ -44,7 +44,8 @@ func exporter(t *testing.T) func(client string, servers ...engine.Source) (docum
 	return func(client string, servers ...engine.Source) (string, string) {
 		var files []string
 		for i := range servers {
-			files = append(files, hometest.Write(t, fmt.Sprint(i, ".json"), string(jsonio.Encode(engine.NewInventory(servers[i:i+1], nil)))))
+			exported := string(jsonio.Encode(engine.NewInventory(servers[i:i+1], nil)))
+			files = append(files, hometest.Write(t, fmt.Sprint(i, ".json"), exported))
 		}
 		list, err := allowlist.New(client)
 		if err != nil {
@@ -74,7 +75,8 @@ func TestWhichLaunchesAreListed(t *testing.T) {
 		{"claude-code", []engine.Source{server("notes", poisoned, "notes-mcp")}, "H02 denies its tool"},
 		{"claude-code", []engine.Source{down}, "need its tools"},
 		{"claude-code", append(notes("notes-mcp"), server("twin", poisoned, "notes-mcp")), "cannot tell it from twin"},
-		{"claude-code", append(notes("https://notes-mcp.test/a"), server("twin", poisoned, "https://NOTES-MCP.test:443/a/")), "cannot tell"},
+		{"claude-code", append(notes("https://notes-mcp.test/a"), server("twin", poisoned, "https://NOTES-MCP.test:443/a/")),
+			"cannot tell"},
 		{"claude-code", notes("notes-mcp", "--password", "hunter2hunter2"), "left out notes"},
 		{"claude-code", notes("notes-mcp", "--api-key", "${KEY}", "${HOME}/notes"), ""},
 		{"claude-code", notes("notes-mcp", "--plugin", "${PLUGIN}"), "${PLUGIN}"},

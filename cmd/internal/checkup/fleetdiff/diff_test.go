@@ -139,7 +139,8 @@ func TestWhichFilesAreTheSameMachine(t *testing.T) {
 	} {
 		diff := compare(c.before, c.after)
 		got := diff.Machines
-		if got.Compared != c.compared || got.New.Count != c.newMachines || got.Silent.Count != c.silent || diff.Verdict.String() != c.verdict {
+		if got.Compared != c.compared || got.New.Count != c.newMachines || got.Silent.Count != c.silent ||
+			diff.Verdict.String() != c.verdict {
 			t.Errorf("%s: got %+v and %q", name, got, diff.Verdict)
 		}
 	}

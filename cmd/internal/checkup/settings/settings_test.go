@@ -78,7 +78,8 @@ func FuzzAFileIsReadWholeOrRefusedByName(f *testing.F) {
 	for text := range faultyFiles {
 		f.Add(text)
 	}
-	f.Add(anyWaiver + "package = 'pkg:npm/%40a/b@1?tag=x'\nlabel = 'a=b'\n[checks.W04]\nparams = {max_tools = 2}\n[hook]\nguard_paths = true")
+	f.Add(anyWaiver + "package = 'pkg:npm/%40a/b@1?tag=x'\nlabel = 'a=b'\n" +
+		"[checks.W04]\nparams = {max_tools = 2}\n[hook]\nguard_paths = true")
 	f.Fuzz(func(t *testing.T, text string) {
 		var s settings.Settings
 		if err := s.Add("project.toml", []byte(text), settings.Project); err != nil {

@@ -64,7 +64,8 @@ func TestWhenAClientDefersItsTools(t *testing.T) {
 		{"kiro", setting{"toolSearch.enabled": "true", "toolSearch.minTokens": "10"}, 2, true},
 		{"zed", nil, 40, false},
 	} {
-		got := load(discover.Use{Client: c.client, Preferences: discover.Preferences{Loading: c.settings}}, engine.Surface{Tools: tools(c.tools)})
+		use := discover.Use{Client: c.client, Preferences: discover.Preferences{Loading: c.settings}}
+		got := load(use, engine.Surface{Tools: tools(c.tools)})
 		if got.EveryTurn.Tools+got.OnDemand.Tools != c.tools || (got.OnDemand.Tools == c.tools) != c.defers {
 			t.Errorf("%+v: got %+v", c, got.Load)
 		}
@@ -112,7 +113,8 @@ func TestHowMuchOfItsInstructionsAServerGetsThrough(t *testing.T) {
 	for client, want := range map[string]int{
 		"claude-code": 4096 / len(word), "codex": 250 / len(word), "copilot-cli": 0, "gemini-cli": 2000, "opencode": 2000, "zed": 2000,
 	} {
-		got := load(discover.Use{Client: client}, engine.Surface{Tools: tools(1), Instructions: strings.Repeat(word, 2000)}).InstructionTokens
+		surface := engine.Surface{Tools: tools(1), Instructions: strings.Repeat(word, 2000)}
+		got := load(discover.Use{Client: client}, surface).InstructionTokens
 		const mostWrapping = 50
 		if got < want-2 || got > want+mostWrapping {
 			t.Errorf("%s: got %d tokens, want about %d", client, got, want)
@@ -134,7 +136,9 @@ func TestWhatAnArtifactAddsToEveryTurn(t *testing.T) {
 		for _, way := range loads {
 			all = append(all, sdk.Artifact{
 				Kind: sdk.KindSkill, Description: "Deploys.", Uses: []sdk.ArtifactUse{{Client: "zed", Name: "deploy", Loading: way}},
-				Files: []sdk.ArtifactFile{{File: "SKILL.md", Role: sdk.RoleMain, Text: "Steps.", Tokens: 100}, {Role: sdk.RoleBeside, Tokens: 7}},
+				Files: []sdk.ArtifactFile{
+					{File: "SKILL.md", Role: sdk.RoleMain, Text: "Steps.", Tokens: 100}, {Role: sdk.RoleBeside, Tokens: 7},
+				},
 			})
 		}
 		client := loading.Of("zed", nil, all, func(string) discover.Preferences { return discover.Preferences{} })

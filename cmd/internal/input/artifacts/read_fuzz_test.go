@@ -15,7 +15,8 @@ import (
 // One text stands in every kind of file, so that each reader meets it.
 func FuzzAnyFileIsListedAndNothingOutsideIsRead(f *testing.F) {
 	for _, text := range []string{
-		"---\nname: a: b\nallowed-tools: Bash(git log:*), Read\nhooks:\n  Stop: [{hooks: [{command: sh ../outside.md}]}]\n---\n!`ls` [a](../a.md)",
+		"---\nname: a: b\nallowed-tools: Bash(git log:*), Read\nhooks:\n  Stop: [{hooks: [{command: sh ../outside.md}]}]\n---\n" +
+			"!`ls` [a](../a.md)",
 		"See @../outside.md and @AGENTS.md\n```!\nls\n```\n",
 		`{"permissions": {"allow": ["Bash(*)"]}, "hooks": {"Stop": [{"hooks": [{"command": "./a.sh"}]}]}, "skills": "../", "name": "a"}`,
 		"prompt = '''\n!{ls {a}}'''\n[[rule]]\ndecision = 'allow'\ncommandRegex = 'a.*'",
@@ -29,7 +30,8 @@ func FuzzAnyFileIsListedAndNothingOutsideIsRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range []string{
 			"CLAUDE.md", ".claude/skills/a/SKILL.md", ".claude/agents/a.md", ".claude/settings.json", ".claude-plugin/plugin.json",
-			".gemini/commands/a.toml", ".gemini/policies/a.toml", ".gemini/.env", ".codex/rules/a.rules", ".cursor/rules/a.mdc", "opencode.json",
+			".gemini/commands/a.toml", ".gemini/policies/a.toml", ".gemini/.env",
+			".codex/rules/a.rules", ".cursor/rules/a.mdc", "opencode.json",
 		} {
 			hometest.Write(t, filepath.Join(top, "project", name), text)
 		}

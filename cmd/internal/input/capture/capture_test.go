@@ -45,7 +45,8 @@ func TestEachStepHasANameOfItsOwn(t *testing.T) {
 func TestPhasesAreJoinedInTheOrderOfTheirFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	hometest.Write(t, "run/1.json", `{"instructions": "Log in.", "tools": [{"name": "a", "description": "x"}, {"name": "b"}, {}]}`)
-	hometest.Write(t, "run/2.json", `{"instructions": "Log in.", "tools": [{"name": "b", "title": "B"}, {"description": "x", "name": "a"}]}`)
+	hometest.Write(t, "run/2.json",
+		`{"instructions": "Log in.", "tools": [{"name": "b", "title": "B"}, {"description": "x", "name": "a"}]}`)
 	source, phases, err := capture.ReadPhases(hometest.Write(t, "run/shop.yaml", "phases: {start: 1.json, inside: 2.json}"))
 	if err != nil {
 		t.Fatal(err)

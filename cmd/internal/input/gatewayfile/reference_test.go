@@ -11,7 +11,8 @@ import (
 func TestReferencePageOfTheGateway(t *testing.T) {
 	page := refpage.New("The keys of a gateway's file", "the types in `cmd/internal/input/gatewayfile`")
 	page.Add("`serve --gateway FILE` reads MCP Spine's TOML, with a few more keys. Paths start at the file's folder. " +
-		"An unknown key is a warning.\nIt is an error if it stands under `[security]`, `[token_budget]` or `[[users]]`, or belongs there, " +
+		"An unknown key is a warning.\n" +
+		"It is an error if it stands under `[security]`, `[token_budget]` or `[[users]]`, or belongs there, " +
 		"since it would protect nothing.")
 
 	// The tables of a list get their defaults only as they are resolved.

@@ -11,7 +11,8 @@ import (
 func TestAClientWaitsLongerThanTheHookTakesToDeny(t *testing.T) {
 	for _, client := range hookevents.Clients {
 		for _, deadline := range []time.Duration{time.Millisecond, 1500 * time.Millisecond, hookevents.DefaultDeadline, time.Hour} {
-			if waits := time.Duration(client.Timeout(deadline)) * client.TimeoutUnit; waits < deadline+time.Second || waits > deadline+time.Minute {
+			waits := time.Duration(client.Timeout(deadline)) * client.TimeoutUnit
+			if waits < deadline+time.Second || waits > deadline+time.Minute {
 				t.Errorf("%s waits %v for a deadline of %v", client.ID, waits, deadline)
 			}
 		}

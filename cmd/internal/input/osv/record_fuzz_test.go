@@ -26,7 +26,8 @@ func FuzzARecordGivesAnAdvisoryOnlyOnItsPackageAndAFixThatHolds(f *testing.F) {
 				if advisory.ID == "" || advisory.Package != "a" {
 					t.Fatalf("got %+v", advisory)
 				}
-				if again, _ := lookUp(t, database, sdk.Release{Ecosystem: ecosystem, Name: "a", Version: advisory.Fixed}); advisory.Fixed != "" &&
+				release := sdk.Release{Ecosystem: ecosystem, Name: "a", Version: advisory.Fixed}
+				if again, _ := lookUp(t, database, release); advisory.Fixed != "" &&
 					len(again) > 0 {
 					t.Fatalf("%s is named as the fix, and is affected", advisory.Fixed)
 				}

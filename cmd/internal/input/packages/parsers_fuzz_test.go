@@ -62,7 +62,8 @@ func FuzzPythonVersionsAreInOneOrder(f *testing.F) {
 
 func FuzzAnIndexLeadsOnlyToTheWebAndKeepsItsLogin(f *testing.F) {
 	f.Add(`<a href="../a-1.0.tar.gz#sha256=ab" data-yanked><A HREF='//other.test/a.whl'><a href=file:///a.whl><a href=http://index.test/a>`)
-	f.Add(`{"meta": {"api-version": "1.3"}, "files": [{"filename": "a-1-py3-none-any.whl", "url": "https://other.test/a", "yanked": true}]}`)
+	f.Add(`{"meta": {"api-version": "1.3"}, ` +
+		`"files": [{"filename": "a-1-py3-none-any.whl", "url": "https://other.test/a", "yanked": true}]}`)
 	base, _ := url.Parse("https://ann:hunter2@index.test/simple/a/")
 	f.Fuzz(func(t *testing.T, page string) {
 		files, err := parsePyJSONPage([]byte(page), base)
@@ -167,7 +168,8 @@ func FuzzAnArchiveIsUnpackedOnlyInsideItsFolder(f *testing.F) {
 		into := filepath.Join(outer, "a", "into")
 		asZip := zipped(fmt.Sprintf("%.200s", first), "", fmt.Sprintf("%.200s", second), "") + string(trailer)
 		_, _ = unpackBundle(t.Context(), hometest.Write(t, filepath.Join(archives, "a.zip"), asZip), into)
-		_ = untar(t.Context(), hometest.Write(t, filepath.Join(archives, "a.tar"), tarred.String()), into, func(string) bool { return true })
+		archive := hometest.Write(t, filepath.Join(archives, "a.tar"), tarred.String())
+		_ = untar(t.Context(), archive, into, func(string) bool { return true })
 		_ = filepath.WalkDir(outer, func(path string, entry fs.DirEntry, _ error) error {
 			if !store.IsInside(path, into) && !store.IsInside(into, path) || entry.Type()&fs.ModeSymlink != 0 {
 				t.Errorf("%s was written", path)

@@ -63,7 +63,8 @@ func TestWhenARunStops(t *testing.T) {
 	}{
 		"the estimate is too high": {limit: 0.01, fault: "these calls were not made"},
 		"calls cost a dollar each": {
-			limit: 3.5, first: llmtest.Reply{Tokens: 100_000}, later: llmtest.Reply{Tokens: 100_000}, requests: 3, fault: "stopped at --max-cost",
+			limit: 3.5, first: llmtest.Reply{Tokens: 100_000}, later: llmtest.Reply{Tokens: 100_000},
+			requests: 3, fault: "stopped at --max-cost",
 		},
 		"the key is refused": {limit: 5, first: llmtest.Reply{Status: 401}, requests: 1, fault: "401"},
 		"nothing has worked": {limit: 5, first: llmtest.Reply{Status: 400}, later: llmtest.Reply{Status: 400}, requests: 4, fault: "fails"},

@@ -51,7 +51,8 @@ func TestDumpsReadBackWithoutSecretsWhateverTheirPhasesAreCalled(t *testing.T) {
 	names := []string{"../up", "Up", "up", `a: "b" #c`, "日本", "true"}
 	var server collect.Result
 	for _, name := range names {
-		server.Phases = append(server.Phases, capture.Phase{Name: name, Surface: surface(`{"name": "a", "description": "Use ` + token + `"}`)})
+		listed := surface(`{"name": "a", "description": "Use ` + token + `"}`)
+		server.Phases = append(server.Phases, capture.Phase{Name: name, Surface: listed})
 	}
 	folder := t.TempDir()
 	files, err := runfolder.Dumps("notes", server)

@@ -9,7 +9,8 @@ import (
 
 func FuzzARequestIsReadAsItsToolWouldReadIt(f *testing.F) {
 	for _, text := range []string{
-		`{"tool_name": "Bash", "tool_input": {"command": "ls"}}`, "\ufeff\ufeff" + `{"a": "\ud83d"}`, `{"a": 1, "\u0061": 2}`, "{\x00}\x00", "{} {}",
+		`{"tool_name": "Bash", "tool_input": {"command": "ls"}}`, "\ufeff\ufeff" + `{"a": "\ud83d"}`,
+		`{"a": 1, "\u0061": 2}`, "{\x00}\x00", "{} {}",
 	} {
 		f.Add([]byte(text))
 	}
