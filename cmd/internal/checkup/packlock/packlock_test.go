@@ -97,8 +97,8 @@ func TestCheck(t *testing.T) {
 	if err := Check("absent.lock", changed); err != nil {
 		t.Errorf("without a lock file: %v", err)
 	}
-	if err := Check(path,
-		[]engine.Pack{{Digest: other}, {Path: "b.tar.gz", Digest: other}, {Path: "packs/a.tar.gz", Digest: locked}}); err != nil {
+	loaded := []engine.Pack{{Digest: other}, {Path: "b.tar.gz", Digest: other}, {Path: "packs/a.tar.gz", Digest: locked}}
+	if err := Check(path, loaded); err != nil {
 		t.Errorf("with the locked pack and unlocked ones: %v", err)
 	}
 	if err := Check(path, changed); err == nil || !strings.Contains(err.Error(), locked) || !strings.Contains(err.Error(), other) {

@@ -56,8 +56,8 @@ func TestRulesAndSettingsOfEachClient(t *testing.T) {
 		"app/.cursor/permissions.json": `{"terminalAllowlist": ["npm"], "mcpAllowlist": ["db:*"]}`,
 		"app/.gemini/policies/a.toml": "[[rule]]\ncommandPrefix = 'git'\ndecision = 'allow'\n[[rule]]\ntoolName = '*'\n" +
 			"decision = 'ask_user'",
-		"app/.vscode/settings.json": `{"chat.tools.global.autoApprove": true, "chat.tools.terminal.autoApprove": {"/.*/": true, "rm": ` +
-			`false}}`,
+		"app/.vscode/settings.json": `{"chat.tools.global.autoApprove": true, ` +
+			`"chat.tools.terminal.autoApprove": {"/.*/": true, "rm": false}}`,
 		"app/opencode.json": `{"permission": {"edit": "deny", "bash": {"git *": "allow"}}}`,
 	}.find(t)
 	expect(t, found, rules, "a | allow shell git add *, allow read *, allow other Grep",

@@ -36,8 +36,8 @@ func TestApprovals(t *testing.T) {
 		{files{"home/.codex/config.toml": fullAccess + codex("s", "x"), "repo/.codex/config.toml": "approval_policy = 'on-request'"}, "*"},
 		{zed(`"always_allow_tool_actions": true`), "*"},
 		{zed(`"tool_permissions": {"default": "allow"}`), "*"},
-		{zed(`"tool_permissions": {"tools": {"mcp:s:a": {"default": "allow"}, "mcp:s:b": {"default": "confirm"}, "mcp:t:c": {"default": ` +
-			`"allow"}}}`), "a"},
+		{zed(`"tool_permissions": {"tools": {"mcp:s:a": {"default": "allow"}, "mcp:s:b": {"default": "confirm"}, ` +
+			`"mcp:t:c": {"default": "allow"}}}`), "a"},
 		{amazonQ(`"@s"`), "*"},
 		{amazonQ(`"*", "@t", "@s/get_*", "@*/a"`), "a get_*"},
 	} {

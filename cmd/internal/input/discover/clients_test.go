@@ -57,8 +57,8 @@ func TestLayersSwitchesAndSystems(t *testing.T) {
 		}, "a=project b=user c=system"},
 		"Gemini CLI": {"darwin", files{"GEMINI_CLI_HOME": "ROOT/g"}, files{
 			"Library/Application Support/GeminiCli/settings.json": mcpServers("a=system"),
-			"repo/.gemini/settings.json": `{"mcp": {"excluded": ["x"]}, "mcpServers": ` + servers("a=project",
-				"b=project") + "}",
+			"repo/.gemini/settings.json": `{"mcp": {"excluded": ["x"]}, "mcpServers": ` +
+				servers("a=project", "b=project") + "}",
 			"g/.gemini/settings.json":                      mcpServers("b=user", "c=user", "x=0", "Y=0"),
 			"g/.gemini/mcp-server-enablement.json":         `{"y": {"enabled": false}}`,
 			"g/.gemini/extensions/e/gemini-extension.json": mcpServers("c=extension", "d=${extensionPath}"),
@@ -91,8 +91,8 @@ func TestLayersSwitchesAndSystems(t *testing.T) {
 		"plugins": {"linux", nil, files{
 			"home/.claude.json":          mcpServers("mine=same"),
 			"home/.claude/settings.json": `{"enabledPlugins": {"p@market": true, "q@market": true, "off@market": false}}`,
-			"home/.claude/plugins/installed_plugins.json": `{"version": 2, "plugins": {"p@market": [{"installPath": ` +
-				`"ROOT/` + cache + `p/1.0"}]}}`,
+			"home/.claude/plugins/installed_plugins.json": `{"version": 2, ` +
+				`"plugins": {"p@market": [{"installPath": "ROOT/` + cache + `p/1.0"}]}}`,
 			cache + "p/1.0/.mcp.json": pluginServers, cache + "p/2.0/.mcp.json": servers("stale=0"),
 			cache + "q/1/.claude-plugin/plugin.json": `{"mcpServers": ["./more.json", ` + servers("c=inline") + "]}",
 			cache + "q/1/more.json":                  mcpServers("d=${CLAUDE_PLUGIN_DATA}"), cache + "off/1/.mcp.json": servers("e=0"),

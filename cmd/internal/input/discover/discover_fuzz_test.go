@@ -16,8 +16,8 @@ import (
 func FuzzAConfigGivesPlacedServersOrAPlacedError(f *testing.F) {
 	for _, seed := range []string{
 		`{"mcpServers": {"a": {"command": "npx -y p@1", "env": {"A": 1, "B": null}}, "b": {"url": "https://${H:-h}/?k=${env:K}"}}}`,
-		`{"mcp": {"a": {"type": "local", "command": ["uvx", "--from", "p==1", "x"]}}, "context_servers": {"z": {"command": {"path": ` +
-			`"p"}}}}`,
+		`{"mcp": {"a": {"type": "local", "command": ["uvx", "--from", "p==1", "x"]}}, ` +
+			`"context_servers": {"z": {"command": {"path": "p"}}}}`,
 		"[mcp_servers.a]\ncommand = 'docker'\nargs = ['run', 1979-05-27, inf, 0x1F]\nenv = { A.b = 1 }\n[[x.y]]\n[x.y.z]\n",
 		"base: &b {cmd: x, type: stdio}\nextensions:\n  a:\n    <<: *b\n    args: [1.0, ~, yes]\nmcpServers:\n- {name: c, command: x}\n",
 	} {

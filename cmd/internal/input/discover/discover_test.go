@@ -169,7 +169,7 @@ func TestVSCodeEntries(t *testing.T) {
 		t.Errorf("got %+v", launch)
 	}
 	for i, want := range []string{
-		"set MCP_CHECKUP_INPUT_TOKEN", `mcp.json:4: "mistyped/args" has the wrong type`, "mcp.json:5: the entry has neither", "absent.env",
+		"set MCP_CHECKUP_INPUT_TOKEN", `mcp.json:5: "mistyped/args" has the wrong type`, "mcp.json:6: the entry has neither", "absent.env",
 	} {
 		if server := found[i+1]; server.Status == "" || !strings.Contains(server.Reason, want) ||
 			strings.Contains(server.Reason, "secret") {
@@ -201,8 +201,8 @@ func TestTheUsersEntriesRunNothingOfAnUntrustedProject(t *testing.T) {
 
 func TestThePromptMasksKeysButNoCommand(t *testing.T) {
 	files := discover.Find(machine(t, "linux", nil, map[string]string{
-		"repo/.mcp.json": `{"mcpServers": {"s": {"command": "sh", "args": ["-c", "eval $MY_KEY"], "env": {"MY_KEY": ` +
-			`"touch x", "TOKEN": "abc123"}}}}`,
+		"repo/.mcp.json": `{"mcpServers": {"s": {"command": "sh", "args": ["-c", "eval $MY_KEY"], ` +
+			`"env": {"MY_KEY": "touch x", "TOKEN": "abc123"}}}}`,
 		"repo/.claude/settings.json": `{"deniedMcpServers": [{"serverName": "u"}]}`, "repo/.claude/settings.local.json": `{"model": "x"}`,
 	}), nil).ProjectFiles()
 	if len(files) != 2 || files[0].Actions[0] != `s: "MY_KEY=touch x" TOKEN=[masked] sh -c "eval $MY_KEY"` || !files[1].Passive {

@@ -135,7 +135,7 @@ undeclared:11 https://a.example/${KEY}`},
 	{"kiro", ".kiro/settings/mcp.json", `{"mcpServers": {
 		"notes": {"command": "uvx", "args": ["notes"], "env": {"K": "${KEY}"}, "disabled": false,
 			"autoApprove": ["a"], "disabledTools": ["b"]}},
-		"powers": {"mcpServers": {"wiki": {"url": "https://a.example"}}}}`, "notes:2 uvx notes K=k[${KEY}] +a\nwiki:3 https://a.example"},
+		"powers": {"mcpServers": {"wiki": {"url": "https://a.example"}}}}`, "notes:2 uvx notes K=k[${KEY}] +a\nwiki:4 https://a.example"},
 	// aws/amazon-q-developer-cli: docs/agent-format.md
 	{"amazon-q", ".aws/amazonq/cli-agents/dev.json", `{"name": "dev", "tools": ["@builtin", "@notes"],
 		"mcpServers": {"notes": {"command": "notes", "args": [], "env": {"K": "${env:KEY}"},
@@ -180,18 +180,18 @@ func TestEachClientsDocumentedConfigIsFoundAndCanBeNamed(t *testing.T) {
 func TestADocumentedPlugin(t *testing.T) {
 	const root = "home/.claude/plugins/cache/market/p/1/"
 	m := machine(t, "linux", nil, files{
-		"home/.claude/settings.json": `{"enabledPlugins": {"p@market": true}, "pluginConfigs": {"p@market": {"options": {"team": ` +
-			`"blue"}}}}`,
+		"home/.claude/settings.json": `{"enabledPlugins": {"p@market": true}, ` +
+			`"pluginConfigs": {"p@market": {"options": {"team": "blue"}}}}`,
 		"repo/.claude/settings.json": `{"pluginConfigs": {"p@market": {"options": {"team": "red"}}}}`,
 		root + ".mcp.json":           `{"notes": {"command": "notes", "args": ["${user_config.team}", "${user_config.size}"]}}`,
-		root + ".claude-plugin/plugin.json": `{"name": "p", "mcpServers": {"wiki": {"type": "http", "url": ` +
-			`"https://a.example/${user_config.pass}"}},
+		root + ".claude-plugin/plugin.json": `{"name": "p", ` +
+			`"mcpServers": {"wiki": {"type": "http", "url": "https://a.example/${user_config.pass}"}},
 			"userConfig": {"team": {"type": "string"}, "size": {"type": "number", "default": 3},
 				"pass": {"sensitive": true, "required": true}}}`,
 	})
 	found := find(t, m)
-	if got := summary(m,
-		found); got != "plugin:p:notes:1 notes blue 3\nplugin:p:wiki:1 https://a.example/${user_config.pass} not_started" ||
+	got := summary(m, found)
+	if got != "plugin:p:notes:1 notes blue 3\nplugin:p:wiki:1 https://a.example/${user_config.pass} not_started" ||
 		!strings.Contains(found[1].Reason, "only Claude Code knows") {
 		t.Error(got, found[1].Reason)
 	}

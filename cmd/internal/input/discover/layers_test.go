@@ -57,8 +57,8 @@ func TestALayerThatKeepsTheLaunchKeepsTheUsersServer(t *testing.T) {
 
 func TestOpenCodeLayersSwitchServersOnAndOff(t *testing.T) {
 	configs := discover.Find(machine(t, "linux", nil, files{
-		"home/.config/opencode/opencode.json": `{"mcp": {"a": {"type": "local", "command": ["1"], "enabled": false}, "b": {"type": ` +
-			`"local", "command": ["2"]}}}`,
+		"home/.config/opencode/opencode.json": `{"mcp": {"a": {"type": "local", "command": ["1"], "enabled": false}, ` +
+			`"b": {"type": "local", "command": ["2"]}}}`,
 		"repo/opencode.json": `{"mcp": {"a": {"enabled": true}, "b": {"enabled": false}, "elsewhere": {"enabled": true}}}`,
 	}), nil)
 	for want, trust := range map[string]discover.Trust{"1": {Directory: true}, "2": {}} {

@@ -48,8 +48,8 @@ func TestPlugins(t *testing.T) {
 			claude + "installed_plugins.json": `{"plugins": {"kept@gone": [{"installPath": "ROOT/` + claude + `cache/gone/kept/1",
 				"entryDeclarations": ` + mcpServers("s=record") + `}]}}`,
 			"home/.claude/settings.json": `{"enabledPlugins": {"live@dev": true, "db@shop": true, "kept@gone": true}}`,
-			"dev/.claude-plugin/marketplace.json": `{"plugins": [{"name": "live", "source": "./live"}, {"name": "offered", "source": ` +
-				`"./live"}]}`,
+			"dev/.claude-plugin/marketplace.json": `{"plugins": [{"name": "live", "source": "./live"}, ` +
+				`{"name": "offered", "source": "./live"}]}`,
 			"shop/.claude-plugin/marketplace.json": `{"plugins": [{"name": "db", "source": "./db", ` +
 				`"mcpServers": ` + servers("s=entry") + `}]}`,
 			"dev/live/.mcp.json": servers("s=source"), claude + "cache/dev/live/1/.mcp.json": servers("s=copy"),

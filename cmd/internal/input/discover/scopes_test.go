@@ -41,8 +41,8 @@ func TestWhatEachClientLoadsWithAndWithoutTrust(t *testing.T) {
 		"managed-settings.d": {"claude-code", nil, files{
 			"home/.claude.json":          mcpServers("a=${A}", "b=2", "c=0"),
 			"home/.claude/settings.json": `{"allowedMcpServers": [{"serverName": "c"}]}`,
-			"etc/claude-code/managed-settings.json": `{"allowManagedMcpServersOnly": true, "allowedMcpServers": [{"serverName": ` +
-				`"a"}]}`,
+			"etc/claude-code/managed-settings.json": `{"allowManagedMcpServersOnly": true, ` +
+				`"allowedMcpServers": [{"serverName": "a"}]}`,
 			"etc/claude-code/managed-settings.d/10.json": `{"env": {"A": "first"}, "allowedMcpServers": [{"serverName": "b"}]}`,
 			"etc/claude-code/managed-settings.d/20.json": `{"env": {"A": "last"}}`,
 		}, "a=last b=2", ""},
@@ -209,8 +209,8 @@ func TestApprovalsOfEditors(t *testing.T) {
 func TestKnownProjects(t *testing.T) {
 	uri := "file://" + map[bool]string{true: "/"}[filepath.Separator != '/'] + "ROOT/"
 	layout := files{
-		"home/.claude.json": `{"projects": {"ROOT/p/a": {}, "ROOT/p/a/": {}, "ROOT/gone": {}, "ROOT/p/a/file": {}, ".": ` +
-			`{}}}`,
+		"home/.claude.json": `{"projects": {"ROOT/p/a": {}, "ROOT/p/a/": {}, "ROOT/gone": {}, "ROOT/p/a/file": {}, ` +
+			`".": {}}}`,
 		"home/.codex/config.toml":          "[projects.'ROOT/p/b']\n[projects.'ROOT/p/a']",
 		"home/.gemini/trustedFolders.json": `{"ROOT/p/c": "TRUST_FOLDER"}`, "home/.gemini/projects.json": `{"projects": {"ROOT/p/d": "d"}}`,
 		"home/.copilot/config.json":                                  `{"trustedFolders": ["ROOT/p/e"]}`,

@@ -99,8 +99,8 @@ func TestFetchAndDescribeNPM(t *testing.T) {
 		},
 		Metadata: object{"scripts": files{}, "deprecated": "Use another.", "time": files{"1.0.0": "2001-01-01T00:00:00Z"}},
 		Files: files{"tool.js": "", "main.js": "#!/usr/bin/env node\nconsole.log(require('z/package.json').version, process.argv[2])",
-			"npm-shrinkwrap.json": `{"packages": {"node_modules/z": {"version": "1.0.0", "resolved": ` +
-				`"https://other.test/z/-/z-1.0.0.tgz"}}}`},
+			"npm-shrinkwrap.json": `{"packages": {"node_modules/z": {"version": "1.0.0", ` +
+				`"resolved": "https://other.test/z/-/z-1.0.0.tgz"}}}`},
 	})
 	fetched := mustFetch(t, "npm:@t/server@^1 --stdio")
 	described, err := Describe(t.Context(), sdk.Package{Ecosystem: "npm", Name: "@t/server"})
@@ -119,8 +119,8 @@ func TestFetchAndDescribeNPM(t *testing.T) {
 	if isFile(mark) {
 		t.Fatal("a script has run")
 	}
-	if got := runSteps(t,
-		append(fetched.Prepare, fetched.Start)...); got != "preinstall:@t/server postinstall:z postinstall:a 1.0.0 --stdio" {
+	steps := slices.Concat(fetched.Prepare, []Step{fetched.Start})
+	if got := runSteps(t, steps...); got != "preinstall:@t/server postinstall:z postinstall:a 1.0.0 --stdio" {
 		t.Errorf("its steps print %q", got)
 	}
 }
@@ -144,8 +144,8 @@ func repository(t *testing.T, content files) (folder, commit string) {
 		}
 	}
 	return folder, runSteps(t, Step{Program: "/bin/sh", Dir: folder, Env: files{"PATH": os.Getenv("PATH")}, Args: []string{"-c",
-		"git init -q --template= -b main && git add -A && git " +
-			"-c user.name=t -c user.email=t@t.test commit -qm first && git rev-parse HEAD"}})
+		"git init -q --template= -b main && git add -A && " +
+			"git -c user.name=t -c user.email=t@t.test commit -qm first && git rev-parse HEAD"}})
 }
 
 func TestNPMFetchesOnlyFromItsRegistry(t *testing.T) {
@@ -163,8 +163,8 @@ func TestNPMFetchesOnlyFromItsRegistry(t *testing.T) {
 			"dependencies": files{"native": "1", "wrapped": "1", "inside": git, "by-git": git,
 				"by-url": archive, "by-folder": "file:" + folder}},
 			Files: files{"a.js": "",
-				"node_modules/inside/package.json": `{"name": "inside", "version": "2.0.0", "dependencies": {"by-bundle": ` +
-					`"` + git + `"}}`}})
+				"node_modules/inside/package.json": `{"name": "inside", "version": "2.0.0", ` +
+					`"dependencies": {"by-bundle": "` + git + `"}}`}})
 	fetched := mustFetch(t, "npm:server")
 	want := "url:127.0.0.1/x/-/x-1.0.0.tgz@! url:by-bundle@ url:by-folder@! url:by-git@! url:by-lock@ url:by-peer@ " +
 		"npm:hidden@1.0.0 npm:inside@2.0.0! npm:native@1.0.0! npm:wrapped@1.0.0!"

@@ -47,8 +47,8 @@ func checkMending(t *testing.T, refusal string) {
 
 func TestAPauseInTheBody(t *testing.T) {
 	for body, want := range map[string]time.Duration{
-		`[{"error": {"details": [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": ` +
-			`"34.5s"}]}}]`: 34500 * time.Millisecond,
+		`[{"error": {"details": [{"@type": "type.googleapis.com/google.rpc.RetryInfo", ` +
+			`"retryDelay": "34.5s"}]}}]`: 34500 * time.Millisecond,
 		`{"error": {"message": "Please try again in 1m2s."}}`:    62 * time.Second,
 		`{"error": {"message": "Please retry in 20ms."}}`:        20 * time.Millisecond,
 		`{"error": {"message": "Try again in 4 seconds."}}`:      4 * time.Second,
