@@ -15,10 +15,10 @@ package mcp.checks.false_annotation
 
 import data.mcp.lib
 
-findings contains lib.on_tool(server, tool, "/annotations", summary) if {
+findings contains lib.on_tool(server, tool, "/annotations", contradiction(tool, tool.annotations)) if {
 	some server in input.servers
 	some tool in server.tools
-	summary := contradiction(tool, tool.annotations)
+	contradiction(tool, tool.annotations)
 	not verb_misleads(tool)
 	not is_guarded(server, tool)
 }
