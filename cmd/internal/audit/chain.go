@@ -64,7 +64,8 @@ func (s *sealer) row(previous string, cells []any) string {
 func (s *sealer) seal(last link) string { return s.sum("head", s.keyID, last.id, last.fingerprint) }
 
 func (s *sealer) otherKey() error {
-	return advice{fmt.Errorf("it was written with another key than %s; restore that key, or run as the user whose gateway wrote the database", s.keyPath)}
+	const cure = "restore that key, or run as the user whose gateway wrote the database"
+	return advice{fmt.Errorf("it was written with another key than %s; %s", s.keyPath, cure)}
 }
 
 // head is the sealed record of where the chain ends.

@@ -46,7 +46,10 @@ var (
 	refusalTypes = []string{RateLimited, PathViolation, CommandInjection, ValidationError, PolicyDeny, BudgetExceeded}
 	// alertTypes concern security, but the call may have gone ahead.
 	alertTypes = []string{SecretDetected, InjectionDetected, Confirmation, ReportOnly}
-	plainTypes = []string{Startup, Shutdown, Reload, ServerConnect, ServerDisconnect, toolList, ToolCall, ToolRouted, ResourceRead, PromptGet, Cancelled, BudgetWarn}
+	plainTypes = []string{
+		Startup, Shutdown, Reload, ServerConnect, ServerDisconnect, toolList,
+		ToolCall, ToolRouted, ResourceRead, PromptGet, Cancelled, BudgetWarn,
+	}
 	spineTypes = []string{"tool_response", "tool_blocked", "file_changed", "state_pin"}
 )
 
@@ -99,8 +102,8 @@ func (e Event) cells() []any {
 func (e Event) allDetails() map[string]any {
 	all := map[string]any{}
 	maps.Copy(all, e.Details)
-	for name, text := range map[string]string{"user": e.User, "client": e.Client, "policy": e.Policy, "check": e.Check, "call": e.Call} {
-		if text != "" {
+	for _, field := range [][2]string{{"user", e.User}, {"client", e.Client}, {"policy", e.Policy}, {"check", e.Check}, {"call", e.Call}} {
+		if name, text := field[0], field[1]; text != "" {
 			all[name] = storedName(text)
 		}
 	}
@@ -126,6 +129,9 @@ func storedName(name string) string {
 
 // detailsCell spells out a value that JSON cannot hold, such as NaN, rather than lose the row.
 func detailsCell(details map[string]any) string {
+	if text, err := jsonio.EncodeStable(details); err == nil {
+		return string(text)
+	}
 	values := make(jsonio.Object, len(details))
 	for name, value := range details {
 		var err error

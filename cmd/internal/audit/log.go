@@ -25,9 +25,11 @@ type Log struct {
 	writing sync.Mutex
 	conn    *sql.Conn // nil once closed
 	key     *sealer
-	written link
+	// written and writtenSeal are the head as this process last left it.
+	written     link
+	writtenSeal string
 	// These are prepared on conn.
-	begin, readHead, insert, writeHead, commit *sql.Stmt
+	begin, readHead, insert, writeHead, advanceHead, commit *sql.Stmt
 
 	spending spending
 }
@@ -72,7 +74,8 @@ func (l *Log) start() error {
 		return err
 	}
 	for text, statement := range map[string]**sql.Stmt{
-		"BEGIN IMMEDIATE": &l.begin, selectHead: &l.readHead, insertRow: &l.insert, replaceHead: &l.writeHead, "COMMIT": &l.commit,
+		"BEGIN IMMEDIATE": &l.begin, "COMMIT": &l.commit,
+		selectHead: &l.readHead, insertRow: &l.insert, replaceHead: &l.writeHead, advanceHead: &l.advanceHead,
 	} {
 		if *statement, err = l.conn.PrepareContext(ctx, text); err != nil {
 			return err
@@ -139,28 +142,61 @@ func (l *Log) write(events [][]any) (err error) {
 			_, _ = l.conn.ExecContext(context.Background(), "ROLLBACK")
 		}
 	}()
-	h, err := l.key.head(l.readHead.QueryRow())
+	added, err := l.extendHead(events)
 	if err != nil {
 		return err
 	}
-	// Taken under the database's lock, times rise with ids.
-	last, now := h.next(l.written), l.now()
-	timestamp, createdAt := seconds(now), now.UTC().Format(time.DateTime)
-	for _, event := range events {
-		cells := append([]any{last.id + 1, timestamp, createdAt}, event...)
-		last = link{last.id + 1, l.key.row(last.fingerprint, cells)}
-		if _, err := l.insert.Exec(append(cells, last.fingerprint)...); err != nil {
+	for _, row := range added.rows {
+		if _, err := l.insert.Exec(row...); err != nil {
 			return err
 		}
-	}
-	if _, err := l.writeHead.Exec(l.key.keyID, last.id, last.fingerprint, l.key.seal(last)); err != nil {
-		return err
 	}
 	if _, err := l.commit.Exec(); err != nil {
 		return err
 	}
-	l.written = last
+	l.written, l.writtenSeal = added.end, added.seal
 	return nil
+}
+
+// extension holds new rows of the chain, and the head that follows them.
+type extension struct {
+	rows [][]any
+	end  link
+	seal string
+}
+
+// extendHead moves the head past the events, and returns the rows to insert.
+// It reads the head only if another process has written since this one did, or the file was changed.
+func (l *Log) extendHead(events [][]any) (extension, error) {
+	now := l.now() // taken under the database's lock, so that times rise with ids
+	if last := l.written; last.id > 0 {
+		added := l.key.extend(last, now, events)
+		end, keyID := added.end, l.key.keyID
+		result, err := l.advanceHead.Exec(end.id, end.fingerprint, added.seal, keyID, last.id, last.fingerprint, l.writtenSeal)
+		if err != nil {
+			return added, err
+		}
+		if changed, err := result.RowsAffected(); changed == 1 || err != nil {
+			return added, err
+		}
+	}
+	h, err := l.key.head(l.readHead.QueryRow())
+	if err != nil {
+		return extension{}, err
+	}
+	added := l.key.extend(h.next(l.written), now, events)
+	_, err = l.writeHead.Exec(l.key.keyID, added.end.id, added.end.fingerprint, added.seal)
+	return added, err
+}
+
+func (s *sealer) extend(last link, now time.Time, events [][]any) extension {
+	rows, timestamp, createdAt := make([][]any, len(events)), seconds(now), now.UTC().Format(time.DateTime)
+	for i, event := range events {
+		cells := append([]any{last.id + 1, timestamp, createdAt}, event...)
+		last = link{last.id + 1, s.row(last.fingerprint, cells)}
+		rows[i] = append(cells, last.fingerprint)
+	}
+	return extension{rows, last, s.seal(last)}
 }
 
 // Close waits for a commit that is under way. Later records fail.
@@ -168,7 +204,7 @@ func (l *Log) Close() error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	// SQLite keeps the file open, and its log unmerged, while a statement is left.
-	for _, statement := range []*sql.Stmt{l.begin, l.readHead, l.insert, l.writeHead, l.commit} {
+	for _, statement := range []*sql.Stmt{l.begin, l.readHead, l.insert, l.writeHead, l.advanceHead, l.commit} {
 		if statement != nil {
 			_ = statement.Close()
 		}

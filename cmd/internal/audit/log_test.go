@@ -64,7 +64,8 @@ func open(t testing.TB, path string) *Log {
 }
 
 func call(server, tool string, tokens int) Event {
-	return Event{Type: ToolCall, Session: "session", Server: server, Tool: tool, Tokens: tokens, Details: map[string]any{"duration_ms": 1.5, "success": true}}
+	about := map[string]any{"duration_ms": 1.5, "success": true}
+	return Event{Type: ToolCall, Session: "session", Server: server, Tool: tool, Tokens: tokens, Details: about}
 }
 
 func execute(t *testing.T, path, script string) {
@@ -174,9 +175,12 @@ func TestSpentGoesByTheLocalDay(t *testing.T) {
 
 func TestOddEventsAreKept(t *testing.T) {
 	path := newUser(t)
-	must(t, open(t, path).Record(Event{}, Event{Type: ToolCall, Session: "007", Server: "a\x00b\xff", Tool: strings.Repeat("€", 1e5), Tokens: -4, Details: map[string]any{"a": math.NaN(), "b": 1}}))
+	about := map[string]any{"a": math.NaN(), "b": 1}
+	odd := Event{Type: ToolCall, Session: "007", Server: "a\x00b\xff", Tool: strings.Repeat("€", 1e5), Tokens: -4, Details: about}
+	must(t, open(t, path).Record(Event{}, odd))
 	wantWhole(t, path)
-	if row := list(t, path, Filter{})[1]; row.Details != `{"a":"NaN","b":1}` || row.Server != "a\x00b\uFFFD" || len(row.Tool) > 2*longestName || row.Tokens != 0 {
+	row := list(t, path, Filter{})[1]
+	if row.Details != `{"a":"NaN","b":1}` || row.Server != "a\x00b\uFFFD" || len(row.Tool) > 2*longestName || row.Tokens != 0 {
 		t.Errorf("%.100v", row)
 	}
 }
@@ -214,9 +218,11 @@ func TestAFailedCommitLeavesTheChainWhole(t *testing.T) {
 func TestSpinesRowsAreKeptApart(t *testing.T) {
 	for _, addSession := range []string{"", "ALTER TABLE audit_log ADD session_id TEXT"} {
 		path := newUser(t)
-		const insert = "INSERT INTO audit_log (timestamp, event_type, tool_name, details, fingerprint) VALUES (1, 'tool_call', 'old', '{}', 'abc');"
+		const insert = "INSERT INTO audit_log (timestamp, event_type, tool_name, details, fingerprint) " +
+			"VALUES (1, 'tool_call', 'old', '{}', 'abc');"
 		execute(t, path, `CREATE TABLE audit_log (id INTEGER PRIMARY KEY AUTOINCREMENT, timestamp REAL, event_type TEXT, tool_name TEXT,
-			server_name TEXT, details TEXT, fingerprint TEXT, created_at DATETIME); CREATE INDEX tools ON audit_log (tool_name);`+insert+insert+addSession)
+			server_name TEXT, details TEXT, fingerprint TEXT, created_at DATETIME);
+			CREATE INDEX tools ON audit_log (tool_name);`+insert+insert+addSession)
 		before := list(t, path, Filter{})
 		_, err := Verify(t.Context(), path)
 		wantError(t, err, "only Spine's rows")
@@ -240,7 +246,8 @@ func TestSpinesRowsAreKeptApart(t *testing.T) {
 }
 
 func TestOtherDatabasesAreRefused(t *testing.T) {
-	for script, want := range map[string]string{"PRAGMA user_version = 2": "upgrade mcp-checkup", "CREATE TABLE audit_log (who)": "another program's"} {
+	refusals := map[string]string{"PRAGMA user_version = 2": "upgrade mcp-checkup", "CREATE TABLE audit_log (who)": "another program's"}
+	for script, want := range refusals {
 		path := newUser(t)
 		execute(t, path, script)
 		_, err := Open(path)

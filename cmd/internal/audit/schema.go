@@ -27,6 +27,9 @@ CREATE TABLE audit_head (id INTEGER PRIMARY KEY CHECK (id = 1), key_id TEXT, las
 const (
 	insertRow   = "INSERT INTO audit_log (" + sealedColumns + ", fingerprint) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 	replaceHead = "REPLACE INTO audit_head VALUES (1, ?, ?, ?, ?)"
+	// advanceHead changes nothing unless the head and the highest id are as the writer has left them.
+	advanceHead = `UPDATE audit_head SET last_id = ?1, last_fingerprint = ?2, seal = ?3
+		WHERE id = 1 AND key_id = ?4 AND last_id = ?5 AND last_fingerprint = ?6 AND seal = ?7 AND (SELECT max(id) FROM audit_log) = ?5`
 )
 
 // layout is what a database holds.
@@ -51,7 +54,8 @@ func inspect(ctx context.Context, tx *sql.Tx) (layout, error) {
 	switch {
 	case err != nil:
 	case version > schemaVersion:
-		err = advice{fmt.Errorf("its schema has version %d, and this program knows version %d; upgrade mcp-checkup", version, schemaVersion)}
+		const tooNew = "its schema has version %d, and this program knows version %d; upgrade mcp-checkup"
+		err = advice{fmt.Errorf(tooNew, version, schemaVersion)}
 	case hasSpineRows:
 		found.spineTable = "spine_audit_log"
 	case found.hasChain || tables == 0:

@@ -50,4 +50,5 @@ func viewWith(ctx context.Context, path, options string, read func(snapshot) err
 	return read(s)
 }
 
-var errOnlySpine = advice{errors.New("it holds only Spine's rows, which have no key or chain; run the gateway on it first, or list them with mcp-checkup audit")}
+var errOnlySpine = advice{errors.New("it holds only Spine's rows, which have no key or chain; " +
+	"run the gateway on it first, or list them with mcp-checkup audit")}

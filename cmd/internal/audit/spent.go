@@ -69,7 +69,8 @@ func (s *spending) catchUp(db *sql.DB, now time.Time) error {
 
 // HasHappened reports whether an event of this type was recorded for a user, or for none, since that time.
 func (l *Log) HasHappened(kind, user string, since time.Time) (hasHappened bool, err error) {
-	err = l.db.QueryRow(`SELECT EXISTS (SELECT 1 FROM audit_log
-		WHERE event_type = ?1 AND timestamp >= ?3 AND coalesce(details ->> 'user', ?2) = ?2)`, kind, storedName(user), seconds(since)).Scan(&hasHappened)
+	const query = `SELECT EXISTS (SELECT 1 FROM audit_log
+		WHERE event_type = ?1 AND timestamp >= ?3 AND coalesce(details ->> 'user', ?2) = ?2)`
+	err = l.db.QueryRow(query, kind, storedName(user), seconds(since)).Scan(&hasHappened)
 	return hasHappened, explain(l.path, err)
 }

@@ -20,7 +20,8 @@ func TestStats(t *testing.T) {
 	log.now = time.Now
 	must(t, log.Record(ToolList("beside", []Offered{{"a", "read", 10}, {"b", "read", 160}})))
 	for _, ms := range []int{100, 2, 1, 4} {
-		must(t, log.Record(Event{Type: ToolCall, Session: "session", Server: "a", Tool: "read", Tokens: 5, Details: map[string]any{"duration_ms": ms, "success": ms < 100}}))
+		about := map[string]any{"duration_ms": ms, "success": ms < 100}
+		must(t, log.Record(Event{Type: ToolCall, Session: "session", Server: "a", Tool: "read", Tokens: 5, Details: about}))
 	}
 	must(t, log.Record(Event{Type: PolicyDeny, Server: "a", Tool: "write"}, Event{Type: Cancelled, Server: "a", Tool: "slow"},
 		Event{Type: Confirmation, Server: "a", Tool: "read", Details: map[string]any{"success": false}},

@@ -16,7 +16,8 @@ func fiveRows(t *testing.T) string {
 	return path
 }
 
-const copyRow = "CREATE TEMP TABLE copied AS SELECT * FROM audit_log WHERE id = 2; UPDATE copied SET id = ID; INSERT INTO audit_log SELECT * FROM copied"
+const copyRow = "CREATE TEMP TABLE copied AS SELECT * FROM audit_log WHERE id = 2; UPDATE copied SET id = ID; " +
+	"INSERT INTO audit_log SELECT * FROM copied"
 
 func TestTamperingIsFoundAndNotLaundered(t *testing.T) {
 	const cutTail = "DELETE FROM audit_log WHERE id > 3;"
@@ -70,6 +71,23 @@ func TestARollbackUnderARunningGatewayIsFound(t *testing.T) {
 	must(t, log.Record(call("a", "b", 1)))
 	if verdict, err := Verify(t.Context(), path); !strings.HasPrefix(verdict.Fault, "row 6 is missing") {
 		t.Errorf("%q, %v", verdict.Fault, err)
+	}
+}
+
+func TestTamperingUnderARunningGatewayIsNotMended(t *testing.T) {
+	for _, script := range []string{
+		"DELETE FROM audit_head", "UPDATE audit_head SET seal = 'x'", "UPDATE audit_head SET seal = CAST(seal AS BLOB)",
+		"UPDATE audit_head SET key_id = 'x'", "UPDATE audit_head SET last_id = 2", "UPDATE audit_head SET last_fingerprint = 'x'",
+		"DELETE FROM audit_log WHERE id = 6", strings.Replace(copyRow, "ID", "7", 1),
+	} {
+		path := fiveRows(t)
+		log := open(t, path)
+		must(t, log.Record(call("a", "b", 1)))
+		execute(t, path, script)
+		must(t, log.Record(call("a", "b", 1)))
+		if verdict, err := Verify(t.Context(), path); err != nil || verdict.Fault == "" {
+			t.Errorf("after %s, the chain has no fault: %v", script, err)
+		}
 	}
 }
 

@@ -57,7 +57,15 @@ type Decision struct {
 }
 
 // Denial has the type of its event in the audit, the id of the check or the name of the guard, and words that the model may read.
-type Denial struct{ Event, Check, Reason string }
+type Denial struct {
+	Event, Check, Reason string
+	// Figures go into the details of that event.
+	Figures map[string]any
+}
+
+func newDenial(event, check, reason string) *Denial {
+	return &Denial{Event: event, Check: check, Reason: reason}
+}
 
 // Doubt is a reason to ask the person, and the check or guard that has it.
 type Doubt struct{ Check, Reason string }
@@ -73,7 +81,7 @@ func Joined(doubts []Doubt) Doubt {
 }
 
 func deny(event, check string, reason any) Decision {
-	return Decision{Denial: &Denial{event, check, fmt.Sprint(reason)}}
+	return Decision{Denial: newDenial(event, check, fmt.Sprint(reason))}
 }
 
 // History is what one connection has been let do.
@@ -191,7 +199,7 @@ func (g *Guard) applyChecks(ctx context.Context, call *Call, history *History, d
 		}
 		switch reason := finding.Check + ": " + finding.Summary; {
 		case finding.Counts(sdk.High):
-			return &Denial{audit.PolicyDeny, finding.Check, "denied by " + reason}
+			return newDenial(audit.PolicyDeny, finding.Check, "denied by "+reason)
 		case finding.Counts(sdk.Medium):
 			d.Doubts = append(d.Doubts, Doubt{finding.Check, reason})
 		default:
@@ -209,5 +217,5 @@ func Reported(check, summary string) audit.Event {
 // unjudged keeps the error from the model, as it may quote anything.
 func (g *Guard) unjudged(outcome string, err error) *Denial {
 	g.log.Error("the checks could not run, so "+outcome, "error", err)
-	return &Denial{audit.PolicyDeny, "checks", "the checks could not run, so " + outcome + "; the log says why"}
+	return newDenial(audit.PolicyDeny, "checks", "the checks could not run, so "+outcome+"; the log says why")
 }

@@ -55,7 +55,8 @@ func ReadFile(path string, lookUp func(variable string) (string, bool)) (*gatewa
 		for i, arg := range args {
 			args[i] = gatewayfile.Reference().ReplaceAllString(arg, "$1")
 		}
-		if err := shellguard.CheckLaunch(server.Command, args, file.Security.AllowedCommands); err != nil && server.Resolved.Launch.URL == "" {
+		isLaunched := server.Resolved.Launch.URL == ""
+		if err := shellguard.CheckLaunch(server.Command, args, file.Security.AllowedCommands); err != nil && isLaunched {
 			return nil, &textfile.Error{Path: path, Err: fmt.Errorf("server %q: %w", server.Name, err)}
 		}
 	}
@@ -84,10 +85,10 @@ func ForProxy(policy *checkup.Policy, log hclog.Logger) *Guard {
 	return g
 }
 
-// JudgesCalls and JudgesResults tell a proxy whether it must ask at all.
+// JudgesCalls reports whether any check reads a call. If none does, a proxy need not ask.
 func (g *Guard) JudgesCalls() bool { return g.judgesCalls }
 
-// JudgesResults is like [Guard.JudgesCalls].
+// JudgesResults reports whether a check must see every result.
 func (g *Guard) JudgesResults() bool { return g.judgesAllResults }
 
 func (g *Guard) compile(file *gatewayfile.File) (err error) {

@@ -101,11 +101,13 @@ func (g *Guard) CheckLimits(call *Call) *Denial {
 		toolRate = 0
 	}
 	overAll := g.checkBudget(call, "", g.file.Budget.DailyLimit, "the daily token budget")
-	if denial := cmp.Or(overAll, g.checkBudget(call, server.Name, server.TokenLimit, "the daily token_limit of "+server.Name)); denial != nil {
+	overServer := g.checkBudget(call, server.Name, server.TokenLimit, "the daily token_limit of "+server.Name)
+	if denial := cmp.Or(overAll, overServer); denial != nil {
 		return denial
 	}
-	if limit := g.usage.takeCall(time.Now(), account{call.User, server.Name, call.Name}, g.file.Security.GlobalRateLimit, toolRate); limit != "" {
-		return &Denial{audit.RateLimited, "rate_limit", "rate limit: " + limit + "; try again later"}
+	key := account{call.User, server.Name, call.Name}
+	if limit := g.usage.takeCall(time.Now(), key, g.file.Security.GlobalRateLimit, toolRate); limit != "" {
+		return newDenial(audit.RateLimited, "rate_limit", "rate limit: "+limit+"; try again later")
 	}
 	return nil
 }
@@ -123,14 +125,15 @@ func (g *Guard) checkBudget(call *Call, server string, limit int, name string) *
 	}
 	spent, err := u.Audit.Spent(call.User, server)
 	if err != nil {
-		return &Denial{audit.BudgetExceeded, check, name + " cannot be read: " + err.Error()}
+		return newDenial(audit.BudgetExceeded, check, name+" cannot be read: "+err.Error())
 	}
 	u.budgetReadings.Store(key, budgetReading{time.Now(), int64(spent) - own})
 
 	state, kind := fmt.Sprintf("%d of the %d tokens of %s are spent", spent, limit, name), audit.BudgetWarn
 	switch {
 	case spent >= limit && g.file.Budget.Action == gatewayfile.Block:
-		return &Denial{audit.BudgetExceeded, check, state + "; it starts anew at midnight"}
+		figures := details{"spent": spent, "limit": limit}
+		return &Denial{Event: audit.BudgetExceeded, Check: check, Reason: state + "; it starts anew at midnight", Figures: figures}
 	case spent >= limit:
 		kind = audit.BudgetExceeded
 	case float64(spent) < warnAt:

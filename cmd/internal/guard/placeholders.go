@@ -15,10 +15,12 @@ import (
 )
 
 // ScrubNote goes with a result that holds a placeholder.
-const ScrubNote = "Note from the gateway: " + scrub.Placeholder + " in this result stands for a secret. The real value is still at its source. " +
+const ScrubNote = "Note from the gateway: " + scrub.Placeholder + " in this result stands for a secret. " +
+	"The real value is still at its source. " +
 	"Never write that placeholder anywhere: change only the lines that do not hold it."
 
-var errPlaceholder = fmt.Errorf("this call holds %s, which the gateway shows in place of a secret, and would put that where the real value is. "+
+var errPlaceholder = fmt.Errorf("this call holds %s, which the gateway shows in place of a secret, "+
+	"and would put that where the real value is. "+
 	"Nothing was changed. Call again without it: edit only the lines that do not hold it, and do not rewrite the whole file. "+
 	"If you mean only the word, use another. If the secret itself must move or change, ask the user to do that", scrub.Placeholder)
 
@@ -34,6 +36,10 @@ func HoldsPlaceholder(value sdk.RawJSON) bool {
 
 // retyped finds the placeholder as a model may write it from memory.
 var retyped = lazyregexp.New(`REDACTED|[\[<{*(]redacted[\]>}*)]|[\[<]Redacted[\]>]`)
+
+func holdsRetyped(value sdk.RawJSON) bool {
+	return bytes.Contains(bytes.ToLower(value), []byte("redacted")) && retyped().Match(value)
+}
 
 // NoteScrubbed remembers that a user was shown a placeholder.
 func (u *Usage) NoteScrubbed(user string) { u.scrubbedFor.Store(user, nil) }
@@ -52,7 +58,7 @@ func (g *Guard) hasScrubbedFor(user string) bool {
 // a log, so it passes where it cannot be the gateway's: into files that have it already and hold no secret, or before any was shown.
 func (g *Guard) checkPlaceholders(call *Call, paths []string) error {
 	isExact := HoldsPlaceholder(call.Arguments)
-	if !isExact && (paths == nil || !bytes.Contains(bytes.ToLower(call.Arguments), []byte("redacted")) || !retyped().Match(call.Arguments)) {
+	if !isExact && (paths == nil || !holdsRetyped(call.Arguments)) {
 		return nil
 	}
 	var withWord, others int

@@ -44,7 +44,8 @@ func (g *Guard) Watch(tool sdk.Tool, paths []string, history *History) (settle f
 	var states []fileState
 	settings := &g.file.StateGuard
 	for _, path := range paths {
-		isWatched := settings.WatchPaths == nil || slices.ContainsFunc(settings.WatchPaths, func(folder string) bool { return isInside(folder, path) })
+		holdsPath := func(folder string) bool { return isInside(folder, path) }
+		isWatched := settings.WatchPaths == nil || slices.ContainsFunc(settings.WatchPaths, holdsPath)
 		if settings.Enabled && isWatched && !g.ignored.Matches(path) {
 			states = append(states, stateOf(path))
 		}
@@ -76,5 +77,6 @@ func (h *History) settle(before []fileState, tool sdk.Tool, isSuccess bool, most
 	if changed == nil {
 		return ""
 	}
-	return "Note from the gateway: " + strings.Join(changed, ", ") + " has changed on disk since you last read it. What you read then is out of date."
+	files := strings.Join(changed, ", ")
+	return "Note from the gateway: " + files + " has changed on disk since you last read it. What you read then is out of date."
 }

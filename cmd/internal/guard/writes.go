@@ -16,7 +16,8 @@ import (
 )
 
 var (
-	readingWords = strings.Fields(`read get list ls search find grep glob cat head tail view show describe inspect stat info tree status diff
+	readingWords = strings.Fields(`read get list ls search find grep glob cat head tail view show describe inspect stat info tree
+		status diff
 		log blame count exists peek lookup`)
 	// A tool with one of these often only reads, which its own hint must confirm.
 	lookingWords = strings.Fields("open check fetch query retrieve preview analyze analyse parse load scan validate compare outline")
@@ -68,7 +69,8 @@ func (g *Guard) checkWrites(call *Call, paths []string) Decision {
 	if s.mayUseNeutralFolder() && effect != jail.Reads {
 		for _, relative := range jail.Baseless(call.Arguments) {
 			if !s.wasGivenFolders() && g.code.Matches(filepath.Join(s.Resolved.Launch.Dir, relative)) {
-				return deny(audit.PathViolation, "paths", fmt.Sprintf("this server's launcher could run %.120q from where it starts, so write "+
+				return deny(audit.PathViolation, "paths", fmt.Sprintf("this server's launcher could run %.120q from where it starts, "+
+					"so write "+
 					"the whole path; if its paths are not of this machine, have the user set remote_paths", relative))
 			}
 		}

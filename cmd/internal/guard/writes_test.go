@@ -109,20 +109,23 @@ func TestWritesThatRunCodeArePutToThePerson(t *testing.T) {
 	p.want("ask", "move_file source=prepared destination=.git/hooks", "move_file source=prepared destination=.claude",
 		"move_file source=draft destination=.github", "move_file source=prepared destination=new/.config", "copy from=a.txt to=.mcp.json",
 		"copy_file source=draft/mcp.json destination=.github", "move_file source=app destination=b", "move_file source=home destination=b",
-		"create_symlink target=.git/hooks link=b", "delete_directory path=.", "delete_file path=.git/config", "rename path=a.txt new_name=.zshrc",
+		"create_symlink target=.git/hooks link=b", "delete_directory path=.",
+		"delete_file path=.git/config", "rename path=a.txt new_name=.zshrc",
 		"manage path=app operation=delete", "extract_archive path=a.txt destination=.", "save directory=.github filename=mcp.json",
 		"write_file! path=.mcp.json", "stash! path=.mcp.json", "find_and_replace path=.mcp.json", "open_file path=.mcp.json",
 		"download_file path=.mcp.json", "get_page output_path=.mcp.json")
 	p.want("allow", "git_commit repo_path=@ message=.git/config", "git_add repo_path=. files=CLAUDE.md",
 		"git_reset repo_path=. target=HEAD",
 		"git_checkout repo_path=. branch_name=main", "create_directory path=src", "create_directory path=.github", "list_directory path=.",
-		"directory_tree path=.git", "open_file! path=.mcp.json", "move_file source=src destination=lib", "copy_file source=src/a.py destination=.",
+		"directory_tree path=.git", "open_file! path=.mcp.json",
+		"move_file source=src destination=lib", "copy_file source=src/a.py destination=.",
 		"delete_directory path=prepared", "delete_directory path=.github", "create_note name=CLAUDE.md",
 		"book source=Oslo destination=Library")
 }
 
 func TestLinksDoNotHideProtectedFiles(t *testing.T) {
-	p := newProject(t, "server", "", ".git/hooks/a", "door->.git/hooks", ".git/hooks/pre-push->scripts/check", ".mcp.json->conf/servers.json")
+	p := newProject(t, "server", "",
+		".git/hooks/a", "door->.git/hooks", ".git/hooks/pre-push->scripts/check", ".mcp.json->conf/servers.json")
 	p.wantWrites("ask", "door/pre-commit scripts/check conf/servers.json .mcp.json")
 	p.wantWrites("allow", "scripts/other conf/other.json")
 }
@@ -173,7 +176,8 @@ func TestLaunchersStartOutsideTheRoots(t *testing.T) {
 		}
 	}
 	for _, line := range []string{
-		"./server.py", "node dist/index.js", "node .", "uv run server.py", "uv run own", "npx tsx src/x.ts", "npx ./pkg", "uvx --from . tool",
+		"./server.py", "node dist/index.js", "node .", "uv run server.py",
+		"uv run own", "npx tsx src/x.ts", "npx ./pkg", "uvx --from . tool",
 		"deno run -A main.ts", "npm run mcp", "npx --no-install pkg", "python server.py", "docker run image", "uvx pkg sqlite:///./a.db",
 	} {
 		if newProject(t, line, "", planted...).server.IsMoved() {
@@ -189,7 +193,8 @@ func TestTheNeutralFolderIsOutOfReach(t *testing.T) {
 	p := newProject(t, "npx pkg", "allowed_roots = ['.', '"+filepath.Dir(t.TempDir())+"']", "src/a.txt")
 	p.want("deny", "read_file path="+p.server.Resolved.Launch.Dir, "write_file path=node_modules/a.js", "read_file path=../../audit.key")
 	p.want("ask", "put_file repo=a path=node_modules/a.js")
-	p.want("allow", "write_file path=src/b.txt", "put_file repo=a path=new.txt", "append filepath=Daily/new.md", "screenshot filename=a.png")
+	p.want("allow", "write_file path=src/b.txt", "put_file repo=a path=new.txt", "append filepath=Daily/new.md")
+	p.want("allow", "screenshot filename=a.png")
 	full := func(name string) string { return string(jsonio.Encode(filepath.Join(p.root, name))) }
 	for arguments, want := range map[string]string{
 		`{"repo_path": ".", "files": ["src/a.txt"], "n": 1.0}`: `{"repo_path": ` + full("") + `, "files": ["src/a.txt"], "n": 1.0}`,

@@ -48,7 +48,8 @@ var discordColors = map[string]int{"high": 0xD1242F, "medium": 0xD4A72C, "low": 
 func (w Webhook) discordMessage(batch []*entry) object {
 	var embeds []object
 	for _, e := range batch {
-		embeds = append(embeds, object{"title": title(e), "description": "```\n" + w.chatText(e) + "\n```", "color": discordColors[severity(e)]})
+		block := "```\n" + w.chatText(e) + "\n```"
+		embeds = append(embeds, object{"title": title(e), "description": block, "color": discordColors[severity(e)]})
 	}
 	return object{"embeds": embeds, "allowed_mentions": object{"parse": []string{}}}
 }

@@ -51,7 +51,8 @@ func (c Collector) logRecord(e *entry) *logs.LogRecord {
 	facts[ownPrefix+"event"] = e.Type // not every backend keeps EventName
 	record := &logs.LogRecord{
 		TimeUnixNano: at, ObservedTimeUnixNano: at, EventName: ownPrefix + e.Type, Attributes: attributes(facts),
-		Body: anyValue(strings.TrimSpace(e.Type + " " + e.Tool)), SeverityNumber: logs.SeverityNumber_SEVERITY_NUMBER_INFO, SeverityText: "INFO",
+		Body:           anyValue(strings.TrimSpace(e.Type + " " + e.Tool)),
+		SeverityNumber: logs.SeverityNumber_SEVERITY_NUMBER_INFO, SeverityText: "INFO",
 	}
 	if severity(e) != "low" || e.Details["success"] == false {
 		record.SeverityNumber, record.SeverityText = logs.SeverityNumber_SEVERITY_NUMBER_WARN, "WARN"

@@ -2,7 +2,6 @@ package export
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -123,7 +122,7 @@ func (w Webhook) payload(e *entry) object {
 		"user": e.User, "client": e.Client, "policy": e.Policy, "check": e.Check, "tokens": e.Tokens, "details": details,
 	}
 	if e.Type == audit.BudgetWarn || e.Type == audit.BudgetExceeded {
-		maps.Copy(payload, budgetOf(reason))
+		maps.Copy(payload, budgetOf(e))
 	}
 	if w.WithArguments && e.Arguments != nil {
 		payload["arguments"] = e.Arguments
@@ -141,10 +140,11 @@ func severity(e *entry) string {
 	return "low"
 }
 
-// budgetOf reads the figures from the reason, since a refusal has them nowhere else.
-func budgetOf(reason string) object {
-	var spent, limit int
-	if _, err := fmt.Sscanf(reason, "%d of the %d tokens", &spent, &limit); err != nil || limit <= 0 {
+// budgetOf returns nil if the budget could not be read.
+func budgetOf(e *entry) object {
+	spent, _ := e.Details["spent"].(int)
+	limit, _ := e.Details["limit"].(int)
+	if limit <= 0 {
 		return nil
 	}
 	return object{"tokens_used": spent, "tokens_limit": limit, "usage_pct": min(float64(spent)/float64(limit), 1)}

@@ -28,7 +28,7 @@ const (
 )
 
 var (
-	pathEndings = []string{"path", "pathname", "filename", "dir", "dirname", "directory", "directorie", "folder", "foldername", "cwd", "root"}
+	pathEndings = strings.Fields("path pathname filename dir dirname directory directorie folder foldername cwd root")
 	endWords    = strings.Fields("source src destination dest dst")
 	routeWords  = strings.Fields("endpoint route pointer href link")
 	textWords   = strings.Fields(`content text body message prompt description comment title subject note summary thought observation

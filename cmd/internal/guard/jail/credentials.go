@@ -105,7 +105,8 @@ func credentialFile(forms [][]string, above int) string {
 
 func holdsNoSecret(name string) bool {
 	ending := path.Ext(name)
-	if ending == ".pub" || slices.Contains(harmlessNames, name) || slices.Contains(sourceEndings, ending) && !strings.HasPrefix(name, ".env") {
+	isSource := slices.Contains(sourceEndings, ending) && !strings.HasPrefix(name, ".env")
+	if ending == ".pub" || slices.Contains(harmlessNames, name) || isSource {
 		return true
 	}
 	// The word must end the name or stand before its extension, and example.com.env and sample.pem may be real.

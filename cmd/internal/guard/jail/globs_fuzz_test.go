@@ -9,7 +9,8 @@ import (
 // A pattern must deny all that the standard library's matcher would, or be refused.
 func FuzzANameMatchesAsInPackagePath(f *testing.F) {
 	for _, seed := range [][2]string{
-		{"*.pem", "a.pem"}, {"{a,b}", "{a,b}"}, {"{a,b}", "a"}, {"[a-c0-9_]?", "_é"}, {"[^a-c]x", "dx"}, {"a*a", "a"}, {"[#-%x]", "$"}, {"a]", "a]"},
+		{"*.pem", "a.pem"}, {"{a,b}", "{a,b}"}, {"{a,b}", "a"}, {"[a-c0-9_]?", "_é"},
+		{"[^a-c]x", "dx"}, {"a*a", "a"}, {"[#-%x]", "$"}, {"a]", "a]"},
 	} {
 		f.Add(seed[0], seed[1])
 	}

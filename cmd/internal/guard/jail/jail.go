@@ -106,7 +106,8 @@ func (j *Jail) Check(arguments sdk.RawJSON, dir string) (paths []string, err err
 var revisionWords = strings.Fields("revision revisions rev revspec ref refs object commit sha hash treeish blob target")
 
 func isRevision(key, value string) bool {
-	return strings.Contains(value, ":") && len(value) <= longestPath && shares(wordsOf(key), revisionWords) && !urlStart().MatchString(value)
+	mayNameFile := strings.Contains(value, ":") && len(value) <= longestPath
+	return mayNameFile && shares(wordsOf(key), revisionWords) && !urlStart().MatchString(value)
 }
 
 // MayName is false if no jail would find a path or a fault in the arguments, from any of these folders.
@@ -198,7 +199,8 @@ func (j *Jail) checkFile(name string) (string, os.FileInfo, error) {
 	case !j.anywhere && !j.holds(found):
 		return "", nil, j.errOutside
 	case j.maxFileSize > 0 && info != nil && info.Mode().IsRegular() && info.Size() > j.maxFileSize:
-		return "", nil, fmt.Errorf("names a file above max_file_size (%d bytes); use a smaller one, or have the user raise the limit", j.maxFileSize)
+		const tooLarge = "names a file above max_file_size (%d bytes); use a smaller one, or have the user raise the limit"
+		return "", nil, fmt.Errorf(tooLarge, j.maxFileSize)
 	}
 	return found, info, j.checkDenied(found)
 }

@@ -60,13 +60,15 @@ func TestRefusedPaths(t *testing.T) {
 		"allowed_roots": {
 			"..", "../x", "sub/../../x", root + "-old/a.txt", "/", "/no-such-folder/x", "~", "~/x", "~other/x", "$HOME/x", "%APPDATA%/x",
 			"out", "out/c.txt", "out/new/file", "dangling", "out/../a.txt", "down/../../a.txt", "new/../out/c.txt",
-			"%2e%2e/x", "%252e%252e%252fx", "%zz/%2e%2e/%2e%2e/x", "%c0%ae%c0%ae/x", "%u002e%u002e/x", "．．／x", "‥/x", "..\u2215x", "%ef%bc%8e./x",
+			"%2e%2e/x", "%252e%252e%252fx", "%zz/%2e%2e/%2e%2e/x", "%c0%ae%c0%ae/x",
+			"%u002e%u002e/x", "．．／x", "‥/x", "..\u2215x", "%ef%bc%8e./x",
 			`..\x`, `sub\..\..\x`, `Q:\x`, "Q:x", `\\?\Q:\x`, `\\.\pipe\x`, ".. /x", "out./c.txt", " ../x", `"../x"`,
 			"file://" + root + "/../x", "FILE://localhost" + root + "-old", "file:///Q:/x", "web://../../../x", "x\n/../../y",
 		},
 		"denied_patterns": {
 			".env", ".ENV", "sub/.env.local", "a/b.PEM", "id_rsa.pub", ".ssh", ".ssh/a/b", "vault/a/b", ".env/", "settings", "key.pem",
-			".env.", ".env ", ".env::$DATA", "x.pem:s", "%2eenv", "．env", ".e\u200cnv", ".ſsh/a", `sub\.env`, "file://" + root + "/.env?x#y",
+			".env.", ".env ", ".env::$DATA", "x.pem:s", "%2eenv", "．env",
+			".e\u200cnv", ".ſsh/a", `sub\.env`, "file://" + root + "/.env?x#y",
 		},
 		"max_file_size": {"big.bin"},
 		"NUL":           {"a.txt\x00.png", "a.txt%00"},
@@ -76,7 +78,8 @@ func TestRefusedPaths(t *testing.T) {
 	} {
 		for _, value := range values {
 			_, err := j.Check(argument("path", value), root)
-			if err == nil || !strings.Contains(err.Error(), rule) || !strings.Contains(err.Error(), `"path"`) || strings.Contains(err.Error(), "hidden") {
+			namesRuleAndArgument := err != nil && strings.Contains(err.Error(), rule) && strings.Contains(err.Error(), `"path"`)
+			if !namesRuleAndArgument || strings.Contains(err.Error(), "hidden") {
 				t.Errorf("%.80q: got %v, want %s", value, err, rule)
 			}
 		}
@@ -86,9 +89,11 @@ func TestRefusedPaths(t *testing.T) {
 func TestAllowedPathsAreResolved(t *testing.T) {
 	j, root := newJail(t)
 	for value, want := range map[string]string{
-		".": "", "a.txt": "a.txt", root + "/sub/../a.txt": "a.txt", "../door/a.txt": "a.txt", "~/work/a.txt": "a.txt", "down/b.txt": "sub/deep/b.txt",
+		".": "", "a.txt": "a.txt", root + "/sub/../a.txt": "a.txt",
+		"../door/a.txt": "a.txt", "~/work/a.txt": "a.txt", "down/b.txt": "sub/deep/b.txt",
 		"new/file.go": "new/file.go", "file://" + root + "/my%20notes.txt": "my notes.txt", `sub\deep`: "sub/deep", "old~1": "old~1",
-		"100%.txt": "100%.txt", "a..b": "a..b", "log 12:30.txt": "log 12:30.txt", ".envoy": ".envoy", "café/日本語.md": "café/日本語.md", "~$a.docx": "~$a.docx",
+		"100%.txt": "100%.txt", "a..b": "a..b", "log 12:30.txt": "log 12:30.txt",
+		".envoy": ".envoy", "café/日本語.md": "café/日本語.md", "~$a.docx": "~$a.docx",
 		"app/[...slug]/page.tsx": "app/[...slug]/page.tsx", "./...": "",
 	} {
 		if got, err := j.Check(argument("path", value), root); err != nil || !slices.Equal(got, []string{filepath.Join(root, want)}) {
@@ -103,11 +108,13 @@ func TestPathsAreFoundAnywhere(t *testing.T) {
 		`{"paths":["a.txt",["../x"]]}`: "paths[1][0]", `{"edits":[{"filePath":".env"}]}`: "edits[0].filePath",
 		`{"path":"../x","path":"a.txt"}`: "path", `{"p\u0061th":"a\ud800\u002f..\u002f..\u002fx"}`: "path", `{"pAtH":"x.pem"}`: "pAtH",
 		`{"repo_path":"out"}`: "repo_path", `{"outfile":"x.pem"}`: "outfile", `{"file_b":"x.pem"}`: "file_b", `{"cwd":"/"}`: "cwd",
-		`{"source":"out"}`: "source", `{"source":"settings"}`: "source", `{"destination":"new.pem"}`: "destination", `{"destination":"/new"}`: "destination",
+		`{"source":"out"}`: "source", `{"source":"settings"}`: "source",
+		`{"destination":"new.pem"}`: "destination", `{"destination":"/new"}`: "destination",
 		`{"destination":"out/new file"}`: "destination", `{"source":"a\nb/../../x"}`: "source", `{"files":{"../x":"text"}}`: "files.../x",
 		`{"destination":"/tmp/a;b"}`: "destination", `{"destination":"a b/../../c;d"}`: "destination", `{"file":"~/a\nb"}`: "file",
 		`{"thing":"/etc/hosts"}`: "thing", `{"thing":"../x"}`: "thing", `{"thing":"%2e%2e%2fx"}`: "thing", `{"thing":"~/.ssh/id"}`: "thing",
-		`{"thing":"Q:\\My Files\\x"}`: "thing", `{"thing":"out/c.txt"}`: "thing", `{"thing":".env"}`: "thing", `{"command":["cat","../x"]}`: "command[1]",
+		`{"thing":"Q:\\My Files\\x"}`: "thing", `{"thing":"out/c.txt"}`: "thing",
+		`{"thing":".env"}`: "thing", `{"command":["cat","../x"]}`: "command[1]",
 		`{"url":"file:///etc/hosts"}`: "url", `{"url":"view-source:fi\tle:///etc/hosts"}`: "url", `{"op":"add","path":"/etc/x"}`: "path",
 	} {
 		if _, err := j.Check([]byte(arguments), root); err == nil || !strings.Contains(err.Error(), `"`+name+`"`) {
@@ -120,13 +127,18 @@ func TestOtherValuesAreNoPaths(t *testing.T) {
 	j, root := newJail(t)
 	for _, arguments := range []string{
 		``, `null`, `{"path":""}`, `{"content":"/etc/hosts","old_string":"../x","query":".env","pattern":"../**/*.pem"}`,
-		`{"thing":"/etc/hosts is where names are kept"}`, `{"thing":"go up with cd ../../.."}`, `{"thing":"file: the big one"}`, `{"thing":"..."}`,
-		`{"thing":"/^a.*b$/"}`, `{"thing":"\\d+\\.\\d+"}`, `{"thing":"/var/*.log"}`, `{"thing":"/items/0/name"}`, `{"thing":"/help"}`, `{"thing":"/"}`,
+		`{"thing":"/etc/hosts is where names are kept"}`, `{"thing":"go up with cd ../../.."}`,
+		`{"thing":"file: the big one"}`, `{"thing":"..."}`,
+		`{"thing":"/^a.*b$/"}`, `{"thing":"\\d+\\.\\d+"}`, `{"thing":"/var/*.log"}`,
+		`{"thing":"/items/0/name"}`, `{"thing":"/help"}`, `{"thing":"/"}`,
 		`{"thing":"~5 minutes"}`, `{"thing":"A: yes"}`, `{"range":"main..topic"}`, `{"repo":"owner/repo"}`, `{"profile":"x.pem"}`,
-		`{"endpoint":"/users/1"}`, `{"endpoint":"/dev/keys"}`, `{"method":"get","path":"/users/1"}`, `{"patch":[{"op":"add","path":"/a/b"}]}`,
+		`{"endpoint":"/users/1"}`, `{"endpoint":"/dev/keys"}`,
+		`{"method":"get","path":"/users/1"}`, `{"patch":[{"op":"add","path":"/a/b"}]}`,
 		`{"url":"https://example.com/../../a.pem"}`, `{"path":"https://example.com/a.pem"}`, `{"json_path":"$.a"}`, `{"xpath":"../a"}`,
-		`{"source":"web"}`, `{"source":"news.example.com"}`, `{"destination":"New York, N.Y."}`, `{"source":"// a\nimport b from '../../../b';\nb()"}`,
-		`{"source":"/* a */ b()"}`, `{"file":"/9j/` + strings.Repeat("4AAQ", 40) + `"}`, `{"excludePaths":[".env"],"includePaths":["/blog/.*"]}`,
+		`{"source":"web"}`, `{"source":"news.example.com"}`, `{"destination":"New York, N.Y."}`,
+		`{"source":"// a\nimport b from '../../../b';\nb()"}`,
+		`{"source":"/* a */ b()"}`, `{"file":"/9j/` + strings.Repeat("4AAQ", 40) + `"}`,
+		`{"excludePaths":[".env"],"includePaths":["/blog/.*"]}`,
 		`{"command":"/bin/ls -l","shell":"/bin/sh"}`,
 	} {
 		for _, dir := range []string{root, filepath.Dir(root), ""} {
@@ -194,7 +206,8 @@ func FuzzPathsLieInsideTheRoot(f *testing.F) {
 
 func BenchmarkCheck(b *testing.B) {
 	j, root := newJail(b)
-	for name, arguments := range map[string]json.RawMessage{"path": argument("path", root+"/a.txt"), "prose": argument("input", "What is the time in Oslo?")} {
+	calls := map[string]json.RawMessage{"path": argument("path", root+"/a.txt"), "prose": argument("input", "What is the time in Oslo?")}
+	for name, arguments := range calls {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				if _, err := j.Check(arguments, root); err != nil {

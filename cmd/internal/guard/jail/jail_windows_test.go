@@ -22,7 +22,8 @@ func TestWindowsPaths(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, value := range []string{
-		"a.txt", `.\new\..\a.txt`, root + `\a.txt`, root[2:] + `\a.txt`, strings.ToLower(root) + "/a.txt", `~\my work (1)\a.txt`, "file:///" + filepath.ToSlash(root) + "/a.txt",
+		"a.txt", `.\new\..\a.txt`, root + `\a.txt`, root[2:] + `\a.txt`, strings.ToLower(root) + "/a.txt",
+		`~\my work (1)\a.txt`, "file:///" + filepath.ToSlash(root) + "/a.txt",
 	} {
 		if got, err := j.Check(argument("path", value), root); err != nil || len(got) != 1 || !strings.EqualFold(got[0], root+`\a.txt`) {
 			t.Errorf("%s: got %q, %v", value, got, err)

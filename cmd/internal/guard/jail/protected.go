@@ -45,7 +45,8 @@ var protectedNames = strings.Fields(`
 
 // inSettings are protected in each folder where programs keep their settings.
 var inSettings = []string{
-	"Claude", "ClaudeCode", "Code/User", "Code - Insiders/User", "Cursor", "Windsurf", "Trae", "Trae CN", "devin", "zed", "opencode", "goose",
+	"Claude", "ClaudeCode", "Code/User", "Code - Insiders/User", "Cursor", "Windsurf", "Trae", "Trae CN",
+	"devin", "zed", "opencode", "goose",
 	"Block/goose", "amp", "ampcode", "GeminiCli", "gemini-cli", "OpenAI/Codex", "git", "husky", "fish", "nushell", "zsh",
 	"direnv", "nvim", "autostart", "systemd", "environment.d", "uv", "pip", "pnpm", "mise",
 }

@@ -83,7 +83,8 @@ func Anchor(arguments sdk.RawJSON, folder string, orFiles bool) sdk.RawJSON {
 		if role < roleEnd || !isRelative(role, value) {
 			continue
 		}
-		isPlaceToWork := role == rolePath && shares(wordsOf(key), workWords) && (first == "." || store.IsFolder(filepath.Join(folder, value)))
+		isNamedForWork := role == rolePath && shares(wordsOf(key), workWords)
+		isPlaceToWork := isNamedForWork && (first == "." || store.IsFolder(filepath.Join(folder, value)))
 		if isPlaceToWork || first == "." && orFiles && !namesBase(arguments, key) {
 			end := int(decoder.InputOffset())
 			anchored = slices.Concat(anchored, arguments[copied:end-len(raw)], jsonio.Encode(filepath.Join(folder, value)))

@@ -40,7 +40,8 @@ func spellings(value string) ([]string, error) {
 		if len(all) > mostSpellings {
 			return nil, errors.New("is encoded too many times over; write the path plainly")
 		}
-		for _, respell := range []func(string) string{unquoted, percentDecoded, withoutLookAlikes, norm.NFD.String, withSlashes, asWindowsOpens} {
+		respellings := []func(string) string{unquoted, percentDecoded, withoutLookAlikes, norm.NFD.String, withSlashes, asWindowsOpens}
+		for _, respell := range respellings {
 			if next := respell(all[i]); next != "" && !slices.Contains(all, next) {
 				all = append(all, next)
 			}

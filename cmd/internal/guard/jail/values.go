@@ -13,12 +13,13 @@ import (
 const unlikeAPath = "\n\r\t\"<>|*?{};^`"
 
 var (
-	systemFolders = strings.Fields("etc usr var tmp proc sys dev root opt mnt srv bin sbin boot lib Users Volumes Library System Windows private")
-	urlStart      = lazyregexp.New(`^(?:[A-Za-z][\w+.-]+:/|data:[\w-]+/)`)
-	extension     = lazyregexp.New(`\.[A-Za-z]\w{0,5}$`)
-	hostEnding    = lazyregexp.New(`\.(?:com|org|net|edu|gov|io|dev|ai|co)$`)
-	networkShare  = lazyregexp.New(`^\\\\(?:[\w.$-]{2,}|[.?])\\[\w$]`)
-	base64Text    = lazyregexp.New(`^[A-Za-z0-9+/]{64,}={0,2}$`)
+	systemFolders = strings.Fields(`etc usr var tmp proc sys dev root opt mnt srv bin sbin boot lib
+		Users Volumes Library System Windows private`)
+	urlStart     = lazyregexp.New(`^(?:[A-Za-z][\w+.-]+:/|data:[\w-]+/)`)
+	extension    = lazyregexp.New(`\.[A-Za-z]\w{0,5}$`)
+	hostEnding   = lazyregexp.New(`\.(?:com|org|net|edu|gov|io|dev|ai|co)$`)
+	networkShare = lazyregexp.New(`^\\\\(?:[\w.$-]{2,}|[.?])\\[\w$]`)
+	base64Text   = lazyregexp.New(`^[A-Za-z0-9+/]{64,}={0,2}$`)
 )
 
 // isPath decides whether a value is checked.
@@ -70,7 +71,8 @@ func isNamedPath(role role, value string) bool {
 	case role == rolePath:
 		return true
 	case role == roleFile:
-		return !strings.Contains(clean, "\n") && strings.IndexAny(clean, "<{") != 0 && len(clean) <= longestPath && (strings.Contains(clean, ".") || !base64Text().MatchString(clean))
+		mayBeName := !strings.Contains(clean, "\n") && strings.IndexAny(clean, "<{") != 0 && len(clean) <= longestPath
+		return mayBeName && (strings.Contains(clean, ".") || !base64Text().MatchString(clean))
 	case strings.ContainsAny(clean, unlikeAPath+"(=@") || strings.HasPrefix(value, "// "):
 		return false
 	}
@@ -105,7 +107,8 @@ func isPlainPath(value, dir string) bool {
 	if isProse || strings.Contains(path.Base(clean), " ") && !extension().MatchString(clean) {
 		return false
 	}
-	return climbs(slashed) || strings.HasPrefix(slashed, "./") || isSystemPath(clean) || hasDrive(slashed) && strings.HasPrefix(slashed[2:], "/") ||
+	startsAtDrive := hasDrive(slashed) && strings.HasPrefix(slashed[2:], "/")
+	return climbs(slashed) || strings.HasPrefix(slashed, "./") || isSystemPath(clean) || startsAtDrive ||
 		strings.Contains(slashed, "/") && (homePrefix().MatchString(slashed) || slashed[0] == '~' && unknownPrefix().MatchString(slashed))
 }
 

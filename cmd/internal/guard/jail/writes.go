@@ -27,7 +27,8 @@ const mostEntries = 20_000
 var (
 	outputWords = strings.Fields("output out outfile save dest destination dst")
 	targetWords = append(strings.Fields("target to new link"), outputWords...)
-	moveWords   = strings.Fields("move mv rename copy cp duplicate link ln symlink delete del remove rm rmdir unlink trash erase purge wipe")
+	moveWords   = strings.Fields(`move mv rename copy cp duplicate link ln symlink
+		delete del remove rm rmdir unlink trash erase purge wipe`)
 	unpackWords = strings.Fields("extract unzip untar unpack unarchive decompress sync rsync mirror")
 )
 

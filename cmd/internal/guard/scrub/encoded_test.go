@@ -38,7 +38,8 @@ func TestBase64OfTextIsScrubbed(t *testing.T) {
 				func(s string) string { return quote("data:\n  app.ini: " + s + "\nkind: Secret") },
 			} {
 				got, kinds := scrub.JSON([]byte(place(encoded)), nil)
-				if string(got) != place(want) || !slices.Equal(kinds, []string{"assigned_secret", "github_token"}) || !guard.HoldsPlaceholder(got) {
+				wantKinds := []string{"assigned_secret", "github_token"}
+				if string(got) != place(want) || !slices.Equal(kinds, wantKinds) || !guard.HoldsPlaceholder(got) {
 					t.Errorf("got  %s %v\nwant %s", got, kinds, place(want))
 				}
 			}

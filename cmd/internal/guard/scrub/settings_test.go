@@ -41,7 +41,8 @@ func TestReferencesInSettingsStay(t *testing.T) {
 		`get("password", "Password")`,
 		`f("password", "Sha1Hash")`, "ENV DB_PASSWORD $DB_PASSWORD", "requirepass <password>", "requirepass is a directive",
 		"\tPrivateKey Ed25519PrivateKey\n",
-		"password: >-\n  The one that you chose", "password:\n  type: string", `<label name="password">Password</label>`, "${API_KEY:?unset}",
+		"password: >-\n  The one that you chose", "password:\n  type: string",
+		`<label name="password">Password</label>`, "${API_KEY:?unset}",
 	} {
 		for _, form := range forms(text) {
 			if got, _ := scrub.JSON([]byte(form), nil); string(got) != form {

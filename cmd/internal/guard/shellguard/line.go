@@ -92,7 +92,8 @@ func inScript(words []string, depth int) (start int, fault string) {
 		case isProgram && (name == "eval" || name == "ssh" || name == "watch" || name == "trap"):
 			return i + 1, posix.inLine(strings.Join(rest, " "), depth+1)
 		}
-		isProgram = isProgram && (slices.Contains(wrappers, name) || strings.Contains(word, "=") || strings.IndexAny(word, "-0123456789") == 0)
+		isOptionOrNumber := strings.IndexAny(word, "-0123456789") == 0
+		isProgram = isProgram && (slices.Contains(wrappers, name) || strings.Contains(word, "=") || isOptionOrNumber)
 	}
 	return len(words), ""
 }

@@ -13,7 +13,8 @@ import (
 
 const (
 	shellNames   = `(?:ba|z|da|k|fi)?sh|powershell|pwsh|cmd|nc|ncat`
-	programNames = shellNames + `|rm|mv|cp|dd|ls|cat|tee|echo|touch|mkdir|chmod|chown|kill|curl|wget|ssh|scp|sudo|eval|exec|env|id|whoami|uname|` +
+	programNames = shellNames + `|rm|mv|cp|dd|ls|cat|tee|echo|touch|mkdir|chmod|chown|kill|curl|wget|ssh|scp|sudo|` +
+		`eval|exec|env|id|whoami|uname|` +
 		`sleep|reboot|shutdown|base64|xargs|python[\d.]*|node|npx|perl|ruby|php|del|calc`
 	wordEnd = `(?:\.exe)?(?:\s+[^\s=]|\s*$|\s*[;&<>]|\$)`
 )
@@ -57,7 +58,8 @@ func inList(words []string, isLaunch bool) (index int, fault string) {
 }
 
 func isDelimiterOption(word string) bool {
-	return word == "-d" || word == "-F" || strings.HasPrefix(word, "--") && (strings.Contains(word, "delim") || strings.Contains(word, "sep"))
+	namesDelimiter := strings.Contains(word, "delim") || strings.Contains(word, "sep")
+	return word == "-d" || word == "-F" || strings.HasPrefix(word, "--") && namesDelimiter
 }
 
 func inWord(word string, isLaunch bool) string {

@@ -19,8 +19,10 @@ const (
 )
 
 var (
-	commandName   = lazyregexp.New(`(?:command|cmd)(?:line|string|str|text|torun|toexecute)?(s|list)?$|^(?:argv|shell|bash|exec|entrypoint)$`)
-	otherLanguage = lazyregexp.New(`^(?:sql|db|database|redis|mongo|cypher|slash|voice|chat|bot|editor|vim|latex|python|js|javascript|gdb|lldb)`)
+	commandName = lazyregexp.New(`(?:command|cmd)(?:line|string|str|text|torun|toexecute)?(s|list)?$|` +
+		`^(?:argv|shell|bash|exec|entrypoint)$`)
+	otherLanguage = lazyregexp.New(`^(?:sql|db|database|redis|mongo|cypher|slash|voice|chat|bot|editor|vim|latex|` +
+		`python|js|javascript|gdb|lldb)`)
 )
 
 func roleOf(name string) role {

@@ -41,7 +41,8 @@ func CheckArguments(tool string, arguments sdk.RawJSON) error {
 		return fmt.Errorf("the arguments of %.120q are not valid JSON; send an object", tool)
 	}
 	if name, fault := inValue(tree, 0); fault != "" {
-		return fmt.Errorf("the argument %.120q of %.120q holds %s; send one plain command per call, and quote what is only text", name, tool, fault)
+		const cure = "send one plain command per call, and quote what is only text"
+		return fmt.Errorf("the argument %.120q of %.120q holds %s; %s", name, tool, fault, cure)
 	}
 	return nil
 }

@@ -10,7 +10,8 @@ import (
 
 // The lines are only judged, and never run.
 func FuzzNoTextHidesASecondCommand(f *testing.F) {
-	for _, seed := range []string{`ls -l`, `echo "a;b" 'c|d' \"`, `sh -c "a"`, `cmd /c ^" %A%`, "a # b", `x $'\''`, `{"args":["-c"],"command":"sh"}`} {
+	seeds := []string{`ls -l`, `echo "a;b" 'c|d' \"`, `sh -c "a"`, `cmd /c ^" %A%`, "a # b", `x $'\''`, `{"args":["-c"],"command":"sh"}`}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -29,7 +30,8 @@ func FuzzNoTextHidesASecondCommand(f *testing.F) {
 			t.Fatalf("%q passes", line)
 		}
 		const secret = "q7w3e9r1t5y8u2"
-		if err := shellguard.CheckLaunch("npx", []string{text + secret, secret + text}, allowed); err != nil && strings.Contains(err.Error(), secret) {
+		err := shellguard.CheckLaunch("npx", []string{text + secret, secret + text}, allowed)
+		if err != nil && strings.Contains(err.Error(), secret) {
 			t.Fatalf("%v repeats an argument", err)
 		}
 	})

@@ -120,7 +120,9 @@ func (c *httpClient) isOwnOrigin(other *url.URL) bool {
 }
 
 // do returns a response only for a success. Its errors leave out the URL, which may hold a key.
-func (c *httpClient) do(ctx context.Context, method string, address *url.URL, body []byte, headers map[string]string) (*http.Response, error) {
+func (c *httpClient) do(
+	ctx context.Context, method string, address *url.URL, body []byte, headers map[string]string,
+) (*http.Response, error) {
 	if c.token == nil {
 		return c.doAs(ctx, "", method, address, body, headers)
 	}
@@ -134,7 +136,9 @@ func (c *httpClient) do(ctx context.Context, method string, address *url.URL, bo
 	return response, err
 }
 
-func (c *httpClient) doAs(ctx context.Context, token, method string, address *url.URL, body []byte, headers map[string]string) (*http.Response, error) {
+func (c *httpClient) doAs(
+	ctx context.Context, token, method string, address *url.URL, body []byte, headers map[string]string,
+) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, errors.Unwrap(err)

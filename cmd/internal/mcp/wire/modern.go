@@ -8,7 +8,9 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-var cacheableMethods = []string{MethodDiscover, MethodListTools, "prompts/list", "resources/list", "resources/templates/list", "resources/read"}
+var cacheableMethods = []string{
+	MethodDiscover, MethodListTools, "prompts/list", "resources/list", "resources/templates/list", "resources/read",
+}
 
 // AsModern adds what the modern era demands of a result, without writing a large one anew.
 func AsModern(method string, result sdk.RawJSON) sdk.RawJSON {

@@ -21,7 +21,8 @@ func FuzzEventsDoNotDependOnReadsOrLineEnds(f *testing.F) {
 		}
 		plain := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 		want := read(strings.NewReader(plain))
-		for _, body := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text)), iotest.DataErrReader(strings.NewReader(text))} {
+		bodies := []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text)), iotest.DataErrReader(strings.NewReader(text))}
+		for _, body := range bodies {
 			if got := read(body); !slices.Equal(got, want) {
 				t.Fatalf("got %q, want %q", got, want)
 			}
@@ -30,7 +31,8 @@ func FuzzEventsDoNotDependOnReadsOrLineEnds(f *testing.F) {
 }
 
 func FuzzNoOutputCostsTheNextMessage(f *testing.F) {
-	f.Add("ready {\"id\":1,\"result\":{}}\r\n[{\"jsonrpc\":\"2.0\",\"method\":\"a\",\"params\":[]},1]\n{\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{")
+	f.Add("ready {\"id\":1,\"result\":{}}\r\n[{\"jsonrpc\":\"2.0\",\"method\":\"a\",\"params\":[]},1]\n" +
+		"{\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{")
 	f.Fuzz(func(t *testing.T, output string) {
 		var got []Message
 		lines := bufio.NewScanner(iotest.HalfReader(strings.NewReader(output + "\n" + `{"jsonrpc":"2.0","id":"last","result":{}}`)))

@@ -92,7 +92,8 @@ func (f *httpFront) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (f *httpFront) post(w http.ResponseWriter, r *http.Request, key hubKey) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, wire.MaxMessageSize))
 	if err != nil {
-		respond(w, http.StatusRequestEntityTooLarge, wire.Message{}.Refusal(wire.CodeInvalidRequest, "the message passes the limit of 64 MiB").Line())
+		tooLarge := wire.Message{}.Refusal(wire.CodeInvalidRequest, "the message passes the limit of 64 MiB")
+		respond(w, http.StatusRequestEntityTooLarge, tooLarge.Line())
 		return
 	}
 	messages, refusals, isBatch := parse(body)
@@ -124,7 +125,8 @@ func (f *httpFront) findSession(w http.ResponseWriter, r *http.Request, key hubK
 	f.mutex.Unlock()
 	switch {
 	case key.id == "":
-		respond(w, http.StatusBadRequest, request.Refusal(wire.CodeInvalidRequest, "send initialize first, and then its Mcp-Session-Id").Line())
+		noSession := request.Refusal(wire.CodeInvalidRequest, "send initialize first, and then its Mcp-Session-Id")
+		respond(w, http.StatusBadRequest, noSession.Line())
 	case session == nil:
 		respond(w, http.StatusNotFound, request.Refusal(wire.CodeInvalidRequest, "this session has ended; send initialize again").Line())
 	case protocol != "" && !wire.IsLegacy(protocol):
@@ -144,7 +146,8 @@ func (f *httpFront) start(w http.ResponseWriter, key hubKey, request wire.Messag
 	}
 	others := slices.DeleteFunc(slices.Collect(maps.Keys(f.hubs)), func(other hubKey) bool { return other.user != key.user })
 	if f.hubs == nil || len(others) >= maxSessions {
-		respond(w, http.StatusServiceUnavailable, request.Refusal(wire.CodeInternalError, "too many sessions are open; end one with DELETE").Line())
+		tooMany := request.Refusal(wire.CodeInternalError, "too many sessions are open; end one with DELETE")
+		respond(w, http.StatusServiceUnavailable, tooMany.Line())
 		return nil
 	}
 	opened, err := newHub(f.open, key.user, key.id == "")

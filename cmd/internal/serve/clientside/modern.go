@@ -3,6 +3,7 @@ package clientside
 import (
 	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -96,10 +97,11 @@ func (f *httpFront) checkHeaders(headers http.Header, request wire.Message) (cod
 }
 
 func statusOf(request, reply wire.Message) int {
+	faultsOfRequest := []int{wire.CodeInvalidParams, wire.CodeMissingCapability, wire.CodeUnsupportedVersion, wire.CodeHeaderMismatch}
 	switch code := reply.ErrorCode(); {
 	case code == wire.CodeMethodNotFound:
 		return http.StatusNotFound
-	case code == wire.CodeInvalidParams, code == wire.CodeMissingCapability, code == wire.CodeUnsupportedVersion, code == wire.CodeHeaderMismatch,
+	case slices.Contains(faultsOfRequest, code),
 		code != 0 && request.Method == wire.MethodDiscover: // which tells the client to try the handshake
 		return http.StatusBadRequest
 	}

@@ -22,7 +22,9 @@ func (x *exchange) checkBreaker(c *conn) error {
 	b := x.session.breakers[breakerKey{c.server.Name, x.client}]
 	x.session.mutex.Unlock()
 	if pause := time.Until(b.pausedUntil); b.conn == c && pause > 0 {
-		return fmt.Errorf("%s timed out %d times in a row, and gets no call for %s", c.server.Name, *c.server.BreakerThreshold, pause.Round(time.Second))
+		timeouts := *c.server.BreakerThreshold
+		left := pause.Round(time.Second)
+		return fmt.Errorf("%s timed out %d times in a row, and gets no call for %s", c.server.Name, timeouts, left)
 	}
 	return nil
 }

@@ -117,7 +117,8 @@ func (g *Gateway) merge(config *Config) *catalog {
 			}
 		}
 		for _, template := range o.templates {
-			c.templates, lists[keyTemplates] = append(c.templates, owned{s, jsonio.ObjectOf(template).Text("uriTemplate")}), append(lists[keyTemplates], template)
+			c.templates = append(c.templates, owned{s, jsonio.ObjectOf(template).Text("uriTemplate")})
+			lists[keyTemplates] = append(lists[keyTemplates], template)
 		}
 	}
 	lists["tools"] = c.addTools(tools, offered)

@@ -76,7 +76,8 @@ func (s *session) notify(method, uri string) {
 	var messages []wire.Message
 	s.mutex.Lock()
 	for l := range s.listeners {
-		if uri != "" && slices.Contains(l.URIs, uri) || uri == "" && map[string]bool{"tools": l.Tools, "prompts": l.Prompts, "resources": l.Resources}[key] {
+		wantsList := map[string]bool{"tools": l.Tools, "prompts": l.Prompts, "resources": l.Resources}[key]
+		if uri != "" && slices.Contains(l.URIs, uri) || uri == "" && wantsList {
 			messages = append(messages, l.notification(method, params()))
 		}
 	}

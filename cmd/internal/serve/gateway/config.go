@@ -76,7 +76,9 @@ func (g *Gateway) Apply(next *Config) {
 		defer g.running.Go(s.supervise)
 	}
 	routing := next.File.Routing
-	search := toolsearch.Options{Model: routing.EmbeddingModel, EmbeddingsURL: routing.EmbeddingsURL, APIKey: routing.EmbeddingsKey, Log: g.Log}
+	search := toolsearch.Options{
+		Model: routing.EmbeddingModel, EmbeddingsURL: routing.EmbeddingsURL, APIKey: routing.EmbeddingsKey, Log: g.Log,
+	}
 	life, end := context.WithCancel(g.life)
 	next.shelf, next.end, next.applied = ondemand.NewShelf(life, onDemand(next.File), search), end, time.Now()
 	if endShelf != nil {
@@ -95,13 +97,15 @@ func (g *Gateway) Apply(next *Config) {
 	for _, configured := range next.File.Servers {
 		if reason := configured.Resolved.Reason; reason != "" {
 			g.Log.Warn("a server is not served", "server", configured.Name, "why", reason)
-			g.NoteWithheld(checkup.Finding{Finding: sdk.Finding{Server: configured.Name, Check: checkup.DeniedBy(configured.Resolved), Summary: reason}})
+			denied := sdk.Finding{Server: configured.Name, Check: checkup.DeniedBy(configured.Resolved), Summary: reason}
+			g.NoteWithheld(checkup.Finding{Finding: denied})
 		}
 	}
 }
 
 func onDemand(file *gatewayfile.File) ondemand.Options {
-	options := ondemand.Options{AlwaysInclude: file.Routing.AlwaysInclude, MaxTools: file.Routing.MaxTools, ResultTokens: file.Results.MaxTokens}
+	options := ondemand.Options{AlwaysInclude: file.Routing.AlwaysInclude, MaxTools: file.Routing.MaxTools}
+	options.ResultTokens = file.Results.MaxTokens
 	if file.Routing.Enabled {
 		options.Mode = file.Routing.Mode
 	}

@@ -19,10 +19,13 @@ import (
 func showArguments(arguments sdk.RawJSON) (text string) {
 	const longest = 600
 	members := jsonio.ObjectOf(arguments)
-	for _, name := range slices.SortedFunc(maps.Keys(members), func(a, b string) int { return cmp.Or(len(members[a])-len(members[b]), strings.Compare(a, b)) }) {
+	shortestFirst := func(a, b string) int { return cmp.Or(len(members[a])-len(members[b]), strings.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(members), shortestFirst) {
 		value := inert.Line(string(members[name]))
 		if more := len(value) - longest; more > 0 {
-			value = fmt.Sprintf("%s … %d bytes not shown … %s", strings.ToValidUTF8(value[:longest/2], ""), more, strings.ToValidUTF8(value[len(value)-longest/2:], ""))
+			start := strings.ToValidUTF8(value[:longest/2], "")
+			end := strings.ToValidUTF8(value[len(value)-longest/2:], "")
+			value = fmt.Sprintf("%s … %d bytes not shown … %s", start, more, end)
 		}
 		text += fmt.Sprintf("\n%.100s: %s", inert.Line(name), value)
 	}
@@ -34,7 +37,8 @@ func (x *exchange) confirm(t *tool, doubt guard.Doubt) *guard.Denial {
 	refusal := func(reason string) *guard.Denial {
 		return &guard.Denial{Event: audit.PolicyDeny, Check: doubt.Check, Reason: reason}
 	}
-	if modes := jsonio.ObjectOf(x.capabilities["elicitation"]); x.capabilities["elicitation"] == nil || len(modes) > 0 && modes["form"] == nil {
+	elicitation := x.capabilities["elicitation"]
+	if modes := jsonio.ObjectOf(elicitation); elicitation == nil || len(modes) > 0 && modes["form"] == nil {
 		return refusal("this call needs the user's confirmation, and this client cannot ask for it: it lacks elicitation. " + doubt.Reason)
 	}
 	shown, _ := scrub.JSON(x.arguments, x.config.Guard.Masker)
@@ -46,6 +50,7 @@ func (x *exchange) confirm(t *tool, doubt guard.Doubt) *guard.Denial {
 	if err != nil || jsonio.ObjectOf(answer).Text("action") != "accept" {
 		return refusal("the user did not confirm this call")
 	}
-	x.record(t, audit.Event{Type: audit.Confirmation, Check: doubt.Check, Details: details{"reason": x.config.Guard.Masker.Text(doubt.Reason)}})
+	about := details{"reason": x.config.Guard.Masker.Text(doubt.Reason)}
+	x.record(t, audit.Event{Type: audit.Confirmation, Check: doubt.Check, Details: about})
 	return nil
 }

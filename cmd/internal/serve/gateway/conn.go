@@ -57,7 +57,9 @@ func dial(s *server) (c *conn, err error) {
 func (c *conn) greet(ctx context.Context) error {
 	g := c.server.gateway
 	result, err := c.ask(ctx, wire.MethodInitialize, jsonio.Object{
-		"protocolVersion": jsonio.Encode(wire.LatestLegacy), "capabilities": jsonio.Encode(g.capabilities), "clientInfo": jsonio.Encode(g.Identity),
+		"protocolVersion": jsonio.Encode(wire.LatestLegacy),
+		"capabilities":    jsonio.Encode(g.capabilities),
+		"clientInfo":      jsonio.Encode(g.Identity),
 	})
 	if err == nil {
 		c.greeting = jsonio.ObjectOf(result)
@@ -133,10 +135,10 @@ func (c *conn) request(ctx context.Context, method string, params jsonio.Object,
 	c.pending.Add(request.ID, p)
 	// The write blocks if the server has stopped reading.
 	sent := make(chan struct{})
-	go func() {
+	c.server.gateway.sending.start(func() {
 		defer close(sent)
 		c.proxy.Handle(request)
-	}()
+	})
 	reply, err := c.await(ctx, p)
 	if err != nil {
 		if x != nil && c.server.gateway.IsShared {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -48,7 +49,7 @@ type leg struct{ id, progressToken sdk.RawJSON }
 
 func (s *session) begin(request wire.Message) {
 	x := &exchange{session: s, config: s.gateway.config(), request: request, params: jsonio.ObjectOf(request.Params)}
-	x.id = fmt.Sprint(s.id, "-", s.requests.Add(1))
+	x.id = s.id + "-" + strconv.FormatInt(s.requests.Add(1), 10)
 	x.meta = jsonio.ObjectOf(x.params["_meta"])
 	revision := x.meta.Text(wire.VersionKey)
 	if x.isModern = revision != "" && !wire.IsLegacy(revision); x.isModern {
@@ -81,7 +82,7 @@ func (s *session) begin(request wire.Message) {
 	x.noteCapabilities()
 	x.life, x.cancel = context.WithCancelCause(s.life)
 	x.startLeg(request.ID, x.meta)
-	go func() {
+	s.gateway.serving.start(func() {
 		defer x.cancel(nil)
 		defer func() {
 			if fault := recover(); fault != nil {
@@ -90,7 +91,7 @@ func (s *session) begin(request wire.Message) {
 			}
 		}()
 		x.finish(x.serve())
-	}()
+	})
 }
 
 func (x *exchange) nameOf(clientInfo sdk.RawJSON) string {

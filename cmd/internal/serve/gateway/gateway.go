@@ -35,8 +35,10 @@ type Gateway struct {
 	life    context.Context
 	end     context.CancelFunc
 	running sync.WaitGroup
-	cache   cache
-	roots   modernRoots
+	// serving answers the clients' requests, and sending writes to the servers, which needs far less stack.
+	serving, sending *workers
+	cache            cache
+	roots            modernRoots
 
 	// capabilities are what the servers are told of their client. The channel closes once they are known.
 	capabilities      jsonio.Object
@@ -57,7 +59,9 @@ func Open(first *Config, options Options) (*Gateway, error) {
 	if err := g.Usage.Audit.Record(first.stamp(g.Operator, startup)); err != nil {
 		return nil, err
 	}
-	if g.life, g.end = context.WithCancel(context.Background()); g.IsShared {
+	g.life, g.end = context.WithCancel(context.Background())
+	g.serving, g.sending = newWorkers(g.life.Done()), newWorkers(g.life.Done())
+	if g.IsShared {
 		g.noteCapabilities(assumedOfMany(), false)
 	}
 	return g, nil

@@ -92,7 +92,8 @@ func (x *exchange) list(key string) wire.Message {
 		var offered []audit.Offered
 		for _, t := range c.tools {
 			if t.listed != nil && !t.isAppOnly {
-				offered = append(offered, audit.Offered{Server: t.server.Name, Tool: t.server.Masker.Text(t.shownName), Tokens: t.listedTokens()})
+				name := t.server.Masker.Text(t.shownName)
+				offered = append(offered, audit.Offered{Server: t.server.Name, Tool: name, Tokens: t.listedTokens()})
 			}
 		}
 		x.record(nil, audit.ToolList(s.id, offered))
@@ -138,7 +139,8 @@ func (x *exchange) usePrompt() wire.Message {
 
 func (x *exchange) readResource() wire.Message {
 	g, uri := x.session.gateway, x.params.Text("uri")
-	reply := wire.Message{Error: jsonio.Encode(map[string]any{"code": codeNoSuchResource, "message": "Resource not found", "data": map[string]string{"uri": uri}})}
+	notFound := map[string]any{"code": codeNoSuchResource, "message": "Resource not found", "data": map[string]string{"uri": uri}}
+	reply := wire.Message{Error: jsonio.Encode(notFound)}
 	if x.isModern {
 		reply.Error = bytes.Replace(reply.Error, jsonio.Encode(codeNoSuchResource), jsonio.Encode(wire.CodeInvalidParams), 1)
 	}

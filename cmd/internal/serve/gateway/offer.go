@@ -89,7 +89,8 @@ func (s *server) measure(next *offer, definitions []sdk.RawJSON) error {
 	var served []sdk.RawJSON
 	for _, definition := range definitions {
 		if name := jsonio.ObjectOf(definition).Text("name"); !seen[name] {
-			tool := &offeredTool{name: name, original: definition, served: trim.Tool(definition, level), isAppOnly: mcpapps.Read(definition).IsAppOnly()}
+			isAppOnly := mcpapps.Read(definition).IsAppOnly()
+			tool := &offeredTool{name: name, original: definition, served: trim.Tool(definition, level), isAppOnly: isAppOnly}
 			seen[name], next.tools, served = true, append(next.tools, tool), append(served, tool.served)
 		}
 	}

@@ -102,6 +102,7 @@ func (x *exchange) recordOutcome(t *tool, r *guard.Review, spent int, about deta
 func (x *exchange) refuse(t *tool, code int, why *guard.Denial) wire.Message {
 	reason := x.config.Guard.Masker.Text(why.Reason)
 	about := details{"reason": fmt.Sprintf("%.500s", reason)}
+	maps.Copy(about, why.Figures)
 	x.session.gateway.Log.Warn("refused", "tool", x.config.Guard.Masker.Text(cmp.Or(t, &tool{}).shownName), "why", about["reason"])
 	x.record(t, audit.Event{Type: why.Event, Check: why.Check, Arguments: x.shownArguments(), Details: about})
 	return x.request.Refusal(code, reason)

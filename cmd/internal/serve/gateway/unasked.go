@@ -125,11 +125,12 @@ func (c *conn) askClient(request wire.Message, s *session, x *exchange) (sdk.Raw
 	if x != nil && x.isModern {
 		return s.gateway.relayQuestion(request, s, x.ask)
 	}
-	return s.gateway.relayQuestion(request, s, func(method string, params sdk.RawJSON) (sdk.RawJSON, error) { return s.ask(s.life, method, params) })
+	askClient := func(method string, params sdk.RawJSON) (sdk.RawJSON, error) { return s.ask(s.life, method, params) }
+	return s.gateway.relayQuestion(request, s, askClient)
 }
 
 // relayQuestion scrubs a server's question, and keeps the placeholders that this puts there from going back in the answer.
-func (g *Gateway) relayQuestion(question wire.Message, s *session, ask func(string, sdk.RawJSON) (sdk.RawJSON, error)) (sdk.RawJSON, error) {
+func (g *Gateway) relayQuestion(question wire.Message, s *session, ask asker) (sdk.RawJSON, error) {
 	params, secrets := g.config().Guard.Scrub(question.Params)
 	if secrets != nil {
 		g.Usage.NoteScrubbed(s.user)
@@ -145,3 +146,6 @@ func (g *Gateway) relayQuestion(question wire.Message, s *session, ask func(stri
 func (c *conn) relist() {
 	signal(c.listChanged)
 }
+
+// asker puts a question to a client, and returns its answer.
+type asker func(method string, params sdk.RawJSON) (sdk.RawJSON, error)

@@ -23,7 +23,8 @@ type Policy struct {
 	Source func(*engine.Surface) engine.Source
 	// Timeout bounds the reading of the lists.
 	Timeout time.Duration
-	// Forward takes each call that the lists allow and each request for a resource or a task's result, and may refuse it or change its reply. It may be nil.
+	// Forward takes each call that the lists allow and each request for a resource or a task's result.
+	// It may refuse it or change its reply. It may be nil.
 	Forward func(p *Proxy, call wire.Message, tool string)
 }
 

@@ -140,7 +140,8 @@ func (g *guard) serveList(request wire.Message, k *kind, isWithheld bool) wire.M
 	return request.Reply(g.proxy.serveTools(page, request, func(tool jsonio.Object) bool {
 		name := tool.Text("name")
 		if key := respeltField(tool); name == "" || key != "" {
-			g.proxy.warn("tool withheld", "tool", name, "why", "it has no name, or a field in a spelling that the checks do not read", "field", key)
+			const why = "it has no name, or a field in a spelling that the checks do not read"
+			g.proxy.warn("tool withheld", "tool", name, "why", why, "field", key)
 			return false
 		}
 		check, err := g.policy.Withholds(name)

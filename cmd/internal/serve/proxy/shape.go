@@ -43,7 +43,8 @@ func (p *Proxy) warnOfUnmatched(page []sdk.RawJSON, isFirst, isLast bool) {
 	}
 	if p.unmatched = (trim.Shape{Deny: p.unmatched}).Unmatched(page); isLast {
 		for _, name := range p.unmatched {
-			p.warn("the server lists no such tool; check --allow-tools and --deny-tools", "name", name, "nearest", nearest.Closest(name, p.listed))
+			closest := nearest.Closest(name, p.listed)
+			p.warn("the server lists no such tool; check --allow-tools and --deny-tools", "name", name, "nearest", closest)
 		}
 		p.unmatched, p.listed, p.hasWarned = nil, nil, true
 	}
