@@ -107,8 +107,10 @@ func checkMarked(t *testing.T, marked string) {
 
 func TestTheRestStays(t *testing.T) {
 	values := []string{
-		`{"key":"name","token":"identifier","max_tokens":5,"password":1234,"secret":true,"api_key":"","pwd":"/home/me","token_type":"Bearer"}`,
-		`{"nextCursor":"` + jwt + `","requestState":"` + jwt + `","_meta":{"progressToken":"` + random + `"},"next_page_token":"` + random + `"}`,
+		`{"key":"name","token":"identifier","max_tokens":5,"password":1234,"secret":true,` +
+			`"api_key":"","pwd":"/home/me","token_type":"Bearer"}`,
+		`{"nextCursor":"` + jwt + `","requestState":"` + jwt + `","_meta":{"progressToken":"` + random + `"},` +
+			`"next_page_token":"` + random + `"}`,
 		`{"properties":{"password":{"type":"string"}},"required":["password"],"labels":{"password":"Enter your password"}}`,
 		`[{"data":"` + keyLine + "/" + awsID + `+","type":"image"},{"uri":"a:b","blob":"/` + awsID + `/"}]`,
 	}
@@ -144,13 +146,14 @@ func TestMembers(t *testing.T) {
 	var masker mask.Masker
 	masker.Learn("SERVICE_KEY", `open"sesame/1`)
 	for value, want := range map[string]string{
-		`{ "z": 1e3, "password" : "a\"b", "password":["c d"], "a":"\u00e9\/" }`: `{ "z": 1e3, "password" : "X", "password":["X"], "a":"\u00e9\/" }`,
-		`"\ud83d\ude00\ud800 open\u0022sesame\/1` + "\xff\"":                    `"\ud83d\ude00\ud800 X` + "\xff\"",
-		`{"value":"abc","name":"DB_PASSWORD"}`:                                  `{"value":"X","name":"DB_PASSWORD"}`,
-		`{"` + github + `":1,"data":"` + awsID + `"}`:                           `{"X":1,"data":"X"}`,
-		`{"Authorization":"Bearer abc","nextCursor":"` + github + `"}`:          `{"Authorization":"Bearer X","nextCursor":"X"}`,
-		`["` + marker("BEGIN", "PRIVATE KEY") + `","` + keyLine + `","a b"]`:    `["` + marker("BEGIN", "PRIVATE KEY") + `","X","a b"]`,
-		`{"broken": ` + github:                                                  `{"broken": X`,
+		`{ "z": 1e3, "password" : "a\"b", "password":["c d"], "a":"\u00e9\/" }`: `{ "z": 1e3, "password" : "X", ` +
+			`"password":["X"], "a":"\u00e9\/" }`,
+		`"\ud83d\ude00\ud800 open\u0022sesame\/1` + "\xff\"":                 `"\ud83d\ude00\ud800 X` + "\xff\"",
+		`{"value":"abc","name":"DB_PASSWORD"}`:                               `{"value":"X","name":"DB_PASSWORD"}`,
+		`{"` + github + `":1,"data":"` + awsID + `"}`:                        `{"X":1,"data":"X"}`,
+		`{"Authorization":"Bearer abc","nextCursor":"` + github + `"}`:       `{"Authorization":"Bearer X","nextCursor":"X"}`,
+		`["` + marker("BEGIN", "PRIVATE KEY") + `","` + keyLine + `","a b"]`: `["` + marker("BEGIN", "PRIVATE KEY") + `","X","a b"]`,
+		`{"broken": ` + github:                                               `{"broken": X`,
 	} {
 		if got, _ := scrub.JSON([]byte(value), &masker); string(got) != strings.ReplaceAll(want, `X`, "[REDACTED]") {
 			t.Errorf("got  %s\nwant %s", got, want)

@@ -21,7 +21,8 @@ func FuzzEventsDoNotDependOnReadsOrLineEnds(f *testing.F) {
 		}
 		plain := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 		want := read(strings.NewReader(plain))
-		bodies := []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text)), iotest.DataErrReader(strings.NewReader(text))}
+		whole := func() io.Reader { return strings.NewReader(text) }
+		bodies := []io.Reader{whole(), iotest.OneByteReader(whole()), iotest.DataErrReader(whole())}
 		for _, body := range bodies {
 			if got := read(body); !slices.Equal(got, want) {
 				t.Fatalf("got %q, want %q", got, want)
