@@ -18,7 +18,7 @@ type spending struct {
 	sums   map[spender]int
 }
 
-// spender has the server "" for all of them, and the user "" for the rows that name none.
+// spender is the key of a sum. The server "" stands for all servers, and the user "" for rows that name no user.
 type spender struct{ user, server string }
 
 // Spent returns the tokens that all gateways have recorded for a user on this local day, for one server or, given "", for all.

@@ -110,7 +110,7 @@ func (g *Guard) compile(file *gatewayfile.File) (err error) {
 	return nil
 }
 
-// ownFiles are patterns for what would let a model loosen the gateway or rewrite its record. They often lie in a root.
+// ownFiles returns patterns for the gateway's config, audit and key, which a model must not reach although they often lie in a root.
 func ownFiles(file *gatewayfile.File) []string {
 	patterns := []string{jail.Literal(file.Spine.AuditDB) + "*"}
 	if file.Path != "" { // a hook has none

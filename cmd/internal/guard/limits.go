@@ -83,7 +83,7 @@ func (u *Usage) Spend(tokens int) { u.ownTokens.Add(int64(tokens)) }
 
 type budgetReading struct {
 	taken time.Time
-	// offset is what was spent then, less this gateway's own count then.
+	// offset is the tokens that were spent at that time, minus those that this gateway had counted by then.
 	offset int64
 }
 

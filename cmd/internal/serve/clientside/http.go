@@ -25,7 +25,7 @@ const (
 	idleLimit   = 30 * time.Minute
 )
 
-// Users returns whose a token is, and is false for a stranger's. It is true of "" where no token is needed.
+// Users returns the user of a token, and false for an unknown token. Where no token is needed, it accepts "".
 type Users func(token string) (user string, isKnown bool)
 
 // hubKey has the id "" for the hub that all modern requests of a user share.

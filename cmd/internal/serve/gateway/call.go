@@ -91,7 +91,7 @@ func (x *exchange) refuseUnknown(c *catalog, name string) wire.Message {
 	return x.refuse(t, codeUnknownTool, why)
 }
 
-// call takes a tool that has only its server for a resource or a prompt.
+// call describes the request for the guards. For a resource or a prompt, only the tool's server is set.
 func (x *exchange) call(t *tool) *guard.Call {
 	call := &guard.Call{User: x.session.user, Client: x.client, Server: t.server.Server, Rule: t.rule, Arguments: x.arguments}
 	if offer := t.server.offer.Load(); offer != nil {
@@ -161,7 +161,7 @@ func (x *exchange) run(t *tool, call *guard.Call, decision guard.Decision) wire.
 	return x.withNotes(r.Reply, r.Notes)
 }
 
-// seen returns the least that a model may have read of a tool which it calls.
+// seen returns the shortest definition that a model may have read before it called the tool.
 func (t *tool) seen() sdk.RawJSON {
 	if t.listed != nil {
 		return t.listed

@@ -33,7 +33,7 @@ func (x *exchange) noteCapabilities() {
 	x.session.gateway.noteCapabilities(declared, x.isModern)
 }
 
-// noteCapabilities keeps those of the first client that the gateway can stand in for.
+// noteCapabilities keeps the first client's capabilities, as far as the gateway can relay them.
 func (g *Gateway) noteCapabilities(declared jsonio.Object, isModern bool) {
 	g.learnCapabilities.Do(func() {
 		g.capabilities, g.roots.areOffered = jsonio.Object{}, isModern && declared["roots"] != nil

@@ -37,9 +37,9 @@ type tool struct {
 	*offeredTool
 	server    *server
 	shownName string
-	// names are all those by which the file may speak of it.
+	// names are all that a pattern in the gateway's file may match for this tool.
 	names []string
-	// shown is its definition under that name, and listed what the list has of it, or nil.
+	// shown is its definition under the name that clients see. listed is what tools/list holds of it, and may be nil.
 	shown, listed sdk.RawJSON
 	rule          gatewayfile.Rule
 }

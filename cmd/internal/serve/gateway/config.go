@@ -34,7 +34,7 @@ type Config struct {
 	shelf   *ondemand.Shelf
 	end     context.CancelFunc // of the shelf's work
 	applied time.Time
-	// warning is that of the names in the file which match no tool.
+	// warning makes sure that names in the file which match no tool are reported only once.
 	warning sync.Once
 }
 
@@ -45,7 +45,7 @@ type Upstream struct {
 	Policy     *proxy.Policy
 }
 
-// Unchanged returns the upstream that has this very table, or nil. The config may be nil.
+// Unchanged returns the upstream whose entry in the file is the same as this one, or nil. The config may be nil.
 func (c *Config) Unchanged(server *gatewayfile.Server) *Upstream {
 	for _, upstream := range cmp.Or(c, &Config{}).Upstreams {
 		if reflect.DeepEqual(upstream.Configured.Resolved.Launch, server.Resolved.Launch) {

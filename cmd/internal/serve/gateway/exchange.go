@@ -26,7 +26,7 @@ var errNoAnswer = errors.New("no answer came in time")
 type exchange struct {
 	// id joins its rows in the audit, and client is the name that the client gives itself.
 	id, client string
-	// config is the one by which it is decided.
+	// config is the configuration by which the request is decided.
 	config *Config
 	// arguments are set for a call to a tool or a prompt.
 	arguments sdk.RawJSON

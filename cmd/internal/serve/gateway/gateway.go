@@ -71,7 +71,7 @@ type details = map[string]any
 
 var empty = sdk.RawJSON("{}")
 
-// config returns the one in force.
+// config returns the configuration in force.
 func (g *Gateway) config() *Config { return g.catalog.Load().Config }
 
 func (g *Gateway) eachSession(visit func(*session)) {

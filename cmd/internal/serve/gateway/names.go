@@ -86,7 +86,7 @@ func (c *catalog) hintAt(name string) string {
 	return "; several servers have it, so call " + strings.Join(names, " or ")
 }
 
-// warnOfUnmatched speaks once for each config, when every server has listed its tools or failed to start.
+// warnOfUnmatched warns of patterns that match no tool, once for each config, when no server is starting any more.
 func (g *Gateway) warnOfUnmatched(c *catalog) {
 	if len(c.starting) > 0 {
 		return

@@ -16,7 +16,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// stamp adds to an event whose it is, and the policy in force.
+// stamp adds the user and the policy in force to an event.
 func (c *Config) stamp(user string, event audit.Event) audit.Event {
 	event.User, event.Policy, event.Packs = user, c.Digest, c.Packs
 	return event

@@ -92,7 +92,7 @@ func (x *exchange) shareRoots(c *conn) {
 	}
 }
 
-// await reports whether a channel gives way within the limit.
+// await reports whether a channel is closed or signalled within the limit.
 func await(channel <-chan struct{}, limit time.Duration) bool {
 	select {
 	case <-channel:
@@ -107,7 +107,7 @@ func await(channel <-chan struct{}, limit time.Duration) bool {
 	}
 }
 
-// signal never waits, as one signal that is not yet taken says it all.
+// signal never waits. If an earlier signal has not been taken, a second one adds nothing.
 func signal(channel chan<- struct{}) {
 	select {
 	case channel <- struct{}{}:

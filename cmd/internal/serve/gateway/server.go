@@ -28,7 +28,7 @@ type server struct {
 	upstream *Upstream
 	life     context.Context
 	end      context.CancelFunc
-	// ended is closed when it runs no more, and replaces is that of the server whose place it takes, or nil.
+	// ended is closed when the server has stopped. replaces is the ended channel of the server that it replaces, or nil.
 	ended, replaces chan struct{}
 	inUse           sync.WaitGroup
 	offer           atomic.Pointer[offer] // nil until it has first been up

@@ -58,7 +58,7 @@ func (c *conn) relayProgress(incoming wire.Message) {
 }
 
 // addressee returns the client that a legacy server must mean, and its newest request there.
-// Nothing in the message says so, and it must not reach another client.
+// The message does not say whom it is for, and it must not reach the wrong client.
 func (c *conn) addressee() (meant *session, newest *exchange) {
 	g := c.server.gateway
 	var newestID int64
@@ -109,7 +109,7 @@ func (c *conn) answer(request wire.Message) {
 	c.proxy.Handle(reply)
 }
 
-// askClient stops the clock of that client's calls meanwhile. The exchange may be nil.
+// askClient puts a server's question to a client, whose calls do not time out until it answers. The exchange may be nil.
 func (c *conn) askClient(request wire.Message, s *session, x *exchange) (sdk.RawJSON, error) {
 	c.asked.Store(s)
 	c.asking.Add(1)
@@ -129,7 +129,7 @@ func (c *conn) askClient(request wire.Message, s *session, x *exchange) (sdk.Raw
 	return s.gateway.relayQuestion(request, s, askClient)
 }
 
-// relayQuestion scrubs a server's question, and keeps the placeholders that this puts there from going back in the answer.
+// relayQuestion scrubs the secrets from a server's question, and refuses an answer that would send a placeholder back.
 func (g *Gateway) relayQuestion(question wire.Message, s *session, ask asker) (sdk.RawJSON, error) {
 	params, secrets := g.config().Guard.Scrub(question.Params)
 	if secrets != nil {

@@ -31,7 +31,7 @@ func (p *Proxy) serveTools(page sdk.RawJSON, request wire.Message, isCleared fun
 	return withMember(result, "tools", jsonio.Encode(p.shape.Tools(tools)))
 }
 
-// warnOfUnmatched speaks once, at the end of the first whole list.
+// warnOfUnmatched warns of filters that match no tool. It does so once, at the end of the first whole list.
 func (p *Proxy) warnOfUnmatched(page []sdk.RawJSON, isFirst, isLast bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
