@@ -22,7 +22,7 @@ func TestEveryTextIsSeenAsAServerWouldReadIt(t *testing.T) {
 	for arguments, want := range map[string][]string{
 		`{"path":"a","path":"b"}`:             {"a", "b"},
 		`{"a":[1,null,{"b":["x"]},true,"y"]}`: {"x", "y"},
-		`{"path":"\u002e\u002e\/x"} `:         {"../x"},
+		`{"path":"\u002e\u002e\/x"}`:          {"../x"},
 		"{\"path\":\"a\xff\"}":                {"a\uFFFD"},
 		"":                                    nil,
 	} {
