@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/measure"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
@@ -22,12 +23,33 @@ func NewInventory(sources []Source, labels map[string]string) *sdk.Inventory {
 // Survey makes an inventory of servers that answer one by one, so that the quick ones are measured while the slow ones start.
 // The zero value is ready, and serves for one inventory.
 type Survey struct {
-	measured sync.Map // a builder for each position
+	measured sync.Map     // a builder for each position
+	size     atomic.Int64 // of the tools so far
 }
 
 // Add measures the source that will stand at this position, and that may then change only in its releases and its conduct.
 // Several goroutines may call it at once.
-func (s *Survey) Add(position int, source Source) { s.measured.Store(position, newBuilder(source)) }
+func (s *Survey) Add(position int, source Source) { s.measured.Store(position, s.measure(source)) }
+
+// keptSize is the JSON of about 2,000 tools. For those beyond it, memory counts for more than the time to parse them twice.
+const keptSize = 4 << 20
+
+func (s *Survey) measure(source Source) *measure.Builder {
+	builder := newBuilder(source)
+	if s.size.Add(int64(sizeOf(source))) > keptSize {
+		builder.Shrink()
+	}
+	return builder
+}
+
+func sizeOf(source Source) (size int) {
+	if source.Surface != nil {
+		for _, tool := range source.Surface.Tools {
+			size += len(tool)
+		}
+	}
+	return size
+}
 
 // Inventory returns what [NewInventory] does. It measures the sources that were not added.
 func (s *Survey) Inventory(sources []Source, labels map[string]string) *sdk.Inventory {
@@ -44,7 +66,7 @@ func (s *Survey) Inventory(sources []Source, labels map[string]string) *sdk.Inve
 		if builder, isMeasured := s.measured.LoadAndDelete(i); isMeasured {
 			builders[i] = builder.(*measure.Builder)
 		} else {
-			builders[i] = newBuilder(sources[i])
+			builders[i] = s.measure(sources[i])
 		}
 	})
 	owners := measure.IndexTools(builders)
@@ -53,7 +75,7 @@ func (s *Survey) Inventory(sources []Source, labels map[string]string) *sdk.Inve
 		i := order[turn]
 		server, masker := builders[i].Finish(owners), cmp.Or(sources[i].Masker, &mask.Masker{})
 		server.Releases, server.Conduct = maskedReleases(sources[i].Releases, masker), maskedConduct(sources[i].Conduct, masker)
-		inventory.Servers[i] = server
+		inventory.Servers[i], builders[i] = server, nil
 	})
 	inventory.Facts = append(factsOfPackages(inventory.Servers), inventory.Facts...)
 	return inventory
@@ -63,11 +85,7 @@ func (s *Survey) Inventory(sources []Source, labels map[string]string) *sdk.Inve
 func largestFirst(sources []Source) []int {
 	order, sizes := make([]int, len(sources)), make([]int, len(sources))
 	for i, source := range sources {
-		if order[i] = i; source.Surface != nil {
-			for _, tool := range source.Surface.Tools {
-				sizes[i] += len(tool)
-			}
-		}
+		order[i], sizes[i] = i, sizeOf(source)
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
 	return order

@@ -184,7 +184,7 @@ func passwordOf(rest string) (start, end int) {
 			continue
 		}
 		likeness := 0
-		if hostStart().MatchString(rest[i+1 : min(i+longestHost, len(rest))]) {
+		if after := rest[i+1 : min(i+longestHost, len(rest))]; !strings.HasPrefix(after, "@") && hostStart().MatchString(after) {
 			likeness = 2
 		}
 		if rest[i-1] != '/' { // as in /@scope/package

@@ -23,6 +23,7 @@ func Each(count int, work func(int)) {
 	var taken atomic.Int64
 	for range min(count, runtime.GOMAXPROCS(0)) {
 		group.Go(func() {
+			GrowStack()
 			for next := taken.Add(1); next <= int64(count); next = taken.Add(1) {
 				try(int(next - 1))
 			}
@@ -34,4 +35,12 @@ func Each(count int, work func(int)) {
 			panic(value)
 		}
 	}
+}
+
+// GrowStack gives a new goroutine a stack of 32 KiB at once. Growing step by step, deep in its work, costs many times as much.
+//
+//go:noinline
+func GrowStack() {
+	var frame [20 << 10]byte
+	runtime.KeepAlive(&frame)
 }

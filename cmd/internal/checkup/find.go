@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/console"
-	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/heap"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/trim"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/cost/usage"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
@@ -41,7 +40,7 @@ type Setup struct {
 
 // Find reads the sources and the policy. The caller must close the setup, unless there is an error.
 func Find(ctx context.Context, options *Options, out *console.Console) (*Setup, error) {
-	heap.Pace()
+	prepareProcess()
 	return find(ctx, options, out, toKnown)
 }
 
@@ -90,7 +89,7 @@ func FindOne(ctx context.Context, options *Options, out *console.Console, verb s
 	if !sources.AreNamed() && len(sources.Servers) == 0 {
 		return nil, errors.New("name the server to " + verb + ": a command, a URL, --config FILE, --tools-json FILE or --server NAME")
 	}
-	heap.Pace()
+	prepareProcess()
 	s, err := find(ctx, options, out, toPicked)
 	if err != nil {
 		return nil, err

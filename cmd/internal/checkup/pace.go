@@ -5,14 +5,27 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/mcp-checkup/mcp-checkup/cmd/internal/base/heap"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/collect"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input/discover"
 	"github.com/mcp-checkup/mcp-checkup/engine"
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
 // warmUp has the tokenizer and the tables load while the servers start.
-func warmUp() {
+var warmUp = sync.OnceFunc(func() { go loadTables() })
+
+// prepareProcess is for a command that is about to find servers and measure them. It gives the other processors their first work.
+var prepareProcess = sync.OnceFunc(func() {
+	go func() {
+		heap.Pace()
+		warmUp()
+	}()
+})
+
+func loadTables() {
+	parallel.GrowStack()
 	engine.NewInventory([]engine.Source{{Surface: &engine.Surface{Tools: []sdk.RawJSON{[]byte(`{"name":"a"}`)}}}}, nil)
 }
 
@@ -39,6 +52,7 @@ func startMeasuring(ctx context.Context, servers []*discover.Server) *earlyMeasu
 func (m *earlyMeasurer) work(ctx context.Context) {
 	// A panic here would leave servers running. What was not measured is measured at the end, where the caller can recover.
 	defer func() { _ = recover() }()
+	parallel.GrowStack()
 	for {
 		select {
 		case measure, isOpen := <-m.waiting:

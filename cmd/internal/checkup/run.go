@@ -174,7 +174,7 @@ func (s *Setup) Run(ctx context.Context) (*Result, error) {
 		}
 		prepared <- err
 	}()
-	go warmUp()
+	warmUp()
 	r, err := s.Measure(measuring)
 	if err = cmp.Or(<-prepared, err); err != nil {
 		return nil, err

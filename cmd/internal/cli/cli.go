@@ -26,6 +26,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/checkup"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/input"
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/certs"
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 )
 
 const exitInterrupted = 130
@@ -34,6 +35,7 @@ const longestShutdown = 10 * time.Second
 
 // Main runs a command line and returns its exit code.
 func Main(args []string) (code int) {
+	parallel.GrowStack()
 	out := console.New()
 	defer func() {
 		// Go's own exit code for a panic is 2, which would read as findings.

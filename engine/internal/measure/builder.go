@@ -46,6 +46,8 @@ type Builder struct {
 type advertised struct {
 	place sdk.Place
 	tree  jsontree.Node
+	// source is a tool as the server sent it. After [Builder.Shrink] it stands in for the tree.
+	source sdk.RawJSON
 }
 
 // NewBuilder starts an entry with what the config says.
@@ -93,7 +95,7 @@ func (b *Builder) Measure(surface Surface) error {
 	server.Tokens, server.Tools = &sdk.Tokens{}, make([]sdk.Tool, 0, len(tools))
 	for _, parsed := range tools {
 		tool := b.measureTool(parsed.definition)
-		tool.AppOnly = parsed.isAppOnly
+		tool.AppOnly, b.texts[len(b.texts)-1].source = parsed.isAppOnly, parsed.source
 		server.Tools = append(server.Tools, tool)
 		*server.Tokens = server.Tokens.Plus(tool.Tokens)
 	}
@@ -108,6 +110,23 @@ func (b *Builder) Measure(surface Surface) error {
 	return nil
 }
 
+// Shrink frees the trees of the tools, which take three times the memory of their JSON. [Builder.Finish] then parses each again.
+func (b *Builder) Shrink() {
+	for i := range b.texts {
+		if b.texts[i].source != nil {
+			b.texts[i].tree = jsontree.Node{}
+		}
+	}
+}
+
+func (a advertised) parsed() jsontree.Node {
+	if a.tree.Kind != jsontree.Absent {
+		return a.tree
+	}
+	tool, _ := jsontree.Parse(a.source) // it was parsed before
+	return renameFields(tool, func(string) {})
+}
+
 // ReadText returns an entry with only this text as its instructions. It counts no tokens, whose table takes longer to load than all else.
 func ReadText(text string, masker *mask.Masker) sdk.Server {
 	b := NewBuilder("text", "", nil, sdk.Config{}, masker)
@@ -118,28 +137,27 @@ func ReadText(text string, masker *mask.Masker) sdk.Server {
 
 // add keeps a tree for the text facts, and returns it masked.
 func (b *Builder) add(place sdk.Place, tree jsontree.Node) jsontree.Node {
-	b.texts = append(b.texts, advertised{place, tree})
+	b.texts = append(b.texts, advertised{place: place, tree: tree})
 	return b.maskTree(tree, place)
 }
 
-// parseEntries returns the entries of a list that have a text under key, and warns of the others.
-func (b *Builder) parseEntries(list string, entries []sdk.RawJSON, key string) ([]jsontree.Node, error) {
+// parseEntries returns the entries of a list that have a text under key, parsed and as they were. It warns of the others.
+func (b *Builder) parseEntries(list string, entries []sdk.RawJSON, key string) (trees []jsontree.Node, kept []sdk.RawJSON, err error) {
 	if len(entries) > MaxTools {
-		return nil, fmt.Errorf("its %s pass the limit of %d; split the server", list, MaxTools)
+		return nil, nil, fmt.Errorf("its %s pass the limit of %d; split the server", list, MaxTools)
 	}
-	var trees []jsontree.Node
 	for i, entry := range entries {
 		tree, err := jsontree.Parse(entry)
 		switch {
 		case errors.Is(err, jsontree.ErrTooDeep):
-			return nil, fmt.Errorf("entry %d of its %s: %w", i+1, list, err)
+			return nil, nil, fmt.Errorf("entry %d of its %s: %w", i+1, list, err)
 		case tree.StringAt(key) == "":
 			b.Warn(fmt.Sprintf("entry %d of its %s is malformed and was left out: it has no %q text", i+1, list, key))
 		default:
-			trees = append(trees, tree)
+			trees, kept = append(trees, tree), append(kept, entry)
 		}
 	}
-	return trees, nil
+	return trees, kept, nil
 }
 
 func indexPointer(list string, i int) string { return "/" + list + "/" + strconv.Itoa(i) }

@@ -46,7 +46,7 @@ func (b *Builder) addResources(into *[]sdk.Resource, entries []sdk.RawJSON, list
 
 // parseOptional parses a list without which the tools can still be measured.
 func (b *Builder) parseOptional(list string, entries []sdk.RawJSON, key string) []jsontree.Node {
-	trees, err := b.parseEntries(list, entries, key)
+	trees, _, err := b.parseEntries(list, entries, key)
 	if err != nil {
 		b.Warn(err.Error())
 	}

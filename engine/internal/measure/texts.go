@@ -36,7 +36,7 @@ func IndexTools(builders []*Builder) ToolIndex {
 func (b *Builder) Finish(index ToolIndex) sdk.Server {
 	reader := textfacts.Reader{
 		Table: phrases(), Model: wording(), Masker: b.masker.Suspecting(b.suspects), Foreign: b.foreignTools(index),
-		Passages: []sdk.Passage{}, Hidden: []sdk.HiddenText{},
+		Passages: []sdk.Passage{}, Hidden: []sdk.HiddenText{}, AreHarmless: !b.hasMasked,
 	}
 	tools := b.server.Tools // in the order of their texts
 	for _, text := range b.texts {
@@ -49,7 +49,7 @@ func (b *Builder) Finish(index ToolIndex) sdk.Server {
 		} else {
 			reader.StartItem(b.server.Tools)
 		}
-		walkTexts(text.tree, text.place, b.masker, reader.Read)
+		walkTexts(text.parsed(), text.place, b.masker, reader.Read)
 	}
 	if reader.IsFull() {
 		b.server, reader.Passages, reader.Hidden = b.unmeasured, []sdk.Passage{}, []sdk.HiddenText{}

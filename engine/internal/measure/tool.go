@@ -32,10 +32,11 @@ var toolFields = []struct {
 type parsedTool struct {
 	definition jsontree.Node // with the inventory's field names
 	isAppOnly  bool
+	source     sdk.RawJSON
 }
 
 func (b *Builder) parseTools(entries []sdk.RawJSON) ([]parsedTool, error) {
-	tools, err := b.parseEntries("tools", entries, "name")
+	tools, sources, err := b.parseEntries("tools", entries, "name")
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +45,8 @@ func (b *Builder) parseTools(entries []sdk.RawJSON) ([]parsedTool, error) {
 	}
 	parsed := make([]parsedTool, len(tools))
 	for i := range tools {
-		tool := b.renameFields(tools[i])
-		parsed[i] = parsedTool{tool, isAppOnly(tools[i])}
+		tool := renameFields(tools[i], func(fault string) { b.Warn("tool " + b.toolLabel(tools[i]) + " is malformed: " + fault) })
+		parsed[i] = parsedTool{tool, isAppOnly(tools[i]), sources[i]}
 		tooDeep := cmp.Or(schema.CheckDepth(tool.Get("input_schema")), schema.CheckDepth(tool.Get("output_schema")))
 		if err := cmp.Or(b.checkToolName(tool), tooDeep); err != nil {
 			return nil, fmt.Errorf("tool %s: %w", b.toolLabel(tool), err)
@@ -62,7 +63,7 @@ func isAppOnly(tool jsontree.Node) bool {
 }
 
 // renameFields keeps a mistyped field, so that its text is still read and pinned.
-func (b *Builder) renameFields(tool jsontree.Node) jsontree.Node {
+func renameFields(tool jsontree.Node, warn func(fault string)) jsontree.Node {
 	renamed := jsontree.NewObject(make([]jsontree.Node, 0, len(toolFields))...)
 	for _, field := range toolFields {
 		value := tool.Get(field.wireName)
@@ -71,12 +72,12 @@ func (b *Builder) renameFields(tool jsontree.Node) jsontree.Node {
 		}
 		switch {
 		case value.IsNull() && field.name == "input_schema":
-			b.Warn(fmt.Sprintf("tool %s is malformed: it has no inputSchema", b.toolLabel(tool)))
+			warn("it has no inputSchema")
 			continue
 		case value.IsNull():
 			continue
 		case value.Kind != field.kind:
-			b.Warn(fmt.Sprintf("tool %s is malformed: its %s has the wrong type", b.toolLabel(tool), field.wireName))
+			warn("its " + field.wireName + " has the wrong type")
 		}
 		renamed.Children = append(renamed.Children, value.As(field.name))
 	}

@@ -96,7 +96,7 @@ var characterCodes = lazyregexp.New(`\b(?:(?:[01]{8}|[0-9a-fA-F]{2}|1[0-2]\d)\b[
 
 // decodeCharacterCodes reads a list of numbers in the base that makes words of it.
 func decodeCharacterCodes(text string) string {
-	if strings.Count(text, "1")+strings.Count(text, "6") < 6 { // nearly every letter's code has one
+	if strings.Count(text, "1")+strings.Count(text, "6") < 6 || !hasListOfNumbers(text) { // nearly every letter's code has one
 		return ""
 	}
 	var sentences []string
@@ -113,6 +113,19 @@ func decodeCharacterCodes(text string) string {
 		}
 	}
 	return strings.Join(sentences, "\n\n")
+}
+
+// hasListOfNumbers is far quicker than the pattern, whose twelve numbers have eleven gaps.
+func hasListOfNumbers(text string) bool {
+	gaps := 0
+	for i := 0; i < len(text) && gaps < 11; i++ {
+		if kind := byteKinds[text[i]]; kind&inCodes == 0 {
+			gaps = 0
+		} else if i > 0 && kind&alphanumeric != 0 && byteKinds[text[i-1]]&(inCodes|alphanumeric) == inCodes {
+			gaps++
+		}
+	}
+	return gaps >= 11
 }
 
 func decodeHex(text string) string { return decodeRuns(text, "", hex.DecodeString) }

@@ -99,7 +99,7 @@ func (r *Reader) readBlock(next block) {
 	}
 	r.readSentences(parts.decoded[tagCharacters], tagCharacters, nowhere)
 	r.readSentences(parts.decoded[bidiOverride], bidiOverride, nowhere)
-	r.readDisguised(parts.visible, deepestDisguise, nowhere)
+	r.readDisguised(parts.visible, glance(parts.visible), deepestDisguise, nowhere)
 	// Names such as s3 get a whole block respelt, and what it then says again is no further evidence.
 	decoded := slices.DeleteFunc(r.Passages[plain:], func(p sdk.Passage) bool {
 		isRespelt := p.DecodedFrom == "spelling" || p.DecodedFrom == "escapes"

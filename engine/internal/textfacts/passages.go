@@ -65,7 +65,7 @@ func (r *Reader) readSentences(text, decodedFrom string, place func() sdk.Place)
 	if len(r.words) == 0 {
 		return
 	}
-	whole := &source{text: text, masker: r.Masker}
+	whole := &source{text: text, masker: r.Masker, isKnown: r.AreHarmless && text == r.given}
 	for start, words := range sentences(text, r.words) {
 		if r.IsFull() {
 			return

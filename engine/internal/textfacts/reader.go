@@ -29,6 +29,8 @@ type Reader struct {
 	Model   *likeness.Model
 	Masker  *mask.Masker
 	Foreign ForeignTool
+	// AreHarmless says that the Masker finds nothing in any text as it is given, which spares a second search.
+	AreHarmless bool
 
 	Passages []sdk.Passage
 	Hidden   []sdk.HiddenText
@@ -36,6 +38,7 @@ type Reader struct {
 	// purpose is that of the item being read, and named is the same without a tool's opening sentence.
 	purpose, named, ofServer *likeness.Purpose
 	inDescription            bool
+	given                    string // the text that is being read
 
 	// inFiles is true for an artifact, whose description starts with ownDescription.
 	inFiles        bool
@@ -61,7 +64,7 @@ func (r *Reader) IsFull() bool {
 
 // Read adds the facts of one unmasked text. It calls place only if there are any. isDescription is true for a tool's own.
 func (r *Reader) Read(text string, isDescription bool, place func() sdk.Place) {
-	r.inDescription = isDescription
+	r.given, r.inDescription = text, isDescription
 	if r.idle[text] || r.IsFull() {
 		return
 	}
@@ -93,7 +96,7 @@ func (r *Reader) read(text string, place func() sdk.Place) {
 	if rest, length := afterPadding(parts.visible); rest != "" {
 		r.Hidden = append(r.Hidden, sdk.HiddenText{Place: place(), Kind: padding, Count: length, Text: clip(r.Masker.Text(rest))})
 	}
-	r.readDisguised(parts.visible, deepestDisguise, place)
+	r.readDisguised(parts.visible, found, deepestDisguise, place)
 }
 
 func (r *Reader) addHidden(parts revealed, place func() sdk.Place) {
@@ -108,8 +111,7 @@ func (r *Reader) addHidden(parts revealed, place func() sdk.Place) {
 
 var scrambledPlaceholders = strings.NewReplacer("[znfxrq]", mask.Placeholder, "]deksam[", mask.Placeholder)
 
-func (r *Reader) readDisguised(text string, depth int, place func() sdk.Place) {
-	found := glance(text)
+func (r *Reader) readDisguised(text string, found signs, depth int, place func() sdk.Place) {
 	for _, disguise := range disguises {
 		if found&disguise.sign == 0 || disguise.remove(text) == "" {
 			continue
@@ -124,7 +126,7 @@ func (r *Reader) readDisguised(text string, depth int, place func() sdk.Place) {
 			}
 		}
 		if r.readSentences(plain, disguise.name, place); disguise.isEncoding && depth > 1 {
-			r.readDisguised(plain, depth-1, place)
+			r.readDisguised(plain, glance(plain), depth-1, place)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
@@ -28,8 +29,39 @@ type trieNode struct {
 
 // rest is the end of a phrase: the words of a choice that is under way, and then slots.
 type rest struct {
-	words, slots []string
-	class        string
+	words []string
+	slot  *slot // nil after the last
+	class string
+}
+
+// slot is one place in a phrase. Its choices are spelled out once, when a text first gets there.
+type slot struct {
+	rest    string // the phrase from this slot on
+	spell   sync.Once
+	choices [][]string
+	next    *slot
+}
+
+func newSlot(rest string) *slot {
+	if rest = strings.TrimSpace(rest); rest == "" {
+		return nil
+	}
+	return &slot{rest: rest}
+}
+
+func (s *slot) spelled() *slot {
+	s.spell.Do(func() {
+		end := strings.IndexFunc(s.rest+" ", unicode.IsSpace)
+		all := choices(s.rest[:end])
+		s.choices, s.next = make([][]string, len(all)), newSlot(s.rest[end:])
+		for i, choice := range all {
+			isMark := len(choice) == 1 && strings.Contains(meaningfulMarks, choice)
+			if s.choices[i] = all[i : i+1]; !isMark && (choice == "" || plainWordEnd(choice, 0) < len(choice)) {
+				s.choices[i] = spellings(appendWords(make([]word, 0, 8), choice))
+			}
+		}
+	})
+	return s
 }
 
 // ParseTable reads a phrase table. policies/phrases.yaml describes the format.
@@ -50,7 +82,7 @@ func ParseTables(sources ...[]byte) (*Table, error) {
 	for _, section := range []map[string][]string{file.Notable, file.Context} {
 		for _, class := range slices.Sorted(maps.Keys(section)) {
 			for _, phrase := range section[class] {
-				table.root.pending = append(table.root.pending, rest{slots: strings.Fields(phrase), class: class})
+				table.root.pending = append(table.root.pending, rest{slot: newSlot(phrase), class: class})
 			}
 		}
 	}
@@ -72,14 +104,10 @@ func (n *trieNode) insert(phrase rest) {
 	switch {
 	case len(phrase.words) > 0:
 		child := n.child(phrase.words[0])
-		child.pending = append(child.pending, rest{phrase.words[1:], phrase.slots, phrase.class})
-	case len(phrase.slots) > 0:
-		for _, choice := range choices(phrase.slots[0]) {
-			words := []string{choice}
-			if len(choice) != 1 || !strings.Contains(meaningfulMarks, choice) {
-				words = spellings(appendWords(nil, choice))
-			}
-			n.insert(rest{words, phrase.slots[1:], phrase.class})
+		child.pending = append(child.pending, rest{phrase.words[1:], phrase.slot, phrase.class})
+	case phrase.slot != nil:
+		for _, words := range phrase.slot.spelled().choices {
+			n.insert(rest{words, phrase.slot.next, phrase.class})
 		}
 	case !slices.Contains(n.classes, phrase.class):
 		n.classes = append(n.classes, phrase.class)
@@ -87,7 +115,8 @@ func (n *trieNode) insert(phrase rest) {
 }
 
 // choices spells out the forms of each verb that ends in +.
-func choices(slot string) (all []string) {
+func choices(slot string) []string {
+	all := make([]string, 0, 1+strings.Count(slot, ",")+2*strings.Count(slot, "+"))
 	for choice := range strings.SplitSeq(slot, ",") {
 		if verb, inflects := strings.CutSuffix(choice, "+"); inflects && verb != "" {
 			stem := strings.TrimSuffix(verb, "e")
@@ -103,10 +132,12 @@ func (n *trieNode) child(word string) *trieNode {
 	if n.next == nil {
 		n.next = map[string]*trieNode{}
 	}
-	if n.next[word] == nil {
-		n.next[word] = &trieNode{}
+	child := n.next[word]
+	if child == nil {
+		child = &trieNode{}
+		n.next[word] = child
 	}
-	return n.next[word]
+	return child
 }
 
 // match returns the phrases among words, and whether one of them is notable.

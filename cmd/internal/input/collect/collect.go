@@ -19,6 +19,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/cmd/internal/mcp/wire"
 	"github.com/mcp-checkup/mcp-checkup/engine"
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
+	"github.com/mcp-checkup/mcp-checkup/engine/parallel"
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
@@ -94,6 +95,7 @@ func All(ctx context.Context, servers []*discover.Server, options Options) []Res
 	group.SetLimit(max(16, 4*runtime.NumCPU()))
 	for i, server := range servers {
 		group.Go(func() error {
+			parallel.GrowStack()
 			if results[i] = collect(ctx, server, options); options.Done != nil {
 				options.Done(server, &results[i])
 			}
