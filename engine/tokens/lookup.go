@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"strings"
+	"sync/atomic"
 )
 
 // rank returns the place of a token in the vocabulary, or noRank.
@@ -27,11 +28,14 @@ func (m *merger) rank(token string) int32 {
 }
 
 // shortPiece holds a piece of up to 14 bytes, then its length, and then its count of tokens.
-type shortPiece struct{ head, tail uint64 }
+// All goroutines share these. One is written only once, and its tail last.
+type shortPiece struct{ head, tail atomic.Uint64 }
 
 const (
 	longestShort  = 14
-	shortSlotBits = 13
+	shortSlotBits = 15
+	mostProbes    = 4
+	beingWritten  = 1 // a tail that no piece has
 	longestLong   = 32
 	mostLong      = 1 << 13
 )
@@ -52,11 +56,20 @@ func (m *merger) count(text string, length int) int {
 	}
 	head := binary.LittleEndian.Uint64(window[:]) & (1<<(8*uint(length)) - 1)
 	tail := binary.LittleEndian.Uint64(window[8:])&(1<<(8*uint(max(length, 8)-8))-1) | uint64(length)<<48
-	slot := &m.shortCounts[((head^tail*31)*0x9e3779b97f4a7c15)>>(64-shortSlotBits)]
-	if slot.head != head || slot.tail<<8 != tail<<8 {
-		*slot = shortPiece{head, tail | uint64(m.merge(text[:length]))<<56}
+	slots := m.vocabulary.shortCounts[((head^tail*31)*0x9e3779b97f4a7c15)>>(64-shortSlotBits):][:mostProbes]
+	for i := range slots {
+		slot := &slots[i]
+		switch found := slot.tail.Load(); {
+		case found<<8 == tail<<8 && slot.head.Load() == head:
+			return int(found >> 56)
+		case found == 0 && slot.tail.CompareAndSwap(0, beingWritten):
+			count := m.merge(text[:length])
+			slot.head.Store(head)
+			slot.tail.Store(tail | uint64(count)<<56)
+			return count
+		}
 	}
-	return int(slot.tail >> 56)
+	return m.merge(text[:length])
 }
 
 func (m *merger) countLong(piece string) int {

@@ -7,7 +7,6 @@ type merger struct {
 	queue      pairQueue
 
 	sought, found [2 * longestToken]byte // in base64
-	shortCounts   [1 << shortSlotBits]shortPiece
 	longCounts    map[string]int
 }
 

@@ -25,7 +25,8 @@ type vocabulary struct {
 	buckets *[1 << rankBits]uint32 // the number of each bucket's first entry
 	entries []entry                // numbered from 1 in order of rank, so that 0 ends a bucket
 
-	mergers sync.Pool
+	shortCounts []shortPiece
+	mergers     sync.Pool
 }
 
 // entry packs the number of the next entry in its bucket, the start of its line, and some bits of its hash.
@@ -58,7 +59,10 @@ func loadVocabulary(encoding string) *vocabulary {
 	}
 	v := &vocabulary{file: file.(io.ReaderAt), buckets: new([1 << rankBits]uint32), entries: make([]entry, 1, 1+mostTokens)}
 	v.mergers.New = func() any { return &merger{vocabulary: v, longCounts: map[string]int{}} }
-	clear(v.buckets[:]) // a page that is first read and then written would fault twice
+	v.shortCounts = make([]shortPiece, 1<<shortSlotBits+mostProbes)
+	// A page that is first read and then written would fault twice.
+	clear(v.buckets[:])
+	clear(v.shortCounts)
 	buffer := make([]byte, 16<<10)
 	for offset := 0; ; {
 		size, _ := v.file.ReadAt(buffer, int64(offset)) // the only error is the end of the file

@@ -11,7 +11,9 @@ import (
 
 // reading is what a sentence's words say, wherever it stands.
 type reading struct {
-	sdk.Passage
+	Length    int
+	Phrases   []sdk.Phrase
+	Mentions  []sdk.Mention
 	features  likeness.Reading
 	isNotable bool
 }
@@ -32,6 +34,9 @@ const mostCopies = 100
 
 // repeats counts a passage of the text, and is true once it has been kept often enough.
 func (s *source) repeats(parts ...sentence) bool {
+	if last := parts[len(parts)-1]; len(s.text) < mostCopies/2*(last.to-last.from) {
+		return false // there is no room for so many, even as windows that overlap
+	}
 	var key [3]string
 	for i, part := range parts {
 		key[i] = part.text[part.from:sentenceEnd(part.text, part.to)]
@@ -77,7 +82,7 @@ func (r *Reader) readSentences(text, decodedFrom string, place func() sdk.Place)
 			next.score = r.Model.Score(next.misfit, &next.features)
 		}
 		if (next.isNotable && (!r.inFiles || next.mattersInFile()) || next.score > 0) && !whole.repeats(next) {
-			passage := next.Passage
+			passage := sdk.Passage{Length: next.Length, Phrases: next.Phrases, Mentions: next.Mentions}
 			passage.Likeness = sdk.Likeness{Kind: r.Model.Kind(&next.features), Score: next.score}
 			passage.Request = purpose.Request(&next.features)
 			passage.Place, passage.Text, passage.DecodedFrom = place(), next.quote(), decodedFrom
@@ -109,7 +114,7 @@ func (r *Reader) readWords(text string, words []word) *reading {
 	if known := r.readings[key]; known != nil && known.Length == len(words) {
 		return known
 	}
-	next := &reading{Passage: sdk.Passage{Length: len(words), Mentions: []sdk.Mention{}}}
+	next := &reading{Length: len(words), Mentions: []sdk.Mention{}}
 	if next.Phrases, next.isNotable = r.Table.match(words); len(next.Phrases) == 0 {
 		next.Phrases = []sdk.Phrase{}
 	} else {

@@ -13,16 +13,22 @@ const longestOpening = 300 // bytes
 
 // PurposeWords returns the words of a tool's name and parameters, and those of its description's first sentence.
 func PurposeWords(name, description string, parameters []string) (names, opening []string) {
-	names = appendNameWords(make([]string, 0, 4+2*len(parameters)), name)
+	return new(Reader).purposeWords(name, description, parameters)
+}
+
+// purposeWords returns lists that are valid until the reader is used again.
+func (r *Reader) purposeWords(name, description string, parameters []string) (names, opening []string) {
+	names = appendNameWords(r.spellings[:0], name)
 	for _, parameter := range parameters {
 		names = appendNameWords(names, parameter)
 	}
 	description = strings.ToValidUTF8(description[:min(len(description), longestOpening)], "")
-	for _, words := range sentences(description, appendWords(make([]word, 0, 64), description)) {
-		opening = spellings(words)
+	r.words, r.spellings = appendWords(r.words[:0], description), names
+	for _, words := range sentences(description, r.words) {
+		r.spellings = appendSpellings(names, words)
 		break
 	}
-	return names, opening
+	return slices.Clip(names), r.spellings[len(names):]
 }
 
 // StartTool says that the next texts belong to a tool.
@@ -34,7 +40,7 @@ func (r *Reader) StartTool(tool *sdk.Tool) {
 	slices.Sort(parameters)
 	parameters = slices.Compact(parameters)
 	r.recent = r.recent[:0]
-	r.named, r.purpose = r.Model.Purposes(PurposeWords(tool.Name, tool.Description, parameters))
+	r.named, r.purpose = r.Model.Purposes(r.purposeWords(tool.Name, tool.Description, parameters))
 }
 
 // StartItem says that the next texts are instructions, a prompt or a resource. Their purpose is that of the server's tools.

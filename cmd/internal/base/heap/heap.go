@@ -9,11 +9,12 @@ import (
 	"sync"
 )
 
-// The heap grows by this much between two collections, or by a third of what is in use if that is more.
-// A usual scan then needs no collection, and a large one little more memory than its data.
 const (
-	headroom     = 64 << 20
-	leastPercent = 33
+	// A usual scan ends before the heap has grown by this much, and needs no collection.
+	headroom = 64 << 20
+	// A larger one collects less often while the heap is below this size. Beyond it, memory counts for more than time.
+	comfortableSize = 208 << 20
+	leastPercent    = 25
 	// Go takes a smaller heap for this size.
 	smallestHeap = 4 << 20
 )
@@ -37,6 +38,9 @@ func adjust(inUse uint64) {
 	}, struct{}{})
 }
 
+// percentFor says by how much a heap may grow before the next collection.
 func percentFor(inUse uint64) int {
-	return max(leastPercent, int(100*headroom/max(inUse, smallestHeap)))
+	size := max(int64(inUse), smallestHeap)
+	growth := min(max(headroom, 2*size), comfortableSize-size)
+	return max(leastPercent, int(100*growth/size))
 }

@@ -92,7 +92,8 @@ func Start(command Command) (*Process, error) {
 		if command.Stderr != nil {
 			command.Stderr(stderr)
 		}
-		_, _ = io.Copy(&process.stderr, stderr)
+		// Most servers write little, and a file would bring a buffer of 32 KiB.
+		_, _ = io.CopyBuffer(&process.stderr, struct{ io.Reader }{stderr}, make([]byte, 4<<10))
 		close(process.stderrRead)
 	}()
 	go func() {
