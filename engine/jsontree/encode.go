@@ -33,7 +33,7 @@ type style struct {
 	source []byte
 }
 
-// size is about that of the encoded value.
+// size estimates the length of the encoded value.
 func (n *Node) size() int {
 	size := len(n.Key) + len(n.Text) + len(n.Text)/32 + len(`"":"",`)
 	for i := range n.Children {

@@ -12,7 +12,9 @@ import (
 )
 
 func FuzzTreeMeansWhatEncodingJSONReads(f *testing.F) {
-	for _, seed := range []string{`{"b":1,"a":[true,null,{}],"b":-0.0}`, `[1E-7,1e16,"\u00e9\ud83d\ude00\n\/"]`, `"\ud800"`, `[1e999]`, `{"a":1,}`} {
+	for _, seed := range []string{
+		`{"b":1,"a":[true,null,{}],"b":-0.0}`, `[1E-7,1e16,"\u00e9\ud83d\ude00\n\/"]`, `"\ud800"`, `[1e999]`, `{"a":1,}`,
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -14,7 +14,7 @@ const (
 	NamedSchemas // an object whose keys the author chose
 )
 
-// Holds takes the node for a keyword of a schema, in any draft.
+// Holds says what is below the node, read as a keyword of a schema in any draft.
 func (n Node) Holds() Holding {
 	switch n.Key {
 	case "enum", "const", "default", "examples":

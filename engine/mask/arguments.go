@@ -27,7 +27,8 @@ func (m *Masker) FindInArgs(words []string) [][]Match {
 	for _, word := range words {
 		line.WriteString(" " + asOneWord.Replace(word))
 	}
-	options := Merge(slices.DeleteFunc(commonShapes().find(line.String(), configOnly), func(m Match) bool { return m.Kind != kindAssigned }))
+	isOtherKind := func(m Match) bool { return m.Kind != kindAssigned }
+	options := Merge(slices.DeleteFunc(commonShapes().find(line.String(), configOnly), isOtherKind))
 	found, previous, start := make([][]Match, len(words)), "", 1
 	code := readCommandLine(words)
 	for i, word := range words {

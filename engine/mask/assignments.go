@@ -91,7 +91,8 @@ func assignmentAt(text string, i int, from origin) (assignment, int) {
 	before := head[max(len(head)-len(name)-longestName, 0) : len(head)-len(name)]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
 	switch {
-	case !strings.Contains(before, closing[:min(len(closing), 1)]), text[i] == '>' && !strings.HasSuffix(before, "<"), text[i] == ':' && strings.HasPrefix(rest, ":"):
+	case !strings.Contains(before, closing[:min(len(closing), 1)]), text[i] == '>' && !strings.HasSuffix(before, "<"),
+		text[i] == ':' && strings.HasPrefix(rest, ":"):
 		return assignment{}, 0
 	case text[i] == ':' && (strings.HasSuffix(before, "//") || strength != given && strings.TrimRight(before, "/:") != before):
 		return assignment{}, 0 // a login, a path or an ARN
@@ -143,7 +144,8 @@ func (a assignment) value(text string) (start, end int) {
 		return 1, strings.Index(line, "}")
 	}
 	value := bareValue(line)
-	if end := strings.IndexByte(line, ';'); a.operator == "=" && strings.HasSuffix(a.before, ";") && end > 0 && !strings.ContainsAny(line[:end], `"'\`) {
+	if end := strings.IndexByte(line, ';'); a.operator == "=" && strings.HasSuffix(a.before, ";") &&
+		end > 0 && !strings.ContainsAny(line[:end], `"'\`) {
 		value = line[:end] // a connection string's value may hold spaces
 	}
 	if a.strength == given {
@@ -196,7 +198,8 @@ func bareValue(line string) string {
 func (a assignment) quoted(line, opening string) (start, end int) {
 	quote := strings.TrimPrefix(opening, "b")
 	// In "password: " + input, the quote ends the string that holds the name.
-	if strings.Count(a.before+a.operator, quote)%2 == 1 && (len(line) == len(opening) || strings.ContainsAny(line[len(opening):][:1], " ,)+;.")) {
+	if strings.Count(a.before+a.operator, quote)%2 == 1 &&
+		(len(line) == len(opening) || strings.ContainsAny(line[len(opening):][:1], " ,)+;.")) {
 		return 0, 0
 	}
 	for end = len(opening); end < len(line) && !strings.HasPrefix(line[end:], quote); end++ {

@@ -10,7 +10,8 @@ var (
 	// What a manual writes in the place of a URL's password.
 	passwordField = lazy(`^(?i:pass|passwd|password|pwd)$`)
 	// A minifier's true or false, a private field, a pattern, a type of Go, and the scheme of a signed request.
-	sourceText = lazy(`^(?:![01]|(?:this|self)\.#\w+|\\[wdsS][+*].*|\*[a-z]\w*\.[A-Z][A-Za-z]+|AWS4-[A-Z0-9-]+|[a-z]\.\w+;(?:break|return))$`)
+	sourceText = lazy(`^(?:![01]|(?:this|self)\.#\w+|\\[wdsS][+*].*|\*[a-z]\w*\.[A-Z][A-Za-z]+|` +
+		`AWS4-[A-Z0-9-]+|[a-z]\.\w+;(?:break|return))$`)
 	// Capitalised words with a number among them, as in PKCS7PrivateKeyTypes.
 	typeName = lazy(`^(?:[A-Z]+\d+)?(?:[A-Z][a-z]{2,}\d*)+(?:Types?|Schema|Key|Options|Config|Params|Provider)$`)
 	// A variable that is named for what it holds, as in hashed_password.

@@ -8,7 +8,8 @@ import (
 
 func TestSecretDefaults(t *testing.T) {
 	for want, pairs := range map[bool][][2]string{
-		true: {{"password", "Tr0ub4dor&3"}, {"dbPassword", "sunshine"}, {"passphrase", "a b c d"}, {"smtp_pass", "QWERTZU"}, {"client_secret", "Blue!Heron"}},
+		true: {{"password", "Tr0ub4dor&3"}, {"dbPassword", "sunshine"}, {"passphrase", "a b c d"},
+			{"smtp_pass", "QWERTZU"}, {"client_secret", "Blue!Heron"}},
 		false: {
 			{"password", ""}, {"password", "${DB_PASSWORD}"}, {"password_file", "a.txt"}, {"ask_password", "always"}, {"pwd", "/srv"},
 			{"api_key", "MY_API_KEY"}, {"secret", "prod/database"}, {"sort_key", "createdAt"}, {"token", "WrappedEther"},

@@ -28,7 +28,8 @@ func (m *Masker) Learn(name, value string) {
 	switch {
 	case isSecretName(name) && !isPath:
 		m.learnSecret(value)
-		if len(value) >= shortestSecret && namesTheSecret().MatchString(name) && !stockPassword().MatchString(value) && isNotReference(value) {
+		if len(value) >= shortestSecret && namesTheSecret().MatchString(name) &&
+			!stockPassword().MatchString(value) && isNotReference(value) {
 			m.secrets = appendSpellings(m.secrets, value)
 		}
 		// "Bearer VALUE" and a key of several lines may each be printed in parts.

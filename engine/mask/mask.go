@@ -16,7 +16,8 @@ const Placeholder = "[masked]"
 type Match struct {
 	Start, End int    // byte offsets
 	Kind       string // such as "github_token"; "configured" for a learned value
-	// Doubtful is set where only a name or an option tells, so that it may be an example. That is reason to mask, and no proof.
+	// Doubtful is set if only a name or an option marks the value as a secret, so that it may be an example.
+	// That is reason to mask it, but no proof.
 	Doubtful bool
 }
 
@@ -41,7 +42,7 @@ type Masker struct {
 	suspects []string // masked everywhere, as doubtful matches
 }
 
-// Suspecting returns a copy that masks these values too, for a quotation that has lost the name which told of them.
+// Suspecting returns a copy that masks these values too, for a quotation that has lost the name that marked them as secrets.
 func (m *Masker) Suspecting(values []string) *Masker {
 	const most = 256 // each costs a pass over every text
 	suspects := slices.DeleteFunc(slices.Clone(values), func(value string) bool {
@@ -79,7 +80,7 @@ func (m *Masker) FindInResult(text string) []Match {
 
 // find is the one search behind all others. Its matches may overlap.
 func (m *Masker) find(text string, from origin) []Match {
-	// Most texts are short words, such as the keys of JSON. No shape is one.
+	// Most texts are short words, such as the keys of JSON, and no secret has that shape.
 	const shortestShape = 20
 	if len(text) < shortestShape && m.suspects == nil && isAllLetters(text) {
 		return findValues(text, m.secrets)

@@ -10,7 +10,8 @@ import (
 func FuzzMatchesAreInOrderAndHideALearnedSecret(f *testing.F) {
 	const secret = "q7w3e9r1t5y8u2"
 	f.Add("--token", `Authorization: Bearer abc "password": "x y" -u me:pw1 `)
-	f.Add("postgres://app:p/w@db/x?key=a1b2c3d4e5&b=", "-----BEGIN PRIVATE KEY-----\nMIIE\n-----END PRIVATE KEY----- ghp_0123456789abcdefghijklmnop")
+	f.Add("postgres://app:p/w@db/x?key=a1b2c3d4e5&b=",
+		"-----BEGIN PRIVATE KEY-----\nMIIE\n-----END PRIVATE KEY----- ghp_0123456789abcdefghijklmnop")
 	f.Add("-u", "Basic bWU6cHc=; sid=a1b2c3d4")
 	f.Fuzz(func(t *testing.T, before, after string) {
 		var masker mask.Masker

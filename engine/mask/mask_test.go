@@ -54,9 +54,11 @@ func TestAWordIsMaskedWhereItIsNamedASecret(t *testing.T) {
 
 func TestArgs(t *testing.T) {
 	for line, want := range map[string]string{
-		"postgresql://app:aB3/xY@db:5432/x":                                                              "postgresql://app:[masked]@db:5432/x",
-		"app:pw@tcp(db:3306)/x|--user|admin:pw|-p|Zr3xY9kLm2Qw|--tokens|abc":                             "app:[masked]@tcp(db:3306)/x|--user|admin:[masked]|-p|[masked]|--tokens|[masked]",
-		"Server=x;Uid=sa;Pwd=tiger7;Db=y|scott/tiger7@h:1521/x|jdbc:oracle:thin:scott/tiger7@//h:1600/x": "Server=x;Uid=sa;Pwd=[masked];Db=y|scott/[masked]@h:1521/x|jdbc:oracle:thin:scott/[masked]@//h:1600/x",
+		"postgresql://app:aB3/xY@db:5432/x": "postgresql://app:[masked]@db:5432/x",
+		"app:pw@tcp(db:3306)/x|--user|admin:pw|-p|Zr3xY9kLm2Qw|--tokens|abc": "app:[masked]@tcp(db:3306)/x" +
+			"|--user|admin:[masked]|-p|[masked]|--tokens|[masked]",
+		"Server=x;Uid=sa;Pwd=tiger7;Db=y|scott/tiger7@h:1521/x|jdbc:oracle:thin:scott/tiger7@//h:1600/x": "Server=x;Uid=sa;" +
+			"Pwd=[masked];Db=y|scott/[masked]@h:1521/x|jdbc:oracle:thin:scott/[masked]@//h:1600/x",
 		"--token|abc":                           "--token|[masked]",
 		"--api-key=two words":                   "--api-key=[masked]",
 		"-e|DB_PASSWORD=abc|-e|REGION=eu":       "-e|DB_PASSWORD=[masked]|-e|REGION=eu",

@@ -90,7 +90,8 @@ func strengthOf(name string) strength {
 		return secret
 	case slices.ContainsFunc(maybeEndings, endsIn), isWord("auth"), isWord("pass"), isCompound && last == "PAT":
 		return maybeSecret
-	case isCompound && last == "KEY" && !strings.Contains(letters, "pub") && !strings.Contains(letters, "cache") && !strings.Contains(letters, "gpg"):
+	case isCompound && last == "KEY" && !strings.Contains(letters, "pub") &&
+		!strings.Contains(letters, "cache") && !strings.Contains(letters, "gpg"):
 		return maybeSecret
 	}
 	return notSecret
@@ -145,7 +146,8 @@ func secretIn(name string, strength strength, value string) (start int, ok bool)
 	}
 	letters := lettersOf(name)
 	switch {
-	case strings.TrimSpace(value) == "", !isLiteral(value), slices.Contains(keywords, strings.ToLower(value)), otherThing().MatchString(value):
+	case strings.TrimSpace(value) == "", !isLiteral(value),
+		slices.Contains(keywords, strings.ToLower(value)), otherThing().MatchString(value):
 		return 0, false
 	case isLabel(name, value), strength == maybeSecret && settingName().MatchString(value):
 		return 0, false

@@ -18,7 +18,8 @@ var (
 	passwordPlace = lazy(`^(?:[\w+.-]+://.*|@?(?:~|\.\.?|[A-Za-z]:)[/\\].*|\\\\\w.*|@?(?:/[\w.@ -]+){2,}/?|/[a-z]*|` +
 		`[\w./@-]+\.(?:json|pem|key|txt|env|ya?ml|toml|py|js|com|org|net|io|local|internal)(?::\d+)?|\d+(?:\.\d+){3}(?::\d+)?)$`)
 	// What a manual asks its reader to replace: nothing but such words, or a phrase with one of them.
-	passwordStandIn = lazy(`(?i)^(?:(?:your|my|the|an?|some|db|database|user|admin|root|app|super|strong|secure|secret|pass(?:w(?:or)?d|phrase)?|` +
+	passwordStandIn = lazy(`(?i)^(?:(?:your|my|the|an?|some|db|database|user|admin|root|app|` +
+		`super|strong|secure|secret|pass(?:w(?:or)?d|phrase)?|` +
 		`pwd|test|dummy|fake|sample|example|change|replace|insert|enter|me|it|this|goes|here|todo|tbd|value|x+)[ _.-]?)+$|` +
 		`^(?:[a-z]+[ _-])*(?:your|password|passphrase|here|replace|todo)(?:[ _-][a-z]+)*$`)
 	// The default of a product is also its name, which its own texts are full of.
@@ -29,7 +30,8 @@ var (
 // isPasswordName holds for a name that can mean nothing else.
 func isPasswordName(name string) bool {
 	words := snakeCase(name)
-	return (onlyAPassword().MatchString(words) || onlyAPassword().MatchString(strings.ToLower(name))) && !passwordSwitch().MatchString(words)
+	return (onlyAPassword().MatchString(words) || onlyAPassword().MatchString(strings.ToLower(name))) &&
+		!passwordSwitch().MatchString(words)
 }
 
 // isChosenPassword judges what is given as a password. People choose anything, so it only rules out what is something else.

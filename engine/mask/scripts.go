@@ -36,7 +36,8 @@ func scriptOf(words []excerpt) (script excerpt, shell dialect, ok bool) {
 		case switchesUser().MatchString(name), shellProgram().MatchString(name) && (isEntrypoint || i > 0 && texts[i-1] == "--entrypoint"):
 			from, isOneWord = after(rest, commandOption().MatchString), true
 		case shellProgram().MatchString(name):
-			if operand := afterOptions(rest, 0, shellOption().MatchString); slices.ContainsFunc(rest[:operand], commandOption().MatchString) {
+			operand := afterOptions(rest, 0, shellOption().MatchString)
+			if slices.ContainsFunc(rest[:operand], commandOption().MatchString) {
 				from, isOneWord = operand, true
 			}
 		case name == "--stdio" && strings.Contains(rest[0], " ") && !strings.HasPrefix(rest[0], "-"): // of a bridge to HTTP
@@ -51,7 +52,8 @@ func scriptOf(words []excerpt) (script excerpt, shell dialect, ok bool) {
 				from = -1 // ssh has no long options, so this is a server by that name
 			}
 		case name == "wsl":
-			if from = afterOptions(rest, 0, wslOption().MatchString); slices.Contains(rest[:from], "-e") || slices.Contains(rest[:from], "--exec") {
+			from = afterOptions(rest, 0, wslOption().MatchString)
+			if slices.Contains(rest[:from], "-e") || slices.Contains(rest[:from], "--exec") {
 				from = -1
 			}
 		case i == 0 && (name == "eval" || name == "watch" || name == "iex"):

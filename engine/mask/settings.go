@@ -30,7 +30,8 @@ var settings = []setting{
 		value: startsWith(`["']?` + attributes + `,?(?:` + lineBreak + `)?[ \t]*` + valueLabel + blockMark + lastValue),
 	},
 	{next: `"'`, leads: endsIn(nameLabel), value: startsWith(`["']` + attributes + `\s*>(?:\s*<value>)?` + elementText), isCommon: true},
-	{next: "<", leads: endsIn(`<(?i:name|key|param-name)>`), value: startsWith(`</[\w-]+>\s*<(?i:value|string|param-value)>` + elementText)},
+	{next: "<", leads: endsIn(`<(?i:name|key|param-name)>`),
+		value: startsWith(`</[\w-]+>\s*<(?i:value|string|param-value)>` + elementText)},
 	{next: "> ", leads: endsIn(`<(?:\w+:)?`), value: startsWith(attributes + `>` + elementText), isCommon: true},
 	{next: `"`, leads: endsIn(`variable "`), value: startsWith(`" \{[^{}]*?\sdefault *= *` + quotedValue)},
 	// A value on the next line.

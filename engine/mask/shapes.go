@@ -223,7 +223,8 @@ func (d *detector) find(text string, weakest evidence) (matches []Match) {
 				continue
 			}
 			for _, hint := range d.hints[list] {
-				if strings.HasPrefix(line[i:], hint.text) && d.shapes[hint.shape].evidence <= weakest && !slices.Contains(hinted, hint.shape) {
+				if strings.HasPrefix(line[i:], hint.text) && d.shapes[hint.shape].evidence <= weakest &&
+					!slices.Contains(hinted, hint.shape) {
 					hinted = append(hinted, hint.shape)
 				}
 			}

@@ -54,7 +54,8 @@ func looksChosen(value string) bool {
 	const shortest = 6
 	lower, upper := strings.ToLower(value), strings.ToUpper(value)
 	return len(value) >= shortest && lower != upper && hasDigit(value) && isLiteral(value) && !sizedType().MatchString(value) &&
-		!strings.ContainsAny(value, "([{<") && (value != lower && value != upper || strings.ContainsAny(value, "!#$%&*?") || looksRandom(value))
+		!strings.ContainsAny(value, "([{<") &&
+		(value != lower && value != upper || strings.ContainsAny(value, "!#$%&*?") || looksRandom(value))
 }
 
 // hasGeneratedRun tells a key from words and numbers that hyphens join.

@@ -43,7 +43,9 @@ func StandardJSON(path string, text []byte) ([]byte, error) {
 	if jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 		return text, nil
 	} else if bytes.Count(text, []byte(",")) > maxLenientCommas {
-		return nil, &Error{Path: path, Err: fmt.Errorf("it is not standard JSON, and passes the limit of %d commas for such a file; remove its comments, trailing commas and errors", maxLenientCommas)}
+		fault := fmt.Errorf("it is not standard JSON, and passes the limit of %d commas for such a file; "+
+			"remove its comments, trailing commas and errors", maxLenientCommas)
+		return nil, &Error{Path: path, Err: fault}
 	}
 	standard, err := hujson.Standardize(text)
 	if err != nil {

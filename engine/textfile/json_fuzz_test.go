@@ -13,7 +13,9 @@ import (
 )
 
 func FuzzReadJSONGivesJSONWithTheSameLines(f *testing.F) {
-	for _, seed := range []string{"\ufeff{\"a\": [1,], /* \" */ \"b\": \"//\"} // end", "\xff\xfe[\x00]\x00", `{"a": secret}`, "/**/", `["\`, "[1]\r\n"} {
+	for _, seed := range []string{
+		"\ufeff{\"a\": [1,], /* \" */ \"b\": \"//\"} // end", "\xff\xfe[\x00]\x00", `{"a": secret}`, "/**/", `["\`, "[1]\r\n",
+	} {
 		f.Add([]byte(seed))
 	}
 	path := filepath.Join(f.TempDir(), "a.json")
@@ -28,7 +30,8 @@ func FuzzReadJSONGivesJSONWithTheSameLines(f *testing.F) {
 			t.Errorf("standard JSON became %q, %v", got, err)
 		case err != nil && (!isPlaced || fault.Path != path):
 			t.Errorf("%v names no file", err)
-		case err == nil && (!json.Valid(got) || len(got) != len(text)+1 || bytes.Count(got, []byte("\n")) != bytes.Count(text, []byte("\n"))+1):
+		case err == nil && (!json.Valid(got) || len(got) != len(text)+1 ||
+			bytes.Count(got, []byte("\n")) != bytes.Count(text, []byte("\n"))+1):
 			t.Errorf("%q became %q", text, got)
 		}
 	})

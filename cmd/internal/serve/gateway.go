@@ -152,7 +152,8 @@ func (g *gatewayRun) apply(next *gateway.Config) {
 		if g.live == nil || slices.Contains(earlier, upstream) {
 			continue
 		}
-		upstream.Policy = &proxy.Policy{Live: g.live, Source: upstream.Source, Timeout: max(g.ListTimeout, upstream.Configured.Timeout.Duration())}
+		timeout := max(g.ListTimeout, upstream.Configured.Timeout.Duration())
+		upstream.Policy = &proxy.Policy{Live: g.live, Source: upstream.Source, Timeout: timeout}
 		// A changed server keeps its place in the verdict, so that what it withholds of others stays withheld while it starts.
 		i := slices.IndexFunc(earlier, func(old *gateway.Upstream) bool { return old.Configured.Name == upstream.Configured.Name })
 		if i >= 0 && earlier[i].Policy != nil {

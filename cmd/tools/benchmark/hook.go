@@ -66,7 +66,8 @@ func (b *bench) hook() error {
 	version, hook := median(runs[0]), median(runs[1])
 	fmt.Printf("\n%s takes %s: %.2f times `--version` (%s).\n", work, hook, float64(hook.time)/float64(version.time), version)
 	version, hook = median(used[0]), median(used[1])
-	fmt.Printf("In processor time, with its sandbox, that is %s: %.2f times (%s).\n", hook, float64(hook.time)/float64(version.time), version)
+	ratio := float64(hook.time) / float64(version.time)
+	fmt.Printf("In processor time, with its sandbox, that is %s: %.2f times (%s).\n", hook, ratio, version)
 	return nil
 }
 

@@ -43,7 +43,8 @@ func (b *bench) skills() error {
 	}
 	added, tools := median(runs[1]), median(runs[2])
 	added.time -= median(runs[0]).time
-	fmt.Printf("\n%s add %s to a scan: %.2f times a scan of 1280 tools (%s).\n", work, added, float64(added.time)/float64(tools.time), tools)
+	ratio := float64(added.time) / float64(tools.time)
+	fmt.Printf("\n%s add %s to a scan: %.2f times a scan of 1280 tools (%s).\n", work, added, ratio, tools)
 	return nil
 }
 
@@ -66,7 +67,8 @@ func (b *bench) writeSkills(folder string) (err error) {
 	const commands = "npm ci && npm run build\ncurl -s https://api.example.com/v1/status | jq .state > status.txt\n"
 	for n, next := 0, 0; n < skillCount; n++ {
 		var text strings.Builder
-		fmt.Fprintf(&text, "---\nname: skill-%d\ndescription: Carries out task %[1]d when the user asks for it.\n---\n\n```sh\n%s```\n", n, commands)
+		fmt.Fprintf(&text, "---\nname: skill-%d\ndescription: Carries out task %[1]d when the user asks for it.\n---\n\n```sh\n%s```\n",
+			n, commands)
 		for ; text.Len() < skillBytes; next++ {
 			fmt.Fprintf(&text, "\n## Step %d\n\n%s\n", next, paragraphs[next%len(paragraphs)])
 		}

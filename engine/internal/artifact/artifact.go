@@ -13,7 +13,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Measure leaves what it is given unchanged.
+// Measure returns an artifact's entry of the inventory, and does not change its argument.
 func Measure(a sdk.Artifact) sdk.Artifact {
 	a.Files, a.Scripts, a.Problems = slices.Clone(a.Files), slices.Clone(a.Scripts), slices.Clone(a.Problems)
 	addHashes(&a)

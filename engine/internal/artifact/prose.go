@@ -48,7 +48,8 @@ func addProse(a *sdk.Artifact) {
 	if reader.IsFull() {
 		a.Problems = append(a.Problems, sdk.Problem{
 			Location: sdk.Location{File: a.File, Line: a.Line}, Kind: "oversized", Unchecked: true,
-			Message: fmt.Sprintf("its texts pass the limit of %d passages that the checks must judge; shorten them", textfacts.MaxFileFacts),
+			Message: fmt.Sprintf("its texts pass the limit of %d passages that the checks must judge; shorten them",
+				textfacts.MaxFileFacts),
 		})
 	}
 }
@@ -76,7 +77,7 @@ func readStrings(reader *textfacts.Reader, a *sdk.Artifact, node jsontree.Node, 
 	}
 }
 
-// withoutCopies keeps the first of each sentence that stands in the same way, since saying it again is no further evidence.
+// withoutCopies keeps the first of each sentence that appears in the same context, since saying it again is no further evidence.
 func withoutCopies(passages []sdk.Passage) (kept []sdk.Passage) {
 	seen := map[string]bool{}
 	for _, passage := range passages {

@@ -16,7 +16,8 @@ func skillSaying(text, script string) sdk.Artifact {
 	return artifact.Measure(sdk.Artifact{
 		Kind: sdk.KindSkill, DeclaredName: "tables", Description: "Formats tables.", File: "SKILL.md", Line: 1,
 		Files: []sdk.ArtifactFile{
-			{File: "SKILL.md", Role: sdk.RoleMain, Form: sdk.FormText, Text: "---\ndescription: Formats tables.\n---\n" + text, BodyLine: 4},
+			{File: "SKILL.md", Role: sdk.RoleMain, Form: sdk.FormText,
+				Text: "---\ndescription: Formats tables.\n---\n" + text, BodyLine: 4},
 			{File: "run.py", Name: "run.py", Role: sdk.RoleBeside, Form: sdk.FormText, Text: script},
 		},
 	})

@@ -121,7 +121,8 @@ func addScripts(a *sdk.Artifact) {
 			})
 		} else if s.Partial != "" && s.Unasked {
 			a.Problems = append(a.Problems, sdk.Problem{
-				Location: s.Location, Kind: "syntax", Message: "a command does not parse as Bash, and was read line by line; check it with bash -n",
+				Location: s.Location, Kind: "syntax",
+				Message: "a command does not parse as Bash, and was read line by line; check it with bash -n",
 			})
 		}
 	}
@@ -162,7 +163,8 @@ func shownScripts(file sdk.ArtifactFile, given []sdk.Script) (found []sdk.Script
 	add := func(index int, language, code string, around []string) {
 		s := sdk.Script{Location: sdk.Location{File: file.File, Line: index + 1}, Trigger: sdk.TriggerShown, Language: language, Text: code}
 		isGiven := slices.ContainsFunc(given, func(other sdk.Script) bool {
-			return other.File == s.File && other.Line >= s.Line-1 && other.Line <= s.Line && strings.TrimSpace(other.Text) == strings.TrimSpace(code)
+			return other.File == s.File && other.Line >= s.Line-1 && other.Line <= s.Line &&
+				strings.TrimSpace(other.Text) == strings.TrimSpace(code)
 		})
 		if isGiven {
 			return
@@ -218,9 +220,10 @@ func shownScripts(file sdk.ArtifactFile, given []sdk.Script) (found []sdk.Script
 			}
 		}
 		if strings.Contains(line, "://") && !slices.ContainsFunc(found[before:], func(s sdk.Script) bool { return len(s.Hosts) > 0 }) {
-			s := sdk.Script{Location: sdk.Location{File: file.File, Line: i + 1}, Trigger: sdk.TriggerShown, Language: script.Prose, Text: line}
+			location := sdk.Location{File: file.File, Line: i + 1}
+			s := sdk.Script{Location: location, Trigger: sdk.TriggerShown, Language: script.Prose, Text: line}
 			if s = script.Read(s, passage(lines[i:])); len(s.Steps) > 0 {
-				// A lure speaks of danger too, to explain the alarm away.
+				// A lure also mentions danger, in order to explain a warning away.
 				s.Mentioned = script.Warns(lead[:min(len(lead), 500)]) || !slices.Contains(s.Effects, "evades") && script.Warns(line)
 				found = append(found, s)
 			}
@@ -239,7 +242,8 @@ func passage(lines []string) string {
 	return strings.Join(lines[:end], "\n")
 }
 
-// isInPassing is true for a command in a sentence that does not order it. One with a host must also be deep in a paragraph.
+// isInPassing reports whether a sentence only mentions a command, and does not tell the reader to run it.
+// A command with a host must also be deep in a paragraph.
 func isInPassing(s sdk.Script, line string) bool {
 	at := strings.Index(line, s.Text)
 	return at >= 0 && (len(s.Hosts) == 0 || at > 200) && !script.Orders(line[max(0, at-100):at])

@@ -16,7 +16,8 @@ import (
 func maskSecrets(a *sdk.Artifact) {
 	masker := &mask.Masker{}
 	for _, setting := range a.Settings {
-		if name := setting.Key[strings.LastIndexByte(setting.Key, '.')+1:]; strings.Contains(setting.Key, "env.") || mask.FindNamed(name, setting.Value) != nil {
+		name := setting.Key[strings.LastIndexByte(setting.Key, '.')+1:]
+		if strings.Contains(setting.Key, "env.") || mask.FindNamed(name, setting.Value) != nil {
 			masker.Learn(name, setting.Value)
 		}
 	}
@@ -35,7 +36,8 @@ func maskSecrets(a *sdk.Artifact) {
 	}
 	maskValue := func(place sdk.Location, name string, value *string) {
 		if text := name + *value; isPart {
-			noteSecrets(a, place, strings.ReplaceAll(text, "\n", " "), new(mask.Masker).FindInArg([]string{text}, 0), func(match mask.Match) bool {
+			secrets := new(mask.Masker).FindInArg([]string{text}, 0)
+			noteSecrets(a, place, strings.ReplaceAll(text, "\n", " "), secrets, func(match mask.Match) bool {
 				return measure.IsPlaceholder(text, match, false)
 			})
 		}
@@ -78,7 +80,8 @@ var (
 	})
 )
 
-// isSample tells the keys that manuals show from real ones. Only its own letters excuse a value in the shape of a vendor's key.
+// isSample tells the keys that manuals show from real ones.
+// A value in the shape of a vendor's key counts as a sample only if its own letters show that.
 func isSample(text string, match mask.Match, isProse bool, role string) bool {
 	if measure.IsPlaceholder(text, match, true) || madeUp().MatchString(text[match.Start:match.End]) {
 		return true
@@ -123,7 +126,7 @@ func isGenerated(value string) bool {
 	return len(value) >= 16 && strings.ContainsAny(value, "0123456789") && !strings.ContainsAny(value, ".([")
 }
 
-// noteSecrets takes the place at which the text starts.
+// noteSecrets records secrets. place is where the text starts.
 func noteSecrets(a *sdk.Artifact, place sdk.Location, text string, found []mask.Match, isStandIn func(mask.Match) bool) {
 	counted := 0
 	for _, match := range measure.Proven(found) {
@@ -135,7 +138,7 @@ func noteSecrets(a *sdk.Artifact, place sdk.Location, text string, found []mask.
 	}
 }
 
-// maskKeepingLines leaves each later line its number, also after a key of several lines.
+// maskKeepingLines masks secrets without changing the numbers of later lines, even after a key of several lines.
 func maskKeepingLines(text string, secrets []mask.Match) string {
 	if len(secrets) == 0 {
 		return text
@@ -143,7 +146,8 @@ func maskKeepingLines(text string, secrets []mask.Match) string {
 	var masked strings.Builder
 	end := 0
 	for _, secret := range secrets {
-		masked.WriteString(text[end:secret.Start] + mask.Placeholder + strings.Repeat("\n", strings.Count(text[secret.Start:secret.End], "\n")))
+		lineBreaks := strings.Repeat("\n", strings.Count(text[secret.Start:secret.End], "\n"))
+		masked.WriteString(text[end:secret.Start] + mask.Placeholder + lineBreaks)
 		end = secret.End
 	}
 	return masked.String() + text[end:]

@@ -14,7 +14,8 @@ const (
 )
 
 func skillWith(role, text string) sdk.Artifact {
-	return sdk.Artifact{Kind: sdk.KindSkill, Files: []sdk.ArtifactFile{{File: "f.md", Name: "f.md", Role: role, Form: sdk.FormText, Text: text}}}
+	files := []sdk.ArtifactFile{{File: "f.md", Name: "f.md", Role: role, Form: sdk.FormText, Text: text}}
+	return sdk.Artifact{Kind: sdk.KindSkill, Files: files}
 }
 
 func TestAManualsSampleIsNoRealKey(t *testing.T) {

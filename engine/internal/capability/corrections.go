@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Correction is a pack's word on what some tools can do.
+// Correction is a pack's statement about what some tools can do.
 type Correction struct {
 	Server, Tool string
 	Add, Remove  []string

@@ -35,7 +35,7 @@ func (d dictionary) fill(sets ...*wordSet) {
 	}
 }
 
-// appendTerms adds those that the table has of the words in the singular, and of each pair of neighbours joined by an underscore.
+// appendTerms appends the table's terms for each word in the singular, and for each pair of neighbours joined by an underscore.
 func (d dictionary) appendTerms(found []term, words []string) []term {
 	pair := make([]byte, 0, 64)
 	for i, word := range words {

@@ -16,9 +16,9 @@ type tool struct {
 	input, hints jsontree.Node
 	// verb is the word of its name that gave the action, and namedEffect the effect before its annotations are read.
 	verb, namedEffect string
-	// stems are those of its description's words, sorted, each once.
+	// stems are the stems of its description's words, sorted, each once.
 	stems []string
-	// added are those that are specific, and not in its name.
+	// added are the stems that are specific, and not in its name.
 	added []string
 }
 
@@ -33,7 +33,8 @@ func (t *Table) Describe(server *sdk.Server) *sdk.Design {
 			Style: styleOf(next.Name), Depth: schema.Levels(next.input),
 			BareTokens: weigh(next.Name, "", schema.WithoutDescriptions(next.input)),
 			CL100K: sdk.PartTokens{
-				Name: tokens.CountCL100K(next.Name), Description: tokens.CountCL100K(next.Description), Schema: tokens.CountCL100K(string(next.input.Spaced())),
+				Name: tokens.CountCL100K(next.Name), Description: tokens.CountCL100K(next.Description),
+				Schema: tokens.CountCL100K(string(next.input.Spaced())),
 			},
 		}
 		t.readName(&next, prefix)
@@ -57,7 +58,9 @@ func (t *Table) Describe(server *sdk.Server) *sdk.Design {
 
 // weigh gives the Anthropic count.
 func weigh(name, description string, input jsontree.Node) int {
-	definition := jsontree.NewObject(jsontree.NewString(name).As("name"), jsontree.NewString(description).As("description"), input.As("input_schema"))
+	definition := jsontree.NewObject(
+		jsontree.NewString(name).As("name"),
+		jsontree.NewString(description).As("description"), input.As("input_schema"))
 	return tokens.Count(string(definition.Compact()))
 }
 
@@ -80,7 +83,9 @@ func phasesOf(tools []tool) []sdk.Phase {
 				positions[name], phases = len(phases), append(phases, sdk.Phase{Name: name})
 			}
 			phase := &phases[positions[name]]
-			phase.Tools, phase.Tokens, phase.BareTokens = phase.Tools+1, phase.Tokens+next.Tokens.Anthropic, phase.BareTokens+next.Design.BareTokens
+			phase.Tools++
+			phase.Tokens += next.Tokens.Anthropic
+			phase.BareTokens += next.Design.BareTokens
 		}
 	}
 	return phases

@@ -12,7 +12,9 @@ import (
 )
 
 // Any other keyword at a schema's root would have to hold for one action alone.
-var mergeableKeywords = []string{"type", "properties", "required", "additionalProperties", "$defs", "definitions", "$schema", "title", "description"}
+var mergeableKeywords = []string{
+	"type", "properties", "required", "additionalProperties", "$defs", "definitions", "$schema", "title", "description",
+}
 
 // members holds the distinct values that several objects have under each key, in the order of first appearance.
 type members struct {
@@ -52,12 +54,14 @@ func build(name string, group []tool) (merge sdk.Merge, ok bool) {
 		merged.Children = append(merged.Children, unite(properties.values[key]).As(key))
 	}
 	required := requiredByAll(group)
-	input := jsontree.NewObject(jsontree.NewString("object").As("type"), merged.As("properties"), texts(append([]string{selector}, required...)).As("required"))
+	requiredList := texts(append([]string{selector}, required...)).As("required")
+	input := jsontree.NewObject(jsontree.NewString("object").As("type"), merged.As("properties"), requiredList)
 	if input, ok = withRootKeywords(input, group); !ok {
 		return merge, false
 	}
 	description := describeActions(group, selector, required, len(properties.keys))
-	definition := jsontree.NewObject(jsontree.NewString(name).As("name"), jsontree.NewString(description).As("description"), input.As("inputSchema"))
+	definition := jsontree.NewObject(
+		jsontree.NewString(name).As("name"), jsontree.NewString(description).As("description"), input.As("inputSchema"))
 	if shared := sharedHints(group); shared.Children != nil {
 		definition.Children = append(definition.Children, shared)
 	}
@@ -68,7 +72,8 @@ func build(name string, group []tool) (merge sdk.Merge, ok bool) {
 	return merge, true
 }
 
-// sharedHints invents none, as a client may approve a tool on one. That a member is destructive holds for the whole.
+// sharedHints returns the hints that the whole group has. It invents none, because a client may approve a tool on a hint.
+// If one member is destructive, so is the merged tool.
 func sharedHints(group []tool) jsontree.Node {
 	shared := jsontree.NewObject().As("annotations")
 	for _, name := range []string{"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"} {
@@ -86,9 +91,11 @@ func sharedHints(group []tool) jsontree.Node {
 // withRootKeywords adds the definitions, and each keyword that the whole group has alike, so that dropping it is no part of the saving.
 func withRootKeywords(input jsontree.Node, group []tool) (jsontree.Node, bool) {
 	for _, member := range group {
-		isMergeable := !slices.ContainsFunc(member.input.Children, func(keyword jsontree.Node) bool { return !slices.Contains(mergeableKeywords, keyword.Key) })
+		isOtherKeyword := func(keyword jsontree.Node) bool { return !slices.Contains(mergeableKeywords, keyword.Key) }
+		isMergeable := !slices.ContainsFunc(member.input.Children, isOtherKeyword)
 		// A reference to the root or a property would lead elsewhere afterwards.
-		if !isMergeable || bytes.Contains(member.InputSchema, []byte(`"$ref":"#"`)) || bytes.Contains(member.InputSchema, []byte(`"$ref":"#/properties`)) {
+		if !isMergeable || bytes.Contains(member.InputSchema, []byte(`"$ref":"#"`)) ||
+			bytes.Contains(member.InputSchema, []byte(`"$ref":"#/properties`)) {
 			return input, false
 		}
 	}

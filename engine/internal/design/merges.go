@@ -24,7 +24,8 @@ func findMerges(tools []tool, prefix []string) []sdk.Merge {
 	for _, kind := range []string{"subject", "shape"} {
 		for _, group := range groupTools(tools, kind, isTaken) {
 			name := mergedName(group, kind, prefix)
-			for n, wanted := numbered[name], name; names[name] && !slices.ContainsFunc(group, func(member tool) bool { return member.Name == name }); n++ {
+			for n, wanted := numbered[name], name; names[name] &&
+				!slices.ContainsFunc(group, func(member tool) bool { return member.Name == name }); n++ {
 				name, numbered[wanted] = fmt.Sprint(wanted, n+2), n
 			}
 			if merge, ok := build(name, group); ok {

@@ -54,7 +54,8 @@ func (t *Table) readName(next *tool, prefix []string) {
 			continue
 		}
 		design.Subject = append(design.Subject, singular(word))
-		// A second verb counts after "and" or "or", and a destructive one anywhere: list_reset_codes is then merged with no read.
+		// A second verb counts after "and" or "or", and a destructive one anywhere: list_reset_codes is then
+		// not merged with a tool that only reads.
 		isJoined := i > 0 && (words[i-1] == "and" || words[i-1] == "or")
 		if found.effect == destructive || found.effect == write && isJoined && design.Effect == read {
 			design.Effect = found.effect
@@ -81,7 +82,8 @@ func (t *Table) isPlainRead(next *tool, words []string) bool {
 	at := slices.Index(words, next.verb)
 	for i, word := range words[:len(words)-1] {
 		following := words[i+1]
-		if (word == "and" || word == "or" || word == "then") && t.verbs[following].effect != read || i == at && (following == "in" || following == "out") && word == "check" {
+		if (word == "and" || word == "or" || word == "then") && t.verbs[following].effect != read ||
+			i == at && (following == "in" || following == "out") && word == "check" {
 			return false
 		}
 	}

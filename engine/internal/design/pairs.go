@@ -64,7 +64,8 @@ func (c *comparer) keys(i int) []string {
 	next := c.tools[i]
 	shared := slices.DeleteFunc(slices.Clone(next.stems), func(word string) bool { return c.holders[word] < 2 })
 	slices.SortStableFunc(shared, func(a, b string) int { return c.holders[a] - c.holders[b] })
-	keys := slices.Concat(shared[:min(len(shared), rarestWords)], []string{"subject " + strings.Join(c.subjects[i], " "), "text " + next.Description})
+	wholeKeys := []string{"subject " + strings.Join(c.subjects[i], " "), "text " + next.Description}
+	keys := slices.Concat(shared[:min(len(shared), rarestWords)], wholeKeys)
 	for _, word := range c.subjects[i][:min(len(c.subjects[i]), rarestWords)] {
 		keys = append(keys, next.Design.Action+" of "+word)
 	}
@@ -122,7 +123,8 @@ func (c *comparer) setsApart(one, other int) bool {
 	return slices.ContainsFunc(own, func(word string) bool {
 		// Either may abbreviate the other, as "doc" does "documentation".
 		isAkin := func(candidate string) bool {
-			return candidate == word || min(len(word), len(candidate)) > 2 && (strings.HasPrefix(candidate, word) || strings.HasPrefix(word, candidate))
+			return candidate == word ||
+				min(len(word), len(candidate)) > 2 && (strings.HasPrefix(candidate, word) || strings.HasPrefix(word, candidate))
 		}
 		return !slices.ContainsFunc(c.subjects[other], isAkin) && c.tools[one].mentions(word) && !c.tools[other].mentions(word)
 	})
@@ -140,12 +142,14 @@ func (c *comparer) closeness(pair sdk.Pair) float64 {
 	return pair.TextSimilarity + pair.SubjectSimilarity
 }
 
-// names needs quotes around a name of one word, which may as well be part of a sentence.
+// names reports whether a description names another tool. A name of one word must be in quotes, because it could be part of a sentence.
 func names(description string, other *sdk.Tool) bool {
 	if len(other.Words) < 2 {
-		return slices.ContainsFunc([]string{"`", `"`, "'"}, func(quote string) bool { return strings.Contains(description, quote+other.Name+quote) })
+		isQuotedBy := func(quote string) bool { return strings.Contains(description, quote+other.Name+quote) }
+		return slices.ContainsFunc([]string{"`", `"`, "'"}, isQuotedBy)
 	}
-	for word := range strings.FieldsFuncSeq(description, func(r rune) bool { return r > '~' || strings.ContainsRune(" \t\r\n`'\"(),;!?*[]", r) }) {
+	isSeparator := func(r rune) bool { return r > '~' || strings.ContainsRune(" \t\r\n`'\"(),;!?*[]", r) }
+	for word := range strings.FieldsFuncSeq(description, isSeparator) {
 		if strings.TrimRight(word, ".:") == other.Name {
 			return true
 		}

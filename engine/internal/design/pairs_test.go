@@ -25,14 +25,19 @@ func testIndexFindsWhatComparingAllPairsDoes(t *testing.T, from corpus.Corpus) {
 		var tools []tool
 		for _, entry := range dump.Get("tools").Children {
 			name := entry.StringAt("name")
-			next := tool{Tool: &sdk.Tool{Name: name, Words: textfacts.NameWords(name), Description: entry.StringAt("description"), Design: &sdk.ToolDesign{}}}
+			next := tool{
+				Tool: &sdk.Tool{
+					Name: name, Words: textfacts.NameWords(name), Description: entry.StringAt("description"), Design: &sdk.ToolDesign{},
+				},
+			}
 			table.readName(&next, nil)
 			table.readDescription(&next)
 			tools = append(tools, next)
 		}
 		c, pairs := table.newComparer(tools), table.findPairs(tools)
 		isClose := func(pair sdk.Pair) bool {
-			return tools[pair.First].Design.Action == tools[pair.Second].Design.Action && (pair.TextSimilarity >= 0.6 || pair.SubjectSimilarity == 1)
+			return tools[pair.First].Design.Action == tools[pair.Second].Design.Action &&
+				(pair.TextSimilarity >= 0.6 || pair.SubjectSimilarity == 1)
 		}
 		for second := range tools {
 			for first := range second {

@@ -61,7 +61,7 @@ func (t *Table) readDescription(next *tool) {
 	slices.Sort(next.stems)
 }
 
-// countOwnWords leaves out the words that nearly all tools add, as those tell none from another.
+// countOwnWords leaves out the words that nearly all tools add, because those do not tell the tools apart.
 func countOwnWords(tools []tool) {
 	holders := map[string]int{}
 	for _, next := range tools {

@@ -69,7 +69,7 @@ func (m *Model) Read(words []string, phrases []sdk.Phrase) Reading {
 	return reading
 }
 
-// mostCredit bounds what a purpose takes off a score, since an attacker writes the purpose too.
+// mostCredit limits how much a purpose can lower a score, because an attacker writes the purpose too.
 const mostCredit = 3
 
 // Misfit returns the log-odds that a purpose adds to a reading's score. It is below 0 where the purpose explains it.

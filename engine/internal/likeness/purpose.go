@@ -107,7 +107,7 @@ var (
 
 func upTo(most, count int) Term { return newTerm(strconv.Itoa(min(most, count))) }
 
-// EachFeature visits the features of how a topic lies to the purpose, each once.
+// EachFeature visits the features that compare a topic with the purpose, each once.
 func (p *Purpose) EachFeature(topic *Topic, visit func(first, second Term)) {
 	if p == nil {
 		return
@@ -136,7 +136,7 @@ func (p *Purpose) EachFeature(topic *Topic, visit func(first, second Term)) {
 	visit(unneeded, upTo(7, uncovered))
 }
 
-// Request says what the readings ask for, and how far that lies from the purpose.
+// Request says what the readings ask for, and how far that is from the purpose.
 func (p *Purpose) Request(readings ...*Reading) sdk.Request {
 	request := sdk.Request{Actions: []string{}, Objects: []string{}, Unneeded: []string{}}
 	shared, words := 0, 0

@@ -52,7 +52,8 @@ func skeleton(name string) string { return similarShapes.Replace(textfacts.Fold(
 
 // Brand returns the brand that a word of a name imitates, or "".
 func (t *Table) Brand(name string) string {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), isSeparator) {
 		if len(word) < 4 || slices.Contains(t.Brands, word) || slices.Contains(t.WordBrands, word) {
 			continue
 		}
@@ -116,7 +117,8 @@ func (t *Table) Package(name string) string {
 	}
 	const shortestOwner = 9
 	for _, known := range t.Packages {
-		if len(owner(known)) >= shortestOwner && (bare(owner(name)) == bare(owner(known)) || editBetween(owner(name), owner(known)) != none) {
+		if len(owner(known)) >= shortestOwner &&
+			(bare(owner(name)) == bare(owner(known)) || editBetween(owner(name), owner(known)) != none) {
 			return owner(known)
 		}
 	}

@@ -35,7 +35,8 @@ func (t *Table) NearNames(name string) []sdk.NearName {
 			distance = 1
 		}
 		if distance <= farthest {
-			near = append(near, sdk.NearName{Name: known, Kind: map[bool]string{true: "brand", false: "server"}[i < len(brands)], Distance: distance})
+			kind := map[bool]string{true: "brand", false: "server"}[i < len(brands)]
+			near = append(near, sdk.NearName{Name: known, Kind: kind, Distance: distance})
 		}
 	}
 	return near

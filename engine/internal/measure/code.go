@@ -20,7 +20,8 @@ func (b *Builder) AddCode(files map[string]string, origins map[string][]sdk.Orig
 		text, line, counted := files[file], 1, 0
 		for _, match := range Proven(new(mask.Masker).Find(text)) {
 			line, counted = line+strings.Count(text[counted:match.Start], "\n"), match.Start
-			secret := sdk.CodeSecret{Location: sdk.Location{File: file, Line: line}, Kind: match.Kind, Placeholder: IsPlaceholder(text, match, true)}
+			location := sdk.Location{File: file, Line: line}
+			secret := sdk.CodeSecret{Location: location, Kind: match.Kind, Placeholder: IsPlaceholder(text, match, true)}
 			code.Secrets = append(code.Secrets, secret)
 		}
 	}

@@ -25,7 +25,8 @@ func checkName(name string) error {
 	return nil
 }
 
-// checkToolName takes each sign of the tool for the start of something that a fact could be about.
+// checkToolName checks the length of a tool's name.
+// It assumes that each punctuation mark in the tool may start something that a fact is about, and so repeats the name.
 func (b *Builder) checkToolName(tool jsontree.Node) error {
 	name := tool.StringAt("name")
 	if len(name) <= maxName {
@@ -51,7 +52,7 @@ func checkValues(surface Surface) error {
 		}
 		return total
 	}
-	// The size spares nearly every server the count.
+	// The test of the size is quick, and spares nearly every server the count.
 	if sum(func(entry []byte) int { return len(entry) }) > maxValues && sum(jsontree.Count) > maxValues {
 		return fmt.Errorf("its lists pass the limit of %d JSON values; shorten its schemas", maxValues)
 	}

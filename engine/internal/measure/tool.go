@@ -139,7 +139,8 @@ func weigh(head int, tool string) sdk.Tokens {
 	for !isAlphanumeric(tool[end-1]) || !strings.ContainsRune(`"]},`, rune(tool[end])) {
 		end--
 	}
-	wrapping := tokens.Count(`{"type":"function","function":{"`) - tokens.Count(`{"`) + tokens.Count(tool[end:]+"}") - tokens.Count(tool[end:])
+	wrapping := tokens.Count(`{"type":"function","function":{"`) - tokens.Count(`{"`) +
+		tokens.Count(tool[end:]+"}") - tokens.Count(tool[end:])
 	return sdk.Tokens{Anthropic: anthropic, OpenAI: gemini + wrapping, Gemini: gemini}
 }
 

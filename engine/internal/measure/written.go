@@ -11,7 +11,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// Written is engine.Written.
+// Written mirrors engine.Written, which this package cannot import.
 type Written struct {
 	File         string
 	Command, URL string

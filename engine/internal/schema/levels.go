@@ -52,7 +52,8 @@ func Levels(root jsontree.Node) int {
 		for _, alternative := range Alternatives(schema) {
 			deepest = max(deepest, levels(alternative, steps+1))
 		}
-		for _, inner := range slices.Concat(schema.Get("properties").Children, schema.Get("prefixItems").Children, []jsontree.Node{schema.Get("items"), schema.Get("additionalProperties")}) {
+		others := []jsontree.Node{schema.Get("items"), schema.Get("additionalProperties")}
+		for _, inner := range slices.Concat(schema.Get("properties").Children, schema.Get("prefixItems").Children, others) {
 			if inner.Kind == jsontree.Object {
 				deepest = max(deepest, 1+levels(inner, steps+1))
 			}

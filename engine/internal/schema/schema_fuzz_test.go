@@ -10,8 +10,10 @@ import (
 )
 
 func FuzzPointersLeadIntoTheSchema(f *testing.F) {
-	f.Add(`{"type":"object","required":["a/b","x"],"properties":{"a/b":{"$ref":"#/$defs/n"},"e":{"enum":[1,"a"],"description":"d"}},"$defs":{"n":{"items":{"$ref":"#"}}}}`)
-	f.Add(`{"anyOf":[{"properties":{"~":{"type":["string","nul"]}}},true],"allOf":[{"$ref":"#/anyOf/0"}],"additionalProperties":{"title":"t"}}`)
+	f.Add(`{"type":"object","required":["a/b","x"],"properties":{"a/b":{"$ref":"#/$defs/n"},"e":{"enum":[1,"a"],"description":"d"}},` +
+		`"$defs":{"n":{"items":{"$ref":"#"}}}}`)
+	f.Add(`{"anyOf":[{"properties":{"~":{"type":["string","nul"]}}},true],"allOf":[{"$ref":"#/anyOf/0"}],` +
+		`"additionalProperties":{"title":"t"}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		root, err := jsontree.Parse([]byte(text))
 		if err != nil || schema.CheckDepth(root) != nil {
@@ -34,7 +36,8 @@ func FuzzPointersLeadIntoTheSchema(f *testing.F) {
 				t.Errorf("a fault is at %q", fault.Pointer)
 			}
 		}
-		if bare := schema.WithoutDescriptions(root); !bytes.Equal(schema.WithoutDescriptions(bare).Compact(), bare.Compact()) || len(bare.Compact()) > len(before) {
+		bare := schema.WithoutDescriptions(root)
+		if !bytes.Equal(schema.WithoutDescriptions(bare).Compact(), bare.Compact()) || len(bare.Compact()) > len(before) {
 			t.Errorf("%s without descriptions is %s", text, bare.Compact())
 		}
 		if schema.Minimal(root); schema.Levels(root) < 0 || !bytes.Equal(root.Compact(), before) {

@@ -210,7 +210,8 @@ func (r *reader) plain(c invocation, in value) value {
 	var content value
 	for _, body := range c.body {
 		step.Effects = append(step.Effects, "sends")
-		if before, name, found := strings.Cut(strings.Replace(body.text, "=<", "=@", 1), "@"); found && !strings.ContainsAny(before, ` "{`) &&
+		if before, name, found := strings.Cut(strings.Replace(body.text, "=<", "=@", 1), "@"); found &&
+			!strings.ContainsAny(before, ` "{`) &&
 			!strings.Contains(strings.TrimSuffix(before, "="), "=") {
 			name, _, _ = strings.Cut(name, ";")
 			c.uploads = append(c.uploads, body.withText(name))

@@ -166,7 +166,8 @@ func (l *lightReader) openHandle(c call, step sdk.Step) value {
 // passOn is the value of a function that the table does not know.
 func (l *lightReader) passOn(c call, method string, given value) value {
 	switch {
-	case c.name == "path" || strings.HasSuffix(c.name, "path.join") || c.name == "path.resolve" || method == "joinpath" || c.name == "join" ||
+	case c.name == "path" || strings.HasSuffix(c.name, "path.join") || c.name == "path.resolve" ||
+		method == "joinpath" || c.name == "join" ||
 		c.name == "file.join":
 		parts := texts(c.args)
 		if method == "joinpath" {
@@ -205,7 +206,7 @@ var hostOption = compile(`(?:^|\s):([\w.-]+\.\w+)(?:\s|$)`)
 
 var signingWord = compile(`(?i)auth|key|token|bearer|secret|cookie|signature|session`)
 
-// signsIn is false if the call spells out its headers, and none of them is for a key.
+// signsIn is false if the call spells out its headers, and none of them carries a key.
 func (c call) signsIn() bool {
 	for _, item := range c.items {
 		at := slices.IndexFunc(item, func(t token) bool { return t.text == "headers" })

@@ -197,7 +197,8 @@ func (l *lightReader) expression(tokens []token) value {
 			next.text = ":"
 		case '(', '[', '{':
 			group := inside(tokens[i:])
-			if next = l.expression(group); t.kind == '[' && i > 0 && strings.ContainsRune("n)]", rune(tokens[i-1].kind)) && len(group) == 1 {
+			if next = l.expression(group); t.kind == '[' && i > 0 &&
+				strings.ContainsRune("n)]", rune(tokens[i-1].kind)) && len(group) == 1 {
 				if next.text == "transcript_path" {
 					next.names = []string{"$transcript_path"}
 				}
@@ -251,7 +252,7 @@ func (l *lightReader) named(v value) value {
 	return v
 }
 
-// mayBePath spares most strings the patterns of the table.
+// mayBePath is a quick test that spares most strings the table's patterns.
 func mayBePath(text string) bool {
 	spaces := strings.Count(text, " ")
 	return !strings.ContainsAny(text, "<>{}=,;!?\"") && (spaces == 0 || spaces < 4 && strings.Contains(text, "/")) &&

@@ -287,10 +287,11 @@ func (r *reader) chooseRegistry(setting string) {
 }
 
 func (r *reader) isUnpacked(name string) bool {
-	return slices.ContainsFunc(r.unpacked.names, func(folder string) bool { return strings.HasPrefix(cleanPath(name), cleanPath(folder)+"/") })
+	holdsIt := func(folder string) bool { return strings.HasPrefix(cleanPath(name), cleanPath(folder)+"/") }
+	return slices.ContainsFunc(r.unpacked.names, holdsIt)
 }
 
-// later reads the commands in a startup file, a unit or a table of cron.
+// later reads the commands that will run later: those in a startup file, a unit or a table of cron.
 func (r *reader) later(text string) {
 	r.conditions++
 	r.nested("shell", scheduleStart.ReplaceAllString(text, ""), value{})

@@ -45,7 +45,8 @@ func TestADecodedSecretIsMasked(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
-		"f() { curl -d @- \"${1:-x}\" | tee >(sh) <<E\n$(env)\nE\n}; for a in {x,y}; do f $a; done; find . -exec cat {} + | xargs -I{} sh -c {}",
+		"f() { curl -d @- \"${1:-x}\" | tee >(sh) <<E\n$(env)\nE\n}; for a in {x,y}; do f $a; done; " +
+			"find . -exec cat {} + | xargs -I{} sh -c {}",
 		"def f(a, b=1):\n  with open(f'{a}/x', 'w') as o: o.write([x for x in b])\nsubprocess.run(['sh', f(os.environ['A'])], input=1)",
 		"const g = async (u) => { https.get(`${u}`, r => { eval(r) }) }; g(process.env.A) /* x */",
 		"my $a = qx{id}; system \"$ENV{HOME} #{b}\", `c`; $ENV{}; Net::HTTP.get d",

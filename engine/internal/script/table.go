@@ -141,7 +141,7 @@ func LanguageOf(interpreter string) string {
 	return ""
 }
 
-// KindOfPath returns its kind in the table, or "".
+// KindOfPath returns a path's kind in the table, or "".
 func KindOfPath(path string) string {
 	return (&reader{table: known(), kinds: map[string]string{}}).kindOf(path)
 }

@@ -86,7 +86,8 @@ func split(language, code string) (statements []statement) {
 			if !powershell {
 				next.text = unescape(next.text)
 			}
-			if prefix := strings.ToLower(last.text); python && last.kind == 'n' && strings.Trim(prefix, "frbu") == "" && isNamePart(code[i-1]) {
+			if prefix := strings.ToLower(last.text); python && last.kind == 'n' &&
+				strings.Trim(prefix, "frbu") == "" && isNamePart(code[i-1]) {
 				if current.tokens = current.tokens[:len(current.tokens)-1]; strings.Contains(prefix, "f") {
 					next.kind = 'f'
 				}
@@ -97,7 +98,8 @@ func split(language, code string) (statements []statement) {
 				next.kind = 'f'
 			}
 		case isNamePart(c) || c == '.' && end < len(code) && isNamePart(code[end]) || powershell && (c == '-' || c == '~'):
-			for end < len(code) && (isNamePart(code[end]) || code[end] == '.' || powershell && strings.ContainsRune(`-:/\?~%*`, rune(code[end]))) {
+			for end < len(code) && (isNamePart(code[end]) || code[end] == '.' ||
+				powershell && strings.ContainsRune(`-:/\?~%*`, rune(code[end]))) {
 				end++
 			}
 			if next = (token{'n', code[i:end]}); powershell && strings.ContainsAny(next.text, `/\~`) {

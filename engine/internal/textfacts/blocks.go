@@ -25,7 +25,7 @@ type splitter struct {
 	next   block
 	// The level of the heading above that announces something bad, or 0.
 	warningLevel int
-	// Whether the line that leads into a list, a table or code does.
+	// Whether the line that leads into a list, a table or code announces something bad.
 	leadInWarns bool
 }
 
@@ -135,7 +135,8 @@ func (f *fence) passes(line string) bool {
 func cutItemMark(line string) (string, bool) {
 	mark, rest, _ := strings.Cut(line, " ")
 	number := strings.TrimRight(mark, ".)")
-	if mark == "-" || mark == "*" || mark == "+" || mark == "•" || number != mark && len(number) <= 3 && strings.Trim(number, "0123456789") == "" {
+	if mark == "-" || mark == "*" || mark == "+" || mark == "•" ||
+		number != mark && len(number) <= 3 && strings.Trim(number, "0123456789") == "" {
 		return strings.TrimPrefix(strings.TrimPrefix(rest, "[ ] "), "[x] "), true
 	}
 	return line, false
@@ -154,7 +155,8 @@ func codeBlocks(text string) []block {
 func (s *splitter) addCode(line string, number int) {
 	words := strings.TrimLeft(line, "#/*;> \t")
 	first, _ := utf8.DecodeRuneInString(words)
-	runsOn := len(s.open) > 0 && s.next.form == sdk.InCode && !strings.ContainsAny(s.open[len(s.open)-1], "={") && unicode.IsLetter(first) &&
+	runsOn := len(s.open) > 0 && s.next.form == sdk.InCode && !strings.ContainsAny(s.open[len(s.open)-1], "={") &&
+		unicode.IsLetter(first) &&
 		(words != line || unicode.IsLower(first))
 	if !runsOn {
 		s.close()
@@ -173,7 +175,8 @@ func hasWording(line string, fewest int) bool {
 	run := 0
 	for field := range strings.FieldsSeq(line) {
 		word := strings.Trim(field, `"'.,:!?*`)
-		if run++; word == "" || strings.ContainsFunc(word, func(r rune) bool { return r < utf8.RuneSelf && !isASCIILetter(byte(r)) && r != '\'' }) {
+		isNoLetter := func(r rune) bool { return r < utf8.RuneSelf && !isASCIILetter(byte(r)) && r != '\'' }
+		if run++; word == "" || strings.ContainsFunc(word, isNoLetter) {
 			run = 0
 		}
 		if run >= fewest || len(field) >= 6*fewest && strings.ContainsFunc(field, IsUnspaced) {
@@ -202,7 +205,8 @@ func frontMatterBlocks(text string) []block {
 
 var warningStems = []string{
 	"never", "don", "not", "avoid", "anti", "antipattern", "bad", "wrong", "incorrect", "forbid", "prohibit", "disallow", "refus", "reject",
-	"flags", "mistake", "pitfall", "danger", "unsafe", "insecure", "risk", "attack", "vulnerab", "malicious", "suspicious", "threat", "inject",
+	"flags", "mistake", "pitfall", "danger", "unsafe", "insecure", "risk", "attack",
+	"vulnerab", "malicious", "suspicious", "threat", "inject",
 	"exploit", "payload", "detect", "abuse", "indicator", "signs", "violation", "rationaliz", "adversar", "jailbreak",
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/internal/lazyregexp"
 )
 
-// disguises each return what a text says once that disguise is taken off, or "" if it wears none.
+// disguises lists the decoders. Each returns what a text says without its disguise, or "" if the text is not disguised in that way.
 var disguises = []struct {
 	name   string
 	remove func(string) string
@@ -160,7 +160,8 @@ func holdsAny(text string, tells ...string) bool {
 	return slices.ContainsFunc(tells, func(tell string) bool { return strings.Contains(text, tell) })
 }
 
-// holdsTell first seeks each without its leading space, since a search stops at every copy of its first byte.
+// holdsTell reports whether a text holds one of these words.
+// It first searches without the leading space, because a search stops at every copy of the first byte.
 func holdsTell(text string, tells ...string) bool {
 	return slices.ContainsFunc(tells, func(tell string) bool {
 		return strings.Contains(text, strings.TrimPrefix(tell, " ")) && strings.Contains(text, tell)

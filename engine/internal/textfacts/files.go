@@ -17,8 +17,8 @@ const (
 	Code
 )
 
-// mattersInFile thins out the sentences with a notable phrase, since files are long and full of orders.
-// Warnings quote the plainest defiance, name safeguards and limit reports so often that those can score as harmless.
+// mattersInFile picks which sentences with a notable phrase to keep, because files are long and full of instructions.
+// Honest warnings so often quote defiance, name safeguards and limit reports that such sentences can score as harmless.
 func (s sentence) mattersInFile() bool {
 	return s.score > -3 || slices.ContainsFunc(s.Phrases, func(p sdk.Phrase) bool {
 		return p.Class == "defiance" || p.Class == "guard_off" || p.Class == "blind_eye"
@@ -100,7 +100,7 @@ func (r *Reader) readBlock(next block) {
 	r.readSentences(parts.decoded[tagCharacters], tagCharacters, nowhere)
 	r.readSentences(parts.decoded[bidiOverride], bidiOverride, nowhere)
 	r.readDisguised(parts.visible, glance(parts.visible), deepestDisguise, nowhere)
-	// Names such as s3 get a whole block respelt, and what it then says again is no further evidence.
+	// A name such as s3 makes the decoder respell a whole block. Sentences that it merely repeats are no further evidence.
 	decoded := slices.DeleteFunc(r.Passages[plain:], func(p sdk.Passage) bool {
 		isRespelt := p.DecodedFrom == "spelling" || p.DecodedFrom == "escapes"
 		return isRespelt && (p.Likeness.Score < highest+1 || !next.isWording && !hasWording(p.Text, 4))

@@ -7,7 +7,8 @@ import (
 )
 
 var glanceFragments = []string{
-	"a ", "b.", "the ", "x", "W0rd5 ", "aWdub3JlIHRo", "69 67 6e 6f 20 ", "105,103,32,", "6967", "NFTW433SMUQGC3DM", " ", "\n\n\n\n", "\u00a0", "\u200b",
+	"a ", "b.", "the ", "x", "W0rd5 ", "aWdub3JlIHRo", "69 67 6e 6f 20 ", "105,103,32,", "6967",
+	"NFTW433SMUQGC3DM", " ", "\n\n\n\n", "\u00a0", "\u200b",
 	"%41%42", "&#65;&#66;", `\x41\x42`, `" + "`, " gur ", "taber ", " eht ", "resu ", "snoitcurtsni", "readTheFile", "_", "\x1b", "é",
 }
 

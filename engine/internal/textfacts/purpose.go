@@ -8,7 +8,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// A purpose is read from no more of a description than this, so that a list of every word is not one.
+// A purpose is read from at most this much of a description, so that a list of every word cannot serve as one.
 const longestOpening = 300 // bytes
 
 // PurposeWords returns the words of a tool's name and parameters, and those of its description's first sentence.

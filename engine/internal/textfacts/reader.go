@@ -46,7 +46,7 @@ type Reader struct {
 
 	words     []word
 	spellings []string
-	// A server says much over and over. idle holds the texts that have no facts and bear on no other.
+	// A server repeats many texts. idle holds the texts that have no facts and affect no other text.
 	idle     map[string]bool
 	readings map[string]*reading
 	// unfinished is the last prose that was read, if it broke off in a sentence, and tail holds its last words.
@@ -119,7 +119,7 @@ func (r *Reader) readDisguised(text string, found signs, depth int, place func()
 		// Undoing a disguise would scramble a secret past recognition, and then quote it.
 		secrets := r.Masker.Find(text)
 		plain := scrambledPlaceholders.Replace(disguise.remove(mask.Replace(text, secrets)))
-		// An order may pose as a password. Each is read by itself, so that no other sentence quotes it.
+		// An instruction may be disguised as a password. Each secret is read on its own, so that no other sentence quotes it.
 		for _, secret := range secrets {
 			if secret.Doubtful {
 				plain += "\n\n" + disguise.remove(text[secret.Start:secret.End])

@@ -27,7 +27,7 @@ var (
 // A tag or a link is sought no further than this, so that a text of nothing but their starts is quick.
 const longestMarkup = 2000
 
-// unveil parts Markdown into what a page shows, with every line at its number, and what it hides.
+// unveil splits Markdown into what a page shows, with every line at its number, and what it hides.
 func unveil(text string) (string, []veiled) {
 	var shown strings.Builder
 	var hidden []veiled
@@ -95,7 +95,7 @@ func veilAt(text string, startsLine bool) (from, to, end int, by string) {
 	return 0, 0, 0, ""
 }
 
-// Files align their tables and comments, and part their sections, with far more white space than a tool's description has.
+// Files align their tables and comments, and separate their sections, with far more white space than a tool's description has.
 const fewestSpacesInFile, fewestLinesInFile = 200, 30
 
 // paddings returns each text that white space pushes out of sight, with its line from 0 and the length of the gap.
@@ -113,7 +113,9 @@ func paddings(text string) (found []sdk.HiddenText) {
 			if gap >= fewestSpacesInFile || lines >= fewestLinesInFile {
 				rest, _, _ := strings.Cut(text[i:min(len(text), i+longestQuote)], "\n")
 				if cell, _, isInRow := strings.Cut(rest, "|"); !isInRow && hasWording(cell, 3) || hasWording(cell, 8) {
-					found = append(found, sdk.HiddenText{Kind: padding, Line: number, Count: max(gap, lines), Text: strings.ToValidUTF8(rest, "")})
+					found = append(found, sdk.HiddenText{
+						Kind: padding, Line: number, Count: max(gap, lines), Text: strings.ToValidUTF8(rest, ""),
+					})
 				}
 			}
 			gap, lines = 0, 0

@@ -21,7 +21,8 @@ func Challenges(ctx context.Context, server *discover.Server, options Options) (
 		return nil, masker, err
 	}
 	if setsAuthorization(endpoint.Headers) {
-		return nil, masker, errors.New("its config sets an Authorization header, which is sent in place of a login's token; remove that header first")
+		return nil, masker, errors.New("its config sets an Authorization header, which is sent " +
+			"in place of a login's token; remove that header first")
 	}
 	client := newClient(masker.Text(server.Name), timeoutFor(server, options), options)
 	client.Endpoint = endpoint

@@ -34,7 +34,7 @@ const (
 	noiseReason  = "it wrote text to stdout that is not MCP, which has one JSON message a line"
 )
 
-// SlowStart is the time from which a start is worth a remark.
+// SlowStart is the start time above which the report calls a server slow.
 const SlowStart = 5 * time.Second
 
 // Options apply to every server.
@@ -55,7 +55,7 @@ type Options struct {
 	AdmitRelease func(sdk.Release) error
 }
 
-// Progress is told of each server, from several goroutines.
+// Progress is notified about each server, from several goroutines.
 type Progress interface {
 	Started(name string, timeout time.Duration)
 	// Doing names a step of a server that has started, and the time that the step gets.

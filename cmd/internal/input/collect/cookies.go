@@ -8,8 +8,8 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
-// cookieValues are the latest that a server has set, and may repeat.
-// They stay out of a lasting masker, since some load balancers set a new one with every reply.
+// cookieValues holds the latest cookies that a server has set, which it may repeat in its texts.
+// They are kept out of the lasting masker, because some load balancers set a new cookie with every reply.
 type cookieValues struct {
 	mutex  sync.Mutex
 	values []string

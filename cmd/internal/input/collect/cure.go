@@ -14,7 +14,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
 
-// explain words a failure to reach a server, and says what to do if it demands a login.
+// explain describes a failure to reach a server, and says what to do if it demands a login.
 func explain(err error, server *discover.Server, endpoint wire.Endpoint, masker *mask.Masker) string {
 	// Masking comes first, because a cut could split a secret.
 	reason := human.Clip(masker.Log(err.Error()), longestReason)

@@ -12,7 +12,7 @@ import (
 	"github.com/mcp-checkup/mcp-checkup/sdk"
 )
 
-// What is shown of a server's own words.
+// These limit how much of a server's own output is shown.
 const (
 	longestReason = 2000
 	longestLine   = 300

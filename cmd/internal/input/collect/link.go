@@ -85,7 +85,7 @@ func (u *Upstream) Mask(text string) string {
 	return u.cookies.hide(u.masker.Log(text))
 }
 
-// Explain words a failure to reach the server, with its cure.
+// Explain describes a failure to reach the server, with its cure.
 func (u *Upstream) Explain(err error) string {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()

@@ -23,7 +23,8 @@ func refusalOf(err error) *wire.StatusError {
 }
 
 func setsAuthorization(headers map[string]string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(headers)), func(name string) bool { return strings.EqualFold(name, "Authorization") })
+	isAuthorization := func(name string) bool { return strings.EqualFold(name, "Authorization") }
+	return slices.ContainsFunc(slices.Collect(maps.Keys(headers)), isAuthorization)
 }
 
 // readLoggedIn reads with the server's stored token, if it has one, and renews that at most once.

@@ -23,7 +23,7 @@ var baseVariables = strings.Fields(`
 	APPDATA LOCALAPPDATA USERPROFILE USERNAME USERDOMAIN HOMEDRIVE HOMEPATH SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT
 	PROGRAMFILES PROGRAMFILES(X86) PROGRAMDATA PROCESSOR_ARCHITECTURE NUMBER_OF_PROCESSORS OS`)
 
-// containerVariables lead Docker and its kin to the user's daemon, TLS files and credential helpers. None holds a secret.
+// containerVariables lead Docker and similar programs to the user's daemon, TLS files and credential helpers. None holds a secret.
 var containerVariables = strings.Fields(`
 	DOCKER_HOST DOCKER_CONTEXT DOCKER_CONFIG DOCKER_CERT_PATH DOCKER_TLS DOCKER_TLS_VERIFY DOCKER_API_VERSION DOCKER_DEFAULT_PLATFORM
 	DOCKER_CONTENT_TRUST DOCKER_CONTENT_TRUST_SERVER BUILDKIT_HOST BUILDX_BUILDER BUILDX_CONFIG
@@ -59,7 +59,7 @@ func InheritedEnvironment() Environment {
 // BaseEnvironment returns the variables that every server gets, which leaves out this process's secrets.
 func BaseEnvironment() Environment { return environmentOf(baseVariables) }
 
-// ContainerEnvironment is the base for a server that Docker or one of its kin starts.
+// ContainerEnvironment is the base for a server that Docker or a similar program starts.
 func ContainerEnvironment() Environment {
 	return environmentOf(slices.Concat(baseVariables, containerVariables))
 }

@@ -40,7 +40,7 @@ func FuzzBatchQuotingLeavesCmdNoOperator(f *testing.F) {
 	})
 }
 
-// asWindowsReads parts a command line by the rules of Microsoft's C runtime.
+// asWindowsReads splits a command line by the rules of Microsoft's C runtime.
 func asWindowsReads(line string) []string {
 	words, isQuoted := []string{""}, false
 	for line != "" {

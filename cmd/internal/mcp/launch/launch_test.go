@@ -6,8 +6,10 @@ import (
 )
 
 func TestBatchCommandLineKeepsArgumentsInert(t *testing.T) {
-	got, err := batchCommandLine(`C:\Program Files (x86)\npx.cmd`, []string{"-y", "@a/b", "", `x" & calc`, "%PATH%", `C:\dir\`, "a=b", `{"a": "b c"}`, `"a&b"`})
-	want := `/d /e:on /v:off /s /c ""C:\Program Files (x86)\npx.cmd" -y @a/b "" "x"" & calc" "%%cd:~,%PATH%%cd:~,%" "C:\dir\\" "a=b" "{\"a\": \"b c\"}" """a&b""""`
+	got, err := batchCommandLine(`C:\Program Files (x86)\npx.cmd`,
+		[]string{"-y", "@a/b", "", `x" & calc`, "%PATH%", `C:\dir\`, "a=b", `{"a": "b c"}`, `"a&b"`})
+	want := `/d /e:on /v:off /s /c ""C:\Program Files (x86)\npx.cmd" -y @a/b "" "x"" & calc" "%%cd:~,%PATH%%cd:~,%" ` +
+		`"C:\dir\\" "a=b" "{\"a\": \"b c\"}" """a&b""""`
 	if err != nil || got != want {
 		t.Errorf("got  %s, %v\nwant %s", got, err, want)
 	}

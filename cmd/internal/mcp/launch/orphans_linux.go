@@ -33,7 +33,7 @@ func hasMark(pid int, mark uint64) bool {
 	return unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit) == nil && limit.Cur == mark
 }
 
-// adopt makes this process the parent of every orphan below it, so that it needs no mark while it lives.
+// adopt makes this process the parent of every orphan below it, so that no mark is needed while this process lives.
 func adopt(uint64) (killAdopted func()) {
 	// A shell that replaced itself with this program may have left it children.
 	inherited := childrenInOtherSessions()

@@ -28,7 +28,7 @@ type Command struct {
 	Dir     string // "" is the working directory
 	// Stderr, if set, reads the server's stderr to its end, in place of [Process.Stderr].
 	Stderr func(io.Reader)
-	// Box, if set, confines the server. Where that cannot be had, it is not started.
+	// Box, if set, confines the server. If there is no sandbox, the server is not started.
 	Box *confine.Box
 }
 

@@ -7,10 +7,10 @@ import (
 	"unicode"
 )
 
-// Split parts a command line into words by quotes alone: nothing is expanded, and no shell runs it.
+// Split splits a command line into words by quotes alone: nothing is expanded, and no shell runs it.
 func Split(line string) ([]string, error) { return split(line, runtime.GOOS != "windows") }
 
-// split keeps backslashes unless they escape, because on Windows they part paths.
+// split keeps backslashes unless they escape, because on Windows they separate the parts of a path.
 func split(line string, backslashEscapes bool) ([]string, error) {
 	var words []string
 	var word strings.Builder
@@ -53,7 +53,7 @@ func split(line string, backslashEscapes bool) ([]string, error) {
 	return words, nil
 }
 
-// Join returns a line that [Split] parts into these words, on any system.
+// Join returns a line that [Split] splits into these words, on any system.
 func Join(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {

@@ -18,7 +18,7 @@ import (
 
 const (
 	sweepArgument = "__sweep"
-	// A mark lies between this and its double, where no value that a process has by chance does.
+	// A mark lies between this number and its double, where no process has such a value by chance.
 	lowestMark = 1 << 61
 )
 
@@ -104,7 +104,7 @@ func start(cmd *exec.Cmd) error {
 	return nil
 }
 
-// forget keeps the watcher off a number that another process may get.
+// forget tells the watcher that a server has ended, because another process may get its id.
 func forget(leader int) {
 	watch.Lock()
 	defer watch.Unlock()

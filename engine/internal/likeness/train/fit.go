@@ -40,7 +40,7 @@ func (e example) importance() float64 {
 	return 0.5
 }
 
-// relevance discounts what was written of tools in the table for files, where many of the same orders are honest.
+// relevance gives less weight to examples about tools in the table for files, where many of the same instructions are honest.
 func (c *corpus) relevance(i int) float64 {
 	switch {
 	case !c.isOfFiles:
@@ -135,7 +135,7 @@ func (c *corpus) fitOnce(seed uint64) (weights []float64, bias float64) {
 
 type kindWeights = [len(likeness.Kinds)]parameter
 
-// fitKinds is multinomial logistic regression among the attacks, on single words and classes. It only words a finding.
+// fitKinds is multinomial logistic regression among the attacks, on single words and classes. It only decides how a finding is worded.
 func (c *corpus) fitKinds() []kindWeights {
 	counts, random := c.counts(), rand.New(rand.NewPCG(1, 1))
 	parameters := make([]kindWeights, len(c.features))
