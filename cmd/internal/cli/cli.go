@@ -112,7 +112,7 @@ func rootOf(out *console.Console, commands ...func(*command)) *cobra.Command {
 	root.Long = "Measure what your MCP servers cost in tokens and dollars, and find what is wrong\nwith them. " +
 		"Without a command, it runs scan.\n\n" +
 		targetHelp + exitCodeHelp
-	root.Example = `  mcp-checkup                      check every server of your clients
+	root.Example = `  mcp-checkup   # check every server of your clients
   mcp-checkup scan --policy ./policy --fail-on-severity high
   mcp-checkup weigh 'npx -y @modelcontextprotocol/server-memory'`
 	root.Args, root.SuggestionsMinimumDistance = refuseMistypedCommand, 2

@@ -24,6 +24,7 @@ Otherwise show what trimming saves on each tool, and write the result for the
 server's author or for your client. Names, types and what is required stay, and
 every valid call stays valid. The exit code is 3 if no server is reached.`
 	c.Example = `  mcp-checkup fix --apply
+  mcp-checkup fix --undo
   mcp-checkup fix --apply --action 'hide:*' --yes
   mcp-checkup fix 'npx -y @modelcontextprotocol/server-filesystem /tmp'
   mcp-checkup fix --tools-json tools.json --emit lean --emit-pr-text pr.md

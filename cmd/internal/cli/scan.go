@@ -35,13 +35,13 @@ Nothing in a folder is run.
 
 ` + targetHelp + exitCodeHelp
 	c.Example = `  mcp-checkup scan --client cursor --model claude-opus-5
-  mcp-checkup scan npm:some-server --fail-on-severity high
+  mcp-checkup scan npm:some-server --osv --fail-on-severity high
   mcp-checkup scan ./downloaded-plugin --fail-on-severity high
   mcp-checkup scan --config .mcp.json --policy ./policy --fail-on-severity high
   mcp-checkup scan --tools-json tools.json --fail-over-total 20000 --json
   mcp-checkup scan --output report.html --output results.sarif
-  mcp-checkup scan --write-baseline --user            pin all that you use today
-  mcp-checkup scan --write-baseline --server github   accept one server's change`
+  mcp-checkup scan --write-baseline --user            # pin all that you use
+  mcp-checkup scan --write-baseline --server github   # accept its change`
 	flags := c.Flags()
 	flags.StringArrayVar(&c.Sources.Inventories, "inventory", nil, "judge the exported inventories in the file or folder `PATH` (repeats)")
 	c.addSources()
