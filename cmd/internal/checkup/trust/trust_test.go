@@ -42,7 +42,7 @@ func TestOnlyARealJobOfCIIsTrusted(t *testing.T) {
 	} {
 		t.Run(variables, func(t *testing.T) {
 			for _, pair := range os.Environ() { // This test may itself run in such a job.
-				if name, _, _ := strings.Cut(pair, "="); name != "" && !strings.Contains("TMPDIR TEMP", name) {
+				if name, _, _ := strings.Cut(pair, "="); !slices.Contains([]string{"", "TMPDIR", "TMP", "TEMP"}, name) {
 					t.Setenv(name, "")
 				}
 			}

@@ -7,7 +7,7 @@ import (
 
 func FuzzNoRecordCostsTheRestOfATranscript(f *testing.F) {
 	for _, text := range []string{
-		claudeCall("1", "mcp__a__b", "{}"), claudeOffer("mcp__a__b"), typed("deploy"), codexCall("1", "a", "b"), geminiCall("1", "mcp_a_b"),
+		claudeCall("1", "mcp__a__b", "{}"), claudeOffer("mcp__a__b"), typed("deploy"), codexCall("1", "a", "b"), geminiCall("2", "mcp_a_b"),
 	} {
 		f.Add(text)
 	}
