@@ -49,7 +49,6 @@ func TestAFingerprintStandsForWhatIsAdvertised(t *testing.T) {
 func TestDumpsReadBackWithoutSecretsWhateverTheirPhasesAreCalled(t *testing.T) {
 	token := "ghp_" + strings.Repeat("a1B2c3", 6)
 	names := []string{"../up", "Up", "up", `a: "b" #c`, "日本", "true"}
-	leaking := surface(`{"name": "a", "description": "Use ` + token + `"}`)
 	var server collect.Result
 	for _, name := range names {
 		listed := surface(`{"name": "a", "description": "Use ` + token + `"}`)
