@@ -110,23 +110,6 @@ func (b *Builder) Measure(surface Surface) error {
 	return nil
 }
 
-// Shrink frees the trees of the tools, which take three times the memory of their JSON. [Builder.Finish] then parses each again.
-func (b *Builder) Shrink() {
-	for i := range b.texts {
-		if b.texts[i].source != nil {
-			b.texts[i].tree = jsontree.Node{}
-		}
-	}
-}
-
-func (a advertised) parsed() jsontree.Node {
-	if a.tree.Kind != jsontree.Absent {
-		return a.tree
-	}
-	tool, _ := jsontree.Parse(a.source) // it was parsed before
-	return renameFields(tool, func(string) {})
-}
-
 // ReadText returns an entry with only this text as its instructions. It counts no tokens, whose table takes longer to load than all else.
 func ReadText(text string, masker *mask.Masker) sdk.Server {
 	b := NewBuilder("text", "", nil, sdk.Config{}, masker)

@@ -57,7 +57,7 @@ func (b *Builder) Finish(index ToolIndex) sdk.Server {
 		b.Fail(sdk.StatusFailed, fmt.Sprintf(reason, textfacts.MaxFacts))
 	}
 	b.texts, b.server.Lookalikes = nil, findLookalikes(b.server)
-	b.server.Passages, b.server.Hidden = reader.Passages, reader.Hidden
+	b.server.Passages, b.server.Hidden = slices.Clone(reader.Passages), reader.Hidden // without the room to grow
 	if b.moreWarnings > 0 {
 		b.server.Warnings = append(b.server.Warnings, fmt.Sprintf("and %d more warnings", b.moreWarnings))
 	}

@@ -13,7 +13,7 @@ const (
 	// A usual scan ends before the heap has grown by this much, and needs no collection.
 	headroom = 64 << 20
 	// A larger one collects less often while the heap is below this size. Beyond it, memory counts for more than time.
-	comfortableSize = 208 << 20
+	comfortableSize = 184 << 20
 	leastPercent    = 25
 	// Go takes a smaller heap for this size.
 	smallestHeap = 4 << 20
