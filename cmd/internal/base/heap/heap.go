@@ -12,9 +12,8 @@ import (
 const (
 	// A usual scan ends before the heap has grown by this much, and needs no collection.
 	headroom = 64 << 20
-	// A larger one collects less often while the heap is below this size. Beyond it, memory counts for more than time.
-	comfortableSize = 184 << 20
-	leastPercent    = 25
+	// A larger one collects seldom until all of Go's memory nears this size. Beyond it, memory counts for more than time.
+	comfortableSize = 244 << 20
 	// Go takes a smaller heap for this size.
 	smallestHeap = 4 << 20
 )
@@ -30,7 +29,9 @@ var Pace = sync.OnceFunc(func() {
 
 // adjust runs again after each collection.
 func adjust(inUse uint64) {
-	debug.SetGCPercent(percentFor(inUse))
+	percent, limit := paceFor(int64(inUse))
+	debug.SetGCPercent(percent)
+	debug.SetMemoryLimit(limit)
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
@@ -38,9 +39,9 @@ func adjust(inUse uint64) {
 	}, struct{}{})
 }
 
-// percentFor says by how much a heap may grow before the next collection.
-func percentFor(inUse uint64) int {
-	size := max(int64(inUse), smallestHeap)
-	growth := min(max(headroom, 2*size), comfortableSize-size)
-	return max(leastPercent, int(100*growth/size))
+// paceFor says by how much the heap may grow before the next collection, and how much memory Go may hold.
+// The limit rises with the data, or the collector would run without a pause once that fills it.
+func paceFor(inUse int64) (percent int, limit int64) {
+	size := max(inUse, smallestHeap)
+	return int(100 * max(headroom, 3*size) / size), max(comfortableSize, size*7/4)
 }

@@ -2,10 +2,10 @@ package heap
 
 import "testing"
 
-func TestTheHeapGrowsLessAsItGetsLarger(t *testing.T) {
-	for megabytes, want := range map[uint64]int{0: 1600, 16: 400, 52: 200, 92: 100, 200: 25, 4000: 25} {
-		if got := percentFor(megabytes << 20); got != want {
-			t.Errorf("%d MB may grow by %d%%, want %d%%", megabytes, got, want)
+func TestTheHeapAlwaysHasRoomToGrow(t *testing.T) {
+	for _, c := range []struct{ inUse, percent, limit int64 }{{0, 1600, 244}, {16, 400, 244}, {100, 300, 244}, {4000, 300, 7000}} {
+		if percent, limit := paceFor(c.inUse << 20); int64(percent) != c.percent || limit>>20 != c.limit {
+			t.Errorf("%+v: got %d%% and %d MB", c, percent, limit>>20)
 		}
 	}
 }
