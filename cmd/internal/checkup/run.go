@@ -134,7 +134,8 @@ func (s *Setup) Measure(ctx context.Context) (*Result, error) {
 		if server.Results = s.Collected[i].Results; s.Shapes[s.Servers[i]] != nil && server.Status == sdk.StatusOK {
 			s.served[server.Name] = cost.MeasureServed(server, sources[i], *s.Shapes[s.Servers[i]]).Tools
 		}
-		measured[i] = loading.Server{Server: *server, Uses: s.Servers[i].Uses, NamedUses: s.Servers[i].NamedUses, Surface: sources[i].Surface}
+		declared := s.Servers[i]
+		measured[i] = loading.Server{Server: *server, Uses: declared.Uses, NamedUses: declared.NamedUses, Surface: sources[i].Surface}
 		if measured[i].MarkFiltered(); s.Collected[i].StartTime >= collect.SlowStart {
 			r.SlowStarts[server.Name] = s.Collected[i].StartTime
 		}
