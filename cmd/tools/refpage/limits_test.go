@@ -21,7 +21,9 @@ func TestReferencePageOfLimits(t *testing.T) {
 	form, err := template.New("limits.md.tmpl").Funcs(template.FuncMap{
 		"count": func(name string) string { return human.Number(packages.valueOf(name)) },
 		"size":  func(name string) string { return inUnits(packages.valueOf(name), 1024, "bytes", "KiB", "MiB", "GiB") },
-		"time":  func(name string) string { return inUnits(packages.valueOf(name)/int(time.Second), 60, "seconds", "minutes") },
+		"time": func(name string) string {
+			return inUnits(packages.valueOf(name)/int(time.Second), 60, "seconds", "minutes")
+		},
 	}).ParseFiles("limits.md.tmpl")
 	if err != nil {
 		t.Fatal(err)
