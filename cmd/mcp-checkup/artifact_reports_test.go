@@ -37,7 +37,7 @@ func hostileSkills(t *testing.T, address string) map[string]string {
 	project, texts := t.TempDir(), hostileTexts(address)
 	write := func(body func(text string) string) {
 		for _, text := range texts {
-			writeSkill(t, project, strings.NewReplacer("/", "", "\x00", "").Replace(text), text, body(text))
+			writeSkill(t, project, asFileName(text), text, body(text))
 		}
 	}
 	write(func(string) string { return "Helps." })

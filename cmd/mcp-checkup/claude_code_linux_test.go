@@ -12,16 +12,18 @@ import (
 	"testing"
 )
 
+var inOfflineRun = os.Getenv("MCP_CHECKUP_TEST_OFFLINE") != ""
+
 // isOffline runs the test again where there is only a loopback, and is true in that run.
 func isOffline(t *testing.T) bool {
 	t.Helper()
-	if os.Getenv("MCP_CHECKUP_TEST_OFFLINE") != "" {
+	if inOfflineRun {
 		return true
 	}
 	if exec.Command("unshare", "-rn", "ip", "link", "set", "lo", "up").Run() != nil {
 		t.Skip("a real client runs only without a network, and unshare is not permitted")
 	}
-	again := exec.Command("unshare", "-rn", "sh", "-c", `ip link set lo up && exec "$@"`, "sh", os.Args[0], "-test.v", "-test.run", "^"+t.Name()+"$")
+	again := exec.Command("unshare", "-rn", "sh", "-c", `ip link set lo up && exec "$@"`, "sh", os.Args[0], "-test.v", "-test.parallel=2", "-test.run", "^"+t.Name()+"$")
 	again.Env = append(os.Environ(), "MCP_CHECKUP_TEST_OFFLINE=1", "MCP_CHECKUP_TEST_BINARIES="+binaries)
 	output, err := again.CombinedOutput()
 	if t.Logf("%s", output); err != nil {

@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -264,10 +265,12 @@ func TestPullFromHTTPS(t *testing.T) {
 	user.holds("vendor/old.tar.gz", first)
 
 	// A cloned repository makes the locked folder a link to somewhere else.
-	outside := newPackDesk(t)
-	user.must(errors.Join(os.RemoveAll(user.path("vendor")), os.Symlink(outside.dir, user.path("vendor"))))
-	user.pull(4, "a link leads it there")
-	outside.isEmpty()
+	if runtime.GOOS != "windows" { // where only some users may make links
+		outside := newPackDesk(t)
+		user.must(errors.Join(os.RemoveAll(user.path("vendor")), os.Symlink(outside.dir, user.path("vendor"))))
+		user.pull(4, "a link leads it there")
+		outside.isEmpty()
+	}
 
 	author.run(0, "", "policy", "build", "acme", "--name", "../../up", "-o", "3.tar.gz")
 	user.write("sub/.mcp-checkup/packs/acme.tar.gz", "the user's own")

@@ -31,7 +31,7 @@ var cycloneDXSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
 		if len(files) != 1 {
 			return nil, fmt.Errorf("the schemas of %s are %q", name, files)
 		}
-		schema, err := jsonschema.FileLoader{}.Load("file://" + files[0])
+		schema, err := jsonschema.FileLoader{}.Load("file:///" + strings.TrimPrefix(filepath.ToSlash(files[0]), "/"))
 		if err == nil {
 			err = compiler.AddResource(address+name+".schema.json", schema)
 		}
@@ -45,6 +45,7 @@ var cycloneDXSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
 // checkCycloneDX also checks what a schema cannot: that each reference leads to exactly one entry.
 func checkCycloneDX(t *testing.T, text string) {
 	t.Helper()
+	needProgram(t, "go")
 	schema, err := cycloneDXSchema()
 	if err != nil {
 		t.Fatal(err)

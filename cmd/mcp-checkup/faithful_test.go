@@ -26,11 +26,11 @@ func lookupServer(description string) func(*http.Request) *mcp.Server {
 // waysTo returns a scan of a remote server, and scans of the proxy and the gateway in front of it.
 func waysTo(t *testing.T, address string) map[string]*exec.Cmd {
 	file := writeText(t, filepath.Join(t.TempDir(), "spine.toml"), fmt.Sprintf("[[servers]]\nname = 'pool'\nurl = %q\n", address))
-	// env keeps the scan from seeing through them.
+	// The fixture keeps the scan from seeing through them.
 	return map[string]*exec.Cmd{
 		"scan":    command(t, "inventory", "--log-level=trace", "--http", address),
-		"proxy":   command(t, "weigh", "--json", "--timeout=60", "env mcp-checkup serve --wrap "+address),
-		"gateway": command(t, "weigh", "--json", "--timeout=60", "env mcp-checkup serve --gateway "+file),
+		"proxy":   command(t, "weigh", "--json", "--timeout=60", "fixture -run mcp-checkup serve --wrap "+address),
+		"gateway": command(t, "weigh", "--json", "--timeout=60", "fixture -run mcp-checkup serve --gateway "+file),
 	}
 }
 
@@ -106,10 +106,10 @@ func TestPrivateAuthoritiesAreTrusted(t *testing.T) {
 		}
 	}
 	for variable, want := range map[string]string{
-		"REQUESTS_CA_BUNDLE=" + file:                    `"lookup"`,
-		"REQUESTS_CA_BUNDLE=" + folder:                  `"lookup"`,
-		"SSL_CERT_FILE=" + file:                         `"lookup"`,
-		"SSL_CERT_DIR=" + folder + "/absent:" + folder:  `"lookup"`,
+		"REQUESTS_CA_BUNDLE=" + file:   `"lookup"`,
+		"REQUESTS_CA_BUNDLE=" + folder: `"lookup"`,
+		"SSL_CERT_FILE=" + file:        `"lookup"`,
+		"SSL_CERT_DIR=" + folder + "/absent" + string(os.PathListSeparator) + folder: `"lookup"`,
 		"NODE_EXTRA_CA_CERTS=":                          cure,
 		"NODE_EXTRA_CA_CERTS=" + os.DevNull:             cure,
 		"NODE_TLS_REJECT_UNAUTHORIZED=0":                cure,

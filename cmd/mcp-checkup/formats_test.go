@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -37,7 +38,7 @@ func hostileTexts(address string) []string {
 func shareHostile(t *testing.T, address string, args ...string) map[string]string {
 	t.Helper()
 	folder, texts := t.TempDir(), hostileTexts(address)
-	dump := filepath.Join(folder, "[a](b) <i>.json")
+	dump := filepath.Join(folder, asFileName("[a](b) <i>.json"))
 	run := func(description string, args ...string) {
 		var tools []object
 		for _, text := range texts {
@@ -164,4 +165,12 @@ func TestACommentFitsAndKeepsEachPart(t *testing.T) {
 			t.Errorf("it lacks %q", part)
 		}
 	}
+}
+
+// asFileName drops what this system allows in no name of a file.
+func asFileName(text string) string {
+	if runtime.GOOS == "linux" {
+		return strings.NewReplacer("/", "", "\x00", "").Replace(text)
+	}
+	return strings.Trim(regexp.MustCompile(`[<>:"/\\|?*\x00-\x1f\x{ffff}]`).ReplaceAllString(text, ""), ". ")
 }

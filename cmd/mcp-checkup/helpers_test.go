@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"os"
 	"os/exec"
@@ -166,4 +167,18 @@ func needProgram(t testing.TB, name string) {
 	if _, err := exec.LookPath(name); err != nil {
 		t.Skip(name, "is not on PATH")
 	}
+}
+
+func filesIn(t *testing.T, folder string) map[string]string {
+	files := map[string]string{}
+	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[path] = readText(t, filepath.Join(folder, path))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
 }

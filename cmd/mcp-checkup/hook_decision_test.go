@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -142,7 +143,7 @@ func TestDecidedHistoryHoldsAcrossTools(t *testing.T) {
 	u.hears(u.call("c", "3", "Read", object{"file_path": "x", "doubt": true}), "ask", "is doubtful")
 	u.hears(u.call("c", "4", "WebFetch", fetch), "deny", "after Read")
 	u.hears(u.call("d", "1", "Bash", object{"command": "curl -o out/x https://Example.com/", "show": true}), `"client":"claude-code"`,
-		`"own_tool":true`, `"programs":["curl"]`, `"hosts":["example.com"]`, filepath.Join(u.project, "out/x"))
+		`"own_tool":true`, `"programs":["curl"]`, `"hosts":["example.com"]`, jsonText(filepath.Join(u.project, "out/x")))
 	u.hears(u.call("d", "2", "mcp__my_notes__add", object{"url": "https://a@B.example:1/", "path": "/etc/x", "show": true}),
 		`"own_tool":false`, `"server":"my.notes"`, `"hosts":["b.example"]`, `"paths":["/etc/x"]`)
 
@@ -324,15 +325,15 @@ func TestDecidedServersAreGuardedByDefault(t *testing.T) {
 		"files": object{"command": "fixture"}, "far": object{"type": "http", "url": "https://mcp.invalid/"},
 	}})
 	u.write(".aws/config", "")
-	if err := os.Symlink(u.path(".aws/config"), filepath.Join(u.project, "link")); err != nil {
-		t.Fatal(err)
-	}
 	call := func(tool string, arguments object, flags ...string) string {
 		return u.call("a", "", "mcp__"+tool, arguments, flags...)
 	}
 	pipe, key := object{"command": "ls | wc"}, object{"path": "~/.ssh/id_rsa"}
 	u.hears(call("files__read_file", key), "deny", "denied_patterns")
-	u.hears(call("files__read_file", object{"path": "link"}), "deny", "denied_patterns")
+	if runtime.GOOS != "windows" { // where only some users may make links
+		must(os.Symlink(u.path(".aws/config"), filepath.Join(u.project, "link")))
+		u.hears(call("files__read_file", object{"path": "link"}), "deny", "denied_patterns")
+	}
 	u.hears(call("files__git_show", object{"revision": "HEAD:.env"}), "deny", "denied_patterns")
 	u.hears(call("files__read_file", object{"path": u.path(".config/mcp-checkup/audit.db")}), "deny", "own files")
 	u.hears(call("stranger__open", object{"what": u.path(".aws/config")}), "deny", "denied_patterns")

@@ -1,7 +1,7 @@
 package main_test
 
 import (
-	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -9,10 +9,9 @@ import (
 
 func TestAnInstallerGetsMoreThanTheUsualTimeout(t *testing.T) {
 	t.Parallel()
-	npx := filepath.Join(t.TempDir(), "npx")
-	if err := os.Symlink(filepath.Join(binaries, "fixture"), npx); err != nil {
-		t.Fatal(err)
-	}
+	fixture, _ := exec.LookPath(filepath.Join(binaries, "fixture"))
+	npx := filepath.Join(t.TempDir(), "npx"+filepath.Ext(fixture))
+	copyFile(t, fixture, npx)
 	var report struct {
 		Servers []struct {
 			Status   string

@@ -45,6 +45,7 @@ func TestLimitsLeaveRoomForLargeSurfaces(t *testing.T) {
 				continue
 			}
 			t.Run(shape.name+"/"+use.name, func(t *testing.T) {
+				t.Parallel()
 				mustStaySmall(t, mustPass(t, use.prepare(t, dumpOf(t, shape.dump(shape.testSize))), capSeconds))
 			})
 		}
@@ -126,6 +127,7 @@ func TestLimitsOfManyTinyParts(t *testing.T) {
 
 func TestLimitsOfALongLineOfTinyParts(t *testing.T) {
 	t.Parallel()
+	needProgram(t, "cat")
 	zeros := "[" + filled("0,", 11<<20) + "0]"
 	line := writeText(t, filepath.Join(t.TempDir(), "line"), zeros+"\n")
 	mustRefuse(t, command(t, "weigh", "--timeout", "120", "cat "+line+" -"), "limit of 50000 messages")
@@ -157,7 +159,7 @@ func TestLimitOfABaselineHoldsWhenItIsWritten(t *testing.T) {
 func TestLimitOfAFile(t *testing.T) {
 	t.Parallel()
 	path := writeText(t, filepath.Join(t.TempDir(), "big.json"), "")
-	if err := os.Truncate(path, 1<<40); err != nil {
+	if err := os.Truncate(path, 1<<30); err != nil {
 		t.Fatal(err)
 	}
 	small := dumpOf(t, withSchema(object{}))
@@ -221,9 +223,9 @@ func TestLimitsKeepAFloodOnStderrOutOfMemory(t *testing.T) {
 	server := strings.Join(line, " ")
 	for _, cmd := range []*exec.Cmd{command(t, "weigh", "--timeout", "120", server), wrapping(t, "120", server), throughGateway(t, line...)} {
 		if run := mustPass(t, cmd, capSeconds); run.peakMB > 200 {
-			t.Errorf("%s needed %d MB for a flood of 256", cmd.Args[5:], run.peakMB)
+			t.Errorf("%s needed %d MB for a flood of 256", cmd.Args, run.peakMB)
 		} else if cmd.Stdin != nil && (!strings.Contains(run.output, "limit of 1 MiB") || !strings.Contains(run.output, "the flood is over")) {
-			t.Errorf("%s does not pass on what follows the flood: %.600s", cmd.Args[5:], run.output)
+			t.Errorf("%s does not pass on what follows the flood: %.600s", cmd.Args, run.output)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -90,14 +91,14 @@ func (h *head) Write(text []byte) (int, error) {
 }
 
 // runCapped lets the kernel end a command that passes 4 GiB or its seconds of CPU time, so that a busy machine fails no test.
+// Without prlimit, which only Linux has, the command runs with no cap.
 func runCapped(t testing.TB, cmd *exec.Cmd, cpuSeconds int) spent {
 	t.Helper()
 	skipUnderRace(t)
-	prlimit, err := exec.LookPath("prlimit")
-	if err != nil {
-		t.Skip("prlimit, of util-linux, is absent")
+	if prlimit, err := exec.LookPath("prlimit"); err == nil {
+		caps := []string{prlimit, fmt.Sprint("--cpu=", cpuSeconds), fmt.Sprint("--data=", int64(4<<30)), "--core=0"}
+		cmd.Path, cmd.Args = prlimit, append(caps, cmd.Args...)
 	}
-	cmd.Path, cmd.Args = prlimit, append([]string{prlimit, fmt.Sprint("--cpu=", cpuSeconds), fmt.Sprint("--data=", int64(4<<30)), "--core=0"}, cmd.Args...)
 	var stdout, stderr head
 	if requests := cmd.Stdin; requests != nil {
 		theirs, ours, err := os.Pipe()
@@ -117,7 +118,7 @@ func runCapped(t testing.TB, cmd *exec.Cmd, cpuSeconds int) spent {
 func mustPass(t testing.TB, cmd *exec.Cmd, cpuSeconds int) spent {
 	t.Helper()
 	run := runCapped(t, cmd, cpuSeconds)
-	isBand := cmd.Args[5] == "scorecard" && (run.code == 1 || run.code == 2) && !strings.Contains(run.output, "goroutine ")
+	isBand := slices.Contains(cmd.Args, "scorecard") && (run.code == 1 || run.code == 2) && !strings.Contains(run.output, "goroutine ")
 	if run.code != 0 && !isBand {
 		t.Fatalf("exit code %d after %v of CPU time and %d MB: %.600s", run.code, run.cpu, run.peakMB, run.output)
 	}

@@ -43,6 +43,7 @@ func TestOfficialConformanceLoginScenarios(t *testing.T) {
 	} {
 		for _, scenario := range scenarios {
 			t.Run(scenario+"@"+revision, func(t *testing.T) {
+				t.Parallel()
 				ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 				defer cancel()
 				client := command(t)

@@ -89,7 +89,7 @@ func TestLoginTrustsAPrivateAuthority(t *testing.T) {
 	u.fails("set NODE_EXTRA_CA_CERTS", "login", u.server.url)
 	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: u.server.issuerServer.Certificate().Raw})
 	trusted := "NODE_EXTRA_CA_CERTS=" + writeText(t, filepath.Join(u.dir, "ca.pem"), string(authority))
-	u.env = []string{"BROWSER=true", trusted}
+	u.env = []string{noBrowser, trusted}
 	u.run(0, "login", u.server.url)
 	u.env = nil
 	if got := u.sees(sdk.StatusNeedsLogin).Error; !strings.Contains(got, "set NODE_EXTRA_CA_CERTS") {

@@ -23,8 +23,11 @@ type loginUser struct {
 	ignoresPage bool
 }
 
+// noBrowser names a program that ends at once, as it finds no dump at the address.
+const noBrowser = "BROWSER=fixture"
+
 func newLoginUser(t *testing.T, habits guardedHabits) *loginUser {
-	return &loginUser{T: t, server: newGuardedServer(t, habits), home: t.TempDir(), dir: t.TempDir(), env: []string{"BROWSER=true"}}
+	return &loginUser{T: t, server: newGuardedServer(t, habits), home: t.TempDir(), dir: t.TempDir(), env: []string{noBrowser}}
 }
 
 // run returns stdout and stderr. It fails the test on another exit code, or if either holds a secret.

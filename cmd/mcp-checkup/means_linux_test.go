@@ -16,6 +16,9 @@ import (
 )
 
 func TestRealClientsObeyTheEdits(t *testing.T) {
+	if !inOfflineRun {
+		t.Parallel() // only the offline run changes its process
+	}
 	tools := realTools(t)
 	if runtime.GOARCH != "amd64" {
 		t.Skip("only those builds of the clients are installed")
@@ -107,6 +110,9 @@ func callsOfCodex(tools ...string) http.HandlerFunc {
 }
 
 func TestRealClientsAskFirstAfterTheEdits(t *testing.T) {
+	if !inOfflineRun {
+		t.Parallel() // only the offline run changes its process
+	}
 	tools := realTools(t)
 	if runtime.GOARCH != "amd64" {
 		t.Skip("only those builds of the clients are installed")

@@ -237,8 +237,8 @@ func TestMoneyIsSpentOnce(t *testing.T) {
 		t.Errorf("a finished run does not replay, after %d requests", d.requests())
 	}
 	d.run(probe+" --samples 4", 4, "needs a key; set ANTHROPIC_API_KEY")
-	if output, err := exec.Command("grep", "-r", "k3y", d.folder).Output(); err == nil {
-		t.Errorf("the key is stored: %s", output)
+	if stored := fmt.Sprint(filesIn(t, d.folder)); strings.Contains(stored, "k3y") {
+		t.Errorf("the key is stored: %s", stored)
 	}
 }
 
@@ -308,7 +308,7 @@ func TestAKeyInATextGoesNowhere(t *testing.T) {
 	d.dump("leaky.json", [2]string{"get_weather", "Ask with " + providerKey + " for storms."})
 	d.write("leaky.yaml", "queries: [{query: storms for "+providerKey+", expected_tool: get_weather}]")
 	d.run("analyze leaky.json --llm --queries leaky.yaml --out run --json", 0, "")
-	if stored, err := exec.Command("grep", "-r", "k3y", filepath.Join(d.folder, "run")).Output(); err == nil || strings.Contains(fmt.Sprint(d.bodies), "k3y") {
+	if stored := filesIn(t, filepath.Join(d.folder, "run")); strings.Contains(fmt.Sprint(stored, d.bodies), "k3y") {
 		t.Errorf("the key is sent or stored: %s", stored)
 	}
 }

@@ -25,6 +25,7 @@ func withGo(t *testing.T, cmd *exec.Cmd) *exec.Cmd {
 func TestTheGoScaffoldPassesItsOwnTests(t *testing.T) {
 	t.Parallel()
 	skipUnderRace(t)
+	needProgram(t, "go")
 	for _, subject := range []string{"servers", "artifacts"} {
 		t.Run(subject, func(t *testing.T) { testGoScaffold(t, subject) })
 	}

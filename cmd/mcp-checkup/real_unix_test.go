@@ -26,7 +26,7 @@ func TestZeroFlagScanWeighsRealServers(t *testing.T) {
 	tools := realTools(t)
 	cmd := command(t)
 	home := t.TempDir()
-	cmd.Env = append(cmd.Env, "HOME="+home)
+	cmd.Env = append(cmd.Env, homeVariables(home)...)
 	// npx finds the installed version in the folder where the user's servers start.
 	if err := os.Symlink(filepath.Join(tools, "node_modules"), filepath.Join(home, "node_modules")); err != nil {
 		t.Fatal(err)

@@ -103,6 +103,8 @@ func TestNoClientTakesCredentialsToAnotherOrigin(t *testing.T) {
 
 func TestGitTakesNoLoginToAnotherOrigin(t *testing.T) {
 	t.Parallel()
+	needProgram(t, "git")
+	skipOnWindows(t, "git takes the authorities of Windows, and no file of ours")
 	var atOther witness
 	desk := newPackDesk(t)
 	askForLogin := func(w http.ResponseWriter) {

@@ -66,6 +66,9 @@ func TestFollowingARemedyRemovesTheFinding(t *testing.T) {
 			if u.isManaged && exec.Command("unshare", "-rm", "mount", "--bind", t.TempDir(), "/etc").Run() != nil {
 				t.Skip("no namespace is to be had in which /etc can be replaced")
 			}
+			if r.before["server.sh"] != "" {
+				skipOnWindows(t, "its server is a shell script")
+			}
 			id, _, _ := strings.Cut(r.name, " ")
 			line := cmp.Or(r.run, "scan --trust-project")
 			u.write(folder{".git/HEAD": "ref: refs/heads/main\n", "/etc/mcp-checkup/README": "-"}, r.before, r.pinned)
@@ -77,7 +80,7 @@ func TestFollowingARemedyRemovesTheFinding(t *testing.T) {
 			if len(found) == 0 {
 				t.Fatal("there is no finding before")
 			}
-			advice, place := found[0].Get("remedy").String(), found[0].Get("file").String()+":"+found[0].Get("line").String()
+			advice, place := found[0].Get("remedy").String(), filepath.ToSlash(found[0].Get("file").String())+":"+found[0].Get("line").String()
 			if !strings.Contains(advice, r.says) || r.says == "" || !strings.HasSuffix(place, r.at) {
 				t.Fatalf("want a remedy with %q, at %q: %s", r.says, r.at, found[0].Raw)
 			}
@@ -109,7 +112,7 @@ func (u *follower) write(layers ...folder) {
 			if strings.HasPrefix(name, "~/") || strings.HasPrefix(name, "/etc/") {
 				path = filepath.Join(u.root, strings.Replace(name, "~", "home", 1))
 			}
-			if writeText(u, path, strings.ReplaceAll(text, "@ROOT@", filepath.Join(u.root, "project"))); text == "" {
+			if writeText(u, path, strings.ReplaceAll(text, "@ROOT@", filepath.ToSlash(filepath.Join(u.root, "project")))); text == "" {
 				_ = os.Remove(path)
 			}
 		}

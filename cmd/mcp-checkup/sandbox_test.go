@@ -131,6 +131,7 @@ func TestHostileRegoIsStopped(t *testing.T) {
 		"print flood":     {doubling(16) + "some n in numbers.range(1, 99)\nprint(n, s16)", "output limit of 16 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			if !strings.Contains(test.body, "summary :=") {
 				test.body += "\nsummary := \"x\""
 			}

@@ -47,7 +47,7 @@ func newPlantation(t *testing.T, mode string) *plantation {
 	if err := os.Chmod(filepath.Join(p.dir, "echo"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	p.env = append(strings.Fields(readText(t, filepath.Join(p.dir, "environment"))), "HOME="+filepath.Join(p.dir, "home"))
+	p.env = append(strings.Fields(readText(t, filepath.Join(p.dir, "environment"))), homeVariables(filepath.Join(p.dir, "home"))...)
 	return p
 }
 
@@ -168,7 +168,7 @@ func TestNoSecretOfAConfigIsShownOrStored(t *testing.T) {
 			}
 
 			err := filepath.WalkDir(p.dir, func(path string, entry fs.DirEntry, err error) error {
-				if err == nil && !entry.IsDir() && !p.planted[path] {
+				if err == nil && entry.Type().IsRegular() && !p.planted[path] {
 					p.isClean(path, path+readText(t, path))
 				}
 				return err

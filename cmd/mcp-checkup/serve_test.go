@@ -16,7 +16,7 @@ import (
 func TestProxyUsesAndRenewsALogin(t *testing.T) {
 	t.Parallel()
 	u := newLoginUser(t, guardedHabits{})
-	through := "env mcp-checkup serve --wrap " + u.server.url // env keeps the scan from seeing through the proxy
+	through := "fixture -run mcp-checkup serve --wrap " + u.server.url // The fixture keeps the scan from seeing through the proxy
 	if _, stderr := u.run(3, "weigh", through); !strings.Contains(stderr, "run: mcp-checkup login") {
 		t.Errorf("got %s", stderr)
 	}

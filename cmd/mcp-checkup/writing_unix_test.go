@@ -5,7 +5,6 @@ package main_test
 import (
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -17,6 +16,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // writers are the commands that write into the working directory. $IN is the folder of their inputs.
@@ -59,20 +59,6 @@ func inShell(t *testing.T, variables []string, script string, prefix ...string) 
 	return cmd
 }
 
-func filesIn(t *testing.T, folder string) map[string]string {
-	files := map[string]string{}
-	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[path] = readText(t, filepath.Join(folder, path))
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
-}
-
 func assertNoneLeft(t *testing.T, journal string) {
 	t.Helper()
 	if alive, started := survivors(readText(t, journal)); started == 0 || len(alive) > 0 {
@@ -104,7 +90,7 @@ func TestAClosedPipeIsAnErrorAndLeavesNoProcess(t *testing.T) {
 		"scan --config $IN/mcp.json", "inventory --config $IN/mcp.json", "dump --config $IN/mcp.json", "gateway check $IN/spine.toml",
 		"policy list", "serve --wrap -- fixture -faults outlive -journal $IN/journal", "serve --gateway $IN/spine.toml", "mcp",
 	} {
-		cmd := inShell(t, variables, "exec timeout 60 mcp-checkup "+line)
+		cmd := inShell(t, variables, "exec mcp-checkup "+line)
 		reader, writer, err := os.Pipe()
 		input, inputErr := cmd.StdinPipe()
 		if err != nil || inputErr != nil {
@@ -116,6 +102,7 @@ func TestAClosedPipeIsAnErrorAndLeavesNoProcess(t *testing.T) {
 		_, _ = io.WriteString(input, greeting)
 		runs.Go(func() {
 			defer writer.Close()
+			defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
 			// To a server, a client that has gone is the usual end.
 			code, isServer := exitCodeOf(cmd.Run()), strings.HasPrefix(line, "serve") || line == "mcp"
 			if (code != 4 || !strings.Contains(log.String(), "broken pipe")) && (!isServer || code != 0) {
