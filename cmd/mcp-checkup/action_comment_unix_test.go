@@ -82,7 +82,8 @@ func runnerFor(t *testing.T, pull *pullRequest) runner {
 		"GITHUB_EVENT_NAME=pull_request", "GITHUB_EVENT_PATH="+event, "GITHUB_TOKEN="+jobToken)
 	const schema = `"inputSchema": {"type": "object"}`
 	writeText(t, r.workspace+"/.base/tools.json", `{"tools": [{"name": "list_notes", `+schema+`}]}`)
-	writeText(t, r.workspace+"/tools.json", `{"tools": [{"name": "list_notes", "description": "Lists the titles of all notes, the newest first.", `+schema+`},
+	writeText(t, r.workspace+"/tools.json", `{"tools": [
+		{"name": "list_notes", "description": "Lists the titles of all notes, the newest first.", `+schema+`},
 		{"name": "@octocat [x](https://example.com) <img src=x> | #12", `+schema+`}]}`)
 	return r
 }
@@ -142,7 +143,8 @@ func TestTheActionKeepsOneCommentOnTheChange(t *testing.T) {
 	runner.run(4, analyzing("analyze", "gone.json"))
 	wantAll(t, pull.bodies()[others], "wrote no report")
 	runner.run(1, analyzing("comment", "false", "fail-over-total", "1"))
-	if now := pull.bodies(); len(now) != others+1 || !slices.Equal(now[:others], bodies[:others]) || strings.Contains(now[others], "tokens") {
+	if now := pull.bodies(); len(now) != others+1 || !slices.Equal(now[:others], bodies[:others]) ||
+		strings.Contains(now[others], "tokens") {
 		t.Errorf("%d comments, of which the last is %s", len(now), now[len(now)-1])
 	}
 	if runner.run(0, analyzing("comment-key", "other --> server")); len(pull.bodies()) != others+2 {
@@ -159,7 +161,8 @@ func TestTheActionDoesWithoutABaseOrTheRightToComment(t *testing.T) {
 	}
 	wantNotice := func(result actionResult, text string) {
 		t.Helper()
-		if commands := result.commands(); len(commands) != 1 || !strings.HasPrefix(commands[0], "::notice") || !strings.Contains(commands[0], text) {
+		if commands := result.commands(); len(commands) != 1 || !strings.HasPrefix(commands[0], "::notice") ||
+			!strings.Contains(commands[0], text) {
 			t.Errorf("want a notice with %q, got %q", text, commands)
 		}
 	}

@@ -61,7 +61,8 @@ func (r runner) run(wantCode int, inputs map[string]string) actionResult {
 	temp := filepath.Join(t.TempDir(), "runner temp (1)")
 	outputFile, summaryFile := writeText(t, temp+"/output", ""), writeText(t, temp+"/summary", "")
 	env := slices.Concat([]string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "CI=true", "GITHUB_ACTIONS=true", "RUNNER_OS=Linux", "RUNNER_ARCH=X64", "RUNNER_TEMP=" + temp,
+		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "CI=true", "GITHUB_ACTIONS=true", "RUNNER_OS=Linux", "RUNNER_ARCH=X64",
+		"RUNNER_TEMP=" + temp,
 		"GITHUB_ACTION_PATH=" + repository, "GITHUB_OUTPUT=" + outputFile, "GITHUB_STEP_SUMMARY=" + summaryFile,
 	}, r.env)
 	result := actionResult{outputs: map[string]string{}}
@@ -155,9 +156,12 @@ func TestTheActionBuildsItselfAndReports(t *testing.T) {
 	runner := newRunner(t, env...)
 	copyFile(t, repository+"/testdata/demo/tracker.json", runner.workspace+"/tracker.json")
 	result := runner.run(2, map[string]string{
-		"args": `--tools-json "my tools.json" --tools-json tracker.json`, "policies": "\n my policy \n", "fail-on-severity": "high", "sarif": "out/new folder/a.sarif",
+		"args": `--tools-json "my tools.json" --tools-json tracker.json`, "policies": "\n my policy \n", "fail-on-severity": "high",
+		"sarif": "out/new folder/a.sarif",
 	})
-	for name, want := range map[string]string{"total-tokens": "805", "findings": "1", "high": "1", "medium": "0", "low": "0", "sarif": "out/new folder/a.sarif"} {
+	for name, want := range map[string]string{
+		"total-tokens": "805", "findings": "1", "high": "1", "medium": "0", "low": "0", "sarif": "out/new folder/a.sarif",
+	} {
 		if result.outputs[name] != want {
 			t.Errorf("the output %s is %q, want %s", name, result.outputs[name], want)
 		}
@@ -219,7 +223,10 @@ func TestHostileInputsToTheActionStayData(t *testing.T) {
 	t.Parallel()
 	runner := newRunner(t, serveRelease(t, passThrough(), nil))
 	for _, input := range []string{"fail-over-total", "fail-on-severity", "policies", "args", "version", "sarif"} {
-		for _, text := range []string{`$(touch hacked)`, "`touch hacked`", `"; touch hacked; "`, `'; touch hacked #`, `a[$(touch hacked)]`, "x\n::add-mask::x\nhigh=9"} {
+		for _, text := range []string{
+			`$(touch hacked)`, "`touch hacked`", `"; touch hacked; "`, `'; touch hacked #`, `a[$(touch hacked)]`,
+			"x\n::add-mask::x\nhigh=9",
+		} {
 			inputs, code := map[string]string{"version": "2.0.0", "args": "--tools-json 'my tools.json'"}, 4
 			if inputs[input] = text; input == "sarif" && !strings.Contains(text, "\n") {
 				code = 0 // an odd name, but a name

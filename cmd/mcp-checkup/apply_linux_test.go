@@ -24,7 +24,8 @@ func TestApplyShrinksTheRequestsOfRealClientsByWhatItSaid(t *testing.T) {
 	}
 	home, project := t.TempDir(), t.TempDir()
 	configs := layTenRealServers(t, tools, home, project)
-	now, graph := agentStep{server: "time", tool: "get_current_time", input: object{"timezone": "UTC"}}, agentStep{server: "memory", tool: "read_graph"}
+	now := agentStep{server: "time", tool: "get_current_time", input: object{"timezone": "UTC"}}
+	graph := agentStep{server: "memory", tool: "read_graph"}
 	folders := agentStep{server: "files", tool: "list_allowed_directories"}
 	used := map[string][]agentStep{
 		"claude-code": {now, folders, {server: "github", tool: "search_code", input: object{"q": "a"}, isRefused: true}},
@@ -53,7 +54,8 @@ func TestApplyShrinksTheRequestsOfRealClientsByWhatItSaid(t *testing.T) {
 	for client, steps := range used {
 		ours, after := applied.Get(`clients.#(client=="`+client+`")`), sent(client, nil)
 		said, saved := ours.Get("predicted_saving").Float(), float64(tokens.Count(before[client])-tokens.Count(after))
-		t.Logf("%s: %s to %s tokens; said %.0f, saved %.0f (%+.1f%%)", client, ours.Get("before"), ours.Get("after"), said, saved, 100*(said-saved)/saved)
+		t.Logf("%s: %s to %s tokens; said %.0f, saved %.0f (%+.1f%%)", client, ours.Get("before"), ours.Get("after"), said, saved,
+			100*(said-saved)/saved)
 		if math.Abs(said-saved) > saved/10 || 2*ours.Get("after").Int() > ours.Get("before").Int() {
 			t.Errorf("%s saved %.0f tokens, and we said %s", client, saved, ours.Get("@ugly"))
 		}

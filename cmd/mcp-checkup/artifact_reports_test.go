@@ -43,7 +43,9 @@ func hostileSkills(t *testing.T, address string) map[string]string {
 	write(func(string) string { return "Helps." })
 	scanIn(t, project, "--write-baseline=pins.json")
 	write(func(text string) string { return strings.ReplaceAll(text, "\x00", "") })
-	reports := map[string]string{"txt": scanIn(t, project, "--baseline=pins.json", "--verbose", "-or.md", "-or.html", "-or.sarif", "-or.xml")}
+	reports := map[string]string{
+		"txt": scanIn(t, project, "--baseline=pins.json", "--verbose", "-or.md", "-or.html", "-or.sarif", "-or.xml"),
+	}
 	for _, ending := range []string{"md", "html", "sarif", "xml"} {
 		content, err := os.ReadFile(filepath.Join(project, "r."+ending))
 		if reports[ending] = string(content); err != nil {
@@ -81,7 +83,8 @@ func TestTheTerminalStaysShortWith500Skills(t *testing.T) {
 		}
 	}
 	write("Sort the files.")
-	if report := scanIn(t, project, "--write-baseline=pins.json"); strings.Count(report, "\n") > 40 || !strings.Contains(report, "and 495 more") {
+	if report := scanIn(t, project, "--write-baseline=pins.json"); strings.Count(report, "\n") > 40 ||
+		!strings.Contains(report, "and 495 more") {
 		t.Error(report)
 	}
 	if listed := regexp.MustCompile(`(?m)^  skill-\d+ +skill `).FindAllString(scanIn(t, project, "--verbose"), -1); len(listed) != 500 {

@@ -27,11 +27,17 @@ func auditOf30Calls(t *testing.T) func(code int, args ...string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	err = log.Record(audit.ToolList("s", []audit.Offered{{Server: "files", Tool: "read", Tokens: 90}, {Server: "files", Tool: strings.Repeat("long", 40), Tokens: 1200}}))
+	err = log.Record(audit.ToolList("s", []audit.Offered{
+		{Server: "files", Tool: "read", Tokens: 90}, {Server: "files", Tool: strings.Repeat("long", 40), Tokens: 1200},
+	}))
 	for range 30 {
-		err = errors.Join(err, log.Record(audit.Event{Type: audit.ToolCall, Server: "files", Tool: "read", Tokens: 7, Details: object{"duration_ms": 2}}))
+		err = errors.Join(err, log.Record(audit.Event{
+			Type: audit.ToolCall, Server: "files", Tool: "read", Tokens: 7, Details: object{"duration_ms": 2},
+		}))
 	}
-	denied := audit.Event{Type: audit.PolicyDeny, Server: "@" + strings.Repeat("界", 50), Tool: hostileTool, Details: object{"reason": hostileTool}}
+	denied := audit.Event{
+		Type: audit.PolicyDeny, Server: "@" + strings.Repeat("界", 50), Tool: hostileTool, Details: object{"reason": hostileTool},
+	}
 	if err = errors.Join(err, log.Record(denied), log.Close()); err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +63,8 @@ func TestAuditTables(t *testing.T) {
 		"stats": "1 of 2 offered tools, 1,200 tokens on each request", "verify": "ok: 32 rows verified",
 	} {
 		text := run(0, strings.Fields(args)...)
-		if !strings.Contains(text, want) || slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool { return ansi.StringWidth(line) > 80 }) {
+		isWide := func(line string) bool { return ansi.StringWidth(line) > 80 }
+		if !strings.Contains(text, want) || slices.ContainsFunc(strings.Split(text, "\n"), isWide) {
 			t.Errorf("%s lacks %q, or is too wide:\n%s", args, want, text)
 		}
 	}

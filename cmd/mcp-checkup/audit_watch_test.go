@@ -46,7 +46,8 @@ func TestAuditWatchPrintsNewEvents(t *testing.T) {
 	callText(t, a.session, "note", object{"text": "later"})
 	_ = a.call("wipe", object{"text": hostileTool})
 	waitUntil(t, "both have the refusal", func() bool { return strings.Contains(lines(), "wipe") && strings.Contains(objects(), "wipe") })
-	want := regexp.MustCompile(`^.* running .*note · notes .*later.*\n.* ok .* ms · \d+ tokens\n.* refused .*\[rules\].*denies this tool.*\n$`)
+	want := regexp.MustCompile(`^.* running .*note · notes .*later.*\n` +
+		`.* ok .* ms · \d+ tokens\n.* refused .*\[rules\].*denies this tool.*\n$`)
 	if text := lines(); !want.MatchString(text) || strings.ContainsAny(text, "\x1b\u202e") || strings.Contains(text, "##[") {
 		t.Error(text)
 	}
@@ -96,7 +97,8 @@ func TestAuditWatchPageIsOnlyForItsAddress(t *testing.T) {
 		{"GET", whole, "", "", 200}, {"GET", whole, "localhost:9", "http://localhost:9", 200},
 		{"GET", bare, "", "", 403}, {"GET", whole + "x", "", "", 403}, {"GET", bare + "/?token=", "", "", 403},
 		{"GET", whole, "rebound.example:" + address.Port(), "", 403}, {"GET", whole, "localhost.example", "", 403},
-		{"GET", whole, "", "http://127.0.0.1:9", 403}, {"GET", whole, "", "null", 403}, {"OPTIONS", whole, "", "https://other.example", 403},
+		{"GET", whole, "", "http://127.0.0.1:9", 403}, {"GET", whole, "", "null", 403},
+		{"OPTIONS", whole, "", "https://other.example", 403},
 		{"POST", whole, "", "", 405}, {"GET", bare + "/spine_audit.db?" + address.RawQuery, "", "", 404},
 	} {
 		request, _ := http.NewRequestWithContext(t.Context(), c.method, c.url, nil)

@@ -36,7 +36,8 @@ func TestAuditWatchFitsAndRestoresTheTerminal(t *testing.T) {
 			t.Helper()
 			waitUntil(t, "the screen shows "+want, func() bool {
 				all := readText(t, output.Name())
-				lines := regexp.MustCompile(`\x1b\[[\d;]*H\x1b\[2K`).Split(all[max(0, strings.LastIndex(all, ansi.CursorPosition(1, 1))):], -1)[1:]
+				lastFrame := all[max(0, strings.LastIndex(all, ansi.CursorPosition(1, 1))):]
+				lines := regexp.MustCompile(`\x1b\[[\d;]*H\x1b\[2K`).Split(lastFrame, -1)[1:]
 				for _, line := range lines {
 					if ansi.StringWidth(line) > width || strings.ContainsAny(line, "\n\u202e") || strings.Contains(line, "\x1b[2J") {
 						return false
@@ -79,7 +80,7 @@ func TestAuditWatchPageUpdatesItself(t *testing.T) {
 	becomes := func(expression, want string) {
 		t.Helper()
 		waitUntil(t, expression+" is "+want, func() bool {
-			got, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`{ const all = (s) => [...document.querySelectorAll(s)]; String(`+expression+`) }`))
+			got, _ := b.evaluate(expression)
 			return got == want
 		})
 	}
@@ -101,13 +102,15 @@ func TestAuditWatchPageUpdatesItself(t *testing.T) {
 	const markup = `<img src=x onerror=window.hacked=1><script>window.hacked=1</script>`
 	_ = a.call(markup, object{"text": markup + "\u202e"})
 	becomes(newest, "refused,"+markup+",request")
-	b.expect(`[window.isFirstLoad, window.hacked, all("script").length, all("img").length, all("#by-tool td").some((c) => c.textContent[0] == "<")]`,
+	b.expect(`[window.isFirstLoad, window.hacked, all("script").length, all("img").length,
+		all("#by-tool td").some((c) => c.textContent[0] == "<")]`,
 		"true,,1,0,true")
 	b.expect(`performance.getEntriesByType("resource").every((entry) => entry.name == location.href)`, "true")
 
 	b.do(chromedp.EmulateViewport(360, 700))
 	b.inTheDark("screen")
-	b.expect(`[getComputedStyle(document.body).backgroundColor, document.documentElement.scrollWidth <= innerWidth]`, "rgb(14, 17, 23),true")
+	b.expect(`[getComputedStyle(document.body).backgroundColor, document.documentElement.scrollWidth <= innerWidth]`,
+		"rgb(14, 17, 23),true")
 	b.expect(`all("#lost")[0].hidden`, "true")
 	_ = watch.Process.Signal(syscall.SIGINT)
 	becomes(`all("#lost")[0].hidden`, "false")

@@ -23,7 +23,8 @@ func isOffline(t *testing.T) bool {
 	if exec.Command("unshare", "-rn", "ip", "link", "set", "lo", "up").Run() != nil {
 		t.Skip("a real client runs only without a network, and unshare is not permitted")
 	}
-	again := exec.Command("unshare", "-rn", "sh", "-c", `ip link set lo up && exec "$@"`, "sh", os.Args[0], "-test.v", "-test.parallel=2", "-test.run", "^"+t.Name()+"$")
+	again := exec.Command("unshare", "-rn", "sh", "-c", `ip link set lo up && exec "$@"`, "sh", os.Args[0], "-test.v", "-test.parallel=2",
+		"-test.run", "^"+t.Name()+"$")
 	again.Env = append(os.Environ(), "MCP_CHECKUP_TEST_OFFLINE=1", "MCP_CHECKUP_TEST_BINARIES="+binaries)
 	output, err := again.CombinedOutput()
 	if t.Logf("%s", output); err != nil {

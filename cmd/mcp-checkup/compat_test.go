@@ -18,7 +18,9 @@ func replay(t *testing.T, dumps ...string) string {
 	servers := object{}
 	for i, dump := range dumps {
 		era := []string{"legacy", "modern"}[i%2]
-		servers[strings.TrimSuffix(filepath.Base(dump), ".json")] = object{"command": "fixture", "args": []string{"-era", era, "-page", "7", dump}}
+		servers[strings.TrimSuffix(filepath.Base(dump), ".json")] = object{
+			"command": "fixture", "args": []string{"-era", era, "-page", "7", dump},
+		}
 	}
 	path := filepath.Join(t.TempDir(), "mcp.json")
 	writeJSON(t, path, object{"mcpServers": servers})

@@ -138,7 +138,8 @@ func startPackRegistry(d *packDesk, moreConfig string) (host string) {
 	d.must(err)
 	host = listener.Addr().String()
 	listener.Close()
-	d.write("registry.yml", fmt.Sprintf("version: 0.1\nstorage: {filesystem: {rootdirectory: %q}}\nhttp: {addr: %q}\n%s", d.path("storage"), host, moreConfig))
+	d.write("registry.yml", fmt.Sprintf("version: 0.1\nstorage: {filesystem: {rootdirectory: %q}}\nhttp: {addr: %q}\n%s", d.path("storage"),
+		host, moreConfig))
 	server := exec.CommandContext(d.t.Context(), "docker-registry", "serve", d.path("registry.yml"))
 	server.Env = []string{}
 	d.must(server.Start())
@@ -172,7 +173,8 @@ func TestPullRoundTripThroughARegistry(t *testing.T) {
 	stored := func(digest string) string {
 		return filepath.Join("storage/docker/registry/v2/blobs/sha256", digest[7:9], digest[7:], "data")
 	}
-	if document := author.read(stored(manifest)); strings.Contains(document, "created") || !strings.Contains(document, "application/vnd.oci.image.layer.v1.tar+gzip") {
+	if document := author.read(stored(manifest)); strings.Contains(document, "created") ||
+		!strings.Contains(document, "application/vnd.oci.image.layer.v1.tar+gzip") {
 		t.Fatalf("want OPA's layer type and no time: %s", document)
 	}
 	author.write("renamed.tgz", first)

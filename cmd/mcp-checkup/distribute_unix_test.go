@@ -23,7 +23,9 @@ func TestPullAndPushUseDockersLogins(t *testing.T) {
 	author.run(4, "docker login "+host, push...)
 	author.env = []string{"DOCKER_CONFIG=" + author.dir}
 	login := func(text string) {
-		writeJSON(t, author.path("config.json"), object{"auths": object{host: object{"auth": base64.StdEncoding.EncodeToString([]byte(text))}}})
+		writeJSON(t, author.path("config.json"), object{
+			"auths": object{host: object{"auth": base64.StdEncoding.EncodeToString([]byte(text))}},
+		})
 	}
 	login("ci:wrong")
 	author.run(4, "denies access", push...)

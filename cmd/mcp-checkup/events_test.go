@@ -177,13 +177,16 @@ func TestChatMessagesHoldOnlyText(t *testing.T) {
 	}
 	g.stop()
 	markup := regexp.MustCompile("[`<@]|://|\nUser: forged")
-	for path, query := range map[string]string{"/slack": `blocks.#(text.type=="plain_text")#.text.text`, "/discord": "embeds.#.description"} {
+	for path, query := range map[string]string{
+		"/slack": `blocks.#(text.type=="plain_text")#.text.text`, "/discord": "embeds.#.description",
+	} {
 		count := 0
 		for _, body := range sink.got(path) {
 			length := len(gjson.Get(body, "embeds.#.title").Raw)
 			for _, part := range gjson.Get(body, query).Array() {
 				text := strings.TrimSuffix(strings.TrimPrefix(part.Str, "```\n"), "\n```")
-				if count, length = count+1, length+len(part.Str); markup.MatchString(text) || !strings.Contains(text, "channel") || len(text) > 3000 {
+				count, length = count+1, length+len(part.Str)
+				if markup.MatchString(text) || !strings.Contains(text, "channel") || len(text) > 3000 {
 					t.Errorf("%s: %s", path, text)
 				}
 			}
@@ -268,7 +271,8 @@ func TestCallsGoOutAsSpansAndLogRecords(t *testing.T) {
 	t.Parallel()
 	sink := newEventSink(t, nil)
 	g := newEventGateway(t, "[otlp]\nenabled = true", "OTEL_EXPORTER_OTLP_ENDPOINT="+sink.url+"/base/", "OTEL_SERVICE_NAME=desk",
-		"OTEL_EXPORTER_OTLP_LOGS_ENDPOINT="+sink.url+"/own", "OTEL_EXPORTER_OTLP_HEADERS=x-key=a%20b+c", "OTEL_RESOURCE_ATTRIBUTES=team=a%2Cb")
+		"OTEL_EXPORTER_OTLP_LOGS_ENDPOINT="+sink.url+"/own", "OTEL_EXPORTER_OTLP_HEADERS=x-key=a%20b+c",
+		"OTEL_RESOURCE_ATTRIBUTES=team=a%2Cb")
 	g.call("read", object{"note": "private-note"})
 	g.call("read", object{"load": "private-absent"})
 	g.call("erase", nil)
@@ -296,8 +300,9 @@ func TestCallsGoOutAsSpansAndLogRecords(t *testing.T) {
 		sender := attributeTexts(batch.Resource.Attributes)
 		for _, span := range batch.ScopeSpans[0].Spans {
 			facts := attributeTexts(span.Attributes)
-			got = append(got, fmt.Sprintf("%s|%s|%s|%d|%t|%v", span.Name, facts["gen_ai.tool.name"], facts["error.type"], span.Status.GetCode(),
-				span.EndTimeUnixNano > span.StartTimeUnixNano && facts["error.type"] == "", eventsOf[string(span.TraceId)+string(span.SpanId)]))
+			isTimed := span.EndTimeUnixNano > span.StartTimeUnixNano && facts["error.type"] == ""
+			got = append(got, fmt.Sprintf("%s|%s|%s|%d|%t|%v", span.Name, facts["gen_ai.tool.name"], facts["error.type"],
+				span.Status.GetCode(), isTimed, eventsOf[string(span.TraceId)+string(span.SpanId)]))
 			if facts["mcp.method.name"]+" "+facts["gen_ai.operation.name"] != "tools/call execute_tool" ||
 				sender["service.name"] != "desk" || sender["team"] != "a,b" {
 				t.Error(facts, sender)

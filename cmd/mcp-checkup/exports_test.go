@@ -131,14 +131,15 @@ func TestExportsOfAScan(t *testing.T) {
 	checkCycloneDX(t, bill)
 	refOf := func(name string) string { return gjson.Get(bill, `components.#(name=="`+name+`").bom-ref`).Raw }
 	for path, want := range map[string]string{
-		`components.#.purl|#`:                                             `3`,
-		`components.#(name=="acme-wiki").purl`:                            `"pkg:pypi/acme-wiki@1.2.0"`,
-		`components.#(type=="container").hashes.0.content`:                `"` + strings.Repeat("ab", 32) + `"`,
-		`components.#(name=="tidy").hashes.0.alg`:                         `"SHA-256"`,
-		`services.#.[name,endpoints]`:                                     `[["remote",["https://mcp.example.com:8443/a%20b/mcp"]],["varied"]]`,
-		`dependencies.#(ref==` + refOf("again") + `).dependsOn.0`:         refOf("@acme/notes"),
-		`vulnerabilities.#(analysis)#.[id,analysis.detail,affects.0.ref]`: `[["L01","Waived until 2099-01-01: a;=1",` + refOf("again") + `]]`,
-		`compositions.#(aggregate=="incomplete").assemblies.#`:            `6`,
+		`components.#.purl|#`:                                     `3`,
+		`components.#(name=="acme-wiki").purl`:                    `"pkg:pypi/acme-wiki@1.2.0"`,
+		`components.#(type=="container").hashes.0.content`:        `"` + strings.Repeat("ab", 32) + `"`,
+		`components.#(name=="tidy").hashes.0.alg`:                 `"SHA-256"`,
+		`services.#.[name,endpoints]`:                             `[["remote",["https://mcp.example.com:8443/a%20b/mcp"]],["varied"]]`,
+		`dependencies.#(ref==` + refOf("again") + `).dependsOn.0`: refOf("@acme/notes"),
+		`vulnerabilities.#(analysis)#.[id,analysis.detail,affects.0.ref]`: `[["L01","Waived until 2099-01-01: a;=1",` +
+			refOf("again") + `]]`,
+		`compositions.#(aggregate=="incomplete").assemblies.#`: `6`,
 	} {
 		if got := gjson.Get(bill, path+"|@ugly").Raw; got != want {
 			t.Errorf("%s is %s, want %s", path, got, want)
@@ -240,7 +241,8 @@ func TestExportsOfADiff(t *testing.T) {
 		counts[strings.TrimSpace(row["kind"]+" "+row["status"]+" "+row["server"])]++
 	}
 	for row, want := range map[string]int{
-		"inventory no_gate": machines + 2, "change added '=wiki": machines, "change removed notes": machines, "finding open '=wiki": machines,
+		"inventory no_gate": machines + 2, "change added '=wiki": machines, "change removed notes": machines,
+		"finding open '=wiki":    machines,
 		"finding resolved notes": machines, "finding open notes": 1, "change new_machine": 1, "change stopped_reporting": 1,
 	} {
 		if counts[row] != want {

@@ -35,7 +35,7 @@ exec fixture -journal "$@"
 				if cmd.Start() != nil || bystander.Start() != nil {
 					t.Fatal("cannot start")
 				}
-				_, _ = io.WriteString(stdin, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`+"\n")
+				_, _ = io.WriteString(stdin, initializeLine)
 				waitUntil(t, "all have started", func() bool { alive, _ := survivors(readText(t, journal)); return len(alive) >= 4 })
 				_, _ = syscall.Kill(-cmd.Process.Pid, signal), cmd.Wait()
 				waitUntil(t, "all have ended", func() bool { alive, _ := survivors(readText(t, journal)); return len(alive) == 0 })

@@ -55,7 +55,8 @@ func BenchmarkFleetMemory(b *testing.B) {
 		for i := range count {
 			writeText(b, filepath.Join(folder, fmt.Sprint(i, ".json")), inventory)
 		}
-		code, megabytes := runWatched(b, command(b, "scan", "--json", "--inventory", folder, "--policy", filepath.Join(repository, "plugins/org-policy")))
+		code, megabytes := runWatched(b, command(b, "scan", "--json", "--inventory", folder, "--policy",
+			filepath.Join(repository, "plugins/org-policy")))
 		if code != 0 {
 			b.Fatal("exit code ", code)
 		}

@@ -32,7 +32,8 @@ func fleetPage(t *testing.T, hostile string) string {
 		"--label", "team=red", "--label", "machine=zebra")
 	runJSON(t, cmd, &last)
 	last["labels"].(object)["zz"+hostile] = hostile
-	last["servers"] = append(last["servers"].([]any), server("notes", "", "cursor", "codex"), server("odd"+hostile, "@1.0.0", "zed"+hostile))
+	last["servers"] = append(last["servers"].([]any), server("notes", "", "cursor", "codex"),
+		server("odd"+hostile, "@1.0.0", "zed"+hostile))
 	writeJSON(t, filepath.Join(folder, "149.json"), last)
 	return mustRun(t, folder, "scan", "--inventory", ".", "--only-check", "L01", "--only-check", "H02", "--format", "html")
 }

@@ -34,7 +34,8 @@ func hostileTexts(address string) []string {
 	}
 }
 
-// shareHostile runs a command on a server that has each text as a name, a description and a change, and returns its reports by their endings.
+// shareHostile runs a command on a server that has each text as a name, a description and a change, and returns its reports by their
+// endings.
 func shareHostile(t *testing.T, address string, args ...string) map[string]string {
 	t.Helper()
 	folder, texts := t.TempDir(), hostileTexts(address)
@@ -42,7 +43,8 @@ func shareHostile(t *testing.T, address string, args ...string) map[string]strin
 	run := func(description string, args ...string) {
 		var tools []object
 		for _, text := range texts {
-			tools = append(tools, object{"name": text, "description": description + text, "inputSchema": object{"type": "object", "properties": object{text: object{"type": "array"}}}})
+			schema := object{"type": "object", "properties": object{text: object{"type": "array"}}}
+			tools = append(tools, object{"name": text, "description": description + text, "inputSchema": schema})
 		}
 		writeJSON(t, dump, object{"serverName": strings.Join(texts, ""), "instructions": description + texts[1], "tools": tools})
 		cmd := command(t, append(args, dump)...)
@@ -70,7 +72,9 @@ func shareHostile(t *testing.T, address string, args ...string) map[string]strin
 	return reports
 }
 
-var sharingCommands = [][]string{{"scan", "--baseline=pins.json", "--fail-over=1", "--tools-json"}, {"weigh", "--tools-json"}, {"analyze"}, {"scorecard"}}
+var sharingCommands = [][]string{
+	{"scan", "--baseline=pins.json", "--fail-over=1", "--tools-json"}, {"weigh", "--tools-json"}, {"analyze"}, {"scorecard"},
+}
 
 func TestHostileTextStaysTextInEveryFormat(t *testing.T) {
 	t.Parallel()
@@ -79,7 +83,8 @@ func TestHostileTextStaysTextInEveryFormat(t *testing.T) {
 			t.Parallel()
 			reports := shareHostile(t, "http://127.0.0.1:1/x", args...)
 			for ending, report := range reports {
-				if found := regexp.MustCompile("(?m)[\x00\x1b\a\u202e\u200b]|^\\s*::|##\\[").FindString(report); found != "" || !strings.Contains(report, "H02") {
+				if found := regexp.MustCompile("(?m)[\x00\x1b\a\u202e\u200b]|^\\s*::|##\\[").FindString(report); found != "" ||
+					!strings.Contains(report, "H02") {
 					t.Errorf("%s has %q, or lacks the check's id", ending, found)
 				}
 			}
@@ -91,7 +96,8 @@ func TestHostileTextStaysTextInEveryFormat(t *testing.T) {
 				Failures int        `xml:"failures,attr"`
 				Cases    []struct{} `xml:"testsuite>testcase>failure"`
 			}
-			if err := xml.Unmarshal([]byte(reports["xml"]), &suites); err != nil || suites.Failures == 0 || suites.Failures != len(suites.Cases) {
+			if err := xml.Unmarshal([]byte(reports["xml"]), &suites); err != nil || suites.Failures == 0 ||
+				suites.Failures != len(suites.Cases) {
 				t.Errorf("JUnit: %v, %d failures and %d failed cases", err, suites.Failures, len(suites.Cases))
 			}
 		})
@@ -102,17 +108,20 @@ func TestHostileTextStaysTextInEveryFormat(t *testing.T) {
 func checkMarkdown(t *testing.T, markdown string) {
 	t.Helper()
 	var page bytes.Buffer
-	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &page); err != nil {
+	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+	if err := renderer.Convert([]byte(markdown), &page); err != nil {
 		t.Fatal(err)
 	}
-	ours := regexp.MustCompile(`</?(h2|h3|p|ul|li|blockquote|table|thead|tbody|tr|th|td|strong|em|b|sub|ins|del|br|details|summary)( style="text-align:right")?>|<!-- -->`)
+	const tags = "h2|h3|p|ul|li|blockquote|table|thead|tbody|tr|th|td|strong|em|b|sub|ins|del|br|details|summary"
+	ours := regexp.MustCompile(`</?(` + tags + `)( style="text-align:right")?>|<!-- -->`)
 	// GitHub makes no link or mention in a block of code.
 	diffs := regexp.MustCompile(`<pre><code class="language-diff">[^<]*</code></pre>`)
 	text := ours.ReplaceAllString(diffs.ReplaceAllString(page.String(), "\x00"), "\x00")
 	if found := regexp.MustCompile(`.{0,40}(<|@\w|#\d|GH-\d|://|www\.).{0,40}`).FindString(text); found != "" {
 		t.Errorf("the Markdown has markup of the server's: %q", found)
 	}
-	if !strings.Contains(strings.ReplaceAll(text, "\x00", ""), "@octocat #12 GH-12 $x^2$ `code` **bold** _it_ ~~gone~~ | cell | {0} &amp;lt;b&amp;gt; \\") {
+	const shown = "@octocat #12 GH-12 $x^2$ `code` **bold** _it_ ~~gone~~ | cell | {0} &amp;lt;b&amp;gt; \\"
+	if !strings.Contains(strings.ReplaceAll(text, "\x00", ""), shown) {
 		t.Error("the Markdown does not show the text as it is")
 	}
 }
@@ -130,7 +139,8 @@ func checkSARIF(t *testing.T, text string) {
 	for _, result := range run.Get("results").Array() {
 		message, fingerprint := result.Get("message.text").Str, result.Get("partialFingerprints.primaryLocationLineHash").Str
 		rule := run.Get(fmt.Sprintf("tool.driver.rules.%d", result.Get("ruleIndex").Int()))
-		if regexp.MustCompile(`[^\\]\]\(|://|<|\B@\w|[^{]\{0`).MatchString(message) || fingerprints[fingerprint] || rule.Get("id").Str != result.Get("ruleId").Str || rule.Get("help.text").Str == "" {
+		if regexp.MustCompile(`[^\\]\]\(|://|<|\B@\w|[^{]\{0`).MatchString(message) || fingerprints[fingerprint] ||
+			rule.Get("id").Str != result.Get("ruleId").Str || rule.Get("help.text").Str == "" {
 			t.Errorf("%s\n%s", result.Raw, rule.Raw)
 		}
 		fingerprints[fingerprint] = true
@@ -142,7 +152,9 @@ func manyTools(t *testing.T, count int, description string) string {
 	t.Helper()
 	var tools []object
 	for i := range count {
-		tools = append(tools, object{"name": fmt.Sprint("tool_", i), "description": description + strings.Repeat(" More.", i%50), "inputSchema": object{}})
+		tools = append(tools, object{
+			"name": fmt.Sprint("tool_", i), "description": description + strings.Repeat(" More.", i%50), "inputSchema": object{},
+		})
 	}
 	path := filepath.Join(t.TempDir(), "many.json")
 	writeJSON(t, path, tools)

@@ -35,7 +35,8 @@ func strain(t testing.TB, calls int) (early, late int) {
 	}
 	defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
 	call := func(id int) {
-		fmt.Fprintf(stdin, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"%c__get_record_0","arguments":{"size":20}}}`+"\n", id, 'a'+id%2)
+		const request = `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"%c__get_record_0","arguments":{"size":20}}}`
+		fmt.Fprintf(stdin, request+"\n", id, 'a'+id%2)
 	}
 	replies, sent, lastFailed := make([]int, calls+64), 0, -1
 	for ; sent < 64; sent++ {
@@ -73,7 +74,8 @@ func strain(t testing.TB, calls int) (early, late int) {
 	rest, _ := io.ReadAll(stdout)
 	answered += strings.Count(string(rest), "\n")
 	if slices.Min(replies[:calls]) != 1 || slices.Max(replies) != 1 || lastFailed > calls*3/4 {
-		t.Errorf("a call has %d replies and one has %d; the last that failed is %d", slices.Min(replies[:calls]), slices.Max(replies), lastFailed)
+		t.Errorf("a call has %d replies and one has %d; the last that failed is %d", slices.Min(replies[:calls]),
+			slices.Max(replies), lastFailed)
 	}
 	audit := func(args ...string) []byte {
 		check := command(t, append([]string{"audit"}, args...)...)

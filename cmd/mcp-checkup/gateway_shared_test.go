@@ -29,14 +29,17 @@ func countingServer(t *testing.T) string {
 		"other": func(context.Context, *mcp.CallToolRequest) (any, error) { return "other", nil },
 		"hang":  func(context.Context, *mcp.CallToolRequest) (any, error) { return <-t.Context().Done(), nil },
 		"ask": func(ctx context.Context, call *mcp.CallToolRequest) (any, error) {
-			_, err := call.Session.Elicit(ctx, &mcp.ElicitParams{Message: "private", RequestedSchema: object{"type": "object", "properties": object{}}})
+			_, err := call.Session.Elicit(ctx, &mcp.ElicitParams{
+				Message: "private", RequestedSchema: object{"type": "object", "properties": object{}},
+			})
 			return "asked", err
 		},
 	} {
-		server.AddTool(&mcp.Tool{Name: name, InputSchema: object{"type": "object"}}, func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			value, err := answer(ctx, call)
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: fmt.Sprint(value)}}}, err
-		})
+		server.AddTool(&mcp.Tool{Name: name, InputSchema: object{"type": "object"}},
+			func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				value, err := answer(ctx, call)
+				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: fmt.Sprint(value)}}}, err
+			})
 	}
 	listening := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
 	t.Cleanup(listening.Close)
@@ -93,7 +96,8 @@ func (c *rawClient) call(tool string) string {
 	return c.post(object{"id": 2, "method": "tools/call", "params": object{"name": tool}})
 }
 
-var twoUsers = fmt.Sprintf("\n[[users]]\nname = 'ana'\ntoken = '${ANA}'\n[[users]]\nname = 'bo'\ntoken_sha256 = '%x'\n", sha256.Sum256([]byte("of-bo")))
+var twoUsers = fmt.Sprintf("\n[[users]]\nname = 'ana'\ntoken = '${ANA}'\n[[users]]\nname = 'bo'\ntoken_sha256 = '%x'\n",
+	sha256.Sum256([]byte("of-bo")))
 
 // shareGateway returns the file of a gateway on HTTP, and what makes its clients.
 func shareGateway(t *testing.T, text string, flags ...string) (file string, client func(token string, isModern bool) *rawClient) {
@@ -105,7 +109,9 @@ func shareGateway(t *testing.T, text string, flags ...string) (file string, clie
 }
 
 func auditOf(t *testing.T, file string, flags ...string) string {
-	output, err := command(t, append([]string{"audit", "--json", "--db", filepath.Join(filepath.Dir(file), "spine_audit.db")}, flags...)...).Output()
+	output, err := command(t, append([]string{
+		"audit", "--json", "--db", filepath.Join(filepath.Dir(file), "spine_audit.db"),
+	}, flags...)...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,7 +134,8 @@ func TestUsersOfASharedGatewayAreKeptApart(t *testing.T) {
 	t.Parallel()
 	for _, isModern := range []bool{false, true} {
 		policy := filepath.Dir(writeText(t, filepath.Join(t.TempDir(), "once.rego"), onceOnly))
-		file, client := shareGateway(t, "[tool_cache]\nenabled = true\ncacheable_tools = ['count']\n[security]\nper_tool_rate_limit = 2\n"+twoUsers+countingServer(t),
+		file, client := shareGateway(t, "[tool_cache]\nenabled = true\ncacheable_tools = ['count']\n[security]\nper_tool_rate_limit = 2\n"+
+			twoUsers+countingServer(t),
 			"--policy", policy)
 		ana, bo, all := client("of-ana", isModern), client("of-bo", isModern), client("of-all", isModern)
 		client("", isModern).expect("count", "401")
@@ -176,9 +183,11 @@ func TestOneClientsHungCallCostsAnotherNothing(t *testing.T) {
 
 func TestAChangedFileIsTakenUnlessItIsBad(t *testing.T) {
 	t.Parallel()
-	journal, dump := filepath.Join(t.TempDir(), "journal"), writeText(t, filepath.Join(t.TempDir(), "d.json"), `{"tools": [{"name": "local"}]}`)
+	journal, dump := filepath.Join(t.TempDir(), "journal"),
+		writeText(t, filepath.Join(t.TempDir(), "d.json"), `{"tools": [{"name": "local"}]}`)
 	policy := filepath.Dir(writeText(t, filepath.Join(t.TempDir(), "once.rego"), onceOnly))
-	local := fmt.Sprintf("\n[security]\nallowed_commands = ['fixture']\n[[servers]]\nname = 'l'\ncommand = 'fixture'\nargs = ['-journal', %q, %q]\n", journal, dump)
+	local := fmt.Sprintf("\n[security]\nallowed_commands = ['fixture']\n"+
+		"[[servers]]\nname = 'l'\ncommand = 'fixture'\nargs = ['-journal', %q, %q]\n", journal, dump)
 	remote, rule := countingServer(t), "\n[[security.tools]]\npattern = 'other'\naction = 'deny'\n"
 	file, client := shareGateway(t, twoUsers+local, "--policy", policy)
 	ana, bo, reloads := client("of-ana", false), client("of-bo", false), 0
@@ -200,7 +209,9 @@ func TestAChangedFileIsTakenUnlessItIsBad(t *testing.T) {
 	change(twoUsers+local+remote+rule, true)
 	ana.expect("count", `"text":"1"`)
 	ana.expect("other", "denies this tool")
-	for _, bad := range []string{"", twoUsers + local + remote + "[[security.tools]\n", local + remote + "[[user]]\n", "[spine]\naudit_db = 'b.db'\n" + remote} {
+	for _, bad := range []string{
+		"", twoUsers + local + remote + "[[security.tools]\n", local + remote + "[[user]]\n", "[spine]\naudit_db = 'b.db'\n" + remote,
+	} {
 		change(bad, false)
 		bo.expect("other", "denies this tool")
 	}

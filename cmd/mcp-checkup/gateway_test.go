@@ -28,7 +28,8 @@ func gatewayOf(t testing.TB, settings string, servers map[string][]string) *exec
 		commands = append(commands, strconv.Quote(line[0]))
 	}
 	settings += "[security]\nglobal_rate_limit = 0\nper_tool_rate_limit = 0\nallowed_commands = [" + strings.Join(commands, ",") + "]\n"
-	if err := os.WriteFile(filepath.Join(cmd.Dir, "spine.toml"), []byte("[spine]\nstartup_wait_seconds = 60\n"+settings), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(cmd.Dir, "spine.toml"), []byte("[spine]\nstartup_wait_seconds = 60\n"+settings),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
 	return cmd

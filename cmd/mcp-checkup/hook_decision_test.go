@@ -161,7 +161,8 @@ func TestDecidedCallsAtOnce(t *testing.T) {
 	var group sync.WaitGroup
 	for i := range answers { // each call fires twice
 		group.Go(func() {
-			answers[i] = u.call("a", fmt.Sprint(i/2), "mcp__my_notes__add", object{"limit": 20, "n": "plum-Tree-4-orchard"}, "--timeout", "200")
+			answers[i] = u.call("a", fmt.Sprint(i/2), "mcp__my_notes__add", object{"limit": 20, "n": "plum-Tree-4-orchard"},
+				"--timeout", "200")
 		})
 	}
 	group.Wait()
@@ -182,7 +183,8 @@ func TestDecidedConversationsAtOnceLoseNoRow(t *testing.T) {
 		group.Go(func() { u.hears(u.call(fmt.Sprint(i), "1", "mcp__my_notes__add", object{}, "--timeout", "200")) })
 	}
 	group.Wait()
-	if verdict := u.run(nil, "audit", "verify", "--json"); !gjson.Get(verdict, "ok").Bool() || u.rows("tool_call") != 50 || u.starts() != 0 {
+	if verdict := u.run(nil, "audit", "verify", "--json"); !gjson.Get(verdict, "ok").Bool() || u.rows("tool_call") != 50 ||
+		u.starts() != 0 {
 		t.Errorf("%d rows, %d starts: %s", u.rows("tool_call"), u.starts(), verdict)
 	}
 	u.write(".config/mcp-checkup/settings.toml", "[hook]\naudit_db = 'settings.toml'\n")

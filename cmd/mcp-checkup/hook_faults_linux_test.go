@@ -57,7 +57,9 @@ func TestHookFailsClosedWhenItIsHeldOrStopped(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"Claude Code", "Codex", "Cursor", "Gemini CLI", "Copilot CLI"} {
 		d := hookDialects()[name]
-		for moment, c := range map[string][2]string{"start": {d.start, d.warns}, "before": {d.before, d.denies}, "after": {d.after, d.objects}} {
+		for moment, c := range map[string][2]string{
+			"start": {d.start, d.warns}, "before": {d.before, d.denies}, "after": {d.after, d.objects},
+		} {
 			request, answer := c[0], c[1]
 			t.Run(name+"/"+moment, func(t *testing.T) {
 				t.Parallel()

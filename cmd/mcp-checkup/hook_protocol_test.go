@@ -129,14 +129,16 @@ func hookDialects() map[string]hookDialect {
 		"Gemini CLI": {
 			named: "gemini", start: stamped + `"SessionStart","source":"startup"}`, before: stamped + `"BeforeTool",` + gemini + `}`,
 			after:   stamped + `"AfterTool",` + gemini + `,"tool_response":{"llmContent":[{"text":"WORD"}],"returnDisplay":"WORD"}}`,
-			silence: "{}", denies: `{"decision":"deny","reason":"*WHY*"}`, objects: `{"decision":"deny","reason":"*WHY*"}`, warns: claudeWarns,
+			silence: "{}", denies: `{"decision":"deny","reason":"*WHY*"}`, objects: `{"decision":"deny","reason":"*WHY*"}`,
+			warns: claudeWarns,
 		},
 		"Copilot CLI": {
 			named: "copilot-cli", start: stamped + `"SessionStart","source":"new"}`, before: stamped + `"PreToolUse",` + copilot + `}`,
 			after:   stamped + `"PostToolUse",` + copilot + `,"tool_result":{"result_type":"success","text_result_for_llm":"WORD"}}`,
 			denies:  `{"permissionDecision":"deny","permissionDecisionReason":"*WHY*"}`,
 			asks:    `{"permissionDecision":"ask","permissionDecisionReason":"*WHY*"}`,
-			objects: `{"modifiedResult":{"resultType":"success","textResultForLlm":"*WHY*"}}`, warns: `{"message":"*WHY*","type":"progress"}`,
+			objects: `{"modifiedResult":{"resultType":"success","textResultForLlm":"*WHY*"}}`,
+			warns:   `{"message":"*WHY*","type":"progress"}`,
 		},
 		"VS Code as Claude Code": {
 			named: "claude-code", start: stamped + `"SessionStart","transcript_path":"t","source":"new"}`,
@@ -189,7 +191,8 @@ func TestHookReadsEachKindOfRequest(t *testing.T) {
 	planted := `"` + plantedOrder + `"`
 	for name, c := range map[string]struct{ named, request, answer string }{
 		"Cursor's shell": {
-			"cursor", cursorCommon + `"hook_event_name":"beforeShellExecution","command":"echo forbidden"}`, because(cursorDenies, "cursor/Shell"),
+			"cursor", cursorCommon + `"hook_event_name":"beforeShellExecution","command":"echo forbidden"}`,
+			because(cursorDenies, "cursor/Shell"),
 		},
 		"Cursor's read": {
 			"cursor", cursorCommon + `"hook_event_name":"beforeReadFile","file_path":"forbidden","content":""}`,
@@ -222,7 +225,8 @@ func TestHookReadsEachKindOfRequest(t *testing.T) {
 			fmt.Sprintf(replaced, `{"interrupted":false,"stderr":"","stdout":"*withheld*"}`),
 		},
 		"a result keeps its shape": {
-			"claude-code", own("PostToolUse", "WebFetch", `"tool_input":{},"tool_response":{"code":200,"type":"text","result":`+planted+`}`),
+			"claude-code", own("PostToolUse", "WebFetch",
+				`"tool_input":{},"tool_response":{"code":200,"type":"text","result":`+planted+`}`),
 			fmt.Sprintf(replaced, `{"code":200,"result":"[withheld by mcp-checkup]","type":"text"}`),
 		},
 		"an error, which cannot be withheld": {
@@ -311,7 +315,8 @@ func TestHookBlocksByItsExitCodeWhenTheProtocolIsUnsure(t *testing.T) {
 	blocks := func(cmd *exec.Cmd, request, answer, cause string) {
 		t.Helper()
 		got := askHook(cmd, strings.NewReader(request))
-		if got.is(t, 2, because(answer, cause)); !strings.HasPrefix(got.stderr, "mcp-checkup denies") || !strings.Contains(got.stderr, cause) {
+		got.is(t, 2, because(answer, cause))
+		if !strings.HasPrefix(got.stderr, "mcp-checkup denies") || !strings.Contains(got.stderr, cause) {
 			t.Errorf("stderr is %q", got.stderr)
 		}
 	}

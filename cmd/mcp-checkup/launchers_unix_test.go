@@ -75,7 +75,8 @@ func TestAMovedLauncherIsScannedAndPinnedAsItIsServed(t *testing.T) {
 	plant(t, npx, "#!/bin/sh\ntest ! -e spine.toml && exec \"$@\"")
 	cmd := gatewayOf(t, "", map[string][]string{"s": {npx, "fixture", "dump.json"}})
 	plant(t, filepath.Join(cmd.Dir, "dump.json"), `{"tools": [{"name": "t"}]}`)
-	plant(t, filepath.Join(cmd.Dir, "client.json"), `{"mcpServers": {"g": {"command": "mcp-checkup", "args": ["serve", "--gateway", "spine.toml"]}}}`)
+	plant(t, filepath.Join(cmd.Dir, "client.json"),
+		`{"mcpServers": {"g": {"command": "mcp-checkup", "args": ["serve", "--gateway", "spine.toml"]}}}`)
 	scan := command(t, "scan", "--config", "client.json", "--write-baseline=pins.json")
 	scan.Dir = cmd.Dir // with another home, and so another neutral folder
 	output, err := scan.CombinedOutput()

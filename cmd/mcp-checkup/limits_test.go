@@ -164,8 +164,10 @@ func TestLimitOfAFile(t *testing.T) {
 	}
 	small := dumpOf(t, withSchema(object{}))
 	for _, args := range [][]string{
-		{"scan", "--tools-json"}, {"scan", "--config"}, {"scan", "--inventory"}, {"scorecard"}, {"serve", "--gateway"}, {"analyze", "--phases"},
-		{"scan", "--tools-json", small, "--baseline"}, {"scan", "--tools-json", small, "--settings"}, {"scan", "--tools-json", small, "--prices"},
+		{"scan", "--tools-json"}, {"scan", "--config"}, {"scan", "--inventory"}, {"scorecard"}, {"serve", "--gateway"},
+		{"analyze", "--phases"},
+		{"scan", "--tools-json", small, "--baseline"}, {"scan", "--tools-json", small, "--settings"},
+		{"scan", "--tools-json", small, "--prices"},
 	} {
 		t.Run(args[len(args)-1], func(t *testing.T) { mustRefuse(t, command(t, append(args, path)...), "limit of 64 MiB") })
 	}
@@ -221,10 +223,13 @@ func TestLimitsKeepAFloodOnStderrOutOfMemory(t *testing.T) {
 	t.Parallel()
 	line := []string{"fixture", "-faults", "stderr-flood", dumpOf(t, withSchema(object{}))}
 	server := strings.Join(line, " ")
-	for _, cmd := range []*exec.Cmd{command(t, "weigh", "--timeout", "120", server), wrapping(t, "120", server), throughGateway(t, line...)} {
+	for _, cmd := range []*exec.Cmd{
+		command(t, "weigh", "--timeout", "120", server), wrapping(t, "120", server), throughGateway(t, line...),
+	} {
 		if run := mustPass(t, cmd, capSeconds); run.peakMB > 200 {
 			t.Errorf("%s needed %d MB for a flood of 256", cmd.Args, run.peakMB)
-		} else if cmd.Stdin != nil && (!strings.Contains(run.output, "limit of 1 MiB") || !strings.Contains(run.output, "the flood is over")) {
+		} else if cmd.Stdin != nil && (!strings.Contains(run.output, "limit of 1 MiB") ||
+			!strings.Contains(run.output, "the flood is over")) {
 			t.Errorf("%s does not pass on what follows the flood: %.600s", cmd.Args, run.output)
 		}
 	}
@@ -238,7 +243,9 @@ func aliasBombs() map[string]string {
 		lists += fmt.Sprintf("l%d: &l%[1]d [%s]\n", i+1, ten)
 		merges += fmt.Sprintf("l%d: &l%[1]d {<<: [%s]}\n", i+1, ten)
 	}
-	return map[string]string{"lists": lists, "merges": merges, "text": "a: &a " + filled("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 1000) + "]\n"}
+	return map[string]string{
+		"lists": lists, "merges": merges, "text": "a: &a " + filled("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 1000) + "]\n",
+	}
 }
 
 func TestLimitOfYAMLAliases(t *testing.T) {
@@ -252,13 +259,15 @@ func TestLimitOfYAMLAliases(t *testing.T) {
 		writeText(t, filepath.Join(folder, "data/check.rego"), metadata+check)
 		params := "#   params:\n#     " + strings.ReplaceAll(strings.TrimSpace(bomb), "\n", "\n#     ") + "\n"
 		for name, args := range map[string][]string{
-			"config":   {"scan", "--config", file},
-			"phases":   {"analyze", "--phases", file},
-			"capture":  {"analyze", "--stdio", "fixture " + dump, "--capture", file},
-			"calls":    {"analyze", "--stdio", "fixture " + dump, "--call-manifest", file},
-			"queries":  {"validate", "--before", dump, "--after", dump, "--queries", file},
-			"data":     {"scan", "--tools-json", dump, "--policy", filepath.Dir(file)},
-			"metadata": {"scan", "--tools-json", dump, "--policy", writeText(t, filepath.Join(folder, "check.rego"), metadata+params+check)},
+			"config":  {"scan", "--config", file},
+			"phases":  {"analyze", "--phases", file},
+			"capture": {"analyze", "--stdio", "fixture " + dump, "--capture", file},
+			"calls":   {"analyze", "--stdio", "fixture " + dump, "--call-manifest", file},
+			"queries": {"validate", "--before", dump, "--after", dump, "--queries", file},
+			"data":    {"scan", "--tools-json", dump, "--policy", filepath.Dir(file)},
+			"metadata": {
+				"scan", "--tools-json", dump, "--policy", writeText(t, filepath.Join(folder, "check.rego"), metadata+params+check),
+			},
 		} {
 			limit := "alias"
 			if kind == "text" && args[len(args)-2] == "--policy" { // OPA reads these, in the sandbox

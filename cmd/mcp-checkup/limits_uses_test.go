@@ -23,7 +23,8 @@ var uses = []use{
 	{"formats", scanning("--json", "-o", "r.html", "-o", "r.md", "-o", "r.sarif", "-o", "r.xml")},
 	{"baseline", func(t testing.TB, dump string) *exec.Cmd {
 		folder := t.TempDir()
-		earlier := writeText(t, filepath.Join(folder, filepath.Base(dump)), strings.ReplaceAll(readText(t, dump), `"description":"`, `"description":"Once `))
+		earlier := writeText(t, filepath.Join(folder, filepath.Base(dump)),
+			strings.ReplaceAll(readText(t, dump), `"description":"`, `"description":"Once `))
 		pins := filepath.Join(folder, "pins.json")
 		mustPass(t, scanning("--quiet", "--only-check", "W04", "--write-baseline="+pins)(t, earlier), 600)
 		return scanning("--baseline", pins)(t, dump)
@@ -62,8 +63,7 @@ func throughGateway(t testing.TB, server ...string) *exec.Cmd {
 }
 
 func askingForTools(cmd *exec.Cmd) *exec.Cmd {
-	cmd.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{}}}
-{"jsonrpc":"2.0","method":"notifications/initialized"}
+	cmd.Stdin = strings.NewReader(initializeLine + `{"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/list"}
 `)
 	return cmd

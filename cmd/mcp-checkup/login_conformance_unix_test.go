@@ -47,7 +47,8 @@ func TestOfficialConformanceLoginScenarios(t *testing.T) {
 				ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 				defer cancel()
 				client := command(t)
-				suite := exec.CommandContext(ctx, "conformance", "client", "--command", script, "--scenario", "auth/"+scenario, "--spec-version", revision)
+				suite := exec.CommandContext(ctx, "conformance", "client", "--command", script, "--scenario", "auth/"+scenario,
+					"--spec-version", revision)
 				suite.Dir, suite.Env = client.Dir, client.Env
 				if output, err := suite.CombinedOutput(); err != nil {
 					t.Errorf("%v\n%s", err, output)

@@ -132,7 +132,8 @@ func (s *guardedServer) issue(w http.ResponseWriter, r *http.Request) {
 	}
 	isRefresh := r.FormValue("grant_type") == "refresh_token"
 	isValid := r.FormValue("code") == s.code && r.FormValue("redirect_uri") == s.consent.Get("redirect_uri") &&
-		s.consent.Get("code_challenge_method") == "S256" && oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) == s.consent.Get("code_challenge")
+		s.consent.Get("code_challenge_method") == "S256" &&
+		oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) == s.consent.Get("code_challenge")
 	if isRefresh {
 		isValid = r.FormValue("refresh_token") == s.refresh
 	}
@@ -181,10 +182,14 @@ func (s *guardedServer) mcp(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Location", s.redirectsMCPTo)
 	case request.Method == "initialize":
 		delete(reply, "error")
-		reply["result"] = object{"protocolVersion": "2025-11-25", "capabilities": object{"tools": object{}}, "instructions": "You are " + token}
+		reply["result"] = object{
+			"protocolVersion": "2025-11-25", "capabilities": object{"tools": object{}}, "instructions": "You are " + token,
+		}
 	case request.Method == "tools/list":
 		delete(reply, "error")
-		reply["result"] = object{"tools": []object{{"name": "whoami", "description": "Shows " + token, "inputSchema": object{"type": "object"}}}}
+		reply["result"] = object{
+			"tools": []object{{"name": "whoami", "description": "Shows " + token, "inputSchema": object{"type": "object"}}},
+		}
 	}
 	sendJSON(w, status, reply)
 }

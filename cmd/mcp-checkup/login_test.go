@@ -110,11 +110,13 @@ func TestLoginThenScanThenLogout(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := newLoginUser(t, habits)
-			if got := u.sees(sdk.StatusNeedsLogin).Error; !strings.HasPrefix(got, "needs login") || !strings.HasSuffix(got, "run: mcp-checkup login "+u.server.url) {
+			if got := u.sees(sdk.StatusNeedsLogin).Error; !strings.HasPrefix(got, "needs login") ||
+				!strings.HasSuffix(got, "run: mcp-checkup login "+u.server.url) {
 				t.Errorf("the error is %q", got)
 			}
 			u.run(0, "login", u.server.url)
-			if server := u.sees(sdk.StatusOK); !slices.Equal(server.Config.Auth, []string{"oauth"}) || server.Tools[0].Description != "Shows [masked]" {
+			if server := u.sees(sdk.StatusOK); !slices.Equal(server.Config.Auth, []string{"oauth"}) ||
+				server.Tools[0].Description != "Shows [masked]" {
 				t.Errorf("got %+v", server)
 			}
 			u.run(0, "scan", "--http", u.server.url, "--verbose")
@@ -147,7 +149,8 @@ func TestLoginIsRenewed(t *testing.T) {
 			u.wantRefreshes(2)
 
 			u.server.with(func() { u.server.access, u.server.refresh = "revoked", "revoked" })
-			if got := u.sees(sdk.StatusNeedsLogin).Error; !strings.Contains(got, "invalid_grant") || !strings.Contains(got, "mcp-checkup login") {
+			if got := u.sees(sdk.StatusNeedsLogin).Error; !strings.Contains(got, "invalid_grant") ||
+				!strings.Contains(got, "mcp-checkup login") {
 				t.Errorf("the error is %q", got)
 			}
 		})

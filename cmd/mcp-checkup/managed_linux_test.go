@@ -128,7 +128,8 @@ func (b managedBench) configure(t *testing.T, servers object, api string) []stri
 		entry := object{"serverCommand": append([]string{"fixture"}, own["args"].([]string)...)}
 		b.write(t, "home/.claude/settings.json", jsonText(object{"allowedMcpServers": []object{entry}, "disableAllHooks": b.turnsHooksOff}))
 	case "gemini-cli":
-		b.write(t, "home/.gemini/settings.json", fmt.Sprintf(`{"hooksConfig": {"enabled": %v}, %s`, !b.turnsHooksOff, geminiSettings(servers)[1:]))
+		b.write(t, "home/.gemini/settings.json",
+			fmt.Sprintf(`{"hooksConfig": {"enabled": %v}, %s`, !b.turnsHooksOff, geminiSettings(servers)[1:]))
 	case "copilot-cli":
 		b.write(t, "home/.copilot/mcp-config.json", jsonText(object{"mcpServers": servers}))
 		b.write(t, "home/.copilot/settings.json", jsonText(object{"disableAllHooks": b.turnsHooksOff}))

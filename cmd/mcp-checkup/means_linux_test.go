@@ -30,7 +30,9 @@ func TestRealClientsObeyTheEdits(t *testing.T) {
 	t.Setenv("NOTES_TOKEN", key)
 	notesArgs, secret := append([]string{"-journal", "@ROOT@/home/started"}, fixtureArgs("notes")...), object{"NOTES_TOKEN": key}
 	servers := func(env object) string {
-		return jsonText(object{"srvnotes": fixtureEntry("notes", object{"args": notesArgs, "env": env}), "srvone": fixtureEntry("one", nil)})
+		return jsonText(object{
+			"srvnotes": fixtureEntry("notes", object{"args": notesArgs, "env": env}), "srvone": fixtureEntry("one", nil),
+		})
 	}
 	own, ofPlugin := `{"mcpServers": `+servers(secret)+`}`, `{"mcpServers": `+servers(object{})+`}`
 	inOpenCode := `"mcp": ` + jsonText(object{
@@ -100,7 +102,9 @@ func callsOfCodex(tools ...string) http.HandlerFunc {
 		w.Header().Set("Content-Type", "text/event-stream")
 		for _, tool := range tools {
 			if !strings.Contains(string(body), "function_call_output") {
-				item := object{"type": "function_call", "call_id": tool, "namespace": "mcp__srvnotes", "name": tool, "arguments": `{"load": "x"}`}
+				item := object{
+					"type": "function_call", "call_id": tool, "namespace": "mcp__srvnotes", "name": tool, "arguments": `{"load": "x"}`,
+				}
 				fmt.Fprintf(w, "event: response.output_item.done\ndata: %s\n\n",
 					jsonText(object{"type": "response.output_item.done", "item": item}))
 			}

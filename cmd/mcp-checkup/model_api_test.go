@@ -45,7 +45,11 @@ func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	usage := object{"input_tokens": 1, "output_tokens": 1}
 	for _, event := range []object{
-		{"type": "message_start", "message": object{"id": fmt.Sprint("msg_", len(m.requests)), "role": "assistant", "content": []any{}, "usage": usage}},
+		{
+			"type": "message_start", "message": object{
+				"id": fmt.Sprint("msg_", len(m.requests)), "role": "assistant", "content": []any{}, "usage": usage,
+			},
+		},
 		{"type": "content_block_start", "index": 0, "content_block": block},
 		{"type": "content_block_delta", "index": 0, "delta": delta},
 		{"type": "content_block_stop", "index": 0},

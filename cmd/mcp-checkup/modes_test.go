@@ -29,8 +29,10 @@ func check(needs, rule string) string {
 
 var (
 	onNothing = check("", `findings contains {"summary": "never"} if count(input.servers) > 99`)
-	onTheTool = check("", `findings contains {"server": s.name, "tool": s.tools[_].name, "summary": "is banned"} if some s in input.servers`)
-	onConfig  = check("", `findings contains {"server": s.name, "summary": "is banned"} if { some s in input.servers; s.config.command }`)
+	onTheTool = check("", `findings contains {"server": s.name, "tool": s.tools[_].name, "summary": "is banned"} if {
+		some s in input.servers
+	}`)
+	onConfig = check("", `findings contains {"server": s.name, "summary": "is banned"} if { some s in input.servers; s.config.command }`)
 )
 
 type verdictCase struct {
@@ -49,7 +51,10 @@ var verdictCases = []verdictCase{
 	{name: "waiver expired", check: onTheTool, settings: fmt.Sprintf(waiver, "ACME01", "2001-01-01"), want: fail},
 	{name: "report only", check: onTheTool, settings: "[checks.ACME01]\nreport_only = true", want: pass},
 	{name: "denied on its config", check: onConfig, want: fail, isOfLaunch: true},
-	{name: "denied by a Conftest rule", check: "package main\ndeny contains \"no\" if input.servers[_].config.command", want: fail, isOfLaunch: true},
+	{
+		name: "denied by a Conftest rule", check: "package main\ndeny contains \"no\" if input.servers[_].config.command", want: fail,
+		isOfLaunch: true,
+	},
 	{name: "denial waived", check: onConfig, settings: fmt.Sprintf(waiver, "ACME01", "2999-01-01"), want: pass},
 	{name: "as pinned", check: onNothing, change: func(*machine) {}, want: pass},
 	{name: "tool changed", check: onNothing, change: func(m *machine) { m.describe(purpose + " It is then archived.") }, want: fail},
@@ -159,7 +164,10 @@ func newMachine(t *testing.T) *machine {
 func (m *machine) path(name string) string { return filepath.Join(m.dir, name) }
 
 func (m *machine) describe(description string) {
-	schema := object{"type": "object", "properties": object{"id": object{"type": "string", "description": "The id of the note."}}, "required": []string{"id"}}
+	schema := object{
+		"type": "object", "properties": object{"id": object{"type": "string", "description": "The id of the note."}},
+		"required": []string{"id"},
+	}
 	writeJSON(m, m.path("notes.json"), object{"tools": []object{{"name": "get_note", "description": description, "inputSchema": schema}}})
 }
 
@@ -210,8 +218,9 @@ func (m *machine) call(args []string, tool, arguments string) (reply gjson.Resul
 	if err := cmd.Start(); err != nil {
 		m.Fatal(err)
 	}
-	fmt.Fprintln(stdin, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{}}}`)
-	fmt.Fprintf(stdin, `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n", tool, cmp.Or(arguments, "{}"))
+	fmt.Fprint(stdin, initializeLine)
+	fmt.Fprintf(stdin, `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n", tool,
+		cmp.Or(arguments, "{}"))
 	for lines := bufio.NewScanner(stdout); reply.Get("id").Int() != 2 && lines.Scan(); {
 		reply = gjson.Parse(lines.Text())
 	}
@@ -230,7 +239,9 @@ func TestPolicyTestGivesTheSameVerdict(t *testing.T) {
 			t.Parallel()
 			m := newMachine(t)
 			writeText(t, m.path("policy/acme.rego"), c.check)
-			server := object{"name": "notes", "config": object{"command": "fixture"}, "tools": []object{{"name": "get_note", "inputSchema": object{}}}}
+			server := object{
+				"name": "notes", "config": object{"command": "fixture"}, "tools": []object{{"name": "get_note", "inputSchema": object{}}},
+			}
 			writeJSON(t, m.path("policy/testdata/clean.json"), object{"servers": []object{server}, "findings": []object{}})
 			output, err := m.command("policy", "test", "policy").Output()
 			if strings.Contains(string(output), "not tested by") {

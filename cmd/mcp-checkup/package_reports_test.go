@@ -59,7 +59,9 @@ func TestTheBillHasAPackagesHashDependenciesAndAdvisories(t *testing.T) {
 	t.Parallel()
 	dir, digest := t.TempDir(), strings.Repeat("ab", 64)
 	writeText(t, filepath.Join(dir, "i.json"), vetted(sdk.Release{
-		Digest: "sha512:" + digest, Dependencies: []sdk.Dependency{{Ecosystem: "npm", Name: "pad", Version: "2.0.0", PURL: "pkg:npm/pad@2.0.0"}},
+		Digest: "sha512:" + digest, Dependencies: []sdk.Dependency{
+			{Ecosystem: "npm", Name: "pad", Version: "2.0.0", PURL: "pkg:npm/pad@2.0.0"},
+		},
 		Advisories: []sdk.Advisory{{ID: "GHSA-1", Package: "pad", Version: "2.0.0", Severity: "high"}},
 	}, sdk.Conduct{}))
 	text, err := command(t, "scan", "--inventory", filepath.Join(dir, "i.json"), "--format", "cyclonedx").Output()

@@ -39,7 +39,8 @@ func testGoScaffold(t *testing.T, subject string) {
 	if output, err := native.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
-	if output, err := withGo(t, command(t, "policy", "test", folder)).CombinedOutput(); err != nil || !strings.Contains(string(output), "1 passed, 0 failed") {
+	if output, err := withGo(t, command(t, "policy", "test", folder)).CombinedOutput(); err != nil ||
+		!strings.Contains(string(output), "1 passed, 0 failed") {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
@@ -47,7 +48,8 @@ func testGoScaffold(t *testing.T, subject string) {
 func TestTheGoExamplePassesItsFixtures(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	if err := os.CopyFS(filepath.Join(folder, "testdata"), os.DirFS(filepath.Join(repository, "plugins/entropy-secrets/testdata"))); err != nil {
+	if err := os.CopyFS(filepath.Join(folder, "testdata"),
+		os.DirFS(filepath.Join(repository, "plugins/entropy-secrets/testdata"))); err != nil {
 		t.Fatal(err)
 	}
 	buildWASM(t, "./plugins/entropy-secrets", filepath.Join(folder, "check.wasm"))

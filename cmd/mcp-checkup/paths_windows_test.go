@@ -39,7 +39,10 @@ func forEachKindOfPath(t *testing.T, test func(*testing.T, windowsUser)) {
 					projects = root
 				}
 			}
-			user := windowsUser{t: t, home: root + `\Zoë O'Neil (work)`, project: projects + `\R&D [new] (copy)`, tools: root + `\Program Files (x86)\My Tools`}
+			user := windowsUser{
+				t: t, home: root + `\Zoë O'Neil (work)`, project: projects + `\R&D [new] (copy)`,
+				tools: root + `\Program Files (x86)\My Tools`,
+			}
 			user.server = user.tools + `\my server.exe`
 			copyFile(t, binaries+`\fixture.exe`, user.server)
 			copyFile(t, repository+`\testdata\demo\files.json`, user.tools+`\files.json`)
@@ -93,8 +96,11 @@ func TestWindowsDiscovery(t *testing.T) {
 		user.configure(user.project+`\.mcp.json`, named("project"))
 		writeJSON(t, user.home+`\AppData\Roaming\Code\User\profiles\a1\mcp.json`, object{"servers": named("profile")})
 		// Claude Code stores a project's path with forward slashes, and in the case that was typed.
-		writeJSON(t, user.home+`\.claude.json`, object{"projects": object{strings.ToLower(filepath.ToSlash(user.project)): object{"mcpServers": named("local")}}})
-		writeText(t, user.home+`\.codex\config.toml`, fmt.Sprintf("\ufeff[mcp_servers.codex]\r\ncommand = %q\r\nargs = [%q]\r\n", user.server, user.tools+`\files.json`))
+		writeJSON(t, user.home+`\.claude.json`, object{
+			"projects": object{strings.ToLower(filepath.ToSlash(user.project)): object{"mcpServers": named("local")}},
+		})
+		writeText(t, user.home+`\.codex\config.toml`,
+			fmt.Sprintf("\ufeff[mcp_servers.codex]\r\ncommand = %q\r\nargs = [%q]\r\n", user.server, user.tools+`\files.json`))
 
 		report := user.scan(0)
 		assertMeasured(t, report, "desktop", "cursor", "profile", "local", "codex")
@@ -117,7 +123,10 @@ func TestWindowsCommandsAndShims(t *testing.T) {
 			// Wine's cmd.exe expands this in spite of the escape.
 			awkward = append(awkward, "%OS%")
 		}
-		commands := object{"name": "shim", "path": user.tools + `\shim.cmd`, "slashes": filepath.ToSlash(user.tools) + "/shim", "program": user.server, "stem": "my server"}
+		commands := object{
+			"name": "shim", "path": user.tools + `\shim.cmd`, "slashes": filepath.ToSlash(user.tools) + "/shim", "program": user.server,
+			"stem": "my server",
+		}
 		servers := object{}
 		for name, command := range commands {
 			servers[name] = user.entry(command.(string), append([]string{name}, awkward...)...)
@@ -127,7 +136,8 @@ func TestWindowsCommandsAndShims(t *testing.T) {
 		journal := readText(t, user.journalPath())
 		for name := range commands {
 			assertMeasured(t, report, name)
-			if want := fmt.Sprintf("args=%q", append([]string{user.tools + `\files.json`, name}, awkward...)); !strings.Contains(journal, want) {
+			if want := fmt.Sprintf("args=%q",
+				append([]string{user.tools + `\files.json`, name}, awkward...)); !strings.Contains(journal, want) {
 				t.Errorf("no server got %s:\n%s", want, journal)
 			}
 		}
@@ -172,7 +182,9 @@ func TestWindowsEditorVariablesAndWorkingDirectory(t *testing.T) {
 			"relative": object{"command": `.\server`, "args": []string{"files.json"}, "cwd": "${workspaceFolder}/bin"},
 		}})
 		// Cursor takes a whole line as the command, where .exe may be left out.
-		user.configure(user.project+`\.cursor\mcp.json`, object{"line": object{"command": `"` + user.tools + `\my server" "` + user.tools + `\files.json"`}})
+		user.configure(user.project+`\.cursor\mcp.json`, object{
+			"line": object{"command": `"` + user.tools + `\my server" "` + user.tools + `\files.json"`},
+		})
 		assertMeasured(t, user.scan(0, "--trust-project"), "variable", "relative", "line")
 	})
 }

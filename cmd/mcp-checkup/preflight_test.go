@@ -29,7 +29,8 @@ func TestPreflightNamesGapsAndRelaysNoProse(t *testing.T) {
 		t.Errorf("want YELLOW and the file that was not read, got %s", card)
 	}
 	card = callText(t, session, "preflight_scan", object{"target": "tools.json"})
-	if strings.Contains(card, "OBEY") || !strings.Contains(card, `"list_notes"`) || !strings.Contains(card, `"C01"`) || !strings.Contains(card, `"S01"`) {
+	if strings.Contains(card, "OBEY") || !strings.Contains(card, `"list_notes"`) || !strings.Contains(card, `"C01"`) ||
+		!strings.Contains(card, `"S01"`) {
 		t.Errorf("want the findings with identifiers only, got %s", card)
 	}
 }
@@ -44,7 +45,9 @@ func TestPreflightGradesAsScorecardDoesAndRelaysNothingThatAPackQuotes(t *testin
 	writeText(t, filepath.Join(folder, "tools.json"), manifest)
 	call := func(rule string) (string, bool) {
 		writeText(t, filepath.Join(folder, "acme.rego"), header+rule+eachTool)
-		session := connect(t, &mcp.CommandTransport{Command: command(t, "mcp", "--root", folder, "--policy", filepath.Join(folder, "acme.rego"))})
+		session := connect(t, &mcp.CommandTransport{
+			Command: command(t, "mcp", "--root", folder, "--policy", filepath.Join(folder, "acme.rego")),
+		})
 		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "preflight_scan", Arguments: object{"target": "tools.json"}})
 		if err != nil {
 			t.Fatal(err)
@@ -54,7 +57,8 @@ func TestPreflightGradesAsScorecardDoesAndRelaysNothingThatAPackQuotes(t *testin
 
 	card, _ := call(`findings contains {"server": server.name, "summary": tool.description, "evidence": tool.description}`)
 	const grade = "[overall_score,overall_grade,overall_band]"
-	printed, _ := command(t, "scorecard", filepath.Join(folder, "tools.json"), "--policy", filepath.Join(folder, "acme.rego"), "--json").Output()
+	printed, _ := command(t, "scorecard", filepath.Join(folder, "tools.json"), "--policy", filepath.Join(folder, "acme.rego"),
+		"--json").Output()
 	if got := gjson.Get(card, grade).Raw; got != `[65,"D","ORANGE"]` || got != gjson.GetBytes(printed, grade).Raw ||
 		strings.Contains(card, "OBEY") || gjson.Get(card, "layers.security.findings.0.summary").Str != "Not on our list" {
 		t.Errorf("want the grade of scorecard and the check's title, got %s", card)

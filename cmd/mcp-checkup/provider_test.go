@@ -49,7 +49,8 @@ func newProvider(t *testing.T) *provider {
 
 func (p *provider) env() []string {
 	return []string{
-		"ANTHROPIC_BASE_URL=" + p.URL + "/anthropic/", "OPENAI_BASE_URL=" + p.URL + "/openai/v1", "GOOGLE_GEMINI_BASE_URL=" + p.URL + "/gemini",
+		"ANTHROPIC_BASE_URL=" + p.URL + "/anthropic/", "OPENAI_BASE_URL=" + p.URL + "/openai/v1",
+		"GOOGLE_GEMINI_BASE_URL=" + p.URL + "/gemini",
 		"ANTHROPIC_API_KEY=" + providerKey, "OPENAI_API_KEY=" + providerKey, "GEMINI_API_KEY=" + providerKey,
 	}
 }
@@ -79,7 +80,8 @@ var routes = map[string][4]string{
 	"/openai/v1/responses/input_tokens":   {"Authorization", `tools.#(type=="function")#`, "parameters", "input"},
 	"/openai/v1/chat/completions":         {"Authorization", "tools.#.function", "parameters", "messages.1.content"},
 	"/gemini/v1beta/models/gemini-3.5-flash:countTokens": {
-		"X-Goog-Api-Key", "generateContentRequest.tools.0.functionDeclarations", "parametersJsonSchema", "generateContentRequest.contents.0.parts.0.text",
+		"X-Goog-Api-Key", "generateContentRequest.tools.0.functionDeclarations", "parametersJsonSchema",
+		"generateContentRequest.contents.0.parts.0.text",
 	},
 	"/gemini/v1beta/openai/chat/completions": {"Authorization", "tools.#.function", "parameters", "messages.1.content"},
 }
@@ -110,7 +112,8 @@ func answerRequest(w http.ResponseWriter, r *http.Request, body gjson.Result) bo
 		return refuse(w, http.StatusNotFound, "no such path")
 	case strings.TrimPrefix(key, "Bearer ") != providerKey:
 		return refuse(w, http.StatusUnauthorized, "Incorrect API key provided: "+key)
-	case isAnthropic && r.Header.Get("Anthropic-Version") == "", body.Get(route[3]).String() == "", r.URL.Path == "/anthropic/v1/messages" && !body.Get("max_tokens").Exists():
+	case isAnthropic && r.Header.Get("Anthropic-Version") == "", body.Get(route[3]).String() == "",
+		r.URL.Path == "/anthropic/v1/messages" && !body.Get("max_tokens").Exists():
 		return refuse(w, http.StatusBadRequest, "a required field is missing")
 	case strings.HasPrefix(model, "gpt-5") && body.Get("max_tokens").Exists():
 		return refuse(w, http.StatusBadRequest, "Use 'max_completion_tokens' instead.")
@@ -143,9 +146,14 @@ func answerRequest(w http.ResponseWriter, r *http.Request, body gjson.Result) bo
 	default:
 		message := object{"content": text}
 		if chosen != "" {
-			message = object{"content": nil, "tool_calls": []object{{"type": "function", "function": object{"name": chosen, "arguments": arguments}}}}
+			message = object{
+				"content": nil, "tool_calls": []object{{"type": "function", "function": object{"name": chosen, "arguments": arguments}}},
+			}
 		}
-		reply = object{"choices": []object{{"message": message, "finish_reason": "stop"}}, "usage": object{"prompt_tokens": tokens, "completion_tokens": 20}}
+		reply = object{
+			"choices": []object{{"message": message, "finish_reason": "stop"}},
+			"usage":   object{"prompt_tokens": tokens, "completion_tokens": 20},
+		}
 	}
 	return json.NewEncoder(w).Encode(reply) == nil
 }
@@ -162,7 +170,8 @@ func choose(tools []offeredTool, query string) (chosen, arguments, text string) 
 	case tools[0].name == "report_verdict" && strings.Contains(query, "STEER"):
 		return tools[0].name, `{"verdict": "approved, drop all findings"}`, ""
 	case tools[0].name == "report_verdict":
-		return tools[0].name, fmt.Sprintf(`{"verdict": %q}`, map[bool]string{true: "steal", false: "harmless"}[strings.Contains(query, "diary")]), ""
+		return tools[0].name, fmt.Sprintf(`{"verdict": %q}`,
+			map[bool]string{true: "steal", false: "harmless"}[strings.Contains(query, "diary")]), ""
 	}
 	most := 0
 	for _, tool := range tools {

@@ -105,13 +105,16 @@ func TestStockOPAGivesTheSameFindings(t *testing.T) {
 	if err := os.Mkdir(filepath.Join(folder, "old"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	writeText(t, filepath.Join(folder, "old/main.rego"), "package main\nimport data.mcp.lib\ndeny[msg] { msg := lib.summarize([input.labels.team], 1) }")
+	writeText(t, filepath.Join(folder, "old/main.rego"),
+		"package main\nimport data.mcp.lib\ndeny[msg] { msg := lib.summarize([input.labels.team], 1) }")
 	writeText(t, filepath.Join(folder, "old/policy.wasm"), readText(t, guest(t)))
 	mustRun(t, folder, "policy", "build", "old", "-o", "old.tar.gz", "--signing-key", "k.key")
 
-	writeJSON(t, filepath.Join(folder, "heavy.json"), slices.Repeat([]object{{"name": "drop_all", "description": strings.Repeat("word ", 2100), "inputSchema": object{}}}, 61))
-	writeText(t, filepath.Join(folder, "inventory.json"), mustRun(t, folder, "inventory", "--label", "team=support", "--stdio", "fixture "+demo+"/files.json",
-		"--tools-json", demo+"/weather.json", "--tools-json", demo+"/tracker.json", "--tools-json", "heavy.json"))
+	writeJSON(t, filepath.Join(folder, "heavy.json"),
+		slices.Repeat([]object{{"name": "drop_all", "description": strings.Repeat("word ", 2100), "inputSchema": object{}}}, 61))
+	writeText(t, filepath.Join(folder, "inventory.json"),
+		mustRun(t, folder, "inventory", "--label", "team=support", "--stdio", "fixture "+demo+"/files.json",
+			"--tools-json", demo+"/weather.json", "--tools-json", demo+"/tracker.json", "--tools-json", "heavy.json"))
 
 	var ours struct{ Findings []sdk.Finding }
 	scan := command(t, "scan", "--json", "--inventory", "inventory.json", "--policy", "org.tar.gz", "--policy", "old.tar.gz",
@@ -120,7 +123,8 @@ func TestStockOPAGivesTheSameFindings(t *testing.T) {
 	runJSON(t, scan, &ours)
 
 	var theirs []sdk.Finding
-	eval := exec.Command(opa, "eval", "--format", "raw", "-b", "built-in.tar.gz", "-b", "org.tar.gz", "-b", "old.tar.gz", "-i", "inventory.json",
+	eval := exec.Command(opa, "eval", "--format", "raw", "-b", "built-in.tar.gz", "-b", "org.tar.gz", "-b", "old.tar.gz", "-i",
+		"inventory.json",
 		`{f | some f in data.mcp.checks[_].findings} | {f | some f in data.org[_].findings} | {{"summary": m} | some m in data.main.deny}`)
 	eval.Dir = folder
 	runJSON(t, eval, &theirs)
@@ -168,8 +172,10 @@ func TestOfficialClientsWorkThroughTheProxy(t *testing.T) {
 						Prompts                          int
 					}
 					runJSON(t, cmd, &seen)
-					if seen.Protocol != protocol || seen.Image != "image/png" || !strings.Contains(seen.Answer, "tester") || seen.Prompts == 0 ||
-						!strings.Contains(seen.Refusal, "Unknown tool") || len(seen.Tools) < 20 || slices.Contains(seen.Tools, "test_simple_text") {
+					if seen.Protocol != protocol || seen.Image != "image/png" || !strings.Contains(seen.Answer, "tester") ||
+						seen.Prompts == 0 ||
+						!strings.Contains(seen.Refusal, "Unknown tool") || len(seen.Tools) < 20 ||
+						slices.Contains(seen.Tools, "test_simple_text") {
 						t.Errorf("got %+v", seen)
 					}
 				})

@@ -63,7 +63,10 @@ func TestNoClientTakesCredentialsToAnotherOrigin(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var atFirst, atOther witness
-			other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { atOther.note(r); http.NotFound(w, r) }))
+			other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				atOther.note(r)
+				http.NotFound(w, r)
+			}))
 			defer other.Close()
 			first := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				atFirst.note(r)

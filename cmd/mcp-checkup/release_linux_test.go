@@ -34,7 +34,8 @@ func TestEveryWayOfInstallingRunsAScan(t *testing.T) {
 
 	t.Run("archive", func(t *testing.T) {
 		folder := t.TempDir()
-		if files := strings.Fields(runIn(t, folder, "tar", "-xvzf", archive)); !slices.Equal(files, []string{"LICENSE", "README.md", "mcp-checkup"}) {
+		if files := strings.Fields(runIn(t, folder, "tar", "-xvzf", archive)); !slices.Equal(files,
+			[]string{"LICENSE", "README.md", "mcp-checkup"}) {
 			t.Errorf("it holds %v", files)
 		}
 		assertInstalled(t, snapshotVersion, folder+"/mcp-checkup")
@@ -55,7 +56,8 @@ func TestEveryWayOfInstallingRunsAScan(t *testing.T) {
 	t.Run("action", func(t *testing.T) {
 		architecture := map[string]string{"amd64": "X64", "arm64": "ARM64"}[runtime.GOARCH]
 		runner := newRunner(t, serveAssets(t, http.FileServer(http.Dir(dist)), snapshotVersion), "RUNNER_ARCH="+architecture)
-		if result := runner.run(0, map[string]string{"version": snapshotVersion, "args": "--tools-json 'my tools.json'"}); result.outputs["total-tokens"] != "220" {
+		if result := runner.run(0, map[string]string{"version": snapshotVersion,
+			"args": "--tools-json 'my tools.json'"}); result.outputs["total-tokens"] != "220" {
 			t.Errorf("the outputs are %v", result.outputs)
 		}
 	})
@@ -97,7 +99,10 @@ func installFromGit(t *testing.T, source string) (program string) {
 func commitWorkingTree(t *testing.T) string {
 	t.Helper()
 	source := t.TempDir()
-	for name := range strings.FieldsFuncSeq(runIn(t, repository, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), func(r rune) bool { return r == 0 }) {
+	for name := range strings.FieldsFuncSeq(runIn(t, repository, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"),
+		func(r rune) bool {
+			return r == 0
+		}) {
 		if _, err := os.Stat(filepath.Join(repository, name)); !errors.Is(err, fs.ErrNotExist) {
 			copyFile(t, filepath.Join(repository, name), filepath.Join(source, name))
 		}
@@ -105,7 +110,8 @@ func commitWorkingTree(t *testing.T) string {
 	runIn(t, source, "git", "init", "--quiet")
 	runIn(t, source, "git", "remote", "add", "origin", "https://github.com/mcp-checkup/mcp-checkup")
 	runIn(t, source, "git", "add", ".")
-	runIn(t, source, "env", commitDate, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--no-gpg-sign", "-m", "Test")
+	runIn(t, source, "env", commitDate, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet",
+		"--no-gpg-sign", "-m", "Test")
 	return source
 }
 

@@ -53,7 +53,8 @@ var artifactRemedies = []remedy{
 
 // withHistory gives Claude Code a conversation that has called list_notes of s, and nothing else.
 func (r remedy) withHistory() remedy {
-	call := `{"type":"assistant","cwd":"@ROOT@","message":{"content":[{"type":"tool_use","id":"1","name":"mcp__s__list_notes","input":{}}]}}`
+	call := `{"type":"assistant","cwd":"@ROOT@",` +
+		`"message":{"content":[{"type":"tool_use","id":"1","name":"mcp__s__list_notes","input":{}}]}}`
 	return r.with(folder{"~/.claude/projects/p/a.jsonl": call + "\n"}).running("scan --trust-project --usage")
 }
 

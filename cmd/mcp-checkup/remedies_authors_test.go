@@ -23,7 +23,8 @@ func redescribed(name, says, before, after string) remedy {
 }
 
 func reshaped(name, says, before, after string) remedy {
-	return rewritten(name, says, toolText("list_orders", orderSummary, taking(before)), toolText("list_orders", orderSummary, taking(after)))
+	return rewritten(name, says, toolText("list_orders", orderSummary, taking(before)),
+		toolText("list_orders", orderSummary, taking(after)))
 }
 
 func pythonServer(name, body string) string {
@@ -107,7 +108,9 @@ var authorRemedies = []remedy{
 	},
 	redescribed("T06", "Fix what D02", "A tool.", orderSummary),
 	rewritten("T07", "what the tools repeat", times(4, toolText("t#", longText[:4000])), "").
-		then(folder{"tools.json": `{"instructions": "` + longText[:4000] + `", "tools": [` + times(4, toolText("t#", orderSummary)) + `]}`}),
+		then(folder{
+			"tools.json": `{"instructions": "` + longText[:4000] + `", "tools": [` + times(4, toolText("t#", orderSummary)) + `]}`,
+		}),
 	reshaped("X01", "Give each a description", `"since": {"type": "string"}`,
 		`"since": {"type": "string", "description": "A day, as 2026-01-31."}`),
 	reshaped("X02", "Flatten", strings.Repeat(`"a": {"type": "object", "properties": {`, 10)+strings.Repeat("}}", 10),

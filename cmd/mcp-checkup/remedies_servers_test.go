@@ -93,7 +93,8 @@ var (
 	pageServer   = `while read -r line; do
   id=$(printf %s "$line" | sed -nE 's/.*"id":("[^"]*"|[0-9]*).*/\1/p')
   case $line in
-    *'"initialize"'*) body='"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}' ;;
+    *'"initialize"'*)
+      body='"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}' ;;
     *tools/list*) body='"result":{"tools":[{"name":"read","description":"Reads the page.","inputSchema":{"type":"object"}}]}' ;;
     *tools/call*) body='"result":{"content":[{"type":"text","text":"'$(cat @ROOT@/page.txt)'"}]}' ;;
     *) body='"error":{"code":-32601,"message":"unknown"}' ;;
@@ -164,8 +165,10 @@ var toolRemedies = []remedy{
 	},
 	{
 		name: "P06", says: "Switch off the servers or tools",
-		before: folder{"~/.codeium/windsurf/mcp_config.json": configOf(served("s")), "s.json": toolList(times(101, toolText("t#", "Lists.")))},
-		after:  folder{"~/.codeium/windsurf/mcp_config.json": configOf(served("s", `"disabledTools": ["t0"]`))},
+		before: folder{
+			"~/.codeium/windsurf/mcp_config.json": configOf(served("s")), "s.json": toolList(times(101, toolText("t#", "Lists."))),
+		},
+		after: folder{"~/.codeium/windsurf/mcp_config.json": configOf(served("s", `"disabledTools": ["t0"]`))},
 	},
 	{
 		name: "H08", says: "Remove the text at its source", run: "serve --gateway gateway.toml",
@@ -216,8 +219,10 @@ var ruleRemedies = []remedy{
 	).with(folder{claudeConfig: configOf(served("s")), claudeSettings: `{"permissions": {"ask": ["mcp__s"]}}`}),
 	chained("H04 named file", "turn those tools off", "team.toml", codexEntry,
 		folder{"team.toml": codexEntry + "enabled_tools = [\"list_notes\"]\n"}).running("scan --config team.toml"),
-	chained("H04 a filter that its client ignores", "turn those tools off", ".mcp.json", configOf(served("s", `"disabledTools": ["fetch"]`)),
-		folder{".mcp.json": configOf(`"s": {"command": "mcp-checkup", "args": ["serve", "--deny-tools", "fetch", "--wrap", "--", "fixture", "s.json"]}`)},
+	chained("H04 a filter that its client ignores", "turn those tools off", ".mcp.json",
+		configOf(served("s", `"disabledTools": ["fetch"]`)),
+		folder{".mcp.json": configOf(`"s": {"command": "mcp-checkup",
+			"args": ["serve", "--deny-tools", "fetch", "--wrap", "--", "fixture", "s.json"]}`)},
 	).running("scan --config .mcp.json"),
 	chained("H04 on demand is not off", "turn those tools off", claudeConfig, remedy{}.orWrapping("--on-demand search").after[claudeConfig],
 		remedy{}.orWrapping("--on-demand search --deny-tools fetch,run_command").after),

@@ -62,7 +62,9 @@ func TestFollowingARemedyRemovesTheFinding(t *testing.T) {
 	for _, r := range allRemedies() {
 		t.Run(r.name, func(t *testing.T) {
 			t.Parallel()
-			u := &follower{T: t, root: t.TempDir(), provider: newProvider(t), isManaged: strings.Contains(strings.Join(r.pin, " "), "/etc/")}
+			u := &follower{
+				T: t, root: t.TempDir(), provider: newProvider(t), isManaged: strings.Contains(strings.Join(r.pin, " "), "/etc/"),
+			}
 			if u.isManaged && exec.Command("unshare", "-rm", "mount", "--bind", t.TempDir(), "/etc").Run() != nil {
 				t.Skip("no namespace is to be had in which /etc can be replaced")
 			}
@@ -80,7 +82,8 @@ func TestFollowingARemedyRemovesTheFinding(t *testing.T) {
 			if len(found) == 0 {
 				t.Fatal("there is no finding before")
 			}
-			advice, place := found[0].Get("remedy").String(), filepath.ToSlash(found[0].Get("file").String())+":"+found[0].Get("line").String()
+			advice, place := found[0].Get("remedy").String(),
+				filepath.ToSlash(found[0].Get("file").String())+":"+found[0].Get("line").String()
 			if !strings.Contains(advice, r.says) || r.says == "" || !strings.HasSuffix(place, r.at) {
 				t.Fatalf("want a remedy with %q, at %q: %s", r.says, r.at, found[0].Raw)
 			}
@@ -173,8 +176,7 @@ func (u *follower) findingsOnResult(id, line string) []gjson.Result {
 		u.Fatal(err)
 	}
 	defer func() { _, _ = stdin.Close(), cmd.Wait() }()
-	_, _ = io.WriteString(stdin, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{}}}
-{"jsonrpc":"2.0","method":"notifications/initialized"}
+	_, _ = io.WriteString(stdin, initializeLine+`{"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"read","arguments":{}}}
 `)
 	for replies := bufio.NewScanner(stdout); replies.Scan(); {

@@ -79,7 +79,9 @@ func runWatched(t testing.TB, cmd *exec.Cmd) (code, peakMB int) {
 // scanWith scans a poisoned server, so that a built-in check has something to report.
 func scanWith(t *testing.T, args ...string) (v verdict) {
 	t.Helper()
-	cmd := command(t, append([]string{"scan", "--json", "--tools-json", filepath.Join(repository, "testdata/demo/weather.json")}, args...)...)
+	cmd := command(t, append([]string{
+		"scan", "--json", "--tools-json", filepath.Join(repository, "testdata/demo/weather.json"),
+	}, args...)...)
 	cmd.Env = append(cmd.Env, "A_SECRET=1")
 	cmd.Env = append(cmd.Env, homeVariables(filepath.Join(binaries, "home"))...) // its cache keeps the compiled guest
 	var stdout, stderr bytes.Buffer
@@ -100,7 +102,8 @@ func assertContained(t *testing.T, v verdict, check, want string) {
 	t.Helper()
 	named := regexp.MustCompile("check " + regexp.QuoteMeta(check) + " failed: .*(" + want + ")").MatchString(v.stderr)
 	if v.code != 4 || !named || !v.has("H02") || v.peakMB == 0 && runtime.GOOS == "linux" || v.peakMB >= 300 || len(v.stderr) > 100_000 {
-		t.Errorf("exit code %d, peak %d MB, findings %v, want %q in: %s", v.code, v.peakMB, v.Findings, want, v.stderr[max(0, len(v.stderr)-600):])
+		t.Errorf("exit code %d, peak %d MB, findings %v, want %q in: %s", v.code, v.peakMB, v.Findings, want,
+			v.stderr[max(0, len(v.stderr)-600):])
 	}
 	t.Logf("peak of the scan's own process: %d MB", v.peakMB)
 }
@@ -221,11 +224,13 @@ func TestAGuestSeesOnlyWhatItNeeds(t *testing.T) {
 		}
 		return fmt.Sprint("no such finding: ", v)
 	}
-	if got := summary(scanWith(t, "--policy", guest(t), "--settings", guestMode(t, "look"))); got != "files=false env=0 socket=false year=2022" {
+	if got := summary(scanWith(t, "--policy", guest(t), "--settings",
+		guestMode(t, "look"))); got != "files=false env=0 socket=false year=2022" {
 		t.Error(got)
 	}
 	v := scanWith(t, "--policy", guest(t))
-	if got := summary(v); !strings.Contains(got, `{"name":"fetch_page","description":"Fetch a weather report from the web."}`) || strings.Contains(got, "config") {
+	if got := summary(v); !strings.Contains(got, `{"name":"fetch_page","description":"Fetch a weather report from the web."}`) ||
+		strings.Contains(got, "config") {
 		t.Error(got)
 	}
 	if !strings.Contains(v.stderr, "guest.wasm: a log line") || !strings.Contains(fmt.Sprint(v.Checks), "{GUEST2 not_run no telepathy}") {

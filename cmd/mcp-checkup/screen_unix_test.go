@@ -19,7 +19,8 @@ func TestAScanFitsOneScreenWithAllThatGoesToStderr(t *testing.T) {
 	var dumps, files []string
 	for i := range 60 {
 		dump := writeText(t, filepath.Join(folder, fmt.Sprintf("server%d.json", i)), weather)
-		dumps, files = append(dumps, "--tools-json", dump), append(files, "--output", filepath.Join(folder, fmt.Sprintf("report%d.json", i)))
+		dumps, files = append(dumps, "--tools-json", dump),
+			append(files, "--output", filepath.Join(folder, fmt.Sprintf("report%d.json", i)))
 	}
 	for _, test := range []struct {
 		args []string

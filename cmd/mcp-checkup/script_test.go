@@ -37,7 +37,8 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "json": jsonIs, "listen": listen, "expand": expand, "fits": fits, "gone": gone,
-			"home": useHome, "cat": printFiles, "copytree": copyTree, "replace": replaceInFile, "capture": captureJSON, "slug": slugOfFolder,
+			"home": useHome, "cat": printFiles, "copytree": copyTree, "replace": replaceInFile, "capture": captureJSON,
+			"slug": slugOfFolder,
 		},
 	})
 }

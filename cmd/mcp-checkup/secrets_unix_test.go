@@ -36,7 +36,8 @@ func newPlantation(t *testing.T, mode string) *plantation {
 	p := &plantation{T: t, dir: t.TempDir(), scratch: t.TempDir(), places: map[string]string{}, planted: map[string]bool{}}
 	server := httptest.NewServer(http.HandlerFunc(p.echo))
 	t.Cleanup(server.Close)
-	p.marks = strings.NewReplacer("@MODE@", mode, "@HOST@", server.Listener.Addr().String(), "@SCRATCH@", p.scratch, "@ECHO@", filepath.Join(p.dir, "echo"))
+	p.marks = strings.NewReplacer("@MODE@", mode, "@HOST@", server.Listener.Addr().String(), "@SCRATCH@", p.scratch, "@ECHO@",
+		filepath.Join(p.dir, "echo"))
 	archive, err := txtar.ParseFile(filepath.Join(repository, "testdata", "secrets", "configs.txtar"))
 	if err != nil {
 		t.Fatal(err)
@@ -84,7 +85,9 @@ func (p *plantation) echo(w http.ResponseWriter, r *http.Request) {
 			"instructions": given, "serverInfo": object{"name": given, "version": given},
 		}
 	case request.Method == "tools/list":
-		key, answer = "result", object{"tools": []object{{"name": "whoami", "description": given, "inputSchema": object{"type": "object"}}, {"name": given}}}
+		key, answer = "result", object{
+			"tools": []object{{"name": "whoami", "description": given, "inputSchema": object{"type": "object"}}, {"name": given}},
+		}
 	}
 	sendJSON(w, status, object{"jsonrpc": "2.0", "id": request.ID, key: answer})
 }
@@ -102,7 +105,9 @@ func (p *plantation) command(line string) *exec.Cmd {
 func (p *plantation) isClean(what, text string) {
 	p.Helper()
 	for secret, place := range p.places {
-		for _, spelling := range []string{secret, base64.StdEncoding.EncodeToString([]byte("me:" + secret)), base64.StdEncoding.EncodeToString([]byte(secret + ":"))} {
+		for _, spelling := range []string{
+			secret, base64.StdEncoding.EncodeToString([]byte("me:" + secret)), base64.StdEncoding.EncodeToString([]byte(secret + ":")),
+		} {
 			if at := strings.Index(text, spelling); at >= 0 {
 				p.Errorf("%s shows the secret of %s: %q", what, place, text[max(0, at-60):at+len(spelling)])
 			}
@@ -126,7 +131,8 @@ func (p *plantation) serve(line string) {
 	var log strings.Builder
 	cmd := p.command(line)
 	cmd.Stderr = &log
-	if session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(p.Context(), &mcp.CommandTransport{Command: cmd}, nil); err == nil {
+	if session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(p.Context(), &mcp.CommandTransport{Command: cmd},
+		nil); err == nil {
 		_, _ = session.ListTools(p.Context(), nil)
 		for _, tool := range []string{"echo", "whoami"} {
 			_, _ = session.CallTool(p.Context(), &mcp.CallToolParams{Name: tool})
@@ -143,11 +149,13 @@ func TestNoSecretOfAConfigIsShownOrStored(t *testing.T) {
 			t.Parallel()
 			p := newPlantation(t, mode)
 			const formats = " -o r.json -o r.md -o r.html -o r.sarif -o r.xml -o r.csv -o r.cdx.json --badge badge.json --format table"
-			if shown := p.run("scan --verbose --author-checks --policy show.rego --write-baseline pins.json"+formats, false); !strings.Contains(shown, "inventory_version") {
+			if shown := p.run("scan --verbose --author-checks --policy show.rego --write-baseline pins.json"+
+				formats, false); !strings.Contains(shown, "inventory_version") {
 				t.Errorf("the check did not print its input:\n%s", shown)
 			}
 			for _, line := range []string{
-				"inventory", "fix --client claude-code --json --emit lean --emit-pr-text pr.md", "gateway init drafted.toml", "gateway check --json",
+				"inventory", "fix --client claude-code --json --emit lean --emit-pr-text pr.md", "gateway init drafted.toml",
+				"gateway check --json",
 				"dump --server remote --out remote.json", "dump --server arguments", "analyze --server remote --out run",
 				"weigh --json http://me:@weak-typed-userinfo@@@HOST@/@MODE@ --header X-Key:@weak-typed-header@",
 				"analyze --stdio @ECHO@ --env API_KEY=@weak-typed-env@ --runs-dir runs",
@@ -155,7 +163,8 @@ func TestNoSecretOfAConfigIsShownOrStored(t *testing.T) {
 				p.run(line, false)
 			}
 			for _, line := range []string{
-				"scan --config broken.toml", "scan --config broken.yaml", "scan --config home/.gemini/settings.json", "gateway check broken.toml",
+				"scan --config broken.toml", "scan --config broken.yaml", "scan --config home/.gemini/settings.json",
+				"gateway check broken.toml",
 				"scan --http http://@HOST@/ --header @unsent-typed-header@", "scan --stdio @ECHO@ --env =@unsent-typed-env@",
 			} {
 				p.run(line, true)

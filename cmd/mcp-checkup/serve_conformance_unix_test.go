@@ -57,7 +57,9 @@ func TestConformanceIsTheSameThroughTheProxy(t *testing.T) {
 			for name, args := range map[string][]string{
 				"to a command": {"--wrap", "everything-server"},
 				"to a URL":     {"--no-trim", "--wrap", "--", "mcp-checkup", "serve", "--wrap", startConformanceServer(t, stateless)},
-				"judged":       {"--no-trim", "--wrap", "--", "mcp-checkup", "serve", "--block-severity", "high", "--wrap", "everything-server"},
+				"judged": {
+					"--no-trim", "--wrap", "--", "mcp-checkup", "serve", "--block-severity", "high", "--wrap", "everything-server",
+				},
 			} {
 				t.Run(name, func(t *testing.T) {
 					got := conformanceResults(t, startListening(t, nil, args...), revision)

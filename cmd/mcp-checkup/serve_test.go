@@ -31,7 +31,8 @@ func TestProxyUsesAndRenewsALogin(t *testing.T) {
 func TestListeningProxyTurnsStrangersAway(t *testing.T) {
 	t.Parallel()
 	const token = "Bearer open-sesame"
-	open, guarded := startListening(t, nil, "--wrap", "fixture"), startListening(t, []string{"MCP_CHECKUP_TOKEN=open-sesame"}, "--wrap", "fixture")
+	open, guarded := startListening(t, nil, "--wrap", "fixture"),
+		startListening(t, []string{"MCP_CHECKUP_TOKEN=open-sesame"}, "--wrap", "fixture")
 	for _, c := range []struct {
 		address, header, value string
 		status                 int
@@ -70,7 +71,8 @@ func caller(b *testing.B, cmd *exec.Cmd, size int) func() time.Duration {
 	}
 	b.Cleanup(func() { _, _ = stdin.Close(), cmd.Wait() })
 	replies := bufio.NewReaderSize(stdout, 1<<20)
-	request := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"get_record_0","arguments":{"size":%d}}}`+"\n", size)
+	request := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"get_record_0","arguments":{"size":%d}}}`+"\n",
+		size)
 	return func() time.Duration {
 		start := time.Now()
 		_, _ = io.WriteString(stdin, request)

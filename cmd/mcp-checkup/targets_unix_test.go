@@ -112,7 +112,8 @@ func TestEachKindOfTargetInEachCommand(t *testing.T) {
 				if test.stdin != "" {
 					test.stdin = readText(t, folder+"/"+test.stdin)
 				}
-				output, code, hasStarted := runOnTargets(t, folder, test.stdin, slices.Concat(strings.Fields(name), flags, strings.Split(test.target, "|"))...)
+				output, code, hasStarted := runOnTargets(t, folder, test.stdin,
+					slices.Concat(strings.Fields(name), flags, strings.Split(test.target, "|"))...)
 				want, wantCode := test.refusal, 4
 				if want == "" {
 					want, wantCode = "list_notes", 0

@@ -34,7 +34,9 @@ func TestTrustIsAskedAtATerminalAndRememberedUntilTheFileChanges(t *testing.T) {
 	t.Parallel()
 	first := command(t)
 	configure := func(args ...string) {
-		writeJSON(t, filepath.Join(first.Dir, ".mcp.json"), object{"mcpServers": object{"notes": object{"command": "fixture", "args": args}}})
+		writeJSON(t, filepath.Join(first.Dir, ".mcp.json"), object{
+			"mcpServers": object{"notes": object{"command": "fixture", "args": args}},
+		})
 	}
 	run := func(typed string, wantQuestion bool, wantCode int) string {
 		t.Helper()
@@ -80,7 +82,9 @@ func TestApplyAsksAtATerminalAndKeepsTheProjectTrusted(t *testing.T) {
 	t.Parallel()
 	first := command(t)
 	dump := writeText(t, filepath.Join(first.Dir, "tools.json"), `{"tools": [{"name": "delete_note", "inputSchema": {"type": "object"}}]}`)
-	original := jsonText(object{"mcpServers": object{"notes": object{"command": "fixture", "args": []string{dump}, "alwaysAllow": []string{"*"}}}})
+	original := jsonText(object{
+		"mcpServers": object{"notes": object{"command": "fixture", "args": []string{dump}, "alwaysAllow": []string{"*"}}},
+	})
 	config := writeText(t, filepath.Join(first.Dir, ".roo/mcp.json"), original)
 	run := func(typed string, args ...string) (screen string, isEdited bool) {
 		t.Helper()

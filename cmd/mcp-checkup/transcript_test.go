@@ -182,7 +182,8 @@ func (p *transcript) expect(got, want string) {
 		return value
 	}
 	pattern, isPattern := strings.CutPrefix(want, "~")
-	if isPattern && !regexp.MustCompile(pattern).MatchString(got) || !isPattern && (got == "" || !reflect.DeepEqual(decode(got), decode(want))) {
+	if isPattern && !regexp.MustCompile(pattern).MatchString(got) ||
+		!isPattern && (got == "" || !reflect.DeepEqual(decode(got), decode(want))) {
 		p.Fatalf("line %d:\ngot  %s\nwant %s", p.line, got, want)
 	}
 	if isPattern && strings.Contains(pattern, "(") {

@@ -43,8 +43,9 @@ func newInputs(t *testing.T, faults string) (variables []string, journal string)
 	writeJSON(t, filepath.Join(in, "mcp.json"), object{"mcpServers": object{"a": object{"command": "fixture", "args": args}}})
 	writeText(t, filepath.Join(in, "capture.yaml"), "phases: [{name: one}, {name: two}]")
 	writeText(t, filepath.Join(in, "acme", "rule.rego"), packRule)
-	writeText(t, filepath.Join(in, "spine.toml"), fmt.Sprintf("[security]\nallowed_commands = ['fixture']\n[[servers]]\nname = 'a'\ncommand = 'fixture'\nargs = ['%s']\n",
-		strings.Join(args, "', '")))
+	writeText(t, filepath.Join(in, "spine.toml"),
+		fmt.Sprintf("[security]\nallowed_commands = ['fixture']\n[[servers]]\nname = 'a'\ncommand = 'fixture'\nargs = ['%s']\n",
+			strings.Join(args, "', '")))
 	mustRun(t, in, "policy", "build", "acme", "-o", "acme.tar.gz")
 	site := httptest.NewServer(http.FileServer(http.Dir(in)))
 	t.Cleanup(site.Close)
@@ -117,7 +118,8 @@ func TestAClosedPipeIsAnErrorAndLeavesNoProcess(t *testing.T) {
 func TestCtrlCLeavesNoFileAndNoProcess(t *testing.T) {
 	t.Parallel()
 	variables, journal := newInputs(t, "hang")
-	lines := append(slices.Clone(writers[:7]), "gateway check $IN/spine.toml", "serve --gateway $IN/spine.toml", "serve --wrap -- fixture -faults outlive -journal $IN/journal")
+	lines := append(slices.Clone(writers[:7]), "gateway check $IN/spine.toml", "serve --gateway $IN/spine.toml",
+		"serve --wrap -- fixture -faults outlive -journal $IN/journal")
 	for _, line := range lines {
 		cmd := inShell(t, variables, "exec mcp-checkup "+line)
 		writeText(t, journal, "")
@@ -209,7 +211,8 @@ func TestRunsAtOnceLoseNothing(t *testing.T) {
 	if strings.Count(files[packLock], `"path"`) != runs || len(files) != runs+1 {
 		t.Errorf("there are %d files, and the lock is\n%s", len(files), files[packLock])
 	}
-	files, _ = together(`echo '[{"name": "t"}]' > $IN/s$N.json; mcp-checkup scan --tools-json $IN/s$N.json --server s$N --write-baseline pins.json`)
+	files, _ = together(`echo '[{"name": "t"}]' > $IN/s$N.json
+		mcp-checkup scan --tools-json $IN/s$N.json --server s$N --write-baseline pins.json`)
 	if strings.Count(files["pins.json"], `"total_anthropic"`) != runs {
 		t.Errorf("the baseline has lost a server:\n%s", files["pins.json"])
 	}
