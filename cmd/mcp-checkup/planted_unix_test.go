@@ -190,11 +190,20 @@ func TestNoPlantedSecretReachesAnyOutput(t *testing.T) {
 			run("inventory --design"+offline, "-uroot", "2222", "box.example", "@db.example/shop", "@web.example/mcp", "to log in")
 			run("inventory --config IN/failing.json", "refused", "cannot log in with")
 			run("scan --write-baseline pins.json --tools-json IN/tools.json")
-			for _, format := range strings.Fields(strings.ReplaceAll(string(listed), ",", "")) {
-				run("scan --verbose --author-checks --format " + format + offline)
-				run("scan --verbose --config IN/failing.json --format " + format)
-				run("analyze IN/tools.json --verbose --out run-" + format + " --format " + format)
-				run("scorecard IN/server.py --verbose --format " + format)
+			formats := strings.Fields(strings.ReplaceAll(string(listed), ",", ""))
+			for i, line := range []string{
+				"scan --author-checks" + offline, "scan --config IN/failing.json",
+				"analyze IN/tools.json --out run", "scorecard IN/server.py",
+			} {
+				// One run prints the first format, and writes a file of each of the others.
+				line += " --verbose --format " + formats[0]
+				for _, format := range formats[1:] {
+					line += fmt.Sprintf(" --format %s=%d.%[1]s", format, i)
+				}
+				run(line)
+				if written, _ := filepath.Glob(filepath.Join(out, fmt.Sprint(i, ".*"))); len(written) != len(formats)-1 {
+					t.Errorf("%s wrote only %q", line, written)
+				}
 			}
 			err := filepath.WalkDir(out, func(path string, entry fs.DirEntry, err error) error {
 				if err == nil && !entry.IsDir() {

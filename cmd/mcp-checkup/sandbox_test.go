@@ -127,7 +127,7 @@ func TestHostileRegoIsStopped(t *testing.T) {
 		"huge bits.lsh":   {"bits.lsh(1, 900000000) < 0", "time limit|memory limit"},
 		"huger bits.lsh":  {"bits.lsh(1, 900000000000) < 0", "memory limit"},
 		"string doubling": {doubling(36) + `s36 == ""`, "memory limit of 512 MiB"},
-		"memory flood":    {"count(numbers.range(1, 900000000)) < 0", "memory limit of 512 MiB"},
+		"memory flood":    {`count([sprintf("%08000d", [n]) | some n in numbers.range(1, 200000)]) < 0`, "memory limit of 512 MiB"},
 		"output flood":    {doubling(21) + "summary := s21", "output limit of 16 MiB"},
 		"escaped flood":   {doubling(19) + `summary := replace(s19, "x", "\u007f")`, "output limit of 16 MiB"},
 		"findings flood":  {"some n in numbers.range(1, 70000)\nsummary := format_int(n, 10)", "output limit of 16 MiB"},

@@ -71,11 +71,15 @@ func (p *PyPI) RequireLogin(login string) {
 	p.login, p.URL = login, strings.Replace(p.URL, "//", "//"+login+"@", 1)
 }
 
+var hasPip = sync.OnceValue(func() bool {
+	return exec.Command("python3", "-c", "import importlib.util as u; assert u.find_spec('pip')").Run() == nil
+})
+
 // Env returns the variables, as NAME=VALUE, that point only "uv" or only "pip" at the index, and both away from the user's settings.
 // It skips the test where that tool is absent. With uv it has a PATH, as that may lie among the test tools.
 func (p *PyPI) Env(t testing.TB, tool string) []string {
 	t.Helper()
-	if exec.Command("python3", "-c", "import importlib.util as u; assert u.find_spec('pip')").Run() != nil {
+	if !hasPip() {
 		t.Skip("python3 with pip is not installed")
 	}
 	folder := t.TempDir()
