@@ -239,6 +239,7 @@ func TestAGuestSeesOnlyWhatItNeeds(t *testing.T) {
 
 	cached, _ := filepath.Glob(filepath.Join(binaries, "home/.cache/mcp-checkup/wasm/*/*"))
 	for _, file := range cached {
+		defer writeText(t, file, readText(t, file)) // the other tests need not compile it again
 		writeText(t, file, "damaged")
 	}
 	if len(cached) == 0 || !scanWith(t, "--policy", guest(t)).has("GUEST1") {

@@ -54,9 +54,11 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 			stdout = withSlashes(stdout)
 		}
 		fmt.Fprint(ts.Stdout(), stdout)
-		fmt.Fprint(ts.Stderr(), withSlashes(stderr))
+		fmt.Fprint(ts.Stderr(), absentOnWindows.ReplaceAllString(withSlashes(stderr), "no such file or directory"))
 	}
 }
+
+var absentOnWindows = regexp.MustCompile(`(File|Path) not found\.|The system cannot find the (file|path) specified\.`)
 
 var separatorOfWindows = regexp.MustCompile(`.?\\(?:x[0-9a-f]{2}|u[0-9a-fA-F]{4})|([\w.:~-])\\+([\w.])`)
 
