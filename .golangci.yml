@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, lll, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
     depguard:
       rules:
@@ -69,6 +69,9 @@ linters:
           deny:
             - {pkg: github.com/open-policy-agent/opa, desc: checks run behind the engine}
             - {pkg: github.com/tetratelabs/wazero, desc: checks run behind the engine}
+    lll:
+      line-length: 140
+      tab-width: 4
     misspell:
       ignore-rules: [nmae, requierd, descripton]
   exclusions:
