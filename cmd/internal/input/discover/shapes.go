@@ -22,8 +22,8 @@ func readCodex(e entry, f *fields) error {
 	}
 	f.addHeaders(own.Headers)
 	f.HeadersHelper = own.Helper
-	inSeconds := durationOf(e.Get("startup_timeout_sec"), time.Second)
-	f.startTimeout = cmp.Or(inSeconds, durationOf(e.Get("startup_timeout_ms"), time.Millisecond))
+	preferred := durationOf(e.Get("startup_timeout_sec"), time.Second)
+	f.startTimeout = cmp.Or(preferred, durationOf(e.Get("startup_timeout_ms"), time.Millisecond))
 	f.namedHeaders = map[string]namedValue{}
 	for header, variable := range own.NamedHeaders {
 		f.namedHeaders[header] = namedValue{variable: variable}
