@@ -30,7 +30,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("PATH", binaries+string(os.PathListSeparator)+plainPath)
 			env.Vars = append(env.Vars, homeVariables(filepath.Join(env.WorkDir, "home"))...)
 			env.Setenv("GORACE", raceOptions())
-			env.Setenv("DEMO", filepath.Join(repository, "testdata", "demo"))
+			env.Setenv("WORK", filepath.ToSlash(env.WorkDir))
+			env.Setenv("DEMO", filepath.ToSlash(filepath.Join(repository, "testdata", "demo")))
 			env.Setenv("PLUGINS", filepath.Join(repository, "plugins"))
 			env.Setenv("RELEASED", filepath.Join(repository, "testdata", "released"))
 			return os.MkdirAll(env.Getenv("HOME"), 0o700)
@@ -60,7 +61,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 
 var absentOnWindows = regexp.MustCompile(`(File|Path) not found\.|The system cannot find the (file|path) specified\.`)
 
-var separatorOfWindows = regexp.MustCompile(`.?\\(?:x[0-9a-f]{2}|u[0-9a-fA-F]{4})|([\w.:~-])\\+([\w.])`)
+var separatorOfWindows = regexp.MustCompile(`.?\\(?:x[0-9a-f]{2}|u[0-9a-fA-F]{4}|u\{)|([\w.:~-])\\+([\w.])`)
 
 // withSlashes spells the paths in a text as the scripts do, and leaves escapes as they are.
 func withSlashes(text string) string {

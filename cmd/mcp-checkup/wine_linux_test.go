@@ -23,8 +23,17 @@ var deletesTheOldWay bool
 func init() { deletesTheOldWay = true }
 `
 
-// wineTests is what runs under Wine, where a process takes many times as long to start.
-var wineTests = flag.String("wine", "^TestWindows", "the tests to run under Wine")
+// wineScripts are known to pass under Wine.
+var wineScripts = strings.Fields(`
+	actions all_projects allow_list analyze app_only approvals artifact_discovery artifact_packs artifact_pins artifact_pins_folder
+	artifact_pins_private artifact_reports authoring capability_corrections costs denied empty_configs fix fix_clients fleet
+	fleet_artifacts fleet_diff formats gates gateway gateway_carried grade_incomplete grade_launch no_connect pack_copy packs
+	poisoned_file_kinds poisoned_files policy_export released scorecard scorecard_source settings source_places stored_run unknown
+	verdict_formats waiver_scope waivers weight`)
+
+// A process takes many times as long to start under Wine, so only a part of the tests runs there. With -wine=. all of them do.
+var wineTests = flag.String("wine", "^TestWindows|^TestTranscripts$|^TestScripts$/^("+strings.Join(wineScripts, "|")+")$",
+	"the tests to run under Wine")
 
 // TestTheWindowsTestsUnderWine builds this package's tests for Windows, and runs them.
 func TestTheWindowsTestsUnderWine(t *testing.T) {
