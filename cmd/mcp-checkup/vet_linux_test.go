@@ -402,4 +402,10 @@ func TestOtherContentUnderAPinnedVersionFailsTheGate(t *testing.T) {
 	expect := expectIn(t, dir, append(registry.Env, "npm_config_cache="+t.TempDir()))
 	expect("scan npm:sums --baseline a.json --write-baseline=b.json --fail-on-severity high", 2, "Install? no, because of H05")
 	expect("diff a.json b.json", 0, "package 'sums' of 'sums' changed (digest)")
+
+	// Vetting another package neither misses the pinned one nor drops its pin.
+	registry.Publish(registrytest.Server("other", ""))
+	expect("scan npm:other --write-baseline=a.json", 0)
+	expect("scan npm:other --baseline a.json --fail-on-new", 0)
+	expect("scan npm:sums --baseline a.json --fail-on-severity high", 2, "because of H05")
 }

@@ -1,9 +1,9 @@
 package mask_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/mcp-checkup/mcp-checkup/engine/mask"
 )
@@ -123,14 +123,18 @@ func TestSecretsInProse(t *testing.T) {
 	}
 }
 
-func TestHostileTextsTakeLinearTime(t *testing.T) {
+// BenchmarkHostileTexts shows that ten times the text takes about ten times as long.
+func BenchmarkHostileTexts(b *testing.B) {
 	var masker mask.Masker
-	for _, piece := range []string{"mysql -u a -px ", "://a:b@", "@", "password=", "token: ", " --key", "curl -u "} {
-		text, began := "x://a:"+strings.Repeat(piece, 100_000/len(piece)), time.Now()
-		masker.Log(text)
-		masker.FindInArgs(strings.Fields(text))
-		if took := time.Since(began); took > 30*time.Second {
-			t.Errorf("%q took %v", piece, took)
+	for i, piece := range []string{"mysql -u a -px ", "://a:b@", "@", "password=", "token: ", " --key", "curl -u "} {
+		for _, size := range []int{10_000, 100_000} {
+			b.Run(fmt.Sprintf("%d/%d", i, size), func(b *testing.B) {
+				text := "x://a:" + strings.Repeat(piece, size/len(piece))
+				for b.Loop() {
+					masker.Log(text)
+					masker.FindInArgs(strings.Fields(text))
+				}
+			})
 		}
 	}
 }

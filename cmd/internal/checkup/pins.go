@@ -39,8 +39,10 @@ func (o *Options) BaselineTarget() (string, error) {
 	return o.WriteBaseline, nil
 }
 
-// isNarrowed reports whether servers are left out on purpose.
-func (o *Options) isNarrowed() bool { return o.Sources.AreNarrowed() || o.Artifacts != nil }
+// isNarrowed reports whether servers are left out on purpose. To vet a package says nothing about the servers of any config.
+func (o *Options) isNarrowed() bool {
+	return o.Sources.AreNarrowed() || o.Artifacts != nil || o.Sources.HasPackages() && len(o.Sources.Configs) == 0
+}
 
 // readPins leaves out the baseline that is being written, since whatever differs from it is being accepted.
 func (p *Policy) readPins(project *projectFile) error {

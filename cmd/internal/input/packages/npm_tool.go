@@ -50,6 +50,7 @@ func newNPM(parent string) (*npmTool, error) {
 	n := &npmTool{folder: filepath.Join(parent, ".npm-work"), env: launch.InheritedEnvironment()}
 	guard := filepath.Join(n.folder, "guard.cjs")
 	n.env.Set("NODE_OPTIONS", n.env["NODE_OPTIONS"]+` --require "`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(guard)+`"`)
+	n.env.Set("NODE_DISABLE_COMPILE_CACHE", "1") // which npm would leave in the user's temporary folder
 	for setting := range strings.FieldsSeq(npmSettings) {
 		key, value, _ := strings.Cut("npm_config_"+setting, "=")
 		for name := range n.env {
