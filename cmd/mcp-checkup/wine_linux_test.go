@@ -27,7 +27,7 @@ func init() { deletesTheOldWay = true }
 var wineScripts = strings.Fields(`
 	actions all_projects allow_list analyze app_only approvals artifact_discovery artifact_packs artifact_pins artifact_pins_folder
 	artifact_pins_private artifact_reports authoring capability_corrections costs denied empty_configs fix fix_clients fleet
-	fleet_artifacts fleet_diff formats gates gateway gateway_carried grade_incomplete grade_launch no_connect pack_copy packs
+	fleet_artifacts fleet_diff formats gates gateway gateway_carried grade_incomplete grade_launch http no_connect pack_copy packs
 	poisoned_file_kinds poisoned_files policy_export released scorecard scorecard_source settings source_places stored_run unknown
 	verdict_formats waiver_scope waivers weight`)
 

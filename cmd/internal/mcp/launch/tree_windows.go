@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"unsafe"
@@ -27,6 +28,9 @@ func newCmd(path string, args []string) (*exec.Cmd, error) {
 		}
 		cmd = exec.Command(commandInterpreter())
 		attributes.CmdLine = "cmd.exe " + line
+	} else if last := len(args) - 1; path == commandInterpreter() && last > 0 && slices.Equal(args[:last], shellFlags) {
+		// Go would escape the line's quotes with backslashes, which cmd.exe does not read.
+		attributes.CmdLine = "cmd.exe " + strings.Join(shellFlags, " ") + ` "` + args[last] + `"`
 	}
 	cmd.SysProcAttr = attributes
 	return cmd, nil
@@ -74,7 +78,10 @@ func AdoptOrphans() (killOrphans func()) {
 	return func() {}
 }
 
+// shellFlags have cmd.exe skip its AutoRun, and run all that stands between the outer quotes.
+var shellFlags = []string{"/d", "/s", "/c"}
+
 // ShellCommand returns the program and arguments that run a line in the system's shell.
 func ShellCommand(line string) (string, []string) {
-	return commandInterpreter(), []string{"/d", "/c", line}
+	return commandInterpreter(), append(slices.Clone(shellFlags), line)
 }
