@@ -85,7 +85,7 @@ func newDocsWorld(t *testing.T) *docsWorld {
 func (w *docsWorld) startSites(t *testing.T, tools string) []string {
 	sites := http.NewServeMux()
 	sites.Handle("example.com/mcp", startDocsServer(t, tools))
-	sites.HandleFunc("example.com/team.tar.gz", func(reply http.ResponseWriter, request *http.Request) {
+	sites.HandleFunc("example.com/a.tar.gz", func(reply http.ResponseWriter, request *http.Request) {
 		http.ServeFile(reply, request, w.files+"/project/team.tar.gz")
 	})
 	sites.HandleFunc("example.com/", w.serveGit)

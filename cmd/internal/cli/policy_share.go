@@ -76,7 +76,7 @@ func policyPushCommand(c *command) {
 func policyPullCommand(c *command) {
 	c.Use, c.Short = "pull [SOURCE]", "Fetch a pack and lock it, or restore every locked pack"
 	c.Example = `  mcp-checkup policy pull oci://ghcr.io/acme/mcp-policy:1.2.0
-  mcp-checkup policy pull https://example.com/team.tar.gz --verification-key k.pub
+  mcp-checkup policy pull https://example.com/a.tar.gz --verification-key k.pub
   mcp-checkup policy pull git+https://example.com/acme/rules.git//mcp#v1.2.0
   mcp-checkup policy pull   # restore every locked pack`
 	flags, options := c.Flags(), distribute.PullOptions{Lock: packlock.DefaultFile}
