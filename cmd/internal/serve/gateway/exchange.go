@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,6 +93,8 @@ func (s *session) begin(request wire.Message) {
 		}()
 		x.finish(x.serve())
 	})
+	// Over stdio the caller next blocks its thread in a read. After a yield, the request need not wait for another thread.
+	runtime.Gosched()
 }
 
 func (x *exchange) nameOf(clientInfo sdk.RawJSON) string {
