@@ -70,6 +70,8 @@ var shortcuts = map[string]func(args []value) value{
 	"trim_space": onText(strings.TrimSpace),
 	"concat":     concat,
 	"sprintf":    sprintf,
+
+	"regex.match": on(regexMatch),
 }
 
 var kindNames = []value{"null", "boolean", "number", "string", "array", "object", "set"}

@@ -196,10 +196,28 @@ func until(collection value, stops func(key, item value) bool) bool {
 	return false
 }
 
-// newSet may reorder the items, and does not keep the slice.
+// newSet may overwrite the items, and does not keep the slice.
 func newSet(items []value) value {
+	if len(items) > manyItems {
+		items = withoutRepeatedTexts(items)
+	}
 	slices.SortFunc(items, compare)
 	return &set{slices.Clone(slices.CompactFunc(items, equal))}
+}
+
+// A large set is mostly made of names that recur, and a map drops those more quickly than they are sorted.
+const manyItems = 256
+
+func withoutRepeatedTexts(items []value) []value {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(items, func(item value) bool {
+		text, isText := item.(string)
+		if isText && !seen[text] {
+			seen[text] = true
+			return false
+		}
+		return isText
+	})
 }
 
 func newArray(items []value) value { return &array{slices.Clone(items)} }
