@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -87,6 +88,9 @@ func ReadList(method, key, protocol string, ask func(cursor sdk.RawJSON) (result
 }
 
 func readPage(result sdk.RawJSON, key string) (listed entries, cursor sdk.RawJSON, err error) {
+	if listed, cursor, isPlain := readPlainPage(result, key); isPlain {
+		return listed, cursor, nil
+	}
 	var fields map[string]sdk.RawJSON
 	switch {
 	case jsonio.Decode(result, &fields) != nil:
@@ -99,6 +103,36 @@ func readPage(result sdk.RawJSON, key string) (listed entries, cursor sdk.RawJSO
 		return nil, nil, fmt.Errorf("a page passes the limit of %d %s", maxEntries, key)
 	}
 	return nil, nil, fmt.Errorf("its reply is unreadable: there is no %q list in it", key)
+}
+
+// readPlainPage reads a page that has no fault in one pass. It leaves any other to [readPage], which names the fault.
+func readPlainPage(result sdk.RawJSON, key string) (listed entries, cursor sdk.RawJSON, isPlain bool) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(result), jsonio.Lenient)
+	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
+		return nil, nil, false
+	}
+	for decoder.PeekKind() != '}' {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return nil, nil, false
+		}
+		var member jsontext.Value
+		name := token.String()
+		if name == key {
+			listed, isPlain = nil, true
+			err = listed.UnmarshalJSONFrom(decoder)
+		} else {
+			member, err = decoder.ReadValue()
+		}
+		if err != nil || name == "resultType" && string(member) == `"input_required"` {
+			return nil, nil, false
+		}
+		if name == "nextCursor" {
+			cursor = sdk.RawJSON(member.Clone())
+		}
+	}
+	_, err := decoder.ReadToken()
+	return listed, cursor, isPlain && err == nil && len(bytes.Trim(result[decoder.InputOffset():], " \t\r\n")) == 0
 }
 
 // entries is a JSON list whose decoding fails with the first entry beyond the limit, and so before millions are held.
