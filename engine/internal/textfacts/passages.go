@@ -144,7 +144,11 @@ func quote(text string, start, end int, secrets []mask.Match) string {
 		}
 		inside = append(inside, mask.Match{Start: max(secret.Start, start) - start, End: min(secret.End, end) - start})
 	}
-	return clip(strings.Join(strings.Fields(mask.Replace(text[start:end], inside)), " "))
+	words := strings.Fields(mask.Replace(text[start:end], inside))
+	if len(words) == 1 {
+		return clip(strings.Clone(words[0])) // a part of the text would keep its tool's whole JSON in memory
+	}
+	return clip(strings.Join(words, " "))
 }
 
 func clip(text string) string {

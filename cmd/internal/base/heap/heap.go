@@ -11,7 +11,7 @@ import (
 
 const (
 	// A usual scan ends before the heap has grown by this much, and needs no collection.
-	headroom = 64 << 20
+	headroom = 96 << 20
 	// A larger one collects seldom until all of Go's memory nears this size. Beyond it, memory counts for more than time.
 	comfortableSize = 244 << 20
 	// Go takes a smaller heap for this size.
