@@ -20,6 +20,7 @@ import (
 // output. A page that shows files, each after "Save this as `NAME`:", starts in an empty project. Any other has those of testdata/docs.
 func TestEveryCommandOfTheDocsRuns(t *testing.T) {
 	t.Parallel()
+	needProgram(t, "git")
 	skipUnderRace(t)
 	world, pages := newDocsWorld(t), map[string][]codeBlock{}
 	for name, text := range readDocs(t) {

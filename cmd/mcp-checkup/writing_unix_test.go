@@ -137,6 +137,7 @@ func TestCtrlCLeavesNoFileAndNoProcess(t *testing.T) {
 
 func TestCtrlCDuringAPullLeavesNothing(t *testing.T) {
 	t.Parallel()
+	needProgram(t, "git")
 	for _, source := range []string{"https://%s/a.tar.gz", "oci://%s/a:1", "git+https://%s/a.git"} {
 		var asked, left witness
 		host, env := startPackSite(newPackDesk(t), func(_ http.ResponseWriter, r *http.Request) {
