@@ -94,7 +94,7 @@ func (d *packDesk) isEmpty() {
 }
 
 func (d *packDesk) git(args ...string) string {
-	needProgram(t, "git")
+	needProgram(d.t, "git")
 	d.t.Helper()
 	cmd := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
 	cmd.Dir, cmd.Env = d.dir, []string{"PATH=" + os.Getenv("PATH")}
