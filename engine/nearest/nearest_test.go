@@ -23,7 +23,7 @@ func TestAHintGuessesOnlyAtALikelyTypo(t *testing.T) {
 }
 
 func TestAShortWordIsNearOnlyItself(t *testing.T) {
-	for typed, want := range map[string]bool{"TOOL": true, "pool": false, "sumary": true, "sum": false} {
+	for typed, want := range map[string]bool{"TOOL": true, "pool": false, "summmary": true, "sum": false} {
 		if got := nearest.IsNear(typed, []string{"tool", "summary"}); got != want {
 			t.Errorf("%s: got %t", typed, got)
 		}

@@ -28,7 +28,7 @@ packages: ["@acmecorporation/server-notes", mcp-server-time]
 		{table.Brand, "stack", ""},
 		{table.Host, "github.com.evil.example", "github.com"},
 		{table.Host, "API.GitHub.com.", ""},
-		{table.Package, "mcp-server-tiem", "mcp-server-time"},
+		{table.Package, "mcp-sevrer-time", "mcp-server-time"},
 		{table.Package, "mcp_server_time", ""},
 		{table.Package, "mcp-server-timer", ""},
 		{table.Package, "@acmecorporation/server-note", ""},

@@ -24,7 +24,8 @@ func TestWhichVariablesAServerGets(t *testing.T) {
 		"typed":            {discover.Launch{Command: "node", InheritEnv: true}, false, "own,daemon,UTC"},
 		"container":        {discover.Launch{Command: "docker", Args: []string{"run", "notes"}}, false, ",daemon,UTC"},
 		"entry over client": {discover.Launch{
-			Command: "node", Ambient: map[string]string{"CLOUD_KEY": "client"}, Env: map[string]*string{"CLOUD_KEY": new("entry"), "TZ": nil},
+			Command: "node", Ambient: map[string]string{"CLOUD_KEY": "client"},
+			Env: map[string]*string{"CLOUD_KEY": new("entry"), "TZ": nil},
 		}, false, "entry,,"},
 	} {
 		env := collect.EnvironmentOf(c.launch, c.inherit)
